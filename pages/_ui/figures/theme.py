@@ -1,0 +1,62 @@
+"""One colour-blind-safe palette, legible on light and dark, where each colour has one meaning."""
+
+from typing import Any
+
+import plotly.graph_objects as go
+
+from ..text import plot_text
+
+DATA = "#2E86C8"  # observations
+MODEL = "#E0661A"  # the model on show: a fit, a descent, the user's line
+EXACT = "#009E73"  # what it is held against: the optimum, the truth, the theory
+RESIDUAL = "#C9649F"  # misses: residuals, flagged rows, failed intervals
+MUTED = "#878D96"  # guides and context
+
+# Groups differ by marker or dash too, so that colour is never the only signal.
+GROUP_COLOURS = (DATA, "#D99A00", "#8B6BD9", "#35B5C9", "#A6763C", "#7F9A2E", "#E27C7C", MUTED)
+GROUP_SYMBOLS = ("circle", "diamond", "square", "cross", "x", "circle-open", "diamond-open")
+RUN_COLOURS = (MODEL, "#8B6BD9", "#D99A00", "#35B5C9")
+DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
+
+PLOT_CONFIG = {"displaylogo": False, "showSendToCloud": False, "responsive": True}
+
+
+def translucent(colour: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red},{green},{blue},{opacity})"
+
+
+def group_style(index: int) -> dict[str, str]:
+    """Marker colour and symbol of the group at this position."""
+    return {
+        "color": GROUP_COLOURS[index % len(GROUP_COLOURS)],
+        "symbol": GROUP_SYMBOLS[index % len(GROUP_SYMBOLS)],
+    }
+
+
+def axis(title: str, **settings: Any) -> dict[str, Any]:
+    """A 2-D axis whose title may hold users' text."""
+    return {
+        "title": {"text": plot_text(title), "font": {"size": 15}, "standoff": 8},
+        "tickfont": {"size": 13},
+        "exponentformat": "power",
+        "automargin": True,
+        "zeroline": False,
+        **settings,
+    }
+
+
+def new_figure(x_title: str = "", y_title: str = "", height: int = 380) -> go.Figure:
+    """An empty figure in the house style, with its legend above the plot."""
+    return go.Figure(
+        layout={
+            "template": "none",
+            "height": height,
+            "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
+            "font": {"size": 14},
+            "xaxis": axis(x_title),
+            "yaxis": axis(y_title),
+            "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font_size": 14},
+            "hovermode": "closest",
+        }
+    )
