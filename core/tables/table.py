@@ -1,0 +1,72 @@
+"""A table of data, with an account of how it was read."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from .options import ReadOptions
+
+
+@dataclass(frozen=True)
+class SetAside:
+    """A line of the file that is not an observation. `ReadOptions.keep_rows` brings it back."""
+
+    line: int
+    text: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Question:
+    """Something the file cannot settle. `field` names the ReadOptions field that answers it."""
+
+    text: str
+    field: str
+    choices: tuple[tuple[str, str], ...]
+    columns: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Table:
+    """Two tables are equal when their digests are. Users see row `index + 1`."""
+
+    frame: pd.DataFrame = field(compare=False, repr=False)
+    digest: str
+    notes: tuple[str, ...] = field(default=(), compare=False)
+    settled: ReadOptions = field(default=ReadOptions(), compare=False)
+    sheets: tuple[str, ...] = field(default=(), compare=False)
+    set_aside: tuple[SetAside, ...] = field(default=(), compare=False)
+    questions: tuple[Question, ...] = field(default=(), compare=False)
+
+
+def table_from_frame(frame: pd.DataFrame, notes: Iterable[str] = ()) -> Table:
+    """Wrap data that never was a file, such as synthetic or hand-drawn points."""
+    frame = frame.reset_index(drop=True).set_axis(unique_names(map(str, frame.columns)), axis=1)
+    rows = pd.util.hash_pandas_object(frame).to_numpy()
+    types = [
+        (name, list(kind.categories) if isinstance(kind, pd.CategoricalDtype) else str(kind))
+        for name, kind in frame.dtypes.items()
+    ]
+    return Table(frame, digest_of(rows.tobytes(), types), tuple(notes))
+
+
+def digest_of(content: bytes, choices: object) -> str:
+    """A fingerprint of some content and of the choices that turn it into a table."""
+    digest = hashlib.sha256(content)
+    digest.update(ascii((choices, len(content))).encode())
+    return digest.hexdigest()[:32]
+
+
+def unique_names(names: Iterable[str]) -> list[str]:
+    """The second `score` becomes `score (2)`, unless a column already has that name."""
+    names = list(names)
+    taken, copies, result = set(names), dict.fromkeys(names, 0), []
+    for name in names:
+        copies[name] += 1
+        while copies[name] > 1 and f"{name} ({copies[name]})" in taken:
+            copies[name] += 1
+        result.append(name if copies[name] == 1 else f"{name} ({copies[name]})")
+        taken.add(result[-1])
+    return result
