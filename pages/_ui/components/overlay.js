@@ -1,0 +1,99 @@
+// Marks in data coordinates, drawn as SVG over a chart and clipped to its axes. Moving them costs
+// far less than asking plotly to redraw.
+//
+// A mark is {shape, points, colour} and perhaps {name, width, dash, opacity, fill, symbol}.
+
+const SVG = "http://www.w3.org/2000/svg";
+const DASH_PATTERNS = { dash: [3, 2.5], dot: [0.1, 2], dashdot: [3, 2, 0.1, 2], longdash: [6, 3] };
+const SYMBOLS = {
+  circle: (r) => `m${-r},0a${r},${r} 0 1 0 ${2 * r},0a${r},${r} 0 1 0 ${-2 * r},0`,
+  square: (r) => `m${-r * 0.9},${-r * 0.9}h${1.8 * r}v${1.8 * r}h${-1.8 * r}z`,
+  up: (r) => `m0,${-1.3 * r}l${1.2 * r},${2.1 * r}h${-2.4 * r}z`,
+  down: (r) => `m0,${1.3 * r}l${1.2 * r},${-2.1 * r}h${-2.4 * r}z`,
+};
+
+// Each shape turns points of the unit square or cube into an SVG path.
+const SHAPES = {
+  line(units, toPixel) {
+    let path = "";
+    let last;
+    for (let i = 1; i < units.length; i += 1) {
+      const [from, to] = clipped(units[i - 1], units[i]).map(toPixel);
+      if (!from || !to) continue;
+      path += `${at(from) === last ? "" : `M${at(from)}`}L${at(to)}`;
+      last = at(to);
+    }
+    return path;
+  },
+  dots: (units, toPixel) => visible(units, toPixel).map((pixel) => `M${at(pixel)}h0`).join(""),
+  symbols: (units, toPixel, { symbol = "circle", radius }) =>
+    visible(units, toPixel).map((pixel) => `M${at(pixel)}${SYMBOLS[symbol](radius)}`).join(""),
+  arrow(units, toPixel, { radius }) {
+    const [from, to] = clipped(...units).map(toPixel);
+    if (!from || !to || Math.hypot(to[0] - from[0], to[1] - from[1]) < radius) return "";
+    const angle = Math.atan2(from[1] - to[1], from[0] - to[0]);
+    const barb = (turn) =>
+      at([to[0] + radius * Math.cos(angle + turn), to[1] + radius * Math.sin(angle + turn)]);
+    return `M${at(from)}L${at(to)}M${barb(0.5)}L${at(to)}L${barb(-0.5)}`;
+  },
+};
+
+const at = ([x, y]) => `${x.toFixed(1)},${y.toFixed(1)}`;
+export const inside = (unit) => unit.every((u) => u >= -1e-6 && u <= 1 + 1e-6);
+const visible = (units, toPixel) => units.filter(inside).map(toPixel).filter(Boolean);
+
+// The part of a segment within the unit square or cube (Liang and Barsky), or nothing.
+function clipped(from, to) {
+  let [enter, leave] = [0, 1];
+  for (let i = 0; i < from.length; i += 1) {
+    const change = to[i] - from[i];
+    if (change === 0) {
+      if (!inside([from[i]])) return [];
+      continue;
+    }
+    const crossings = [-from[i] / change, (1 - from[i]) / change];
+    enter = Math.max(enter, Math.min(...crossings));
+    leave = Math.min(leave, Math.max(...crossings));
+  }
+  if (!(enter <= leave)) return [];
+  return [enter, leave].map((t) => from.map((start, i) => start + t * (to[i] - start)));
+}
+
+export class Overlay {
+  constructor(chart) {
+    this.chart = chart;
+    this.marks = [];
+    this.svg = document.createElementNS(SVG, "svg");
+    this.svg.setAttribute("class", "slopewise-overlay");
+    this.svg.setAttribute("aria-hidden", "true");
+    chart.box.append(this.svg);
+  }
+
+  draw(marks = this.marks) {
+    this.marks = marks;
+    const projection = this.chart.projection();
+    const shown = projection ? marks : [];
+    const paths = this.svg.children;
+    while (paths.length > shown.length) this.svg.lastChild.remove();
+    while (paths.length < shown.length) this.svg.append(document.createElementNS(SVG, "path"));
+    shown.forEach((mark, i) => {
+      for (const [name, value] of Object.entries(pathOf(mark, projection, this.chart.look.scale))) {
+        if (paths[i].getAttribute(name) !== `${value}`) paths[i].setAttribute(name, value);
+      }
+    });
+  }
+}
+
+function pathOf(mark, { toUnit, toPixel }, scale) {
+  const width = (mark.width ?? 2) * scale;
+  const options = { symbol: mark.symbol, radius: (mark.radius ?? 6) * scale };
+  return {
+    d: SHAPES[mark.shape](mark.points.map(toUnit), toPixel, options),
+    stroke: mark.colour,
+    fill: mark.fill ?? "none",
+    "stroke-width": width,
+    "stroke-opacity": mark.opacity ?? 1,
+    "stroke-dasharray": DASH_PATTERNS[mark.dash]?.map((part) => part * width).join(" ") ?? "none",
+    "data-mark": mark.name ?? mark.shape,
+  };
+}

@@ -1,0 +1,67 @@
+// The descent player: linked views, a Play bar and the numbers of the step on screen.
+
+import { component, element } from "./mount.js";
+import { Readout } from "./readout.js";
+import { Transport } from "./transport.js";
+import { View } from "./view.js";
+
+class Player {
+  constructor(root, Plotly) {
+    this.Plotly = Plotly;
+    this.box = element("div", "slopewise-player", root, {
+      role: "group",
+      "aria-label": "Descent player",
+      tabindex: -1,
+    });
+    this.grid = element("div", "slopewise-views", this.box);
+    this.views = new Map();
+    this.transport = new Transport(this.box, (position) => this.show(position));
+    this.status = new Readout(this.box, "slopewise-status");
+    this.rule = new Readout(this.box, "slopewise-rule");
+    this.box.addEventListener("pointerup", ({ target }) => {
+      if (this.grid.contains(target)) this.box.focus({ preventScroll: true });
+    });
+    // The keys also work while nothing on the page has been chosen, as when it has just opened.
+    this.onKey = (event) => {
+      const { target } = event;
+      if (this.box.contains(target) || target.contains(this.box)) this.transport.press(event);
+    };
+    document.addEventListener("keydown", this.onKey);
+  }
+
+  async update(film, send) {
+    this.send = send;
+    this.box.setAttribute("aria-busy", "true");
+    const drawn = film.views.map((view) => this.viewFor(view).update(view));
+    this.status.update(film.status);
+    this.rule.update(film.rule);
+    this.transport.load(film.steps, film.story !== this.film?.story);
+    this.film = film;
+    await Promise.all(drawn);
+    if (this.film !== film) return;
+    this.show(this.transport.position);
+    this.box.setAttribute("aria-busy", "false");
+  }
+
+  viewFor({ name, clickable }) {
+    if (!this.views.has(name)) {
+      const view = new View(this.grid, this.Plotly, name);
+      if (clickable) view.chart.onClick((point) => this.send("start", point));
+      view.figure.classList.toggle("slopewise-clickable", clickable);
+      this.views.set(name, view);
+    }
+    return this.views.get(name);
+  }
+
+  show(position) {
+    for (const part of [...this.views.values(), this.status, this.rule]) part.show(position);
+  }
+
+  destroy() {
+    this.transport.stop();
+    document.removeEventListener("keydown", this.onKey);
+    for (const view of this.views.values()) view.chart.destroy();
+  }
+}
+
+export default component((root, Plotly) => new Player(root, Plotly));

@@ -1,0 +1,33 @@
+// One captioned chart of the player, with its layers.
+
+import { Chart } from "./chart.js";
+import { headsAt, marksAt, previews } from "./layers.js";
+import { element, write } from "./mount.js";
+
+export class View {
+  constructor(parent, Plotly, name) {
+    this.figure = element("figure", "slopewise-view", parent, { "data-view": name });
+    const caption = element("figcaption", "", this.figure);
+    this.title = element("strong", "", caption);
+    this.hint = element("span", "", caption);
+    this.chart = new Chart(this.figure, Plotly);
+    this.still = this.chart.addOverlay();
+    this.moving = this.chart.addOverlay();
+    this.flag = element("span", "slopewise-flag", this.chart.box, { hidden: "" });
+    write(this.flag, "Off the chart");
+  }
+
+  async update({ title, hint, figure, layers }) {
+    write(this.title, title);
+    write(this.hint, hint);
+    this.layers = layers;
+    this.still.draw(previews(layers));
+    await this.chart.show(figure);
+  }
+
+  show(position) {
+    this.moving.draw(marksAt(this.layers, position));
+    const held = headsAt(this.layers, position).every((head) => this.chart.holds(head));
+    if (this.flag.hidden !== held) this.flag.hidden = held;
+  }
+}
