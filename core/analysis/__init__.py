@@ -1,0 +1,1 @@
+"""Fit -> tables: inference, prediction, diagnostics and the rest."""

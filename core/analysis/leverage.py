@@ -1,0 +1,42 @@
+"""How hard each row pulls the fit towards itself."""
+
+import numpy as np
+
+from ..arrays import Floats, Mask
+from ..design import Design, named_rows
+from ..design.reduction import row_blocks
+from ..wording import listing
+
+_CHEAP_CELLS = 2_000_000
+
+
+def leverages(design: Design) -> Floats:
+    """The diagonal of H = X(XᵀX)⁻¹Xᵀ, which is the squared length of each row of Q."""
+    result = np.empty(design.n_rows)
+    for rows in row_blocks(design.n_rows, design.n_terms):
+        q = design.matrix[rows] @ design.r_inverse
+        result[rows] = np.einsum("ij,ij->i", q, q)
+    return np.where(result > 1 - 1e-10, 1.0, result)
+
+
+def lone_row_notes(design: Design) -> list[str]:
+    """Name the rows that the model matches exactly whatever their target is."""
+    lone = np.zeros(design.n_rows, dtype=bool)
+    levels: list[str] = []
+    for name, variable in design.observations.variables.items():
+        if variable.levels is not None:
+            codes = design.observations.inputs[name].astype(int)
+            alone: Mask = np.bincount(codes) == 1
+            levels += [f"{name} = {variable.levels[code]}" for code in np.flatnonzero(alone)]
+            lone |= alone[codes]
+    if design.n_rows * design.n_terms <= _CHEAP_CELLS:
+        lone = leverages(design) == 1
+    if not lone.any():
+        return []
+    rows, one = named_rows(design.observations.index[lone]), lone.sum() == 1
+    rests = f"{listing(levels)} {'rests' if len(levels) == 1 else 'each rest'} on one row. "
+    return [
+        f"{rests if levels else ''}R{rows[1:]} {'has' if one else 'have'} leverage 1: the model "
+        f"matches {'it' if one else 'them'} whatever the target, so the standardised residual and "
+        "influence are undefined there."
+    ]

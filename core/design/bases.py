@@ -1,0 +1,245 @@
+"""The forms that a numeric feature can take. A new one is a class and a line in BASES."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any, ClassVar
+
+import numpy as np
+from scipy.interpolate import BSpline
+from scipy.special import expit
+
+from ..arrays import Floats, Mask
+from ..errors import InputError
+from ..wording import number
+
+
+@dataclass(frozen=True)
+class Curve:
+    """One function of a feature. The model takes its powers from 1 to `degree`."""
+
+    label: str
+    degree: int = 1
+
+
+def setting(default: float, title: str, lowest: float, highest: float) -> Any:
+    """A field that carries what a control needs to offer it."""
+    return field(default=default, metadata={"title": title, "range": (lowest, highest)})
+
+
+@dataclass(frozen=True)
+class Basis:
+    """The feature as it is. Subclasses turn it into one or more curves."""
+
+    name: ClassVar[str] = "linear"
+    title: ClassVar[str] = "As it is"
+    flexibility: ClassVar[str | None] = None  # the setting that makes it bend more
+    needs: ClassVar[str] = ""  # what `unsuitable` asks of the values
+
+    def __post_init__(self) -> None:
+        for option in fields(self):
+            value, (lowest, highest) = getattr(self, option.name), option.metadata["range"]
+            whole = isinstance(option.default, int)
+            kind = (int, np.integer) if whole else (int, float, np.number)
+            if not (isinstance(value, kind) and lowest <= value <= highest):
+                raise InputError(
+                    f"{option.metadata['title']} must be a {'whole ' * whole}number from "
+                    f"{number(lowest)} to {number(highest)}, not {value!r}."
+                )
+
+    def curves(self, column: str) -> list[Curve]:
+        return [Curve(column)]
+
+    def learn(self, x: Floats) -> Floats:
+        """The knots that `evaluate` needs, placed from the training values."""
+        return np.empty(0)
+
+    def evaluate(self, x: Floats, knots: Floats) -> list[Floats]:
+        return [x]
+
+    def unsuitable(self, x: Floats) -> Mask | None:
+        """Which values this form cannot take, if there can be any."""
+        return None
+
+
+@dataclass(frozen=True)
+class Log(Basis):
+    name = "log"
+    title = "Logarithm"
+    needs = "a logarithm needs values above zero"
+
+    def curves(self, column: str) -> list[Curve]:
+        return [Curve(f"log({column})")]
+
+    def evaluate(self, x: Floats, knots: Floats) -> list[Floats]:
+        return [np.log(x)]
+
+    def unsuitable(self, x: Floats) -> Mask:
+        return x <= 0
+
+
+@dataclass(frozen=True)
+class SquareRoot(Basis):
+    name = "sqrt"
+    title = "Square root"
+    needs = "a square root needs values of zero or more"
+
+    def curves(self, column: str) -> list[Curve]:
+        return [Curve(f"√({column})")]
+
+    def evaluate(self, x: Floats, knots: Floats) -> list[Floats]:
+        return [np.sqrt(x)]
+
+    def unsuitable(self, x: Floats) -> Mask:
+        return x < 0
+
+
+@dataclass(frozen=True)
+class Power(Basis):
+    """xᵏ alone, without the lower powers."""
+
+    name = "power"
+    title = "One power"
+    needs = "this power has no real, finite value there"
+    exponent: float = setting(2.0, "Exponent", -20, 20)
+
+    def curves(self, column: str) -> list[Curve]:
+        return [Curve(raised(column, self.exponent))]
+
+    def evaluate(self, x: Floats, knots: Floats) -> list[Floats]:
+        return [x**self.exponent]
+
+    def unsuitable(self, x: Floats) -> Mask:
+        with np.errstate(all="ignore"):
+            return ~np.isfinite(x**self.exponent)
+
+
+@dataclass(frozen=True)
+class Polynomial(Basis):
+    """x, x², … up to the degree."""
+
+    name = "polynomial"
+    title = "Polynomial"
+    flexibility = "degree"
+    degree: int = setting(2, "Degree", 1, 30)
+
+    def curves(self, column: str) -> list[Curve]:
+        return [Curve(column, self.degree)]
+
+
+@dataclass(frozen=True)
+class Gaussian(Basis):
+    """exp(−(x − μ)² / 2s²), with the centres μ evenly spread and s their spacing."""
+
+    name = "gaussian"
+    title = "Gaussian bumps"
+    flexibility = "count"
+    count: int = setting(5, "Functions", 1, 100)
+
+    def curves(self, column: str) -> list[Curve]:
+        return _numbered("bump", self.count, column)
+
+    def learn(self, x: Floats) -> Floats:
+        return np.linspace(*_span(x), self.count + 1)
+
+    def evaluate(self, x: Floats, knots: Floats) -> list[Floats]:
+        return [np.exp(-(z**2) / 2) for z in _distances_from_centres(x, knots)]
+
+
+@dataclass(frozen=True)
+class Sigmoid(Gaussian):
+    """σ((x − μ) / s), with the centres μ evenly spread and s a third of their spacing."""
+
+    name = "sigmoid"
+    title = "Sigmoid steps"
+
+    def curves(self, column: str) -> list[Curve]:
+        return _numbered("step", self.count, column)
+
+    def evaluate(self, x: Floats, knots: Floats) -> list[Floats]:
+        return [expit(3 * z) for z in _distances_from_centres(x, knots)]
+
+
+@dataclass(frozen=True)
+class Spline(Basis):
+    """Cubic B-splines with knots at quantiles, less the first: together they add up to 1."""
+
+    name = "spline"
+    title = "Cubic spline"
+    flexibility = "count"
+    count: int = setting(5, "Functions", 3, 100)
+
+    def curves(self, column: str) -> list[Curve]:
+        return _numbered("spline", self.count, column)
+
+    def learn(self, x: Floats) -> Floats:
+        shares = np.linspace(0, 1, self.count - 1)
+        # Tied values would stack knots and break the curve there, so spread them out instead.
+        for values in (x, np.unique(x), _span(x)):
+            knots = np.quantile(values, shares) if len(values) else shares
+            if np.all(np.diff(knots) > 0):
+                break
+        return np.pad(knots, 3, mode="edge")
+
+    def evaluate(self, x: Floats, knots: Floats) -> list[Floats]:
+        return list(BSpline(knots, np.eye(self.count + 1)[:, 1:], 3)(x).T)
+
+
+@dataclass(frozen=True)
+class Fourier(Basis):
+    """sin and cos of 2πkx / period for k = 1, 2, …, on top of a polynomial trend."""
+
+    name = "fourier"
+    title = "Fourier cycle"
+    flexibility = "harmonics"
+    harmonics: int = setting(2, "Harmonics", 1, 50)
+    period: float = setting(1.0, "Period", 1e-100, 1e100)
+    trend: int = setting(0, "Trend degree", 0, 10)
+
+    def curves(self, column: str) -> list[Curve]:
+        waves = [
+            Curve(f"{wave}({2 * k}π·{column}/{number(self.period, 6)})")
+            for k in range(1, self.harmonics + 1)
+            for wave in ("sin", "cos")
+        ]
+        return [Curve(column, self.trend), *waves] if self.trend else waves
+
+    def evaluate(self, x: Floats, knots: Floats) -> list[Floats]:
+        turns = np.mod(x, self.period) / self.period
+        waves = [
+            wave(2 * np.pi * k * turns)
+            for k in range(1, self.harmonics + 1)
+            for wave in (np.sin, np.cos)
+        ]
+        # sin(π) comes out as 1e-16, and scaling would blow a column of those up into a term.
+        waves = [np.where(np.abs(wave) < 1e-12, 0.0, wave) for wave in waves]
+        return [x, *waves] if self.trend else waves
+
+
+BASES: dict[str, type[Basis]] = {
+    basis.name: basis
+    for basis in (Basis, Log, SquareRoot, Power, Polynomial, Gaussian, Sigmoid, Spline, Fourier)
+}
+
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def raised(label: str, power: float) -> str:
+    """`x`, `x²`, `x^0.5`; a label that ends in a power of its own gets brackets."""
+    if power == 1:
+        return label
+    base = f"({label})" if label[-1:] in "⁰¹²³⁴⁵⁶⁷⁸⁹" else label
+    return base + (f"{power:g}".translate(_SUPERSCRIPTS) if power % 1 == 0 else f"^{power:g}")
+
+
+def _numbered(noun: str, count: int, column: str) -> list[Curve]:
+    return [Curve(f"{noun} {index + 1}({column})") for index in range(count)]
+
+
+def _span(x: Floats) -> Floats:
+    """The lowest and highest value, kept apart even when there is no spread."""
+    low, high = (x.min(), x.max()) if len(x) else (0.0, 1.0)
+    return np.array([low, high if high > low else low + max(abs(low), 1.0)])
+
+
+def _distances_from_centres(x: Floats, edges: Floats) -> list[Floats]:
+    spacing = edges[1] - edges[0]
+    return [(x - (edge + spacing / 2)) / spacing for edge in edges[:-1]]

@@ -1,0 +1,183 @@
+"""A model laid over data: its columns, its rows and their reduced factor."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy.linalg import solve_triangular
+
+from ..arrays import Floats
+from ..errors import InputError
+from ..wording import counted, number
+from .conversion import Conversion
+from .encoding import Encoding, Scaling, learn_encoding
+from .observations import Inputs, Observations, observe
+from .reduction import reduce_rows, row_blocks
+from .redundancy import explain, find_redundancy
+from .spec import ModelSpec
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """The model is h = target_shift + Wβ, for working columns W and working coefficients β."""
+
+    observations: Observations
+    encoding: Encoding
+    conversion: Conversion
+    target_shift: float
+    factor: Floats  # triangular, of [W, y − target_shift]
+    notes: tuple[str, ...]
+    is_exact: bool = False  # the columns reproduce the target to within rounding
+
+    @property
+    def spec(self) -> ModelSpec:
+        return self.observations.spec
+
+    @property
+    def n_rows(self) -> int:
+        return len(self.observations)
+
+    @property
+    def n_terms(self) -> int:
+        return len(self.encoding.products)
+
+    @property
+    def y(self) -> Floats:
+        return self.observations.y
+
+    @cached_property
+    def labels(self) -> list[str]:
+        labels: list[str] = []
+        for label in map(self.encoding.label, self.encoding.products):
+            while label in labels:  # a column called x² beside the square of x
+                label += "′"
+            labels.append(label)
+        return labels
+
+    @property
+    def r(self) -> Floats:
+        """R of W = QR."""
+        return self.factor[:-1, :-1]
+
+    @property
+    def qty(self) -> Floats:
+        """Qᵀ(y − target_shift), so that RSS(β) = ‖Rβ − qty‖² + the least RSS."""
+        return self.factor[:-1, -1]
+
+    @property
+    def least_rss(self) -> float:
+        return 0.0 if self.is_exact else float(self.factor[-1, -1] ** 2)
+
+    @property
+    def tss(self) -> float:
+        """About the mean, or about zero when there is no intercept."""
+        return float(np.sum(self.qty[int(self.spec.intercept) :] ** 2)) + self.least_rss
+
+    def rss(self, working: Floats) -> float:
+        return float(np.sum((self.r @ working - self.qty) ** 2)) + self.least_rss
+
+    @cached_property
+    def r_inverse(self) -> Floats:
+        return solve_triangular(self.r, np.eye(self.n_terms))
+
+    @cached_property
+    def matrix(self) -> Floats:
+        """W in full. Most work needs only the factor, so this is built on demand."""
+        return self.encode(self.observations.inputs, self.n_rows)
+
+    def encode(self, inputs: Inputs, n_rows: int) -> Floats:
+        """Working columns for any rows."""
+        matrix = np.empty((n_rows, self.n_terms), order="F")
+        for rows in row_blocks(n_rows, self.n_terms):
+            block = {name: values[rows] for name, values in inputs.items()}
+            matrix[rows] = self.encoding.matrix(block, len(matrix[rows]))
+        return matrix
+
+    def original(self, *parts: Floats) -> Floats:
+        """Working coefficients, given whole or as a sum of parts, in the user's units."""
+        working = [sum(map(Fraction, each), Fraction(0)) for each in zip(*parts, strict=True)]
+        working[0] += Fraction(self.target_shift)
+        return np.array([float(value) for value in self.conversion.apply(working)])
+
+    def working(self, original: Floats) -> Floats:
+        """The inverse of `original`."""
+        unshifted = np.array(original, dtype=float)
+        unshifted[..., 0] -= self.target_shift
+        return unshifted @ self.conversion.inverse.T
+
+
+def build_design(frame: pd.DataFrame, spec: ModelSpec) -> Design:
+    """A design with one least-squares answer: redundant columns left out, the hopeless refused."""
+    return of_full_rank(encode_design(observe(frame, spec)))
+
+
+def encode_design(observations: Observations) -> Design:
+    """Every column that the spec asks for, whatever the rank: enough for a penalty or a prior."""
+    spec = observations.spec
+    encoding = learn_encoding(observations)
+    shift = Scaling.of(observations.y, spec.target).shift
+    shift *= spec.intercept and spec.family == "linear"
+    baselines = [
+        f"The baseline of {feature.variable.name} is {levels[0]}."
+        for feature in encoding.features
+        if len(levels := feature.variable.levels or ()) > 1 and feature.first_level
+    ]
+    conversion = Conversion.of(encoding)
+    factor = reduce_rows(encoding, observations, shift)
+    notes = (*observations.notes, *baselines)
+    return Design(observations, encoding, conversion, shift, factor, notes)
+
+
+def of_full_rank(design: Design) -> Design:
+    refuse_constant_target(design)
+    _refuse_too_few_rows(design)
+    encoding, conversion = design.encoding, design.conversion
+    target_scaling = Scaling(design.target_shift, float(np.ptp(design.y)))
+    found = find_redundancy(design.factor, encoding, target_scaling, design.n_rows)
+    relations, notes = {}, list(design.notes)
+    for at, weights in found.relations.items():
+        relations[at] = conversion.apply([Fraction(weight) for weight in weights])
+        gross = np.abs(conversion.matrix[:, : at + 1]) @ np.abs(weights)
+        notes.append(explain(at, relations[at], gross, encoding))
+    products = tuple(each for at, each in enumerate(encoding.products) if at not in relations)
+    if not products:
+        raise InputError(
+            "Every feature is zero in every row and there is no intercept, so there is nothing "
+            "to fit. Choose another feature or switch the intercept on."
+        )
+    return replace(
+        design,
+        encoding=replace(encoding, products=products),
+        conversion=conversion.without(relations),
+        factor=found.factor,
+        notes=tuple(notes),
+        is_exact=found.target_is_exact,
+    )
+
+
+def refuse_constant_target(design: Design) -> None:
+    y = design.y
+    if design.n_rows < 2:
+        raise InputError(
+            f"There are too few rows: {design.n_rows} can be used, and a fit needs at least 2."
+        )
+    # 0.1 + 0.2 beside 0.3 is still a constant.
+    if np.ptp(y) <= 2 * np.spacing(abs(y[0])):
+        raise InputError(
+            f"{design.observations.target_label} is {number(y[0], 8)} in every row, so there is "
+            "nothing to explain and R² is undefined. Choose a target that varies."
+        )
+
+
+def _refuse_too_few_rows(design: Design) -> None:
+    n_terms = int(np.any(design.r, axis=0).sum())  # constant columns are left out anyway
+    if n_terms > design.n_rows:
+        most = design.n_rows - 1 - design.spec.intercept
+        noun = "feature" if design.n_terms <= len(design.spec.terms) + 1 else "feature term"
+        raise InputError(
+            f"{counted(design.n_rows, 'row')} cannot determine {n_terms} coefficients: any target "
+            f"would be matched exactly. Choose at most {counted(max(most, 1), noun)}, add rows, "
+            "or use a ridge or lasso penalty."
+        )

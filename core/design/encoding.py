@@ -1,0 +1,158 @@
+"""From inputs to the columns of the design matrix.
+
+Each feature gives one or more curves (x, log x, a bump, an indicator), and each column is a
+product of curves. Users read coefficients of those products. The solvers see *working* columns
+that span the same space, in which each curve is shifted and scaled before it is multiplied.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Floats
+from ..errors import InputError
+from .bases import Basis, Curve, raised
+from .observations import Inputs, Observations
+from .products import Product, model_products
+from .variables import Variable
+
+INTERCEPT = "(Intercept)"
+_LARGEST_VALUE = 1e150  # its square, and so any sum of squares, still fits a float
+
+
+@dataclass(frozen=True)
+class Scaling:
+    """z = (x − shift) / scale. A round shift and a power of two lose next to nothing."""
+
+    shift: float
+    scale: float
+
+    @classmethod
+    def of(cls, values: Floats, label: str) -> "Scaling":
+        if not len(values):
+            return cls(0.0, 1.0)
+        low, high = float(values.min()), float(values.max())
+        if max(-low, high) > _LARGEST_VALUE or 0 < high - low < 1 / _LARGEST_VALUE:
+            raise InputError(
+                f"The values of {label} are too large or too small to square (beyond 1e±150). "
+                "Express it in other units."
+            )
+        if low == high:
+            return cls(low, 1.0)
+        scale = 2.0 ** math.floor(math.log2(high - low))
+        return cls(round(float(values.mean()) / scale * 64) * scale / 64, scale)
+
+
+@dataclass(frozen=True, eq=False)
+class Feature:
+    """A variable with the form it takes and what that form learnt."""
+
+    variable: Variable
+    form: Basis
+    knots: Floats
+    first_level: int = 1  # 0 when there is no baseline
+
+    @cached_property
+    def curves(self) -> list[Curve]:
+        if self.variable.levels is None:
+            return self.form.curves(self.variable.label)
+        # A lone level keeps its column, so that it is left out by name like any other constant.
+        levels = self.variable.levels[self.first_level :] or self.variable.levels
+        return [Curve(f"{self.variable.name} = {level}") for level in levels]
+
+    def evaluate(self, inputs: Inputs) -> Iterator[Floats]:
+        x = inputs[self.variable.name]
+        if self.variable.levels is None:
+            return iter(self.form.evaluate(x, self.knots))
+        codes = range(len(self.variable.levels))[-len(self.curves) :]
+        return ((x == code).astype(float) for code in codes)
+
+
+@dataclass(frozen=True, eq=False)
+class Encoding:
+    features: tuple[Feature, ...]
+    scalings: tuple[Scaling, ...]  # one for each curve
+    products: tuple[Product, ...]  # one for each column; the intercept is the empty product
+    intercept: bool
+
+    @cached_property
+    def curves(self) -> list[tuple[Feature, Curve]]:
+        return [(feature, curve) for feature in self.features for curve in feature.curves]
+
+    def factors(self, product: Product) -> list[tuple[str, int]]:
+        """The label and power of each curve in a column."""
+        return [(self.curves[at][1].label, power) for at, power in Counter(product).items()]
+
+    def label(self, product: Product) -> str:
+        return " × ".join(raised(*factor) for factor in self.factors(product)) or INTERCEPT
+
+    def variables(self, product: Product) -> list[Variable]:
+        return list(dict.fromkeys(self.curves[at][0].variable for at in product))
+
+    def scalings_of(self, product: Product) -> list[Scaling]:
+        """With no intercept the first factor stays unshifted, or a constant would creep in."""
+        scalings = [self.scalings[at] for at in product]
+        if scalings and not self.intercept:
+            first = scalings[0]
+            size = 2.0 ** math.floor(math.log2(abs(first.shift) + first.scale))
+            scalings[0] = Scaling(0.0, size)
+        return scalings
+
+    def columns(self, inputs: Inputs, number: Callable[[Any], Any] = np.asarray) -> Iterator[Any]:
+        """The working columns in turn, in the arithmetic of `number`."""
+        values = [curve for feature in self.features for curve in feature.evaluate(inputs)]
+        done: dict[Product, Any] = {(): number(1.0)}
+        for product in self.products:
+            for length, scaling in enumerate(self.scalings_of(product), start=1):
+                if (start := product[:length]) not in done:
+                    z = (number(values[start[-1]]) - scaling.shift) * (1 / scaling.scale)
+                    done[start] = z if length == 1 else done[start[:-1]] * z
+            yield done[product]
+
+    def matrix(self, inputs: Inputs, n_rows: int) -> Floats:
+        matrix = np.empty((n_rows, len(self.products)), order="F")
+        for position, column in enumerate(self.columns(inputs)):
+            matrix[:, position] = column
+        return matrix
+
+    def original_matrix(self, inputs: Inputs, n_rows: int) -> Floats:
+        """The design matrix as a textbook writes it, in the user's units."""
+        unscaled = (Scaling(0.0, 1.0),) * len(self.scalings)
+        return Encoding(self.features, unscaled, self.products, True).matrix(inputs, n_rows)
+
+    def expansion(self, product: Product) -> dict[Product, Fraction]:
+        """A working column multiplied out, exactly, into the user's columns."""
+        sums: dict[Product, Fraction] = {(): Fraction(1)}
+        for at, scaling in zip(product, self.scalings_of(product), strict=True):
+            shift, scale = Fraction(scaling.shift), Fraction(scaling.scale)
+            longer = {(*term, at): weight / scale for term, weight in sums.items()}
+            for term, weight in sums.items() if shift else ():
+                longer[term] = longer.get(term, Fraction(0)) - weight * shift / scale
+            sums = longer
+        return sums
+
+
+def learn_encoding(observations: Observations) -> Encoding:
+    """Place knots and choose scales from these rows alone."""
+    spec, inputs = observations.spec, observations.inputs
+    categories = [name for name, variable in observations.variables.items() if variable.is_category]
+    features = []
+    for term in spec.terms:
+        variable = observations.variables[term.column]
+        form = Basis() if variable.is_category else term.form
+        # As in R, the first category stands in for a missing intercept, so it keeps every level.
+        has_baseline = spec.intercept or [term.column] != categories[:1]
+        features.append(Feature(variable, form, form.learn(inputs[term.column]), int(has_baseline)))
+    products = model_products(spec, features, len(observations))
+    scalings = tuple(
+        Scaling.of(values, curve.label)
+        for feature in features
+        for curve, values in zip(feature.curves, feature.evaluate(inputs), strict=True)
+    )
+    return Encoding(tuple(features), scalings, products, spec.intercept)

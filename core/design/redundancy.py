@@ -1,0 +1,75 @@
+"""Find the columns that add nothing to those before them, and say why."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+from scipy.linalg import solve_triangular
+
+from ..arrays import Floats
+from ..wording import listing, number
+from .encoding import Encoding, Scaling
+from .reduction import triangle
+
+_EPSILON = np.finfo(float).eps
+_NEVER_ROUNDING = 1e-7  # a larger share of a column is real, however coarse its values
+
+
+@dataclass(frozen=True)
+class Redundancy:
+    factor: Floats  # of the kept columns and the target
+    relations: dict[int, Floats]  # dropped position -> weights of working columns that sum to 0
+    target_is_exact: bool
+
+
+def find_redundancy(
+    factor: Floats, encoding: Encoding, target_scaling: Scaling, n_rows: int
+) -> Redundancy:
+    """A column is redundant when all that is new in it could be rounding, its own or others'."""
+    scalings = [*map(encoding.scalings_of, encoding.products), [target_scaling]]
+    coarseness = [1 + sum(abs(each.shift) / each.scale for each in column) for column in scalings]
+    sizes = np.hypot.reduce(factor, axis=0, initial=0.0)
+    rounding = _EPSILON * sizes * (25 * np.array(coarseness) + np.sqrt(n_rows))
+    kept: list[int] = []
+    relations = {}
+    for position, size in enumerate(sizes):
+        at = len(kept)
+        weights = solve_triangular(factor[:at, :at], factor[:at, at])
+        doubt = rounding[position] + np.abs(weights) @ rounding[kept]
+        is_redundant = at >= n_rows or abs(factor[at, at]) <= min(doubt, _NEVER_ROUNDING * size)
+        if position == len(sizes) - 1:
+            break
+        if is_redundant:
+            relations[position] = np.zeros(position + 1)
+            relations[position][kept] = -weights * (np.abs(weights) * sizes[kept] > doubt)
+            relations[position][position] = 1
+            factor = triangle(np.delete(factor, at, axis=1))
+        else:
+            kept.append(position)
+    return Redundancy(factor, relations, bool(is_redundant))
+
+
+def explain(position: int, relation: list[Fraction], gross: Floats, encoding: Encoding) -> str:
+    """Why a column was left out, from a combination of the user's columns that is zero.
+
+    `gross` is what each weight would be had nothing cancelled: a weight far below it is zero.
+    """
+    product = encoding.products[position]
+    label = encoding.label(product)
+    weights = {
+        encoding.products[at]: float(relation[at] / relation[position])
+        for at in range(position)
+        if abs(relation[at]) > 1e-9 * gross[at]
+    }
+    constant = -weights.pop((), 0.0)
+    others = [encoding.label(other) for other in weights]
+    variables = {variable for each in [product, *weights] for variable in encoding.variables(each)}
+    if not others:
+        reason = "it never changes"
+    elif np.allclose(list(weights.values()), 1):
+        reason = f"{listing([*others, label])} always add up to {number(constant)}"
+    elif len(variables) == 1:
+        reason = f"the values of {variables.pop().name} cannot tell it from the terms before it"
+    else:
+        reason = f"it can be worked out exactly from {listing(others)}"
+    return f"{label} was left out and gets no coefficient, because {reason}."

@@ -1,0 +1,90 @@
+"""A model as plain, hashable data: what is explained, and by which terms."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from ..errors import InputError
+from .bases import Basis, Polynomial
+
+Family = Literal["linear", "logistic"]
+
+
+@dataclass(frozen=True)
+class Term:
+    """A column and the form it enters in. Text becomes categories whatever the form."""
+
+    column: str
+    form: Basis = field(default_factory=Basis)
+
+
+@dataclass(frozen=True)
+class ModelSpec:
+    target: str
+    terms: tuple[Term, ...] = ()
+    interactions: tuple[tuple[str, str], ...] = ()
+    cross_terms: bool = False  # products of the polynomial features, up to their highest degree
+    intercept: bool = True
+    log_target: bool = False
+    family: Family = "linear"
+    positive: str | None = None  # the class whose probability is modelled; None is the last
+
+    def __post_init__(self) -> None:
+        features = self.features
+        if self.target in features:
+            raise InputError(f"{self.target} is the target, so it cannot be a feature as well.")
+        for column in features:
+            if features.count(column) > 1:
+                raise InputError(f"{column} is among the features twice. Choose it once.")
+        for pair in self.interactions:
+            if len(pair) != 2 or pair[0] == pair[1] or not set(pair) <= set(features):
+                raise InputError(
+                    f"An interaction joins two different features of the model; "
+                    f"{' × '.join(map(str, pair))} does not."
+                )
+        if not (features or self.intercept):
+            raise InputError(
+                "With no features and no intercept there is nothing to fit. "
+                "Choose a feature or switch the intercept on."
+            )
+
+    @property
+    def features(self) -> list[str]:
+        return [term.column for term in self.terms]
+
+
+def model_spec(
+    target: str,
+    features: Iterable[str] = (),
+    *,
+    degree: int = 1,
+    forms: Mapping[str, Basis] | None = None,
+    interactions: Iterable[tuple[str, str]] = (),
+    cross_terms: bool = False,
+    intercept: bool = True,
+    log_target: bool = False,
+    family: Family = "linear",
+    positive: object = None,
+) -> ModelSpec:
+    """Every numeric feature is a polynomial of `degree`, unless `forms` gives it its own form."""
+    columns = [features] if isinstance(features, str) else list(features)
+    forms = forms or {}
+    for column in forms:
+        if column not in columns:
+            raise InputError(f"{column} is given a form but is not among the features.")
+    usual = Basis() if degree == 1 else Polynomial(degree)
+    return ModelSpec(
+        target,
+        tuple(Term(column, forms.get(column, usual)) for column in columns),
+        tuple(tuple(pair) for pair in interactions),  # type: ignore[misc]
+        cross_terms,
+        intercept,
+        log_target,
+        family,
+        None if positive is None else level_name(positive),
+    )
+
+
+def level_name(value: object) -> str:
+    """A category as text, the same whether it arrived as 1, 1.0 or "1"."""
+    return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)

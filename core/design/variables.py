@@ -1,0 +1,88 @@
+"""How a column of the table is read as numbers: as it is, as elapsed time or as level codes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats
+from ..errors import InputError
+from ..wording import listing
+from .spec import level_name
+
+_SECONDS = {"years": 365.25 * 86_400, "days": 86_400, "hours": 3_600, "seconds": 1}
+
+
+@dataclass(frozen=True)
+class Variable:
+    name: str
+    levels: tuple[str, ...] | None = None  # for a category, baseline first
+    origin: pd.Timestamp | None = None  # for a date
+    unit: str = ""
+
+    @property
+    def is_category(self) -> bool:
+        return self.levels is not None
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.unit})" if self.unit else str(self.name)
+
+    def numbers(self, column: pd.Series) -> Floats:
+        """The column as floats, with NaN where a value is missing."""
+        if self.levels is not None:
+            return self._level_codes(column, self.levels)
+        try:
+            if self.origin is None:
+                if column.dtype.kind in "Mm":
+                    raise TypeError
+                return column.to_numpy(dtype=float, na_value=np.nan)
+            if column.dtype.kind in "fiu":
+                raise TypeError
+            elapsed = pd.to_datetime(column, format="ISO8601") - self.origin
+            return (elapsed / pd.Timedelta(seconds=_SECONDS[self.unit])).to_numpy(dtype=float)
+        except (TypeError, ValueError):
+            kind = "numbers" if self.origin is None else "dates such as 2024-03-31"
+            raise InputError(f"{self.name} must hold {kind}, as it does in the model.") from None
+
+    def shown(self, values: Floats) -> np.ndarray:
+        """The inverse of `numbers`, for axes and tables."""
+        if self.levels is not None:
+            return np.array(self.levels, dtype=object)[values.astype(int)]
+        if self.origin is None:
+            return values
+        milliseconds = np.round(values * _SECONDS[self.unit] * 1000).astype("timedelta64[ms]")
+        return self.origin.tz_localize(None).as_unit("ms").to_datetime64() + milliseconds
+
+    def _level_codes(self, column: pd.Series, levels: tuple[str, ...]) -> Floats:
+        codes, found = pd.factorize(column)
+        names = [level_name(value) for value in found]
+        positions = pd.Index(levels).get_indexer(names)
+        if unseen := [name for name, at in zip(names, positions, strict=True) if at < 0]:
+            raise InputError(
+                f"The model has never seen {listing(unseen, 'or')} in {self.name}. "
+                f"It knows {listing(levels)}."
+            )
+        return np.append(positions.astype(float), np.nan)[codes]
+
+
+def learn_variable(name: str, column: pd.Series) -> Variable:
+    """Settle a column's levels or its time scale from the rows in use."""
+    if column.dtype.kind in "fiu":
+        return Variable(name)
+    if column.dtype.kind == "M":
+        origin = column.min()
+        span = (column.max() - origin).total_seconds()
+        unit = next((unit for unit, size in _SECONDS.items() if span >= 3 * size), "seconds")
+        return Variable(name, origin=origin, unit=unit)
+    return Variable(name, levels=sorted_levels(column))
+
+
+def sorted_levels(column: pd.Series) -> tuple[str, ...]:
+    """The values present: in a Categorical's own order, else sorted with case ignored."""
+    present = column.dropna().unique()
+    if isinstance(column.dtype, pd.CategoricalDtype) or column.dtype.kind in "fiub":
+        names = [level_name(value) for value in pd.Series(present).sort_values()]
+    else:
+        names = sorted(map(level_name, present), key=lambda name: (name.casefold(), name))
+    return tuple(dict.fromkeys(names))

@@ -1,0 +1,105 @@
+"""Logistic regression: the same design and solvers, with a Bernoulli likelihood."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.linalg import solve_triangular
+from scipy.special import chdtrc, expit, xlogy
+
+from .analysis.separation import Separation, describe_separation
+from .arrays import Floats
+from .design import Design, build_design, model_spec
+from .design.reduction import triangle
+from .model import Fit
+from .solvers.newton import maximum_likelihood
+from .solvers.objectives import row_losses
+from .solvers.registry import digits_of_agreement, solver_named
+from .wording import counted
+
+
+@dataclass(frozen=True)
+class LogisticSummary:
+    n_used: int
+    df_residual: int
+    deviance: float
+    null_deviance: float  # of the intercept alone, or of probability ½ when there is none
+    mcfadden_r_squared: float
+    model_p_value: float  # likelihood-ratio test against the null model
+    log_likelihood: float
+    aic: float
+    bic: float
+
+
+@dataclass(frozen=True, eq=False)
+class LogisticFit(Fit):
+    summary: LogisticSummary
+
+    def response(self, linear: Floats) -> Floats:
+        return expit(linear)
+
+
+def fit_logistic(
+    frame: pd.DataFrame,
+    target: str,
+    features: Iterable[str] = (),
+    degree: int = 1,
+    intercept: bool = True,
+    solver: str = "newton",
+    **terms: Any,
+) -> LogisticFit:
+    """Unpenalised maximum likelihood. `terms`, `positive` among them, go to `model_spec`."""
+    spec = model_spec(
+        target, features, degree=degree, intercept=intercept, family="logistic", **terms
+    )
+    return fit_likelihood(build_design(frame, spec), solver)
+
+
+def fit_likelihood(design: Design, solver: str = "newton") -> LogisticFit:
+    """Newton's method gives the exact answer; another iterative solver is checked against it."""
+    method = solver_named(solver)
+    working = maximum_likelihood(design)
+    if working is None:
+        raise Separation(describe_separation(design))
+    notes = design.notes
+    if method.is_iterative and solver != "newton":
+        solution = method.solve(design)
+        digits = digits_of_agreement(design, solution.original, design.original(working))
+        working = solution.working
+        notes += (
+            f"{method.title} took {counted(solution.steps, 'step')}. Its coefficients agree with "
+            f"those of Newton's method to {counted(int(digits), 'digit')}.",
+        )
+    linear = design.matrix @ working
+    factor = _covariance_factor(design, linear)
+    summary = logistic_summary(design, linear)
+    return LogisticFit(design, working, design.original(working), factor, notes, summary)
+
+
+def logistic_summary(design: Design, linear: Floats) -> LogisticSummary:
+    m, p, y = design.n_rows, design.n_terms, design.y
+    deviance = 2 * float(row_losses((2 * y - 1) * linear).sum())
+    share = y.mean() if design.spec.intercept else 0.5
+    null_deviance = -2 * float(xlogy(y.sum(), share) + xlogy(m - y.sum(), 1 - share))
+    df_model = p - design.spec.intercept
+    return LogisticSummary(
+        n_used=m,
+        df_residual=m - p,
+        deviance=deviance,
+        null_deviance=null_deviance,
+        mcfadden_r_squared=1 - deviance / null_deviance if df_model else 0.0,
+        model_p_value=float(chdtrc(df_model, max(null_deviance - deviance, 0)))
+        if df_model
+        else np.nan,
+        log_likelihood=-deviance / 2,
+        aic=deviance + 2 * p,
+        bic=deviance + float(np.log(m)) * p,
+    )
+
+
+def _covariance_factor(design: Design, linear: Floats) -> Floats:
+    """(Xᵀ diag(h(1 − h)) X)⁻¹ = R⁻¹R⁻ᵀ, with R from the weighted rows."""
+    weights = np.sqrt(expit(linear) * expit(-linear))
+    return solve_triangular(triangle(design.matrix * weights[:, None]), np.eye(design.n_terms))

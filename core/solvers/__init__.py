@@ -1,0 +1,1 @@
+"""Design -> coefficients: least squares, objectives, optimisers and the descent loop."""

@@ -1,0 +1,49 @@
+"""The coefficients θ that descent moves: in the user's own units, or of standardised terms."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import solve_triangular
+
+from ..arrays import Floats
+from ..design import Design
+
+
+@dataclass(frozen=True, eq=False)
+class Coordinates:
+    """β = matrix · θ + offset, where β are the design's working coefficients."""
+
+    matrix: Floats
+    inverse: Floats
+    offset: Floats
+
+    def to_working(self, theta: Floats) -> Floats:
+        """For one θ, or a stack of them in rows."""
+        return theta @ self.matrix.T + self.offset
+
+    def from_working(self, working: Floats) -> Floats:
+        return (working - self.offset) @ self.inverse.T
+
+
+def raw(design: Design) -> Coordinates:
+    """θ is what the coefficient table shows."""
+    return Coordinates(design.conversion.inverse, design.conversion.matrix, _unshift(design))
+
+
+def standardised(design: Design, *, centre_target: bool = False) -> Coordinates:
+    """Each term has mean 0 and standard deviation 1; powers are of the centred feature.
+
+    With no intercept, centring would change the model, so the terms are only scaled.
+    """
+    first = int(design.spec.intercept)
+    spreads = np.linalg.norm(design.r[first:], axis=0) / np.sqrt(design.n_rows)
+    inverse = np.diag(np.where(spreads > 0, spreads, 1.0))
+    if design.spec.intercept:
+        inverse[0] = design.r[0] / design.r[0, 0]  # the column means
+    matrix = solve_triangular(inverse, np.eye(design.n_terms))
+    offset = np.zeros(design.n_terms) if centre_target else _unshift(design)
+    return Coordinates(matrix, inverse, offset)
+
+
+def _unshift(design: Design) -> Floats:
+    return -design.target_shift * np.eye(design.n_terms)[0]

@@ -1,0 +1,118 @@
+"""Three ways to the least-squares coefficients in one go."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import cho_solve, solve_triangular
+
+from ..arrays import Floats
+from ..design import Design
+from ..design.reduction import row_blocks
+from ..errors import InputError
+from .compensated import Twofold
+
+_EPSILON = np.finfo(float).eps
+_CHEAP_CELLS = 100_000
+_MOST_ROUNDS = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    working: Floats
+    original: Floats
+    rss: float
+    steps: int = 0  # taken by an iterative solver
+
+    @classmethod
+    def at(cls, design: Design, working: Floats, steps: int = 0) -> "Solution":
+        return cls(working, design.original(working), design.rss(working), steps)
+
+
+def solve_qr(design: Design) -> Solution:
+    """Rβ = Qᵀy, then refined where that is cheap or rounding could have cost digits."""
+    working = solve_triangular(design.r, design.qty)
+    plain = Solution(working, design.original(working), design.least_rss)
+    if design.n_rows * design.n_terms > _CHEAP_CELLS and not _has_doubtful_digits(design, plain):
+        return plain
+    return _refined(design, plain)
+
+
+def solve_svd(design: Design) -> Solution:
+    """β = VΣ⁻¹Uᵀy."""
+    left, singular_values, right = np.linalg.svd(design.r)
+    return Solution.at(design, right.T @ (left.T @ design.qty / singular_values))
+
+
+def solve_normal(design: Design) -> Solution:
+    """XᵀXθ = Xᵀy in the user's units, as on the board. It squares the condition number."""
+    x = original_factor(design)
+    y = design.qty + design.target_shift * design.r[:, 0]
+    try:
+        with np.errstate(over="raise", invalid="raise"):
+            original = np.linalg.solve(x.T @ x, x.T @ y)
+            working = design.working(original)
+            return Solution(working, original, design.rss(working))
+    except (np.linalg.LinAlgError, FloatingPointError):
+        raise InputError(
+            "The normal equation fails here: XᵀX is singular once it is rounded. Use QR."
+        ) from None
+
+
+def original_factor(design: Design) -> Floats:
+    """A square matrix with the same XᵀX as the design matrix in the user's units."""
+    return design.r @ design.conversion.inverse
+
+
+def condition_number(factor: Floats) -> float:
+    """κ of a triangular factor with its columns at equal length, as units alone cost no digits."""
+    scaled = factor / np.hypot.reduce(factor, axis=0, initial=0.0)
+    inverse = solve_triangular(scaled, np.eye(len(scaled)), check_finite=False)
+    return float(np.linalg.norm(scaled, 2) * np.linalg.norm(inverse, 2))
+
+
+def _has_doubtful_digits(design: Design, solution: Solution) -> bool:
+    """Could rounding, magnified by the conversion to the user's units, reach the 13th digit?"""
+    sizes = np.linalg.norm(design.r, axis=0)
+    magnified = np.abs(design.conversion.matrix) @ np.linalg.norm(design.r_inverse, axis=1)
+    wobble = sizes @ np.abs(solution.working) + np.sqrt(solution.rss) * condition_number(design.r)
+    # A coefficient smaller than a typical residual's worth has no leading digits to keep.
+    noise = np.sqrt(solution.rss) * np.hypot.reduce(
+        design.conversion.matrix @ design.r_inverse, axis=1, initial=0.0
+    )
+    tolerated = 1e-13 * np.maximum(np.abs(solution.original), noise)
+    return bool(np.any(_EPSILON * magnified * wobble > 10 * tolerated))
+
+
+def _refined(design: Design, solution: Solution) -> Solution:
+    """Correct β by (RᵀR)⁻¹Wᵀ(y − Wβ), with that residual and product kept to 32 digits."""
+    working, original = Twofold(solution.working, np.zeros(design.n_terms)), solution.original
+    for _ in range(_MOST_ROUNDS):
+        gradient, rss = _residual_products(design, working)
+        correction = cho_solve((design.r, False), gradient)
+        working += Twofold(correction)
+        before, original = original, design.original(working.high, working.low)
+        if np.allclose(original, before, rtol=1e-14, atol=0):
+            break
+    if design.is_exact:
+        # What is left of a coefficient that is truly zero is 30 digits below its ingredients.
+        gross = np.abs(design.conversion.matrix).sum(axis=1) * np.abs(working.high).max()
+        return Solution(working.high, np.where(np.abs(original) < 1e-29 * gross, 0.0, original), 0)
+    return Solution(working.high, original, rss - float(correction @ gradient))
+
+
+def _residual_products(design: Design, working: Twofold) -> tuple[Floats, float]:
+    """Wᵀr and rᵀr."""
+    products = [Twofold(0.0)] * design.n_terms
+    rss = 0.0
+    for rows in row_blocks(design.n_rows, 8 * design.n_terms):
+        block = design.observations.take(rows)
+        columns = list(design.encoding.columns(block.inputs, Twofold))
+        residual = Twofold(block.y) - design.target_shift
+        for column, high, low in zip(columns, working.high, working.low, strict=True):
+            residual += column * Twofold(-high, -low)
+        products = [
+            so_far + (residual * column).total()
+            for so_far, column in zip(products, columns, strict=True)
+        ]
+        rss += float(residual.high @ residual.high)
+    return np.array([product.high for product in products]), rss

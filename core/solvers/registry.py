@@ -1,0 +1,55 @@
+"""Every solver that a fit can name. None but QR is believed until it is checked against QR."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from ..arrays import Floats
+from ..design import Design
+from ..errors import InputError
+from .iterative import solve_by_descent
+from .least_squares import Solution, solve_normal, solve_qr, solve_svd
+from .optimisers import OPTIMISERS, GradientDescent
+
+MOST_DIGITS = 15.0
+
+
+@dataclass(frozen=True)
+class Solver:
+    title: str
+    solve: Callable[[Design], Solution]
+    is_iterative: bool = False
+
+
+def _descent(title: str, **settings: object) -> Solver:
+    return Solver(title, partial(solve_by_descent, title=title, **settings), is_iterative=True)  # type: ignore[arg-type]
+
+
+SOLVERS = {
+    "qr": Solver("QR", solve_qr),
+    "normal": Solver("Normal equation", solve_normal),
+    "svd": Solver("SVD", solve_svd),
+    "gd": _descent("Batch gradient descent", rule=GradientDescent),
+    "sgd": _descent("Stochastic gradient descent", rule=GradientDescent, batch_size=1),
+    "minibatch": _descent("Mini-batch gradient descent", rule=GradientDescent, batch_size=32),
+    **{name: _descent(rule.title, rule=rule) for name, rule in OPTIMISERS.items() if name != "gd"},
+}
+
+
+def solver_named(name: str) -> Solver:
+    if name not in SOLVERS:
+        raise InputError(f"There is no solver {name!r}. Choose one of {', '.join(SOLVERS)}.")
+    return SOLVERS[name]
+
+
+def digits_of_agreement(design: Design, original: Floats, exact: Floats) -> float:
+    """Correct digits in the worst coefficient. One that is as good as zero is judged as zero."""
+    # The size at which a term would matter to the fit as much as the target's own spread.
+    mattering = np.sqrt(design.tss) / np.hypot.reduce(
+        design.r @ design.conversion.inverse, axis=0, initial=0.0
+    )
+    sizes = np.where(np.abs(exact) > 1e-9 * mattering, np.abs(exact), mattering)
+    error = np.max(np.abs(original - exact) / sizes)
+    return float(np.clip(-np.log10(max(error, 1e-300)), 0, MOST_DIGITS))
