@@ -1,0 +1,110 @@
+"""A column of text to categories, with spellings of the same category merged."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..wording import counted, listing
+from .cells import MISSING_LABELS, STORED_NUMBER, is_error_code, narrow, quoted, tidy
+from .numerals import read_numeral
+
+# Past this a column is names or free text: far too many levels to model.
+_MOST_LEVELS = 5_000
+
+
+def read_categories(name: str, cells: pa.ChunkedArray) -> tuple[pd.Series, list[str]]:
+    if len(cells[: 4 * _MOST_LEVELS].unique()) > _MOST_LEVELS:
+        return as_text(cells), []
+    coded = cells.fill_null("").combine_chunks().dictionary_encode()
+    texts, codes = coded.dictionary.to_pylist(), coded.indices.to_numpy()
+    labels, counts = [tidy(text) for text in texts], np.bincount(codes)
+    missing = _missing_labels(set(labels))
+    spelling = _usual_spellings(labels, counts, missing)
+    levels = in_order(set(spelling.values()))
+    place = {level: index for index, level in enumerate(levels)}
+    recoded = np.array([place[spelling[label]] if label in spelling else -1 for label in labels])
+    column = pd.Series(pd.Categorical.from_codes(recoded[codes], pd.Index(levels, dtype="str")))
+    notes = _merge_notes(name, texts, spelling) + _missing_notes(name, column, missing)
+    return column, notes
+
+
+def as_text(cells: pa.ChunkedArray) -> pd.Series:
+    cells = pc.utf8_trim(pc.utf8_trim_whitespace(cells), STORED_NUMBER)
+    missing = pc.is_in(cells, pa.array(sorted(MISSING_LABELS)))
+    return pd.Series(pd.array(pc.if_else(missing, None, cells), dtype="str"))
+
+
+def level_key(label: str) -> str:
+    """Equal for spellings that differ only by capitals, spaces or a full stop at the end."""
+    key = narrow(label).casefold()
+    key = key.removesuffix(".") if key[-2:-1].isalpha() else key
+    return re.sub(r"(?<!\d) | (?!\d)", "", key)
+
+
+def in_order(levels: Iterable[str]) -> list[str]:
+    """Numeric codes by value, then words by the alphabet. The first is the baseline."""
+
+    def rank(level: str) -> tuple[float, str, str]:
+        numeral = read_numeral(level)
+        value = numeral.value(numeral.only_mark or ".") if numeral else np.inf
+        return value, level.casefold(), level
+
+    return sorted(levels, key=rank)
+
+
+def _missing_labels(labels: set[str]) -> set[str]:
+    missing = {label for label in labels if label in MISSING_LABELS or is_error_code(label)}
+    others = labels - missing
+    # NA is North America beside EU and APAC, but not beside M and F, or YES and NO.
+    codes = [label for label in others if re.fullmatch("[A-Z]{2,5}", label)]
+    answers = {label.upper() for label in others} & {"YES", "TRUE", "FALSE", "MALE", "LOW", "PASS"}
+    if 2 * len(codes) > len(others) and not answers:
+        missing -= {"NA", "na"}
+    if others & {"+", "++"}:
+        missing -= {"-", "--", "−", "–"}
+    return missing
+
+
+def _usual_spellings(labels: list[str], counts: np.ndarray, missing: set[str]) -> dict[str, str]:
+    """Each label's commonest spelling."""
+    totals = Counter[str]()
+    for label, count in zip(labels, counts, strict=True):
+        if label not in missing:
+            totals[label] += count
+    if _are_genotypes(totals):
+        return {label: label for label in totals}
+    usual: dict[str, str] = {}
+    return {label: usual.setdefault(level_key(label), label) for label, _ in totals.most_common()}
+
+
+def _are_genotypes(labels: Collection[str]) -> bool:
+    """In AA, Aa and aa the capitals are the whole point."""
+    paired = all(re.fullmatch(r"(?i)(([a-z])\2)+", label) for label in labels)
+    return paired and any(label not in (label.upper(), label.lower()) for label in labels)
+
+
+def _merge_notes(name: str, texts: list[str], spelling: dict[str, str]) -> list[str]:
+    levels = set(spelling.values())
+    if sum(tidy(text) in spelling for text in texts) == len(levels):
+        return []
+    return [
+        f"In {name}, spellings that differ only by capitals or spaces were merged, leaving "
+        f"{counted(len(levels), 'category', 'categories')}: {listing(in_order(levels))}."
+    ]
+
+
+def _missing_notes(name: str, column: pd.Series, missing: set[str]) -> list[str]:
+    notes = [
+        f"{level} was kept as a category of {name} "
+        f"({counted(int((column == level).sum()), 'row')}), not treated as missing."
+        for level in column.cat.categories
+        if level.casefold() in ("none", "na")
+    ]
+    if markers := sorted(missing - {""}):
+        notes.append(f"In {name}, {listing(map(quoted, markers))} counted as missing.")
+    return notes

@@ -1,0 +1,49 @@
+"""One cell's text: tidying it, and telling whether it stands for a missing value."""
+
+import re
+import unicodedata
+
+# Ends the text of a number that a workbook stored as a number, so that no decimal mark applies.
+STORED_NUMBER = "\u2060"
+
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+_INVISIBLE = dict.fromkeys(map(ord, "\0\x1a\u200b\u200e\u200f\ufeff" + STORED_NUMBER))
+_ERROR_CODE = re.compile(r"#(N/A|NV|N/D|[¡¿]?[A-Z][A-Z/0_]+[!?]|GETTING_DATA|#{2,})|Err:\d{3}")
+
+# These never name a category. NA may: see categories.py.
+MISSING_LABELS = frozenset(
+    {"", "?", ".", "..", "...", "…", "-", "--", "---", "–", "—", "−", "\\N", "<NA>", "NaT"}
+    | {"NA", "na", "N/A", "n/a", "N/a", "N.A.", "n.a.", "NaN", "nan", "NAN", "NULL", "null"}
+)
+# Among numbers and dates, more words can only mean that there is no value.
+_MISSING_VALUES = frozenset(
+    {label.casefold() for label in MISSING_LABELS}
+    | {"none", "nil", "missing", "unknown", "blank", "(blank)", "no data", "not available"}
+    | {"n.a", "nd", "n.d.", "n/d", "k.a.", "-nan", "??", "???", "*", ":", "_", "/"}
+)
+
+
+def tidy(text: str) -> str:
+    """Single spaces, none at the ends, nothing invisible, and accents joined to their letters."""
+    if not (text.isascii() and text.isprintable()):
+        text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
+    return " ".join(text.split())
+
+
+def narrow(text: str) -> str:
+    """Tidy, with the full-width digits and letters of East Asian keyboards made ordinary."""
+    return tidy(text if text.isascii() else text.translate(_FULL_WIDTH))
+
+
+def is_error_code(text: str) -> bool:
+    return bool(_ERROR_CODE.fullmatch(text))
+
+
+def is_missing_value(text: str) -> bool:
+    text = narrow(text)
+    return text.casefold() in _MISSING_VALUES or is_error_code(text)
+
+
+def quoted(text: str, most: int = 40) -> str:
+    text = tidy(text)
+    return f"“{text if len(text) <= most else text[: most - 1] + '…'}”"

@@ -1,0 +1,127 @@
+"""Dates in their usual spellings."""
+
+import re
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from .cells import narrow
+
+_MONTH_NAMES = (
+    "january januar janvier janv enero ene",
+    "february februar février févr febrero",
+    "march märz mär mrz mars marzo",
+    "april avril avr abril abr",
+    "may mai mayo",
+    "june juni juin junio",
+    "july juli juillet juil julio",
+    "august août agosto ago",
+    "september sept septembre septiembre",
+    "october oktober okt octobre octubre",
+    "november novembre noviembre",
+    "december dezember dez décembre déc diciembre dic",
+)
+_MONTHS = {
+    name: month
+    for month, names in enumerate(_MONTH_NAMES, 1)
+    for name in (names[:3], *names.split())
+}
+_WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
+_TIME = re.compile(
+    r"(?:,? |t| at )(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?(?:([ap])\.?m\.?)?"
+    r" ?(?:z|utc|gmt)?(?:([-+])(\d\d):?(\d\d)?)?$"
+)
+_YEAR, _NAME = r"(?P<year>\d{4}|\d\d)", r"(?P<name>[^\W\d]{3,10})\.?"
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?"
+_SPELLINGS = tuple(
+    map(
+        re.compile,
+        (
+            r"(?P<year>\d{4})([-/.])(?P<month>\d\d?)\2(?P<day>\d\d?)",
+            rf"(?P<first>\d\d?)(?P<mark>[-/])(?P<second>\d\d?)(?P=mark){_YEAR}",
+            r"(?P<first>\d\d?)(?P<mark>\.) ?(?P<second>\d\d?)\. ?(?P<year>\d{4})",
+            r"(?P<first>\d\d)(?P<mark>\.)(?P<second>\d\d)\.(?P<year>\d\d)",
+            rf"{_DAY}[-/ ]?(?:of |de )?{_NAME}(?:[-/ ]|, | de )?{_YEAR}",
+            rf"{_NAME}[-/ ]{_DAY}(?:[-/ ]|, ?){_YEAR}",
+            rf"(?P<year>\d{{4}})[-/ ]{_NAME}(?:[-/ ]{_DAY})?",
+            rf"{_NAME}(?:[-/ ]|, | '){_YEAR}",
+            r"(?P<year>[12]\d{3})[-/m](?P<month>\d\d)",
+            r"(?P<month>\d\d?)[-/](?P<year>[12]\d{3})",
+            r"(?P<year>\d{4})[- ]?q(?P<quarter>[1-4])",
+            r"q(?P<quarter>[1-4])[-/ ](?P<year>\d{4})",
+            r"(?P<year>\d{4})[年년] ?(?P<month>\d\d?)[月월] ?(?:(?P<day>\d\d?)[日일])?",
+        ),
+    )
+)
+# These are plain numbers unless the user or the column's name says they are dates.
+_BARE_DIGITS = re.compile(r"(?P<year>[12]\d{3})(?:(?P<month>\d\d)(?P<day>\d\d)?)?")
+
+
+class WrittenDate(NamedTuple):
+    """The moment under each order, None where that order makes no date of the text."""
+
+    day_first: datetime | None
+    month_first: datetime | None
+    dotted: bool = False  # 01.02.2024 is day first wherever it is written
+    zoned: bool = False
+
+    def value(self, order: str) -> datetime | None:
+        return self.day_first if order == "day" else self.month_first
+
+    @property
+    def only_order(self) -> str | None:
+        return "day" if not self.month_first else "month" if not self.day_first else None
+
+    @property
+    def is_ambiguous(self) -> bool:
+        return self.only_order is None and self.day_first != self.month_first
+
+
+def read_date(text: str, bare_digits: bool = False) -> WrittenDate | None:
+    if not 4 <= len(text) <= 80:
+        return None
+    text = _WEEKDAY.sub("", narrow(text).lower())
+    time = _TIME.search(text)
+    day = text[: time.start()] if time else text
+    spellings = (*_SPELLINGS, _BARE_DIGITS) if bare_digits else _SPELLINGS
+    match = next(filter(None, (spelling.fullmatch(day) for spelling in spellings)), None)
+    if not match:
+        return None
+    parts = match.groupdict()
+    first, second = parts.get("first"), parts.get("second")
+    if first and second:
+        readings = _moment(parts, second, first, time), _moment(parts, first, second, time)
+    else:
+        readings = (_moment(parts, _month(parts), parts.get("day") or 1, time),) * 2
+    if not any(readings):
+        return None
+    return WrittenDate(*readings, dotted=parts.get("mark") == ".", zoned=bool(time and time[6]))
+
+
+def _month(parts: dict[str, str]) -> int:
+    if "name" in parts:
+        return _MONTHS.get(parts["name"], 0)
+    return 3 * int(parts["quarter"]) - 2 if "quarter" in parts else int(parts["month"] or 1)
+
+
+def _moment(
+    parts: dict[str, str], month: int | str, day: int | str, time: re.Match[str] | None
+) -> datetime | None:
+    year = int(parts["year"])
+    if len(parts["year"]) == 2:
+        year += 1900 if year >= 50 else 2000
+    try:
+        midnight = datetime(year, int(month), int(day))
+        return midnight + _since_midnight(time) if time else midnight
+    except (ValueError, OverflowError):
+        return None
+
+
+def _since_midnight(time: re.Match[str]) -> timedelta:
+    """In UTC, if the time names its zone."""
+    hour, minute, second, fraction, half, sign, zone_hours, zone_minutes = time.groups("0")
+    if int(hour) > 24 or int(minute) > 59 or int(second) > 60:
+        raise ValueError("not a time of day")
+    hours = int(hour) if half == "0" else int(hour) % 12 + 12 * (half == "p")
+    local = timedelta(hours=hours, minutes=int(minute), seconds=float(f"{second}.{fraction}"))
+    offset = timedelta(hours=int(zone_hours), minutes=int(zone_minutes))
+    return local + offset if sign == "-" else local - offset

@@ -1,0 +1,167 @@
+"""Find the column names among the first rows, by how they differ from the data below."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+from .cells import is_missing_value, narrow, tidy
+from .dates import read_date
+from .grid import Grid
+from .numerals import CURRENCY, UNIT, read_numeral
+
+_BRACKETED = re.compile(r"[(\[].*[)\]]")
+_OTHER_UNIT = re.compile(
+    r"(?i)%|-|units?|count|percent|points|dollars|[dmy]+([-/.][dmy]+)+|\w+/\w+"
+)
+_REMARK = re.compile(r"#[ #].*|.*:|(?i:(exported|generated|created|printed|source)\b.*)")
+RULE = re.compile(r"[-=_:+| ]*[-=_]{3}[-=_:+| ]*")
+
+
+@dataclass(frozen=True)
+class Top:
+    """The first rows of a grid, with the kind of each cell and of each column of values."""
+
+    rows: list[list[str]]
+    kinds: list[list[str]]
+    values: dict[int, str]
+    after_gap: list[bool]
+
+    def fits(self, row: int) -> int:
+        """How many columns of values hold their usual kind in this row."""
+        return sum(self.kinds[row][column] == kind for column, kind in self.values.items())
+
+    def misfits(self, row: int) -> int:
+        kinds = self.kinds[row]
+        return sum(kinds[column] not in ("", kind) for column, kind in self.values.items())
+
+    def filled(self, row: int) -> list[str]:
+        return [text for text in map(narrow, self.rows[row]) if text]
+
+    def is_data(self, row: int) -> bool:
+        return self.fits(row) > self.misfits(row) and 2 * self.fits(row) >= len(self.values)
+
+    def could_name(self, row: int) -> bool:
+        return self.misfits(row) > 0 and 2 * self.misfits(row) >= len(self.values) - 1
+
+    def is_units(self, row: int) -> bool:
+        cells = self.filled(row)
+        return not self.fits(row) and 2 * sum(map(_is_unit, cells)) >= len(cells)
+
+    def is_rule(self, row: int) -> bool:
+        return bool(RULE.fullmatch("".join(self.filled(row))))
+
+
+def look_at_top(grid: Grid) -> Top:
+    rows = grid.rows(0, max(20, min(150, 20_000 // len(grid.columns))))
+    kinds = [list(map(cell_kind, row)) for row in rows]
+    # Titles come first and footnotes last, so rows with no value say nothing of the columns.
+    body = [row for row in kinds if set(row) - {"", "text"}]
+    values = {}
+    for index, column in enumerate(zip(*body[len(body) // 4 :], strict=True)):
+        counts = Counter(filter(None, column))
+        words = counts.pop("text", 0)
+        if counts and counts.total() >= words:
+            values[index] = counts.most_common(1)[0][0]
+    return Top(rows, kinds, values, [grid.follows_gap(row) for row in range(len(rows))])
+
+
+def cell_kind(text: str) -> str:
+    """`number`, `date`, `text`, or nothing for a missing value."""
+    if read_numeral(text):
+        return "number"
+    if is_missing_value(text):
+        return ""
+    return "date" if read_date(text) else "text"
+
+
+def find_header(top: Top) -> tuple[int | None, int]:
+    """The positions of the header, if there is one, and of the first row below any titles."""
+    if not top.values:
+        return 0, 1
+    start = _first_data_row(top)
+    candidates = [row for row in range(start) if top.could_name(row) and not top.is_rule(row)]
+    named = [row for row in candidates if len(top.filled(row)) >= min(2, len(top.filled(start)))]
+    if not named and _numbers_are_names(top, start):
+        return start, start + 1
+    # A lone name over the values, with row labels beside them.
+    named = named or [row for row in candidates if len(top.values) < 3 and not top.rows[row][0]]
+    if not named:
+        while start and not _is_title(top, start - 1):
+            start -= 1
+        return None, start
+    header = named[0]
+    for row in named[1:]:
+        if _names_better(top, row, header):
+            header = row
+    return header, header + 1
+
+
+def _is_title(top: Top, row: int) -> bool:
+    """Anything above the first full row of data, unless it is a row with gaps."""
+    cells = top.filled(row)
+    if len(cells) < 2 or top.is_rule(row):
+        return not top.fits(row)
+    return top.after_gap[row + 1] or bool(_REMARK.fullmatch(cells[0]))
+
+
+def _first_data_row(top: Top) -> int:
+    """Details such as `Bench, 7` can look like data, so a fuller header further down wins."""
+    data = [row for row in range(len(top.rows)) if top.is_data(row)]
+    if not data:
+        return len(top.rows) - 1
+    for above, row in enumerate(data[: min(30, (len(data) + 1) // 2)]):
+        if above and row - data[above - 1] > 1 and _opens_table(top, data[above - 1], row):
+            return row
+    return data[0]
+
+
+def _opens_table(top: Top, last_above: int, first_below: int) -> bool:
+    widest_above = max(len(top.filled(row)) for row in range(last_above + 1))
+    for row in range(last_above + 1, first_below):
+        cells = top.filled(row)
+        is_full = len(set(cells)) >= len(top.filled(first_below)) and not top.fits(row)
+        is_apart = top.after_gap[row] or len(cells) > widest_above
+        if is_full and is_apart and top.could_name(row) and top.rows[row] not in top.rows[:row]:
+            return True
+    return False
+
+
+def _names_better(top: Top, row: int, earlier: int) -> bool:
+    """Whether a row makes a better header than one above it."""
+    if _REMARK.fullmatch(top.filled(earlier)[0]) and not top.is_units(row):
+        return True
+    names, earlier_names = len(set(top.filled(row))), len(set(top.filled(earlier)))
+    if _repeats_labels(top, row) or top.fits(row) > top.fits(earlier):
+        return names > earlier_names + 1
+    if names != earlier_names:
+        return names > earlier_names
+    # With one column of values, `Ann, absent` is as wordy as a header.
+    apart = any(top.after_gap[earlier + 1 : row + 1])
+    return not top.is_units(row) and (apart or len(top.values) > 1 or top.fits(earlier) > 0)
+
+
+def _repeats_labels(top: Top, row: int) -> bool:
+    labels = [(at, text) for at, text in enumerate(top.rows[row]) if text and at not in top.values]
+    return any(later[at] == text for later in top.rows[row + 1 :] for at, text in labels)
+
+
+def _numbers_are_names(top: Top, row: int) -> bool:
+    """As in `dose, 10, 20`, in `country, 2019, 2020`, and in the `, 0, 1` that pandas writes."""
+    if top.misfits(row) and not _repeats_labels(top, row):
+        return True
+    names = [tidy(top.rows[row][column]) for column in top.values]
+    below = [tidy(later[column]) for later in top.rows[row + 1 :] for column in top.values]
+    if len(names) > 1 and all(map(_is_year, names)):
+        return all(a != b for a, b in pairwise(names)) and not any(map(_is_year, below[:6]))
+    corner = names[0] == ""
+    counting = names[corner:] == [str(index) for index in range(len(names) - corner)]
+    return counting and len(names) > 2 and (corner or not any(map(str.isdecimal, below)))
+
+
+def _is_year(text: str) -> bool:
+    return bool(re.fullmatch(r"(19|20)\d\d", text))
+
+
+def _is_unit(text: str) -> bool:
+    return any(kind.fullmatch(text) for kind in (_BRACKETED, UNIT, CURRENCY, _OTHER_UNIT))

@@ -1,0 +1,104 @@
+"""One number as people write it: $1,234.50, (12), 1.234,5 €, −3 %, 12 kg."""
+
+import math
+import re
+from typing import NamedTuple
+
+from .cells import STORED_NUMBER, narrow
+
+CURRENCY = re.compile(
+    r"(?:US|[A-Z]{1,2})?[$€£¥₹₩₽₺₪฿₫₦₱￥￡]|USD|EUR|GBP|JPY|CHF|CAD|AUD|INR|CNY|SEK|NOK|DKK|PLN"
+    r"|kr\.?|zł|Kč|Rs\.?|元|円|원"
+)
+# A closed list, so that codes such as 2B and 1st stay categories.
+UNIT = re.compile(
+    r"(?:[kcmµμun]?m|ft|in|mi|yd)[²³23]?|[kmµμu]?g|t|lbs?|oz|[mcdµμu]?[lL]|ha|sq ?ft|[mµμn]?s"
+    r"|secs?|seconds?|mins?|minutes?|h|hrs?|hours?|days?|weeks?|months?|yrs?|years?|[°º] ?[CF]?|℃"
+    r"|km/h|m/s|mph|mpg|rpm|bpm|ppm|[kMG]?Hz|[kM]Wh?|k?cal|kJ|[khM]?Pa|bar|psi|mmHg|m[AV]|[kMGT]B"
+    r"|[mµμ]?g/[dm]?[lL]|m?mol(?:/[lL])?|hp|cc|dB|(?<= )[NVWJK]"
+)
+_PARTS = re.compile(
+    rf"(?P<before>[-+( ]*)(?P<currency>{CURRENCY.pattern})?(?P<between>[-+( ]*)"
+    r"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?[.,]?)(?P<exponent>[eE][-+]?\d+|[dD][-+]\d+)?"
+    rf"(?P<close> ?\))? ?(?P<unit>[%‰]|{CURRENCY.pattern}|{UNIT.pattern})?(?P<after> ?[-)])?"
+)
+_ACCOUNTING_ZERO = re.compile(rf"({CURRENCY.pattern}) ?-|- ?({CURRENCY.pattern})")
+_INFINITY = re.compile(r"([-+]?)(?:inf|infinity|∞)", re.IGNORECASE)
+_SIGNS = {"": 1, "+": 1, "-": -1, "()": -1, "|-": -1}
+_PLAIN_SIGNS = str.maketrans("−–—‐‑‒’", "------'")
+_DIGITS = {
+    mark: re.compile(
+        rf"(\d*|[1-9]\d{{0,2}}([{group}' ])(?:\d{{3}}\2)*\d{{3}}"
+        rf"|[1-9]\d?{group}(?:\d\d{group})+\d{{3}})"
+        rf"(?:{re.escape(mark)}(\d*))?"
+    )
+    for mark, group in ((".", ","), (",", r"\."))
+}
+
+
+class Numeral(NamedTuple):
+    """The value under each decimal mark, NaN where that mark makes no sense of the text."""
+
+    point: float
+    comma: float
+    unit: str = ""
+
+    def value(self, mark: str) -> float:
+        return self.point if mark == "." else self.comma
+
+    @property
+    def only_mark(self) -> str | None:
+        """The decimal mark that this number proves, as 1,5 and 1,234.5 do and 1,234 does not."""
+        return "." if math.isnan(self.comma) else "," if math.isnan(self.point) else None
+
+    @property
+    def is_ambiguous(self) -> bool:
+        return self.only_mark is None and self.point != self.comma
+
+
+def read_numeral(text: str) -> Numeral | None:
+    if text.endswith(STORED_NUMBER) and (stored := _stored(text)):
+        return stored
+    text = narrow(text) if text.isascii() else narrow(text).translate(_PLAIN_SIGNS)
+    if len(text) > 400:
+        return None
+    if parts := _PARTS.fullmatch(text):
+        return _from_parts(parts)
+    if infinity := _INFINITY.fullmatch(text):
+        value = float(infinity[1] + "inf")
+        return Numeral(value, value)
+    if zero := _ACCOUNTING_ZERO.fullmatch(text):
+        return Numeral(0.0, 0.0, zero[1] or zero[2])
+    return None
+
+
+def _stored(text: str) -> Numeral | None:
+    try:
+        value = float(text[:-1])
+    except ValueError:
+        return None
+    return None if math.isnan(value) else Numeral(value, value)
+
+
+def _from_parts(parts: re.Match[str]) -> Numeral | None:
+    before, currency, between, digits, exponent, close, unit, after = parts.groups("")
+    signs = (before + between + close + after.replace("-", "|-")).replace(" ", "")
+    if signs not in _SIGNS or (currency and unit):
+        return None
+    exponent = exponent and "e" + exponent[1:]
+    point, comma = (_SIGNS[signs] * _magnitude(digits, exponent, mark) for mark in ".,")
+    if exponent and not (math.isnan(point) or math.isnan(comma)) and "," in digits:
+        point = math.nan  # 1,234E+05 has no thousands mark
+    elif exponent and not math.isnan(point) and "." in digits:
+        comma = math.nan
+    if math.isnan(point) and math.isnan(comma):
+        return None
+    return Numeral(point, comma, currency or unit)
+
+
+def _magnitude(digits: str, exponent: str, mark: str) -> float:
+    match = _DIGITS[mark].fullmatch(digits)
+    if not match:
+        return math.nan
+    whole = match[1] if match[1].isdecimal() else "".join(filter(str.isdecimal, match[1]))
+    return float(f"{whole}.{match[3] or ''}{exponent}")

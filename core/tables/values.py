@@ -1,0 +1,130 @@
+"""Give each column its type and values, with an account of what that took."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from . import notes
+from .categories import as_text, read_categories
+from .date_columns import read_dates, settle_orders
+from .decimal_marks import Evidence, gather_evidence, settle_marks
+from .grid import Grid
+from .kinds import guess_kind, spread_of
+from .layout import Layout
+from .number_columns import Numbers, as_written, read_numbers
+from .options import ReadOptions
+from .table import Question, SetAside
+from .totals import Body, find_totals
+
+
+@dataclass
+class Findings:
+    """What reading has found so far."""
+
+    columns: dict[str, pd.Series | np.ndarray] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)
+    set_aside: list[SetAside] = field(default_factory=list)
+    decimal: str | None = None
+    date_order: str | None = None
+
+
+def read_values(
+    layout: Layout, options: ReadOptions, progress: Callable[[float], None]
+) -> Findings:
+    found = Findings()
+    cells = dict(zip(layout.names, layout.body.columns, strict=True))
+    samples = {name: spread_of(column) for name, column in cells.items()}
+    chosen = dict(options.column_types)
+    kinds = {
+        name: chosen.get(name) or guess_kind(name, cells[name], samples[name]) for name in cells
+    }
+    evidence = {
+        name: gather_evidence(cells[name], samples[name])
+        for name in cells
+        if kinds[name] == "number"
+    }
+    marks = settle_marks(evidence, layout.body.separator, options.decimal)
+    numbers = {}
+    for name, mark in marks.items():
+        numbers[name] = read_numbers(name, cells[name], mark or ".", strict=bool(options.decimal))
+        progress(len(numbers) / len(marks))
+
+    body, numbers = _without_totals(layout, numbers, kinds, options, found)
+    cells = dict(zip(layout.names, body.columns, strict=True))
+    _add_numbers(cells, numbers, marks, evidence, found)
+    _add_dates({name: cells[name] for name in cells if kinds[name] == "date"}, options, found)
+    for name in cells:
+        if kinds[name] == "category":
+            found.columns[name], said = read_categories(name, cells[name])
+            found.notes += said
+    return found
+
+
+def _without_totals(
+    layout: Layout,
+    numbers: dict[str, Numbers],
+    kinds: dict[str, str],
+    options: ReadOptions,
+    found: Findings,
+) -> tuple[Grid, dict[str, Numbers]]:
+    grid, places = layout.body, list(enumerate(layout.names))
+    dates = frozenset(at for at, name in places if kinds[name] == "date")
+    by_place = {at: numbers[name] for at, name in places if name in numbers}
+    reasons, doubts = find_totals(Body(grid, by_place, dates))
+    rows = [row for row in sorted(reasons) if grid.lines[row] not in options.keep_rows]
+    found.notes += doubts
+    found.set_aside += [
+        SetAside(int(grid.lines[row]), grid.text(row), reasons[row]) for row in rows
+    ]
+    if not rows:
+        return grid, numbers
+    at_foot = rows[0] == len(grid) - len(rows)
+    kept = slice(rows[0]) if at_foot else np.delete(np.arange(len(grid)), rows)
+    return grid.without(rows), {
+        name: replace(column, values=column.values[kept], strays=column.strays[kept])
+        for name, column in numbers.items()
+    }
+
+
+def _add_numbers(
+    cells: dict[str, pa.ChunkedArray],
+    numbers: dict[str, Numbers],
+    marks: dict[str, str | None],
+    evidence: dict[str, Evidence],
+    found: Findings,
+) -> None:
+    settled = {name: mark for name, mark in marks.items() if mark}
+    # Columns of plain whole numbers have no mark to speak of.
+    used = {
+        name: settled[name] for name in settled if evidence[name].proofs or evidence[name].doubt
+    }
+    found.notes += notes.on_numbers({name: numbers[name] for name in settled}, used)
+    for name, mark in settled.items():
+        found.columns[name] = as_written(numbers[name].values, cells[name], mark)
+        found.notes += notes.on_strays(name, cells[name], numbers[name].strays, "number")
+    if unsettled := [name for name in marks if name not in settled]:
+        found.columns |= {name: as_text(cells[name]) for name in unsettled}
+        found.questions.append(notes.ask_decimal(unsettled, evidence[unsettled[0]].doubt or ""))
+    elif len(set(used.values())) < 2 and not any(column.both_marks for column in numbers.values()):
+        found.decimal = next(iter(used.values()), ".")
+
+
+def _add_dates(cells: dict[str, pa.ChunkedArray], options: ReadOptions, found: Findings) -> None:
+    dates = {name: read_dates(column) for name, column in cells.items()}
+    orders = settle_orders(dates, options.date_order)
+    unsettled = [name for name, order in orders.items() if order is None]
+    for name, column in dates.items():
+        if name in unsettled:
+            found.columns[name] = as_text(cells[name])
+            continue
+        found.columns[name], strays = column.values(orders.get(name) or "day")
+        found.notes += notes.on_dates(name, column, orders.get(name))
+        found.notes += notes.on_strays(name, cells[name], strays, "date")
+    if unsettled and (doubt := dates[unsettled[0]].doubt):
+        found.questions.append(notes.ask_date_order(unsettled, *doubt))
+    elif len(used := set(orders.values())) == 1:
+        found.date_order = used.pop()
