@@ -40,6 +40,12 @@ class LogisticFit(Fit):
     def response(self, linear: Floats) -> Floats:
         return expit(linear)
 
+    @property
+    def odds_ratios(self) -> pd.DataFrame:
+        """e^θ with its 95% interval: what one more unit of a term multiplies the odds by."""
+        with np.errstate(over="ignore"):
+            return np.exp(self.coefficients[["estimate", "lower", "upper"]])
+
 
 def fit_logistic(
     frame: pd.DataFrame,

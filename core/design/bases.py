@@ -138,7 +138,8 @@ class Gaussian(Basis):
         return _numbered("bump", self.count, column)
 
     def learn(self, x: Floats) -> Floats:
-        return np.linspace(*_span(x), self.count + 1)
+        low, high = _span(x)
+        return np.linspace(low, high, self.count + 1)
 
     def evaluate(self, x: Floats, knots: Floats) -> list[Floats]:
         return [np.exp(-(z**2) / 2) for z in _distances_from_centres(x, knots)]
@@ -218,6 +219,24 @@ BASES: dict[str, type[Basis]] = {
     basis.name: basis
     for basis in (Basis, Log, SquareRoot, Power, Polynomial, Gaussian, Sigmoid, Spline, Fourier)
 }
+
+
+def form_code(form: Basis) -> str:
+    """A form as short text for addresses and files: its name, then its settings in order."""
+    settings = (str(getattr(form, option.name)).removesuffix(".0") for option in fields(form))
+    return ":".join([form.name, *settings])
+
+
+def form_from_code(code: str) -> Basis:
+    """The inverse of `form_code`. Settings left off the end take their defaults."""
+    name, *settings = code.split(":")
+    try:
+        options = fields(BASES[name])[: len(settings)]
+        kinds = [int if isinstance(option.default, int) else float for option in options]
+        return BASES[name](*(kind(text) for kind, text in zip(kinds, settings, strict=True)))
+    except (KeyError, ValueError):
+        raise InputError(f"{code} is not a form that a feature can take.") from None
+
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 

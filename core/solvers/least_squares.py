@@ -49,7 +49,7 @@ def solve_normal(design: Design) -> Solution:
     y = design.qty + design.target_shift * design.r[:, 0]
     try:
         with np.errstate(over="raise", invalid="raise"):
-            original = np.linalg.solve(x.T @ x, x.T @ y)
+            original = np.linalg.solve(x.T @ x, x.T @ y).astype(float)
             working = design.working(original)
             return Solution(working, original, design.rss(working))
     except (np.linalg.LinAlgError, FloatingPointError):

@@ -4,7 +4,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from ..text import plot_text
+from ..text import plot_text, scene_text
 
 DATA = "#2E86C8"  # observations
 MODEL = "#E0661A"  # the model on show: a fit, a descent, the user's line
@@ -60,3 +60,10 @@ def new_figure(x_title: str = "", y_title: str = "", height: int = 380) -> go.Fi
             "hovermode": "closest",
         }
     )
+
+
+def scene(x_title: str, y_title: str, z_title: str) -> dict[str, Any]:
+    """Axes of a 3-D figure, with titles that may hold users' text."""
+    titles = {"xaxis": x_title, "yaxis": y_title, "zaxis": z_title}
+    style = {"tickfont": {"size": 11}, "nticks": 5, "gridcolor": translucent(MUTED, 0.4)}
+    return {name: {"title": {"text": scene_text(text)}, **style} for name, text in titles.items()}

@@ -1,0 +1,62 @@
+"""Residuals beside what truly Gaussian errors would give at the same sample size."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import special, stats
+
+from ..arrays import Floats
+from .slices import MOST_POINTS
+
+_TAILS = np.array([[0.025], [0.975]])
+
+
+@dataclass(frozen=True, eq=False)
+class Histogram:
+    """All heights are densities, so the bars and the curve both have area 1."""
+
+    edges: Floats
+    density: Floats
+    lower: Floats  # 95% of Gaussian samples of this size put each bar between these two
+    upper: Floats
+    curve_x: Floats
+    curve_y: Floats
+
+    @property
+    def bars_outside(self) -> int:
+        return int(np.sum((self.density < self.lower) | (self.density > self.upper)))
+
+
+def usual_bins(n_rows: int) -> int:
+    return int(np.clip(round(2 * n_rows ** (1 / 3) + 2), 5, 60))
+
+
+def histogram(values: Floats, sigma: float, bins: int) -> Histogram:
+    """`values` under the density of N(0, σ²)."""
+    reach = max(3 * sigma, float(np.abs(values).max()))
+    counts, edges = np.histogram(values, bins, range=(-reach, reach))
+    per_count = 1 / (len(values) * (edges[1] - edges[0]))
+    chances = np.diff(special.ndtr(edges / sigma))
+    lower, upper = stats.binom.ppf(_TAILS, len(values), chances) * per_count
+    # An outlier stretches the axis; the bell still needs its own share of the points.
+    x = np.union1d(np.linspace(-reach, reach, 41), np.linspace(-3, 3, 121) * sigma)
+    return Histogram(edges, counts * per_count, lower, upper, x, stats.norm.pdf(x, scale=sigma))
+
+
+def quantile_table(standardised: pd.Series) -> pd.DataFrame:
+    """A Q-Q plot: theoretical, observed and a 95% band. A long one is thinned between its tails."""
+    ordered = standardised.dropna().sort_values()
+    m = len(ordered)
+    ranks = np.arange(1, m + 1)
+    if m > MOST_POINTS:
+        even = np.linspace(1, m, MOST_POINTS // 5).astype(int)
+        ranks = np.unique(np.concatenate([ranks[:200], even, ranks[-200:]]))
+    # The k-th of m sorted uniform values follows Beta(k, m + 1 − k).
+    lower, upper = special.ndtri(special.betaincinv(ranks, m + 1 - ranks, _TAILS))
+    offset = 3 / 8 if m <= 10 else 1 / 2
+    theoretical = special.ndtri((ranks - offset) / (m + 1 - 2 * offset))
+    observed = ordered.iloc[ranks - 1]
+    return pd.DataFrame(
+        {"theoretical": theoretical, "observed": observed, "lower": lower, "upper": upper}
+    )

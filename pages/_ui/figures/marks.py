@@ -1,0 +1,110 @@
+"""The traces that many figures share: points, lines and bands."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+from numpy.typing import ArrayLike
+
+from core.design import row_numbers
+
+from ..text import plot_text
+from .theme import DATA, MODEL, MUTED, translucent
+
+_MOST_SVG_POINTS = 2_500
+
+
+def marker(n_points: int, **style: Any) -> dict[str, Any]:
+    """Smaller and fainter as the points crowd."""
+    size, opacity = (11, 0.95) if n_points < 40 else (7, 0.7) if n_points < 800 else (4, 0.5)
+    return {"color": DATA, "size": size, "opacity": opacity, **style}
+
+
+def points(
+    x: ArrayLike, y: ArrayLike, rows: pd.Index, name: str = "", crowd: int = 0, **style: Any
+) -> go.Scatter:
+    """Observations that tell their row on hover. `crowd` counts all the points in the figure."""
+    crowd = max(crowd, len(rows))
+    return (go.Scattergl if crowd > _MOST_SVG_POINTS else go.Scatter)(
+        x=np.asarray(x),
+        y=np.asarray(y),
+        mode="markers",
+        name=plot_text(name),
+        showlegend=bool(name),
+        marker=marker(crowd, **style),
+        customdata=np.asarray(row_numbers(rows)),
+        hovertemplate="Row %{customdata}<br>%{x}, %{y:.6~g}<extra></extra>",
+    )
+
+
+def line(
+    x: ArrayLike, y: ArrayLike, name: str = "", colour: str = MODEL, crowd: int = 0, **style: Any
+) -> go.Scatter:
+    """With the same `crowd` as the points it is drawn as they are, and so above them."""
+    return (go.Scattergl if crowd > _MOST_SVG_POINTS else go.Scatter)(
+        x=np.asarray(x),
+        y=np.asarray(y),
+        mode="lines",
+        name=plot_text(name),
+        showlegend=bool(name),
+        line={"color": colour, "width": 3, **style},
+        hovertemplate="%{x}, %{y:.6~g}<extra></extra>",
+    )
+
+
+def band(
+    x: ArrayLike,
+    lower: ArrayLike,
+    upper: ArrayLike,
+    name: str = "",
+    colour: str = MODEL,
+    opacity: float = 0.22,
+) -> go.Scatter:
+    x, lower, upper = np.asarray(x), np.asarray(lower), np.asarray(upper)
+    return go.Scatter(
+        x=np.concatenate([x, x[::-1]]),
+        y=np.concatenate([upper, lower[::-1]]),
+        mode="none",
+        fill="toself",
+        fillcolor=translucent(colour, opacity),
+        name=plot_text(name),
+        showlegend=bool(name),
+        hoverinfo="skip",
+    )
+
+
+def segments(*ends: tuple[ArrayLike, ArrayLike]) -> list[np.ndarray]:
+    """For each axis' (starts, ends), the coordinates of one trace of separate sticks."""
+    return [
+        np.column_stack([start, end, np.full(np.shape(start), np.nan)]).ravel()
+        for start, end in ends
+    ]
+
+
+def add_level(figure: go.Figure, y: float = 0, colour: str = MUTED) -> None:
+    """A horizontal guide across the whole plot."""
+    style = {"color": colour, "width": 1.5}
+    figure.add_shape(type="line", xref="paper", x0=0, x1=1, y0=y, y1=y, line=style)
+
+
+def label_sample(figure: go.Figure, drawn: int, total: int) -> go.Figure:
+    if drawn < total:
+        figure.layout.meta = (
+            f"A random sample of {drawn:,} of {total:,} rows is drawn; the numbers use all."
+        )
+    return figure
+
+
+def category_axis(levels: tuple[str, ...]) -> dict[str, Any]:
+    """For an axis that carries level codes."""
+    return {
+        "tickvals": list(range(len(levels))),
+        "ticktext": [plot_text(level) for level in levels],
+        "range": [-0.6, len(levels) - 0.4],
+    }
+
+
+def jitter(codes: np.ndarray, width: float = 0.18) -> np.ndarray:
+    """Spread tied values apart, the same way each time."""
+    return codes + np.random.default_rng(0).uniform(-width, width, len(codes))

@@ -1,0 +1,170 @@
+"""The picture that suits a fitted model."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from core.analysis import slices
+from core.analysis.prediction import intervals
+from core.design import Observations, row_numbers
+from core.model import Fit
+
+from ..text import plot_text
+from . import marks
+from .theme import DASHES, DATA, MODEL, RESIDUAL, group_style, new_figure, scene
+
+_MOST_STICKS = 400
+
+
+def model_figure(fit: Fit, height: int = 380) -> go.Figure:
+    observations = fit.design.observations
+    rows = slices.sample_rows(len(observations))
+    draw = {
+        "mean": _mean,
+        "levels": _levels,
+        "curve": _curves,
+        "plane": _plane,
+        "fitted": _against_fitted,
+    }[slices.picture_for(observations)]
+    figure = draw(fit, observations.take(rows)).update_layout(height=height)
+    return marks.label_sample(figure, len(rows), len(observations))
+
+
+def response_title(observations: Observations) -> str:
+    if observations.classes:
+        return f"P({observations.spec.target} = {observations.classes[1]})"
+    return observations.target_label
+
+
+def fitted_at(fit: Fit, shown: Observations) -> np.ndarray:
+    return fit.response(fit.linear_at(shown.inputs, len(shown))[0])
+
+
+def _curves(fit: Fit, shown: Observations) -> go.Figure:
+    """A line or curve with its band, for each group of categories."""
+    everything = fit.design.observations
+    (variable,) = slices.numeric_variables(everything)
+    figure = new_figure(
+        variable.label if not variable.unit else variable.name, response_title(shown)
+    )
+    for index, group in enumerate(slices.groups(everything)):
+        members = shown.take(group.among(shown))
+        style = group_style(index) if group.held else {"color": DATA}
+        colour = style["color"] if group.held else MODEL
+        x = slices.span(everything.inputs[variable.name][group.among(everything)], _detail(fit))
+        curve = intervals(fit, slices.along(group.held, variable.name, x), len(x))
+        x = variable.shown(x)
+        observed = variable.shown(members.inputs[variable.name])
+        alone = not group.held
+        name = "Data" if alone else group.label
+        figure.add_trace(
+            marks.points(observed, members.y, members.index, name, len(shown), **style)
+        )
+        if curve["lower"].notna().all():
+            name = "95% confidence band" * alone
+            figure.add_trace(marks.band(x, curve["lower"], curve["upper"], name, colour))
+        width, dash = 3 if len(x) < 1000 else 1.5, DASHES[index % len(DASHES)]
+        figure.add_trace(
+            marks.line(
+                x, curve["prediction"], "Fit" * alone, colour, len(shown), dash=dash, width=width
+            )
+        )
+    return figure
+
+
+def _detail(fit: Fit) -> int:
+    """A cycle can repeat many times across the plot."""
+    return 1500 if any(term.form.name == "fourier" for term in fit.design.spec.terms) else 240
+
+
+def _plane(fit: Fit, shown: Observations) -> go.Figure:
+    first, second = slices.numeric_variables(shown)
+    xs, ys, inputs = slices.grid(fit.design.observations, 31)
+    surface = intervals(fit, inputs, 31 * 31)["prediction"].to_numpy().reshape(31, 31)
+    x, y = shown.inputs[first.name], shown.inputs[second.name]
+    some = slices.sample_rows(len(shown), _MOST_STICKS)
+    sticks = marks.segments(
+        (x[some], x[some]), (y[some], y[some]), (shown.y[some], fitted_at(fit, shown)[some])
+    )
+    figure = new_figure()
+    figure.add_surface(
+        x=xs,
+        y=ys,
+        z=surface,
+        colorscale=[[0, MODEL], [1, MODEL]],
+        opacity=0.45,
+        showscale=False,
+        name="Fit",
+        showlegend=True,
+        hoverinfo="skip",
+    )
+    figure.add_scatter3d(
+        **dict(zip("xyz", sticks, strict=True)),
+        mode="lines",
+        line={"color": RESIDUAL, "width": 6 if len(shown) < 40 else 2},
+        name="Residuals" if len(some) == len(shown) else f"Residuals of {len(some)} rows",
+        hoverinfo="skip",
+    )
+    figure.add_scatter3d(
+        x=x,
+        y=y,
+        z=shown.y,
+        mode="markers",
+        marker={"color": DATA, "size": marks.marker(len(shown))["size"] / 2},
+        name="Data",
+        customdata=np.asarray(row_numbers(shown.index)),
+        hovertemplate="Row %{customdata}<br>%{x}, %{y}, %{z}<extra></extra>",
+    )
+    axes = scene(first.label, second.label, response_title(shown))
+    view = {
+        "camera": {"eye": {"x": -1.25, "y": -1.65, "z": 0.55}, "center": {"z": -0.17}},
+        "aspectratio": {"x": 1.25, "y": 1.25, "z": 0.9},
+    }
+    return figure.update_layout(scene=axes | view, uirevision=plot_text(first.name + second.name))
+
+
+def _levels(fit: Fit, shown: Observations) -> go.Figure:
+    (variable,) = shown.variables.values()
+    levels = variable.levels or ()
+    codes = np.arange(len(levels), dtype=float)
+    means = intervals(fit, {variable.name: codes}, len(codes))
+    figure = new_figure(variable.name, response_title(shown))
+    figure.add_trace(
+        marks.points(marks.jitter(shown.inputs[variable.name]), shown.y, shown.index, "Data")
+    )
+    figure.add_scatter(
+        x=codes + 0.3,
+        y=means["prediction"],
+        mode="markers",
+        marker={"color": MODEL, "size": 13, "symbol": "diamond"},
+        error_y={
+            "array": means["upper"] - means["prediction"],
+            "arrayminus": means["prediction"] - means["lower"],
+            "thickness": 3,
+            "color": MODEL,
+        },
+        name="Fit, with its 95% interval",
+        hovertemplate="%{y:.6~g}<extra></extra>",
+    )
+    return figure.update_xaxes(marks.category_axis(levels))
+
+
+def _mean(fit: Fit, shown: Observations) -> go.Figure:
+    rows = np.asarray(row_numbers(shown.index))
+    ends, mean = rows[[0, -1]], intervals(fit, {}, 2)
+    figure = new_figure("Row", response_title(shown))
+    figure.add_trace(marks.points(rows, shown.y, shown.index, "Data"))
+    figure.add_trace(marks.band(ends, mean["lower"], mean["upper"], "95% confidence band"))
+    return figure.add_trace(marks.line(ends, mean["prediction"], "Fit", crowd=len(shown)))
+
+
+def _against_fitted(fit: Fit, shown: Observations) -> go.Figure:
+    title = response_title(shown)
+    if shown.classes:
+        x = fit.linear_at(shown.inputs, len(shown))[0]
+        figure, guide = new_figure("Fitted log-odds, θᵀx", title), slices.span(x, 200)
+        curve = marks.line(guide, fit.response(guide), "Fit", crowd=len(shown))
+    else:
+        x = fitted_at(fit, shown)
+        figure, guide = new_figure(f"Fitted {title}", f"Observed {title}"), slices.span(x, 2)
+        curve = marks.line(guide, guide, "Where a perfect fit would lie", crowd=len(shown))
+    return figure.add_traces([marks.points(x, shown.y, shown.index, "Data"), curve])

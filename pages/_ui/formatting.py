@@ -1,0 +1,127 @@
+"""Results as text, HTML and TeX, the same on the pages and in the report. No streamlit here."""
+
+import html
+import re
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from core.analysis.equation import Addend, addends
+from core.fit import LinearFit
+from core.logistic import LogisticFit
+from core.model import Fit
+from core.wording import decimals, number, p_value
+
+from .text import latex
+
+_MOST_ADDENDS = 14
+_NUMBER_LIKE = re.compile(r"[−<> ]*[\d∞].*|undefined|–|")
+
+EXPLANATIONS = {
+    "R²": "1 − RSS/TSS: the share of the target’s variation that the model explains.",
+    "R² (uncentred)": "With no intercept, variation is measured from zero, not from the mean.",
+    "Adjusted R²": "R² with a charge for each coefficient.",
+    "RSS": "The residual sum of squares, Σ(y − ŷ)², which least squares makes smallest.",
+    "Residual std. error": "√(RSS / (m − p)): the size of a typical miss, in the target’s units.",
+    "F": "How far the features, taken together, beat a model without them.",
+    "McFadden’s R²": "1 − deviance / null deviance. It is not a share of variance.",
+    "Deviance": "−2 log L: the counterpart of RSS.",
+    "Null deviance": "The deviance of a model with no features.",
+    "AIC": "Deviance plus 2 for each coefficient. Lower is better.",
+}
+
+
+def headline_numbers(fit: Fit) -> dict[str, str]:
+    if isinstance(fit, LogisticFit):
+        return {
+            "McFadden’s R²": decimals(fit.summary.mcfadden_r_squared),
+            "Deviance": number(fit.summary.deviance, 5),
+            "Null deviance": number(fit.summary.null_deviance, 5),
+            "AIC": number(fit.summary.aic, 5),
+            "Rows used": f"{fit.summary.n_used:,}",
+        }
+    assert isinstance(fit, LinearFit)
+    return {
+        "R²" if fit.design.spec.intercept else "R² (uncentred)": decimals(fit.summary.r_squared),
+        "Adjusted R²": decimals(fit.summary.adj_r_squared),
+        "RSS": number(fit.summary.rss),
+        "Residual std. error": number(fit.summary.sigma),
+        "F": number(fit.summary.f_statistic),
+        "Rows used": f"{fit.summary.n_used:,}",
+    }
+
+
+def coefficient_rows(fit: Fit) -> pd.DataFrame:
+    table = fit.coefficients
+    shown = {
+        "Estimate": table["estimate"].map(lambda value: number(value, 6)),
+        "Std. error": table["std_error"].map(number),
+        "t" if isinstance(fit, LinearFit) else "z": table["statistic"].map(lambda v: number(v, 3)),
+        "p": table["p_value"].map(p_value),
+        "95% interval": intervals(table["lower"], table["upper"]),
+    }
+    if isinstance(fit, LogisticFit):
+        odds = fit.odds_ratios
+        shown["Odds ratio"] = odds["estimate"].map(number)
+        shown["Its 95% interval"] = intervals(odds["lower"], odds["upper"])
+    return pd.DataFrame(shown).rename_axis("Term")
+
+
+def intervals(lowers: pd.Series, uppers: pd.Series) -> list[str]:
+    """With enough digits to tell the two ends apart."""
+    texts = []
+    for lower, upper in zip(lowers, uppers, strict=True):
+        digits = next((d for d in range(4, 15) if number(lower, d - 1) != number(upper, d - 1)), 4)
+        ends = f"{number(lower, digits)} to {number(upper, digits)}"
+        texts.append("undefined" if np.isnan(lower) else ends)
+    return texts
+
+
+def html_table(frame: pd.DataFrame) -> str:
+    """Floats get four significant digits; numbers align right and words left."""
+    frame = frame.reset_index() if frame.index.name else frame
+    cells = frame.map(lambda value: number(value) if isinstance(value, float) else str(value))
+    styles = [
+        "" if all(map(_NUMBER_LIKE.fullmatch, column)) else ' class="words"'
+        for _, column in cells.items()
+    ]
+
+    def row(tag: str, texts: Iterable[object]) -> str:
+        pairs = zip(styles, texts, strict=True)
+        return f"<tr>{''.join(f'<{tag}{s}>{html.escape(str(t))}</{tag}>' for s, t in pairs)}</tr>"
+
+    body = "".join(row("td", texts) for texts in cells.itertuples(index=False))
+    head = row("th", cells.columns)
+    return f'<div class="slopewise-table"><table><thead>{head}</thead>{body}</table></div>'
+
+
+def tex_number(value: float | str, digits: int = 4) -> str:
+    """A float, or what `number` made of one, for a formula."""
+    text = value if isinstance(value, str) else number(value, digits)
+    if text == "undefined":
+        return r"\text{undefined}"
+    text = text.replace("−", "-").replace(",", "{,}").replace("∞", r"\infty")
+    return re.sub(r"e(-?\d+)$", r"{\\times}10^{\1}", text)
+
+
+def equation_tex(fit: Fit) -> str:
+    observations = fit.design.observations
+    if observations.classes:
+        left = (
+            rf"\text{{log-odds}}({latex(f'{fit.design.spec.target} = {observations.classes[1]}')})"
+        )
+    else:
+        left = latex(observations.target_label)
+    terms = addends(fit)
+    right = " ".join(map(_addend_tex, terms[:_MOST_ADDENDS]))
+    rest = len(terms) - _MOST_ADDENDS
+    return f"{left} = {right}" + (rf" + \cdots\ \text{{({rest} more)}}" if rest > 0 else "")
+
+
+def _addend_tex(addend: Addend) -> str:
+    factors = [
+        latex(label) + (f"^{{{power}}}" if power > 1 else "") for label, power in addend.factors
+    ]
+    product = r" \cdot ".join([tex_number(addend.size), *factors])
+    return f"{addend.sign.replace('−', '-')} {{{product}}}"

@@ -1,0 +1,12 @@
+"""The `slopewise` command: `streamlit run` on the installed app, with any of Streamlit's flags."""
+
+import sys
+from pathlib import Path
+
+from streamlit.web import cli
+
+APP = Path(__file__).resolve().parents[2] / "app.py"
+
+
+def main() -> None:
+    cli.main(["run", str(APP), *sys.argv[1:]], prog_name="streamlit")

@@ -1,0 +1,71 @@
+"""Remember what was derived from an object, on that object.
+
+Results live as long as the table, design or fit they came from and no longer, and one user's
+upload shares nothing with another's. The examples are common objects, so a class shares their work.
+"""
+
+import gc
+from collections import OrderedDict
+from collections.abc import Callable
+from functools import wraps
+from threading import Lock
+from typing import Any, ParamSpec, TypeVar
+
+from core import InputError
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_LARGE_CELLS = 500_000
+_lock = Lock()
+
+
+def derived(entries: int = 8) -> Callable[[Callable[P, T]], Callable[P, T]]:
+    """Cache on the first argument, by the other positional ones. Refusals are cached too.
+
+    Keyword arguments, such as a progress callback, are not part of the key.
+    """
+
+    def decorate(function: Callable[P, T]) -> Callable[P, T]:
+        # Pages run again from the top, so a function is known by its place, not its identity.
+        code = getattr(function, "__code__", None)
+        place = f"derived {code.co_filename}:{code.co_firstlineno}" if code else repr(function)
+
+        @wraps(function)
+        def remembered(*arguments: P.args, **keywords: P.kwargs) -> T:
+            owner, key = arguments[0], arguments[1:]
+            with _lock:
+                results = vars(owner).setdefault(place, OrderedDict())
+                if outcome := results.get(key):
+                    results.move_to_end(key)
+            if outcome is None:
+                try:
+                    outcome = function(*arguments, **keywords), None
+                except InputError as error:
+                    outcome = None, (type(error), str(error))
+                _store(results, key, outcome, entries, is_large=_cells(owner) > _LARGE_CELLS)
+            result, refusal = outcome
+            if refusal:
+                raise refusal[0](refusal[1])
+            return result
+
+        return remembered
+
+    return decorate
+
+
+def _store(results: OrderedDict, key: object, outcome: Any, entries: int, is_large: bool) -> None:
+    with _lock:
+        results[key] = outcome
+        is_full = len(results) > (min(entries, 2) if is_large else entries)
+        if is_full:
+            results.popitem(last=False)
+    if is_full and is_large:
+        gc.collect()  # results point back at their owner, and the collector cannot see their size
+
+
+def _cells(owner: Any) -> int:
+    owner = getattr(owner, "design", owner)
+    if hasattr(owner, "frame"):
+        return owner.frame.size
+    return getattr(owner, "n_rows", 0) * getattr(owner, "n_terms", 1)

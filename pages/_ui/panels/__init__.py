@@ -1,0 +1,1 @@
+"""Sections of pages that are too long to stand in the page itself."""

@@ -1,0 +1,64 @@
+"""Putting results on a page. Each function takes plain text and keeps it literal."""
+
+from collections.abc import Iterable, Mapping
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from .figures.theme import PLOT_CONFIG
+from .formatting import html_table
+from .text import markdown
+
+
+def chart(figure: go.Figure, key: str) -> None:
+    """A figure that draws only some of the rows carries a line about that in `layout.meta`."""
+    st.plotly_chart(figure, key=key, config=PLOT_CONFIG)
+    if figure.layout.meta:
+        caption(figure.layout.meta)
+
+
+def sentence(text: str) -> None:
+    st.markdown(markdown(text))
+
+
+def caption(text: str) -> None:
+    st.caption(markdown(text))
+
+
+def bullets(lines: Iterable[str]) -> None:
+    if text := "\n".join(f"- {markdown(line)}" for line in lines):
+        st.markdown(text)
+
+
+def notes(lines: Iterable[str]) -> None:
+    """What reading or fitting did that the user has to know."""
+    if text := "  \n".join(map(markdown, dict.fromkeys(lines))):
+        st.info(text, icon=":material/info:")
+
+
+def warning(text: str) -> None:
+    st.warning(markdown(text), icon=":material/warning:")
+
+
+def metrics(values: Mapping[str, str], helps: Mapping[str, str] | None = None) -> None:
+    """A row of headline numbers, which wraps on a narrow screen."""
+    with st.container(horizontal=True, horizontal_alignment="distribute", gap="medium"):
+        for label, value in values.items():
+            explanation = (helps or {}).get(label)
+            st.metric(markdown(label), markdown(value), help=explanation, width="content")
+
+
+def table(frame: pd.DataFrame) -> None:
+    """A small table, with its index as row headings if that has a name."""
+    st.html(html_table(frame))
+
+
+def formula(tex: str) -> None:
+    """Inline, unlike `st.latex`, so that a long one wraps. Users' text goes through `latex`."""
+    st.markdown(rf"$\displaystyle {tex}$")
+
+
+def titled(title: str, text: str) -> None:
+    """A sentence that opens in bold."""
+    st.markdown(f"**{markdown(title)}** {markdown(text)}")

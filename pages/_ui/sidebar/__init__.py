@@ -1,0 +1,1 @@
+"""The sidebar: the data set and the model, chosen once for every page."""

@@ -1,0 +1,76 @@
+"""Choosing, uploading or making up the data."""
+
+import streamlit as st
+
+from core import InputError
+from core.tables.examples import examples
+from core.tables.synthetic import MOST_ROWS, Recipe
+
+from .. import choices, sources, widgets
+from ..sources import File, Source
+
+REFUSED = "refused file"  # kept so that the Data page can offer other ways to read it
+_UPLOAD_COUNT = "upload count"
+
+
+def choose_data() -> Source:
+    _take_upload()
+    menu = {("upload", name): name for name in sources.uploads()}
+    menu |= {("example", name): example.title for name, example in examples().items()}
+    selected = sources.selected()
+    st.selectbox(
+        "Data set",
+        list(menu),
+        list(menu).index(selected),
+        format_func=lambda option: menu[option] if option[0] == "example" else f"↑ {option[1]}",
+        **widgets.bound("data set", selected, lambda option: sources.switch_to(*option)),
+    )
+    st.file_uploader(
+        "Upload a CSV, text file or workbook", key=_uploader_key(), label_visibility="collapsed"
+    )
+    return sources.current_source(_recipe() if selected == ("example", "synthetic") else None)
+
+
+def offer(file: File, start: choices.Choices | None = None) -> bool:
+    """Use this file, or say why not and keep the data as it was."""
+    try:
+        sources.add_upload(file, start)
+    except InputError as error:
+        st.session_state[REFUSED] = file
+        choices.warn(f"{file.name} was not loaded. {error} The previous data is still in use.")
+        return False
+    st.session_state.pop(REFUSED, None)
+    return True
+
+
+def _uploader_key() -> str:
+    return f"uploader {st.session_state.get(_UPLOAD_COUNT, 0)}"
+
+
+def _take_upload() -> None:
+    """Copy the file out and start a fresh uploader: a page switch would empty it anyway."""
+    if uploaded := st.session_state.get(_uploader_key()):
+        offer(File(uploaded.name, uploaded.getvalue()))
+        st.session_state[_UPLOAD_COUNT] = st.session_state.get(_UPLOAD_COUNT, 0) + 1
+
+
+def _recipe() -> Recipe:
+    usual = Recipe()
+    with st.popover("Choose the truth", width="stretch"):
+        typed = widgets.text_input(
+            "True coefficients, intercept first",
+            "truth",
+            ", ".join(map(choices.as_text, usual.coefficients)),
+            help="Each number after the first adds a feature.",
+            resets=("target", "features", "interactions", "edits"),
+        )
+        size = widgets.number("Rows", "size", usual.size, 2, MOST_ROWS, step=10, resets=["edits"])
+        noise = widgets.number("Noise (σ)", "noise", usual.noise, 0.0, 1e12, step=0.5)
+        seed = widgets.seed("data_seed")
+    try:
+        numbers = typed.replace("−", "-").replace(",", " ").replace(";", " ").split()
+        return Recipe(tuple(map(float, numbers)), size, noise, seed)
+    except ValueError as error:
+        cause = error if isinstance(error, InputError) else "Type numbers, such as 4, 3, -0.5."
+        choices.warn(f"The true coefficients cannot be {typed[:80]}. {cause}")
+        return Recipe(usual.coefficients, size, noise, seed)

@@ -1,0 +1,104 @@
+"""Choosing the target, the features and the solver."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from core import InputError, Table
+from core.design import ModelSpec, model_spec, sorted_levels
+from core.design.spec import Family
+from core.solvers.registry import SOLVERS
+from core.tables import column_kind, starting_columns
+
+from .. import choices, widgets
+from ..memo import derived
+from ..sources import Source
+from ..workbench import EXACT_SOLVERS, Workbench
+from .terms import choose_terms
+
+_MOST_CLASSES = 50
+_MOST_NUMERIC_CLASSES = 5  # a number with more values than this is a measurement
+
+
+@dataclass(frozen=True, eq=False)
+class Columns:
+    kinds: dict[str, str]
+    target: str
+    features: tuple[str, ...]
+
+
+def choose_model(source: Source) -> Workbench:
+    table, example = source.table, source.example
+    columns = _columns(source.original)
+    ready_target, ready_features = columns.target, list(columns.features)
+    if example and example.target and {example.target, *example.features} <= set(columns.kinds):
+        ready_target, ready_features = example.target, example.features
+    targets = [name for name, kind in columns.kinds.items() if kind != "date"]
+    target = widgets.select(
+        "Target", "target", targets, ready_target, resets=("family", "positive", "log_target")
+    )
+    features = _choose_features(columns, target, ready_features)
+    family, positive = _choose_family(table, target)
+    numeric = [name for name in features if columns.kinds[name] != "category"]
+    terms = choose_terms(features, numeric, example.forms if example else {}, family)
+    solver = _choose_solver(family)
+    intercept = widgets.toggle("Intercept", "intercept", True)
+    model = _spec(target, features, intercept=intercept, family=family, positive=positive, **terms)
+    return Workbench(source, model, solver)
+
+
+def _spec(target: str, features: list[str], **options: Any) -> ModelSpec | InputError:
+    try:
+        return model_spec(target, features, **options)
+    except InputError as error:
+        return error
+
+
+def _choose_features(columns: Columns, target: str, ready: list[str]) -> list[str]:
+    if target in (chosen := choices.current().get("features", [])):
+        chosen.remove(target)
+    return widgets.multiselect(
+        "Features",
+        "features",
+        [name for name in columns.kinds if name != target],
+        [name for name in ready if name != target],
+        placeholder="None: just the mean",
+    )
+
+
+def _choose_family(table: Table, target: str) -> tuple[Family, str | None]:
+    """A target with two values leads to logistic regression; one of text allows nothing else."""
+    classes = _classes(table, target)
+    if len(classes) < 2:
+        return "linear", None
+    if column_kind(table.frame[target]) == "number":
+        families: dict[Family, str] = {"linear": "Linear", "logistic": "Logistic"}
+        usual: Family = "logistic" if len(classes) == 2 and len(table.frame) > 4 else "linear"
+        if widgets.segments("Regression", "family", families, usual, width="stretch") == "linear":
+            return "linear", None
+    rest = "" if len(classes) == 2 else ", against the rest"
+    label = f"Model the probability of{rest}"
+    return "logistic", widgets.select(label, "positive", classes, classes[-1])
+
+
+def _choose_solver(family: Family) -> str:
+    exact = EXACT_SOLVERS[family]
+    names = [name for name, each in SOLVERS.items() if family == "linear" or each.is_iterative]
+    menu = {name: SOLVERS[name].title for name in dict.fromkeys([exact, *names])}
+    return widgets.select("Solver", "solver", menu)
+
+
+@derived()
+def _columns(table: Table) -> Columns:
+    kinds = {name: column_kind(column) for name, column in table.frame.items()}
+    return Columns(kinds, *starting_columns(table.frame))
+
+
+@derived()
+def _classes(table: Table, target: str) -> tuple[str, ...]:
+    """The target's values, if they are few enough to be classes."""
+    column = table.frame[target]
+    most = _MOST_NUMERIC_CLASSES if column_kind(column) == "number" else _MOST_CLASSES
+    if column.head(10_000).nunique() > most or (distinct := column.nunique()) > most:
+        return ()
+    repeats = column_kind(column) == "category" or 2 * distinct <= column.count()
+    return sorted_levels(column) if repeats else ()

@@ -1,0 +1,155 @@
+"""Where the table comes from: an example, a synthetic recipe, or a file kept in this session."""
+
+import gc
+import json
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from functools import cache, lru_cache
+from typing import TypeVar
+
+import streamlit as st
+
+from core import InputError, ReadOptions, Table, read_table
+from core.limits import MAX_FILE_BYTES
+from core.tables import Edits, apply_edits, starting_columns
+from core.tables.examples import Example, examples
+from core.tables.synthetic import Recipe, synthetic_table
+
+from . import choices
+from .memo import derived
+from .progress import progress_bar
+
+T = TypeVar("T", ReadOptions, Edits)
+
+_MOST_UPLOADS = 4
+_ACROSS_DATA_SETS = ("present", "lesson", "lesson_step")
+
+
+@dataclass(frozen=True, eq=False)
+class File:
+    name: str
+    content: bytes
+
+
+@dataclass(frozen=True)
+class Source:
+    title: str
+    original: Table  # as read
+    table: Table  # after the user's edits
+    example: Example | None = None
+    file: File | None = None
+
+
+def uploads() -> dict[str, File]:
+    return st.session_state.setdefault("uploads", {})
+
+
+def selected() -> tuple[str, str]:
+    """("upload", its name) or ("example", its name)."""
+    if (name := choices.text("upload")) in uploads():
+        return "upload", name
+    return "example", choices.get("example", next(iter(examples())), lambda n: examples()[n].name)
+
+
+def switch_to(kind: str, name: str, start: choices.Choices | None = None) -> None:
+    """Each data set keeps its own model, edits and settings, unless `start` replaces them."""
+    set_aside = st.session_state.setdefault("choices by data set", {})
+    set_aside[selected()] = before = choices.current()
+    choices.replace_all(set_aside.get((kind, name), {}) if start is None else start)
+    for carried in _ACROSS_DATA_SETS:
+        choices.put(carried, before.get(carried))
+    choices.forget("upload", "example")
+    choices.put(kind, name)
+
+
+def add_upload(file: File, start: choices.Choices | None = None) -> None:
+    """Make a file the current data. One that cannot be used raises, and changes nothing."""
+    reading = (start or {}).get("reading", ["{}"])[-1]
+    starting_columns(read(file, from_json(ReadOptions, reading)).frame)
+    kept = uploads()
+    names = (f"{file.name} ({copy})" if copy > 1 else file.name for copy in range(1, len(kept) + 2))
+    name = next(name for name in names if name not in kept or kept[name].content == file.content)
+    start = start if name in kept else start or {}
+    kept.pop(name, None)
+    kept[name] = file
+    switch_to("upload", name, start)
+    while (
+        len(kept) > _MOST_UPLOADS or sum(len(f.content) for f in kept.values()) > 2 * MAX_FILE_BYTES
+    ):
+        del kept[next(iter(kept))]
+        gc.collect()
+
+
+def read(file: File, options: ReadOptions) -> Table:
+    with progress_bar("Reading the file") as progress:
+        return _read(file, options, progress=progress)
+
+
+def read_quietly(file: File, options: ReadOptions) -> Table:
+    """For callbacks, which run before there is a page to show progress on."""
+    return _read(file, options, progress=None)
+
+
+def edited(table: Table, edits: Edits) -> Table:
+    return table if edits == Edits() else _edited(table, edits)
+
+
+def current_source(recipe: Recipe | None) -> Source:
+    kind, name = selected()
+    example = examples()[name] if kind == "example" else None
+    file = uploads()[name] if kind == "upload" else None if recipe else _example_file(name)
+    try:
+        original = read(file, stored(ReadOptions, "reading")) if file else _synthetic(recipe)
+    except InputError as error:
+        return _undo("reading", error, recipe)
+    try:
+        table = edited(original, stored(Edits, "edits"))
+    except InputError as error:
+        return _undo("edits", error, recipe)
+    return Source(example.title if example else name, original, table, example, file)
+
+
+def stored(kind: type[T], name: str) -> T:
+    """Reading options and edits are choices like any other, written as JSON."""
+    return choices.get(name, kind(), lambda text: from_json(kind, text))
+
+
+def store(name: str, value: ReadOptions | Edits) -> None:
+    choices.put(name, to_json(value) if value != type(value)() else None)
+
+
+def to_json(value: ReadOptions | Edits) -> str:
+    fields = {key: item for key, item in asdict(value).items() if item not in (None, ())}
+    return json.dumps(fields, ensure_ascii=False, separators=(",", ":"))
+
+
+def from_json(kind: type[T], text: str) -> T:
+    try:
+        value = kind(**json.loads(text))
+        hash(value)
+    except (TypeError, ValueError, RecursionError):
+        raise InputError("The saved reading options or edits are damaged.") from None
+    return value
+
+
+def _undo(name: str, error: InputError, recipe: Recipe | None) -> Source:
+    """Only a link or a file can hold options that do not fit: the pages try them first."""
+    if name not in choices.current():
+        raise error
+    choices.forget(name)
+    choices.warn(f"The saved {name} could not be applied and were left out. {error}")
+    return current_source(recipe)
+
+
+@derived(entries=2)
+def _read(file: File, options: ReadOptions, *, progress: Callable[[float], None] | None) -> Table:
+    return read_table(file.content, options, progress=progress)
+
+
+@cache
+def _example_file(name: str) -> File:
+    return File(f"{name}.csv", examples()[name].path.read_bytes())
+
+
+_edited = derived(entries=4)(apply_edits)
+_synthetic = lru_cache(maxsize=4)(synthetic_table)

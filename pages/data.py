@@ -1,0 +1,52 @@
+"""Data: a first look at the table, what reading did to it, and ways to overrule that."""
+
+import streamlit as st
+
+from core import InputError
+from core.tables import describe_columns
+from core.wording import counted
+from pages._ui import show
+from pages._ui.figures.overview import overview_figure
+from pages._ui.memo import derived
+from pages._ui.panels import editing, reading
+from pages._ui.shell import open_page
+
+bench = open_page(
+    __file__, "Data", "Pick an example or upload a file in the sidebar, then go to Fit."
+)
+source, table = bench.source, bench.table
+reading.refused_file()
+reading.questions(source)
+
+size = f"{counted(len(table.frame), 'row')}, {counted(table.frame.shape[1], 'column')}"
+teaches = f" {source.example.teaches}" if source.example else ""
+show.titled(source.title, f"({size}).{teaches}")
+
+overview = derived()(lambda table, *columns: overview_figure(table.frame, *columns))
+try:
+    show.chart(overview(table, bench.spec.target, tuple(bench.spec.features)), "overview")
+    show.notes([*table.notes, *bench.design.notes])
+except InputError as error:
+    show.notes(table.notes)
+    show.warning(str(error))
+
+rows, columns, options, paste = st.tabs(
+    ["Rows", "Columns", "How it was read", "Paste a table"], key="data tabs", on_change="rerun"
+)
+if rows.open:
+    with rows:
+        editing.row_editor(source)
+if columns.open:
+    with columns:
+        described = derived()(lambda table: describe_columns(table.frame))(table)
+        show.table(described.rename(columns=str.capitalize))
+        editing.column_controls(source)
+if options.open:
+    with options:
+        reading.options(source)
+if paste.open:
+    with paste:
+        reading.paste_box()
+
+if source.example:
+    show.caption(f"{source.example.credit} Licence: {source.example.licence}.")
