@@ -90,11 +90,15 @@ def _are_genotypes(labels: Collection[str]) -> bool:
 
 def _merge_notes(name: str, texts: list[str], spelling: dict[str, str]) -> list[str]:
     levels = set(spelling.values())
-    if sum(tidy(text) in spelling for text in texts) == len(levels):
+    merged = [tidy(text) for text in texts if tidy(text) in spelling]
+    if len(merged) == len(levels):
         return []
+    odd = [label for label in merged if spelling[label] != label]
+    example = f", such as {quoted(odd[0])} and {quoted(spelling[odd[0]])}," if odd else ""
+    named = f": {listing(in_order(levels))}" if len(levels) <= 6 else ""
     return [
-        f"In {name}, spellings that differ only by capitals or spaces were merged, leaving "
-        f"{counted(len(levels), 'category', 'categories')}: {listing(in_order(levels))}."
+        f"In {name}, spellings that differ only by capitals or spaces{example} were merged, "
+        f"leaving {counted(len(levels), 'category', 'categories')}{named}."
     ]
 
 

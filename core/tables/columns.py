@@ -32,6 +32,7 @@ def _describe(column: pd.Series) -> tuple[int, int, str]:
     missing = len(column) - len(present)
     if kind == "category" or present.empty:
         levels = present.drop_duplicates()
+        levels = levels.sort_values() if len(levels) < 1000 else levels
         shown = (
             listing(levels.iloc[:4]) if len(levels) <= 4 else ", ".join(map(str, levels.iloc[:3]))
         )

@@ -1,11 +1,13 @@
 """Columns of text to dates, with the order of day and month settled by the whole file."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from .cells import is_missing_value
+from .cells import MISSING_LABELS, is_missing_value
 from .dates import WrittenDate, read_date
 
 
@@ -43,11 +45,11 @@ class Dates:
 
 
 def read_dates(cells: pa.ChunkedArray) -> Dates:
-    try:
-        cells[:20].cast(pa.timestamp("us"))  # failing on every cell is slow
-        return Dates([], [], np.array([], int), _as_array(cells.cast(pa.timestamp("us"))))
-    except pa.ArrowInvalid:
-        coded = cells.fill_null("").combine_chunks().dictionary_encode()
+    present = pc.if_else(pc.is_in(cells, pa.array(sorted(MISSING_LABELS))), None, cells)
+    with suppress(pa.ArrowInvalid):
+        present[:20].cast(pa.timestamp("us"))  # failing on every cell is slow
+        return Dates([], [], np.array([], int), _as_array(present.cast(pa.timestamp("us"))))
+    coded = cells.fill_null("").combine_chunks().dictionary_encode()
     texts = coded.dictionary.to_pylist()
     return Dates(
         texts, [read_date(text, bare_digits=True) for text in texts], coded.indices.to_numpy()

@@ -3,7 +3,7 @@
 Columns are Arrow arrays, so that a million cells are tested or converted in one call.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -47,7 +47,18 @@ class Grid:
         return (" " if self.separator == " " else ", ").join(filter(None, cells))[:200]
 
     def follows_gap(self, position: int) -> bool:
-        return position > 0 and bool(self.lines[position] > self.lines[position - 1] + 1)
+        """Whether a blank line comes first, in a file that is not double spaced throughout."""
+        if position == 0:
+            return False
+        step = int(self.lines[position] - self.lines[position - 1])
+        if step <= self._spacing:
+            return False
+        breaks = "".join(self.row(position - 1)).count("\n") if self.separator else 0
+        return step > self._spacing + breaks
+
+    @cached_property
+    def _spacing(self) -> int:
+        return int(np.diff(self.lines[:200]).min())
 
     def without(self, positions: Sequence[int] | np.ndarray) -> "Grid":
         if not len(positions):
@@ -115,9 +126,13 @@ def extent(row: Sequence[str]) -> int:
     return next((index for index in range(len(row), 0, -1) if row[index - 1].strip()), 0)
 
 
-def stack(grids: list[Grid]) -> Grid:
+def stack(parts: Iterable[Grid]) -> Grid:
     """One grid below another, the narrower ones padded with empty cells."""
-    check_size(sum(map(len, grids)), max(grid.cells.num_columns for grid in grids))
+    grids, rows, columns = [], 0, 0
+    for grid in parts:
+        rows, columns = rows + len(grid), max(columns, grid.cells.num_columns)
+        check_size(rows, columns)
+        grids.append(grid)
     return Grid(
         pa.concat_tables([grid.cells for grid in grids], promote_options="default"),
         np.concatenate([grid.lines for grid in grids]),

@@ -3,16 +3,18 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import compress, pairwise
+from statistics import mode
 
-from .cells import is_missing_value, narrow, tidy
+from .cells import MISSING_LABELS, is_missing_value, narrow, tidy
 from .dates import read_date
-from .grid import Grid
+from .grid import Grid, extent
 from .numerals import CURRENCY, UNIT, read_numeral
 
 _BRACKETED = re.compile(r"[(\[].*[)\]]")
 _OTHER_UNIT = re.compile(
-    r"(?i)%|-|units?|count|percent|points|dollars|[dmy]+([-/.][dmy]+)+|\w+/\w+"
+    r"(?i)%|-|units?|count|percent|points|dollars|pounds|euros|[dmy]+([-/.][dmy]+)+|\w+/\w+"
+    r"|(kilo|centi|milli)?(met(re|er)|gram|lit(re|er)|volt|amp|watt|joule|newton|degree)s?"
 )
 _REMARK = re.compile(r"#[ #].*|.*:|(?i:(exported|generated|created|printed|source)\b.*)")
 RULE = re.compile(r"[-=_:+| ]*[-=_]{3}[-=_:+| ]*")
@@ -26,6 +28,8 @@ class Top:
     kinds: list[list[str]]
     values: dict[int, str]
     after_gap: list[bool]
+    used: list[int]  # the columns that hold anything in rows of data
+    regular: list[bool]
 
     def fits(self, row: int) -> int:
         """How many columns of values hold their usual kind in this row."""
@@ -39,14 +43,19 @@ class Top:
         return [text for text in map(narrow, self.rows[row]) if text]
 
     def is_data(self, row: int) -> bool:
-        return self.fits(row) > self.misfits(row) and 2 * self.fits(row) >= len(self.values)
+        fits = self.fits(row)
+        return self.regular[row] and fits > self.misfits(row) and 2 * fits >= len(self.values)
 
     def could_name(self, row: int) -> bool:
         return self.misfits(row) > 0 and 2 * self.misfits(row) >= len(self.values) - 1
 
     def is_units(self, row: int) -> bool:
         cells = self.filled(row)
-        return not self.fits(row) and 2 * sum(map(_is_unit, cells)) >= len(cells)
+        needed = len(cells) / 2 if self.misfits(row) else len(cells)
+        return not self.fits(row) and sum(map(_is_unit, cells)) >= needed
+
+    def count_names(self, row: int) -> int:
+        return len({narrow(self.rows[row][column]) for column in self.used} - {""})
 
     def is_rule(self, row: int) -> bool:
         return bool(RULE.fullmatch("".join(self.filled(row))))
@@ -55,15 +64,29 @@ class Top:
 def look_at_top(grid: Grid) -> Top:
     rows = grid.rows(0, max(20, min(150, 20_000 // len(grid.columns))))
     kinds = [list(map(cell_kind, row)) for row in rows]
-    # Titles come first and footnotes last, so rows with no value say nothing of the columns.
-    body = [row for row in kinds if set(row) - {"", "text"}]
+    if not re.search(r"\d", "".join(rows[0])):
+        kinds[0] = list(map(_first_row_kind, zip(*rows, strict=True)))
+    # Spaces split prose into cells too, so there the odd lengths are passed over.
+    sizes = list(map(extent, rows)) if grid.separator == " " else [0] * len(rows)
+    usual = mode(sizes[len(sizes) // 2 :])
+    regular = [size == usual and row[0] != "#" for size, row in zip(sizes, rows, strict=True)]
+    body = [row for row in compress(kinds, regular) if set(row) - {"", "text"}]
     values = {}
     for index, column in enumerate(zip(*body[len(body) // 4 :], strict=True)):
         counts = Counter(filter(None, column))
         words = counts.pop("text", 0)
         if counts and counts.total() >= words:
             values[index] = counts.most_common(1)[0][0]
-    return Top(rows, kinds, values, [grid.follows_gap(row) for row in range(len(rows))])
+    used = [at for at, column in enumerate(zip(*body, strict=True)) if any(column)]
+    after_gap = [grid.follows_gap(row) for row in range(len(rows))]
+    return Top(rows, kinds, values, after_gap, used, regular)
+
+
+def _first_row_kind(cells: tuple[str, ...]) -> str:
+    """At the head of a column, a lone Na is sodium and a lone inf is inflation."""
+    first = cells[0].strip()
+    is_name = first.isalpha() and first not in MISSING_LABELS and cells.count(cells[0]) == 1
+    return "text" if is_name else cell_kind(first)
 
 
 def cell_kind(text: str) -> str:
@@ -82,7 +105,10 @@ def find_header(top: Top) -> tuple[int | None, int]:
     start = _first_data_row(top)
     candidates = [row for row in range(start) if top.could_name(row) and not top.is_rule(row)]
     named = [row for row in candidates if len(top.filled(row)) >= min(2, len(top.filled(start)))]
-    if not named and _numbers_are_names(top, start):
+    only_titles = all(
+        top.count_names(row) < top.count_names(start) - 1 or _is_title(top, row) for row in named
+    )
+    if only_titles and _numbers_are_names(top, start):
         return start, start + 1
     # A lone name over the values, with row labels beside them.
     named = named or [row for row in candidates if len(top.values) < 3 and not top.rows[row][0]]
@@ -100,8 +126,11 @@ def find_header(top: Top) -> tuple[int | None, int]:
 def _is_title(top: Top, row: int) -> bool:
     """Anything above the first full row of data, unless it is a row with gaps."""
     cells = top.filled(row)
+    if not top.regular[row]:
+        return True
     if len(cells) < 2 or top.is_rule(row):
-        return not top.fits(row)
+        is_label = len(cells) == 1 and cells[0].isalnum() and 0 not in top.values
+        return not top.fits(row) and (top.after_gap[row + 1] or not is_label)
     return top.after_gap[row + 1] or bool(_REMARK.fullmatch(cells[0]))
 
 
@@ -131,7 +160,7 @@ def _names_better(top: Top, row: int, earlier: int) -> bool:
     """Whether a row makes a better header than one above it."""
     if _REMARK.fullmatch(top.filled(earlier)[0]) and not top.is_units(row):
         return True
-    names, earlier_names = len(set(top.filled(row))), len(set(top.filled(earlier)))
+    names, earlier_names = top.count_names(row), top.count_names(earlier)
     if _repeats_labels(top, row) or top.fits(row) > top.fits(earlier):
         return names > earlier_names + 1
     if names != earlier_names:
@@ -148,15 +177,23 @@ def _repeats_labels(top: Top, row: int) -> bool:
 
 def _numbers_are_names(top: Top, row: int) -> bool:
     """As in `dose, 10, 20`, in `country, 2019, 2020`, and in the `, 0, 1` that pandas writes."""
-    if top.misfits(row) and not _repeats_labels(top, row):
-        return True
     names = [tidy(top.rows[row][column]) for column in top.values]
+    if top.misfits(row) and not _repeats_labels(top, row):
+        # `3.7, oops, 1.2` is data with a stray word.
+        return cell_kind(names[0]) == "text" or not any(re.search(r"\d[.,]\d", n) for n in names)
     below = [tidy(later[column]) for later in top.rows[row + 1 :] for column in top.values]
     if len(names) > 1 and all(map(_is_year, names)):
         return all(a != b for a, b in pairwise(names)) and not any(map(_is_year, below[:6]))
+    if all(map(_has_unit, names)) and not any(map(_has_unit, below)):
+        return len(names) > 1
     corner = names[0] == ""
     counting = names[corner:] == [str(index) for index in range(len(names) - corner)]
     return counting and len(names) > 2 and (corner or not any(map(str.isdecimal, below)))
+
+
+def _has_unit(text: str) -> bool:
+    numeral = read_numeral(text)
+    return bool(numeral and numeral.unit and not CURRENCY.fullmatch(numeral.unit))
 
 
 def _is_year(text: str) -> bool:

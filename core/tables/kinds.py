@@ -11,16 +11,16 @@ from .grid import pick
 from .header import cell_kind
 from .summary_words import summary_kind
 
-_SAMPLE = 300
+_SAMPLE = 200
 
 
 def spread_of(cells: pa.ChunkedArray) -> list[str]:
-    """Up to a few hundred filled cells, from top to bottom."""
-    if len(cells) > _SAMPLE:
+    """A sample of the filled cells, from top to bottom."""
+    if 2 * cells.null_count > len(cells):
         cells = cells.drop_null()
     if len(cells) > _SAMPLE:
         # Seeded chance, since every n-th cell could keep step with a pattern in the rows.
-        cells = pick(cells, np.random.default_rng(0).integers(len(cells), size=_SAMPLE))
+        cells = pick(cells, np.random.default_rng(0).choice(len(cells), _SAMPLE, replace=False))
     return list(filter(None, cells.to_pylist()))
 
 
@@ -30,7 +30,7 @@ def guess_kind(name: str, cells: pa.ChunkedArray, sample: list[str]) -> str:
         found = _by_kind(list(filter(None, cells.unique()[:_SAMPLE].to_pylist())))
     numbers, dates, words = found["number"], found["date"], found["text"]
     if dates and dates.total() >= numbers.total() + words.total():
-        return "date"
+        return "category" if len(dates) > 1 and all(map(_is_school_year, dates)) else "date"
     if not numbers:
         return "category" if words else "number"
     if "date" in re.findall(r"[a-z]+", name.lower()) and all(map(_is_compact_date, numbers)):
@@ -45,6 +45,12 @@ def _by_kind(sample: list[str]) -> dict[str, Counter[str]]:
         if kind and not (kind == "text" and count == 1 and summary_kind(text)):
             found[kind][text] = count
     return found
+
+
+def _is_school_year(text: str) -> bool:
+    """2003-04 is April, unless 2004-05 and 2005-06 follow."""
+    years = re.fullmatch(r"\d\d(\d\d)[-/](\d\d)", text.strip())
+    return years is not None and int(years[1]) + 1 == int(years[2])
 
 
 def _is_compact_date(text: str) -> bool:

@@ -11,7 +11,7 @@ from ..errors import InputError
 from ..wording import counted, listing
 from .cells import tidy
 from .grid import Grid, extent, is_blank
-from .header import Top, find_header, look_at_top
+from .header import Top, cell_kind, find_header, look_at_top
 from .margins import margin_rows
 from .options import ReadOptions
 from .table import SetAside, unique_names
@@ -165,10 +165,13 @@ def _header_notes(grid: Grid, header: int | None, start: int) -> list[str]:
             + (f" The {word}s above it were skipped." if start else "")
         ]
     if header == 0:
-        return []
+        numbers = [name for name in map(tidy, grid.row(0)) if cell_kind(name) == "number"]
+        if all(re.fullmatch(r"(19|20)\d\d", name) for name in numbers):
+            return []
+        return [f"The first {word} was taken as the column names, including {listing(numbers)}."]
     return [
         f"The column names were taken from {word} {grid.lines[header]:,}; "
-        f"the {word}s above were skipped."
+        f"the {word.split()[-1]}s above were skipped."
     ]
 
 

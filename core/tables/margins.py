@@ -31,15 +31,17 @@ def _under_header(top: Top, header: int) -> dict[int, str]:
     for row in range(header + 1, min(header + 4, len(top.rows))):
         if top.is_rule(row) and "-" not in top.filled(row):
             reasons[row] = "it is a ruled line"
-        elif top.misfits(row) and (top.is_units(row) or _is_second_header(top, row)):
+        elif _holds_units(top, row, header):
             reasons[row] = "it holds units or descriptions, not values"
         else:
             break
     return reasons
 
 
-def _is_second_header(top: Top, row: int) -> bool:
-    """Words over every column of values, and no label to make it somebody's row."""
+def _holds_units(top: Top, row: int, header: int) -> bool:
+    if top.is_units(row) and (top.misfits(row) or row == header + 1):
+        return True
+    # Words over every column of values, and no label to make it somebody's row.
     return not top.fits(row) and top.misfits(row) == len(top.values) == len(top.filled(row)) > 1
 
 
@@ -84,13 +86,17 @@ def _footnotes(grid: Grid, top: Top, start: int) -> dict[int, str]:
         if _is_footnote(cells, filled, has_values, top):
             unsure.append(row)
             reasons |= dict.fromkeys(unsure, "it is a note below the data")
-        elif not has_values and cell_kind(filled[0]) == "text":
-            unsure.append(row)  # a name with no values, unless a gap or a total is above it
+        elif not is_summary and _is_wordy(cells, filled[0], has_values, top):
+            unsure.append(row)  # a row with gaps or a slip, unless a gap or a total is above it
         elif not is_summary:
             break
         if grid.follows_gap(row) or is_summary:
             reasons |= dict.fromkeys(unsure, "it is a note below the data")
     return reasons
+
+
+def _is_wordy(cells: list[str], first: str, has_values: bool, top: Top) -> bool:
+    return cell_kind(first) == "text" and (not has_values or cells.index(first) in top.values)
 
 
 def _is_footnote(cells: list[str], filled: list[str], has_values: bool, top: Top) -> bool:

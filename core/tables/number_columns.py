@@ -33,16 +33,22 @@ def read_numbers(name: str, cells: pa.ChunkedArray, mark: str, strict: bool) -> 
     """Unless `strict`, a cell that only the other mark can read, such as 2,5, is read by it."""
     values = np.concatenate([_plain_numbers(chunk, mark) for chunk in cells.chunks])
     strays = np.zeros(len(values), bool)
-    rest = np.flatnonzero(np.isnan(values))
-    if len(rest) == cells.null_count:
+    unread = np.isnan(values)
+    if np.count_nonzero(unread) == cells.null_count:
         return Numbers(values, strays)
+    rest = np.flatnonzero(unread)
     coded = pick(cells, rest).fill_null("").combine_chunks().dictionary_encode()
     texts, codes = coded.dictionary.to_pylist(), coded.indices.to_numpy()
     numerals = [read_numeral(text) for text in texts]
     unit = _column_unit(name, numerals, np.bincount(codes), values)
     read = np.array([_value(numeral, mark, strict, unit) for numeral in numerals])
-    unread = [math.isnan(v) and not is_missing_value(t) for v, t in zip(read, texts, strict=True)]
-    values[rest], strays[rest] = read[codes], np.array(unread)[codes]
+    is_stray = [math.isnan(v) and not is_missing_value(t) for v, t in zip(read, texts, strict=True)]
+    values[rest], strays[rest] = read[codes], np.array(is_stray)[codes]
+    if unit == "%":
+        bare = np.ones(len(values), bool)
+        bare[rest] = np.array([not (numeral and numeral.unit) for numeral in numerals])[codes]
+        doubtful = _might_be_fractions(values, bare)
+        values[doubtful], strays[doubtful] = np.nan, True
     taken = [(t, n) for t, n, v in zip(texts, numerals, read, strict=True) if n and v == v]
     group = re.compile(rf"\d[{'.' if mark == ',' else ','}'’\s]\d{{3}}")
     return Numbers(
@@ -52,6 +58,12 @@ def read_numbers(name: str, cells: pa.ChunkedArray, mark: str, strict: bool) -> 
         any(group.search(text) and numeral.only_mark in (mark, None) for text, numeral in taken),
         any(numeral.only_mark not in (mark, None) for _, numeral in taken),
     )
+
+
+def _might_be_fractions(values: np.ndarray, bare: np.ndarray) -> np.ndarray:
+    """Beside 10% and 20%, a bare 0.3 could be 30% or 0.3%."""
+    all_small = not (np.abs(values[bare]) > 1).any()
+    return bare & (np.abs(values) > 0) & all_small
 
 
 def _plain_numbers(chunk: pa.Array, mark: str) -> np.ndarray:
@@ -68,7 +80,7 @@ def _plain_numbers(chunk: pa.Array, mark: str) -> np.ndarray:
 
 def _cast(chunk: pa.Array) -> np.ndarray | None:
     try:
-        _floats(chunk[:20])  # failing on every cell of a chunk is slow
+        chunk[:20].cast(pa.float64())  # failing on every cell of a chunk is slow
         return _floats(chunk)
     except pa.ArrowInvalid:
         return None
@@ -106,5 +118,7 @@ def as_written(values: np.ndarray, cells: pa.ChunkedArray, mark: str) -> np.ndar
     """Whole numbers become integers, unless they were written like 3.0."""
     if any(mark in text or "e" in text.lower() for text in cells[:200].drop_null().to_pylist()):
         return values
-    whole = (np.abs(values) <= 2**53).all() and (values == np.trunc(values)).all()
-    return values.astype(np.int64) if whole else values
+    if not -(2**53) <= values.min(initial=0) <= values.max(initial=0) <= 2**53:
+        return values
+    whole = values.astype(np.int64)
+    return whole if (whole == values).all() else values

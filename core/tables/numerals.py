@@ -17,10 +17,11 @@ UNIT = re.compile(
     r"|km/h|m/s|mph|mpg|rpm|bpm|ppm|[kMG]?Hz|[kM]Wh?|k?cal|kJ|[khM]?Pa|bar|psi|mmHg|m[AV]|[kMGT]B"
     r"|[mµμ]?g/[dm]?[lL]|m?mol(?:/[lL])?|hp|cc|dB|(?<= )[NVWJK]"
 )
+_PLAIN = re.compile(r"-?[0-9]+(\.(?![0-9]{3}$)[0-9]+)?")  # most cells, so tried first
 _PARTS = re.compile(
     rf"(?P<before>[-+( ]*)(?P<currency>{CURRENCY.pattern})?(?P<between>[-+( ]*)"
     r"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?[.,]?)(?P<exponent>[eE][-+]?\d+|[dD][-+]\d+)?"
-    rf"(?P<close> ?\))? ?(?P<unit>[%‰]|{CURRENCY.pattern}|{UNIT.pattern})?(?P<after> ?[-)])?"
+    rf"(?P<close> ?[-)])? ?(?P<unit>[%‰]|{CURRENCY.pattern}|{UNIT.pattern})?(?P<after> ?[-)])?"
 )
 _ACCOUNTING_ZERO = re.compile(rf"({CURRENCY.pattern}) ?-|- ?({CURRENCY.pattern})")
 _INFINITY = re.compile(r"([-+]?)(?:inf|infinity|∞)", re.IGNORECASE)
@@ -57,6 +58,8 @@ class Numeral(NamedTuple):
 
 
 def read_numeral(text: str) -> Numeral | None:
+    if plain := _PLAIN.fullmatch(text):
+        return Numeral(float(text), math.nan if plain[1] else float(text))
     if text.endswith(STORED_NUMBER) and (stored := _stored(text)):
         return stored
     text = narrow(text) if text.isascii() else narrow(text).translate(_PLAIN_SIGNS)
@@ -82,7 +85,7 @@ def _stored(text: str) -> Numeral | None:
 
 def _from_parts(parts: re.Match[str]) -> Numeral | None:
     before, currency, between, digits, exponent, close, unit, after = parts.groups("")
-    signs = (before + between + close + after.replace("-", "|-")).replace(" ", "")
+    signs = (before + between + (close + after).replace("-", "|-")).replace(" ", "")
     if signs not in _SIGNS or (currency and unit):
         return None
     exponent = exponent and "e" + exponent[1:]

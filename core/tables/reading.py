@@ -1,6 +1,6 @@
 """Bytes to Table: a Grid of text, then its Layout, then each column's values."""
 
-from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,8 +21,8 @@ from .splitting import split_text
 from .table import Table, digest_of
 from .values import read_values
 from .workbooks import is_workbook, open_workbook, sheet_grid
+from .workers import Progress
 
-Progress = Callable[[float], None]
 _FROM_THE_FILE = ReadOptions()
 
 
@@ -39,9 +39,11 @@ def read_table(
     content = _content_of(source)
     report = _rising(progress)
     read = _read_workbook if is_workbook(content) else _read_text
-    table = read(content, options, report)
+    with ThreadPoolExecutor(1) as background:
+        digest = background.submit(digest_of, content, options)
+        table = read(content, options, report)
     report(1.0)
-    return replace(table, digest=digest_of(content, options))
+    return replace(table, digest=digest.result())
 
 
 def _content_of(source: str | Path | bytes) -> bytes:
@@ -85,8 +87,6 @@ def _read_text(content: bytes, options: ReadOptions, progress: Progress) -> Tabl
     refuse_other_formats(content)
     text, encoding = to_utf8(content, options.encoding)
     text, hint = take_hint(text)
-    if not text:
-        raise InputError("The file is empty.")
     sample = sample_lines(text)
     separator = options.separator or hint or find_separator(sample)
     grid = split_text(text, separator, sample, lambda done: progress(0.5 * done))

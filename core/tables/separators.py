@@ -2,17 +2,16 @@
 
 import re
 import warnings
-from statistics import mode
 
 import clevercsv
 
+from .numerals import read_numeral
 from .options import SEPARATORS
 
 _HINT = re.compile(rb'"?sep=([,;|\t ])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 _QUOTED = re.compile(r'(?<![^\s,;|])"(?:[^"]|"")*"')
 # A comma after a blank, or with no digit on one side, is not part of a number.
 _COMMA_OUTSIDE_NUMBER = re.compile(r"(?<!\d),|,(?!\d)")
-_LONE_NUMBER = re.compile(r"\W{0,2}[\d.]+(,\d+)?\W{0,2}")
 
 
 def take_hint(text: bytes) -> tuple[bytes, str | None]:
@@ -34,7 +33,7 @@ def find_separator(lines: list[str]) -> str:
     offered = [mark for mark in SEPARATORS if 2 * sum(mark in line for line in body) >= len(body)]
     if "," in offered and _commas_are_decimal_marks(lines, offered):
         offered.remove(",")
-    if offered == ["\t", " "] and _tabs_only_align(body):
+    if offered in (["\t"], ["\t", " "]) and _tabs_only_align(body):
         return " "
     if len(offered) > 1 and " " in offered:
         offered.remove(" ")
@@ -50,7 +49,7 @@ def _commas_are_decimal_marks(lines: list[str], offered: list[str]) -> bool:
     """As in `1,5;2,5`, in `1,5 2,5`, and in a lone column of `1,5` under its name."""
     others = [mark for mark in offered if mark != ","]
     if not others:
-        return "," not in lines[0] and all(map(_LONE_NUMBER.fullmatch, lines[1:]))
+        return "," not in lines[0] and all(map(_is_comma_number, lines[1:]))
     body = lines[len(lines) // 2 :]
     if 2 * sum(bool(_COMMA_OUTSIDE_NUMBER.search(line)) for line in body) >= len(body):
         return False
@@ -58,13 +57,16 @@ def _commas_are_decimal_marks(lines: list[str], offered: list[str]) -> bool:
         return True
     # In `2024-01-05 12:00,7` and `Plot 4,7` the comma does separate.
     words = [word for line in body for word in line.split() if "," in word]
-    commas = mode(line.count(",") for line in body)
-    named = any(line.count(",") == commas for line in lines if _is_wordy(line))
-    return not named and all(map(_LONE_NUMBER.fullmatch, words))
+    size = len(body[0].split())
+    named = any("," not in line and len(line.split()) == size for line in lines)
+    comma_named = any(map(_COMMA_OUTSIDE_NUMBER.search, lines))
+    only_numbers = all(map(_is_comma_number, body[0].split()))
+    return all(map(_is_comma_number, words)) and (only_numbers or (named and not comma_named))
 
 
-def _is_wordy(line: str) -> bool:
-    return bool(_COMMA_OUTSIDE_NUMBER.search(line))
+def _is_comma_number(text: str) -> bool:
+    numeral = read_numeral(text)
+    return numeral is not None and ("," not in text or numeral.only_mark != ".")
 
 
 def _tabs_only_align(lines: list[str]) -> bool:

@@ -7,7 +7,8 @@ footnote or a line break inside a cell.
 import csv
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import partial
 from statistics import mode
 
@@ -18,15 +19,21 @@ import pyarrow.csv
 from ..errors import InputError
 from ..limits import MAX_COLUMNS
 from .grid import Grid, check_size, grid_from_rows, stack
+from .workers import Progress, map_with_progress
 
 _LINE_END = re.compile(rb"\r\n|\r|\n")
 _WIDE_GAP = r"[ \t]{2,}|\t"
 _SURELY_TOO_WIDE = 100_000  # separators on a line, allowing for padding and empty cells
 
 
-def split_text(
-    text: bytes, separator: str, sample: list[str], progress: Callable[[float], None]
-) -> Grid:
+@dataclass(frozen=True)
+class Block:
+    text: memoryview
+    first_line: int
+    line_count: int
+
+
+def split_text(text: bytes, separator: str, sample: list[str], progress: Progress) -> Grid:
     delimiter = separator
     if separator == " " and _cells_hold_spaces(sample):
         text = re.sub(_WIDE_GAP.encode(), b"\t", re.sub(rb"(?m)^[ \t]+", b"", text))
@@ -34,16 +41,12 @@ def split_text(
     elif separator == " ":
         text = text.replace(b"\t", b" ")
     width = mode(_count_cells(line, delimiter) for line in sample[len(sample) // 2 :] or [""])
-    grids, line, done = [], 1, 0
-    for block in _blocks(text, max(1 << 20, 4_000 * min(width, MAX_COLUMNS))):
-        count = _count_lines(block)
-        check_size(line + count, min(width, MAX_COLUMNS))
-        grid = _split_regular(block, delimiter, width, line, count)
-        grids.append(grid or _split_irregular(block, delimiter, line))
-        line, done = line + count, done + len(block)
-        progress(done / len(text))
-    whole = stack(grids)
-    return Grid(whole.cells, whole.lines, whole.lengths, separator)
+
+    def split(block: Block) -> Grid:
+        return _split_regular(block, delimiter, width) or _split_irregular(block, delimiter)
+
+    blocks = list(_blocks(text, min(width, MAX_COLUMNS))) or [Block(memoryview(b"\n"), 1, 1)]
+    return replace(stack(map_with_progress(split, blocks, progress)), separator=separator)
 
 
 def _cells_hold_spaces(sample: list[str]) -> bool:
@@ -60,27 +63,34 @@ def _count_cells(line: str, delimiter: str) -> int:
     )
 
 
-def _count_lines(block: bytes) -> int:
-    codes = np.frombuffer(block, np.uint8)
-    feeds = codes == 10
-    count = np.count_nonzero(feeds) + (not block.endswith((b"\n", b"\r")))
-    if b"\r" in block:
-        count += np.count_nonzero((codes[:-1] == 13) & ~feeds[1:]) + block.endswith(b"\r")
-    return int(count)
+def _count_lines(text: bytes, start: int, stop: int) -> int:
+    codes = np.frombuffer(text, np.uint8)[start:stop]
+    ends = codes == ord("\n")
+    if text.find(b"\r", start, stop) >= 0:
+        ends[:-1] |= (codes[:-1] == ord("\r")) & ~ends[1:]
+    return int(np.count_nonzero(ends[:-1])) + 1
 
 
-def _blocks(text: bytes, size: int) -> Iterator[bytes]:
-    """Whole lines, never cut inside quotes. The ends, where titles and totals are, come small."""
-    start, edge = 0, 1 << 14
+def _blocks(text: bytes, width: int) -> Iterator[Block]:
+    """Whole lines. The first and last blocks, where titles and totals are, come small."""
+    size, edge = max(1 << 20, 4_000 * width), 1 << 14
+    start, line = 0, 1
     while start < len(text):
         aim = min(start + size, max(len(text) - edge, start + edge)) if start else edge
-        stop = _end_of_line(text, aim)
-        quotes = text.count(b'"', start, stop) if text.find(b'"', start, stop) >= 0 else 0
-        while quotes % 2 and (closing := text.find(b'"', stop, start + 2 * size)) >= 0:
-            further = _end_of_line(text, closing)
-            quotes, stop = quotes + text.count(b'"', stop, further), further
-        yield text[start:stop]
-        start = stop
+        stop = _outside_quotes(text, start, _end_of_line(text, aim), start + 2 * size)
+        count = _count_lines(text, start, stop)
+        check_size(line + count - 1, width)
+        yield Block(memoryview(text)[start:stop], line, count)
+        start, line = stop, line + count
+
+
+def _outside_quotes(text: bytes, start: int, stop: int, limit: int) -> int:
+    """Move a cut on to where the quotation marks pair up."""
+    quotes = text.count(b'"', start, stop) if text.find(b'"', start, stop) >= 0 else 0
+    while quotes % 2 and (closing := text.find(b'"', stop, limit)) >= 0:
+        further = _end_of_line(text, closing)
+        quotes, stop = quotes + text.count(b'"', stop, further), further
+    return stop
 
 
 def _end_of_line(text: bytes, position: int) -> int:
@@ -88,19 +98,19 @@ def _end_of_line(text: bytes, position: int) -> int:
     return end.end() if end else len(text)
 
 
-def _split_regular(block: bytes, delimiter: str, width: int, line: int, count: int) -> Grid | None:
+def _split_regular(block: Block, delimiter: str, width: int) -> Grid | None:
     """None unless every line is one row of `width` cells."""
-    has_quotes = b'"' in block
-    if width > MAX_COLUMNS or (has_quotes and f'{delimiter} "'.encode() in block):
-        return None
+    text, line, count = bytes(block.text), block.first_line, block.line_count
     if delimiter == " ":
-        block = _single_spaced(block)
+        text = _single_spaced(text)
+    if width > MAX_COLUMNS or (b'"' in text and f'{delimiter} "'.encode() in text):
+        return None
     names = [str(index) for index in range(width)]
     try:
         cells = pyarrow.csv.read_csv(
-            pa.BufferReader(block),
+            pa.BufferReader(text),
             pyarrow.csv.ReadOptions(
-                use_threads=False, block_size=len(block) + 1, column_names=names
+                use_threads=False, block_size=len(text) + 1, column_names=names
             ),
             pyarrow.csv.ParseOptions(delimiter=delimiter, ignore_empty_lines=False),
             pyarrow.csv.ConvertOptions(
@@ -112,7 +122,8 @@ def _split_regular(block: bytes, delimiter: str, width: int, line: int, count: i
         )
     except pa.ArrowInvalid:
         return None
-    if len(cells) != count:
+    last = cells.column(width - 1)[-1].as_py() if len(cells) == count else "\n"
+    if last and last.endswith(("\n", "\r")):  # a quotation mark ran on past its line
         return None
     return Grid(cells, np.arange(line, line + count), np.full(count, width, np.int32), delimiter)
 
@@ -122,8 +133,8 @@ def _single_spaced(block: bytes) -> bytes:
     return codes[1:][(codes[1:] != 32) | (codes[:-1] > 32)].tobytes()
 
 
-def _split_irregular(block: bytes, delimiter: str, first_line: int) -> Grid:
-    texts = io.StringIO(block.decode(), newline="").readlines()
+def _split_irregular(block: Block, delimiter: str) -> Grid:
+    texts = io.StringIO(str(block.text, "utf-8"), newline="").readlines()
     if (gaps := max(texts, key=len).count(delimiter)) > _SURELY_TOO_WIDE:
         check_size(1, gaps)
     read = partial(csv.reader, delimiter=delimiter, skipinitialspace=True)
@@ -134,11 +145,11 @@ def _split_irregular(block: bytes, delimiter: str, first_line: int) -> Grid:
             if reader.line_num > done + 1:  # a cell runs over lines: its quotes had better close
                 list(read(texts[done : reader.line_num], strict=True))
             rows.append(row)
-            lines.append(first_line + done)
+            lines.append(block.first_line + done)
             done = reader.line_num
     except csv.Error:
         raise InputError(
-            f"Line {first_line + done:,} has a quotation mark that is never closed, or a cell "
-            "too long to be data. Mend that line and try again."
+            f"Line {block.first_line + done:,} has a quotation mark that is never closed, "
+            "or a cell too long to be data. Mend that line and try again."
         ) from None
     return grid_from_rows(rows, lines, delimiter)

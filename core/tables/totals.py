@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from .cells import narrow, quoted
@@ -52,6 +53,8 @@ class Body:
     def matches(self, row: int, others: slice | np.ndarray, kind: str, exact: bool) -> list[bool]:
         """For each number in the row, whether it is this statistic of the other rows."""
         cells = self.grid.row(row)
+        if isinstance(others, np.ndarray) and others[: (count := np.count_nonzero(others))].all():
+            others = slice(count)  # a view, where a mask would copy
         return [
             _is_statistic(column.values[row], cells[at], column.values[others], kind, exact)
             for at, column in self.numbers.items()
@@ -87,7 +90,7 @@ def find_totals(body: Body) -> tuple[dict[int, str], list[str]]:
 
 def _is_statistic(value: float, text: str, others: np.ndarray, kind: str, exact: bool) -> bool:
     """To within the rounding of what is shown."""
-    others = others[np.isfinite(others)]
+    others = others if (finite := np.isfinite(others)).all() else others[finite]
     if len(others) < 2 or not others.any():
         return False
     with np.errstate(all="ignore"):
@@ -103,6 +106,8 @@ def _adds_up(body: Body, row: int, others: slice | np.ndarray) -> bool:
     """Rates and years are not summed, so one column is enough where chance is ruled out."""
     sums = body.matches(row, others, "total", exact=False)
     count = len(body.grid.lines[others])
+    if not _is_plain_statistic(body, row):  # a phrase, such as Total Energies, must do better
+        return 2 * sum(sums) > len(sums)
     return any(sums) and (all(sums) or count > 4 or (count > 2 and 2 * sum(sums) >= len(sums)))
 
 
@@ -111,12 +116,9 @@ def _subtotals(body: Body) -> dict[int, str]:
     labelled = np.zeros(len(body.grid), bool)
     for at, cells in enumerate(body.grid.columns[:3]):
         rows = np.flatnonzero(body.numbers[at].strays) if at in body.numbers else None
-        if at in body.dates:
-            continue
         if rows is None or len(rows):
             texts = cells if rows is None else pick(cells, rows)
-            found = pc.match_substring_regex(texts, rf"(?i)(^| )({TOTAL})($|[ :])")
-            labelled[slice(None) if rows is None else rows] |= np.asarray(found.fill_null(False))
+            labelled[slice(None) if rows is None else rows] |= _says_total(texts)
     reasons, start, misses = {}, 0, 0
     for row in map(int, np.flatnonzero(labelled)):
         if _adds_up(body, row, slice(start, row)):
@@ -129,12 +131,21 @@ def _subtotals(body: Body) -> dict[int, str]:
     return reasons
 
 
+def _says_total(cells: pa.ChunkedArray) -> np.ndarray:
+    few_kinds = len(cells[:1000].unique()) < 500
+    texts = cells.unique() if few_kinds else cells
+    labels = texts.filter(pc.match_substring_regex(texts, rf"(?i)(^| )({TOTAL})($|[ :])"))
+    return np.asarray(pc.is_in(cells, labels)) if len(labels) else np.zeros(len(cells), bool)
+
+
 def _foot(body: Body) -> list[int]:
     """The last rows, as far up as they could be summaries; at least the very last."""
     last = len(body.grid) - 1
     first = last
     while first > max(2, last - _MOST_AT_FOOT) and (
-        body.label(first - 1) or _opens_blank(body, first - 1)
+        body.label(first - 1)
+        or _opens_blank(body, first - 1)
+        or _is_sum_beyond_chance(body, first - 1, np.arange(last + 1) < first - 1)
     ):
         first -= 1
     return list(range(first, last + 1))
@@ -156,12 +167,14 @@ def _why_labelled(body: Body, row: int, others: np.ndarray, foot: list[int]) -> 
     agrees = body.matches(row, others, statistic, exact=False)
     mostly = any(agrees) and 2 * sum(agrees) >= len(agrees)
     accompanied = any(other != row and _is_plain_statistic(body, other) for other in foot)
-    if mostly and (kind == "average" or accompanied or (all(agrees) and len(agrees) > 2)):
+    plain = _is_plain_statistic(body, row)
+    unlikely = sum(agrees) > 1 or _has_fraction(body, row) or (plain and others.sum() > 4)
+    is_name = kind in ("minimum", "maximum", "count", "total")  # Min, Max, N, All
+    if mostly and (accompanied or (all(agrees) and len(agrees) > 2) or (unlikely and not is_name)):
         return f"it is the {statistic} of the other rows, not an observation"
     misplaced = column in body.numbers or column in body.dates
     first_cell = not "".join(body.grid.row(row)[:column]).strip()
     apart = any(body.grid.follows_gap(above) for above in foot if above <= row)
-    plain = _is_plain_statistic(body, row)
     if (misplaced and first_cell) or (plain and (apart or _is_emphatic(text))):
         return "it is labelled as a summary, not an observation"
     if plain and kind == "total" and _is_near_sum(body, row, others):
@@ -172,6 +185,12 @@ def _why_labelled(body: Body, row: int, others: np.ndarray, foot: list[int]) -> 
 def _is_plain_statistic(body: Body, row: int) -> bool:
     label = body.label(row)
     return bool(label and summary_kind(label[1]))
+
+
+def _has_fraction(body: Body, row: int) -> bool:
+    """Small whole numbers agree by chance."""
+    values = [column.values[row] for column in body.numbers.values()]
+    return any(np.isfinite(value) and not value.is_integer() for value in values)
 
 
 def _is_emphatic(text: str) -> bool:
@@ -191,32 +210,33 @@ def _is_near_sum(body: Body, row: int, others: np.ndarray) -> bool:
 
 def _why_unlabelled(body: Body, row: int, others: np.ndarray) -> str | None:
     cells = body.grid.row(row)
-    if others.sum() < 3 or any(cells[at].strip() for at in body.label_columns):
+    if np.count_nonzero(others) < 3 or any(cells[at].strip() for at in body.label_columns):
         return None
-    apart = body.grid.follows_gap(row) or body.lacks_usual_cell(row, others)
-    sums = body.matches(row, others, "total", exact=True)
-    if (sums and all(sums) and apart and _outgrows(body, row, others)) or _is_sum_beyond_chance(
-        body, row, others
-    ):
+    apart = body.grid.follows_gap(row) or not others[row - 1] or body.lacks_usual_cell(row, others)
+    sums = body.matches(row, others, "total", exact=True) if apart else []
+    if (all(sums or [False]) and _outgrows(body, row)) or _is_sum_beyond_chance(body, row, others):
         return _SUM_OF_OTHERS
     means = body.matches(row, others, "average", exact=False) if apart else []
-    if len(means) > 1 and all(means) and not any(map(str.isdecimal, cells)):
+    if len(means) > 1 and all(means) and _has_fraction(body, row):
         return "it is the average of the other rows, not an observation"
     return None
 
 
-def _outgrows(body: Body, row: int, others: np.ndarray) -> bool:
-    """The sum of 0, 0 and 1 is 1 by chance."""
+def _outgrows(body: Body, row: int) -> bool:
+    """Larger than the rows just above, in some column: the sum of 0, 0 and 1 is 1 by chance."""
+    above = slice(max(row - 1000, 0), row)
     return any(
-        abs(column.values[row]) > np.fmax.reduce(np.abs(column.values[others]))
+        abs(column.values[row]) > np.fmax.reduce(np.abs(column.values[above]))
         for column in body.numbers.values()
     )
 
 
 def _is_sum_beyond_chance(body: Body, row: int, others: np.ndarray) -> bool:
     """The exact sum of five or more rows in two or more columns, and not just a doubling."""
+    if np.count_nonzero(others) < 5 or not _outgrows(body, row):
+        return False
     sums = body.matches(row, others, "total", exact=True)
-    if others.sum() < 5 or len(sums) < 2 or not all(sums) or not _outgrows(body, row, others):
+    if len(sums) < 2 or not all(sums):
         return False
     return not all(body.matches(row - 1, slice(row - 1), "total", exact=True))
 

@@ -1,6 +1,5 @@
 """Give each column its type and values, with an account of what that took."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -18,6 +17,7 @@ from .number_columns import Numbers, as_written, read_numbers
 from .options import ReadOptions
 from .table import Question, SetAside
 from .totals import Body, find_totals
+from .workers import Progress, map_with_progress
 
 
 @dataclass
@@ -32,9 +32,7 @@ class Findings:
     date_order: str | None = None
 
 
-def read_values(
-    layout: Layout, options: ReadOptions, progress: Callable[[float], None]
-) -> Findings:
+def read_values(layout: Layout, options: ReadOptions, progress: Progress) -> Findings:
     found = Findings()
     cells = dict(zip(layout.names, layout.body.columns, strict=True))
     samples = {name: spread_of(column) for name, column in cells.items()}
@@ -48,10 +46,11 @@ def read_values(
         if kinds[name] == "number"
     }
     marks = settle_marks(evidence, layout.body.separator, options.decimal)
-    numbers = {}
-    for name, mark in marks.items():
-        numbers[name] = read_numbers(name, cells[name], mark or ".", strict=bool(options.decimal))
-        progress(len(numbers) / len(marks))
+
+    def read(name: str) -> Numbers:
+        return read_numbers(name, cells[name], marks[name] or ".", strict=bool(options.decimal))
+
+    numbers = dict(zip(marks, map_with_progress(read, list(marks), progress), strict=True))
 
     body, numbers = _without_totals(layout, numbers, kinds, options, found)
     cells = dict(zip(layout.names, body.columns, strict=True))

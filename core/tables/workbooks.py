@@ -1,7 +1,7 @@
 """Sheets of xlsx, xls and ods workbooks to Grids."""
 
 import io
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from python_calamine import (
@@ -19,6 +19,7 @@ from .cells import STORED_NUMBER
 from .decoding import SAVE_AS
 from .grid import Grid, grid_from_rows, stack
 from .workbook_limits import check_span, check_workbook
+from .workers import Progress
 
 _BLOCK_ROWS = 10_000
 
@@ -39,12 +40,12 @@ def open_workbook(content: bytes) -> tuple[CalamineWorkbook, tuple[str, ...]]:
     return workbook, tuple(sheet.name for sheet in sheets)
 
 
-def sheet_grid(workbook: CalamineWorkbook, name: str, progress: Callable[[float], None]) -> Grid:
+def sheet_grid(workbook: CalamineWorkbook, name: str, progress: Progress) -> Grid:
     with _damage_explained():
-        sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
+        sheet, merges = _load(workbook, name)
         check_span(sheet.height, sheet.width)
         rows = sheet.to_python(preserve_errors=True)
-        _fill_merged_cells(sheet, rows)
+        _fill_merged_cells(sheet, merges, rows)
     first = sheet.start[0] + 1 if sheet.start else 1
     grids = []
     for start in range(0, len(rows) or 1, _BLOCK_ROWS):
@@ -54,14 +55,18 @@ def sheet_grid(workbook: CalamineWorkbook, name: str, progress: Callable[[float]
     return stack(grids)
 
 
-def _fill_merged_cells(sheet: CalamineSheet, rows: list[list]) -> None:
-    """A value merged down several rows belongs to each, but is stored only in the first."""
+def _load(workbook: CalamineWorkbook, name: str) -> tuple[CalamineSheet, list]:
     try:
-        ranges = sheet.merged_cell_ranges
-    except MergedCellsNotSupported:
-        return
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
+        return sheet, sheet.merged_cell_ranges
+    except MergedCellsNotSupported:  # in ods
+        return workbook.get_sheet_by_name(name, load_merged_cells=False), []
+
+
+def _fill_merged_cells(sheet: CalamineSheet, merges: list, rows: list[list]) -> None:
+    """A value merged down several rows belongs to each, but is stored only in the first."""
     top, left = sheet.start or (0, 0)
-    for (first, column), (last, last_column) in ranges:
+    for (first, column), (last, last_column) in merges:
         if column == last_column and first >= top and 0 <= column - left < sheet.width:
             merged = rows[first - top : last - top + 1]
             for row in merged[1:]:
