@@ -62,7 +62,7 @@ def overall_verdict(fit: LinearFit, verdicts: list[Verdict]) -> str:
         return "These residuals can neither support the model's assumptions nor refute them."
     residuals = fit.residuals.to_numpy() / fit.summary.sigma
     neighbours = residuals[1:] @ residuals[:-1] / (residuals @ residuals)
-    if neighbours > max(0.25, 3 / np.sqrt(len(residuals))):
+    if neighbours > max(0.3, 3 / np.sqrt(len(residuals))):
         verdict += (
             f" Neighbouring rows miss alike (correlation {decimals(neighbours, 2)}): if the rows "
             "are in time order, the errors are not independent and the intervals are too narrow."
@@ -100,7 +100,7 @@ def _variance(topic: str, fit: LinearFit, residuals: Floats) -> Verdict:
         df += 1
     if df == 0:
         return Verdict(topic, "unknown", "Does not apply", "There is no feature to vary along.")
-    share = explained @ explained / max(squares @ squares, 1e-12)
+    share = explained @ explained / (squares @ squares + 1e-12)
     test, p = "Breusch–Pagan", float(special.chdtrc(df, len(squares) * share))
     if p >= _LEVEL:
         return Verdict(topic, "passes", "Even spread", "The spread stays about level.", test, p)

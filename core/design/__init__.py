@@ -3,7 +3,7 @@
 from .bases import BASES, Basis
 from .design import Design, build_design, encode_design, of_full_rank
 from .observations import Observations, named_rows, observe, row_numbers
-from .spec import ModelSpec, Term, model_spec
+from .spec import ModelSpec, Penalty, Term, model_spec
 from .variables import Variable, sorted_levels
 
 __all__ = [
@@ -12,6 +12,7 @@ __all__ = [
     "Design",
     "ModelSpec",
     "Observations",
+    "Penalty",
     "Term",
     "Variable",
     "build_design",

@@ -28,7 +28,7 @@ _LARGEST_VALUE = 1e150  # its square, and so any sum of squares, still fits a fl
 
 @dataclass(frozen=True)
 class Scaling:
-    """z = (x − shift) / scale. A round shift and a power of two lose next to nothing."""
+    """z = (x − shift) / scale, with the mean as shift and, to lose nothing, a power of two."""
 
     shift: float
     scale: float
@@ -45,8 +45,7 @@ class Scaling:
             )
         if low == high:
             return cls(low, 1.0)
-        scale = 2.0 ** math.floor(math.log2(high - low))
-        return cls(round(float(values.mean()) / scale * 64) * scale / 64, scale)
+        return cls(float(values.mean()), 2.0 ** math.floor(math.log2(high - low)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,6 @@
 """A model as plain, hashable data: what is explained, and by which terms."""
 
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
@@ -16,6 +17,21 @@ class Term:
 
     column: str
     form: Basis = field(default_factory=Basis)
+
+
+@dataclass(frozen=True)
+class Penalty:
+    """Added to J, for the standardised coefficients θ other than the intercept.
+
+    Ridge adds λ·½Σθ² and lasso λ·Σ|θ|, where λ is `strength`.
+    """
+
+    kind: Literal["ridge", "lasso"]
+    strength: float
+
+    def __post_init__(self) -> None:
+        if self.kind not in ("ridge", "lasso") or not 0 < self.strength < math.inf:
+            raise InputError("A penalty is ridge or lasso, with a strength above zero.")
 
 
 @dataclass(frozen=True)

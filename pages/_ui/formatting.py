@@ -58,7 +58,7 @@ def coefficient_rows(fit: Fit) -> pd.DataFrame:
         "Estimate": table["estimate"].map(lambda value: number(value, 6)),
         "Std. error": table["std_error"].map(number),
         "t" if isinstance(fit, LinearFit) else "z": table["statistic"].map(lambda v: number(v, 3)),
-        "p": table["p_value"].map(p_value),
+        "p-value": table["p_value"].map(p_value),
         "95% interval": intervals(table["lower"], table["upper"]),
     }
     if isinstance(fit, LogisticFit):

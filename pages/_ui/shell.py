@@ -46,7 +46,7 @@ def open_page(script: str, title: str, purpose: str) -> Workbench:
         # Declaring any navigation ends that, for good.
         st.navigation([st.Page(script, url_path=Path(script).stem), st.Page(_home, default=True)])
         st.rerun()
-    with st.container(horizontal=True, vertical_alignment="bottom", key="page_title"):
+    with st.container(horizontal=True, key="page_title"):
         st.header(title, anchor=False, width="content")
         st.caption(purpose)
     return st.session_state[_BENCH]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import streamlit as st
 
 from core import InputError, Table
-from core.design import Design, ModelSpec, encode_design, observe, of_full_rank
+from core.design import Design, ModelSpec, Penalty, encode_design, observe, of_full_rank
 from core.fit import fit_least_squares
 from core.logistic import fit_likelihood
 from core.model import Fit
@@ -23,6 +23,7 @@ class Workbench:
     source: Source
     model: ModelSpec | InputError
     solver: str
+    penalty: Penalty | None
 
     @property
     def table(self) -> Table:

@@ -116,9 +116,10 @@ def _plane(fit: Fit, shown: Observations) -> go.Figure:
     )
     axes = scene(first.label, second.label, response_title(shown))
     view = {
-        "camera": {"eye": {"x": -1.25, "y": -1.65, "z": 0.55}, "center": {"z": -0.17}},
-        "aspectratio": {"x": 1.25, "y": 1.25, "z": 0.9},
+        "camera": {"eye": {"x": -1.05, "y": -1.6, "z": 0.42}, "center": {"z": -0.16}},
+        "aspectratio": {"x": 1.5, "y": 1.3, "z": 0.85},
     }
+    figure.update_layout(margin={"t": 0, "b": 0}, legend={"orientation": "v", "yanchor": "top"})
     return figure.update_layout(scene=axes | view, uirevision=plot_text(first.name + second.name))
 
 

@@ -47,7 +47,7 @@ def _is_drawable(column: pd.Series) -> bool:
 
 def _positions(column: pd.Series) -> tuple[np.ndarray, dict]:
     if column_kind(column) != "category":
-        return column.to_numpy(), {}
+        return column.to_numpy(), {"nticks": 4}
     levels = sorted_levels(column)
     codes = Variable(column.name, levels).numbers(column)
     return marks.jitter(codes), marks.category_axis(levels) if len(levels) <= _MOST_LEVELS else {}

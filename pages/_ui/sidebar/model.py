@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from core import InputError, Table
-from core.design import ModelSpec, model_spec, sorted_levels
+from core.design import ModelSpec, Penalty, model_spec, sorted_levels
 from core.design.spec import Family
 from core.solvers.registry import SOLVERS
 from core.tables import column_kind, starting_columns
@@ -40,10 +40,11 @@ def choose_model(source: Source) -> Workbench:
     family, positive = _choose_family(table, target)
     numeric = [name for name in features if columns.kinds[name] != "category"]
     terms = choose_terms(features, numeric, example.forms if example else {}, family)
-    solver = _choose_solver(family)
+    penalty = _choose_penalty(family)
+    solver = EXACT_SOLVERS[family] if penalty else _choose_solver(family)
     intercept = widgets.toggle("Intercept", "intercept", True)
     model = _spec(target, features, intercept=intercept, family=family, positive=positive, **terms)
-    return Workbench(source, model, solver)
+    return Workbench(source, model, solver, penalty)
 
 
 def _spec(target: str, features: list[str], **options: Any) -> ModelSpec | InputError:
@@ -78,6 +79,14 @@ def _choose_family(table: Table, target: str) -> tuple[Family, str | None]:
     rest = "" if len(classes) == 2 else ", against the rest"
     label = f"Model the probability of{rest}"
     return "logistic", widgets.select(label, "positive", classes, classes[-1])
+
+
+def _choose_penalty(family: Family) -> Penalty | None:
+    kinds = {"none": "None", "ridge": "Ridge"} | ({"lasso": "Lasso"} if family == "linear" else {})
+    kind = widgets.segments("Penalty", "penalty", kinds, width="stretch", resets=["lambda"])
+    if kind == "none":
+        return None
+    return Penalty(kind, widgets.number("Penalty strength λ", "lambda", 0.1, 1e-300, 1e15))
 
 
 def _choose_solver(family: Family) -> str:

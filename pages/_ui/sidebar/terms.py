@@ -24,8 +24,8 @@ def choose_terms(
     features: list[str], numeric: list[str], ready: dict[str, str], family: Family
 ) -> dict[str, Any]:
     """Keywords for `model_spec`."""
-    left, right = st.columns(2, vertical_alignment="bottom", wrap=False)
-    with left:
+    row = st.container(horizontal=True, vertical_alignment="bottom", wrap=False)
+    with row:
         degree = widgets.number(
             "Degree",
             "degree",
@@ -34,6 +34,7 @@ def choose_terms(
             _HIGHEST_DEGREE,
             help="Powers of every numeric feature that has no form of its own under Terms.",
             disabled=not numeric,
+            width=122,
         )
     usual = Basis() if degree == 1 else Polynomial(degree)
     defaults = {name: form_from_code(ready[name]) if name in ready else usual for name in numeric}
@@ -41,7 +42,7 @@ def choose_terms(
     is_special = any(form != usual for form in forms.values()) or any(
         choices.text(name) not in ("", "false") for name in ("interactions", "cross", "log_target")
     )
-    with right, st.popover("Terms •" if is_special else "Terms", width="stretch", key="terms"):
+    with row, st.popover("Terms •" if is_special else "Terms", width="stretch", key="terms"):
         if len(numeric) > _MOST_FORMS_SHOWN:
             numeric_shown = [widgets.select("Feature to shape", "shaping", numeric)]
         else:
