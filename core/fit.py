@@ -12,7 +12,13 @@ from .analysis.leverage import lone_row_notes
 from .design import Design, build_design, model_spec
 from .errors import InputError
 from .model import Fit
-from .solvers.least_squares import Solution, condition_number, original_factor, solve_qr
+from .solvers.least_squares import (
+    Solution,
+    condition_number,
+    covariance_factor,
+    original_factor,
+    solve_qr,
+)
 from .solvers.registry import Solver, digits_of_agreement, solver_named
 from .wording import counted, decimals, number
 
@@ -57,11 +63,9 @@ def fit_least_squares(design: Design, solver: str = "qr", **descent: Any) -> Lin
         if design.is_exact and excess < 1e-18 * design.tss:
             excess = 0.0
     summary = linear_summary(design, exact.rss + excess, excess)
-    sigma = summary.sigma * (not design.is_exact)
+    factor = summary.sigma * (not design.is_exact) * covariance_factor(design)
     notes = [*design.notes, *_caveats(design, summary), *notes]
-    return LinearFit(
-        design, solution.working, solution.original, sigma * design.r_inverse, tuple(notes), summary
-    )
+    return LinearFit(design, solution.working, solution.original, factor, tuple(notes), summary)
 
 
 def _agreement(
@@ -80,8 +84,8 @@ def _agreement(
         condition = condition_number(original_factor(design))
         raise InputError(
             f"{method.title} cannot be trusted here: rounding leaves it "
-            f"{counted(int(digits), 'correct digit')}. The design matrix has condition number "
-            f"{number(condition, 2)}, and XᵀX has the square of that. Use QR."
+            f"{counted(int(digits), 'correct digit')}. It works on uncentred values, and XᵀX "
+            f"squares their condition number of {number(condition, 2)}. Use QR."
         )
     return f"{method.title} agrees with the exact coefficients to {int(digits)} digits."
 

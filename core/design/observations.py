@@ -25,6 +25,8 @@ class Observations:
     y: Floats  # after any logarithm; 1 for the positive class and 0 otherwise
     classes: tuple[str, str] | None  # for a logistic model: what 0 and 1 stand for
     notes: tuple[str, ...]
+    # The arrays above may be views of these. While they are held, pandas copies before it writes.
+    sources: tuple[pd.Series, ...] = ()
 
     def __len__(self) -> int:
         return len(self.y)
@@ -66,7 +68,8 @@ def observe(frame: pd.DataFrame, spec: ModelSpec) -> Observations:
         notes.append(f"The model gives the probability that {spec.target} is {classes[1]}.")
     else:
         y, classes = _numeric_target(spec, target), None
-    return Observations(spec, target.index, variables, inputs, y, classes, tuple(notes))
+    sources = (target, *columns.values())
+    return Observations(spec, target.index, variables, inputs, y, classes, tuple(notes), sources)
 
 
 def column_of(frame: pd.DataFrame, name: str) -> pd.Series:

@@ -36,7 +36,9 @@ def find_redundancy(
         at = len(kept)
         weights = solve_triangular(factor[:at, :at], factor[:at, at])
         doubt = rounding[position] + np.abs(weights) @ rounding[kept]
-        is_redundant = at >= n_rows or abs(factor[at, at]) <= min(doubt, _NEVER_ROUNDING * size)
+        varies_in_last_bit_only = coarseness[position] * _EPSILON > 0.25
+        tolerance = doubt if varies_in_last_bit_only else min(doubt, _NEVER_ROUNDING * size)
+        is_redundant = at >= n_rows or abs(factor[at, at]) <= tolerance
         if position == len(sizes) - 1:
             break
         if is_redundant:

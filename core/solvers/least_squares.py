@@ -7,12 +7,13 @@ from scipy.linalg import cho_solve, solve_triangular
 
 from ..arrays import Floats
 from ..design import Design
-from ..design.reduction import row_blocks
+from ..design.reduction import row_blocks, triangle
 from ..errors import InputError
 from .compensated import Twofold
 
 _EPSILON = np.finfo(float).eps
-_CHEAP_CELLS = 100_000
+_CHEAP_CELLS = 250_000
+_MOST_PRODUCTS = 20_000_000
 _MOST_ROUNDS = 6
 
 
@@ -70,17 +71,29 @@ def condition_number(factor: Floats) -> float:
     return float(np.linalg.norm(scaled, 2) * np.linalg.norm(inverse, 2))
 
 
+def covariance_factor(design: Design) -> Floats:
+    """F with FFᵀ = (WᵀW)⁻¹. That is R⁻¹, corrected if nearly repeated columns have blurred R."""
+    if condition_number(design.r) < 1e3 or design.n_rows * design.n_terms**2 > _MOST_PRODUCTS:
+        return design.r_inverse
+    columns = list(design.encoding.columns(design.observations.inputs, Twofold))
+    nearly_q = Twofold(np.zeros((design.n_terms, design.n_rows)))
+    for column, weights in zip(columns, design.r_inverse, strict=True):
+        nearly_q += column * Twofold(weights[:, None])
+    return design.r_inverse @ np.linalg.inv(triangle(nearly_q.high.T))
+
+
 def _has_doubtful_digits(design: Design, solution: Solution) -> bool:
-    """Could rounding, magnified by the conversion to the user's units, reach the 13th digit?"""
-    sizes = np.linalg.norm(design.r, axis=0)
-    magnified = np.abs(design.conversion.matrix) @ np.linalg.norm(design.r_inverse, axis=1)
-    wobble = sizes @ np.abs(solution.working) + np.sqrt(solution.rss) * condition_number(design.r)
-    # A coefficient smaller than a typical residual's worth has no leading digits to keep.
-    noise = np.sqrt(solution.rss) * np.hypot.reduce(
-        design.conversion.matrix @ design.r_inverse, axis=1, initial=0.0
-    )
-    tolerated = 1e-13 * np.maximum(np.abs(solution.original), noise)
-    return bool(np.any(_EPSILON * magnified * wobble > 10 * tolerated))
+    """Could rounding, magnified by the conversion to the user's units, reach the 12th digit?"""
+    condition, conversion = condition_number(design.r), design.conversion.matrix
+    wobble = np.linalg.norm(design.r, axis=0) @ np.abs(solution.working)
+    wobble += np.sqrt(solution.rss) * condition
+    errors = _EPSILON * wobble * (np.abs(conversion) @ np.linalg.norm(design.r_inverse, axis=1))
+    sizes = np.abs(solution.original)
+    if condition < 10:
+        # Here a coefficient is doubtful only by being near zero, where more digits say nothing.
+        noise = np.hypot.reduce(conversion @ design.r_inverse, axis=1, initial=0.0)
+        sizes = np.maximum(sizes, np.sqrt(solution.rss) * noise)
+    return bool(np.any(errors > 1e-12 * sizes))
 
 
 def _refined(design: Design, solution: Solution) -> Solution:
