@@ -1,0 +1,129 @@
+"""Ridge and lasso: the same design, with a price on the size of the standardised coefficients."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+from scipy.linalg import svdvals
+from scipy.special import expit
+
+from .analysis.folds import encoded_blocks
+from .analysis.splits import Split, usual_split
+from .analysis.tuning import tune
+from .arrays import Floats
+from .design import Design, Penalty, encode_design, model_spec, observe
+from .design.design import refuse_constant_target
+from .logistic import logistic_summary
+from .model import Fit
+from .solvers.penalties import StandardTerms, without_rounding
+from .wording import listing, number
+
+
+@dataclass(frozen=True)
+class PenalisedLinearSummary:
+    n_used: int
+    r_squared: float  # uncentred when there is no intercept
+    rss: float
+    effective_df: float  # how many free coefficients the fit is worth, the intercept among them
+    sigma: float  # √(RSS / (m − effective_df))
+
+
+@dataclass(frozen=True)
+class PenalisedLogisticSummary:
+    n_used: int
+    deviance: float
+    null_deviance: float
+    mcfadden_r_squared: float
+
+
+@dataclass(frozen=True, eq=False)
+class PenalisedFit(Fit):
+    """Its covariance is NaN: the usual standard errors do not hold for a biased estimate."""
+
+    penalty: Penalty
+    standardised: Floats  # θ, the coefficients that the penalty is charged on
+    summary: PenalisedLinearSummary | PenalisedLogisticSummary
+
+    def response(self, linear: Floats) -> Floats:
+        return expit(linear) if self.design.spec.family == "logistic" else linear
+
+
+def fit_penalised(
+    frame: pd.DataFrame,
+    target: str,
+    features: Iterable[str] = (),
+    penalty: Literal["ridge", "lasso"] = "ridge",
+    strength: float | None = None,
+    degree: int = 1,
+    intercept: bool = True,
+    *,
+    split: Split | None = None,
+    **terms: Any,
+) -> PenalisedFit:
+    """With no `strength`, λ is the best by `split`. `terms`, `family` too, go to `model_spec`."""
+    Penalty(penalty, 1.0 if strength is None else strength)  # refuses nonsense before any work
+    spec = model_spec(target, features, degree=degree, intercept=intercept, **terms)
+    design = encode_design(observe(frame, spec))
+    if strength is None:
+        refuse_constant_target(design)
+        strength = tune(design, penalty, split or usual_split(design)).best
+    return fit_penalty(design, Penalty(penalty, strength))
+
+
+def fit_penalty(design: Design, penalty: Penalty) -> PenalisedFit:
+    """On a wide design: constant or duplicate columns and more terms than rows are all fine."""
+    refuse_constant_target(design)
+    terms = StandardTerms(design)
+    theta = terms.path(penalty.kind, np.array([penalty.strength]))[0]
+    working = terms.working(theta)
+    summary: PenalisedLinearSummary | PenalisedLogisticSummary
+    if design.spec.family == "linear":
+        summary = _linear_summary(design, working, _effective_df(terms, penalty, theta))
+    else:
+        summary = _logistic_summary(design, working)
+    unknown = np.full((design.n_terms, design.n_terms), np.nan)
+    notes = (*design.notes, *_notes(terms, penalty))
+    return PenalisedFit(
+        design, working, design.original(working), unknown, notes, penalty, theta, summary
+    )
+
+
+def _effective_df(terms: StandardTerms, penalty: Penalty, theta: Floats) -> float:
+    """Ridge: the trace of the hat matrix. Lasso: the rank of the terms that it keeps."""
+    x, first = terms.reduced[0], terms.first
+    kept = x if penalty.kind == "ridge" else x[:, theta[first:] != 0]
+    curvatures = without_rounding(svdvals(kept)) ** 2
+    shares = curvatures / (curvatures + penalty.strength)
+    return first + float(np.sum(shares if penalty.kind == "ridge" else curvatures > 0))
+
+
+def _linear_summary(design: Design, working: Floats, df: float) -> PenalisedLinearSummary:
+    rss, spare = design.rss(working), design.n_rows - df
+    sigma = float(np.sqrt(rss / spare)) if spare > 1e-9 else np.nan
+    return PenalisedLinearSummary(design.n_rows, 1 - rss / design.tss, rss, df, sigma)
+
+
+def _logistic_summary(design: Design, working: Floats) -> PenalisedLogisticSummary:
+    linear = np.concatenate([x @ working for _, x in encoded_blocks(design, design.observations)])
+    plain = logistic_summary(design, linear)
+    return PenalisedLogisticSummary(
+        plain.n_used, plain.deviance, plain.null_deviance, plain.mcfadden_r_squared
+    )
+
+
+def _notes(terms: StandardTerms, penalty: Penalty) -> list[str]:
+    notes = [
+        f"A {penalty.kind} penalty with λ = {number(penalty.strength)} pulls the coefficients "
+        "towards zero on purpose, so ordinary standard errors, intervals and p-values do not "
+        "apply and none are given."
+    ]
+    labels = [terms.design.labels[at] for at in np.flatnonzero(terms.is_constant)]
+    if labels:
+        one = len(labels) == 1
+        notes.append(
+            f"{listing(labels)} never {'changes' if one else 'change'} and so "
+            f"{'gets' if one else 'get'} a coefficient of 0."
+        )
+    return notes
