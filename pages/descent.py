@@ -1,5 +1,38 @@
-"""Descent."""
+"""Descent: watch an optimiser walk down the loss of this data, and see why it ends as it does."""
 
+from functools import partial
+
+import streamlit as st
+
+from pages._ui import show
+from pages._ui.components.player import play
+from pages._ui.descent.controls import choose_race
+from pages._ui.descent.film import film_of
+from pages._ui.descent.panels import show_detail, show_outlook
+from pages._ui.descent.plane import choose_window, start_at
+from pages._ui.descent.race import traces_of
+from pages._ui.descent.verdict import penalty_notes, show_badge, show_verdict
 from pages._ui.shell import open_page
 
-bench = open_page(__file__, "Descent", "Watch gradient descent find the fit.")
+bench = open_page(__file__, "Descent", "Press Play to walk downhill, step by step, to the fit.")
+
+stage, side = st.columns([3.7, 1])
+with side:
+    badge = st.container()
+    problem, race = choose_race(bench)
+    with st.spinner("Descending…"):
+        traces = traces_of(problem, race)
+    with badge:
+        show_badge(problem, race)
+
+screen = stage.container()
+with stage:
+    window = choose_window(problem, race, traces)
+with screen:
+    play(film_of(problem, race, window), "player", partial(start_at, window))
+
+show.notes(penalty_notes(bench.penalty))
+show_verdict(problem, race)
+show_outlook(problem, race)
+show_detail(problem, race)
+show.notes(problem.design.notes)

@@ -1,14 +1,14 @@
 """The descent loop, shared by every optimiser, batch size and family."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
-from functools import partial
 from itertools import repeat
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from ..arrays import Floats, Indices
+from .objectives import Objective, SquaredError
 from .optimisers import Optimiser
 from .problem import Problem
 
@@ -28,6 +28,17 @@ class Run:
     seed: int = 0
 
 
+class Update(NamedTuple):
+    """One step, with what went into it."""
+
+    theta: Floats
+    memory: Any
+    rate: float
+    gradient: Floats  # as the rule asked for it: on this step's batch, and perhaps ahead of θ
+    moved: Floats
+    next_memory: Any
+
+
 @dataclass(frozen=True, eq=False)
 class Trace:
     steps: Indices  # the numbers of the steps recorded, from 0 to the last
@@ -35,43 +46,74 @@ class Trace:
     losses: Floats  # on all rows, whatever the batch size
     outcome: Outcome
     distance: float  # of the last θ from exact
+    updates: tuple[Update, ...]  # the step that leaves each θ; the last of them was not taken
 
 
 def descend(
-    problem: Problem, run: Run, start: Floats | None = None, *, record_every: int = 1
+    problem: Problem, run: Run, start: Floats | None = None, *, record: Container[int] | None = None
 ) -> Trace:
-    """Step from `start`, or from zero, until converged, diverged or out of steps."""
-    objective, optimiser = problem.objective, run.optimiser
+    """Step from `start`, or from zero, until converged, diverged or out of steps.
+
+    The first and last steps are always recorded; `record` says which others, by default all.
+    """
     theta = np.zeros(problem.design.n_terms) if start is None else np.array(start, dtype=float)
-    memory = optimiser.init(theta)
-    recorded = {0: theta}
-    distance = problem.distance(theta)
-    too_far = _RUNAWAY * max(distance, 1)
-    outcome: Outcome = "out of steps"
-    taken = 0
-    batches = _batches(objective.n_rows, run)
+    recorded = {}
     with np.errstate(all="ignore"):
-        while taken < run.steps and distance > run.tolerance and outcome != "diverged":
-            gradient = partial(objective.gradient, rows=next(batches))
-            rate = optimiser.rate / (1 + run.decay * taken)
-            try:
-                moved, memory = optimiser.step(theta, memory, rate, gradient, objective.hessian)
-            except np.linalg.LinAlgError:
-                moved = theta * np.nan
-            if not moved @ moved < np.inf:
-                outcome = "diverged"
+        too_far = _RUNAWAY * max(problem.distance(theta), 1)
+        for taken, update in enumerate(_updates(problem.objective, run, theta)):
+            distance = problem.distance(update.theta)
+            outcome = _outcome(run, taken, distance, too_far, update.moved)
+            if outcome or taken == 0 or record is None or taken in record:
+                recorded[taken] = update
+            if outcome:
                 break
-            theta, taken, distance = moved, taken + 1, problem.distance(moved)
-            if taken % record_every == 0:
-                recorded[taken] = theta
-            if distance > too_far:
-                outcome = "diverged"
-        recorded[taken] = theta
-        path = np.array(list(recorded.values()))
-        losses = objective.value(path)
+        path = np.array([update.theta for update in recorded.values()])
+        losses = problem.objective.value(path)
+    assert outcome is not None
+    if outcome == "out of steps" and _is_running_away(problem, run, losses):
+        outcome = "diverged"
+    return Trace(np.array(list(recorded)), path, losses, outcome, distance, (*recorded.values(),))
+
+
+def _updates(objective: Objective, run: Run, theta: Floats) -> Iterator[Update]:
+    optimiser = run.optimiser
+    memory = optimiser.init(theta)
+    used = rows = None
+
+    def gradient(at: Floats) -> Floats:
+        nonlocal used
+        used = objective.gradient(at, rows)
+        return used
+
+    for taken, rows in enumerate(_batches(objective.n_rows, run)):  # noqa: B007
+        rate = optimiser.rate / (1 + run.decay * taken)
+        try:
+            moved, next_memory = optimiser.step(theta, memory, rate, gradient, objective.hessian)
+        except np.linalg.LinAlgError:
+            moved, next_memory = theta * np.nan, memory
+        assert used is not None
+        yield Update(theta, memory, rate, used, moved, next_memory)
+        theta, memory = moved, next_memory
+
+
+def _outcome(
+    run: Run, taken: int, distance: float, too_far: float, moved: Floats
+) -> Outcome | None:
     if distance <= run.tolerance:
-        outcome = "converged"
-    return Trace(np.array(list(recorded)), path, losses, outcome, distance)
+        return "converged"
+    if distance > too_far or not moved @ moved < np.inf:
+        return "diverged"
+    return "out of steps" if taken >= run.steps else None
+
+
+def _is_running_away(problem: Problem, run: Run, losses: Floats) -> bool:
+    """Past the stable rate, squared error that has begun to rise will rise for ever."""
+    return bool(
+        isinstance(problem.objective, SquaredError)
+        and not run.decay
+        and run.optimiser.rate > run.optimiser.stable_rate(problem.terrain.steepest)
+        and losses[-1] > losses.min() * (1 + 1e-9)
+    )
 
 
 def _batches(n_rows: int, run: Run) -> Iterator[Indices | None]:

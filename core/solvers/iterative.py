@@ -45,7 +45,7 @@ def solve_by_descent(
     if rate is not None:
         run = replace(run, optimiser=replace(run.optimiser, rate=rate))
     run = replace(run, steps=run.steps if steps is None else steps, seed=seed)
-    trace = descend(problem, run, record_every=max(run.steps, 1))
+    trace = descend(problem, run, record=())
     if trace.outcome == "diverged":
         raise NotConverged(_shortfall(title, problem, run, trace))
     reached = Solution.at(design, coordinates.to_working(trace.path[-1]), int(trace.steps[-1]))

@@ -24,6 +24,9 @@ class Objective(Protocol):
     @property
     def n_rows(self) -> int: ...
 
+    @property
+    def penalty(self) -> Floats | float: ...
+
     def value(self, theta: Floats) -> Floats: ...
 
     def gradient(self, theta: Floats, rows: Indices | None = None) -> Floats:
@@ -37,11 +40,15 @@ class Objective(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class SquaredError:
-    """J(θ) = weight · RSS(θ). On all rows it works from the reduced factor: no cost per row."""
+    """J(θ) = weight · (RSS(θ) + m Σ penaltyⱼ θⱼ²).
+
+    On all rows it works from the reduced factor: no cost per row.
+    """
 
     design: Design
     coordinates: Coordinates
     convention: str = "RSS/2m"
+    penalty: Floats | float = 0.0
 
     @property
     def n_rows(self) -> int:
@@ -55,7 +62,12 @@ class SquaredError:
     def reduced(self) -> tuple[Floats, Floats]:
         """p rows (X, y) that stand in for all m: their RSS differs only by a constant."""
         r = self.design.r
-        return r @ self.coordinates.matrix, self.design.qty - r @ self.coordinates.offset
+        x, y = r @ self.coordinates.matrix, self.design.qty - r @ self.coordinates.offset
+        if not np.any(self.penalty):
+            return x, y
+        # A ridge penalty is p more rows, each of which wants one coefficient to be zero.
+        wishes = np.sqrt(self.n_rows * self.penalty) * np.eye(len(y))
+        return np.vstack([x, wishes]), np.append(y, np.zeros(len(y)))
 
     @cached_property
     def rows(self) -> tuple[Floats, Floats]:
@@ -69,10 +81,11 @@ class SquaredError:
     def gradient(self, theta: Floats, rows: Indices | None = None) -> Floats:
         """∇J = Xᵀ(Xθ − y) / m, for J = RSS/2m."""
         if rows is None:
-            (x, y), share = self.reduced, 1.0
-        else:
-            x, y, share = self.rows[0][rows], self.rows[1][rows], len(rows) / self.n_rows
-        return (x @ theta - y) @ x * (2 * self.weight / share)
+            x, y = self.reduced
+            return (x @ theta - y) @ x * (2 * self.weight)
+        x, y = self.rows[0][rows], self.rows[1][rows]
+        mean = (x @ theta - y) @ x / len(rows) + self.penalty * theta
+        return mean * (2 * self.weight * self.n_rows)
 
     def hessian(self, theta: Floats) -> Floats:
         """XᵀX / m everywhere, for J = RSS/2m."""

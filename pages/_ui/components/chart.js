@@ -44,7 +44,7 @@ export class Chart {
     if (wanted === this.drawn) return;
     const { data, layout } = dressed(this.figure, this.look);
     if (layout.scene) layout.scene.camera = cameraOf(this.plot) ?? layout.scene.camera;
-    else if (cameraOf(this.plot)) purge(this.Plotly, this.plot);
+    else if (cameraOf(this.plot)) purge(this.Plotly, this.plot); // it was 3-D, and is now flat
     const fresh = !this.plot.on;
     await this.Plotly.react(this.plot, data, { ...layout, width, height }, this.figure.config);
     this.drawn = wanted;
@@ -61,7 +61,7 @@ export class Chart {
   /** The data coordinates under a pointer event on a flat chart. */
   pointAt({ clientX, clientY }) {
     const { left, top } = this.box.getBoundingClientRect();
-    return this.projection()?.toData([clientX - left, clientY - top]);
+    return this.projection()?.toData?.([clientX - left, clientY - top]);
   }
 
   holds(point) {

@@ -7,7 +7,7 @@ const sceneOf = (plot) => plot._fullLayout?.scene?._scene;
 /**
  * Where a drawn chart puts things, or null before it is drawn. Points pass through the unit square
  * (or cube), whose sides are the axes: `toUnit` from data, then `toPixel`. A flat chart also has
- * `toData`, from pixels.
+ * `toData`, from pixels. `size` is the number of axes.
  */
 export function projectionOf(plot) {
   const layout = plot._fullLayout;
@@ -17,6 +17,7 @@ export function projectionOf(plot) {
 
 function flatProjection({ xaxis, yaxis }) {
   return {
+    size: 2,
     toUnit: ([x, y]) => [share(xaxis, x), share(yaxis, y)],
     toPixel: ([u, v]) => [
       xaxis._offset + u * xaxis._length,
@@ -35,6 +36,7 @@ function sceneProjection({ scene, _size: size }) {
   const { model, view, projection } = glplot.cameraParams;
   const [[left, right], [bottom, top]] = [scene.domain.x, scene.domain.y];
   return {
+    size: 3,
     toUnit: (point) => axes.map((axis, i) => share(axis, point[i])),
     toPixel(unit) {
       const world = axes.map(({ range }, i) => along(range, unit[i]) * dataScale[i]);

@@ -28,12 +28,26 @@ const KINDS = {
   },
 
   // Each of `axes` is `{fixed}` or `{frames}`; `strands` lists the points that each line joins.
-  moving({ axes, strands, ...style }, position) {
-    const points = pointsOf(axes.map(({ fixed, frames }) => fixed ?? frameAt(frames, position)));
+  // With `jumps`, one frame's points have nothing to do with the next one's, so they do not glide.
+  moving({ axes, strands, jumps, ...style }, position) {
+    const moment = jumps ? Math.floor(position) : position;
+    const points = pointsOf(axes.map(({ fixed, frames }) => fixed ?? frameAt(frames, moment)));
     if (!strands) return [{ ...style, points }];
     return strands.map((strand) => ({ ...style, points: strand.map((i) => points[i]) }));
   },
 };
+
+/** The layer with its frames as plain numbers, where they came as 16-bit integers in base 64. */
+export function unpacked(layer) {
+  const axes = layer.axes?.map(({ packed, middle, unit, ...axis }) => {
+    const frames = packed?.map((text) => {
+      const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+      return Array.from(new Int16Array(bytes.buffer), (count) => middle + count * unit);
+    });
+    return frames ? { frames } : axis;
+  });
+  return { ...layer, axes };
+}
 
 export const marksAt = (layers, position) =>
   layers.flatMap((layer) => KINDS[layer.kind](layer, position));
@@ -45,6 +59,6 @@ export const headsAt = (layers, position) =>
 
 /** Every trail in full, faintly, so that a change of settings shows before Play is pressed. */
 export const previews = (layers) =>
-  trailsOf(layers).map(({ points, colour }) => (
+  trailsOf(layers).filter(({ preview }) => preview).map(({ points, colour }) => (
     { shape: "line", name: "preview", points, colour, width: 1.5, opacity: 0.5 }
   ));

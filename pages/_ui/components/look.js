@@ -17,7 +17,8 @@ export function lookOf(node) {
 export function dressed({ data, layout }, look) {
   const clear = "rgba(0,0,0,0)";
   const axis = { gridcolor: look.grid, linecolor: look.line, zerolinecolor: look.line };
-  const wall = { gridcolor: "#878D96", color: look.text, showbackground: false };
+  // WebGL loses a translucent line against a light page.
+  const wall = { gridcolor: "#A5AAB1", color: look.text, showbackground: false };
   const theme = {
     font: { color: look.text, family: look.font },
     paper_bgcolor: clear,

@@ -25,6 +25,8 @@ const SHAPES = {
     }
     return path;
   },
+  pieces: (units, toPixel) =>
+    units.map((unit, i) => (i % 2 ? SHAPES.line([units[i - 1], unit], toPixel) : "")).join(""),
   dots: (units, toPixel) => visible(units, toPixel).map((pixel) => `M${at(pixel)}h0`).join(""),
   symbols: (units, toPixel, { symbol = "circle", radius }) =>
     visible(units, toPixel).map((pixel) => `M${at(pixel)}${SYMBOLS[symbol](radius)}`).join(""),
@@ -56,7 +58,9 @@ function clipped(from, to) {
     leave = Math.min(leave, Math.max(...crossings));
   }
   if (!(enter <= leave)) return [];
-  return [enter, leave].map((t) => from.map((start, i) => start + t * (to[i] - start)));
+  // Clamped too: from very far away, rounding alone can miss the box.
+  const pointAt = (t) => from.map((u, i) => Math.max(0, Math.min(u + t * (to[i] - u), 1)));
+  return [pointAt(enter), pointAt(leave)];
 }
 
 export class Overlay {
@@ -72,7 +76,8 @@ export class Overlay {
   draw(marks = this.marks) {
     this.marks = marks;
     const projection = this.chart.projection();
-    const shown = projection ? marks : [];
+    // While a chart changes between flat and 3-D, the marks are for the other.
+    const shown = marks.filter(({ points }) => points[0]?.length === projection?.size && projection);
     const paths = this.svg.children;
     while (paths.length > shown.length) this.svg.lastChild.remove();
     while (paths.length < shown.length) this.svg.append(document.createElementNS(SVG, "path"));

@@ -43,11 +43,10 @@ class Player {
     this.box.setAttribute("aria-busy", "false");
   }
 
-  viewFor({ name, clickable }) {
+  viewFor({ name }) {
     if (!this.views.has(name)) {
       const view = new View(this.grid, this.Plotly, name);
-      if (clickable) view.chart.onClick((point) => this.send("start", point));
-      view.figure.classList.toggle("slopewise-clickable", clickable);
+      view.chart.onClick((point) => view.clickable && this.send("start", point));
       this.views.set(name, view);
     }
     return this.views.get(name);

@@ -1,7 +1,7 @@
 // One captioned chart of the player, with its layers.
 
 import { Chart } from "./chart.js";
-import { headsAt, marksAt, previews } from "./layers.js";
+import { headsAt, marksAt, previews, unpacked } from "./layers.js";
 import { element, write } from "./mount.js";
 
 export class View {
@@ -17,10 +17,12 @@ export class View {
     write(this.flag, "Off the chart");
   }
 
-  async update({ title, hint, figure, layers }) {
+  async update({ title, hint, figure, layers, clickable }) {
     write(this.title, title);
     write(this.hint, hint);
-    this.layers = layers;
+    this.clickable = clickable;
+    this.figure.classList.toggle("slopewise-clickable", clickable);
+    this.layers = layers.map(unpacked);
     this.still.draw(previews(layers));
     await this.chart.show(figure);
   }
