@@ -63,7 +63,8 @@ def _missing_labels(labels: set[str]) -> set[str]:
     # NA is North America beside EU and APAC, but not beside M and F, or YES and NO.
     codes = [label for label in others if re.fullmatch("[A-Z]{2,5}", label)]
     answers = {label.upper() for label in others} & {"YES", "TRUE", "FALSE", "MALE", "LOW", "PASS"}
-    if 2 * len(codes) > len(others) and not answers:
+    regions = {label.upper() for label in others} & {"EU", "EUROPE", "EMEA", "APAC", "LATAM"}
+    if regions or (2 * len(codes) > len(others) and not answers):
         missing -= {"NA", "na"}
     if others & {"+", "++"}:
         missing -= {"-", "--", "−", "–"}

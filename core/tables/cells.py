@@ -6,7 +6,7 @@ import unicodedata
 # Ends the text of a number that a workbook stored as a number, so that no decimal mark applies.
 STORED_NUMBER = "\u2060"
 
-_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if chr(code) != "，"}
 _INVISIBLE = dict.fromkeys(map(ord, "\0\x1a\u200b\u200e\u200f\ufeff" + STORED_NUMBER))
 _ERROR_CODE = re.compile(r"#(N/A|NV|N/D|[¡¿]?[A-Z][A-Z/0_]+[!?]|GETTING_DATA|#{2,})|Err:\d{3}")
 

@@ -77,6 +77,9 @@ class WrittenDate(NamedTuple):
 
 
 def read_date(text: str, bare_digits: bool = False) -> WrittenDate | None:
+    if bare_digits and re.fullmatch(r"[1-7]\d{4}", text):  # a spreadsheet's count of days
+        moment = datetime(1899, 12, 30) + timedelta(int(text))
+        return WrittenDate(moment, moment)
     if not 4 <= len(text) <= 80:
         return None
     text = _WEEKDAY.sub("", narrow(text).lower())

@@ -56,6 +56,13 @@ class Grid:
         breaks = "".join(self.row(position - 1)).count("\n") if self.separator else 0
         return step > self._spacing + breaks
 
+    def gaps(self, most: int = 50) -> list[int]:
+        """The first rows that follow a gap."""
+        if len(self) < 2:
+            return []
+        steps = np.flatnonzero(np.diff(self.lines) > self._spacing)[:most] + 1
+        return [row for row in map(int, steps) if self.follows_gap(row)]
+
     @cached_property
     def _spacing(self) -> int:
         return int(np.diff(self.lines[:200]).min())

@@ -14,6 +14,7 @@ from .numerals import CURRENCY, UNIT, read_numeral
 _BRACKETED = re.compile(r"[(\[].*[)\]]")
 _OTHER_UNIT = re.compile(
     r"(?i)%|-|units?|count|percent|points|dollars|pounds|euros|[dmy]+([-/.][dmy]+)+|\w+/\w+"
+    r"|(per|in|deg(rees)?) .+|.+ per .+"
     r"|(kilo|centi|milli)?(met(re|er)|gram|lit(re|er)|volt|amp|watt|joule|newton|degree)s?"
 )
 _REMARK = re.compile(r"#[ #].*|.*:|(?i:(exported|generated|created|printed|source)\b.*)")
@@ -69,7 +70,7 @@ def look_at_top(grid: Grid) -> Top:
     # Spaces split prose into cells too, so there the odd lengths are passed over.
     sizes = list(map(extent, rows)) if grid.separator == " " else [0] * len(rows)
     usual = mode(sizes[len(sizes) // 2 :])
-    regular = [size == usual and row[0] != "#" for size, row in zip(sizes, rows, strict=True)]
+    regular = [size == usual for size in sizes]
     body = [row for row in compress(kinds, regular) if set(row) - {"", "text"}]
     values = {}
     for index, column in enumerate(zip(*body[len(body) // 4 :], strict=True)):
@@ -104,6 +105,9 @@ def find_header(top: Top) -> tuple[int | None, int]:
         return 0, 1
     start = _first_data_row(top)
     candidates = [row for row in range(start) if top.could_name(row) and not top.is_rule(row)]
+    candidates = [
+        row for row in candidates if top.regular[row] or _fits_but_for_one(top, row, start)
+    ]
     named = [row for row in candidates if len(top.filled(row)) >= min(2, len(top.filled(start)))]
     only_titles = all(
         top.count_names(row) < top.count_names(start) - 1 or _is_title(top, row) for row in named
@@ -123,6 +127,17 @@ def find_header(top: Top) -> tuple[int | None, int]:
     return header, header + 1
 
 
+def _fits_but_for_one(top: Top, row: int, start: int) -> bool:
+    """A space-separated header may open with `#` or `Data:`, or leave row labels unnamed."""
+    cells = top.filled(row)
+    extra = len(cells) - len(top.filled(start))
+    return row >= start - 3 and extra == (1 if opens_remark(cells[0]) else -1)
+
+
+def opens_remark(word: str) -> bool:
+    return word in ("#", "%") or word.endswith(":")
+
+
 def _is_title(top: Top, row: int) -> bool:
     """Anything above the first full row of data, unless it is a row with gaps."""
     cells = top.filled(row)
@@ -131,7 +146,7 @@ def _is_title(top: Top, row: int) -> bool:
     if len(cells) < 2 or top.is_rule(row):
         is_label = len(cells) == 1 and cells[0].isalnum() and 0 not in top.values
         return not top.fits(row) and (top.after_gap[row + 1] or not is_label)
-    return top.after_gap[row + 1] or bool(_REMARK.fullmatch(cells[0]))
+    return top.after_gap[row + 1] or _is_remark(top, row)
 
 
 def _first_data_row(top: Top) -> int:
@@ -158,16 +173,24 @@ def _opens_table(top: Top, last_above: int, first_below: int) -> bool:
 
 def _names_better(top: Top, row: int, earlier: int) -> bool:
     """Whether a row makes a better header than one above it."""
-    if _REMARK.fullmatch(top.filled(earlier)[0]) and not top.is_units(row):
+    if _is_remark(top, earlier) and not (
+        top.is_units(row) or top.fits(row) or _repeats_labels(top, row)
+    ):
         return True
     names, earlier_names = top.count_names(row), top.count_names(earlier)
     if _repeats_labels(top, row) or top.fits(row) > top.fits(earlier):
         return names > earlier_names + 1
     if names != earlier_names:
         return names > earlier_names
-    # With one column of values, `Ann, absent` is as wordy as a header.
+    # With a column of labels, `Ann, absent` is as wordy as a header.
+    only_values = len(top.values) == len(top.used) > 1
     apart = any(top.after_gap[earlier + 1 : row + 1])
-    return not top.is_units(row) and (apart or len(top.values) > 1 or top.fits(earlier) > 0)
+    return not top.is_units(row) and (apart or only_values or top.fits(earlier) > 0)
+
+
+def _is_remark(top: Top, row: int) -> bool:
+    first = top.filled(row)[0]
+    return opens_remark(first) or bool(_REMARK.fullmatch(first))
 
 
 def _repeats_labels(top: Top, row: int) -> bool:

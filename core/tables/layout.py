@@ -11,7 +11,7 @@ from ..errors import InputError
 from ..wording import counted, listing
 from .cells import tidy
 from .grid import Grid, extent, is_blank
-from .header import Top, cell_kind, find_header, look_at_top
+from .header import Top, cell_kind, find_header, look_at_top, opens_remark
 from .margins import margin_rows
 from .options import ReadOptions
 from .table import SetAside, unique_names
@@ -27,6 +27,7 @@ class Layout:
     header_line: int
     set_aside: list[SetAside]
     notes: list[str]
+    after_gaps: list[int]  # lines among the data that follow empty ones
 
 
 def find_layout(grid: Grid, options: ReadOptions) -> Layout:
@@ -48,6 +49,7 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
         0 if header is None else int(grid.lines[header]),
         [SetAside(int(grid.lines[row]), grid.text(row), why) for row, why in reasons.items()],
         notes + column_notes,
+        [int(grid.lines[row]) for row in grid.gaps() if row > start],
     )
 
 
@@ -73,11 +75,10 @@ def _written_names(grid: Grid, top: Top, header: int | None, options: ReadOption
     if header is None:
         return [""] * _usual([*map(int, grid.lengths[:1000])])
     names = [tidy(cell) for cell in grid.row(header)[: grid.lengths[header]]]
-    if grid.separator == " ":
-        names = names[
-            names[0] == "#" and extent(names) > _usual([*map(extent, rows)]) : extent(names)
-        ]
     reach = _usual([*map(extent, rows)])
+    if grid.separator == " ":
+        names = names[: extent(names)]
+        names = names[1:] if len(names) > reach and opens_remark(names[0]) else names
     if reach <= len(names):
         return _with_group_names(names, grid, header)
     if reach == len(names) + 1 and _first_cells_are_labels(rows, reach, grid.separator):

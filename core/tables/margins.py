@@ -23,6 +23,7 @@ def margin_rows(grid: Grid, top: Top, header: int | None, start: int, width: int
     reasons = _broken_rows(grid, start, width) | _footnotes(grid, top, start)
     if header is not None:
         reasons |= _under_header(top, header) | _repeated_headers(grid, header)
+        reasons |= _second_table(grid, top, header)
     return reasons
 
 
@@ -52,6 +53,20 @@ def _repeated_headers(grid: Grid, header: int) -> dict[int, str]:
         if name and same.any():
             same &= np.asarray(pc.equal(column, name).fill_null(False), bool)
     return dict.fromkeys(map(int, np.flatnonzero(same)), "it repeats the column names")
+
+
+def _second_table(grid: Grid, top: Top, header: int) -> dict[int, str]:
+    """Other column names after a gap: what follows is not more of the same."""
+    for gap in grid.gaps():
+        for row in range(gap, min(gap + 2, len(grid) - 1)):  # it may have a title
+            cells = [narrow(cell) for cell in grid.row(row)]
+            names = {cells[at] for at in top.values if cell_kind(cells[at]) == "text"}
+            is_new = names.isdisjoint(map(narrow, grid.row(header)))
+            if gap > header + 2 and is_new and len(names) == len(top.values) > 1:
+                return dict.fromkeys(range(gap, len(grid)), "it belongs to a second table")
+            if extent(cells) > 1:
+                break
+    return {}
 
 
 def _broken_rows(grid: Grid, start: int, width: int) -> dict[int, str]:

@@ -24,6 +24,7 @@ _PARTS = re.compile(
     rf"(?P<close> ?[-)])? ?(?P<unit>[%‰]|{CURRENCY.pattern}|{UNIT.pattern})?(?P<after> ?[-)])?"
 )
 _ACCOUNTING_ZERO = re.compile(rf"({CURRENCY.pattern}) ?-|- ?({CURRENCY.pattern})")
+_FORCED_TEXT = re.compile(r"'(.+)|=\"(.+)\"")  # how spreadsheets keep a number as typed
 _INFINITY = re.compile(r"([-+]?)(?:inf|infinity|∞)", re.IGNORECASE)
 _SIGNS = {"": 1, "+": 1, "-": -1, "()": -1, "|-": -1}
 _PLAIN_SIGNS = str.maketrans("−–—‐‑‒’", "------'")
@@ -63,6 +64,8 @@ def read_numeral(text: str) -> Numeral | None:
     if text.endswith(STORED_NUMBER) and (stored := _stored(text)):
         return stored
     text = narrow(text) if text.isascii() else narrow(text).translate(_PLAIN_SIGNS)
+    if forced := _FORCED_TEXT.fullmatch(text):
+        text = forced[1] or forced[2]
     if len(text) > 400:
         return None
     if parts := _PARTS.fullmatch(text):

@@ -16,7 +16,7 @@ from .decoding import refuse_other_formats, to_utf8
 from .grid import Grid
 from .layout import ABOVE_TABLE, find_layout
 from .options import ReadOptions
-from .separators import find_separator, sample_lines, take_hint
+from .separators import find_separator, sample_lines, take_hint, unwrap_lines
 from .splitting import split_text
 from .table import Table, digest_of
 from .values import read_values
@@ -87,6 +87,7 @@ def _read_text(content: bytes, options: ReadOptions, progress: Progress) -> Tabl
     refuse_other_formats(content)
     text, encoding = to_utf8(content, options.encoding)
     text, hint = take_hint(text)
+    text = unwrap_lines(text)
     sample = sample_lines(text)
     separator = options.separator or hint or find_separator(sample)
     grid = split_text(text, separator, sample, lambda done: progress(0.5 * done))
@@ -143,6 +144,8 @@ def _read_grid(grid: Grid, options: ReadOptions, progress: Progress) -> Table:
     set_aside = sorted(layout.set_aside + found.set_aside, key=lambda row: row.line)
     below = [row for row in set_aside if row.reason != ABOVE_TABLE]
     said = [*layout.notes, *notes.on_set_aside(below, grid.line_word), *found.notes]
+    if set(layout.after_gaps) - {row.line for row in set_aside}:
+        said.append("Empty rows among the data were skipped.")
     settled = replace(
         options,
         header_row=layout.header_line,

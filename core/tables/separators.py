@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from statistics import mode
 
 import clevercsv
 
@@ -10,6 +11,8 @@ from .options import SEPARATORS
 
 _HINT = re.compile(rb'"?sep=([,;|\t ])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 _QUOTED = re.compile(r'(?<![^\s,;|])"(?:[^"]|"")*"')
+_WRAPPED_LINE = re.compile(rb'(?<![^\r\n])"([^\r\n]*)"(?![^\r\n])')
+_NAMES_IN_ONE_CELL = re.compile(rb'"?[^\d\r\n][^\r\n]*?[,;\t][^ \d]')
 # A comma after a blank, or with no digit on one side, is not part of a number.
 _COMMA_OUTSIDE_NUMBER = re.compile(r"(?<!\d),|,(?!\d)")
 
@@ -27,41 +30,67 @@ def sample_lines(text: bytes) -> list[str]:
     return [line for line in lines[: -1 if len(text) > 300_000 else None] if line.strip()][:200]
 
 
+def unwrap_lines(text: bytes) -> bytes:
+    """A CSV that a spreadsheet opened as one column is saved with each whole line in quotes."""
+    lines = sample_lines(text[:20_000])
+    if 2 * lines.count("q") <= len(lines) or not _NAMES_IN_ONE_CELL.match(text):
+        return text
+    return _WRAPPED_LINE.sub(lambda line: line[1].replace(b'""', b'"'), text)
+
+
+def words_in(line: str) -> list[str]:
+    """A no-break space belongs to its number."""
+    return re.findall(r"[^ \t]+", line)
+
+
 def find_separator(lines: list[str]) -> str:
-    """Ask clevercsv, offering only the characters that most lines have."""
+    """Ask clevercsv, offering only the characters that most lines below any titles have."""
     body = [line for line in lines if re.search(r"\d", line)] or lines
+    body = body[len(body) // 2 :] if len(body) > 20 else body
     offered = [mark for mark in SEPARATORS if 2 * sum(mark in line for line in body) >= len(body)]
-    if "," in offered and _commas_are_decimal_marks(lines, offered):
+    if not body or not offered:
+        return ";" if any("," in line for line in body) else ","
+    if "," in offered and _commas_are_decimal_marks(lines, body, offered):
         offered.remove(",")
     if offered in (["\t"], ["\t", " "]) and _tabs_only_align(body):
         return " "
     if len(offered) > 1 and " " in offered:
         offered.remove(" ")
+    steady = {mark: _lines_alike(lines, body, mark) for mark in offered}
+    offered = [mark for mark in offered if steady[mark] == max(steady.values())]
     if len(offered) < 2:
-        return offered[0] if offered else ";" if any("," in line for line in body) else ","
+        return offered[0] if offered else ";"
+    sample = re.sub("[\0'\"]", "", "\n".join(line[:500] for line in lines[:30]))
     with warnings.catch_warnings(action="ignore"):
-        sample = "\n".join(line[:500] for line in lines[:30]).replace("'", "").replace('"', "")
         dialect = clevercsv.Detector().detect(sample, delimiters=offered)
     return str(dialect.delimiter) if dialect and dialect.delimiter in offered else offered[0]
 
 
-def _commas_are_decimal_marks(lines: list[str], offered: list[str]) -> bool:
+def _lines_alike(lines: list[str], body: list[str], mark: str) -> int:
+    """How many lines, the header among them, this mark would split as it does the data."""
+    usual = mode(line.rstrip(mark).count(mark) for line in body)
+    return sum(line.rstrip(mark).count(mark) == usual for line in lines)
+
+
+def _commas_are_decimal_marks(lines: list[str], body: list[str], offered: list[str]) -> bool:
     """As in `1,5;2,5`, in `1,5 2,5`, and in a lone column of `1,5` under its name."""
     others = [mark for mark in offered if mark != ","]
     if not others:
         return "," not in lines[0] and all(map(_is_comma_number, lines[1:]))
-    body = lines[len(lines) // 2 :]
     if 2 * sum(bool(_COMMA_OUTSIDE_NUMBER.search(line)) for line in body) >= len(body):
         return False
-    if others != [" "]:
-        return True
-    # In `2024-01-05 12:00,7` and `Plot 4,7` the comma does separate.
-    words = [word for line in body for word in line.split() if "," in word]
-    size = len(body[0].split())
-    named = any("," not in line and len(line.split()) == size for line in lines)
     comma_named = any(map(_COMMA_OUTSIDE_NUMBER.search, lines))
-    only_numbers = all(map(_is_comma_number, body[0].split()))
-    return all(map(_is_comma_number, words)) and (only_numbers or (named and not comma_named))
+    if others != [" "]:
+        wordy = [line for line in lines if not re.search(r"\d,\d", line)]
+        return not comma_named or any(mark in line for line in wordy for mark in others[:1])
+    # In `2024-01-05 12:00,7` and `Plot 4,7` the comma does separate.
+    rows = [words_in(line) for line in body]
+    if not all(_is_comma_number(word) for row in rows for word in row if "," in word):
+        return False
+    size = mode(map(len, rows))
+    named = any("," not in line and len(words_in(line)) == size for line in lines)
+    numeric = 2 * sum(all(map(_is_comma_number, row)) for row in rows) > len(rows)
+    return numeric or (named and not comma_named)
 
 
 def _is_comma_number(text: str) -> bool:
@@ -71,5 +100,5 @@ def _is_comma_number(text: str) -> bool:
 
 def _tabs_only_align(lines: list[str]) -> bool:
     """Tabs and spaces used together, so that only the count of words is steady."""
-    tabs, words = {line.count("\t") for line in lines}, {len(line.split()) for line in lines}
+    tabs, words = {line.count("\t") for line in lines}, {len(words_in(line)) for line in lines}
     return len(tabs) > 1 and len(words) == 1

@@ -19,9 +19,11 @@ import pyarrow.csv
 from ..errors import InputError
 from ..limits import MAX_COLUMNS
 from .grid import Grid, check_size, grid_from_rows, stack
+from .separators import words_in
 from .workers import Progress, map_with_progress
 
 _LINE_END = re.compile(rb"\r\n|\r|\n")
+_OPEN_QUOTATION = re.compile(rb'(?m)^((?:[^"\r\n]* )?)"(?=[^"\r\n]*\r?$)')
 _WIDE_GAP = r"[ \t]{2,}|\t"
 _SURELY_TOO_WIDE = 100_000  # separators on a line, allowing for padding and empty cells
 
@@ -35,6 +37,8 @@ class Block:
 
 def split_text(text: bytes, separator: str, sample: list[str], progress: Progress) -> Grid:
     delimiter = separator
+    if separator == " " and b'"' in text:  # a quotation that runs on is prose above the table
+        text = _OPEN_QUOTATION.sub(r"\1“".encode(), text)
     if separator == " " and _cells_hold_spaces(sample):
         text = re.sub(_WIDE_GAP.encode(), b"\t", re.sub(rb"(?m)^[ \t]+", b"", text))
         delimiter, sample = "\t", [re.sub(_WIDE_GAP, "\t", line.lstrip()) for line in sample]
@@ -52,9 +56,14 @@ def split_text(text: bytes, separator: str, sample: list[str], progress: Progres
 def _cells_hold_spaces(sample: list[str]) -> bool:
     """As in `New York   8.3`, where only the wider gaps are steady from line to line."""
     wide = [len(re.split(_WIDE_GAP, line.strip())) for line in sample]
-    narrow = [len(line.split()) for line in sample]
-    steady = wide.count(mode(wide)) if wide and mode(wide) > 1 else 0
-    return steady > 0 and steady > narrow.count(mode(narrow))
+    narrow = [len(words_in(line)) for line in sample]
+    lower = wide[len(wide) // 2 :]
+    if not lower or (width := mode(lower)) < 2 or lower.count(width) < 0.6 * len(lower):
+        return False
+    # A wide gap that is missing where numbers fill their columns is no rule to split by.
+    cells = (cell for line in sample[len(wide) // 2 :] for cell in re.split(_WIDE_GAP, line))
+    crowded = any(re.fullmatch(r" ?[-\d.]*\.\d+( [-\d.]+)+ ?", cell) for cell in cells)
+    return not crowded and wide.count(width) > narrow.count(mode(narrow))
 
 
 def _count_cells(line: str, delimiter: str) -> int:
