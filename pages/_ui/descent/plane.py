@@ -61,8 +61,8 @@ def start_at(window: Window, point: list[float]) -> None:
 def _choose_terms(problem: Problem, usual: tuple[int, ...]) -> list[int]:
     names = {term: term_name(problem, term) for term in range(problem.design.n_terms)}
     across = widgets.select("Across", "across", names, usual[0])
-    del names[across]
-    return [across, widgets.select("Up", "up", names, usual[0] if across == usual[1] else usual[1])]
+    others = {term: name for term, name in names.items() if term != across}
+    return [across, widgets.select("Up", "up", others, usual[across != usual[1]])]
 
 
 def _what_is_held(problem: Problem, plane: Plane) -> str:
