@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from ..wording import counted, listing
 from .cells import MISSING_LABELS, STORED_NUMBER, is_error_code, narrow, quoted, tidy
+from .grid import distinct
 from .numerals import read_numeral
 
 # Past this a column is names or free text: far too many levels to model.
@@ -20,8 +21,7 @@ _MOST_LEVELS = 5_000
 def read_categories(name: str, cells: pa.ChunkedArray) -> tuple[pd.Series, list[str]]:
     if len(cells[: 4 * _MOST_LEVELS].unique()) > _MOST_LEVELS:
         return as_text(cells), []
-    coded = cells.fill_null("").combine_chunks().dictionary_encode()
-    texts, codes = coded.dictionary.to_pylist(), coded.indices.to_numpy()
+    texts, codes = distinct(cells)
     labels, counts = [tidy(text) for text in texts], np.bincount(codes)
     missing = _missing_labels(set(labels))
     spelling = _usual_spellings(labels, counts, missing)

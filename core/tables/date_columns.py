@@ -7,18 +7,23 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .cells import MISSING_LABELS, is_missing_value
+from .cells import is_missing_value
 from .dates import WrittenDate, read_date
+from .grid import distinct
+
+_DAY_AND_TIME = r"(?s)^(?P<day>.*?\S)(?P<time>(?:,? +|T| at )\d\d?:\d\d.*)?$"
+_ANY_DAY = "2000-01-01"
 
 
 @dataclass(frozen=True)
 class Dates:
-    """A column's distinct spellings, each read both ways; or its values, if all are ISO dates."""
+    """A column's distinct days, each read both ways, and each cell's time of day."""
 
     texts: list[str]
     readings: list[WrittenDate | None]
     codes: np.ndarray
-    iso: np.ndarray | None = None
+    times: np.ndarray  # NaT where the time is unreadable
+    zoned: bool = False
 
     @property
     def proofs(self) -> set[str]:
@@ -31,33 +36,38 @@ class Dates:
 
     def values(self, order: str) -> tuple[np.ndarray, np.ndarray]:
         """The dates, and a mask of the cells that are neither dates nor missing markers."""
-        if self.iso is not None:
-            return self.iso, np.zeros(len(self.iso), bool)
         # A column that proves both orders was typed in both: only its doubtful dates need one.
         mixed = len(self.proofs) > 1
-        moments = [d and d.value((mixed and d.only_order) or order) for d in self.readings]
-        strays = [
-            not m and not is_missing_value(t) for m, t in zip(moments, self.texts, strict=True)
-        ]
-        return _as_array(pa.array(moments, pa.timestamp("us")))[self.codes], np.array(strays)[
-            self.codes
-        ]
+        days = [date and date.value((mixed and date.only_order) or order) for date in self.readings]
+        moments = np.array(days, "datetime64[us]")[self.codes] + self.times
+        missing = np.array([is_missing_value(text) for text in self.texts])
+        return moments, np.isnat(moments) & ~missing[self.codes]
 
 
 def read_dates(cells: pa.ChunkedArray) -> Dates:
-    present = pc.if_else(pc.is_in(cells, pa.array(sorted(MISSING_LABELS))), None, cells)
     with suppress(pa.ArrowInvalid):
-        present[:20].cast(pa.timestamp("us"))  # failing on every cell is slow
-        return Dates([], [], np.array([], int), _as_array(present.cast(pa.timestamp("us"))))
-    coded = cells.fill_null("").combine_chunks().dictionary_encode()
-    texts = coded.dictionary.to_pylist()
+        return _iso_dates(cells)
+    # A million moments have few distinct days and times, so each is read only once.
+    parts = pc.extract_regex(pc.utf8_rtrim_whitespace(cells), _DAY_AND_TIME)
+    days, day_codes = distinct(pc.struct_field(parts, "day"))
+    times, time_codes = distinct(pc.struct_field(parts, "time"))
+    clocks = [read_date(_ANY_DAY + time) for time in times]
+    since_midnight = np.array([clock and clock.day_first for clock in clocks], "datetime64[us]")
     return Dates(
-        texts, [read_date(text, bare_digits=True) for text in texts], coded.indices.to_numpy()
+        days,
+        [read_date(day, bare_digits=True) for day in days],
+        day_codes,
+        (since_midnight - np.datetime64(_ANY_DAY))[time_codes],
+        any(clock and clock.zoned for clock in clocks),
     )
 
 
-def _as_array(moments: pa.Array | pa.ChunkedArray) -> np.ndarray:
-    return np.array(moments.to_numpy(zero_copy_only=False), "datetime64[us]")
+def _iso_dates(cells: pa.ChunkedArray) -> Dates:
+    """Arrow reads these in bulk; they are kept as times since one day."""
+    cells[:20].cast(pa.timestamp("us"))  # failing on every cell is slow
+    moments = cells.cast(pa.timestamp("us")).to_numpy()
+    since = moments - np.datetime64(_ANY_DAY)
+    return Dates([_ANY_DAY, ""], [read_date(_ANY_DAY), None], np.isnat(moments).astype(int), since)
 
 
 def settle_orders(columns: dict[str, Dates], chosen: str | None) -> dict[str, str | None]:

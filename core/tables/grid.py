@@ -100,6 +100,12 @@ def pick(cells: pa.ChunkedArray, positions: np.ndarray) -> pa.ChunkedArray:
     return cells.filter(mask)
 
 
+def distinct(cells: pa.ChunkedArray) -> tuple[list[str], np.ndarray]:
+    """The different texts, and which of them each cell holds."""
+    coded = cells.fill_null("").combine_chunks().dictionary_encode()
+    return coded.dictionary.to_pylist(), coded.indices.to_numpy()
+
+
 def check_size(rows: int, columns: int) -> None:
     if columns > MAX_COLUMNS:
         raise InputError(

@@ -6,6 +6,7 @@ from collections import Counter
 import numpy as np
 import pyarrow as pa
 
+from .cells import MISSING_LABELS, is_error_code, tidy
 from .dates import read_date
 from .grid import pick
 from .header import cell_kind
@@ -32,7 +33,8 @@ def guess_kind(name: str, cells: pa.ChunkedArray, sample: list[str]) -> str:
     if dates and dates.total() >= numbers.total() + words.total():
         return "category" if len(dates) > 1 and all(map(_is_school_year, dates)) else "date"
     if not numbers:
-        return "category" if words else "number"
+        is_empty = all(tidy(text) in MISSING_LABELS or is_error_code(text) for text in sample)
+        return "number" if is_empty and not words else "category"  # all None is a category
     if "date" in re.findall(r"[a-z]+", name.lower()) and all(map(_is_compact_date, numbers)):
         return "date"
     return "number" if _are_strays(words + dates, numbers) else "category"

@@ -76,7 +76,7 @@ def on_dates(name: str, dates: Dates, order: str | None) -> list[str]:
         notes.append(f"The dates in {name} mix day first and month first; check them.")
     elif order:
         notes.append(f"The dates in {name} were read {order} first.")
-    if any(date and date.zoned for date in dates.readings):
+    if dates.zoned:
         notes.append(f"The times in {name} were converted to UTC.")
     return notes
 

@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,14 +11,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from .cells import MISSING_LABELS, is_missing_value
-from .grid import pick
+from .grid import distinct, pick
 from .numerals import CURRENCY, Numeral, read_numeral
 
 _MISSING = pa.array(sorted(MISSING_LABELS))
-_PLAIN = {
-    ".": r"^[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?$",
-    ",": r"^[-+]?[0-9]+(,[0-9]+)?([eE][-+]?[0-9]+)?$",
-}
+_PLAIN = r"^[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?$"
 
 
 @dataclass(frozen=True)
@@ -37,8 +35,7 @@ def read_numbers(name: str, cells: pa.ChunkedArray, mark: str, strict: bool) -> 
     if np.count_nonzero(unread) == cells.null_count:
         return Numbers(values, strays)
     rest = np.flatnonzero(unread)
-    coded = pick(cells, rest).fill_null("").combine_chunks().dictionary_encode()
-    texts, codes = coded.dictionary.to_pylist(), coded.indices.to_numpy()
+    texts, codes = distinct(pick(cells, rest))
     numerals = [read_numeral(text) for text in texts]
     unit = _column_unit(name, numerals, np.bincount(codes), values)
     read = np.array([_value(numeral, mark, strict, unit) for numeral in numerals])
@@ -68,22 +65,29 @@ def _might_be_fractions(values: np.ndarray, bare: np.ndarray) -> np.ndarray:
 
 def _plain_numbers(chunk: pa.Array, mark: str) -> np.ndarray:
     """Numbers with no dressing, converted in bulk; NaN for every other cell."""
-    if mark == "." and (values := _cast(chunk)) is not None:
-        return values
-    chunk = pc.ascii_trim_whitespace(chunk)
-    chunk = pc.if_else(pc.is_in(chunk, _MISSING), None, chunk)
-    if mark == "." and (values := _cast(chunk)) is not None:
-        return values
-    chunk = pc.if_else(pc.match_substring_regex(chunk, _PLAIN[mark]), chunk, None)
-    return _floats(pc.replace_substring(chunk, ",", "."))
+    chunk = chunk if mark == "." else _marks_swapped(chunk)
+    for clean in (_unchanged, _without_missing, pc.ascii_trim_whitespace):
+        chunk = clean(chunk)
+        with suppress(pa.ArrowInvalid):
+            chunk[:200].cast(pa.float64())  # failing on many cells of a chunk is slow
+            return _floats(chunk)
+    return _floats(pc.if_else(pc.match_substring_regex(chunk, _PLAIN), chunk, None))
 
 
-def _cast(chunk: pa.Array) -> np.ndarray | None:
-    try:
-        chunk[:20].cast(pa.float64())  # failing on every cell of a chunk is slow
-        return _floats(chunk)
-    except pa.ArrowInvalid:
-        return None
+def _marks_swapped(chunk: pa.Array) -> pa.Array:
+    valid, ends, letters = chunk.buffers()
+    swapped = pa.py_buffer(bytes(letters or b"").translate(bytes.maketrans(b",.", b".,")))
+    return pa.Array.from_buffers(
+        pa.string(), len(chunk), [valid, ends, swapped], offset=chunk.offset
+    )
+
+
+def _unchanged(chunk: pa.Array) -> pa.Array:
+    return chunk
+
+
+def _without_missing(chunk: pa.Array) -> pa.Array:
+    return pc.if_else(pc.is_in(chunk, _MISSING), None, chunk)
 
 
 def _floats(chunk: pa.Array) -> np.ndarray:

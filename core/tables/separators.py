@@ -50,7 +50,7 @@ def find_separator(lines: list[str]) -> str:
     offered = [mark for mark in SEPARATORS if 2 * sum(mark in line for line in body) >= len(body)]
     if not body or not offered:
         return ";" if any("," in line for line in body) else ","
-    if "," in offered and _commas_are_decimal_marks(lines, body, offered):
+    if "," in offered and _commas_are_in_numbers(lines, body, offered):
         offered.remove(",")
     if offered in (["\t"], ["\t", " "]) and _tabs_only_align(body):
         return " "
@@ -72,11 +72,11 @@ def _lines_alike(lines: list[str], body: list[str], mark: str) -> int:
     return sum(line.rstrip(mark).count(mark) == usual for line in lines)
 
 
-def _commas_are_decimal_marks(lines: list[str], body: list[str], offered: list[str]) -> bool:
+def _commas_are_in_numbers(lines: list[str], body: list[str], offered: list[str]) -> bool:
     """As in `1,5;2,5`, in `1,5 2,5`, and in a lone column of `1,5` under its name."""
     others = [mark for mark in offered if mark != ","]
     if not others:
-        return "," not in lines[0] and all(map(_is_comma_number, lines[1:]))
+        return "," not in lines[0] and all(map(read_numeral, lines[1:]))
     if 2 * sum(bool(_COMMA_OUTSIDE_NUMBER.search(line)) for line in body) >= len(body):
         return False
     comma_named = any(map(_COMMA_OUTSIDE_NUMBER.search, lines))
@@ -85,17 +85,12 @@ def _commas_are_decimal_marks(lines: list[str], body: list[str], offered: list[s
         return not comma_named or any(mark in line for line in wordy for mark in others[:1])
     # In `2024-01-05 12:00,7` and `Plot 4,7` the comma does separate.
     rows = [words_in(line) for line in body]
-    if not all(_is_comma_number(word) for row in rows for word in row if "," in word):
+    if not all(read_numeral(word) for row in rows for word in row if "," in word):
         return False
     size = mode(map(len, rows))
     named = any("," not in line and len(words_in(line)) == size for line in lines)
-    numeric = 2 * sum(all(map(_is_comma_number, row)) for row in rows) > len(rows)
+    numeric = 2 * sum(all(map(read_numeral, row)) for row in rows) > len(rows)
     return numeric or (named and not comma_named)
-
-
-def _is_comma_number(text: str) -> bool:
-    numeral = read_numeral(text)
-    return numeral is not None and ("," not in text or numeral.only_mark != ".")
 
 
 def _tabs_only_align(lines: list[str]) -> bool:
