@@ -25,7 +25,7 @@ show.titled(source.title, f"({size}).{teaches}")
 overview = derived()(lambda table, *columns: overview_figure(table.frame, *columns))
 try:
     show.chart(overview(table, bench.spec.target, tuple(bench.spec.features)), "overview")
-    show.notes([*table.notes, *bench.design.notes])
+    show.notes([*table.notes, *(bench.wide_design if bench.penalty_kind else bench.design).notes])
 except InputError as error:
     show.notes(table.notes)
     show.warning(str(error))

@@ -3,10 +3,12 @@
 import streamlit as st
 
 from core.analysis.interpretation import overall_reading, term_readings
+from core.fit import LinearFit
 from pages._ui import show
 from pages._ui.figures.model import model_figure
-from pages._ui.formatting import EXPLANATIONS, coefficient_rows, equation_tex, headline_numbers
+from pages._ui.formatting import coefficient_rows, equation_tex
 from pages._ui.memo import derived
+from pages._ui.panels.headlines import headlines
 from pages._ui.panels.solvers import solver_comparison
 from pages._ui.shell import open_page
 
@@ -15,15 +17,17 @@ fit = bench.fit
 if failure := bench.solver_failure:
     show.warning(f"{failure} What follows is the exact fit, not that solver’s result.")
 
-show.metrics(headline_numbers(fit), EXPLANATIONS)
+show.metrics(*headlines(fit))
 show.chart(derived()(model_figure)(fit), "model")
 show.formula(equation_tex(fit))
 show.sentence(overall_reading(fit))
-show.notes([*bench.table.notes, *fit.notes])
+show.notes(bench.notes)
 
 st.subheader("Coefficients", anchor=False)
 show.table(coefficient_rows(fit))
 show.bullets(derived()(term_readings)(fit))
 
-if bench.spec.family == "linear":
+if isinstance(fit, LinearFit):
     solver_comparison(fit.design)
+elif bench.spec.family == "logistic":
+    st.page_link("pages/logistic.py", label="Turn the probabilities into decisions, on Logistic")

@@ -1,6 +1,5 @@
 """Residuals: do the misses look like the Gaussian errors that least squares assumes?"""
 
-from core.fit import LinearFit
 from pages._ui import show
 from pages._ui.panels import residuals
 from pages._ui.shell import open_page
@@ -10,8 +9,8 @@ fit = bench.fit
 if failure := bench.solver_failure:
     show.warning(f"{failure} These are the residuals of the exact fit.")
 
-if isinstance(fit, LinearFit):
-    residuals.linear_checks(fit)
+residuals.checks(fit)
 residuals.influence(fit)
-show.notes([*bench.table.notes, *fit.notes])
-residuals.inflation(fit.design)
+show.notes(bench.notes)
+if not bench.penalty:
+    residuals.inflation(fit.design)

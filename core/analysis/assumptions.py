@@ -12,7 +12,7 @@ from ..wording import decimals, listing, number, p_value
 
 _FEWEST_SPARE_ROWS = 8
 _SHAPIRO_ROWS = 5_000  # past this its p-value is not reliable
-_LEVEL = 0.05
+LEVEL = 0.05
 
 Status = Literal["passes", "fails", "unknown"]
 
@@ -77,7 +77,7 @@ def _normality(topic: str, fit: LinearFit, residuals: Floats) -> Verdict:
         test, p = "Shapiro–Wilk", float(stats.shapiro(residuals).pvalue)
     else:
         test, p = "D’Agostino–Pearson", float(stats.normaltest(residuals).pvalue)
-    if p >= _LEVEL:
+    if p >= LEVEL:
         return Verdict(topic, "passes", "Looks Gaussian", "The shape is within chance.", test, p)
     skew, kurtosis = stats.skew(residuals), stats.kurtosis(residuals)
     if abs(skew) < 0.1 and abs(kurtosis) < 0.2:
@@ -102,7 +102,7 @@ def _variance(topic: str, fit: LinearFit, residuals: Floats) -> Verdict:
         return Verdict(topic, "unknown", "Does not apply", "There is no feature to vary along.")
     share = explained @ explained / (squares @ squares + 1e-12)
     test, p = "Breusch–Pagan", float(special.chdtrc(df, len(squares) * share))
-    if p >= _LEVEL:
+    if p >= LEVEL:
         return Verdict(topic, "passes", "Even spread", "The spread stays about level.", test, p)
     narrow, wide = np.array_split(residuals[np.argsort(explained)] ** 2, 2)
     ratio = np.sqrt(wide.mean() / (narrow.mean() + 1e-12))
@@ -123,7 +123,7 @@ def _curvature(topic: str, fit: LinearFit, residuals: Floats) -> Verdict:
     share = min(np.sum((residuals @ directions) ** 2) / (residuals @ residuals), 1.0)
     spare = fit.summary.df_residual - extra
     test, p = "RESET", float(special.betaincc(extra / 2, spare / 2, share))
-    if p >= _LEVEL:
+    if p >= LEVEL:
         return Verdict(topic, "passes", "No missed curve", "No bend is left over.", test, p)
     why = f"A bend would remove {number(100 * share, 2)}% of the RSS."
     return Verdict(topic, "fails", "A curve is missed", why, test, p)

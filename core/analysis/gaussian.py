@@ -7,6 +7,7 @@ import pandas as pd
 from scipy import special, stats
 
 from ..arrays import Floats
+from ..model import Fit
 from .slices import MOST_POINTS
 
 _TAILS = np.array([[0.025], [0.975]])
@@ -26,6 +27,11 @@ class Histogram:
     @property
     def bars_outside(self) -> int:
         return int(np.sum((self.density < self.lower) | (self.density > self.upper)))
+
+
+def fitted_sigma(fit: Fit) -> float:
+    """σ̂ = √(RSS/m): the Gaussian under which these residuals are most likely."""
+    return float(np.sqrt(fit.summary.rss / fit.design.n_rows))
 
 
 def usual_bins(n_rows: int) -> int:

@@ -9,7 +9,6 @@ from ..fit import LinearFit
 from ..model import Fit
 from ..solvers.least_squares import original_factor
 from ..wording import listing, number
-from .leverage import leverages
 
 INFLUENTIAL = 0.5  # a Cook's distance past which one row moves the whole fit visibly
 _INFLATED = 10
@@ -23,7 +22,7 @@ def row_table(fit: Fit) -> pd.DataFrame:
     design = fit.design
     variance: Floats | float
     if isinstance(fit, LinearFit):
-        leverage = leverages(design)
+        leverage = design.leverages
         variance = np.nan if design.is_exact else fit.summary.sigma**2
     else:
         variance = fit.response(fit.linear_predictor) * fit.response(-fit.linear_predictor)

@@ -5,8 +5,6 @@ import pandas as pd
 
 from ..design.bases import Basis, Log, Polynomial
 from ..design.encoding import Feature
-from ..fit import LinearFit
-from ..logistic import LogisticFit
 from ..model import Fit
 from ..wording import counted, decimals, number
 
@@ -15,10 +13,9 @@ _MOST_SENTENCES = 8
 
 def overall_reading(fit: Fit) -> str:
     target = fit.design.observations.target_label
-    if isinstance(fit, LogisticFit):
+    if fit.design.observations.classes:
         percent = decimals(100 * fit.summary.mcfadden_r_squared, 1)
-        return f"The model removes {percent}% of the deviance that guessing {target} blind leaves."
-    assert isinstance(fit, LinearFit)
+        return f"The model removes {percent}% of the deviance left by guessing {target} blind."
     if fit.design.is_exact:
         return f"The model matches {target} exactly in every row."
     miss = f"A typical miss is {number(fit.summary.sigma, 3)}."
@@ -74,6 +71,8 @@ def _feature_readings(fit: Fit, feature: Feature, positions: list[int]) -> list[
 
 def _effect(fit: Fit, row: pd.Series, step: float) -> str:
     observations = fit.design.observations
+    if row["estimate"] == 0:
+        return "changes nothing in this model."
     change = step * row[["estimate", "lower", "upper"]].to_numpy()
     with np.errstate(over="ignore"):
         factor = np.exp(change)

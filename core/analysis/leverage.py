@@ -2,21 +2,11 @@
 
 import numpy as np
 
-from ..arrays import Floats, Mask
+from ..arrays import Mask
 from ..design import Design, named_rows
-from ..design.reduction import row_blocks
 from ..wording import listing
 
 _CHEAP_CELLS = 2_000_000
-
-
-def leverages(design: Design) -> Floats:
-    """The diagonal of H = X(XᵀX)⁻¹Xᵀ, which is the squared length of each row of Q."""
-    result = np.empty(design.n_rows)
-    for rows in row_blocks(design.n_rows, design.n_terms):
-        q = design.matrix[rows] @ design.r_inverse
-        result[rows] = np.einsum("ij,ij->i", q, q)
-    return np.where(result > 1 - 1e-10, 1.0, result)
 
 
 def lone_row_notes(design: Design) -> list[str]:
@@ -30,7 +20,7 @@ def lone_row_notes(design: Design) -> list[str]:
             levels += [f"{name} = {variable.levels[code]}" for code in np.flatnonzero(alone)]
             lone |= alone[codes]
     if design.n_rows * design.n_terms <= _CHEAP_CELLS:
-        lone = leverages(design) == 1
+        lone = design.leverages == 1
     if not lone.any():
         return []
     rows, one = named_rows(design.observations.index[lone]), lone.sum() == 1

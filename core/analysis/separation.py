@@ -5,9 +5,14 @@ import pandas as pd
 
 from ..design import Design
 from ..errors import InputError
+from ..solvers.coordinates import standardised
+from ..solvers.descent import Run, Trace, descend
 from ..solvers.newton import minimise
 from ..solvers.objectives import LogLoss
+from ..solvers.optimisers import GradientDescent
+from ..solvers.problem import Problem
 from ..wording import listing
+from .slices import sample_rows
 
 
 class Separation(InputError):
@@ -21,6 +26,16 @@ def describe_separation(design: Design) -> str:
         "coefficients, odds ratios or p-values exist, whichever fitting method is used. "
         "Use a ridge penalty, remove a feature named here, or add rows where the classes overlap."
     )
+
+
+def runaway(design: Design, steps: int = 5_000) -> Trace:
+    """Descent on separated classes: the loss levels off, and the coefficients never do."""
+    coordinates = standardised(design)
+    rows = sample_rows(design.n_rows)
+    objective = LogLoss(design.matrix[rows] @ coordinates.matrix, design.y[rows])
+    problem = Problem(design, coordinates, objective, None)
+    run = Run(GradientDescent(1 / problem.terrain.steepest), steps)
+    return descend(problem, run, record={*np.geomspace(1, steps, 150).astype(int).tolist()})
 
 
 def _pure_levels(design: Design) -> str | None:

@@ -55,6 +55,10 @@ class Basis:
     def evaluate(self, x: Floats, knots: Floats) -> list[Floats]:
         return [x]
 
+    def python(self, x: str, knots: Floats) -> list[str]:
+        """`evaluate` as source code, for the script that reproduces a fit. `x` is a name."""
+        return [x]
+
     def unsuitable(self, x: Floats) -> Mask | None:
         """Which values this form cannot take, if there can be any."""
         return None
@@ -72,6 +76,9 @@ class Log(Basis):
     def evaluate(self, x: Floats, knots: Floats) -> list[Floats]:
         return [np.log(x)]
 
+    def python(self, x: str, knots: Floats) -> list[str]:
+        return [f"np.log({x})"]
+
     def unsuitable(self, x: Floats) -> Mask:
         return x <= 0
 
@@ -87,6 +94,9 @@ class SquareRoot(Basis):
 
     def evaluate(self, x: Floats, knots: Floats) -> list[Floats]:
         return [np.sqrt(x)]
+
+    def python(self, x: str, knots: Floats) -> list[str]:
+        return [f"np.sqrt({x})"]
 
     def unsuitable(self, x: Floats) -> Mask:
         return x < 0
@@ -106,6 +116,9 @@ class Power(Basis):
 
     def evaluate(self, x: Floats, knots: Floats) -> list[Floats]:
         return [x**self.exponent]
+
+    def python(self, x: str, knots: Floats) -> list[str]:
+        return [f"{x} ** {float(self.exponent)}"]
 
     def unsuitable(self, x: Floats) -> Mask:
         with np.errstate(all="ignore"):
@@ -144,6 +157,10 @@ class Gaussian(Basis):
     def evaluate(self, x: Floats, knots: Floats) -> list[Floats]:
         return [np.exp(-(z**2) / 2) for z in _distances_from_centres(x, knots)]
 
+    def python(self, x: str, knots: Floats) -> list[str]:
+        centres, spacing = _centres(knots)
+        return [f"np.exp(-((({x} - {centre}) / {spacing}) ** 2) / 2)" for centre in centres]
+
 
 @dataclass(frozen=True)
 class Sigmoid(Gaussian):
@@ -157,6 +174,10 @@ class Sigmoid(Gaussian):
 
     def evaluate(self, x: Floats, knots: Floats) -> list[Floats]:
         return [expit(3 * z) for z in _distances_from_centres(x, knots)]
+
+    def python(self, x: str, knots: Floats) -> list[str]:
+        centres, spacing = _centres(knots)
+        return [f"expit(3 * ({x} - {centre}) / {spacing})" for centre in centres]
 
 
 @dataclass(frozen=True)
@@ -182,6 +203,10 @@ class Spline(Basis):
 
     def evaluate(self, x: Floats, knots: Floats) -> list[Floats]:
         return list(BSpline(knots, np.eye(self.count + 1)[:, 1:], 3)(x).T)
+
+    def python(self, x: str, knots: Floats) -> list[str]:
+        splines = f"BSpline({knots.tolist()}, np.eye({self.count + 1}), 3)({x})"
+        return [f"{splines}[:, {index + 1}]" for index in range(self.count)]
 
 
 @dataclass(frozen=True)
@@ -212,6 +237,14 @@ class Fourier(Basis):
         ]
         # sin(π) comes out as 1e-16, and scaling would blow a column of those up into a term.
         waves = [np.where(np.abs(wave) < 1e-12, 0.0, wave) for wave in waves]
+        return [x, *waves] if self.trend else waves
+
+    def python(self, x: str, knots: Floats) -> list[str]:
+        waves = [
+            f"np.{wave}({2 * k} * np.pi * ({x} / {float(self.period)} % 1)).round(14)"
+            for k in range(1, self.harmonics + 1)
+            for wave in ("sin", "cos")
+        ]
         return [x, *waves] if self.trend else waves
 
 
@@ -259,6 +292,11 @@ def _span(x: Floats) -> Floats:
     return np.array([low, high if high > low else low + max(abs(low), 1.0)])
 
 
+def _centres(edges: Floats) -> tuple[Floats, float]:
+    spacing = float(edges[1] - edges[0])
+    return edges[:-1] + spacing / 2, spacing
+
+
 def _distances_from_centres(x: Floats, edges: Floats) -> list[Floats]:
-    spacing = edges[1] - edges[0]
-    return [(x - (edge + spacing / 2)) / spacing for edge in edges[:-1]]
+    centres, spacing = _centres(edges)
+    return [(x - centre) / spacing for centre in centres]

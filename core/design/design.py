@@ -87,6 +87,15 @@ class Design:
         """W in full. Most work needs only the factor, so this is built on demand."""
         return self.encode(self.observations.inputs, self.n_rows)
 
+    @cached_property
+    def leverages(self) -> Floats:
+        """The diagonal of H = X(XᵀX)⁻¹Xᵀ, which is the squared length of each row of Q."""
+        result = np.empty(self.n_rows)
+        for rows in row_blocks(self.n_rows, self.n_terms):
+            q = self.matrix[rows] @ self.r_inverse
+            result[rows] = np.einsum("ij,ij->i", q, q)
+        return np.where(result > 1 - 1e-10, 1.0, result)
+
     def encode(self, inputs: Inputs, n_rows: int) -> Floats:
         """Working columns for any rows."""
         matrix = np.empty((n_rows, self.n_terms), order="F")

@@ -1,6 +1,7 @@
 """The rows that a model can use, as numbers, with an account of those it cannot."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -34,6 +35,12 @@ class Observations:
     @property
     def target_label(self) -> str:
         return f"log({self.spec.target})" if self.spec.log_target else str(self.spec.target)
+
+    @cached_property
+    def ranges(self) -> dict[str, tuple[float, float]]:
+        """The lowest and highest value of each feature that is not a category."""
+        numeric = (name for name, variable in self.variables.items() if not variable.is_category)
+        return {name: (self.inputs[name].min(), self.inputs[name].max()) for name in numeric}
 
     def take(self, rows: Indices | Mask | slice) -> Self:
         """Some of the rows, by position: a fold, a sample or a block."""

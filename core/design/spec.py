@@ -9,6 +9,7 @@ from ..errors import InputError
 from .bases import Basis, Polynomial
 
 Family = Literal["linear", "logistic"]
+PenaltyKind = Literal["ridge", "lasso"]
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Penalty:
     Ridge adds λ·½Σθ² and lasso λ·Σ|θ|, where λ is `strength`.
     """
 
-    kind: Literal["ridge", "lasso"]
+    kind: PenaltyKind
     strength: float
 
     def __post_init__(self) -> None:

@@ -7,10 +7,10 @@ import pandas as pd
 
 from ..arrays import Floats
 from ..errors import InputError
-from ..wording import listing
+from ..wording import listing, number
 from .spec import level_name
 
-_SECONDS = {"years": 365.25 * 86_400, "days": 86_400, "hours": 3_600, "seconds": 1}
+SECONDS = {"years": 365.25 * 86_400, "days": 86_400, "hours": 3_600, "seconds": 1}
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Variable:
     def numbers(self, column: pd.Series) -> Floats:
         """The column as floats, with NaN where a value is missing."""
         if self.levels is not None:
-            return self._level_codes(column, self.levels)
+            return self._known_codes(column)
         try:
             if self.origin is None:
                 if column.dtype.kind in "Mm":
@@ -40,7 +40,7 @@ class Variable:
             if column.dtype.kind in "fiu":
                 raise TypeError
             elapsed = pd.to_datetime(column, format="ISO8601") - self.origin
-            return (elapsed / pd.Timedelta(seconds=_SECONDS[self.unit])).to_numpy(dtype=float)
+            return (elapsed / pd.Timedelta(seconds=SECONDS[self.unit])).to_numpy(dtype=float)
         except (TypeError, ValueError):
             kind = "numbers" if self.origin is None else "dates such as 2024-03-31"
             raise InputError(f"{self.name} must hold {kind}, as it does in the model.") from None
@@ -51,19 +51,44 @@ class Variable:
             return np.array(self.levels, dtype=object)[values.astype(int)]
         if self.origin is None:
             return values
-        milliseconds = np.round(values * _SECONDS[self.unit] * 1000).astype("timedelta64[ms]")
+        milliseconds = np.round(values * SECONDS[self.unit] * 1000).astype("timedelta64[ms]")
         return self.origin.tz_localize(None).as_unit("ms").to_datetime64() + milliseconds
 
-    def _level_codes(self, column: pd.Series, levels: tuple[str, ...]) -> Floats:
+    def words(self, value: float) -> str:
+        """One value as it reads in a sentence."""
+        (shown,) = self.shown(np.array([value]))
+        if self.origin is not None:
+            return str(pd.Timestamp(shown).round("s")).removesuffix(" 00:00:00")
+        if self.is_category:
+            return shown
+        return number(value, 6) if abs(value) >= 1e4 else number(value, 6).replace(",", "")  # years
+
+    def codes(self, column: pd.Series) -> Floats:
+        """Each row's position among the levels: NaN if it is missing, and −1 if it is not one.
+
+        As in reading a file, case and spaces alone do not make another category.
+        """
         codes, found = pd.factorize(column)
-        names = [level_name(value) for value in found]
-        positions = pd.Index(levels).get_indexer(names)
-        if unseen := [name for name, at in zip(names, positions, strict=True) if at < 0]:
+        exact = {level: at for at, level in enumerate(self.levels or ())}
+        loose = {_plain(level): at for level, at in exact.items()}
+        positions = [
+            exact.get(name, loose.get(_plain(name), -1)) for name in map(level_name, found)
+        ]
+        return np.array([*positions, np.nan])[codes]
+
+    def _known_codes(self, column: pd.Series) -> Floats:
+        codes = self.codes(column)
+        if (codes < 0).any():
+            unseen = map(level_name, column[codes < 0].unique())
             raise InputError(
                 f"The model has never seen {listing(unseen, 'or')} in {self.name}. "
-                f"It knows {listing(levels)}."
+                f"It knows {listing(self.levels or ())}."
             )
-        return np.append(positions.astype(float), np.nan)[codes]
+        return codes
+
+
+def _plain(name: str) -> str:
+    return " ".join(name.casefold().split())
 
 
 def learn_variable(name: str, column: pd.Series) -> Variable:
@@ -73,7 +98,7 @@ def learn_variable(name: str, column: pd.Series) -> Variable:
     if column.dtype.kind == "M":
         origin = column.min()
         span = (column.max() - origin).total_seconds()
-        unit = next((unit for unit, size in _SECONDS.items() if span >= 3 * size), "seconds")
+        unit = next((unit for unit, size in SECONDS.items() if span >= 3 * size), "seconds")
         return Variable(name, origin=origin, unit=unit)
     return Variable(name, levels=sorted_levels(column))
 

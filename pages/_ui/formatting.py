@@ -8,9 +8,11 @@ import numpy as np
 import pandas as pd
 
 from core.analysis.equation import Addend, addends
+from core.design.bases import raised
 from core.fit import LinearFit
 from core.logistic import LogisticFit
 from core.model import Fit
+from core.penalised import PenalisedFit
 from core.wording import decimals, number, p_value
 
 from .text import latex
@@ -22,6 +24,7 @@ EXPLANATIONS = {
     "R²": "1 − RSS/TSS: the share of the target’s variation that the model explains.",
     "R² (uncentred)": "With no intercept, variation is measured from zero, not from the mean.",
     "Adjusted R²": "R² with a charge for each coefficient.",
+    "Effective coefficients": "How many free coefficients the fit is worth, after the penalty.",
     "RSS": "The residual sum of squares, Σ(y − ŷ)², which least squares makes smallest.",
     "Residual std. error": "√(RSS / (m − p)): the size of a typical miss, in the target’s units.",
     "F": "How far the features, taken together, beat a model without them.",
@@ -32,30 +35,45 @@ EXPLANATIONS = {
 }
 
 
-def headline_numbers(fit: Fit) -> dict[str, str]:
+# Each summary field that is a headline, with its label and significant digits; 0 is four decimals.
+_HEADLINES = {
+    "r_squared": ("R²", 0),
+    "mcfadden_r_squared": ("McFadden’s R²", 0),
+    "adj_r_squared": ("Adjusted R²", 0),
+    "rss": ("RSS", 4),
+    "sigma": ("Residual std. error", 4),
+    "f_statistic": ("F", 4),
+    "effective_df": ("Effective coefficients", 3),
+    "deviance": ("Deviance", 5),
+    "null_deviance": ("Null deviance", 5),
+}
+
+
+def headline_numbers(fit: Fit, validated: float | None = None) -> dict[str, str]:
+    """What this kind of fit has, with the cross-validated R² beside R² if it is given."""
+    summary = vars(fit.summary)
+    shown = [
+        (label, number(summary[field], digits) if digits else decimals(summary[field]))
+        for field, (label, digits) in _HEADLINES.items()
+        if field in summary
+    ]
+    if not fit.design.spec.intercept and "r_squared" in summary:
+        shown[0] = ("R² (uncentred)", shown[0][1])
+    if validated is not None:
+        shown.insert(1, ("Cross-validated R²", decimals(validated)))
     if isinstance(fit, LogisticFit):
-        return {
-            "McFadden’s R²": decimals(fit.summary.mcfadden_r_squared),
-            "Deviance": number(fit.summary.deviance, 5),
-            "Null deviance": number(fit.summary.null_deviance, 5),
-            "AIC": number(fit.summary.aic, 5),
-            "Rows used": f"{fit.summary.n_used:,}",
-        }
-    assert isinstance(fit, LinearFit)
-    return {
-        "R²" if fit.design.spec.intercept else "R² (uncentred)": decimals(fit.summary.r_squared),
-        "Adjusted R²": decimals(fit.summary.adj_r_squared),
-        "RSS": number(fit.summary.rss),
-        "Residual std. error": number(fit.summary.sigma),
-        "F": number(fit.summary.f_statistic),
-        "Rows used": f"{fit.summary.n_used:,}",
-    }
+        shown.append(("AIC", number(fit.summary.aic, 5)))
+    return dict(shown) | {"Rows used": f"{fit.design.n_rows:,}"}
 
 
 def coefficient_rows(fit: Fit) -> pd.DataFrame:
     table = fit.coefficients
+    estimates = table["estimate"].map(lambda value: number(value, 6))
+    if isinstance(fit, PenalisedFit):
+        penalised = {"Estimate": estimates, "On the standardised term": fit.standardised}
+        return pd.DataFrame(penalised).rename_axis("Term")
     shown = {
-        "Estimate": table["estimate"].map(lambda value: number(value, 6)),
+        "Estimate": estimates,
         "Std. error": table["std_error"].map(number),
         "t" if isinstance(fit, LinearFit) else "z": table["statistic"].map(lambda v: number(v, 3)),
         "p-value": table["p_value"].map(p_value),
@@ -68,12 +86,13 @@ def coefficient_rows(fit: Fit) -> pd.DataFrame:
     return pd.DataFrame(shown).rename_axis("Term")
 
 
-def intervals(lowers: pd.Series, uppers: pd.Series) -> list[str]:
+def intervals(lowers: pd.Series, uppers: pd.Series, digits: int = 4) -> list[str]:
     """With enough digits to tell the two ends apart."""
     texts = []
     for lower, upper in zip(lowers, uppers, strict=True):
-        digits = next((d for d in range(4, 15) if number(lower, d - 1) != number(upper, d - 1)), 4)
-        ends = f"{number(lower, digits)} to {number(upper, digits)}"
+        apart = (d for d in range(digits, 15) if number(lower, d - 1) != number(upper, d - 1))
+        needed = next(apart, digits)
+        ends = f"{number(lower, needed)} to {number(upper, needed)}"
         texts.append("undefined" if np.isnan(lower) else ends)
     return texts
 
@@ -103,6 +122,19 @@ def tex_number(value: float | str, digits: int = 4) -> str:
         return r"\text{undefined}"
     text = text.replace("−", "-").replace(",", "{,}").replace("∞", r"\infty")
     return re.sub(r"e(-?\d+)$", r"{\\times}10^{\1}", text)
+
+
+def equation_html(fit: Fit) -> str:
+    """Whole, and with no need of a typesetter."""
+    observations = fit.design.observations
+    left = observations.target_label
+    if observations.classes:
+        left = f"log-odds({left} = {observations.classes[1]})"
+    terms = [
+        " · ".join([f"{addend.sign} {addend.size}", *(raised(*each) for each in addend.factors)])
+        for addend in addends(fit)
+    ]
+    return " ".join(f"<span>{html.escape(part)}</span>" for part in [f"{left} =", *terms])
 
 
 def equation_tex(fit: Fit) -> str:

@@ -1,59 +1,74 @@
 """What surrounds every page: its style, the sidebar, messages and the address."""
 
 import gc
+import runpy
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
+from typing import Literal
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 from streamlit.navigation.page import Page
 
 from core import InputError
 
-from . import address, choices
+from . import address, choices, presentation
+from .launcher import APP
+from .lessons.bar import follow_lesson, lesson_bar
+from .panels.refusals import explain_refusal
 from .sidebar.data import choose_data
 from .sidebar.model import choose_model
 from .text import markdown
 from .workbench import Workbench
 
 ASSETS = Path(__file__).parent / "assets"
-_BENCH = "workbench for this run"
+_bench: ContextVar[Workbench] = ContextVar("workbench")
 
 
 def run(page: Page) -> None:
     """Draw the sidebar and run the page. Whatever the user can put right becomes a message."""
     icon = str(ASSETS / "icon.svg")
-    st.set_page_config(f"{page.title} · Slopewise", icon, "wide", initial_sidebar_state=280)
+    address.read()
+    follow_lesson()
+    sidebar: Literal["collapsed"] | int = "collapsed" if presentation.is_on() else 280
+    st.set_page_config(f"{page.title} · Slopewise", icon, "wide", initial_sidebar_state=sidebar)
     st.logo(str(ASSETS / "logo.svg"), icon_image=icon, size="large")
     st.html(ASSETS / "style.css")
     _leave_imports_out_of_collections()
-    address.read()
+    presentation.switch()
+    lesson_bar()
     messages = st.container(key="messages")
+    with st.sidebar:
+        bench = choose_model(choose_data())
+    _finish(messages)  # now as well, since a page may stop early
+    token = _bench.set(bench)
     try:
-        with st.sidebar:
-            st.session_state[_BENCH] = choose_model(choose_data())
         page.run()
     except InputError as error:
-        st.error(markdown(error), icon=":material/error:")
-    for warning in choices.take_warnings():
-        messages.warning(markdown(warning), icon=":material/warning:")
-    address.write()
+        explain_refusal(error, bench)
+    finally:
+        _bench.reset(token)
+    _finish(messages)
 
 
 def open_page(script: str, title: str, purpose: str) -> Workbench:
     """The first call of every page, with its `__file__`."""
-    if _BENCH not in st.session_state:
+    bench = _bench.get(None)
+    if bench is None:
         # On a freshly started server, a deep link runs the page's file without app.py.
-        # Declaring any navigation ends that, for good.
-        st.navigation([st.Page(script, url_path=Path(script).stem), st.Page(_home, default=True)])
-        st.rerun()
+        runpy.run_path(str(APP))
+        st.stop()
     with st.container(horizontal=True, key="page_title"):
         st.header(title, anchor=False, width="content")
         st.caption(purpose)
-    return st.session_state[_BENCH]
+    return bench
 
 
-def _home() -> None:
-    """Holds the place of the default page until app.py has declared the real one."""
+def _finish(messages: DeltaGenerator) -> None:
+    for warning in choices.take_warnings():
+        messages.warning(markdown(warning), icon=":material/warning:")
+    address.write()
 
 
 @cache

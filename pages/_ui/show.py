@@ -6,6 +6,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from . import presentation
 from .figures.theme import PLOT_CONFIG
 from .formatting import html_table
 from .text import markdown
@@ -13,7 +14,11 @@ from .text import markdown
 
 def chart(figure: go.Figure, key: str) -> None:
     """A figure that draws only some of the rows carries a line about that in `layout.meta`."""
-    st.plotly_chart(figure, key=key, config=PLOT_CONFIG)
+    st.plotly_chart(
+        presentation.enlarged(figure) if presentation.is_on() else figure,
+        key=key,
+        config=PLOT_CONFIG,
+    )
     if figure.layout.meta:
         caption(figure.layout.meta)
 

@@ -10,6 +10,7 @@ from typing import TypeVar
 import streamlit as st
 
 from core import InputError, ReadOptions, Table, read_table
+from core.export.workspace import Workspace
 from core.limits import MAX_FILE_BYTES
 from core.tables import Edits, apply_edits, starting_columns
 from core.tables.examples import Example, examples
@@ -21,8 +22,10 @@ from .progress import progress_bar
 
 T = TypeVar("T", ReadOptions, Edits)
 
+DataSet = tuple[str, str]  # ("upload", its name) or ("example", its name)
+
 _MOST_UPLOADS = 4
-_ACROSS_DATA_SETS = ("present", "lesson", "lesson_step")
+ACROSS_DATA_SETS = ("present", "lesson", "lesson_step")
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,8 +47,7 @@ def uploads() -> dict[str, File]:
     return st.session_state.setdefault("uploads", {})
 
 
-def selected() -> tuple[str, str]:
-    """("upload", its name) or ("example", its name)."""
+def selected() -> DataSet:
     if (name := choices.text("upload")) in uploads():
         return "upload", name
     return "example", choices.get("example", next(iter(examples())), lambda n: examples()[n].name)
@@ -53,19 +55,34 @@ def selected() -> tuple[str, str]:
 
 def switch_to(kind: str, name: str, start: choices.Choices | None = None) -> None:
     """Each data set keeps its own model, edits and settings, unless `start` replaces them."""
-    set_aside = st.session_state.setdefault("choices by data set", {})
-    set_aside[selected()] = before = choices.current()
-    choices.replace_all(set_aside.get((kind, name), {}) if start is None else start)
-    for carried in _ACROSS_DATA_SETS:
+    _, by_data_set = all_choices()
+    before = choices.current()
+    choices.replace_all(by_data_set.get((kind, name), {}) if start is None else start)
+    for carried in ACROSS_DATA_SETS:
         choices.put(carried, before.get(carried))
     choices.forget("upload", "example")
     choices.put(kind, name)
 
 
+def all_choices() -> tuple[DataSet, dict[DataSet, choices.Choices]]:
+    """Which data set is in use, and the choices made on each."""
+    by_data_set = st.session_state.setdefault("choices by data set", {})
+    by_data_set[selected()] = choices.current()
+    return selected(), by_data_set
+
+
+def restore_choices(in_use: DataSet, by_data_set: dict[DataSet, choices.Choices]) -> None:
+    switch_to(*in_use, by_data_set[in_use])
+    uploaded = {key: made for key, made in all_choices()[1].items() if key[0] == "upload"}
+    st.session_state["choices by data set"] = uploaded | by_data_set
+
+
 def add_upload(file: File, start: choices.Choices | None = None) -> None:
     """Make a file the current data. One that cannot be used raises, and changes nothing."""
-    reading = (start or {}).get("reading", ["{}"])[-1]
-    starting_columns(read(file, from_json(ReadOptions, reading)).frame)
+    reading, edits = ("".join((start or {}).get(key, [])) or "{}" for key in ("reading", "edits"))
+    table = read(file, from_json(ReadOptions, reading))
+    starting_columns(table.frame)
+    edited(table, from_json(Edits, edits))
     kept = uploads()
     names = (f"{file.name} ({copy})" if copy > 1 else file.name for copy in range(1, len(kept) + 2))
     name = next(name for name in names if name not in kept or kept[name].content == file.content)
@@ -78,6 +95,13 @@ def add_upload(file: File, start: choices.Choices | None = None) -> None:
     ):
         del kept[next(iter(kept))]
         gc.collect()
+
+
+def workspace(source: Source) -> Workspace:
+    kind, name = selected()
+    left_out = (*ACROSS_DATA_SETS, "upload", "example")
+    saved = {key: [*values] for key, values in choices.current().items() if key not in left_out}
+    return Workspace(name, source.file.content if source.file and kind == "upload" else None, saved)
 
 
 def read(file: File, options: ReadOptions) -> Table:
@@ -107,6 +131,13 @@ def current_source(recipe: Recipe | None) -> Source:
     except InputError as error:
         return _undo("edits", error, recipe)
     return Source(example.title if example else name, original, table, example, file)
+
+
+def example_source(name: str) -> Source:
+    """An example as shipped, whatever the sidebar holds."""
+    file = _example_file(name)
+    table = read_quietly(file, ReadOptions())
+    return Source(examples()[name].title, table, table, examples()[name], file)
 
 
 def stored(kind: type[T], name: str) -> T:

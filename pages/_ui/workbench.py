@@ -5,12 +5,18 @@ from dataclasses import dataclass
 import streamlit as st
 
 from core import InputError, Table
+from core.analysis.splits import usual_split
+from core.analysis.tuning import tune
 from core.design import Design, ModelSpec, Penalty, encode_design, observe, of_full_rank
+from core.design.design import refuse_constant_target
+from core.design.spec import PenaltyKind
 from core.fit import fit_least_squares
 from core.logistic import fit_likelihood
 from core.model import Fit
+from core.penalised import fit_penalty
 
 from .memo import derived
+from .progress import progress_bar
 from .sources import Source
 
 EXACT_SOLVERS = {"linear": "qr", "logistic": "newton"}
@@ -23,7 +29,8 @@ class Workbench:
     source: Source
     model: ModelSpec | InputError
     solver: str
-    penalty: Penalty | None
+    penalty_kind: PenaltyKind | None = None
+    strength: float | None = None  # None leaves it to cross-validation
 
     @property
     def table(self) -> Table:
@@ -49,12 +56,32 @@ class Workbench:
         return _fit(self.design, EXACT_SOLVERS[self.spec.family])
 
     @property
+    def penalty(self) -> Penalty | None:
+        if self.penalty_kind is None:
+            return None
+        strength = self.strength or _best_strength(self.wide_design, self.penalty_kind)
+        return Penalty(self.penalty_kind, strength)
+
+    @property
     def fit(self) -> Fit:
-        """By the chosen solver, or the exact fit if that solver fell short."""
+        """With the chosen penalty or solver; the exact fit if that solver fell short."""
+        if penalty := self.penalty:
+            return _penalised(self.wide_design, penalty)
         return self.exact_fit if self.solver_failure else _fit(self.design, self.solver)
 
     @property
+    def notes(self) -> list[str]:
+        """Everything that reading and fitting did that the user has to know."""
+        notes = [*self.table.notes, *self.fit.notes]
+        if self.penalty_kind and not self.strength:
+            method = usual_split(self.wide_design).name(self.wide_design.n_rows)
+            notes.append(f"λ was chosen by {method}.")
+        return notes
+
+    @property
     def solver_failure(self) -> str | None:
+        if self.penalty_kind:
+            return None
         design = self.exact_fit.design
         try:
             _fit(design, self.solver)
@@ -69,6 +96,14 @@ def _wide_design(table: Table, spec: ModelSpec) -> Design:
 
 
 _full_rank = derived()(of_full_rank)
+_penalised = derived()(fit_penalty)
+
+
+@derived()
+def _best_strength(design: Design, kind: str) -> float:
+    refuse_constant_target(design)
+    with progress_bar("Choosing λ") as progress:
+        return tune(design, kind, usual_split(design), progress=progress).best
 
 
 @derived(entries=10)

@@ -1,9 +1,10 @@
 """Chromium, and the things that a user does in the app."""
 
-import shutil
 from urllib.parse import urlparse
 
 from playwright.sync_api import expect
+
+from tests.check import system_chromium
 
 # WebGL without a GPU, at a fair frame rate.
 FLAGS = [
@@ -19,13 +20,8 @@ PATIENCE_MS = 60_000
 expect.set_options(timeout=PATIENCE_MS)
 
 
-def system_chromium():
-    """None leaves the choice to Playwright."""
-    names = ("chromium", "chromium-browser", "google-chrome")
-    return next(filter(None, map(shutil.which, names)), None)
-
-
 def launch(playwright):
+    """The machine's own Chromium if it has one, else Playwright's."""
     return playwright.chromium.launch(executable_path=system_chromium(), args=FLAGS)
 
 
@@ -69,7 +65,8 @@ class App:
         """Through the top navigation."""
         if group:
             self.page.get_by_test_id("stTopNavSection").filter(has_text=group).first.click()
-        self.page.get_by_role("link", name=title, exact=True).first.click()
+        links = self.page.locator("[data-testid^=stTopNav] a, a[data-testid^=stTopNav]")
+        links.filter(has_text=title, visible=True).first.click()
         expect(self.page).to_have_title(f"{title} · Slopewise")
         return self.settle()
 

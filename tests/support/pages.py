@@ -1,8 +1,11 @@
 """Pages run through Streamlit's AppTest."""
 
+import base64
 import html
+import json
 import re
 
+import numpy as np
 from streamlit.testing.v1 import AppTest
 
 from tests.support.server import ROOT
@@ -40,6 +43,19 @@ def words(app):
     said = [plain(element.value) for kind in kinds for element in kind]
     tables = [re.sub("<[^>]+>", " ", element.proto.body) for element in app.get("html")]
     return " ".join(" ".join([*said, *map(html.unescape, tables)]).split())
+
+
+def traces(app, chart=0):
+    """The traces of a chart, with plotly's packed arrays unpacked."""
+
+    def unpack(item):
+        return (
+            np.frombuffer(base64.b64decode(item["bdata"]), item["dtype"])
+            if "bdata" in item
+            else item
+        )
+
+    return json.loads(app.get("plotly_chart")[chart].proto.spec, object_hook=unpack)["data"]
 
 
 def plain(markdown):

@@ -15,6 +15,10 @@ from .theme import DATA, MODEL, MUTED, translucent
 _MOST_SVG_POINTS = 2_500
 
 
+def scatter_for(n_points: int) -> type[go.Scatter]:
+    return go.Scattergl if n_points > _MOST_SVG_POINTS else go.Scatter
+
+
 def marker(n_points: int, **style: Any) -> dict[str, Any]:
     """Smaller and fainter as the points crowd."""
     size, opacity = (11, 0.95) if n_points < 40 else (7, 0.7) if n_points < 800 else (4, 0.5)
@@ -26,7 +30,7 @@ def points(
 ) -> go.Scatter:
     """Observations that tell their row on hover. `crowd` counts all the points in the figure."""
     crowd = max(crowd, len(rows))
-    return (go.Scattergl if crowd > _MOST_SVG_POINTS else go.Scatter)(
+    return scatter_for(crowd)(
         x=np.asarray(x),
         y=np.asarray(y),
         mode="markers",
@@ -42,7 +46,7 @@ def line(
     x: ArrayLike, y: ArrayLike, name: str = "", colour: str = MODEL, crowd: int = 0, **style: Any
 ) -> go.Scatter:
     """With the same `crowd` as the points it is drawn as they are, and so above them."""
-    return (go.Scattergl if crowd > _MOST_SVG_POINTS else go.Scatter)(
+    return scatter_for(crowd)(
         x=np.asarray(x),
         y=np.asarray(y),
         mode="lines",
@@ -82,9 +86,9 @@ def segments(*ends: tuple[ArrayLike, ArrayLike]) -> list[np.ndarray]:
     ]
 
 
-def add_level(figure: go.Figure, y: float = 0, colour: str = MUTED) -> None:
+def add_level(figure: go.Figure, y: float = 0, colour: str = MUTED, dash: str = "solid") -> None:
     """A horizontal guide across the whole plot."""
-    style = {"color": colour, "width": 1.5}
+    style = {"color": colour, "width": 1.5, "dash": dash}
     figure.add_shape(type="line", xref="paper", x0=0, x1=1, y0=y, y1=y, line=style)
 
 

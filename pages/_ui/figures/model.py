@@ -1,30 +1,37 @@
 """The picture that suits a fitted model."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 import plotly.graph_objects as go
 
 from core.analysis import slices
+from core.analysis.classification import log_odds
 from core.analysis.prediction import intervals
 from core.design import Observations, row_numbers
 from core.model import Fit
 
 from ..text import plot_text
 from . import marks
-from .theme import DASHES, DATA, MODEL, RESIDUAL, group_style, new_figure, scene
+from .theme import DASHES, DATA, MODEL, MUTED, RESIDUAL, group_style, new_figure, scene, translucent
 
 _MOST_STICKS = 400
+_MAP_POINTS = 70
 
 
-def model_figure(fit: Fit, height: int = 380) -> go.Figure:
+def model_figure(fit: Fit, height: int = 380, threshold: float = 0.5) -> go.Figure:
+    """`threshold` is the probability at which a map of two classes draws its boundary."""
     observations = fit.design.observations
     rows = slices.sample_rows(len(observations))
-    draw = {
+    pictures: dict[str, Callable[[Fit, Observations], go.Figure]] = {
         "mean": _mean,
         "levels": _levels,
         "curve": _curves,
-        "plane": _plane,
+        "plane": partial(_map, threshold=threshold) if observations.classes else _plane,
         "fitted": _against_fitted,
-    }[slices.picture_for(observations)]
+    }
+    draw = pictures[slices.picture_for(observations)]
     figure = draw(fit, observations.take(rows)).update_layout(height=height)
     return marks.label_sample(figure, len(rows), len(observations))
 
@@ -116,11 +123,52 @@ def _plane(fit: Fit, shown: Observations) -> go.Figure:
     )
     axes = scene(first.label, second.label, response_title(shown))
     view = {
-        "camera": {"eye": {"x": -1.05, "y": -1.6, "z": 0.42}, "center": {"z": -0.16}},
+        "camera": {"eye": {"x": -1.2, "y": -1.8, "z": 0.4}, "center": {"z": -0.22}},
         "aspectratio": {"x": 1.5, "y": 1.3, "z": 0.85},
     }
     figure.update_layout(margin={"t": 0, "b": 0}, legend={"orientation": "v", "yanchor": "top"})
     return figure.update_layout(scene=axes | view, uirevision=plot_text(first.name + second.name))
+
+
+def _map(fit: Fit, shown: Observations, threshold: float) -> go.Figure:
+    """The probability over two features, and the boundary where it passes the threshold."""
+    first, second = slices.numeric_variables(shown)
+    xs, ys, inputs = slices.grid(fit.design.observations, _MAP_POINTS)
+    linear = fit.linear_at(inputs, _MAP_POINTS**2)[0].reshape(_MAP_POINTS, -1)
+    grid = {"x": first.shown(xs), "y": second.shown(ys)}
+    styles = [group_style(outcome) for outcome in (0, 1)]
+    shades = [translucent(style["color"], 0.4) for style in styles]
+    figure = new_figure(first.name, second.name)
+    figure.add_heatmap(
+        **grid,
+        z=fit.response(linear).astype("float32"),
+        zmin=0,
+        zmax=1,
+        zsmooth="best",
+        colorscale=[[0, shades[0]], [0.5, translucent(MUTED, 0.05)], [1, shades[1]]],
+        colorbar={
+            "thickness": 12,
+            "title": {"text": plot_text(response_title(shown)), "side": "right"},
+        },
+        hovertemplate="Probability %{z:.3f}<extra></extra>",
+    )
+    for outcome, name in enumerate(shown.classes or ()):
+        rows = shown.take(shown.y == outcome)
+        x, y = (each.shown(rows.inputs[each.name]) for each in (first, second))
+        figure.add_trace(marks.points(x, y, rows.index, name, len(shown), **styles[outcome]))
+    figure.update_layout(xaxis_range=grid["x"][[0, -1]], yaxis_range=grid["y"][[0, -1]])
+    figure.update_traces(cliponaxis=False, selector={"type": "scatter"})
+    # Contoured in log-odds, which change smoothly, so that a straight boundary is drawn straight.
+    level = log_odds(threshold)
+    return figure.add_contour(
+        **grid,
+        z=linear.astype("float32"),
+        contours={"start": level, "end": level, "size": 1, "coloring": "none"},
+        line={"color": MODEL, "width": 3},
+        name="Boundary",
+        showlegend=True,
+        hoverinfo="skip",
+    )
 
 
 def _levels(fit: Fit, shown: Observations) -> go.Figure:

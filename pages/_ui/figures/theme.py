@@ -66,9 +66,9 @@ def scene(x_title: str, y_title: str, z_title: str) -> dict[str, Any]:
     """Axes of a 3-D figure, with titles that may hold users' text."""
     titles = {"xaxis": x_title, "yaxis": y_title, "zaxis": z_title}
     style = {
-        "tickfont": {"size": 11},
+        "tickfont": {"size": 12},
         "nticks": 5,
         "zeroline": False,
-        "gridcolor": translucent(MUTED, 0.4),
+        "gridcolor": MUTED,
     }
     return {name: {"title": {"text": scene_text(text)}, **style} for name, text in titles.items()}

@@ -81,7 +81,7 @@ def _editable(page: pd.DataFrame, edits: Edits) -> tuple[pd.DataFrame, dict[str,
     """Columns go by position, so that no name of the user's can clash with ours or Streamlit's."""
     shown = {"use": ~page.index.isin(edits.excluded_rows), "row": row_numbers(page.index)}
     columns: dict[str, Any] = {
-        "use": st.column_config.CheckboxColumn("Use", pinned=True, width=45),
+        "use": st.column_config.CheckboxColumn("Use", pinned=True, width=62),
         "row": st.column_config.NumberColumn(
             "Row", pinned=True, width=40 + 7 * len(str(page.index[-1]))
         ),

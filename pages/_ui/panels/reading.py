@@ -94,7 +94,7 @@ def options(source: Source) -> None:
 
 def refused_file() -> None:
     """A file that could not be read may still open with other options."""
-    file = st.session_state.get(REFUSED)
+    file, reason = st.session_state.get(REFUSED, (None, ""))
     if file is None:
         st.session_state.pop(_RETRY, None)
         return
@@ -104,6 +104,7 @@ def refused_file() -> None:
 
     chosen = st.session_state.get(_RETRY, ReadOptions())
     with st.expander(markdown(f"Try reading {file.name} another way")):
+        show.sentence(reason)
         _option_row("retry", chosen, ReadOptions(), keep, is_text=True)
         with st.container(horizontal=True):
             if st.button("Read it again", type="primary"):
@@ -144,16 +145,16 @@ def _option_row(
                     list(words),
                     list(words).index(value),
                     format_func=words.__getitem__,
-                    width=220,
+                    width=175,
                     **widgets.bound(f"{key} {field}", value, partial(_keep_or_auto, keep, field)),
                 )
         st.number_input(
-            "Header on line (0 for none)",
+            "Header line (0: none)",
             0,
             10_000,
             chosen.header_row,
             placeholder="Auto" if settled.header_row is None else f"Auto: {settled.header_row}",
-            width=220,
+            width=175,
             **widgets.bound(f"{key} header", chosen.header_row, partial(keep, "header_row")),
         )
 

@@ -1,11 +1,15 @@
 """The sections of the Residuals page."""
 
+from functools import partial
+
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.analysis.assumptions import Verdict, check_assumptions, overall_verdict
-from core.analysis.gaussian import histogram, usual_bins
+from core.analysis.classification import calibration
+from core.analysis.gaussian import fitted_sigma, histogram, usual_bins
 from core.analysis.influence import (
     inflation_reading,
     influence_reading,
@@ -13,18 +17,30 @@ from core.analysis.influence import (
     row_table,
     variance_inflation,
 )
+from core.analysis.logistic_checks import check_logistic, logistic_verdict
 from core.design import Design, row_numbers
 from core.fit import LinearFit
+from core.logistic import LogisticFit
 from core.model import Fit
 from core.wording import number
 
 from .. import show, widgets
 from ..figures import residuals as figures
+from ..figures.classification import binned_residual_figure, calibration_figure
 from ..memo import derived
 from ..text import markdown
 
 rows_of = derived()(row_table)
 
+BINS = (3, 100)
+TITLES = {
+    "histogram": "Under the fitted Gaussian",
+    "quantiles": "Q-Q plot",
+    "binned": "Binned residuals",
+    "calibration": "Calibration",
+    "fitted": "Residuals against fitted",
+    "leverage": "Leverage and influence",
+}
 _CARDS = {
     "passes": (st.success, ":material/check_circle:"),
     "fails": (st.warning, ":material/warning:"),
@@ -32,18 +48,20 @@ _CARDS = {
 }
 
 
-def linear_checks(fit: LinearFit) -> None:
-    verdicts, overall = checks_of(fit)
-    if not fit.design.is_exact:
-        left, right = st.columns(2)
+def checks(fit: Fit) -> None:
+    """The first two pictures, and the verdicts under them."""
+    plots = plots_of(fit)
+    left, right = st.columns(2)
+    if "quantiles" in plots:
         with left:
             _histogram(fit)
-        with right:
-            st.markdown("**Q-Q plot**")
-            show.chart(plots_of(fit)["quantiles"], "quantiles")
-    for column, verdict in zip(st.columns(3), verdicts, strict=True):
+        _plot(right, plots, "quantiles")
+    _plot(left, plots, "binned")
+    _plot(right, plots, "calibration")
+    verdicts, overall = checks_of(fit)
+    for column, verdict in zip(st.columns(len(verdicts) or 1), verdicts, strict=False):
         card, icon = _CARDS[verdict.status]
-        lines = [f"{verdict.topic}: **{verdict.headline.lower()}**".replace("gaussian", "Gaussian")]
+        lines = [f"{verdict.topic}: **{verdict.headline[0].lower()}{verdict.headline[1:]}**"]
         lines += map(markdown, filter(None, [verdict.explanation, verdict.evidence]))
         with column:
             card("  \n".join(lines), icon=icon)
@@ -54,18 +72,13 @@ def influence(fit: Fit) -> None:
     """Residuals against fitted values, and leverage with Cook's distance."""
     plots = plots_of(fit)
     left, right = st.columns(2)
-    with left:
-        st.markdown("**Residuals against fitted**")
-        show.chart(plots["fitted"], "fitted")
-    if "leverage" not in plots:
-        return
-    with right:
-        st.markdown("**Leverage and influence**")
-        show.chart(plots["leverage"], "leverage")
-    reading, flagged = influence_of(fit)
-    show.sentence(reading)
-    if len(flagged):
-        show.table(flagged)
+    _plot(left, plots, "fitted")
+    _plot(right, plots, "leverage")
+    if "leverage" in plots:
+        reading, flagged = influence_of(fit)
+        show.sentence(reading)
+        if len(flagged):
+            show.table(flagged)
 
 
 def inflation(design: Design) -> None:
@@ -78,9 +91,17 @@ def inflation(design: Design) -> None:
 
 
 @derived()
-def checks_of(fit: LinearFit) -> tuple[list[Verdict], str]:
-    verdicts = check_assumptions(fit)
-    return verdicts, overall_verdict(fit, verdicts)
+def checks_of(fit: Fit) -> tuple[list[Verdict], str]:
+    if isinstance(fit, LinearFit):
+        verdicts = check_assumptions(fit)
+        return verdicts, overall_verdict(fit, verdicts)
+    if isinstance(fit, LogisticFit):
+        verdicts = check_logistic(fit)
+        return verdicts, logistic_verdict(verdicts)
+    return [], (
+        "A penalty leaves some pattern in the residuals on purpose, so the formal checks, leverage "
+        "and influence are given only for a fit without one."
+    )
 
 
 @derived()
@@ -93,26 +114,41 @@ def influence_of(fit: Fit) -> tuple[str, pd.DataFrame]:
 
 @derived()
 def plots_of(fit: Fit) -> dict[str, go.Figure]:
-    """An exact fit has only the first: its residuals are all zero."""
-    rows = rows_of(fit)
-    if fit.design.is_exact:
-        return {"fitted": figures.fitted_figure(rows["fitted"], rows["residual"].abs() * 0)}
-    return {
-        "fitted": figures.fitted_figure(rows["fitted"], rows["residual"]),
-        "quantiles": figures.quantile_figure(rows["standardised"]),
-        "leverage": figures.leverage_figure(rows, fit.design.n_terms),
-    }
+    """Those of TITLES that this fit has. An exact fit's residuals are all zero."""
+    if fit.design.is_exact and isinstance(fit, LinearFit):
+        return {"fitted": figures.fitted_figure(fit.fitted, fit.residuals.abs() * 0)}
+    plots = {}
+    if fit.design.observations.classes:
+        groups = partial(calibration, fit.design.y, fit.fitted.to_numpy())
+        plots["binned"] = binned_residual_figure(groups(most_groups=30), figures.HEIGHT)
+        plots["calibration"] = calibration_figure(groups(), height=figures.HEIGHT)
+    else:
+        is_plain = isinstance(fit, LinearFit)
+        scaled = rows_of(fit)["standardised"] if is_plain else fit.residuals / fitted_sigma(fit)
+        plots["quantiles"] = figures.quantile_figure(scaled)
+    plots["fitted"] = figures.fitted_figure(fit.fitted, fit.residuals)
+    if isinstance(fit, LinearFit | LogisticFit):
+        plots["leverage"] = figures.leverage_figure(rows_of(fit), fit.design.n_terms)
+    return plots
 
 
 @derived()
-def histogram_of(fit: LinearFit, bins: int) -> go.Figure:
-    sigma = fit.summary.sigma_ml
+def histogram_of(fit: Fit, bins: int) -> go.Figure:
+    sigma = fitted_sigma(fit)
     return figures.histogram_figure(histogram(fit.residuals.to_numpy(), sigma, bins), sigma)
 
 
-def _histogram(fit: LinearFit) -> None:
-    title, chart = st.empty(), st.container()
-    title.markdown(f"**Under the fitted Gaussian**, σ̂ = √(RSS/m) = {number(fit.summary.sigma_ml)}")
-    bins = widgets.slider("Bins", "bins", usual_bins(fit.design.n_rows), 3, 100)
+def _plot(place: DeltaGenerator, plots: dict[str, go.Figure], name: str) -> None:
+    if name in plots:
+        with place:
+            st.markdown(f"**{TITLES[name]}**")
+            show.chart(plots[name], name)
+
+
+def _histogram(fit: Fit) -> None:
+    st.markdown(f"**{TITLES['histogram']}**, σ̂ = √(RSS/m) = {number(fitted_sigma(fit))}")
+    chart = st.container()
+    with st.container(key="inline_bins"):
+        bins = widgets.slider("Bins", "bins", usual_bins(fit.design.n_rows), *BINS)
     with chart:
         show.chart(histogram_of(fit, bins), "histogram")

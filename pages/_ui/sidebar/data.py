@@ -3,6 +3,7 @@
 import streamlit as st
 
 from core import InputError
+from core.export.workspace import is_workspace, open_workspace
 from core.tables.examples import examples
 from core.tables.synthetic import MOST_ROWS, Recipe
 
@@ -26,7 +27,9 @@ def choose_data() -> Source:
         **widgets.bound("data set", selected, lambda option: sources.switch_to(*option)),
     )
     st.file_uploader(
-        "Upload a CSV, text file or workbook", key=_uploader_key(), label_visibility="collapsed"
+        "Upload a CSV, text file, workbook or saved workspace",
+        key=_uploader_key(),
+        label_visibility="collapsed",
     )
     return sources.current_source(_recipe() if selected == ("example", "synthetic") else None)
 
@@ -36,7 +39,7 @@ def offer(file: File, start: choices.Choices | None = None) -> bool:
     try:
         sources.add_upload(file, start)
     except InputError as error:
-        st.session_state[REFUSED] = file
+        st.session_state[REFUSED] = file, str(error)
         choices.warn(f"{file.name} was not loaded. {error} The previous data is still in use.")
         return False
     st.session_state.pop(REFUSED, None)
@@ -50,8 +53,22 @@ def _uploader_key() -> str:
 def _take_upload() -> None:
     """Copy the file out and start a fresh uploader: a page switch would empty it anyway."""
     if uploaded := st.session_state.get(_uploader_key()):
-        offer(File(uploaded.name, uploaded.getvalue()))
+        file = File(uploaded.name, uploaded.getvalue())
+        (_reopen if is_workspace(file.name, file.content) else offer)(file)
         st.session_state[_UPLOAD_COUNT] = st.session_state.get(_UPLOAD_COUNT, 0) + 1
+
+
+def _reopen(file: File) -> None:
+    try:
+        saved = open_workspace(file.content)
+        if saved.content is not None:
+            sources.add_upload(File(saved.name, saved.content), saved.choices)
+        elif saved.name in examples():
+            sources.switch_to("example", saved.name, saved.choices)
+        else:
+            raise InputError(f"It needs the example {saved.name}, which is not here.")
+    except InputError as error:
+        choices.warn(f"{file.name} was not opened. {error} Your work is as it was.")
 
 
 def _recipe() -> Recipe:

@@ -1,11 +1,11 @@
 """Choosing the target, the features and the solver."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from core import InputError, Table
-from core.design import ModelSpec, Penalty, model_spec, sorted_levels
-from core.design.spec import Family
+from core.design import ModelSpec, model_spec, sorted_levels
+from core.design.spec import Family, PenaltyKind
 from core.solvers.registry import SOLVERS
 from core.tables import column_kind, starting_columns
 
@@ -40,11 +40,11 @@ def choose_model(source: Source) -> Workbench:
     family, positive = _choose_family(table, target)
     numeric = [name for name in features if columns.kinds[name] != "category"]
     terms = choose_terms(features, numeric, example.forms if example else {}, family)
-    penalty = _choose_penalty(family)
+    penalty, strength = _choose_penalty(family)
     solver = EXACT_SOLVERS[family] if penalty else _choose_solver(family)
     intercept = widgets.toggle("Intercept", "intercept", True)
     model = _spec(target, features, intercept=intercept, family=family, positive=positive, **terms)
-    return Workbench(source, model, solver, penalty)
+    return Workbench(source, model, solver, penalty, strength)
 
 
 def _spec(target: str, features: list[str], **options: Any) -> ModelSpec | InputError:
@@ -68,7 +68,7 @@ def _choose_features(columns: Columns, target: str, ready: list[str]) -> list[st
 
 def _choose_family(table: Table, target: str) -> tuple[Family, str | None]:
     """A target with two values leads to logistic regression; one of text allows nothing else."""
-    classes = _classes(table, target)
+    classes = classes_of(table, target)
     if len(classes) < 2:
         return "linear", None
     if column_kind(table.frame[target]) == "number":
@@ -76,17 +76,25 @@ def _choose_family(table: Table, target: str) -> tuple[Family, str | None]:
         usual: Family = "logistic" if len(classes) == 2 and len(table.frame) > 4 else "linear"
         if widgets.segments("Regression", "family", families, usual, width="stretch") == "linear":
             return "linear", None
-    rest = "" if len(classes) == 2 else ", against the rest"
-    label = f"Model the probability of{rest}"
+    label = "Model the probability of" if len(classes) == 2 else "Class to model, against the rest"
     return "logistic", widgets.select(label, "positive", classes, classes[-1])
 
 
-def _choose_penalty(family: Family) -> Penalty | None:
+def _choose_penalty(family: Family) -> tuple[PenaltyKind | None, float | None]:
     kinds = {"none": "None", "ridge": "Ridge"} | ({"lasso": "Lasso"} if family == "linear" else {})
     kind = widgets.segments("Penalty", "penalty", kinds, width="stretch", resets=["lambda"])
     if kind == "none":
-        return None
-    return Penalty(kind, widgets.number("Penalty strength λ", "lambda", 0.1, 1e-300, 1e15))
+        return None, None
+    strength = choices.get("lambda", None, widgets.within(1e-300, 1e300))
+    st.number_input(
+        "Penalty strength λ",
+        0.0,
+        value=strength,
+        format="%.4g",
+        placeholder="By cross-validation",
+        **widgets.bound("lambda", strength, lambda typed: choices.put("lambda", typed or None)),
+    )
+    return cast(PenaltyKind, kind), strength
 
 
 def _choose_solver(family: Family) -> str:
@@ -103,7 +111,7 @@ def _columns(table: Table) -> Columns:
 
 
 @derived()
-def _classes(table: Table, target: str) -> tuple[str, ...]:
+def classes_of(table: Table, target: str) -> tuple[str, ...]:
     """The target's values, if they are few enough to be classes."""
     column = table.frame[target]
     most = _MOST_NUMERIC_CLASSES if column_kind(column) == "number" else _MOST_CLASSES

@@ -1,0 +1,1 @@
+"""Fit -> files that leave the app: spreadsheets, a script, a workspace."""

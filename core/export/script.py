@@ -1,0 +1,130 @@
+"""A short Python script that reproduces a fit from the cleaned data, without Slopewise.
+
+Users' text enters the script only through `repr`, as a string literal.
+"""
+
+import io
+import math
+import zipfile
+from collections import Counter
+from fractions import Fraction
+
+import pandas as pd
+
+from ..design import Design, Variable
+from ..design.encoding import Feature
+from ..design.products import Product
+from ..design.variables import SECONDS
+from ..model import Fit
+from ..solvers.least_squares import condition_number, original_factor
+from . import script_parts as parts
+from .spreadsheets import inert, to_csv
+
+_IMPORTS = {
+    "BSpline(": "from scipy.interpolate import BSpline",
+    "expit(": "from scipy.special import expit",
+}
+_WORST_PLAIN_CONDITION = 1e4
+
+
+def reproduction_zip(fit: Fit, frame: pd.DataFrame) -> bytes:
+    """fit.py beside data.csv, which holds the rows of `frame` that the fit used."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("fit.py", script(fit))
+        archive.writestr("data.csv", to_csv(frame.loc[fit.design.observations.index]))
+    return buffer.getvalue()
+
+
+def script(fit: Fit) -> str:
+    design, penalty = fit.design, getattr(fit, "penalty", None)
+    has_products = any(len(product) > 1 for product in design.encoding.products)
+    # A penalty is charged on products of centred features; otherwise centring only saves digits.
+    centre = has_products if penalty else _is_ill_conditioned(design)
+    sections = [
+        _reading(design),
+        _columns(design, centre),
+        parts.solver(design.spec, penalty),
+        _uncentring(design, has_errors=not penalty) if centre else "",
+        parts.results(design.spec, has_errors=not penalty),
+    ]
+    body = "\n".join(filter(None, sections))
+    extras = "".join(f"{line}\n" for use, line in _IMPORTS.items() if use in body)
+    return f"{parts.OPENING}{extras}\n{body}"
+
+
+def _is_ill_conditioned(design: Design) -> bool:
+    return condition_number(original_factor(design)) > _WORST_PLAIN_CONDITION
+
+
+def _reading(design: Design) -> str:
+    observations, target = design.observations, _column(design.spec.target)
+    if observations.classes:
+        target = f"({target} == {inert(observations.classes[1])!r}).astype(float)"
+    else:
+        target = f"{target}.astype(float)"
+    lines = [parts.READING, f"y = np.log({target})" if design.spec.log_target else f"y = {target}"]
+    for number, variable in enumerate(observations.variables.values(), start=1):
+        lines.append(f"x{number} = {_values(variable)}")
+    return "\n".join(lines) + "\n"
+
+
+def _column(name: str) -> str:
+    return f"data[{inert(str(name))!r}]"
+
+
+def _values(variable: Variable) -> str:
+    column = _column(variable.name)
+    if variable.origin is not None:
+        since = f"pd.to_datetime({column}) - pd.Timestamp({str(variable.origin)!r})"
+        return f"({since}).dt.total_seconds() / {SECONDS[variable.unit]:.0f}  # {variable.unit}"
+    return column if variable.is_category else f"{column}.astype(float)"
+
+
+def _columns(design: Design, centre: bool) -> str:
+    features = enumerate(design.encoding.features, start=1)
+    curves = [code for number, feature in features for code in _curves(feature, f"x{number}")]
+    lines = ["# Each factor is centred, and the coefficients are multiplied out below."] * centre
+    lines.append("X = pd.DataFrame(index=data.index)")
+    for label, product in zip(design.labels, design.encoding.products, strict=True):
+        lines.append(f"X[{label!r}] = {_product(design, product, curves, centre)}")
+    return "\n".join([*lines, "terms, X, y = X.columns, X.to_numpy(float), y.to_numpy()\n"])
+
+
+def _curves(feature: Feature, x: str) -> list[str]:
+    if feature.variable.levels is None:
+        return feature.form.python(x, feature.knots)
+    return [
+        f"({x} == {inert(level)!r})" for level in feature.variable.levels[-len(feature.curves) :]
+    ]
+
+
+def _product(design: Design, product: Product, curves: list[str], centre: bool) -> str:
+    factors = []
+    for at, scaling in zip(product, design.encoding.scalings_of(product), strict=True):
+        shift = scaling.shift * centre
+        sign = "-" if shift > 0 else "+"
+        factors.append(f"({curves[at]} {sign} {abs(shift)})" if shift else curves[at])
+    powers = (
+        f"{code} ** {power}" if power > 1 else code for code, power in Counter(factors).items()
+    )
+    return " * ".join(powers) or "1"
+
+
+def _uncentring(design: Design, has_errors: bool) -> str:
+    """The design's own conversion, for columns that are centred but not scaled."""
+    encoding = design.encoding
+    lines = ["# Column j of `expand` is centred term j, multiplied out into the plain terms."]
+    lines.append(f"expand = np.zeros(({design.n_terms}, {design.n_terms}))")
+    for j, (product, column) in enumerate(
+        zip(encoding.products, design.conversion.columns, strict=True)
+    ):
+        scale = math.prod(Fraction(each.scale) for each in encoding.scalings_of(product))
+        rows = sorted(at for at in column if column[at])
+        lines.append(f"expand[{rows}, {j}] = {[float(column[at] * scale) for at in rows]}")
+    lines.append(
+        "theta, spread = expand @ theta, expand @ spread"
+        if has_errors
+        else "theta = expand @ theta"
+    )
+    return "\n".join(lines) + "\n"

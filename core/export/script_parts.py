@@ -1,0 +1,105 @@
+"""The passages of the reproducing script that hold none of the user's text."""
+
+from ..design import ModelSpec, Penalty
+
+OPENING = '''\
+"""Reproduces a fit made in Slopewise, from the data.csv beside this file.
+
+Needs numpy, pandas and, if it is imported below, scipy.
+"""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+'''
+
+READING = """\
+path = Path(__file__).with_name("data.csv")
+data = pd.read_csv(path, dtype=str, keep_default_na=False, encoding="utf-8-sig")"""
+
+_LEAST_SQUARES = """\
+# Least squares, by QR.
+m, p = X.shape
+Q, R = np.linalg.qr(X)
+theta = np.linalg.solve(R, Q.T @ y)
+fitted = X @ theta
+sigma = np.sqrt(np.sum((y - fitted) ** 2) / (m - p)) if m > p else np.nan
+spread = sigma * np.linalg.inv(R)  # spread @ spread.T is the covariance of theta
+"""
+
+_LIKELIHOOD = """\
+# Maximum likelihood, by Newton's method.
+theta = np.zeros(X.shape[1])
+for _ in range(100):
+    fitted = expit(X @ theta)
+    R = np.linalg.qr(X * np.sqrt(fitted * (1 - fitted))[:, None], mode="r")
+    spread = np.linalg.inv(R)  # spread @ spread.T is the covariance of theta
+    theta += spread @ (spread.T @ (X.T @ (y - fitted)))
+"""
+
+_STANDARDISING = {
+    True: """\
+# The penalty is charged on standardised terms, and not on the intercept.
+m, p = X.shape
+mean, scale = np.r_[0, X.mean(axis=0)[1:]], np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), 1)
+Z = (X - mean) / scale
+penalty = np.r_[0, np.full(p - 1, {strength})]
+""",
+    False: """\
+# The penalty is charged on terms scaled to a root mean square of 1.
+m, p = X.shape
+scale = np.where(X.any(axis=0), np.sqrt(np.mean(X**2, axis=0)), 1)
+Z = X / scale
+penalty = np.full(p, {strength})
+""",
+}
+
+_PENALISED = {
+    ("linear", "ridge"): """\
+# Ridge: minimise RSS / 2m + penalty * b**2 / 2, as least squares with p extra rows.
+b = np.linalg.lstsq(np.vstack([Z, np.diag(np.sqrt(m * penalty))]), np.r_[y, np.zeros(p)])[0]
+fitted = Z @ b
+""",
+    ("linear", "lasso"): """\
+# Lasso: minimise RSS / 2m + penalty * |b|, one coefficient at a time.
+gram, slopes, b = Z.T @ Z / m, Z.T @ y / m, np.zeros(p)
+for _ in range(1_000_000):
+    before = b.copy()
+    for j in range(p):
+        pull = slopes[j] - gram[j] @ b + gram[j, j] * b[j]
+        b[j] = np.sign(pull) * max(abs(pull) - penalty[j], 0)
+    if np.allclose(b, before, rtol=1e-14, atol=1e-13 * y.std()):
+        break
+fitted = Z @ b
+""",
+    ("logistic", "ridge"): """\
+# Ridge: minimise the mean log-loss + penalty * b**2 / 2, by Newton's method.
+b = np.zeros(p)
+for _ in range(100):
+    fitted = expit(Z @ b)
+    hessian = Z.T @ (Z * (fitted * (1 - fitted))[:, None]) / m + np.diag(penalty)
+    b -= np.linalg.solve(hessian, Z.T @ (fitted - y) / m + penalty * b)
+""",
+}
+
+
+def solver(spec: ModelSpec, penalty: Penalty | None) -> str:
+    if penalty is None:
+        return _LEAST_SQUARES if spec.family == "linear" else _LIKELIHOOD
+    standardising = _STANDARDISING[spec.intercept].format(strength=float(penalty.strength))
+    back = "theta = b / scale\n" + "theta[0] -= mean @ theta\n" * spec.intercept
+    return f"{standardising}\n{_PENALISED[spec.family, penalty.kind]}{back}"
+
+
+def results(spec: ModelSpec, has_errors: bool) -> str:
+    lines = ['coefficients = pd.DataFrame({"estimate": theta}, index=terms)']
+    if has_errors:
+        lines.append('coefficients["std_error"] = np.linalg.norm(spread, axis=1)')
+    lines.append('print(coefficients.to_string(float_format="{:.10g}".format))')
+    if spec.family == "logistic":
+        lines.append('print("Deviance:", -2 * np.log(np.where(y, fitted, 1 - fitted)).sum())')
+    else:
+        total = "(y - y.mean()) ** 2" if spec.intercept else "y**2"
+        lines.append(f'print("R squared:", 1 - np.sum((y - fitted) ** 2) / np.sum({total}))')
+    return "\n".join(lines) + "\n"

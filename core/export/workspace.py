@@ -1,0 +1,83 @@
+"""One file that holds a user's work: a ZIP of workspace.json and the data file as it was given."""
+
+import io
+import json
+import zipfile
+import zlib
+from dataclasses import dataclass
+
+from ..errors import InputError
+from ..limits import MAX_FILE_BYTES
+
+VERSION = 1
+SUFFIX = ".slopewise"
+_FORMAT = "slopewise workspace"
+_MANIFEST, _DATA = "workspace.json", "data"
+_MOST_MANIFEST_BYTES = 20_000_000
+_DAMAGED = "The workspace file is damaged. Save it again from the Report page."
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """`content` is None when the data is an example, which `name` then names."""
+
+    name: str
+    content: bytes | None
+    choices: dict[
+        str, list[str]
+    ]  # as in the page's address: reading options, edits, model, settings
+
+
+def save_workspace(workspace: Workspace) -> bytes:
+    kind = "example" if workspace.content is None else "upload"
+    manifest = {
+        "format": _FORMAT,
+        "version": VERSION,
+        kind: workspace.name,
+        "choices": workspace.choices,
+    }
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr(_MANIFEST, json.dumps(manifest, indent=1))
+        if workspace.content is not None:
+            archive.writestr(_DATA, workspace.content)
+    return buffer.getvalue()
+
+
+def is_workspace(name: str, content: bytes) -> bool:
+    """By its suffix, or by the first member that a ZIP names at its byte 30."""
+    return name.endswith(SUFFIX) or content.startswith(_MANIFEST.encode(), 30)
+
+
+def open_workspace(content: bytes) -> Workspace:
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            manifest = json.loads(_member(archive, _MANIFEST, _MOST_MANIFEST_BYTES))
+            has_data = _DATA in archive.namelist()
+            data = _member(archive, _DATA, MAX_FILE_BYTES) if has_data else None
+    except InputError:
+        raise
+    except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, RuntimeError, EOFError, OSError):
+        raise InputError(_DAMAGED) from None
+    match manifest:
+        case {"version": int(version)} if version > VERSION:
+            raise InputError(
+                f"The workspace has format version {version}, from a newer Slopewise; this one "
+                f"reads up to {VERSION}. Upgrade Slopewise to open it."
+            )
+        case {"version": 1, "choices": dict(choices)} if all(map(_is_texts, choices.values())):
+            name = manifest.get("upload" if has_data else "example")
+            if manifest.get("format") == _FORMAT and isinstance(name, str):
+                return Workspace(name, data, choices)
+    raise InputError(_DAMAGED)
+
+
+def _member(archive: zipfile.ZipFile, name: str, most_bytes: int) -> bytes:
+    if archive.getinfo(name).file_size > most_bytes:
+        raise InputError(f"Unpacked, the workspace is over the limit of {most_bytes / 1e6:.0f} MB.")
+    with archive.open(name) as member:
+        return member.read(most_bytes + 1)
+
+
+def _is_texts(values: object) -> bool:
+    return isinstance(values, list) and all(isinstance(value, str) for value in values)

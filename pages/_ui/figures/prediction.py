@@ -1,0 +1,65 @@
+"""New rows drawn on the fit."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from core.analysis import slices
+from core.analysis.prediction import intervals
+from core.design.observations import Inputs
+from core.model import Fit
+
+from ..memo import derived
+from . import marks
+from .model import model_figure
+from .theme import EXACT
+
+_MOST_DRAWN = 200
+
+
+def prediction_figure(fit: Fit, rows: pd.DataFrame | None, level: float) -> go.Figure:
+    figure = go.Figure(derived()(model_figure)(fit, 370))
+    if rows is None or rows.empty:
+        return figure
+    shown = rows.iloc[slices.sample_rows(len(rows), _MOST_DRAWN)]
+    inputs, _ = fit.design.observations.read(shown)
+    with np.errstate(over="ignore", invalid="ignore"):
+        figure.add_trace(_marks(fit, inputs, intervals(fit, inputs, len(shown), level)))
+    if len(shown) < len(rows):
+        drawn = f"{len(shown)} of the {len(rows):,} predictions are drawn."
+        figure.layout.meta = f"{figure.layout.meta or ''} {drawn}"
+    return figure
+
+
+def _marks(fit: Fit, inputs: Inputs, table: pd.DataFrame) -> go.Scatter | go.Scatter3d:
+    observations, predicted = fit.design.observations, table["prediction"]
+    picture = slices.picture_for(observations)
+    numeric = slices.numeric_variables(observations)
+    lower = table.get("prediction_lower", table["lower"])
+    upper = table.get("prediction_upper", table["upper"])
+    bars = {
+        "array": upper - predicted,
+        "arrayminus": predicted - lower,
+        "color": EXACT,
+        "thickness": 3,
+    }
+    size = 16 if len(table) < 20 else 9
+    marker = {"color": EXACT, "symbol": "diamond", "line": {"color": "white", "width": 1}}
+    style = {"mode": "markers", "name": "Prediction", "marker": marker | {"size": size}}
+    if picture == "plane" and not observations.classes:
+        x, y = (inputs[each.name] for each in numeric)
+        style["marker"] = marker | {"size": size / 2}
+        return go.Scatter3d(x=x, y=y, z=predicted, error_z=bars, **style)
+    scatter = marks.scatter_for(len(observations))
+    if picture == "plane":
+        x, y = (each.shown(inputs[each.name]) for each in numeric)
+        return scatter(x=x, y=y, **style)
+    if picture == "curve":
+        x = numeric[0].shown(inputs[numeric[0].name])
+    elif picture == "fitted":
+        x = fit.linear_at(inputs, len(table))[0]
+    elif picture == "levels":
+        x = next(iter(inputs.values())) - 0.3
+    else:
+        x = np.zeros(len(table))
+    return scatter(x=x, y=predicted, error_y=bars, **style)

@@ -1,0 +1,1 @@
+"""Guided lessons: their files, and the bar that steps through one."""

@@ -1,0 +1,146 @@
+"""Why logistic regression is as it is: the straight line's fault, the odds, the derivation."""
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from core import Table
+from core.analysis.classification import impossible_counts, straight_line_fit
+from core.analysis.interpretation import overall_reading, term_readings
+from core.analysis.separation import runaway
+from core.analysis.slices import MOST_POINTS
+from core.design import model_spec
+from core.model import Fit
+from core.wording import counted, number
+
+from .. import choices, show, sources
+from ..figures import classification as figures
+from ..formatting import coefficient_rows, equation_tex
+from ..memo import derived
+from ..sidebar.model import classes_of
+from ..text import markdown
+from ..workbench import EXACT_SOLVERS, Workbench
+from .headlines import headlines
+from .refusals import ridge_button
+
+_EXAMPLE = "breast_cancer"
+_MOST_SUGGESTIONS = 2
+# Each step, for the linear model and for the logistic one.
+_DERIVATION = {
+    "The model": (r"h = \theta^\top x", r"h = g(\theta^\top x), \quad g(z) = 1/(1 + e^{-z})"),
+    "One row’s chance": (
+        r"p(y) = \tfrac{1}{\sigma\sqrt{2\pi}}\, e^{-(y - h)^2 / 2\sigma^2}",
+        r"p(y) = h^{y}\,(1 - h)^{1 - y}",
+    ),
+    "Log-likelihood": (
+        r"-m \log(\sigma\sqrt{2\pi}) - \tfrac{1}{2\sigma^2} \textstyle\sum (y - h)^2",
+        r"\textstyle\sum \big[y \log h + (1 - y) \log(1 - h)\big]",
+    ),
+    "The loss to minimise": (
+        r"J = \tfrac{1}{2m} \textstyle\sum (y - h)^2",
+        r"J = -\tfrac{1}{m} \log L",
+    ),
+    "Its gradient": (r"\nabla J = X^\top (h - y) / m", r"\nabla J = X^\top (h - y) / m"),
+    "Where that is zero": (
+        r"X^\top X \theta = X^\top y",
+        r"\text{no formula: repeat } \theta \leftarrow \theta - H^{-1} \nabla J",
+    ),
+}
+
+
+def borrow_example(bench: Workbench) -> Workbench:
+    """The chosen model is not logistic: show one that is, and offer ways to have one."""
+    source = sources.example_source(_EXAMPLE)
+    assert source.example is not None and source.example.target is not None
+    with st.container(horizontal=True, vertical_alignment="center"):
+        show.caption(
+            f"The sidebar’s model is linear, so this page shows the {source.title} example."
+        )
+        for name in _two_valued(bench.table)[:_MOST_SUGGESTIONS]:
+            st.button(markdown(f"Model {name}"), on_click=_model_class, args=(name,))
+        st.button(
+            "Use it on every page", on_click=sources.switch_to, args=("example", _EXAMPLE, {})
+        )
+    spec = model_spec(source.example.target, source.example.features, family="logistic")
+    return Workbench(source, spec, EXACT_SOLVERS["logistic"])
+
+
+def why_not_a_line(fit: Fit) -> None:
+    (below, above), pictures = _straight_and_curved(fit)
+    titles = ("A straight line, by least squares", "Logistic regression")
+    for column, title, figure in zip(st.columns(2), titles, pictures, strict=True):
+        with column:
+            st.markdown(f"**{title}**")
+            show.chart(figure, title)
+    fault = (
+        f"The straight line gives {counted(below, 'negative probability', 'negative probabilities')}"
+        f" and {above:,} above 1."
+        if below or above
+        else "On these rows the straight line stays between 0 and 1, but only because they stop."
+    )
+    show.sentence(f"{fault} The sigmoid bends θᵀx so that every value is a probability.")
+
+
+def coefficients(fit: Fit) -> None:
+    show.metrics(*headlines(fit))
+    show.formula(equation_tex(fit))
+    show.table(coefficient_rows(fit))
+    show.bullets([overall_reading(fit), *derived()(term_readings)(fit)])
+    show.caption("Odds are p / (1 − p). An odds ratio, e to the coefficient, multiplies them.")
+
+
+def derivation(fit: Fit) -> None:
+    lines = [
+        f"| {step} | ${linear}$ | ${logistic}$ |"
+        for step, (linear, logistic) in _DERIVATION.items()
+    ]
+    head = ["| | Linear: Gaussian errors | Logistic: a Bernoulli trial |", "|---|---|---|"]
+    st.markdown("\n".join([*head, *lines]))
+    m, log_likelihood = fit.design.n_rows, -fit.summary.deviance / 2
+    show.sentence(
+        "The gradients match because the sigmoid’s slope, h(1 − h), cancels the denominators that "
+        "the logarithms bring. So the same descent loop serves both. On these "
+        f"{m:,} rows log L = {number(log_likelihood, 5)}, so J = {number(-log_likelihood / m)} and "
+        f"the deviance, −2 log L, is {number(fit.summary.deviance, 5)}."
+    )
+
+
+def separation(bench: Workbench, message: str) -> None:
+    show.warning(message)
+    design = bench.design
+    trace = derived()(runaway)(design)
+    pictures = figures.runaway_figures(trace, design.labels)
+    for column, figure in zip(st.columns(2), pictures, strict=True):
+        with column:
+            show.chart(figure, figure.layout.yaxis.title.text)
+    show.sentence(
+        "Making a separating boundary steeper always lowers the loss a little more, so descent "
+        "never arrives. A ridge penalty charges for large coefficients, and gives the loss a floor."
+    )
+    if design.n_rows > MOST_POINTS:
+        show.caption(f"This descent ran on a random sample of {MOST_POINTS:,} rows.")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        ridge_button()
+        st.page_link("pages/descent.py", label="Watch them run away, on Descent")
+
+
+def closing_notes(bench: Workbench) -> None:
+    if failure := bench.solver_failure:
+        show.warning(f"{failure} This is the fit by Newton’s method.")
+    show.notes(bench.notes)
+
+
+@derived()
+def _straight_and_curved(fit: Fit) -> tuple[tuple[int, int], list[go.Figure]]:
+    line = straight_line_fit(fit.design)
+    return impossible_counts(line), figures.probability_figures(line, fit, 360)
+
+
+@derived()
+def _two_valued(table: Table) -> list[str]:
+    return [name for name in table.frame.columns[:50] if len(classes_of(table, name)) == 2]
+
+
+def _model_class(name: str) -> None:
+    choices.forget("positive", "log_target")
+    choices.put("target", name)
+    choices.put("family", "logistic")

@@ -1,0 +1,47 @@
+"""Lessons: short guided tours, each a run of predictions and answers."""
+
+import streamlit as st
+
+from core import InputError
+from core.wording import counted
+from pages._ui import show
+from pages._ui.lessons.bar import all_lessons, go_to_scene, own_lessons
+from pages._ui.lessons.files import read_lesson
+from pages._ui.shell import open_page
+
+open_page(__file__, "Lessons", "Each step sets up the app, asks for a prediction, then reveals it.")
+listed = st.container()
+
+with st.expander("Write your own"):
+    st.markdown(
+        "Download a lesson and edit it in a text editor. A step is an address copied from your "
+        "browser, a question and its answer. Open the file here, or put it in `data/lessons` to "
+        "give it to everyone who uses this server."
+    )
+    if uploaded := st.file_uploader("A lesson file", max_upload_size=1):
+        try:
+            own_lessons()[f"own-{uploaded.name}"] = read_lesson(uploaded.getvalue())
+        except InputError as error:
+            show.warning(f"{uploaded.name} was not opened. {error}")
+
+lessons, faults = all_lessons()
+with listed:
+    for fault in faults:
+        show.warning(fault)
+    for name, lesson in lessons.items():
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            with st.container(gap=None):
+                show.titled(lesson.title, f"({counted(len(lesson.scenes) // 2, 'step')})")
+                show.caption(lesson.summary)
+            file_name = name.removeprefix("own-").removesuffix(".toml") + ".toml"
+            st.download_button(
+                "Download",
+                lesson.source,
+                file_name,
+                key=f"copy {name}",
+                type="tertiary",
+                on_click="ignore",
+            )
+            st.button(
+                "Start", f"start {name}", type="primary", on_click=go_to_scene, args=(name, 0)
+            )

@@ -1,0 +1,75 @@
+"""Report: take the results, the data and the work in progress away."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from core.export import spreadsheets
+from core.export.script import reproduction_zip, script
+from core.export.workspace import SUFFIX, save_workspace
+from pages._ui import show, sources
+from pages._ui.figures.model import model_figure
+from pages._ui.formatting import equation_tex
+from pages._ui.memo import derived
+from pages._ui.panels.headlines import headlines
+from pages._ui.report import gather, report_html
+from pages._ui.shell import open_page
+
+
+def download(label: str, make: Callable[[], bytes], name: str, what: str, **style: str) -> None:
+    """The file is made only when the button is pressed."""
+    st.download_button(label, make, name, on_click="ignore", width="stretch", **style)  # type: ignore[arg-type]
+    st.caption(what)
+
+
+bench = open_page(__file__, "Report", "Take the results with you, or save your work for later.")
+preview, files = st.columns([5, 2], gap="medium")
+with files:
+    results = st.container(gap="xxsmall")
+    with st.container(gap="xxsmall"):
+        download(
+            "Save workspace",
+            partial(save_workspace, sources.workspace(bench.source)),
+            f"workspace{SUFFIX}",
+            "Data, edits and choices. Upload it in the sidebar to carry on.",
+        )
+with preview:
+    fit = bench.fit  # after the workspace, which can be saved even when the model is refused
+    show.chart(derived()(model_figure)(fit, 330), "model")
+    show.formula(equation_tex(fit))
+    show.metrics(dict(list(headlines(fit)[0].items())[:3]))
+    if bench.source.example:
+        show.notes(["To share this view, copy the address: it holds the page, model and settings."])
+    else:
+        show.notes(["Links do not carry uploads, and a reload loses them: save a workspace."])
+
+with results:
+    download(
+        "Download report",
+        partial(report_html, gather(bench)),
+        "report.html",
+        "One page that opens offline and prints.",
+        type="primary",
+    )
+    download(
+        "Coefficients (CSV)",
+        partial(spreadsheets.coefficients_csv, fit),
+        "coefficients.csv",
+        "A row for each term, with every digit.",
+    )
+    download(
+        "Fitted values and residuals (CSV)",
+        partial(spreadsheets.rows_csv, fit),
+        "fitted.csv",
+        "A row for each row used.",
+    )
+    download(
+        "Cleaned data and script (ZIP)",
+        partial(reproduction_zip, fit, bench.table.frame),
+        "reproduce.zip",
+        "Python that repeats the fit without Slopewise.",
+    )
+
+with st.expander("The script"):
+    st.code(derived()(script)(fit), "python")

@@ -1,0 +1,64 @@
+"""The installed command, and what a freshly started server does by default."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.server import ROOT, serve
+
+PIP = [sys.executable, "-m", "pip", "--quiet"]
+OFFLINE = ["--no-deps", "--no-build-isolation", "--no-index"]
+
+
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    """A copy of the work tree, so that building leaves nothing behind in the real one."""
+    copy = tmp_path_factory.mktemp("source") / "slopewise"
+    unwanted = shutil.ignore_patterns(".git", ".venv", ".*_cache", ".hypothesis", "__pycache__")
+    shutil.copytree(ROOT, copy, ignore=unwanted)
+    git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.test"]
+    for command in (["init", "-q"], ["add", "."], ["commit", "-qm", "Copy"]):
+        subprocess.run([*git, *command], cwd=copy, check=True)
+    return copy
+
+
+@pytest.mark.parametrize("route", ["wheel", "git"])
+def test_the_installed_command_runs_outside_the_checkout(
+    route, repository, tmp_path, new_app, monkeypatch
+):
+    source, site = f"git+{repository.as_uri()}", tmp_path / "site"
+    if route == "wheel":
+        subprocess.run([*PIP, "wheel", *OFFLINE, "-w", tmp_path, repository], check=True)
+        (source,) = tmp_path.glob("*.whl")
+    subprocess.run([*PIP, "install", *OFFLINE, "--target", site, source], check=True)
+    assert not {"core", "pages", "tests"} & set(os.listdir(site))  # noqa: PTH208
+    monkeypatch.setenv("PYTHONPATH", str(site))
+    api = "from slopewise.core import fit_linear, fit_logistic, read_table"
+    subprocess.run([sys.executable, "-c", api], cwd=tmp_path, check=True)
+    with serve([shutil.which("slopewise", path=site / "bin")], cwd=tmp_path) as server:
+        app = new_app(server.url).open("/fit?example=loans")
+        expect(app.metric("R²")).to_have_text("0.9664")
+        expect(app.go_to("Descent").page.get_by_role("button", name="Play")).to_be_visible()
+        assert_only_loopback(server)
+
+
+def test_a_deep_link_is_the_first_thing_a_server_sees(new_app):
+    with serve() as server:
+        app = new_app(server.url).open("/residuals?example=nile&bins=9")
+        expect(app.page).to_have_title("Residuals · Slopewise")
+        expect(app.page.get_by_role("link", name="Descent")).to_be_visible()
+        expect(app.page.get_by_role("dialog")).to_have_count(0)
+        assert app.page.url.endswith("/residuals?example=nile&bins=9")
+        assert_only_loopback(server)
+
+
+def assert_only_loopback(server):
+    connections = psutil.Process(server.pid).net_connections()
+    assert {end.ip for each in connections for end in (each.laddr, each.raddr) if end} == {
+        "127.0.0.1"
+    }

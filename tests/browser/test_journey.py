@@ -1,0 +1,89 @@
+"""A newcomer's first visit, and what has to hold while they move about."""
+
+import re
+
+import numpy as np
+import statsmodels.formula.api as smf
+from playwright.sync_api import expect
+
+from tests.support.data import CASES, as_csv, mixed_frame
+
+
+def test_upload_fit_descend_and_check_the_residuals(app):
+    frame = mixed_frame()[[*"agcy"]].rename_axis("").reset_index()
+    app.open()
+    expect(app.main.locator(".js-plotly-plot .point").first).to_be_visible()
+    app.upload("mine.csv", as_csv(frame))
+    expect(app.main).to_contain_text("80 rows, 5 columns")
+
+    app.go_to("Fit")
+    expect(app.metric("R²")).to_have_text(f"{smf.ols('y ~ a + c', frame).fit().rsquared:.4f}")
+    app.choose("Features", "g").choose("Solver", "Batch gradient descent")
+    oracle = smf.ols("y ~ a + c + g", frame).fit()
+    expect(app.metric("R²")).to_have_text(f"{oracle.rsquared:.4f}")
+    expect(app.main).to_contain_text("agree with the exact ones")
+
+    step = app.go_to("Descent").page.get_by_role("slider", name="Step", exact=True)
+    expect(step).to_have_value("0")
+    app.page.get_by_role("button", name="Play").click()
+    expect(step).to_have_value(re.compile(r"^\d\d+$"))
+    expect(app.main).to_contain_text(re.compile("converged", re.IGNORECASE))
+
+    app.go_to("Residuals")
+    expect(app.main).to_contain_text(f"{np.sqrt(oracle.ssr / 80):.4g}")
+    expect(app.main).to_contain_text(
+        re.compile("Normality.*Constant variance.*Curvature", re.DOTALL)
+    )
+    expect(app.sidebar.get_by_role("combobox", name="Solver")).to_have_value(
+        "Batch gradient descent"
+    )
+
+
+def test_a_bad_file_is_explained_and_the_previous_data_stays(app):
+    app.open("/fit?example=loans").upload("notes.csv", b"name,town\nAda,Leeds\nBo,York\nCy,Hull\n")
+    expect(app.main).to_contain_text("notes.csv was not loaded. No column holds numbers")
+    expect(app.metric("R²")).to_have_text("0.9664")
+
+
+def test_a_reload_and_the_back_button_keep_the_view(app):
+    app.open("/fit?example=nile").type("Degree", 3)
+    cubic = app.metric("R²").inner_text()
+    app.go_to("Residuals").go_to("Fit").page.reload()
+    expect(app.metric("R²")).to_have_text(cubic)
+    app.settle().choose("Data set", "Loans")
+    expect(app.metric("R²")).to_have_text("0.9664")
+    app.page.go_back()
+    expect(app.metric("R²")).to_have_text(cubic)
+
+
+def test_cells_can_be_edited_and_rows_excluded(app):
+    app.open("/?example=loans")
+    grid = app.main.get_by_test_id("stDataFrame")
+    grid.scroll_into_view_if_needed()
+    box = grid.bounding_box()
+    app.page.mouse.click(box["x"] + 31, box["y"] + 35 * 2.5)
+    expect(app.settle().main).to_contain_text("4 rows, 3 columns")
+    box = grid.bounding_box()
+    app.page.mouse.dblclick(box["x"] + box["width"] - 60, box["y"] + 35 * 1.5)
+    app.page.locator(".gdg-input").fill("26000")
+    app.page.keyboard.press("Enter")
+    app.settle().go_to("Fit")
+    x = [[1, 25, 4000], [1, 28, 5000], [1, 33, 7500], [1, 40, 12000]]
+    (rss,) = np.linalg.lstsq(x, [26000, 35000, 50000, 85000])[1]
+    expect(app.metric("RSS")).to_have_text(f"{rss:,.0f}")
+
+
+def test_one_users_data_never_reaches_another(new_app):
+    ada, bo = new_app(), new_app()
+    heard = []
+    bo.page.on(
+        "websocket", lambda socket: socket.on("framereceived", lambda data: heard.append(data))
+    )
+    ada.open("/fit").upload("same.csv", (CASES / "perfect-fit.csv").read_bytes())
+    bo.open("/fit?" + ada.page.url.split("?")[1])
+    expect(bo.main).to_contain_text("do not carry uploads")
+    bo.upload("same.csv", as_csv(mixed_frame()[[*"ay"]])).go_to("Data")
+    assert heard
+    assert not any(b"fahrenheit" in frame for frame in heard)
+    assert "fahrenheit" not in ada.page.url
+    expect(ada.go_to("Data").main).to_contain_text("fahrenheit")

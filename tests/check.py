@@ -1,0 +1,51 @@
+"""Install what the tests need into .venv, then run ruff, mypy and pytest. Arguments go to pytest.
+
+Uses the standard library alone, so that it starts on a machine with nothing but Python.
+"""
+
+import os
+import platform
+import shutil
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+PYTHON = ROOT / ".venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+
+
+def run(*command):
+    print("$", *command, flush=True)
+    if status := subprocess.run(command, cwd=ROOT).returncode:
+        sys.exit(status)
+
+
+def system_chromium():
+    return next(filter(None, map(shutil.which, BROWSERS)), None)
+
+
+def install_browser():
+    on_debian = sys.platform == "linux" and platform.freedesktop_os_release()["ID"] == "debian"
+    if on_debian and os.geteuid() == 0:
+        run("apt-get", "update", "-qq")
+        run("apt-get", "install", "-y", "-qq", "chromium", "fonts-dejavu-core")
+    else:
+        run(PYTHON, "-m", "playwright", "install", "--with-deps", "chromium")
+
+
+def main():
+    if not PYTHON.exists():
+        venv.create(ROOT / ".venv", with_pip=True)
+    run(PYTHON, "-m", "pip", "install", "--quiet", "-r", "tests/requirements.txt")
+    if not system_chromium():
+        install_browser()
+    run(PYTHON, "-m", "ruff", "check")
+    run(PYTHON, "-m", "ruff", "format", "--check")
+    run(PYTHON, "-m", "mypy")
+    run(PYTHON, "-m", "pytest", "-q", *sys.argv[1:])
+
+
+if __name__ == "__main__":
+    main()

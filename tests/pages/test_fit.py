@@ -1,0 +1,84 @@
+import numpy as np  # noqa: F401 (the formulas use it)
+import pytest
+import statsmodels.formula.api as smf
+
+from core.solvers.registry import SOLVERS
+from tests.support.data import CASES, as_csv, example, mixed_frame
+from tests.support.pages import metrics, open_page, rerun, traces, widget, words
+
+
+def test_loans():
+    app = open_page("fit", example="loans")
+    expected = {
+        "R²": "0.9664",
+        "Adjusted R²": "0.9328",
+        "Residual std. error": "6,770",
+        "F": "28.78",
+    }
+    assert expected.items() <= metrics(app).items()
+    assert r"{62005.07} - {3759.67 \cdot \text{Age}} + {14.6982 \cdot" in words(app)
+
+
+@pytest.mark.parametrize("solver", SOLVERS)
+def test_every_solver_can_be_chosen(solver):
+    app = rerun(widget(open_page("fit", example="loans"), "selectbox", "Solver").set_value(solver))
+    assert metrics(app)["R²"] == "0.9664"
+    assert not app.warning
+
+
+def test_a_solver_that_falls_short_is_not_shown_as_the_fit():
+    app = open_page("fit", example="nile", degree=7, solver="normal")
+    assert "exact fit, not that solver’s result" in words(app)
+    assert metrics(app) == metrics(open_page("fit", example="nile", degree=7))
+
+
+@pytest.mark.parametrize(
+    ("features", "kinds"),
+    [
+        (["a"], ["scatter"] * 3),
+        (["a", "g"], ["scatter"] * 9),
+        (["a", "b"], ["surface", "scatter3d", "scatter3d"]),
+        (["a", "b", "c"], ["scatter"] * 2),
+    ],
+)
+def test_the_picture_suits_the_model(features, kinds):
+    app = open_page("fit", upload=as_csv(mixed_frame()), target="y", features=features)
+    assert [trace["type"] for trace in traces(app)] == kinds
+
+
+def test_a_large_table_draws_a_labelled_sample_and_counts_every_row():
+    app = open_page("fit", example="synthetic", size=20_000)
+    assert "sample of 5,000 of 20,000 rows" in words(app)
+    assert metrics(app)["Rows used"] == "20,000"
+
+
+def test_terms_are_built_in_the_sidebar():
+    frame = mixed_frame()
+    app = open_page("fit", upload=as_csv(frame[[*"abcy"]]))
+    rerun(widget(app, "selectbox", "Form of a").set_value("log"))
+    rerun(widget(app, "selectbox", "Form of c").set_value("power"))
+    rerun(widget(app, "number_input", "Exponent").set_value(3.0))
+    rerun(widget(app, "multiselect", "Interactions").set_value([("a", "b")]))
+    rerun(widget(app, "toggle", "Log of the target").set_value(True))
+    oracle = smf.ols("np.log(y) ~ np.log(a) * b + I(c**3)", frame).fit()
+    assert metrics(app)["R²"] == f"{oracle.rsquared:.4f}"
+
+
+def test_making_a_feature_the_target_takes_it_out_of_the_features():
+    app = open_page("fit", example="loans", features=["Age", "Monthly Income"])
+    rerun(widget(app, "selectbox", "Target").set_value("Age"))
+    loans = example("loans")
+    assert metrics(app)["R²"] == f"{loans['Age'].corr(loans['Monthly Income']) ** 2:.4f}"
+
+
+def test_a_tiny_coefficient_is_not_shown_as_zero():
+    content = (CASES / "trillions-beside-fractions.csv").read_bytes()
+    assert "e−14" in words(open_page("fit", upload=content))
+
+
+def test_the_solver_comparison():
+    app = open_page("fit", example="nile", degree=3)
+    app.session_state["solver comparison"] = True
+    said = words(rerun(app))
+    assert all(solver.title in said for solver in SOLVERS.values())
+    assert "condition number" in said

@@ -1,0 +1,97 @@
+"""Descent problems to test on, and the player as a user sees it."""
+
+import io
+
+import numpy as np
+from PIL import Image
+from playwright.sync_api import expect
+
+from core.design import build_design, model_spec
+from core.solvers.coordinates import raw, standardised
+from core.solvers.problem import pose
+
+
+def posed(frame, target, features, *, scaled=True, convention="RSS/2m", **terms):
+    design = build_design(frame, model_spec(target, features, **terms))
+    return pose(design, (standardised if scaled else raw)(design), convention)
+
+
+def textbook_matrix(frame, features, *, scaled=True):
+    x = frame[list(features)].to_numpy(dtype=float)
+    return np.column_stack([np.ones(len(x)), (x - x.mean(0)) / x.std(0) if scaled else x])
+
+
+class Player:
+    def __init__(self, app, address=""):
+        self.app, self.page = app, app.page
+        self.slider = self.page.get_by_role("slider", name="Step", exact=True)
+        self.status = self.page.locator(".slopewise-status")
+        if address is not None:
+            app.open(f"/descent?{address}")
+        self.wait()
+
+    def wait(self):
+        self.app.settle()
+        expect(self.page.locator(".slopewise-player")).to_have_attribute("aria-busy", "false")
+        self.page.wait_for_timeout(300)
+
+    @property
+    def step(self):
+        return int(self.slider.input_value())
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def go_to_end(self):
+        self.slider.press("End")
+
+    def chart(self, view):
+        return self.page.locator(f"[data-view={view}] .slopewise-chart")
+
+    def marks(self, view, name):
+        return self.chart(view).locator(f"[data-mark={name}]")
+
+    def head(self, view):
+        """Where the first run's marker is on the screen."""
+        return middle(self.marks(view, "head").last)
+
+    def drag(self, view, start, end):
+        """Between two places, given as shares of the chart."""
+        self.page.mouse.move(*self.place(view, start))
+        self.page.mouse.down()
+        self.page.mouse.move(*self.place(view, end), steps=6)
+        self.page.mouse.up()
+        self.page.wait_for_timeout(600)
+
+    def place(self, view, shares):
+        box = self.chart(view).bounding_box()
+        return box["x"] + shares[0] * box["width"], box["y"] + shares[1] * box["height"]
+
+    def green_spot(self, view):
+        """Where plotly has really painted the exact minimum, found among the pixels."""
+        box = self.chart(view).bounding_box()
+        shot = self.page.screenshot(clip=box, style=".slopewise-overlay { visibility: hidden }")
+        red, green, blue = np.array(Image.open(io.BytesIO(shot)).convert("RGB"), dtype=int).T
+        across, down = np.nonzero((green > red + 20) & (green > blue + 4))
+        assert len(across) > 20
+        return np.array([box["x"] + across.mean() + 0.5, box["y"] + down.mean() + 0.5])
+
+    def frame_rate(self, seconds=2):
+        return self.page.evaluate(
+            """seconds => new Promise(done => {
+                let frames = 0;
+                const start = performance.now();
+                const count = now => {
+                    if (now - start >= 1000 * seconds) return done(1000 * frames / (now - start));
+                    frames += 1;
+                    requestAnimationFrame(count);
+                };
+                requestAnimationFrame(count);
+            })""",
+            seconds,
+        )
+
+
+def middle(locator):
+    box = locator.evaluate("node => node.getBoundingClientRect().toJSON()")
+    return np.array([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])
