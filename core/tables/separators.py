@@ -27,7 +27,9 @@ def sample_lines(text: bytes) -> list[str]:
     """The first lines that hold anything, with quoted cells reduced to a letter."""
     start = text[:300_000].decode(errors="ignore")
     lines = re.split(r"[\r\n]+", _QUOTED.sub("q", start))
-    return [line for line in lines[: -1 if len(text) > 300_000 else None] if line.strip()][:200]
+    if len(text) > 300_000 and len(lines) > 1:
+        lines.pop()  # cut short
+    return [line for line in lines if line.strip()][:200]
 
 
 def unwrap_lines(text: bytes) -> bytes:

@@ -25,7 +25,7 @@ from .workers import Progress, map_with_progress
 _LINE_END = re.compile(rb"\r\n|\r|\n")
 _OPEN_QUOTATION = re.compile(rb'(?m)^((?:[^"\r\n]* )?)"(?=[^"\r\n]*\r?$)')
 _WIDE_GAP = r"[ \t]{2,}|\t"
-_SURELY_TOO_WIDE = 100_000  # separators on a line, allowing for padding and empty cells
+_SURELY_TOO_WIDE = 20_000  # cells on a line; a spreadsheet can trail 16,384 empty ones
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,8 @@ def split_text(text: bytes, separator: str, sample: list[str], progress: Progres
     elif separator == " ":
         text = text.replace(b"\t", b" ")
     width = mode(_count_cells(line, delimiter) for line in sample[len(sample) // 2 :] or [""])
+    if width > _SURELY_TOO_WIDE:
+        check_size(1, width)
 
     def split(block: Block) -> Grid:
         return _split_regular(block, delimiter, width) or _split_irregular(block, delimiter)
