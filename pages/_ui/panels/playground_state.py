@@ -1,0 +1,92 @@
+"""The Playground's line and points as choices, so that a link or a lesson can hold them."""
+
+import math
+from functools import partial
+
+from core import InputError, ReadOptions
+from core.analysis.playground import Changes, Line, Point, Sheet, Window, best_line
+
+from .. import choices, sources
+from ..components.playground import Board
+
+LINE, POINTS, MADE_ON = "play_line", "play_points", "play_sheet"
+FRESH = (LINE, POINTS, MADE_ON, "play_drag", "play_reveal")
+FILE_NAME = "Playground points"
+_FURTHEST = 1e3  # windows away; a line from a link may be far off, but its RSS must not overflow
+
+
+def board(start: Sheet) -> Board:
+    if choices.text(MADE_ON, start.fingerprint) != start.fingerprint:
+        choices.forget(LINE, POINTS, MADE_ON)  # the model has changed under them
+    line = choices.get(LINE, start.window.flat_line, partial(_line, start.window))
+    changes = choices.get(POINTS, dict[int, Point | None](), _changes)
+    sheet = start.changed(changes)
+    return Board(start, changes, sheet, line, best_line(sheet))
+
+
+def keep(start: Sheet, line: Line, changes: Changes) -> None:
+    written = [
+        f"{number}:{_pair_text(start.window.nearest(point)) if point else ''}"
+        for number, point in changes.items()
+        if point or number in start.points
+    ]
+    choices.put(POINTS, ";".join(written) or None)
+    is_flat = line == start.window.flat_line
+    choices.put(LINE, None if is_flat else _pair_text((line.intercept, line.slope)))
+    choices.put(MADE_ON, start.fingerprint)
+
+
+def start_again() -> None:
+    choices.forget(LINE, POINTS, MADE_ON, "play_reveal")
+
+
+def use_as_data(start: Sheet) -> None:
+    """As a new upload, so that the data it started from stays in the menu."""
+    frame = board(start).sheet.to_frame()
+    reading = ReadOptions(separator=",", decimal=".", encoding="utf-8", header_row=1)
+    model = {
+        "reading": [sources.to_json(reading)],
+        "features": [frame.columns[0]],
+        "target": [frame.columns[1]],
+        "family": ["linear"],
+    }
+    _spare_own_uploads()
+    try:
+        sources.add_upload(sources.File(FILE_NAME, frame.to_csv(index=False).encode()), model)
+    except InputError as error:
+        choices.warn(f"These points cannot be a data set. {error}")
+
+
+def _spare_own_uploads() -> None:
+    """The oldest upload makes way for a new one: let that be an earlier set of these points."""
+    uploads, (_, current) = sources.uploads(), sources.selected()
+    for name in sorted(
+        uploads, key=lambda name: (uploads[name].name != FILE_NAME, name == current)
+    ):
+        uploads[name] = uploads.pop(name)
+
+
+def _line(window: Window, text: str) -> Line:
+    """`intercept,slope`."""
+    line = window.line(*_pair(text))
+    lift = abs(line.height - window.flat_line.height) / (window.y[1] - window.y[0])
+    if not (lift < _FURTHEST and abs(line.slope) < _FURTHEST * window.slopes[1]):
+        raise ValueError(text)
+    return line
+
+
+def _changes(text: str) -> dict[int, Point | None]:
+    """`3:10,12.5;7:` puts point 3 at (10, 12.5) and deletes point 7."""
+    items = (item.split(":") for item in text.split(";"))
+    return {int(number): _pair(place) if place else None for number, place in items}
+
+
+def _pair(text: str) -> Point:
+    first, second = map(float, text.split(","))
+    if not (math.isfinite(first) and math.isfinite(second)):
+        raise ValueError(text)
+    return first, second
+
+
+def _pair_text(pair: Point) -> str:
+    return ",".join(map(choices.as_text, map(float, pair)))

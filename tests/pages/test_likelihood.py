@@ -1,0 +1,86 @@
+import re
+
+import pytest
+
+from pages._ui.panels.derivation import STEPS
+from tests.support.awkward_models import AWKWARD_MODELS, HOSTILE_X, HOSTILE_Y
+from tests.support.pages import open_page, rerun, widget, words
+
+
+def formulas(app):
+    return " ".join(each.value for each in app.latex).replace("{,}", "")
+
+
+def loans(step, **more):
+    return open_page("likelihood", example="loans", derivation=step, **more)
+
+
+@pytest.mark.parametrize(
+    ("step", "expected"),
+    [
+        ("model", r"1 & 25 & 4000 \\ 1 & 30 & 8000 \\ 1 & 28 & 5000 \\ 1 & 33 & 7500 \\ 1 & 40"),
+        ("errors", r"\sigma &= 4281.99"),
+        ("likelihood", r"5.76{\times}10^{-22}"),
+        ("log", "= -46.41 - 2.50 = -48.91"),
+        ("cost", r"\frac{91677220}{2 \cdot 5} = 9167722"),
+        ("gradient", r"\begin{bmatrix} 0 \\ 0 \\ 0 \end{bmatrix}"),
+        ("normal", r"5 & 156 & 36500 \\ 156 & 4998 & 1207500 \\ 36500 & 1207500 & 305250000"),
+        ("normal", r"260000 \\ 8630000 \\ 2210000000"),
+        ("r_squared", r"\frac{91677220}{2730000000} = 0.9664"),
+    ],
+)
+def test_each_step_is_filled_in_with_the_loan_table(step, expected):
+    assert expected in formulas(loans(step))
+
+
+def test_the_sliders_move_log_l_against_rss():
+    app = loans("log")
+    assert "σ̂ = √(RSS/m) = 4,281.99, where log L = −48.91" in words(app)
+    rerun(widget(app, "select_slider", "Coefficient θ₁").set_value(1.0))
+    assert "log L = −51.41" in words(app) and "RSS = 183,354,439" in words(app)
+    rerun(widget(app, "select_slider", "Error spread σ").set_value(2.0))
+    assert "log L = −51.12" in words(app) and "RSS = 183,354,439" in words(app)
+    assert (app.query_params["nudge"], app.query_params["stretch"]) in [("1", "2"), (["1"], ["2"])]
+
+
+def test_a_link_can_stop_between_the_marks_and_a_bad_one_is_reported():
+    assert "RSS = 97,407,046" in words(loans("log", nudge=0.25, moved="Monthly Income"))
+    assert "stretch=0 does not fit" in words(loans("log", stretch=0))
+
+
+def test_large_matrices_are_elided():
+    app = open_page("likelihood", example="longley", derivation="model")
+    (x, *_) = re.findall(r"begin\{bmatrix\}(.*?)\\end", formulas(app))
+    rows = [row.split("&") for row in x.split(r"\\")]
+    assert [len(row) for row in rows] == [5] * 5
+    assert rows[3][3].strip() == r"\ddots" and rows[-1][-1].strip() == "1962"
+    assert "m = 16 rows and 7 columns" in words(app)
+
+
+@pytest.mark.parametrize("name", AWKWARD_MODELS)
+def test_every_step_withstands_an_awkward_model(name):
+    app = open_page("likelihood", **AWKWARD_MODELS[name])
+    for step in STEPS:
+        nudge = "0" if step in ("errors", "log") else "-0.7"
+        app.session_state["choices"] |= {"derivation": [step], "nudge": [nudge]}
+        rerun(app)
+        assert not app.error and len(app.get("plotly_chart")) == 2
+        assert formulas(app) and not re.search("undefined|infty|nan", formulas(app))
+
+
+def test_what_is_special_about_a_model_is_said():
+    def said(name, **more):
+        return words(open_page("likelihood", **AWKWARD_MODELS[name], **more))
+
+    assert "rises without limit" in said("exact")
+    assert "the horizontal axis is its prediction" in said("categories")
+    assert "uncentred R²" in said("no intercept", derivation="r_squared")
+    assert HOSTILE_X in said("hostile names")
+    assert HOSTILE_Y in said("hostile names", derivation="errors")
+
+
+def test_a_logistic_model_leads_to_a_linear_example():
+    app = open_page("likelihood", example="breast_cancer")
+    assert "target is a class" in words(app) and app.get("page_link")
+    rerun(widget(app, "button", "Use a linear example").click())
+    assert "m = 235 rows" in words(app)
