@@ -13,6 +13,7 @@ _HINT = re.compile(rb'"?sep=([,;|\t ])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 _QUOTED = re.compile(r'(?<![^\s,;|])"(?:[^"]|"")*"')
 _WRAPPED_LINE = re.compile(rb'(?<![^\r\n])"([^\r\n]*)"(?![^\r\n])')
 _NAMES_IN_ONE_CELL = re.compile(rb'"?[^\d\r\n][^\r\n]*?[,;\t][^ \d]')
+_BARE_COMMA = re.compile(r"(?<!\d),(?! )|,(?![\d ])")
 # A comma after a blank, or with no digit on one side, is not part of a number.
 _COMMA_OUTSIDE_NUMBER = re.compile(r"(?<!\d),|,(?!\d)")
 
@@ -60,6 +61,8 @@ def find_separator(lines: list[str]) -> str:
         offered.remove(" ")
     steady = {mark: _lines_alike(lines, body, mark) for mark in offered}
     offered = [mark for mark in offered if steady[mark] == max(steady.values())]
+    if offered[1:] and "," in offered and not any(map(_BARE_COMMA.search, body)):
+        offered.remove(",")  # as in `June 6, 2002;5`
     if len(offered) < 2:
         return offered[0] if offered else ";"
     sample = re.sub("[\0'\"]", "", "\n".join(line[:500] for line in lines[:30]))
