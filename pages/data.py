@@ -40,7 +40,7 @@ if columns.open:
     with columns:
         described = derived()(lambda table: describe_columns(table.frame))(table)
         show.table(described.rename(columns=str.capitalize))
-        editing.column_controls(source)
+        editing.column_controls(bench)
 if options.open:
     with options:
         reading.options(source)

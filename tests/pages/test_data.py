@@ -46,7 +46,7 @@ def test_columns_show_their_types_and_gaps():
 )
 def test_bad_input_names_its_cause_and_keeps_the_data(content, cause):
     app = open_page("fit", example="loans")
-    rerun(app.file_uploader[0].set_value(("bad.csv", content, "text/csv")))
+    rerun(app.sidebar.file_uploader[0].set_value(("bad.csv", content, "text/csv")))
     assert cause in plain(app.warning[0].value)
     assert metrics(app)["R²"] == "0.9664"
 

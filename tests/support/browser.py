@@ -65,7 +65,7 @@ class App:
         """Through the top navigation."""
         if group:
             self.page.get_by_test_id("stTopNavSection").filter(has_text=group).first.click()
-        links = self.page.locator("[data-testid^=stTopNav] a, a[data-testid^=stTopNav]")
+        links = self.page.locator("a[data-testid^=stTopNav]")
         links.filter(has_text=title, visible=True).first.click()
         expect(self.page).to_have_title(f"{title} · Slopewise")
         return self.settle()

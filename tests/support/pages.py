@@ -16,7 +16,7 @@ def open_page(page="data", upload=None, **address):
     app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=120)
     if upload is not None:
         app.run()
-        app.file_uploader[0].set_value(("mine.csv", upload, "text/csv")).run()
+        app.sidebar.file_uploader[0].set_value(("mine.csv", upload, "text/csv")).run()
         app.session_state["choices"] |= _as_lists(address)
     else:
         app.query_params.update(_as_lists(address))
@@ -41,7 +41,10 @@ def words(app):
     """Everything that the page says in sentences, alerts and small tables."""
     kinds = (app.markdown, app.caption, app.info, app.success, app.warning, app.error)
     said = [plain(element.value) for kind in kinds for element in kind]
-    tables = [re.sub("<[^>]+>", " ", element.proto.body) for element in app.get("html")]
+    tables = [
+        re.sub("(?s)<style>.*</style>|<[^>]+>", " ", element.proto.body)
+        for element in app.get("html")
+    ]
     return " ".join(" ".join([*said, *map(html.unescape, tables)]).split())
 
 

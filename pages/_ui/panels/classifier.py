@@ -51,8 +51,8 @@ def decisions(fit: Fit) -> None:
     show.sentence(decision_reading(confusion, classes[1], threshold))
     show.caption(
         f"Precision is the share of those called {classes[1]} that are; recall is the share of "
-        f"those that are {classes[1]} that get called so. AUC, the area under the ROC curve, is the "
-        f"chance that such a row outscores one of the others. {scores.note}"
+        f"those that are {classes[1]} that get called so. AUC, the area under the ROC curve, is "
+        f"the chance that such a row outscores one of the others. {scores.note}"
     )
 
 

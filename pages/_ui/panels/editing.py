@@ -8,12 +8,13 @@ import pandas as pd
 import streamlit as st
 
 from core import InputError, ReadOptions, Table
-from core.design import row_numbers, sorted_levels
+from core.design import ModelSpec, row_numbers, sorted_levels
 from core.tables import COLUMN_TYPES, Edits, column_kind
 
 from .. import choices, sources, widgets
 from ..memo import derived
 from ..sources import Source
+from ..workbench import Workbench
 from .reading import reread
 
 _CELLS_ON_A_PAGE = 20_000
@@ -53,8 +54,8 @@ def row_editor(source: Source) -> None:
     )
 
 
-def column_controls(source: Source) -> None:
-    frame = source.table.frame
+def column_controls(bench: Workbench) -> None:
+    source, frame = bench.source, bench.table.frame
     with st.container(horizontal=True):
         name = widgets.select("Column", "column", list(frame), width=240)
         kind = column_kind(frame[name])
@@ -65,7 +66,7 @@ def column_controls(source: Source) -> None:
                 list(COLUMN_TYPES).index(kind),
                 format_func=COLUMN_TYPES.__getitem__,
                 width=200,
-                **widgets.bound("column type", kind, partial(_retype, source, name)),
+                **widgets.bound("column type", kind, partial(_retype, bench, name)),
             )
         if kind == "category" and 1 < len(levels := _levels(source.table, name)) <= _MOST_LEVELS:
             st.selectbox(
@@ -124,7 +125,11 @@ def _change(source: Source, edits: Edits) -> None:
         sources.store("edits", edits)
 
 
-def _retype(source: Source, name: str, kind: str) -> None:
+def _retype(bench: Workbench, name: str, kind: str) -> None:
+    source = bench.source
+    if isinstance(bench.model, ModelSpec):  # the starting model goes by type, and would change
+        choices.put("target", bench.model.target)
+        choices.put("features", bench.model.features)
     types = dict(sources.stored(ReadOptions, "reading").column_types) | {name: kind}
     _rebase(source, name, None)
     reread(source, column_types=tuple(types.items()))

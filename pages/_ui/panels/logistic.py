@@ -71,9 +71,9 @@ def why_not_a_line(fit: Fit) -> None:
         with column:
             st.markdown(f"**{title}**")
             show.chart(figure, title)
+    negatives = counted(below, "negative probability", "negative probabilities")
     fault = (
-        f"The straight line gives {counted(below, 'negative probability', 'negative probabilities')}"
-        f" and {above:,} above 1."
+        f"The straight line gives {negatives} and {above:,} above 1."
         if below or above
         else "On these rows the straight line stays between 0 and 1, but only because they stop."
     )

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, cast
 
+import streamlit as st
+
 from core import InputError, Table
 from core.design import ModelSpec, model_spec, sorted_levels
 from core.design.spec import Family, PenaltyKind

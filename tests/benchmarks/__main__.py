@@ -1,0 +1,9 @@
+"""`python -m tests.benchmarks [NAME …]`: every benchmark, or those named."""
+
+import sys
+from importlib import import_module
+
+NAMES = ["fitting", "penalties", "reading", "playback", "classroom", "large_data", "uploads"]
+
+for name in sys.argv[1:] or NAMES:
+    import_module(f"tests.benchmarks.{name}").measure()

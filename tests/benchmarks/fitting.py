@@ -1,0 +1,66 @@
+"""Linear and logistic fits, with standard errors, beside scikit-learn and statsmodels."""
+
+import tracemalloc
+
+import numpy as np
+import pandas as pd
+import statsmodels.api as sm
+from sklearn.linear_model import LinearRegression, LogisticRegression
+
+from core import fit_linear, fit_logistic
+from tests.benchmarks.timing import best_times
+
+
+def table(rows, columns=20):
+    random = np.random.default_rng(0)
+    x = pd.DataFrame(random.normal(size=(rows, columns))).add_prefix("x")
+    signal = x.to_numpy() @ random.normal(size=columns)
+    return x, signal + random.normal(size=rows), 1 * (signal / 3 > random.logistic(size=rows))
+
+
+def linear():
+    x, y, _ = table(1_000_000)
+    frame = x.assign(y=y)
+
+    def ours(solver="qr"):
+        fit = fit_linear(frame, "y", x.columns, solver=solver)
+        return fit.coefficients, fit.summary.r_squared
+
+    def statsmodels():
+        fit = sm.OLS(y, sm.add_constant(x)).fit()
+        return fit.bse, fit.rsquared
+
+    exact, descent, sklearn, theirs = best_times(
+        ours, lambda: ours("gd"), lambda: LinearRegression().fit(x, y), statsmodels
+    )
+    tracemalloc.start()
+    ours()
+    extra = tracemalloc.get_traced_memory()[1] / frame.memory_usage().sum()
+    tracemalloc.stop()
+    print(f"fit_linear, 1,000,000 x 20: {exact:.3f} s")
+    print(f"  scikit-learn {sklearn:.3f} s: {sklearn / exact:.1f} times as fast (aim 1.5)")
+    print(f"  statsmodels {theirs:.3f} s: {theirs / exact:.1f} times as fast (aim 5)")
+    print(
+        f"  solver='gd' {descent:.3f} s: {descent / exact:.2f} times the exact fit (aim 2 at most)"
+    )
+    print(f"  extra memory: {extra:.2f} times the data (aim 2 at most)")
+
+
+def logistic():
+    x, _, y = table(200_000)
+    frame = x.assign(y=y)
+    ours, theirs, sklearn = best_times(
+        lambda: fit_logistic(frame, "y", x.columns).coefficients,
+        lambda: sm.Logit(y, sm.add_constant(x)).fit(disp=0).bse,
+        lambda: LogisticRegression(C=np.inf, solver="newton-cholesky").fit(x, y),
+    )
+    print(f"fit_logistic, 200,000 x 20: {ours:.3f} s")
+    print(f"  statsmodels {theirs:.3f} s: {theirs / ours:.1f} times as fast (aim 1)")
+    print(
+        f"  scikit-learn, no standard errors, {sklearn:.3f} s: {sklearn / ours:.2f} times as fast"
+    )
+
+
+def measure():
+    linear()
+    logistic()
