@@ -58,6 +58,8 @@ def find_separator(lines: list[str]) -> str:
     if offered in (["\t"], ["\t", " "]) and _tabs_only_align(body):
         return " "
     if len(offered) > 1 and " " in offered:
+        if _only_spaces_fit_a_header(lines, body, offered):
+            return " "
         offered.remove(" ")
     steady = {mark: _lines_alike(lines, body, mark) for mark in offered}
     offered = [mark for mark in offered if steady[mark] == max(steady.values())]
@@ -69,6 +71,18 @@ def find_separator(lines: list[str]) -> str:
     with warnings.catch_warnings(action="ignore"):
         dialect = clevercsv.Detector().detect(sample, delimiters=offered)
     return str(dialect.delimiter) if dialect and dialect.delimiter in offered else offered[0]
+
+
+def _only_spaces_fit_a_header(lines: list[str], body: list[str], offered: list[str]) -> bool:
+    """As in `tags score` over `a;b 7`, where the semicolon is part of a label."""
+    others = [mark for mark in offered if mark != " "]
+    wordy = [line for line in lines if not re.search(r"\d", line)]
+    if any(mark in line for line in wordy for mark in others):
+        return False
+    size = mode(len(words_in(line)) for line in body)
+    padded = any(f"{mark} " in line for line in body for mark in others)
+    has_number = all(any(map(read_numeral, words_in(line))) for line in body)
+    return has_number and not padded and any(len(words_in(line)) == size for line in wordy)
 
 
 def _lines_alike(lines: list[str], body: list[str], mark: str) -> int:
