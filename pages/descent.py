@@ -31,7 +31,7 @@ with stage:
 with screen:
     play(film_of(problem, race, window), "player", partial(start_at, window))
 
-show.notes(penalty_notes(bench.penalty))
+show.notes(penalty_notes(problem, bench.penalty_kind))
 show_verdict(problem, race)
 show_outlook(problem, race)
 show_detail(problem, race)

@@ -85,13 +85,15 @@ def principal_plane(anchor: Floats, path: Floats) -> Plane:
 
 
 def telling_terms(problem: Problem, anchor: Floats) -> tuple[int, ...]:
-    """The two coefficients with most to show: the slopes that matter most, if there are two."""
+    """The two coefficients with most to show: those with farthest to go, slopes for choice."""
     n_terms = len(anchor)
     if n_terms <= 2:
         return tuple(range(n_terms))
-    first = int(problem.design.spec.intercept)
-    sizes = np.abs(problem.to_standard @ anchor)[first:]
-    return tuple(sorted(first + int(at) for at in np.argsort(-sizes, kind="stable")[:2]))
+    sizes = np.abs(problem.to_standard @ anchor)
+    # Valleys lie between slopes, but an intercept that dwarfs them is most of the journey.
+    if problem.design.spec.intercept and sizes[0] < 2 * sizes[1:].max():
+        sizes[0] = -1
+    return tuple(sorted(np.argsort(-sizes, kind="stable")[:2].tolist()))
 
 
 def window_on(

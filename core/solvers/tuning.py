@@ -10,6 +10,7 @@ from .problem import Problem
 
 MOST_STEPS = 100_000
 _MOST_CELL_VISITS = 2e9
+_EXPONENTIAL = 20  # costs about as much as this many cells
 _ALL_KEPT = 400
 
 
@@ -52,9 +53,11 @@ def with_decay(run: Run) -> Run:
 def affordable_steps(problem: Problem, rule: type[Optimiser]) -> int:
     """As many steps as take a few seconds at most."""
     p = problem.design.n_terms
-    cells = p * (p if isinstance(problem.objective, SquaredError) else 10 * problem.design.n_rows)
-    most = rule.patience if rule is Newton else MOST_STEPS
-    return int(min(max(round_down(_MOST_CELL_VISITS / cells), 50), most))
+    rows = p if isinstance(problem.objective, SquaredError) else problem.design.n_rows
+    cells, fewest = rows * (p + _EXPONENTIAL), 100
+    if rule is Newton:
+        cells, fewest = cells * p, 20
+    return int(min(max(round_down(_MOST_CELL_VISITS / cells), fewest), MOST_STEPS))
 
 
 def steps_to_keep(last: int) -> list[int]:

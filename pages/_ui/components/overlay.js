@@ -87,6 +87,10 @@ export class Overlay {
       }
     });
   }
+
+  isBlank() {
+    return [...this.svg.children].every((path) => !path.getAttribute("d"));
+  }
 }
 
 function pathOf(mark, { toUnit, toPixel }, scale) {

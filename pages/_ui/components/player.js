@@ -27,6 +27,16 @@ class Player {
       if (this.box.contains(target) || target.contains(this.box)) this.transport.press(event);
     };
     document.addEventListener("keydown", this.onKey);
+    // A lesson or a message above the player takes its height from the views, not from the bar.
+    const page = root.closest("[data-testid=stMainBlockContainer]");
+    this.observer = new ResizeObserver(() => requestAnimationFrame(() => this.fitBelow(page)));
+    this.observer.observe(page);
+    this.fitBelow(page);
+  }
+
+  fitBelow(page) {
+    const above = this.box.getBoundingClientRect().top - page.getBoundingClientRect().top;
+    this.box.style.setProperty("--above", `${Math.round(above)}px`);
   }
 
   async update(film, send) {
@@ -58,6 +68,7 @@ class Player {
 
   destroy() {
     this.transport.stop();
+    this.observer.disconnect();
     document.removeEventListener("keydown", this.onKey);
     for (const view of this.views.values()) view.chart.destroy();
   }

@@ -29,7 +29,10 @@ export class View {
 
   show(position) {
     this.moving.draw(marksAt(this.layers, position));
-    const held = headsAt(this.layers, position).every((head) => this.chart.holds(head));
+    const heads = headsAt(this.layers, position);
+    // A boundary that is not drawn may simply not exist, as at θ = 0.
+    const isLost = this.moving.isBlank() && this.chart.projection() && !this.layers[0].jumps;
+    const held = !isLost && heads.every((head) => this.chart.holds(head));
     if (this.flag.hidden !== held) this.flag.hidden = held;
   }
 }

@@ -34,7 +34,7 @@ _RACES = {
 
 def choose_race(bench: Workbench) -> tuple[Problem, Race]:
     """The places come first, because what is at the top depends on what is below it."""
-    ridge = bench.penalty.strength if bench.penalty and bench.penalty.kind == "ridge" else 0.0
+    ridge = bench.penalty.strength if bench.penalty_kind == "ridge" and bench.penalty else 0.0
     design = bench.wide_design if ridge else bench.design
     top, middle = st.container(key="descent_rate", gap=None), st.container()
     scaling, rivalry = st.container(), st.container()
@@ -77,14 +77,14 @@ def _choose_scaling(ridge: float) -> bool:
 
 def _choose_effort(problem: Problem, rule: type[Optimiser]) -> tuple[int, int | None]:
     n_rows = problem.design.n_rows
-    most = tuning.affordable_steps(problem, OPTIMISERS["gd"])
+    most = tuning.affordable_steps(problem, rule)
     left, right = st.columns(2, gap="xsmall")
     with left:
         steps = widgets.number("Steps", "steps", min(_USUAL_STEPS, most), 1, most)
     with right:
         advice = f"Rows in each step: all {n_rows:,} is batch descent, and 1 is stochastic."
         size = widgets.number("Batch size", "batch", n_rows, 1, n_rows, help=advice)
-    return min(steps, tuning.affordable_steps(problem, rule)), None if size == n_rows else size
+    return steps, None if size == n_rows else size
 
 
 def _choose_details(run: Run) -> Run:
@@ -96,7 +96,7 @@ def _choose_details(run: Run) -> Run:
     if widgets.toggle("Let the rate decay", "decay", False, help=advice):
         run = tuning.with_decay(run)
     is_random = run.batch_size is not None or choices.text("race") == "batches"
-    return replace(run, seed=widgets.seed()) if is_random else run
+    return replace(run, seed=widgets.seed("shuffle")) if is_random else run
 
 
 def _choose_start(n_terms: int) -> Start:

@@ -1,10 +1,10 @@
 """How the descent ended, and the one click that would mend it."""
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
 from core.analysis.convergence import Verdict, compact, outlook, passes, percent, verdict
-from core.design import Penalty
 from core.solvers.descent import Trace
 from core.solvers.problem import Problem
 from core.wording import counted
@@ -27,9 +27,12 @@ _OTHERWISE = (st.warning, "orange", ":material/hourglass_bottom:")
 
 def show_badge(problem: Problem, race: Race) -> None:
     """Beside the player, where it is seen without scrolling."""
-    title, last = _verdict_of(problem, race).title, traces_of(problem, race)[0].steps[-1]
+    title, trace = _verdict_of(problem, race).title, traces_of(problem, race)[0]
     _, colour, icon = _LOOKS.get(title, _OTHERWISE)
-    words = f"{title} in {counted(int(last), 'step')}" if title == "Converged" else title
+    words = title + {
+        "Converged": f" in {counted(int(trace.steps[-1]), 'step')}",
+        "Out of steps": f", {percent(trace.distance)} off",
+    }.get(title, "")
     st.badge(words, icon=icon, color=colour)  # type: ignore[arg-type]
 
 
@@ -43,11 +46,12 @@ def show_verdict(problem: Problem, race: Race) -> None:
         show.table(_results(problem, race, traces))
 
 
-def penalty_notes(penalty: Penalty | None) -> list[str]:
-    if penalty is None:
+def penalty_notes(problem: Problem, chosen: str | None) -> list[str]:
+    if problem.is_penalised:
+        strength = float(np.max(problem.objective.penalty))
+        return [f"The loss includes the ridge penalty, with λ = {compact(strength)}."]
+    if chosen != "lasso":
         return []
-    if penalty.kind == "ridge":
-        return [f"The loss includes the ridge penalty, with λ = {compact(penalty.strength)}."]
     return [
         "The lasso penalty has a corner at zero, where there is no gradient to follow, so this "
         "page descends the loss without it."

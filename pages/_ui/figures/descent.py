@@ -49,8 +49,8 @@ def small_scene(titles: Sequence[str], limits: Sequence[Limits], eye: Sequence[f
         settings |= {"tickfont": {"size": 11}, "exponentformat": "B", "tickangle": 0}
         del settings["gridcolor"]  # left to the theme
     view = {
-        "camera": {"eye": dict(zip("xyz", eye, strict=True)), "center": {"z": -0.28}},
-        "aspectratio": {"x": 1.1, "y": 1.1, "z": 0.85},
+        "camera": {"eye": dict(zip("xyz", eye, strict=True)), "center": {"z": -0.33}},
+        "aspectratio": {"x": 1.1, "y": 1.1, "z": 0.75},
     }
     margin = dict.fromkeys("lrtb", 0)
     return go.Figure(
@@ -72,9 +72,7 @@ def surface_figure(
     landscape: Landscape, titles: Sequence[str], heights: Limits, exact: Floats | None
 ) -> go.Figure:
     """`exact` is the optimum's position on the plane, then its loss."""
-    figure = small_scene(
-        [*titles, "Loss J"], [*landscape.window.limits, heights], (0.95, -1.85, 0.9)
-    )
+    figure = small_scene([*titles, "Loss J"], [*landscape.window.limits, heights], (1.0, -1.8, 1.1))
     x, y = landscape.axes
     figure.add_surface(
         x=x,
@@ -89,7 +87,7 @@ def surface_figure(
     )
     if exact is not None:
         place = dict(zip("xyz", exact[:, None], strict=True))
-        figure.add_scatter3d(**place, **_exact_marker(5))
+        figure.add_scatter3d(**place, **_exact_marker(6))
     return figure
 
 
@@ -123,7 +121,7 @@ def profile_figure(
     style = {"color": MUTED, "width": 2.5}
     figure.add_scatter(x=x, y=y, mode="lines", line=style, showlegend=False, hoverinfo="skip")
     if exact is not None:
-        figure.add_scatter(x=exact[:1], y=exact[1:], **_exact_marker(15))
+        figure.add_scatter(x=exact[:1], y=exact[1:], cliponaxis=False, **_exact_marker(15))
     return figure
 
 
@@ -136,7 +134,7 @@ def loss_limits(curves: Sequence[Floats], least: float | None) -> tuple[Limits, 
     low = float(losses[losses > 1e-12 * min(curves[0][0], high)].min(initial=high))
     if high > _LOG_FROM * low:
         ends = padded(np.log10([low, high]), 0.05)
-        return (10 ** ends[0], 10 ** min(ends[1], 300)), True
+        return (10 ** ends[0], 10 ** min(ends[1], 300.0)), True
     return padded(np.append(losses, high)), False
 
 

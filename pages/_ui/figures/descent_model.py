@@ -39,7 +39,7 @@ def _heights(problem: Problem, sketch: Sketch, shown: Observations) -> Limits:
     exact = shown.y if problem.optimum is None else sketch.predictions(problem, problem.optimum)
     values = np.append(shown.y, np.clip(exact, *padded(shown.y, 0.5)))
     with_zero = np.append(values, 0)
-    return padded(with_zero if np.ptp(with_zero) < 4 * np.ptp(values) else values)
+    return padded(with_zero if np.ptp(with_zero) < 5 * np.ptp(values) else values)
 
 
 def _lines(problem: Problem, sketch: Sketch, shown: Observations) -> Backdrop:

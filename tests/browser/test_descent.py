@@ -1,0 +1,210 @@
+import re
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.data import as_csv, mixed_frame
+from tests.support.descent import Player, middle
+
+VIEWS = ("surface", "contours", "model", "loss")
+
+
+def near(place, pixels=2):
+    return pytest.approx(place, abs=pixels)
+
+
+def test_it_opens_paused_with_everything_on_a_projector_screen(app):
+    player = Player(app, "example=loans")
+    app.page.wait_for_timeout(500)
+    assert player.step == 0
+    rate = app.page.get_by_role("spinbutton", name="Learning rate α")
+    for part in (*map(player.chart, VIEWS), player.button("Play"), player.status, rate):
+        expect(part).to_be_in_viewport(ratio=1)
+
+
+def test_buttons_keys_and_slider_move_every_view(app):
+    player = Player(app, "example=engel")
+    app.page.keyboard.press("ArrowRight")
+    assert player.step == 1
+    # From zero, on standardised terms, a tenth of the way to the mean of 624.15.
+    expect(player.status).to_contain_text("θ₀ = 62.4150")
+    expect(app.page.locator(".slopewise-rule")).to_contain_text("62.415 − 0.1 × (−561.74) = 118.59")
+    drawn = [player.marks(view, "model" if view == "model" else "head") for view in VIEWS]
+    before = [mark.get_attribute("d") for mark in drawn]
+    player.button("Forward").click()
+    assert player.step == 2
+    assert all(mark.get_attribute("d") != path for mark, path in zip(drawn, before, strict=True))
+    player.button("Back").click()
+    assert [mark.get_attribute("d") for mark in drawn] == before
+    player.slider.fill("40")
+    player.slider.press("ArrowLeft")
+    assert player.step == 39
+    player.slider.press("Space")
+    expect(player.slider).not_to_have_value("39")
+    player.button("Pause").click()
+    paused = player.step
+    app.page.wait_for_timeout(400)
+    assert player.step == paused
+    app.page.get_by_label("Speed").select_option("8")
+    player.button("Play").click()
+    expect(player.slider).to_have_value("75")
+    expect(player.button("Play")).to_be_visible()
+
+
+def test_the_path_ends_on_the_painted_minimum_after_turning_zooming_and_resizing(app):
+    player = Player(app, "example=engel")
+    player.go_to_end()
+    places = [player.head("surface")]
+
+    def check():
+        app.page.mouse.move(0, 0)
+        player.wait()
+        places.append(player.head("surface"))
+        assert places[-1] == near(player.green_spot("surface"), 4)
+        assert player.head("contours") == near(player.green_spot("contours"))
+
+    check()
+    player.drag("surface", (0.5, 0.3), (0.7, 0.45))
+    check()
+    app.page.mouse.move(*player.place("surface", (0.5, 0.2)))
+    app.page.mouse.wheel(0, -300)
+    whole = player.head("contours")
+    player.drag("contours", (0.5, 0.15), (0.85, 0.55))
+    check()
+    assert player.head("contours") != near(whole, 10)
+    assert "start=" not in app.page.url
+    app.page.set_viewport_size({"width": 1500, "height": 950})
+    check()
+    app.page.add_style_tag(content=":root { --slopewise-scale: 1.4 }")
+    check()
+    assert float(player.marks("loss", "trail").get_attribute("stroke-width")) == 2.5 * 1.4
+    assert places[2] != near(places[1], 3)
+
+
+@pytest.mark.parametrize("address", ["example=loans", "example=loans&race=optimisers"])
+def test_the_overlay_follows_logarithmic_axes(app, address):
+    player = Player(app, address)
+    player.go_to_end()
+    painted = player.chart("loss").locator(".js-line").first
+    edges = "node => Object.values(node.getBoundingClientRect().toJSON())"
+    assert player.marks("loss", "trail").last.evaluate(edges) == near(painted.evaluate(edges), 3)
+
+
+def test_the_camera_survives_play_and_new_settings(app):
+    player = Player(app, "example=engel")
+    usual = player.head("surface")
+    player.drag("surface", (0.4, 0.3), (0.7, 0.35))
+    turned = player.head("surface")
+    assert turned != near(usual, 15)
+    player.button("Play").click()
+    expect(player.slider).not_to_have_value("0")
+    player.drag("surface", (0.7, 0.35), (0.6, 0.35))
+    player.slider.press("Home")
+    assert player.head("surface") != near(turned, 5)
+    turned = player.head("surface")
+    app.type("Learning rate α", 0.3)
+    app.click("More settings").click("RSS/m")  # the same shape, but a new figure
+    player.wait()
+    expect(player.status).to_contain_text("J = 465,66")
+    assert player.head("surface") == near(turned)
+
+
+def test_a_click_sets_the_start_and_it_outlasts_a_page_switch_and_a_reload(app):
+    player = Player(app, "example=engel&rate=0.2")
+    place = player.place("contours", (0.7, 0.2))
+    app.page.mouse.click(*place)
+    expect(app.page).to_have_url(re.compile("start="))
+    player.wait()
+    assert player.head("contours") == near(place)
+    app.go_to("Fit").go_to("Descent")
+    app.page.reload()
+    player.wait()
+    assert player.head("contours") == near(place)
+    expect(app.page.get_by_role("spinbutton", name="Learning rate α")).to_have_value("0.2")
+
+
+def test_a_tiny_rate_can_be_typed_and_slid(app):
+    player = Player(app, "example=loans&standardise=off")
+    app.type("Learning rate α", "3.3e-8")
+    expect(app.main).to_contain_text("The learning rate 3.3e−8 is above")
+    app.page.get_by_role("slider", name="logarithmic").press("ArrowLeft")
+    player.wait()
+    expect(app.page).to_have_url(re.compile(r"rate=2\.5e-08"))
+    expect(app.main).to_contain_text("Not converged")
+
+
+def test_divergence_is_drawn_inside_the_axes(app):
+    player = Player(app, "example=engel&rate=2.2")
+    player.go_to_end()
+    frame = player.chart("contours").locator(".nsewdrag").bounding_box()
+    trail = player.marks("contours", "trail")
+    box = trail.evaluate("node => node.getBoundingClientRect().toJSON()")
+    assert box["width"] == near(frame["width"], 4)
+    assert middle(trail) == near(player.green_spot("contours"), 3)
+    expect(player.chart("contours").get_by_text("Off the chart")).to_be_visible()
+    expect(player.chart("loss").get_by_text("Off the chart")).to_be_hidden()
+
+
+def test_newton_wins_the_race_over_log_loss(app):
+    player = Player(app, "example=breast_cancer")
+    app.choose("Race against", "Other optimisers")
+    player.wait()
+    player.slider.fill("8")
+    heads = player.marks("contours", "head")
+    expect(heads).to_have_count(4)
+    gaps = [np.linalg.norm(middle(head) - player.green_spot("contours")) for head in heads.all()]
+    assert gaps[0] < 4 < 20 < gaps[-1]
+    boundaries = {line.get_attribute("d") for line in player.marks("model", "model").all()}
+    assert len(boundaries - {""}) == 4
+    expect(app.page.get_by_role("row", name="Newton")).to_contain_text("converged")
+
+
+def test_the_views_change_between_flat_and_solid_with_the_model(app):
+    player = Player(app, "example=engel")
+    for _ in range(2):
+        app.click("Intercept")
+        player.wait()
+        player.go_to_end()
+        assert player.head("surface") == near(player.green_spot("surface"), 4)
+
+
+def test_column_names_stay_literal(app):
+    feature, target = "<b>a</b>", "price ($) *net* $x$"
+    frame = mixed_frame()[["a", "y"]].set_axis([feature, target], axis=1)
+    app.open("/descent").upload("mine.csv", as_csv(frame))
+    player = Player(app, None)
+    expect(player.chart("contours").locator(".ytitle")).to_have_text(f"θ₁ {feature}")
+    expect(player.chart("model").locator(".xtitle")).to_have_text(feature)
+    expect(player.chart("model").locator(".ytitle")).to_have_text(target)
+    expect(app.page.get_by_role("cell", name=f"θ₁ {feature}")).to_have_count(1)
+
+
+def test_leaving_the_page_gives_back_its_webgl_contexts(app):
+    player = Player(app, "example=loans")
+    app.page.evaluate(
+        """window.contexts = [...document.querySelectorAll('.slopewise .gl-container canvas')]
+            .map(canvas => canvas.getContext('webgl'))
+            .filter(context => context?.canvas.parentNode.id === 'scene')"""
+    )
+    player.button("Play").click()
+    app.go_to("Data")
+    assert app.page.evaluate("contexts.map(context => context.isContextLost())") == [True, True]
+
+
+def test_a_phone_gets_one_column_and_can_tap_a_start(new_app):
+    app = new_app(viewport={"width": 390, "height": 800}, has_touch=True, is_mobile=True)
+    player = Player(app, "example=engel")
+    boxes = [player.chart(view).bounding_box() for view in VIEWS]
+    assert len({box["x"] for box in boxes}) == 1
+    assert all(300 < box["width"] <= 390 for box in boxes)
+    player.chart("contours").scroll_into_view_if_needed()
+    app.page.touchscreen.tap(*player.place("contours", (0.6, 0.3)))
+    expect(app.page).to_have_url(re.compile("start="))
+
+
+def test_charts_take_the_text_colour_of_a_dark_page(new_app):
+    player = Player(new_app(color_scheme="dark"), "example=engel")
+    ink = player.status.evaluate("node => getComputedStyle(node).color")
+    assert int(re.findall(r"\d+", ink)[0]) > 200
+    expect(player.chart("model").locator(".xtitle")).to_have_css("fill", ink)

@@ -1,0 +1,190 @@
+import base64
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from tests.support.data import CASES, as_csv, example, mixed_frame
+from tests.support.descent import textbook_matrix
+from tests.support.pages import metrics, open_page, rerun, widget, words
+
+LOANS = example("loans")
+SEPARATED = (CASES / "logistic-complete-separation.csv").read_bytes()
+
+
+def film(app):
+    def refuse(constant):
+        raise AssertionError(f"{constant} would break the player")
+
+    (player,) = app.get("bidi_component")
+    return json.loads(player.proto.json, parse_constant=refuse)
+
+
+def view(app, name):
+    return next(each for each in film(app)["views"] if each["name"] == name)
+
+
+def path_in(app, name):
+    return np.array([each for each in view(app, name)["layers"] if "points" in each][-1]["points"])
+
+
+def line_at(line, frame):
+    return "".join(map("".join, zip(line["parts"], [*line["frames"][frame], ""], strict=False)))
+
+
+def wide_frame():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.normal(size=(6_000, 30))).add_prefix("x")
+    return frame.assign(y=frame.sum(axis=1) + random.normal(size=len(frame)))
+
+
+MODELS = {
+    "the mean": {"example": "engel", "features": ""},
+    "no intercept": {"example": "engel", "intercept": "off"},
+    "categories alone": {"example": "penguins", "features": "Species"},
+    "lines by category": {"example": "penguins"},
+    "a plane": {"example": "loans"},
+    "cycles over dates": {"example": "co2"},
+    "ridge": {"example": "longley", "penalty": "ridge"},
+    "a sigmoid": {"example": "breast_cancer", "features": "Mean radius"},
+    "a curved boundary": {"example": "breast_cancer", "degree": 2},
+    "separation": {"upload": SEPARATED},
+    "an exact fit": {"upload": (CASES / "perfect-fit.csv").read_bytes()},
+    "fifth powers": {"upload": (CASES / "years-degree-5.csv").read_bytes(), "degree": 5},
+    "trillions": {"upload": (CASES / "trillions-beside-fractions.csv").read_bytes()},
+    "thirty features": {"upload": as_csv(wide_frame())},
+    "logistic on many": {"upload": as_csv(mixed_frame(rows=6_000))},
+}
+SETTINGS = [
+    {"standardise": "off", "race": "optimisers"},
+    {"rate": "1e140"},
+    {"batch": "1", "race": "batches", "optimiser": "nesterov", "decay": "on", "steps": "20"},
+]
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_every_kind_of_model_plays_within_its_axes(model):
+    app = open_page("descent", **MODELS[model])
+    layout = view(app, "contours")["figure"]["layout"]
+    low, high = np.transpose([layout[axis]["range"] for axis in ("xaxis", "yaxis")])
+    path = path_in(app, "contours")
+    assert len(path) > 20
+    assert np.all((low <= path) & (path <= high))
+    assert np.all(np.diff(path_in(app, "loss")[:, 1]) <= 0)
+    chosen = app.session_state["choices"]
+    for settings in SETTINGS:
+        app.session_state["choices"] = chosen | {name: [text] for name, text in settings.items()}
+        assert len(film(rerun(app))["views"]) == 4
+
+
+def test_the_numbers_on_screen_are_those_of_the_loop_on_the_board():
+    frame = mixed_frame()[["a", "y"]]
+    app = open_page("descent", as_csv(frame), standardise="off", rate=0.001, steps=1500)
+    x, y, theta = textbook_matrix(frame, "a", scaled=False), frame.y.to_numpy(), np.zeros(2)
+    shown = film(app)
+    for step in range(1501):
+        gradient = x.T @ (x @ theta - y) / len(y)
+        if step in (1, 1500):
+            at = shown["steps"].index(step)
+            assert f"θ₀ = {theta[0]:.4f}     θ₁ = {theta[1]:.4f}" in line_at(shown["status"][0], at)
+            assert f"− 0.001 × (−{-gradient[0]:.5g}) =" in line_at(shown["rule"][1], at)
+        theta = theta - 0.001 * gradient
+    assert "Not converged: after 1,500 steps" in words(app)
+    assert f"{np.linalg.lstsq(x, y)[0][0]:.4f}" in words(app)
+
+
+def test_loans_unscaled_is_a_valley_and_one_click_makes_it_a_bowl():
+    app = open_page("descent", example="loans", standardise="off")
+    assert metrics(app)["Condition number κ"] == "1.16e10"
+    assert metrics(app)["Largest stable rate"] == "3.28e−8"
+    assert "Stable below 3.28e−8" in words(app)
+    assert "gone flat" in words(app)
+    rerun(widget(app, "button", "Standardise the terms").click())
+    assert round(float(metrics(app)["Condition number κ"])) == 55
+    assert "Converged." in words(app)
+
+
+def test_the_valley_and_the_bowl_stand_side_by_side():
+    app = open_page("descent", example="loans", detail="scaling")
+    assert len(app.get("plotly_chart")) == 2
+    assert "κ = 1.16e10, stable below 3.28e−8. Still" in words(app)
+
+
+def test_the_rate_offered_after_divergence_converges():
+    app = open_page("descent", example="loans", rate=1.1, detail="distance")
+    assert "Diverged." in words(app)
+    rerun(widget(app, "button", "Use a rate of 0.9").click())
+    assert "Converged." in words(app)
+
+
+def test_the_slider_and_the_box_set_the_same_rate():
+    app = open_page("descent", example="engel", rate=0.0123)
+    assert app.select_slider[0].value == 0.0123
+    rerun(app.select_slider[0].set_value(0.5))
+    assert widget(app, "number_input", "Learning rate α").value == 0.5
+
+
+@pytest.mark.parametrize("plane", ["coefficients", "principal"])
+def test_a_path_over_a_slice_is_at_its_true_loss(plane):
+    app = open_page("descent", example="loans", plane=plane, rate=0.3, steps=20)
+    x, y = textbook_matrix(LOANS, ["Age", "Monthly Income"]), LOANS["Loan Limit"].to_numpy()
+    theta = np.zeros(3)
+    for height in path_in(app, "surface")[:, 2]:
+        assert height == pytest.approx(np.mean((x @ theta - y) ** 2) / 2, abs=1e5)
+        theta = theta - 0.3 * x.T @ (x @ theta - y) / 5
+    assert "θ₀ intercept held" in words(app) if plane == "coefficients" else "held" in words(app)
+
+
+def test_packed_frames_end_on_the_least_squares_predictions():
+    frame = mixed_frame()[[*"abcy"]]
+    moving = view(open_page("descent", as_csv(frame)), "model")["layers"][0]["axes"][0]
+    counts = np.frombuffer(base64.b64decode(moving["packed"][-1]), "<i2")
+    x = textbook_matrix(frame, "abc")
+    expected = x @ np.linalg.lstsq(x, frame.y)[0]
+    assert moving["middle"] + moving["unit"] * counts == pytest.approx(expected, abs=0.02)
+
+
+def test_a_race_has_a_table_and_room_for_four():
+    app = open_page("descent", example="engel", race="rates", rates="1, 0.5, 3, 0.2")
+    assert len(film(app)["status"]) == 4
+    assert "α = 1 1 converged 1 1 " in words(app)
+    assert "α = 3 3 diverged" in words(app)
+    assert "room for four" in words(app)
+
+
+@pytest.mark.parametrize(
+    "address", [{"rate": "nan"}, {"rate": "-1"}, {"steps": "1e9"}, {"start": "1, inf"}]
+)
+def test_a_setting_that_will_not_do_is_named_and_the_default_used(address):
+    app = open_page("descent", example="engel", **address)
+    assert next(iter(address)) in app.warning[0].value
+    assert "After 75 steps" in words(app)
+
+
+def test_a_start_at_the_minimum_needs_no_steps():
+    frame = example("engel")
+    exact = np.linalg.lstsq(textbook_matrix(frame, ["Income"]), frame["Food spending"])[0]
+    app = open_page("descent", example="engel", start=f"{exact[0]}, {exact[1]}")
+    assert film(app)["steps"] == [0]
+
+
+def test_separated_coefficients_run_away_until_a_ridge_penalty_is_added():
+    app = open_page("descent", SEPARATED, detail="distance")
+    assert "No minimum" in words(app)
+    assert np.all(np.diff(np.linalg.norm(path_in(app, "contours"), axis=1)) > 0)
+    rerun(widget(app, "button", "Add a ridge penalty").click())
+    assert "Converged." in words(app)
+
+
+def test_a_surface_from_a_sample_says_so():
+    app = open_page("descent", **MODELS["logistic on many"])
+    assert view(app, "surface")["hint"] == "from a sample of 5,000 rows"
+
+
+def test_terms_too_large_to_descend_on_are_refused_with_the_way_out():
+    frame = mixed_frame()[["a", "y"]]
+    app = open_page("descent", as_csv(frame.assign(a=frame.a * 1e100)), standardise="off")
+    assert "Switch Standardise on" in words(app)
+    rerun(widget(app, "toggle", "Standardise").set_value(True))
+    assert "Converged." in words(app)
