@@ -1,0 +1,114 @@
+"""The pictures of the Basis page."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from core.analysis import slices
+from core.analysis.bias_variance import Refits
+from core.analysis.flexibility import Sweep
+from core.analysis.ingredients import Ingredients
+from core.analysis.profiles import Profile
+from core.arrays import Floats
+from core.model import Fit
+
+from ..text import plot_text
+from . import curves, marks
+from .theme import (
+    DASHES,
+    DATA,
+    GROUP_COLOURS,
+    MODEL,
+    MUTED,
+    RESIDUAL,
+    new_figure,
+    translucent,
+)
+
+_HEIGHT = 235
+_REFITS_DRAWN = 25
+
+
+def alone_figure(parts: Ingredients, along: Profile) -> go.Figure:
+    return _functions(parts.functions, parts, along, "1. Alone: φ(x)")
+
+
+def weighted_figure(parts: Ingredients, along: Profile) -> go.Figure:
+    return _functions(parts.weighted, parts, along, "2. Weighted: w·φ(x)")
+
+
+def summed_figure(fit: Fit, parts: Ingredients, along: Profile, is_sine: bool) -> go.Figure:
+    rows = fit.design.observations.take(slices.sample_rows(fit.design.n_rows))
+    heights = along.heights(fit, rows)
+    figure = curves.data_figure(along, rows, heights, _HEIGHT)
+    figure.add_trace(curves.data_points(along, rows, heights))
+    if is_sine:
+        figure.add_trace(curves.truth_line(""))
+    x, width = curves.shown_x(along), 3 if len(along.x) < 1000 else 1.5
+    figure.add_trace(marks.line(x, fit.response(parts.total), crowd=len(rows), width=width))
+    return _titled(figure, "3. Summed: the fit" + ", and the truth (dashed)" * is_sine)
+
+
+def errors_figure(sweep: Sweep, size: int, size_title: str, error_title: str) -> go.Figure:
+    """A validation error too large to show sits at the top, as an arrowhead."""
+    figure = new_figure(size_title, error_title, 250)
+    training, validation = sweep.errors["training"], sweep.errors["validation"]
+    sizes = training.index
+    least = training.max() if sweep.best is None else validation[sweep.best]
+    top = curves.frame_errors(figure, sweep.errors.to_numpy(), max(training.max(), least), least)
+    held_out = curves.series(sizes, validation.clip(upper=top), "Validation", RESIDUAL, "circle")
+    held_out.update(customdata=validation, hovertemplate="%{x}, %{customdata:.6~g}<extra></extra>")
+    figure.add_trace(curves.series(sizes, training, "Training", DATA, "circle-open", dash="dot"))
+    figure.add_trace(held_out)
+    if len(beyond := sizes[validation > top]):
+        arrows = {"symbol": "triangle-up", "size": 15, "color": RESIDUAL}
+        y = np.full(len(beyond), top)
+        figure.add_scatter(
+            x=beyond, y=y, mode="markers", marker=arrows, name="Off the scale", hoverinfo="skip"
+        )
+    if sweep.best is not None:
+        figure.add_trace(curves.star((sweep.best, least), "Best"))
+    return curves.add_cursor(figure, size).update_xaxes(curves.size_axis(sizes))
+
+
+def refits_figure(refits: Refits) -> go.Figure:
+    figure = new_figure("x", "y", 400).update_yaxes(range=[-2.1, 2.1])
+    some = refits.curves[:_REFITS_DRAWN]
+    return figure.add_traces(
+        [
+            curves.bundle(refits.x, some, f"{len(some)} refits", translucent(MODEL, 0.35)),
+            marks.line(refits.x, refits.average, "Average fit", width=4),
+            curves.truth_line().update(line_width=3),
+        ]
+    )
+
+
+def trade_off_figure(table: pd.DataFrame, size: int, size_title: str) -> go.Figure:
+    figure = new_figure(size_title, "Squared error", 400)
+    sizes, expected = table.index, table["expected"]
+    figure.add_traces(
+        [
+            curves.series(sizes, table["bias_squared"], "Bias²", GROUP_COLOURS[2], "square"),
+            curves.series(sizes, table["variance"], "Variance", GROUP_COLOURS[1], "diamond"),
+            marks.line(sizes, table["noise"], "Noise", MUTED, dash="dot", width=2),
+            curves.series(sizes, expected, "Total", RESIDUAL, "circle"),
+            curves.star((expected.idxmin(), expected.min()), "Best").update(showlegend=False),
+        ]
+    )
+    highest = min(expected.max(), 2 * max(expected.iloc[0], expected.min()))
+    figure.update_yaxes(range=curves.framed(np.array([0, highest]), 0.05))
+    return curves.add_cursor(figure, size).update_xaxes(curves.size_axis(sizes))
+
+
+def _functions(values: Floats, parts: Ingredients, along: Profile, title: str) -> go.Figure:
+    figure, x = curves.profile_figure(along, "", _HEIGHT), curves.shown_x(along, parts.x)
+    for at, (label, row) in enumerate(zip(parts.labels, values, strict=True)):
+        colour, dash = GROUP_COLOURS[1 + at % 6], DASHES[at // 6 % len(DASHES)]
+        trace = marks.line(x, row, label, colour, width=2, dash=dash)
+        hover = f"{plot_text(label)}<extra></extra>"
+        figure.add_trace(trace.update(showlegend=False, hovertemplate=hover))
+    return _titled(figure, title + ", close up" * (len(parts.x) != len(along.x)))
+
+
+def _titled(figure: go.Figure, title: str) -> go.Figure:
+    return figure.update_layout(title={"text": title, "font_size": 15, "x": 0.01, "y": 0.98})

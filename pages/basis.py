@@ -1,0 +1,38 @@
+"""Basis: curves as weighted sums of simple shapes, and how much flexibility the data can bear."""
+
+import streamlit as st
+
+from core.design.bases import Polynomial
+from pages._ui import show, widgets
+from pages._ui.panels import basis, curve_controls
+from pages._ui.shell import open_page
+
+VIEWS = {"parts": "Build a curve", "refits": "Bias and variance"}
+
+bench = open_page(__file__, "Basis", "A curve is a weighted sum of simple shapes. How many?")
+
+controls = curve_controls.control_row()
+with controls:
+    view = widgets.select("View", "basis_view", VIEWS, width=170, resets=["period"])
+    shape, settings = st.container(width="stretch"), st.popover("Settings")
+    is_sine = view == "refits" or curve_controls.choose_source()
+with settings:
+    sine = curve_controls.choose_sine() if is_sine else None
+design = curve_controls.sine_design(sine, Polynomial(3)) if sine else bench.wide_design
+
+if not curve_controls.feature_names(design):
+    show.notes(
+        [
+            "A basis bends a numeric feature, and this model has none. Add one under Features in "
+            "the sidebar, or switch to the noisy sine."
+        ]
+    )
+else:
+    with shape:
+        ladder = basis.choose_ladder(design, settings)
+    if sine and view == "refits":
+        basis.bias_and_variance(sine, ladder)
+    else:
+        with settings:
+            split = curve_controls.choose_split(design)
+        basis.build_a_curve(bench, design, ladder, split, is_sine)

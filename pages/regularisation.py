@@ -1,0 +1,43 @@
+"""Regularisation: ridge and lasso trade a little fit for smaller, steadier coefficients."""
+
+import streamlit as st
+
+from pages._ui import show, widgets
+from pages._ui.panels import curve_controls, regularisation
+from pages._ui.shell import open_page
+
+VIEWS = {"paths": "Coefficient paths", "fit": "The fit", "budget": "Circle and diamond"}
+
+bench = open_page(__file__, "Regularisation", "Put a price on large coefficients, and choose it.")
+
+with curve_controls.control_row():
+    viewing, choosing = st.container(width=180), st.container(width="content")
+    sliding = st.container()
+    settings = st.popover("Settings")
+    is_sine = curve_controls.choose_source()
+with viewing:
+    view = widgets.select("View", "shrink_view", VIEWS, "fit" if is_sine else "paths")
+with settings:
+    design = curve_controls.choose_design(bench, is_sine)
+    split = curve_controls.choose_split(design)
+
+pictures, actions = st.container(), st.container(horizontal=True, vertical_alignment="center")
+if not design.spec.terms:
+    show.notes(
+        [
+            "The intercept is never penalised, and this model has nothing else. Add features in "
+            "the sidebar, or switch to the noisy sine."
+        ]
+    )
+else:
+    subject = regularisation.choose_subject(bench, design, is_sine, choosing, actions)
+    tuning = regularisation.tuned(subject, split)
+    with sliding:
+        fit = regularisation.choose_fit(view, subject, tuning)
+    with pictures:
+        regularisation.pictures(view, subject, fit, tuning, settings)
+    with actions:
+        regularisation.buttons(subject, fit, tuning)
+    regularisation.reading(fit, tuning, split)
+    curve_controls.data_notes(bench, is_sine, [*fit.notes, *(tuning.notes if tuning else ())])
+    regularisation.details(fit)

@@ -1,0 +1,78 @@
+import numpy as np
+import pytest
+from numpy.polynomial import Polynomial
+
+from core import read_table
+from core.tables.examples import examples
+from tests.support.awkward_models import AWKWARD_MODELS, csv
+from tests.support.pages import open_page, plain, rerun, traces, widget, words
+
+
+def named(app, chart, name):
+    return next(trace for trace in traces(app, chart) if trace.get("name") == name)
+
+
+def test_leave_one_out_errors_are_those_of_refitting():
+    frame = read_table(examples()["nile"].path).frame
+    x, y = frame["Year"].to_numpy(float), frame["Flow"].to_numpy(float)
+    app = open_page("basis", example="nile", split="loo")
+    for degree in (1, 2, 5):
+        others = [
+            Polynomial.fit(np.delete(x, at), np.delete(y, at), degree)(x[at]) for at in range(100)
+        ]
+        error = np.mean((y - others) ** 2)
+        assert named(app, 3, "Validation")["y"][degree - 1] == pytest.approx(error)
+        assert f"{error:,.0f}" in words(app)
+
+
+def test_one_click_adopts_the_best_for_every_page():
+    app = open_page("basis", basis="polynomial")
+    assert named(app, 3, "Best")["x"] == [2]
+    app = rerun(widget(app, "button", "Adopt the best: degree 2").click())
+    assert "Income²" in words(rerun(app.switch_page("pages/fit.py")))
+
+
+def test_degree_nine_passes_through_ten_points():
+    app = open_page("basis", sine="true", sine_rows=10, flexibility=9)
+    assert "passes through every point" in words(app)
+    assert named(app, 3, "Training")["y"][-1] == 0
+
+
+@pytest.mark.parametrize("basis", ["polynomial", "gaussian", "sigmoid", "spline", "fourier"])
+def test_the_weighted_shapes_add_up_to_the_fit(basis):
+    app = open_page("basis", example="penguins", basis=basis, flexibility=4)
+    weighted = np.sum([trace["y"] for trace in traces(app, 1)], axis=0)
+    assert np.ptp(traces(app, 2)[-1]["y"] - weighted) < 1e-8
+    assert "holds Species at Adelie" in words(app)
+
+
+def test_flexibility_trades_bias_for_variance():
+    app = open_page("basis", basis_view="refits")
+    bias, variance = named(app, 1, "Bias²")["y"], named(app, 1, "Variance")["y"]
+    assert bias[0] > 20 * bias[2]
+    assert np.all(np.diff(variance) > 0)
+    assert "not the sidebar’s data" in words(app)
+
+
+def test_a_logistic_model_is_judged_by_log_loss():
+    app = open_page("basis", example="breast_cancer")
+    assert named(app, 3, "Training")["y"][0] == pytest.approx(291.1233 / 2 / 569)
+    assert "Log-loss" in words(app)
+
+
+@pytest.mark.parametrize("penalty", ["none", "ridge"])
+def test_separated_classes_need_the_penalty(penalty):
+    content = csv(x=np.arange(12.5), y=["no"] * 6 + ["yes"] * 7)
+    app = open_page("basis", content, target="y", features="x", penalty=penalty)
+    assert any("splits the two outcomes" in plain(each.value) for each in app.warning) == (
+        penalty == "none"
+    )
+    assert len(app.get("plotly_chart")) == (1 if penalty == "none" else 4)
+
+
+@pytest.mark.parametrize("basis", ["polynomial", "spline", "fourier"])
+@pytest.mark.parametrize("name", AWKWARD_MODELS)
+def test_awkward_models(name, basis):
+    app = open_page("basis", **AWKWARD_MODELS[name], basis=basis)
+    assert not app.error
+    assert app.get("plotly_chart") or "this model has none" in words(app)

@@ -1,0 +1,87 @@
+import numpy as np
+import pytest
+from sklearn.linear_model import Lasso, Ridge
+
+from core import read_table
+from core.tables.examples import examples
+from core.wording import number
+from tests.support.awkward_models import AWKWARD_MODELS, csv
+from tests.support.pages import open_page, rerun, traces, widget, words
+
+VIEWS = ["paths", "fit", "budget"]
+
+
+def button(app, start):
+    return next(each for each in app.button if each.label.startswith(start))
+
+
+@pytest.mark.parametrize(
+    ("kind", "peer", "call"),
+    [
+        ("ridge", Ridge(16 * 0.5), "Ridge(alpha=m·λ), here alpha = 8."),
+        ("lasso", Lasso(0.5, tol=1e-14, max_iter=10**7), "Lasso(alpha=λ), here alpha = 0.5."),
+    ],
+)
+def test_coefficients_agree_with_the_scikit_learn_call_that_the_page_names(kind, peer, call):
+    longley = examples()["longley"]
+    frame = read_table(longley.path).frame
+    x = frame[longley.features]
+    peer.fit((x - x.mean()) / x.std(ddof=0), frame[longley.target])
+    said = words(open_page("regularisation", example="longley", shrink=kind, strength=0.5))
+    assert call in said
+    assert [theta for theta in peer.coef_ if number(theta, 7) not in said] == []
+    assert "p-values do not apply" in said
+
+
+def test_it_opens_at_the_lowest_error_and_offers_the_cautious_choice():
+    app = open_page("regularisation", example="longley")
+    _, curve, lowest, cautious, _ = traces(app, 1)
+    assert lowest["x"] == [curve["x"][np.argmin(curve["y"])]]
+    assert f"At λ = {number(lowest['x'][0], 3)}," in words(app)
+    app = rerun(button(app, "Within 1 SE").click())
+    assert f"At λ = {number(cautious['x'][0], 3)}," in words(app)
+
+
+def test_a_lone_slope_is_given_rivals_which_are_adopted_with_the_penalty():
+    app = open_page("regularisation", strength=0.25)
+    assert len(traces(app)) == 6
+    app = rerun(widget(app, "button", "Use this λ on every page").click())
+    chosen = app.session_state["choices"]
+    adopted = [chosen[name] for name in ("penalty", "lambda", "form.Income")]
+    assert adopted == [["ridge"], ["0.25"], ["sigmoid:6"]]
+    assert widget(app, "button", "In use on every page").disabled
+    assert len(traces(open_page("regularisation", more_terms="false"))) == 1
+
+
+def test_it_starts_from_the_penalty_in_the_sidebar():
+    app = open_page("regularisation", penalty="lasso", **{"lambda": 1000})
+    assert "At λ = 1,000, the lasso keeps 0 of 1 term" in words(app)
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_more_terms_than_rows(view):
+    app = open_page("regularisation", example="loans", degree=6, shrink="lasso", shrink_view=view)
+    assert len(app.get("plotly_chart")) == 2
+    assert "of 12 terms" in words(app)
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_separated_classes_get_a_ridge_fit(view):
+    content = csv(x=np.arange(12.5), y=["no"] * 6 + ["yes"] * 7)
+    app = open_page("regularisation", content, target="y", features="x", shrink_view=view)
+    assert "LogisticRegression(C=1/(m·λ))" in words(app)
+    assert len(app.get("plotly_chart")) == 2
+
+
+def test_the_paths_stay_when_validation_is_refused():
+    app = open_page("regularisation", example="synthetic", size=5000, split="loo")
+    assert "Use k-fold" in words(app)
+    assert len(app.get("plotly_chart")) == 1
+
+
+@pytest.mark.parametrize(("view", "kind"), [*zip(VIEWS, ["lasso", "ridge", "lasso"], strict=True)])
+@pytest.mark.parametrize("name", AWKWARD_MODELS)
+def test_awkward_models(name, view, kind):
+    app = open_page("regularisation", **AWKWARD_MODELS[name], shrink_view=view, shrink=kind)
+    assert not app.error
+    assert "At λ =" in words(app) or "has nothing else" in words(app)
