@@ -85,6 +85,15 @@ def test_layouts_with_a_column_of_labels(text):
     assert columns(text) == SCORES
 
 
+def test_commas_in_names_and_dates_do_not_separate():
+    text = "day|size, net\nJune 6, 2002|5.5\nMarch 3, 1975|12.5"
+    assert columns(text)["size, net"] == [5.5, 12.5]
+
+
+def test_a_semicolon_in_every_label_does_not_separate():
+    assert columns("tags y\na;b 7\nc;d 9") == {"tags": ["a;b", "c;d"], "y": [7, 9]}
+
+
 def test_names_and_labels_may_hold_spaces_in_an_aligned_table():
     text = "Home town    Mean age\nNew York     36.5\nRome         46.1\nSan Jose     37.5\n"
     assert columns(text) == {
