@@ -59,8 +59,10 @@ def starting_columns(frame: pd.DataFrame) -> tuple[str, tuple[str, ...]]:
     kinds = {name: column_kind(column) for name, column in frame.items()}
     usable = {name: _usable(frame[name]) for name, kind in kinds.items() if kind != "category"}
     numeric = [name for name in usable if kinds[name] == "number"]
+    if not numeric and (unsettled := list(frame.attrs.get("unsettled", {}))):
+        return unsettled[-1], ()  # a model of it is refused with the question that settles it
     if not numeric:
-        raise InputError(next(iter(frame.attrs.get("unsettled", {}).values()), _NO_NUMBERS))
+        raise InputError("No column holds numbers, so there is nothing to fit.")
     varied = [name for name in usable if _varies(frame[name][usable[name]])]
     labels = [name for name in numeric if _labels_rows(frame, name)]
     measures = [name for name in numeric if name in varied and name not in labels]
@@ -73,9 +75,6 @@ def starting_columns(frame: pd.DataFrame) -> tuple[str, tuple[str, ...]]:
         if features := _fittable(target, candidates, usable):
             return target, features
     return target, ()
-
-
-_NO_NUMBERS = "No column holds numbers, so there is nothing to fit."
 
 
 def _usable(column: pd.Series) -> np.ndarray:

@@ -31,10 +31,12 @@ def read_table(
     options: ReadOptions = _FROM_THE_FILE,
     *,
     progress: Progress | None = None,
+    to_fit: bool = True,
 ) -> Table:
     """Read delimited text or a workbook, told apart by content. A str is a path.
 
-    `progress` is called with rising fractions, the last of them 1.
+    `progress` is called with rising fractions, the last of them 1. A table `to_fit` needs two
+    rows and a column of numbers; rows to predict for need neither.
     """
     content = _content_of(source)
     report = _rising(progress)
@@ -42,6 +44,8 @@ def read_table(
     with ThreadPoolExecutor(1) as background:
         digest = background.submit(digest_of, content, options)
         table = read(content, options, report)
+    if to_fit:
+        _check_fittable(table)
     report(1.0)
     return replace(table, digest=digest.result())
 
@@ -131,12 +135,12 @@ def _worth(table: Table) -> tuple[int, int]:
 
 def _read_grid(grid: Grid, options: ReadOptions, progress: Progress) -> Table:
     layout = find_layout(grid, options)
-    _check_rows(len(layout.body), len(layout.set_aside))
+    if not len(layout.body):
+        raise _too_few_rows(0, len(layout.set_aside))
     found = read_values(layout, options, lambda done: progress(0.5 + 0.45 * done))
     frame = pd.DataFrame({name: found.columns[name] for name in layout.names}, copy=False)
-    _check_rows(len(frame), len(found.set_aside))
-    if not any(question.field == "decimal" for question in found.questions):
-        _check_has_numbers(frame)
+    if frame.empty:
+        raise _too_few_rows(0, len(found.set_aside))
     if found.questions:
         frame.attrs["unsettled"] = {
             column: question.text for question in found.questions for column in question.columns
@@ -156,13 +160,19 @@ def _read_grid(grid: Grid, options: ReadOptions, progress: Progress) -> Table:
     return Table(frame, "", tuple(said), settled, (), tuple(set_aside), tuple(found.questions))
 
 
-def _check_rows(rows: int, set_aside: int) -> None:
-    if rows < 2:
-        besides = f", besides {set_aside:,} that could not be used" if set_aside else ""
-        raise InputError(
-            f"The table has too few rows: {counted(rows, 'row')} of data{besides}. "
-            "A fit needs at least 2, one observation to a row."
-        )
+def _check_fittable(table: Table) -> None:
+    if len(table.frame) < 2:
+        raise _too_few_rows(len(table.frame), len(table.set_aside))
+    if not any(question.field == "decimal" for question in table.questions):
+        _check_has_numbers(table.frame)
+
+
+def _too_few_rows(rows: int, set_aside: int) -> InputError:
+    besides = f", besides {set_aside:,} that could not be used" if set_aside else ""
+    return InputError(
+        f"The table has too few rows: {counted(rows, 'row')} of data{besides}. "
+        "A fit needs at least 2, one observation to a row."
+    )
 
 
 def _check_has_numbers(frame: pd.DataFrame) -> None:

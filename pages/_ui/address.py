@@ -22,6 +22,7 @@ def read() -> None:
     name = (address.get("example") or [next(iter(examples()))])[-1]
     if "upload" in address:
         if is_new_session:
+            choices.replace_all({key: address[key] for key in address if key != "upload"})
             choices.warn(
                 "Links and reloads do not carry uploads, so this is an example. Upload your file "
                 "again, or the workspace that you saved."
@@ -48,5 +49,6 @@ def _address() -> choices.Choices:
 
 def _wanted() -> choices.Choices:
     kind, name = sources.selected()
-    # Not even the column names of an upload go into the browser's history.
-    return {"upload": ["private"]} if kind == "upload" else {"example": [name], **choices.current()}
+    if kind == "upload":  # not even its column names go into the browser's history
+        return {"upload": ["private"], **sources.portable_choices()}
+    return {"example": [name], **choices.current()}

@@ -66,6 +66,8 @@ def _store(results: OrderedDict, key: object, outcome: Any, entries: int, is_lar
 
 def _cells(owner: Any) -> int:
     owner = getattr(owner, "design", owner)
+    if hasattr(owner, "content"):
+        return len(owner.content) // 8
     if hasattr(owner, "frame"):
         return owner.frame.size
     return getattr(owner, "n_rows", 0) * getattr(owner, "n_terms", 1)

@@ -12,7 +12,7 @@ import streamlit as st
 from core import InputError, ReadOptions, Table, read_table
 from core.export.workspace import Workspace
 from core.limits import MAX_FILE_BYTES
-from core.tables import Edits, apply_edits, starting_columns
+from core.tables import Edits, apply_edits
 from core.tables.examples import Example, examples
 from core.tables.synthetic import Recipe, synthetic_table
 
@@ -25,7 +25,10 @@ T = TypeVar("T", ReadOptions, Edits)
 DataSet = tuple[str, str]  # ("upload", its name) or ("example", its name)
 
 _MOST_UPLOADS = 4
+_SMALL_RECIPE_CELLS = 20_000
 ACROSS_DATA_SETS = ("present", "lesson", "lesson_step")
+# These say nothing about the data, so a link can set them for a file that is uploaded afterwards.
+_INTO_AN_UPLOAD = ("solver", "optimiser", "rate", "steps", "standardise", "loss")
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +67,11 @@ def switch_to(kind: str, name: str, start: choices.Choices | None = None) -> Non
     choices.put(kind, name)
 
 
+def portable_choices() -> choices.Choices:
+    names = (*ACROSS_DATA_SETS, *_INTO_AN_UPLOAD)
+    return {name: values for name, values in choices.current().items() if name in names}
+
+
 def all_choices() -> tuple[DataSet, dict[DataSet, choices.Choices]]:
     """Which data set is in use, and the choices made on each."""
     by_data_set = st.session_state.setdefault("choices by data set", {})
@@ -81,12 +89,11 @@ def add_upload(file: File, start: choices.Choices | None = None) -> None:
     """Make a file the current data. One that cannot be used raises, and changes nothing."""
     reading, edits = ("".join((start or {}).get(key, [])) or "{}" for key in ("reading", "edits"))
     table = read(file, from_json(ReadOptions, reading))
-    starting_columns(table.frame)
     edited(table, from_json(Edits, edits))
     kept = uploads()
     names = (f"{file.name} ({copy})" if copy > 1 else file.name for copy in range(1, len(kept) + 2))
     name = next(name for name in names if name not in kept or kept[name].content == file.content)
-    start = start if name in kept else start or {}
+    start = portable_choices() if start is None and name not in kept else start
     kept.pop(name, None)
     kept[name] = file
     switch_to("upload", name, start)
@@ -123,7 +130,8 @@ def current_source(recipe: Recipe | None) -> Source:
     example = examples()[name] if kind == "example" else None
     file = uploads()[name] if kind == "upload" else None if recipe else _example_file(name)
     try:
-        original = read(file, stored(ReadOptions, "reading")) if file else _synthetic(recipe)
+        options = stored(ReadOptions, "reading")
+        original = read(file, options) if file else _synthetic(recipe or Recipe())
     except InputError as error:
         return _undo("reading", error, recipe)
     try:
@@ -172,7 +180,7 @@ def _undo(name: str, error: InputError, recipe: Recipe | None) -> Source:
     return current_source(recipe)
 
 
-@derived(entries=2)
+@derived()
 def _read(file: File, options: ReadOptions, *, progress: Callable[[float], None] | None) -> Table:
     return read_table(file.content, options, progress=progress)
 
@@ -182,5 +190,12 @@ def _example_file(name: str) -> File:
     return File(f"{name}.csv", examples()[name].path.read_bytes())
 
 
-_edited = derived(entries=4)(apply_edits)
-_synthetic = lru_cache(maxsize=4)(synthetic_table)
+def _synthetic(recipe: Recipe) -> Table:
+    """Room for a seed for every student, but not for that many large tables."""
+    is_small = recipe.size * len(recipe.coefficients) <= _SMALL_RECIPE_CELLS
+    return (_small_synthetic if is_small else _large_synthetic)(recipe)
+
+
+_edited = derived(entries=32)(apply_edits)
+_small_synthetic = lru_cache(maxsize=64)(synthetic_table)
+_large_synthetic = lru_cache(maxsize=2)(synthetic_table)

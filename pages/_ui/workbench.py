@@ -90,7 +90,7 @@ class Workbench:
         return None
 
 
-@derived(entries=16)
+@derived(entries=48)
 def _wide_design(table: Table, spec: ModelSpec) -> Design:
     return encode_design(observe(table.frame, spec))
 

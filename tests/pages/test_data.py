@@ -114,3 +114,11 @@ def test_each_data_set_keeps_its_own_model_and_edits():
     rerun(widget(app, "selectbox", "Data set").set_value(("upload", "mine.csv")))
     assert metrics(app) == before
     assert before["Rows used"] == "78"
+
+
+@pytest.mark.parametrize(("answer", "intercept"), [(0, "1,000"), (1, "1")])
+def test_a_file_whose_every_number_is_ambiguous_opens_on_its_question(answer, intercept):
+    app = open_page(upload=b"x\ty\n1,125\t3,250\n2,250\t5,500\n3,375\t7,750\n")
+    answers = [button for button in app.button if button.key.startswith("answer")]
+    rerun(sorted(answers, key=lambda button: button.key, reverse=True)[answer].click())
+    assert f"(Intercept) {intercept} " in words(rerun(app.switch_page("pages/fit.py")))

@@ -88,3 +88,11 @@ def test_a_damaged_workspace_leaves_the_work_alone(content):
     before = metrics(app)
     assert "work.slopewise was not opened" in words(reopen(app, content))
     assert metrics(app) == before
+
+
+def test_a_links_descent_settings_carry_into_an_upload_and_its_model_does_not():
+    app = open_page("descent", example="nile", degree=3, rate=0.01)
+    rerun(app.sidebar.file_uploader[0].set_value(("a.csv", b"x,y\n1,2\n2,5\n4,6\n", "text/csv")))
+    assert widget(app, "number_input", "Learning rate α").value == 0.01
+    assert widget(app, "number_input", "Degree").value == 1
+    assert set(app.query_params) == {"upload", "rate"}

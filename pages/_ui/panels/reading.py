@@ -9,7 +9,7 @@ import pandas as pd
 import streamlit as st
 
 from core import InputError, ReadOptions
-from core.tables import DATE_ORDERS, DECIMAL_MARKS, ENCODINGS, SEPARATORS, starting_columns
+from core.tables import DATE_ORDERS, DECIMAL_MARKS, ENCODINGS, SEPARATORS
 
 from .. import choices, show, sources, widgets
 from ..sidebar.data import REFUSED, offer
@@ -34,7 +34,6 @@ def reread(source: Source, **changes: Any) -> None:
         options = replace(options, column_types=(), keep_rows=())
     try:
         table = sources.read_quietly(source.file, options)
-        starting_columns(table.frame)
     except InputError as error:
         choices.warn(f"The file cannot be read that way, so nothing was changed. {error}")
         return

@@ -116,6 +116,8 @@ def _columns(table: Table) -> Columns:
 def classes_of(table: Table, target: str) -> tuple[str, ...]:
     """The target's values, if they are few enough to be classes."""
     column = table.frame[target]
+    if any(target in question.columns for question in table.questions):
+        return ()
     most = _MOST_NUMERIC_CLASSES if column_kind(column) == "number" else _MOST_CLASSES
     if column.head(10_000).nunique() > most or (distinct := column.nunique()) > most:
         return ()
