@@ -3,7 +3,7 @@
 from core.fit import LinearFit
 from pages._ui import show
 from pages._ui.panels import likelihood
-from pages._ui.panels.linear_only import lead_elsewhere
+from pages._ui.panels.linear_only import exact_fit_notes, lead_elsewhere
 from pages._ui.shell import open_page
 
 bench = open_page(__file__, "Likelihood", "Why Gaussian errors lead to least squares.")
@@ -24,4 +24,4 @@ else:
     if about := likelihood.about_the_picture(fit):
         show.caption(about)
     likelihood.every_step(trial)
-    show.notes([*bench.table.notes, *fit.notes])
+    exact_fit_notes(bench)

@@ -11,7 +11,6 @@ from scipy import stats
 from ..arrays import Floats
 from ..design import Design
 from ..design.observations import Inputs
-from ..design.reduction import row_blocks
 from ..errors import InputError
 from ..fit import LinearFit
 from ..wording import number
@@ -19,6 +18,7 @@ from ..wording import number
 FEWEST_RESAMPLES, MOST_RESAMPLES = 50, 5_000
 _FEWEST_USABLE = 20
 _CELLS_AT_ONCE = 2**21
+_SMALL_PRODUCT = 2**18  # BLAS keeps to one thread; on a busy machine more would wait on each other
 _QUICK_WORK = 1e9  # under a second
 _SINGULAR = 1e-11  # beside 1, which is every eigenvalue of QᵀQ for the rows as they are
 
@@ -104,11 +104,13 @@ def _weighted_solutions(rows: Floats, counts: Floats) -> Floats:
     """
     width = rows.shape[1]
     products = np.zeros((len(counts), width, width))
-    for block in row_blocks(len(rows), 8 * width):
+    height = max(_SMALL_PRODUCT // width**2, 512)
+    for start in range(0, len(rows), height):
+        block = slice(start, start + height)
         products += (rows[block].T * counts[:, None, block]) @ rows[block]
     left, right = products[:, :-1, :-1], products[:, :-1, -1:]
     usable = np.linalg.eigvalsh(left)[:, 0] > _SINGULAR
-    return np.linalg.solve(left[usable], right[usable])[..., 0]
+    return np.linalg.solve(left[usable], right[usable])[..., 0].astype(float)
 
 
 def formula_density(fit: LinearFit, term: int, values: Floats) -> Floats:

@@ -72,6 +72,7 @@ def test_what_is_special_about_a_model_is_said():
     def said(name, **more):
         return words(open_page("likelihood", **AWKWARD_MODELS[name], **more))
 
+    assert "ridge penalty is left out" in said("several features", penalty="ridge")
     assert "rises without limit" in said("exact")
     assert "the horizontal axis is its prediction" in said("categories")
     assert "uncentred R²" in said("no intercept", derivation="r_squared")

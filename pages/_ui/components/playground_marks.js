@@ -2,6 +2,8 @@
 
 import { confined, handlesOf, heightAt, inWindow, pixelOf, placeOf } from "./playground_geometry.js";
 
+const CROWD = 60; // more points than this are drawn smaller, and their squares fainter
+
 const faded = (colour, opacity) => `color-mix(in srgb, ${colour} ${100 * opacity}%, transparent)`;
 const lineMark = (name, line, { x }, style) => (
   { shape: "line", name, points: x.map((end) => [end, heightAt(line, end)]), width: 3, ...style }
@@ -42,7 +44,7 @@ export function bowlMarks({ line, data }) {
 /** Square on the screen, so their areas compare as the squared residuals do. */
 function squareMarks({ sheet, points, data }, line) {
   const { toData } = sheet.projection();
-  const opacity = points.size > 60 ? 0.04 : 0.2;
+  const opacity = points.size > CROWD ? 0.04 : 0.2;
   const style = { colour: data.colours.residual, fill: faded(data.colours.residual, opacity) };
   return [...points.values()].map(([x, y]) => {
     const foot = heightAt(line, x);
@@ -59,13 +61,14 @@ function squareMarks({ sheet, points, data }, line) {
 
 /** While points are being moved, each grows with its leverage. */
 function pointMarks({ points, selected, data }) {
-  const isMoving = data.tool === "points";
-  const usual = points.size > 60 ? 3.5 : 5.5;
-  const radiusOf = (number) => usual + (isMoving ? 11 * (data.best?.leverage[number] ?? 0) : 0);
+  const radius = points.size > CROWD ? 3.5 : 5.5;
+  const style = { shape: "symbols", colour: "white", fill: data.colours.data, width: 0.6 };
+  if (data.tool === "line") return [{ ...style, name: "points", points: [...points.values()], radius }];
+  const radiusOf = (number) => radius + 11 * (data.best?.leverage[number] ?? 0);
   const marks = [...points].map(([number, point]) => (
-    knob("point", point, data.colours.data, { radius: radiusOf(number), width: 0.6 })
+    { ...style, name: "point", points: [point], radius: radiusOf(number) }
   ));
-  if (isMoving && points.has(selected)) {
+  if (points.has(selected)) {
     const ring = { colour: data.colours.model, radius: radiusOf(selected) + 5, width: 2.5 };
     marks.push(knob("chosen", points.get(selected), "none", ring));
   }

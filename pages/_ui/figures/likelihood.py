@@ -16,7 +16,7 @@ from .theme import DATA, EXACT, MODEL, MUTED, RESIDUAL, axis, new_figure, transl
 
 HEIGHT = 290
 FURTHEST_NUDGE = 1.5
-_MOST_DRAWN = 600
+_MOST_DRAWN = 400
 _MOST_SPLIT = 60
 _BELL_FOR_EACH, _BELLS = 12, 7
 _OTHER_STRETCHES = (0.7, 1.0, 2.0)
@@ -47,13 +47,13 @@ def bells_figure(trial: Trial) -> go.Figure:
     width = np.ptp(stage.curve[0]) or abs(stage.x[0]) or 1.0
     per_density = 0.6 * width / max(len(belled), 5) / density(np.zeros(1), usual)[0]
     figure = new_figure(stage.title, shown.target_label, HEIGHT)
-    figure.add_trace(_bells(stage.x[belled], stage.h[belled], sigma, per_density))
     figure.add_trace(marks.line(*stage.curve, "h = θᵀx"))
+    figure.add_trace(_sized_points(stage, sigma))
+    figure.add_trace(_bells(stage.x[belled], stage.h[belled], sigma, per_density))
     x, y = stage.x[belled], shown.y[belled]
     figure.add_trace(sticks.upright(x, stage.h[belled], y, "", MUTED, 1))
     tips = x + per_density * density(stage.misses[belled], sigma)
-    marked = sticks.level(y, x, tips, "A point’s density", RESIDUAL, 4)
-    figure.add_traces([_sized_points(stage, sigma), marked])
+    figure.add_trace(sticks.level(y, x, tips, "A point’s density", RESIDUAL, 4))
     # From the best fit, so that the axis holds still while θ and σ move.
     best = trial.fit.linear_at(shown.inputs, len(shown))[0]
     low = min(shown.y.min() - usual / 2, best.min() - 3 * usual)
@@ -112,8 +112,8 @@ def split_figure(trial: Trial, parts: Variation) -> go.Figure:
     )
     if len(some) < trial.fit.design.n_rows:
         figure.layout.meta = (
-            f"Of {trial.fit.design.n_rows:,} rows, {len(stage.x):,} are drawn and "
-            f"{len(some)} are split; the numbers use all."
+            f"A random sample of {len(some)} of {trial.fit.design.n_rows:,} rows is split; "
+            "the numbers use all."
         )
     return figure
 

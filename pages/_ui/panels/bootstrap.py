@@ -23,7 +23,7 @@ from ..formatting import intervals
 from ..memo import derived
 from ..progress import progress_bar
 from ..workbench import Workbench
-from .linear_only import lead_elsewhere
+from .linear_only import exact_fit_notes, lead_elsewhere
 from .sampling import SEED
 
 _bootstrap = derived(entries=4)(bootstrap)
@@ -46,7 +46,7 @@ def own_data(bench: Workbench, controls: DeltaGenerator) -> None:
         else:
             _last_run(fit)[:] = resamples, seed
             _compare(result, term)
-    show.notes([*bench.table.notes, *fit.notes])
+    exact_fit_notes(bench)
 
 
 def _choose(fit: LinearFit) -> tuple[int, int, int]:

@@ -75,13 +75,13 @@ def likelihood(trial: Trial) -> Working:
     mantissa, exponent = as_power_of_ten(trial.log_likelihood)
     first, *rest = _with_gap(factors, m, r"\cdots")
     return Working(
-        "The errors are independent, so the density of all the data is the product of each "
-        "point’s density. Read as a function of θ and σ, that is the likelihood L.",
+        "The errors are independent, so the points’ densities multiply. As a function of θ and σ, "
+        "their product is the likelihood.",
         [
             r"L = \prod_{i=1}^{m} \frac{1}{\sigma\sqrt{2\pi}} "
             r"\exp\left(-\frac{(y_i - \theta^\top x_i)^2}{2\sigma^2}\right)",
             f"= {first}",
-            *(rf"\cdot\; {factor}" for factor in rest),
+            *(rf"\times\; {factor}" for factor in rest),
             rf"= {tex_number(mantissa, 3)}{{\times}}10^{{{exponent}}}",
         ],
     )
@@ -93,8 +93,8 @@ def logarithm(trial: Trial) -> Working:
         for value in (trial.constant, trial.misfit, trial.log_likelihood)
     )
     return Working(
-        "The logarithm turns the product into a sum and peaks at the same θ. Its first term has "
-        "no θ in it, so whatever its sign it cannot affect which θ is best.",
+        "The logarithm makes a sum with the same peak. Its first term has no θ in it, so it "
+        "cannot affect which θ is best.",
         [
             r"\log L = -m \log(\sigma\sqrt{2\pi}) - \frac{\mathrm{RSS}}{2\sigma^2}",
             rf"= -{_count(trial.fit.design.n_rows)} \log({tex_number(trial.sigma, 6)}\sqrt{{2\pi}})"
@@ -121,10 +121,10 @@ def gradient(trial: Trial) -> Working:
     design = trial.fit.design
     terms = _ends(design.n_terms)
     state = (
-        f"Here its entry for {design.labels[trial.term]} is {number(trial.gradient[trial.term])}, "
-        f"so {'lowering' if trial.nudge > 0 else 'raising'} that coefficient lowers J."
+        f"Downhill is a {'lower' if trial.nudge > 0 else 'higher'} coefficient of "
+        f"{design.labels[trial.term]}."
         if trial.nudge
-        else "At the best θ every entry is zero; move θ to see it leave zero."
+        else "At the best θ it is zero."
     )
     misses = _vector(-trial.misses(_ends(design.n_rows)), design.n_rows)
     return Working(

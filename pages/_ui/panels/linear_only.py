@@ -1,8 +1,16 @@
-"""What a view that is about least squares offers when the model is logistic."""
+"""What a view of plain least squares says when the sidebar holds something else."""
 
 import streamlit as st
 
 from .. import show, sources
+from ..workbench import Workbench
+
+
+def exact_fit_notes(bench: Workbench) -> None:
+    left_out = (
+        f"This is plain least squares: the sidebar’s {bench.penalty_kind} penalty is left out."
+    )
+    show.notes([*[left_out] * bool(bench.penalty_kind), *bench.table.notes, *bench.exact_fit.notes])
 
 
 def lead_elsewhere(reason: str) -> None:
