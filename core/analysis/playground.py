@@ -17,7 +17,7 @@ from ..wording import decimals, number
 from .lines import fit_lines
 from .slices import sample_rows
 
-MOST_STARTING_POINTS, MOST_POINTS = 300, 400
+MOST_STARTING_POINTS, MOST_POINTS = 350, 450
 _RINGS = 9
 
 Point = tuple[float, float]

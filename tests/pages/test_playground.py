@@ -66,7 +66,7 @@ def test_hostile_names_survive_the_round_trip():
 
 def test_a_long_table_is_sampled_and_says_so():
     app = open_page("playground", example="co2")
-    assert "a random sample of 300 of the 2,225 rows" in words(app)
+    assert "a random sample of 350 of the 2,225 rows" in words(app)
 
 
 def test_moves_are_dropped_when_the_points_under_them_change():

@@ -58,8 +58,8 @@ def errors(trial: Trial) -> Working:
     design = trial.fit.design
     misses = _vector(trial.misses(_ends(design.n_rows)), design.n_rows)
     return Working(
-        f"Assume that {design.observations.target_label} is θᵀx plus an error ε, drawn afresh for "
-        "each row from one Gaussian. Errors are never seen; if this θ were true, they would be:",
+        f"Assume that {design.observations.target_label} is θᵀx plus an unseen Gaussian error ε, "
+        "new in each row. If this θ were true, ε would be:",
         [
             r"\begin{aligned} y_i &= \theta^\top x_i + \varepsilon_i \\ \varepsilon_i &\sim "
             rf"N(0, \sigma^2) \\ \sigma &= {tex_number(trial.sigma, 6)} \end{{aligned}}",

@@ -99,4 +99,4 @@ def test_a_long_table_is_sampled_and_keeps_its_row_numbers_and_digits():
     assert len(sheet.points) == MOST_STARTING_POINTS
     assert all(tuple(frame.loc[row - 1]) == point for row, point in sheet.points.items())
     assert best_line(sheet).line.slope == pytest.approx(1e-9, rel=1e-12)
-    assert sheet.rss(sheet.window.flat_line) == pytest.approx(300 * np.var(sheet.xy[1]))
+    assert sheet.rss(sheet.window.flat_line) == pytest.approx(350 * np.var(sheet.xy[1]))
