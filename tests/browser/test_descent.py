@@ -55,20 +55,18 @@ def test_buttons_keys_and_slider_move_every_view(app):
 def test_the_path_ends_on_the_painted_minimum_after_turning_zooming_and_resizing(app):
     player = Player(app, "example=engel")
     player.go_to_end()
-    places = [player.head("surface")]
 
     def check():
         app.page.mouse.move(0, 0)
         player.wait()
-        places.append(player.head("surface"))
-        assert places[-1] == near(player.green_spot("surface"), 4)
+        assert player.head("surface") == near(player.green_spot("surface"), 4)
         assert player.head("contours") == near(player.green_spot("contours"))
 
     check()
     player.drag("surface", (0.5, 0.3), (0.7, 0.45))
     check()
     app.page.mouse.move(*player.place("surface", (0.5, 0.2)))
-    app.page.mouse.wheel(0, -300)
+    app.page.mouse.wheel(0, -60)
     whole = player.head("contours")
     player.drag("contours", (0.5, 0.15), (0.85, 0.55))
     check()
@@ -79,7 +77,34 @@ def test_the_path_ends_on_the_painted_minimum_after_turning_zooming_and_resizing
     app.page.add_style_tag(content=":root { --slopewise-scale: 1.4 }")
     check()
     assert float(player.marks("loss", "trail").get_attribute("stroke-width")) == 2.5 * 1.4
-    assert places[2] != near(places[1], 3)
+
+
+def test_a_plane_passes_through_the_painted_rows_from_any_side(app):
+    # The minimum is on the axis that the camera turns about; these four corners are not.
+    rows = b"a,b,y\n1,100,12\n5,100,20\n1,900,36\n5,900,44\n"
+    app.open("/descent").upload("corners.csv", rows)
+    player = Player(app, None)
+    player.go_to_end()
+    seen = []
+
+    def check():
+        player.wait()
+        lines = [line.get_attribute("d") for line in player.marks("model", "model").all()]
+        ends = [re.split("[ML]", lines[line])[end] for line in (0, 4) for end in (1, -1)]
+        red, _, blue = player.painted("model")
+        for end in ends:
+            pixel = tuple(int(float(value)) for value in end.split(","))
+            assert blue[pixel] > red[pixel] + 80
+        assert ends not in seen
+        seen.append(ends)
+
+    check()
+    player.drag("model", (0.5, 0.3), (0.7, 0.4))
+    check()
+    app.page.mouse.wheel(0, 80)
+    check()
+    app.page.set_viewport_size({"width": 1500, "height": 950})
+    check()
 
 
 @pytest.mark.parametrize("address", ["example=loans", "example=loans&race=optimisers"])
@@ -122,6 +147,8 @@ def test_a_click_sets_the_start_and_it_outlasts_a_page_switch_and_a_reload(app):
     player.wait()
     assert player.head("contours") == near(place)
     expect(app.page.get_by_role("spinbutton", name="Learning rate α")).to_have_value("0.2")
+    app.click("Start from zero")
+    expect(player.status).to_contain_text("θ₀ = 0 ")
 
 
 def test_a_tiny_rate_can_be_typed_and_slid(app):

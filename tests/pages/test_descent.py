@@ -119,10 +119,10 @@ def test_the_rate_offered_after_divergence_converges():
 
 
 def test_the_slider_and_the_box_set_the_same_rate():
-    app = open_page("descent", example="engel", rate=0.0123)
-    assert app.select_slider[0].value == 0.0123
-    rerun(app.select_slider[0].set_value(0.5))
-    assert widget(app, "number_input", "Learning rate α").value == 0.5
+    app = open_page("descent", example="longley", standardise="off", rate=1.23e-12)
+    assert app.select_slider[0].value == "1.23e-12"
+    rerun(app.select_slider[0].set_value("5e-12"))
+    assert widget(app, "number_input", "Learning rate α").value == 5e-12
 
 
 @pytest.mark.parametrize("plane", ["coefficients", "principal"])

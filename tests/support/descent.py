@@ -67,11 +67,15 @@ class Player:
         box = self.chart(view).bounding_box()
         return box["x"] + shares[0] * box["width"], box["y"] + shares[1] * box["height"]
 
-    def green_spot(self, view):
-        """Where plotly has really painted the exact minimum, found among the pixels."""
+    def painted(self, view):
+        """Red, green and blue by [across, down], as plotly has drawn the view under its overlay."""
         box = self.chart(view).bounding_box()
         shot = self.page.screenshot(clip=box, style=".slopewise-overlay { visibility: hidden }")
-        red, green, blue = np.array(Image.open(io.BytesIO(shot)).convert("RGB"), dtype=int).T
+        return np.array(Image.open(io.BytesIO(shot)).convert("RGB"), dtype=int).T
+
+    def green_spot(self, view):
+        """Where the exact minimum really is on the screen."""
+        box, (red, green, blue) = self.chart(view).bounding_box(), self.painted(view)
         across, down = np.nonzero((green > red + 20) & (green > blue + 4))
         assert len(across) > 20
         return np.array([box["x"] + across.mean() + 0.5, box["y"] + down.mean() + 0.5])

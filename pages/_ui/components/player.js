@@ -21,10 +21,11 @@ class Player {
     this.box.addEventListener("pointerup", ({ target }) => {
       if (this.grid.contains(target)) this.box.focus({ preventScroll: true });
     });
-    // The keys also work while nothing on the page has been chosen, as when it has just opened.
+    // The keys also work while the views are on screen and nothing else has the focus.
     this.onKey = (event) => {
       const { target } = event;
-      if (this.box.contains(target) || target.contains(this.box)) this.transport.press(event);
+      const isUnclaimed = target.contains(this.box) && this.grid.getBoundingClientRect().bottom > 100;
+      if (this.box.contains(target) || isUnclaimed) this.transport.press(event);
     };
     document.addEventListener("keydown", this.onKey);
     // A lesson or a message above the player takes its height from the views, not from the bar.

@@ -52,6 +52,8 @@ def choose_race(bench: Workbench) -> tuple[Problem, Race]:
     with more:
         run = _choose_details(Run(optimiser, steps, batch_size))
         start = _choose_start(design.n_terms)
+    if start is not None:
+        st.button("Start from zero", on_click=choices.forget, args=("start",), width="stretch")
     with top:
         limit = run.optimiser.stable_rate(problem.terrain.steepest)
         run = _at_rate(run, choose_rate(optimiser.rate, limit, design.spec.family == "linear"))
@@ -109,7 +111,6 @@ def _choose_start(n_terms: int) -> Start:
     )
     if not text.strip():
         return None
-    st.button("Start from zero", on_click=choices.forget, args=("start",))
     start = _numbers(text, -_FARTHEST_START, _FARTHEST_START)
     if len(start) == n_terms:
         return tuple(start)

@@ -31,13 +31,14 @@ def choose_rate(default: float, limit: float, is_exact: bool) -> float:
         help="How far each step goes for a given slope. Type a number, or use the slider.",
     )
     rungs = _ladder(limit if limit < math.inf else 10 * default, rate)
+    # As text, because Streamlit takes any two floats within 5e-12 for the same option.
     st.select_slider(
         "Learning rate, on a logarithmic scale",
-        rungs,
-        rate,
-        format_func=partial(compact, digits=5),
+        [choices.as_text(rung) for rung in rungs],
+        choices.as_text(rate),
+        format_func=lambda text: compact(float(text), 5),
         label_visibility="collapsed",
-        **widgets.bound("rate slider", rate, partial(choices.put, "rate")),
+        **widgets.bound("rate slider", choices.as_text(rate), partial(choices.put, "rate")),
     )
     if limit < math.inf:
         st.html(_limit_mark(rungs, limit, "Stable" if is_exact else "Safe"))

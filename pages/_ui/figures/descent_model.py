@@ -82,7 +82,7 @@ def _plane(problem: Problem, sketch: Sketch, shown: Observations) -> Backdrop:
     first, second = slices.numeric_variables(shown)
     limits = [*map(padded, sketch.places), _heights(problem, sketch, shown)]
     titles = [first.label, second.label, response_title(shown)]
-    figure = small_scene(titles, limits, (-1.35, -1.75, 0.6))
+    figure = small_scene(titles, limits, (1.05, -1.9, 0.7))
     figure.add_scatter3d(
         x=shown.inputs[first.name],
         y=shown.inputs[second.name],
