@@ -14,7 +14,8 @@ bench = open_page(__file__, "Basis", "A curve is a weighted sum of simple shapes
 controls = curve_controls.control_row()
 with controls:
     view = widgets.select("View", "basis_view", VIEWS, width=170, resets=["period"])
-    shape, settings = st.container(width="stretch"), st.popover("Settings")
+    places = st.container(width="content"), st.container(width="content"), st.container()
+    settings = st.popover("Settings")
     is_sine = view == "refits" or curve_controls.choose_source()
 with settings:
     sine = curve_controls.choose_sine() if is_sine else None
@@ -28,8 +29,7 @@ if not curve_controls.feature_names(design):
         ]
     )
 else:
-    with shape:
-        ladder = basis.choose_ladder(design, settings)
+    ladder = basis.choose_ladder(design, places, settings)
     if sine and view == "refits":
         basis.bias_and_variance(sine, ladder)
     else:

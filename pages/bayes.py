@@ -31,14 +31,17 @@ else:
     with priors:
         assumed = bayes.choose_assumptions()
     posterior = bayes.posterior_of(design, assumed)
-    if view == "rows":
-        bayes_rows.row_by_row(posterior, is_sine, own, settings)
-    elif view == "intervals":
+    now = None
+    if view == "intervals" or assumed.prior_precision == 0:
         own.space("stretch")
         bayes.intervals_and_ridge(posterior, assumed)
+    elif view == "rows":
+        now = bayes_rows.row_by_row(posterior, is_sine, own, settings)
     else:
         bayes.evidence(design, assumed, own)
     bayes.precisions(posterior, assumed)
     ignored = ["The sidebar’s penalty is not used here: the prior takes its place."]
     curve_controls.data_notes(bench, is_sine, [*posterior.notes, *ignored * bool(bench.penalty)])
+    if now:
+        bayes_rows.numbers(now)
     bayes.the_maths(assumed)

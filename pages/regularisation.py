@@ -38,6 +38,6 @@ else:
         regularisation.pictures(view, subject, fit, tuning, settings)
     with actions:
         regularisation.buttons(subject, fit, tuning)
-    regularisation.reading(fit, tuning, split)
+    regularisation.reading(subject, fit, tuning, split)
     curve_controls.data_notes(bench, is_sine, [*fit.notes, *(tuning.notes if tuning else ())])
     regularisation.details(fit)

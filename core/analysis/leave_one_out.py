@@ -12,6 +12,8 @@ from .folds import encoded_blocks, fresh_fold, has_knots, refuse_many_refits
 from .refitting import independent_part, predict_fold
 
 _SAFE_LEVERAGE = 1 - 1e-6  # past it, dividing by 1 − h costs too many digits
+_MOST_REFITTED_CELLS = 100_000_000
+_OVERHEAD_ROWS = 10_000  # setting up a column takes about as long as this many of its cells
 
 
 def leave_one_out(design: Design) -> Floats:
@@ -23,10 +25,16 @@ def leave_one_out(design: Design) -> Floats:
             linear[rows] = _by_leverage(_with_knots_without(design, rows[0]), rows)
     else:
         linear = _by_leverage(design, slice(None))
-    for row in np.flatnonzero(np.isnan(linear)):
+    for row in _worth_refitting(design, np.flatnonzero(np.isnan(linear))):
         if fold := fresh_fold(observations, everyone == row):
             linear[fold.rows] = predict_fold(fold, None)
     return linear
+
+
+def _worth_refitting(design: Design, rows: Indices) -> Indices:
+    """A leverage that is near 1 is nearly always exactly 1, so only a quick check is worth it."""
+    cells = len(rows) * design.n_terms * (design.n_rows + _OVERHEAD_ROWS)
+    return rows if cells <= _MOST_REFITTED_CELLS else rows[:0]
 
 
 def _by_leverage(design: Design, rows: Indices | slice) -> Floats:

@@ -52,6 +52,14 @@ def test_with_more_terms_than_rows_only_least_squares_gives_up():
     assert names(app, 0) == ["95% credible"]
 
 
+def test_a_flat_prior_gives_least_squares():
+    frame = read_table(examples()["engel"].path).frame
+    slope = number(fit_linear(frame, "Food spending", ["Income"]).estimates[1], 6)
+    said = words(open_page("bayes", prior_precision=0))
+    assert "the prior is flat" in said
+    assert said.count(slope) == 2
+
+
 def test_evidence_by_degree():
     frame = read_table(examples()["nile"].path).frame
     said = words(open_page("bayes", example="nile", bayes_view="evidence"))

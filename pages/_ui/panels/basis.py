@@ -48,22 +48,31 @@ class Ladder:
         return f"degree {size}" if title == "degree" else counted(size, title.removesuffix("s"))
 
 
-def choose_ladder(design: Design, settings: DeltaGenerator) -> Ladder:
-    """It starts from the form that the feature has in the model, or else from a cubic."""
-    with curve_controls.control_row():
-        names, resets = curve_controls.feature_names(design), ("flexibility", "period")
+def choose_ladder(
+    design: Design, places: tuple[DeltaGenerator, ...], settings: DeltaGenerator
+) -> Ladder:
+    """It starts from the form that the feature has in the model, or else from a cubic.
+
+    The `places` are for the feature, the basis and the size.
+    """
+    names, resets = curve_controls.feature_names(design), ("flexibility", "period")
+    with places[0]:
         column = curve_controls.choose_feature(names, ("basis", *resets))
-        current = flexibility.form_in(design, column)
-        current = current if current.flexibility else Polynomial(3)
-        titles = {name: basis.title for name, basis in FLEXIBLE.items()}
+    current = flexibility.form_in(design, column)
+    current = current if current.flexibility else Polynomial(3)
+    titles = {name: basis.title for name, basis in FLEXIBLE.items()}
+    with places[1]:
         name = widgets.select("Basis", "basis", titles, current.name, width=165, resets=resets)
-        form = current if name == current.name else _usual_form(design, column, name)
-        if isinstance(form, Fourier):
-            with settings:
-                period = widgets.number("Period", "period", float(form.period), 1e-100, 1e100)
-            form = replace(form, period=period)
-        sizes = _sizes(design, column, form)
-        usual = min(size_of(form), sizes[-1])
+    form = current if name == current.name else _usual_form(design, column, name)
+    if isinstance(form, Fourier):
+        with settings:
+            period = widgets.number(
+                "Period", "period", float(form.period), 1e-100, 1e100, width=130
+            )
+        form = replace(form, period=period)
+    sizes = _sizes(design, column, form)
+    usual = min(size_of(form), sizes[-1])
+    with places[2]:
         size = widgets.slider(size_title(form), "flexibility", usual, sizes[0], sizes[-1])
     return Ladder(column, tuple(resized(form, each) for each in sizes), resized(form, size))
 

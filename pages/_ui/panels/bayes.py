@@ -46,16 +46,23 @@ def precisions(posterior: Posterior, assumed: Assumptions) -> None:
         "the evidence" if given is None else "hand"
         for given in (assumed.prior_precision, assumed.noise_precision)
     )
+    prior = f"Prior precision α = {number(posterior.prior_precision)}, set by {alpha_from}."
+    if posterior.design.n_terms == posterior.prior.n_flat:
+        prior = "The intercept’s prior is flat and there is no other term, so α plays no part."
     show.caption(
-        f"Prior precision α = {number(posterior.prior_precision)}, set by {alpha_from}. "
-        f"Noise precision β = {number(posterior.noise_precision)} (σ = {number(posterior.noise)}), "
-        f"set by {beta_from}. With every row, the log evidence is "
+        f"{prior} Noise precision β = {number(posterior.noise_precision)} "
+        f"(σ = {number(posterior.noise)}), set by {beta_from}. With every row, the log evidence is "
         f"{decimals(posterior.log_evidence, 3)}."
     )
 
 
 def intervals_and_ridge(posterior: Posterior, assumed: Assumptions) -> None:
     design, credible = posterior.design, posterior.coefficients
+    if assumed.prior_precision == 0:
+        show.sentence(
+            "With α = 0 the prior is flat and the posterior mean is least squares. A flat prior "
+            "has no curves to draw and no evidence, so the intervals are shown."
+        )
     try:
         confidence, refusal = _fit(design, None).coefficients.reindex(credible.index), ""
     except InputError as error:
@@ -135,9 +142,10 @@ def the_maths(assumed: Assumptions) -> None:
 
 
 def _precision(label: str, name: str) -> float | None:
-    value = choices.get(name, None, widgets.within(1e-300, 1e300))
-    tie = widgets.bound(name, value, lambda typed: choices.put(name, typed or None))
-    st.number_input(label, 0.0, None, value, format="%g", placeholder="By the evidence", **tie)
+    value = choices.get(name, None, widgets.within(0.0, 1e300))
+    tie = widgets.bound(name, value, partial(choices.put, name))
+    st.session_state.setdefault(tie["key"], value)  # an input given a default cannot be emptied
+    st.number_input(label, 0.0, None, None, format="%g", placeholder="By the evidence", **tie)
     return value
 
 

@@ -23,7 +23,8 @@ _MOST_TERMS_IN_COVARIANCE = 10
 
 def row_by_row(
     final: Posterior, is_sine: bool, controls: DeltaGenerator, settings: DeltaGenerator
-) -> None:
+) -> Posterior:
+    """Returns the posterior after the rows revealed."""
     design = final.design
     with controls:
         count = _choose_count(design.n_rows)
@@ -52,7 +53,19 @@ def row_by_row(
         show.chart(figures.beliefs_figure(beliefs, [design.labels[at] for at in chosen]), "beliefs")
     show.sentence(_reading(now, bands))
     show.caption(f"{along.note} {_legend(final, len(chosen))}")
-    _numbers(now)
+    return now
+
+
+def numbers(now: Posterior) -> None:
+    with st.expander(f"The posterior after {counted(now.design.n_rows, 'row')}", key="posterior"):
+        table = now.coefficients[["estimate", "std_error"]]
+        table = table.set_axis(["Mean", "Standard deviation"], axis=1).rename_axis("Term")
+        show.table(table)
+        if len(table) <= _MOST_TERMS_IN_COVARIANCE:
+            show.table(now.covariance.rename_axis("Covariance with"))
+        show.caption(
+            "In the data’s own units. Scales and precisions are set once, from all the rows."
+        )
 
 
 def _choose_count(n_rows: int) -> int:
@@ -95,18 +108,6 @@ def _legend(final: Posterior, n_axes: int) -> str:
         f"Bands hold 95%. The second picture has {shapes} for {units}{others}; each dot is one of "
         "the curves drawn."
     )
-
-
-def _numbers(now: Posterior) -> None:
-    with st.expander(f"The posterior after {counted(now.design.n_rows, 'row')}", key="posterior"):
-        table = now.coefficients[["estimate", "std_error"]]
-        table = table.set_axis(["Mean", "Standard deviation"], axis=1).rename_axis("Term")
-        show.table(table)
-        if len(table) <= _MOST_TERMS_IN_COVARIANCE:
-            show.table(now.covariance.rename_axis("Covariance with"))
-        show.caption(
-            "In the data’s own units. Scales and precisions are set once, from all the rows."
-        )
 
 
 @derived(entries=2)

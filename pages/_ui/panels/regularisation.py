@@ -71,7 +71,7 @@ def choose_subject(
     numeric = curve_controls.feature_names(design)
     if len(_penalised_labels(design)) == 1 and numeric and not is_sine:
         advice = "Your model has one slope. Sigmoid steps in its place give terms that compete."
-        label = f"Bend it: {_MORE_TERMS.count} steps"
+        label = "Add more terms"
         with below:
             if widgets.toggle(label, "more_terms", not adopted, help=advice, resets=["strength"]):
                 added = numeric[0], _MORE_TERMS
@@ -139,7 +139,7 @@ def buttons(subject: Subject, fit: PenalisedFit, tuning: Tuning | None) -> None:
         st.button(label, type="primary", on_click=adopt, disabled=is_used, help=advice)
 
 
-def reading(fit: PenalisedFit, tuning: Tuning | None, split: Split) -> None:
+def reading(subject: Subject, fit: PenalisedFit, tuning: Tuning | None, split: Split) -> None:
     design, summary = fit.design, fit.summary
     slopes = fit.standardised[int(design.spec.intercept) :]
     terms = counted(len(slopes), "term")
@@ -154,7 +154,8 @@ def reading(fit: PenalisedFit, tuning: Tuning | None, split: Split) -> None:
             f"ridge shrinks {terms} to the freedom of {worth}; R² is {decimals(summary.r_squared)}"
         )
     advice = _advice(tuning, split.name(design.n_rows)) if tuning else ""
-    show.sentence(f"At λ = {number(fit.penalty.strength, 3)}, {effect}. {advice}")
+    bent = f"{subject.added[0]} enters as sigmoid steps here. " if subject.added else ""
+    show.sentence(f"{bent}At λ = {number(fit.penalty.strength, 3)}, {effect}. {advice}")
 
 
 def details(fit: PenalisedFit) -> None:

@@ -1,0 +1,57 @@
+"""Basis in a browser, and what holds for Regularisation and Bayes as well."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.data import HOSTILE_NAMES, as_csv, mixed_frame
+
+LIVE_MARKUP = "a[href='b'], b:text-is('a'), em:text-is('net'), .katex-error, .infolayer a"
+PAGES = ["basis", "regularisation", "bayes"]
+
+
+def test_moving_flexibility_and_adopting_the_best(app):
+    app.open("/basis?example=engel&basis=polynomial")
+    shapes = app.main.locator(".st-key-alone .scatterlayer .trace")
+    expect(shapes).to_have_count(3)
+    app.main.get_by_role("slider").press("ArrowRight")
+    expect(shapes).to_have_count(4)
+    app.settle().click("Adopt the best: degree 2")
+    expect(shapes).to_have_count(2)
+    app.go_to("Fit")
+    expect(app.main.locator(".slopewise-table").first).to_contain_text("Income²")
+
+
+def test_the_split_survives_a_reload(app):
+    app.open("/basis?example=nile").click("Settings").click("Row order")
+    app.page.reload()
+    expect(app.main).to_contain_text("By holding out the last 25% of the rows")
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_pictures_and_main_controls_fit_a_projector(app, page):
+    app.open(f"/{page}")
+    boxes = app.main.locator("[data-testid=stPlotlyChart], [data-testid=stButton]").all()
+    assert len(boxes) >= 5
+    assert max(box["y"] + box["height"] for box in (each.bounding_box() for each in boxes)) <= 720
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_a_phone_gets_one_column(new_app, page):
+    app = new_app(viewport={"width": 390, "height": 800}).open(f"/{page}")
+    charts = [each.bounding_box() for each in app.main.get_by_test_id("stPlotlyChart").all()]
+    assert len(charts) >= 2
+    assert all(330 < chart["width"] <= 390 for chart in charts)
+    assert app.main.get_by_test_id("stSlider").bounding_box()["width"] > 140
+    assert app.main.evaluate("main => main.scrollWidth <= main.clientWidth")
+
+
+def test_names_stay_literal_on_all_three_pages(app):
+    target, bold, link = HOSTILE_NAMES[:3]
+    frame = mixed_frame()[[*"aby"]].set_axis([bold, link, target], axis=1)
+    app.open().upload("odd.csv", as_csv(frame))
+    for title in ("Basis", "Regularisation", "Bayes"):
+        app.go_to(title, "More models")
+        pictures = app.main.locator(".infolayer").all_text_contents()
+        assert bold in " ".join(pictures), title
+        assert link in app.main.text_content().replace("\u2060", ""), title
+        expect(app.page.locator(LIVE_MARKUP)).to_have_count(0)

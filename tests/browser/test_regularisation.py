@@ -1,0 +1,19 @@
+from playwright.sync_api import expect
+
+
+def test_sliding_and_adopting_a_strength(app):
+    app.open("/regularisation?example=longley").click("Lasso")
+    app.main.get_by_role("slider").press("End")
+    expect(app.main).to_contain_text("the lasso keeps 0 of 6 terms")
+    app.settle().main.get_by_role("button", name="Within 1 SE").click()
+    expect(app.main).to_contain_text("At λ = 22.7, the lasso keeps")
+    expect(app.main.get_by_test_id("stSliderThumbValue")).to_have_text("22.7")
+    app.settle().click("Use this λ on every page").go_to("Fit")
+    expect(app.main).to_contain_text("A lasso penalty with λ = 22.7")
+
+
+def test_the_budget_is_drawn_square(app):
+    app.open("/regularisation?example=loans&shrink_view=budget")
+    circle = app.main.locator(".st-key-budget .scatterlayer .js-fill").bounding_box()
+    assert circle["width"] > 40
+    assert abs(circle["width"] - circle["height"]) < 2
