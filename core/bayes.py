@@ -16,6 +16,7 @@ from .model import Fit
 from .solvers.conjugate import Prior, best_precisions, compromise
 from .solvers.coordinates import raw
 from .solvers.penalties import StandardTerms
+from .wording import number
 
 _ROUNDING = 1e-14  # in standard deviations: what the change of units leaves of a zero
 
@@ -118,6 +119,7 @@ def fit_posterior(design: Design, assumed: Assumptions) -> Posterior:
     if design.spec.family != "linear":
         raise InputError("The conjugate Gaussian model has no logistic counterpart.")
     alpha, beta = assumed.prior_precision, assumed.noise_precision
+    _refuse_far_from_the_data(design, alpha, beta)
     if alpha == 0:
         design = of_full_rank(design)
         beta = beta or _unbiased_precision(design)
@@ -151,6 +153,15 @@ def _unbiased_precision(design: Design) -> float:
     if design.is_exact:
         raise InputError("The fit is exact, so it cannot tell the noise. Set the precision β.")
     return (design.n_rows - design.n_terms) / design.least_rss
+
+
+def _refuse_far_from_the_data(design: Design, *precisions: float | None) -> None:
+    variance = design.tss / max(design.n_rows, 1)
+    if variance and any(each and not 1e-100 < each * variance < 1e100 for each in precisions):
+        raise InputError(
+            f"A precision is 1 / variance, and the target’s is {number(1 / variance, 2)}. One more "
+            "than 1e100 times larger or smaller is too far from the data to work with."
+        )
 
 
 def _refuse_too_little_to_learn_from(design: Design) -> None:

@@ -158,6 +158,7 @@ def test_degenerate_evidence_is_explained():
     [
         (1, {}, "set both precisions"),
         (9, {"prior_precision": -1}, "zero or more"),
+        (9, {"prior_precision": 1e300}, "too far from the data"),
         (9, {"noise_precision": 0}, "above zero"),
         (9, {"noise_precision": np.nan}, "above zero"),
         (2, {"prior_precision": 0}, "cannot tell the noise"),
