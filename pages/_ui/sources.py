@@ -24,7 +24,8 @@ T = TypeVar("T", ReadOptions, Edits)
 
 DataSet = tuple[str, str]  # ("upload", its name) or ("example", its name)
 
-_MOST_UPLOADS = 4
+_MOST_UPLOADS = 20
+_MOST_BYTES = 2 * MAX_FILE_BYTES
 _SMALL_RECIPE_CELLS = 20_000
 ACROSS_DATA_SETS = ("present", "lesson", "lesson_step")
 # These say nothing about the data, so a link can set them for a file that is uploaded afterwards.
@@ -97,10 +98,15 @@ def add_upload(file: File, start: choices.Choices | None = None) -> None:
     kept.pop(name, None)
     kept[name] = file
     switch_to("upload", name, start)
-    while (
-        len(kept) > _MOST_UPLOADS or sum(len(f.content) for f in kept.values()) > 2 * MAX_FILE_BYTES
-    ):
-        del kept[next(iter(kept))]
+    _drop_oldest_uploads()
+
+
+def _drop_oldest_uploads() -> None:
+    kept = uploads()
+    while len(kept) > _MOST_UPLOADS or sum(len(f.content) for f in kept.values()) > _MOST_BYTES:
+        del kept[oldest := next(iter(kept))]
+        all_choices()[1].pop(("upload", oldest), None)
+        choices.warn(f"{oldest}, the oldest upload, has left the menu to make room.")
         gc.collect()
 
 

@@ -4,12 +4,14 @@
 import { loadPlotly } from "./loader.js";
 
 const mounted = new WeakMap();
+const latestCalls = new WeakMap();
 
 /** The default export of a component. `create(root, Plotly)` gives `{update, destroy}`. */
 export function component(create) {
   return async (call) => {
-    const Plotly = await loadPlotly(call.data.plotly);
     const parent = call.parentElement;
+    latestCalls.set(parent, call);
+    const Plotly = await loadPlotly(call.data.plotly);
     if (!parent.isConnected) return undefined;
     if (!mounted.has(parent)) {
       const root = element("div", "slopewise", parent);
@@ -18,7 +20,8 @@ export function component(create) {
     const { root, widget } = mounted.get(parent);
     widget.update(call.data, call.setTriggerValue);
     return () => {
-      if (!mounted.delete(parent)) return;
+      // Streamlit also cleans up after a call that a later one overtook while plotly.js loaded.
+      if (latestCalls.get(parent) !== call || !mounted.delete(parent)) return;
       widget.destroy();
       root.remove();
     };

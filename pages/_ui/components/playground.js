@@ -123,13 +123,4 @@ class Playground {
   }
 }
 
-const showPlayground = component((root, Plotly) => new Playground(root, Plotly));
-const latestCalls = new WeakMap();
-
-// Streamlit cleans up at once after a call that a later one overtook, as while plotly.js loads.
-// Only the latest call's clean-up may take the playground down.
-export default async (call) => {
-  latestCalls.set(call.parentElement, call);
-  const cleanUp = await showPlayground(call);
-  return () => latestCalls.get(call.parentElement) === call && cleanUp?.();
-};
+export default component((root, Plotly) => new Playground(root, Plotly));

@@ -40,6 +40,7 @@ def axis(title: str, **settings: Any) -> dict[str, Any]:
         "title": {"text": plot_text(title), "font": {"size": 15}, "standoff": 8},
         "tickfont": {"size": 13},
         "exponentformat": "power",
+        "minexponent": 7,
         "automargin": True,
         "zeroline": False,
         **settings,
@@ -52,7 +53,7 @@ def new_figure(x_title: str = "", y_title: str = "", height: int = 380) -> go.Fi
         layout={
             "template": "none",
             "height": height,
-            "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
+            "margin": {"l": 10, "r": 10, "t": 30, "b": 10, "pad": 2},
             "font": {"size": 14},
             "xaxis": axis(x_title),
             "yaxis": axis(y_title),

@@ -50,20 +50,10 @@ def use_as_data(start: Sheet) -> None:
         "target": [frame.columns[1]],
         "family": ["linear"],
     }
-    _spare_own_uploads()
     try:
         sources.add_upload(sources.File(FILE_NAME, frame.to_csv(index=False).encode()), model)
     except InputError as error:
         choices.warn(f"These points cannot be a data set. {error}")
-
-
-def _spare_own_uploads() -> None:
-    """The oldest upload makes way for a new one: let that be an earlier set of these points."""
-    uploads, (_, current) = sources.uploads(), sources.selected()
-    for name in sorted(
-        uploads, key=lambda name: (uploads[name].name != FILE_NAME, name == current)
-    ):
-        uploads[name] = uploads.pop(name)
 
 
 def _line(window: Window, text: str) -> Line:

@@ -1,0 +1,88 @@
+"""Every step of every lesson opens, and every figure that it quotes is on its page."""
+
+import re
+
+import pytest
+
+from core import InputError
+from pages._ui.lessons.files import FOLDER, read_lesson
+from tests.support.data import as_csv, mixed_frame
+from tests.support.pages import metrics, open_page, rerun, widget, words
+
+LESSONS = sorted(FOLDER.glob("*.toml"))
+OWN = b"""
+title = "*Mine*"
+[[steps]]
+link = "http://127.0.0.1:8501/fit?example=nile"
+ask = "Is <b>a</b> cubic better?"
+then = "/fit?example=nile&degree=3"
+answer = "A little."
+"""
+
+
+def figures(text):
+    """Numbers as written, single digits aside."""
+    return set(re.findall(r"−?\d[\d,.]*\d(?:e−?\d+)?", text))
+
+
+def press(app, label):
+    return rerun(widget(app, "button", label).click())
+
+
+def start(app, name):
+    return rerun(app.button(key=f"start {name}").click())
+
+
+def test_there_are_five():
+    assert len(LESSONS) == 5
+
+
+@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+def test_lesson(path):
+    scenes = read_lesson(path.read_bytes()).scenes
+    app = start(open_page("lessons"), path.stem)
+    for position, scene in enumerate(scenes):
+        assert app.header[0].value.lower() == scene.page
+        assert scene.words in words(app)
+        assert "does not fit here" not in words(app)
+        assert not app.error or "Diverged" in words(app)
+        shown = [words(app).replace(scene.words, ""), *metrics(app).values()]
+        shown += [f"{field.value:g}" for field in app.number_input if field.value is not None]
+        coming = [
+            text for later in scenes[position : position + 2] for text in later.choices.values()
+        ]
+        assert figures(scene.words) <= figures(" ".join(shown)) | figures(str(coming)), scene.words
+        press(app, "Reveal" if position % 2 == 0 else "Next" if scene != scenes[-1] else "Finish")
+    assert app.header[0].value == "Lessons"
+
+
+def test_back_works_from_any_page_and_closing_returns_to_ones_own_work():
+    app = open_page("lessons", upload=as_csv(mixed_frame()[[*"ay"]]), degree=2)
+    press(start(app, "3-r-squared"), "Reveal")
+    press(rerun(app.switch_page("pages/data.py")), "Back")
+    assert (app.header[0].value, widget(app, "selectbox", "Target").value) == ("Fit", "y1")
+    press(app, "Close")
+    assert widget(app, "selectbox", "Data set").value == ("upload", "mine.csv")
+    assert widget(app, "number_input", "Degree").value == 2
+
+
+def test_a_teachers_own_lesson():
+    app = open_page("lessons")
+    rerun(widget(app, "file_uploader", "A lesson file").set_value(("mine.toml", OWN, "text/plain")))
+    assert "Is <b>a</b> cubic better?" in words(start(app, "own-mine.toml"))
+    assert widget(press(app, "Reveal"), "number_input", "Degree").value == 3
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        (b'"*Mine*"', b"Mine", "TOML"),
+        (b"answer", b"reply", "Step 1 needs a line answer"),
+        (b"/fit?example=nile&", b"/fat?example=nile&", "/fat, which is not a page"),
+        (b"example=nile&", b"upload=private&", "one of the examples"),
+        (b"[[steps]]", b"", "at least one"),
+    ],
+)
+def test_a_faulty_lesson_names_its_fault(old, new, said):
+    with pytest.raises(InputError, match=said):
+        read_lesson(OWN.replace(old, new))
