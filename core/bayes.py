@@ -145,7 +145,7 @@ def _posterior(design: Design, prior: Prior, alpha: float, beta: float) -> Poste
     estimates = np.where(np.abs(estimates) < _ROUNDING * spreads, 0.0, estimates)
     evidence = found.log_evidence(beta)
     return Posterior(
-        design, found.working, estimates, factor, design.notes, prior, alpha, beta, evidence
+        design, found.working, estimates, factor, design.notes, None, prior, alpha, beta, evidence
     )
 
 

@@ -15,7 +15,7 @@ from .design import Design, build_design, model_spec
 from .design.reduction import triangle
 from .model import Fit
 from .solvers.newton import maximum_likelihood
-from .solvers.objectives import row_losses
+from .solvers.objectives import LogLoss, row_losses
 from .solvers.registry import digits_of_agreement, solver_named
 from .wording import counted
 
@@ -79,7 +79,7 @@ def fit_likelihood(design: Design, solver: str = "newton") -> LogisticFit:
             f"those of Newton's method to {counted(int(digits), 'digit')}.",
         )
     linear = design.matrix @ working
-    factor = _covariance_factor(design, linear)
+    factor = _covariance_factor(design, working)
     summary = logistic_summary(design, linear)
     return LogisticFit(design, working, design.original(working), factor, notes, summary)
 
@@ -105,7 +105,7 @@ def logistic_summary(design: Design, linear: Floats) -> LogisticSummary:
     )
 
 
-def _covariance_factor(design: Design, linear: Floats) -> Floats:
+def _covariance_factor(design: Design, working: Floats) -> Floats:
     """(Xᵀ diag(h(1 − h)) X)⁻¹ = R⁻¹R⁻ᵀ, with R from the weighted rows."""
-    weights = np.sqrt(expit(linear) * expit(-linear))
-    return solve_triangular(triangle(design.matrix * weights[:, None]), np.eye(design.n_terms))
+    weighted = LogLoss(design.matrix, design.y).weighted_rows(working)
+    return solve_triangular(triangle(weighted), np.eye(design.n_terms))

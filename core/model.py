@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,6 +20,7 @@ class Fit:
     estimates: Floats  # the same in the user's units
     covariance_factor: Floats  # F, where FFᵀ is the covariance of `working`
     notes: tuple[str, ...]
+    summary: Any  # figures for the model as a whole; each kind of fit has its own
 
     @property
     def df(self) -> float:

@@ -42,9 +42,9 @@ class PenalisedLogisticSummary:
 class PenalisedFit(Fit):
     """Its covariance is NaN: the usual standard errors do not hold for a biased estimate."""
 
+    summary: PenalisedLinearSummary | PenalisedLogisticSummary
     penalty: Penalty
     standardised: Floats  # θ, the coefficients that the penalty is charged on
-    summary: PenalisedLinearSummary | PenalisedLogisticSummary
 
     def response(self, linear: Floats) -> Floats:
         return expit(linear) if self.design.spec.family == "logistic" else linear
@@ -86,7 +86,7 @@ def fit_penalty(design: Design, penalty: Penalty) -> PenalisedFit:
     unknown = np.full((design.n_terms, design.n_terms), np.nan)
     notes = (*design.notes, *_notes(terms, penalty))
     return PenalisedFit(
-        design, working, design.original(working), unknown, notes, penalty, theta, summary
+        design, working, design.original(working), unknown, notes, summary, penalty, theta
     )
 
 

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterable
 
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
 
 def number(value: float, digits: int = 4) -> str:
     """At least `digits` significant digits, so that a tiny value is never shown as zero."""
@@ -28,6 +30,14 @@ def decimals(value: float, places: int = 4) -> str:
 
 def p_value(value: float) -> str:
     return "< 1e−300" if value < 1e-300 else number(value, 2)
+
+
+def raised(label: str, power: float) -> str:
+    """`x`, `x²`, `x^0.5`; a label that ends in a power of its own gets brackets."""
+    if power == 1:
+        return label
+    base = f"({label})" if label[-1:] in "⁰¹²³⁴⁵⁶⁷⁸⁹" else label
+    return base + (f"{power:g}".translate(_SUPERSCRIPTS) if power % 1 == 0 else f"^{power:g}")
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:

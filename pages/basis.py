@@ -9,7 +9,7 @@ from pages._ui.shell import open_page
 
 VIEWS = {"parts": "Build a curve", "refits": "Bias and variance"}
 
-bench = open_page(__file__, "Basis", "A curve is a weighted sum of simple shapes. How many?")
+bench = open_page("Basis", "A curve is a weighted sum of simple shapes. How many?")
 
 controls = curve_controls.control_row()
 with controls:

@@ -9,7 +9,7 @@ from pages._ui.shell import open_page
 
 VIEWS = {"rows": "Row by row", "intervals": "Intervals and ridge", "evidence": "Evidence"}
 
-bench = open_page(__file__, "Bayes", "Every curve that the data still allows, not just the best.")
+bench = open_page("Bayes", "Every curve that the data still allows, not just the best.")
 
 with curve_controls.control_row():
     view = widgets.select("View", "bayes_view", VIEWS, width=180)

@@ -11,9 +11,7 @@ from pages._ui.memo import derived
 from pages._ui.panels import editing, reading
 from pages._ui.shell import open_page
 
-bench = open_page(
-    __file__, "Data", "Pick an example or upload a file in the sidebar, then go to Fit."
-)
+bench = open_page("Data", "Pick an example or upload a file in the sidebar, then go to Fit.")
 source, table = bench.source, bench.table
 reading.refused_file()
 reading.questions(source)

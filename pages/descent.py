@@ -14,7 +14,7 @@ from pages._ui.descent.race import traces_of
 from pages._ui.descent.verdict import penalty_notes, show_badge, show_verdict
 from pages._ui.shell import open_page
 
-bench = open_page(__file__, "Descent", "Press Play to walk downhill, step by step, to the fit.")
+bench = open_page("Descent", "Press Play to walk downhill, step by step, to the fit.")
 
 stage, side = st.columns([3.7, 1])
 with side:

@@ -12,7 +12,7 @@ from pages._ui.panels.headlines import headlines
 from pages._ui.panels.solvers import solver_comparison
 from pages._ui.shell import open_page
 
-bench = open_page(__file__, "Fit", "The best coefficients for this model, and how sure they are.")
+bench = open_page("Fit", "The best coefficients for this model, and how sure they are.")
 fit = bench.fit
 if failure := bench.solver_failure:
     show.warning(f"{failure} What follows is the exact fit, not that solver’s result.")

@@ -9,7 +9,7 @@ from pages._ui.lessons.bar import all_lessons, go_to_scene, own_lessons
 from pages._ui.lessons.files import read_lesson
 from pages._ui.shell import open_page
 
-open_page(__file__, "Lessons", "Each step sets up the app, asks for a prediction, then reveals it.")
+open_page("Lessons", "Each step sets up the app, asks for a prediction, then reveals it.")
 listed = st.container()
 
 with st.expander("Write your own"):

@@ -6,7 +6,7 @@ from pages._ui.panels import likelihood
 from pages._ui.panels.linear_only import exact_fit_notes, lead_elsewhere
 from pages._ui.shell import open_page
 
-bench = open_page(__file__, "Likelihood", "Why Gaussian errors lead to least squares.")
+bench = open_page("Likelihood", "Why Gaussian errors lead to least squares.")
 
 if bench.spec.family == "logistic":
     lead_elsewhere(

@@ -13,7 +13,7 @@ VIEWS = {
     "derivation": ("Derivation", logistic.derivation),
 }
 
-bench = open_page(__file__, "Logistic", "When the target is a class, model its probability.")
+bench = open_page("Logistic", "When the target is a class, model its probability.")
 if bench.spec.family != "logistic":
     bench = logistic.borrow_example(bench)
 

@@ -5,7 +5,7 @@ import streamlit as st
 from pages._ui.panels import playground
 from pages._ui.shell import open_page
 
-bench = open_page(__file__, "Playground", "Make the squares as small as you can.")
+bench = open_page("Playground", "Make the squares as small as you can.")
 
 with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
     start, design = playground.choose_start(bench)

@@ -8,7 +8,7 @@ from pages._ui.figures.prediction import prediction_figure
 from pages._ui.panels import predict
 from pages._ui.shell import open_page
 
-bench = open_page(__file__, "Predict", "What the model expects for values that it has not seen.")
+bench = open_page("Predict", "What the model expects for values that it has not seen.")
 fit = bench.fit
 
 picture, controls = st.columns([5, 2], gap="medium")

@@ -8,7 +8,7 @@ from pages._ui.shell import open_page
 
 VIEWS = {"paths": "Coefficient paths", "fit": "The fit", "budget": "Circle and diamond"}
 
-bench = open_page(__file__, "Regularisation", "Put a price on large coefficients, and choose it.")
+bench = open_page("Regularisation", "Put a price on large coefficients, and choose it.")
 
 with curve_controls.control_row():
     viewing, choosing = st.container(width=180), st.container(width="content")

@@ -23,7 +23,7 @@ def download(label: str, make: Callable[[], bytes], name: str, what: str, **styl
     st.caption(what)
 
 
-bench = open_page(__file__, "Report", "Take the results with you, or save your work for later.")
+bench = open_page("Report", "Take the results with you, or save your work for later.")
 preview, files = st.columns([5, 2], gap="medium")
 with files:
     results = st.container(gap="xxsmall")

@@ -8,7 +8,7 @@ from pages._ui.shell import open_page
 
 VIEWS = {"one": "One sample", "many": "Many samples", "bootstrap": "Bootstrap your data"}
 
-bench = open_page(__file__, "Sampling", "What another sample would have said.")
+bench = open_page("Sampling", "What another sample would have said.")
 
 controls = st.container(horizontal=True, vertical_alignment="bottom")
 with controls:

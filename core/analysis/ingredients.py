@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats
-from ..design.bases import Fourier, raised
+from ..design.bases import Fourier
 from ..design.encoding import Feature
 from ..model import Fit
+from ..wording import raised
 from . import slices
 from .profiles import Profile
 

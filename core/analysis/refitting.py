@@ -9,7 +9,7 @@ from ..arrays import Floats, Indices
 from ..design import Design, Penalty
 from ..design.encoding import Scaling
 from ..design.redundancy import find_redundancy
-from ..solvers.newton import maximum_likelihood
+from ..solvers.newton import Unsettled, maximum_likelihood
 from ..solvers.penalties import StandardTerms
 from .folds import Fold, encoded_blocks
 
@@ -40,10 +40,14 @@ def _unpenalised(design: Design) -> tuple[Floats, Floats] | None:
     working = np.zeros(design.n_terms)
     if design.spec.family == "linear" or not len(kept):
         working[kept] = solve_triangular(narrow.r, narrow.qty)
-    elif (found := maximum_likelihood(narrow)) is not None:
-        working[kept] = found
-    else:
+        return working, blind
+    try:
+        found = maximum_likelihood(narrow)
+    except Unsettled:
         return None
+    if found is None:
+        return None
+    working[kept] = found
     return working, blind
 
 

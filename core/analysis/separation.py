@@ -7,7 +7,7 @@ from ..design import Design
 from ..errors import InputError
 from ..solvers.coordinates import standardised
 from ..solvers.descent import Run, Trace, descend
-from ..solvers.newton import minimise
+from ..solvers.newton import Unsettled, minimise
 from ..solvers.objectives import LogLoss
 from ..solvers.optimisers import GradientDescent
 from ..solvers.problem import Problem
@@ -76,4 +76,7 @@ def _separates(design: Design, features: list[str]) -> bool:
     if not features or not columns:
         return False
     whitening = np.linalg.inv(np.linalg.qr(design.r[:, columns], mode="r"))
-    return minimise(LogLoss(design.matrix[:, columns] @ whitening, design.y)) is None
+    try:
+        return minimise(LogLoss(design.matrix[:, columns] @ whitening, design.y)) is None
+    except Unsettled:
+        return False

@@ -9,7 +9,7 @@ from scipy.special import expit
 
 from ..arrays import Floats, Mask
 from ..errors import InputError
-from ..wording import number
+from ..wording import number, raised
 
 
 @dataclass(frozen=True)
@@ -252,34 +252,6 @@ BASES: dict[str, type[Basis]] = {
     basis.name: basis
     for basis in (Basis, Log, SquareRoot, Power, Polynomial, Gaussian, Sigmoid, Spline, Fourier)
 }
-
-
-def form_code(form: Basis) -> str:
-    """A form as short text for addresses and files: its name, then its settings in order."""
-    settings = (str(getattr(form, option.name)).removesuffix(".0") for option in fields(form))
-    return ":".join([form.name, *settings])
-
-
-def form_from_code(code: str) -> Basis:
-    """The inverse of `form_code`. Settings left off the end take their defaults."""
-    name, *settings = code.split(":")
-    try:
-        options = fields(BASES[name])[: len(settings)]
-        kinds = [int if isinstance(option.default, int) else float for option in options]
-        return BASES[name](*(kind(text) for kind, text in zip(kinds, settings, strict=True)))
-    except (KeyError, ValueError):
-        raise InputError(f"{code} is not a form that a feature can take.") from None
-
-
-_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-
-
-def raised(label: str, power: float) -> str:
-    """`x`, `x²`, `x^0.5`; a label that ends in a power of its own gets brackets."""
-    if power == 1:
-        return label
-    base = f"({label})" if label[-1:] in "⁰¹²³⁴⁵⁶⁷⁸⁹" else label
-    return base + (f"{power:g}".translate(_SUPERSCRIPTS) if power % 1 == 0 else f"^{power:g}")
 
 
 def _numbered(noun: str, count: int, column: str) -> list[Curve]:

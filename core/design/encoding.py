@@ -17,7 +17,8 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import InputError
-from .bases import Basis, Curve, raised
+from ..wording import raised
+from .bases import Basis, Curve
 from .observations import Inputs, Observations
 from .products import Product, model_products
 from .variables import Variable

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import solve_triangular
 
-from ..arrays import Floats
+from ..arrays import Floats, Mask
 from ..design import Design
 
 
@@ -37,12 +37,20 @@ def standardised(design: Design, *, centre_target: bool = False) -> Coordinates:
     """
     first = int(design.spec.intercept)
     spreads = np.linalg.norm(design.r[first:], axis=0) / np.sqrt(design.n_rows)
-    inverse = np.diag(np.where(spreads > 0, spreads, 1.0))
+    inverse = np.diag(np.where((spreads > 0) & ~constant_terms(design), spreads, 1.0))
     if design.spec.intercept:
         inverse[0] = design.r[0] / design.r[0, 0]  # the column means
     matrix = solve_triangular(inverse, np.eye(design.n_terms))
     offset = np.zeros(design.n_terms) if centre_target else _unshift(design)
     return Coordinates(matrix, inverse, offset)
+
+
+def constant_terms(design: Design) -> Mask:
+    """Terms whose spread is only rounding, which standardising would blow up into a signal."""
+    first, r = int(design.spec.intercept), design.r
+    constant = np.linalg.norm(r[first:], axis=0) <= 1e-11 * np.linalg.norm(r, axis=0)
+    constant[:first] = False
+    return constant
 
 
 def _unshift(design: Design) -> Floats:

@@ -1,14 +1,26 @@
 """The minimum of log-loss by Newton's method with step halving, or proof that there is none."""
 
 import numpy as np
+from scipy.linalg import cho_solve
 
 from ..arrays import Floats
 from ..design import Design
+from ..design.reduction import fold
+from ..errors import InputError
 from .objectives import LogLoss
 
 _MOST_STEPS = 200
+_MOST_HALVINGS = 60
 _SETTLED = 1e-7  # in log-odds; Newton squares the error, so the step after it is below rounding
 _TIED = 1e-10
+_UNSETTLED = (
+    "The classes are so nearly separated that the best coefficients are too large to compute. "
+    "Use fewer terms, a lower degree or a stronger ridge penalty."
+)
+
+
+class Unsettled(InputError):
+    """Rounding stopped the search before it found a minimum or showed that there is none."""
 
 
 def maximum_likelihood(design: Design) -> Floats | None:
@@ -30,17 +42,30 @@ def minimise(objective: LogLoss, start: Floats | None = None) -> Floats | None:
     loss = objective.value(theta)
     can_run_away = not np.any(objective.penalty)
     for _ in range(_MOST_STEPS):
-        try:
-            step = -np.linalg.solve(objective.hessian(theta), objective.gradient(theta))
-        except np.linalg.LinAlgError:
-            return None  # every row that could curve the loss is already certain
-        gains = objective.signs * (objective.x @ step)
-        margins = objective.signs * (objective.x @ theta)
+        step = _newton_step(objective, theta)
+        margins, gains = (objective.signs * (objective.x @ each) for each in (theta, step))
         if np.all(np.abs(gains) < _SETTLED * (1 + np.abs(margins))):
             return theta + step
         if can_run_away and (margins.min() > 0 or gains.min() > -_TIED * min(gains.max(), 1)):
             return None
-        while (lower := objective.value(theta + step)) > loss * (1 + 1e-12):
+        for _ in range(_MOST_HALVINGS):
+            if (lower := objective.value(theta + step)) <= loss * (1 + 1e-12):
+                break
             step = step / 2
+        else:
+            break
         theta, loss = theta + step, lower
-    return None
+    raise Unsettled(_UNSETTLED)
+
+
+def _newton_step(objective: LogLoss, theta: Floats) -> Floats:
+    """−H⁻¹∇J. When few rows are still in doubt, H is too near singular to be formed."""
+    hessian, gradient = objective.hessian(theta), objective.gradient(theta)
+    curvatures = np.linalg.eigvalsh(hessian)
+    if curvatures[0] > 1e-8 * curvatures[-1]:
+        return -np.linalg.solve(hessian, gradient).astype(float)
+    ridge = np.sqrt(objective.penalty) * np.eye(len(theta))
+    factor = fold(ridge, objective.weighted_rows(theta) / np.sqrt(objective.n_rows))
+    if np.abs(np.diag(factor)).min() < 1e-100:
+        raise Unsettled(_UNSETTLED)
+    return -cho_solve((factor, False), gradient)

@@ -130,9 +130,13 @@ class LogLoss:
 
     def hessian(self, theta: Floats) -> Floats:
         """Xᵀ diag(h(1 − h)) X / m."""
-        odds = np.exp(-np.abs(self.x @ theta))
-        weighted = self.x * (np.sqrt(odds) / (1 + odds))[:, None]
+        weighted = self.weighted_rows(theta)
         return weighted.T @ weighted / self.n_rows + self.penalty * np.eye(len(theta))
+
+    def weighted_rows(self, theta: Floats) -> Floats:
+        """Each row times √(h(1 − h))."""
+        odds = np.exp(-np.abs(self.x @ theta))
+        return self.x * (np.sqrt(odds) / (1 + odds))[:, None]
 
     def steepest_row(self) -> float:
         return _longest_row_squared(self.x) / 4 + float(np.max(self.penalty))

@@ -12,7 +12,7 @@ import numpy as np
 from ..arrays import Floats, Mask
 from ..design import Design
 from ..errors import InputError
-from .coordinates import Coordinates, standardised
+from .coordinates import Coordinates, constant_terms, standardised
 from .lasso import lasso_path
 from .newton import minimise
 from .objectives import LogLoss, Objective, SquaredError
@@ -37,11 +37,7 @@ class StandardTerms:
 
     @cached_property
     def is_constant(self) -> Mask:
-        """Terms whose spread is only rounding, which standardising would blow up into a signal."""
-        r = self.design.r
-        constant = np.linalg.norm(r[self.first :], axis=0) <= 1e-11 * np.linalg.norm(r, axis=0)
-        constant[: self.first] = False
-        return constant
+        return constant_terms(self.design)
 
     @cached_property
     def _cleaned(self) -> Design:

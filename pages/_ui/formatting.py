@@ -8,12 +8,11 @@ import numpy as np
 import pandas as pd
 
 from core.analysis.equation import Addend, addends
-from core.design.bases import raised
 from core.fit import LinearFit
 from core.logistic import LogisticFit
 from core.model import Fit
 from core.penalised import PenalisedFit
-from core.wording import decimals, number, p_value
+from core.wording import decimals, number, p_value, raised
 
 from .text import latex
 

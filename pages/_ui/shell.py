@@ -52,8 +52,8 @@ def run(page: Page) -> None:
     _finish(messages)
 
 
-def open_page(script: str, title: str, purpose: str) -> Workbench:
-    """The first call of every page, with its `__file__`."""
+def open_page(title: str, purpose: str) -> Workbench:
+    """The first call of every page: its heading, and the sidebar's data and model."""
     bench = _bench.get(None)
     if bench is None:
         # On a freshly started server, a deep link runs the page's file without app.py.

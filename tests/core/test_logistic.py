@@ -8,7 +8,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from scipy.optimize import linprog
 
-from core import InputError, fit_logistic
+from core import InputError, Polynomial, fit_logistic
 from core.analysis.prediction import intervals
 from core.analysis.separation import Separation
 from core.solvers.registry import SOLVERS
@@ -134,3 +134,11 @@ def test_all_thirty_cancer_measurements_separate_but_ten_do_not():
     assert fit_logistic(frame, "Diagnosis", frame.columns[:10]).summary.deviance == pytest.approx(
         146.13, abs=0.01
     )
+
+
+def test_a_wild_polynomial_over_overlapping_classes_is_never_called_separated():
+    frame, features = example("breast_cancer"), ["Mean radius", "Mean texture"]
+    fit = fit_logistic(frame, "Diagnosis", features, forms={"Mean radius": Polynomial(11)})
+    np.testing.assert_allclose(fit.residuals @ fit.design.matrix, 0, atol=1e-5)
+    with pytest.raises(InputError, match="too large to compute"):
+        fit_logistic(frame, "Diagnosis", features, forms={"Mean radius": Polynomial(18)})

@@ -12,7 +12,7 @@ from core.analysis.profiles import profile
 from core.analysis.slices import numeric_variables
 from core.analysis.splits import METHODS, Split, usual_split
 from core.design import Design
-from core.design.bases import form_from_code
+from core.design.form_codes import form_from_code
 from core.wording import number
 
 from .. import choices, show, widgets

@@ -4,6 +4,7 @@ import streamlit as st
 
 from core import InputError
 from core.analysis.separation import Separation
+from core.solvers.newton import Unsettled
 
 from .. import choices
 from ..text import markdown
@@ -18,6 +19,8 @@ def explain_refusal(error: InputError, bench: Workbench) -> None:
         if isinstance(error, Separation):
             ridge_button()
             st.page_link("pages/logistic.py", label="See why, on the Logistic page")
+        elif isinstance(error, Unsettled) and not bench.penalty_kind:
+            ridge_button()
         elif bench.table.questions:
             st.page_link("pages/data.py", label="Answer on the Data page")
         st.button("Go back to the starting model", on_click=_reset_model)

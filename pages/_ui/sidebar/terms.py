@@ -9,7 +9,8 @@ from typing import Any
 import streamlit as st
 
 from core.design import BASES, Basis
-from core.design.bases import Polynomial, form_code, form_from_code
+from core.design.bases import Polynomial
+from core.design.form_codes import form_code, form_from_code
 from core.design.spec import Family
 
 from .. import choices, widgets

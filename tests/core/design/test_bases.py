@@ -3,7 +3,8 @@ import pytest
 from scipy import stats
 
 from core import Gaussian, InputError, Sigmoid, Spline, fit_linear
-from core.design.bases import BASES, form_code, form_from_code
+from core.design.bases import BASES
+from core.design.form_codes import form_code, form_from_code
 from tests.support.data import mixed_frame
 
 
