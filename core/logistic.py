@@ -6,15 +6,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.linalg import solve_triangular
 from scipy.special import chdtrc, expit, xlogy
 
 from .analysis.separation import Separation, describe_separation
 from .arrays import Floats
 from .design import Design, build_design, model_spec
-from .design.reduction import triangle
 from .model import Fit
-from .solvers.newton import maximum_likelihood
+from .solvers.newton import curvature_factor, maximum_likelihood
 from .solvers.objectives import LogLoss, row_losses
 from .solvers.registry import digits_of_agreement, solver_named
 from .wording import counted
@@ -106,6 +104,6 @@ def logistic_summary(design: Design, linear: Floats) -> LogisticSummary:
 
 
 def _covariance_factor(design: Design, working: Floats) -> Floats:
-    """(Xᵀ diag(h(1 − h)) X)⁻¹ = R⁻¹R⁻ᵀ, with R from the weighted rows."""
-    weighted = LogLoss(design.matrix, design.y).weighted_rows(working)
-    return solve_triangular(triangle(weighted), np.eye(design.n_terms))
+    """(Xᵀ diag(h(1 − h)) X)⁻¹ = R⁻¹R⁻ᵀ / m, where RᵀR is the Hessian of the mean log-loss."""
+    factor = curvature_factor(LogLoss(design.matrix, design.y), working)
+    return np.linalg.inv(factor).astype(float) / np.sqrt(design.n_rows)

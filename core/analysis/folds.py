@@ -63,7 +63,7 @@ def encoded_blocks(design: Design, observations: Observations) -> Iterable[tuple
     """Any rows in the design's working columns, a few at a time."""
     for rows in row_blocks(len(observations), design.n_terms):
         block = observations.take(rows)
-        yield rows, design.encoding.matrix(block.inputs, len(block))
+        yield rows, design.encode(block.inputs, len(block))
 
 
 def has_knots(design: Design) -> bool:

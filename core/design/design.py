@@ -101,7 +101,7 @@ class Design:
         matrix = np.empty((n_rows, self.n_terms), order="F")
         for rows in row_blocks(n_rows, self.n_terms):
             block = {name: values[rows] for name, values in inputs.items()}
-            matrix[rows] = self.encoding.matrix(block, len(matrix[rows]))
+            self.encoding.fill(matrix[rows], block)
         return matrix
 
     def original(self, *parts: Floats) -> Floats:

@@ -115,8 +115,8 @@ class Encoding:
                     done[start] = z if length == 1 else done[start[:-1]] * z
             yield done[product]
 
-    def matrix(self, inputs: Inputs, n_rows: int) -> Floats:
-        matrix = np.empty((n_rows, len(self.products)), order="F")
+    def fill(self, matrix: Floats, inputs: Inputs) -> Floats:
+        """Write the working columns into the first columns of `matrix`."""
         for position, column in enumerate(self.columns(inputs)):
             matrix[:, position] = column
         return matrix
@@ -124,7 +124,8 @@ class Encoding:
     def original_matrix(self, inputs: Inputs, n_rows: int) -> Floats:
         """The design matrix as a textbook writes it, in the user's units."""
         unscaled = (Scaling(0.0, 1.0),) * len(self.scalings)
-        return Encoding(self.features, unscaled, self.products, True).matrix(inputs, n_rows)
+        plain = Encoding(self.features, unscaled, self.products, True)
+        return plain.fill(np.empty((n_rows, len(self.products))), inputs)
 
     def expansion(self, product: Product) -> dict[Product, Fraction]:
         """A working column multiplied out, exactly, into the user's columns."""

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.linalg.lapack import dgeqrt
+from scipy.linalg.blas import dsyrk, dtrmm, dtrsm
+from scipy.linalg.lapack import dgeqrt, dpotrf
 
 from ..arrays import Floats
 from .encoding import Encoding
@@ -26,16 +27,26 @@ def reduce_rows(encoding: Encoding, observations: Observations, target_shift: fl
     factor = np.zeros((width, width))
     for rows in row_blocks(len(observations), width):
         block = observations.take(rows)
-        matrix = np.empty((len(block), width), order="F")
-        for position, column in enumerate(encoding.columns(block.inputs)):
-            matrix[:, position] = column
+        matrix = encoding.fill(np.empty((len(block), width), order="F"), block.inputs)
         matrix[:, -1] = block.y - target_shift
         factor = fold(factor, matrix)
     return factor
 
 
 def fold(factor: Floats, rows: Floats) -> Floats:
-    """The factor after adding these rows, by blocked Householder QR."""
+    """The factor after adding these rows."""
+    done = 0
+    while done < len(rows):
+        # Doubling keeps each batch like the rows before it, which is when the quick way works.
+        batch = rows[done : done + max(done, _FOLDED_ROWS)]
+        quick = _fold_familiar(factor, batch) if len(rows) > _FOLDED_ROWS else None
+        factor = _fold_any(factor, batch) if quick is None else quick
+        done += len(batch)
+    return factor
+
+
+def _fold_any(factor: Floats, rows: Floats) -> Floats:
+    """Blocked Householder QR."""
     width = len(factor)
     for start in range(0, len(rows), _FOLDED_ROWS):
         block = rows[start : start + _FOLDED_ROWS]
@@ -43,6 +54,23 @@ def fold(factor: Floats, rows: Floats) -> Floats:
         stacked[:width], stacked[width:] = factor, block
         factor = np.triu(dgeqrt(min(width, max(4, width // 16)), stacked, overwrite_a=1)[0][:width])
     return factor
+
+
+def _fold_familiar(factor: Floats, rows: Floats) -> Floats | None:
+    """Cholesky QR of Q = rows·R⁻¹: over twice as fast, and as exact while Q is well conditioned.
+
+    The old rows are orthonormal in these coordinates, so the new R is chol(I + QᵀQ)·R.
+    """
+    if np.any(np.abs(np.diag(factor)) <= 1e-8 * np.abs(factor).max(axis=0)):
+        return None
+    gram = np.eye(len(factor), order="F")
+    for start in range(0, len(rows), _FOLDED_ROWS):
+        q = dtrsm(1.0, factor, rows[start : start + _FOLDED_ROWS], side=1)
+        gram = dsyrk(1.0, q, 1.0, gram, trans=1, overwrite_c=1)
+    # No eigenvalue is below 1, so this bounds the condition number.
+    if not np.abs(gram + np.triu(gram, 1).T).sum(axis=0).max() < 16:
+        return None
+    return dtrmm(1.0, dpotrf(gram)[0], factor)
 
 
 def triangle(rows: Floats) -> Floats:

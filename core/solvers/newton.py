@@ -1,5 +1,7 @@
 """The minimum of log-loss by Newton's method with step halving, or proof that there is none."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.linalg import cho_solve
 
@@ -11,6 +13,7 @@ from .objectives import LogLoss
 
 _MOST_STEPS = 200
 _MOST_HALVINGS = 60
+_SAMPLED_ROWS_PER_TERM = 500
 _SETTLED = 1e-7  # in log-odds; Newton squares the error, so the step after it is below rounding
 _TIED = 1e-10
 _UNSETTLED = (
@@ -38,11 +41,11 @@ def minimise(objective: LogLoss, start: Floats | None = None) -> Floats | None:
     then turn to point that way, so each step is tested as that direction: the check is free, and
     classes that overlap at all cannot pass it.
     """
-    theta = np.zeros(objective.x.shape[1]) if start is None else start
+    theta = _head_start(objective) if start is None else start
     loss = objective.value(theta)
     can_run_away = not np.any(objective.penalty)
     for _ in range(_MOST_STEPS):
-        step = _newton_step(objective, theta)
+        step = -cho_solve((curvature_factor(objective, theta), False), objective.gradient(theta))
         margins, gains = (objective.signs * (objective.x @ each) for each in (theta, step))
         if np.all(np.abs(gains) < _SETTLED * (1 + np.abs(margins))):
             return theta + step
@@ -58,14 +61,28 @@ def minimise(objective: LogLoss, start: Floats | None = None) -> Floats | None:
     raise Unsettled(_UNSETTLED)
 
 
-def _newton_step(objective: LogLoss, theta: Floats) -> Floats:
-    """−H⁻¹∇J. When few rows are still in doubt, H is too near singular to be formed."""
-    hessian, gradient = objective.hessian(theta), objective.gradient(theta)
+def curvature_factor(objective: LogLoss, theta: Floats) -> Floats:
+    """R with RᵀR = H. When few rows are still in doubt, H is too near singular to be formed."""
+    hessian = objective.hessian(theta)
     curvatures = np.linalg.eigvalsh(hessian)
-    if curvatures[0] > 1e-8 * curvatures[-1]:
-        return -np.linalg.solve(hessian, gradient).astype(float)
+    if curvatures[0] > 1e-5 * curvatures[-1]:
+        return np.linalg.cholesky(hessian).T.astype(float)
     ridge = np.sqrt(objective.penalty) * np.eye(len(theta))
     factor = fold(ridge, objective.weighted_rows(theta) / np.sqrt(objective.n_rows))
     if np.abs(np.diag(factor)).min() < 1e-100:
         raise Unsettled(_UNSETTLED)
-    return -cho_solve((factor, False), gradient)
+    return factor
+
+
+def _head_start(objective: LogLoss) -> Floats:
+    """On many rows, the fit to a sample of them saves half the steps."""
+    zero = np.zeros(objective.x.shape[1])
+    stride = objective.n_rows // (_SAMPLED_ROWS_PER_TERM * len(zero))
+    if stride < 5:
+        return zero
+    sample = replace(objective, x=objective.x[::stride].copy(), y=objective.y[::stride])
+    try:
+        start = minimise(sample, zero)
+    except Unsettled:
+        return zero
+    return start if start is not None and objective.value(start) < np.log(2) else zero

@@ -18,6 +18,8 @@ CONVENTIONS = {
     "RSS/2": lambda m: 1 / 2,
 }
 _CELLS_AT_ONCE = 2**21
+_CACHED_ROWS = 4096
+_EVERY_ROW = slice(None)
 
 
 class Objective(Protocol):
@@ -130,13 +132,15 @@ class LogLoss:
 
     def hessian(self, theta: Floats) -> Floats:
         """Xᵀ diag(h(1 − h)) X / m."""
-        weighted = self.weighted_rows(theta)
-        return weighted.T @ weighted / self.n_rows + self.penalty * np.eye(len(theta))
+        starts = range(0, self.n_rows, _CACHED_ROWS)
+        blocks = (self.weighted_rows(theta, slice(at, at + _CACHED_ROWS)) for at in starts)
+        total = sum(weighted.T @ weighted for weighted in blocks)
+        return total / self.n_rows + self.penalty * np.eye(len(theta))
 
-    def weighted_rows(self, theta: Floats) -> Floats:
+    def weighted_rows(self, theta: Floats, rows: slice = _EVERY_ROW) -> Floats:
         """Each row times √(h(1 − h))."""
-        odds = np.exp(-np.abs(self.x @ theta))
-        return self.x * (np.sqrt(odds) / (1 + odds))[:, None]
+        root_odds = np.exp(-np.abs(self.x[rows] @ theta) / 2)
+        return self.x[rows] * (root_odds / (1 + root_odds**2))[:, None]
 
     def steepest_row(self) -> float:
         return _longest_row_squared(self.x) / 4 + float(np.max(self.penalty))

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,8 @@ from core.penalised import PenalisedFit
 from core.wording import decimals, number, p_value, raised
 
 from .text import latex
+
+Columns = pd.DataFrame | Mapping[str, Iterable[object]]
 
 _MOST_ADDENDS = 14
 _NUMBER_LIKE = re.compile(r"[−<> ]*[\d∞].*|undefined|–|")
@@ -96,21 +98,24 @@ def intervals(lowers: pd.Series, uppers: pd.Series, digits: int = 4) -> list[str
     return texts
 
 
-def html_table(frame: pd.DataFrame) -> str:
+def html_table(frame: Columns) -> str:
     """Floats get four significant digits; numbers align right and words left."""
-    frame = frame.reset_index() if frame.index.name else frame
-    cells = frame.map(lambda value: number(value) if isinstance(value, float) else str(value))
+    named = list(frame.items())
+    if isinstance(frame, pd.DataFrame) and frame.index.name:
+        named.insert(0, (frame.index.name, frame.index))
+    columns = [
+        [number(v) if isinstance(v, float) else str(v) for v in values] for _, values in named
+    ]
     styles = [
-        "" if all(map(_NUMBER_LIKE.fullmatch, column)) else ' class="words"'
-        for _, column in cells.items()
+        "" if all(map(_NUMBER_LIKE.fullmatch, each)) else ' class="words"' for each in columns
     ]
 
     def row(tag: str, texts: Iterable[object]) -> str:
         pairs = zip(styles, texts, strict=True)
         return f"<tr>{''.join(f'<{tag}{s}>{html.escape(str(t))}</{tag}>' for s, t in pairs)}</tr>"
 
-    body = "".join(row("td", texts) for texts in cells.itertuples(index=False))
-    head = row("th", cells.columns)
+    body = "".join(row("td", texts) for texts in zip(*columns, strict=True))
+    head = row("th", (name for name, _ in named))
     return f'<div class="slopewise-table"><table><thead>{head}</thead>{body}</table></div>'
 
 

@@ -20,12 +20,15 @@ from .panels.refusals import explain_refusal
 from .sidebar.data import choose_data
 from .sidebar.model import choose_model
 from .text import markdown
+from .turns import Turns
 from .workbench import Workbench
 
 ASSETS = Path(__file__).parent / "assets"
+_turns = Turns()
 _bench: ContextVar[Workbench] = ContextVar("workbench")
 
 
+@_turns.wait_for_one()
 def run(page: Page) -> None:
     """Draw the sidebar and run the page. Whatever the user can put right becomes a message."""
     icon = str(ASSETS / "icon.svg")

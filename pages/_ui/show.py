@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 
-import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
 from . import presentation
 from .figures.theme import PLOT_CONFIG
-from .formatting import html_table
+from .formatting import Columns, html_table
 from .text import markdown
 
 
@@ -54,7 +53,7 @@ def metrics(values: Mapping[str, str], helps: Mapping[str, str] | None = None) -
             st.metric(markdown(label), markdown(value), help=explanation, width="content")
 
 
-def table(frame: pd.DataFrame) -> None:
+def table(frame: Columns) -> None:
     """A small table, with its index as row headings if that has a name."""
     st.html(html_table(frame))
 

@@ -142,3 +142,13 @@ def test_a_wild_polynomial_over_overlapping_classes_is_never_called_separated():
     np.testing.assert_allclose(fit.residuals @ fit.design.matrix, 0, atol=1e-5)
     with pytest.raises(InputError, match="too large to compute"):
         fit_logistic(frame, "Diagnosis", features, forms={"Mean radius": Polynomial(18)})
+
+
+def test_many_rows_agree_with_statsmodels_too():
+    frame = mixed_frame(rows=30_000)
+    fit, oracle = (
+        fit_logistic(frame, "won", [*"abc"]),
+        smf.logit("won ~ a + b + c", frame).fit(disp=0),
+    )
+    ours = fit.coefficients[["estimate", "std_error"]].T
+    np.testing.assert_allclose(ours, [oracle.params, oracle.bse], rtol=1e-9)

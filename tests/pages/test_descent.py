@@ -18,7 +18,7 @@ def film(app):
         raise AssertionError(f"{constant} would break the player")
 
     (player,) = app.get("bidi_component")
-    return json.loads(player.proto.json, parse_constant=refuse)
+    return json.loads(player.proto.bytes, parse_constant=refuse)
 
 
 def view(app, name):

@@ -10,7 +10,7 @@ from tests.support.pages import open_page, rerun, widget, words
 def sent(app):
     """What the component is given, which must hold no NaN or infinity."""
     (component,) = app.get("bidi_component")
-    return json.loads(component.proto.json, parse_constant=pytest.fail)
+    return json.loads(component.proto.bytes, parse_constant=pytest.fail)
 
 
 def use_as_data(app):

@@ -11,14 +11,15 @@ export function component(create) {
   return async (call) => {
     const parent = call.parentElement;
     latestCalls.set(parent, call);
-    const Plotly = await loadPlotly(call.data.plotly);
+    const data = JSON.parse(new TextDecoder().decode(call.data));
+    const Plotly = await loadPlotly(data.plotly);
     if (!parent.isConnected) return undefined;
     if (!mounted.has(parent)) {
       const root = element("div", "slopewise", parent);
       mounted.set(parent, { root, widget: create(root, Plotly) });
     }
     const { root, widget } = mounted.get(parent);
-    widget.update(call.data, call.setTriggerValue);
+    widget.update(data, call.setTriggerValue);
     return () => {
       // Streamlit also cleans up after a call that a later one overtook while plotly.js loaded.
       if (latestCalls.get(parent) !== call || !mounted.delete(parent)) return;

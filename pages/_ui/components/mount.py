@@ -28,12 +28,15 @@ def mount(
     callbacks: dict[str, Any] = {
         f"on_{event}_change": _with_value(handler, key, event) for event, handler in on.items()
     }
-    _component(name)(key=key, data={**data, "plotly": _plotly_address()}, **callbacks)
+    # As bytes, since Streamlit would encode anything else as JSON three times over.
+    encoded = json.dumps({**data, "plotly": _plotly_address()}, separators=(",", ":")).encode()
+    _component(name)(key=key, data=encoded, **callbacks)
 
 
-def chart_data(figure: go.Figure, **config: Any) -> dict[str, Any]:
+def chart_data(figure: go.Figure | dict[str, Any], **config: Any) -> dict[str, Any]:
     """A figure as chart.js takes it. That script, not plotly, follows the size of the window."""
-    return {**json.loads(figure.to_json()), "config": PLOT_CONFIG | {"responsive": False} | config}
+    plain = figure if isinstance(figure, dict) else json.loads(figure.to_json())
+    return {**plain, "config": PLOT_CONFIG | {"responsive": False} | config}
 
 
 def joined_script(entry: str) -> str:

@@ -35,9 +35,10 @@ def play(film: Film, key: str, on_start: Callable[[list[float]], None]) -> None:
     mount("player", vars(film), key, {"start": on_start})
 
 
-def chart(figure: go.Figure) -> Json:
+def chart(figure: go.Figure | Json) -> Json:
     """The wheel zooms a 3-D scene; a flat chart zooms by dragging, and has a button to undo it."""
-    reset = "resetCameraLastSave3d" if figure.layout.scene.camera.eye.x else "resetScale2d"
+    is_scene = isinstance(figure, go.Figure) and figure.layout.scene.camera.eye.x
+    reset = "resetCameraLastSave3d" if is_scene else "resetScale2d"
     return chart_data(figure, modeBarButtons=[[reset]], doubleClick=False, showTips=False)
 
 
@@ -99,8 +100,10 @@ def _rounded(values: Floats, limits: Limits | None) -> list[float]:
     if limits is None:
         return [float(f"{value:.6g}") for value in _finite(values)]
     places = 5 - math.ceil(math.log10(limits[1] - limits[0]))
-    return [round(value, places) for value in _finite(values).tolist()]
+    with np.errstate(over="ignore", invalid="ignore"):  # only far off the chart
+        rounded = np.round(finite := _finite(values), places)
+    return np.where(np.isfinite(rounded), rounded, finite).tolist()
 
 
 def _finite(values: Floats) -> Floats:
-    return np.clip(np.nan_to_num(values, nan=_LARGEST), -_LARGEST, _LARGEST)
+    return np.fmax(np.fmin(values, _LARGEST), -_LARGEST)  # fmin passes over NaN

@@ -1,5 +1,8 @@
 """Everything that the player shows for a race: its views, and its numbers step by step."""
 
+from collections.abc import Callable
+from functools import cache, partial
+
 import numpy as np
 
 from core.analysis.convergence import compact, distances, percent
@@ -79,13 +82,14 @@ def _rule(problem: Problem, race: Race, trace: Trace, terms: tuple[int, ...]) ->
     batch = f", with ∇J from a batch of {size:,}" if size else ""
     lines = [line_of_text([f"{optimiser.title}’s next step:  {rule.formula}{batch}"])]
     sums = np.array([worked(optimiser, update)[list(terms)] for update in trace.updates])
+    written = cache(partial(compact, digits=5))  # α recurs in every step, and each θ in two
     for at, term in enumerate(terms):
         parts = f"{symbol(problem, term)} ← {rule.sum} = {{}}".split("{}")
-        lines.append(line_of_text(parts, [_operands(numbers) for numbers in sums[:, at]]))
+        lines.append(line_of_text(parts, [_operands(numbers, written) for numbers in sums[:, at]]))
     return lines
 
 
-def _operands(numbers: np.ndarray) -> list[str]:
+def _operands(numbers: np.ndarray, written: Callable[[float], str]) -> list[str]:
     """A negative number after a sign goes in brackets."""
-    first, *middle, last = (compact(value, 5) for value in numbers.tolist())
+    first, *middle, last = map(written, numbers.tolist())
     return [first, *(f"({text})" if text[0] == "−" else text for text in middle), last]

@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
@@ -85,7 +84,8 @@ def _coefficients(problem: Problem, race: Race) -> None:
     if race.is_standardised:
         columns["Standardised θ reached"] = last
     names = [f"{symbol(problem, term)} {label}" for term, label in enumerate(design.labels)]
-    show.table(pd.DataFrame(columns, pd.Index(names, name="Term")).map(figure_text))
+    written = {title: [*map(figure_text, values)] for title, values in columns.items()}
+    show.table({"Term": names, **written})
     units = "The player moves the standardised θ; the other columns are in the data’s own units. "
     show.caption(
         f"{units * race.is_standardised}Distance from exact is measured on standardised terms, "

@@ -1,5 +1,7 @@
 """Pictures of a classifier: its boundary, its ROC curve and its calibration."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -51,10 +53,11 @@ def calibration_figure(
     x = training["predicted"]
     figure.add_trace(marks.band(x, training["lower"], training["upper"], "95% if right", EXACT))
     figure.add_trace(marks.line(x.iloc[[0, -1]], x.iloc[[0, -1]], colour=EXACT, width=2))
-    for table, name, style in [
+    kinds: list[tuple[pd.DataFrame | None, str, dict[str, Any]]] = [
         (training, "Training", {"color": MODEL}),
         (held_out, "Held out", {"color": DATA, "symbol": "diamond-open", "line_width": 2}),
-    ]:
+    ]
+    for table, name, style in kinds:
         if table is not None:
             figure.add_trace(_groups(table, table["observed"], name, **style))
     return figure

@@ -23,14 +23,16 @@ _LONGEST_SCENE_TITLE = 16
 
 def small_figure(x_title: str, y_title: str, limits: Sequence[Limits]) -> go.Figure:
     """A flat chart with fixed axes, for a quarter of the player."""
+    return go.Figure(layout=_small_layout(x_title, y_title, limits) | {"template": "none"})
 
+
+def _small_layout(x_title: str, y_title: str, limits: Sequence[Limits]) -> dict[str, Any]:
     def small_axis(title: str, ends: Limits) -> dict[str, Any]:
         settings = axis(shortened(title, _LONGEST_TITLE), range=list(ends), nticks=6)
         settings["title"] |= {"font": {"size": 14}, "standoff": 4}
         return settings | {"tickfont": {"size": 12}, "exponentformat": "B", "minexponent": 4}
 
-    layout = {
-        "template": "none",
+    return {
         "margin": {"l": 54, "r": 12, "t": 6, "b": 40},
         "xaxis": small_axis(x_title, limits[0]),
         "yaxis": small_axis(y_title, limits[1]),
@@ -38,7 +40,6 @@ def small_figure(x_title: str, y_title: str, limits: Sequence[Limits]) -> go.Fig
         "hovermode": "closest",
         "uirevision": repr(limits),  # a zoom lasts until the axes change
     }
-    return go.Figure(layout=layout)
 
 
 def small_scene(titles: Sequence[str], limits: Sequence[Limits], eye: Sequence[float]) -> go.Figure:
@@ -143,51 +144,52 @@ def loss_figure(
     least: float | None,
     limits: Sequence[Limits],
     log: bool,
-) -> go.Figure:
-    """Each run's (steps, losses), faintly, and the least loss that any θ can have."""
-    figure = small_figure("Step", "Loss J", limits)
-    for (steps, losses), colour in zip(curves, RUN_COLOURS, strict=False):
-        figure.add_scatter(
-            x=steps,
-            y=np.clip(losses, *limits[1]),
-            mode="lines",
-            line={"color": translucent(colour, 0.5), "width": 1.5},
-            showlegend=False,
-            hovertemplate="Step %{x}<br>J = %{y:.6~g}<extra></extra>",
-        )
+) -> dict[str, Any]:
+    """Each run's (steps, losses), faintly, and the least loss that any θ can have.
+
+    It changes with every rate, so it is plain data: building a `go.Figure` is slow.
+    """
+    layout = _small_layout("Step", "Loss J", limits) | {"showlegend": False}
+    lines: list[dict[str, Any]] = [
+        {
+            "x": steps.tolist(),
+            "y": np.fmax(np.fmin(losses, limits[1][1]), limits[1][0]).tolist(),
+            "line": {"color": translucent(colour, 0.5), "width": 1.5},
+            "hovertemplate": "Step %{x}<br>J = %{y:.6~g}<extra></extra>",
+        }
+        for (steps, losses), colour in zip(curves, RUN_COLOURS, strict=False)
+    ]
     if least is not None and least >= limits[1][0]:
-        figure.add_scatter(
-            x=limits[0],
-            y=[least, least],
-            mode="lines",
-            line={"color": EXACT, "width": 2, "dash": "dash"},
-            showlegend=False,
-            hoverinfo="skip",
-        )
+        dashed = {"color": EXACT, "width": 2, "dash": "dash"}
+        lines.append({"x": limits[0], "y": [least, least], "line": dashed, "hoverinfo": "skip"})
     if limits[0][1] < 6:
-        figure.update_xaxes(dtick=1)
+        layout["xaxis"]["dtick"] = 1
     if log:
         low, high = np.log10(limits[1])
         ticks = {"dtick": math.ceil((high - low) / 5), "exponentformat": "power", "minexponent": 3}
-        figure.update_yaxes(type="log", range=[low, high], **ticks)
-    return figure
+        layout["yaxis"] |= {"type": "log", "range": [low, high], **ticks}
+    return {
+        "data": [{"type": "scatter", "mode": "lines", **line} for line in lines],
+        "layout": layout,
+    }
 
 
-def stretch_early_steps(figure: go.Figure, last: int) -> None:
+def stretch_early_steps(figure: dict[str, Any], last: int) -> None:
     """Put step + 1 on a logarithmic axis, so that five steps can be seen beside five hundred."""
-    for trace in figure.data:
-        steps = np.clip(trace.x, 0, last)
-        trace.update(x=steps + 1, customdata=steps.astype(np.int32))
-        if trace.hovertemplate:
-            trace.hovertemplate = trace.hovertemplate.replace("%{x}", "%{customdata}")
+    for trace in figure["data"]:
+        steps = np.clip(trace["x"], 0, last)
+        trace |= {"x": (steps + 1).tolist(), "customdata": steps.tolist()}
+        if "hovertemplate" in trace:
+            trace["hovertemplate"] = trace["hovertemplate"].replace("%{x}", "%{customdata}")
     ticks = [0, *(10**power for power in range(len(str(last))))]
-    figure.update_xaxes(
-        type="log",
-        range=padded(np.log10([1, last + 1]), 0.03),
-        tickvals=[tick + 1 for tick in ticks],
-        ticktext=[f"{tick:,}" for tick in ticks],
-        title_text="Step (log scale)",
-    )
+    steps_axis = figure["layout"]["xaxis"]
+    steps_axis["title"]["text"] = "Step (log scale)"
+    steps_axis |= {
+        "type": "log",
+        "range": padded(np.log10([1, last + 1]), 0.03),
+        "tickvals": [tick + 1 for tick in ticks],
+        "ticktext": [f"{tick:,}" for tick in ticks],
+    }
 
 
 def by_step_figure(

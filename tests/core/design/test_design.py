@@ -137,3 +137,15 @@ def test_limits_are_refused_before_any_matrix_is_built(monkeypatch):
         build_design(frame, model_spec("y", [*"abc"], degree=30, cross_terms=True))
     with pytest.raises(InputError, match="100,000,000 design cells. Use at most 400 terms"):
         build_design(frame, model_spec("y", [*"abc"], degree=12, cross_terms=True))
+
+
+@pytest.mark.parametrize("order", ["shuffled", "by a", "by g"])
+@pytest.mark.parametrize("noise", [1, 1e-6])
+def test_the_reduced_factor_is_that_of_one_householder_qr(order, noise):
+    frame = mixed_frame(rows=120_000).assign(y=lambda f: f.a + noise * f.y)
+    frame = frame if order == "shuffled" else frame.sort_values(order[-1])
+    design = build_design(frame, model_spec("y", [*"abg"], degree=4))
+    whole = np.linalg.qr(np.column_stack([design.matrix, design.y - design.target_shift]), "r")
+    sizes = np.linalg.norm(whole, axis=0)
+    np.testing.assert_allclose(np.abs(design.factor) / sizes, np.abs(whole) / sizes, atol=2e-13)
+    assert design.least_rss == pytest.approx(whole[-1, -1] ** 2, rel=1e-9)
