@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterable, Mapping
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -16,7 +17,7 @@ from core.wording import decimals, number, p_value, raised
 
 from .text import latex
 
-Columns = pd.DataFrame | Mapping[str, Iterable[object]]
+Columns: TypeAlias = pd.DataFrame | Mapping[str, Iterable[object]]
 
 _MOST_ADDENDS = 14
 _NUMBER_LIKE = re.compile(r"[−<> ]*[\d∞].*|undefined|–|")

@@ -58,9 +58,8 @@ def _store(results: OrderedDict, key: object, outcome: Any, entries: int, is_lar
     with _lock:
         results[key] = outcome
         is_full = len(results) > (min(entries, 2) if is_large else entries)
-        if is_full:
-            results.popitem(last=False)
-    if is_full and is_large:
+        frees_much = is_full and _cells(results.popitem(last=False)[1][0]) > _LARGE_CELLS
+    if frees_much:
         gc.collect()  # results point back at their owner, and the collector cannot see their size
 
 

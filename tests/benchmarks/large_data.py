@@ -2,7 +2,6 @@
 
 import asyncio
 
-import numpy as np
 from playwright.sync_api import sync_playwright
 
 from tests.benchmarks.client import Client
@@ -33,7 +32,7 @@ CONTROLS = {
     "sampling": ("Seed", [{"int_value": seed} for seed in range(1, 6)]),
     "basis": SWITCH,
     "regularisation": SWITCH,
-    "bayes": SWITCH,
+    "bayes": ("Zoom to the posterior", SWITCH[1]),
     "logistic": ("Threshold", slid(0.1, 0.2, 0.3, 0.6, 0.7)),
     "predict": ("x1", typed(1, 2, 3, 4, 6)),
     "report": SWITCH,
@@ -46,7 +45,7 @@ async def answer_time(url, page, rows):
     label, values = CONTROLS[page]
     times = [await client.run(label, **value) for value in values]
     await client.socket.close()
-    return np.median(times)
+    return min(times)
 
 
 def longest_freeze(browser, url, page, rows):

@@ -149,7 +149,8 @@ def loss_figure(
 
     It changes with every rate, so it is plain data: building a `go.Figure` is slow.
     """
-    layout = _small_layout("Step", "Loss J", limits) | {"showlegend": False}
+    layout = _small_layout("Step", "Loss J", limits)
+    layout["showlegend"] = False
     lines: list[dict[str, Any]] = [
         {
             "x": steps.tolist(),
