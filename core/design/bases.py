@@ -221,8 +221,9 @@ class Fourier(Basis):
     trend: int = setting(0, "Trend degree", 0, 10)
 
     def curves(self, column: str) -> list[Curve]:
+        turns = column if self.period == 1 else f"{column}/{number(self.period, 6)}"
         waves = [
-            Curve(f"{wave}({2 * k}π·{column}/{number(self.period, 6)})")
+            Curve(f"{wave}({2 * k}π·{turns})")
             for k in range(1, self.harmonics + 1)
             for wave in ("sin", "cos")
         ]

@@ -63,7 +63,7 @@ def band(
     upper: ArrayLike,
     name: str = "",
     colour: str = MODEL,
-    opacity: float = 0.22,
+    opacity: float = 0.27,
 ) -> go.Scatter:
     x, lower, upper = np.asarray(x), np.asarray(lower), np.asarray(upper)
     return go.Scatter(

@@ -1,6 +1,8 @@
 """Choosing, uploading or making up the data."""
 
 import streamlit as st
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from core import InputError
 from core.export.workspace import is_workspace, open_workspace
@@ -54,8 +56,16 @@ def _take_upload() -> None:
     """Copy the file out and start a fresh uploader: a page switch would empty it anyway."""
     if uploaded := st.session_state.get(_uploader_key()):
         file = File(uploaded.name, uploaded.getvalue())
+        _release(uploaded.file_id)
         (_reopen if is_workspace(file.name, file.content) else offer)(file)
         st.session_state[_UPLOAD_COUNT] = st.session_state.get(_UPLOAD_COUNT, 0) + 1
+
+
+def _release(file_id: str) -> None:
+    """Streamlit would keep its own copy until the session ends."""
+    context = get_script_run_ctx()
+    if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
+        context.uploaded_file_mgr.remove_file(context.session_id, file_id)
 
 
 def _reopen(file: File) -> None:
