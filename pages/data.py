@@ -6,7 +6,7 @@ from core import InputError
 from core.tables import describe_columns
 from core.wording import counted
 from pages._ui import show
-from pages._ui.figures.overview import overview_figure
+from pages._ui.figures.overview import overview_figures
 from pages._ui.memo import derived
 from pages._ui.panels import editing, reading
 from pages._ui.shell import open_page
@@ -20,9 +20,14 @@ size = f"{counted(len(table.frame), 'row')}, {counted(table.frame.shape[1], 'col
 teaches = f" {source.example.teaches}" if source.example else ""
 show.titled(source.title, f"({size}).{teaches}")
 
-overview = derived()(lambda table, *columns: overview_figure(table.frame, *columns))
+overview = derived()(lambda table, *columns: overview_figures(table.frame, *columns))
 try:
-    show.chart(overview(table, bench.spec.target, tuple(bench.spec.features)), "overview")
+    panels, left_out = overview(table, bench.spec.target, tuple(bench.spec.features))
+    with st.grid(min(len(panels), 4), min_column_width=210, gap="xsmall"):
+        for number, panel in enumerate(panels):
+            show.chart(panel, f"overview {number}")
+    if left_out.strip():
+        show.caption(left_out)
     show.notes([*table.notes, *(bench.wide_design if bench.penalty_kind else bench.design).notes])
 except InputError as error:
     show.notes(table.notes)

@@ -89,14 +89,20 @@ def coefficient_rows(fit: Fit) -> pd.DataFrame:
 
 
 def intervals(lowers: pd.Series, uppers: pd.Series, digits: int = 4) -> list[str]:
-    """With enough digits to tell the two ends apart."""
-    texts = []
-    for lower, upper in zip(lowers, uppers, strict=True):
-        apart = (d for d in range(digits, 15) if number(lower, d - 1) != number(upper, d - 1))
-        needed = next(apart, digits)
-        ends = f"{number(lower, needed)} to {number(upper, needed)}"
-        texts.append("undefined" if np.isnan(lower) else ends)
-    return texts
+    return [_interval(*ends, digits) for ends in zip(lowers, uppers, strict=True)]
+
+
+def _interval(lower: float, upper: float, digits: int) -> str:
+    """With enough digits to tell the ends apart, and to the same place if they are of a size."""
+    if np.isnan(lower):
+        return "undefined"
+    apart = (d for d in range(digits, 15) if number(lower, d - 1) != number(upper, d - 1))
+    digits = next(apart, digits)
+    smaller, larger = sorted([abs(lower), abs(upper)])
+    if 0.01 < larger < 1e5 and smaller > larger / 10:
+        places = max(digits - 1 - int(np.floor(np.log10(larger))), 0)
+        return f"{decimals(lower, places)} to {decimals(upper, places)}"
+    return f"{number(lower, digits)} to {number(upper, digits)}"
 
 
 def html_table(frame: Columns) -> str:

@@ -42,4 +42,5 @@ def _one_line(text: object) -> str:
 
 
 def _by_code(letter: str) -> str:
+    letter = letter.replace("`", "ˋ")  # KaTeX would curl a backtick into a quotation mark
     return rf"{{\char{ord(letter)}}}"

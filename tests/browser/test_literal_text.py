@@ -11,7 +11,8 @@ LIVE_MARKUP = (
 
 
 def seen(locator):
-    return " ".join(locator.all_text_contents()).replace("\u2060", "").replace("\xa0", " ")
+    alike = str.maketrans({"\u2060": "", "\xa0": " ", "ˋ": "`"})
+    return " ".join(locator.all_text_contents()).translate(alike)
 
 
 @pytest.mark.parametrize("start", range(0, len(HOSTILE_NAMES), 3))

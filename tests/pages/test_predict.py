@@ -24,8 +24,8 @@ def test_typed_values():
     row = ORACLE.get_prediction({"a": [4], "g": ["top"]}).summary_frame(0.1).iloc[0]
     assert metrics(app) == {
         "Predicted y": f"{row['mean']:.5g}",
-        "90% confidence interval": f"{row.mean_ci_lower:.5g} to {row.mean_ci_upper:.5g}",
-        "90% prediction interval": f"{row.obs_ci_lower:.5g} to {row.obs_ci_upper:.5g}",
+        "90% confidence interval": f"{row.mean_ci_lower:.3f} to {row.mean_ci_upper:.3f}",
+        "90% prediction interval": f"{row.obs_ci_lower:.3f} to {row.obs_ci_upper:.3f}",
     }
     assert not app.warning
     assert "Extrapolation" in words(rerun(widget(app, "number_input", "a").set_value(40.0)))

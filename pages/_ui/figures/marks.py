@@ -93,11 +93,13 @@ def add_level(figure: go.Figure, y: float = 0, colour: str = MUTED, dash: str = 
 
 
 def label_sample(figure: go.Figure, drawn: int, total: int) -> go.Figure:
-    if drawn < total:
-        figure.layout.meta = (
-            f"A random sample of {drawn:,} of {total:,} rows is drawn; the numbers use all."
-        )
+    figure.layout.meta = sample_note(drawn, total) or figure.layout.meta
     return figure
+
+
+def sample_note(drawn: int, total: int) -> str:
+    note = f"A random sample of {drawn:,} of {total:,} rows is drawn; the numbers use all."
+    return note if drawn < total else ""
 
 
 def category_axis(levels: tuple[str, ...]) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """A first look at a table: the target against each other column."""
 
-from math import ceil
 
 import numpy as np
 import pandas as pd
@@ -11,34 +10,35 @@ from core.design import Variable, sorted_levels
 from core.tables import column_kind
 
 from . import marks
-from .theme import DATA, MUTED, axis, new_figure
+from .theme import DATA, MUTED, new_figure
 
-MOST_PANELS = 8
-_PER_ROW = 4
+_MOST_PANELS = 8
+_MOST_CANDIDATES = 50
 _MOST_LEVELS = 12
 
 
-def overview_figure(frame: pd.DataFrame, target: str, features: tuple[str, ...]) -> go.Figure:
-    """The model's features come first and in colour. Labels with many values are not drawn."""
+def overview_figures(
+    frame: pd.DataFrame, target: str, features: tuple[str, ...]
+) -> tuple[list[go.Figure], str]:
+    """A panel for each column, the model's features first and in colour, and what is left out."""
     ordered = [*features, *(name for name in frame.columns if name not in (target, *features))]
     shown = frame.iloc[sample_rows(len(frame), MOST_POINTS)]
-    names = [name for name in ordered[:50] if _is_drawable(shown[name])][:MOST_PANELS]
-    shown = shown.iloc[sample_rows(len(shown), 2 * MOST_POINTS // max(len(names), 2))]
-    n_rows = max(ceil(len(names) / _PER_ROW), 1)
-    figure = new_figure(height=300 if n_rows == 1 else 400)
-    grid = {"rows": n_rows, "columns": max(ceil(len(names) / n_rows), 1), "ygap": 0.42, "xgap": 0.1}
-    figure.update_layout(grid=grid | {"pattern": "independent"}, margin_t=10)
-    y, y_axis = _positions(shown[target])
-    for panel, name in enumerate(names or ["Row"]):
+    names = [name for name in ordered[:_MOST_CANDIDATES] if _is_drawable(shown[name])][
+        :_MOST_PANELS
+    ]
+    shown = shown.iloc[sample_rows(len(shown), MOST_POINTS // max(len(names), 1))]
+    (y, y_axis), panels = _positions(shown[target]), []
+    for name in names or ["Row"]:
         x, x_axis = _positions(shown[name]) if names else (shown.index + 1, {})
+        panel = new_figure(name, target, height=300 if len(names) <= 4 else 195)
         colour = DATA if name in features else MUTED
-        suffix = str(panel + 1) if panel else ""
-        trace = marks.points(x, y, shown.index, crowd=len(shown) * len(names), color=colour)
-        figure.add_trace(trace.update(xaxis=f"x{suffix}", yaxis=f"y{suffix}"))
-        is_first = panel % grid["columns"] == 0
-        figure.layout[f"xaxis{suffix}"] = axis(name, **x_axis)
-        figure.layout[f"yaxis{suffix}"] = axis(target * is_first, showticklabels=is_first, **y_axis)
-    return marks.label_sample(figure.update_yaxes(matches="y"), len(shown), len(frame))
+        size = marks.marker(len(shown) * max(len(names), 1))["size"]
+        panel.add_trace(marks.points(x, y, shown.index, color=colour, size=size))
+        panels.append(panel.update_layout(xaxis=x_axis, yaxis=y_axis, margin_t=8))
+    left_out = [marks.sample_note(len(shown), len(frame))]
+    if len(names) < len(ordered):
+        left_out.append(f"{len(names)} of the {len(ordered):,} other columns are drawn.")
+    return panels, " ".join(left_out)
 
 
 def _is_drawable(column: pd.Series) -> bool:
