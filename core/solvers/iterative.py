@@ -41,7 +41,7 @@ def solve_by_descent(
     if batch_size is None:
         run = _batch_run(problem, rule)
     else:
-        run = _noisy_run(problem, rule, min(batch_size, max(design.n_rows // 2, 1)))
+        run = _noisy_run(problem, rule, batch_within(design.n_rows, batch_size))
     if rate is not None:
         run = replace(run, optimiser=replace(run.optimiser, rate=rate))
     run = replace(run, steps=run.steps if steps is None else steps, seed=seed)
@@ -52,6 +52,11 @@ def solve_by_descent(
     if not _is_close_enough(problem, run, trace):
         raise NotConverged(_shortfall(title, problem, run, trace), reached)
     return reached
+
+
+def batch_within(n_rows: int, size: int) -> int:
+    """At most half the rows, so that a mini-batch of a small table is still one."""
+    return min(size, max(n_rows // 2, 1))
 
 
 def _batch_run(problem: Problem, rule: type[Optimiser]) -> Run:

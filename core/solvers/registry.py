@@ -11,7 +11,7 @@ from ..design import Design
 from ..errors import InputError
 from .iterative import solve_by_descent
 from .least_squares import Solution, solve_normal, solve_qr, solve_svd
-from .optimisers import OPTIMISERS, GradientDescent
+from .optimisers import OPTIMISERS, GradientDescent, Optimiser
 
 MOST_DIGITS = 15.0
 
@@ -20,21 +20,27 @@ MOST_DIGITS = 15.0
 class Solver:
     title: str
     solve: Callable[[Design], Solution]
-    is_iterative: bool = False
+    rule: type[Optimiser] | None = None
+    batch_size: int | None = None
+
+    @property
+    def is_iterative(self) -> bool:
+        return self.rule is not None
 
 
-def _descent(title: str, **settings: object) -> Solver:
-    return Solver(title, partial(solve_by_descent, title=title, **settings), is_iterative=True)  # type: ignore[arg-type]
+def _descent(title: str, rule: type[Optimiser], batch_size: int | None = None) -> Solver:
+    solve = partial(solve_by_descent, title=title, rule=rule, batch_size=batch_size)
+    return Solver(title, solve, rule, batch_size)
 
 
 SOLVERS = {
     "qr": Solver("QR", solve_qr),
     "normal": Solver("Normal equation", solve_normal),
     "svd": Solver("SVD", solve_svd),
-    "gd": _descent("Batch gradient descent", rule=GradientDescent),
-    "sgd": _descent("Stochastic gradient descent", rule=GradientDescent, batch_size=1),
-    "minibatch": _descent("Mini-batch gradient descent", rule=GradientDescent, batch_size=32),
-    **{name: _descent(rule.title, rule=rule) for name, rule in OPTIMISERS.items() if name != "gd"},
+    "gd": _descent("Batch gradient descent", GradientDescent),
+    "sgd": _descent("Stochastic gradient descent", GradientDescent, batch_size=1),
+    "minibatch": _descent("Mini-batch gradient descent", GradientDescent, batch_size=32),
+    **{name: _descent(rule.title, rule) for name, rule in OPTIMISERS.items() if name != "gd"},
 }
 
 

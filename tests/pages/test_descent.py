@@ -188,3 +188,13 @@ def test_terms_too_large_to_descend_on_are_refused_with_the_way_out():
     assert "Switch Standardise on" in words(app)
     rerun(widget(app, "toggle", "Standardise").set_value(True))
     assert "Converged." in words(app)
+
+
+@pytest.mark.parametrize(
+    ("solver", "optimiser", "batch"),
+    [("svd", "gd", 235), ("sgd", "gd", 1), ("minibatch", "gd", 32), ("adam", "adam", 235)],
+)
+def test_the_player_starts_as_the_sidebars_solver(solver, optimiser, batch):
+    app = open_page("descent", example="engel", solver=solver)
+    assert widget(app, "selectbox", "Optimiser").value == optimiser
+    assert widget(app, "number_input", "Batch size").value == batch

@@ -9,9 +9,11 @@ from core.analysis.convergence import compact
 from core.design import Design
 from core.solvers import tuning
 from core.solvers.descent import Run
+from core.solvers.iterative import batch_within
 from core.solvers.objectives import CONVENTIONS
 from core.solvers.optimisers import OPTIMISERS, Adam, Momentum, Newton, Optimiser
 from core.solvers.problem import Problem
+from core.solvers.registry import SOLVERS
 from core.wording import counted
 
 from .. import choices, widgets
@@ -46,8 +48,11 @@ def choose_race(bench: Workbench) -> tuple[Problem, Race]:
     problem = problem_of(design, standardise, convention, ridge)
     with middle:
         titles = {name: rule.title for name, rule in OPTIMISERS.items()}
-        name = widgets.select("Optimiser", "optimiser", titles, resets=("rate", "momentum"))
-        steps, batch_size = _choose_effort(problem, OPTIMISERS[name])
+        # It starts as the sidebar's solver, if the user has picked one that descends.
+        solver = SOLVERS[bench.solver if choices.text("solver") else "gd"]
+        usual = solver.rule.name if solver.rule else "gd"
+        name = widgets.select("Optimiser", "optimiser", titles, usual, resets=("rate", "momentum"))
+        steps, batch_size = _choose_effort(problem, OPTIMISERS[name], solver.batch_size)
     optimiser = tuning.watchable(problem, OPTIMISERS[name], batch_size)
     with more:
         run = _choose_details(Run(optimiser, steps, batch_size))
@@ -77,15 +82,18 @@ def _choose_scaling(ridge: float) -> bool:
     return widgets.toggle("Standardise", "standardise", True, resets=("start",), help=advice)
 
 
-def _choose_effort(problem: Problem, rule: type[Optimiser]) -> tuple[int, int | None]:
+def _choose_effort(
+    problem: Problem, rule: type[Optimiser], usual_batch: int | None
+) -> tuple[int, int | None]:
     n_rows = problem.design.n_rows
+    usual = batch_within(n_rows, usual_batch) if usual_batch else n_rows
     most = tuning.affordable_steps(problem, rule)
     left, right = st.columns(2, gap="xsmall")
     with left:
         steps = widgets.number("Steps", "steps", min(_USUAL_STEPS, most), 1, most)
     with right:
         advice = f"Rows in each step: all {n_rows:,} is batch descent, and 1 is stochastic."
-        size = widgets.number("Batch size", "batch", n_rows, 1, n_rows, help=advice)
+        size = widgets.number("Batch size", "batch", usual, 1, n_rows, help=advice)
     return steps, None if size == n_rows else size
 
 
@@ -132,7 +140,7 @@ def _choose_entrants(problem: Problem, run: Run) -> tuple[Entrant, ...]:
         return tuple(Entrant(f"α = {compact(each, 5)}", _at_rate(run, each)) for each in rates)
     if kind == "batches":
         n_rows = problem.design.n_rows
-        usual = [1, min(32, max(n_rows // 2, 1)), n_rows]
+        usual = [1, batch_within(n_rows, 32), n_rows]
         sizes = _choose_numbers(
             "Batch sizes", "batches", run.batch_size or n_rows, usual, 1, n_rows
         )

@@ -1,6 +1,5 @@
 """A first look at a table: the target against each other column."""
 
-
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go

@@ -103,7 +103,7 @@ def _choose_solver(family: Family) -> str:
     exact = EXACT_SOLVERS[family]
     names = [name for name, each in SOLVERS.items() if family == "linear" or each.is_iterative]
     menu = {name: SOLVERS[name].title for name in dict.fromkeys([exact, *names])}
-    return widgets.select("Solver", "solver", menu)
+    return widgets.select("Solver", "solver", menu, resets=("optimiser", "batch"))
 
 
 @derived()
