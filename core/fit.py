@@ -53,6 +53,8 @@ def fit_linear(
 
 
 def fit_least_squares(design: Design, solver: str = "qr", **descent: Any) -> LinearFit:
+    if design.spec.family != "linear":
+        raise InputError("Least squares is for linear models. For a class, use fit_logistic.")
     method = solver_named(solver)
     solution = exact = solve_qr(design)
     excess, notes = 0.0, []

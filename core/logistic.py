@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import chdtrc, expit, xlogy
+from scipy.special import chdtrc, xlogy
 
 from .analysis.separation import Separation, describe_separation
 from .arrays import Floats
 from .design import Design, build_design, model_spec
+from .errors import InputError
 from .model import Fit
 from .solvers.newton import curvature_factor, maximum_likelihood
 from .solvers.objectives import LogLoss, row_losses
@@ -34,9 +35,6 @@ class LogisticSummary:
 @dataclass(frozen=True, eq=False)
 class LogisticFit(Fit):
     summary: LogisticSummary
-
-    def response(self, linear: Floats) -> Floats:
-        return expit(linear)
 
     @property
     def odds_ratios(self) -> pd.DataFrame:
@@ -64,11 +62,13 @@ def fit_logistic(
 def fit_likelihood(design: Design, solver: str = "newton") -> LogisticFit:
     """Newton's method gives the exact answer; another iterative solver is checked against it."""
     method = solver_named(solver)
+    if not method.is_iterative:
+        raise InputError(f"{method.title} solves least squares only. Use newton, or descent.")
     working = maximum_likelihood(design)
     if working is None:
         raise Separation(describe_separation(design))
     notes = design.notes
-    if method.is_iterative and solver != "newton":
+    if solver != "newton":
         solution = method.solve(design)
         digits = digits_of_agreement(design, solution.original, design.original(working))
         working = solution.working

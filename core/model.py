@@ -28,8 +28,7 @@ class Fit:
         return np.inf
 
     def response(self, linear: Floats) -> Floats:
-        """From θᵀx to the scale of the target."""
-        return linear
+        return self.design.observations.response(linear)
 
     @cached_property
     def coefficients(self) -> pd.DataFrame:
@@ -57,10 +56,14 @@ class Fit:
         return self._by_row(residuals, "residual")
 
     def predict(self, frame: pd.DataFrame) -> pd.Series:
-        """On the scale of `fitted`; NaN for a row with a missing feature."""
+        """On the scale of `fitted`; NaN where a feature is missing or the data cannot tell."""
         inputs, complete = self.design.observations.read(frame)
         predictions = np.full(len(frame), np.nan)
-        predictions[complete] = self.response(self.linear_at(inputs, int(complete.sum()))[0])
+        n_rows = int(complete.sum())
+        linear = self.linear_at(inputs, n_rows)[0]
+        if self.design.left_out:
+            linear[self.design.left_out.undetermined(inputs, n_rows)] = np.nan
+        predictions[complete] = self.response(linear)
         return pd.Series(predictions, index=frame.index, name="prediction")
 
     def linear_at(self, inputs: Inputs, n_rows: int) -> tuple[Floats, Floats]:

@@ -7,7 +7,6 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 from scipy.linalg import svdvals
-from scipy.special import expit
 
 from .analysis.folds import encoded_blocks
 from .analysis.splits import Split, usual_split
@@ -17,7 +16,7 @@ from .design import Design, Penalty, encode_design, model_spec, observe
 from .design.design import refuse_constant_target
 from .logistic import logistic_summary
 from .model import Fit
-from .solvers.penalties import StandardTerms, without_rounding
+from .solvers.penalties import Progress, StandardTerms, quietly, without_rounding
 from .wording import listing, number
 
 
@@ -46,9 +45,6 @@ class PenalisedFit(Fit):
     penalty: Penalty
     standardised: Floats  # θ, the coefficients that the penalty is charged on
 
-    def response(self, linear: Floats) -> Floats:
-        return expit(linear) if self.design.spec.family == "logistic" else linear
-
 
 def fit_penalised(
     frame: pd.DataFrame,
@@ -67,9 +63,15 @@ def fit_penalised(
     spec = model_spec(target, features, degree=degree, intercept=intercept, **terms)
     design = encode_design(observe(frame, spec))
     if strength is None:
-        refuse_constant_target(design)
-        strength = tune(design, penalty, split or usual_split(design)).best
+        strength = best_strength(design, penalty, split)
     return fit_penalty(design, Penalty(penalty, strength))
+
+
+def best_strength(
+    design: Design, kind: str, split: Split | None = None, *, progress: Progress = quietly
+) -> float:
+    refuse_constant_target(design)
+    return tune(design, kind, split or usual_split(design), progress=progress).best
 
 
 def fit_penalty(design: Design, penalty: Penalty) -> PenalisedFit:

@@ -23,6 +23,14 @@ def number(value: float, digits: int = 4) -> str:
     return text.replace("-", "−")
 
 
+def compact(value: float, digits: int = 3) -> str:
+    """As `number`, but in powers of ten from a million up."""
+    if not 1e6 <= abs(value) < math.inf:
+        return number(value, digits)
+    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+    return f"{number(float(mantissa), digits)}e{int(exponent)}"
+
+
 def decimals(value: float, places: int = 4) -> str:
     """A fixed number of decimal places, for shares such as R²."""
     return f"{value:z,.{places}f}".replace("-", "−") if abs(value) < 1e6 else number(value)

@@ -5,8 +5,9 @@ import streamlit as st
 from core.analysis.interpretation import overall_reading, term_readings
 from core.fit import LinearFit
 from pages._ui import show
+from pages._ui.equations import equation_tex
 from pages._ui.figures.model import model_figure
-from pages._ui.formatting import coefficient_rows, equation_tex
+from pages._ui.formatting import coefficient_rows
 from pages._ui.memo import derived
 from pages._ui.panels.headlines import headlines
 from pages._ui.panels.solvers import solver_comparison

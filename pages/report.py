@@ -9,8 +9,8 @@ from core.export import spreadsheets
 from core.export.script import reproduction_zip, script
 from core.export.workspace import SUFFIX, save_workspace
 from pages._ui import show, sources
+from pages._ui.equations import equation_tex
 from pages._ui.figures.model import model_figure
-from pages._ui.formatting import equation_tex
 from pages._ui.memo import derived
 from pages._ui.panels.headlines import headlines
 from pages._ui.report import gather, report_html

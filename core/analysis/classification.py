@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy import special, stats
 
 from ..arrays import Floats, Mask
 from ..design import Design, encode_design, of_full_rank
@@ -112,7 +112,7 @@ def calibration(y: Floats, probabilities: Floats, most_groups: int = 10) -> pd.D
 
 def straight_line_fit(design: Design) -> LinearFit:
     """Least squares on the 0/1 target with the same terms: what logistic regression replaces."""
-    spec = replace(design.spec, family="linear")
+    spec = replace(design.spec, family="linear", positive=None)
     observations = replace(design.observations, spec=spec, classes=None)
     return fit_least_squares(of_full_rank(encode_design(observations)))
 
@@ -128,7 +128,7 @@ def is_impossible(values: Floats) -> Mask:
 
 
 def log_odds(probability: float) -> float:
-    return float(np.log(probability / (1 - probability)))
+    return float(special.logit(probability))
 
 
 def _share(part: int, whole: int) -> float:

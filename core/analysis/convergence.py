@@ -11,7 +11,7 @@ from ..solvers.objectives import SquaredError
 from ..solvers.optimisers import Adam, GradientDescent, Newton
 from ..solvers.problem import Problem
 from ..solvers.tuning import working_rate
-from ..wording import counted, number
+from ..wording import compact, counted
 from .separation import describe_separation
 
 _ILL_CONDITIONED = 1_000
@@ -177,14 +177,6 @@ def _settling_rate(problem: Problem, run: Run) -> float:
     if not isinstance(problem.objective, SquaredError) and problem.optimum is not None:
         steepest = float(np.linalg.eigvalsh(problem.objective.hessian(problem.optimum))[-1])
     return run.optimiser.stable_rate(steepest) * (1 + run.decay * run.steps)
-
-
-def compact(value: float, digits: int = 3) -> str:
-    """As `number`, but in powers of ten from a million up."""
-    if not 1e6 <= abs(value) < math.inf:
-        return number(value, digits)
-    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
-    return f"{number(float(mantissa), digits)}e{int(exponent)}"
 
 
 def rate_limit(rate: float) -> str:

@@ -24,10 +24,6 @@ class Histogram:
     curve_x: Floats
     curve_y: Floats
 
-    @property
-    def bars_outside(self) -> int:
-        return int(np.sum((self.density < self.lower) | (self.density > self.upper)))
-
 
 def fitted_sigma(fit: Fit) -> float:
     """σ̂ = √(RSS/m): the Gaussian under which these residuals are most likely."""
@@ -48,6 +44,14 @@ def histogram(values: Floats, sigma: float, bins: int) -> Histogram:
     # An outlier stretches the axis; the bell still needs its own share of the points.
     x = np.union1d(np.linspace(-reach, reach, 41), np.linspace(-3, 3, 121) * sigma)
     return Histogram(edges, counts * per_count, lower, upper, x, stats.norm.pdf(x, scale=sigma))
+
+
+def densities(values: Floats, bins: int) -> tuple[Floats, Floats]:
+    """Bar edges and heights, for values that need not be centred on zero."""
+    # About the median, since a spread that is tiny beside its values would leave no room for bins.
+    centre = np.median(values)
+    heights, edges = np.histogram(values - centre, bins, density=True)
+    return centre + edges, heights
 
 
 def quantile_table(standardised: pd.Series) -> pd.DataFrame:

@@ -15,7 +15,7 @@ from ..tables.examples import examples
 from ..tables.table import digest_of, unique_names
 from ..wording import decimals, number
 from .lines import fit_lines
-from .slices import sample_rows
+from .slices import padded, sample_rows
 
 MOST_STARTING_POINTS, MOST_POINTS = 350, 450
 _RINGS = 9
@@ -113,9 +113,9 @@ def data_sheet(observations: Observations, feature: str | None) -> Sheet:
     rows = row_numbers(shown.index)
     x = rows.to_numpy(float) if feature is None else shown.inputs[feature]
     x_name = "Row" if feature is None else observations.variables[feature].label
-    x_range = _padded(x, 0.08)
+    x_range = padded(x, 0.08)
     pivot = _tidy(x.mean(), *x_range, digits=2)
-    window = Window(x_range, _padded(shown.y, 0.18), pivot, float(shown.y.mean()))
+    window = Window(x_range, padded(shown.y, 0.18), pivot, float(shown.y.mean()))
     points = dict(zip(rows.tolist(), zip(x.tolist(), shown.y.tolist(), strict=True), strict=True))
     return Sheet(x_name, observations.target_label, points, window)
 
@@ -181,12 +181,6 @@ def points_reading(best: Best) -> str:
     else:
         share = f"The line explains {decimals(100 * best.r_squared, 1)}% of the variation."
     return f"{share} Point {best.strongest} has the most leverage, {number(leverage, 2)}: {pull}."
-
-
-def _padded(values: Floats, share: float) -> tuple[float, float]:
-    low, high = float(values.min()), float(values.max())
-    margin = share * ((high - low) or abs(high) or 1.0)
-    return low - margin, high + margin
 
 
 def _tidy(value: float, low: float, high: float, digits: int = 4) -> float:

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from ..design import Observations
-from ..design.observations import Inputs, column_of
+from ..design.columns import column_of
+from ..design.observations import Inputs
 from ..design.spec import level_name
 from ..errors import InputError
 from ..fit import LinearFit
@@ -39,6 +40,10 @@ def predict_rows(fit: Fit, frame: pd.DataFrame, level: float = 0.95) -> pd.DataF
     """
     observations = fit.design.observations
     inputs, faults = _read_leniently(observations, frame)
+    if left_out := fit.design.left_out:
+        readable = np.flatnonzero(faults == "")
+        lost = left_out.undetermined({k: v[readable] for k, v in inputs.items()}, len(readable))
+        faults[readable[lost]] = "The data has too few rows of this combination to predict it."
     usable = faults == ""
     inputs = {name: values[usable] for name, values in inputs.items()}
     with np.errstate(over="ignore", invalid="ignore"):
@@ -80,6 +85,12 @@ def _extrapolation_notes(fit: Fit, inputs: Inputs, n_rows: int) -> np.ndarray:
         leverage = np.sum((design.encode(inputs, n_rows) @ design.r_inverse) ** 2, axis=1)
         unlike = leverage > design.leverages.max() * (1 + 1e-9)
         notes[unlike] = "Extrapolation: no row has a combination of values this unusual."
+    if design.left_out:
+        for product, broken in design.left_out.broken_by(inputs, n_rows).items():
+            notes[broken] = (
+                f"Extrapolation: {design.encoding.label(product)} is ignored, since in the data it "
+                "follows from the other terms. Here it does not."
+            )
     for name, (low, high) in reversed(design.observations.ranges.items()):
         ends = " to ".join(map(design.observations.variables[name].words, (low, high)))
         beyond = (inputs[name] < low) | (inputs[name] > high)

@@ -8,7 +8,7 @@ from ..arrays import Floats
 from ..design import Observations, Variable, row_numbers
 from ..design.observations import Inputs
 from ..model import Fit
-from ..wording import listing, number
+from ..wording import listing
 from . import slices
 
 _POINTS, _POINTS_ON_A_CYCLE = 240, 1_200
@@ -66,7 +66,6 @@ def _note(observations: Observations, held: dict[str, float]) -> str:
     places = []
     for name, value in held.items():
         variable = observations.variables[name]
-        shown = variable.levels[int(value)] if variable.levels else number(value)
-        places.append(f"{variable.label} at {shown}")
+        places.append(f"{variable.name} at {variable.words(value)}")
     moved = "" if observations.classes else "; the points are moved to match"
     return f"The picture holds {listing(places, most=3)}{moved}."

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy.special import expit
 
 from ..arrays import Floats
 from ..design import Design
@@ -32,7 +31,7 @@ class Sketch:
 
     def predictions(self, problem: Problem, path: Floats) -> Floats:
         linear = self.linear(problem, path)
-        return expit(linear) if problem.design.spec.family == "logistic" else linear
+        return problem.design.observations.response(linear)
 
     def boundaries(self, problem: Problem, path: Floats) -> list[Floats]:
         """For each θ, the pieces of the curve θᵀx = 0: their ends, in pairs, a row each."""

@@ -1,9 +1,10 @@
-"""Inputs along which a model can be drawn: a sweep of one feature, a grid of two, its groups."""
+"""Where a model is drawn: a sample of rows, a sweep of one feature, a grid of two, its groups."""
 
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Indices
 from ..design import Observations, Variable
@@ -88,6 +89,13 @@ def along(held: dict[str, float], name: str, values: Floats) -> Inputs:
 
 def span(values: Floats, points: int) -> Floats:
     return np.linspace(values.min(), values.max(), points)
+
+
+def padded(values: ArrayLike, share: float = 0.06) -> tuple[float, float]:
+    """Limits for an axis: the range of the values, with room on either side."""
+    low, high = float(np.min(values)), float(np.max(values))
+    room = share * ((high - low) or abs(high) or 1.0)
+    return low - room, high + room
 
 
 def grid(observations: Observations, points: int) -> tuple[Floats, Floats, Inputs]:

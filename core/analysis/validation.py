@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, logit
+from scipy.special import logit
 
 from ..arrays import Floats, Mask
 from ..design import Design, Observations, Penalty, named_rows
@@ -30,7 +30,7 @@ class HeldOut:
     @property
     def predictions(self) -> pd.Series:
         """On the scale of the fitted values, so probabilities for a logistic model."""
-        values = expit(self.linear) if self.observations.classes else self.linear
+        values = self.observations.response(self.linear)
         return pd.Series(values, index=self.observations.index, name="prediction")
 
     @property

@@ -15,7 +15,7 @@ from .conversion import Conversion
 from .encoding import Encoding, Scaling, learn_encoding
 from .observations import Inputs, Observations, observe
 from .reduction import reduce_rows, row_blocks
-from .redundancy import explain, find_redundancy
+from .redundancy import LeftOut, explain, find_redundancy
 from .spec import ModelSpec
 
 
@@ -30,6 +30,7 @@ class Design:
     factor: Floats  # triangular, of [W, y − target_shift]
     notes: tuple[str, ...]
     is_exact: bool = False  # the columns reproduce the target to within rounding
+    left_out: LeftOut | None = None
 
     @property
     def spec(self) -> ModelSpec:
@@ -141,10 +142,10 @@ def encode_design(observations: Observations) -> Design:
 
 def of_full_rank(design: Design) -> Design:
     refuse_constant_target(design)
-    _refuse_too_few_rows(design)
     encoding, conversion = design.encoding, design.conversion
     target_scaling = Scaling(design.target_shift, float(np.ptp(design.y)))
     found = find_redundancy(design.factor, encoding, target_scaling, design.n_rows)
+    _refuse_too_few_rows(design, rank=design.n_terms - len(found.relations))
     relations, notes = {}, list(design.notes)
     for at, weights in found.relations.items():
         relations[at] = conversion.apply([Fraction(weight) for weight in weights])
@@ -163,6 +164,7 @@ def of_full_rank(design: Design) -> Design:
         factor=found.factor,
         notes=tuple(notes),
         is_exact=found.target_is_exact,
+        left_out=LeftOut(encoding, found.relations) if relations else None,
     )
 
 
@@ -172,17 +174,17 @@ def refuse_constant_target(design: Design) -> None:
         raise InputError(
             f"There are too few rows: {design.n_rows} can be used, and a fit needs at least 2."
         )
-    # 0.1 + 0.2 beside 0.3 is still a constant.
-    if np.ptp(y) <= 2 * np.spacing(abs(y[0])):
+    if np.ptp(y) == 0:
         raise InputError(
             f"{design.observations.target_label} is {number(y[0], 8)} in every row, so there is "
             "nothing to explain and R² is undefined. Choose a target that varies."
         )
 
 
-def _refuse_too_few_rows(design: Design) -> None:
+def _refuse_too_few_rows(design: Design, rank: int) -> None:
+    """Unless, with the redundant columns gone, there are distinct rows to spare."""
     n_terms = int(np.any(design.r, axis=0).sum())  # constant columns are left out anyway
-    if n_terms > design.n_rows:
+    if n_terms > design.n_rows and rank >= len(np.unique(design.matrix, axis=0)):
         most = design.n_rows - 1 - design.spec.intercept
         noun = "feature" if design.n_terms <= len(design.spec.terms) + 1 else "feature term"
         raise InputError(

@@ -6,11 +6,13 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit
 
 from ..arrays import Floats, Indices, Mask
 from ..errors import InputError
 from ..wording import counted, listing
 from .bases import Basis, Log
+from .columns import column_of, refuse_numbers_as_text, without_rounding_noise
 from .spec import ModelSpec
 from .variables import Variable, learn_variable, sorted_levels
 
@@ -42,6 +44,10 @@ class Observations:
         numeric = (name for name, variable in self.variables.items() if not variable.is_category)
         return {name: (self.inputs[name].min(), self.inputs[name].max()) for name in numeric}
 
+    def response(self, linear: Floats) -> Floats:
+        """From θᵀx to the scale of the target: a probability, for a logistic model."""
+        return expit(linear) if self.classes else linear
+
     def take(self, rows: Indices | Mask | slice) -> Self:
         """Some of the rows, by position: a fold, a sample or a block."""
         inputs = {name: values[rows] for name, values in self.inputs.items()}
@@ -63,11 +69,16 @@ def observe(frame: pd.DataFrame, spec: ModelSpec) -> Observations:
     """Keep the rows that are complete in the model's columns, and turn them into numbers."""
     columns = {name: column_of(frame, name) for name in [spec.target, *spec.features]}
     columns, notes = _complete_rows(columns)
+    for name, column in columns.items():
+        refuse_numbers_as_text(name, column)
     target = columns.pop(spec.target)
     variables = {name: learn_variable(name, column) for name, column in columns.items()}
     for variable in variables.values():
         _refuse_identifier(variable, len(target))
-    inputs = {name: variables[name].numbers(column) for name, column in columns.items()}
+    inputs = {
+        name: without_rounding_noise(variables[name].numbers(column))
+        for name, column in columns.items()
+    }
     _check_forms(spec, variables, inputs, target.index)
     notes += [note for variable in variables.values() if (note := _time_note(variable))]
     if spec.family == "logistic":
@@ -77,17 +88,6 @@ def observe(frame: pd.DataFrame, spec: ModelSpec) -> Observations:
         y, classes = _numeric_target(spec, target), None
     sources = (target, *columns.values())
     return Observations(spec, target.index, variables, inputs, y, classes, tuple(notes), sources)
-
-
-def column_of(frame: pd.DataFrame, name: str) -> pd.Series:
-    if name not in frame.columns:
-        raise InputError(f"There is no column {name}. The columns are {listing(frame.columns)}.")
-    if question := frame.attrs.get("unsettled", {}).get(name):
-        raise InputError(question)
-    column = frame[name]
-    if isinstance(column, pd.DataFrame):
-        raise InputError(f"More than one column is called {name}. Give each its own name.")
-    return column.infer_objects() if column.dtype == object else column
 
 
 def row_numbers(index: pd.Index) -> pd.Index:
@@ -166,7 +166,7 @@ def _numeric_target(spec: ModelSpec, target: pd.Series) -> Floats:
             f"{spec.target} holds {kind}, and linear regression needs a numeric target. "
             "Choose another target, or logistic regression to model a class."
         )
-    y = target.to_numpy(dtype=float)
+    y = without_rounding_noise(target.to_numpy(dtype=float))
     if not spec.log_target:
         return y
     _check_form(Log(), spec.target, y, target.index)

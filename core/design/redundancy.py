@@ -6,9 +6,11 @@ from fractions import Fraction
 import numpy as np
 from scipy.linalg import solve_triangular
 
-from ..arrays import Floats
+from ..arrays import Floats, Mask
 from ..wording import listing, number
 from .encoding import Encoding, Scaling
+from .observations import Inputs
+from .products import Product
 from .reduction import triangle
 
 _EPSILON = np.finfo(float).eps
@@ -20,6 +22,31 @@ class Redundancy:
     factor: Floats  # of the kept columns and the target
     relations: dict[int, Floats]  # dropped position -> weights of working columns that sum to 0
     target_is_exact: bool
+
+
+@dataclass(frozen=True, eq=False)
+class LeftOut:
+    """The columns that were dropped, and the relation that each obeys in the data."""
+
+    encoding: Encoding  # with every column
+    relations: dict[int, Floats]
+
+    def broken_by(self, inputs: Inputs, n_rows: int) -> dict[Product, Mask]:
+        """For each dropped column, the rows in which it does not follow from the others."""
+        x = self.encoding.fill(np.empty((n_rows, len(self.encoding.products))), inputs)
+        broken = {}
+        for at, weights in self.relations.items():
+            parts = x[:, : at + 1] * weights
+            gross = np.abs(parts).sum(axis=1) + 1
+            broken[self.encoding.products[at]] = np.abs(parts.sum(axis=1)) > 1e-5 * gross
+        return broken
+
+    def undetermined(self, inputs: Inputs, n_rows: int) -> Mask:
+        """Rows that need an interaction which the data never shows, such as an empty cell."""
+        rows = np.zeros(n_rows, dtype=bool)
+        for product, broken in self.broken_by(inputs, n_rows).items():
+            rows |= broken & (len(self.encoding.variables(product)) > 1)
+        return rows
 
 
 def find_redundancy(
@@ -36,9 +63,7 @@ def find_redundancy(
         at = len(kept)
         weights = solve_triangular(factor[:at, :at], factor[:at, at])
         doubt = rounding[position] + np.abs(weights) @ rounding[kept]
-        varies_in_last_bit_only = coarseness[position] * _EPSILON > 0.25
-        tolerance = doubt if varies_in_last_bit_only else min(doubt, _NEVER_ROUNDING * size)
-        is_redundant = at >= n_rows or abs(factor[at, at]) <= tolerance
+        is_redundant = at >= n_rows or abs(factor[at, at]) <= min(doubt, _NEVER_ROUNDING * size)
         if position == len(sizes) - 1:
             break
         if is_redundant:

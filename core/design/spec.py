@@ -19,6 +19,10 @@ class Term:
     column: str
     form: Basis = field(default_factory=Basis)
 
+    def __post_init__(self) -> None:
+        if not isinstance(self.form, Basis):
+            raise InputError(f"The form of {self.column} must be such as Log() or Polynomial(3).")
+
 
 @dataclass(frozen=True)
 class Penalty:
@@ -59,6 +63,12 @@ class ModelSpec:
                     f"An interaction joins two different features of the model; "
                     f"{' × '.join(map(str, pair))} does not."
                 )
+        if self.family not in ("linear", "logistic"):
+            raise InputError(f"The family is linear or logistic, not {self.family!r}.")
+        if self.log_target if self.family == "logistic" else self.positive is not None:
+            raise InputError(
+                "A log target is for linear models, and a positive class for logistic."
+            )
         if not (features or self.intercept):
             raise InputError(
                 "With no features and no intercept there is nothing to fit. "

@@ -37,9 +37,11 @@ class Variable:
                 if column.dtype.kind in "Mm":
                     raise TypeError
                 return column.to_numpy(dtype=float, na_value=np.nan)
-            if column.dtype.kind in "fiu":
+            if column.dtype.kind in "fiu" and column.notna().any():
                 raise TypeError
-            elapsed = pd.to_datetime(column, format="ISO8601") - self.origin
+            dates = pd.to_datetime(column, format="ISO8601")
+            zoned = dates if dates.dt.tz else dates.dt.tz_localize(self.origin.tz)
+            elapsed = zoned - self.origin
             return (elapsed / pd.Timedelta(seconds=SECONDS[self.unit])).to_numpy(dtype=float)
         except (TypeError, ValueError):
             kind = "numbers" if self.origin is None else "dates such as 2024-03-31"

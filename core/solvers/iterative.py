@@ -36,6 +36,8 @@ def solve_by_descent(
     steps: int | None = None,
     seed: int = 0,
 ) -> Solution:
+    if not (rate is None or rate > 0) or min(seed, steps or 0) < 0:
+        raise InputError("The rate must be above zero, and the steps and the seed not below it.")
     coordinates = standardised(design, centre_target=True)
     problem = pose(design, coordinates)
     if batch_size is None:

@@ -1,26 +1,13 @@
-"""Results as text, HTML and TeX, the same on the pages and in the report. No streamlit here."""
-
-import html
-import re
-from collections.abc import Iterable, Mapping
-from typing import TypeAlias
+"""A fit's figures as text, the same on the pages and in the report."""
 
 import numpy as np
 import pandas as pd
 
-from core.analysis.equation import Addend, addends
 from core.fit import LinearFit
 from core.logistic import LogisticFit
 from core.model import Fit
 from core.penalised import PenalisedFit
-from core.wording import decimals, number, p_value, raised
-
-from .text import latex
-
-Columns: TypeAlias = pd.DataFrame | Mapping[str, Iterable[object]]
-
-_MOST_ADDENDS = 14
-_NUMBER_LIKE = re.compile(r"[−<> ]*[\d∞].*|undefined|–|")
+from core.wording import decimals, number, p_value
 
 EXPLANATIONS = {
     "R²": "1 − RSS/TSS: the share of the target’s variation that the model explains.",
@@ -103,68 +90,3 @@ def _interval(lower: float, upper: float, digits: int) -> str:
         places = max(digits - 1 - int(np.floor(np.log10(larger))), 0)
         return f"{decimals(lower, places)} to {decimals(upper, places)}"
     return f"{number(lower, digits)} to {number(upper, digits)}"
-
-
-def html_table(frame: Columns) -> str:
-    """Floats get four significant digits; numbers align right and words left."""
-    named = list(frame.items())
-    if isinstance(frame, pd.DataFrame) and frame.index.name:
-        named.insert(0, (frame.index.name, frame.index))
-    columns = [
-        [number(v) if isinstance(v, float) else str(v) for v in values] for _, values in named
-    ]
-    styles = [
-        "" if all(map(_NUMBER_LIKE.fullmatch, each)) else ' class="words"' for each in columns
-    ]
-
-    def row(tag: str, texts: Iterable[object]) -> str:
-        pairs = zip(styles, texts, strict=True)
-        return f"<tr>{''.join(f'<{tag}{s}>{html.escape(str(t))}</{tag}>' for s, t in pairs)}</tr>"
-
-    body = "".join(row("td", texts) for texts in zip(*columns, strict=True))
-    head = row("th", (name for name, _ in named))
-    return f'<div class="slopewise-table"><table><thead>{head}</thead>{body}</table></div>'
-
-
-def tex_number(value: float | str, digits: int = 4) -> str:
-    """A float, or what `number` made of one, for a formula."""
-    text = value if isinstance(value, str) else number(value, digits)
-    if text == "undefined":
-        return r"\text{undefined}"
-    text = text.replace("−", "-").replace(",", "{,}").replace("∞", r"\infty")
-    return re.sub(r"e(-?\d+)$", r"{\\times}10^{\1}", text)
-
-
-def equation_html(fit: Fit) -> str:
-    """Whole, and with no need of a typesetter."""
-    observations = fit.design.observations
-    left = observations.target_label
-    if observations.classes:
-        left = f"log-odds({left} = {observations.classes[1]})"
-    terms = [
-        " · ".join([f"{addend.sign} {addend.size}", *(raised(*each) for each in addend.factors)])
-        for addend in addends(fit)
-    ]
-    return " ".join(f"<span>{html.escape(part)}</span>" for part in [f"{left} =", *terms])
-
-
-def equation_tex(fit: Fit) -> str:
-    observations = fit.design.observations
-    if observations.classes:
-        left = (
-            rf"\text{{log-odds}}({latex(f'{fit.design.spec.target} = {observations.classes[1]}')})"
-        )
-    else:
-        left = latex(observations.target_label)
-    terms = addends(fit)
-    right = " ".join(map(_addend_tex, terms[:_MOST_ADDENDS]))
-    rest = len(terms) - _MOST_ADDENDS
-    return f"{left} = {right}" + (rf" + \cdots\ \text{{({rest} more)}}" if rest > 0 else "")
-
-
-def _addend_tex(addend: Addend) -> str:
-    factors = [
-        latex(label) + (f"^{{{power}}}" if power > 1 else "") for label, power in addend.factors
-    ]
-    product = r" \cdot ".join([tex_number(addend.size), *factors])
-    return f"{addend.sign.replace('−', '-')} {{{product}}}"

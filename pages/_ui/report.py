@@ -17,10 +17,12 @@ from core.model import Fit
 from core.solvers.registry import SOLVERS
 
 from . import choices, widgets
+from .equations import equation_html
 from .figures.classification import roc_figure
 from .figures.model import model_figure
 from .figures.theme import PLOT_CONFIG
-from .formatting import coefficient_rows, equation_html, html_table
+from .formatting import coefficient_rows
+from .html_tables import html_table
 from .memo import derived
 from .panels import classifier, residuals
 from .panels.headlines import headlines

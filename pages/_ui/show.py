@@ -7,7 +7,7 @@ import streamlit as st
 
 from . import presentation
 from .figures.theme import PLOT_CONFIG
-from .formatting import Columns, html_table
+from .html_tables import Columns, html_table
 from .text import markdown
 
 

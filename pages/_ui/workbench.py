@@ -6,14 +6,12 @@ import streamlit as st
 
 from core import InputError, Table
 from core.analysis.splits import usual_split
-from core.analysis.tuning import tune
 from core.design import Design, ModelSpec, Penalty, encode_design, observe, of_full_rank
-from core.design.design import refuse_constant_target
 from core.design.spec import PenaltyKind
 from core.fit import fit_least_squares
 from core.logistic import fit_likelihood
 from core.model import Fit
-from core.penalised import fit_penalty
+from core.penalised import best_strength, fit_penalty
 
 from .memo import derived
 from .progress import progress_bar
@@ -101,9 +99,8 @@ _penalised = derived()(fit_penalty)
 
 @derived()
 def _best_strength(design: Design, kind: str) -> float:
-    refuse_constant_target(design)
     with progress_bar("Choosing λ") as progress:
-        return tune(design, kind, usual_split(design), progress=progress).best
+        return best_strength(design, kind, progress=progress)
 
 
 @derived(entries=10)

@@ -5,7 +5,6 @@ from typing import TypeVar
 
 import streamlit as st
 
-from core.analysis.convergence import compact
 from core.design import Design
 from core.solvers import tuning
 from core.solvers.descent import Run
@@ -14,7 +13,7 @@ from core.solvers.objectives import CONVENTIONS
 from core.solvers.optimisers import OPTIMISERS, Adam, Momentum, Newton, Optimiser
 from core.solvers.problem import Problem
 from core.solvers.registry import SOLVERS
-from core.wording import counted
+from core.wording import compact, counted
 
 from .. import choices, widgets
 from ..workbench import Workbench

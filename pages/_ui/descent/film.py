@@ -5,12 +5,12 @@ from functools import cache, partial
 
 import numpy as np
 
-from core.analysis.convergence import compact, distances, percent
+from core.analysis.convergence import distances, percent
 from core.analysis.updates import rule_of, worked
 from core.solvers.descent import Trace
 from core.solvers.landscape import Window, anchor_of, telling_terms
 from core.solvers.problem import Problem
-from core.wording import decimals
+from core.wording import compact, decimals
 
 from ..components.player import Film, Json, line_of_text
 from ..memo import derived

@@ -7,13 +7,13 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from core import InputError
-from core.analysis.convergence import compact, distances, outlook, percent, rate_limit
+from core.analysis.convergence import distances, outlook, percent, rate_limit
 from core.solvers import tuning
 from core.solvers.descent import Run
 from core.solvers.landscape import anchor_of, coefficient_plane, telling_terms, window_on
 from core.solvers.optimisers import GradientDescent
 from core.solvers.problem import Problem
-from core.wording import counted
+from core.wording import compact, counted
 
 from .. import show, widgets
 from ..figures import descent as figures
@@ -114,7 +114,7 @@ def _distance(problem: Problem, race: Race) -> None:
     show.caption(reading)
 
 
-def _scaling(problem: Problem, race: Race) -> None:
+def _scaling(problem: Problem, _: Race) -> None:
     convention = getattr(problem.objective, "convention", "RSS/2m")
     for column, standardise in zip(st.columns(2), (False, True), strict=True):
         with column:

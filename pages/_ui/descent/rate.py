@@ -6,8 +6,9 @@ from pathlib import Path
 
 import streamlit as st
 
-from core.analysis.convergence import compact, rate_limit
+from core.analysis.convergence import rate_limit
 from core.solvers.tuning import round_down
+from core.wording import compact
 
 from .. import choices, widgets
 from ..figures.theme import EXACT, RESIDUAL

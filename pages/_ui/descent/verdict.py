@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from core.analysis.convergence import Verdict, compact, outlook, passes, percent, verdict
+from core.analysis.convergence import Verdict, outlook, passes, percent, verdict
 from core.solvers.descent import Trace
 from core.solvers.problem import Problem
-from core.wording import counted
+from core.wording import compact, counted
 
 from .. import choices, show
 from ..memo import derived

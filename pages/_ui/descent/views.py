@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from core.analysis.sketch import Sketch, sketch
+from core.analysis.slices import padded
 from core.arrays import Floats
 from core.solvers.descent import Trace
 from core.solvers.landscape import Landscape, Window, downhill_arrows, survey
@@ -104,7 +105,7 @@ def loss_view(problem: Problem, traces: list[Trace]) -> Json:
     least, last = problem.least_loss, max(1, *(int(trace.steps[-1]) for trace in traces))
     heights, is_log = figures.loss_limits([trace.losses for trace in traces], least)
     curves = [(t.steps.astype(float), np.maximum(t.losses, heights[0])) for t in traces]
-    limits = [figures.padded(np.array([0, last]), 0.03), heights]
+    limits = [padded(np.array([0, last]), 0.03), heights]
     figure = figures.loss_figure(curves, least, limits, is_log)
     paths = [np.column_stack(curve) for curve in curves]
     if len(traces) > 1 and last > _LONG_RACE:
@@ -124,7 +125,7 @@ def _trails(paths: list[Floats], limits: Sequence[Limits | None], **options: boo
 
 def _heights(landscape: Landscape, first_loss: float) -> Limits:
     """Off the plane the start can be higher than the slice, and by doubling it is made room for."""
-    low, high = figures.padded(landscape.losses, 0.02)
+    low, high = padded(landscape.losses, 0.02)
     return low, low + (high - low) * 2 ** np.ceil(
         np.log2(max((first_loss - low) / (high - low), 1))
     )
@@ -169,7 +170,7 @@ def _contour_chart(problem: Problem, window: Window, to_scale: bool) -> Json:
 def _slope_chart(problem: Problem, window: Window) -> tuple[Json, list[Limits]]:
     x = landscape_of(problem, window).axes[0]
     slopes = np.concatenate([problem.objective.gradient(theta) for theta in x[:, None]])
-    limits = [*window.limits, figures.padded(slopes)]
+    limits = [*window.limits, padded(slopes)]
     titles = [*axis_titles(problem, window.plane), "Slope ∇J"]
     exact = None if problem.optimum is None else np.append(problem.optimum, 0)
     return player.chart(figures.profile_figure(x, slopes, titles, limits, exact)), limits

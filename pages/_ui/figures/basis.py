@@ -9,6 +9,7 @@ from core.analysis.bias_variance import Refits
 from core.analysis.flexibility import Sweep
 from core.analysis.ingredients import Ingredients
 from core.analysis.profiles import Profile
+from core.analysis.slices import padded
 from core.arrays import Floats
 from core.model import Fit
 
@@ -76,7 +77,7 @@ def refits_figure(refits: Refits) -> go.Figure:
     some = refits.curves[:_REFITS_DRAWN]
     return figure.add_traces(
         [
-            curves.bundle(refits.x, some, f"{len(some)} refits", translucent(MODEL, 0.35)),
+            marks.bundle(refits.x, some, f"{len(some)} refits", translucent(MODEL, 0.35)),
             marks.line(refits.x, refits.average, "Average fit", width=4),
             curves.truth_line().update(line_width=3),
         ]
@@ -96,7 +97,7 @@ def trade_off_figure(table: pd.DataFrame, size: int, size_title: str) -> go.Figu
         ]
     )
     highest = min(expected.max(), 2 * max(expected.iloc[0], expected.min()))
-    figure.update_yaxes(range=curves.framed(np.array([0, highest]), 0.05))
+    figure.update_yaxes(range=padded(np.array([0, highest]), 0.05))
     return curves.add_cursor(figure, size).update_xaxes(curves.size_axis(sizes))
 
 

@@ -6,6 +6,7 @@ import plotly.graph_objects as go
 
 from core.analysis import slices
 from core.analysis.profiles import Profile
+from core.analysis.slices import padded
 from core.analysis.updating import Bands, Beliefs
 from core.arrays import Indices
 from core.bayes import Posterior
@@ -32,7 +33,7 @@ def predictive_figure(
         legend_traceorder="normal"
     )
     margin = np.array([-1.5, 1.5]) * final.noise
-    figure.update_yaxes(range=curves.framed(np.add.outer(heights, margin), 0.2))
+    figure.update_yaxes(range=padded(np.add.outer(heights, margin), 0.2))
     _add_bands(figure, along, bands)
     if not seen.all():
         waiting = curves.data_points(along, rows.take(~seen), heights[~seen], crowd=len(rows))
@@ -98,7 +99,7 @@ def _add_bands(figure: go.Figure, along: Profile, bands: Bands) -> None:
             marks.band(x, mean - curve, mean + curve, "Coefficients", MODEL, 0.2),
             marks.band(x, mean + curve, mean + point, "Plus noise", MUTED, 0.25),
             marks.band(x, mean - point, mean - curve, "", MUTED, 0.25),
-            curves.bundle(x, drawn, "Draws", translucent(MODEL, 0.55), 1),
+            marks.bundle(x, drawn, "Draws", translucent(MODEL, 0.55), 1),
             marks.line(x, mean, "Mean", width=3 if len(x) < 1000 else 1.5),
         ]
     )

@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 
 from core.analysis.bias_variance import Sine
 from core.analysis.profiles import Profile
+from core.analysis.slices import padded
 from core.arrays import Floats
 from core.design import Observations
 
@@ -31,13 +32,7 @@ def profile_figure(along: Profile, y_title: str, height: int) -> go.Figure:
 def data_figure(along: Profile, rows: Observations, heights: Floats, height: int) -> go.Figure:
     """Framed on these rows, whatever is drawn over them later."""
     figure = profile_figure(along, response_title(rows), height)
-    return figure.update_yaxes(range=framed(heights))
-
-
-def framed(values: Floats, margin: float = 0.15) -> list[float]:
-    low, high = float(np.min(values)), float(np.max(values))
-    room = margin * (high - low) or max(abs(high), 1.0)
-    return [low - room, high + room]
+    return figure.update_yaxes(range=padded(heights, 0.15))
 
 
 def shown_x(along: Profile, values: Floats | None = None) -> np.ndarray:
@@ -57,14 +52,6 @@ def data_points(
 def truth_line(name: str = "Truth") -> go.Scatter:
     x = np.linspace(0, 1, 101)
     return marks.line(x, Sine.truth(x), name, EXACT, dash="dash", width=2)
-
-
-def bundle(x: np.ndarray, curves: Floats, name: str, colour: str, width: float = 1.2) -> go.Scatter:
-    """Many thin curves, given in rows, as one trace."""
-    gaps = np.full((len(curves), 1), np.nan)
-    xs = np.tile(np.append(x, x[-1]), len(curves))
-    trace = marks.line(xs, np.hstack([curves, gaps]).ravel(), name, colour, width=width)
-    return trace.update(hoverinfo="skip", hovertemplate=None)
 
 
 def series(x: Any, y: Any, name: str, colour: str, symbol: str, **line: Any) -> go.Scatter:
@@ -111,9 +98,9 @@ def frame_errors(figure: go.Figure, errors: Floats, reference: float, least: flo
     high = min(float(errors.max()), _WIDEST_ERRORS * reference)
     low = max(float(errors.min()), least / 30, high * 1e-6)
     if high > _LOG_FROM * low:
-        figure.update_yaxes(type="log", range=framed(np.log10([low, high]), 0.06), dtick=1)
+        figure.update_yaxes(type="log", range=padded(np.log10([low, high]), 0.06), dtick=1)
     else:
-        figure.update_yaxes(range=framed(np.array([errors.min(), high]), 0.1))
+        figure.update_yaxes(range=padded(np.array([errors.min(), high]), 0.1))
     if 1e3 < high < 1e6:
         figure.update_yaxes(tickformat=",.0f")
     return high

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
+from core.analysis.slices import padded
 from core.arrays import Floats
 from core.solvers.landscape import Landscape
 
@@ -61,12 +62,6 @@ def small_scene(titles: Sequence[str], limits: Sequence[Limits], eye: Sequence[f
 
 def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
-
-
-def padded(values: Floats, share: float = 0.06) -> Limits:
-    low, high = float(np.min(values)), float(np.max(values))
-    room = share * (high - low) or share * abs(high) or 1.0
-    return low - room, high + room
 
 
 def surface_figure(

@@ -7,11 +7,12 @@ import plotly.graph_objects as go
 
 from core.analysis import slices
 from core.analysis.sketch import Sketch
+from core.analysis.slices import padded
 from core.design import Observations, row_numbers
 from core.solvers.problem import Problem
 
 from . import marks
-from .descent import Limits, padded, small_figure, small_scene
+from .descent import Limits, small_figure, small_scene
 from .model import response_title
 from .theme import DATA, EXACT, MUTED, group_style
 

@@ -57,6 +57,16 @@ def line(
     )
 
 
+def bundle(
+    x: np.ndarray, curves: np.ndarray, name: str, colour: str, width: float = 1.2
+) -> go.Scatter:
+    """Many thin curves, given in rows, as one trace."""
+    gaps = np.full((len(curves), 1), np.nan)
+    xs = np.tile(np.append(x, x[-1]), len(curves))
+    trace = line(xs, np.hstack([curves, gaps]).ravel(), name, colour, width=width)
+    return trace.update(hoverinfo="skip", hovertemplate=None)
+
+
 def band(
     x: ArrayLike,
     lower: ArrayLike,

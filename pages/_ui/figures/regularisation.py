@@ -4,6 +4,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from core.analysis.budget import Budget
+from core.analysis.slices import padded
 from core.analysis.tuning import Tuning
 from core.arrays import Floats
 
@@ -24,7 +25,7 @@ def path_figure(strengths: Floats, path: Floats, labels: list[str], strength: fl
     named, rest = np.sort(by_size[:_MOST_NAMED]), by_size[_MOST_NAMED:]
     if len(rest):
         name = f"{len(rest)} more"
-        figure.add_trace(curves.bundle(strengths, path.T[rest], name, translucent(MUTED, 0.6)))
+        figure.add_trace(marks.bundle(strengths, path.T[rest], name, translucent(MUTED, 0.6)))
     for rank, at in enumerate(named):
         colour, dash = GROUP_COLOURS[rank], DASHES[rank % len(DASHES)]
         trace = marks.line(strengths, path[:, at], _short(labels[at]), colour, width=2.5, dash=dash)
@@ -34,7 +35,7 @@ def path_figure(strengths: Floats, path: Floats, labels: list[str], strength: fl
     # Rival terms can run wild under a weak penalty, and would flatten the part that is in use.
     in_use = path[strengths >= min(strength, strengths[len(strengths) * 2 // 5])]
     most = 2.5 * np.abs(in_use).max()
-    figure.update_yaxes(range=curves.framed(np.append(np.clip(path, -most, most), 0), 0.05))
+    figure.update_yaxes(range=padded(np.append(np.clip(path, -most, most), 0), 0.05))
     return _over_strengths(figure, strengths, strength).update_layout(legend_font_size=13)
 
 
@@ -75,7 +76,7 @@ def budget_figure(budget: Budget, labels: list[str], is_quadratic: bool) -> go.F
 
 
 def _over_strengths(figure: go.Figure, strengths: Floats, strength: float) -> go.Figure:
-    ends = curves.framed(np.log10([*strengths, strength]), 0.03)
+    ends = padded(np.log10([*strengths, strength]), 0.03)
     figure.update_xaxes(type="log", range=ends, dtick=max(round((ends[1] - ends[0]) / 5), 1))
     return curves.add_cursor(figure, strength)
 

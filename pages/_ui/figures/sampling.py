@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 
 from core.analysis import slices
 from core.analysis.bootstrap import Bootstrap, formula_density
-from core.analysis.gaussian import histogram, usual_bins
+from core.analysis.gaussian import densities, histogram, usual_bins
 from core.analysis.sampling import SLOPE, WIDTH, Simulation
 from core.arrays import Floats
 
@@ -126,20 +126,14 @@ def _truth(simulation: Simulation) -> go.Scatter:
 
 
 def _add_fan(figure: go.Figure, x: np.ndarray, curves: Floats, noun: str) -> None:
-    """One trace for all the curves, with a gap after each."""
-    y = np.column_stack([curves, np.full(len(curves), np.nan)]).ravel()
-    name, colour = f"The first {len(curves)} {noun}", translucent(MODEL, 0.3)
-    figure.add_trace(
-        marks.line(np.tile(np.append(x, x[-1:]), len(curves)), y, name, colour, width=1)
-    )
+    name = f"The first {len(curves)} {noun}"
+    figure.add_trace(marks.bundle(x, curves, name, translucent(MODEL, 0.3), width=1))
 
 
 def _bars(values: Floats, name: str) -> go.Bar:
-    # About the median, since a spread that is tiny beside its values would leave no room for bins.
-    centre = np.median(values)
-    heights, edges = np.histogram(values - centre, 3 * usual_bins(len(values)) // 2, density=True)
+    edges, heights = densities(values, 3 * usual_bins(len(values)) // 2)
     return go.Bar(
-        x=centre + (edges[1:] + edges[:-1]) / 2,
+        x=(edges[1:] + edges[:-1]) / 2,
         y=heights,
         width=0.94 * np.diff(edges),
         marker_color=translucent(MODEL, 0.65),

@@ -17,7 +17,7 @@ from core.arrays import Floats, Indices
 from core.design import Design
 from core.wording import counted, decimals, listing, number
 
-from ..formatting import tex_number
+from ..equations import tex_number
 from ..memo import derived
 
 _MOST_SHOWN = 5  # rows or columns of a matrix

@@ -13,8 +13,9 @@ from core.model import Fit
 from core.wording import counted, number
 
 from .. import choices, show, sources
+from ..equations import equation_tex
 from ..figures import classification as figures
-from ..formatting import coefficient_rows, equation_tex
+from ..formatting import coefficient_rows
 from ..memo import derived
 from ..sidebar.model import classes_of
 from ..text import markdown

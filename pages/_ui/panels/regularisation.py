@@ -12,6 +12,7 @@ from streamlit.delta_generator import DeltaGenerator
 from core import InputError
 from core.analysis import flexibility
 from core.analysis.budget import budget, telling_view
+from core.analysis.slices import padded
 from core.analysis.splits import Split
 from core.analysis.tuning import Tuning, strength_grid, tune
 from core.arrays import Floats
@@ -249,7 +250,7 @@ def _path(design: Design, kind: Kind, *, progress: Progress) -> Floats:
 def _fit_figure(fit: PenalisedFit, is_sine: bool) -> go.Figure:
     figure = model_figure(fit, figures.HEIGHT)
     if is_sine:
-        figure.add_trace(curves.truth_line()).update_yaxes(range=curves.framed(fit.design.y, 0.25))
+        figure.add_trace(curves.truth_line()).update_yaxes(range=padded(fit.design.y, 0.25))
     return figure
 
 

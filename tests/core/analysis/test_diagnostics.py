@@ -122,7 +122,8 @@ def test_the_histogram_is_a_density_and_its_band_holds_gaussian_samples():
         first.density, np.histogram(samples[0], first.edges, density=True)[0]
     )
     assert np.trapezoid(first.curve_y, first.curve_x) == pytest.approx(1, abs=0.005)
-    assert 0.02 < np.mean([each.bars_outside / 20 for each in histograms]) < 0.05
+    outside = [(each.density < each.lower) | (each.density > each.upper) for each in histograms]
+    assert 0.02 < np.mean(outside) < 0.05
 
 
 def test_the_quantile_band_holds_gaussian_samples():

@@ -40,3 +40,18 @@ def test_an_unusual_combination_is_extrapolation_and_no_training_row_is():
 def test_a_missing_column_is_named():
     with pytest.raises(InputError, match="no column b or g"):
         predict_rows(fit_linear(mixed_frame(), "y", [*"abg"]), pd.DataFrame({"a": [1]}))
+
+
+def test_a_combination_that_the_data_never_shows_gets_no_number():
+    frame = mixed_frame().query("g != 'mid' or h == 'no'")
+    fit = fit_linear(frame, "y", [*"gh"], interactions=[("g", "h")])
+    new = pd.DataFrame({"g": ["mid", "mid"], "h": ["yes", "no"]})
+    expected = [np.nan, frame.y[frame.g == "mid"].mean()]
+    np.testing.assert_allclose(fit.predict(new), expected)
+    np.testing.assert_allclose(predict_rows(fit, new)["prediction"], expected)
+
+
+def test_breaking_the_relation_of_a_column_that_was_left_out_is_flagged():
+    fit = fit_linear(mixed_frame().eval("twin = 2 * a"), "y", ["a", "twin"])
+    kept, broken = predict_rows(fit, pd.DataFrame({"a": [4, 4], "twin": [8, 12]}))["note"]
+    assert (kept, broken.split(",")[0]) == ("", "Extrapolation: twin is ignored")

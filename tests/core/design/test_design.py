@@ -1,5 +1,7 @@
 """Which rows and columns a design keeps, and what it says about the rest."""
 
+from decimal import Decimal
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,7 +9,7 @@ import statsmodels.formula.api as smf
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core import InputError, Log, Power, fit_linear
+from core import InputError, Log, Power, fit_bayesian, fit_linear, fit_penalised
 from core.design import build_design, model_spec
 from tests.support.data import mixed_frame
 
@@ -112,6 +114,10 @@ def test_no_two_terms_share_a_label():
         ("y", ["step"], {"forms": {"step": Power(-1)}}, "cannot be taken in row 2:"),
         ("step", ["a"], {"log_target": True}, r"log\(step\) cannot be taken in rows 1 and 2"),
         ("y", ["vast"], {}, "too large or too small"),
+        ("won", ["a"], {"family": "logistic"}, "use fit_logistic"),
+        ("won", ["a"], {"positive": 0}, "positive class for logistic"),
+        ("y", ["a"], {"forms": {"a": Log}}, "The form of a"),
+        ("y", ["a"], {"solver": "sgd", "seed": -1}, "seed not below"),
         ("y", ["big"], {"degree": 5}, "too large or too small"),
     ],
 )
@@ -130,7 +136,7 @@ def test_too_few_rows(rows):
 
 def test_limits_are_refused_before_any_matrix_is_built(monkeypatch):
     monkeypatch.setattr("core.design.design.reduce_rows", None)
-    frame = mixed_frame(rows=250_000).assign(code=lambda f: (f.index % 600).astype(str))
+    frame = mixed_frame(rows=250_000).assign(code=lambda f: "c" + (f.index % 600).astype(str))
     with pytest.raises(InputError, match="500 terms. code alone has 600 categories"):
         build_design(frame, model_spec("y", ["code"]))
     with pytest.raises(InputError, match="limit of 500 terms"):
@@ -149,3 +155,57 @@ def test_the_reduced_factor_is_that_of_one_householder_qr(order, noise):
     sizes = np.linalg.norm(whole, axis=0)
     np.testing.assert_allclose(np.abs(design.factor) / sizes, np.abs(whole) / sizes, atol=2e-13)
     assert design.least_rss == pytest.approx(whole[-1, -1] ** 2, rel=1e-9)
+
+
+@pytest.mark.parametrize(
+    "held",
+    [
+        lambda v: v.astype(object).where(v.notna(), pd.NA),
+        lambda v: v.astype("Int64"),
+        lambda v: v.astype("int64[pyarrow]"),
+        lambda v: v.map(Decimal, na_action="ignore"),
+    ],
+)
+def test_numbers_are_numbers_however_pandas_holds_them(held):
+    frame = mixed_frame().assign(v=lambda f: f.a.round().where(f.index != 3))
+    expected = smf.ols("y ~ v", frame).fit().params
+    np.testing.assert_allclose(
+        fit_linear(frame.assign(v=held(frame.v)), "y", ["v"]).estimates, expected
+    )
+
+
+@pytest.mark.parametrize(
+    "held",
+    [
+        lambda d: d.dt.date,
+        lambda d: d.dt.to_period("D"),
+        lambda d: d.dt.tz_localize("UTC"),
+        lambda d: d.astype("date32[pyarrow]"),
+    ],
+)
+def test_dates_are_dates_however_pandas_holds_them(held):
+    days = pd.Series(pd.date_range("2020-01-01", periods=9))
+    fit = fit_linear(pd.DataFrame({"d": held(days), "y": 2.0 * days.index}), "y", ["d"])
+    np.testing.assert_allclose(fit.predict(pd.DataFrame({"d": ["2020-01-04", None]})), [6, np.nan])
+
+
+def test_numbers_that_one_stray_mark_turned_into_text_are_refused():
+    frame = mixed_frame().assign(v=lambda f: (f.a * 3).round().astype(str).where(f.index != 3, "?"))
+    with pytest.raises(InputError, match=r"v holds numbers stored as text, with \? among them"):
+        fit_linear(frame, "y", ["v"])
+
+
+@pytest.mark.parametrize("fit_model", [fit_linear, fit_penalised, fit_bayesian])
+def test_rounding_noise_on_a_constant_is_never_fitted(fit_model):
+    frame = mixed_frame().assign(flat=lambda f: (f.a + 0.3) - f.a)
+    assert frame.flat.nunique() > 1
+    with_it, without = fit_model(frame, "y", ["a", "flat"]), fit_model(frame, "y", ["a"])
+    np.testing.assert_allclose(with_it.fitted, without.fitted)
+
+
+def test_redundant_terms_do_not_count_against_few_rows():
+    frame = pd.DataFrame(list(np.ndindex(2, 2, 2)), columns=[*"uvw"]).assign(
+        y=[3, 1, 4, 1, 5, 9, 2, 6]
+    )
+    expected = smf.ols("y ~ u + v + w", frame).fit().params
+    np.testing.assert_allclose(fit_linear(frame, "y", [*"uvw"], degree=3).estimates, expected)

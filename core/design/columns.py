@@ -1,0 +1,62 @@
+"""A frame's column as numbers, dates or categories, however pandas happens to hold it."""
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats
+from ..errors import InputError
+from ..wording import listing
+
+_NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal")
+_DATES = ("date", "datetime", "datetime64")
+_MOST_CODES = 10  # "1", "2", "3" as text are categories; more than this are numbers gone wrong
+_ROUNDING = 1e-13
+
+
+def column_of(frame: pd.DataFrame, name: str) -> pd.Series:
+    if name not in frame.columns:
+        raise InputError(f"There is no column {name}. The columns are {listing(frame.columns)}.")
+    if question := frame.attrs.get("unsettled", {}).get(name):
+        raise InputError(question)
+    column = frame[name]
+    if isinstance(column, pd.DataFrame):
+        raise InputError(f"More than one column is called {name}. Give each its own name.")
+    if column.dtype.kind == "m":
+        raise InputError(f"{name} holds durations. Give them a unit, as .dt.total_seconds() does.")
+    if isinstance(column.dtype, pd.PeriodDtype):
+        return column.dt.to_timestamp()
+    if column.dtype == object or isinstance(column.dtype, pd.ArrowDtype):
+        held = pd.api.types.infer_dtype(column, skipna=True)
+        if held in _NUMBERS:
+            return pd.to_numeric(column).astype(float)
+        if held in _DATES:
+            return pd.to_datetime(column.astype(object))
+    return column
+
+
+def refuse_numbers_as_text(name: str, column: pd.Series) -> None:
+    """One "?" makes pandas read a column as text, and each number would become a category."""
+    if column.dtype.kind != "O" or isinstance(column.dtype, pd.CategoricalDtype):
+        return
+    values = pd.Series(column.head(10_000).unique()).astype(str)
+    is_number = pd.to_numeric(values, errors="coerce").notna()
+    if is_number.sum() > max(_MOST_CODES, len(values) / 2):
+        strays = f", with {listing(values[~is_number], most=3)} among them" * (not is_number.all())
+        raise InputError(
+            f"{name} holds numbers stored as text{strays}. Read the file with read_table, or make "
+            "the column numeric, or a Categorical if these are codes."
+        )
+
+
+def without_rounding_noise(values: Floats) -> Floats:
+    """0.1 + 0.2 beside 0.3 is a constant, and scaling must not blow the difference up."""
+    if not len(values):
+        return values
+    tolerance = _ROUNDING * abs(values[0])
+    if any(np.abs(some - values[0]).max() > tolerance for some in (values[:64], values)):
+        return values
+    return (
+        values
+        if np.all(values % 1 == 0) and abs(values[0]) < 2**53
+        else np.full_like(values, values[0])
+    )
