@@ -20,18 +20,21 @@ size = f"{counted(len(table.frame), 'row')}, {counted(table.frame.shape[1], 'col
 teaches = f" {source.example.teaches}" if source.example else ""
 show.titled(source.title, f"({size}).{teaches}")
 
+asked = [question.text for question in table.questions]
+notes = [note for note in table.notes if note not in asked]
 overview = derived()(lambda table, *columns: overview_figures(table.frame, *columns))
 try:
     panels, left_out = overview(table, bench.spec.target, tuple(bench.spec.features))
     with st.grid(min(len(panels), 4), min_column_width=210, gap="xsmall"):
         for number, panel in enumerate(panels):
             show.chart(panel, f"overview {number}")
-    if left_out.strip():
+    if left_out:
         show.caption(left_out)
-    show.notes([*table.notes, *(bench.wide_design if bench.penalty_kind else bench.design).notes])
+    show.notes([*notes, *(bench.wide_design if bench.penalty_kind else bench.design).notes])
 except InputError as error:
-    show.notes(table.notes)
-    show.warning(str(error))
+    show.notes(notes)
+    if str(error) not in asked:
+        show.warning(str(error))
 
 rows, columns, options, paste = st.tabs(
     ["Rows", "Columns", "How it was read", "Paste a table"], key="data tabs", on_change="rerun"

@@ -10,6 +10,7 @@ from pages._ui.figures.model import model_figure
 from pages._ui.formatting import coefficient_rows
 from pages._ui.memo import derived
 from pages._ui.panels.headlines import headlines
+from pages._ui.panels.logistic import class_buttons
 from pages._ui.panels.solvers import solver_comparison
 from pages._ui.shell import open_page
 
@@ -17,6 +18,11 @@ bench = open_page("Fit", "The best coefficients for this model, and how sure the
 fit = bench.fit
 if failure := bench.solver_failure:
     show.warning(f"{failure} What follows is the exact fit, not that solver’s result.")
+
+if not bench.spec.terms and bench.spec.family == "linear":
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption("This model has no features. Add some in the sidebar, or choose another target.")
+        class_buttons(bench)
 
 show.metrics(*headlines(fit))
 show.chart(derived()(model_figure)(fit), "model")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Literal
 
 import streamlit as st
 
@@ -16,18 +17,23 @@ from pages._ui.panels.headlines import headlines
 from pages._ui.report import gather, report_html
 from pages._ui.shell import open_page
 
+Kind = Literal["primary", "secondary"]
 
-def download(label: str, make: Callable[[], bytes], name: str, what: str, **style: str) -> None:
+
+def download(
+    label: str, make: Callable[[], bytes], name: str, what: str, kind: Kind = "secondary"
+) -> None:
     """The file is made only when the button is pressed."""
-    st.download_button(label, make, name, on_click="ignore", width="stretch", **style)  # type: ignore[arg-type]
-    st.caption(what)
+    with st.container(key=f"captioned_{name}"):
+        st.download_button(label, make, name, on_click="ignore", width="stretch", type=kind)
+        st.caption(what)
 
 
 bench = open_page("Report", "Take the results with you, or save your work for later.")
 preview, files = st.columns([5, 2], gap="medium")
 with files:
-    results = st.container(gap="xxsmall")
-    with st.container(gap="xxsmall"):
+    results = st.container()
+    with st.container():
         download(
             "Save workspace",
             partial(save_workspace, sources.workspace(bench.source)),
@@ -50,7 +56,7 @@ with results:
         partial(report_html, gather(bench)),
         "report.html",
         "One page that opens offline and prints.",
-        type="primary",
+        kind="primary",
     )
     download(
         "Coefficients (CSV)",

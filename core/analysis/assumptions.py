@@ -7,8 +7,10 @@ import numpy as np
 from scipy import special, stats
 
 from ..arrays import Floats
+from ..design import named_rows
 from ..fit import LinearFit
 from ..wording import decimals, listing, number, p_value
+from .influence import influential_rows, row_table
 
 _FEWEST_SPARE_ROWS = 8
 _SHAPIRO_ROWS = 5_000  # past this its p-value is not reliable
@@ -47,7 +49,7 @@ def check_assumptions(fit: LinearFit) -> list[Verdict]:
 
 
 def overall_verdict(fit: LinearFit, verdicts: list[Verdict]) -> str:
-    """Never an all-clear unless every check was made and passed."""
+    """Never an all-clear unless every check was made and passed, and no row steers the fit."""
     failed = [verdict.topic.lower() for verdict in verdicts if verdict.status == "fails"]
     if failed:
         verdict = (
@@ -60,6 +62,9 @@ def overall_verdict(fit: LinearFit, verdicts: list[Verdict]) -> str:
         verdict = "The checks that apply to this model find nothing against it."
     else:
         return "These residuals can neither support the model's assumptions nor refute them."
+    if len(steering := influential_rows(row_table(fit)).index):
+        link, verb = "Also," if failed else "But", "has" if len(steering) == 1 else "each have"
+        verdict += f" {link} {named_rows(steering)} {verb} great influence on the fit: see below."
     residuals = fit.residuals.to_numpy() / fit.summary.sigma
     neighbours = residuals[1:] @ residuals[:-1] / (residuals @ residuals)
     if neighbours > max(0.3, 3 / np.sqrt(len(residuals))):
@@ -91,17 +96,20 @@ def _normality(topic: str, fit: LinearFit, residuals: Floats) -> Verdict:
 
 def _variance(topic: str, fit: LinearFit, residuals: Floats) -> Verdict:
     """Koenker's form of Breusch–Pagan: m·R² of the squared residuals on the terms."""
-    squares = residuals**2 - np.mean(residuals**2)
+    free = fit.design.leverages < 1  # the others are matched exactly, whatever their spread
+    squares = np.where(free, residuals**2 - np.mean(residuals[free] ** 2), 0.0)
     explained = _projection(fit, squares)
-    df = fit.design.n_terms - 1
+    df = fit.design.n_terms - 1 - int(np.sum(~free))
     constant = 1 - _projection(fit, np.ones(len(squares)))
     if constant @ constant > 1e-12 * len(squares):  # the test needs one, even if the model has none
         explained += constant * (constant @ squares) / (constant @ constant)
         df += 1
-    if df == 0:
-        return Verdict(topic, "unknown", "Does not apply", "There is no feature to vary along.")
+    if df <= 0:
+        return Verdict(
+            topic, "unknown", "Does not apply", "No feature varies among the missed rows."
+        )
     share = explained @ explained / (squares @ squares + 1e-12)
-    test, p = "Breusch–Pagan", float(special.chdtrc(df, len(squares) * share))
+    test, p = "Breusch–Pagan", float(special.chdtrc(df, free.sum() * share))
     if p >= LEVEL:
         return Verdict(topic, "passes", "Even spread", "The spread stays about level.", test, p)
     narrow, wide = np.array_split(residuals[np.argsort(explained)] ** 2, 2)

@@ -66,7 +66,7 @@ def passes(problem: Problem, run: Run, trace: Trace) -> float:
 
 def distances(problem: Problem, trace: Trace) -> Floats:
     with np.errstate(all="ignore"):
-        return np.array([problem.distance(theta) for theta in trace.path])
+        return np.array([problem.share_off(theta) for theta in trace.path])
 
 
 def verdict(problem: Problem, run: Run, trace: Trace) -> Verdict:

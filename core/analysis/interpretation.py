@@ -55,7 +55,7 @@ def _feature_readings(fit: Fit, feature: Feature, positions: list[int]) -> list[
         if not feature.first_level:
             return [f"With no intercept, each level of {variable.name} has a constant of its own."]
         return [
-            f"Against {variable.levels[0]}, {encoding.label(product)} {_effect(fit, row, 1)}"
+            f"{encoding.label(product)}, rather than {variable.levels[0]}, {_effect(fit, row, 1)}"
             for product, row in zip(products, rows, strict=True)
         ]
     if type(feature.form) in (Basis, Polynomial) and len(rows) == 1:
@@ -76,20 +76,18 @@ def _effect(fit: Fit, row: pd.Series, step: float) -> str:
     change = step * row[["estimate", "lower", "upper"]].to_numpy()
     with np.errstate(over="ignore"):
         factor = np.exp(change)
+    ends = [number(each, 4 if fit.design.spec.log_target else 3) for each in factor]
     if observations.classes:
-        shown = factor
-        effect = f"multiplies the odds of {observations.classes[1]} by {number(factor[0], 3)}"
+        effect = f"multiplies the odds of {observations.classes[1]} by {ends[0]}"
     elif fit.design.spec.log_target:
-        shown = factor
-        effect = f"multiplies {fit.design.spec.target} by {number(factor[0], 4)}"
+        effect = f"multiplies {fit.design.spec.target} by {ends[0]}"
     else:
-        shown = change
-        direction = "less" if change[0] < 0 else "more"
-        effect = f"goes with {number(abs(change[0]), 3)} {direction} {observations.target_label}"
+        ends = [f"{number(abs(each), 3)} {'less' if each < 0 else 'more'}" for each in change]
+        effect = f"goes with {ends[0]} {observations.target_label}"
     if np.isnan(row["p_value"]):
         return f"{effect}."
     doubt = ", so it could be chance" if row["p_value"] > 0.05 else ""
-    return f"{effect} (95% interval {number(shown[1], 3)} to {number(shown[2], 3)}{doubt})."
+    return f"{effect} (95% interval {ends[1]} to {ends[2]}{doubt})."
 
 
 def _natural_step(values: np.ndarray) -> float:

@@ -68,11 +68,11 @@ def descend(
             if outcome:
                 break
         path = np.array([update.theta for update in recorded.values()])
-        losses = problem.objective.value(path)
+        losses, share_off = problem.objective.value(path), problem.share_off(path[-1])
     assert outcome is not None
     if outcome == "out of steps" and _is_running_away(problem, run, losses):
         outcome = "diverged"
-    return Trace(np.array(list(recorded)), path, losses, outcome, distance, (*recorded.values(),))
+    return Trace(np.array(list(recorded)), path, losses, outcome, share_off, (*recorded.values(),))
 
 
 def _updates(objective: Objective, run: Run, theta: Floats) -> Iterator[Update]:

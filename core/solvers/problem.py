@@ -41,6 +41,14 @@ class Problem:
         error = self._ruler @ (theta - self.optimum)
         return float(error @ error) ** 0.5
 
+    def share_off(self, theta: Floats) -> float:
+        """`distance` as reported: the intercept is judged by its own size, so 0 is 100% off."""
+        if self.optimum is None:
+            return np.inf
+        error, first = self._ruler @ (theta - self.optimum), int(self.design.spec.intercept)
+        intercept = abs(error[0]) / max(abs(self._ruler[0] @ self.optimum), 1) * first
+        return float(max(intercept, np.sqrt(error[first:] @ error[first:])))
+
     @property
     def is_penalised(self) -> bool:
         return bool(np.any(self.objective.penalty))

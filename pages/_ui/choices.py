@@ -69,6 +69,11 @@ def boolean(text: str) -> bool:
     ]
 
 
+def accept_all() -> None:
+    """Once the user changes something, a link's choices are theirs, and may be outdated by it."""
+    _made_here().update(current())
+
+
 def warn(message: str) -> None:
     """Tell the user, at the top of the page, about a choice that could not be honoured."""
     st.session_state.setdefault("warnings", []).append(message)

@@ -65,6 +65,9 @@ def open_page(title: str, purpose: str) -> Workbench:
     with st.container(horizontal=True, key="page_title"):
         st.header(title, anchor=False, width="content")
         st.caption(purpose)
+    if bench.table.questions and title != "Data":
+        label = "Some columns cannot be used until you answer a question on the Data page"
+        st.page_link("pages/data.py", label=label, icon=":material/help:")
     return bench
 
 

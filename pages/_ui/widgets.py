@@ -94,9 +94,14 @@ def bound(key: str, value: object, keep: Callable[[Any], object]) -> dict[str, A
     """Keywords that make any Streamlit input show `value` and hand its changes to `keep`."""
     key = f"widget {key}"
     # Only when it differs: setting it on every run would undo what the user is still typing.
-    if key in st.session_state and st.session_state[key] != value:
+    if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
-    return {"key": key, "on_change": lambda: keep(st.session_state[key])}
+
+    def on_change() -> None:
+        choices.accept_all()
+        keep(st.session_state[key])
+
+    return {"key": key, "on_change": on_change}
 
 
 def _tie(name: str, value: object, resets: Sequence[str] = (), **more: Any) -> dict[str, Any]:

@@ -65,7 +65,7 @@ def test_cells_can_be_edited_and_rows_excluded(app):
     expect(app.settle().main).to_contain_text("4 rows, 3 columns")
     box = grid.bounding_box()
     app.page.mouse.dblclick(box["x"] + box["width"] - 60, box["y"] + 35 * 1.5)
-    app.page.locator(".gdg-input").fill("26000")
+    app.page.locator(".gdg-input").fill("26,000")
     app.page.keyboard.press("Enter")
     app.settle().go_to("Fit")
     x = [[1, 25, 4000], [1, 28, 5000], [1, 33, 7500], [1, 40, 12000]]

@@ -67,3 +67,8 @@ def test_residuals_has_a_logistic_counterpart():
     said = words(open_page("residuals", example="breast_cancer"))
     assert all(topic in said for topic in ("Binned residuals", "Hosmer–Lemeshow", "Link test"))
     assert "Shapiro" not in said
+
+
+def test_a_file_whose_only_other_column_is_yes_or_no_is_one_click_from_logistic():
+    app = open_page("fit", upload=(CASES / "logistic-yes-no-target.csv").read_bytes())
+    assert metrics(rerun(widget(app, "button", "Model renewed").click()))["Deviance"] == "41.197"

@@ -1,3 +1,5 @@
+from datetime import date
+
 import numpy as np  # noqa: F401 (the formulas use it)
 import pandas as pd
 import pytest
@@ -39,10 +41,12 @@ def test_a_date_is_typed_as_a_date():
     waves = " + ".join(f"np.{wave}({k} * np.pi * t)" for wave in ("sin", "cos") for k in (2, 4))
     expected = smf.ols(f"y ~ t + I(t**2) + {waves}", co2).fit().predict(co2.tail(1)).item()
     assert metrics(app)["Predicted CO2 (ppm)"] == f"{expected:.5g}"
-    assert "must hold dates" in words(rerun(widget(app, "text_input", "Date").set_value("soon")))
+    assert "Extrapolation" in words(
+        rerun(widget(app, "date_input", "Date").set_value(date(2030, 1, 1)))
+    )
 
 
-@pytest.mark.parametrize("content", [b"g;a\ntop;4,5\n", b"a,g,y\n4.5,Top,\n2,vast,\n"])
+@pytest.mark.parametrize("content", [b"G;A\ntop;4,5\n", b"a,g,y\n4.5,Top,\n2,vast,\n"])
 def test_uploaded_rows(content):
     said = words(with_rows(content))
     assert f"{ORACLE.predict({'a': [4.5], 'g': ['top']})[0]:.5g}" in said

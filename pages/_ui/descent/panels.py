@@ -88,8 +88,8 @@ def _coefficients(problem: Problem, race: Race) -> None:
     show.table({"Term": names, **written})
     units = "The player moves the standardised θ; the other columns are in the data’s own units. "
     show.caption(
-        f"{units * race.is_standardised}Distance from exact is measured on standardised terms, "
-        "as a share of the size of the exact slopes or, if that is more, of the target’s spread."
+        f"{units * race.is_standardised}Distance from exact is the worse of the intercept’s and "
+        "the slopes’, on standardised terms, as a share of their size or of the target’s spread."
     )
 
 

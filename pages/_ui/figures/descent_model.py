@@ -14,11 +14,9 @@ from core.solvers.problem import Problem
 from . import marks
 from .descent import Limits, small_figure, small_scene
 from .model import response_title
-from .theme import DATA, EXACT, MUTED, group_style
+from .theme import DATA, EXACT, group_style
 
 MOST_POINTS = 1_000  # the chart is small
-# Not the colours of groups, which the boundaries in a race would share.
-_CLASS_STYLES = ({"color": MUTED, "symbol": "circle-open"}, {"color": DATA, "symbol": "diamond"})
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +100,7 @@ def _classes(problem: Problem, sketch: Sketch, shown: Observations) -> Backdrop:
     for outcome, name in enumerate(shown.classes or ()):
         members = shown.take(shown.y == outcome)
         x, y = members.inputs[first.name], members.inputs[second.name]
-        style = _CLASS_STYLES[outcome]
+        style = group_style(outcome)
         figure.add_trace(_points(x, y, members, name, len(shown)).update(marker=style))
     if problem.optimum is not None:
         (ends,) = sketch.boundaries(problem, problem.optimum[None])

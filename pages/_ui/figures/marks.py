@@ -121,6 +121,6 @@ def category_axis(levels: tuple[str, ...]) -> dict[str, Any]:
     }
 
 
-def jitter(codes: np.ndarray, width: float = 0.18) -> np.ndarray:
+def jitter(codes: np.ndarray, width: float = 0.18, seed: int = 0) -> np.ndarray:
     """Spread tied values apart, the same way each time."""
-    return codes + np.random.default_rng(0).uniform(-width, width, len(codes))
+    return codes + np.random.default_rng(seed).uniform(-width, width, len(codes))

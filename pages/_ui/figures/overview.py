@@ -26,7 +26,7 @@ def overview_figures(
         :_MOST_PANELS
     ]
     shown = shown.iloc[sample_rows(len(shown), MOST_POINTS // max(len(names), 1))]
-    (y, y_axis), panels = _positions(shown[target]), []
+    (y, y_axis), panels = _positions(shown[target], seed=1), []
     for name in names or ["Row"]:
         x, x_axis = _positions(shown[name]) if names else (shown.index + 1, {})
         panel = new_figure(name, target, height=300 if len(names) <= 4 else 195)
@@ -35,18 +35,22 @@ def overview_figures(
         panel.add_trace(marks.points(x, y, shown.index, color=colour, size=size))
         panels.append(panel.update_layout(xaxis=x_axis, yaxis=y_axis, margin_t=8))
     left_out = [marks.sample_note(len(shown), len(frame))]
+    if set(names) - set(features):
+        left_out.append("Grey columns are not in the model.")
     if len(names) < len(ordered):
         left_out.append(f"{len(names)} of the {len(ordered):,} other columns are drawn.")
-    return panels, " ".join(left_out)
+    return panels, " ".join(left_out).strip()
 
 
 def _is_drawable(column: pd.Series) -> bool:
     return column_kind(column) != "category" or 0 < column.nunique() <= _MOST_LEVELS
 
 
-def _positions(column: pd.Series) -> tuple[np.ndarray, dict]:
+def _positions(column: pd.Series, seed: int = 0) -> tuple[np.ndarray, dict]:
     if column_kind(column) != "category":
         return column.to_numpy(), {"nticks": 4}
     levels = sorted_levels(column)
     codes = Variable(column.name, levels).numbers(column)
-    return marks.jitter(codes), marks.category_axis(levels) if len(levels) <= _MOST_LEVELS else {}
+    return marks.jitter(codes, seed=seed), marks.category_axis(levels) if len(
+        levels
+    ) <= _MOST_LEVELS else {}

@@ -24,14 +24,14 @@ def prediction_figure(fit: Fit, rows: pd.DataFrame | None, level: float) -> go.F
     shown = rows.iloc[slices.sample_rows(len(rows), _MOST_DRAWN)]
     inputs, _ = fit.design.observations.read(shown)
     with np.errstate(over="ignore", invalid="ignore"):
-        figure.add_trace(_marks(fit, inputs, intervals(fit, inputs, len(shown), level)))
+        figure.add_traces(_marks(fit, inputs, intervals(fit, inputs, len(shown), level)))
     if len(shown) < len(rows):
         drawn = f"{len(shown)} of the {len(rows):,} predictions are drawn."
         figure.layout.meta = f"{figure.layout.meta or ''} {drawn}"
     return figure
 
 
-def _marks(fit: Fit, inputs: Inputs, table: pd.DataFrame) -> go.Scatter | go.Scatter3d:
+def _marks(fit: Fit, inputs: Inputs, table: pd.DataFrame) -> list[go.Scatter | go.Scatter3d]:
     observations, predicted = fit.design.observations, table["prediction"]
     picture = slices.picture_for(observations)
     numeric = slices.numeric_variables(observations)
@@ -49,11 +49,16 @@ def _marks(fit: Fit, inputs: Inputs, table: pd.DataFrame) -> go.Scatter | go.Sca
     if picture == "plane" and not observations.classes:
         x, y = (inputs[each.name] for each in numeric)
         style["marker"] = marker | {"size": size / 2}
-        return go.Scatter3d(x=x, y=y, z=predicted, error_z=bars, **style)
+        sticks = dict(zip("xyz", marks.segments((x, x), (y, y), (lower, upper)), strict=True))
+        line = {"color": EXACT, "width": 10}
+        return [
+            go.Scatter3d(**sticks, mode="lines", line=line, showlegend=False),
+            go.Scatter3d(x=x, y=y, z=predicted, **style),
+        ]
     scatter = marks.scatter_for(len(observations))
     if picture == "plane":
         x, y = (each.shown(inputs[each.name]) for each in numeric)
-        return scatter(x=x, y=y, **style)
+        return [scatter(x=x, y=y, **style)]
     if picture == "curve":
         x = numeric[0].shown(inputs[numeric[0].name])
     elif picture == "fitted":
@@ -62,4 +67,4 @@ def _marks(fit: Fit, inputs: Inputs, table: pd.DataFrame) -> go.Scatter | go.Sca
         x = next(iter(inputs.values())) - 0.3
     else:
         x = np.zeros(len(table))
-    return scatter(x=x, y=predicted, error_y=bars, **style)
+    return [scatter(x=x, y=predicted, error_y=bars, **style)]

@@ -73,7 +73,7 @@ def leverage_figure(rows: pd.DataFrame, n_terms: int, height: int = HEIGHT) -> g
     widest = 1.12 * rows["leverage"].max()
     tallest = 1.3 * max(rows["standardised"].abs().max(), 1)
     x, y = cooks_contour(n_terms, widest)
-    name = f"Cook’s distance {INFLUENTIAL}"
+    name = f"Cook’s distance {INFLUENTIAL}" if y.min() < tallest else ""  # only if it is in view
     both_sides = np.concatenate([x, [np.nan], x]), np.concatenate([y, [np.nan], -y])
     figure.add_trace(marks.line(*both_sides, name, MODEL, dash="dash", width=2))
     figure.add_trace(
@@ -89,5 +89,5 @@ def leverage_figure(rows: pd.DataFrame, n_terms: int, height: int = HEIGHT) -> g
         showlegend=False,
         hoverinfo="skip",
     )
-    figure.update_layout(xaxis_range=[0, widest], yaxis_range=[-tallest, tallest])
+    figure.update_layout(showlegend=True, xaxis_range=[0, widest], yaxis_range=[-tallest, tallest])
     return marks.label_sample(figure, len(shown), len(rows))

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 import streamlit as st
@@ -88,12 +88,12 @@ def _editable(page: pd.DataFrame, edits: Edits) -> tuple[pd.DataFrame, dict[str,
         ),
     }
     for position, (name, column) in enumerate(page.items()):
-        if column_kind(column) == "number":
-            shown[f"c{position}"] = column.astype(float)
-            columns[f"c{position}"] = st.column_config.NumberColumn(name, format="%.15g")
-        else:
-            shown[f"c{position}"] = column.astype("str")
-            columns[f"c{position}"] = st.column_config.TextColumn(name)
+        # All as text: a number cell would drop 22,000 or 23,5 without a word.
+        is_number = column_kind(column) == "number"
+        texts = column.map(choices.as_text, "ignore") if is_number else column
+        shown[f"c{position}"] = texts.astype("str")
+        align: Literal["left", "right"] = "right" if is_number else "left"
+        columns[f"c{position}"] = st.column_config.TextColumn(name, alignment=align)
     return pd.DataFrame(shown, index=page.index).reset_index(drop=True), columns
 
 

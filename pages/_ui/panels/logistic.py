@@ -56,13 +56,18 @@ def borrow_example(bench: Workbench) -> Workbench:
         show.caption(
             f"The sidebar’s model is linear, so this page shows the {source.title} example."
         )
-        for name in _two_valued(bench.table)[:_MOST_SUGGESTIONS]:
-            st.button(markdown(f"Model {name}"), on_click=_model_class, args=(name,))
+        class_buttons(bench)
         st.button(
             "Use it on every page", on_click=sources.switch_to, args=("example", _EXAMPLE, {})
         )
     spec = model_spec(source.example.target, source.example.features, family="logistic")
     return Workbench(source, spec, EXACT_SOLVERS["logistic"])
+
+
+def class_buttons(bench: Workbench) -> None:
+    """One click to model a column that has two values."""
+    for name in _two_valued(bench.table)[:_MOST_SUGGESTIONS]:
+        st.button(markdown(f"Model {name}"), on_click=_model_class, args=(name,))
 
 
 def why_not_a_line(fit: Fit) -> None:

@@ -2,6 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from datetime import datetime
+from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -27,13 +30,14 @@ from ..workbench import Workbench
 
 _FILE, _ANSWERS = "new rows", "answers about the new rows"
 _MOST_LISTED = 100
-_FIELDS_IN_VIEW = 4
+_FIELDS_IN_VIEW = 7
+_EARLIEST, _LATEST = datetime(1000, 1, 1), datetime(9999, 1, 1)
 
 
 def typed_row(fit: Fit) -> pd.DataFrame:
     """One row, which starts at typical values."""
     variables = fit.design.observations.variables
-    with st.container(height=330 if len(variables) > _FIELDS_IN_VIEW else "content", border=False):
+    with st.container(height=440 if len(variables) > _FIELDS_IN_VIEW else "content"):
         row = {
             name: [_field(variables[name], usual)] for name, usual in _typical(fit.design).items()
         }
@@ -51,19 +55,22 @@ def uploaded_rows(bench: Workbench) -> pd.DataFrame | None:
     )
     if not (file := st.session_state.get(_FILE)):
         return None
-    show.caption(f"Predicting for {file.name}.")
+    if not st.session_state["new rows uploader"]:  # a page switch empties it
+        st.button(markdown(f"Forget {file.name}"), on_click=st.session_state.pop, args=(_FILE,))
     try:
         table = _read_like(file, bench.fit.design)
-        needed = [each for each in table.questions if set(each.columns) & set(bench.spec.features)]
+        names = _matching_names(table, bench.fit.design)
+        needed = [each for each in table.questions if names.keys() & set(each.columns)]
         if needed:
             _ask(needed[0])
             return None
-        predict_rows(bench.fit, table.frame.head(1))
+        rows = table.frame.rename(columns=names)
+        predict_rows(bench.fit, rows.head(1))
     except InputError as error:
         show.warning(str(error))
         return None
     show.notes(table.notes)
-    return table.frame
+    return rows
 
 
 def for_file(fit: Fit, rows: pd.DataFrame, level: float) -> pd.DataFrame:
@@ -110,12 +117,22 @@ def _field(variable: Variable, usual: float) -> object:
         keep = widgets.bound(name, value, lambda typed: choices.put(name, typed))
         st.number_input(label, value=value, step=1.0, format="%.10g", required=True, **keep)
         return value
-    day = (
-        variable.words(usual)[:10] if variable.unit in ("years", "days") else variable.words(usual)
+    moment = pd.Timestamp(variable.words(usual))
+    by_day = variable.unit in ("years", "days")
+    moment = choices.get(name, moment.normalize() if by_day else moment.floor("min"), _moment)
+    field: Any = st.date_input if by_day else st.datetime_input
+    shown = moment.date() if by_day else moment.to_pydatetime()
+    field(
+        label, shown, _EARLIEST, _LATEST, **widgets.bound(name, shown, partial(choices.put, name))
     )
-    return widgets.text_input(
-        label, name, day, help="Year first, as in 2024-03-31 or 2024-03-31 14:30."
-    )
+    return moment
+
+
+def _moment(text: str) -> pd.Timestamp:
+    moment = datetime.fromisoformat(text).replace(tzinfo=None)
+    if not _EARLIEST <= moment <= _LATEST:
+        raise ValueError(text)
+    return pd.Timestamp(moment)
 
 
 def _read_like(file: File, design: Design) -> Table:
@@ -123,12 +140,23 @@ def _read_like(file: File, design: Design) -> Table:
     options = ReadOptions(**st.session_state[_ANSWERS])
     with progress_bar("Reading the file") as progress:
         table = _read(file, options, progress=progress)
+        variables = design.observations.variables
         kinds = tuple(
-            (name, "category" if each.is_category else "date" if each.unit else "number")
-            for name, each in design.observations.variables.items()
-            if name in table.frame
+            (theirs, "category" if each.is_category else "date" if each.unit else "number")
+            for theirs, ours in _matching_names(table, design).items()
+            for each in [variables[ours]]
         )
         return _read(file, replace(options, column_types=kinds), progress=progress)
+
+
+def _matching_names(table: Table, design: Design) -> dict[str, str]:
+    """The file's heading for each feature: the same text, or else the same but for case."""
+    by_case = {name.casefold(): name for name in table.frame}
+    found = {
+        name if name in table.frame else by_case.get(name.casefold()): name
+        for name in design.spec.features
+    }
+    return {theirs: ours for theirs, ours in found.items() if theirs is not None}
 
 
 def _ask(question: Question) -> None:
@@ -164,7 +192,7 @@ def _meaning(fit: Fit) -> str:
     centre = "median" if fit.design.spec.log_target else "mean"
     return (
         f"The confidence interval holds the {centre} of all rows like this. The prediction "
-        "interval, drawn as a bar, holds one new row, so it is wider by the noise."
+        "interval holds one new row, so it is wider by the noise."
     )
 
 

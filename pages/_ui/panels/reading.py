@@ -144,7 +144,7 @@ def _option_row(
                     list(words),
                     list(words).index(value),
                     format_func=words.__getitem__,
-                    width=175,
+                    width=205 if field == "encoding" else 170,
                     **widgets.bound(f"{key} {field}", value, partial(_keep_or_auto, keep, field)),
                 )
         st.number_input(
@@ -153,7 +153,7 @@ def _option_row(
             10_000,
             chosen.header_row,
             placeholder="Auto" if settled.header_row is None else f"Auto: {settled.header_row}",
-            width=175,
+            width=160,
             **widgets.bound(f"{key} header", chosen.header_row, partial(keep, "header_row")),
         )
 

@@ -21,8 +21,6 @@ def explain_refusal(error: InputError, bench: Workbench) -> None:
             st.page_link("pages/logistic.py", label="See why, on the Logistic page")
         elif isinstance(error, Unsettled) and not bench.penalty_kind:
             ridge_button()
-        elif bench.table.questions:
-            st.page_link("pages/data.py", label="Answer on the Data page")
         st.button("Go back to the starting model", on_click=_reset_model)
 
 

@@ -130,6 +130,8 @@ def buttons(subject: Subject, fit: PenalisedFit, tuning: Tuning | None) -> None:
         st.toast("Every page now uses this penalty.", icon=":material/check:")
 
     picks = {"Lowest error": tuning.best, "Within 1 SE": tuning.cautious} if tuning else {}
+    if tuning and tuning.cautious == tuning.best:
+        del picks["Within 1 SE"]
     for title, strength in picks.items():
         label = f"{title}: λ = {number(strength, 3)}"
         st.button(label, on_click=choices.put, args=["strength", strength])
@@ -179,6 +181,8 @@ def _advice(tuning: Tuning, method: str) -> str:
         return f"By {method}, the weakest penalty predicts best: this model hardly needs one."
     if tuning.best == tuning.strengths[0]:
         return f"By {method}, the strongest penalty predicts best: these terms are of no help."
+    if tuning.cautious == tuning.best:
+        return f"By {method}, λ = {number(tuning.best, 3)} predicts best."
     return (
         f"By {method}, λ = {number(tuning.best, 3)} predicts best, and the simpler model at "
         f"{number(tuning.cautious, 3)} is within one standard error (SE) of it."

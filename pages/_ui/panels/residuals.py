@@ -55,7 +55,7 @@ def checks(fit: Fit) -> None:
     if "quantiles" in plots:
         with left:
             _histogram(fit)
-        _plot(right, plots, "quantiles")
+        _plot(right, plots, "fitted")
     _plot(left, plots, "binned")
     _plot(right, plots, "calibration")
     verdicts, overall = checks_of(fit)
@@ -69,10 +69,10 @@ def checks(fit: Fit) -> None:
 
 
 def influence(fit: Fit) -> None:
-    """Residuals against fitted values, and leverage with Cook's distance."""
+    """The other two pictures, and the rows that steer the fit."""
     plots = plots_of(fit)
     left, right = st.columns(2)
-    _plot(left, plots, "fitted")
+    _plot(left, plots, "quantiles" if "quantiles" in plots else "fitted")
     _plot(right, plots, "leverage")
     if "leverage" in plots:
         reading, flagged = influence_of(fit)

@@ -38,6 +38,8 @@ def choose_model(source: Source) -> Workbench:
     target = widgets.select(
         "Target", "target", targets, ready_target, resets=("family", "positive", "log_target")
     )
+    if not example or ready_features == [target]:  # a former target is a measurement like the rest
+        ready_features = [*ready_features, ready_target]
     features = _choose_features(columns, target, ready_features)
     family, positive = _choose_family(table, target)
     numeric = [name for name in features if columns.kinds[name] != "category"]

@@ -132,3 +132,10 @@ def test_the_quantile_band_holds_gaussian_samples():
     inside = (table["lower"].to_numpy() < samples) & (samples < table["upper"].to_numpy())
     np.testing.assert_allclose(inside.mean(axis=0), 0.95, atol=0.015)
     np.testing.assert_allclose(table["theoretical"], stats.norm.ppf((np.arange(40) + 0.5) / 40))
+
+
+def test_a_fit_that_hangs_on_one_row_gets_no_all_clear():
+    fit = fit_linear(example("anscombe"), "y4", ["x4"])
+    verdicts = check_assumptions(fit)
+    assert verdicts[1].status == "unknown"
+    assert "row 8 has great influence" in overall_verdict(fit, verdicts)
