@@ -21,6 +21,12 @@ _MISSING_VALUES = frozenset(
     | {"none", "nil", "missing", "unknown", "blank", "(blank)", "no data", "not available"}
     | {"n.a", "nd", "n.d.", "n/d", "k.a.", "-nan", "??", "???", "*", ":", "_", "/"}
 )
+# Words that people type in place of a measurement. They are reported, but never taken for names.
+_EXCUSES = re.compile(
+    r"(?i)abs(ent)?|sick|ill|away|excused|exempt|lost|broken|faulty|failed|spoil(t|ed)|spil(t|led)"
+    r"|dead|died|closed|cancell?ed|withdr[ae]wn?|refused|skipped|pending|void|invalid|tb[acd]"
+    r"|dn[fs]|(not|no|did not) .+"
+)
 
 
 def tidy(text: str) -> str:
@@ -42,6 +48,10 @@ def is_error_code(text: str) -> bool:
 def is_missing_value(text: str) -> bool:
     text = narrow(text)
     return text.casefold() in _MISSING_VALUES or is_error_code(text)
+
+
+def explains_gap(text: str) -> bool:
+    return bool(_EXCUSES.fullmatch(narrow(text)))
 
 
 def quoted(text: str, most: int = 40) -> str:

@@ -2,12 +2,15 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from .cells import is_missing_value
+from .centuries import with_centuries
 from .dates import WrittenDate, read_date
 from .grid import distinct
 
@@ -34,14 +37,52 @@ class Dates:
         pairs = zip(self.texts, self.readings, strict=True)
         return next(((text, date) for text, date in pairs if date and date.is_ambiguous), None)
 
+    @cached_property
+    def allows_year_first(self) -> bool:
+        return any(self.readings) and all(date.year_first for date in self.readings if date)
+
+    @cached_property
+    def suggests_year_first(self) -> bool:
+        """24-01-15 and 24-02-16 are a month apart that way, and over a year any other way."""
+        if not self.allows_year_first:
+            return False
+        spans = [_span(days) for order in ("day", "month") if any(days := self.days(order))]
+        return all(2 * _span(self.days("year")) < span for span in spans)
+
+    @property
+    def needs_year_first(self) -> bool:
+        """Most are no dates any other way, as 98-01-15 is not."""
+        others = [bool(date.any_value) for date in self.readings if date]
+        return self.allows_year_first and 2 * sum(others) < len(others)
+
+    def choices(self) -> tuple[str, dict[str, datetime]]:
+        """A date in doubt, and what it means under each order that the column leaves open."""
+        orders = sorted(self.proofs) if len(self.proofs) == 1 else ["day", "month"]
+        days = {order: self.days(order) for order in orders + ["year"] * self.suggests_year_first}
+        meanings = [
+            {order: day for order in days if (day := days[order][at])}
+            for at in range(len(self.texts))
+        ]
+        at = max(range(len(meanings)), key=lambda at: len(set(meanings[at].values())))
+        return self.texts[at], meanings[at]
+
+    def days(self, order: str) -> list[datetime | None]:
+        # A column that proves both orders was typed in both: only its doubtful dates need one.
+        mixed = len(self.proofs) > 1 and order != "year"
+        days = [date and date.value((mixed and date.only_order) or order) for date in self.readings]
+        return with_centuries(days, [bool(date and date.short_year) for date in self.readings])
+
     def values(self, order: str) -> tuple[np.ndarray, np.ndarray]:
         """The dates, and a mask of the cells that are neither dates nor missing markers."""
-        # A column that proves both orders was typed in both: only its doubtful dates need one.
-        mixed = len(self.proofs) > 1
-        days = [date and date.value((mixed and date.only_order) or order) for date in self.readings]
-        moments = np.array(days, "datetime64[us]")[self.codes] + self.times
+        moments = np.array(self.days(order), "datetime64[us]")[self.codes] + self.times
         missing = np.array([is_missing_value(text) for text in self.texts])
         return moments, np.isnat(moments) & ~missing[self.codes]
+
+
+def _span(days: list[datetime | None]) -> timedelta:
+    return max(filter(None, days), default=datetime.min) - min(
+        filter(None, days), default=datetime.min
+    )
 
 
 def read_dates(cells: pa.ChunkedArray) -> Dates:
@@ -75,11 +116,18 @@ def settle_orders(columns: dict[str, Dates], chosen: str | None) -> dict[str, st
 
     Columns whose dates read the same either way are left out.
     """
-    proved = {order for dates in columns.values() for order in dates.proofs}
+    usual = [dates for dates in columns.values() if not dates.suggests_year_first]
+    proved = {order for dates in usual for order in dates.proofs}
     orders: dict[str, str | None] = {}
     for name, dates in columns.items():
         proofs, doubt = dates.proofs, dates.doubt
-        if chosen and doubt:
+        if dates.needs_year_first or (chosen == "year" and dates.allows_year_first):
+            orders[name] = "year"
+        elif dates.suggests_year_first:
+            orders[name] = chosen or (
+                min(proved) if len(proved) == 1 and proofs <= proved else None
+            )
+        elif doubt and chosen in ("day", "month"):
             orders[name] = chosen
         elif not doubt and proofs:
             orders[name] = min(proofs)

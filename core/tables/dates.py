@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from .cells import narrow
 
+USUAL_YEAR = 1990  # two-digit years are placed as near to this as they can be
+
 _MONTH_NAMES = (
     "january januar janvier janv enero ene",
     "february februar février févr febrero",
@@ -63,17 +65,34 @@ class WrittenDate(NamedTuple):
     month_first: datetime | None
     dotted: bool = False  # 01.02.2024 is day first wherever it is written
     zoned: bool = False
+    short_year: bool = False  # written with two digits, so that its century is a guess
+    year_first: datetime | None = None  # only for the likes of 24-01-15
 
     def value(self, order: str) -> datetime | None:
+        if order == "year":
+            return self.year_first or (None if self.is_ambiguous else self.any_value)
         return self.day_first if order == "day" else self.month_first
 
     @property
+    def any_value(self) -> datetime | None:
+        return self.day_first or self.month_first
+
+    @property
     def only_order(self) -> str | None:
-        return "day" if not self.month_first else "month" if not self.day_first else None
+        """Of day first and month first."""
+        if bool(self.day_first) == bool(self.month_first):
+            return None
+        return "day" if self.day_first else "month"
 
     @property
     def is_ambiguous(self) -> bool:
         return self.only_order is None and self.day_first != self.month_first
+
+
+def month_and_number(text: str) -> tuple[int, str] | None:
+    """The parts of `Mar 15`, whose number could be a day or a year."""
+    parts = re.fullmatch(rf"{_NAME}[-/ ](\d\d?)", narrow(text).lower())
+    return (_MONTHS[parts[1]], parts[2]) if parts and parts[1] in _MONTHS else None
 
 
 def read_date(text: str, bare_digits: bool = False) -> WrittenDate | None:
@@ -95,9 +114,13 @@ def read_date(text: str, bare_digits: bool = False) -> WrittenDate | None:
         readings = _moment(parts, second, first, time), _moment(parts, first, second, time)
     else:
         readings = (_moment(parts, _month(parts), parts.get("day") or 1, time),) * 2
-    if not any(readings):
+    dotted, short = parts.get("mark") == ".", len(parts["year"]) == 2
+    year_first = None
+    if first and second and short and len(first) == 2 and not dotted:
+        year_first = _moment({"year": first}, second, parts["year"], time)
+    if not any(readings) and not year_first:
         return None
-    return WrittenDate(*readings, dotted=parts.get("mark") == ".", zoned=bool(time and time[6]))
+    return WrittenDate(*readings, dotted, bool(time and time[6]), short, year_first)
 
 
 def _month(parts: dict[str, str]) -> int:
@@ -111,7 +134,7 @@ def _moment(
 ) -> datetime | None:
     year = int(parts["year"])
     if len(parts["year"]) == 2:
-        year += 1900 if year >= 50 else 2000
+        year += 1900 if year >= (USUAL_YEAR - 50) % 100 else 2000
     try:
         midnight = datetime(year, int(month), int(day))
         return midnight + _since_midnight(time) if time else midnight

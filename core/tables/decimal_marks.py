@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from .cells import narrow
 from .kinds import spread_of
-from .numerals import read_numeral
+from .numerals import CURRENCY, read_numeral
 
 _EITHER_WAY = r"^[^0-9.,]*[1-9][0-9]{0,2}[.,][0-9]{3}[^0-9.,]*$"
 
@@ -21,6 +21,13 @@ class Evidence:
     doubt: str | None  # a cell that can be read with either
     has_hundreds: bool  # 988 beside 1,326 suggests thousands
     has_dollars: bool  # or pounds, which are written with a decimal point
+    is_money: bool
+
+    @property
+    def is_dotted_money(self) -> bool:
+        """Prices seldom have three decimals, so 1.200 € is no plain decimal."""
+        unusual = self.is_money and (self.has_hundreds or not self.has_dollars)
+        return unusual and "." in (self.doubt or "")
 
 
 def gather_evidence(cells: pa.ChunkedArray, sample: list[str]) -> Evidence:
@@ -48,6 +55,7 @@ def _evidence_in(texts: list[str]) -> Evidence:
         next((narrow(text) for text, numeral in numerals.items() if numeral.is_ambiguous), None),
         any(100 <= abs(n.point) < 1000 and n.point == n.comma for n in numerals.values()),
         any(numeral.unit in ("$", "£", "¥", "₹") for numeral in numerals.values()),
+        any(CURRENCY.fullmatch(numeral.unit) for numeral in numerals.values()),
     )
 
 
@@ -69,7 +77,12 @@ def settle_marks(
         custom = _custom(evidence, separator) if evidence.doubt else "."
         # A comma-separated 1.234 needs no help, whatever a quoted 1,2 elsewhere suggests.
         firm = separator == "," and proved != {","} and custom
-        marks[name] = own[name] or firm or shared or custom
+        if "," in proved and separator == "," and "," in (evidence.doubt or ""):
+            firm = custom = None  # this file does quote decimal commas
+        if evidence.is_dotted_money and evidence.has_hundreds:
+            marks[name] = own[name] or (None if evidence.has_dollars and shared != "," else ",")
+        else:
+            marks[name] = own[name] or firm or shared or custom
     return marks
 
 
@@ -85,9 +98,11 @@ def _hint(evidence: Evidence, separator: str | None) -> str | None:
 
 
 def _custom(evidence: Evidence, separator: str | None) -> str | None:
-    """Semicolons go with decimal commas; without them, a lone point is a decimal point."""
+    """Semicolons go with decimal commas, and commas between columns with decimal points."""
     if "," in (evidence.doubt or ""):
-        return "," if separator == ";" else None
+        return {";": ",", ",": "."}.get(separator or "")
+    if evidence.is_dotted_money:
+        return None
     if separator == ";" or (evidence.has_hundreds and separator in ("\t", None)):
         return None
     return "."

@@ -100,6 +100,8 @@ def _date(text: str, settled: ReadOptions) -> datetime | None:
     date = read_date(text)
     if date is None:
         return None
+    if settled.date_order == "year" and date.year_first:
+        return date.year_first
     order = date.only_order or settled.date_order or ("day" if date.dotted else None)
     return date.value(order or "day") if order or not date.is_ambiguous else None
 

@@ -22,6 +22,7 @@ class Grid:
     lines: np.ndarray  # each row's line in the file, or row in the sheet, from 1
     lengths: np.ndarray  # how many cells each row was written with
     separator: str | None  # None for a sheet
+    notes: tuple[str, ...] = ()  # on what it took to get the cells
 
     def __len__(self) -> int:
         return len(self.lines)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import compress, pairwise
 from statistics import mode
 
-from .cells import MISSING_LABELS, is_missing_value, narrow, tidy
+from .cells import MISSING_LABELS, explains_gap, is_missing_value, narrow, tidy
 from .dates import read_date
 from .grid import Grid, extent
 from .numerals import CURRENCY, UNIT, read_numeral
@@ -15,7 +15,8 @@ _BRACKETED = re.compile(r"[(\[].*[)\]]")
 _OTHER_UNIT = re.compile(
     r"(?i)%|-|units?|count|percent|points|dollars|pounds|euros|[dmy]+([-/.][dmy]+)+|\w+/\w+"
     r"|(per|in|deg(rees)?) .+|.+ per .+"
-    r"|(kilo|centi|milli)?(met(re|er)|gram|lit(re|er)|volt|amp|watt|joule|newton|degree)s?"
+    r"|(kilo|centi|milli)?(met(re|er)|gram|lit(re|er)|volt|amp|watt|joule|newton|degree|second)s?"
+    r"|(minute|hour|day|year|mile|yard|ounce|tonne|pascal|ohm|kelvin)s|inches|feet|celsius|fahrenheit"
 )
 _REMARK = re.compile(r"#[ #].*|.*:|(?i:(exported|generated|created|printed|source)\b.*)")
 RULE = re.compile(r"[-=_:+| ]*[-=_]{3}[-=_:+| ]*")
@@ -185,7 +186,19 @@ def _names_better(top: Top, row: int, earlier: int) -> bool:
     # With a column of labels, `Ann, absent` is as wordy as a header.
     only_values = len(top.values) == len(top.used) > 1
     apart = any(top.after_gap[earlier + 1 : row + 1])
-    return not top.is_units(row) and (apart or only_values or top.fits(earlier) > 0)
+    if top.is_units(row):
+        return False
+    return apart or top.fits(earlier) > 0 or (only_values and _is_heading(top, earlier, row))
+
+
+def _is_heading(top: Top, upper: int, lower: int) -> bool:
+    """Of two rows of words the first has the names, unless it reads as a title over the second."""
+    above, below = top.filled(upper), top.filled(lower)
+    if any(map(explains_gap, below)):
+        return False
+    is_prose = top.rows[upper][-1].startswith(" ") and not top.rows[lower][-1].startswith(" ")
+    spans_columns = len(above) < len(top.used)
+    return is_prose or spans_columns or len("".join(above)) > len("".join(below))
 
 
 def _is_remark(top: Top, row: int) -> bool:

@@ -5,9 +5,11 @@ import re
 import numpy as np
 import pyarrow.compute as pc
 
-from .cells import narrow
+from .cells import explains_gap, narrow
 from .grid import Grid, extent, is_blank, pick
 from .header import RULE, Top, cell_kind
+from .second_table import second_table
+from .shifted import shifted_rows
 from .summary_words import summary_kind
 
 _FOOTNOTE = re.compile(
@@ -20,10 +22,11 @@ _MOST_FOOTNOTES = 100
 
 def margin_rows(grid: Grid, top: Top, header: int | None, start: int, width: int) -> dict[int, str]:
     """The reason for leaving out each such row, by position."""
-    reasons = _broken_rows(grid, start, width) | _footnotes(grid, top, start)
+    reasons = shifted_rows(grid, start, width) | _broken_rows(grid, start, width)
+    reasons |= _footnotes(grid, top, start)
     if header is not None:
         reasons |= _under_header(top, header) | _repeated_headers(grid, header)
-        reasons |= _second_table(grid, top, header)
+        reasons |= second_table(grid, top, header)
     return reasons
 
 
@@ -42,6 +45,8 @@ def _under_header(top: Top, header: int) -> dict[int, str]:
 def _holds_units(top: Top, row: int, header: int) -> bool:
     if top.is_units(row) and (top.misfits(row) or row == header + 1):
         return True
+    if any(map(explains_gap, top.filled(row))):
+        return False
     # Words over every column of values, and no label to make it somebody's row.
     return not top.fits(row) and top.misfits(row) == len(top.values) == len(top.filled(row)) > 1
 
@@ -53,20 +58,6 @@ def _repeated_headers(grid: Grid, header: int) -> dict[int, str]:
         if name and same.any():
             same &= np.asarray(pc.equal(column, name).fill_null(False), bool)
     return dict.fromkeys(map(int, np.flatnonzero(same)), "it repeats the column names")
-
-
-def _second_table(grid: Grid, top: Top, header: int) -> dict[int, str]:
-    """Other column names after a gap: what follows is not more of the same."""
-    for gap in grid.gaps():
-        for row in range(gap, min(gap + 2, len(grid) - 1)):  # it may have a title
-            cells = [narrow(cell) for cell in grid.row(row)]
-            names = {cells[at] for at in top.values if cell_kind(cells[at]) == "text"}
-            is_new = names.isdisjoint(map(narrow, grid.row(header)))
-            if gap > header + 2 and is_new and len(names) == len(top.values) > 1:
-                return dict.fromkeys(range(gap, len(grid)), "it belongs to a second table")
-            if extent(cells) > 1:
-                break
-    return {}
 
 
 def _broken_rows(grid: Grid, start: int, width: int) -> dict[int, str]:

@@ -9,7 +9,6 @@ import pyarrow as pa
 from ..wording import counted, listing
 from .cells import quoted
 from .date_columns import Dates
-from .dates import WrittenDate
 from .grid import pick
 from .number_columns import Numbers
 from .numerals import read_numeral
@@ -72,10 +71,14 @@ def on_strays(name: str, cells: pa.ChunkedArray, strays: np.ndarray, kind: str) 
 
 def on_dates(name: str, dates: Dates, order: str | None) -> list[str]:
     notes = []
-    if len(dates.proofs) > 1:
+    if len(dates.proofs) > 1 and order != "year":
         notes.append(f"The dates in {name} mix day first and month first; check them.")
     elif order:
         notes.append(f"The dates in {name} were read {order} first.")
+    short = any(date and date.short_year for date in dates.readings)
+    if short and (years := sorted({day.year for day in dates.days(order or "day") if day})):
+        span = " to ".join(map(str, dict.fromkeys((years[0], years[-1]))))
+        notes.append(f"With two-digit years, the dates in {name} were placed in {span}.")
     if dates.zoned:
         notes.append(f"The times in {name} were converted to UTC.")
     return notes
@@ -93,19 +96,14 @@ def ask_decimal(columns: list[str], example: str) -> Question:
     )
 
 
-def ask_date_order(columns: list[str], example: str, date: WrittenDate) -> Question:
-    day, month = _spelt_out(date.day_first), _spelt_out(date.month_first)
-    example = example.strip()
+def ask_date_order(columns: list[str], example: str, meanings: dict[str, datetime]) -> Question:
+    spelt = {order: f"{day.day} {day:%B %Y}" for order, day in meanings.items()}
+    example, either = example.strip(), listing(dict.fromkeys(spelt.values()), "or")
     return Question(
-        f"In {listing(columns)}, {example} could mean {day} or {month}. Choose the date order.",
+        f"In {listing(columns)}, {example} could mean {either}. Choose the date order.",
         "date_order",
-        (
-            ("day", f"Day first: {example} is {day}"),
-            ("month", f"Month first: {example} is {month}"),
+        tuple(
+            (order, f"{order.title()} first: {example} is {day}") for order, day in spelt.items()
         ),
         tuple(columns),
     )
-
-
-def _spelt_out(moment: datetime | None) -> str:
-    return f"{moment.day} {moment:%B %Y}" if moment else ""

@@ -7,7 +7,11 @@ from ..errors import InputError
 # Each menu maps an option's value to its plain name.
 SEPARATORS = {",": "Commas", ";": "Semicolons", "\t": "Tabs", "|": "Vertical bars", " ": "Spaces"}
 DECIMAL_MARKS = {".": "Point (1,234.5)", ",": "Comma (1.234,5)"}
-DATE_ORDERS = {"day": "Day first (31/12/2024)", "month": "Month first (12/31/2024)"}
+DATE_ORDERS = {
+    "day": "Day first (31/12/2024)",
+    "month": "Month first (12/31/2024)",
+    "year": "Year first (24-12-31)",
+}
 COLUMN_TYPES = {"number": "Number", "category": "Category", "date": "Date"}
 ENCODINGS = {
     "utf-8": "Unicode (UTF-8)",

@@ -13,6 +13,7 @@ from . import notes
 from .cells import quoted
 from .columns import column_kind
 from .decoding import refuse_other_formats, to_utf8
+from .formulas import unsaved_formula_notes
 from .grid import Grid
 from .layout import ABOVE_TABLE, find_layout
 from .options import ReadOptions
@@ -123,6 +124,7 @@ def _read_workbook(content: bytes, options: ReadOptions, progress: Progress) -> 
     sheet = max(tables, key=lambda name: _worth(tables[name]))
     table = tables[sheet]
     said = [f"Sheet {sheet} was read, of {len(sheets)} in the workbook."] if sheets[1:] else []
+    said += unsaved_formula_notes(content, sheet)
     settled = replace(table.settled, sheet=sheet, separator=None, encoding=None)
     return replace(table, notes=(*said, *table.notes), settled=settled, sheets=sheets)
 
@@ -147,7 +149,7 @@ def _read_grid(grid: Grid, options: ReadOptions, progress: Progress) -> Table:
         }
     set_aside = sorted(layout.set_aside + found.set_aside, key=lambda row: row.line)
     below = [row for row in set_aside if row.reason != ABOVE_TABLE]
-    said = [*layout.notes, *notes.on_set_aside(below, grid.line_word), *found.notes]
+    said = [*grid.notes, *layout.notes, *notes.on_set_aside(below, grid.line_word), *found.notes]
     if set(layout.after_gaps) - {row.line for row in set_aside}:
         said.append("Empty rows among the data were skipped.")
     settled = replace(

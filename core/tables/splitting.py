@@ -9,7 +9,6 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 from statistics import mode
 
 import numpy as np
@@ -19,6 +18,7 @@ import pyarrow.csv
 from ..errors import InputError
 from ..limits import MAX_COLUMNS
 from .grid import Grid, check_size, grid_from_rows, stack
+from .quotes import are_whole_rows, fill_dittos, with_dittos_marked
 from .separators import words_in
 from .workers import Progress, map_with_progress
 
@@ -48,11 +48,15 @@ def split_text(text: bytes, separator: str, sample: list[str], progress: Progres
     if width > _SURELY_TOO_WIDE:
         check_size(1, width)
 
+    dittos: list[int] = []
+
     def split(block: Block) -> Grid:
-        return _split_regular(block, delimiter, width) or _split_irregular(block, delimiter)
+        regular = _split_regular(block, delimiter, width)
+        return regular or _split_irregular(block, delimiter, width, dittos)
 
     blocks = list(_blocks(text, min(width, MAX_COLUMNS))) or [Block(memoryview(b"\n"), 1, 1)]
-    return replace(stack(map_with_progress(split, blocks, progress)), separator=separator)
+    grid = replace(stack(map_with_progress(split, blocks, progress)), separator=separator)
+    return fill_dittos(grid, dittos) if dittos else grid
 
 
 def _cells_hold_spaces(sample: list[str]) -> bool:
@@ -144,23 +148,38 @@ def _single_spaced(block: bytes) -> bytes:
     return codes[1:][(codes[1:] != 32) | (codes[:-1] > 32)].tobytes()
 
 
-def _split_irregular(block: Block, delimiter: str) -> Grid:
+def _split_irregular(block: Block, delimiter: str, width: int, dittos: list[int]) -> Grid:
+    """The lines that have ditto marks are added to `dittos`."""
     texts = io.StringIO(str(block.text, "utf-8"), newline="").readlines()
     if (gaps := max(texts, key=len).count(delimiter)) > _SURELY_TOO_WIDE:
         check_size(1, gaps)
-    read = partial(csv.reader, delimiter=delimiter, skipinitialspace=True)
-    reader = read(texts)
     rows, lines, done = [], [], 0
+
+    def feed() -> Iterator[str]:
+        for at, text in enumerate(texts):
+            opens_row = at == done and '"' in text
+            if marked := opens_row and with_dittos_marked(texts, at, delimiter, width):
+                dittos.append(block.first_line + at)
+            yield marked or text
+
+    reader = csv.reader(feed(), delimiter=delimiter, skipinitialspace=True)
     try:
         for row in reader:
-            if reader.line_num > done + 1:  # a cell runs over lines: its quotes had better close
-                list(read(texts[done : reader.line_num], strict=True))
+            if reader.line_num > done + 1:
+                _check_long_cell(texts[done : reader.line_num], delimiter, width)
             rows.append(row)
             lines.append(block.first_line + done)
             done = reader.line_num
     except csv.Error:
         raise InputError(
-            f"Line {block.first_line + done:,} has a quotation mark that is never closed, "
-            "or a cell too long to be data. Mend that line and try again."
+            f"Line {block.first_line + done:,} has a quotation mark that is never closed on "
+            "that line, or a cell too long to be data. Mend that line and try again."
         ) from None
     return grid_from_rows(rows, lines, delimiter)
+
+
+def _check_long_cell(lines: list[str], delimiter: str, width: int) -> None:
+    """A cell may run over several lines, if its quotes close and hold no rows of data."""
+    list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True))
+    if are_whole_rows(lines, delimiter, width):
+        raise csv.Error

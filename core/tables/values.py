@@ -7,16 +7,17 @@ import pandas as pd
 import pyarrow as pa
 
 from . import notes
+from .body import Body
 from .categories import as_text, read_categories
 from .date_columns import read_dates, settle_orders
 from .decimal_marks import Evidence, gather_evidence, settle_marks
 from .grid import Grid
-from .kinds import guess_kind, spread_of
+from .kinds import guess_kind, notes_on_category, spread_of
 from .layout import Layout
 from .number_columns import Numbers, as_written, read_numbers
 from .options import ReadOptions
 from .table import Question, SetAside
-from .totals import Body, find_totals
+from .totals import find_totals
 from .workers import Progress, map_with_progress
 
 
@@ -59,7 +60,7 @@ def read_values(layout: Layout, options: ReadOptions, progress: Progress) -> Fin
     for name in cells:
         if kinds[name] == "category":
             found.columns[name], said = read_categories(name, cells[name])
-            found.notes += said
+            found.notes += said + ([] if name in chosen else notes_on_category(name, samples[name]))
     return found
 
 
@@ -120,10 +121,11 @@ def _add_dates(cells: dict[str, pa.ChunkedArray], options: ReadOptions, found: F
         if name in unsettled:
             found.columns[name] = as_text(cells[name])
             continue
-        found.columns[name], strays = column.values(orders.get(name) or "day")
-        found.notes += notes.on_dates(name, column, orders.get(name))
+        order = orders.get(name)
+        found.columns[name], strays = column.values(order or "day")
+        found.notes += notes.on_dates(name, column, order)
         found.notes += notes.on_strays(name, cells[name], strays, "date")
-    if unsettled and (doubt := dates[unsettled[0]].doubt):
-        found.questions.append(notes.ask_date_order(unsettled, *doubt))
+    if unsettled:
+        found.questions.append(notes.ask_date_order(unsettled, *dates[unsettled[0]].choices()))
     elif len(used := set(orders.values())) == 1:
         found.date_order = used.pop()

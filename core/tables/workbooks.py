@@ -3,6 +3,9 @@
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from datetime import timedelta
+from itertools import chain
 
 from python_calamine import (
     CalamineSheet,
@@ -52,7 +55,8 @@ def sheet_grid(workbook: CalamineWorkbook, name: str, progress: Progress) -> Gri
         block = [list(map(_as_text, row)) for row in rows[start : start + _BLOCK_ROWS]]
         grids.append(grid_from_rows(block, range(first + start, first + start + len(block)), None))
         progress(start / (len(rows) or 1))
-    return stack(grids)
+    timed = timedelta in map(type, chain.from_iterable(rows))
+    return replace(stack(grids), notes=("Durations were read as seconds.",) if timed else ())
 
 
 def _load(workbook: CalamineWorkbook, name: str) -> tuple[CalamineSheet, list]:
@@ -78,6 +82,8 @@ def _as_text(cell: object) -> str:
     if isinstance(cell, float):
         whole = cell.is_integer() and abs(cell) < 1e15
         return str(int(cell)) if whole else repr(cell) + STORED_NUMBER
+    if isinstance(cell, timedelta):
+        return _as_text(cell.total_seconds())
     if isinstance(cell, bool):
         return str(cell).upper()
     return cell.value if isinstance(cell, CellError) else str(cell)

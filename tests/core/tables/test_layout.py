@@ -235,3 +235,55 @@ def test_a_short_line_is_padded_and_reported():
 def test_a_broken_layout_is_refused_by_name(text, cause):
     with pytest.raises(InputError, match=cause):
         read(text)
+
+
+@pytest.mark.parametrize("second", ["Seconds,Inches", "mg/kg,arb. units", "Dose given,Test score"])
+def test_names_win_over_the_units_or_descriptions_below_them(second):
+    assert columns(f"time,distance\n{second}\n{ROWS}") == {"time": XY["x"], "distance": XY["y"]}
+
+
+def test_a_first_row_of_excuses_is_data():
+    expected = {"midterm": [None, *XY["x"]], "final": [None, *XY["y"]]}
+    assert columns("midterm,final\nabsent,sick\n" + ROWS) == expected
+
+
+@pytest.mark.parametrize("words", ["lost,broken", "foggy,windy"])
+def test_a_row_of_words_after_a_gap_does_not_end_the_table(words):
+    text = f"x,y\n1,2\n2,4\n3,5\n4,9\n\n{words}\n6,12\n7,15"
+    assert columns(text)["y"] == [2, 4, 5, 9, None, 12, 15]
+
+
+def test_a_second_table_with_one_column_of_values():
+    assert columns(PEOPLE + "\nregion,sales\nN,1200\nS,1500\nE,1600") == SCORES
+    assert columns(PEOPLE + "\nDi,unwell\nEd,6\nFlo,9")["score"] == [7, 9, 8, None, 6, 9]
+
+
+def test_ditto_marks_repeat_the_value_above():
+    text = 'site,h,w\nA,5,31\n",6,45\n",",22\nB,9,"\n",7,40\nC,4,4'
+    assert columns(text) == {
+        "site": [*"AAABBC"],
+        "h": [5, 6, 6, 9, 7, 4],
+        "w": [31, 45, 22, 22, 40, 4],
+    }
+    assert "lines 3, 4, 5 and 6" in read(text).notes[0]
+
+
+def test_a_quoted_cell_may_open_or_close_on_a_line_break():
+    assert columns('note,y\n"a\n",1\n"\nb",2\n",",4')["y"] == [1, 2, 4]
+
+
+def test_stray_quotation_marks_do_not_swallow_rows():
+    with pytest.raises(InputError, match="Line 3 has a quotation mark"):
+        read('name,h,w\nA,5,31\n"B,6,45\nC,8,22\nD",9,50\nE,7,40')
+
+
+@pytest.mark.parametrize("line", ["B,1,200,45", "B,1,200,45,", "B,2,000,45"])
+def test_an_unquoted_thousand_does_not_shift_cells(line):
+    text = f"name,price,qty,note\nA,950,31,\n{line}\nC,800,22,\nD,990,50,"
+    assert columns(text)["qty"] == [31, 22, 50]
+    assert "Line 3" in read(text).notes[0]
+
+
+def test_a_last_column_that_is_seldom_filled_is_no_shift():
+    table = read("age,height,bonus\n31,170,\n9,120,150\n45,182,\n52,165,")
+    assert (table.frame["height"].tolist(), table.notes) == ([170, 120, 182, 165], ())

@@ -56,7 +56,6 @@ def test_summary_rows_are_set_aside(text):
         SHOPS + "Total Energies,30,900",
         SHOPS + "Max,9,40",
         SHOPS + "Min,2,7",
-        SHOPS + "G,5,21.125",
         SHOPS + "G,30,12",
         SHOPS + ",4,12",
         SHOPS + "Media,6,25",
@@ -81,7 +80,7 @@ def test_a_real_row_is_never_taken_for_a_total(text):
     assert table.notes == ()
 
 
-@pytest.mark.parametrize("last", ["World,30,126.75", "Total,90,500"])
+@pytest.mark.parametrize("last", ["G,5,21.125", "Total,90,500", "Average,7,21"])
 def test_a_doubtful_last_row_stays_with_a_note(last):
     table = read_table((SHOPS + last).encode())
     assert len(table.frame) == 7

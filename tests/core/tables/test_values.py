@@ -66,6 +66,12 @@ def test_every_number_is_the_float_that_python_reads(mark, dress):
         (["1,234", "2,500"], ";", ["0.5", "1"], 1234),
         (["1,234", "2,500"], ";", None, 1.234),
         (["1,234", "988"], ",", None, 1234),
+        (["4,000", "20,000"], ",", None, 4000),
+        (["1,234", "2,500"], ",", ["0,5", "1"], 1.234),
+        (["1.200 €", "950 €"], ",", None, 1200),
+        (["1.200 €", "950 €"], "\t", ["0.5", "1"], 1200),
+        (["1.799 €", "1.85 €"], ",", None, 1.799),
+        (["$3.499", "$3.599"], ",", None, 3.499),
         (["$1,234", "$2,500"], ",", None, 1234),
         (["1.234", "2.500"], ";", ["0,5", "1"], 1234),
         (["1.234", "988"], ";", None, 1234),
@@ -81,7 +87,14 @@ def test_the_whole_file_settles_the_decimal_mark(cells, separator, beside, first
 @pytest.mark.parametrize(
     ("cells", "separator", "answers"),
     [
-        (["1,234", "2,500"], ",", {".": 1234, ",": 1.234}),
+        (["1.200 €", "2.500 €"], "\t", {".": 1.2, ",": 1200}),
+        (["R$ 1.200", "R$ 2.500"], ",", {".": 1.2, ",": 1200}),
+        (
+            ["24-01-15", "24-02-16"],
+            ",",
+            {"day": pd.Timestamp("2015-01-24"), "year": pd.Timestamp("2024-01-15")},
+        ),
+        (["1,234", "2,500"], "\t", {".": 1234, ",": 1.234}),
         (["1.234", "2.500"], ";", {".": 1.234, ",": 1234}),
         (
             ["01/02/2024", "03/04/2024"],
@@ -197,3 +210,48 @@ def test_the_user_can_choose_a_type():
     assert values(read(["a", "b", "3"], column_types=(("v", "number"),))) == [None, None, 3]
     dates = read(["45296", "20230101"], column_types=(("v", "date"),))
     assert values(dates) == [pd.Timestamp("2024-01-05"), pd.Timestamp("2023-01-01")]
+
+
+@pytest.mark.parametrize(
+    ("cells", "years"),
+    [
+        (["Jan-49", "Dec-49", "Feb-50"], [1949, 1949, 1950]),
+        (["15/03/48", "22/07/55", "14/11/71", "19/09/25"], [1948, 1955, 1971, 1925]),
+        (["Dec-99", "Jan-00", "Feb-00"], [1999, 2000, 2000]),
+        (["Nov-23", "Dec-23", "Jan-24"], [2023, 2023, 2024]),
+        (["Jan-30", "Jan-40", "Jan-45"], [2030, 2040, 2045]),
+        (["15 Mar 1912", "2 Apr 13"], [1912, 1913]),
+        (["98-01-15", "99-02-16", "00-03-17"], [1998, 1999, 2000]),
+    ],
+)
+def test_two_digit_years_keep_their_column_together(cells, years):
+    table = read(cells)
+    assert [moment.year for moment in values(table)] == years
+    assert "two-digit years" in table.notes[-1]
+
+
+@pytest.mark.parametrize(
+    "cells", [["Mar 1", "Mar 15", "Apr 12"], ["Mar-10", "Mar-15", "Mar-22", "Apr-12", "Apr-20"]]
+)
+def test_days_are_not_read_as_years(cells):
+    table = read(cells)
+    assert values(table) == cells
+    assert "a day with no year" in table.notes[0]
+
+
+def test_an_impossible_day_does_not_turn_a_column_round():
+    days = values(read(["15/01/24", "31/02/24", "20/03/24"]))
+    assert days == [pd.Timestamp("2024-01-15"), None, pd.Timestamp("2024-03-20")]
+
+
+@pytest.mark.parametrize("word", ["absent", "rained off"])
+def test_a_column_that_is_mostly_one_word_still_holds_numbers(word):
+    table = read(["5", word, word, "7", word, "9", word])
+    assert values(table) == [5, None, None, 7, None, 9, None]
+    assert f"“{word}” in row 2" in table.notes[0]
+
+
+def test_numbers_among_categories_are_pointed_out():
+    cells = ["control"] * 5 + ["5", "10"] * 2
+    assert values(read(cells)) == cells
+    assert "numbers among words such as “control”" in read(cells).notes[0]

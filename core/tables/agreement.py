@@ -1,0 +1,116 @@
+"""How well a row's numbers agree with statistics of other rows, and how unlikely that is."""
+
+import math
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+_MISS = 1.5  # the surprise that one disagreeing column takes back
+_HOPELESS = -40 * _MISS  # spares checking every column of a wide table
+
+
+def _deviations(values: np.ndarray) -> np.ndarray:
+    """Of a sample, and of a population."""
+    return np.array([values.std(ddof=1), values.std()] if len(values) > 1 else [])
+
+
+def _quartiles(values: np.ndarray) -> list[float]:
+    pairs = (np.quantile(values, [0.25, 0.75], method=way) for way in ("linear", "weibull"))
+    return [x for lower, upper in pairs for x in (lower, upper, upper - lower)]
+
+
+def _modes(values: np.ndarray) -> list[float]:
+    levels, counts = np.unique(values, return_counts=True)
+    return list(levels[counts == counts.max()][:100])
+
+
+# What each kind of label may stand for, besides a sum.
+_STATISTICS: dict[str, Callable[[np.ndarray], list[float]]] = {
+    "total": lambda values: [values.mean()],  # prices and rates are averaged, not added
+    "average": lambda values: [values.mean()],
+    "median": lambda values: [float(np.median(values))],
+    "mode": _modes,
+    "minimum": lambda values: [values.min()],
+    "maximum": lambda values: [values.max()],
+    "range": lambda values: [np.ptp(values)],
+    "quartile": _quartiles,
+    "standard deviation": lambda values: [*_deviations(values)],
+    "standard error": lambda values: [*_deviations(values) / len(values) ** 0.5],
+    "variance": lambda values: [*_deviations(values) ** 2],
+    "coefficient of variation": lambda values: [
+        scale * ratio for ratio in _deviations(values) / values.mean() for scale in (1, 100)
+    ],
+    "count": lambda values: [len(values)],
+    "fit": lambda values: [],
+}
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """Counts of columns. A `surprise` of 3 means that about one real row in 1,000 does as well."""
+
+    hits: int
+    sums: int  # the hits that are sums
+    misses: int
+    surprise: float
+
+    @property
+    def is_full(self) -> bool:
+        return self.hits > 0 and not self.misses
+
+
+def compare(columns: Iterator[tuple[float, str, np.ndarray]], kind: str) -> Agreement:
+    """From each column's value in the row, that value as written, and the other rows' values."""
+    hits = sums = misses = 0
+    surprise = 0.0
+    with np.errstate(all="ignore"):
+        for value, text, others in columns:
+            others = others if (finite := np.isfinite(others)).all() else others[finite]
+            if not others.any():
+                continue
+            step = _last_place(value, text)
+            as_sum = kind in ("total", "average") and _chance_of_sum(value, step, others)
+            chance = as_sum or _chance_of_statistic(value, step, others, kind)
+            hits, sums, misses = hits + bool(chance), sums + bool(as_sum), misses + (not chance)
+            surprise -= math.log10(chance) if chance else _MISS
+            if surprise < _HOPELESS:
+                break
+    return Agreement(hits, sums, misses, surprise)
+
+
+def _last_place(value: float, text: str) -> float:
+    """The worth of the last digit shown."""
+    decimals = len(digits[1]) if (digits := re.search(r"[.,](\d+)\D*$", text)) else 0
+    is_grouped = decimals == 3 and abs(value) >= 1000 and value.is_integer()
+    return 1.0 if is_grouped else 10.0**-decimals
+
+
+def _chance_of_sum(value: float, step: float, others: np.ndarray) -> float:
+    """How often a real value would be so near the sum; 0 if this one is not near it."""
+    error = abs(others.sum() - value)
+    rounding = min(0.51 * step * (1 + len(others) ** 0.5), 0.01 * abs(value))
+    if not error <= rounding + 1e-9 * abs(value):
+        return 0.0
+    sample = others[-1000:]
+    reach = abs(value) / np.abs(sample).max()
+    rarity = reach**-2 if reach > 1 else 1.0  # values beyond all the others are rare to begin with
+    return _chance(value, max(step, 2 * error), sample, rarity, abs(value))
+
+
+def _chance_of_statistic(value: float, step: float, others: np.ndarray, kind: str) -> float:
+    errors = np.abs(np.array(_STATISTICS[kind](others), float) - value)
+    if not (errors <= 0.51 * step + 1e-9 * abs(value)).any():
+        return 0.0
+    return _chance(value, step, others[-1000:], 1.0, 0.0)
+
+
+def _chance(value: float, window: float, sample: np.ndarray, rarity: float, size: float) -> float:
+    """The window's share of the values' range, or the share of rows in it if that is more."""
+    shared = np.mean(np.abs(sample - value) <= window / 2)
+    both = np.append(sample, value)
+    if (np.abs(both) < 2**53).all() and (both == both.round()).all():
+        window = max(window, np.gcd.reduce(both.astype(np.int64)))  # 10, 20, 30 go in tens
+    chance = max(shared, rarity * window / max(np.ptp(sample) + window, size))
+    return float(np.clip(np.nan_to_num(chance, nan=1.0), 1e-12, 1.0))
