@@ -145,5 +145,4 @@ def _notes(edits: Edits) -> list[str]:
         notes.append(f"You edited {counted(len(cells), 'cell')}: {listing(cells)}.")
     if rows := [f"{row + 1:,}" for row in sorted(set(edits.excluded_rows))]:
         notes.append(f"You excluded {'rows' if rows[1:] else 'row'} {listing(rows)}.")
-    baselines = dict(edits.baselines).items()
-    return notes + [f"You chose {level} as the baseline of {name}." for name, level in baselines]
+    return notes

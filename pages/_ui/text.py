@@ -3,7 +3,8 @@
 import html
 import re
 
-_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+# No more than can be live, since screen readers get a label with its backslashes.
+_PUNCTUATION = re.compile(r"[\\`*_\[\]<>$:~&|#{}]|^[-+=]|(?<=\d)[.)](?= |$)")
 # Streamlit finds these after it has undone the escapes: arrows, dashes, links, emoji and icons.
 _LIVE_AFTER_ESCAPING = re.compile(
     r"-(?=[->])|<(?=[-=])|[>~](?==)|www(?=\.)|:(?=//|material[/_]|[\w+-]+:)|(?<=\S)@", re.IGNORECASE

@@ -43,6 +43,9 @@ def test_a_saved_workspace_reopens_in_another_session(quadratic, tmp_path, new_a
 
 
 def test_predictions_download(quadratic, tmp_path):
-    quadratic.go_to("Predict", "Use and teach").type(FEATURE, 3)
+    field = quadratic.go_to("Predict", "Use and teach").main.get_by_role("spinbutton")
+    field.fill("3")
+    field.press("Enter")
+    quadratic.settle()
     saved = pd.read_csv(download(quadratic, "Download predictions", tmp_path))
     assert saved["prediction"][0] == pytest.approx(ORACLE.predict({"a": pd.Series([3])})[0])
