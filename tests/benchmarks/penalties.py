@@ -63,7 +63,3 @@ def _best_time(work, runs):
         work()
         times.append(perf_counter() - start)
     return min(times)
-
-
-if __name__ == "__main__":
-    measure()

@@ -54,7 +54,3 @@ def _costs(rows):
     step = min(repeat(lambda: descend(problem, run), number=1, repeat=9)) / STEPS
     point = min(repeat(lambda: problem.objective.value(thetas), number=1, repeat=50)) / POINTS
     return 1e6 * step, 1e6 * point
-
-
-if __name__ == "__main__":
-    measure()

@@ -1,11 +1,8 @@
-"""Reading a large CSV, beside plain `pandas.read_csv` on the same bytes.
-
-Run alone with `python -m tests.benchmarks.reading`.
-"""
+"""Reading a large CSV, beside plain `pandas.read_csv` on the same bytes."""
 
 import io
-import time
 import warnings
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -13,6 +10,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from core.tables import read_table
+from tests.benchmarks.timing import best_times
 
 ROWS, COLUMNS = 1_000_000, 10
 
@@ -40,24 +38,13 @@ def files(rows):
     yield "a category", as_csv(rounded.assign(x0=groups))
 
 
-def best_times(content, repeats=3):
-    """Taken in turn, so that a busy machine slows both alike."""
-    readers = (lambda: read_table(content), lambda: pd.read_csv(io.BytesIO(content)))
-    times = np.empty((repeats, 2))
-    for repeat, which in np.ndindex(times.shape):
-        start = time.perf_counter()
-        readers[which]()
-        times[repeat, which] = time.perf_counter() - start
-    return times.min(axis=0)
+def plain_pandas(content):
+    return pd.read_csv(io.BytesIO(content))
 
 
 def measure():
     print(f"Reading {ROWS:,} x {COLUMNS} (the aim is at most 2 times pandas)")
     with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
         for name, content in files(ROWS):
-            ours, theirs = best_times(content)
+            ours, theirs = best_times(partial(read_table, content), partial(plain_pandas, content))
             print(f"  {name:<15} {ours:.2f} s, pandas {theirs:.2f} s: {ours / theirs:.2f} times")
-
-
-if __name__ == "__main__":
-    measure()
