@@ -1,10 +1,6 @@
-"""A cross-validated path of 100 penalties, beside scikit-learn on the same folds and grid.
-
-Run it alone with `python -m tests.benchmarks.penalties`.
-"""
+"""A cross-validated path of 100 penalties, beside scikit-learn on the same folds and grid."""
 
 from functools import partial
-from time import perf_counter
 
 import numpy as np
 import pandas as pd
@@ -15,6 +11,7 @@ from core.analysis.splits import Split
 from core.analysis.tuning import strength_grid, tune
 from core.design import Penalty, encode_design, model_spec, observe
 from core.penalised import fit_penalty
+from tests.benchmarks.timing import best_times
 
 ROWS, FEATURES, SPLIT = 100_000, 20, Split("kfold", 5)
 NAMES = [f"x{at}" for at in range(FEATURES)]
@@ -35,8 +32,8 @@ def measure():
     ]
     print(f"100 penalties, {SPLIT.folds} folds, {ROWS:,} × {FEATURES}; best of several runs")
     for kind, name, peer, runs in peers:
-        ours = _best_time(partial(_tuned_fit, frame, kind), 5)
-        theirs = _best_time(partial(peer.fit, x, y), runs)
+        (ours,) = best_times(partial(_tuned_fit, frame, kind))
+        (theirs,) = best_times(partial(peer.fit, x, y), repeats=runs)
         print(f"  {kind}: {ours:.3f} s, {theirs / ours:.1f}× as fast as {name} ({theirs:.3f} s)")
 
 
@@ -54,12 +51,3 @@ def _design(frame):
 def _tuned_fit(frame, kind):
     design = _design(frame)
     return fit_penalty(design, Penalty(kind, tune(design, kind, SPLIT).best))
-
-
-def _best_time(work, runs):
-    times = []
-    for _ in range(runs):
-        start = perf_counter()
-        work()
-        times.append(perf_counter() - start)
-    return min(times)

@@ -1,7 +1,4 @@
-"""The player's frame rate against an idle page, and descent's cost at ten and a million rows.
-
-Run it alone with `python -m tests.benchmarks.playback`.
-"""
+"""The player's frame rate against an idle page, and descent's cost at ten and a million rows."""
 
 from timeit import repeat
 
