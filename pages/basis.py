@@ -13,7 +13,7 @@ bench = open_page("Basis", "A curve is a weighted sum of simple shapes. How many
 
 controls = curve_controls.control_row()
 with controls:
-    view = widgets.select("View", "basis_view", VIEWS, width=170, resets=["period"])
+    view = widgets.select("View", "basis_view", VIEWS, width=190, resets=["period"])
     places = st.container(width="content"), st.container(width="content"), st.container()
     settings = st.popover("Settings")
     is_sine = view == "refits" or curve_controls.choose_source()

@@ -12,7 +12,7 @@ VIEWS = {"rows": "Row by row", "intervals": "Intervals and ridge", "evidence": "
 bench = open_page("Bayes", "Every curve that the data still allows, not just the best.")
 
 with curve_controls.control_row():
-    view = widgets.select("View", "bayes_view", VIEWS, width=180)
+    view = widgets.select("View", "bayes_view", VIEWS, width=205)
     own = curve_controls.control_row()
     priors, settings = st.popover("Prior"), st.popover("Settings")
     is_sine = curve_controls.choose_source()

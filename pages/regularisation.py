@@ -11,7 +11,7 @@ VIEWS = {"paths": "Coefficient paths", "fit": "The fit", "budget": "Circle and d
 bench = open_page("Regularisation", "Put a price on large coefficients, and choose it.")
 
 with curve_controls.control_row():
-    viewing, choosing = st.container(width=180), st.container(width="content")
+    viewing, choosing = st.container(width=205), st.container(width="content")
     sliding = st.container()
     settings = st.popover("Settings")
     is_sine = curve_controls.choose_source()

@@ -48,4 +48,4 @@ def test_predictions_download(quadratic, tmp_path):
     field.press("Enter")
     quadratic.settle()
     saved = pd.read_csv(download(quadratic, "Download predictions", tmp_path))
-    assert saved["prediction"][0] == pytest.approx(ORACLE.predict({"a": pd.Series([3])})[0])
+    assert saved["prediction"][0] == pytest.approx(ORACLE.predict(pd.DataFrame({"a": [3]}))[0])

@@ -23,7 +23,7 @@ def test_typed_values():
     app = open_page("predict", upload=as_csv(FRAME), target="y", features=[*"ag"], level=90)
     rerun(widget(app, "number_input", "a").set_value(4.0))
     rerun(widget(app, "selectbox", "g").set_value("top"))
-    row = ORACLE.get_prediction({"a": [4], "g": ["top"]}).summary_frame(0.1).iloc[0]
+    row = ORACLE.get_prediction(pd.DataFrame({"a": [4], "g": ["top"]})).summary_frame(0.1).iloc[0]
     assert metrics(app) == {
         "Predicted y": f"{row['mean']:.5g}",
         "90% confidence interval": f"{row.mean_ci_lower:.3f} to {row.mean_ci_upper:.3f}",
@@ -49,7 +49,7 @@ def test_a_date_is_typed_as_a_date():
 @pytest.mark.parametrize("content", [b"G;A\ntop;4,5\n", b"a,g,y\n4.5,Top,\n2,vast,\n"])
 def test_uploaded_rows(content):
     said = words(with_rows(content))
-    assert f"{ORACLE.predict({'a': [4.5], 'g': ['top']})[0]:.5g}" in said
+    assert f"{ORACLE.predict(pd.DataFrame({'a': [4.5], 'g': ['top']}))[0]:.5g}" in said
     assert ("Row 2: The model has never seen vast in g" in said) == (b"vast" in content)
 
 
@@ -64,5 +64,5 @@ def test_a_missing_column_is_named():
 
 def test_a_logistic_model_predicts_a_probability():
     app = open_page("predict", upload=as_csv(FRAME[["a", "won"]]), **{"at.a": 3})
-    expected = smf.logit("won ~ a", FRAME).fit(disp=0).predict({"a": [3]})[0]
+    expected = smf.logit("won ~ a", FRAME).fit(disp=0).predict(pd.DataFrame({"a": [3]}))[0]
     assert metrics(app)["P(won = 1)"] == f"{expected:.5g}"

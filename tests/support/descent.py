@@ -63,6 +63,13 @@ class Player:
         self.page.mouse.up()
         self.page.wait_for_timeout(600)
 
+    def zoom(self, view, factor):
+        """As the wheel does, but by a fixed amount: plotly scales a notch by the frame lag."""
+        self.chart(view).locator(".js-plotly-plot").evaluate(
+            "(plot, by) => { plot._fullLayout.scene._scene.camera.distance *= by; }", factor
+        )
+        self.page.wait_for_timeout(600)
+
     def place(self, view, shares):
         box = self.chart(view).bounding_box()
         return box["x"] + shares[0] * box["width"], box["y"] + shares[1] * box["height"]

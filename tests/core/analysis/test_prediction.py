@@ -21,7 +21,9 @@ def test_each_row_that_cannot_be_predicted_says_why_and_the_others_still_are():
     new = pd.DataFrame({"g": [" TOP", "vast", "mid", "low", "low"], "a": [5, 5, np.nan, -1, 50]})
     table = predict_rows(fit, new)
     expected = (
-        smf.ols("y ~ np.log(a) + g", frame).fit().predict({"a": [5, 50], "g": ["top", "low"]})
+        smf.ols("y ~ np.log(a) + g", frame)
+        .fit()
+        .predict(pd.DataFrame({"a": [5, 50], "g": ["top", "low"]}))
     )
     np.testing.assert_allclose(table["prediction"], [expected[0], *[np.nan] * 3, expected[1]])
     said = ["", "never seen vast in g", "a is missing", "above zero", "Extrapolation"]
