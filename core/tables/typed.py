@@ -1,0 +1,20 @@
+"""Numbers as a user types and sees them beside their file's own: in that file's style."""
+
+from .numerals import read_numeral
+from .options import ReadOptions
+
+
+def typed_number(text: str, settled: ReadOptions) -> float | None:
+    """None for a word, or for `1.250` where the file has no one decimal mark to settle it."""
+    numeral = read_numeral(text)
+    if numeral is None:
+        return None
+    never_was_a_file = settled == ReadOptions()
+    mark = numeral.only_mark or ("." if never_was_a_file else settled.decimal)
+    return numeral.value(mark or ".") if mark or not numeral.is_ambiguous else None
+
+
+def written_number(value: float, settled: ReadOptions) -> str:
+    """With every digit, and so that `typed_number` gives it back."""
+    text = str(value).removesuffix(".0").replace(".", settled.decimal or ".")
+    return text if typed_number(text, settled) is not None or text == "nan" else f"{text}0"
