@@ -27,6 +27,11 @@ class Fit:
         """Degrees of freedom behind the standard errors; ∞ means z in place of t."""
         return np.inf
 
+    @property
+    def is_separated(self) -> bool:
+        """Whether only a penalty keeps the coefficients finite, and so sets their size."""
+        return False
+
     def response(self, linear: Floats) -> Floats:
         return self.design.observations.response(linear)
 

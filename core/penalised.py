@@ -1,7 +1,7 @@
 """Ridge and lasso: the same design, with a price on the size of the standardised coefficients."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -9,14 +9,15 @@ import pandas as pd
 from scipy.linalg import svdvals
 
 from .analysis.folds import encoded_blocks
-from .analysis.splits import Split, usual_split
-from .analysis.tuning import tune
+from .analysis.separation import is_separated
+from .analysis.splits import Split
+from .analysis.tuning import choose_strength
 from .arrays import Floats
 from .design import Design, Penalty, encode_design, model_spec, observe
 from .design.design import refuse_constant_target
 from .logistic import logistic_summary
 from .model import Fit
-from .solvers.penalties import Progress, StandardTerms, quietly, without_rounding
+from .solvers.penalties import StandardTerms, without_rounding
 from .wording import listing, number
 
 
@@ -45,6 +46,10 @@ class PenalisedFit(Fit):
     penalty: Penalty
     standardised: Floats  # θ, the coefficients that the penalty is charged on
 
+    @property
+    def is_separated(self) -> bool:
+        return is_separated(self.design)
+
 
 def fit_penalised(
     frame: pd.DataFrame,
@@ -58,20 +63,15 @@ def fit_penalised(
     split: Split | None = None,
     **terms: Any,
 ) -> PenalisedFit:
-    """With no `strength`, λ is the best by `split`. `terms`, `family` too, go to `model_spec`."""
+    """With no `strength`, `split` chooses λ and a note says how. `terms` go to `model_spec`."""
     Penalty(penalty, 1.0 if strength is None else strength)  # refuses nonsense before any work
     spec = model_spec(target, features, degree=degree, intercept=intercept, **terms)
     design = encode_design(observe(frame, spec))
-    if strength is None:
-        strength = best_strength(design, penalty, split)
-    return fit_penalty(design, Penalty(penalty, strength))
-
-
-def best_strength(
-    design: Design, kind: str, split: Split | None = None, *, progress: Progress = quietly
-) -> float:
-    refuse_constant_target(design)
-    return tune(design, kind, split or usual_split(design), progress=progress).best
+    if strength is not None:
+        return fit_penalty(design, Penalty(penalty, strength))
+    choice = choose_strength(design, penalty, split)
+    fit = fit_penalty(design, Penalty(penalty, choice.strength))
+    return replace(fit, notes=(*fit.notes, choice.reason))
 
 
 def fit_penalty(design: Design, penalty: Penalty) -> PenalisedFit:
@@ -121,6 +121,11 @@ def _notes(terms: StandardTerms, penalty: Penalty) -> list[str]:
         "towards zero on purpose, so ordinary standard errors, intervals and p-values do not "
         "apply and none are given."
     ]
+    if is_separated(terms.design):
+        notes.append(
+            "The classes are separated, wholly or in part: with no penalty, some coefficients "
+            "would grow without end. Their size is set by λ, not by the data."
+        )
     labels = [terms.design.labels[at] for at in np.flatnonzero(terms.is_constant)]
     if labels:
         one = len(labels) == 1

@@ -1,7 +1,7 @@
 """Numbers and lists as they read in a sentence."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -34,6 +34,37 @@ def compact(value: float, digits: int = 3) -> str:
 def decimals(value: float, places: int = 4) -> str:
     """A fixed number of decimal places, for shares such as R²."""
     return f"{value:z,.{places}f}".replace("-", "−") if abs(value) < 1e6 else number(value)
+
+
+def percentage(share: float) -> str:
+    """To one decimal, but never rounded to none or to all."""
+    if 1e-12 < share < 0.001:
+        return "under 0.1%"
+    return "over 99.9%" if 0.999 < share < 1 else f"{decimals(100 * share, 1)}%"
+
+
+def factor(logarithm: float, digits: int = 3) -> str:
+    """e to this power, with digits enough to show how far it is from 1, however near or far."""
+    if logarithm == 0 or not math.isfinite(logarithm):
+        return number(math.exp(logarithm))
+    if abs(logarithm) > 700:  # more than a float holds
+        exponent, rest = divmod(logarithm / math.log(10), 1)
+        return f"{number(10**rest, digits)}e{exponent:.0f}".replace("-", "−")
+    gap = math.expm1(logarithm)
+    if abs(gap) < 1e-7:
+        return f"1 {'+' if gap > 0 else '−'} {number(abs(gap), digits - 1)}"
+    zeros = max(-1 - math.floor(math.log10(abs(gap))), 0)
+    return compact(math.exp(logarithm), digits + zeros)
+
+
+def told_apart(
+    values: Iterable[float], write: Callable[[float, int], str] = number, digits: int = 3
+) -> list[str]:
+    """The values with the fewest digits, from `digits` up, at which no two read alike."""
+    values = list(values)
+    wanted = len({write(value, 12) for value in values})
+    written = ([write(value, more) for value in values] for more in range(digits, 13))
+    return next(texts for texts in written if len(set(texts)) >= wanted)
 
 
 def p_value(value: float) -> str:

@@ -9,7 +9,7 @@ from scipy import special, stats
 from ..arrays import Floats
 from ..design import named_rows
 from ..fit import LinearFit
-from ..wording import decimals, listing, number, p_value
+from ..wording import decimals, listing, number, p_value, percentage
 from .influence import influential_rows, row_table
 
 _FEWEST_SPARE_ROWS = 8
@@ -115,6 +115,8 @@ def _variance(topic: str, fit: LinearFit, residuals: Floats) -> Verdict:
     narrow, wide = np.array_split(residuals[np.argsort(explained)] ** 2, 2)
     ratio = np.sqrt(wide.mean() / (narrow.mean() + 1e-12))
     why = f"Misses are {number(ratio, 2)} times as large in one half of the data."
+    if not 1.05 < ratio < 1e4:  # halves are too coarse to show it, or one has no misses
+        why = "The size of the misses changes with the features."
     return Verdict(topic, "fails", "Uneven spread", why, test, p)
 
 
@@ -133,7 +135,7 @@ def _curvature(topic: str, fit: LinearFit, residuals: Floats) -> Verdict:
     test, p = "RESET", float(special.betaincc(extra / 2, spare / 2, share))
     if p >= LEVEL:
         return Verdict(topic, "passes", "No missed curve", "No bend is left over.", test, p)
-    why = f"A bend would remove {number(100 * share, 2)}% of the RSS."
+    why = f"A bend would remove {percentage(share)} of the RSS."
     return Verdict(topic, "fails", "A curve is missed", why, test, p)
 
 

@@ -1,96 +1,174 @@
 """A fit read out in plain words."""
 
+import math
+
 import numpy as np
 import pandas as pd
 
+from ..arrays import Floats
 from ..design.bases import Basis, Log, Polynomial
 from ..design.encoding import Feature
 from ..model import Fit
-from ..wording import counted, decimals, number
+from ..wording import factor, listing, number, percentage, told_apart
 
-_MOST_SENTENCES = 8
+_MOST_EFFECTS = 8
+_RISES = {1.0: "doubling of", 0.1: "10% rise in", 0.01: "1% rise in", 0.001: "0.1% rise in"}
 
 
 def overall_reading(fit: Fit) -> str:
-    target = fit.design.observations.target_label
-    if fit.design.observations.classes:
-        percent = decimals(100 * fit.summary.mcfadden_r_squared, 1)
-        return f"The model removes {percent}% of the deviance left by guessing {target} blind."
-    if fit.design.is_exact:
+    design = fit.design
+    target, is_blind = design.observations.target_label, design.labels == ["(Intercept)"]
+    if design.observations.classes:
+        return _classes_reading(fit, is_blind)
+    if design.is_exact:
         return f"The model matches {target} exactly in every row."
-    miss = f"A typical miss is {number(fit.summary.sigma, 3)}."
-    if fit.design.labels == ["(Intercept)"]:
-        return f"With nothing to go on, the best guess of {target} is its mean. {miss}"
-    share = fit.summary.r_squared
-    percent = "over 99.9" if share > 0.999 else decimals(100 * share, 1)
-    around = "" if fit.design.spec.intercept else " around zero"
-    return f"The model explains {percent}% of the variation in {target}{around}. {miss}"
+    if is_blind:
+        return f"With nothing to go on, the best guess of {target} is its mean.{_miss(fit)}"
+    share, around = (
+        percentage(fit.summary.r_squared),
+        "" if design.spec.intercept else " around zero",
+    )
+    return f"The model explains {share} of the variation in {target}{around}.{_miss(fit)}"
 
 
 def term_readings(fit: Fit) -> list[str]:
-    """A sentence for each coefficient that means something on its own."""
-    encoding, sentences = fit.design.encoding, []
+    """A sentence for each coefficient that means something alone, and a warning of the rest."""
+    encoding = fit.design.encoding
+    effects, constants, curved, interacting = [], [], [], []
     for feature in encoding.features:
-        positions = [
-            at
+        variable = feature.variable
+        columns = {
+            at: product
             for at, product in enumerate(encoding.products)
-            if feature.variable in encoding.variables(product)
-        ]
-        sentences += _feature_readings(fit, feature, positions) if positions else []
-    if len(sentences) > _MOST_SENTENCES:
-        rest = len(sentences) - _MOST_SENTENCES + 1
-        sentences[-rest:] = [f"The other {rest} read in the same way from the table."]
-    if len(encoding.features) > 1:
-        sentences.append("Each of these holds the other features fixed, and none shows a cause.")
+            if variable in encoding.variables(product)
+        }
+        # A product that the lasso has removed neither bends nor interacts.
+        columns = {at: each for at, each in columns.items() if len(each) == 1 or fit.estimates[at]}
+        if not columns:
+            continue
+        if any(len(encoding.variables(product)) > 1 for product in columns.values()):
+            interacting.append(variable.name)
+        elif not feature.first_level:
+            constants.append(f"Each level of {variable.name} has an intercept of its own.")
+        elif not fit.estimates[list(columns)].any():
+            effects.append(f"{variable.name} changes nothing in this model.")
+        elif variable.levels is not None:
+            for at, product in columns.items():
+                change = f"{encoding.label(product)}, rather than {variable.levels[0]},"
+                effects.append(f"{change} {_effect(fit, at, 1)}")
+        elif sum(map(len, columns.values())) == 1 and (step := _step(fit, feature)):
+            (at,), (change, size) = columns, step
+            effects.append(f"Each {change} {variable.label} {_effect(fit, at, size)}")
+        else:
+            curved.append(variable.name)
+    sentences = [*_shortened(effects), *constants, *_warnings(curved, interacting)]
+    if effects and len(encoding.features) > 1:
+        sentences.append("Each effect holds the other features fixed, and none shows a cause.")
+    if fit.is_separated:
+        sentences.append("No odds ratios are given: on separated classes, λ sets their size.")
     return sentences
 
 
-def _feature_readings(fit: Fit, feature: Feature, positions: list[int]) -> list[str]:
-    encoding, variable = fit.design.encoding, feature.variable
-    products = [encoding.products[at] for at in positions]
-    rows = [fit.coefficients.iloc[at] for at in positions]
-    if any(len(encoding.variables(product)) > 1 for product in products):
-        return [f"The effect of {variable.name} depends on the features that it interacts with."]
-    if variable.levels is not None:
-        if not feature.first_level:
-            return [f"With no intercept, each level of {variable.name} has a constant of its own."]
-        return [
-            f"{encoding.label(product)}, rather than {variable.levels[0]}, {_effect(fit, row, 1)}"
-            for product, row in zip(products, rows, strict=True)
-        ]
-    if type(feature.form) in (Basis, Polynomial) and len(rows) == 1:
-        step = _natural_step(fit.design.observations.inputs[variable.name])
-        return [f"Each extra {number(step)} of {variable.label} {_effect(fit, rows[0], step)}"]
+def _classes_reading(fit: Fit, is_blind: bool) -> str:
+    design = fit.design
+    if is_blind:
+        chance = percentage(design.y.mean())
+        return f"With nothing to go on, the chance that {_outcome(fit)} is {chance} in every row."
+    if fit.is_separated:
+        return (
+            f"The outcomes of {design.spec.target} are separated, so how sure this model is "
+            "depends on λ: a weaker penalty would always fit these rows better."
+        )
+    guess = "blind" if design.spec.intercept else "by the toss of a coin"
+    share = percentage(fit.summary.mcfadden_r_squared)
+    return (
+        f"The model removes {share} of the deviance left by guessing {design.spec.target} {guess}."
+    )
+
+
+def _miss(fit: Fit) -> str:
+    sigma = fit.summary.sigma
+    if np.isnan(sigma):
+        return ""
+    if not fit.design.spec.log_target:
+        return f" A typical miss is {number(sigma, 3)}."
+    miss = f" A typical miss is a factor of {factor(sigma)} in {fit.design.spec.target}"
+    if sigma > math.log(2):  # past a doubling, percentages are harder to read than the factor
+        return f"{miss}."
+    above, below = (number(100 * abs(math.expm1(each)), 2) for each in (sigma, -sigma))
+    return f"{miss}: about {above}% above the fit, or {below}% below."
+
+
+def _shortened(effects: list[str]) -> list[str]:
+    if len(effects) <= _MOST_EFFECTS:
+        return effects
+    shown = effects[: _MOST_EFFECTS - 1]
+    rest = len(effects) - len(shown)
+    return [*shown, f"The table has {rest} more such effects, each for one unit of its term."]
+
+
+def _warnings(curved: list[str], interacting: list[str]) -> list[str]:
+    """Every feature is named, since a reader would take any other's coefficient for a slope."""
+    warnings = []
+    if curved:
+        names = listing(curved, most=len(curved))
+        warnings.append(
+            f"{names} {'enters' if len(curved) == 1 else 'each enter'} as a curve: its effect "
+            "changes along its range, so no one coefficient is its slope."
+        )
+    if interacting:
+        warnings.append(
+            f"{listing(interacting, most=len(interacting))} are in interactions: the effect of "
+            "each depends on another feature, so no one coefficient gives it."
+        )
+    return warnings
+
+
+def _step(fit: Fit, feature: Feature) -> tuple[str, float] | None:
+    """A round change that the data shows, in words and in units of its term. A curve has none."""
+    values = fit.design.observations.inputs[feature.variable.name]
     if isinstance(feature.form, Log):
-        return [f"Each doubling of {variable.label} {_effect(fit, rows[0], np.log(2))}"]
-    return [
-        f"{variable.name} enters as a curve, through {counted(len(rows), 'term')}: its effect "
-        "changes along its range, so no one coefficient is its slope."
-    ]
+        span = _usual_span(np.log(values))
+        rise = next((rise for rise in _RISES if math.log1p(rise) <= span), min(_RISES))
+        return _RISES[rise], math.log1p(rise)
+    if type(feature.form) not in (Basis, Polynomial):
+        return None
+    span = _usual_span(values)
+    step = 1.0 if span == 0 or 1 <= span < 3 else 10.0 ** math.floor(math.log10(span / 3))
+    return f"extra {number(step)} of", step
 
 
-def _effect(fit: Fit, row: pd.Series, step: float) -> str:
-    observations = fit.design.observations
-    if row["estimate"] == 0:
+def _usual_span(values: Floats) -> float:
+    """Of the middle nine tenths, so that one wild value does not set the step."""
+    lowest, highest = np.quantile(values, [0.05, 0.95], method="nearest")
+    return float(highest - lowest or np.ptp(values))
+
+
+def _effect(fit: Fit, at: int, step: float) -> str:
+    design, row = fit.design, fit.coefficients.iloc[at]
+    changes = step * row[["estimate", "lower", "upper"]].to_numpy()
+    if abs(changes[0]) <= design.is_exact * 1e-13 * np.ptp(design.y):
         return "changes nothing in this model."
-    change = step * row[["estimate", "lower", "upper"]].to_numpy()
-    with np.errstate(over="ignore"):
-        factor = np.exp(change)
-    ends = [number(each, 4 if fit.design.spec.log_target else 3) for each in factor]
-    if observations.classes:
-        effect = f"multiplies the odds of {observations.classes[1]} by {ends[0]}"
-    elif fit.design.spec.log_target:
-        effect = f"multiplies {fit.design.spec.target} by {ends[0]}"
+    if fit.is_separated:
+        return f"{'raises' if changes[0] > 0 else 'lowers'} the odds that {_outcome(fit)}."
+    if design.observations.classes or design.spec.log_target:
+        size, lower, upper = told_apart(changes, factor)
+        what = design.spec.target if design.spec.log_target else f"the odds that {_outcome(fit)}"
+        effect = f"multiplies {what} by {size}"
     else:
-        ends = [f"{number(abs(each), 3)} {'less' if each < 0 else 'more'}" for each in change]
-        effect = f"goes with {ends[0]} {observations.target_label}"
-    if np.isnan(row["p_value"]):
+        size, lower, upper = told_apart(changes, _more_or_less)
+        effect = f"goes with {size} {design.spec.target}"
+    if pd.isna(row["p_value"]):
         return f"{effect}."
     doubt = ", so it could be chance" if row["p_value"] > 0.05 else ""
-    return f"{effect} (95% interval {ends[1]} to {ends[2]}{doubt})."
+    return f"{effect} (95% interval {lower} to {upper}{doubt})."
 
 
-def _natural_step(values: np.ndarray) -> float:
-    """One unit, unless that is far more or far less than the data spans."""
-    extent = float(np.ptp(values))
-    return 1.0 if extent == 0 or 1 <= extent < 1000 else 10.0 ** np.floor(np.log10(extent / 5))
+def _more_or_less(change: float, digits: int) -> str:
+    return f"{number(abs(change), digits)} {'less' if change < 0 else 'more'}"
+
+
+def _outcome(fit: Fit) -> str:
+    classes = fit.design.observations.classes
+    assert classes is not None
+    return f"{fit.design.spec.target} is {classes[1]}"

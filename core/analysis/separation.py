@@ -1,5 +1,7 @@
 """When features split the classes perfectly: which ones, and what that means."""
 
+from weakref import WeakKeyDictionary
+
 import numpy as np
 import pandas as pd
 
@@ -7,16 +9,33 @@ from ..design import Design
 from ..errors import InputError
 from ..solvers.coordinates import standardised
 from ..solvers.descent import Run, Trace, descend
-from ..solvers.newton import Unsettled, minimise
+from ..solvers.newton import Unsettled, maximum_likelihood, minimise
 from ..solvers.objectives import LogLoss
 from ..solvers.optimisers import GradientDescent
 from ..solvers.problem import Problem
 from ..wording import listing
+from .refitting import independent_part
 from .slices import sample_rows
+
+# Finding out costs a fit, and one design is penalised at many strengths.
+_known: WeakKeyDictionary[Design, bool] = WeakKeyDictionary()
 
 
 class Separation(InputError):
     """The likelihood has no maximum."""
+
+
+def is_separated(design: Design) -> bool:
+    """For a design of any rank. Classes that overlap too little for a fit count as separated."""
+    if design.spec.family != "logistic":
+        return False
+    if design not in _known:
+        independent = independent_part(design)[0]
+        try:
+            _known[design] = independent.n_terms > 0 and maximum_likelihood(independent) is None
+        except Unsettled:
+            _known[design] = True
+    return _known[design]
 
 
 def describe_separation(design: Design) -> str:

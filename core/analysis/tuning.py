@@ -7,10 +7,13 @@ import numpy as np
 
 from ..arrays import Floats
 from ..design import Design
+from ..design.design import refuse_constant_target
 from ..errors import InputError
 from ..solvers.penalties import Progress, StandardTerms, quietly, refuse_logistic_lasso
+from ..wording import number
 from .folds import Fold, each_fold, encoded_blocks
-from .splits import NEVER, Split
+from .separation import is_separated
+from .splits import NEVER, Split, usual_split
 from .validation import losses, unpredictable_note
 
 _PIECES = 10  # a lone fold is cut up, so that its error has a standard error too
@@ -37,6 +40,61 @@ class Tuning:
     def cautious(self) -> float:
         """The one-standard-error choice: the strongest penalty that is about as good."""
         return float(self.strengths[self.errors <= self.ceiling].max())
+
+
+@dataclass(frozen=True)
+class Choice:
+    strength: float
+    reason: str  # a sentence or two on how it was arrived at
+
+
+def choose_strength(
+    design: Design, kind: str, split: Split | None = None, *, progress: Progress = quietly
+) -> Choice:
+    """λ for a user who names none."""
+    refuse_constant_target(design)
+    refuse_logistic_lasso(design, kind)
+    split = split or usual_split(design)
+    try:
+        tuning = tune(design, kind, split, progress=progress)
+    except InputError:
+        if not is_separated(design):
+            raise
+        return _moderate(design, "These separated classes are too few to validate λ on")
+    return choice_from(tuning, design, split)
+
+
+def choice_from(tuning: Tuning, design: Design, split: Split) -> Choice:
+    """The λ of the lowest error, which at an end of the search is no minimum."""
+    best, method = tuning.best, split.name(design.n_rows)
+    if design.n_terms == design.spec.intercept:
+        return Choice(best, "The model has no term to penalise, so λ makes no difference.")
+    if tuning.strengths[-1] < best < tuning.strengths[0]:
+        return Choice(best, f"λ was chosen by {method}.")
+    unfound = f"{method.capitalize()} finds no best λ"
+    if best == tuning.strengths[0]:
+        return Choice(
+            best,
+            f"{unfound}: the error is lowest at the strongest tried, {number(best)}, so these "
+            "terms show no sign of helping to predict.",
+        )
+    if is_separated(design):
+        return _moderate(design, f"{unfound}: on these separated classes the weakest tried wins")
+    return Choice(
+        best,
+        f"{unfound}: the error is lowest at the weakest tried, {number(best)}, so a penalty shows "
+        "no sign of helping to predict.",
+    )
+
+
+def _moderate(design: Design, why: str) -> Choice:
+    """λ = 1/m makes the fit the most probable one under a prior of N(0, 1) on each θ."""
+    strength = 1 / design.n_rows
+    return Choice(
+        strength,
+        f"{why}. The default is instead a moderate λ = 1/rows = {number(strength)}, which supposes "
+        "that one standard deviation of a term moves the log-odds by about 1.",
+    )
 
 
 def strength_grid(design: Design, kind: str) -> Floats:

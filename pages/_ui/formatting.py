@@ -7,15 +7,14 @@ from core.fit import LinearFit
 from core.logistic import LogisticFit
 from core.model import Fit
 from core.penalised import PenalisedFit
-from core.wording import decimals, number, p_value
+from core.wording import decimals, factor, number, p_value, told_apart
 
-EXPLANATIONS = {
+_EXPLANATIONS = {
     "R²": "1 − RSS/TSS: the share of the target’s variation that the model explains.",
     "R² (uncentred)": "With no intercept, variation is measured from zero, not from the mean.",
     "Adjusted R²": "R² with a charge for each coefficient.",
     "Effective coefficients": "How many free coefficients the fit is worth, after the penalty.",
     "RSS": "The residual sum of squares, Σ(y − ŷ)², which least squares makes smallest.",
-    "Residual std. error": "√(RSS / (m − p)): the size of a typical miss, in the target’s units.",
     "F": "How far the features, taken together, beat a model without them.",
     "McFadden’s R²": "1 − deviance / null deviance. It is not a share of variance.",
     "Deviance": "−2 log L: the counterpart of RSS.",
@@ -36,6 +35,22 @@ _HEADLINES = {
     "deviance": ("Deviance", 5),
     "null_deviance": ("Null deviance", 5),
 }
+
+
+def explanations(fit: Fit) -> dict[str, str]:
+    """What each headline means for this fit."""
+    spec, meanings = fit.design.spec, dict(_EXPLANATIONS)
+    spent = "effective coefficients" if isinstance(fit, PenalisedFit) else "p"
+    units = "in the target’s units"
+    if spec.log_target:
+        units = "in the log of the target, where 0.1 is a miss of about 10%"
+        meanings["R²"] = "1 − RSS/TSS: the share of variation explained, in the log of the target."
+    meanings["Residual std. error"] = f"√(RSS / (m − {spent})): a typical miss, {units}."
+    if isinstance(fit, PenalisedFit):
+        meanings["RSS"] = "The residual sum of squares, Σ(y − ŷ)². The penalty lets it rise."
+    if not spec.intercept:
+        meanings["Null deviance"] = "The deviance of giving every row a probability of ½."
+    return meanings
 
 
 def headline_numbers(fit: Fit, validated: float | None = None) -> dict[str, str]:
@@ -59,7 +74,8 @@ def coefficient_rows(fit: Fit) -> pd.DataFrame:
     table = fit.coefficients
     estimates = table["estimate"].map(lambda value: number(value, 6))
     if isinstance(fit, PenalisedFit):
-        penalised = {"Estimate": estimates, "On the standardised term": fit.standardised}
+        heading = "Estimate, at this λ only" if fit.is_separated else "Estimate"
+        penalised = {heading: estimates, "On the standardised term": fit.standardised}
         return pd.DataFrame(penalised).rename_axis("Term")
     shown = {
         "Estimate": estimates,
@@ -69,9 +85,10 @@ def coefficient_rows(fit: Fit) -> pd.DataFrame:
         "95% interval": intervals(table["lower"], table["upper"]),
     }
     if isinstance(fit, LogisticFit):
-        odds = fit.odds_ratios
-        shown["Odds ratio"] = odds["estimate"].map(number)
-        shown["Its 95% interval"] = intervals(odds["lower"], odds["upper"])
+        logs = table[["estimate", "lower", "upper"]].to_numpy()
+        odds = [told_apart(row, factor, 4) for row in logs]
+        shown["Odds ratio"] = [estimate for estimate, _, _ in odds]
+        shown["Its 95% interval"] = [f"{lower} to {upper}" for _, lower, upper in odds]
     return pd.DataFrame(shown).rename_axis("Term")
 
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import streamlit as st
 
 from core import InputError, Table
-from core.analysis.splits import usual_split
+from core.analysis.tuning import Choice, choose_strength
 from core.design import Design, ModelSpec, Penalty, encode_design, observe, of_full_rank
 from core.design.spec import PenaltyKind
 from core.fit import fit_least_squares
 from core.logistic import fit_likelihood
 from core.model import Fit
-from core.penalised import best_strength, fit_penalty
+from core.penalised import fit_penalty
 
 from .memo import derived
 from .progress import progress_bar
@@ -57,7 +57,7 @@ class Workbench:
     def penalty(self) -> Penalty | None:
         if self.penalty_kind is None:
             return None
-        strength = self.strength or _best_strength(self.wide_design, self.penalty_kind)
+        strength = self.strength or _choice(self.wide_design, self.penalty_kind).strength
         return Penalty(self.penalty_kind, strength)
 
     @property
@@ -72,8 +72,7 @@ class Workbench:
         """Everything that reading and fitting did that the user has to know."""
         notes = [*self.table.notes, *self.fit.notes]
         if self.penalty_kind and not self.strength:
-            method = usual_split(self.wide_design).name(self.wide_design.n_rows)
-            notes.append(f"λ was chosen by {method}.")
+            notes.append(_choice(self.wide_design, self.penalty_kind).reason)
         return notes
 
     @property
@@ -98,9 +97,9 @@ _penalised = derived()(fit_penalty)
 
 
 @derived()
-def _best_strength(design: Design, kind: str) -> float:
+def _choice(design: Design, kind: str) -> Choice:
     with progress_bar("Choosing λ") as progress:
-        return best_strength(design, kind, progress=progress)
+        return choose_strength(design, kind, progress=progress)
 
 
 @derived(entries=10)

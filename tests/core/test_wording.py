@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.wording import counted, decimals, listing, number
+from core.wording import counted, decimals, factor, listing, number, percentage, told_apart
 
 
 @given(st.floats(-1e300, 1e300, allow_subnormal=False), st.integers(1, 12))
@@ -18,6 +18,13 @@ def test_a_number_keeps_its_significant_digits(value, digits):
         (number(-1234567.8), "−1,234,568"),
         (number(float("nan")), "undefined"),
         (decimals(-1e-9), "0.0000"),
+        (factor(0.002264), "1.0023"),
+        (factor(-3e-12), "1 − 3e−12"),
+        (factor(1000), "1.97e434"),
+        (factor(-1000), "5.08e−435"),
+        (percentage(0.99996), "over 99.9%"),
+        (percentage(0.0002), "under 0.1%"),
+        (told_apart([2, 1.99996, 2.0004]), ["2", "1.99996", "2.0004"]),
         (counted(1, "row"), "1 row"),
         (listing("abc", "or"), "a, b or c"),
         (listing(range(10), most=3), "0, 1 and 8 more"),

@@ -1,4 +1,4 @@
-import numpy as np  # noqa: F401 (the formulas use it)
+import numpy as np
 import pytest
 import statsmodels.formula.api as smf
 
@@ -69,6 +69,13 @@ def test_making_a_feature_the_target_takes_it_out_of_the_features():
     rerun(widget(app, "selectbox", "Target").set_value("Age"))
     loans = example("loans")
     assert metrics(app)["R²"] == f"{loans['Age'].corr(loans['Monthly Income']) ** 2:.4f}"
+
+
+def test_a_log_target_is_not_said_to_miss_in_the_targets_units():
+    app = open_page("fit", example="engel", log_target="true")
+    (spread,) = (metric for metric in app.metric if "error" in metric.label)
+    assert "log of the target" in spread.help
+    assert f"a factor of {np.exp(float(metrics(app)['Residual std. error'])):.3g} " in words(app)
 
 
 def test_a_tiny_coefficient_is_not_shown_as_zero():

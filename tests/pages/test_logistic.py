@@ -31,7 +31,7 @@ def test_the_other_views():
     negative = (smf.ols("y ~ r + t", CANCER).fit().fittedvalues < 0).sum()
     assert f"{negative} negative probabilities" in words(view("line"))
     assert metrics(view("odds"))["McFadden’s R²"] == f"{ORACLE.prsquared:.4f}"
-    assert f"odds of malignant by {np.exp(ORACLE.params['r']):.3g}" in words(view("odds"))
+    assert f"is malignant by {np.exp(ORACLE.params['r']):.3g}" in words(view("odds"))
     assert f"log L = −{-ORACLE.llf:.2f}" in words(view("derivation"))
     assert "of 10 groups" in words(view("calibration"))
 
@@ -60,7 +60,16 @@ def test_separation_is_explained_and_ridge_is_one_click_away(page):
     assert "hours splits the two outcomes" in words(app)
     rerun(widget(app, "button", "Fit with a ridge penalty").click())
     assert "A ridge penalty with λ" in words(app)
+    assert "Leave-one-out finds no best λ" in words(app)
+    assert "chosen by" not in words(app)
+    assert "multiplies" not in words(app)
     assert not app.error
+
+
+def test_the_odds_ratio_of_a_tiny_unit_is_not_shown_as_one():
+    frame = mixed_frame(rows=400).eval("a = 1e5 * a")[["a", "won"]]
+    slope = smf.logit("won ~ a", frame).fit(disp=0).params["a"]
+    assert f" {np.exp(slope):.8f} " in words(open_page("fit", upload=as_csv(frame)))
 
 
 def test_residuals_has_a_logistic_counterpart():

@@ -1,9 +1,11 @@
 """A fit's headline numbers, with its R² on rows that it has not seen."""
 
+import math
+
 from core.analysis.validation import cross_validated_r_squared
 from core.model import Fit
 
-from ..formatting import EXPLANATIONS, headline_numbers
+from ..formatting import explanations, headline_numbers
 from ..memo import derived
 
 
@@ -12,4 +14,6 @@ def headlines(fit: Fit) -> tuple[dict[str, str], dict[str, str]]:
     """The numbers by label, and what each label means."""
     value, method = cross_validated_r_squared(fit.design, getattr(fit, "penalty", None))
     meaning = f"The same measure on rows that the fit has not seen, by {method}."
-    return headline_numbers(fit, value), EXPLANATIONS | {"Cross-validated R²": meaning}
+    if math.isnan(value):
+        meaning += " It is undefined here: with some rows held out, the rest cannot predict them."
+    return headline_numbers(fit, value), explanations(fit) | {"Cross-validated R²": meaning}

@@ -2,9 +2,8 @@
 
 import numpy as np
 import pytest
-import statsmodels.formula.api as smf
 
-from core import Log, fit_linear, fit_logistic
+from core import fit_linear
 from core.analysis.equation import addends
 from core.analysis.interpretation import overall_reading, term_readings
 from core.analysis.slices import groups, picture_for
@@ -28,26 +27,10 @@ def test_the_equation_as_printed_reproduces_the_fit_even_on_years(degree):
     np.testing.assert_allclose(np.polyval(typed[::-1], nile.Year), fit.fitted, atol=0.05)
 
 
-def test_logarithms_and_odds_are_read_as_factors():
-    frame = mixed_frame()
-    doubling = smf.ols("y ~ np.log2(a)", frame).fit().params.iloc[1]
-    factor = np.exp(smf.ols("np.log(y) ~ a", frame).fit().params["a"])
-    odds = np.exp(smf.logit("won ~ a", frame).fit(disp=0).params["a"])
-    for fit, words in [
-        (
-            fit_linear(frame, "y", ["a"], forms={"a": Log()}),
-            f"doubling of a goes with {doubling:.3g} ",
-        ),
-        (fit_linear(frame, "y", ["a"], log_target=True), f"multiplies y by {factor:.4g} "),
-        (fit_logistic(frame, "won", ["a"]), f"multiplies the odds of 1 by {odds:.3g} "),
-    ]:
-        assert words in term_readings(fit)[0]
-
-
 def test_a_coefficient_inside_a_curve_or_an_interaction_is_not_read_as_a_slope():
     assert "curve" in term_readings(fit_linear(mixed_frame(), "y", ["a"], degree=2))[0]
     crossed = fit_linear(mixed_frame(), "y", [*"ag"], interactions=[("a", "g")])
-    assert all("depends on" in sentence for sentence in term_readings(crossed)[:2])
+    assert term_readings(crossed)[0].startswith("a and g are in interactions")
 
 
 @pytest.mark.parametrize(
