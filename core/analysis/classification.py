@@ -6,11 +6,13 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
-from scipy import special, stats
+from scipy import special
 
-from ..arrays import Floats, Mask
+from ..arrays import Floats, Indices, Mask
 from ..design import Design, encode_design, of_full_rank
 from ..fit import LinearFit, fit_least_squares
+from ..model import Fit
+from .chance import count_band
 
 _MOST_CORNERS = 1_000
 
@@ -99,15 +101,47 @@ class Scores:
 def calibration(y: Floats, probabilities: Floats, most_groups: int = 10) -> pd.DataFrame:
     """Rows grouped by probability: how many, the mean predicted, and the share observed.
 
-    `lower` and `upper` hold 95% of the shares that right probabilities would give.
+    `lower` and `upper` hold 95% of the shares that right probabilities would give, on rows that
+    had no part in the fit.
     """
-    n_groups = int(np.clip(len(y) // 10, 2, most_groups))
+    return _grouped(y, probabilities, _like_groups(probabilities, most_groups), 0.0)
+
+
+def fitted_calibration(fit: Fit, most_groups: int = 10) -> pd.DataFrame:
+    """As `calibration`, on a fit's own rows, whose shares it has already moved to match."""
+    probabilities = fit.fitted.to_numpy()
+    groups, weights = _like_groups(probabilities, most_groups), probabilities * (1 - probabilities)
+    taken: Floats | float = 0.0
+    if np.isfinite(fit.covariance_factor).all():  # a penalised fit has none
+        sums = [np.bincount(groups, weights * column) for column in fit.design.matrix.T]
+        taken = np.sum((np.transpose(sums) @ fit.covariance_factor) ** 2, axis=1)
+    return _grouped(fit.design.y, probabilities, groups, taken)
+
+
+def is_saturated(fit: Fit) -> bool:
+    """With a free coefficient for each kind of row, as for one category, calibration is certain."""
+    if not np.isfinite(fit.covariance_factor).all():
+        return False
+    return fit.fitted.round(12).nunique() <= fit.design.n_terms
+
+
+def _like_groups(probabilities: Floats, most: int) -> Indices:
+    n_groups = int(np.clip(len(probabilities) // 10, 2, most))
     cuts = np.unique(np.quantile(probabilities, np.linspace(0, 1, n_groups + 1)[1:-1]))
-    rows = pd.DataFrame({"predicted": probabilities, "observed": y})
-    grouped = rows.groupby(np.searchsorted(cuts, probabilities))
-    table = grouped.mean().assign(rows=grouped.size()).reset_index(drop=True)
-    counts = stats.binom.ppf([[0.025], [0.975]], table["rows"], table["predicted"])
-    return table.assign(lower=counts[0] / table["rows"], upper=counts[1] / table["rows"])
+    return pd.factorize(np.searchsorted(cuts, probabilities), sort=True)[0]
+
+
+def _grouped(
+    y: Floats, probabilities: Floats, groups: Indices, taken: Floats | float
+) -> pd.DataFrame:
+    """`taken` is the variance of each group's count that fitting has used up."""
+    rows = np.bincount(groups)
+    predicted = np.bincount(groups, probabilities) / rows
+    variances = np.bincount(groups, probabilities * (1 - probabilities)) - taken
+    kept = variances / np.maximum(rows * predicted * (1 - predicted), 1e-300)
+    lower, upper = count_band(rows, predicted, kept) / rows
+    shares = {"predicted": predicted, "observed": np.bincount(groups, y) / rows}
+    return pd.DataFrame(shares | {"rows": rows, "lower": lower, "upper": upper})
 
 
 def straight_line_fit(design: Design) -> LinearFit:

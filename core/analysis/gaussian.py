@@ -7,10 +7,10 @@ import pandas as pd
 from scipy import special, stats
 
 from ..arrays import Floats
+from ..fit import LinearFit
 from ..model import Fit
+from .chance import Projection, bar_band, quantile_band
 from .slices import MOST_POINTS
-
-_TAILS = np.array([[0.025], [0.975]])
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,17 +30,25 @@ def fitted_sigma(fit: Fit) -> float:
     return float(np.sqrt(fit.summary.rss / fit.design.n_rows))
 
 
+def projection_of(fit: Fit) -> Projection:
+    """A penalty has no exact one, so such a fit is taken to remove only the mean, if that."""
+    if isinstance(fit, LinearFit):
+        return Projection.of(fit.design)
+    return Projection.onto(np.ones((fit.design.n_rows, int(fit.design.spec.intercept))))
+
+
 def usual_bins(n_rows: int) -> int:
     return int(np.clip(round(2 * n_rows ** (1 / 3) + 2), 5, 60))
 
 
-def histogram(values: Floats, sigma: float, bins: int) -> Histogram:
-    """`values` under the density of N(0, σ²)."""
+def histogram(
+    values: Floats, sigma: float, bins: int, projection: Projection | None = None
+) -> Histogram:
+    """Under N(0, σ²): residuals, with their projection and √(RSS/m), or errors with the true σ."""
     reach = max(3 * sigma, float(np.abs(values).max()))
     counts, edges = np.histogram(values, bins, range=(-reach, reach))
     per_count = 1 / (len(values) * (edges[1] - edges[0]))
-    chances = np.diff(special.ndtr(edges / sigma))
-    lower, upper = stats.binom.ppf(_TAILS, len(values), chances) * per_count
+    lower, upper = bar_band(edges / sigma, len(values), projection) * per_count
     # An outlier stretches the axis; the bell still needs its own share of the points.
     x = np.union1d(np.linspace(-reach, reach, 41), np.linspace(-3, 3, 121) * sigma)
     return Histogram(edges, counts * per_count, lower, upper, x, stats.norm.pdf(x, scale=sigma))
@@ -54,16 +62,18 @@ def densities(values: Floats, bins: int) -> tuple[Floats, Floats]:
     return centre + edges, heights
 
 
-def quantile_table(standardised: pd.Series) -> pd.DataFrame:
-    """A Q-Q plot: theoretical, observed and a 95% band. A long one is thinned between its tails."""
+def quantile_table(standardised: pd.Series, projection: Projection | None = None) -> pd.DataFrame:
+    """A Q-Q plot: theoretical, observed and a 95% band. A long one is thinned between its tails.
+
+    With no projection, the values are taken as standardised by their own mean and spread.
+    """
     ordered = standardised.dropna().sort_values()
     m = len(ordered)
     ranks = np.arange(1, m + 1)
     if m > MOST_POINTS:
         even = np.linspace(1, m, MOST_POINTS // 5).astype(int)
         ranks = np.unique(np.concatenate([ranks[:200], even, ranks[-200:]]))
-    # The k-th of m sorted uniform values follows Beta(k, m + 1 − k).
-    lower, upper = special.ndtri(special.betaincinv(ranks, m + 1 - ranks, _TAILS))
+    lower, upper = quantile_band(projection or Projection.onto(np.ones((m, 1))), ranks)
     offset = 3 / 8 if m <= 10 else 1 / 2
     theoretical = special.ndtri((ranks - offset) / (m + 1 - 2 * offset))
     observed = ordered.iloc[ranks - 1]

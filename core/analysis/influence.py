@@ -1,13 +1,14 @@
 """Row by row and term by term: what the fit leans on."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
-from ..design import Design, named_rows
+from ..design import Design, encode_design, named_rows, of_full_rank
 from ..fit import LinearFit
 from ..model import Fit
-from ..solvers.least_squares import original_factor
 from ..wording import listing, number
 
 INFLUENTIAL = 0.5  # a Cook's distance past which one row moves the whole fit visibly
@@ -55,14 +56,6 @@ def cooks_contour(
     return leverage, np.sqrt(distance * n_terms * (1 - leverage) / leverage)
 
 
-def variance_inflation(design: Design) -> pd.Series:
-    """1 / (1 − R²) of each term on the others; uncentred when there is no intercept."""
-    first = int(design.spec.intercept)
-    spreads = np.hypot.reduce(original_factor(design)[first:], axis=0, initial=0.0)
-    errors = np.hypot.reduce(design.conversion.matrix @ design.r_inverse, axis=1, initial=0.0)
-    return pd.Series((spreads * errors)[first:] ** 2, index=design.labels[first:])
-
-
 def influence_reading(rows: pd.DataFrame) -> str:
     flagged = influential_rows(rows)
     if flagged.empty:
@@ -78,18 +71,59 @@ def influence_reading(rows: pd.DataFrame) -> str:
     )
 
 
+def variance_inflation(design: Design) -> pd.Series:
+    """Fox and Monette's generalised factor for each term; 1 / (1 − R²) for one of one column.
+
+    A category or a curve is one term, however many columns it has. Interactions are of centred
+    columns, so that no factor depends on a baseline or on where a feature's zero lies.
+    """
+    design = _with_its_constant(design)
+    r, terms = design.r[int(design.spec.intercept) :], _terms(design)
+    # det(XᵀX) over a term's columns, times det((XᵀX)⁻¹) over the same.
+    logs = [_log_det(r[:, at]) + _log_det(design.r_inverse[at].T) for _, at in terms]
+    with np.errstate(over="ignore"):
+        return pd.Series(np.exp(logs), index=[name for name, _ in terms])
+
+
+def inflation_table(design: Design, factors: pd.Series) -> pd.DataFrame:
+    """`each` is the factor per coefficient, by which terms of unlike sizes can be compared."""
+    sizes = np.array([len(at) for _, at in _terms(_with_its_constant(design))])
+    return pd.DataFrame({"factor": factors, "coefficients": sizes, "each": factors ** (1 / sizes)})
+
+
 def inflation_reading(design: Design, factors: pd.Series) -> str:
-    inflated = factors[factors > _INFLATED].sort_values(ascending=False)
+    table = inflation_table(design, factors).sort_values("each", ascending=False)
+    inflated, largest = table.index[table["each"] > _INFLATED], table["each"].iloc[0]
     if inflated.empty:
+        each = " per coefficient" if table["coefficients"].max() > 1 else ""
         return (
-            f"No term nearly repeats the others: the largest factor is {number(factors.max(), 3)}, "
-            f"and above {_INFLATED} would count."
+            f"No term nearly repeats the others: the largest factor{each} is "
+            f"{number(largest, 3)}, and above {_INFLATED} would count."
         )
-    has_products = any(len(product) > 1 for product in design.encoding.products)
     return (
-        f"{listing(inflated.index)} can nearly be worked out from the other terms, which widens "
-        f"standard errors by up to {number(np.sqrt(inflated.iloc[0]), 2)} times. Single "
-        "coefficients are shaky; the fitted values are not harmed."
-        + " Powers and interactions do this by their nature."
-        * has_products
+        f"{listing(inflated)} can nearly be worked out from the other terms, which makes standard "
+        f"errors up to {number(np.sqrt(largest), 2)} times as large. Single coefficients are "
+        "shaky; the fitted values are not harmed."
     )
+
+
+def _with_its_constant(design: Design) -> Design:
+    """A category that stands in for the intercept gives the same model as an intercept does."""
+    if all(feature.first_level for feature in design.encoding.features):
+        return design
+    spec = replace(design.spec, intercept=True)
+    return of_full_rank(encode_design(replace(design.observations, spec=spec)))
+
+
+def _terms(design: Design) -> list[tuple[str, list[int]]]:
+    """The name and the columns of each feature and each interaction."""
+    columns: dict[tuple[str, ...], list[int]] = {}
+    for at, product in enumerate(design.encoding.products):
+        if names := tuple(str(each.name) for each in design.encoding.variables(product)):
+            columns.setdefault(names, []).append(at)
+    return [(" × ".join(names), at) for names, at in columns.items()]
+
+
+def _log_det(columns: Floats) -> float:
+    """Of AᵀA, without forming it."""
+    return 2 * float(np.log(np.abs(np.diag(np.linalg.qr(columns, mode="r")))).sum())

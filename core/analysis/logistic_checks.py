@@ -6,7 +6,7 @@ from scipy import special
 from ..logistic import LogisticFit
 from ..wording import listing
 from .assumptions import LEVEL, Verdict
-from .classification import calibration
+from .classification import calibration, is_saturated
 
 _FEWEST_PER_CLASS = 15
 
@@ -36,6 +36,9 @@ def logistic_verdict(verdicts: list[Verdict]) -> str:
 def _calibration(topic: str, fit: LogisticFit) -> Verdict:
     """Hosmer and Lemeshow: observed against expected counts, in groups of like probability."""
     groups = calibration(fit.design.y, fit.fitted.to_numpy())
+    if is_saturated(fit):
+        why = "The model matches the share in every group, whatever the data."
+        return Verdict(topic, "unknown", "Does not apply", why)
     if len(groups) < 3:
         return Verdict(topic, "unknown", "Does not apply", "The fit gives too few probabilities.")
     variances = (groups["predicted"] * (1 - groups["predicted"])).clip(lower=1e-300)

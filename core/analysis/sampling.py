@@ -11,6 +11,7 @@ from scipy import stats
 
 from ..arrays import Floats, Mask
 from ..errors import InputError
+from .chance import Projection
 from .inference import critical_value
 from .lines import fit_lines
 
@@ -115,6 +116,10 @@ class Experiment:
     @property
     def x(self) -> Floats:
         return np.linspace(0, WIDTH, self.rows)
+
+    @property
+    def projection(self) -> Projection:
+        return Projection.onto(np.vander(self.x, 2))
 
     def truth(self, x: Floats) -> Floats:
         """The mean of y. Any bend is symmetric, so the average slope stays SLOPE."""

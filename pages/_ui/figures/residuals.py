@@ -5,6 +5,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from core.analysis.assumptions import local_means
+from core.analysis.chance import Projection
 from core.analysis.gaussian import Histogram, quantile_table
 from core.analysis.influence import INFLUENTIAL, cooks_contour, influential_rows
 from core.analysis.slices import sample_rows
@@ -38,8 +39,10 @@ def histogram_figure(
     return figure.add_trace(marks.line(histogram.curve_x, histogram.curve_y, name, EXACT))
 
 
-def quantile_figure(standardised: pd.Series, height: int = HEIGHT) -> go.Figure:
-    table = quantile_table(standardised)
+def quantile_figure(
+    standardised: pd.Series, projection: Projection, height: int = HEIGHT
+) -> go.Figure:
+    table = quantile_table(standardised, projection)
     x = table["theoretical"]
     figure = new_figure("Gaussian quantile", "Standardised residual", height)
     figure.add_trace(
@@ -52,9 +55,11 @@ def quantile_figure(standardised: pd.Series, height: int = HEIGHT) -> go.Figure:
     return figure
 
 
-def fitted_figure(fitted: pd.Series, residuals: pd.Series, height: int = HEIGHT) -> go.Figure:
+def fitted_figure(
+    fitted: pd.Series, residuals: pd.Series, what: str, height: int = HEIGHT
+) -> go.Figure:
     rows = sample_rows(len(fitted))
-    figure = new_figure("Fitted value", "Residual", height)
+    figure = new_figure(f"Fitted {what}", "Residual", height)
     marks.add_level(figure)
     figure.add_trace(
         marks.points(fitted.iloc[rows], residuals.iloc[rows], fitted.index[rows], color=RESIDUAL)

@@ -52,7 +52,9 @@ def errors_figure(simulation: Simulation, bins: int) -> go.Figure:
 
 
 def residual_quantiles_figure(simulation: Simulation) -> go.Figure:
-    figure = quantile_figure(simulation.first["standardised"], HEIGHT)
+    figure = quantile_figure(
+        simulation.first["standardised"], simulation.experiment.projection, HEIGHT
+    )
     return figure.update_yaxes(title_text="Std. residual")
 
 

@@ -6,11 +6,17 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from core.analysis.classification import Confusion, Scores, calibration
+from core.analysis.classification import (
+    Confusion,
+    Scores,
+    calibration,
+    fitted_calibration,
+    is_saturated,
+)
 from core.analysis.splits import usual_split
 from core.analysis.validation import held_out_predictions
 from core.model import Fit
-from core.wording import counted, decimals
+from core.wording import counted, decimals, percentage
 
 from .. import choices, show, widgets
 from ..figures import classification as figures
@@ -50,9 +56,9 @@ def decisions(fit: Fit) -> None:
         show.table(rate_rows(scores, threshold))
     show.sentence(decision_reading(confusion, classes[1], threshold))
     show.caption(
-        f"Precision is the share of those called {classes[1]} that are; recall is the share of "
-        f"those that are {classes[1]} that get called so. AUC, the area under the ROC curve, is "
-        f"the chance that such a row outscores one of the others. {scores.note}"
+        f"Precision is the share of rows called “{classes[1]}” that really are; recall is the "
+        f"share of real “{classes[1]}” rows that get called so. AUC, the area under the ROC curve, "
+        f"is the chance that such a row outscores one of the others. {scores.note}"
     )
 
 
@@ -61,10 +67,12 @@ def calibration_view(fit: Fit) -> None:
     show.chart(figures.calibration_figure(*scores.calibrations, height=400), "calibration")
     groups = scores.calibrations[0]
     outside = int((~groups["observed"].between(groups["lower"], groups["upper"])).sum())
+    finding = f"Here {len(groups) - outside} of {counted(len(groups), 'group')} fall within chance."
+    if is_saturated(fit):
+        finding = "This model matches every group whatever the data, so that is no test of it."
     show.sentence(
         "Rows are grouped by their predicted probability. If the probabilities are right, each "
-        "group’s observed share lies near the diagonal: here "
-        f"{len(groups) - outside} of {counted(len(groups), 'group')} fall within chance."
+        f"group’s observed share lies near the diagonal. {finding}"
     )
     show.caption(scores.note)
 
@@ -90,9 +98,9 @@ def rate_rows(scores: Judged, threshold: float) -> pd.DataFrame:
 
 def decision_reading(confusion: Confusion, positive: str, threshold: float) -> str:
     return (
-        f"Calling a row {positive} when its probability is above {threshold:g} is right "
-        f"{confusion.accuracy:.1%} of the time. Always guessing the common class would be right "
-        f"{confusion.common_class_accuracy:.1%} of the time."
+        f"Calling a row “{positive}” when its probability is above {threshold:g} is right "
+        f"{percentage(confusion.accuracy)} of the time. Always guessing the common class would be "
+        f"right {percentage(confusion.common_class_accuracy)} of the time."
     )
 
 
@@ -106,7 +114,7 @@ def judged(fit: Fit) -> Judged:
     y, predicted = design.y[held.is_predicted], held.predictions.to_numpy()[held.is_predicted]
     if held.separated_folds or len(np.unique(y)) < 2:
         note = " ".join(held.notes) or "Too few rows of one class to hold any out."
-        return Judged(training, None, (calibration(design.y, fitted), None), note)
+        return Judged(training, None, (fitted_calibration(fit), None), note)
     note = " ".join([f"Held-out figures are by {split.name(design.n_rows)}.", *held.notes])
-    calibrations = calibration(design.y, fitted), calibration(y, predicted)
+    calibrations = fitted_calibration(fit), calibration(y, predicted)
     return Judged(training, Scores.of(y, predicted), calibrations, note)

@@ -1,17 +1,16 @@
 """The sections of the Residuals page."""
 
-from functools import partial
-
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core.analysis.assumptions import Verdict, check_assumptions, overall_verdict
-from core.analysis.classification import calibration
-from core.analysis.gaussian import fitted_sigma, histogram, usual_bins
+from core.analysis.classification import fitted_calibration
+from core.analysis.gaussian import fitted_sigma, histogram, projection_of, usual_bins
 from core.analysis.influence import (
     inflation_reading,
+    inflation_table,
     influence_reading,
     influential_rows,
     row_table,
@@ -40,6 +39,11 @@ TITLES = {
     "calibration": "Calibration",
     "fitted": "Residuals against fitted",
     "leverage": "Leverage and influence",
+}
+_INFLATION_HEADINGS = {
+    "factor": "Variance inflation factor",
+    "coefficients": "Coefficients",
+    "each": "Per coefficient",
 }
 _CARDS = {
     "passes": (st.success, ":material/check_circle:"),
@@ -87,7 +91,14 @@ def inflation(design: Design) -> None:
         st.subheader("Variance inflation", anchor=False)
         show.sentence(inflation_reading(design, factors))
         with st.expander("Factor for each term"):
-            show.table(factors.rename_axis("Term").to_frame("Variance inflation factor"))
+            table = inflation_table(design, factors).rename_axis("Term")
+            if table["coefficients"].max() == 1:
+                table = table[["factor"]]
+            show.table(table.rename(columns=_INFLATION_HEADINGS))
+            show.caption(
+                "How many times larger the variance of a coefficient is than if its term were "
+                "unrelated to the others. A category or a curve has one generalised factor (GVIF)."
+            )
 
 
 @derived()
@@ -115,18 +126,18 @@ def influence_of(fit: Fit) -> tuple[str, pd.DataFrame]:
 @derived()
 def plots_of(fit: Fit) -> dict[str, go.Figure]:
     """Those of TITLES that this fit has. An exact fit's residuals are all zero."""
+    what = "log of the target" if fit.design.spec.log_target else "value"
     if fit.design.is_exact and isinstance(fit, LinearFit):
-        return {"fitted": figures.fitted_figure(fit.fitted, fit.residuals.abs() * 0)}
+        return {"fitted": figures.fitted_figure(fit.fitted, fit.residuals.abs() * 0, what)}
     plots = {}
     if fit.design.observations.classes:
-        groups = partial(calibration, fit.design.y, fit.fitted.to_numpy())
-        plots["binned"] = binned_residual_figure(groups(most_groups=30), figures.HEIGHT)
-        plots["calibration"] = calibration_figure(groups(), height=figures.HEIGHT)
+        plots["binned"] = binned_residual_figure(fitted_calibration(fit, 30), figures.HEIGHT)
+        plots["calibration"] = calibration_figure(fitted_calibration(fit), height=figures.HEIGHT)
     else:
         is_plain = isinstance(fit, LinearFit)
         scaled = rows_of(fit)["standardised"] if is_plain else fit.residuals / fitted_sigma(fit)
-        plots["quantiles"] = figures.quantile_figure(scaled)
-    plots["fitted"] = figures.fitted_figure(fit.fitted, fit.residuals)
+        plots["quantiles"] = figures.quantile_figure(scaled, projection_of(fit))
+    plots["fitted"] = figures.fitted_figure(fit.fitted, fit.residuals, what)
     if isinstance(fit, LinearFit | LogisticFit):
         plots["leverage"] = figures.leverage_figure(rows_of(fit), fit.design.n_terms)
     return plots
@@ -135,7 +146,8 @@ def plots_of(fit: Fit) -> dict[str, go.Figure]:
 @derived()
 def histogram_of(fit: Fit, bins: int) -> go.Figure:
     sigma = fitted_sigma(fit)
-    return figures.histogram_figure(histogram(fit.residuals.to_numpy(), sigma, bins), sigma)
+    bars = histogram(fit.residuals.to_numpy(), sigma, bins, projection_of(fit))
+    return figures.histogram_figure(bars, sigma)
 
 
 def _plot(place: DeltaGenerator, plots: dict[str, go.Figure], name: str) -> None:

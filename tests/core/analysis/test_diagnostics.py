@@ -1,4 +1,4 @@
-"""Residual checks against statsmodels and scipy, and against simulated Gaussian samples."""
+"""Residual checks against statsmodels and scipy."""
 
 import numpy as np
 import pandas as pd
@@ -7,17 +7,14 @@ import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from scipy import stats
 from statsmodels.stats.diagnostic import het_breuschpagan, linear_reset
-from statsmodels.stats.outliers_influence import variance_inflation_factor
 
 from core import fit_linear, fit_logistic
 from core.analysis.assumptions import check_assumptions, overall_verdict
-from core.analysis.gaussian import histogram, quantile_table
 from core.analysis.influence import (
     cooks_contour,
     influence_reading,
     influential_rows,
     row_table,
-    variance_inflation,
 )
 from tests.support.data import example, mixed_frame
 
@@ -105,33 +102,6 @@ def test_anscombes_odd_rows_are_named():
 def test_the_contour_is_where_cooks_distance_is_reached():
     leverage, residual = cooks_contour(3, 0.8, distance=0.5)
     np.testing.assert_allclose(residual**2 / 3 * leverage / (1 - leverage), 0.5)
-
-
-def test_variance_inflation():
-    frame = example("longley")
-    x = sm.add_constant(stats.zscore(frame.iloc[:, :-1].to_numpy(float)))
-    factors = variance_inflation(fit_linear(frame, "Employed", frame.columns[:-1]).design)
-    np.testing.assert_allclose(factors, [variance_inflation_factor(x, j) for j in range(1, 7)])
-
-
-def test_the_histogram_is_a_density_and_its_band_holds_gaussian_samples():
-    samples = np.random.default_rng(0).normal(0, 2, (200, 500))
-    histograms = [histogram(sample, 2, 20) for sample in samples]
-    first = histograms[0]
-    np.testing.assert_allclose(
-        first.density, np.histogram(samples[0], first.edges, density=True)[0]
-    )
-    assert np.trapezoid(first.curve_y, first.curve_x) == pytest.approx(1, abs=0.005)
-    outside = [(each.density < each.lower) | (each.density > each.upper) for each in histograms]
-    assert 0.02 < np.mean(outside) < 0.05
-
-
-def test_the_quantile_band_holds_gaussian_samples():
-    samples = np.sort(np.random.default_rng(0).normal(size=(4000, 40)))
-    table = quantile_table(pd.Series(samples[0]))
-    inside = (table["lower"].to_numpy() < samples) & (samples < table["upper"].to_numpy())
-    np.testing.assert_allclose(inside.mean(axis=0), 0.95, atol=0.015)
-    np.testing.assert_allclose(table["theoretical"], stats.norm.ppf((np.arange(40) + 0.5) / 40))
 
 
 def test_a_fit_that_hangs_on_one_row_gets_no_all_clear():

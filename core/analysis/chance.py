@@ -1,0 +1,134 @@
+"""Where chance alone puts a count or a sorted residual 95% of the time, if the model is right.
+
+A fit uses up some of the chance: its residuals are centred and scaled by their own sample, so they
+keep far closer to the bell than the errors do. Few rows are simulated through the model's own
+columns. For many, the bands of independent values are narrowed by the variance that the fit takes.
+"""
+
+import math
+from bisect import bisect_left
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from typing import Self
+
+import numpy as np
+from scipy import special, stats
+
+from ..arrays import Floats, Indices
+from ..design import Design
+
+_TAIL = 0.025
+_SAMPLES = 1_999  # a 2,000th falls below the 50th of them exactly 2.5% of the time
+_SIMULATED_ROWS, _SIMULATED_ROWS_PER_TERM = 400, 8
+
+Distribution = Callable[[int], float]  # the chance of a count of at most this
+
+
+@dataclass(frozen=True, eq=False)
+class Projection:
+    """What least squares takes out of the errors: H = QQᵀ, where Q = matrix · r_inverse."""
+
+    matrix: Floats
+    r_inverse: Floats
+    leverages: Floats
+
+    @classmethod
+    def of(cls, design: Design) -> Self:
+        return cls(design.matrix, design.r_inverse, design.leverages)
+
+    @classmethod
+    def onto(cls, columns: Floats) -> Self:
+        basis = np.linalg.qr(columns).Q
+        return cls(basis, np.eye(basis.shape[1]), np.sum(basis**2, axis=1))
+
+    @property
+    def is_simulated(self) -> bool:
+        m, p = self.matrix.shape
+        return m <= max(_SIMULATED_ROWS, _SIMULATED_ROWS_PER_TERM * p)
+
+    @cached_property
+    def centring(self) -> float:
+        """The share of the errors' mean that the fit takes: all of it, given an intercept."""
+        return float(np.sum((self.matrix.sum(axis=0) @ self.r_inverse) ** 2)) / len(self.matrix)
+
+    def simulate(self) -> Floats:
+        """The residuals of many Gaussian samples, a row for each, in units of its own √(RSS/m)."""
+        basis = self.matrix @ self.r_inverse
+        # A seed that no page draws its data from, so that no sample is judged against itself.
+        residuals = np.random.default_rng([95, 1]).standard_normal((_SAMPLES, len(basis)))
+        residuals -= residuals @ basis @ basis.T
+        return residuals / np.sqrt(np.mean(residuals**2, axis=1, keepdims=True))
+
+
+def quantile_band(projection: Projection, ranks: Indices) -> Floats:
+    """Lower and upper limits of the standardised residuals of these ranks, counted from 1."""
+    (rows, terms), free = projection.matrix.shape, projection.leverages < 1
+    if projection.is_simulated:
+        spreads = np.sqrt((1 - projection.leverages[free]) * rows / (rows - terms))
+        ordered = np.sort(projection.simulate()[:, free] / spreads, axis=1)[:, ranks - 1]
+        return np.quantile(ordered, [_TAIL, 1 - _TAIL], axis=0, method="weibull")
+    # The k-th of m sorted uniform values follows Beta(k, m + 1 − k).
+    m, levels = free.sum(), np.array([[_TAIL], [0.5], [1 - _TAIL]])
+    lower, z, upper = special.ndtri(special.betaincinv(ranks, m + 1 - ranks, levels))
+    density = stats.norm.pdf(z)
+    kept = _variance_kept(special.ndtr(z), density, z * density, projection.centring)
+    return z + np.sqrt(kept) * (np.array([lower, upper]) - z)
+
+
+def bar_band(edges: Floats, n_rows: int, projection: Projection | None) -> Floats:
+    """Lower and upper counts between edges in units of σ: of residuals, or else of true errors."""
+    if projection is None:
+        return count_band(n_rows, np.diff(special.ndtr(edges)))
+    if projection.is_simulated:
+        below = np.array([np.searchsorted(row, edges) for row in np.sort(projection.simulate())])
+        return np.transpose([_limits(_observed(bar), n_rows) for bar in np.diff(below).T])
+    # Rows of high leverage have narrower bells. Those of like leverage are taken together.
+    variances, counts = np.unique((1 - projection.leverages).round(2), return_counts=True)
+    shares = counts / n_rows
+    spreads = np.sqrt(np.maximum(variances / (shares @ variances), 1e-12))
+    chances = shares @ np.diff(special.ndtr(edges / spreads[:, None]))
+    density = stats.norm.pdf(edges)
+    sensitivities = np.diff(density), np.diff(edges * density)
+    return count_band(n_rows, chances, _variance_kept(chances, *sensitivities, projection.centring))
+
+
+def count_band(trials: Indices | int, chances: Floats, kept: Floats | float = 1.0) -> Floats:
+    """Lower and upper limits of binomial counts that keep only this share of their variance."""
+    counts = zip(*np.broadcast_arrays(trials, chances, kept), strict=True)
+    return np.transpose([_limits(_narrowed(n, chance, share), n) for n, chance, share in counts])
+
+
+def _variance_kept(chances: Floats, by_mean: Floats, by_scale: Floats, centring: float) -> Floats:
+    """Of a count's variance, once μ and σ are estimated. Its chance moves with each as given."""
+    taken = centring * by_mean**2 + by_scale**2 / 2
+    return np.clip(1 - taken / np.maximum(chances * (1 - chances), 1e-300), 0, 1)
+
+
+def _observed(counts: Indices) -> Distribution:
+    return lambda count: float(np.mean(counts <= count))
+
+
+def _narrowed(trials: int, chance: float, kept: float) -> Distribution:
+    """The binomial distribution, made continuous and drawn in towards its mean."""
+    mean, narrowing = trials * chance, math.sqrt(max(kept, 1e-12))
+
+    def at_most(count: int) -> float:
+        widened = mean + (count + 0.5 - mean) / narrowing - 0.5
+        if count < 0 or widened <= -1:
+            return 0.0
+        if max(count, widened) >= trials:
+            return 1.0
+        return float(special.betaincc(widened + 1, trials - widened, chance))
+
+    return at_most
+
+
+def _limits(at_most: Distribution, most: int) -> tuple[int, int]:
+    """Counts are whole, so no limits hold exactly 95%: take those that come nearest."""
+    low, high = (bisect_left(range(most), level, key=at_most) for level in (_TAIL, 1 - _TAIL))
+    return min(
+        product([low, low + 1], [high, high - 1]),
+        key=lambda ends: abs(at_most(ends[1]) - at_most(ends[0] - 1) - (1 - 2 * _TAIL)),
+    )
