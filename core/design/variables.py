@@ -7,6 +7,7 @@ import pandas as pd
 
 from ..arrays import Floats
 from ..errors import InputError
+from ..spelling import level_key
 from ..wording import listing, number
 from .spec import level_name
 
@@ -68,13 +69,15 @@ class Variable:
     def codes(self, column: pd.Series) -> Floats:
         """Each row's position among the levels: NaN if it is missing, and −1 if it is not one.
 
-        As in reading a file, case and spaces alone do not make another category.
+        Another spelling counts as the reader counts it, unless it would suit two levels.
         """
         codes, found = pd.factorize(column)
         exact = {level: at for at, level in enumerate(self.levels or ())}
-        loose = {_plain(level): at for level, at in exact.items()}
+        loose: dict[str, int] = {}
+        for key, at in zip(map(level_key, exact), exact.values(), strict=True):
+            loose[key] = -1 if key in loose else at
         positions = [
-            exact.get(name, loose.get(_plain(name), -1)) for name in map(level_name, found)
+            exact.get(name, loose.get(level_key(name), -1)) for name in map(level_name, found)
         ]
         return np.array([*positions, np.nan])[codes]
 
@@ -87,10 +90,6 @@ class Variable:
                 f"It knows {listing(self.levels or ())}."
             )
         return codes
-
-
-def _plain(name: str) -> str:
-    return " ".join(name.casefold().split())
 
 
 def learn_variable(name: str, column: pd.Series) -> Variable:

@@ -9,8 +9,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ..spelling import level_key
 from ..wording import counted, listing
-from .cells import MISSING_LABELS, STORED_NUMBER, is_error_code, narrow, quoted, tidy
+from .cells import MISSING_LABELS, STORED_NUMBER, is_error_code, quoted, tidy
 from .grid import distinct
 from .numerals import read_numeral
 
@@ -37,13 +38,6 @@ def as_text(cells: pa.ChunkedArray) -> pd.Series:
     cells = pc.utf8_trim(pc.utf8_trim_whitespace(cells), STORED_NUMBER)
     missing = pc.is_in(cells, pa.array(sorted(MISSING_LABELS)))
     return pd.Series(pd.array(pc.if_else(missing, None, cells), dtype="str"))
-
-
-def level_key(label: str) -> str:
-    """Equal for spellings that differ only by capitals, spaces or a full stop at the end."""
-    key = narrow(label).casefold()
-    key = key.removesuffix(".") if key[-2:-1].isalpha() else key
-    return re.sub(r"(?<!\d) | (?!\d)", "", key)
 
 
 def in_order(levels: Iterable[str]) -> list[str]:

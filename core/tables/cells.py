@@ -1,13 +1,13 @@
-"""One cell's text: tidying it, and telling whether it stands for a missing value."""
+"""One cell's text: whether it stands for a missing value, and how it is quoted."""
 
 import re
-import unicodedata
+
+from ..spelling import narrow, tidy
 
 # Ends the text of a number that a workbook stored as a number, so that no decimal mark applies.
+# It is invisible, so `tidy` removes it.
 STORED_NUMBER = "\u2060"
 
-_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if chr(code) != "，"}
-_INVISIBLE = dict.fromkeys(map(ord, "\0\x1a\u200b\u200e\u200f\ufeff" + STORED_NUMBER))
 _ERROR_CODE = re.compile(r"#(N/A|NV|N/D|[¡¿]?[A-Z][A-Z/0_]+[!?]|GETTING_DATA|#{2,})|Err:\d{3}")
 
 # These never name a category. NA may: see categories.py.
@@ -27,18 +27,6 @@ _EXCUSES = re.compile(
     r"|dead|died|closed|cancell?ed|withdr[ae]wn?|refused|skipped|pending|void|invalid|tb[acd]"
     r"|dn[fs]|(not|no|did not) .+"
 )
-
-
-def tidy(text: str) -> str:
-    """Single spaces, none at the ends, nothing invisible, and accents joined to their letters."""
-    if not (text.isascii() and text.isprintable()):
-        text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
-    return " ".join(text.split())
-
-
-def narrow(text: str) -> str:
-    """Tidy, with the full-width digits and letters of East Asian keyboards made ordinary."""
-    return tidy(text if text.isascii() else text.translate(_FULL_WIDTH))
 
 
 def is_error_code(text: str) -> bool:
