@@ -23,6 +23,7 @@ ABOVE_TABLE = "it is above the table"
 @dataclass(frozen=True)
 class Layout:
     names: list[str]
+    headings: list[str]  # as the file has them: perhaps untidy, empty or repeated
     body: Grid
     header_line: int
     set_aside: list[SetAside]
@@ -42,9 +43,11 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
     reasons = {row: why for row, why in reasons.items() if grid.lines[row] not in options.keep_rows}
     body = grid.without([*reasons, *([] if header is None else [header])])
     notes = _header_notes(grid, header, start) + _short_row_notes(body, extent(written))
-    names, body, column_notes = _name_columns(written, body, header is not None)
+    given, body = _without_empty_columns(written, body)
+    names, column_notes = _name_columns(given, body, header is not None)
     return Layout(
         names,
+        names if header is None else _untidied(given, grid.row(header)),
         body,
         0 if header is None else int(grid.lines[header]),
         [SetAside(int(grid.lines[row]), grid.text(row), why) for row, why in reasons.items()],
@@ -119,15 +122,22 @@ def _first_cells_are_labels(rows: list[list[str]], reach: int, separator: str | 
     return not (separator == "," and split_number) and any(map(str.isalpha, "".join(labels)))
 
 
-def _name_columns(
-    written: list[str], body: Grid, headed: bool
-) -> tuple[list[str], Grid, list[str]]:
-    """Drop the columns with neither name nor values, and give the rest unique names."""
+def _without_empty_columns(written: list[str], body: Grid) -> tuple[list[str], Grid]:
+    """Drop the columns with neither name nor values."""
     written = (written + [""] * len(body.columns))[: len(body.columns)]
     kept = [at for at, name in enumerate(written) if name or not _is_empty(body, at)]
-    given = [written[at] for at in kept]
-    stand_ins = [f"Column {place}" for place in range(1, len(kept) + 1)]
-    if headed and len(kept) > 1 and _all_differ(body, kept[0], given[0]):
+    return [written[at] for at in kept], replace(body, cells=body.cells.select(kept))
+
+
+def _untidied(names: list[str], header: list[str]) -> list[str]:
+    cells = {tidy(cell): cell for cell in header}
+    return [cells.get(name, name) for name in names]
+
+
+def _name_columns(given: list[str], body: Grid, headed: bool) -> tuple[list[str], list[str]]:
+    """Unique names, and notes on those that had to be made up."""
+    stand_ins = [f"Column {place}" for place in range(1, len(given) + 1)]
+    if headed and len(given) > 1 and _all_differ(body, 0, given[0]):
         stand_ins[0] = ROW_LABELS
     names = unique_names(name or stand_in for name, stand_in in zip(given, stand_ins, strict=True))
     notes = []
@@ -144,7 +154,7 @@ def _name_columns(
                 f"{count} columns share the name {shared}; {'both' if count == 2 else 'all'} "
                 f"were kept, as {listing(copies)}."
             )
-    return names, replace(body, cells=body.cells.select(kept)), notes
+    return names, notes
 
 
 def _is_empty(body: Grid, column: int) -> bool:

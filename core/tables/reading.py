@@ -88,14 +88,19 @@ def _rising(progress: Progress | None) -> Progress:
     return report
 
 
-def _read_text(content: bytes, options: ReadOptions, progress: Progress) -> Table:
+def text_grid(content: bytes, options: ReadOptions, progress: Progress) -> tuple[Grid, str, str]:
+    """The cells of a text file, with the separator and the encoding that gave them."""
     refuse_other_formats(content)
     text, encoding = to_utf8(content, options.encoding)
     text, hint = take_hint(text)
     text = unwrap_lines(text)
     sample = sample_lines(text)
     separator = options.separator or hint or find_separator(sample)
-    grid = split_text(text, separator, sample, lambda done: progress(0.5 * done))
+    return split_text(text, separator, sample, progress), separator, encoding
+
+
+def _read_text(content: bytes, options: ReadOptions, progress: Progress) -> Table:
+    grid, separator, encoding = text_grid(content, options, lambda done: progress(0.5 * done))
     table = _read_grid(grid, options, progress)
     return replace(
         table,
