@@ -33,6 +33,13 @@ def intervals(fit: Fit, inputs: Inputs, n_rows: int, level: float = 0.95) -> pd.
     return pd.DataFrame({name: fit.response(values) for name, values in columns.items()})
 
 
+def intervals_in_units(fit: Fit, inputs: Inputs, n_rows: int, level: float) -> pd.DataFrame:
+    """`intervals` in the target's own units, which undoes a log target."""
+    table = intervals(fit, inputs, n_rows, level)
+    with np.errstate(over="ignore"):
+        return np.exp(table) if fit.design.spec.log_target else table
+
+
 def predict_rows(fit: Fit, frame: pd.DataFrame, level: float = 0.95) -> pd.DataFrame:
     """`intervals` for new rows in the target's own units, with a `note` on any that needs one.
 
@@ -47,8 +54,7 @@ def predict_rows(fit: Fit, frame: pd.DataFrame, level: float = 0.95) -> pd.DataF
     usable = faults == ""
     inputs = {name: values[usable] for name, values in inputs.items()}
     with np.errstate(over="ignore", invalid="ignore"):
-        table = intervals(fit, inputs, int(usable.sum()), level)
-        table = np.exp(table) if fit.design.spec.log_target else table
+        table = intervals_in_units(fit, inputs, int(usable.sum()), level)
         faults[usable] = _extrapolation_notes(fit, inputs, int(usable.sum()))
     table = table.set_axis(np.flatnonzero(usable)).reindex(range(len(frame)))
     return table.assign(note=faults).set_axis(frame.index)

@@ -38,6 +38,10 @@ class Observations:
     def target_label(self) -> str:
         return f"log({self.spec.target})" if self.spec.log_target else str(self.spec.target)
 
+    @property
+    def probability_label(self) -> str | None:
+        return f"P({self.spec.target} = {self.classes[1]})" if self.classes else None
+
     @cached_property
     def ranges(self) -> dict[str, tuple[float, float]]:
         """The lowest and highest value of each feature that is not a category."""
@@ -52,6 +56,12 @@ class Observations:
         """Some of the rows, by position: a fold, a sample or a block."""
         inputs = {name: values[rows] for name, values in self.inputs.items()}
         return replace(self, index=self.index[rows], inputs=inputs, y=self.y[rows])
+
+    def in_units(self) -> Self:
+        """With the target as it was before any logarithm."""
+        if not self.spec.log_target:
+            return self
+        return replace(self, spec=replace(self.spec, log_target=False), y=np.exp(self.y))
 
     def read(self, frame: pd.DataFrame) -> tuple[Inputs, Mask]:
         """New rows as inputs to this model: the complete ones, and which those are."""

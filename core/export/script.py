@@ -11,7 +11,8 @@ from fractions import Fraction
 
 import pandas as pd
 
-from ..design import Design, Variable
+from ..design import Design, Observations, Variable
+from ..design.columns import column_of
 from ..design.encoding import Feature
 from ..design.products import Product
 from ..design.variables import SECONDS
@@ -27,13 +28,29 @@ _IMPORTS = {
 _WORST_PLAIN_CONDITION = 1e4
 
 
-def reproduction_zip(fit: Fit, frame: pd.DataFrame) -> bytes:
-    """fit.py beside data.csv, which holds the rows of `frame` that the fit used."""
+def reproduction_zip(fit: Fit, frame: pd.DataFrame, written: pd.DataFrame | None = None) -> bytes:
+    """fit.py beside data.csv, which holds the rows of `frame` that the fit used.
+
+    Columns outside the model come from `written`, the same table as its file has it.
+    """
+    data = frame if written is None else written.set_axis(frame.columns, axis=1)
+    data = data.loc[fit.design.observations.index]
+    for name in [fit.design.spec.target, *fit.design.spec.features]:
+        data[name] = _as_modelled(fit.design.observations, column_of(frame, name).loc[data.index])
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("fit.py", script(fit))
-        archive.writestr("data.csv", to_csv(frame.loc[fit.design.observations.index]))
+        archive.writestr("data.csv", to_csv(data))
     return buffer.getvalue()
+
+
+def _as_modelled(observations: Observations, column: pd.Series) -> pd.Series:
+    """The script knows a class by its name, so 1.0 has to be written as the 1 that names it."""
+    is_target = column.name == observations.spec.target
+    if is_target and observations.classes:
+        return column.astype("category")
+    is_number = column.dtype.kind == "f" or (is_target and column.dtype.kind == "b")
+    return column.astype(float) if is_number else column
 
 
 def script(fit: Fit) -> str:
@@ -76,7 +93,8 @@ def _column(name: str) -> str:
 def _values(variable: Variable) -> str:
     column = _column(variable.name)
     if variable.origin is not None:
-        since = f"pd.to_datetime({column}) - pd.Timestamp({str(variable.origin)!r})"
+        zoned = ", utc=True" * bool(variable.origin.tz)
+        since = f"pd.to_datetime({column}{zoned}) - pd.Timestamp({str(variable.origin)!r})"
         return f"({since}).dt.total_seconds() / {SECONDS[variable.unit]:.0f}  # {variable.unit}"
     return column if variable.is_category else f"{column}.astype(float)"
 

@@ -8,6 +8,7 @@ OPENING = '''\
 Needs numpy, pandas and, if it is imported below, scipy.
 """
 
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,11 @@ import pandas as pd
 READING = """\
 path = Path(__file__).with_name("data.csv")
 data = pd.read_csv(path, dtype=str, keep_default_na=False, encoding="utf-8-sig")"""
+
+_PRINTING = """\
+table = coefficients.to_string(float_format="{:.10g}".format)
+encoding = sys.stdout.encoding or "utf-8"  # which may lack some letters of the terms
+print(table.encode(encoding, "backslashreplace").decode(encoding))"""
 
 _LEAST_SQUARES = """\
 # Least squares, by QR.
@@ -96,7 +102,7 @@ def results(spec: ModelSpec, has_errors: bool) -> str:
     lines = ['coefficients = pd.DataFrame({"estimate": theta}, index=terms)']
     if has_errors:
         lines.append('coefficients["std_error"] = np.linalg.norm(spread, axis=1)')
-    lines.append('print(coefficients.to_string(float_format="{:.10g}".format))')
+    lines.append(_PRINTING)
     if spec.family == "logistic":
         lines.append('print("Deviance:", -2 * np.log(np.where(y, fitted, 1 - fitted)).sum())')
     else:

@@ -1,6 +1,7 @@
 """CSV files in which users' text cannot become a spreadsheet formula."""
 
 import csv
+import re
 
 import numpy as np
 import pandas as pd
@@ -8,26 +9,49 @@ import pandas as pd
 from ..design import row_numbers
 from ..design.spec import level_name
 from ..model import Fit
+from ..tables.table import unique_names
 
-# The apostrophe is here too, so that two different texts never become the same one.
-_LIVE_STARTS = tuple("=+-@'＝＋－＠")
+# Quotation marks do not hold a cell together for a spreadsheet that expects other separators.
+_BREAKS = ";\t\r\n"
+_SIGNS = "-=+@＝＋－＠"
+# Apostrophes are passed over as well, so that two different texts never become the same one.
+_PADDING = rf"""(?:['"]|[^\S{_BREAKS}])*"""
+_FORMULA_START = re.compile(rf"(?<![^{_BREAKS}])(?={_PADDING}[{_SIGNS}])|^(?={_PADDING}[\t\r\n])")
+_MERELY_SIGNED = re.compile(r" *(-+|[-+][$€£¥]?[.,]?\d[\d.,\xa0 ]*([eE][-+]?\d+)?[%$€£¥]?) *")
 
 
 def inert(text: str) -> str:
-    """A leading apostrophe tells a spreadsheet that what follows is text."""
-    return f"'{text}" if text.lstrip().startswith(_LIVE_STARTS) or text[:1].isspace() else text
+    """An apostrophe, which marks text, wherever a spreadsheet could see a formula begin."""
+    return text if _MERELY_SIGNED.fullmatch(text) else _FORMULA_START.sub("'", text)
 
 
 def to_csv(frame: pd.DataFrame) -> bytes:
     """Every digit, all text quoted, and the mark by which Excel knows UTF-8."""
     columns = [
-        column
-        if column.dtype.kind in "fiuM"
-        else column.astype("category").map(lambda value: inert(level_name(value)), "ignore")
+        column if column.dtype.kind in "fiuM" else _inert_column(column)
         for _, column in frame.items()
     ]
     safe = pd.concat(columns, axis=1, keys=[inert(str(name)) for name in frame.columns])
     return safe.to_csv(index=False, quoting=csv.QUOTE_NONNUMERIC).encode("utf-8-sig")
+
+
+def _inert_column(column: pd.Series) -> pd.Series:
+    codes, values = pd.factorize(column)
+    texts = np.array([*(inert(level_name(value)) for value in values.tolist()), None], object)
+    return pd.Series(texts[codes], column.index, object)
+
+
+def predictions_csv(fit: Fit, rows: pd.DataFrame, predictions: pd.DataFrame, level: float) -> bytes:
+    """The user's rows beside what `predict_rows` gave for them, under headings that stand alone."""
+    observations = fit.design.observations
+    subject = observations.probability_label or str(fit.design.spec.target)
+    headings = {"prediction": observations.probability_label or f"Predicted {subject}"}
+    for prefix, kind in (("", "confidence"), ("prediction_", "prediction")):
+        for end in ("lower", "upper"):
+            headings[prefix + end] = f"{end.title()} {100 * level:g}% {kind} limit of {subject}"
+    ours = predictions.rename(columns=headings | {"note": "Note"})
+    names = unique_names([*map(str, rows.columns), *ours.columns])[rows.shape[1] :]
+    return to_csv(pd.concat([rows, ours.set_axis(names, axis=1)], axis=1))
 
 
 def coefficients_csv(fit: Fit) -> bytes:

@@ -1,6 +1,7 @@
 """The exported script, run as a user would run it, gives the fit's own numbers."""
 
 import io
+import os
 import runpy
 import subprocess
 import sys
@@ -9,11 +10,13 @@ import zipfile
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from core import Fourier, Log, Power, fit_linear, fit_logistic, fit_penalised
+from core import Fourier, Log, Power, fit_linear, fit_logistic, fit_penalised, read_table
 from core.design import BASES
 from core.export.script import reproduction_zip, script
-from tests.support.data import example, mixed_frame
+from tests.support.data import as_csv, example, mixed_frame
 
 A, B, C, G, H = "=price ($)", 'say "hi"\nimport os # \\', "Größe m² {x}", "'; 1/0 #", "-h"
 DATE, Y, WON = "@when", 'y, "total"', "+won"
@@ -78,10 +81,79 @@ def test_a_log_target_and_one_class_against_the_rest(tmp_path):
     assert_reproduced(fit_logistic(frame, G, [Y], positive="=1+1"), frame, tmp_path)
 
 
+CLASSES = [
+    ("0", "1"),
+    ("0.0", "1.0"),
+    ("-1", "1"),
+    ("-1.0", "-2.0"),
+    ("0.5", "1.50"),
+    ("TRUE", "FALSE"),
+    ("-no", "a;=1"),
+    ("01", "02"),
+]
+
+
+@pytest.mark.parametrize("blanks", [[], [7]])
+@pytest.mark.parametrize("classes", CLASSES)
+def test_however_a_file_writes_its_classes(classes, blanks, tmp_path):
+    frame = mixed_frame()
+    frame["won"] = np.array(classes)[frame.won]
+    frame.loc[blanks, "won"] = None
+    frame = read_table(as_csv(frame)).frame
+    for positive in (frame.won[0], frame.won[frame.won != frame.won[0]].dropna().iloc[0]):
+        fit = fit_logistic(frame, "won", ["a", "b"], positive=positive)
+        assert_reproduced(fit, frame, tmp_path)
+
+
+TWO_VALUED = ["bool", "boolean", "int8", "Int64", "float32", "Float64", "object", "category", "str"]
+FEATURES = {
+    "plain": lambda f: f.b,
+    "single precision": lambda f: (1000 + f.c).astype("float32"),
+    "whole": lambda f: f.b.round().astype("Int64").mask(f.index == 5),
+    "codes": lambda f: pd.Categorical(f.index % 3 - 1.0),
+    "flag": lambda f: f.h == "yes",
+    "flag with a gap": lambda f: (f.h == "yes").astype(object).mask(f.index == 9),
+    "words": lambda f: f.g.replace({"low": "a;=b", "mid": "-1", "top": "x\n+y"}),
+    "clock changes": lambda f: pd.date_range("2020", periods=len(f), freq="50h", tz="Europe/Rome"),
+    "months": lambda f: pd.period_range("2001-01", periods=len(f), freq="M"),
+}
+
+
+@given(
+    st.integers(0, 999),
+    st.sampled_from([fit_linear, fit_logistic]),
+    st.sampled_from(TWO_VALUED),
+    st.lists(st.sampled_from(list(FEATURES)), min_size=1, max_size=2, unique=True),
+    st.booleans(),
+    st.booleans(),
+)
+@settings(max_examples=80)
+def test_generated_tables(tmp_path_factory, seed, fit_model, dtype, kinds, intercept, crossed):
+    source = mixed_frame(seed, rows=200)
+    if fit_model is fit_linear and dtype in ("category", "str"):
+        dtype = "float"
+    columns = {kind: FEATURES[kind](source) for kind in kinds}
+    frame = pd.DataFrame({"won": source.won.astype(dtype), "a": source.a, **columns})
+    frame = frame.set_axis(frame.index * 2)
+    pairs = [("a", kinds[0])] * crossed
+    fit = fit_model(frame, "won", ["a", *kinds], intercept=intercept, interactions=pairs)
+    assert_reproduced(fit, frame, tmp_path_factory.mktemp("script"))
+
+
+def test_it_prints_where_the_output_lacks_the_letters_of_a_term(tmp_path):
+    frame = mixed_frame().rename(columns={"a": "θ"})
+    fit = fit_linear(frame, "y", ["θ"], degree=4)
+    command = [sys.executable, unpack(fit, frame, tmp_path)]
+    windows = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    printed = subprocess.run(command, capture_output=True, check=True, env=windows).stdout
+    estimates = [float(line.split()[1]) for line in printed.decode("cp1252").splitlines()[1:6]]
+    np.testing.assert_allclose(estimates, fit.estimates, rtol=1e-6)
+
+
 def test_it_is_short_and_runs_alone(tmp_path):
     loans = example("loans")
     fit = fit_linear(loans, "Loan Limit", ["Age", "Monthly Income"])
     command = [sys.executable, "-I", unpack(fit, loans, tmp_path)]
     printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     assert all(figure in printed for figure in ("62005.065", "-3759.67", "14.6981", "0.9664"))
-    assert len(script(fit).splitlines()) < 40
+    assert len(script(fit).splitlines()) < 45
