@@ -4,12 +4,16 @@ from collections.abc import Callable
 from functools import partial
 from typing import Literal
 
+import pandas as pd
 import streamlit as st
 
 from core.export import spreadsheets
 from core.export.script import reproduction_zip, script
 from core.export.workspace import SUFFIX, save_workspace
+from core.tables import Edits, ReadOptions
+from core.tables.written import cells_as_written
 from pages._ui import show, sources
+from pages._ui.components.download import download_button
 from pages._ui.equations import equation_tex
 from pages._ui.figures.model import model_figure
 from pages._ui.memo import derived
@@ -23,10 +27,16 @@ Kind = Literal["primary", "secondary"]
 def download(
     label: str, make: Callable[[], bytes], name: str, what: str, kind: Kind = "secondary"
 ) -> None:
-    """The file is made only when the button is pressed."""
     with st.container(key=f"captioned_{name}"):
-        st.download_button(label, make, name, on_click="ignore", width="stretch", type=kind)
+        download_button(label, make, name, width="stretch", type=kind)
         st.caption(what)
+
+
+def as_written(source: sources.Source) -> pd.DataFrame | None:
+    if source.file is None:
+        return None
+    options, edits = sources.stored(ReadOptions, "reading"), sources.stored(Edits, "edits")
+    return cells_as_written(source.file.content, options, source.original, edits.cells)
 
 
 bench = open_page("Report", "Take the results with you, or save your work for later.")
@@ -48,7 +58,9 @@ with preview:
     if bench.source.example:
         show.notes(["To share this view, copy the address: it holds the page, model and settings."])
     else:
-        show.notes(["Links do not carry uploads, and a reload loses them: save a workspace."])
+        show.notes(
+            ["Links do not carry uploads, and closing the tab forgets them: save a workspace."]
+        )
 
 with results:
     download(
@@ -72,7 +84,7 @@ with results:
     )
     download(
         "Cleaned data and script (ZIP)",
-        partial(reproduction_zip, fit, bench.table.frame),
+        lambda: reproduction_zip(fit, bench.table.frame, as_written(bench.source)),
         "reproduce.zip",
         "Python that repeats the fit without Slopewise.",
     )

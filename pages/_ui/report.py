@@ -46,12 +46,12 @@ class Report:
 
 
 def gather(bench: Workbench) -> Report:
-    """While the page runs, since the choices are out of reach when the file is asked for."""
     fit, example = bench.fit, bench.source.example
     solver = (
         "" if bench.penalty or bench.solver_failure else f" Solver: {SOLVERS[bench.solver].title}."
     )
-    data = f"{bench.source.title}: {fit.design.n_rows:,} of {len(bench.table.frame):,} rows used."
+    in_all = len(bench.source.original.frame)  # with the excluded ones
+    data = f"{bench.source.title}: {fit.design.n_rows:,} of {in_all:,} rows used."
     credit = f" {example.credit} Licence: {example.licence}." if example else ""
     failure = [f"{bench.solver_failure} This is the exact fit."] if bench.solver_failure else []
     sections: dict[str, list[Block]] = {

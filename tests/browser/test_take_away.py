@@ -1,10 +1,15 @@
 """Downloads, as a browser receives and reopens them."""
 
+import csv
+import json
+import zipfile
+
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from playwright.sync_api import expect
 
+from core.export.workspace import Workspace, save_workspace
 from tests.support.data import as_csv, mixed_frame
 
 FEATURE, TARGET = "</script><b>a</b>", "=y $x$"
@@ -42,10 +47,55 @@ def test_a_saved_workspace_reopens_in_another_session(quadratic, tmp_path, new_a
     expect(later.metric("R²")).to_have_text(f"{ORACLE.rsquared:.4f}")
 
 
-def test_predictions_download(quadratic, tmp_path):
+def test_a_value_typed_just_before_the_click_is_in_the_predictions(quadratic, tmp_path):
     field = quadratic.go_to("Predict", "Use and teach").main.get_by_role("spinbutton")
-    field.fill("3")
-    field.press("Enter")
-    quadratic.settle()
-    saved = pd.read_csv(download(quadratic, "Download predictions", tmp_path))
-    assert saved["prediction"][0] == pytest.approx(ORACLE.predict(pd.DataFrame({"a": [3]}))[0])
+    files = []
+    quadratic.page.on("download", lambda file: files.append(file))
+    for value in (3, 70, 70, 5):
+        field.fill(str(value))
+        saved = pd.read_csv(download(quadratic, "Download predictions", tmp_path))
+        expected = ORACLE.predict(pd.DataFrame({"a": [value]}))[0]
+        assert saved.loc[0, [FEATURE, f"Predicted {TARGET}"]].tolist() == pytest.approx(
+            [value, expected]
+        )
+    quadratic.click("80%")
+    assert len(files) == 4
+
+
+def test_a_setting_typed_just_before_the_click_is_in_the_report_and_workspace(quadratic, tmp_path):
+    degree = quadratic.sidebar.get_by_role("spinbutton", name="Degree")
+    degree.fill("3")
+    assert "a&lt;/b&gt;³" in download(quadratic, "Download report", tmp_path).read_text("utf-8")
+    degree.fill("4")
+    with zipfile.ZipFile(download(quadratic, "Save workspace", tmp_path)) as workspace:
+        assert json.loads(workspace.read("workspace.json"))["choices"]["degree"] == ["4"]
+    degree.fill("5")
+    assert len(pd.read_csv(download(quadratic, "Coefficients (CSV)", tmp_path))) == 6
+
+
+def test_uploaded_rows_come_back_as_written(app, tmp_path):
+    lines = [
+        ["zip", "Income", "version", "id"],
+        *([f"0213{n}", f"{n}00.50", "1.10", f"123456789012345678{n}"] for n in (4, 5, 6)),
+    ]
+    app.open("/predict?example=engel&new_rows=upload")
+    content = "\n".join(map(",".join, lines)).encode()
+    app.main.locator("input[type=file]").set_input_files(
+        {"name": "new.csv", "mimeType": "text/csv", "buffer": content}
+    )
+    saved = download(app, "Download predictions", tmp_path).read_text("utf-8-sig")
+    assert [row[:4] for row in csv.reader(saved.splitlines())] == lines
+
+
+def test_excluded_rows_are_counted_and_unused_cells_are_kept(app, tmp_path):
+    rows = "".join(f"{n}.10,0{n}1,{n},{n * n}\n" for n in range(1, 7))
+    edits = {"excluded_rows": [1], "cells": [[2, "version", "9.90"], [3, "x", "40"]]}
+    choices = {"target": ["y"], "features": ["x"], "edits": [json.dumps(edits)]}
+    saved = save_workspace(Workspace("mine.csv", f"version,zip,x,y\n{rows}".encode(), choices))
+    app.open("/report").upload("mine.slopewise", saved)
+    assert "5 of 6 rows used" in download(app, "Download report", tmp_path).read_text("utf-8")
+    with zipfile.ZipFile(download(app, "Cleaned data and script", tmp_path)) as archive:
+        data = pd.read_csv(archive.open("data.csv"), dtype=str)
+    assert list(data["version"]) == ["1.10", "9.90", "4.10", "5.10", "6.10"]
+    assert list(data["zip"]) == ["011", "031", "041", "051", "061"]
+    assert list(data["x"].map(float)) == [1, 3, 40, 5, 6]

@@ -1,12 +1,12 @@
 from datetime import date
 
-import numpy as np  # noqa: F401 (the formulas use it)
+import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 
 from tests.support.data import as_csv, example, mixed_frame
-from tests.support.pages import metrics, open_page, rerun, widget, words
+from tests.support.pages import metrics, open_page, rerun, traces, widget, words
 
 FRAME = mixed_frame().assign(code=lambda f: f.index % 3)
 ORACLE = smf.ols("y ~ a + g", FRAME).fit()
@@ -66,3 +66,45 @@ def test_a_logistic_model_predicts_a_probability():
     app = open_page("predict", upload=as_csv(FRAME[["a", "won"]]), **{"at.a": 3})
     expected = smf.logit("won ~ a", FRAME).fit(disp=0).predict(pd.DataFrame({"a": [3]}))[0]
     assert metrics(app)["P(won = 1)"] == f"{expected:.5g}"
+
+
+def named(app, start):
+    return next(trace for trace in traces(app) if trace.get("name", "").startswith(start))
+
+
+@pytest.mark.parametrize("features", [[], ["a"], ["g"], ["a", "b"], ["a", "b", "g"]])
+def test_a_log_target_is_drawn_in_its_own_units_at_the_chosen_level(features):
+    address = {"target": "y", "features": features, "log_target": "true", "level": 80}
+    app = open_page("predict", upload=as_csv(FRAME), **address)
+    up = "z" if features == ["a", "b"] else "y"
+    (drawn,) = named(app, "Prediction, with its 80% interval")[up]
+    assert f"{drawn:.5g}" == metrics(app)["Predicted y"]
+    np.testing.assert_allclose(named(app, "Data")[up], FRAME.y)
+    assert not any(said in app.get("plotly_chart")[0].proto.spec for said in ("95%", "log(y)"))
+
+
+def test_the_band_and_the_bars_are_at_the_chosen_level():
+    address = {"upload": as_csv(FRAME), "target": "y", "level": 80}
+    band = named(open_page("predict", features="a", log_target="true", **address), "80% confidence")
+    oracle = (
+        smf.ols("np.log(y) ~ a", FRAME).fit().get_prediction(pd.DataFrame({"a": band["x"][:240]}))
+    )
+    np.testing.assert_allclose(band["y"][:240], np.exp(oracle.conf_int(alpha=0.2)[:, 1]))
+    bars = named(open_page("predict", features="g", **address), "Fit, with its 80%")
+    oracle = (
+        smf.ols("y ~ g", FRAME).fit().get_prediction(pd.DataFrame({"g": ["low", "mid", "top"]}))
+    )
+    np.testing.assert_allclose(
+        bars["y"] + bars["error_y"]["array"], oracle.conf_int(alpha=0.2)[:, 1]
+    )
+
+
+def test_typed_numbers_follow_a_file_with_decimal_commas():
+    app = open_page("predict", upload=b"x;y\n1.200;2400\n2.450;4900\n0,5;1\n3,25;6,5\n")
+    for text, doubled in {"1.250": "2,500", "1,25": "2.5", "1.250,5": "2,501"}.items():
+        rerun(widget(app, "text_input", "x").set_value(text))
+        assert metrics(app)["Predicted y"] == doubled
+    rerun(widget(app, "text_input", "x").set_value("many"))
+    assert "“many” is not a clear number" in words(app)
+    assert not metrics(app)
+    assert metrics(rerun(widget(app, "text_input", "x").set_value("4")))["Predicted y"] == "8"

@@ -1,15 +1,18 @@
 """The picture that suits a fitted model."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 
 from core.analysis import slices
 from core.analysis.classification import log_odds
-from core.analysis.prediction import intervals
+from core.analysis.prediction import intervals, intervals_in_units
 from core.design import Observations, row_numbers
+from core.design.observations import Inputs
 from core.model import Fit
 
 from ..text import plot_text
@@ -20,11 +23,37 @@ _MOST_STICKS = 400
 _MAP_POINTS = 70
 
 
-def model_figure(fit: Fit, height: int = 380, threshold: float = 0.5) -> go.Figure:
-    """`threshold` is the probability at which a map of two classes draws its boundary."""
+@dataclass(frozen=True)
+class Drawn:
+    """The fit as a picture has it."""
+
+    fit: Fit
+    level: float
+    in_units: bool
+
+    def at(self, inputs: Inputs, n_rows: int) -> pd.DataFrame:
+        measure = intervals_in_units if self.in_units else intervals
+        return measure(self.fit, inputs, n_rows, self.level)
+
+    def through(self, rows: Observations) -> np.ndarray:
+        return self.at(rows.inputs, len(rows))["prediction"].to_numpy()
+
+    @property
+    def band_name(self) -> str:
+        return f"{self.level:.0%} confidence band"
+
+
+def model_figure(
+    fit: Fit, height: int = 380, threshold: float = 0.5, level: float = 0.95, in_units: bool = False
+) -> go.Figure:
+    """`threshold` is the probability at which a map of two classes draws its boundary.
+
+    Intervals are drawn at `level`. `in_units` draws a log target as the target itself.
+    """
     observations = fit.design.observations
     rows = slices.sample_rows(len(observations))
-    pictures: dict[str, Callable[[Fit, Observations], go.Figure]] = {
+    shown = observations.take(rows).in_units() if in_units else observations.take(rows)
+    pictures: dict[str, Callable[[Drawn, Observations], go.Figure]] = {
         "mean": _mean,
         "levels": _levels,
         "curve": _curves,
@@ -32,23 +61,21 @@ def model_figure(fit: Fit, height: int = 380, threshold: float = 0.5) -> go.Figu
         "fitted": _against_fitted,
     }
     draw = pictures[slices.picture_for(observations)]
-    figure = draw(fit, observations.take(rows)).update_layout(height=height)
+    figure = draw(Drawn(fit, level, in_units), shown).update_layout(height=height)
     return marks.label_sample(figure, len(rows), len(observations))
 
 
 def response_title(observations: Observations) -> str:
-    if observations.classes:
-        return f"P({observations.spec.target} = {observations.classes[1]})"
-    return observations.target_label
+    return observations.probability_label or observations.target_label
 
 
 def fitted_at(fit: Fit, shown: Observations) -> np.ndarray:
     return fit.response(fit.linear_at(shown.inputs, len(shown))[0])
 
 
-def _curves(fit: Fit, shown: Observations) -> go.Figure:
+def _curves(drawn: Drawn, shown: Observations) -> go.Figure:
     """A line or curve with its band, for each group of categories."""
-    everything = fit.design.observations
+    everything = drawn.fit.design.observations
     (variable,) = slices.numeric_variables(everything)
     figure = new_figure(
         variable.label if not variable.unit else variable.name, response_title(shown)
@@ -57,8 +84,10 @@ def _curves(fit: Fit, shown: Observations) -> go.Figure:
         members = shown.take(group.among(shown))
         style = group_style(index) if group.held else {"color": DATA}
         colour = style["color"] if group.held else MODEL
-        x = slices.span(everything.inputs[variable.name][group.among(everything)], _detail(fit))
-        curve = intervals(fit, slices.along(group.held, variable.name, x), len(x))
+        x = slices.span(
+            everything.inputs[variable.name][group.among(everything)], _detail(drawn.fit)
+        )
+        curve = drawn.at(slices.along(group.held, variable.name, x), len(x))
         x = variable.shown(x)
         observed = variable.shown(members.inputs[variable.name])
         alone = not group.held
@@ -67,7 +96,7 @@ def _curves(fit: Fit, shown: Observations) -> go.Figure:
             marks.points(observed, members.y, members.index, name, len(shown), **style)
         )
         if curve["lower"].notna().all():
-            name = "95% confidence band" * alone
+            name = drawn.band_name * alone
             figure.add_trace(marks.band(x, curve["lower"], curve["upper"], name, colour))
         width, dash = 3 if len(x) < 1000 else 1.5, DASHES[index % len(DASHES)]
         figure.add_trace(
@@ -83,14 +112,14 @@ def _detail(fit: Fit) -> int:
     return 1500 if any(term.form.name == "fourier" for term in fit.design.spec.terms) else 240
 
 
-def _plane(fit: Fit, shown: Observations) -> go.Figure:
+def _plane(drawn: Drawn, shown: Observations) -> go.Figure:
     first, second = slices.numeric_variables(shown)
-    xs, ys, inputs = slices.grid(fit.design.observations, 31)
-    surface = intervals(fit, inputs, 31 * 31)["prediction"].to_numpy().reshape(31, 31)
+    xs, ys, inputs = slices.grid(drawn.fit.design.observations, 31)
+    surface = drawn.at(inputs, 31 * 31)["prediction"].to_numpy().reshape(31, 31)
     x, y = shown.inputs[first.name], shown.inputs[second.name]
     some = slices.sample_rows(len(shown), _MOST_STICKS)
     sticks = marks.segments(
-        (x[some], x[some]), (y[some], y[some]), (shown.y[some], fitted_at(fit, shown)[some])
+        (x[some], x[some]), (y[some], y[some]), (shown.y[some], drawn.through(shown)[some])
     )
     figure = new_figure()
     figure.add_surface(
@@ -130,18 +159,18 @@ def _plane(fit: Fit, shown: Observations) -> go.Figure:
     return figure.update_layout(scene=axes | view, uirevision=plot_text(first.name + second.name))
 
 
-def _map(fit: Fit, shown: Observations, threshold: float) -> go.Figure:
+def _map(drawn: Drawn, shown: Observations, threshold: float) -> go.Figure:
     """The probability over two features, and the boundary where it passes the threshold."""
     first, second = slices.numeric_variables(shown)
-    xs, ys, inputs = slices.grid(fit.design.observations, _MAP_POINTS)
-    linear = fit.linear_at(inputs, _MAP_POINTS**2)[0].reshape(_MAP_POINTS, -1)
+    xs, ys, inputs = slices.grid(drawn.fit.design.observations, _MAP_POINTS)
+    linear = drawn.fit.linear_at(inputs, _MAP_POINTS**2)[0].reshape(_MAP_POINTS, -1)
     grid = {"x": first.shown(xs), "y": second.shown(ys)}
     styles = [group_style(outcome) for outcome in (0, 1)]
     shades = [translucent(style["color"], 0.4) for style in styles]
     figure = new_figure(first.name, second.name)
     figure.add_heatmap(
         **grid,
-        z=fit.response(linear).astype("float32"),
+        z=drawn.fit.response(linear).astype("float32"),
         zmin=0,
         zmax=1,
         zsmooth="best",
@@ -171,11 +200,11 @@ def _map(fit: Fit, shown: Observations, threshold: float) -> go.Figure:
     )
 
 
-def _levels(fit: Fit, shown: Observations) -> go.Figure:
+def _levels(drawn: Drawn, shown: Observations) -> go.Figure:
     (variable,) = shown.variables.values()
     levels = variable.levels or ()
     codes = np.arange(len(levels), dtype=float)
-    means = intervals(fit, {variable.name: codes}, len(codes))
+    means = drawn.at({variable.name: codes}, len(codes))
     figure = new_figure(variable.name, response_title(shown))
     figure.add_trace(
         marks.points(marks.jitter(shown.inputs[variable.name]), shown.y, shown.index, "Data")
@@ -191,29 +220,29 @@ def _levels(fit: Fit, shown: Observations) -> go.Figure:
             "thickness": 3,
             "color": MODEL,
         },
-        name="Fit, with its 95% interval",
+        name=f"Fit, with its {drawn.level:.0%} interval",
         hovertemplate="%{y:.6~g}<extra></extra>",
     )
     return figure.update_xaxes(marks.category_axis(levels))
 
 
-def _mean(fit: Fit, shown: Observations) -> go.Figure:
+def _mean(drawn: Drawn, shown: Observations) -> go.Figure:
     rows = np.asarray(row_numbers(shown.index))
-    ends, mean = rows[[0, -1]], intervals(fit, {}, 2)
+    ends, mean = rows[[0, -1]], drawn.at({}, 2)
     figure = new_figure("Row", response_title(shown))
     figure.add_trace(marks.points(rows, shown.y, shown.index, "Data"))
-    figure.add_trace(marks.band(ends, mean["lower"], mean["upper"], "95% confidence band"))
+    figure.add_trace(marks.band(ends, mean["lower"], mean["upper"], drawn.band_name))
     return figure.add_trace(marks.line(ends, mean["prediction"], "Fit", crowd=len(shown)))
 
 
-def _against_fitted(fit: Fit, shown: Observations) -> go.Figure:
+def _against_fitted(drawn: Drawn, shown: Observations) -> go.Figure:
     title = response_title(shown)
     if shown.classes:
-        x = fit.linear_at(shown.inputs, len(shown))[0]
+        x = drawn.fit.linear_at(shown.inputs, len(shown))[0]
         figure, guide = new_figure("Fitted log-odds, θᵀx", title), slices.span(x, 200)
-        curve = marks.line(guide, fit.response(guide), "Fit", crowd=len(shown))
+        curve = marks.line(guide, drawn.fit.response(guide), "Fit", crowd=len(shown))
     else:
-        x = fitted_at(fit, shown)
+        x = drawn.through(shown)
         figure, guide = new_figure(f"Fitted {title}", f"Observed {title}"), slices.span(x, 2)
         curve = marks.line(guide, guide, "Where a perfect fit would lie", crowd=len(shown))
     return figure.add_traces([marks.points(x, shown.y, shown.index, "Data"), curve])

@@ -5,7 +5,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from core.analysis import slices
-from core.analysis.prediction import intervals
+from core.analysis.prediction import intervals_in_units
 from core.design.observations import Inputs
 from core.model import Fit
 
@@ -18,20 +18,28 @@ _MOST_DRAWN = 200
 
 
 def prediction_figure(fit: Fit, rows: pd.DataFrame | None, level: float) -> go.Figure:
-    figure = go.Figure(derived()(model_figure)(fit, 370))
-    if rows is None or rows.empty:
+    figure = go.Figure(_backdrop(fit, level))
+    if rows is None or not len(rows):
         return figure
     shown = rows.iloc[slices.sample_rows(len(rows), _MOST_DRAWN)]
     inputs, _ = fit.design.observations.read(shown)
     with np.errstate(over="ignore", invalid="ignore"):
-        figure.add_traces(_marks(fit, inputs, intervals(fit, inputs, len(shown), level)))
+        table = intervals_in_units(fit, inputs, len(shown), level)
+        figure.add_traces(_marks(fit, inputs, table, level))
     if len(shown) < len(rows):
         drawn = f"{len(shown)} of the {len(rows):,} predictions are drawn."
         figure.layout.meta = f"{figure.layout.meta or ''} {drawn}"
     return figure
 
 
-def _marks(fit: Fit, inputs: Inputs, table: pd.DataFrame) -> list[go.Scatter | go.Scatter3d]:
+@derived()
+def _backdrop(fit: Fit, level: float) -> go.Figure:
+    return model_figure(fit, 370, level=level, in_units=True)
+
+
+def _marks(
+    fit: Fit, inputs: Inputs, table: pd.DataFrame, level: float
+) -> list[go.Scatter | go.Scatter3d]:
     observations, predicted = fit.design.observations, table["prediction"]
     picture = slices.picture_for(observations)
     numeric = slices.numeric_variables(observations)
@@ -45,7 +53,9 @@ def _marks(fit: Fit, inputs: Inputs, table: pd.DataFrame) -> list[go.Scatter | g
     }
     size = 16 if len(table) < 20 else 9
     marker = {"color": EXACT, "symbol": "diamond", "line": {"color": "white", "width": 1}}
-    style = {"mode": "markers", "name": "Prediction", "marker": marker | {"size": size}}
+    has_bars = lower.notna().any() and not (picture == "plane" and observations.classes)
+    name = f"Prediction, with its {level:.0%} interval" if has_bars else "Prediction"
+    style = {"mode": "markers", "name": name, "marker": marker | {"size": size}}
     if picture == "plane" and not observations.classes:
         x, y = (inputs[each.name] for each in numeric)
         style["marker"] = marker | {"size": size / 2}
@@ -62,7 +72,7 @@ def _marks(fit: Fit, inputs: Inputs, table: pd.DataFrame) -> list[go.Scatter | g
     if picture == "curve":
         x = numeric[0].shown(inputs[numeric[0].name])
     elif picture == "fitted":
-        x = fit.linear_at(inputs, len(table))[0]
+        x = fit.linear_at(inputs, len(table))[0] if observations.classes else predicted
     elif picture == "levels":
         x = next(iter(inputs.values())) - 0.3
     else:
