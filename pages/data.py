@@ -8,15 +8,21 @@ from core.wording import counted
 from pages._ui import show
 from pages._ui.figures.overview import overview_figures
 from pages._ui.memo import derived
-from pages._ui.panels import editing, reading
+from pages._ui.panels import reading, sheets
+from pages._ui.panels.columns import column_controls
+from pages._ui.panels.rows import row_editor
 from pages._ui.shell import open_page
 
 bench = open_page("Data", "Pick an example or upload a file in the sidebar, then go to Fit.")
 source, table = bench.source, bench.table
 reading.refused_file()
+sheets.choose_sheet(bench)
 reading.questions(source)
 
-size = f"{counted(len(table.frame), 'row')}, {counted(table.frame.shape[1], 'column')}"
+n_rows, n_columns = source.original.frame.shape
+size = f"{counted(n_rows, 'row')}, {counted(n_columns, 'column')}"
+if excluded := n_rows - len(table.frame):
+    size += f"; {counted(excluded, 'row')} excluded"
 teaches = f" {source.example.teaches}" if source.example else ""
 show.titled(source.title, f"({size}).{teaches}")
 
@@ -41,12 +47,12 @@ rows, columns, options, paste = st.tabs(
 )
 if rows.open:
     with rows:
-        editing.row_editor(source)
+        row_editor(source)
 if columns.open:
     with columns:
         described = derived()(lambda table: describe_columns(table.frame))(table)
         show.table(described.rename(columns=str.capitalize))
-        editing.column_controls(bench)
+        column_controls(bench)
 if options.open:
     with options:
         reading.options(source)

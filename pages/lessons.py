@@ -5,8 +5,8 @@ import streamlit as st
 from core import InputError
 from core.wording import counted
 from pages._ui import show
-from pages._ui.lessons.bar import all_lessons, go_to_scene, own_lessons
-from pages._ui.lessons.files import read_lesson
+from pages._ui.lessons.bar import add_lesson, all_lessons, go_to_scene
+from pages._ui.menu import File
 from pages._ui.shell import open_page
 
 open_page("Lessons", "Each step sets up the app, asks for a prediction, then reveals it.")
@@ -20,7 +20,7 @@ with st.expander("Write your own"):
     )
     if uploaded := st.file_uploader("A lesson file", max_upload_size=1):
         try:
-            own_lessons()[f"own-{uploaded.name}"] = read_lesson(uploaded.getvalue())
+            add_lesson(File(uploaded.name, uploaded.getvalue()))
         except InputError as error:
             show.warning(f"{uploaded.name} was not opened. {error}")
 

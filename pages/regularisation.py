@@ -30,10 +30,10 @@ if not design.spec.terms:
         ]
     )
 else:
-    subject = regularisation.choose_subject(bench, design, is_sine, choosing, actions)
+    subject = regularisation.choose_subject(bench, design, is_sine, view, (choosing, actions))
     tuning = regularisation.tuned(subject, split)
     with sliding:
-        fit = regularisation.choose_fit(view, subject, tuning)
+        fit = regularisation.choose_fit(view, subject, tuning, split)
     with pictures:
         regularisation.pictures(view, subject, fit, tuning, settings)
     with actions:

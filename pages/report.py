@@ -12,7 +12,7 @@ from core.export.script import reproduction_zip, script
 from core.export.workspace import SUFFIX, save_workspace
 from core.tables import Edits, ReadOptions
 from core.tables.written import cells_as_written
-from pages._ui import show, sources
+from pages._ui import address, show, sources
 from pages._ui.components.download import download_button
 from pages._ui.equations import equation_tex
 from pages._ui.figures.model import model_figure
@@ -55,7 +55,9 @@ with preview:
     show.chart(derived()(model_figure)(fit, 330), "model")
     show.formula(equation_tex(fit))
     show.metrics(dict(list(headlines(fit)[0].items())[:3]))
-    if bench.source.example:
+    if address.omits_some():
+        show.notes(["The address has no room for all your edits: to share them, save a workspace."])
+    elif bench.source.example:
         show.notes(["To share this view, copy the address: it holds the page, model and settings."])
     else:
         show.notes(

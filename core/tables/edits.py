@@ -16,6 +16,10 @@ from .dates import read_date
 from .numerals import read_numeral
 from .options import ReadOptions
 from .table import Table, digest_of
+from .typed import restated, written_number
+
+_EVERY_ROW = "That would exclude every row. Keep at least one."
+_MOST_NOTES = 4
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,16 @@ class Edits:
         object.__setattr__(self, "cells", cells)
         object.__setattr__(self, "excluded_rows", tuple(map(int, self.excluded_rows)))
         object.__setattr__(self, "baselines", tuple(map(tuple, self.baselines)))
+
+    def without(self, others: "Edits") -> "Edits":
+        pairs = zip(vars(self).values(), map(set, vars(others).values()), strict=True)
+        return Edits(*(tuple(each for each in ours if each not in gone) for ours, gone in pairs))
+
+    def with_row(self, row: int, is_used: bool, n_rows: int) -> "Edits":
+        excluded = {*self.excluded_rows} - {row} if is_used else {*self.excluded_rows, row}
+        if len(excluded) >= n_rows:
+            raise InputError(_EVERY_ROW)
+        return replace(self, excluded_rows=tuple(sorted(excluded)))
 
 
 def apply_edits(table: Table, edits: Edits) -> Table:
@@ -50,9 +64,56 @@ def apply_edits(table: Table, edits: Edits) -> Table:
     if edits.excluded_rows:
         frame = frame.drop(index=list(set(edits.excluded_rows)))
         if frame.empty:
-            raise InputError("That would exclude every row. Keep at least one.")
+            raise InputError(_EVERY_ROW)
     digest = digest_of(table.digest.encode(), edits)
     return replace(table, frame=frame, digest=digest, notes=(*table.notes, *_notes(edits)))
+
+
+def apply_what_fits(table: Table, edits: Edits) -> Table:
+    """For edits that were made while the file was read another way. One that does not fit is
+    noted, and holds up no other. A word where a number belongs is missing, as it is in a file.
+    """
+    frame, notes = table.frame, []
+    usable = set(frame.columns) - set(frame.attrs.get("unsettled", {}))
+    kinds = {name: column_kind(frame[name]) for name in usable}
+    cells: list[tuple[int, str, str | None]] = []
+    for row, name, text in edits.cells:
+        place = f"{name} in row {row + 1:,}"
+        if name not in usable or row not in frame.index:
+            notes.append(f"Your edit of {place} is not in use, since no such cell can be read.")
+        elif _value(kinds[name], "" if text is None else str(text), table.settled) is None:
+            cells.append((row, name, None))
+            notes.append(f"{place} is missing, since {quoted(str(text))} is not a {kinds[name]}.")
+        else:
+            cells.append((row, name, text))
+    rows = tuple(row for row in edits.excluded_rows if row in frame.index)
+    if absent := [f"{row + 1:,}" for row in edits.excluded_rows if row not in frame.index]:
+        notes.append(f"There is no row {listing(absent, 'or')} to exclude.")
+    typed = apply_edits(table, Edits(tuple(cells))).frame if edits.baselines else frame
+    baselines = []
+    for name, level in edits.baselines:
+        if kinds.get(name) == "category" and level in _as_categorical(typed[name]).cat.categories:
+            baselines.append((name, level))
+        elif kinds.get(name, "category") == "category":
+            notes.append(f"{name} has no category {level}, so that is not its baseline.")
+    edited = apply_edits(table, Edits(tuple(cells), rows, tuple(baselines)))
+    if len(notes) > _MOST_NOTES:
+        notes[_MOST_NOTES - 1 :] = [f"{len(notes) - _MOST_NOTES + 1:,} more edits do not fit."]
+    return replace(edited, notes=(*edited.notes, *notes))
+
+
+def with_typed_cell(table: Table, edits: Edits, row: int, name: str, text: str) -> Edits:
+    """Numbers are typed in the file's style. Typing the file's own value withdraws the edit."""
+    _check_targets(table.frame, Edits(cells=((row, name, text),)))
+    kind, original = column_kind(table.frame[name]), table.frame.at[row, name]
+    is_number = kind == "number" and not is_missing_value(text)
+    kept = restated(text, table.settled) if is_number else text
+    if kept is None or (value := _value(kind, kept, table.settled)) is None:
+        raise _unsuitable(text, row, table.frame[name], table.settled)
+    is_empty = pd.isna(value) or value == ""
+    is_as_read = is_empty if pd.isna(original) else value == original
+    cells = [cell for cell in edits.cells if cell[:2] != (row, name)]
+    return replace(edits, cells=(*cells, *[(row, name, kept or None)] * (not is_as_read)))
 
 
 def _check_targets(frame: pd.DataFrame, edits: Edits) -> None:
@@ -70,16 +131,10 @@ def _edited(column: pd.Series, texts: dict[int, str], settled: ReadOptions) -> p
     kind = column_kind(column)
     if kind == "category":
         return _edited_categories(column, texts)
-    read = _number if kind == "number" else _date
     edited = column.astype(float if kind == "number" else "datetime64[us]")
     for row, text in texts.items():
-        value = np.nan if is_missing_value(text) else read(text, settled)
-        if value is None:
-            example = "1234.5" if kind == "number" else "2024-12-31"
-            raise InputError(
-                f"{quoted(text)} in row {row + 1:,} does not suit {column.name}, which holds "
-                f"{kind}s. Write it like {example}, or leave it empty."
-            )
+        if (value := _value(kind, text, settled)) is None:
+            raise _unsuitable(text, row, column, settled)
         edited.loc[row] = value
     whole = (
         column.dtype.kind == "i" and ((edited.abs() <= 2**53) & (edited == edited.round())).all()
@@ -87,8 +142,25 @@ def _edited(column: pd.Series, texts: dict[int, str], settled: ReadOptions) -> p
     return edited.astype(column.dtype) if whole else edited
 
 
+def _value(kind: str, text: str, settled: ReadOptions) -> float | datetime | str | None:
+    """None if the text does not suit a column of this kind."""
+    if kind == "category":
+        return text
+    read = _number if kind == "number" else _date
+    return np.nan if is_missing_value(text) else read(text, settled)
+
+
+def _unsuitable(text: str, row: int, column: pd.Series, settled: ReadOptions) -> InputError:
+    kind = column_kind(column)
+    example = written_number(1234.5, settled) if kind == "number" else "2024-12-31"
+    return InputError(
+        f"{quoted(text)} in row {row + 1:,} does not suit {column.name}, which holds {kind}s. "
+        f"Write it like {example}, or leave it empty."
+    )
+
+
 def _number(text: str, settled: ReadOptions) -> float | None:
-    """A point is how the app shows decimals; only a doubtful comma needs the file's mark."""
+    """In saved edits a point is a decimal point; only a doubtful comma needs the file's mark."""
     numeral = read_numeral(text)
     if numeral is None:
         return None

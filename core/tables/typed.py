@@ -18,3 +18,9 @@ def written_number(value: float, settled: ReadOptions) -> str:
     """With every digit, and so that `typed_number` gives it back."""
     text = str(value).removesuffix(".0").replace(".", settled.decimal or ".")
     return text if typed_number(text, settled) is not None or text == "nan" else f"{text}0"
+
+
+def restated(text: str, settled: ReadOptions) -> str | None:
+    """A typed number as `Edits` must hold it, since there a point is always a decimal point."""
+    value = typed_number(text, settled)
+    return None if value is None else written_number(value, settled)

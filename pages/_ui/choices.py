@@ -4,13 +4,21 @@ A choice that is absent takes its default. Widgets, links and lessons all go thr
 setting survives a page switch and a reload whichever of them made it.
 """
 
-from collections.abc import Callable, Mapping
+import json
+from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 import streamlit as st
 
+from core.wording import listing
+
+from .dependencies import SPOKEN, outdated_by
+
 T = TypeVar("T")
 Choices = dict[str, list[str]]
+
+SHELF = "shelf."
+_FROM_OUTSIDE, _DROPPED = "choices are from outside", "choices dropped"
 
 
 def current() -> Choices:
@@ -27,7 +35,7 @@ def get_all(name: str, default: list[T], parse: Callable[[str], T]) -> list[T]:
         return default
     try:
         return [parse(text) for text in current()[name]]
-    except (ValueError, KeyError):
+    except (ValueError, KeyError, RecursionError):
         _reject(name)
         return default
 
@@ -37,14 +45,20 @@ def text(name: str, default: str = "") -> str:
 
 
 def put(name: str, value: object) -> None:
-    """A list is stored item by item; None restores the default."""
-    _made_here().add(name)
+    """A list is stored item by item; None restores the default. What it outdates is dropped."""
+    st.session_state[_FROM_OUTSIDE] = False
+    before = current().get(name)
     if value is None:
         forget(name)
     else:
-        current()[name] = [
-            as_text(item) for item in (value if isinstance(value, list) else [value])
-        ]
+        current()[name] = _as_texts(value)
+    if current().get(name) != before:
+        outdate(*outdated_by(name, current()))
+
+
+def pin(name: str, value: object) -> None:
+    """Make a default the user's choice, so that it stays when the default moves."""
+    current().setdefault(name, _as_texts(value))
 
 
 def forget(*names: str) -> None:
@@ -52,9 +66,37 @@ def forget(*names: str) -> None:
         current().pop(name, None)
 
 
-def replace_all(choices: Mapping[str, list[str]]) -> None:
-    st.session_state["choices"] = {name: list(values) for name, values in choices.items()}
-    _made_here().clear()
+def outdate(*names: str) -> None:
+    """Forget choices that the user did not ask to lose, and remember to say so."""
+    st.session_state.setdefault(_DROPPED, []).extend(name for name in names if name in current())
+    forget(*names)
+
+
+def use(choices: Choices) -> None:
+    """Changes go into this very dictionary from now on."""
+    st.session_state["choices"] = choices
+    st.session_state[_FROM_OUTSIDE] = True
+
+
+def shelve(label: str, names: Iterable[str]) -> None:
+    """Put these choices by, until what they were made for is back."""
+    if put_by := {name: current().pop(name) for name in [*names] if name in current()}:
+        current()[SHELF + label] = [json.dumps(put_by, ensure_ascii=False, separators=(",", ":"))]
+
+
+def unshelve(label: str) -> None:
+    current().update(get(SHELF + label, Choices(), lambda text: checked(json.loads(text))))
+    forget(SHELF + label)
+
+
+def checked(found: object) -> Choices:
+    """JSON that should be choices."""
+    if isinstance(found, dict) and all(
+        isinstance(texts, list) and all(isinstance(text, str) for text in texts)
+        for texts in found.values()
+    ):
+        return found
+    raise ValueError(found)
 
 
 def as_text(value: object) -> str:
@@ -69,11 +111,6 @@ def boolean(text: str) -> bool:
     ]
 
 
-def accept_all() -> None:
-    """Once the user changes something, a link's choices are theirs, and may be outdated by it."""
-    _made_here().update(current())
-
-
 def warn(message: str) -> None:
     """Tell the user, at the top of the page, about a choice that could not be honoured."""
     st.session_state.setdefault("warnings", []).append(message)
@@ -83,12 +120,22 @@ def take_warnings() -> list[str]:
     return st.session_state.pop("warnings", [])
 
 
-def _made_here() -> set[str]:
-    return st.session_state.setdefault("choices made here", set())
+def take_word_on_dropped() -> str:
+    names = dict.fromkeys(st.session_state.pop(_DROPPED, []))
+    dropped = [SPOKEN[name] for name in names if name in SPOKEN and name not in current()]
+    if not dropped:
+        return ""
+    return f"Your choice of {listing(dropped)} no longer applies, so the default is back."
+
+
+def _as_texts(value: object) -> list[str]:
+    return [as_text(item) for item in (value if isinstance(value, list) else [value])]
 
 
 def _reject(name: str) -> None:
-    """A choice that a change of model has outdated goes quietly; one from outside is reported."""
-    shown = ", ".join(current().pop(name))[:80]
-    if name not in _made_here():
+    """Either it never fitted, or a change that the user made here has outdated it."""
+    if st.session_state.get(_FROM_OUTSIDE):
+        shown = ", ".join(current().pop(name))[:80]
         warn(f"The setting {name}={shown} does not fit here, so its default is used.")
+    else:
+        outdate(name)

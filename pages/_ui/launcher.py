@@ -5,8 +5,11 @@ from pathlib import Path
 
 from streamlit.web import cli
 
+from .offline import stay_offline
+
 APP = Path(__file__).resolve().parents[2] / "app.py"
 
 
 def main() -> None:
+    stay_offline()
     cli.main(["run", str(APP), *sys.argv[1:]], prog_name="streamlit")

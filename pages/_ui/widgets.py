@@ -1,6 +1,8 @@
 """Streamlit's inputs, each tied to a named choice (see `choices`). Labels are Markdown."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from secrets import token_hex
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -12,11 +14,13 @@ T = TypeVar("T")
 N = TypeVar("N", int, float)
 Options = Sequence[T] | Mapping[T, str]  # values, or values with the words to show for them
 
+_INPUTS, _LAST_CHANGED = "the key and content of each input", "input last changed"
+
 
 def select(label: str, name: str, options: Options[T], default: T | None = None, **more: Any) -> T:
     value = _one_of(name, options, default)
     index = list(options).index(value)
-    tie = _tie(name, value, **more)
+    tie = _tie(name, value, options, **more)
     st.selectbox(label, list(options), index, format_func=_words(options), **tie)
     return value
 
@@ -32,7 +36,7 @@ def segments(
         default=value,
         required=True,
         format_func=lambda option: markdown(words(option)),
-        **_tie(name, value, **more),
+        **_tie(name, value, options, **more),
     )
     return value
 
@@ -41,7 +45,7 @@ def multiselect(
     label: str, name: str, options: Options[T], default: list[T], **more: Any
 ) -> list[T]:
     values = list(dict.fromkeys(choices.get_all(name, default, _by_text(options))))
-    tie = _tie(name, values, **more)
+    tie = _tie(name, values, options, **more)
     st.multiselect(label, list(options), values, format_func=_words(options), **tie)
     return values
 
@@ -58,6 +62,17 @@ def number(label: str, name: str, default: N, lowest: N, highest: N, **more: Any
     more.setdefault("format", "%d" if isinstance(default, int) else "%g")
     st.number_input(label, lowest, highest, value, required=True, **_tie(name, value, **more))
     return value
+
+
+def optional_number(
+    label: str, name: str, value: N | None, keep: Callable[[Any], object], **more: Any
+) -> None:
+    """Typed, or left empty for None."""
+    tie = bound(name, value, keep)
+    # An input with a default cannot be emptied, so it is told its value until the user changes it.
+    if value is not None and st.session_state.get(_LAST_CHANGED) != tie["key"]:
+        st.session_state[tie["key"]] = value
+    st.number_input(label, value=None, **tie, **more)
 
 
 def slider(label: str, name: str, default: N, lowest: N, highest: N, **more: Any) -> N:
@@ -90,28 +105,50 @@ def within(lowest: N, highest: N) -> Callable[[str], N]:
     return parse
 
 
-def bound(key: str, value: object, keep: Callable[[Any], object]) -> dict[str, Any]:
-    """Keywords that make any Streamlit input show `value` and hand its changes to `keep`."""
-    key = f"widget {key}"
-    # Only when it differs: setting it on every run would undo what the user is still typing.
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
+def bound(
+    name: str, value: object, keep: Callable[[Any], object], options: object = None
+) -> dict[str, Any]:
+    """Keywords that hand an input's changes to `keep`. Give the input `value` as its default.
+
+    The browser sends back the text of an option, so other `options` make another input.
+    """
+    key = key_for(name, (value, options))
 
     def on_change() -> None:
-        choices.accept_all()
+        st.session_state[_LAST_CHANGED] = key
+        now_holds(key, (st.session_state[key], options))
         keep(st.session_state[key])
 
     return {"key": key, "on_change": on_change}
 
 
-def _tie(name: str, value: object, resets: Sequence[str] = (), **more: Any) -> dict[str, Any]:
-    """`resets` names the choices that a change to this one makes meaningless."""
+def key_for(name: str, content: object) -> str:
+    """The input's key as before if it holds this already, and otherwise that of a new input.
 
-    def keep(changed: object) -> None:
-        choices.forget(*resets)
-        choices.put(name, changed)
+    The browser resends what an input held when it was last in view, and so would undo any change
+    made to one in a closed popover. Keys are random, since a tab can outlive its session.
+    """
+    inputs = st.session_state.setdefault(_INPUTS, {})
+    if name not in inputs or inputs[name][1] != content:
+        inputs[name] = f"input {token_hex(6)}", content
+    return inputs[name][0]
 
-    return more | bound(name, value, keep)
+
+def now_holds(key: str, content: object) -> None:
+    inputs = st.session_state[_INPUTS]
+    inputs |= {name: (key, content) for name, (each, _) in inputs.items() if each == key}
+
+
+def _tie(
+    name: str, value: object, options: object = None, resets: Sequence[str] = (), **more: Any
+) -> dict[str, Any]:
+    """`resets` names the choices of this page that a change to this one makes meaningless."""
+    return more | bound(name, value, partial(_keep, name, resets), options)
+
+
+def _keep(name: str, resets: Sequence[str], changed: object) -> None:
+    choices.outdate(*resets)
+    choices.put(name, changed)
 
 
 def _one_of(name: str, options: Options[T], default: T | None) -> T:

@@ -57,17 +57,8 @@ def test_a_reload_and_the_back_button_keep_the_view(app):
 
 
 def test_cells_can_be_edited_and_rows_excluded(app):
-    app.open("/?example=loans")
-    grid = app.main.get_by_test_id("stDataFrame")
-    grid.scroll_into_view_if_needed()
-    box = grid.bounding_box()
-    app.page.mouse.click(box["x"] + 31, box["y"] + 35 * 2.5)
-    expect(app.settle().main).to_contain_text("4 rows, 3 columns")
-    box = grid.bounding_box()
-    app.page.mouse.dblclick(box["x"] + box["width"] - 60, box["y"] + 35 * 1.5)
-    app.page.locator(".gdg-input").fill("26,000")
-    app.page.keyboard.press("Enter")
-    app.settle().go_to("Fit")
+    expect(app.open("/?example=loans").untick_row(2).main).to_contain_text("1 row excluded")
+    app.edit_last_cell(1, "26,000").go_to("Fit")
     x = [[1, 25, 4000], [1, 28, 5000], [1, 33, 7500], [1, 40, 12000]]
     (rss,) = np.linalg.lstsq(x, [26000, 35000, 50000, 85000])[1]
     expect(app.metric("RSS")).to_have_text(f"{rss:,.0f}")

@@ -1,24 +1,36 @@
 """A lesson in a real browser, where widgets keep values of their own."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.support.data import as_csv, mixed_frame
 
 
-def press(app, label):
-    app.page.get_by_role("button", name=label, exact=True).last.click()
-    return app.settle()
-
-
 def test_the_sidebar_follows_the_lesson_and_closing_brings_back_the_upload(app):
     data_set = app.sidebar.get_by_role("combobox", name="Data set")
     app.open("/lessons").upload("mine.csv", as_csv(mixed_frame()[[*"ay"]]))
-    press(press(app, "Start"), "Reveal").click("Coefficients")
-    expect(data_set).to_have_value("Breast cancer")
-    expect(app.main).to_contain_text("odds of malignant")
-    press(app, "Close").go_to("Fit")
+    app.press("Start").press("Reveal").click("Coefficients")
+    expect(data_set).to_have_value("Breast cancer (lesson)")
+    expect(app.main).to_contain_text("odds that Diagnosis is malignant")
+    app.press("Close").go_to("Fit")
     expect(data_set).to_have_value("↑ mine.csv")
     expect(app.metric("Rows used")).to_have_text("80")
+
+
+def test_closing_a_lesson_keeps_what_was_done_to_an_upload_meanwhile(app):
+    app.open("/lessons").upload("mine.csv", as_csv(mixed_frame()[[*"ay"]])).press("Start")
+    app.choose("Data set", "↑ mine.csv").type("Degree", 3).press("Reveal").press("Close")
+    expect(app.field("Data set")).to_have_value("↑ mine.csv")
+    expect(app.field("Degree")).to_have_value("3")
+
+
+def test_a_lesson_left_by_back_leaves_nothing_behind(app):
+    app.open("/lessons?example=nile").press("Start").back()
+    expect(app.page.locator(".st-key-lesson_bar")).to_have_count(0)
+    app.type("Degree", 4).press("Start").press("Close")
+    expect(app.field("Data set")).to_have_value(re.compile("Nile"))
+    expect(app.field("Degree")).to_have_value("4")
 
 
 def test_presenting_keeps_the_player_and_the_bar_on_one_screen(app):

@@ -6,7 +6,7 @@ import pytest
 
 from core.tables.examples import examples
 from tests.support.data import CASES, as_csv, mixed_frame
-from tests.support.pages import metrics, open_page, plain, rerun, widget, words
+from tests.support.pages import metrics, open_page, pick_data_set, plain, rerun, widget, words
 
 
 def open_tab(app, name):
@@ -109,9 +109,9 @@ def test_each_data_set_keeps_its_own_model_and_edits():
     edits = json.dumps({"excluded_rows": [0, 1]})
     app = open_page("fit", upload=as_csv(mixed_frame()[[*"aby"]]), features="b", edits=edits)
     before = metrics(app)
-    rerun(widget(app, "selectbox", "Data set").set_value(("example", "loans")))
+    pick_data_set(app, "Loans")
     assert metrics(app)["R²"] == "0.9664"
-    rerun(widget(app, "selectbox", "Data set").set_value(("upload", "mine.csv")))
+    pick_data_set(app, "↑ mine.csv")
     assert metrics(app) == before
     assert before["Rows used"] == "78"
 

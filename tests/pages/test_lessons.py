@@ -7,7 +7,7 @@ import pytest
 from core import InputError
 from pages._ui.lessons.files import FOLDER, read_lesson
 from tests.support.data import as_csv, mixed_frame
-from tests.support.pages import metrics, open_page, rerun, widget, words
+from tests.support.pages import data_set, metrics, open_page, rerun, widget, words
 
 LESSONS = sorted(FOLDER.glob("*.toml"))
 OWN = b"""
@@ -62,7 +62,7 @@ def test_back_works_from_any_page_and_closing_returns_to_ones_own_work():
     press(rerun(app.switch_page("pages/data.py")), "Back")
     assert (app.header[0].value, widget(app, "selectbox", "Target").value) == ("Fit", "y1")
     press(app, "Close")
-    assert widget(app, "selectbox", "Data set").value == ("upload", "mine.csv")
+    assert data_set(app) == "↑ mine.csv"
     assert widget(app, "number_input", "Degree").value == 2
 
 

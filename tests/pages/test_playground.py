@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.support.awkward_models import AWKWARD_MODELS, HOSTILE_X, HOSTILE_Y, csv
-from tests.support.pages import open_page, rerun, widget, words
+from tests.support.pages import data_set, open_page, rerun, widget, words
 
 
 def sent(app):
@@ -53,7 +53,7 @@ def test_it_withstands_an_awkward_model_and_can_hand_its_points_back(name):
         assert data["best"] is None and widget(app, "button", "Use as data").disabled
         return
     after = sent(use_as_data(app))
-    assert widget(app, "selectbox", "Data set").value == ("upload", "Playground points")
+    assert data_set(app) == "↑ Playground points"
     before, after = ([point for _, point in each["points"]] for each in (data, after))
     assert np.array(after) == pytest.approx(np.array(before), rel=1e-14, abs=0)
 
@@ -69,12 +69,25 @@ def test_a_long_table_is_sampled_and_says_so():
     assert "a random sample of 350 of the 2,225 rows" in words(app)
 
 
-def test_moves_are_dropped_when_the_points_under_them_change():
+def test_moves_belong_to_their_points_and_come_back_with_them():
     app = open_page("playground", example="loans", play_points="1:")
-    app.session_state["choices"]["play_sheet"] = [sent(app)["sheet"]]
-    assert len(sent(rerun(app))["points"]) == 4
+    assert len(sent(app)["points"]) == 4
     rerun(widget(app, "selectbox", "Feature x").set_value("Monthly Income"))
     assert sent(app)["points"][0] == [1, [4000, 20000]]
+    app = open_page("playground", **app.query_params)
+    rerun(widget(app, "selectbox", "Feature x").set_value("Age"))
+    assert [number for number, _ in sent(app)["points"]] == [2, 3, 4, 5]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        {"play_from": "anscombe1", "play_sheet": "a72cdccb"},
+        {"example": "anscombe", "target": "y1", "features": "x1", "play_sheet": "7e9db63b"},
+    ],
+)
+def test_moves_saved_on_the_uncorrected_anscombe_set_still_apply(saved):
+    assert len(sent(open_page("playground", play_points="1:", **saved))["points"]) == 10
 
 
 def test_saving_points_again_and_again_never_displaces_the_upload():
@@ -84,7 +97,7 @@ def test_saving_points_again_and_again_never_displaces_the_upload():
         app.session_state["choices"]["play_points"] = [f"1:1,{height}"]
         use_as_data(rerun(app))
         assert sent(app)["points"][0] == [1, [1, height]]
-    assert app.session_state["uploads"]["mine.csv"].content == original
+    assert original in [file.content for file in app.session_state["work"].files.values()]
 
 
 def test_a_logistic_or_impossible_model_still_leaves_points_to_play_with():

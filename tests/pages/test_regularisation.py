@@ -42,15 +42,33 @@ def test_it_opens_at_the_lowest_error_and_offers_the_cautious_choice():
     assert f"At λ = {number(cautious['x'][0], 3)}," in words(app)
 
 
-def test_a_lone_slope_is_given_rivals_which_are_adopted_with_the_penalty():
+def test_adopting_a_penalty_changes_nothing_else():
     app = open_page("regularisation", strength=0.25)
-    assert len(traces(app)) == 6
+    assert len(traces(app)) == 1
     app = rerun(widget(app, "button", "Use this λ on every page").click())
-    chosen = app.session_state["choices"]
-    adopted = [chosen[name] for name in ("penalty", "lambda", "form.Income")]
-    assert adopted == [["ridge"], ["0.25"], ["sigmoid:6"]]
+    assert app.session_state["choices"] == {"penalty": ["ridge"], "lambda": ["0.25"]}
     assert widget(app, "button", "In use on every page").disabled
-    assert len(traces(open_page("regularisation", more_terms="false"))) == 1
+
+
+def test_a_lone_slope_can_be_given_rivals_whose_penalty_stays_on_the_page():
+    app = open_page("regularisation", more_terms="true")
+    assert len(traces(app)) == 6
+    assert widget(app, "button", "Use this λ on every page").disabled
+
+
+def test_it_follows_the_sidebar_again_after_one_of_its_buttons():
+    app = open_page("regularisation", example="longley", penalty="ridge")
+    rerun(button(app, "Within 1 SE").click())
+    rerun(widget(app, "number_input", "Penalty strength λ").set_value(7.0))
+    assert "At λ = 7," in words(app)
+
+
+def test_on_separated_classes_it_starts_at_the_moderate_default():
+    app = open_page(
+        "regularisation", upload=(CASES / "logistic-complete-separation.csv").read_bytes()
+    )
+    assert "At λ = 0.05," in words(app)
+    assert "finds no best λ" in words(app)
 
 
 def test_it_starts_from_the_penalty_in_the_sidebar():

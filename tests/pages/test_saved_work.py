@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from core.export.workspace import Workspace, save_workspace
-from tests.support.pages import metrics, open_page, rerun, widget, words
+from tests.support.pages import data_set, metrics, open_page, pick_data_set, rerun, widget, words
 from tests.support.server import ROOT
 
 
@@ -42,7 +42,6 @@ def test_no_features_survives_the_address():
         {"intercept": "perhaps"},
         {"form.Age": "polynomial:x"},
         {"interactions": '["Age"'},
-        {"edits": '{"cells":[[0,"Nope","1"]]}'},
         {"edits": '{"excluded_rows":"abc"}'},
         {"edits": '{"cells":[1]}'},
         {"reading": '{"header_row":"x"}'},
@@ -55,6 +54,30 @@ def test_a_damaged_link_says_so_and_uses_the_default(damage):
     assert next(iter(damage)) in words(app)
     assert len(app.warning) == 1
     assert metrics(app)["R²"] == "0.9664"
+
+
+def test_an_edit_that_does_not_fit_is_named_and_the_others_hold():
+    app = open_page("fit", example="loans", edits='{"cells":[[0,"Nope","1"]],"excluded_rows":[1]}')
+    assert "Your edit of Nope in row 1 is not in use" in words(app)
+    assert metrics(app)["Rows used"] == "4"
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "titles"),
+    [
+        ("a.csv", b"x,y\n1,2\n2,5\n3,6\n4,4\n6,9\n", ["↑ a.csv", "↑ a.csv (2)"]),
+        ("loans", None, ["Loans", "Loans (2)"]),
+    ],
+)
+def test_a_workspace_opens_beside_newer_work_on_the_same_data(name, content, titles):
+    saved = save_workspace(Workspace(name, content, {"intercept": ["false"]}))
+    app = reopen(reopen(open_page("fit"), saved), saved)
+    assert data_set(app) == titles[0]
+    rerun(widget(app, "toggle", "Intercept").set_value(True))
+    assert "Your other work on it is still there" in words(reopen(app, saved))
+    assert (data_set(app), widget(app, "toggle", "Intercept").value) == (titles[1], False)
+    pick_data_set(app, titles[0])
+    assert widget(app, "toggle", "Intercept").value
 
 
 def test_an_unknown_example_is_named():

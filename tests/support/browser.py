@@ -1,5 +1,6 @@
 """Chromium, and the things that a user does in the app."""
 
+from contextlib import contextmanager
 from urllib.parse import urlparse
 
 from playwright.sync_api import expect
@@ -41,6 +42,17 @@ class App:
 
     def open(self, address="/"):
         self.page.goto(self.url + address)
+        return self._drawn()
+
+    def reload(self):
+        self.page.reload()
+        return self._drawn()
+
+    def back(self):
+        self.page.go_back()
+        return self._drawn()
+
+    def _drawn(self):
         self.page.locator(".st-key-page_title").wait_for()
         return self.settle()
 
@@ -84,7 +96,7 @@ class App:
         return self.settle()
 
     def type(self, label, value):
-        field = self.page.get_by_label(label, exact=True).and_(self.page.locator("input"))
+        field = self.field(label)
         field.fill(str(value))
         field.press("Enter")
         return self.settle()
@@ -92,6 +104,55 @@ class App:
     def click(self, text):
         self.page.get_by_text(text, exact=True).first.click()
         return self.settle()
+
+    def press(self, label):
+        self.page.get_by_role("button", name=label, exact=True).last.click()
+        return self.settle()
+
+    def field(self, label):
+        return self.page.get_by_label(label, exact=True).and_(self.page.locator("input"))
+
+    @contextmanager
+    def popover(self, label):
+        button = self.page.get_by_test_id("stPopoverButton").filter(has_text=label)
+        body = self.page.get_by_test_id("stPopoverBody")
+        button.click()
+        expect(body).to_be_visible()
+        yield self.settle()
+        if body.is_visible():
+            button.click()
+        expect(body).to_have_count(0)
+        self.settle()
+
+    @contextmanager
+    def new_session(self):
+        """Wait, after the block, until another session has taken over the tab's work."""
+        read = "sessionStorage.getItem('slopewise session')"
+        before = self.page.evaluate(read)
+        yield
+        self.page.wait_for_function(f"before => {read} !== before", arg=before)
+        self._drawn()
+
+    def untick_row(self, place):
+        """`place` counts the grid's rows in view, from 1."""
+        self._grid().click(position={"x": 31, "y": 35 * (place + 0.5)})
+        return self.settle()
+
+    def edit_last_cell(self, place, text):
+        across = self._grid().bounding_box()["width"] - 60
+        self._grid().dblclick(position={"x": across, "y": 35 * (place + 0.5)})
+        self.page.locator(".gdg-input").fill(text)
+        self.page.keyboard.press("Enter")
+        return self.settle()
+
+    def _grid(self):
+        return self.main.get_by_test_id("stDataFrame")
+
+    def download(self, label):
+        """The file's bytes."""
+        with self.page.expect_download() as received:
+            self.page.get_by_role("button", name=label).click()
+        return received.value.path().read_bytes()
 
     def metric(self, label):
         metric = self.page.get_by_test_id("stMetric").filter(

@@ -33,6 +33,17 @@ def widget(app, kind, label):
     return next(each for each in getattr(app, kind) if plain(each.label) == label)
 
 
+def data_set(app):
+    menu = widget(app, "selectbox", "Data set")
+    return menu.options[menu.index]
+
+
+def pick_data_set(app, title):
+    menu = widget(app, "selectbox", "Data set")
+    keys = app.session_state["work"].data_sets
+    return rerun(menu.set_value(next(key for key in keys if menu.format_func(key) == title)))
+
+
 def metrics(app):
     return {plain(metric.label): plain(metric.value) for metric in app.metric}
 

@@ -19,9 +19,9 @@ def free_port():
 
 
 @contextmanager
-def serve(command=FROM_CHECKOUT, cwd=ROOT):
+def serve(command=FROM_CHECKOUT, cwd=ROOT, port=None):
     """Yield the process, with its address as `url`. Settings are left to the app's own defaults."""
-    port = free_port()
+    port = port or free_port()
     flags = ["--server.port", str(port), "--server.headless", "true"]
     process = subprocess.Popen([*command, *flags], cwd=cwd, stdout=subprocess.DEVNULL)
     process.url = f"http://127.0.0.1:{port}"

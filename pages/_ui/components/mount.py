@@ -1,4 +1,4 @@
-"""Puts a component built on plotly.js on the page: its scripts joined, its data made safe."""
+"""Puts a JavaScript component on the page: its scripts joined, its data made safe."""
 
 import json
 import re
@@ -14,23 +14,27 @@ from streamlit.components.v1 import declare_component
 
 from ..figures.theme import PLOT_CONFIG
 
+Handlers = Mapping[str, Callable[[Any], None]]
+
 _FOLDER = Path(__file__).parent
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w.]+)";\n', re.MULTILINE)
 
 
-def mount(
-    name: str, data: Mapping[str, Any], key: str, on: Mapping[str, Callable[[Any], None]]
-) -> None:
-    """Show the component made of `name`.js and `name`.css.
+def mount(name: str, data: Mapping[str, Any], key: str, on: Handlers) -> None:
+    """Show the charts made by `name`.js and `name`.css."""
+    mount_script(name, {**data, "plotly": _plotly_address()}, key, on, ("chart", name))
 
-    When it sends an event, `on[event]` gets the value before the page runs again.
-    """
+
+def mount_script(
+    name: str, data: Mapping[str, Any], key: str, on: Handlers, styles: tuple[str, ...] = ()
+) -> None:
+    """Run `name`.js. When it sends an event, `on[event]` gets the value before the page reruns."""
     callbacks: dict[str, Any] = {
         f"on_{event}_change": _with_value(handler, key, event) for event, handler in on.items()
     }
     # As bytes, since Streamlit would encode anything else as JSON three times over.
-    encoded = json.dumps({**data, "plotly": _plotly_address()}, separators=(",", ":")).encode()
-    _component(name)(key=key, data=encoded, **callbacks)
+    encoded = json.dumps(data, separators=(",", ":")).encode()
+    _component(name, styles)(key=key, data=encoded, **callbacks)
 
 
 def chart_data(figure: go.Figure | dict[str, Any], **config: Any) -> dict[str, Any]:
@@ -54,11 +58,11 @@ def joined_script(entry: str) -> str:
 
 
 @cache
-def _component(name: str) -> Callable[..., Any]:
+def _component(name: str, styles: tuple[str, ...]) -> Callable[..., Any]:
     return st.components.v2.component(
         f"slopewise_{name}",
         js=joined_script(f"{name}.js"),
-        css=_read("chart.css") + _read(f"{name}.css"),
+        css="".join(_read(f"{style}.css") for style in styles) or None,
         isolate_styles=False,  # plotly puts its styles in the document's head
     )
 

@@ -1,22 +1,27 @@
 """Stepping through a lesson, from a bar that stays at the foot of every page."""
 
-from copy import deepcopy
 from functools import cache
 
 import streamlit as st
 
 from core import InputError
 
-from .. import choices, sources, widgets
+from .. import choices, menu, widgets
+from ..address import NOT_CHOICES
+from ..memo import derived
+from ..menu import File
 from ..text import markdown
 from .files import FOLDER, Lesson, read_lesson
 
-_NEXT_PAGE, _BEFORE = "page to switch to", "work before the lesson"
+_NEXT_PAGE = "page to switch to"
 
 
-def own_lessons() -> dict[str, Lesson]:
-    """Those uploaded in this session."""
-    return st.session_state.setdefault("own lessons", {})
+def add_lesson(file: File) -> None:
+    """A teacher's own, for this tab. One that cannot be read raises."""
+    _read_own(file)
+    work = menu.work()
+    work.files.pop(work.lessons.get(name := f"own-{file.name}", ""), None)
+    work.lessons[name], work.files[file.digest] = file.digest, file
 
 
 def all_lessons() -> tuple[dict[str, Lesson], list[str]]:
@@ -27,17 +32,17 @@ def all_lessons() -> tuple[dict[str, Lesson], list[str]]:
             lessons[path.stem] = _read_once(path.read_bytes())
         except InputError as error:
             faults.append(f"{path.name} was left out. {error}")
-    return lessons | own_lessons(), faults
+    files = menu.work().files
+    own = {name: _read_own(files[at]) for name, at in menu.work().lessons.items() if at in files}
+    return lessons | own, faults
 
 
 def go_to_scene(name: str, position: int) -> None:
-    """For a callback. The user's own work is put by, and comes back when the lesson is closed."""
-    if _BEFORE not in st.session_state:
-        st.session_state[_BEFORE] = deepcopy(sources.all_choices())
+    """For a callback."""
     scene = all_lessons()[0][name].scenes[position]
-    sources.switch_to("example", scene.example, scene.choices)
-    choices.put("lesson", name)
-    choices.put("lesson_step", position + 1)
+    made = {each: values for each, values in scene.choices.items() if each not in NOT_CHOICES}
+    menu.open_for_lesson(scene.example, made)
+    choices.current().update(lesson=[name], lesson_step=[str(position + 1)])
     st.session_state[_NEXT_PAGE] = scene.page
 
 
@@ -48,11 +53,11 @@ def follow_lesson() -> None:
 
 
 def lesson_bar() -> None:
-    if not choices.text("lesson"):
-        return
-    lessons = all_lessons()[0]
+    lessons = all_lessons()[0] if choices.text("lesson") else {}
     name = choices.get("lesson", "", {each: each for each in lessons}.__getitem__)
     if not name:
+        if menu.work().in_use != menu.LESSON:  # it may have been left by Back
+            menu.leave_lesson()
         return
     lesson = lessons[name]
     last = len(lesson.scenes) - 1
@@ -77,10 +82,9 @@ def lesson_bar() -> None:
 
 
 def _close() -> None:
-    if before := st.session_state.pop(_BEFORE, None):
-        sources.restore_choices(*before)
-    choices.forget("lesson", "lesson_step")
+    menu.leave_lesson()
     st.session_state[_NEXT_PAGE] = "lessons"
 
 
 _read_once = cache(read_lesson)
+_read_own = derived()(lambda file: read_lesson(file.content))

@@ -143,9 +143,8 @@ def the_maths(assumed: Assumptions) -> None:
 
 def _precision(label: str, name: str) -> float | None:
     value = choices.get(name, None, widgets.within(0.0, 1e300))
-    tie = widgets.bound(name, value, partial(choices.put, name))
-    st.session_state.setdefault(tie["key"], value)  # an input given a default cannot be emptied
-    st.number_input(label, 0.0, None, None, format="%g", placeholder="By the evidence", **tie)
+    keep, hint = partial(choices.put, name), "By the evidence"
+    widgets.optional_number(label, name, value, keep, min_value=0.0, format="%g", placeholder=hint)
     return value
 
 

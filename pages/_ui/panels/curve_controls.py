@@ -114,8 +114,7 @@ def stepped_slider(
     by_text: dict[str, N] = {number(stop, 3): stop for stop in stops} | {number(value, 3): value}
     texts = dict(sorted(by_text.items(), key=lambda item: item[1]))
     keep = partial(_keep_stop, name, texts)
-    # The browser sends back the text of a stop, so other stops need a slider of their own.
-    tie = widgets.bound(f"{name} {hash(tuple(texts))}", number(value, 3), keep)
+    tie = widgets.bound(name, number(value, 3), keep, texts)
     if len(texts) > 1:
         st.select_slider(label, list(texts), number(value, 3), **tie)
     return value

@@ -137,8 +137,7 @@ def _dial(
         texts = {stop: number(value, digits) for stop, value in values.items()}
         if len(set(texts.values())) == len(texts):
             break
-    # The browser sends back the text of a stop, so other texts need a slider of their own.
-    tie = widgets.bound(f"{name} {hash(tuple(texts.values()))}", chosen, partial(choices.put, name))
+    tie = widgets.bound(name, chosen, partial(choices.put, name), texts)
     st.select_slider(label, list(texts), chosen, format_func=texts.__getitem__, **tie)
     return chosen
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from .. import show, sources
+from .. import menu, show
 from ..workbench import Workbench
 
 
@@ -21,4 +21,4 @@ def lead_elsewhere(reason: str) -> None:
 
 
 def _open_linear_example() -> None:
-    sources.switch_to("example", "engel", {})
+    menu.open_example("engel", {})

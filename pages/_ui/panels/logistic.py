@@ -12,7 +12,7 @@ from core.design import model_spec
 from core.model import Fit
 from core.wording import counted, number
 
-from .. import choices, show, sources
+from .. import choices, menu, show, sources
 from ..equations import equation_tex
 from ..figures import classification as figures
 from ..formatting import coefficient_rows
@@ -57,9 +57,7 @@ def borrow_example(bench: Workbench) -> Workbench:
             f"The sidebar’s model is linear, so this page shows the {source.title} example."
         )
         class_buttons(bench)
-        st.button(
-            "Use it on every page", on_click=sources.switch_to, args=("example", _EXAMPLE, {})
-        )
+        st.button("Use it on every page", on_click=menu.open_example, args=(_EXAMPLE, {}))
     spec = model_spec(source.example.target, source.example.features, family="logistic")
     return Workbench(source, spec, EXACT_SOLVERS["logistic"])
 
@@ -91,7 +89,10 @@ def coefficients(fit: Fit) -> None:
     show.formula(equation_tex(fit))
     show.table(coefficient_rows(fit))
     show.bullets([overall_reading(fit), *derived()(term_readings)(fit)])
-    show.caption("Odds are p / (1 − p). An odds ratio, e to the coefficient, multiplies them.")
+    show.caption(
+        "Odds are p / (1 − p). An odds ratio, e to the coefficient, multiplies them for each "
+        "one unit of its term."
+    )
 
 
 def derivation(fit: Fit) -> None:
@@ -147,6 +148,5 @@ def _two_valued(table: Table) -> list[str]:
 
 
 def _model_class(name: str) -> None:
-    choices.forget("positive", "log_target")
     choices.put("target", name)
     choices.put("family", "logistic")

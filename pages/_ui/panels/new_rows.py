@@ -19,8 +19,8 @@ from core.tables.typed import typed_number, written_number
 
 from .. import choices, show, widgets
 from ..memo import derived
+from ..menu import File
 from ..progress import progress_bar
-from ..sources import File
 from ..text import markdown
 from ..workbench import Workbench
 

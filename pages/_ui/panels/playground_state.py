@@ -8,16 +8,24 @@ from core.analysis.playground import Changes, Line, Point, Sheet, Window, best_l
 
 from .. import choices, sources
 from ..components.playground import Board
+from ..menu import File
 
 LINE, POINTS, MADE_ON = "play_line", "play_points", "play_sheet"
-FRESH = (LINE, POINTS, MADE_ON, "play_drag", "play_reveal")
+FRESH = ("play_drag", "play_reveal")
 FILE_NAME = "Playground points"
+# Saved work on Anscombe's first set may name it as it was with 4.81 in place of 4.82.
+_CORRECTED_SHEETS = {"a72cdccb": "ef4a240c", "7e9db63b": "039be529"}
 _FURTHEST = 1e3  # windows away; a line from a link may be far off, but its RSS must not overflow
 
 
 def board(start: Sheet) -> Board:
-    if choices.text(MADE_ON, start.fingerprint) != start.fingerprint:
-        choices.forget(LINE, POINTS, MADE_ON)  # the model has changed under them
+    made_on = choices.text(MADE_ON, start.fingerprint)
+    if (made_on := _CORRECTED_SHEETS.get(made_on, made_on)) != start.fingerprint:
+        choices.shelve(made_on, (LINE, POINTS))
+        choices.forget(MADE_ON)
+    choices.unshelve(start.fingerprint)
+    if choices.text(LINE) or choices.text(POINTS):
+        choices.pin(MADE_ON, start.fingerprint)
     line = choices.get(LINE, start.window.flat_line, partial(_line, start.window))
     changes = choices.get(POINTS, dict[int, Point | None](), _changes)
     sheet = start.changed(changes)
@@ -33,7 +41,6 @@ def keep(start: Sheet, line: Line, changes: Changes) -> None:
     choices.put(POINTS, ";".join(written) or None)
     is_flat = line == start.window.flat_line
     choices.put(LINE, None if is_flat else _pair_text((line.intercept, line.slope)))
-    choices.put(MADE_ON, start.fingerprint)
 
 
 def start_again() -> None:
@@ -51,7 +58,7 @@ def use_as_data(start: Sheet) -> None:
         "family": ["linear"],
     }
     try:
-        sources.add_upload(sources.File(FILE_NAME, frame.to_csv(index=False).encode()), model)
+        sources.add_upload(File(FILE_NAME, frame.to_csv(index=False).encode()), model)
     except InputError as error:
         choices.warn(f"These points cannot be a data set. {error}")
 

@@ -8,12 +8,13 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from core import InputError, ReadOptions
+from core import InputError, ReadOptions, Table
 from core.tables import DATE_ORDERS, DECIMAL_MARKS, ENCODINGS, SEPARATORS
 
 from .. import choices, show, sources, widgets
+from ..menu import File
 from ..sidebar.data import REFUSED, offer
-from ..sources import File, Source
+from ..sources import Source
 from ..text import markdown
 
 _MENUS = {
@@ -22,44 +23,34 @@ _MENUS = {
     "encoding": ("Encoding", ENCODINGS),
     "date_order": ("Date order", DATE_ORDERS),
 }
-_MOVES_ROWS = {"separator", "header_row", "sheet", "keep_rows"}
+_MOVES_ROWS = {"separator", "header_row", "keep_rows"}
 _RETRY = "options for the refused file"
 
 
-def reread(source: Source, **changes: Any) -> None:
-    """Change reading options, unless the file cannot be read that way."""
+def reread(source: Source, **changes: Any) -> Table | None:
+    """Change reading options and return the table, unless the file cannot be read that way."""
     assert source.file is not None
     options = replace(sources.stored(ReadOptions, "reading"), **changes)
-    if changes.keys() & {"separator", "header_row", "sheet", "encoding"}:
+    if changes.keys() & {"separator", "header_row", "encoding"}:
         options = replace(options, column_types=(), keep_rows=())
     try:
         table = sources.read_quietly(source.file, options)
     except InputError as error:
         choices.warn(f"The file cannot be read that way, so nothing was changed. {error}")
-        return
+        return None
     moved = changes.keys() & _MOVES_ROWS or list(table.frame) != list(source.original.frame)
     if moved and "edits" in choices.current():
         choices.warn(
             "That would move the rows or columns that you have edited. Undo your edits first."
         )
-        return
+        return None
     sources.store("reading", options)
+    return table
 
 
 def questions(source: Source) -> None:
-    """Ask what the file cannot settle, and which sheet to use."""
-    table = source.original
-    if len(table.sheets) > 1:
-        keep = partial(_keep, source, "sheet")
-        index = table.sheets.index(table.settled.sheet or table.sheets[0])
-        st.selectbox(
-            "Sheet",
-            table.sheets,
-            index,
-            width=300,
-            **widgets.bound("sheet", table.sheets[index], keep),
-        )
-    for number, question in enumerate(table.questions):
+    """Ask what the file cannot settle."""
+    for number, question in enumerate(source.original.questions):
         with st.container(border=True):
             show.warning(question.text)
             with st.container(horizontal=True):
@@ -145,16 +136,19 @@ def _option_row(
                     list(words).index(value),
                     format_func=words.__getitem__,
                     width=205 if field == "encoding" else 170,
-                    **widgets.bound(f"{key} {field}", value, partial(_keep_or_auto, keep, field)),
+                    **widgets.bound(
+                        f"{key} {field}", value, partial(_keep_or_auto, keep, field), words
+                    ),
                 )
-        st.number_input(
+        widgets.optional_number(
             "Header line (0: none)",
-            0,
-            10_000,
+            f"{key} header",
             chosen.header_row,
+            partial(keep, "header_row"),
+            min_value=0,
+            max_value=10_000,
             placeholder="Auto" if settled.header_row is None else f"Auto: {settled.header_row}",
             width=160,
-            **widgets.bound(f"{key} header", chosen.header_row, partial(keep, "header_row")),
         )
 
 

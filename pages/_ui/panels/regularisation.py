@@ -14,7 +14,7 @@ from core.analysis import flexibility
 from core.analysis.budget import budget, telling_view
 from core.analysis.slices import padded
 from core.analysis.splits import Split
-from core.analysis.tuning import Tuning, strength_grid, tune
+from core.analysis.tuning import Tuning, choice_from, strength_grid, tune
 from core.arrays import Floats
 from core.design import Basis, Design, Penalty
 from core.design.bases import Sigmoid
@@ -29,7 +29,6 @@ from ..figures import regularisation as figures
 from ..figures.model import model_figure
 from ..memo import derived
 from ..progress import progress_bar
-from ..sidebar.terms import adopt_form
 from ..workbench import Workbench
 from . import curve_controls
 
@@ -39,6 +38,7 @@ _MORE_TERMS = Sigmoid(6)  # unlike powers, steps do not run wild beyond the rows
 _STRENGTHS = (1e-300, 1e300)
 
 _reshaped = derived()(flexibility.reshaped)
+_choice = derived()(choice_from)
 _grid = derived()(strength_grid)
 _tune = derived()(tune)
 _fit = derived(entries=32)(fit_penalty)
@@ -58,8 +58,13 @@ class Subject:
 
 
 def choose_subject(
-    bench: Workbench, design: Design, is_sine: bool, top: DeltaGenerator, below: DeltaGenerator
+    bench: Workbench,
+    design: Design,
+    is_sine: bool,
+    view: str,
+    places: tuple[DeltaGenerator, DeltaGenerator],
 ) -> Subject:
+    top, below = places
     _check_target(design)
     adopted, added = None if is_sine else bench.penalty, None
     kinds: dict[Kind, str] = {"ridge": "Ridge", "lasso": "Lasso"}
@@ -71,10 +76,14 @@ def choose_subject(
         kind = widgets.segments("Method", "shrink", kinds, usual, resets=["strength"], help=advice)
     numeric = curve_controls.feature_names(design)
     if len(_penalised_labels(design)) == 1 and numeric and not is_sine:
-        advice = "Your model has one slope. Sigmoid steps in its place give terms that compete."
+        advice = (
+            "Your model has one slope. Sigmoid steps, on this page only, give terms that compete."
+        )
         label = "Add more terms"
         with below:
-            if widgets.toggle(label, "more_terms", not adopted, help=advice, resets=["strength"]):
+            if widgets.toggle(
+                label, "more_terms", view == "budget", help=advice, resets=["strength"]
+            ):
                 added = numeric[0], _MORE_TERMS
     return Subject(_reshaped(design, *added) if added else design, kind, adopted, is_sine, added)
 
@@ -88,15 +97,15 @@ def tuned(subject: Subject, split: Split) -> Tuning | None:
         return None
 
 
-def choose_fit(view: str, subject: Subject, tuning: Tuning | None) -> PenalisedFit:
-    """λ starts at the sidebar's, or else at the best by validation."""
+def choose_fit(view: str, subject: Subject, tuning: Tuning | None, split: Split) -> PenalisedFit:
+    """λ starts at the sidebar's, or else where the sidebar would put it."""
     grid, adopted = _grid(subject.design, subject.kind).tolist(), subject.adopted
     if adopted and adopted.kind == subject.kind:
         usual = adopted.strength
     elif view == "budget" or not tuning:  # the best λ is often too weak to see the contour of
         usual = telling_view(_slopes(subject.design, subject.kind), np.array(grid))[0]
     else:
-        usual = tuning.best
+        usual = _choice(tuning, subject.design, split).strength
     parse = widgets.within(*_STRENGTHS)
     strength = curve_controls.stepped_slider("Strength λ", "strength", grid, usual, parse)
     with st.spinner("Fitting…"):
@@ -125,8 +134,6 @@ def buttons(subject: Subject, fit: PenalisedFit, tuning: Tuning | None) -> None:
         choices.put("penalty", fit.penalty.kind)
         choices.put("lambda", fit.penalty.strength)
         choices.forget("shrink", "strength")  # from here on, this page follows the sidebar
-        if subject.added:
-            adopt_form(*subject.added)
         st.toast("Every page now uses this penalty.", icon=":material/check:")
 
     picks = {"Lowest error": tuning.best, "Within 1 SE": tuning.cautious} if tuning else {}
@@ -138,8 +145,14 @@ def buttons(subject: Subject, fit: PenalisedFit, tuning: Tuning | None) -> None:
     if not subject.is_sine:
         is_used = fit.penalty == subject.adopted and not subject.added
         label = "In use on every page" if is_used else "Use this λ on every page"
-        advice = "The feature’s sigmoid steps go with it." if subject.added else None
-        st.button(label, type="primary", on_click=adopt, disabled=is_used, help=advice)
+        advice = "This λ is for the sigmoid steps. Switch them off to choose one for your model."
+        st.button(
+            label,
+            type="primary",
+            on_click=adopt,
+            disabled=is_used or bool(subject.added),
+            help=advice if subject.added else None,
+        )
 
 
 def reading(subject: Subject, fit: PenalisedFit, tuning: Tuning | None, split: Split) -> None:
@@ -156,7 +169,7 @@ def reading(subject: Subject, fit: PenalisedFit, tuning: Tuning | None, split: S
         effect = (
             f"ridge shrinks {terms} to the freedom of {worth}; R² is {decimals(summary.r_squared)}"
         )
-    advice = _advice(tuning, split.name(design.n_rows)) if tuning else ""
+    advice = _advice(tuning, design, split) if tuning else ""
     bent = f"{subject.added[0]} enters as sigmoid steps here. " if subject.added else ""
     show.sentence(f"{bent}At λ = {number(fit.penalty.strength, 3)}, {effect}. {advice}")
 
@@ -176,11 +189,10 @@ def details(fit: PenalisedFit) -> None:
         _objective(fit)
 
 
-def _advice(tuning: Tuning, method: str) -> str:
-    if tuning.best == tuning.strengths[-1]:
-        return f"By {method}, the weakest penalty predicts best: this model hardly needs one."
-    if tuning.best == tuning.strengths[0]:
-        return f"By {method}, the strongest penalty predicts best: these terms are of no help."
+def _advice(tuning: Tuning, design: Design, split: Split) -> str:
+    if tuning.best in tuning.strengths[[0, -1]]:
+        return _choice(tuning, design, split).reason
+    method = split.name(design.n_rows)
     if tuning.cautious == tuning.best:
         return f"By {method}, λ = {number(tuning.best, 3)} predicts best."
     return (

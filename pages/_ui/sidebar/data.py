@@ -9,31 +9,32 @@ from core.export.workspace import is_workspace, open_workspace
 from core.tables.examples import examples
 from core.tables.synthetic import MOST_ROWS, Recipe
 
-from .. import choices, sources, widgets
-from ..sources import File, Source
+from .. import choices, menu, sources, widgets
+from ..menu import File
+from ..sources import Source
 
 REFUSED = "refused file"  # kept so that the Data page can offer other ways to read it
-_UPLOAD_COUNT = "upload count"
 
 
-def choose_data() -> Source:
+def choose_data() -> Source | None:
+    """None while the data set awaits its file."""
     _take_upload()
-    menu = {("upload", name): name for name in sources.uploads()}
-    menu |= {("example", name): example.title for name, example in examples().items()}
-    selected = sources.selected()
+    titles, key, data_set = menu.titles(), menu.work().in_use, menu.in_use()
     st.selectbox(
         "Data set",
-        list(menu),
-        list(menu).index(selected),
-        format_func=lambda option: menu[option] if option[0] == "example" else f"↑ {option[1]}",
-        **widgets.bound("data set", selected, lambda option: sources.switch_to(*option)),
+        list(titles),
+        list(titles).index(key),
+        format_func=titles.__getitem__,
+        **widgets.bound("data set", key, menu.switch_to, titles),
     )
     st.file_uploader(
         "Upload a CSV, text file, workbook or saved workspace",
         key=_uploader_key(),
         label_visibility="collapsed",
     )
-    return sources.current_source(_recipe() if selected == ("example", "synthetic") else None)
+    if data_set.digest:
+        return sources.current_source(None) if data_set.digest in menu.work().files else None
+    return sources.current_source(_recipe() if data_set.name == "synthetic" else None)
 
 
 def offer(file: File, start: choices.Choices | None = None) -> bool:
@@ -49,7 +50,7 @@ def offer(file: File, start: choices.Choices | None = None) -> bool:
 
 
 def _uploader_key() -> str:
-    return f"uploader {st.session_state.get(_UPLOAD_COUNT, 0)}"
+    return widgets.key_for("uploader", None)
 
 
 def _take_upload() -> None:
@@ -58,7 +59,7 @@ def _take_upload() -> None:
         file = File(uploaded.name, uploaded.getvalue())
         _release(uploaded.file_id)
         (_reopen if is_workspace(file.name, file.content) else offer)(file)
-        st.session_state[_UPLOAD_COUNT] = st.session_state.get(_UPLOAD_COUNT, 0) + 1
+        widgets.now_holds(_uploader_key(), uploaded.file_id)
 
 
 def _release(file_id: str) -> None:
@@ -74,7 +75,7 @@ def _reopen(file: File) -> None:
         if saved.content is not None:
             sources.add_upload(File(saved.name, saved.content), saved.choices)
         elif saved.name in examples():
-            sources.switch_to("example", saved.name, saved.choices)
+            menu.open_example(saved.name, saved.choices)
         else:
             raise InputError(f"It needs the example {saved.name}, which is not here.")
     except InputError as error:
@@ -89,9 +90,9 @@ def _recipe() -> Recipe:
             "truth",
             ", ".join(map(choices.as_text, usual.coefficients)),
             help="Each number after the first adds a feature.",
-            resets=("target", "features", "interactions", "edits"),
+            resets=("target", "features", "interactions"),
         )
-        size = widgets.number("Rows", "size", usual.size, 2, MOST_ROWS, step=10, resets=["edits"])
+        size = widgets.number("Rows", "size", usual.size, 2, MOST_ROWS, step=10)
         noise = widgets.number("Noise (σ)", "noise", usual.noise, 0.0, 1e12, step=0.5)
         seed = widgets.seed("data_seed")
     try:

@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import Any, cast
 
-import streamlit as st
-
 from core import InputError, Table
 from core.design import ModelSpec, model_spec, sorted_levels
 from core.design.spec import Family, PenaltyKind
@@ -35,9 +33,7 @@ def choose_model(source: Source) -> Workbench:
     if example and example.target and {example.target, *example.features} <= set(columns.kinds):
         ready_target, ready_features = example.target, example.features
     targets = [name for name, kind in columns.kinds.items() if kind != "date"]
-    target = widgets.select(
-        "Target", "target", targets, ready_target, resets=("family", "positive", "log_target")
-    )
+    target = widgets.select("Target", "target", targets, ready_target)
     if not example or ready_features == [target]:  # a former target is a measurement like the rest
         ready_features = [*ready_features, ready_target]
     features = _choose_features(columns, target, ready_features)
@@ -49,6 +45,13 @@ def choose_model(source: Source) -> Workbench:
     intercept = widgets.toggle("Intercept", "intercept", True)
     model = _spec(target, features, intercept=intercept, family=family, positive=positive, **terms)
     return Workbench(source, model, solver, penalty, strength)
+
+
+def pin_columns(bench: Workbench) -> None:
+    """Before the table changes: the starting model goes by its columns, and would change too."""
+    if isinstance(bench.model, ModelSpec):
+        choices.pin("target", bench.model.target)
+        choices.pin("features", bench.model.features)
 
 
 def _spec(target: str, features: list[str], **options: Any) -> ModelSpec | InputError:
@@ -86,17 +89,18 @@ def _choose_family(table: Table, target: str) -> tuple[Family, str | None]:
 
 def _choose_penalty(family: Family) -> tuple[PenaltyKind | None, float | None]:
     kinds = {"none": "None", "ridge": "Ridge"} | ({"lasso": "Lasso"} if family == "linear" else {})
-    kind = widgets.segments("Penalty", "penalty", kinds, width="stretch", resets=["lambda"])
+    kind = widgets.segments("Penalty", "penalty", kinds, width="stretch")
     if kind == "none":
         return None, None
     strength = choices.get("lambda", None, widgets.within(1e-300, 1e300))
-    st.number_input(
+    widgets.optional_number(
         "Penalty strength λ",
-        0.0,
-        value=strength,
+        "lambda",
+        strength,
+        lambda typed: choices.put("lambda", typed or None),
+        min_value=0.0,
         format="%.4g",
-        placeholder="By cross-validation",
-        **widgets.bound("lambda", strength, lambda typed: choices.put("lambda", typed or None)),
+        placeholder="Automatic",
     )
     return cast(PenaltyKind, kind), strength
 
@@ -105,7 +109,7 @@ def _choose_solver(family: Family) -> str:
     exact = EXACT_SOLVERS[family]
     names = [name for name, each in SOLVERS.items() if family == "linear" or each.is_iterative]
     menu = {name: SOLVERS[name].title for name in dict.fromkeys([exact, *names])}
-    return widgets.select("Solver", "solver", menu, resets=("optimiser", "batch"))
+    return widgets.select("Solver", "solver", menu)
 
 
 @derived()

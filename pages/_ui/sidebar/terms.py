@@ -12,8 +12,9 @@ from core.design import BASES, Basis
 from core.design.bases import Polynomial
 from core.design.form_codes import form_code, form_from_code
 from core.design.spec import Family
+from core.wording import listing
 
-from .. import choices, widgets
+from .. import choices, show, widgets
 from ..text import markdown
 
 _MOST_FORMS_SHOWN = 4
@@ -25,21 +26,18 @@ def choose_terms(
     features: list[str], numeric: list[str], ready: dict[str, str], family: Family
 ) -> dict[str, Any]:
     """Keywords for `model_spec`."""
-    row = st.container(horizontal=True, vertical_alignment="bottom", wrap=False)
-    with row:
-        degree = widgets.number(
-            "Degree",
-            "degree",
-            1,
-            1,
-            _HIGHEST_DEGREE,
-            help="Powers of every numeric feature that has no form of its own under Terms.",
-            disabled=not numeric,
-            width=122,
-        )
-    usual = Basis() if degree == 1 else Polynomial(degree)
+    degree = choices.get("degree", 1, widgets.within(1, _HIGHEST_DEGREE))
+    usual = _powers(degree)
     defaults = {name: form_from_code(ready[name]) if name in ready else usual for name in numeric}
     forms = {name: choices.get(_key(name), defaults[name], form_from_code) for name in numeric}
+    own = {name: forms[name] for name in numeric if name in ready or choices.text(_key(name))}
+    row = st.container(horizontal=True, vertical_alignment="bottom", wrap=False)
+    with row:
+        shown = _degree_control(degree, numeric, own, ready)
+    if others := [
+        _in_words(name, form) for name, form in own.items() if not shown or form != _powers(shown)
+    ]:
+        show.caption(f"Under Terms: {listing(others, most=3)}.")
     is_special = any(form != usual for form in forms.values()) or any(
         choices.text(name) not in ("", "false") for name in ("interactions", "cross", "log_target")
     )
@@ -61,6 +59,43 @@ def choose_terms(
 def adopt_form(column: str, form: Basis) -> None:
     """Give a feature this form, on every page."""
     choices.put(_key(column), form_code(form))
+
+
+def _degree_control(
+    degree: int, numeric: list[str], own: dict[str, Basis], ready: dict[str, str]
+) -> int | None:
+    """When every feature has a form of its own, it shows their degree and a change takes over."""
+    overrules = bool(own) and len(own) == len(numeric)
+    shared = (each for each in range(1, _HIGHEST_DEGREE + 1) if {*own.values()} == {_powers(each)})
+    shown = next(shared, None) if overrules else degree
+
+    def keep(typed: int) -> None:
+        choices.put("degree", typed)
+        for name in own if overrules else ():
+            choices.put(_key(name), form_code(_powers(typed)) if name in ready else None)
+
+    st.number_input(
+        "Degree",
+        1,
+        _HIGHEST_DEGREE,
+        shown,
+        placeholder="–",
+        required=shown is not None,
+        help="Powers of the numeric features. One with a form of its own under Terms keeps that, "
+        "unless they all have one.",
+        disabled=not numeric,
+        width=122,
+        **widgets.bound("degree", shown, keep),
+    )
+    return shown
+
+
+def _powers(degree: int) -> Basis:
+    return Polynomial(degree) if degree > 1 else Basis()
+
+
+def _in_words(column: str, form: Basis) -> str:
+    return f"{column} is {' '.join(form_code(form).split(':')[:2])}"
 
 
 def _key(column: str) -> str:

@@ -3,9 +3,18 @@ from dataclasses import asdict
 
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from core.errors import InputError
-from core.tables import Edits, apply_edits, read_table, table_from_frame
+from core.tables import (
+    Edits,
+    apply_edits,
+    apply_what_fits,
+    read_table,
+    table_from_frame,
+    with_typed_cell,
+)
 
 CONTENT = b"n,soil,day\n1,Sand,2024-01-05\n4,Clay,2024-01-06\n2,Loam,2024-01-09\n"
 TABLE = read_table(CONTENT)
@@ -70,3 +79,29 @@ def test_an_open_question_outlasts_edits():
 def test_edits_survive_json():
     edits = Edits(((0, "n", None),), (1,), (("soil", "Sand"),))
     assert {Edits(**json.loads(json.dumps(asdict(edits))))} == {edits}
+
+
+def test_typing_follows_the_file_and_the_files_own_value_withdraws_the_edit():
+    table = read_table(b"x;y\n1.200;2,5\n2.450;3")
+    edits = with_typed_cell(table, Edits(), 0, "x", "1.250")
+    edits = with_typed_cell(table, edits, 0, "y", "1,251")
+    assert apply_edits(table, edits).frame.loc[0].tolist() == [1250, 1.251]
+    assert with_typed_cell(table, edits, 0, "x", "1.200") == Edits(((0, "y", "1,251"),))
+    with pytest.raises(InputError, match="like 1234,5"):
+        with_typed_cell(table, edits, 0, "x", "many")
+
+
+cells = st.tuples(
+    st.integers(0, 3),
+    st.sampled_from(["n", "soil", "day", "gone"]),
+    st.sampled_from([None, "7", "Peat", "2024-02-03"]),
+)
+baselines = st.tuples(st.sampled_from(["n", "soil", "gone"]), st.sampled_from(["Sand", "Peat"]))
+
+
+@given(st.lists(cells, max_size=6), st.lists(st.integers(1, 4)), st.lists(baselines, max_size=2))
+def test_an_edit_that_does_not_fit_holds_up_no_other(cells, rows, baselines):
+    edits = Edits((*cells, (0, "n", "99")), rows, baselines)
+    frame = apply_what_fits(TABLE, edits).frame
+    assert frame.loc[0, "n"] == 99
+    assert set(frame.index) == {0, 1, 2} - set(rows)

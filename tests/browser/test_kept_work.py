@@ -1,0 +1,105 @@
+"""A tab's work outlasts a reload, an expired session and a restart, and no more."""
+
+import json
+from contextlib import ExitStack
+from urllib.parse import quote
+
+import numpy as np
+import pandas as pd
+import statsmodels.formula.api as smf
+from playwright.sync_api import expect
+
+from tests.support.data import as_csv, mixed_frame
+from tests.support.server import FROM_CHECKOUT, free_port, serve
+
+FRAME = mixed_frame()[[*"ay"]]
+
+
+def r_squared(frame, formula="y ~ a + I(a**2)"):
+    return f"{smf.ols(formula, frame).fit().rsquared:.4f}"
+
+
+def with_work(app, frame=FRAME):
+    """An upload, a quadratic, and the second row excluded."""
+    app.open().upload("mine.csv", as_csv(frame)).type("Degree", 2)
+    return app.untick_row(2).go_to("Fit")
+
+
+def test_a_reload_keeps_an_upload_and_back_returns_to_it(app):
+    with_work(app).reload()
+    expect(app.metric("R²")).to_have_text(r_squared(FRAME.drop(1)))
+    app.choose("Data set", "Loans").reload()
+    expect(app.metric("R²")).to_have_text("0.9664")
+    expect(app.back().metric("R²")).to_have_text(r_squared(FRAME.drop(1)))
+    expect(app.back().page).to_have_title("Data · Slopewise")
+    expect(app.open("/fit").field("Data set")).to_have_value("↑ mine.csv")
+    assert "mine.csv" not in str(app.context.storage_state())
+    other_tab = app.context.new_page()
+    other_tab.goto(app.page.url)
+    expect(other_tab.get_by_test_id("stMain")).to_contain_text("do not carry uploads")
+
+
+def test_work_outlasts_an_expired_session_and_a_restart(new_app):
+    port, forgetful = free_port(), (*FROM_CHECKOUT, "--server.disconnectedSessionTTL", "0")
+    with serve(forgetful, port=port) as server:
+        app = new_app(server.url)
+        app.page.add_init_script(
+            "window.WebSocket = class extends WebSocket {"
+            " constructor(...all) { super(...all); window.socket = this; } }"
+        )
+        with_work(app)
+        with app.new_session():
+            app.page.evaluate("socket.close()")
+        expect(app.go_to("Data").main).to_contain_text("You excluded row 2")
+        app.go_to("Fit")
+    with ExitStack() as running:
+        with app.new_session():
+            running.enter_context(serve(port=port))
+        app.type("Degree", 1)
+        expect(app.metric("R²")).to_have_text(r_squared(FRAME.drop(1), "y ~ a"))
+
+
+def test_a_file_too_large_to_keep_is_asked_for_again(app):
+    a = np.random.default_rng(0).normal(size=(2, 250_000))
+    frame = pd.DataFrame({"a": a[0], "y": a[0] ** 2 + a[1]})
+    with_work(app, frame).reload()
+    expect(app.main).to_contain_text("no room to keep mine.csv")
+    app.reload().upload("renamed.csv", as_csv(frame))
+    expect(app.metric("Rows used")).to_have_text("249,999")
+    expect(app.metric("R²")).to_have_text(r_squared(frame.drop(1)))
+
+
+def test_edits_too_many_for_an_address_survive_a_reload(app, new_app):
+    edits = quote(json.dumps({"excluded_rows": list(range(1000, 2200))}, separators=(",", ":")))
+    app.open(f"/?example=co2&edits={edits}")
+    expect(app.main).to_contain_text("too many for a link")
+    assert len(app.page.url) < 8_100
+    expect(app.reload().main).to_contain_text("1,200 rows excluded")
+    expect(app.main).not_to_contain_text("no room")
+    shared = new_app().open(app.page.url.removeprefix(app.url))
+    expect(shared.main).to_contain_text("no room for its edits")
+
+
+def test_a_browser_that_refuses_storage_still_works(app):
+    app.page.add_init_script(
+        "for (const name of ['getItem', 'setItem']) { const real = Storage.prototype[name];"
+        " Storage.prototype[name] = function (key, ...rest) {"
+        " if (key.startsWith('slopewise')) throw new Error('refused');"
+        " return real.call(this, key, ...rest); } }"
+    )
+    expect(with_work(app).metric("R²")).to_have_text(r_squared(FRAME.drop(1)))
+    expect(app.reload().main).to_contain_text("this tab does not hold that one")
+
+
+def test_the_grid_keeps_its_place_and_one_edit_can_be_undone(app):
+    lines = (f"{row % 7},5;{1 + row // 10}.{row % 10}00\n" for row in range(90))
+    app.open().upload("mine.csv", "".join(["x;y\n", *lines]).encode())
+    scroller = app.main.locator(".dvn-scroller")
+    scroller.evaluate("grid => grid.scrollTop = 35 * 40")
+    app.settle().edit_last_cell(2, "1.250").untick_row(3).edit_last_cell(4, "7")
+    assert scroller.evaluate("grid => grid.scrollTop") == 35 * 40
+    app.choose("Undo one edit", "Row 44, y: 7")
+    expect(app.main).to_contain_text("You edited 1 cell: y in row 42.")
+    frame = pd.DataFrame({"a": np.arange(90) % 7, "y": 1000 + 100 * np.arange(90)}).drop(42)
+    frame.loc[41, "y"] = 1250
+    expect(app.go_to("Fit").metric("R²")).to_have_text(r_squared(frame, "y ~ a"))
