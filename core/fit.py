@@ -19,7 +19,7 @@ from .solvers.least_squares import (
     original_factor,
     solve_qr,
 )
-from .solvers.registry import Solver, digits_of_agreement, solver_named
+from .solvers.registry import Solver, digits_of_agreement, shares_off, solver_named
 from .wording import counted, decimals, number
 
 _FEWEST_DIGITS = 4.0  # what the pages print
@@ -76,12 +76,17 @@ def _agreement(
     digits = digits_of_agreement(design, solution.original, exact.original)
     if method.is_iterative:
         taken = f"{method.title} took {counted(solution.steps, 'step')}."
-        if digits < _FEWEST_DIGITS:
+        if method.batch_size and digits < _FEWEST_DIGITS:
+            shares = shares_off(design, solution.original, exact.original)
             return (
-                f"{taken} Its coefficients carry the noise of its batches: R² is "
-                f"{number(excess / design.tss, 2)} short of the exact fit's."
+                f"{taken} Its coefficients carry the noise of its batches: that of "
+                f"{design.labels[shares.argmax()]} is {number(100 * shares.max(), 2)}% from exact, "
+                f"and R² is {number(excess / design.tss, 2)} short of the exact fit's."
             )
-        return f"{taken} Its coefficients agree with the exact ones to {int(digits)} digits."
+        return (
+            f"{taken} Its coefficients agree with the exact ones to "
+            f"{counted(int(digits), 'digit')}."
+        )
     if digits < _FEWEST_DIGITS or excess > 1e-8 * design.tss:
         condition = condition_number(original_factor(design))
         raise InputError(

@@ -27,7 +27,7 @@ with side:
 
 screen = stage.container()
 with stage:
-    window = choose_window(problem, race, traces)
+    window = choose_window(problem, traces)
 with screen:
     play(film_of(problem, race, window), "player", partial(start_at, window))
 

@@ -7,14 +7,13 @@ import numpy as np
 
 from ..arrays import Floats
 from ..solvers.descent import Run, Trace
-from ..solvers.objectives import SquaredError
 from ..solvers.optimisers import Adam, GradientDescent, Newton
 from ..solvers.problem import Problem
-from ..solvers.tuning import working_rate
-from ..wording import compact, counted
+from ..wording import compact, counted, listing
 from .separation import describe_separation
 
 _ILL_CONDITIONED = 1_000
+_STEP_COUNTS_TRIED = 20_000
 
 
 @dataclass(frozen=True)
@@ -24,36 +23,43 @@ class Outlook:
     stable_rate: float  # 2 / λmax
     best_rate: float  # 2 / (λmin + λmax)
     condition: float  # κ = λmax / λmin
-    flattest: float
-    steepest: float
-
-    def steps_to_expect(self, rate: float, distance: float, tolerance: float) -> float:
-        """Each step shrinks the error along a direction of curvature λ by |1 − αλ|."""
-        if distance <= tolerance:
-            return 0
-        gain = min(rate * self.flattest, 2 - rate * self.steepest)  # 1 − the worst |1 − αλ|
-        if gain <= 0:
-            return math.inf
-        return float(np.ceil(math.log(tolerance / distance) / math.log1p(-min(gain, 1 - 1e-16))))
 
 
 @dataclass(frozen=True)
 class Verdict:
     title: str
     text: str
-    better_rate: float | None = None
 
 
 def outlook(problem: Problem) -> Outlook:
     terrain = problem.terrain
     best = GradientDescent.fastest(terrain)
     return Outlook(
-        best.stable_rate(terrain.steepest),
-        best.rate,
-        terrain.steepest / terrain.flattest,
-        terrain.flattest,
-        terrain.steepest,
+        best.stable_rate(terrain.steepest), best.rate, terrain.steepest / terrain.flattest
     )
+
+
+def steps_to_expect(problem: Problem, start: Floats, rate: float, tolerance: float) -> float:
+    """Each step shrinks the error along a direction of curvature λ by |1 − αλ|.
+
+    For squared error that gives θ at any step without taking it. For log-loss it is an estimate.
+    """
+    assert problem.optimum is not None
+    if problem.share_off(start) <= tolerance:
+        return 0
+    curvatures, directions = np.linalg.eigh(problem.objective.hessian(problem.optimum))
+    curvatures[0] = problem.terrain.flattest  # which rounding has not touched
+    pulls = rate * np.maximum(curvatures, curvatures[0])
+    gains = np.minimum(pulls, 2 - pulls)  # 1 − |1 − αλ|
+    if gains.min() <= 0:
+        return math.inf
+    shares = problem.to_shares @ directions * ((start - problem.optimum) @ directions)
+    shrinking = np.log1p(-np.minimum(gains, 1 - 1e-16))
+    enough = np.log(tolerance / np.abs(shares).sum(axis=1).max()) / shrinking.max() + 1
+    steps = np.unique(np.ceil(np.geomspace(1, min(enough, 1e300), _STEP_COUNTS_TRIED)))[:, None]
+    left = np.exp(steps * shrinking) * np.where(pulls > 1, -1.0, 1.0) ** steps
+    has_arrived = np.abs(left @ shares.T).max(axis=1) <= tolerance
+    return float(steps[has_arrived].min(initial=steps.max()))
 
 
 def passes(problem: Problem, run: Run, trace: Trace) -> float:
@@ -80,19 +86,18 @@ def verdict(problem: Problem, run: Run, trace: Trace) -> Verdict:
     if trace.outcome == "converged":
         return Verdict(
             "Converged",
-            f"After {steps} the coefficients are within {percent(run.tolerance)} of the exact "
-            f"ones, and the loss has gone from {compact(trace.losses[0], 4)} to "
-            f"{compact(trace.losses[-1], 4)}.",
+            f"After {steps} every coefficient is within {percent(run.tolerance)} of its exact "
+            f"value, and the loss has gone from {compact(trace.losses[0], 4)} to "
+            f"{compact(trace.losses[-1], 4)}.{_about_zeros(problem)}",
         )
-    better = working_rate(problem, run)
     if trace.outcome == "diverged":
-        return _diverged(problem, run, trace, better)
-    cause, helps = _why_short(problem, run, trace, better)
+        return Verdict("Diverged", _why_diverged(problem, run) + _growth(trace))
+    worst = problem.design.labels[problem.shares_off(trace.path[-1]).argmax()]
     return Verdict(
         "Out of steps",
-        f"Not converged: after {steps} the coefficients are still {percent(trace.distance)} "
-        f"from the exact ones. {cause}",
-        better if helps else None,
+        f"Not converged: after {steps} the worst coefficient, that of {worst}, is still "
+        f"{percent(trace.share_off)} from its exact value.{_about_zeros(problem)} "
+        f"{_why_short(problem, run, trace)}".rstrip(),
     )
 
 
@@ -101,81 +106,76 @@ def loss_hides_the_distance(trace: Trace) -> bool:
     halfway = trace.losses[np.searchsorted(trace.steps, trace.steps[-1] / 2)]
     fall = trace.losses[0] - trace.losses[-1]
     is_flat = len(trace.steps) > 10 and abs(halfway - trace.losses[-1]) < 0.01 * fall
-    return bool(is_flat and 0.05 < trace.distance < math.inf)
+    return bool(is_flat and 0.05 < trace.share_off < math.inf)
 
 
-def _diverged(problem: Problem, run: Run, trace: Trace, better: float) -> Verdict:
+def _about_zeros(problem: Problem) -> str:
+    zeros = [problem.design.labels[term] for term in np.flatnonzero(problem.is_zero)]
+    if not zeros:
+        return ""
+    return (
+        f" For {listing(zeros)} the exact value is 0, so the share is of the size that would "
+        "matter to the fit."
+    )
+
+
+def _why_diverged(problem: Problem, run: Run) -> str:
     rate, limit = run.optimiser.rate, run.optimiser.stable_rate(problem.terrain.steepest)
     if rate > limit:
-        cause = (
+        return (
             f"The learning rate {compact(rate, 5)} is above the largest stable rate, "
             f"{rate_limit(limit)}, so each step overshoots the valley and lands higher up the "
             "other side."
         )
-    elif isinstance(run.optimiser, Newton):
-        return Verdict(
-            "Diverged",
+    if isinstance(run.optimiser, Newton):
+        return (
             "Newton's step divides by the curvature, and here some of that is too near zero to "
-            "trust. Standardise, start nearer the minimum, or use a rate below 1.",
+            "trust."
         )
-    elif run.batch_size is not None and limit < math.inf:
-        cause = (
+    if run.batch_size is not None and limit < math.inf:
+        return (
             f"The learning rate {compact(rate, 5)} is stable on all rows, but a batch of "
             f"{run.batch_size:,} can be far steeper, and there it overshoots."
         )
-    else:
-        cause = f"The learning rate {compact(rate, 5)} makes steps far longer than the way to go."
-    growth = ""
-    if trace.losses[-1] > trace.losses[0]:
-        growth = (
-            f" In {counted(int(trace.steps[-1]), 'step')} the loss grew from "
-            f"{compact(trace.losses[0], 4)} to {compact(trace.losses[-1])}."
-        )
-    slowly = ", though slowly in so narrow a valley"
-    slowly *= outlook(problem).condition > _ILL_CONDITIONED
-    return Verdict(
-        "Diverged", f"{cause}{growth} A rate of {compact(better)} works{slowly}.", better
+    return f"The learning rate {compact(rate, 5)} makes steps far longer than the way to go."
+
+
+def _growth(trace: Trace) -> str:
+    if not trace.losses[-1] > trace.losses[0]:
+        return ""
+    return (
+        f" In {counted(int(trace.steps[-1]), 'step')} the loss grew from "
+        f"{compact(trace.losses[0], 4)} to {compact(trace.losses[-1])}."
     )
 
 
-def _why_short(problem: Problem, run: Run, trace: Trace, better: float) -> tuple[str, bool]:
-    """The cause, and whether the rate `better` would help."""
+def _why_short(problem: Problem, run: Run, trace: Trace) -> str:
     optimiser, condition = run.optimiser, outlook(problem).condition
     if optimiser.rate >= _settling_rate(problem, run) * (1 - 1e-9):
         return (
             "The learning rate is too large for it to settle: it swings from side to side of the "
-            f"valley. A rate of {compact(better)} works.",
-            True,
+            "valley."
         )
     late = trace.losses[len(trace.losses) // 2 :]
     is_restless = np.mean(np.diff(late) > 0) > 0.2 if len(late) > 5 else False
     if is_restless and run.batch_size is not None:
-        cure = "More steps" if run.decay else "A decaying rate"
-        return (
-            "Each batch pulls its own way, so the path jitters instead of settling. "
-            f"{cure} or larger batches would bring it closer.",
-            False,
-        )
+        return "Each batch pulls its own way, so the path jitters instead of settling."
     if is_restless and isinstance(optimiser, Adam):
-        return "Adam's steps stay about α long, so it hovers. A smaller rate gets closer.", False
+        return "Adam's steps stay about α long, so it hovers."
     flat = "The loss curve has gone flat, but that is not the bottom. "
     flat *= loss_hides_the_distance(trace)
     if condition > _ILL_CONDITIONED and not isinstance(optimiser, Newton):
         return (
             f"{flat}The loss is {compact(condition)} times as curved across its valley as along "
-            "it, so any rate that is safe across it crawls along it.",
-            better > 3 * optimiser.rate,
+            "it, so any rate that is safe across it crawls along it."
         )
-    if better > 1.5 * optimiser.rate:
-        return f"{flat}Give it more steps, or a larger rate such as {compact(better)}.", True
-    return f"{flat}Give it more steps.", False
+    return flat
 
 
 def _settling_rate(problem: Problem, run: Run) -> float:
     """Log-loss is flatter at its minimum than at θ = 0, and that is where descent must settle."""
-    steepest = problem.terrain.steepest
-    if not isinstance(problem.objective, SquaredError) and problem.optimum is not None:
-        steepest = float(np.linalg.eigvalsh(problem.objective.hessian(problem.optimum))[-1])
+    assert problem.optimum is not None
+    steepest = float(np.linalg.eigvalsh(problem.objective.hessian(problem.optimum))[-1])
     return run.optimiser.stable_rate(steepest) * (1 + run.decay * run.steps)
 
 
@@ -185,4 +185,4 @@ def rate_limit(rate: float) -> str:
 
 
 def percent(share: float) -> str:
-    return "under 0.001%" if share < 1e-5 else f"{compact(100 * share, 2)}%"
+    return "< 0.001%" if share < 1e-5 else f"{compact(100 * share, 2)}%"

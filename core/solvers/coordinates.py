@@ -16,6 +16,7 @@ class Coordinates:
     matrix: Floats
     inverse: Floats
     offset: Floats
+    is_standardised: bool = True
 
     def to_working(self, theta: Floats) -> Floats:
         """For one θ, or a stack of them in rows."""
@@ -27,7 +28,8 @@ class Coordinates:
 
 def raw(design: Design) -> Coordinates:
     """θ is what the coefficient table shows."""
-    return Coordinates(design.conversion.inverse, design.conversion.matrix, _unshift(design))
+    conversion = design.conversion
+    return Coordinates(conversion.inverse, conversion.matrix, _unshift(design), False)
 
 
 def standardised(design: Design, *, centre_target: bool = False) -> Coordinates:

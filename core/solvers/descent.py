@@ -1,6 +1,6 @@
 """The descent loop, shared by every optimiser, batch size and family."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 from itertools import repeat
 from typing import Any, Literal, NamedTuple
@@ -24,7 +24,7 @@ class Run:
     steps: int
     batch_size: int | None = None  # None is every row
     decay: float = 0.0  # step t uses α / (1 + decay · t)
-    tolerance: float = 1e-3  # the distance from exact that counts as converged
+    tolerance: float = 1e-3  # converged: every coefficient is within this share of exact
     seed: int = 0
 
 
@@ -45,24 +45,31 @@ class Trace:
     path: Floats  # θ after each of them
     losses: Floats  # on all rows, whatever the batch size
     outcome: Outcome
-    distance: float  # of the last θ from exact
+    share_off: float  # of the worst coefficient, at the last θ
     updates: tuple[Update, ...]  # the step that leaves each θ; the last of them was not taken
 
 
 def descend(
-    problem: Problem, run: Run, start: Floats | None = None, *, record: Container[int] | None = None
+    problem: Problem,
+    run: Run,
+    start: Floats | None = None,
+    *,
+    record: Container[int] | None = None,
+    measure: Callable[[Problem, Floats], float] = Problem.share_off,
 ) -> Trace:
     """Step from `start`, or from zero, until converged, diverged or out of steps.
 
     The first and last steps are always recorded; `record` says which others, by default all.
+    `measure` is what the tolerance applies to.
     """
     theta = np.zeros(problem.design.n_terms) if start is None else np.array(start, dtype=float)
     recorded = {}
     with np.errstate(all="ignore"):
         too_far = _RUNAWAY * max(problem.distance(theta), 1)
         for taken, update in enumerate(_updates(problem.objective, run, theta)):
-            distance = problem.distance(update.theta)
-            outcome = _outcome(run, taken, distance, too_far, update.moved)
+            has_arrived = measure(problem, update.theta) <= run.tolerance
+            is_lost = problem.distance(update.theta) > too_far
+            outcome = _outcome(run, taken, has_arrived, is_lost, update.moved)
             if outcome or taken == 0 or record is None or taken in record:
                 recorded[taken] = update
             if outcome:
@@ -97,11 +104,11 @@ def _updates(objective: Objective, run: Run, theta: Floats) -> Iterator[Update]:
 
 
 def _outcome(
-    run: Run, taken: int, distance: float, too_far: float, moved: Floats
+    run: Run, taken: int, has_arrived: bool, is_lost: bool, moved: Floats
 ) -> Outcome | None:
-    if distance <= run.tolerance:
+    if has_arrived:
         return "converged"
-    if distance > too_far or not moved @ moved < np.inf:
+    if is_lost or not moved @ moved < np.inf:
         return "diverged"
     return "out of steps" if taken >= run.steps else None
 

@@ -10,6 +10,7 @@ from .descent import Run, Trace, descend
 from .least_squares import Solution
 from .optimisers import Optimiser
 from .problem import Problem, pose
+from .tuning import at_rate
 
 _MOST_NOISY_STEPS = 60_000
 _MOST_CELL_VISITS = 2e9  # bounds the wait when every step is dear
@@ -45,9 +46,10 @@ def solve_by_descent(
     else:
         run = _noisy_run(problem, rule, batch_within(design.n_rows, batch_size))
     if rate is not None:
-        run = replace(run, optimiser=replace(run.optimiser, rate=rate))
+        run = at_rate(run, rate)
     run = replace(run, steps=run.steps if steps is None else steps, seed=seed)
-    trace = descend(problem, run, record=())
+    # The aim is so fine that rounding would keep a small coefficient from it, so θ is judged whole.
+    trace = descend(problem, run, record=(), measure=Problem.distance)
     if trace.outcome == "diverged":
         raise NotConverged(_shortfall(title, problem, run, trace))
     reached = Solution.at(design, coordinates.to_working(trace.path[-1]), int(trace.steps[-1]))
@@ -77,13 +79,12 @@ def _noisy_run(problem: Problem, rule: type[Optimiser], batch_size: int) -> Run:
 
 
 def _is_close_enough(problem: Problem, run: Run, trace: Trace) -> bool:
+    distance = problem.distance(trace.path[-1])
     if run.batch_size is None or problem.optimum is None:
-        return trace.distance <= _ENOUGH
+        return distance <= _ENOUGH
     least = problem.objective.value(problem.optimum)
     # The first loss is that of a flat guess, so this share is the shortfall in R².
-    return (
-        bool(trace.losses[-1] - least <= _NOISY_ENOUGH * trace.losses[0]) and trace.distance < 0.2
-    )
+    return bool(trace.losses[-1] - least <= _NOISY_ENOUGH * trace.losses[0]) and distance < 0.2
 
 
 def _shortfall(title: str, problem: Problem, run: Run, trace: Trace) -> str:
@@ -95,8 +96,8 @@ def _shortfall(title: str, problem: Problem, run: Run, trace: Trace) -> str:
             f"this data. It must stay below {number(limit)}, and lower still for small batches."
         )
     return (
-        f"{title} did not converge: after {trace.steps[-1]:,} steps its coefficients are still "
-        f"{number(100 * trace.distance, 2)}% from the exact ones. The loss is "
+        f"{title} did not converge: after {trace.steps[-1]:,} steps a coefficient is still "
+        f"{number(100 * trace.share_off, 2)}% from its exact value. The loss is "
         f"{number(terrain.steepest / terrain.flattest, 2)} times as steep in one direction as in "
         "another, even on standardised terms. Use an exact solver, such as QR."
     )

@@ -6,12 +6,14 @@ from functools import cached_property
 import numpy as np
 from scipy.linalg import solve_triangular
 
-from ..arrays import Floats
+from ..arrays import Floats, Mask
 from ..design import Design
 from .coordinates import Coordinates, standardised
 from .newton import maximum_likelihood, minimise
 from .objectives import LogLoss, Objective, SquaredError
 from .optimisers import Terrain
+
+_ROUNDING = 1e-10  # a coefficient this small, beside its usual size, is zero
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,12 +44,36 @@ class Problem:
         return float(error @ error) ** 0.5
 
     def share_off(self, theta: Floats) -> float:
-        """`distance` as reported: the intercept is judged by its own size, so 0 is 100% off."""
-        if self.optimum is None:
-            return np.inf
-        error, first = self._ruler @ (theta - self.optimum), int(self.design.spec.intercept)
-        intercept = abs(error[0]) / max(abs(self._ruler[0] @ self.optimum), 1) * first
-        return float(max(intercept, np.sqrt(error[first:] @ error[first:])))
+        """How far the worst coefficient is from exact: the figure that users are given."""
+        return np.inf if self.optimum is None else float(self.shares_off(theta).max())
+
+    def shares_off(self, theta: Floats) -> Floats:
+        """Each coefficient's error, in the data's units, as a share of its exact value."""
+        assert self.optimum is not None
+        return np.abs(self.to_shares @ (theta - self.optimum))
+
+    @cached_property
+    def to_shares(self) -> Floats:
+        """From an error in θ to `shares_off`. A zero has no shares: its usual size stands in."""
+        sizes = np.where(self.is_zero, self._usual_sizes, np.abs(self.exact))
+        if not self.is_standardised:
+            return np.diag(1 / sizes)
+        return self.design.conversion.matrix @ self.coordinates.matrix / sizes[:, None]
+
+    @cached_property
+    def exact(self) -> Floats:
+        """The optimum in the data's units, with 0 where there is only rounding."""
+        assert self.optimum is not None
+        exact = self.in_original_units(self.optimum)
+        return np.where(np.abs(exact) > _ROUNDING * self._usual_sizes, exact, 0.0)
+
+    @property
+    def is_zero(self) -> Mask:
+        return np.equal(self.exact, 0)
+
+    @property
+    def is_standardised(self) -> bool:
+        return self.coordinates.is_standardised
 
     @property
     def is_penalised(self) -> bool:
@@ -60,6 +86,8 @@ class Problem:
         return None if self.optimum is None else float(self.objective.value(self.optimum))
 
     def in_original_units(self, theta: Floats) -> Floats:
+        if not self.is_standardised:
+            return theta
         return self.design.original(self.coordinates.to_working(theta))
 
     @cached_property
@@ -83,6 +111,12 @@ class Problem:
     @cached_property
     def _ruler(self) -> Floats:
         return self.to_standard / self.reach
+
+    @cached_property
+    def _usual_sizes(self) -> Floats:
+        """How much each coefficient can change when the standardised θ moves by `reach`."""
+        to_original = self.design.conversion.matrix @ standardised(self.design).matrix
+        return self.reach * np.hypot.reduce(to_original, axis=1, initial=0.0)
 
 
 def pose(design: Design, coordinates: Coordinates, convention: str = "RSS/2m") -> Problem:

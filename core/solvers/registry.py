@@ -51,11 +51,16 @@ def solver_named(name: str) -> Solver:
 
 
 def digits_of_agreement(design: Design, original: Floats, exact: Floats) -> float:
-    """Correct digits in the worst coefficient. One that is as good as zero is judged as zero."""
+    """Correct digits in the worst coefficient."""
+    error = shares_off(design, original, exact).max()
+    return float(np.clip(-np.log10(max(error, 1e-300)), 0, MOST_DIGITS))
+
+
+def shares_off(design: Design, original: Floats, exact: Floats) -> Floats:
+    """Each error as a share of the exact value. One that is as good as zero is judged as zero."""
     # The size at which a term would matter to the fit as much as the target's own spread.
     mattering = np.sqrt(design.tss) / np.hypot.reduce(
         design.r @ design.conversion.inverse, axis=0, initial=0.0
     )
     sizes = np.where(np.abs(exact) > 1e-9 * mattering, np.abs(exact), mattering)
-    error = np.max(np.abs(original - exact) / sizes)
-    return float(np.clip(-np.log10(max(error, 1e-300)), 0, MOST_DIGITS))
+    return np.abs(original - exact) / sizes

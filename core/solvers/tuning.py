@@ -36,13 +36,19 @@ def watchable(problem: Problem, rule: type[Optimiser], batch_size: int | None = 
     return rule(rate, round(momentum, 2))
 
 
-def working_rate(problem: Problem, run: Run) -> float:
-    """A round rate to offer in place of one that diverged or crawled."""
+def promising_rates(problem: Problem, run: Run) -> list[float]:
+    """Round rates to try in place of one that diverged or crawled, the likeliest first."""
     terrain, optimiser = problem.terrain, run.optimiser
+    rate = watchable(problem, type(optimiser), run.batch_size).rate
     if type(optimiser) is GradientDescent and run.batch_size is None:
         best = GradientDescent.fastest(terrain).rate
-        return round_down(min(best, 0.9 * optimiser.stable_rate(terrain.steepest)))
-    return watchable(problem, type(optimiser), run.batch_size).rate
+        rate = min(best, 0.9 * optimiser.stable_rate(terrain.steepest))
+    rates = (round_down(rate * factor) for factor in (1, 3, 0.1, 0.01))
+    return [each for each in rates if each != optimiser.rate]
+
+
+def at_rate(run: Run, rate: float) -> Run:
+    return replace(run, optimiser=replace(run.optimiser, rate=rate))
 
 
 def with_decay(run: Run) -> Run:
@@ -50,11 +56,11 @@ def with_decay(run: Run) -> Run:
     return replace(run, decay=9 / run.steps)
 
 
-def affordable_steps(problem: Problem, rule: type[Optimiser]) -> int:
+def affordable_steps(problem: Problem, rule: type[Optimiser], batch_size: int | None = None) -> int:
     """As many steps as take a few seconds at most."""
     p = problem.design.n_terms
     rows = p if isinstance(problem.objective, SquaredError) else problem.design.n_rows
-    cells, fewest = rows * (p + _EXPONENTIAL), 100
+    cells, fewest = max(rows, batch_size or 0) * (p + _EXPONENTIAL), 100
     if rule is Newton:
         cells, fewest = cells * p, 20
     return int(min(max(round_down(_MOST_CELL_VISITS / cells), fewest), MOST_STEPS))

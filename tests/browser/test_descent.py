@@ -28,7 +28,7 @@ def test_buttons_keys_and_slider_move_every_view(app):
     app.page.keyboard.press("ArrowRight")
     assert player.step == 1
     # From zero, on standardised terms, a tenth of the way to the mean of 624.15.
-    expect(player.status).to_contain_text("θ₀ = 62.4150")
+    expect(player.status).to_contain_text("Standardised θ₀ = 62.4150")
     expect(app.page.locator(".slopewise-rule")).to_contain_text("62.415 − 0.1 × (−561.74) = 118.59")
     drawn = [player.marks(view, "model" if view == "model" else "head") for view in VIEWS]
     before = [mark.get_attribute("d") for mark in drawn]
@@ -48,7 +48,7 @@ def test_buttons_keys_and_slider_move_every_view(app):
     assert player.step == paused
     app.page.get_by_label("Speed").select_option("8")
     player.button("Play").click()
-    expect(player.slider).to_have_value("75")
+    expect(player.slider).to_have_value("66")
     expect(player.button("Play")).to_be_visible()
 
 
@@ -200,7 +200,7 @@ def test_column_names_stay_literal(app):
     frame = mixed_frame()[["a", "y"]].set_axis([feature, target], axis=1)
     app.open("/descent").upload("mine.csv", as_csv(frame))
     player = Player(app, None)
-    expect(player.chart("contours").locator(".ytitle")).to_have_text(f"θ₁ {feature}")
+    expect(player.chart("contours").locator(".ytitle")).to_have_text(f"std. θ₁ {feature}")
     expect(player.chart("model").locator(".xtitle")).to_have_text(feature)
     expect(player.chart("model").locator(".ytitle")).to_have_text(target)
     expect(app.page.get_by_role("cell", name=f"θ₁ {feature}")).to_have_count(1)

@@ -1,5 +1,6 @@
 import base64
 import json
+import re
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ import pytest
 from tests.support.data import CASES, as_csv, example, mixed_frame
 from tests.support.descent import textbook_matrix
 from tests.support.pages import metrics, open_page, rerun, widget, words
+from tests.support.uneven import uneven_frame
 
 LOANS = example("loans")
 SEPARATED = (CASES / "logistic-complete-separation.csv").read_bytes()
@@ -91,7 +93,7 @@ def test_the_numbers_on_screen_are_those_of_the_loop_on_the_board():
             assert f"− 0.001 × (−{-gradient[0]:.5g}) =" in line_at(shown["rule"][1], at)
         theta = theta - 0.001 * gradient
     assert "Not converged: after 1,500 steps" in words(app)
-    assert f"{np.linalg.lstsq(x, y)[0][0]:.4f}" in words(app)
+    assert f"{np.linalg.lstsq(x, y)[0][0]:.6g}" in words(app)
 
 
 def test_loans_unscaled_is_a_valley_and_one_click_makes_it_a_bowl():
@@ -111,11 +113,54 @@ def test_the_valley_and_the_bowl_stand_side_by_side():
     assert "κ = 1.16e10, stable below 3.28e−8. Still" in words(app)
 
 
-def test_the_rate_offered_after_divergence_converges():
-    app = open_page("descent", example="loans", rate=1.1, detail="distance")
-    assert "Diverged." in words(app)
-    rerun(widget(app, "button", "Use a rate of 0.9").click())
-    assert "Converged." in words(app)
+def test_converged_is_true_of_a_small_coefficient_in_the_table():
+    frame = uneven_frame(0)[[*"abcy"]]
+    said = words(open_page("descent", as_csv(frame), rate=0.2))
+    assert "every coefficient is within 0.1%" in said
+    reached = [float(text.replace("−", "-")) for text in re.findall(r"θ. \S+ (−?\d\S*) ", said)]
+    exact = np.linalg.lstsq(textbook_matrix(frame, "abc", scaled=False), frame.y)[0]
+    assert reached == pytest.approx(exact, rel=1e-3)
+
+
+@pytest.mark.parametrize("standardise", [True, False])
+def test_standardised_coefficients_are_called_so(standardise):
+    app = open_page("descent", example="engel", standardise=standardise)
+    labels = [
+        line_at(film(app)["status"][0], 0),
+        film(app)["rule"][0]["parts"][0],
+        next(each.label for each in app.text_input if each.label.startswith("Start θ")),
+    ]
+    assert ["tandardised" in label for label in labels] == [standardise] * 3
+    title = view(app, "contours")["figure"]["layout"]["yaxis"]["title"]["text"]
+    assert title == "std. " * standardise + "θ₁ Income"
+
+
+@pytest.mark.parametrize(
+    ("address", "button", "opening"),
+    [
+        ({"rate": 1.1, "detail": "distance"}, "Use a rate", "At a rate"),
+        ({"rate": 1.1, "steps": 50, "start": "9e4, 0, -9e4"}, "Use a rate", "At a rate"),
+        ({"rate": 9, "optimiser": "momentum", "momentum": 0.99}, "Use a rate", "At a rate"),
+        ({"rate": 1e-7, "standardise": "off"}, "Use a rate", "At a rate"),
+        ({"standardise": "off", "start": "1, 2, 3"}, "Standardise the", "Standardised"),
+        ({"standardise": "off", "optimiser": "nesterov"}, "Standardise the", "Standardised"),
+        (
+            {"standardise": "off", "optimiser": "momentum", "momentum": 0.5},
+            "Standardise the",
+            "Standardised",
+        ),
+        ({"steps": 20, "decay": "on"}, "Allow", "Given"),
+        ({"example": "penguins", "batch": 4}, "Let the rate decay", "With a decaying"),
+    ],
+)
+def test_a_button_does_what_its_sentence_says(address, button, opening):
+    app = open_page("descent", **{"example": "loans", **address})
+    promise = (
+        rf"{opening}.*? it (?:converges (in \S+ steps?)|does better, but still ends (\S+ off))"
+    )
+    steps, share = re.search(promise, words(app)).groups()
+    rerun(next(each for each in app.button if each.label.startswith(button)).click())
+    assert (f"Converged {steps}" if steps else f"Out of steps, {share}") in words(app)
 
 
 def test_the_slider_and_the_box_set_the_same_rate():
@@ -142,7 +187,7 @@ def test_packed_frames_end_on_the_least_squares_predictions():
     counts = np.frombuffer(base64.b64decode(moving["packed"][-1]), "<i2")
     x = textbook_matrix(frame, "abc")
     expected = x @ np.linalg.lstsq(x, frame.y)[0]
-    assert moving["middle"] + moving["unit"] * counts == pytest.approx(expected, abs=0.02)
+    assert moving["middle"] + moving["unit"] * counts == pytest.approx(expected, rel=0.003)
 
 
 def test_a_race_has_a_table_and_room_for_four():
@@ -159,7 +204,7 @@ def test_a_race_has_a_table_and_room_for_four():
 def test_a_setting_that_will_not_do_is_named_and_the_default_used(address):
     app = open_page("descent", example="engel", **address)
     assert next(iter(address)) in app.warning[0].value
-    assert "After 75 steps" in words(app)
+    assert "After 66 steps" in words(app)
 
 
 def test_a_start_at_the_minimum_needs_no_steps():

@@ -55,14 +55,24 @@ def choose_race(bench: Workbench) -> tuple[Problem, Race]:
     optimiser = tuning.watchable(problem, OPTIMISERS[name], batch_size)
     with more:
         run = _choose_details(Run(optimiser, steps, batch_size))
-        start = _choose_start(design.n_terms)
+        start = _choose_start(problem)
     if start is not None:
         st.button("Start from zero", on_click=choices.forget, args=("start",), width="stretch")
     with top:
         limit = run.optimiser.stable_rate(problem.terrain.steepest)
-        run = _at_rate(run, choose_rate(optimiser.rate, limit, design.spec.family == "linear"))
+        run = tuning.at_rate(
+            run, choose_rate(optimiser.rate, limit, design.spec.family == "linear")
+        )
     with rivalry:
-        return problem, Race(_choose_entrants(problem, run), start, standardise)
+        return problem, Race(_choose_entrants(problem, run), start)
+
+
+def run_on(problem: Problem, run: Run) -> Run:
+    """What the controls would make of `run` on another problem, once its rate is forgotten."""
+    optimiser = tuning.watchable(problem, type(run.optimiser), run.batch_size)
+    if isinstance(run.optimiser, Momentum | Adam) and choices.text("momentum"):
+        optimiser = replace(run.optimiser, rate=optimiser.rate)
+    return replace(run, optimiser=optimiser)
 
 
 def _choose_convention(design: Design) -> str:
@@ -108,9 +118,10 @@ def _choose_details(run: Run) -> Run:
     return replace(run, seed=widgets.seed("shuffle")) if is_random else run
 
 
-def _choose_start(n_terms: int) -> Start:
+def _choose_start(problem: Problem) -> Start:
+    n_terms = problem.design.n_terms
     text = widgets.text_input(
-        "Start θ",
+        "Start θ, standardised" if problem.is_standardised else "Start θ, in the data’s units",
         "start",
         "",
         placeholder="All zeros",
@@ -136,7 +147,9 @@ def _choose_entrants(problem: Problem, run: Run) -> tuple[Entrant, ...]:
         rate = run.optimiser.rate
         usual = [tuning.round_down(rate / 3), tuning.round_down(rate * 3)]
         rates = _choose_numbers("Rates", "rates", rate, usual, LOWEST, HIGHEST)
-        return tuple(Entrant(f"α = {compact(each, 5)}", _at_rate(run, each)) for each in rates)
+        return tuple(
+            Entrant(f"α = {compact(each, 5)}", tuning.at_rate(run, each)) for each in rates
+        )
     if kind == "batches":
         n_rows = problem.design.n_rows
         usual = [1, batch_within(n_rows, 32), n_rows]
@@ -181,10 +194,6 @@ def _numbers(text: str, lowest: float, highest: float) -> list[float]:
         return []
 
 
-def _at_rate(run: Run, rate: float) -> Run:
-    return replace(run, optimiser=replace(run.optimiser, rate=rate))
-
-
 def _with_batch(run: Run, size: int, n_rows: int) -> Entrant:
     if size == n_rows:
         return Entrant("All rows", replace(run, batch_size=None))
@@ -197,4 +206,4 @@ def _with_rule(problem: Problem, run: Run, rule: type[Optimiser]) -> Run:
     steps = min(run.steps, tuning.affordable_steps(problem, rule))
     rival = replace(run, optimiser=optimiser, steps=steps)
     is_comparable = not any(isinstance(each, Adam | Newton) for each in (optimiser, run.optimiser))
-    return _at_rate(rival, run.optimiser.rate) if is_comparable else rival
+    return tuning.at_rate(rival, run.optimiser.rate) if is_comparable else rival

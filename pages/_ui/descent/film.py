@@ -28,7 +28,7 @@ def film_of(problem: Problem, race: Race, window: Window) -> Film:
     with np.errstate(all="ignore"):  # a run that diverges may overflow
         drawn = [
             views.surface_view(problem, window, traces),
-            views.contour_view(problem, window, traces, race.is_standardised)
+            views.contour_view(problem, window, traces)
             if problem.design.n_terms > 1
             else views.slope_view(problem, window, traces),
             views.model_view(problem, traces),
@@ -67,7 +67,10 @@ def _status(
 
 
 def _standing(problem: Problem, trace: Trace, terms: tuple[int, ...], name: str) -> Json:
-    parts = [f"{name}J = ", *(f"{_GAP}{symbol(problem, term)} = " for term in terms)]
+    symbols = [symbol(problem, term) for term in terms]
+    if symbols and problem.is_standardised:
+        symbols[0] = f"Standardised {symbols[0]}"
+    parts = [f"{name}J = ", *(f"{_GAP}{each} = " for each in symbols)]
     columns = [map(figure_text, values) for values in (trace.losses, *trace.path.T[list(terms)])]
     if problem.optimum is not None:
         parts += [_GAP if terms else ",  ", " from exact"]
@@ -80,7 +83,8 @@ def _rule(problem: Problem, race: Race, trace: Trace, terms: tuple[int, ...]) ->
     optimiser, size = race.run.optimiser, race.run.batch_size
     rule = rule_of(optimiser)
     batch = f", with ∇J from a batch of {size:,}" if size else ""
-    lines = [line_of_text([f"{optimiser.title}’s next step:  {rule.formula}{batch}"])]
+    scale = ", on standardised θ" * problem.is_standardised
+    lines = [line_of_text([f"{optimiser.title}’s next step{scale}:  {rule.formula}{batch}"])]
     sums = np.array([worked(optimiser, update)[list(terms)] for update in trace.updates])
     written = cache(partial(compact, digits=5))  # α recurs in every step, and each θ in two
     for at, term in enumerate(terms):

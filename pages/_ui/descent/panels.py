@@ -1,13 +1,14 @@
 """Below the verdict: what the curvature foretells, and the detail behind the run."""
 
 import math
+from functools import partial
 
 import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
 from core import InputError
-from core.analysis.convergence import distances, outlook, percent, rate_limit
+from core.analysis.convergence import distances, outlook, percent, rate_limit, steps_to_expect
 from core.solvers import tuning
 from core.solvers.descent import Run
 from core.solvers.landscape import anchor_of, coefficient_plane, telling_terms, window_on
@@ -20,7 +21,7 @@ from ..figures import descent as figures
 from ..memo import derived
 from .film import figure_text
 from .plane import axis_titles, symbol
-from .race import Entrant, Race, problem_of, traces_of
+from .race import Entrant, Race, rescaled, traces_of
 from .views import exact_place, landscape_of
 
 _MEANINGS = {
@@ -37,16 +38,15 @@ def show_outlook(problem: Problem, race: Race) -> None:
     ahead, run = outlook(problem), race.run
     is_plain = type(run.optimiser) is GradientDescent
     rate = run.optimiser.rate if is_plain else ahead.best_rate
-    distance = problem.distance(traces_of(problem, race)[0].path[0])
-    steps = ahead.steps_to_expect(rate, distance, run.tolerance)
+    steps = steps_to_expect(problem, traces_of(problem, race)[0].path[0], rate, run.tolerance)
     values = [rate_limit(ahead.stable_rate), rate_limit(ahead.best_rate), compact(ahead.condition)]
     values.append(compact(steps, 2) if steps < math.inf else "never")
     st.subheader("What the curvature foretells", anchor=False)
     show.metrics(dict(zip(_MEANINGS, values, strict=True)), _MEANINGS)
     guide = (
-        " Log-loss flattens away from θ = 0, so these are cautious: larger rates often work."
-        * (problem.design.spec.family == "logistic")
-    )
+        " Log-loss flattens away from θ = 0, so the rates are cautious, and the steps are an "
+        "estimate from the curvature at the minimum."
+    ) * (problem.design.spec.family == "logistic")
     shape = (
         "The loss curves equally in every direction, so one rate suits them all."
         if ahead.condition < 1.005
@@ -54,8 +54,9 @@ def show_outlook(problem: Problem, race: Race) -> None:
         "as in its flattest. The steepest limits the rate, and the flattest sets the pace."
     )
     show.sentence(
-        f"{shape} The figures are for plain gradient descent on all rows, and the steps are to "
-        f"within {percent(run.tolerance)} at {'your' if is_plain else 'the best'} rate.{guide}"
+        f"{shape} The figures are for plain gradient descent on all rows with no decay. The steps "
+        f"bring every coefficient within {percent(run.tolerance)} at "
+        f"{'your' if is_plain else 'the best'} rate.{guide}"
     )
 
 
@@ -77,20 +78,25 @@ def _coefficients(problem: Problem, race: Race) -> None:
     trace, design = traces_of(problem, race)[0], problem.design
     last = trace.path[-1]
     reached = f"After {counted(int(trace.steps[-1]), 'step')}"
-    columns = {reached: problem.in_original_units(last) if race.is_standardised else last}
+    written = partial(compact, digits=6)  # enough to check a share of 0.1% by eye
+    columns = {
+        "Term": [f"{symbol(problem, term)} {label}" for term, label in enumerate(design.labels)],
+        reached: [*map(written, problem.in_original_units(last))],
+    }
     if problem.optimum is not None:
-        exact = problem.optimum
-        columns["Exact"] = problem.in_original_units(exact) if race.is_standardised else exact
-    if race.is_standardised:
-        columns["Standardised θ reached"] = last
-    names = [f"{symbol(problem, term)} {label}" for term, label in enumerate(design.labels)]
-    written = {title: [*map(figure_text, values)] for title, values in columns.items()}
-    show.table({"Term": names, **written})
-    units = "The player moves the standardised θ; the other columns are in the data’s own units. "
-    show.caption(
-        f"{units * race.is_standardised}Distance from exact is the worse of the intercept’s and "
-        "the slopes’, on standardised terms, as a share of their size or of the target’s spread."
+        columns["Exact"] = [*map(written, problem.exact)]
+        with np.errstate(all="ignore"):  # a run that diverges may overflow
+            columns["Off by"] = [*map(percent, problem.shares_off(last))]
+    if problem.is_standardised:
+        columns["Standardised θ reached"] = [*map(figure_text, last)]
+    show.table(columns)
+    units = (
+        "The player moves the standardised θ, marked std. on its axes; the other columns are in "
+        "the data’s own units. "
     )
+    distance = "Distance from exact, wherever this page gives it, is the largest under Off by."
+    if text := units * problem.is_standardised + distance * (problem.optimum is not None):
+        show.caption(text)
 
 
 def _distance(problem: Problem, race: Race) -> None:
@@ -115,16 +121,15 @@ def _distance(problem: Problem, race: Race) -> None:
 
 
 def _scaling(problem: Problem, _: Race) -> None:
-    convention = getattr(problem.objective, "convention", "RSS/2m")
     for column, standardise in zip(st.columns(2), (False, True), strict=True):
         with column:
             title = "Standardised." if standardise else "Raw."
             try:
-                posed = problem_of(problem.design, standardise, convention, 0.0)
+                posed = rescaled(problem, standardise)
             except InputError:
                 show.titled(title, "These terms are too large or too small to descend on.")
                 continue
-            figure, reading = _whole_descent(posed, standardise)
+            figure, reading = _whole_descent(posed)
             show.chart(figure, f"scaling {standardise}")
             show.titled(title, reading)
     held = " Other coefficients are held at their exact values." * (problem.design.n_terms > 2)
@@ -134,11 +139,11 @@ def _scaling(problem: Problem, _: Race) -> None:
 
 
 @derived()
-def _whole_descent(problem: Problem, is_standardised: bool) -> tuple[go.Figure, str]:
+def _whole_descent(problem: Problem) -> tuple[go.Figure, str]:
     ahead = outlook(problem)
     steps = min(1_000, tuning.affordable_steps(problem, GradientDescent))
     run = Run(GradientDescent(ahead.stable_rate / 2), steps)
-    (trace,) = traces_of(problem, Race((Entrant("", run),), None, is_standardised))
+    (trace,) = traces_of(problem, Race((Entrant("", run),), None))
     anchor = anchor_of(problem, trace)
     plane = coefficient_plane(anchor, telling_terms(problem, anchor))
     window = window_on(problem, plane, anchor, [trace], to_scale=True)
@@ -149,7 +154,7 @@ def _whole_descent(problem: Problem, is_standardised: bool) -> tuple[go.Figure, 
         to_scale=True,
     )
     taken = counted(int(trace.steps[-1]), "step")
-    ending = f"Still {percent(trace.distance)} from exact after {taken}."
+    ending = f"Still {percent(trace.share_off)} from exact after {taken}."
     if trace.outcome == "converged":
         ending = f"Converged in {taken}."
     reading = f"κ = {compact(ahead.condition)}, stable below {rate_limit(ahead.stable_rate)}."

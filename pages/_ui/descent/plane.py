@@ -17,7 +17,6 @@ from core.solvers.problem import Problem
 from core.wording import listing
 
 from .. import choices, show, widgets
-from .race import Race
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _PLANES = {"coefficients": "Two coefficients", "principal": "The path’s principal plane"}
@@ -34,10 +33,12 @@ def term_name(problem: Problem, term: int) -> str:
 
 
 def axis_titles(problem: Problem, plane: Plane) -> list[str]:
-    return [term_name(problem, term) for term in plane.terms] or ["Direction 1", "Direction 2"]
+    """The mark comes first, where it is kept when a long title is cut."""
+    names = [term_name(problem, term) for term in plane.terms] or ["Direction 1", "Direction 2"]
+    return [f"std. {name}" if problem.is_standardised else name for name in names]
 
 
-def choose_window(problem: Problem, race: Race, traces: list[Trace]) -> Window:
+def choose_window(problem: Problem, traces: list[Trace]) -> Window:
     anchor = anchor_of(problem, traces[0])
     plane = coefficient_plane(anchor, telling_terms(problem, anchor))
     if len(anchor) > 2:
@@ -47,7 +48,7 @@ def choose_window(problem: Problem, race: Race, traces: list[Trace]) -> Window:
             else:
                 plane = coefficient_plane(anchor, _choose_terms(problem, plane.terms))
         show.caption(_what_is_held(problem, plane))
-    return window_on(problem, plane, anchor, traces, to_scale=race.is_standardised)
+    return window_on(problem, plane, anchor, traces, to_scale=problem.is_standardised)
 
 
 def start_at(window: Window, point: list[float]) -> None:

@@ -29,7 +29,6 @@ class Race:
 
     entrants: tuple[Entrant, ...]
     start: Start
-    is_standardised: bool
 
     @property
     def run(self) -> Run:
@@ -50,6 +49,12 @@ def problem_of(design: Design, standardise: bool, convention: str, ridge: float)
             "Switch Standardise on."
         )
     return problem
+
+
+def rescaled(problem: Problem, standardise: bool) -> Problem:
+    """The same unpenalised loss, on raw or on standardised terms."""
+    convention = getattr(problem.objective, "convention", "RSS/2m")
+    return problem_of(problem.design, standardise, convention, 0.0)
 
 
 @derived(entries=16)

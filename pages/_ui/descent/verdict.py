@@ -1,20 +1,28 @@
 """How the descent ended, and the one click that would mend it."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 import streamlit as st
 
 from core.analysis.convergence import Verdict, outlook, passes, percent, verdict
-from core.solvers.descent import Trace
+from core.analysis.remedies import Remedy, remedies
+from core.solvers.descent import Run, Trace
+from core.solvers.penalties import Progress
 from core.solvers.problem import Problem
 from core.wording import compact, counted
 
 from .. import choices, show
 from ..memo import derived
+from ..progress import progress_bar
 from ..text import markdown
+from .controls import run_on
 from .film import figure_text
-from .race import Race, traces_of
+from .race import Race, rescaled, traces_of
 from .views import SYMBOLS
+
+Settings = Mapping[str, object]
 
 _RIDGE = 0.01
 _NARROW = 100  # a condition number that is worth standardising for
@@ -31,7 +39,7 @@ def show_badge(problem: Problem, race: Race) -> None:
     _, colour, icon = _LOOKS.get(title, _OTHERWISE)
     words = title + {
         "Converged": f" in {counted(int(trace.steps[-1]), 'step')}",
-        "Out of steps": f", {percent(trace.distance)} off",
+        "Out of steps": f", {percent(trace.share_off)} off",
     }.get(title, "")
     st.badge(words, icon=icon, color=colour)  # type: ignore[arg-type]
 
@@ -40,8 +48,10 @@ def show_verdict(problem: Problem, race: Race) -> None:
     found, traces = _verdict_of(problem, race), traces_of(problem, race)
     alert, _, icon = _LOOKS.get(found.title, _OTHERWISE)
     title = found.title if len(traces) == 1 else f"{race.entrants[0].name}: {found.title.lower()}"
-    alert(f"**{markdown(title)}.** {markdown(found.text)}", icon=icon)
-    _offer_remedies(problem, race, found)
+    tried = _tried_remedies(problem, race)
+    text = " ".join([found.text, *(remedy.sentence for remedy in tried)])
+    alert(f"**{markdown(title)}.** {markdown(text)}", icon=icon)
+    _offer(dict(map(_button_for, tried)) | _other_ways(problem, race))
     if len(traces) > 1:
         show.table(_results(problem, race, traces))
 
@@ -63,29 +73,57 @@ def _verdict_of(problem: Problem, race: Race) -> Verdict:
     return verdict(problem, race.run, traces_of(problem, race)[0])
 
 
-def _offer_remedies(problem: Problem, race: Race, found: Verdict) -> None:
-    remedies: dict[str, dict[str, object]] = {}
+def _is_stuck_in_a_valley(problem: Problem, race: Race) -> bool:
+    is_short = traces_of(problem, race)[0].outcome != "converged"
+    return problem.optimum is not None and is_short and outlook(problem).condition > _NARROW
+
+
+def _tried_remedies(problem: Problem, race: Race) -> list[Remedy]:
+    standardised = None
+    if not problem.is_standardised and _is_stuck_in_a_valley(problem, race):
+        posed = rescaled(problem, True)
+        standardised = posed, run_on(posed, race.run)
+    with progress_bar("Trying other settings") as progress:
+        return _remedies_of(problem, race, standardised, progress=progress)
+
+
+@derived(entries=16)
+def _remedies_of(
+    problem: Problem, race: Race, standardised: tuple[Problem, Run] | None, *, progress: Progress
+) -> list[Remedy]:
+    return remedies(problem, race.run, traces_of(problem, race)[0], standardised, progress)
+
+
+def _button_for(remedy: Remedy) -> tuple[str, Settings]:
+    """Its label, and the choices that make the page repeat the trial."""
+    rate, steps = remedy.run.optimiser.rate, remedy.run.steps
+    buttons: dict[str, tuple[str, Settings]] = {
+        "standardise": ("Standardise the terms", dict.fromkeys(["standardise", "rate", "start"])),
+        "rate": (f"Use a rate of {compact(rate)}", {"rate": rate}),
+        "decay": ("Let the rate decay", {"decay": True}),
+        "steps": (f"Allow {counted(steps, 'step')}", {"steps": steps}),
+    }
+    return buttons[remedy.change]
+
+
+def _other_ways(problem: Problem, race: Race) -> dict[str, Settings]:
+    """These promise nothing about how the run will end."""
     if problem.optimum is None:
-        remedies["Add a ridge penalty"] = {
-            "penalty": "ridge",
-            "lambda": _RIDGE,
-            "rate": None,
-            "start": None,
-        }
-    elif found.title != "Converged":
-        if found.better_rate:
-            remedies[f"Use a rate of {compact(found.better_rate)}"] = {"rate": found.better_rate}
-        if not race.is_standardised and outlook(problem).condition > _NARROW:
-            remedies["Standardise the terms"] = dict.fromkeys(["standardise", "rate", "start"])
-        elif outlook(problem).condition > _NARROW and len(race.entrants) == 1:
-            remedies["Race other optimisers"] = {"race": "optimisers"}
-    if remedies:
+        ridge = {"penalty": "ridge", "lambda": _RIDGE, "rate": None, "start": None}
+        return {"Add a ridge penalty": ridge}
+    if problem.is_standardised and len(race.entrants) == 1 and _is_stuck_in_a_valley(problem, race):
+        return {"Race other optimisers": {"race": "optimisers"}}
+    return {}
+
+
+def _offer(buttons: dict[str, Settings]) -> None:
+    if buttons:
         with st.container(horizontal=True):
-            for label, settings in remedies.items():
+            for label, settings in buttons.items():
                 st.button(label, on_click=_adopt, args=(settings,))
 
 
-def _adopt(settings: dict[str, object]) -> None:
+def _adopt(settings: Settings) -> None:
     for name, value in settings.items():
         choices.put(name, value)
 
@@ -99,7 +137,7 @@ def _results(problem: Problem, race: Race, traces: list[Trace]) -> pd.DataFrame:
             "Steps": f"{trace.steps[-1]:,}",
             "Passes over the data": compact(passes(problem, entrant.run, trace)),
             "Final loss": figure_text(trace.losses[-1]),
-            "Distance from exact": percent(trace.distance) if has_minimum else "none exists",
+            "Distance from exact": percent(trace.share_off) if has_minimum else "none exists",
         }
         for entrant, trace, key in zip(race.entrants, traces, SYMBOLS.values(), strict=False)
     }

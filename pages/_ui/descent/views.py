@@ -67,13 +67,13 @@ def surface_view(problem: Problem, window: Window, traces: list[Trace]) -> Json:
     return player.view("surface", "Loss surface", hint, drawn, layers)
 
 
-def contour_view(problem: Problem, window: Window, traces: list[Trace], to_scale: bool) -> Json:
+def contour_view(problem: Problem, window: Window, traces: list[Trace]) -> Json:
     paths = [window.plane.position_of(trace.path) for trace in traces]
     arrows = downhill_arrows(window, traces[0])
     arrow = player.link(paths[0], arrows, window.limits, shape="arrow", colour=_INK, radius=8)
     layers = _trails(paths, window.limits, beads=True)
     hint = "click to set the start; the arrow is −∇J"
-    drawn = _contour_chart(problem, window, to_scale)
+    drawn = _contour_chart(problem, window)
     return player.view("contours", "Contours", hint, drawn, [*layers, arrow], clickable=True)
 
 
@@ -160,10 +160,10 @@ def _surface_chart(problem: Problem, window: Window, heights: Limits) -> Json:
 
 
 @derived()
-def _contour_chart(problem: Problem, window: Window, to_scale: bool) -> Json:
+def _contour_chart(problem: Problem, window: Window) -> Json:
     landscape, exact = landscape_of(problem, window), exact_place(problem, window)
     titles = axis_titles(problem, window.plane)
-    return player.chart(figures.contour_figure(landscape, titles, exact, to_scale))
+    return player.chart(figures.contour_figure(landscape, titles, exact, problem.is_standardised))
 
 
 @derived()

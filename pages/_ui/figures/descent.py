@@ -19,7 +19,7 @@ Limits = tuple[float, float]
 _SURFACE_COLOURS = [[0, "#DCE6F0"], [0.25, "#A3B6CB"], [1, "#586C86"]]
 _LOG_FROM = 100  # the ratio of highest to lowest beyond which an axis is logarithmic
 _LONGEST_TITLE = 26
-_LONGEST_SCENE_TITLE = 16
+_LONGEST_SCENE_TITLE = 18
 
 
 def small_figure(x_title: str, y_title: str, limits: Sequence[Limits]) -> go.Figure:

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from core.analysis.convergence import outlook, passes, verdict
+from core.analysis.convergence import outlook, passes, steps_to_expect, verdict
 from core.analysis.sketch import sketch, zero_line
 from core.analysis.updates import rule_of, worked
 from core.solvers.descent import Run, descend
@@ -28,11 +28,11 @@ def test_the_outlook_comes_from_the_eigenvalues_of_the_hessian():
 
 
 @pytest.mark.parametrize("rate", [0.05, 0.3, 0.9, 1.01])
-def test_the_steps_foretold_are_about_the_steps_taken(rate):
+def test_the_steps_foretold_are_the_steps_taken(rate):
     problem = posed(*LOANS)
     trace = descend(problem, Run(GradientDescent(rate), 10_000))
-    foretold = outlook(problem).steps_to_expect(rate, problem.distance(np.zeros(3)), 1e-3)
-    assert 0.7 * foretold <= trace.steps[-1] <= foretold
+    foretold = steps_to_expect(problem, np.zeros(3), rate, 1e-3)
+    assert trace.steps[-1] == foretold
 
 
 def test_a_flat_loss_far_from_exact_is_exposed():
@@ -42,11 +42,10 @@ def test_a_flat_loss_far_from_exact_is_exposed():
     assert "1.16e10 times" in found.text
 
 
-def test_divergence_names_the_limit_and_a_rate_that_converges():
+def test_divergence_names_the_limit():
     found = ending(posed(*LOANS), 1.1)
     assert found.title == "Diverged"
     assert "1.0181" in found.text
-    assert ending(posed(*LOANS), found.better_rate).title == "Converged"
 
 
 @pytest.mark.parametrize(
@@ -55,8 +54,6 @@ def test_divergence_names_the_limit_and_a_rate_that_converges():
         (2.0, {}, "swings from side to side"),
         (0.1, {"batch_size": 1, "tolerance": 1e-9}, "jitters"),
         (1.9, {"batch_size": 1}, "a batch of 1 can be far steeper"),
-        (1e-4, {}, "a larger rate"),
-        (0.9, {"steps": 1}, "Give it more steps."),
     ],
 )
 def test_each_way_of_falling_short_is_told_apart(rate, more, cause):

@@ -74,18 +74,10 @@ def test_default_settings_converge_and_take_long_enough_to_watch(rule, target, f
     assert trace.steps[-1] >= 15 or rule.name == "newton"
 
 
-@given(st.integers(0, 500), st.sampled_from([None, 1, 8]), st.booleans())
-def test_a_rate_that_is_offered_lowers_the_loss(seed, batch_size, scaled):
-    problem = posed(mixed_frame(seed), "y", list("abc"), scaled=scaled)
-    rate = tuning.working_rate(problem, Run(GradientDescent(1e9), 100, batch_size))
-    trace = descend(problem, Run(GradientDescent(rate), 100, batch_size))
-    assert trace.losses[-1] < trace.losses[0] / 5
-
-
 def test_a_decaying_rate_brings_small_batches_closer():
     problem, run = posed(FRAME, "y", list("ab")), Run(GradientDescent(0.1), 1000, batch_size=3)
     steady, decaying = (
-        np.mean([descend(problem, replace(each, seed=seed)).distance for seed in range(8)])
+        np.mean([descend(problem, replace(each, seed=seed)).share_off for seed in range(8)])
         for each in (run, tuning.with_decay(run))
     )
     assert decaying < steady / 2
