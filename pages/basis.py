@@ -5,15 +5,16 @@ import streamlit as st
 from core.design.bases import Polynomial
 from pages._ui import show, widgets
 from pages._ui.panels import basis, curve_controls
+from pages._ui.panels.basis_choice import Contest, side_by_side
 from pages._ui.shell import open_page
 
-VIEWS = {"parts": "Build a curve", "refits": "Bias and variance"}
+VIEWS = {"parts": "Build a curve", "compare": "Compare the bases", "refits": "Bias and variance"}
 
 bench = open_page("Basis", "A curve is a weighted sum of simple shapes. How many?")
 
 controls = curve_controls.control_row()
 with controls:
-    view = widgets.select("View", "basis_view", VIEWS, width=190, resets=["period"])
+    view = widgets.select("View", "basis_view", VIEWS, width=200, resets=["period"])
     places = st.container(width="content"), st.container(width="content"), st.container()
     settings = st.popover("Settings")
     is_sine = view == "refits" or curve_controls.choose_source()
@@ -28,6 +29,12 @@ if not curve_controls.feature_names(design):
             "the sidebar, or switch to the noisy sine."
         ]
     )
+elif view == "compare":
+    with places[0]:
+        column = basis.choose_column(design)
+    with settings:
+        split = curve_controls.choose_split(design)
+    side_by_side(bench, Contest.of(bench, design, column, split, is_sine))
 else:
     ladder = basis.choose_ladder(design, places, settings)
     if sine and view == "refits":
@@ -35,4 +42,4 @@ else:
     else:
         with settings:
             split = curve_controls.choose_split(design)
-        basis.build_a_curve(bench, design, ladder, split, is_sine)
+        basis.build_a_curve(bench, Contest.of(bench, design, ladder.column, split, is_sine), ladder)

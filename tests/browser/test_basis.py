@@ -3,22 +3,32 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.curves import curve_frame
 from tests.support.data import HOSTILE_NAMES, as_csv, mixed_frame
 
 LIVE_MARKUP = "a[href='b'], b:text-is('a'), em:text-is('net'), .katex-error, .infolayer a"
 PAGES = ["basis", "regularisation", "bayes"]
 
 
-def test_moving_flexibility_and_adopting_the_best(app):
-    app.open("/basis?example=engel&basis=polynomial")
+def test_moving_flexibility_and_adopting_the_advice(app):
+    app.open().upload("bend.csv", as_csv(curve_frame("bend"))).go_to("Basis", "More models")
     shapes = app.main.locator(".st-key-alone .scatterlayer .trace")
     expect(shapes).to_have_count(3)
     app.main.get_by_role("slider").press("ArrowRight")
     expect(shapes).to_have_count(4)
-    app.settle().click("Adopt the best: degree 2")
+    app.settle().click("Adopt degree 2")
     expect(shapes).to_have_count(2)
     app.go_to("Fit")
-    expect(app.main.locator(".slopewise-table").first).to_contain_text("Income²")
+    expect(app.main.locator(".slopewise-table").first).to_contain_text("x²")
+
+
+def test_the_bases_fit_a_projector_side_by_side_and_one_is_adopted(app):
+    app.open("/basis?example=engel").click("Compare bases")
+    expect(app.main.get_by_test_id("stPlotlyChart")).to_have_count(8)
+    last = app.main.get_by_role("button", name="Adopt").last.bounding_box()
+    assert last["y"] + last["height"] <= 720
+    app.click("Adopt ★").go_to("Fit")
+    expect(app.main.locator(".slopewise-table").first).to_contain_text("√(Income)")
 
 
 def test_the_split_survives_a_reload(app):

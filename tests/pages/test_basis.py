@@ -5,6 +5,8 @@ from numpy.polynomial import Polynomial
 from core import read_table
 from core.tables.examples import examples
 from tests.support.awkward_models import AWKWARD_MODELS, csv
+from tests.support.curves import curve_frame
+from tests.support.data import as_csv
 from tests.support.pages import open_page, plain, rerun, traces, widget, words
 
 
@@ -25,11 +27,48 @@ def test_leave_one_out_errors_are_those_of_refitting():
         assert f"{error:,.0f}" in words(app)
 
 
-def test_one_click_adopts_the_best_for_every_page():
-    app = open_page("basis", basis="polynomial")
-    assert named(app, 3, "Best")["x"] == [2]
-    app = rerun(widget(app, "button", "Adopt the best: degree 2").click())
-    assert "Income²" in words(rerun(app.switch_page("pages/fit.py")))
+def adoptions(app):
+    """The buttons that adopt a form, each with whether it is the one advised."""
+    return {b.label: b.proto.type == "primary" for b in app.button if b.label.startswith("Adopt")}
+
+
+def test_a_slight_gain_does_not_earn_a_high_degree():
+    app = open_page("basis", as_csv(curve_frame("rippled bend", rows=400)))
+    errors = named(app, 3, "Validation")["y"]
+    assert errors.argmin() + 1 > 4
+    assert named(app, 3, "Advised")["x"] == [2]
+    assert f"Your model (straight line) has {errors[0]:.4g}" in words(app)
+    app = rerun(widget(app, "button", "Adopt degree 2").click())
+    assert "is your model (degree 2)" in words(app)
+    assert adoptions(app) == {}
+    assert "x²" in words(rerun(app.switch_page("pages/fit.py")))
+
+
+def test_nothing_is_advised_over_a_model_that_does_better():
+    frame = curve_frame("log")
+    app = open_page("basis", as_csv(frame), split="loo", **{"form.x": "log"})
+    x, y = np.log(frame.x.to_numpy()), frame.y.to_numpy()
+    others = [Polynomial.fit(np.delete(x, at), np.delete(y, at), 1)(x[at]) for at in range(200)]
+    error = np.mean((y - others) ** 2)
+    assert f"least for your model (logarithm): {error:.4g} ±" in words(app)
+    assert named(app, 3, "Your model")["y"][0] == pytest.approx(error)
+    assert adoptions(app) == {"Adopt degree 3": False}
+
+
+def test_side_by_side_the_true_form_is_advised_and_adopted_in_one_click():
+    app = open_page("basis", as_csv(curve_frame("log")))
+    app = rerun(widget(app, "button", "Compare bases").click())
+    assert len(app.get("plotly_chart")) == words(app).count(" ± ") - 2 == 8
+    app = rerun(widget(app, "button", "Adopt ★").click())
+    assert "Yours: keep" in words(app)
+    assert "log(x)" in words(rerun(app.switch_page("pages/fit.py")))
+
+
+def test_on_the_sine_a_basis_is_shown_and_the_model_left_alone():
+    app = open_page("basis", sine="true", basis_view="compare")
+    app = rerun(app.button(key="adopt form 3").click())
+    assert widget(app, "selectbox", "Basis").value == "spline"
+    assert not any(name.startswith("form.") for name in app.session_state["choices"])
 
 
 def test_degree_nine_passes_through_ten_points():
@@ -76,3 +115,10 @@ def test_awkward_models(name, basis):
     app = open_page("basis", **AWKWARD_MODELS[name], basis=basis)
     assert not app.error
     assert app.get("plotly_chart") or "this model has none" in words(app)
+
+
+@pytest.mark.parametrize("name", AWKWARD_MODELS)
+def test_awkward_models_side_by_side(name):
+    app = open_page("basis", **AWKWARD_MODELS[name], basis_view="compare")
+    assert not app.error
+    assert "Yours" in words(app) or "this model has none" in words(app)

@@ -6,18 +6,21 @@ import plotly.graph_objects as go
 
 from core.analysis import slices
 from core.analysis.bias_variance import Refits
-from core.analysis.flexibility import Sweep
-from core.analysis.ingredients import Ingredients
+from core.analysis.flexibility import size_of
+from core.analysis.form_choice import Advice, Sweep
+from core.analysis.ingredients import Ingredients, ingredients
 from core.analysis.profiles import Profile
 from core.analysis.slices import padded
 from core.arrays import Floats
 from core.model import Fit
+from core.wording import compact
 
 from ..text import plot_text
 from . import curves, marks
 from .theme import (
     DASHES,
     DATA,
+    EXACT,
     GROUP_COLOURS,
     MODEL,
     MUTED,
@@ -26,7 +29,9 @@ from .theme import (
     translucent,
 )
 
+THUMBNAIL_POINTS = 400
 _HEIGHT = 235
+_THUMBNAIL_HEIGHT = 105
 _REFITS_DRAWN = 25
 
 
@@ -39,24 +44,31 @@ def weighted_figure(parts: Ingredients, along: Profile) -> go.Figure:
 
 
 def summed_figure(fit: Fit, parts: Ingredients, along: Profile, is_sine: bool) -> go.Figure:
-    rows = fit.design.observations.take(slices.sample_rows(fit.design.n_rows))
-    heights = along.heights(fit, rows)
-    figure = curves.data_figure(along, rows, heights, _HEIGHT)
-    figure.add_trace(curves.data_points(along, rows, heights))
-    if is_sine:
-        figure.add_trace(curves.truth_line(""))
-    x, width = curves.shown_x(along), 3 if len(along.x) < 1000 else 1.5
-    figure.add_trace(marks.line(x, fit.response(parts.total), crowd=len(rows), width=width))
+    figure = _over_the_data(fit, parts.total, along, is_sine, slices.MOST_POINTS)
     return _titled(figure, "3. Summed: the fit" + ", and the truth (dashed)" * is_sine)
 
 
-def errors_figure(sweep: Sweep, size: int, size_title: str, error_title: str) -> go.Figure:
+def thumbnail_figure(fit: Fit, along: Profile, is_sine: bool) -> go.Figure:
+    """Only the shape: it is read against its neighbours, so it has no axes."""
+    figure = _over_the_data(fit, ingredients(fit, along).total, along, is_sine, THUMBNAIL_POINTS)
+    still = {"visible": False, "fixedrange": True}
+    figure.update_traces(marker_size=4).update_xaxes(still).update_yaxes(still)
+    figure.update_layout(modebar_remove=["toImage", "select", "lasso"])
+    return figure.update_layout(height=_THUMBNAIL_HEIGHT, margin=dict.fromkeys("lrtb", 0))
+
+
+def errors_figure(
+    sweep: Sweep, advice: Advice | None, size: int, size_title: str, error_title: str
+) -> go.Figure:
     """A validation error too large to show sits at the top, as an arrowhead."""
-    figure = new_figure(size_title, error_title, 250)
-    training, validation = sweep.errors["training"], sweep.errors["validation"]
-    sizes = training.index
-    least = training.max() if sweep.best is None else validation[sweep.best]
-    top = curves.frame_errors(figure, sweep.errors.to_numpy(), max(training.max(), least), least)
+    figure, errors = new_figure(size_title, error_title, 250), sweep.errors
+    training, validation, sizes = errors["training"], errors["validation"], errors.index
+    least = advice.lowest.validation if advice else training.max()
+    marked = (
+        [advice.ceiling, advice.current.validation if advice.current else np.nan] if advice else []
+    )
+    every = np.concatenate([training, validation, marked])
+    top = curves.frame_errors(figure, every, max(training.max(), least), least)
     held_out = curves.series(sizes, validation.clip(upper=top), "Validation", RESIDUAL, "circle")
     held_out.update(customdata=validation, hovertemplate="%{x}, %{customdata:.6~g}<extra></extra>")
     figure.add_trace(curves.series(sizes, training, "Training", DATA, "circle-open", dash="dot"))
@@ -67,9 +79,10 @@ def errors_figure(sweep: Sweep, size: int, size_title: str, error_title: str) ->
         figure.add_scatter(
             x=beyond, y=y, mode="markers", marker=arrows, name="Off the scale", hoverinfo="skip"
         )
-    if sweep.best is not None:
-        figure.add_trace(curves.star((sweep.best, least), "Best"))
-    return curves.add_cursor(figure, size).update_xaxes(curves.size_axis(sizes))
+    axis = curves.size_axis(sizes)
+    if advice:
+        _mark_advice(figure, advice, axis["range"], top)
+    return curves.add_cursor(figure, size).update_xaxes(axis)
 
 
 def refits_figure(refits: Refits) -> go.Figure:
@@ -99,6 +112,43 @@ def trade_off_figure(table: pd.DataFrame, size: int, size_title: str) -> go.Figu
     highest = min(expected.max(), 2 * max(expected.iloc[0], expected.min()))
     figure.update_yaxes(range=padded(np.array([0, highest]), 0.05))
     return curves.add_cursor(figure, size).update_xaxes(curves.size_axis(sizes))
+
+
+def _mark_advice(figure: go.Figure, advice: Advice, ends: list[float], top: float) -> None:
+    """The band of one standard error, the user's model as a level, and the size to take."""
+    low, high = advice.lowest.validation, advice.ceiling
+    band = np.array([[*ends, *ends[::-1]], [low, low, high, high]])
+    figure.add_trace(curves.outline(band, "+1 SE", EXACT, 0.18, width=0))
+    if advice.current and advice.current.is_judged:
+        error = advice.current.validation
+        level = marks.line(ends, [min(error, top)] * 2, "Your model", MUTED, dash="dash", width=2)
+        figure.add_trace(level.update(showlegend=False, hoverinfo="skip", hovertemplate=None))
+        figure.add_scatter(
+            x=ends[1:],
+            y=[min(error, top)],
+            mode="markers+text",
+            marker={"size": 8, "opacity": 0},  # keeps the text clear of the line
+            text=[f"Your model: {compact(error, 4)}{', off the scale' if error > top else ''}"],
+            textposition="bottom left" if error > high else "top left",
+            showlegend=False,
+            hoverinfo="skip",
+        )
+    if not advice.keeps_current:
+        place = size_of(advice.choice.form), advice.choice.validation
+        figure.add_trace(curves.star(place, "Advised"))
+
+
+def _over_the_data(
+    fit: Fit, total: Floats, along: Profile, is_sine: bool, most_points: int
+) -> go.Figure:
+    rows = fit.design.observations.take(slices.sample_rows(fit.design.n_rows, most_points))
+    heights = along.heights(fit, rows)
+    figure = curves.data_figure(along, rows, heights, _HEIGHT)
+    figure.add_trace(curves.data_points(along, rows, heights))
+    if is_sine:
+        figure.add_trace(curves.truth_line(""))
+    x, width = curves.shown_x(along), 3 if len(along.x) < 1000 else 1.5
+    return figure.add_trace(marks.line(x, fit.response(total), crowd=len(rows), width=width))
 
 
 def _functions(values: Floats, parts: Ingredients, along: Profile, title: str) -> go.Figure:

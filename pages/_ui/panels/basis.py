@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
@@ -12,26 +11,28 @@ from streamlit.delta_generator import DeltaGenerator
 from core import InputError
 from core.analysis import flexibility, slices
 from core.analysis.bias_variance import REFITS, Sine, refit, trade_off
-from core.analysis.flexibility import FLEXIBLE, Sweep, resized, size_of, size_title
+from core.analysis.flexibility import FLEXIBLE, resized, size_of, size_title
+from core.analysis.form_choice import Advice, Score, Sweep, sweep
+from core.analysis.form_readings import advice_reading, size_name, size_reading
 from core.analysis.ingredients import Ingredients, ingredients
-from core.analysis.splits import Split
 from core.design import Basis, Design, Penalty
 from core.design.bases import Fourier, Polynomial
 from core.model import Fit
-from core.wording import counted, number
+from core.wording import number
 
 from .. import choices, show, widgets
 from ..figures import basis as figures
 from ..memo import derived
 from ..progress import progress_bar
-from ..sidebar.terms import adopt_form
 from ..workbench import Workbench
 from . import curve_controls
+from .basis_choice import Contest
 
-_sizes = derived()(flexibility.sizes_for)
+_forms_like = derived()(flexibility.forms_like)
 _usual_form = derived()(flexibility.usual_form)
-_sweep = derived(entries=12)(flexibility.sweep)
 _trade_off = lru_cache(maxsize=16)(trade_off)
+
+_OF_ONE_BASIS = ("flexibility", "period")
 
 
 @dataclass(frozen=True)
@@ -42,10 +43,10 @@ class Ladder:
     forms: tuple[Basis, ...]
     form: Basis
 
-    def named(self, size: int) -> str:
-        """`degree 3`, `5 functions`."""
-        title = size_title(self.form).lower()
-        return f"degree {size}" if title == "degree" else counted(size, title.removesuffix("s"))
+
+def choose_column(design: Design) -> str:
+    names = curve_controls.feature_names(design)
+    return curve_controls.choose_feature(names, ("basis", *_OF_ONE_BASIS))
 
 
 def choose_ladder(
@@ -55,14 +56,15 @@ def choose_ladder(
 
     The `places` are for the feature, the basis and the size.
     """
-    names, resets = curve_controls.feature_names(design), ("flexibility", "period")
     with places[0]:
-        column = curve_controls.choose_feature(names, ("basis", *resets))
+        column = choose_column(design)
     current = flexibility.form_in(design, column)
     current = current if current.flexibility else Polynomial(3)
     titles = {name: basis.title for name, basis in FLEXIBLE.items()}
     with places[1]:
-        name = widgets.select("Basis", "basis", titles, current.name, width=165, resets=resets)
+        name = widgets.select(
+            "Basis", "basis", titles, current.name, width=165, resets=_OF_ONE_BASIS
+        )
     form = current if name == current.name else _usual_form(design, column, name)
     if isinstance(form, Fourier):
         with settings:
@@ -70,17 +72,17 @@ def choose_ladder(
                 "Period", "period", float(form.period), 1e-100, 1e100, width=130
             )
         form = replace(form, period=period)
-    sizes = _sizes(design, column, form)
+    forms = _forms_like(design, column, form)
+    sizes = [size_of(each) for each in forms]
     usual = min(size_of(form), sizes[-1])
     with places[2]:
         size = widgets.slider(size_title(form), "flexibility", usual, sizes[0], sizes[-1])
-    return Ladder(column, tuple(resized(form, each) for each in sizes), resized(form, size))
+    return Ladder(column, forms, resized(form, size))
 
 
-def build_a_curve(
-    bench: Workbench, design: Design, ladder: Ladder, split: Split, is_sine: bool
-) -> None:
-    penalty = None if is_sine else bench.penalty
+def build_a_curve(bench: Workbench, contest: Contest, ladder: Ladder) -> None:
+    judge, is_sine = contest.judge, contest.is_sine
+    design, penalty = judge.design, judge.penalty
     try:
         fit, parts, pictures = _taken_apart(design, ladder.column, ladder.form, penalty, is_sine)
     except InputError as error:
@@ -91,17 +93,19 @@ def build_a_curve(
             with place:
                 show.chart(figure, key)
     with progress_bar("Validating each size") as progress:
-        sweep = _sweep(design, ladder.column, ladder.forms, split, penalty, progress=progress)
-    left, right = st.columns([6, 4], vertical_alignment="center")
+        found, current = sweep(judge, ladder.forms, progress), contest.current
+    advice = judge.advise(found.scores, current)
+    shown = found.scores[ladder.forms.index(ladder.form)]
+    left, right = st.columns([11, 9], vertical_alignment="center")
     with left:
         titles = size_title(ladder.form), curve_controls.error_title(design)
-        show.chart(figures.errors_figure(sweep, size_of(ladder.form), *titles), "errors")
+        show.chart(figures.errors_figure(found, advice, size_of(ladder.form), *titles), "errors")
     with right:
-        show.sentence(_verdict(sweep, ladder, split.name(design.n_rows), fit))
-        _adopt_buttons(sweep, ladder, is_sine)
+        show.sentence(_verdict(advice, shown, contest.method, fit))
+        _buttons(contest, advice, ladder.form)
     _picture_caption(design, ladder.column)
-    curve_controls.data_notes(bench, is_sine, [*(fit or design).notes, *sweep.notes])
-    _errors_table(sweep, *titles)
+    curve_controls.data_notes(bench, is_sine, [*(fit or design).notes, *found.notes])
+    _errors_table(found, *titles)
     if fit:
         _weights_table(parts)
 
@@ -115,10 +119,10 @@ def bias_and_variance(sine: Sine, ladder: Ladder) -> None:
         show.chart(figures.trade_off_figure(table, size, size_title(ladder.form)), "trade-off")
     here = table.loc[size]
     show.sentence(
-        f"At {ladder.named(size)}, the average fit misses the truth by bias² = "
+        f"At {size_name(ladder.form)}, the average fit misses the truth by bias² = "
         f"{number(here['bias_squared'], 3)}, and the fits scatter around it with variance "
         f"{number(here['variance'], 3)}. Flexibility trades the first for the second; their sum is "
-        f"least at {ladder.named(table['expected'].idxmin())}."
+        f"least at {size_name(resized(ladder.form, table['expected'].idxmin()))}."
     )
     show.caption(
         f"{REFITS} samples of a noisy sine, not the sidebar’s data, each with fresh noise at the "
@@ -145,40 +149,28 @@ def _taken_apart(
     return fit, parts, pictures
 
 
-def _verdict(sweep: Sweep, ladder: Ladder, method: str, fit: Fit | None) -> str:
-    size, best, errors = size_of(ladder.form), sweep.best, sweep.errors["validation"]
-    exact = " The curve passes through every point." if fit and fit.design.is_exact else ""
-    if best is None:
-        return f"No size of this basis can be validated on these rows.{exact}"
-    least = number(errors[best], 5)
-    opening = f"By {method}, the error on unseen rows is least at {ladder.named(best)}: {least}."
-    if size == best:
-        return opening + exact
-    if np.isnan(errors[size]):
-        return f"{opening} At {ladder.named(size)} there is no error to compare.{exact}"
-    fault = "the extra freedom only fits noise" if size > best else "the curve is too stiff"
-    if errors[size] < 1.02 * errors[best]:
-        fault = "hardly any worse"
-    return f"{opening} At {ladder.named(size)} it is {number(errors[size], 5)}: {fault}.{exact}"
+def _verdict(advice: Advice | None, shown: Score, method: str, fit: Fit | None) -> str:
+    said = ["No size of this basis can be validated on these rows."]
+    if advice:
+        said = [advice_reading(advice, method, is_one_basis=True), size_reading(advice, shown)]
+    if fit and fit.design.is_exact:
+        said.append("The curve passes through every point.")
+    return " ".join(filter(None, said))
 
 
-def _adopt_buttons(sweep: Sweep, ladder: Ladder, is_sine: bool) -> None:
-    def adopt(size: int) -> None:
-        if is_sine:
-            choices.put("flexibility", size)
-            return
-        adopt_form(ladder.column, resized(ladder.form, size))
-        choices.forget("basis", "flexibility", "period")  # from here on, follow the sidebar
-        st.toast(f"Every page now uses {ladder.named(size)}.", icon=":material/check:")
-
-    size, best = size_of(ladder.form), sweep.best
-    advice = None if is_sine else "Gives the feature this form on every page."
-    with st.container(horizontal=True):
-        if best is not None:
-            label = f"{'Show' if is_sine else 'Adopt'} the best: {ladder.named(best)}"
-            st.button(label, type="primary", on_click=adopt, args=[best], help=advice)
-        if size != best and not is_sine:
-            st.button(f"Adopt {ladder.named(size)}", on_click=adopt, args=[size], help=advice)
+def _buttons(contest: Contest, advice: Advice | None, shown: Basis) -> None:
+    """The advised size stands out, and there is none when the user's model does as well."""
+    current = contest.current
+    offered = (
+        [advice.simplest.form if advice.keeps_current else advice.choice.form] if advice else []
+    )
+    offered += [] if contest.is_sine else [shown]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        for form in dict.fromkeys(offered):
+            if not (current and form == current.form):
+                is_advised = advice is not None and form == advice.choice.form
+                contest.adopt_button(form, size_name(form), is_advised, size_name(form))
+        st.button("Compare bases", on_click=choices.put, args=("basis_view", "compare"))
 
 
 def _picture_caption(design: Design, column: str) -> None:
@@ -195,10 +187,10 @@ def _picture_caption(design: Design, column: str) -> None:
         show.caption(" ".join(lines))
 
 
-def _errors_table(sweep: Sweep, size_title: str, error_title: str) -> None:
+def _errors_table(found: Sweep, size_title: str, error_title: str) -> None:
     with st.expander("Errors by flexibility"):
-        texts = sweep.errors.map(lambda error: number(error, 5))
-        titles = [f"{error_title}: {part}" for part in texts.columns]
+        texts = found.errors.map(lambda error: number(error, 5))
+        titles = [f"{error_title}: training", f"{error_title}: validation", "Its standard error"]
         show.table(texts.set_axis(titles, axis=1).rename_axis(size_title))
         show.caption(
             "Training error is measured on the rows that were fitted, so it flatters a flexible "

@@ -5,10 +5,12 @@ import pandas as pd
 import pytest
 from numpy.polynomial import Polynomial as Poly
 from numpy.testing import assert_allclose
+from scipy.stats import sem
 
 from core import Fourier, Gaussian, Polynomial, Sigmoid, Spline, fit_linear
 from core.analysis.bias_variance import Sine, refit, trade_off
-from core.analysis.flexibility import sizes_for, sweep
+from core.analysis.flexibility import sizes_for
+from core.analysis.form_choice import Judge, sweep
 from core.analysis.ingredients import ingredients
 from core.analysis.profiles import profile
 from core.analysis.splits import Split
@@ -23,31 +25,27 @@ FRAME["y"] = np.sin(FRAME.x / 3) + 2 * FRAME.z + RNG.normal(0, 0.1, 90)
 
 def test_errors_agree_with_refitted_polynomials():
     design = Sine(25).design(Polynomial(1))
-    x, y, found = Sine(25).x, design.y, sweep(design, "x", DEGREES, Split("loo"))
+    x, y, found = Sine(25).x, design.y, sweep(Judge(design, "x", Split("loo")), DEGREES)
     for degree, errors in found.errors.iterrows():
         others = [Poly.fit(np.delete(x, at), np.delete(y, at), degree)(x[at]) for at in range(25)]
         assert errors["validation"] == pytest.approx(np.mean((y - others) ** 2))
         assert errors["training"] == pytest.approx(np.mean((y - Poly.fit(x, y, degree)(x)) ** 2))
-    assert found.best == found.errors["validation"].idxmin()
+        assert errors["std_error"] == pytest.approx(sem((y - others) ** 2))
 
 
 def test_degree_nine_passes_through_ten_points_and_cannot_be_validated():
     design = Sine(10).design(Polynomial(1))
     assert sizes_for(design, "x", Polynomial(3)) == tuple(range(1, 10))
-    found = sweep(design, "x", DEGREES, Split("loo"))
+    found = sweep(Judge(design, "x", Split("loo")), DEGREES)
     assert found.errors.loc[9, "training"] == 0
     assert list(found.errors["validation"].isna()) == [False] * 8 + [True]
     assert "no validation error at 9" in found.notes[0]
-    penalised = sweep(design, "x", DEGREES, Split("loo"), Penalty("ridge", 0.01))
+    penalised = sweep(Judge(design, "x", Split("loo"), Penalty("ridge", 0.01)), DEGREES)
     assert penalised.errors.notna().all(axis=None)
 
 
-def test_of_exact_fits_the_smallest_is_best():
-    assert sweep(_wide(FRAME.assign(y=FRAME.z**3), ["z"]), "z", DEGREES, Split()).best == 3
-
-
 def test_sizes_past_the_rows_are_left_out_with_the_reason():
-    found = sweep(_wide(FRAME[:6], ["x", "z"]), "x", DEGREES, Split("loo"))
+    found = sweep(Judge(_wide(FRAME[:6], ["x", "z"]), "x", Split("loo")), DEGREES)
     assert found.errors["training"].last_valid_index() == 4
     assert "Degree 5 and above are left out. 6 rows cannot" in found.notes[-1]
 
