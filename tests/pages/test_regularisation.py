@@ -6,6 +6,7 @@ from core import read_table
 from core.tables.examples import examples
 from core.wording import number
 from tests.support.awkward_models import AWKWARD_MODELS, csv
+from tests.support.data import CASES
 from tests.support.pages import open_page, rerun, traces, widget, words
 
 VIEWS = ["paths", "fit", "budget"]
