@@ -49,7 +49,7 @@ def test_a_penalty_that_the_new_family_lacks_goes_with_a_word():
 def test_degree_shows_an_adopted_form_and_can_overrule_it(form, shown):
     app = open_page("fit", example="engel", **{"form.Income": form})
     assert widget(app, "number_input", "Degree").value == shown
-    assert ("Under Terms: Income is" in words(app)) == (shown is None)
+    assert ("Shaped under Terms: Income" in words(app)) == (shown is None)
     assert metrics(choose(app, "Degree", 3, "number_input"))["R²"] == "0.8688"
 
 

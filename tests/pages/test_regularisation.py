@@ -6,7 +6,6 @@ from core import read_table
 from core.tables.examples import examples
 from core.wording import number
 from tests.support.awkward_models import AWKWARD_MODELS, csv
-from tests.support.data import CASES
 from tests.support.pages import open_page, rerun, traces, widget, words
 
 VIEWS = ["paths", "fit", "budget"]
@@ -65,9 +64,8 @@ def test_it_follows_the_sidebar_again_after_one_of_its_buttons():
 
 
 def test_on_separated_classes_it_starts_at_the_moderate_default():
-    app = open_page(
-        "regularisation", upload=(CASES / "logistic-complete-separation.csv").read_bytes()
-    )
+    content = csv(x=np.r_[:10, 15:25], y=["no"] * 10 + ["yes"] * 10)
+    app = open_page("regularisation", content, target="y", features="x")
     assert "At λ = 0.05," in words(app)
     assert "finds no best λ" in words(app)
 

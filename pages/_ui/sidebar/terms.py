@@ -34,10 +34,8 @@ def choose_terms(
     row = st.container(horizontal=True, vertical_alignment="bottom", wrap=False)
     with row:
         shown = _degree_control(degree, numeric, own, ready)
-    if others := [
-        _in_words(name, form) for name, form in own.items() if not shown or form != _powers(shown)
-    ]:
-        show.caption(f"Under Terms: {listing(others, most=3)}.")
+    if others := [name for name, form in own.items() if not shown or form != _powers(shown)]:
+        show.caption(f"Shaped under Terms: {listing(others, most=3)}.")
     is_special = any(form != usual for form in forms.values()) or any(
         choices.text(name) not in ("", "false") for name in ("interactions", "cross", "log_target")
     )
@@ -92,10 +90,6 @@ def _degree_control(
 
 def _powers(degree: int) -> Basis:
     return Polynomial(degree) if degree > 1 else Basis()
-
-
-def _in_words(column: str, form: Basis) -> str:
-    return f"{column} is {' '.join(form_code(form).split(':')[:2])}"
 
 
 def _key(column: str) -> str:
