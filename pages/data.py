@@ -47,7 +47,7 @@ rows, columns, options, paste = st.tabs(
 )
 if rows.open:
     with rows:
-        row_editor(source)
+        row_editor(bench)
 if columns.open:
     with columns:
         described = derived()(lambda table: describe_columns(table.frame))(table)

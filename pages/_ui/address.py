@@ -15,22 +15,20 @@ from .choices import Choices
 # These say which data set the choices are for, and what the address had no room for.
 NOT_CHOICES = ("example", "upload", "copy", "omitted")
 
-_OPENED = "address was read"
 _LONGEST = 8_000  # the server refuses a request of 16 KB, headers included
 
 
 def stands_alone() -> bool:
     """Can the view be drawn without anything that only the tab holds?"""
-    return bool(st.query_params) and not {"upload", "copy", "omitted", "lesson"} & {
-        *st.query_params
-    }
+    names = {*st.query_params}
+    return bool(names - {*menu.PORTABLE}) and not names & {"upload", "copy", "omitted", "lesson"}
 
 
 def read() -> None:
     """Adopt the address when the session opens, or when Back or Forward has changed it."""
     address = _address()
-    is_new_session = _OPENED not in st.session_state
-    st.session_state[_OPENED] = True
+    is_new_session = menu.OPENING_LINK not in st.session_state
+    st.session_state.setdefault(menu.OPENING_LINK, address)
     went_back = getattr(get_script_run_ctx(), "is_history_navigation", False)
     if not address or not (is_new_session or went_back):
         return
@@ -38,8 +36,10 @@ def read() -> None:
     name = _last(address, "example") or next(iter(examples()))
     if "upload" in address:
         _open_upload(_last(address, "upload"), made)
+    elif address.keys() <= {*menu.PORTABLE} - {"lesson"}:  # it suits whichever data is in use
+        choices.current().update(made)
     elif name in examples():
-        _open_example(name, _last(address, "copy"), made, address.get("omitted", []))
+        _open_example(name, address, made, is_new_session)
     else:
         choices.warn(
             f"There is no example called {name[:80]}. Try {listing(examples(), 'or', 12)}."
@@ -62,20 +62,21 @@ def _open_upload(key: str, made: Choices) -> None:
             "Links do not carry uploads, and this tab does not hold that one. Upload your file "
             "again, or the workspace that you saved."
         )
-    else:
+    else:  # as it was left, since the address does not say which model it had then
         menu.switch_to(key)
-    choices.forget(*menu.PORTABLE)
+        made = {name: made[name] for name in menu.ACROSS_DATA_SETS if name in made}
+    choices.forget(*menu.ACROSS_DATA_SETS)
     choices.current().update(made)
 
 
-def _open_example(name: str, key: str, made: Choices, omitted: list[str]) -> None:
-    key = key or _usual_key(name, made)
+def _open_example(name: str, address: Choices, made: Choices, is_a_link: bool) -> None:
+    key = _last(address, "copy") or _usual_key(name, made)
     found = menu.work().data_sets.get(key)
     if found is None or found.digest or found.name != name:
         key = _usual_key(name, made)
         found = menu.work().data_sets.get(key)
     held = found.choices if found and found.name == name else {}
-    for each, _, mark in (text.rpartition(".") for text in omitted):
+    for each, _, mark in (text.rpartition(".") for text in address.get("omitted", [])):
         if each in held:
             made[each] = held[each]
         if _mark(held.get(each, [])) != mark:
@@ -87,6 +88,8 @@ def _open_example(name: str, key: str, made: Choices, omitted: list[str]) -> Non
     if key == menu.LESSON:
         menu.open_for_lesson(name, made)
     else:
+        if is_a_link:
+            menu.keep_beside(menu.work().data_sets[key], made)
         menu.switch_to(key, made)
     choices.forget(*menu.ACROSS_DATA_SETS)
     choices.current().update(made)

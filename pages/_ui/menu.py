@@ -16,10 +16,12 @@ from . import choices
 from .choices import Choices
 
 LESSON = "lesson"  # the key of the copy that a lesson works on
+OPENING_LINK = "the address that the session opened with"
 ACROSS_DATA_SETS = ("present", "lesson", "lesson_step")
 # These say nothing about the data, so a link can set them for a file that is uploaded afterwards.
 PORTABLE = (*ACROSS_DATA_SETS, "solver", "optimiser", "rate", "steps", "standardise", "loss")
 
+_BY_HAND = ("edits", "play_points")
 _MOST_ADDED = 20
 _MOST_BYTES = 2 * MAX_FILE_BYTES
 
@@ -53,7 +55,7 @@ class Work:
     data_sets: dict[str, DataSet]
     in_use: str
     before_lesson: str
-    lessons: dict[str, str] = field(default_factory=dict)  # the digest of each that was uploaded
+    attached: dict[str, list[str]] = field(default_factory=dict)  # other files: name and digest
     files: dict[str, File] = field(default_factory=dict)  # by digest
 
 
@@ -116,8 +118,33 @@ def open_file(file: File, start: Choices | None = None) -> None:
     if start is None and known:
         switch_to(now.in_use if now.in_use in known else known[-1])
     else:
-        _open(DataSet(file.name, file.name, file.digest), portable() if start is None else start)
+        _note_what_is_awaited(file)
+        _open(DataSet(file.name, file.name, file.digest), _linked() if start is None else start)
     _make_room()
+
+
+def attach(label: str, file: File | None) -> None:
+    """Keep a file that is no data set, or let it go."""
+    now = work()
+    now.attached.pop(label, None)
+    if file:
+        now.attached[label] = [file.name, file.digest]
+        now.files.setdefault(file.digest, file)
+    _drop_unused_files()
+
+
+def attached(label: str) -> tuple[str, File | None]:
+    """Its name, and the file itself unless the tab had no room for it."""
+    name, digest = work().attached.get(label, ["", ""])
+    return name, work().files.get(digest)
+
+
+def keep_beside(held: DataSet, made: Choices) -> None:
+    """Before a link's choices replace an example's, save what was done there by hand."""
+    if any(name in held.choices and held.choices[name] != made.get(name) for name in _BY_HAND):
+        copy = _add(DataSet(examples()[held.name].title, held.name, choices=held.own_choices))
+        title = work().data_sets[copy].title
+        choices.warn(f"This link does not hold your edits. They are in the menu, as {title}.")
 
 
 def open_for_lesson(name: str, start: Choices) -> None:
@@ -150,16 +177,43 @@ def _open(new: DataSet, start: Choices) -> None:
     for key in same:
         if data_sets[key].own_choices in ({}, start):
             return switch_to(key, start)
-    taken = {each.title for each in data_sets.values()}
-    numbered = (f"{new.title} ({copy})" if copy > 1 else new.title for copy in count(1))
-    new.title = next(title for title in numbered if title not in taken)
+    key = _add(new)
     if same:
         choices.warn(
             f"This is {new.title} in the menu. Your other work on it is still there, as "
             f"{data_sets[same[-1]].title}."
         )
-    data_sets[key := token_hex(4)] = new
     return switch_to(key, start)
+
+
+def _add(new: DataSet) -> str:
+    taken = {each.title for each in work().data_sets.values()}
+    numbered = (f"{new.title} ({copy})" if copy > 1 else new.title for copy in count(1))
+    new.title = next(title for title in numbered if title not in taken)
+    work().data_sets[key := token_hex(4)] = new
+    return key
+
+
+def _linked() -> Choices:
+    """What the opening link says that suits any data, unless the user has changed it."""
+    opening = st.session_state.get(OPENING_LINK, {})
+    return {name: values for name, values in portable().items() if opening.get(name) == values}
+
+
+def _note_what_is_awaited(file: File) -> None:
+    for each in work().data_sets.values():
+        if each.name == file.name and each.digest and each.digest not in work().files:
+            choices.warn(
+                f"This file differs from the {file.name} that you worked on, so it starts "
+                f"afresh. Your work is still waiting in the menu, as {each.title}."
+            )
+
+
+def _drop_unused_files() -> None:
+    now = work()
+    used = {each.digest for each in now.data_sets.values()}
+    used |= {digest for _, digest in now.attached.values()}
+    now.files = {digest: file for digest, file in now.files.items() if digest in used}
 
 
 def _make_room() -> None:
@@ -169,7 +223,6 @@ def _make_room() -> None:
         len(added) >= _MOST_ADDED or sum(len(f.content) for f in now.files.values()) > _MOST_BYTES
     ):
         oldest = now.data_sets.pop(added.pop(0))
-        if all(each.digest != oldest.digest for each in now.data_sets.values()):
-            now.files.pop(oldest.digest, None)
+        _drop_unused_files()
         choices.warn(f"{oldest.title}, the oldest upload, has left the menu to make room.")
         gc.collect()

@@ -51,7 +51,7 @@ def keep() -> None:
             "data_sets": {key: asdict(each) for key, each in work.data_sets.items()},
             "in_use": work.in_use,
             "before_lesson": work.before_lesson,
-            "lessons": work.lessons,
+            "attached": work.attached,
         }
     )
     fitting = _files_that_fit(work, _ROOM - len(written))
@@ -92,11 +92,15 @@ def _restore(held: dict[str, Any]) -> None:
         choices.warn("The work that this tab had kept is damaged, and could not be restored.")
         return
     link.files_sent = set(earlier.files)
-    if link.has_drawn:  # from the address, which is newer than what the tab holds
-        now = menu.work()
-        earlier.data_sets[now.in_use], earlier.in_use = menu.in_use(), now.in_use
-        earlier.files |= now.files
+    drawn = menu.work()
     menu.resume(earlier)
+    if link.has_drawn:  # from the address, which is newer than what the tab holds
+        data_set = drawn.data_sets[drawn.in_use]
+        if held_before := earlier.data_sets.get(drawn.in_use):
+            menu.keep_beside(held_before, data_set.choices)
+        earlier.data_sets[drawn.in_use], earlier.in_use = data_set, drawn.in_use
+        earlier.files |= drawn.files
+        choices.use(data_set.choices)
 
 
 def _send_again(digests: list[str]) -> None:
@@ -113,6 +117,7 @@ def _work_from(held: dict[str, Any]) -> Work:
         choices.checked(each.choices)
         if not each.digest and each.name not in examples():
             raise KeyError(each.name)
+    work.attached = {label: [name, digest] for label, (name, digest) in work.attached.items()}
     return work
 
 

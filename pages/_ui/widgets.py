@@ -130,7 +130,7 @@ def key_for(name: str, content: object) -> str:
     """
     inputs = st.session_state.setdefault(_INPUTS, {})
     if name not in inputs or inputs[name][1] != content:
-        inputs[name] = f"input {token_hex(6)}", content
+        inputs[name] = f"input_{token_hex(6)}", content
     return inputs[name][0]
 
 

@@ -80,6 +80,29 @@ def test_edits_too_many_for_an_address_survive_a_reload(app, new_app):
     expect(shared.main).to_contain_text("no room for its edits")
 
 
+def test_a_link_does_not_wipe_edits_to_its_example(app):
+    app.open("/?example=loans").untick_row(2).open("/fit?present=true")
+    expect(app.metric("Rows used")).to_have_text("4")
+    expect(app.open("/fit?example=loans").main).to_contain_text("in the menu, as Loans (2)")
+    expect(app.metric("Rows used")).to_have_text("5")
+    expect(app.choose("Data set", "Loans (2)").metric("Rows used")).to_have_text("4")
+
+
+def test_rows_to_predict_for_survive_a_reload(app):
+    rows = {"name": "new.csv", "mimeType": "text/csv", "buffer": b"Income\n500\n900\n"}
+    app.open("/predict?example=engel&new_rows=upload")
+    app.main.locator("input[type=file]").set_input_files(rows)
+    expect(app.main).to_contain_text("2 predictions for 2 rows")
+    expect(app.settle().reload().main).to_contain_text("2 predictions for 2 rows")
+
+
+def test_a_mistyped_class_does_not_make_the_model_linear(app):
+    app.open().upload("mine.csv", as_csv(FRAME.assign(y=np.arange(80) % 2)))
+    expect(app.edit_last_cell(1, "11").go_to("Fit").main).to_contain_text(
+        "probability that y is 1."
+    )
+
+
 def test_a_browser_that_refuses_storage_still_works(app):
     app.page.add_init_script(
         "for (const name of ['getItem', 'setItem']) { const real = Storage.prototype[name];"
@@ -97,8 +120,11 @@ def test_the_grid_keeps_its_place_and_one_edit_can_be_undone(app):
     scroller = app.main.locator(".dvn-scroller")
     scroller.evaluate("grid => grid.scrollTop = 35 * 40")
     app.settle().edit_last_cell(2, "1.250").untick_row(3).edit_last_cell(4, "7")
-    assert scroller.evaluate("grid => grid.scrollTop") == 35 * 40
+    expect(scroller).to_have_js_property("scrollTop", 35 * 40)
     app.choose("Undo one edit", "Row 44, y: 7")
+    expect(scroller).to_have_js_property("scrollTop", 35 * 40)
+    expect(app.edit_last_cell(5, "abc").main).to_contain_text("“abc” in row 45 does not suit y")
+    expect(scroller).to_have_js_property("scrollTop", 35 * 40)
     expect(app.main).to_contain_text("You edited 1 cell: y in row 42.")
     frame = pd.DataFrame({"a": np.arange(90) % 7, "y": 1000 + 100 * np.arange(90)}).drop(42)
     frame.loc[41, "y"] = 1250

@@ -86,6 +86,34 @@ def test_each_sheet_keeps_its_edits_and_a_new_one_takes_over_the_model():
     assert fitted(choose(app, "Sheet", "One"))["R²"] == r_squared(first[1:])
 
 
+def test_a_feature_that_was_the_target_for_a_while_comes_back():
+    app = open_page("fit", example="longley", features=["GNP", "Year"])
+    before = metrics(app)
+    assert widget(choose(app, "Target", "GNP"), "multiselect", "Features").value == ["Year"]
+    assert metrics(choose(app, "Target", "Employed")) == before
+
+
+def test_another_baseline_does_not_change_the_class_that_is_modelled():
+    app = open_page(example="breast_cancer", column="Diagnosis")
+    app.session_state["data tabs"] = "Columns"
+    choose(rerun(app), "Baseline level", "malignant")
+    assert widget(app, "selectbox", "Model the probability of").value == "malignant"
+
+
+def test_a_column_keeps_its_type_when_another_reading_option_changes():
+    reading = '{"column_types":[["a","category"]]}'
+    app = open_page(upload=as_csv(mixed_frame()[[*"ay"]].round()), reading=reading, features="a")
+    app.session_state["data tabs"] = "How it was read"
+    rerun(widget(rerun(app), "number_input", "Header line (0: none)").set_value(1))
+    assert "The baseline of a is" in words(app)
+
+
+def test_a_loss_chosen_by_hand_stays_with_its_data_set():
+    app = choose(open_page("descent", example="nile"), "Loss J", "RSS/2", "segmented_control")
+    rerun(app.sidebar.file_uploader[0].set_value(("a.csv", b"x,y\n1,2\n2,5\n4,6\n", "text/csv")))
+    assert set(app.query_params) == {"upload"}
+
+
 def test_streamlit_asks_no_outside_service_about_another_site(monkeypatch):
     asked = []
     monkeypatch.setattr(net_util, "_make_blocking_http_get", lambda url, timeout: asked.append(url))

@@ -90,6 +90,12 @@ def test_moves_saved_on_the_uncorrected_anscombe_set_still_apply(saved):
     assert len(sent(open_page("playground", play_points="1:", **saved))["points"]) == 10
 
 
+def test_moves_outlast_an_edit_of_the_data():
+    app = open_page("playground", example="loans", play_points="1:")
+    app.session_state["choices"]["edits"] = ['{"excluded_rows":[4]}']
+    assert [number for number, _ in sent(rerun(app))["points"]] == [2, 3, 4]
+
+
 def test_saving_points_again_and_again_never_displaces_the_upload():
     original = csv(x=[1, 2, 3, 4, 5, 6], y=[2.5, 4.5, 5.5, 9.5, 9.0, 12.5])
     app = open_page("playground", upload=original)

@@ -13,15 +13,13 @@ from ..menu import File
 from ..text import markdown
 from .files import FOLDER, Lesson, read_lesson
 
-_NEXT_PAGE = "page to switch to"
+_NEXT_PAGE, _OWN = "page to switch to", "own-"
 
 
 def add_lesson(file: File) -> None:
     """A teacher's own, for this tab. One that cannot be read raises."""
     _read_own(file)
-    work = menu.work()
-    work.files.pop(work.lessons.get(name := f"own-{file.name}", ""), None)
-    work.lessons[name], work.files[file.digest] = file.digest, file
+    menu.attach(f"{_OWN}{file.name}", file)
 
 
 def all_lessons() -> tuple[dict[str, Lesson], list[str]]:
@@ -32,9 +30,8 @@ def all_lessons() -> tuple[dict[str, Lesson], list[str]]:
             lessons[path.stem] = _read_once(path.read_bytes())
         except InputError as error:
             faults.append(f"{path.name} was left out. {error}")
-    files = menu.work().files
-    own = {name: _read_own(files[at]) for name, at in menu.work().lessons.items() if at in files}
-    return lessons | own, faults
+    own = {name: menu.attached(name)[1] for name in menu.work().attached if name.startswith(_OWN)}
+    return lessons | {name: _read_own(file) for name, file in own.items() if file}, faults
 
 
 def go_to_scene(name: str, position: int) -> None:

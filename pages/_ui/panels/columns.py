@@ -12,7 +12,7 @@ from core.tables.typed import restated
 
 from .. import sources, widgets
 from ..memo import derived
-from ..sidebar.model import pin_columns
+from ..sidebar.model import pin_columns, pin_family
 from ..workbench import Workbench
 from .reading import reread
 
@@ -39,7 +39,9 @@ def column_controls(bench: Workbench) -> None:
                 levels,
                 help="The other levels are compared with this one.",
                 width=240,
-                **widgets.bound("baseline", levels[0], partial(_rebase, name), (name, levels)),
+                **widgets.bound(
+                    "baseline", levels[0], partial(_rebase, bench, name), (name, levels)
+                ),
             )
 
 
@@ -56,7 +58,8 @@ def _retype(bench: Workbench, name: str, kind: str) -> None:
         sources.store("edits", replace(edits, cells=cells))
 
 
-def _rebase(name: str, level: str) -> None:
+def _rebase(bench: Workbench, name: str, level: str) -> None:
+    pin_family(bench)
     edits = sources.stored(Edits, "edits")
     baselines = dict(edits.baselines) | {name: level}
     sources.store("edits", replace(edits, baselines=tuple(baselines.items())))

@@ -17,7 +17,7 @@ from core.tables.cells import quoted
 from core.tables.new_rows import NewRows, Wanted, read_new_rows
 from core.tables.typed import typed_number, written_number
 
-from .. import choices, show, widgets
+from .. import choices, menu, show, widgets
 from ..memo import derived
 from ..menu import File
 from ..progress import progress_bar
@@ -47,18 +47,20 @@ def typed_row(bench: Workbench) -> NewRows | None:
 def uploaded_rows(bench: Workbench) -> NewRows | None:
     def keep() -> None:
         uploaded = st.session_state["new rows uploader"]
-        st.session_state[_FILE] = uploaded and File(uploaded.name, uploaded.getvalue())
+        menu.attach(_FILE, uploaded and File(uploaded.name, uploaded.getvalue()))
         st.session_state[_ANSWERS] = {}
 
     st.file_uploader(
         "A file with a column for each feature", key="new rows uploader", on_change=keep
     )
-    if not (file := st.session_state.get(_FILE)):
+    name, file = menu.attached(_FILE)
+    if file is None:
+        show.notes([f"This tab had no room to keep {name}. Upload it again."] * bool(name))
         return None
     if not st.session_state["new rows uploader"]:  # a page switch empties it
-        st.button(markdown(f"Forget {file.name}"), on_click=st.session_state.pop, args=(_FILE,))
+        st.button(markdown(f"Forget {name}"), on_click=menu.attach, args=(_FILE, None))
     variables = tuple(bench.fit.design.observations.variables.values())
-    answers = ReadOptions(**st.session_state[_ANSWERS])
+    answers = ReadOptions(**st.session_state.setdefault(_ANSWERS, {}))
     try:
         with progress_bar("Reading the file") as progress:
             rows = _read(file, variables, bench.table.settled, answers, progress=progress)

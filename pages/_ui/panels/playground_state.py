@@ -1,5 +1,6 @@
 """The Playground's line and points as choices, so that a link or a lesson can hold them."""
 
+import hashlib
 import math
 from functools import partial
 
@@ -13,19 +14,22 @@ from ..menu import File
 LINE, POINTS, MADE_ON = "play_line", "play_points", "play_sheet"
 FRESH = ("play_drag", "play_reveal")
 FILE_NAME = "Playground points"
-# Saved work on Anscombe's first set may name it as it was with 4.81 in place of 4.82.
+# Saved work may name a sheet by its points' fingerprint, and Anscombe's 4.81 has become 4.82.
 _CORRECTED_SHEETS = {"a72cdccb": "ef4a240c", "7e9db63b": "039be529"}
 _FURTHEST = 1e3  # windows away; a line from a link may be far off, but its RSS must not overflow
 
 
 def board(start: Sheet) -> Board:
-    made_on = choices.text(MADE_ON, start.fingerprint)
-    if (made_on := _CORRECTED_SHEETS.get(made_on, made_on)) != start.fingerprint:
+    """Moves are by row, so they outlast edits of the data. They wait out other axes."""
+    axes = choices.text("play_from", "data"), start.x_name, start.y_name
+    here = hashlib.sha256(ascii(axes).encode()).hexdigest()[:8]
+    made_on = choices.text(MADE_ON, here)
+    choices.forget(MADE_ON)
+    if _CORRECTED_SHEETS.get(made_on, made_on) not in (here, start.fingerprint):
         choices.shelve(made_on, (LINE, POINTS))
-        choices.forget(MADE_ON)
-    choices.unshelve(start.fingerprint)
+    choices.unshelve(here)
     if choices.text(LINE) or choices.text(POINTS):
-        choices.pin(MADE_ON, start.fingerprint)
+        choices.pin(MADE_ON, here)
     line = choices.get(LINE, start.window.flat_line, partial(_line, start.window))
     changes = choices.get(POINTS, dict[int, Point | None](), _changes)
     sheet = start.changed(changes)

@@ -31,8 +31,6 @@ def reread(source: Source, **changes: Any) -> Table | None:
     """Change reading options and return the table, unless the file cannot be read that way."""
     assert source.file is not None
     options = replace(sources.stored(ReadOptions, "reading"), **changes)
-    if changes.keys() & {"separator", "header_row", "encoding"}:
-        options = replace(options, column_types=(), keep_rows=())
     try:
         table = sources.read_quietly(source.file, options)
     except InputError as error:

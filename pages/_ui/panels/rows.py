@@ -13,14 +13,16 @@ from core.tables import Edits, column_kind, with_typed_cell
 from core.tables.typed import written_number
 
 from .. import address, choices, sources, widgets
-from ..sources import Source
+from ..components.mount import mount_script
+from ..sidebar.model import pin_family
+from ..workbench import Workbench
 
 _CELLS_ON_A_PAGE = 20_000
 
 
-def row_editor(source: Source) -> None:
+def row_editor(bench: Workbench) -> None:
     """The preview. Excluded rows stay in view, unticked, so that they can be brought back."""
-    edits = sources.stored(Edits, "edits")
+    source, edits = bench.source, sources.stored(Edits, "edits")
     table = sources.edited(source.original, replace(edits, excluded_rows=(), baselines=()))
     n_rows, n_columns = table.frame.shape
     height = min(max(_CELLS_ON_A_PAGE // n_columns, 10), 1000)
@@ -48,8 +50,10 @@ def row_editor(source: Source) -> None:
         disabled=["row"],
         height=min(38 + 35 * len(page), 283),
         key=key,
-        on_change=partial(_take_edits, source.original, first, page, key),
+        on_change=partial(_take_edits, bench, first, page, key),
     )
+    with st.container(key="unseen_grid"):
+        mount_script("grid", {"key": key, "rows": f"{source.original.digest} {first}"}, "grid", {})
 
 
 def _editable(
@@ -74,9 +78,10 @@ def _editable(
     return pd.DataFrame(shown, index=page.index).reset_index(drop=True), columns
 
 
-def _take_edits(original: Table, first: int, page: pd.DataFrame, key: str) -> None:
+def _take_edits(bench: Workbench, first: int, page: pd.DataFrame, key: str) -> None:
     """A paste brings many cells, and one that is refused does not hold up the others."""
-    edits, refusals = sources.stored(Edits, "edits"), []
+    original, edits, refusals = bench.source.original, sources.stored(Edits, "edits"), []
+    pin_family(bench)
     for position, changes in st.session_state[key]["edited_rows"].items():
         row = int(page.index[int(position)])
         for column, value in changes.items():

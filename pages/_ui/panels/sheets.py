@@ -29,7 +29,9 @@ def _turn_to(bench: Workbench, sheet: str) -> None:
     left = bench.source.original.settled.sheet
     own = menu.in_use().own_choices
     made = {name: own[name] for name in own if not name.startswith(f"{choices.SHELF}sheet ")}
-    options = replace(sources.stored(ReadOptions, "reading"), sheet=sheet, keep_rows=())
+    options = replace(
+        sources.stored(ReadOptions, "reading"), sheet=sheet, keep_rows=(), header_row=None
+    )
     baselines = sources.stored(Edits, "edits").baselines
     is_new = not choices.text(f"{choices.SHELF}sheet {sheet}")
     try:

@@ -1,7 +1,10 @@
 """Choosing the target, the features and the solver."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, cast
+
+import streamlit as st
 
 from core import InputError, Table
 from core.design import ModelSpec, model_spec, sorted_levels
@@ -54,6 +57,15 @@ def pin_columns(bench: Workbench) -> None:
         choices.pin("features", bench.model.features)
 
 
+def pin_family(bench: Workbench) -> None:
+    """Before an edit, which can give the target another value or another order of its classes."""
+    model = bench.model
+    if isinstance(model, ModelSpec) and classes_of(bench.table, model.target):
+        choices.pin("family", model.family)
+        if model.positive:
+            choices.pin("positive", model.positive)
+
+
 def _spec(target: str, features: list[str], **options: Any) -> ModelSpec | InputError:
     try:
         return model_spec(target, features, **options)
@@ -62,15 +74,13 @@ def _spec(target: str, features: list[str], **options: Any) -> ModelSpec | Input
 
 
 def _choose_features(columns: Columns, target: str, ready: list[str]) -> list[str]:
-    if target in (chosen := choices.current().get("features", [])):
-        chosen.remove(target)
-    return widgets.multiselect(
-        "Features",
-        "features",
-        [name for name in columns.kinds if name != target],
-        [name for name in ready if name != target],
-        placeholder="None: just the mean",
-    )
+    """The target is only passed over, so it is a feature again once another takes its place."""
+    chosen = choices.get_all("features", ready, {name: name for name in columns.kinds}.__getitem__)
+    shown = [name for name in dict.fromkeys(chosen) if name != target]
+    options = [name for name in columns.kinds if name != target]
+    tie = widgets.bound("features", shown, partial(choices.put, "features"), options)
+    st.multiselect("Features", options, shown, placeholder="None: just the mean", **tie)
+    return shown
 
 
 def _choose_family(table: Table, target: str) -> tuple[Family, str | None]:
