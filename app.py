@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages._ui.shell import run
+from pages._ui.shell.frame import run
 
 # Each address is its file's name, so that a link works before this script has ever run.
 PAGES = {

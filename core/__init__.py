@@ -1,12 +1,10 @@
 """All of Slopewise's maths. The names here are the public API."""
 
-from .bayes import fit_bayesian
-from .design.bases import Fourier, Gaussian, Log, Polynomial, Power, Sigmoid, Spline, SquareRoot
+from .design import Fourier, Gaussian, Log, Polynomial, Power, Sigmoid, Spline, SquareRoot
 from .errors import InputError
-from .fit import fit_linear
-from .logistic import fit_logistic
-from .penalised import fit_penalised
-from .tables import ReadOptions, Table, read_table
+from .models import fit_bayesian, fit_linear, fit_logistic, fit_penalised
+from .reading import read_table
+from .tables import ReadOptions, Table
 
 __all__ = [
     "Fourier",

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from core.design.bases import Polynomial
-from pages._ui import show, widgets
-from pages._ui.panels import basis, curve_controls
-from pages._ui.panels.basis_choice import Contest, side_by_side
-from pages._ui.shell import open_page
+from core.design import Polynomial
+from pages._ui.kit import curve_controls, show, widgets
+from pages._ui.shell.frame import open_page
+from pages._ui.views.basis import panels
+from pages._ui.views.basis.contest import Contest, side_by_side
 
 VIEWS = {"parts": "Build a curve", "compare": "Compare the bases", "refits": "Bias and variance"}
 
@@ -31,15 +31,17 @@ if not curve_controls.feature_names(design):
     )
 elif view == "compare":
     with places[0]:
-        column = basis.choose_column(design)
+        column = panels.choose_column(design)
     with settings:
         split = curve_controls.choose_split(design)
     side_by_side(bench, Contest.of(bench, design, column, split, is_sine))
 else:
-    ladder = basis.choose_ladder(design, places, settings)
+    ladder = panels.choose_ladder(design, places, settings)
     if sine and view == "refits":
-        basis.bias_and_variance(sine, ladder)
+        panels.bias_and_variance(sine, ladder)
     else:
         with settings:
             split = curve_controls.choose_split(design)
-        basis.build_a_curve(bench, Contest.of(bench, design, ladder.column, split, is_sine), ladder)
+        panels.build_a_curve(
+            bench, Contest.of(bench, design, ladder.column, split, is_sine), ladder
+        )

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from pages._ui import widgets
-from pages._ui.panels import bayes, bayes_rows, curve_controls
-from pages._ui.panels.linear_only import lead_elsewhere
-from pages._ui.shell import open_page
+from pages._ui.kit import curve_controls, widgets
+from pages._ui.kit.linear_only import lead_elsewhere
+from pages._ui.shell.frame import open_page
+from pages._ui.views.bayes import panels, row_by_row
 
 VIEWS = {"rows": "Row by row", "intervals": "Intervals and ridge", "evidence": "Evidence"}
 
@@ -29,19 +29,19 @@ if design.spec.family == "logistic":
     )
 else:
     with priors:
-        assumed = bayes.choose_assumptions()
-    posterior = bayes.posterior_of(design, assumed)
+        assumed = panels.choose_assumptions()
+    posterior = panels.posterior_of(design, assumed)
     now = None
     if view == "intervals" or assumed.prior_precision == 0:
         own.space("stretch")
-        bayes.intervals_and_ridge(posterior, assumed)
+        panels.intervals_and_ridge(posterior, assumed)
     elif view == "rows":
-        now = bayes_rows.row_by_row(posterior, is_sine, own, settings)
+        now = row_by_row.row_by_row(posterior, is_sine, own, settings)
     else:
-        bayes.evidence(design, assumed, own)
-    bayes.precisions(posterior, assumed)
+        panels.evidence(design, assumed, own)
+    panels.precisions(posterior, assumed)
     ignored = ["The sidebar’s penalty is not used here: the prior takes its place."]
     curve_controls.data_notes(bench, is_sine, [*posterior.notes, *ignored * bool(bench.penalty)])
     if now:
-        bayes_rows.numbers(now)
-    bayes.the_maths(assumed)
+        row_by_row.numbers(now)
+    panels.the_maths(assumed)

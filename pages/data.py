@@ -5,19 +5,19 @@ import streamlit as st
 from core import InputError
 from core.tables import describe_columns
 from core.wording import counted
-from pages._ui import show
-from pages._ui.figures.overview import overview_figures
-from pages._ui.memo import derived
-from pages._ui.panels import reading, sheets
-from pages._ui.panels.columns import column_controls
-from pages._ui.panels.rows import row_editor
-from pages._ui.shell import open_page
+from pages._ui.kit import show
+from pages._ui.shell.frame import open_page
+from pages._ui.state.memo import derived
+from pages._ui.views.data import file_options, sheets
+from pages._ui.views.data.columns import column_controls
+from pages._ui.views.data.overview import overview_figures
+from pages._ui.views.data.rows import row_editor
 
 bench = open_page("Data", "Pick an example or upload a file in the sidebar, then go to Fit.")
 source, table = bench.source, bench.table
-reading.refused_file()
+file_options.refused_file()
 sheets.choose_sheet(bench)
-reading.questions(source)
+file_options.questions(source)
 
 n_rows, n_columns = source.original.frame.shape
 size = f"{counted(n_rows, 'row')}, {counted(n_columns, 'column')}"
@@ -55,10 +55,10 @@ if columns.open:
         column_controls(bench)
 if options.open:
     with options:
-        reading.options(source)
+        file_options.options(source)
 if paste.open:
     with paste:
-        reading.paste_box()
+        file_options.paste_box()
 
 if source.example:
     show.caption(f"{source.example.credit} Licence: {source.example.licence}.")

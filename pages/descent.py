@@ -4,15 +4,15 @@ from functools import partial
 
 import streamlit as st
 
-from pages._ui import show
-from pages._ui.components.player import play
-from pages._ui.descent.controls import choose_race
-from pages._ui.descent.film import film_of
-from pages._ui.descent.panels import show_detail, show_outlook
-from pages._ui.descent.plane import choose_window, start_at
-from pages._ui.descent.race import traces_of
-from pages._ui.descent.verdict import penalty_notes, show_badge, show_verdict
-from pages._ui.shell import open_page
+from pages._ui.kit import show
+from pages._ui.shell.frame import open_page
+from pages._ui.views.descent.controls import choose_race
+from pages._ui.views.descent.panels import show_detail, show_outlook
+from pages._ui.views.descent.plane import choose_window, start_at
+from pages._ui.views.descent.playback import playback_of
+from pages._ui.views.descent.player import play
+from pages._ui.views.descent.race import traces_of
+from pages._ui.views.descent.verdict import penalty_notes, show_badge, show_verdict
 
 bench = open_page("Descent", "Press Play to walk downhill, step by step, to the fit.")
 
@@ -29,7 +29,7 @@ screen = stage.container()
 with stage:
     window = choose_window(problem, traces)
 with screen:
-    play(film_of(problem, race, window), "player", partial(start_at, window))
+    play(playback_of(problem, race, window), partial(start_at, window))
 
 show.notes(penalty_notes(problem, bench.penalty_kind))
 show_verdict(problem, race)

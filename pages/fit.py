@@ -2,17 +2,17 @@
 
 import streamlit as st
 
-from core.analysis.interpretation import overall_reading, term_readings
-from core.fit import LinearFit
-from pages._ui import show
-from pages._ui.equations import equation_tex
-from pages._ui.figures.model import model_figure
-from pages._ui.formatting import coefficient_rows
-from pages._ui.memo import derived
-from pages._ui.panels.headlines import headlines
-from pages._ui.panels.logistic import class_buttons
-from pages._ui.panels.solvers import solver_comparison
-from pages._ui.shell import open_page
+from core.explain import overall_sentence, term_sentences
+from core.models import LinearFit
+from pages._ui.kit import show
+from pages._ui.kit.equations import equation_tex
+from pages._ui.kit.figures.model import model_figure
+from pages._ui.kit.formatting import coefficient_rows
+from pages._ui.kit.headlines import headlines
+from pages._ui.shell.frame import open_page
+from pages._ui.state.memo import derived
+from pages._ui.views.fit.solvers import solver_comparison
+from pages._ui.views.logistic.panels import class_buttons
 
 bench = open_page("Fit", "The best coefficients for this model, and how sure they are.")
 fit = bench.fit
@@ -27,12 +27,12 @@ if not bench.spec.terms and bench.spec.family == "linear":
 show.metrics(*headlines(fit))
 show.chart(derived()(model_figure)(fit), "model")
 show.formula(equation_tex(fit))
-show.sentence(overall_reading(fit))
+show.sentence(overall_sentence(fit))
 show.notes(bench.notes)
 
 st.subheader("Coefficients", anchor=False)
 show.table(coefficient_rows(fit))
-show.bullets(derived()(term_readings)(fit))
+show.bullets(derived()(term_sentences)(fit))
 
 if isinstance(fit, LinearFit):
     solver_comparison(fit.design)

@@ -1,10 +1,10 @@
 """Likelihood: why Gaussian errors lead to least squares, worked on the current data."""
 
-from core.fit import LinearFit
-from pages._ui import show
-from pages._ui.panels import likelihood
-from pages._ui.panels.linear_only import exact_fit_notes, lead_elsewhere
-from pages._ui.shell import open_page
+from core.models import LinearFit
+from pages._ui.kit import show
+from pages._ui.kit.linear_only import exact_fit_notes, lead_elsewhere
+from pages._ui.shell.frame import open_page
+from pages._ui.views.likelihood import panels
 
 bench = open_page("Likelihood", "Why Gaussian errors lead to least squares.")
 
@@ -16,12 +16,12 @@ if bench.spec.family == "logistic":
 else:
     fit = bench.exact_fit
     assert isinstance(fit, LinearFit)
-    step = likelihood.choose_step()
-    trial = likelihood.split(fit) if step == "r_squared" else likelihood.bells(fit)
-    likelihood.working(step, trial)
+    step = panels.choose_step()
+    trial = panels.split(fit) if step == "r_squared" else panels.bells(fit)
+    panels.working(step, trial)
     if step != "r_squared":
-        show.sentence(likelihood.reading(trial))
-    if about := likelihood.about_the_picture(fit):
+        show.sentence(panels.sentence(trial))
+    if about := panels.about_the_picture(fit):
         show.caption(about)
-    likelihood.every_step(trial)
+    panels.every_step(trial)
     exact_fit_notes(bench)

@@ -2,16 +2,16 @@
 
 import streamlit as st
 
-from pages._ui.panels import playground
-from pages._ui.shell import open_page
+from pages._ui.shell.frame import open_page
+from pages._ui.views.playground import panels
 
 bench = open_page("Playground", "Make the squares as small as you can.")
 
 with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-    start, design = playground.choose_start(bench)
-    tool, reveal = playground.choose_tool(start)
-    playground.actions(start)
+    start, design = panels.choose_start(bench)
+    tool, reveal = panels.choose_tool(start)
+    panels.actions(start)
 
-playground.board(start, tool, reveal)
-playground.about_the_data(bench, start, design)
-playground.explanation()
+panels.board(start, tool, reveal)
+panels.about_the_data(bench, start, design)
+panels.explanation()

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from pages._ui import show, widgets
-from pages._ui.figures.prediction import prediction_figure
-from pages._ui.panels import new_rows, predict
-from pages._ui.shell import open_page
+from pages._ui.kit import show, widgets
+from pages._ui.shell.frame import open_page
+from pages._ui.views.predict import new_rows, panels
+from pages._ui.views.predict.figures import prediction_figure
 
 bench = open_page("Predict", "What the model expects for values that it has not seen.")
 fit = bench.fit
@@ -24,15 +24,15 @@ if rows is None:
     with picture:
         show.chart(prediction_figure(fit, None, level), "prediction")
 else:
-    predictions = predict.predicted(rows, fit, level)
+    predictions = panels.predicted(rows, fit, level)
     with controls:
-        predict.download(fit, rows, predictions, level)
+        panels.download(fit, rows, predictions, level)
         show.notes(rows.notes)
     with picture:
         if is_typed:
-            predict.answer(fit, predictions.iloc[0], level)
+            panels.answer(fit, predictions.iloc[0], level)
         usable = rows.frame[predictions["prediction"].notna()]
         show.chart(prediction_figure(fit, usable, level), "prediction")
-    predict.results(fit, rows.frame, predictions, level, is_typed)
+    panels.results(fit, rows.frame, predictions, level, is_typed)
 
 show.notes(bench.notes)

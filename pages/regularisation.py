@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from pages._ui import show, widgets
-from pages._ui.panels import curve_controls, regularisation
-from pages._ui.shell import open_page
+from pages._ui.kit import curve_controls, show, widgets
+from pages._ui.shell.frame import open_page
+from pages._ui.views.regularisation import panels
 
 VIEWS = {"paths": "Coefficient paths", "fit": "The fit", "budget": "Circle and diamond"}
 
@@ -30,14 +30,14 @@ if not design.spec.terms:
         ]
     )
 else:
-    subject = regularisation.choose_subject(bench, design, is_sine, view, (choosing, actions))
-    tuning = regularisation.tuned(subject, split)
+    subject = panels.choose_subject(bench, design, is_sine, view, (choosing, actions))
+    tuning = panels.tuned(subject, split)
     with sliding:
-        fit = regularisation.choose_fit(view, subject, tuning, split)
+        fit = panels.choose_fit(view, subject, tuning, split)
     with pictures:
-        regularisation.pictures(view, subject, fit, tuning, settings)
+        panels.pictures(view, subject, fit, tuning, settings)
     with actions:
-        regularisation.buttons(subject, fit, tuning)
-    regularisation.reading(subject, fit, tuning, split)
+        panels.buttons(subject, fit, tuning)
+    panels.sentence(subject, fit, tuning, split)
     curve_controls.data_notes(bench, is_sine, [*fit.notes, *(tuning.notes if tuning else ())])
-    regularisation.details(fit)
+    panels.details(fit)

@@ -7,19 +7,18 @@ from typing import Literal
 import pandas as pd
 import streamlit as st
 
-from core.export import spreadsheets
-from core.export.script import reproduction_zip, script
-from core.export.workspace import SUFFIX, save_workspace
+from core.export import SUFFIX, coefficients_csv, reproduction_zip, rows_csv, save_workspace, script
+from core.reading import cells_as_written
 from core.tables import Edits, ReadOptions
-from core.tables.written import cells_as_written
-from pages._ui import address, show, sources
-from pages._ui.components.download import download_button
-from pages._ui.equations import equation_tex
-from pages._ui.figures.model import model_figure
-from pages._ui.memo import derived
-from pages._ui.panels.headlines import headlines
-from pages._ui.report import gather, report_html
-from pages._ui.shell import open_page
+from pages._ui.browser.download import download_button
+from pages._ui.kit import show
+from pages._ui.kit.equations import equation_tex
+from pages._ui.kit.figures.model import model_figure
+from pages._ui.kit.headlines import headlines
+from pages._ui.shell.frame import open_page
+from pages._ui.state import address, sources
+from pages._ui.state.memo import derived
+from pages._ui.views.report.document import gather, report_html
 
 Kind = Literal["primary", "secondary"]
 
@@ -74,13 +73,13 @@ with results:
     )
     download(
         "Coefficients (CSV)",
-        partial(spreadsheets.coefficients_csv, fit),
+        partial(coefficients_csv, fit),
         "coefficients.csv",
         "A row for each term, with every digit.",
     )
     download(
         "Fitted values and residuals (CSV)",
-        partial(spreadsheets.rows_csv, fit),
+        partial(rows_csv, fit),
         "fitted.csv",
         "A row for each row used.",
     )

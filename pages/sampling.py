@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from pages._ui import widgets
-from pages._ui.panels import bootstrap, sampling
-from pages._ui.shell import open_page
+from pages._ui.kit import widgets
+from pages._ui.shell.frame import open_page
+from pages._ui.views.sampling import bootstrap, panels
 
 VIEWS = {"one": "One sample", "many": "Many samples", "bootstrap": "Bootstrap your data"}
 
@@ -18,8 +18,8 @@ if view == "bootstrap":
     bootstrap.own_data(bench, controls)
 else:
     with controls:
-        simulation, bins = sampling.choose_experiment()
+        simulation, bins = panels.choose_experiment()
     if view == "one":
-        sampling.one_sample(simulation, bins)
+        panels.one_sample(simulation, bins)
     else:
-        sampling.many_samples(simulation)
+        panels.many_samples(simulation)

@@ -1,26 +1,30 @@
 """ModelSpec -> Design: terms, bases, scaling and its inverse."""
 
-from .bases import BASES, Basis
-from .design import Design, build_design, encode_design, of_full_rank
-from .observations import Observations, named_rows, observe, row_numbers
-from .spec import ModelSpec, Penalty, Term, model_spec
-from .variables import Variable, sorted_levels
-
-__all__ = [
-    "BASES",
-    "Basis",
-    "Design",
-    "ModelSpec",
-    "Observations",
-    "Penalty",
-    "Term",
-    "Variable",
-    "build_design",
-    "encode_design",
-    "model_spec",
-    "named_rows",
-    "observe",
-    "of_full_rank",
-    "row_numbers",
-    "sorted_levels",
-]
+from .bases import (
+    BASES,
+    Basis,
+    Fourier,
+    Gaussian,
+    Log,
+    Polynomial,
+    Power,
+    Sigmoid,
+    Spline,
+    SquareRoot,
+)
+from .columns import column_of
+from .design import (
+    Design,
+    build_design,
+    encode_design,
+    independent_part,
+    of_full_rank,
+    refuse_constant_target,
+)
+from .encoding import Feature, learn_encoding
+from .form_codes import form_code, form_from_code
+from .observations import Inputs, Observations, named_rows, observe, row_numbers
+from .products import Product
+from .reduction import fold, reduce_rows, row_blocks, triangle
+from .spec import Family, ModelSpec, Penalty, PenaltyKind, Term, level_name, model_spec
+from .variables import SECONDS, Variable, sorted_levels

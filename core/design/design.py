@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.linalg import solve_triangular
 
-from ..arrays import Floats
+from ..arrays import Floats, Indices
 from ..errors import InputError
 from ..wording import counted, number
 from .conversion import Conversion
@@ -192,3 +192,15 @@ def _refuse_too_few_rows(design: Design, rank: int) -> None:
             f"would be matched exactly. Choose at most {counted(max(most, 1), noun)}, add rows, "
             "or use a ridge or lasso penalty."
         )
+
+
+def independent_part(design: Design) -> tuple[Design, Indices, Floats]:
+    """Like `of_full_rank`, but refusing nothing. Also the kept and the blind directions."""
+    encoding = design.encoding
+    found = find_redundancy(design.factor, encoding, Scaling(0.0, 1.0), design.n_rows)
+    kept = np.array([at for at in range(design.n_terms) if at not in found.relations], dtype=int)
+    blind = np.zeros((design.n_terms, len(found.relations)))
+    for column, weights in enumerate(found.relations.values()):
+        blind[: len(weights), column] = weights
+    encoding = replace(encoding, products=tuple(encoding.products[at] for at in kept))
+    return replace(design, encoding=encoding, factor=found.factor), kept, blind

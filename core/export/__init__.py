@@ -1,1 +1,5 @@
 """Fit -> files that leave the app: spreadsheets, a script, a workspace."""
+
+from .script import reproduction_zip, script
+from .spreadsheets import coefficients_csv, predictions_csv, rows_csv
+from .workspace import SUFFIX, Workspace, is_workspace, open_workspace, save_workspace

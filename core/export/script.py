@@ -11,14 +11,10 @@ from fractions import Fraction
 
 import pandas as pd
 
-from ..design import Design, Observations, Variable
-from ..design.columns import column_of
-from ..design.encoding import Feature
-from ..design.products import Product
-from ..design.variables import SECONDS
-from ..model import Fit
-from ..solvers.least_squares import condition_number, original_factor
-from . import script_parts as parts
+from ..design import SECONDS, Design, Feature, Observations, Product, Variable, column_of
+from ..models import Fit
+from ..solvers import condition_number, original_factor
+from .script_parts import OPENING, READING, results, solver
 from .spreadsheets import inert, to_csv
 
 _IMPORTS = {
@@ -61,13 +57,13 @@ def script(fit: Fit) -> str:
     sections = [
         _reading(design),
         _columns(design, centre),
-        parts.solver(design.spec, penalty),
+        solver(design.spec, penalty),
         _uncentring(design, has_errors=not penalty) if centre else "",
-        parts.results(design.spec, has_errors=not penalty),
+        results(design.spec, has_errors=not penalty),
     ]
     body = "\n".join(filter(None, sections))
     extras = "".join(f"{line}\n" for use, line in _IMPORTS.items() if use in body)
-    return f"{parts.OPENING}{extras}\n{body}"
+    return f"{OPENING}{extras}\n{body}"
 
 
 def _is_ill_conditioned(design: Design) -> bool:
@@ -80,7 +76,7 @@ def _reading(design: Design) -> str:
         target = f"({target} == {inert(observations.classes[1])!r}).astype(float)"
     else:
         target = f"{target}.astype(float)"
-    lines = [parts.READING, f"y = np.log({target})" if design.spec.log_target else f"y = {target}"]
+    lines = [READING, f"y = np.log({target})" if design.spec.log_target else f"y = {target}"]
     for number, variable in enumerate(observations.variables.values(), start=1):
         lines.append(f"x{number} = {_values(variable)}")
     return "\n".join(lines) + "\n"

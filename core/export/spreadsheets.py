@@ -6,10 +6,9 @@ import re
 import numpy as np
 import pandas as pd
 
-from ..design import row_numbers
-from ..design.spec import level_name
-from ..model import Fit
-from ..tables.table import unique_names
+from ..design import level_name, row_numbers
+from ..models import Fit
+from ..tables import unique_names
 
 # Quotation marks do not hold a cell together for a spreadsheet that expects other separators.
 _BREAKS = ";\t\r\n"

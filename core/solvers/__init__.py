@@ -1,1 +1,17 @@
-"""Design -> coefficients: least squares, objectives, optimisers and the descent loop."""
+"""The loss, and exact ways to its minimum, with or without a penalty."""
+
+from .conjugate import Prior, best_precisions, compromise
+from .coordinates import Coordinates, raw, standardised
+from .least_squares import (
+    Solution,
+    condition_number,
+    covariance_factor,
+    original_factor,
+    solve_normal,
+    solve_qr,
+    solve_svd,
+)
+from .newton import Unsettled, curvature_factor, maximum_likelihood, minimise
+from .objectives import CONVENTIONS, LogLoss, Objective, SquaredError, row_losses
+from .penalties import StandardTerms, refuse_logistic_lasso, without_rounding
+from .separation import Separation, describe_separation, is_separated

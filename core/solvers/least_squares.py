@@ -6,8 +6,7 @@ import numpy as np
 from scipy.linalg import cho_solve, solve_triangular
 
 from ..arrays import Floats
-from ..design import Design
-from ..design.reduction import row_blocks, triangle
+from ..design import Design, row_blocks, triangle
 from ..errors import InputError
 from .compensated import Twofold
 

@@ -6,8 +6,7 @@ import numpy as np
 from scipy.linalg import cho_solve
 
 from ..arrays import Floats
-from ..design import Design
-from ..design.reduction import fold
+from ..design import Design, fold
 from ..errors import InputError
 from .objectives import LogLoss
 

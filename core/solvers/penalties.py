@@ -3,7 +3,6 @@
 J = RSS/2m, or mean log-loss, plus λ·½Σθ² (ridge) or λ·Σ|θ| (lasso). The intercept is free.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -12,16 +11,11 @@ import numpy as np
 from ..arrays import Floats, Mask
 from ..design import Design
 from ..errors import InputError
+from ..progress import Progress, quietly
 from .coordinates import Coordinates, constant_terms, standardised
 from .lasso import lasso_path
 from .newton import minimise
 from .objectives import LogLoss, Objective, SquaredError
-
-Progress = Callable[[float], None]
-
-
-def quietly(share: float) -> None:
-    """The progress report of a caller who wants none."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,28 +1,19 @@
-"""Files, pasted text and frames become a Table."""
+"""A Table: its columns, cells and edits; the examples and synthetic data."""
 
+from .cells import (
+    MISSING_LABELS,
+    STORED_NUMBER,
+    explains_gap,
+    is_error_code,
+    is_missing_value,
+    quoted,
+)
 from .columns import column_kind, describe_columns, starting_columns
-from .edits import Edits, apply_edits, apply_what_fits, with_typed_cell
+from .dates import USUAL_YEAR, WrittenDate, month_and_number, read_date
+from .edits import Edits, apply_what_fits, with_typed_cell
+from .examples import DATA_FOLDER, Example, examples
+from .numerals import CURRENCY, UNIT, Numeral, in_order, read_numeral
 from .options import COLUMN_TYPES, DATE_ORDERS, DECIMAL_MARKS, ENCODINGS, SEPARATORS, ReadOptions
-from .reading import read_table
-from .table import Question, SetAside, Table, table_from_frame
-
-__all__ = [
-    "COLUMN_TYPES",
-    "DATE_ORDERS",
-    "DECIMAL_MARKS",
-    "ENCODINGS",
-    "SEPARATORS",
-    "Edits",
-    "Question",
-    "ReadOptions",
-    "SetAside",
-    "Table",
-    "apply_edits",
-    "apply_what_fits",
-    "column_kind",
-    "describe_columns",
-    "read_table",
-    "starting_columns",
-    "table_from_frame",
-    "with_typed_cell",
-]
+from .synthetic import MOST_ROWS, Recipe, synthetic_table
+from .table import Question, SetAside, Table, digest_of, unique_names
+from .typed import restated, typed_number, written_number

@@ -4,7 +4,7 @@ import re
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from .cells import narrow
+from ..spelling import narrow
 
 USUAL_YEAR = 1990  # two-digit years are placed as near to this as they can be
 

@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
+from ..spelling import level_key, tidy
 from ..wording import counted, listing
-from .categories import in_order, level_key
-from .cells import is_missing_value, quoted, tidy
+from .cells import is_missing_value, quoted
 from .columns import column_kind
 from .dates import read_date
-from .numerals import read_numeral
+from .numerals import in_order, read_numeral
 from .options import ReadOptions
 from .table import Table, digest_of
 from .typed import restated, written_number

@@ -2,9 +2,13 @@
 
 import math
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from .cells import STORED_NUMBER, narrow
+import numpy as np
+
+from ..spelling import narrow
+from .cells import STORED_NUMBER
 
 CURRENCY = re.compile(
     r"(?:US|[A-Z]{1,2})?[$€£¥₹₩₽₺₪฿₫₦₱￥￡]|USD|EUR|GBP|JPY|CHF|CAD|AUD|INR|CNY|SEK|NOK|DKK|PLN"
@@ -108,3 +112,14 @@ def _magnitude(digits: str, exponent: str, mark: str) -> float:
         return math.nan
     whole = match[1] if match[1].isdecimal() else "".join(filter(str.isdecimal, match[1]))
     return float(f"{whole}.{match[3] or ''}{exponent}")
+
+
+def in_order(levels: Iterable[str]) -> list[str]:
+    """Numeric codes by value, then words by the alphabet. The first is the baseline."""
+
+    def rank(level: str) -> tuple[float, str, str]:
+        numeral = read_numeral(level)
+        value = numeral.value(numeral.only_mark or ".") if numeral else np.inf
+        return value, level.casefold(), level
+
+    return sorted(levels, key=rank)

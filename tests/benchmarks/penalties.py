@@ -7,10 +7,12 @@ import pandas as pd
 from sklearn.linear_model import LassoCV, RidgeCV
 from sklearn.model_selection import PredefinedSplit
 
-from core.analysis.splits import Split
-from core.analysis.tuning import strength_grid, tune
-from core.design import Penalty, encode_design, model_spec, observe
-from core.penalised import fit_penalty
+from core.design.design import encode_design
+from core.design.observations import observe
+from core.design.spec import Penalty, model_spec
+from core.models.penalised import fit_penalty
+from core.validation.splits import Split
+from core.validation.strength import strength_grid, tune
 from tests.benchmarks.timing import best_times
 
 ROWS, FEATURES, SPLIT = 100_000, 20, Split("kfold", 5)

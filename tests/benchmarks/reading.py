@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
-from core.tables import read_table
+from core import read_table
 from tests.benchmarks.timing import best_times
 
 ROWS, COLUMNS = 1_000_000, 10

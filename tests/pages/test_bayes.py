@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 
-from core import fit_linear, read_table
-from core.bayes import fit_bayesian
+from core import fit_bayesian, fit_linear, read_table
 from core.tables.examples import examples
 from core.wording import decimals, number
 from tests.support.awkward_models import AWKWARD_MODELS, csv

@@ -15,7 +15,7 @@ LOANS = example("loans")
 SEPARATED = (CASES / "logistic-complete-separation.csv").read_bytes()
 
 
-def film(app):
+def playback(app):
     def refuse(constant):
         raise AssertionError(f"{constant} would break the player")
 
@@ -24,7 +24,7 @@ def film(app):
 
 
 def view(app, name):
-    return next(each for each in film(app)["views"] if each["name"] == name)
+    return next(each for each in playback(app)["views"] if each["name"] == name)
 
 
 def path_in(app, name):
@@ -77,14 +77,14 @@ def test_every_kind_of_model_plays_within_its_axes(model):
     chosen = app.session_state["choices"]
     for settings in SETTINGS:
         app.session_state["choices"] = chosen | {name: [text] for name, text in settings.items()}
-        assert len(film(rerun(app))["views"]) == 4
+        assert len(playback(rerun(app))["views"]) == 4
 
 
 def test_the_numbers_on_screen_are_those_of_the_loop_on_the_board():
     frame = mixed_frame()[["a", "y"]]
     app = open_page("descent", as_csv(frame), standardise="off", rate=0.001, steps=1500)
     x, y, theta = textbook_matrix(frame, "a", scaled=False), frame.y.to_numpy(), np.zeros(2)
-    shown = film(app)
+    shown = playback(app)
     for step in range(1501):
         gradient = x.T @ (x @ theta - y) / len(y)
         if step in (1, 1500):
@@ -126,8 +126,8 @@ def test_converged_is_true_of_a_small_coefficient_in_the_table():
 def test_standardised_coefficients_are_called_so(standardise):
     app = open_page("descent", example="engel", standardise=standardise)
     labels = [
-        line_at(film(app)["status"][0], 0),
-        film(app)["rule"][0]["parts"][0],
+        line_at(playback(app)["status"][0], 0),
+        playback(app)["rule"][0]["parts"][0],
         next(each.label for each in app.text_input if each.label.startswith("Start θ")),
     ]
     assert ["tandardised" in label for label in labels] == [standardise] * 3
@@ -192,7 +192,7 @@ def test_packed_frames_end_on_the_least_squares_predictions():
 
 def test_a_race_has_a_table_and_room_for_four():
     app = open_page("descent", example="engel", race="rates", rates="1, 0.5, 3, 0.2")
-    assert len(film(app)["status"]) == 4
+    assert len(playback(app)["status"]) == 4
     assert "α = 1 1 converged 1 1 " in words(app)
     assert "α = 3 3 diverged" in words(app)
     assert "room for four" in words(app)
@@ -211,7 +211,7 @@ def test_a_start_at_the_minimum_needs_no_steps():
     frame = example("engel")
     exact = np.linalg.lstsq(textbook_matrix(frame, ["Income"]), frame["Food spending"])[0]
     app = open_page("descent", example="engel", start=f"{exact[0]}, {exact[1]}")
-    assert film(app)["steps"] == [0]
+    assert playback(app)["steps"] == [0]
 
 
 def test_separated_coefficients_run_away_until_a_ridge_penalty_is_added():

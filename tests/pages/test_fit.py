@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import statsmodels.formula.api as smf
 
-from core.solvers.registry import SOLVERS
+from core.models.methods import SOLVERS
 from tests.support.data import CASES, as_csv, example, mixed_frame
 from tests.support.pages import metrics, open_page, rerun, traces, widget, words
 

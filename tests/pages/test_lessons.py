@@ -5,7 +5,7 @@ import re
 import pytest
 
 from core import InputError
-from pages._ui.lessons.files import FOLDER, read_lesson
+from pages._ui.shell.lessons.files import FOLDER, read_lesson
 from tests.support.data import as_csv, mixed_frame
 from tests.support.pages import data_set, metrics, open_page, rerun, widget, words
 

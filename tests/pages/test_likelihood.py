@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from pages._ui.panels.derivation import STEPS
+from pages._ui.views.likelihood.derivation import STEPS
 from tests.support.awkward_models import AWKWARD_MODELS, HOSTILE_X, HOSTILE_Y
 from tests.support.pages import open_page, rerun, widget, words
 

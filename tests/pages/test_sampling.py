@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from core.analysis.sampling import VIOLATIONS, Experiment, simulate
+from core.demos.sampling import VIOLATIONS, Experiment, simulate
 from tests.support.awkward_models import AWKWARD_MODELS, HOSTILE_X
 from tests.support.pages import open_page, rerun, traces, widget, words
 

@@ -1,7 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
-from pages._ui.turns import Turns
+from pages._ui.shell.turns import Turns
 
 
 def test_quick_turns_never_overlap():

@@ -10,7 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core import InputError, Log, Power, fit_bayesian, fit_linear, fit_penalised
-from core.design import build_design, model_spec
+from core.design.design import build_design
+from core.design.spec import model_spec
 from tests.support.data import mixed_frame
 
 

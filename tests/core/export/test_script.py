@@ -14,7 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core import Fourier, Log, Power, fit_linear, fit_logistic, fit_penalised, read_table
-from core.design import BASES
+from core.design.bases import BASES
 from core.export.script import reproduction_zip, script
 from tests.support.data import as_csv, example, mixed_frame
 

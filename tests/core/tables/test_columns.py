@@ -3,8 +3,8 @@ from math import inf, nan
 import pandas as pd
 import pytest
 
-from core.errors import InputError
-from core.tables import describe_columns, read_table, starting_columns
+from core import InputError, read_table
+from core.tables.columns import describe_columns, starting_columns
 
 A, B, Y = [5, 3, 8, 1, 9, 2], [2.5, 1, 7, 4, 4, 6], [1.5, 2, 9, 3, 7, 4]
 COUNT = [1, 2, 3, 4, 5, 6]

@@ -6,15 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.errors import InputError
-from core.tables import (
-    Edits,
-    apply_edits,
-    apply_what_fits,
-    read_table,
-    table_from_frame,
-    with_typed_cell,
-)
+from core import InputError, read_table
+from core.tables.edits import Edits, apply_edits, apply_what_fits, with_typed_cell
+from core.tables.table import table_from_frame
 
 CONTENT = b"n,soil,day\n1,Sand,2024-01-05\n4,Clay,2024-01-06\n2,Loam,2024-01-09\n"
 TABLE = read_table(CONTENT)

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from core.tables import ReadOptions, read_table
+from core import ReadOptions, read_table
 from core.tables.typed import typed_number, written_number
 
 COMMA = read_table(b"x;y\n1.200;2,5\n2.450;3").settled

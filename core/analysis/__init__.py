@@ -1,1 +1,0 @@
-"""Fit -> tables: inference, prediction, diagnostics and the rest."""

@@ -1,0 +1,65 @@
+"""A penalty as a budget: the fit is where a contour of the loss just touches its boundary."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats
+from ..models import PenalisedFit
+from ..solvers import StandardTerms
+from .ellipses import CIRCLE, ellipse
+
+_DIAMOND = np.array([[1.0, 0, -1, 0, 1], [0, 1, 0, -1, 0]])
+_OTHER_CONTOURS = (0.25, 0.5, 0.75, 1.0, 1.25)  # as multiples of the one through θ = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Budget:
+    """In the plane of two standardised coefficients. Curves are arrays (x, y)."""
+
+    fit: Floats
+    lowest: Floats  # where the loss alone is least
+    boundary: Floats  # the circle or the diamond
+    touching: Floats
+    contours: list[Floats]
+    middle: Floats  # of a square that holds the boundary and the lowest point
+    reach: float  # half its side
+
+
+def telling_view(path: Floats, strengths: Floats) -> tuple[float, list[int]]:
+    """Where the picture shows most: a strength that about halves the slopes, and the largest two.
+
+    `path` has a row of penalised coefficients for each of the falling strengths.
+    """
+    slopes = np.abs(path[: len(path) // 2])  # under weaker penalties, rival terms may run wild
+    sizes = slopes.sum(axis=1)
+    halfway = int(np.argmax(sizes >= sizes[-1] / 2))
+    return float(strengths[halfway]), sorted(np.argsort(-slopes.sum(axis=0))[:2].tolist())
+
+
+def budget(fit: PenalisedFit, pair: tuple[int, int]) -> Budget:
+    """Other coefficients stay at their fitted values, which keeps the touch exact.
+
+    Log-loss is drawn as the quadratic that matches it at the fit.
+    """
+    loss, both = StandardTerms(fit.design).loss(), list(pair)
+    theta = fit.standardised[both]
+    hessian = loss.hessian(fit.standardised)[np.ix_(both, both)]
+    away = np.linalg.pinv(hessian, rcond=1e-12) @ loss.gradient(fit.standardised)[both]
+    lowest = theta - away
+    if fit.penalty.kind == "ridge":
+        boundary = np.hypot(*theta) * CIRCLE
+    else:
+        boundary = np.abs(theta).sum() * _DIAMOND
+    everything = np.column_stack([boundary, lowest])
+    reach = 0.65 * float(np.ptp(everything, axis=1).max()) or 1.0
+    curvatures, directions = np.linalg.eigh(hessian)
+
+    def contour(offset: Floats) -> Floats:
+        """The one that passes this far from the lowest point."""
+        height = max(float((offset / reach) @ hessian @ (offset / reach)), 1e-30)
+        return ellipse(lowest, reach * directions, curvatures / height, np.full(2, reach))
+
+    touching, contours = contour(away), [contour(size * lowest) for size in _OTHER_CONTOURS]
+    middle = (everything.min(axis=1) + everything.max(axis=1)) / 2
+    return Budget(theta, lowest, boundary, touching, contours, middle, reach)

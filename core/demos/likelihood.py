@@ -1,0 +1,161 @@
+"""The argument from Gaussian errors to least squares, at any θ and σ."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Floats, Indices
+from ..design import Design, Inputs, row_blocks
+from ..models import LinearFit
+
+_LOG_ROOT_TWO_PI = math.log(2 * math.pi) / 2
+
+
+def log_density(misses: Floats, sigma: float) -> Floats:
+    """Of N(0, σ²)."""
+    return -math.log(sigma) - _LOG_ROOT_TWO_PI - (misses / sigma) ** 2 / 2
+
+
+def density(misses: Floats, sigma: float) -> Floats:
+    return np.exp(log_density(misses, sigma))
+
+
+def usual_sigma(fit: LinearFit) -> float:
+    """σ̂ = √(RSS/m). An exact fit has σ̂ = 0 and no bell, so a share of y's spread stands in."""
+    summary = fit.summary
+    return math.sqrt(summary.tss / summary.n_used) / 4 if fit.design.is_exact else summary.sigma_ml
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """A θ and a σ to try, measured from the best ones so that any data has the same range.
+
+    Coefficient `term` is moved, and the others follow as well as they can. The move is scaled
+    so that RSS = the least RSS × (1 + nudge²), and σ = `stretch` × σ̂. No row is visited.
+    """
+
+    fit: LinearFit
+    term: int
+    nudge: float = 0.0
+    stretch: float = 1.0
+
+    @property
+    def sigma(self) -> float:
+        return self.stretch * usual_sigma(self.fit)
+
+    @property
+    def theta(self) -> Floats:
+        return self.fit.estimates + self.fit.design.conversion.matrix @ self._move
+
+    @property
+    def excess_rss(self) -> float:
+        return self._distance**2
+
+    @property
+    def rss(self) -> float:
+        return self.fit.summary.rss + self.excess_rss
+
+    @property
+    def cost(self) -> float:
+        """J = RSS / 2m."""
+        return self.rss / (2 * self.fit.design.n_rows)
+
+    @property
+    def constant(self) -> float:
+        """−m log(σ√2π): the part of log L with no θ in it."""
+        return -self.fit.design.n_rows * (math.log(self.sigma) + _LOG_ROOT_TWO_PI)
+
+    @property
+    def misfit(self) -> float:
+        """RSS / 2σ²."""
+        return self.rss / self.sigma / self.sigma / 2
+
+    @property
+    def log_likelihood(self) -> float:
+        return self.constant - self.misfit
+
+    @property
+    def shortfall(self) -> float:
+        """How far log L is below its peak for this σ: the excess RSS over 2σ²."""
+        return (self._distance / self.sigma) ** 2 / 2
+
+    @property
+    def gradient(self) -> Floats:
+        """∇J = Xᵀ(Xθ − y)/m. It is zero along the coefficients that are at their best."""
+        design = self.fit.design
+        gradient = np.zeros(design.n_terms)
+        gradient[self.term] = self._distance / design.n_rows / math.hypot(*self._sensitivity)
+        return gradient
+
+    def hypothesis(self, inputs: Inputs, n_rows: int) -> Floats:
+        """h = θᵀx."""
+        design = self.fit.design
+        return design.encode(inputs, n_rows) @ (self.fit.working + self._move) + design.target_shift
+
+    def misses(self, rows: Indices) -> Floats:
+        """y − θᵀx in these rows."""
+        some = self.fit.design.observations.take(rows)
+        if self.fit.design.is_exact and not self.nudge:
+            return np.zeros(len(some))
+        return some.y - self.hypothesis(some.inputs, len(some))
+
+    @property
+    def _distance(self) -> float:
+        """‖X(θ − θ̂)‖, with the sign of the move."""
+        return self.nudge * usual_sigma(self.fit) * math.sqrt(self.fit.design.n_rows)
+
+    @cached_property
+    def _sensitivity(self) -> Floats:
+        """How the moved coefficient depends on Rβ, in which RSS is a round bowl."""
+        design = self.fit.design
+        return design.conversion.matrix[self.term] @ design.r_inverse
+
+    @cached_property
+    def _move(self) -> Floats:
+        """The change of working coefficients that moves this term furthest for its cost in RSS."""
+        direction = self._sensitivity / math.hypot(*self._sensitivity)
+        return self.fit.design.r_inverse @ direction * self._distance
+
+
+def as_power_of_ten(log_value: float) -> tuple[float, int]:
+    """e^log_value as mantissa and exponent: a likelihood is often too small for a float."""
+    exponent, fraction = divmod(log_value / math.log(10), 1)
+    return 10**fraction, int(exponent)
+
+
+def design_rows(design: Design, rows: Indices | slice) -> Floats:
+    """Rows of X as a textbook writes it."""
+    some = design.observations.take(rows)
+    with np.errstate(over="ignore"):
+        return design.encoding.original_matrix(some.inputs, len(some))
+
+
+def normal_equation(design: Design, terms: Indices) -> tuple[Floats, Floats]:
+    """XᵀX and Xᵀy for these terms, summed as by hand so that whole numbers stay whole."""
+    xtx, xty = np.zeros((len(terms), len(terms))), np.zeros(len(terms))
+    for rows in row_blocks(design.n_rows, design.n_terms):
+        x = design_rows(design, rows)[:, terms]
+        with np.errstate(over="ignore", invalid="ignore"):
+            xtx += x.T @ x
+            xty += x.T @ design.y[rows]
+    return xtx, xty
+
+
+@dataclass(frozen=True)
+class Variation:
+    """TSS = explained + RSS, measured from `baseline`: ȳ, or zero when there is no intercept."""
+
+    baseline: float
+    tss: float
+    explained: float
+    rss: float
+    r_squared: float
+
+
+def variation(fit: LinearFit) -> Variation:
+    summary = fit.summary
+    baseline = float(fit.design.y.mean()) if fit.design.spec.intercept else 0.0
+    explained = summary.r_squared * summary.tss
+    return Variation(baseline, summary.tss, explained, summary.rss, summary.r_squared)

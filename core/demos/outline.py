@@ -1,0 +1,125 @@
+"""The model at each θ of a path, reduced to the few points needed to draw it over the data."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ..arrays import Floats
+from ..descent import Problem
+from ..design import Design, Inputs, row_numbers
+from ..models import (
+    Picture,
+    category_groups,
+    evenly_spaced,
+    feature_grid,
+    inputs_along,
+    numeric_variables,
+    picture_for,
+    sample_rows,
+)
+
+MOST_DOTS = 120
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    """Points at which the model is evaluated, and the lines that join them."""
+
+    kind: Picture | Literal["boundary"]
+    places: list[Floats]  # where each point is, along the axes that do not move
+    matrix: Floats  # its row of the design matrix
+    strands: list[list[int]]
+
+    def linear(self, problem: Problem, path: Floats) -> Floats:
+        """θᵀx at each point (columns) for each θ (rows)."""
+        with np.errstate(all="ignore"):
+            working = problem.coordinates.to_working(path)
+            return working @ self.matrix.T + problem.design.target_shift
+
+    def predictions(self, problem: Problem, path: Floats) -> Floats:
+        linear = self.linear(problem, path)
+        return problem.design.observations.response(linear)
+
+    def boundaries(self, problem: Problem, path: Floats) -> list[Floats]:
+        """For each θ, the pieces of the curve θᵀx = 0: their ends, in pairs, a row each."""
+        side = round(len(self.matrix) ** 0.5)
+        grid = np.column_stack(self.places).reshape(side, side, 2)
+        return [zero_line(grid, each.reshape(side, side)) for each in self.linear(problem, path)]
+
+
+def outline_of(design: Design) -> Outline:
+    draw = {"mean": _mean, "levels": _levels, "curve": _curves, "plane": _mesh, "fitted": _rows}
+    return draw[picture_for(design.observations)](design)
+
+
+def zero_line(grid: Floats, values: Floats) -> Floats:
+    """Marching squares: each cell's sides are crossed an even number of times, so in pairs."""
+
+    def corners(array: Floats) -> Floats:
+        return np.stack([array[:-1, :-1], array[:-1, 1:], array[1:, 1:], array[1:, :-1]], axis=2)
+
+    here, places = corners(np.nan_to_num(values, posinf=1e300, neginf=-1e300)), corners(grid)
+    there, next_places = np.roll(here, -1, axis=2), np.roll(places, -1, axis=2)
+    crossed = (here > 0) != (there > 0)
+    share = here[crossed] / (here[crossed] - there[crossed])
+    return places[crossed] + share[:, None] * (next_places[crossed] - places[crossed])
+
+
+def _mean(design: Design) -> Outline:
+    ends = np.asarray(row_numbers(design.observations.index[[0, -1]]), dtype=float)
+    return Outline("mean", [ends], design.encode({}, 2), [[0, 1]])
+
+
+def _levels(design: Design) -> Outline:
+    (variable,) = design.observations.variables.values()
+    codes = np.repeat(np.arange(len(variable.levels or ()), dtype=float), 2)
+    places = codes + np.tile([-0.35, 0.35], len(codes) // 2)
+    matrix = design.encode({variable.name: codes}, len(codes))
+    return Outline("levels", [places], matrix, _runs_of(len(codes), 2))
+
+
+def _curves(design: Design) -> Outline:
+    observations = design.observations
+    name = numeric_variables(observations)[0].name
+    groups = category_groups(observations)
+    cycles = any(term.form.name == "fourier" for term in design.spec.terms)
+    points = max((360 if cycles else 60) // len(groups), 20)
+    if _is_flat(design) and design.spec.family == "linear":
+        points = 2
+    sweeps = [
+        inputs_along(
+            group.held,
+            name,
+            evenly_spaced(observations.inputs[name][group.among(observations)], points),
+        )
+        for group in groups
+    ]
+    inputs: Inputs = {key: np.concatenate([each[key] for each in sweeps]) for key in sweeps[0]}
+    count = points * len(groups)
+    return Outline("curve", [inputs[name]], design.encode(inputs, count), _runs_of(count, points))
+
+
+def _mesh(design: Design) -> Outline:
+    is_logistic = design.spec.family == "logistic"
+    is_flat = _is_flat(design) and not design.spec.interactions
+    side = (2 if is_flat else 21) if is_logistic else (5 if is_flat else 9)
+    xs, ys, inputs = feature_grid(design.observations, side)
+    places = [each.ravel() for each in np.meshgrid(xs, ys)]
+    rows = _runs_of(side * side, side)
+    strands = rows + np.transpose(rows).tolist()
+    kind: Literal["boundary", "plane"] = "boundary" if is_logistic else "plane"
+    return Outline(kind, places, design.encode(inputs, side * side), strands)
+
+
+def _rows(design: Design) -> Outline:
+    shown = design.observations.take(sample_rows(design.n_rows, MOST_DOTS))
+    return Outline("fitted", [shown.y], design.encode(shown.inputs, len(shown)), [])
+
+
+def _is_flat(design: Design) -> bool:
+    return all(feature.form.name == "linear" for feature in design.encoding.features)
+
+
+def _runs_of(count: int, length: int) -> list[list[int]]:
+    return np.arange(count).reshape(-1, length).tolist()

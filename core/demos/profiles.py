@@ -1,0 +1,69 @@
+"""A model seen along one feature, with the others held at typical values."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats
+from ..design import Inputs, Observations, Variable, row_numbers
+from ..models import Fit, evenly_spaced, inputs_along, typical_inputs
+from ..wording import listing
+
+_POINTS, _POINTS_ON_A_CYCLE = 240, 1_200
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    variable: Variable  # "Row" when the model has no features
+    x: Floats  # the values swept
+    inputs: Inputs  # of the whole model at each of them
+    held: dict[str, float]
+    note: str  # what is held where; empty if nothing is
+
+    def positions(self, rows: Observations) -> Floats:
+        """Where these rows lie along the profile."""
+        if not rows.inputs:
+            return np.asarray(row_numbers(rows.index), dtype=float)
+        return rows.inputs[self.variable.name]
+
+    def heights(self, fit: Fit, rows: Observations) -> Floats:
+        """Their targets, moved by what the fit says that the held features would change."""
+        if not self.held or rows.classes:
+            return rows.y
+        moved = inputs_along(self.held, self.variable.name, self.positions(rows))
+        change = fit.design.encode(moved, len(rows)) - fit.design.encode(rows.inputs, len(rows))
+        return rows.y + change @ fit.working
+
+
+def profile(observations: Observations, name: str | None) -> Profile:
+    if name is None:
+        rows = np.asarray(row_numbers(observations.index), dtype=float)
+        return Profile(Variable("Row"), np.array([rows.min() - 0.5, rows.max() + 0.5]), {}, {}, "")
+    held = typical_inputs(observations)
+    del held[name]
+    x = _sweep(observations, name)
+    inputs = inputs_along(held, name, x)
+    return Profile(observations.variables[name], x, inputs, held, _note(observations, held))
+
+
+def _sweep(observations: Observations, name: str) -> Floats:
+    levels, values = observations.variables[name].levels, observations.inputs[name]
+    if levels is not None:
+        return np.arange(len(levels), dtype=float)
+    (form,) = (term.form for term in observations.spec.terms if term.column == name)
+    if np.ptp(values) == 0:  # a lone value: look around it, as far as the form allows
+        values = values[0] + np.array([-1, 1]) * max(abs(values[0]), 1)
+    x = evenly_spaced(values, _POINTS_ON_A_CYCLE if form.name == "fourier" else _POINTS)
+    unsuitable = form.unsuitable(x)
+    return x if unsuitable is None else x[~unsuitable]
+
+
+def _note(observations: Observations, held: dict[str, float]) -> str:
+    if not held:
+        return ""
+    places = []
+    for name, value in held.items():
+        variable = observations.variables[name]
+        places.append(f"{variable.name} at {variable.words(value)}")
+    moved = "" if observations.classes else "; the points are moved to match"
+    return f"The picture holds {listing(places, most=3)}{moved}."

@@ -1,0 +1,31 @@
+"""Optimisers, the loop that runs them, and the landscape that they cross."""
+
+from .convergence import (
+    Verdict,
+    distances,
+    outlook,
+    passes,
+    percent,
+    rate_limit,
+    steps_to_expect,
+    verdict,
+)
+from .defaults import affordable_steps, at_rate, round_down, steps_to_keep, watchable, with_decay
+from .iterative import NotConverged, batch_within, solve_by_descent
+from .landscape import (
+    Landscape,
+    Plane,
+    Window,
+    anchor_of,
+    coefficient_plane,
+    downhill_arrows,
+    principal_plane,
+    survey,
+    telling_terms,
+    window_on,
+)
+from .loop import Run, Trace, descend
+from .optimisers import OPTIMISERS, Adam, GradientDescent, Momentum, Newton, Optimiser
+from .problem import Problem, pose, pose_with_ridge
+from .remedies import Remedy, remedies
+from .updates import rule_of, worked

@@ -1,0 +1,102 @@
+"""Descent as a solver: on standardised terms, with settings chosen from the data's curvature."""
+
+from dataclasses import replace
+
+from ..design import Design
+from ..errors import InputError
+from ..solvers import Solution, standardised
+from ..wording import number
+from .defaults import at_rate
+from .loop import Run, Trace, descend
+from .optimisers import Optimiser
+from .problem import Problem, pose
+
+_MOST_NOISY_STEPS = 60_000
+_MOST_CELL_VISITS = 2e9  # bounds the wait when every step is dear
+# Runs aim well past what they are held to. Noisy ones are held to their loss, as R² is.
+_AIM, _ENOUGH = 1e-11, 1e-6
+_NOISY_AIM, _NOISY_ENOUGH = 1e-3, 1e-3
+
+
+class NotConverged(InputError):
+    """An iterative solver stopped short of the exact answer."""
+
+    def __init__(self, message: str, reached: Solution | None = None) -> None:
+        super().__init__(message)
+        self.reached = reached  # for comparing solvers, never for showing as the fit
+
+
+def solve_by_descent(
+    design: Design,
+    *,
+    title: str,
+    rule: type[Optimiser],
+    batch_size: int | None = None,
+    rate: float | None = None,
+    steps: int | None = None,
+    seed: int = 0,
+) -> Solution:
+    if not (rate is None or rate > 0) or min(seed, steps or 0) < 0:
+        raise InputError("The rate must be above zero, and the steps and the seed not below it.")
+    coordinates = standardised(design, centre_target=True)
+    problem = pose(design, coordinates)
+    if batch_size is None:
+        run = _batch_run(problem, rule)
+    else:
+        run = _noisy_run(problem, rule, batch_within(design.n_rows, batch_size))
+    if rate is not None:
+        run = at_rate(run, rate)
+    run = replace(run, steps=run.steps if steps is None else steps, seed=seed)
+    # The aim is so fine that rounding would keep a small coefficient from it, so θ is judged whole.
+    trace = descend(problem, run, record=(), measure=Problem.distance)
+    if trace.outcome == "diverged":
+        raise NotConverged(_shortfall(title, problem, run, trace))
+    reached = Solution.at(design, coordinates.to_working(trace.path[-1]), int(trace.steps[-1]))
+    if not _is_close_enough(problem, run, trace):
+        raise NotConverged(_shortfall(title, problem, run, trace), reached)
+    return reached
+
+
+def batch_within(n_rows: int, size: int) -> int:
+    """At most half the rows, so that a mini-batch of a small table is still one."""
+    return min(size, max(n_rows // 2, 1))
+
+
+def _batch_run(problem: Problem, rule: type[Optimiser]) -> Run:
+    design = problem.design
+    rows = design.n_terms if design.spec.family == "linear" else 10 * design.n_rows
+    steps = max(int(_MOST_CELL_VISITS / (rows * design.n_terms)), 200)
+    return Run(rule.fastest(problem.terrain), min(steps, rule.patience), tolerance=_AIM)
+
+
+def _noisy_run(problem: Problem, rule: type[Optimiser], batch_size: int) -> Run:
+    """α / (1 + decay · t), from a rate that no batch can blow up to one that stills the noise."""
+    terrain = problem.terrain
+    rate = 1 / (terrain.steepest + problem.objective.steepest_row() / batch_size)
+    decay = max(rate * terrain.flattest / 2, 20 / _MOST_NOISY_STEPS)
+    return Run(rule(rate), _MOST_NOISY_STEPS, batch_size, decay, _NOISY_AIM)
+
+
+def _is_close_enough(problem: Problem, run: Run, trace: Trace) -> bool:
+    distance = problem.distance(trace.path[-1])
+    if run.batch_size is None or problem.optimum is None:
+        return distance <= _ENOUGH
+    least = problem.objective.value(problem.optimum)
+    # The first loss is that of a flat guess, so this share is the shortfall in R².
+    return bool(trace.losses[-1] - least <= _NOISY_ENOUGH * trace.losses[0]) and distance < 0.2
+
+
+def _shortfall(title: str, problem: Problem, run: Run, trace: Trace) -> str:
+    terrain = problem.terrain
+    if trace.outcome == "diverged":
+        limit = run.optimiser.stable_rate(terrain.steepest)
+        return (
+            f"{title} diverged: the learning rate {number(run.optimiser.rate)} is too large for "
+            f"this data. It must stay below {number(limit)}, and lower still for small batches."
+        )
+    return (
+        f"{title} did not converge: after {trace.steps[-1]:,} steps a coefficient is still "
+        f"{number(100 * trace.share_off, 2)}% from its exact value. The loss is "
+        f"{number(terrain.steepest / terrain.flattest, 2)} times as steep in one direction as in "
+        "another, even on standardised terms. Use an exact solver, such as QR."
+    )

@@ -1,0 +1,154 @@
+"""The loss over a plane through the space of coefficients, for drawing a path on."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import Floats
+from ..solvers import LogLoss
+from .loop import Trace
+from .problem import Problem
+
+MOST_ROWS = 5_000  # log-loss has no shortcut: each point of its surface visits every row
+_MARGIN = 1.3
+_WIDE = 1.4  # a chart is wider than it is tall
+
+
+@dataclass(frozen=True)
+class Plane:
+    """θ = origin + position · directions, with orthonormal directions (one, if θ is one number).
+
+    Made of tuples, so that it can be the key of a cache.
+    """
+
+    origin: tuple[float, ...]
+    directions: tuple[tuple[float, ...], ...]
+    terms: tuple[int, ...] = ()  # the coefficients that the directions are, if they are
+
+    def position_of(self, theta: Floats) -> Floats:
+        """The shadow of θ, or of a stack of them, on the plane."""
+        return (theta - self.origin) @ np.transpose(self.directions)
+
+    def theta_at(self, position: Floats) -> Floats:
+        return position @ np.array(self.directions) + self.origin
+
+
+@dataclass(frozen=True)
+class Window:
+    """The part of a plane that is drawn."""
+
+    plane: Plane
+    limits: tuple[tuple[float, float], ...]
+
+    @property
+    def widths(self) -> Floats:
+        return np.ptp(self.limits, axis=1)
+
+
+@dataclass(frozen=True, eq=False)
+class Landscape:
+    window: Window
+    axes: list[Floats]
+    losses: Floats  # with the second axis down the rows
+    loss_at: Callable[[Floats], Floats]  # of any positions on the plane
+    n_rows: int  # behind `losses`
+
+    @property
+    def depths(self) -> Floats:
+        """From 0 at the bottom to 1 at the top, in a way that spaces a bowl's contours evenly."""
+        above = self.losses - self.losses.min()
+        return np.sqrt(above / (above.max() or 1))
+
+
+def anchor_of(problem: Problem, trace: Trace) -> Floats:
+    """What the picture is centred on: the optimum or, if there is none, where the path ends."""
+    return trace.path[-1] if problem.optimum is None else problem.optimum
+
+
+def coefficient_plane(anchor: Floats, terms: Sequence[int]) -> Plane:
+    """These coefficients vary, and the others are held at the anchor's."""
+    origin = anchor.copy()
+    origin[list(terms)] = 0
+    return Plane(tuple(origin), tuple(map(tuple, np.eye(len(anchor))[list(terms)])), tuple(terms))
+
+
+def principal_plane(anchor: Floats, path: Floats) -> Plane:
+    """The plane through the anchor that the path keeps closest to."""
+    offsets = path - anchor
+    # A path that runs away would drown its own beginning, which is the part on the chart.
+    lengths = np.hypot.reduce(offsets, axis=1)
+    offsets = offsets / np.maximum(lengths / (lengths[0] or 1), 1)[:, None]
+    directions = np.linalg.svd(np.vstack([offsets, 0 * offsets[0]]), full_matrices=False)[2][:2]
+    signs = np.where(directions @ offsets[0] > 0, -1, 1)  # the start is at the bottom left
+    return Plane(tuple(anchor), tuple(map(tuple, directions * signs[:, None])))
+
+
+def telling_terms(problem: Problem, anchor: Floats) -> tuple[int, ...]:
+    """The two coefficients with most to show: those with farthest to go, slopes for choice."""
+    n_terms = len(anchor)
+    if n_terms <= 2:
+        return tuple(range(n_terms))
+    sizes = np.abs(problem.to_standard @ anchor)
+    # Valleys lie between slopes, but an intercept that dwarfs them is most of the journey.
+    if problem.design.spec.intercept and sizes[0] < 2 * sizes[1:].max():
+        sizes[0] = -1
+    return tuple(sorted(np.argsort(-sizes, kind="stable")[:2].tolist()))
+
+
+def window_on(
+    problem: Problem, plane: Plane, anchor: Floats, traces: Sequence[Trace], *, to_scale: bool
+) -> Window:
+    """Centred on the anchor, and wide enough for θ = 0 and every start.
+
+    It grows only by doubling, so that most changes of settings leave it as it is. With
+    `to_scale` both axes share their units, and a round bowl looks round.
+    """
+    centre = plane.position_of(anchor)
+    # How far along each direction makes a difference to the fit, for when the anchor is near 0.
+    telling = problem.reach / np.hypot.reduce(problem.to_standard @ np.transpose(plane.directions))
+    half = _MARGIN * np.maximum(np.abs(plane.position_of(0 * anchor) - centre), telling / 4)
+    if to_scale and len(half) == 2:
+        half = np.array([_WIDE, 1]) * max(half[0] / _WIDE, half[1])
+
+    def needs(thetas: Floats) -> float:
+        return float(np.max(np.abs(plane.position_of(thetas) - centre) / half))
+
+    # A path that runs away gets room for its first few swings, not for all of them.
+    zoom = max(1, *(max(needs(each.path[0]), min(needs(each.path), 4)) for each in traces))
+    half = half * 2 ** np.ceil(np.log2(zoom))
+    return Window(plane, tuple(zip(centre - half, centre + half, strict=True)))
+
+
+def survey(problem: Problem, window: Window, points: int = 37) -> Landscape:
+    value, n_rows = _affordable_loss(problem)
+
+    def loss_at(positions: Floats) -> Floats:
+        with np.errstate(all="ignore"):
+            return value(window.plane.theta_at(positions))
+
+    axes = [np.linspace(low, high, points) for low, high in window.limits]
+    return Landscape(window, axes, loss_at(np.stack(np.meshgrid(*axes), axis=-1)), loss_at, n_rows)
+
+
+def downhill_arrows(window: Window, trace: Trace, length: float = 0.16) -> Floats:
+    """Tips of arrows from the path along −∇J, each a share `length` of the window."""
+    gradients = np.array([update.gradient for update in trace.updates])
+    with np.errstate(all="ignore"):
+        downhill = -gradients @ np.transpose(window.plane.directions)
+        sizes = np.hypot.reduce(downhill / window.widths, axis=1, keepdims=True, initial=0.0)
+        arrows = np.nan_to_num(length * downhill / sizes, posinf=0, neginf=0)
+    return window.plane.position_of(trace.path) + arrows
+
+
+def _affordable_loss(problem: Problem) -> tuple[Callable[[Floats], Floats], int]:
+    whole, optimum = problem.objective, problem.optimum
+    if not isinstance(whole, LogLoss) or whole.n_rows <= MOST_ROWS:
+        return whole.value, whole.n_rows
+    rows = np.random.default_rng(0).choice(whole.n_rows, MOST_ROWS, replace=False)
+    part = replace(whole, x=whole.x[rows], y=whole.y[rows])
+    if optimum is None:
+        return part.value, MOST_ROWS
+    # Lifted and tilted, so that the sample's lowest point is the true one.
+    lift, tilt = whole.value(optimum) - part.value(optimum), part.gradient(optimum)
+    return lambda theta: part.value(theta) + lift - (theta - optimum) @ tilt, MOST_ROWS

@@ -1,0 +1,138 @@
+"""The descent loop, shared by every optimiser, batch size and family."""
+
+from collections.abc import Callable, Container, Iterator
+from dataclasses import dataclass
+from itertools import repeat
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats, Indices
+from ..solvers import Objective, SquaredError
+from .optimisers import Optimiser
+from .problem import Problem
+
+Outcome = Literal["converged", "diverged", "out of steps"]
+_RUNAWAY = 1e6  # times as far from exact as at the start
+
+
+@dataclass(frozen=True)
+class Run:
+    """How to descend. Batch, stochastic and mini-batch descent differ only in `batch_size`."""
+
+    optimiser: Optimiser
+    steps: int
+    batch_size: int | None = None  # None is every row
+    decay: float = 0.0  # step t uses α / (1 + decay · t)
+    tolerance: float = 1e-3  # converged: every coefficient is within this share of exact
+    seed: int = 0
+
+
+class Update(NamedTuple):
+    """One step, with what went into it."""
+
+    theta: Floats
+    memory: Any
+    rate: float
+    gradient: Floats  # as the rule asked for it: on this step's batch, and perhaps ahead of θ
+    moved: Floats
+    next_memory: Any
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    steps: Indices  # the numbers of the steps recorded, from 0 to the last
+    path: Floats  # θ after each of them
+    losses: Floats  # on all rows, whatever the batch size
+    outcome: Outcome
+    share_off: float  # of the worst coefficient, at the last θ
+    updates: tuple[Update, ...]  # the step that leaves each θ; the last of them was not taken
+
+
+def descend(
+    problem: Problem,
+    run: Run,
+    start: Floats | None = None,
+    *,
+    record: Container[int] | None = None,
+    measure: Callable[[Problem, Floats], float] = Problem.share_off,
+) -> Trace:
+    """Step from `start`, or from zero, until converged, diverged or out of steps.
+
+    The first and last steps are always recorded; `record` says which others, by default all.
+    `measure` is what the tolerance applies to.
+    """
+    theta = np.zeros(problem.design.n_terms) if start is None else np.array(start, dtype=float)
+    recorded = {}
+    with np.errstate(all="ignore"):
+        too_far = _RUNAWAY * max(problem.distance(theta), 1)
+        for taken, update in enumerate(_updates(problem.objective, run, theta)):
+            has_arrived = measure(problem, update.theta) <= run.tolerance
+            is_lost = problem.distance(update.theta) > too_far
+            outcome = _outcome(run, taken, has_arrived, is_lost, update.moved)
+            if outcome or taken == 0 or record is None or taken in record:
+                recorded[taken] = update
+            if outcome:
+                break
+        path = np.array([update.theta for update in recorded.values()])
+        losses, share_off = problem.objective.value(path), problem.share_off(path[-1])
+    assert outcome is not None
+    if outcome == "out of steps" and _is_running_away(problem, run, losses):
+        outcome = "diverged"
+    return Trace(np.array(list(recorded)), path, losses, outcome, share_off, (*recorded.values(),))
+
+
+def _updates(objective: Objective, run: Run, theta: Floats) -> Iterator[Update]:
+    optimiser = run.optimiser
+    memory = optimiser.init(theta)
+    used = rows = None
+
+    def gradient(at: Floats) -> Floats:
+        nonlocal used
+        used = objective.gradient(at, rows)
+        return used
+
+    for taken, rows in enumerate(_batches(objective.n_rows, run)):  # noqa: B007
+        rate = optimiser.rate / (1 + run.decay * taken)
+        try:
+            moved, next_memory = optimiser.step(theta, memory, rate, gradient, objective.hessian)
+        except np.linalg.LinAlgError:
+            moved, next_memory = theta * np.nan, memory
+        assert used is not None
+        yield Update(theta, memory, rate, used, moved, next_memory)
+        theta, memory = moved, next_memory
+
+
+def _outcome(
+    run: Run, taken: int, has_arrived: bool, is_lost: bool, moved: Floats
+) -> Outcome | None:
+    if has_arrived:
+        return "converged"
+    if is_lost or not moved @ moved < np.inf:
+        return "diverged"
+    return "out of steps" if taken >= run.steps else None
+
+
+def _is_running_away(problem: Problem, run: Run, losses: Floats) -> bool:
+    """Past the stable rate, squared error that has begun to rise will rise for ever."""
+    return bool(
+        isinstance(problem.objective, SquaredError)
+        and not run.decay
+        and run.optimiser.rate > run.optimiser.stable_rate(problem.terrain.steepest)
+        and losses[-1] > losses.min() * (1 + 1e-9)
+    )
+
+
+def _batches(n_rows: int, run: Run) -> Iterator[Indices | None]:
+    """Pass after pass over the rows, each in a new random order."""
+    if run.batch_size is None or run.batch_size >= n_rows:
+        yield from repeat(None)
+        return
+    random = np.random.default_rng(run.seed)
+    waiting = np.empty(0, dtype=np.intp)
+    while True:
+        # Rows left over open the next pass, so that every row weighs the same.
+        if len(waiting) < run.batch_size:
+            waiting = np.append(waiting, random.permutation(n_rows))
+        yield waiting[: run.batch_size]
+        waiting = waiting[run.batch_size :]

@@ -1,0 +1,150 @@
+"""An objective together with its exact answer, so that any θ can be told how far off it is."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.linalg import solve_triangular
+
+from ..arrays import Floats, Mask
+from ..design import Design
+from ..solvers import (
+    Coordinates,
+    LogLoss,
+    Objective,
+    SquaredError,
+    maximum_likelihood,
+    minimise,
+    standardised,
+)
+from .optimisers import Terrain
+
+_ROUNDING = 1e-10  # a coefficient this small, beside its usual size, is zero
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    design: Design
+    coordinates: Coordinates
+    objective: Objective
+    optimum: Floats | None  # None when the classes are separated and there is no finite one
+
+    @cached_property
+    def reach(self) -> float:
+        """The size of the exact standardised slopes, or of the target's spread if that is more."""
+        design = self.design
+        spread = np.sqrt(design.tss / design.n_rows) if design.spec.family == "linear" else 1.0
+        if self.optimum is None:
+            return float(spread)
+        slopes = (self.to_standard @ self.optimum)[int(design.spec.intercept) :]
+        return float(max(np.hypot.reduce(slopes, initial=0.0), spread))
+
+    def distance(self, theta: Floats) -> float:
+        """How far θ is from exact, as a share of `reach`, on standardised terms.
+
+        The loss cannot tell: along a flat valley it stops falling while θ is still far off.
+        """
+        if self.optimum is None:
+            return np.inf
+        error = self._ruler @ (theta - self.optimum)
+        return float(error @ error) ** 0.5
+
+    def share_off(self, theta: Floats) -> float:
+        """How far the worst coefficient is from exact: the figure that users are given."""
+        return np.inf if self.optimum is None else float(self.shares_off(theta).max())
+
+    def shares_off(self, theta: Floats) -> Floats:
+        """Each coefficient's error, in the data's units, as a share of its exact value."""
+        assert self.optimum is not None
+        return np.abs(self.to_shares @ (theta - self.optimum))
+
+    @cached_property
+    def to_shares(self) -> Floats:
+        """From an error in θ to `shares_off`. A zero has no shares: its usual size stands in."""
+        sizes = np.where(self.is_zero, self._usual_sizes, np.abs(self.exact))
+        if not self.is_standardised:
+            return np.diag(1 / sizes)
+        return self.design.conversion.matrix @ self.coordinates.matrix / sizes[:, None]
+
+    @cached_property
+    def exact(self) -> Floats:
+        """The optimum in the data's units, with 0 where there is only rounding."""
+        assert self.optimum is not None
+        exact = self.in_original_units(self.optimum)
+        return np.where(np.abs(exact) > _ROUNDING * self._usual_sizes, exact, 0.0)
+
+    @property
+    def is_zero(self) -> Mask:
+        return np.equal(self.exact, 0)
+
+    @property
+    def is_standardised(self) -> bool:
+        return self.coordinates.is_standardised
+
+    @property
+    def is_penalised(self) -> bool:
+        return bool(np.any(self.objective.penalty))
+
+    @cached_property
+    def least_loss(self) -> float | None:
+        if isinstance(self.objective, SquaredError) and not self.is_penalised:
+            return self.objective.weight * self.design.least_rss
+        return None if self.optimum is None else float(self.objective.value(self.optimum))
+
+    def in_original_units(self, theta: Floats) -> Floats:
+        if not self.is_standardised:
+            return theta
+        return self.design.original(self.coordinates.to_working(theta))
+
+    @cached_property
+    def terrain(self) -> Terrain:
+        """Log-loss is steepest at θ = 0, and flattest, on the way there, at the optimum."""
+        zero = np.zeros(self.design.n_terms)
+        steepest = float(np.linalg.eigvalsh(self.objective.hessian(zero))[-1])
+        if isinstance(self.objective, SquaredError) and not self.is_penalised:
+            # From the factor: forming the Hessian would round its least eigenvalue away.
+            inverse = self.coordinates.inverse @ self.design.r_inverse
+            flattest = 2 * self.objective.weight / np.linalg.norm(inverse, 2) ** 2
+        else:
+            at = zero if self.optimum is None else self.optimum
+            flattest = np.linalg.eigvalsh(self.objective.hessian(at))[0]
+        return Terrain(float(np.clip(flattest, steepest * 1e-300, steepest)), steepest, self.reach)
+
+    @cached_property
+    def to_standard(self) -> Floats:
+        return standardised(self.design).inverse @ self.coordinates.matrix
+
+    @cached_property
+    def _ruler(self) -> Floats:
+        return self.to_standard / self.reach
+
+    @cached_property
+    def _usual_sizes(self) -> Floats:
+        """How much each coefficient can change when the standardised θ moves by `reach`."""
+        to_original = self.design.conversion.matrix @ standardised(self.design).matrix
+        return self.reach * np.hypot.reduce(to_original, axis=1, initial=0.0)
+
+
+def pose(design: Design, coordinates: Coordinates, convention: str = "RSS/2m") -> Problem:
+    """The problem of fitting this design, in these coordinates."""
+    objective: Objective
+    if design.spec.family == "linear":
+        objective = SquaredError(design, coordinates, convention)
+        exact: Floats | None = solve_triangular(design.r, design.qty)
+    else:
+        objective = LogLoss(design.matrix @ coordinates.matrix, design.y)
+        exact = maximum_likelihood(design)
+    optimum = None if exact is None else coordinates.from_working(exact)
+    return Problem(design, coordinates, objective, optimum)
+
+
+def pose_with_ridge(design: Design, strength: float, convention: str = "RSS/2m") -> Problem:
+    """With ½λΣθ² on the standardised slopes, a minimum exists whatever the rank or separation."""
+    coordinates = standardised(design)
+    penalty = np.where(np.arange(design.n_terms) >= design.spec.intercept, strength, 0.0)
+    if design.spec.family == "linear":
+        squares = SquaredError(design, coordinates, convention, penalty)
+        exact = np.linalg.lstsq(*squares.reduced)[0].astype(float)
+        return Problem(design, coordinates, squares, exact)
+    log_loss = LogLoss(design.matrix @ coordinates.matrix, design.y, penalty)
+    return Problem(design, coordinates, log_loss, minimise(log_loss))

@@ -1,0 +1,59 @@
+"""Whether a fit can be trusted, and which of several is best."""
+
+from .assumptions import Check, check_assumptions, local_means, overall_verdict
+from .bootstrap import (
+    FEWEST_RESAMPLES,
+    MOST_RESAMPLES,
+    Bootstrap,
+    bootstrap,
+    bootstrap_sentence,
+    formula_density,
+    is_quick,
+)
+from .chance import Projection
+from .classification import (
+    Confusion,
+    Scores,
+    calibration,
+    fitted_calibration,
+    impossible_counts,
+    is_impossible,
+    is_saturated,
+    log_odds,
+    straight_line_fit,
+)
+from .flexibility import (
+    FLEXIBLE,
+    fit_design,
+    form_in,
+    forms_like,
+    reshaped,
+    resized,
+    size_of,
+    size_title,
+    sizes_for,
+    usual_form,
+    width,
+)
+from .form_choice import Advice, Judge, Score, Sweep, each_basis, plain_forms, sweep
+from .gaussian import (
+    Histogram,
+    densities,
+    fitted_sigma,
+    histogram,
+    projection_of,
+    quantile_table,
+    usual_bins,
+)
+from .influence import (
+    INFLUENTIAL,
+    cooks_contour,
+    inflation_sentence,
+    inflation_table,
+    influence_sentence,
+    influential_rows,
+    row_table,
+    variance_inflation,
+)
+from .logistic_checks import check_logistic, logistic_verdict
+from .solver_comparison import compare_solvers

@@ -1,0 +1,135 @@
+"""The bootstrap: refit on rows drawn with replacement, and see how far the coefficients move."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from ..arrays import Floats
+from ..design import Design, Inputs
+from ..errors import InputError
+from ..models import LinearFit
+from ..wording import number
+
+FEWEST_RESAMPLES, MOST_RESAMPLES = 50, 5_000
+_FEWEST_USABLE = 20
+_CELLS_AT_ONCE = 2**21
+_SMALL_PRODUCT = 2**18  # BLAS keeps to one thread; on a busy machine more would wait on each other
+_QUICK_WORK = 1e9  # under a second
+_SINGULAR = 1e-11  # beside 1, which is every eigenvalue of QᵀQ for the rows as they are
+
+
+@dataclass(frozen=True, eq=False)
+class Bootstrap:
+    fit: LinearFit
+    moves: Floats  # of the working coefficients, a row for each usable resample
+    resamples: int
+
+    @property
+    def left_out(self) -> int:
+        """Resamples whose rows could not determine every coefficient."""
+        return self.resamples - len(self.moves)
+
+    @cached_property
+    def shifts(self) -> Floats:
+        """`moves` in the user's units."""
+        return self.moves @ self.fit.design.conversion.matrix.T
+
+    @property
+    def estimates(self) -> Floats:
+        return self.fit.estimates + self.shifts
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """A row per term: std_error, and the middle 95% of the estimates as lower and upper."""
+        lower, upper = np.quantile(self.estimates, [0.025, 0.975], axis=0)
+        spreads = np.hypot.reduce(self.shifts - self.shifts.mean(axis=0), axis=0)
+        columns = {"std_error": spreads / np.sqrt(len(self.moves) - 1)}
+        return pd.DataFrame(columns | {"lower": lower, "upper": upper}, self.fit.coefficients.index)
+
+    def curves(self, inputs: Inputs, n_rows: int, most: int) -> Floats:
+        """The predictions of the first few refits, a row each."""
+        design = self.fit.design
+        working = self.fit.working + self.moves[:most]
+        return working @ design.encode(inputs, n_rows).T + design.target_shift
+
+
+def is_quick(design: Design, resamples: int) -> bool:
+    m, p = design.n_rows, design.n_terms
+    return resamples * (m * (p**2 + 50) + 10 * p**3) <= _QUICK_WORK
+
+
+def bootstrap(
+    fit: LinearFit, resamples: int, seed: int, *, progress: Callable[[float], None] | None = None
+) -> Bootstrap:
+    """A resample is a count for each row, so a batch of them is solved together."""
+    design, random = fit.design, np.random.default_rng(seed)
+    if design.is_exact:
+        raise InputError(
+            "The fit is exact, so every resample that can be fitted gives the same coefficients "
+            "and there is no spread to show. Use fewer terms, or data with some noise."
+        )
+    rows = np.column_stack([design.matrix @ design.r_inverse, fit.residuals])
+    batch = max(_CELLS_AT_ONCE // rows.size, 1)
+    moves = []
+    for done in range(0, resamples, batch):
+        counts = draw_counts(random, min(batch, resamples - done), design.n_rows)
+        moves.append(_weighted_solutions(rows, counts) @ design.r_inverse.T)
+        if progress:
+            progress((done + len(counts)) / resamples)
+    result = Bootstrap(fit, np.concatenate(moves), resamples)
+    if len(result.moves) < _FEWEST_USABLE:
+        raise InputError(
+            f"{result.left_out:,} of {resamples:,} resamples hold too few different rows to "
+            "determine every coefficient. Use fewer terms, or more rows."
+        )
+    return result
+
+
+def draw_counts(random: np.random.Generator, resamples: int, n_rows: int) -> Floats:
+    """How often each resample draws each row."""
+    drawn = random.integers(n_rows, size=(resamples, n_rows))
+    drawn += n_rows * np.arange(resamples)[:, None]
+    return np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape).astype(float)
+
+
+def _weighted_solutions(rows: Floats, counts: Floats) -> Floats:
+    """For rows [Q r], solve QᵀCQ δ = QᵀCr with each row of counts as the diagonal of C.
+
+    Q's columns are orthonormal, so these normal equations lose no digits to the data's scales.
+    """
+    width = rows.shape[1]
+    products = np.zeros((len(counts), width, width))
+    height = max(_SMALL_PRODUCT // width**2, 512)
+    for start in range(0, len(rows), height):
+        block = slice(start, start + height)
+        products += (rows[block].T * counts[:, None, block]) @ rows[block]
+    left, right = products[:, :-1, :-1], products[:, :-1, -1:]
+    usable = np.linalg.eigvalsh(left)[:, 0] > _SINGULAR
+    return np.linalg.solve(left[usable], right[usable])[..., 0].astype(float)
+
+
+def formula_density(fit: LinearFit, term: int, values: Floats) -> Floats:
+    """Student's t about the estimate: the spread that the usual interval assumes."""
+    row = fit.coefficients.iloc[term]
+    return stats.t.pdf(values, fit.df, row["estimate"], row["std_error"])
+
+
+def bootstrap_sentence(result: Bootstrap, term: int) -> str:
+    formula = result.fit.coefficients["std_error"].iloc[term]
+    resampled = result.table["std_error"].iloc[term]
+    if result.fit.df < 15:
+        verdict = "With so few spare rows the bootstrap has little to draw on, and is itself rough."
+    elif resampled > 1.25 * formula:
+        verdict = "The formula looks too sure: look for unequal spread or an influential row."
+    elif resampled < 0.8 * formula:
+        verdict = "The formula looks too cautious: the rows that fix this term miss by little."
+    else:
+        verdict = "They agree, though both take the rows to be independent."
+    return (
+        f"For {result.fit.design.labels[term]} the bootstrap gives a standard error of "
+        f"{number(resampled, 3)} and the formula {number(formula, 3)}. {verdict}"
+    )

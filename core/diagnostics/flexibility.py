@@ -1,0 +1,76 @@
+"""One feature's basis at every size."""
+
+from dataclasses import fields, replace
+
+import numpy as np
+import pandas as pd
+
+from ..design import BASES, Basis, Design, Fourier, Penalty, Term, encode_design, of_full_rank
+from ..models import Fit, fit_least_squares, fit_likelihood, fit_penalty
+
+FLEXIBLE = {name: basis for name, basis in BASES.items() if basis.flexibility}
+_USUAL_LARGEST = {"degree": 12, "count": 16, "harmonics": 8}
+
+
+def size_of(form: Basis) -> int:
+    return int(getattr(form, form.flexibility)) if form.flexibility else 1
+
+
+def resized(form: Basis, size: int) -> Basis:
+    return replace(form, **{str(form.flexibility): size})
+
+
+def width(form: Basis) -> int:
+    """How many terms it gives the feature."""
+    return sum(curve.degree for curve in form.curves(""))
+
+
+def size_title(form: Basis) -> str:
+    """`Degree`, `Functions`, `Harmonics`."""
+    return next(each.metadata["title"] for each in fields(form) if each.name == form.flexibility)
+
+
+def form_in(design: Design, column: str) -> Basis:
+    return next(term.form for term in design.spec.terms if term.column == column)
+
+
+def usual_form(design: Design, column: str, name: str) -> Basis:
+    """The feature's own, if it is of this basis.
+
+    A cycle starts out as long as the data, on a trend so that its two ends need not meet.
+    """
+    if (own := form_in(design, column)).name == name:
+        return own
+    if name != Fourier.name:
+        return FLEXIBLE[name]()
+    extent = float(np.ptp(design.observations.inputs[column])) or 1.0
+    return Fourier(period=float(np.clip(float(f"{extent:.4g}"), 1e-100, 1e100)), trend=1)
+
+
+def sizes_for(design: Design, column: str, form: Basis) -> tuple[int, ...]:
+    """From the smallest, as far as is usual and as the feature's distinct values can tell apart."""
+    (setting,) = (each for each in fields(form) if each.name == form.flexibility)
+    smallest = setting.metadata["range"][0]
+    largest = max(_USUAL_LARGEST.get(setting.name, 12), size_of(form))
+    room = len(pd.unique(design.observations.inputs[column])) - design.spec.intercept
+    larger = range(smallest + 1, largest + 1)
+    return (smallest, *(size for size in larger if width(resized(form, size)) <= room))
+
+
+def forms_like(design: Design, column: str, form: Basis) -> tuple[Basis, ...]:
+    return tuple(resized(form, size) for size in sizes_for(design, column, form))
+
+
+def reshaped(design: Design, column: str, form: Basis) -> Design:
+    """The wide design of the same rows, with this form for this feature."""
+    spec = design.spec
+    terms = tuple(Term(column, form) if term.column == column else term for term in spec.terms)
+    return encode_design(replace(design.observations, spec=replace(spec, terms=terms)))
+
+
+def fit_design(wide: Design, penalty: Penalty | None) -> Fit:
+    """The exact fit of either family."""
+    if penalty:
+        return fit_penalty(wide, penalty)
+    fit = fit_least_squares if wide.spec.family == "linear" else fit_likelihood
+    return fit(of_full_rank(wide))

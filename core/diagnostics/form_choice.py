@@ -1,0 +1,195 @@
+"""Which form a feature should take: the simplest that predicts about as well as any."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Mask
+from ..design import Basis, Design, Log, Penalty, SquareRoot, of_full_rank
+from ..errors import InputError
+from ..progress import Progress, quietly
+from ..validation import HeldOut, Split, held_out_predictions, losses
+from ..wording import listing
+from .flexibility import (
+    FLEXIBLE,
+    fit_design,
+    forms_like,
+    reshaped,
+    size_of,
+    size_title,
+    usual_form,
+    width,
+)
+
+
+@dataclass(frozen=True)
+class Score:
+    """Mean squared error or log-loss; NaN where a form has no fit or no verdict."""
+
+    form: Basis
+    training: float = np.nan
+    validation: float = np.nan
+    std_error: float = np.nan  # of `validation`, from the spread of the rows' own errors
+    refusal: str = ""
+
+    @property
+    def is_judged(self) -> bool:
+        return bool(np.isfinite(self.validation))
+
+
+@dataclass(frozen=True)
+class Advice:
+    lowest: Score
+    ceiling: float  # the lowest error plus its standard error
+    simplest: Score  # of those under the ceiling
+    current: Score | None
+    choice: Score  # `simplest`, unless the current form does as well
+
+    @property
+    def keeps_current(self) -> bool:
+        return self.choice is self.current
+
+
+@dataclass(frozen=True, eq=False)
+class Judge:
+    """Scores forms of one feature, each once, and all on the same rows and the same split."""
+
+    design: Design
+    column: str
+    split: Split
+    penalty: Penalty | None = None
+    _scores: dict[Basis, Score] = field(default_factory=dict)
+
+    def score(self, form: Basis) -> Score:
+        if form not in self._scores:
+            self._scores[form] = self._score(form)
+        return self._scores[form]
+
+    def advise(self, scores: Iterable[Score], current: Score | None = None) -> Advice | None:
+        """The one-standard-error rule. `current` is given up only for a lower error."""
+        judged = [each for each in (current, *scores) if each and each.is_judged]
+        if not judged:
+            return None
+        least = min(each.validation for each in judged)
+        rounding = 1e-20 * self.design.tss / self.design.n_rows + 1e-9 * least
+        lowest = next(each for each in judged if each.validation <= least + rounding)
+        ceiling = lowest.validation + lowest.std_error + rounding
+        near = [each for each in judged if each.validation <= ceiling]
+
+        def simplest_of(some: list[Score]) -> Score:
+            def rank(score: Score) -> tuple[int, bool, bool, float]:
+                return (
+                    width(score.form),
+                    score is not current,
+                    score is not lowest,
+                    score.validation,
+                )
+
+            return min(some, key=rank)
+
+        to_beat = current.validation - rounding if current and current in near else np.inf
+        worthwhile = [each for each in near if each is current or each.validation < to_beat]
+        return Advice(lowest, ceiling, simplest_of(near), current, simplest_of(worthwhile))
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self._line.notes if self._line else ()
+
+    @cached_property
+    def _line(self) -> HeldOut | None:
+        try:
+            line = reshaped(self.design, self.column, Basis())
+            return held_out_predictions(line, self.split, self.penalty)
+        except InputError:
+            return None
+
+    def _rows(self, held_out: HeldOut) -> Mask:
+        """Those that a straight line can predict: the rest are beyond any form."""
+        line = self._line
+        return line.is_predicted if line and not line.separated_folds else held_out.is_held_out
+
+    def _score(self, form: Basis) -> Score:
+        score = Score(form)
+        try:
+            wide = reshaped(self.design, self.column, form)
+            score = replace(score, training=_training_error(wide, self.penalty))
+            known = self._line if form == Basis() else None
+            held_out = known or held_out_predictions(wide, self.split, self.penalty)
+        except InputError as error:
+            return replace(score, refusal=str(error))
+        rows = self._rows(held_out)
+        if not np.isfinite(mean := held_out.error(rows)):
+            return replace(score, validation=mean)
+        each = losses(held_out.observations, held_out.linear)[rows]
+        # As shares of their mean, since the square of a squared error can overflow.
+        spread = mean * np.std(each / mean, ddof=1) if mean and len(each) > 1 else 0.0
+        return replace(score, validation=mean, std_error=float(spread / np.sqrt(len(each))))
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """One basis at every size, as far as it can be fitted."""
+
+    scores: tuple[Score, ...]
+    notes: tuple[str, ...]
+
+    @property
+    def errors(self) -> pd.DataFrame:
+        """Training, validation and std_error, by size."""
+        rows = {size_of(each.form): vars(each) for each in self.scores}
+        return pd.DataFrame.from_dict(rows, orient="index")[["training", "validation", "std_error"]]
+
+
+def sweep(judge: Judge, forms: Sequence[Basis], progress: Progress = quietly) -> Sweep:
+    scores, notes = [Score(form) for form in forms], []
+    for at, form in enumerate(forms):
+        scores[at] = judge.score(form)
+        if refusal := scores[at].refusal:
+            notes.append(f"{size_title(form)} {size_of(form)} and above are left out. {refusal}")
+            break
+        progress((at + 1) / len(forms))
+    return Sweep(tuple(scores), (*judge.notes, *_gap_notes(judge.design, scores), *notes))
+
+
+def plain_forms(judge: Judge) -> list[Score]:
+    """The line, and the logarithm and square root where the feature's values allow them."""
+    values = judge.design.observations.inputs[judge.column]
+    curves = [form for form in (Log(), SquareRoot()) if not form.unsuitable(values).any()]
+    return [judge.score(form) for form in (Basis(), *curves)]
+
+
+def each_basis(judge: Judge, progress: Progress = quietly) -> list[Score]:
+    """At the size that it would be given; at its smallest if none can be judged."""
+    design, column = judge.design, judge.column
+    chosen: list[Score] = []
+
+    def report(share: float) -> None:
+        progress((len(chosen) + share) / len(FLEXIBLE))
+
+    for name in FLEXIBLE:
+        forms = forms_like(design, column, usual_form(design, column, name))
+        scores = sweep(judge, forms, report).scores
+        advice = judge.advise(scores)
+        chosen.append(advice.choice if advice else scores[0])
+    return chosen
+
+
+def _training_error(wide: Design, penalty: Penalty | None) -> float:
+    if wide.spec.family == "linear" and not penalty:
+        return of_full_rank(wide).least_rss / wide.n_rows
+    summary = vars(fit_design(wide, penalty))["summary"]
+    return (summary.rss if wide.spec.family == "linear" else summary.deviance / 2) / wide.n_rows
+
+
+def _gap_notes(design: Design, scores: list[Score]) -> list[str]:
+    fitted = [each for each in scores if not (np.isnan(each.training) or each.refusal)]
+    gaps = [size_of(each.form) for each in fitted if np.isnan(each.validation)]
+    if not gaps:
+        return []
+    cause = "are too few to determine the fit"
+    if design.spec.family == "logistic":
+        cause += ", or are perfectly separated"
+    return [f"There is no validation error at {listing(gaps)}: some fold’s training rows {cause}."]

@@ -1,0 +1,80 @@
+"""Residuals beside what truly Gaussian errors would give at the same sample size."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import special, stats
+
+from ..arrays import Floats
+from ..models import MOST_POINTS, Fit, LinearFit
+from .chance import Projection, bar_band, quantile_band
+
+
+@dataclass(frozen=True, eq=False)
+class Histogram:
+    """All heights are densities, so the bars and the curve both have area 1."""
+
+    edges: Floats
+    density: Floats
+    lower: Floats  # 95% of Gaussian samples of this size put each bar between these two
+    upper: Floats
+    curve_x: Floats
+    curve_y: Floats
+
+
+def fitted_sigma(fit: Fit) -> float:
+    """σ̂ = √(RSS/m): the Gaussian under which these residuals are most likely."""
+    return float(np.sqrt(fit.summary.rss / fit.design.n_rows))
+
+
+def projection_of(fit: Fit) -> Projection:
+    """A penalty has no exact one, so such a fit is taken to remove only the mean, if that."""
+    if isinstance(fit, LinearFit):
+        return Projection.of(fit.design)
+    return Projection.onto(np.ones((fit.design.n_rows, int(fit.design.spec.intercept))))
+
+
+def usual_bins(n_rows: int) -> int:
+    return int(np.clip(round(2 * n_rows ** (1 / 3) + 2), 5, 60))
+
+
+def histogram(
+    values: Floats, sigma: float, bins: int, projection: Projection | None = None
+) -> Histogram:
+    """Under N(0, σ²): residuals, with their projection and √(RSS/m), or errors with the true σ."""
+    reach = max(3 * sigma, float(np.abs(values).max()))
+    counts, edges = np.histogram(values, bins, range=(-reach, reach))
+    per_count = 1 / (len(values) * (edges[1] - edges[0]))
+    lower, upper = bar_band(edges / sigma, len(values), projection) * per_count
+    # An outlier stretches the axis; the bell still needs its own share of the points.
+    x = np.union1d(np.linspace(-reach, reach, 41), np.linspace(-3, 3, 121) * sigma)
+    return Histogram(edges, counts * per_count, lower, upper, x, stats.norm.pdf(x, scale=sigma))
+
+
+def densities(values: Floats, bins: int) -> tuple[Floats, Floats]:
+    """Bar edges and heights, for values that need not be centred on zero."""
+    # About the median, since a spread that is tiny beside its values would leave no room for bins.
+    centre = np.median(values)
+    heights, edges = np.histogram(values - centre, bins, density=True)
+    return centre + edges, heights
+
+
+def quantile_table(standardised: pd.Series, projection: Projection | None = None) -> pd.DataFrame:
+    """A Q-Q plot: theoretical, observed and a 95% band. A long one is thinned between its tails.
+
+    With no projection, the values are taken as standardised by their own mean and spread.
+    """
+    ordered = standardised.dropna().sort_values()
+    m = len(ordered)
+    ranks = np.arange(1, m + 1)
+    if m > MOST_POINTS:
+        even = np.linspace(1, m, MOST_POINTS // 5).astype(int)
+        ranks = np.unique(np.concatenate([ranks[:200], even, ranks[-200:]]))
+    lower, upper = quantile_band(projection or Projection.onto(np.ones((m, 1))), ranks)
+    offset = 3 / 8 if m <= 10 else 1 / 2
+    theoretical = special.ndtri((ranks - offset) / (m + 1 - 2 * offset))
+    observed = ordered.iloc[ranks - 1]
+    return pd.DataFrame(
+        {"theoretical": theoretical, "observed": observed, "lower": lower, "upper": upper}
+    )

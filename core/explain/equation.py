@@ -1,0 +1,50 @@
+"""The fitted equation as data, with enough digits for it to reproduce the fit."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..models import Fit
+from ..solvers import original_factor
+from ..wording import number
+
+_USUAL_DIGITS = 6
+
+
+@dataclass(frozen=True)
+class Addend:
+    sign: str  # "+" or "−"; empty for a positive first term
+    size: str  # as `number` writes it, without separators
+    factors: list[tuple[str, int]]  # label and power; none for the intercept
+
+
+def addends(fit: Fit) -> list[Addend]:
+    encoding, digits = fit.design.encoding, digits_needed(fit)
+    conditions = {curve.label for feature, curve in encoding.curves if feature.variable.is_category}
+    return [
+        Addend(
+            "−" if estimate < 0 else "+" * (position > 0),
+            _size(abs(estimate), digits),
+            [
+                (f"[{label}]" if label in conditions else label, power)
+                for label, power in encoding.factors(product)
+            ],
+        )
+        for position, (estimate, product) in enumerate(
+            zip(fit.estimates, encoding.products, strict=True)
+        )
+    ]
+
+
+def digits_needed(fit: Fit) -> int:
+    """Large terms that nearly cancel, such as powers of a year, need many digits each."""
+    sizes = np.hypot.reduce(original_factor(fit.design), axis=0, initial=0.0)
+    cancellation = np.abs(fit.estimates) @ sizes / np.sqrt(fit.design.tss)
+    return int(np.clip(math.log10(max(cancellation, 1)) + 5, _USUAL_DIGITS, 17))
+
+
+def _size(value: float, digits: int) -> str:
+    if 1 <= value < 1e5:
+        digits = max(digits, math.floor(math.log10(value)) + 3)  # money keeps its cents
+    return number(value, digits).replace(",", "")

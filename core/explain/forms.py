@@ -1,0 +1,80 @@
+"""The advice on a feature's form, in sentences."""
+
+from ..design import Basis, Polynomial
+from ..diagnostics import Advice, Score, size_of, size_title, width
+from ..wording import compact, counted
+
+
+def size_name(form: Basis) -> str:
+    """`degree 3`, `5 functions`."""
+    title, size = size_title(form).lower(), size_of(form)
+    return f"degree {size}" if title == "degree" else counted(size, title.removesuffix("s"))
+
+
+def form_name(form: Basis) -> str:
+    """`straight line`, `degree 3`, `cubic spline with 5 functions`."""
+    if form == Basis():
+        return "straight line"
+    if isinstance(form, Polynomial):
+        return size_name(form)
+    title = form.title if form.name in ("gaussian", "fourier") else form.title.lower()
+    return f"{title} with {size_name(form)}" if form.flexibility else title
+
+
+def with_std_error(score: Score) -> str:
+    return f"{compact(score.validation, 4)} ± {compact(score.std_error, 2)}"
+
+
+def advice_sentence(advice: Advice, method: str, *, is_one_basis: bool = False) -> str:
+    """If one basis was tried, its forms go by their size alone."""
+
+    def name(score: Score) -> str:
+        if score is advice.current:
+            return f"your model ({form_name(score.form)})"
+        if is_one_basis:
+            return size_name(score.form)
+        return f"{'the ' * (not isinstance(score.form, Polynomial))}{form_name(score.form)}"
+
+    lowest, simplest, current, choice = (
+        advice.lowest,
+        advice.simplest,
+        advice.current,
+        advice.choice,
+    )
+    said = [
+        f"By {method}, the error on unseen rows is least for {name(lowest)}: "
+        f"{with_std_error(lowest)}."
+    ]
+    if choice is not lowest:
+        is_simplest = width(choice.form) == width(simplest.form)
+        said.append(
+            f"{'The simplest within' if is_simplest else 'Also within'} one standard error of that "
+            f"is {name(choice)}, at {compact(choice.validation, 4)}."
+        )
+    if advice.keeps_current:
+        said.append("Keep it.")
+        if simplest is not choice:
+            said.append(
+                f"With fewer terms, {name(simplest)} comes within one standard error, at "
+                f"{compact(simplest.validation, 4)}."
+            )
+    elif current:
+        scored = compact(current.validation, 4) if current.is_judged else "no error to compare"
+        said.append(f"Your model ({form_name(current.form)}) has {scored}.")
+    return " ".join(said)
+
+
+def size_sentence(advice: Advice, shown: Score) -> str:
+    """About the size on show, unless the advice has covered it."""
+    told = (advice.lowest, advice.choice, advice.current)
+    if any(each and each.form == shown.form for each in told):
+        return ""
+    if not shown.is_judged:
+        return f"At {size_name(shown.form)} there is no error to compare."
+    fault = ""
+    if shown.validation > advice.ceiling:
+        fault = ": clearly worse"
+        if advice.lowest.form.name == shown.form.name:
+            is_larger = width(shown.form) > width(advice.lowest.form)
+            fault = ": the extra freedom only fits noise" if is_larger else ": too stiff"
+    return f"At {size_name(shown.form)}, on show, it is {compact(shown.validation, 4)}{fault}."

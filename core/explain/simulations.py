@@ -1,0 +1,56 @@
+"""What a simulation shows, in sentences."""
+
+import pandas as pd
+
+from ..demos import MIDDLE, SLOPE, VIOLATIONS, Simulation
+from ..wording import decimals, number
+
+
+def percent(share: float) -> str:
+    return f"{decimals(100 * share, 1).removesuffix('.0')}%"
+
+
+def sample_sentence(simulation: Simulation) -> str:
+    errors, residuals = simulation.first["error"], simulation.first["residual"]
+    return (
+        "Errors are misses from the truth, which real data never shows; residuals are misses from "
+        f"the fit. Here the errors sum to {number(errors.sum(), 3)} and their squares to "
+        f"{number(errors @ errors)}; the residuals sum to 0 and their squares to "
+        f"{number(residuals @ residuals)}."
+    )
+
+
+def coverage_sentence(simulation: Simulation) -> str:
+    experiment, slopes = simulation.experiment, simulation.slopes
+    gap = slopes.coverage - experiment.level
+    if abs(gap) <= simulation.chance:
+        verdict = "within chance of"
+    else:
+        verdict = "more than" if gap > 0 else "short of"
+    return (
+        f"{slopes.covers.sum():,} of {experiment.samples:,} intervals cover the true slope: "
+        f"{percent(slopes.coverage)}, {verdict} the {percent(experiment.level)} promised."
+    )
+
+
+def spread_sentence(simulation: Simulation) -> str:
+    slopes = simulation.slopes.estimates
+    return (
+        f"The slopes average {decimals(slopes.mean(), 3)} (the truth is {number(SLOPE)}) with "
+        f"standard deviation {number(simulation.slopes.spread, 3)} (theory says "
+        f"{number(simulation.slope_sd, 3)})."
+    )
+
+
+def violation_table(simulations: list[Simulation]) -> pd.DataFrame:
+    rows = {
+        VIOLATIONS[each.experiment.violation].title: {
+            "Mean slope": decimals(each.slopes.estimates.mean(), 3),
+            "Its std. deviation": number(each.slopes.spread, 3),
+            "Mean half-width": number(each.slopes.margins.mean(), 3),
+            "Covers the slope": percent(each.slopes.coverage),
+            f"Covers the mean at x = {number(MIDDLE)}": percent(each.middles.coverage),
+        }
+        for each in simulations
+    }
+    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("Broken")

@@ -1,0 +1,217 @@
+"""Bayesian linear regression: a Gaussian belief about the coefficients, before and after data."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..design import (
+    Design,
+    Observations,
+    encode_design,
+    fold,
+    model_spec,
+    observe,
+    of_full_rank,
+    reduce_rows,
+    refuse_constant_target,
+)
+from ..errors import InputError
+from ..solvers import Prior, StandardTerms, best_precisions, compromise, raw
+from ..wording import number
+from .fit import Fit
+
+_ROUNDING = 1e-14  # in standard deviations: what the change of units leaves of a zero
+
+
+@dataclass(frozen=True)
+class Assumptions:
+    """A precision is 1 / variance. One left as None is set where the evidence is highest."""
+
+    prior_precision: float | None = None  # α; 0 is a flat prior
+    noise_precision: float | None = None  # β
+    standardise: bool = True
+
+    def __post_init__(self) -> None:
+        alpha, beta = self.prior_precision, self.noise_precision
+        if not (alpha is None or 0 <= alpha < math.inf):
+            raise InputError("The prior precision α must be a finite number, zero or more.")
+        if not (beta is None or 0 < beta < math.inf):
+            raise InputError("The noise precision β must be a finite number above zero.")
+        if alpha and beta and not 1e-300 < alpha / beta < 1e300:
+            raise InputError("The precisions α and β are too far apart to work with.")
+
+
+@dataclass(frozen=True, eq=False)
+class Posterior(Fit):
+    prior: Prior
+    prior_precision: float
+    noise_precision: float
+    log_evidence: float
+
+    @property
+    def mean(self) -> pd.Series:
+        """In original units, intercept first."""
+        return pd.Series(self.estimates, index=self.design.labels, name="mean")
+
+    @property
+    def covariance(self) -> pd.DataFrame:
+        factor, labels = self.design.conversion.matrix @ self.covariance_factor, self.design.labels
+        spreads = np.hypot.reduce(factor, axis=1, initial=0.0)[:, None]
+        correlation = (factor / spreads) @ (factor / spreads).T
+        with np.errstate(over="ignore"):
+            covariance = (
+                np.where(np.abs(correlation) < _ROUNDING, 0, correlation) * spreads * spreads.T
+            )
+        return pd.DataFrame(covariance, index=labels, columns=labels)
+
+    @property
+    def noise(self) -> float:
+        """σ = 1/√β."""
+        return self.noise_precision**-0.5
+
+    @property
+    def ridge_strength(self) -> float:
+        """The λ at which ridge, on the terms that the prior sits on, gives the posterior mean."""
+        return self.prior_precision / self.noise_precision / self.design.n_rows
+
+    def coefficients_at(self, level: float) -> pd.DataFrame:
+        """The posterior mean and standard deviation, and a credible interval."""
+        return super().coefficients_at(level).drop(columns=["statistic", "p_value"])
+
+    def predictive(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """For new rows: the mean, and a standard deviation with its two independent parts."""
+        inputs, complete = self.design.observations.read(frame)
+        parts = np.full((2, len(frame)), np.nan)
+        parts[:, complete] = self.linear_at(inputs, int(complete.sum()))
+        table = pd.DataFrame({"mean": parts[0], "coefficient_sd": parts[1]}, index=frame.index)
+        return table.assign(noise_sd=self.noise, sd=np.hypot(parts[1], self.noise))
+
+    def update(self, frame: pd.DataFrame) -> "Posterior":
+        """After these rows as well. Knots, scales and precisions stay as they are."""
+        design, seen = self.design, self.design.observations
+        new = _read_like(seen, frame)
+        factor = fold(design.factor, reduce_rows(design.encoding, new, design.target_shift))
+        return self.given(replace(design, observations=_joined(seen, new), factor=factor))
+
+    def given(self, design: Design) -> "Posterior":
+        """The same prior and noise, on other rows in the same columns."""
+        return _posterior(design, self.prior, self.prior_precision, self.noise_precision)
+
+
+def fit_bayesian(
+    frame: pd.DataFrame,
+    target: str,
+    features: Iterable[str] = (),
+    degree: int = 1,
+    prior_precision: float | None = None,
+    noise_precision: float | None = None,
+    standardise: bool = True,
+    **terms: Any,
+) -> Posterior:
+    """The prior is N(0, I/α) on the standardised terms, and flat on the intercept.
+
+    With `standardise=False` it is on the raw coefficients, intercept included.
+    """
+    design = encode_design(observe(frame, model_spec(target, features, degree=degree, **terms)))
+    return fit_posterior(design, Assumptions(prior_precision, noise_precision, standardise))
+
+
+def fit_posterior(design: Design, assumed: Assumptions) -> Posterior:
+    """On a wide design: a prior gives an answer whatever the rank."""
+    if design.spec.family != "linear":
+        raise InputError("The conjugate Gaussian model has no logistic counterpart.")
+    alpha, beta = assumed.prior_precision, assumed.noise_precision
+    _refuse_far_from_the_data(design, alpha, beta)
+    if alpha == 0:
+        design = of_full_rank(design)
+        beta = beta or _unbiased_precision(design)
+        return _posterior(design, _prior(design, assumed.standardise), alpha, beta)
+    if alpha is None or beta is None:
+        _refuse_too_little_to_learn_from(design)
+    prior = _prior(design, assumed.standardise)
+    posterior = _posterior(design, prior, *best_precisions(design, prior, alpha, beta))
+    return replace(posterior, notes=(*posterior.notes, *_caveats(posterior, assumed)))
+
+
+def _prior(design: Design, standardise: bool) -> Prior:
+    if standardise and design.n_rows:
+        terms = StandardTerms(design)
+        return Prior(terms.coordinates, n_flat=terms.first)
+    return Prior(raw(design), n_flat=0, is_raw=True)
+
+
+def _posterior(design: Design, prior: Prior, alpha: float, beta: float) -> Posterior:
+    found = compromise(design, prior, alpha / beta)
+    estimates, factor = design.original(found.working), found.root / np.sqrt(beta)
+    spreads = np.hypot.reduce(design.conversion.matrix @ factor, axis=1, initial=0.0)
+    estimates = np.where(np.abs(estimates) < _ROUNDING * spreads, 0.0, estimates)
+    evidence = found.log_evidence(beta)
+    return Posterior(
+        design, found.working, estimates, factor, design.notes, None, prior, alpha, beta, evidence
+    )
+
+
+def _unbiased_precision(design: Design) -> float:
+    if design.is_exact:
+        raise InputError("The fit is exact, so it cannot tell the noise. Set the precision β.")
+    return (design.n_rows - design.n_terms) / design.least_rss
+
+
+def _refuse_far_from_the_data(design: Design, *precisions: float | None) -> None:
+    variance = design.tss / max(design.n_rows, 1)
+    if variance and any(each and not 1e-100 < each * variance < 1e100 for each in precisions):
+        raise InputError(
+            f"A precision is 1 / variance, and the target’s is {number(1 / variance, 2)}. One more "
+            "than 1e100 times larger or smaller is too far from the data to work with."
+        )
+
+
+def _refuse_too_little_to_learn_from(design: Design) -> None:
+    try:
+        refuse_constant_target(design)
+    except InputError as error:
+        raise InputError(f"{error} Or set both precisions, α and β, by hand.") from None
+
+
+def _caveats(posterior: Posterior, assumed: Assumptions) -> list[str]:
+    design, notes = posterior.design, []
+    if assumed.standardise and not design.n_rows:
+        notes.append("With no rows to standardise by, the prior sits on the raw coefficients.")
+    if assumed.noise_precision is None and posterior.noise**2 < 1e-9 * design.tss / design.n_rows:
+        notes.append(
+            "The terms can match the target exactly, so the evidence finds no noise and the "
+            "intervals may be far too narrow. If there is noise, set its precision β by hand."
+        )
+    if assumed.prior_precision is None and _is_overruled(posterior):
+        notes.append(
+            "The evidence is highest with every slope held at zero: these terms explain no more "
+            "than noise would. The narrow intervals come from that prior, not from the data."
+        )
+    return notes
+
+
+def _is_overruled(posterior: Posterior) -> bool:
+    """Is the posterior, where the prior is not flat, still just the prior?"""
+    prior = posterior.prior
+    spread = (prior.coordinates.inverse @ posterior.covariance_factor)[prior.n_flat :]
+    learnt = len(spread) - np.sum((np.sqrt(posterior.prior_precision) * spread) ** 2)
+    return len(spread) > 0 and bool(learnt < 1e-3)
+
+
+def _read_like(seen: Observations, frame: pd.DataFrame) -> Observations:
+    """The complete rows of a frame, with the levels and time scales that `seen` has."""
+    alone = model_spec(seen.spec.target, log_target=seen.spec.log_target)
+    targets = observe(frame.reset_index(drop=True), alone)
+    rows = frame.iloc[targets.index]
+    inputs, complete = seen.read(rows)
+    return replace(seen, index=rows.index[complete], inputs=inputs, y=targets.y[complete])
+
+
+def _joined(first: Observations, second: Observations) -> Observations:
+    inputs = {name: np.append(each, second.inputs[name]) for name, each in first.inputs.items()}
+    y = np.append(first.y, second.y)
+    return replace(first, index=first.index.append(second.index), inputs=inputs, y=y)

@@ -1,0 +1,65 @@
+"""Every solver that a fit can name. None but QR is believed until it is checked against QR."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from ..arrays import Floats
+from ..descent import OPTIMISERS, GradientDescent, Optimiser, solve_by_descent
+from ..design import Design
+from ..errors import InputError
+from ..solvers import Solution, solve_normal, solve_qr, solve_svd
+
+MOST_DIGITS = 15.0
+
+
+@dataclass(frozen=True)
+class Solver:
+    title: str
+    solve: Callable[[Design], Solution]
+    rule: type[Optimiser] | None = None
+    batch_size: int | None = None
+
+    @property
+    def is_iterative(self) -> bool:
+        return self.rule is not None
+
+
+def _descent(title: str, rule: type[Optimiser], batch_size: int | None = None) -> Solver:
+    solve = partial(solve_by_descent, title=title, rule=rule, batch_size=batch_size)
+    return Solver(title, solve, rule, batch_size)
+
+
+SOLVERS = {
+    "qr": Solver("QR", solve_qr),
+    "normal": Solver("Normal equation", solve_normal),
+    "svd": Solver("SVD", solve_svd),
+    "gd": _descent("Batch gradient descent", GradientDescent),
+    "sgd": _descent("Stochastic gradient descent", GradientDescent, batch_size=1),
+    "minibatch": _descent("Mini-batch gradient descent", GradientDescent, batch_size=32),
+    **{name: _descent(rule.title, rule) for name, rule in OPTIMISERS.items() if name != "gd"},
+}
+
+
+def solver_named(name: str) -> Solver:
+    if name not in SOLVERS:
+        raise InputError(f"There is no solver {name!r}. Choose one of {', '.join(SOLVERS)}.")
+    return SOLVERS[name]
+
+
+def digits_of_agreement(design: Design, original: Floats, exact: Floats) -> float:
+    """Correct digits in the worst coefficient."""
+    error = shares_off(design, original, exact).max()
+    return float(np.clip(-np.log10(max(error, 1e-300)), 0, MOST_DIGITS))
+
+
+def shares_off(design: Design, original: Floats, exact: Floats) -> Floats:
+    """Each error as a share of the exact value. One that is as good as zero is judged as zero."""
+    # The size at which a term would matter to the fit as much as the target's own spread.
+    mattering = np.sqrt(design.tss) / np.hypot.reduce(
+        design.r @ design.conversion.inverse, axis=0, initial=0.0
+    )
+    sizes = np.where(np.abs(exact) > 1e-9 * mattering, np.abs(exact), mattering)
+    return np.abs(original - exact) / sizes

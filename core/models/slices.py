@@ -1,0 +1,110 @@
+"""Where a model is drawn: a sample of rows, a sweep of one feature, a grid of two, its groups."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats, Indices
+from ..design import Inputs, Observations, Variable
+
+MOST_POINTS = 5_000
+_MOST_GROUPS = 8
+
+Picture = Literal["mean", "levels", "curve", "plane", "fitted"]
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    """One combination of categories that occurs in the data."""
+
+    label: str
+    held: dict[str, float]
+
+    def among(self, observations: Observations) -> Indices:
+        belongs = np.ones(len(observations), dtype=bool)
+        for name, code in self.held.items():
+            belongs &= observations.inputs[name] == code
+        return np.flatnonzero(belongs)
+
+
+def sample_rows(n_rows: int, most: int = MOST_POINTS) -> Indices:
+    """Every row, or the same random sample each time, in order."""
+    if n_rows <= most:
+        return np.arange(n_rows)
+    return np.sort(np.random.default_rng(0).choice(n_rows, most, replace=False))
+
+
+def numeric_variables(observations: Observations) -> list[Variable]:
+    return [each for each in observations.variables.values() if not each.is_category]
+
+
+def picture_for(observations: Observations) -> Picture:
+    """The most telling picture that can hold the whole model."""
+    n_numeric = len(numeric_variables(observations))
+    n_categories = len(observations.variables) - n_numeric
+    if n_numeric == 0 and n_categories <= 1:
+        return "levels" if n_categories else "mean"
+    if n_numeric == 1 and category_groups(observations):
+        return "curve"
+    return "plane" if n_numeric == 2 and not n_categories else "fitted"
+
+
+def category_groups(observations: Observations) -> list[Group]:
+    """A single unnamed group if there are no categories; none if there are too many to draw."""
+    categories = [each for each in observations.variables.values() if each.is_category]
+    found = [Group("", {})]
+    for variable in categories:
+        if len(variable.levels or ()) > _MOST_GROUPS:
+            return []
+        found = [
+            Group(f"{group.label}, {level}" if group.held else level, held)
+            for group in found
+            for code, level in enumerate(variable.levels or ())
+            if len(Group("", held := {**group.held, variable.name: code}).among(observations))
+        ]
+        if len(found) > _MOST_GROUPS:
+            return []
+    return found
+
+
+def typical_inputs(observations: Observations) -> dict[str, float]:
+    """The mean of each numeric feature and the commonest level of each category."""
+    return {
+        name: float(
+            np.bincount(values.astype(int)).argmax()
+            if observations.variables[name].is_category
+            else values.mean()
+        )
+        for name, values in observations.inputs.items()
+    }
+
+
+def inputs_along(held: dict[str, float], name: str, values: Floats) -> Inputs:
+    """Inputs in which one feature takes these values and the others are held."""
+    return {other: np.full(len(values), value) for other, value in held.items()} | {name: values}
+
+
+def evenly_spaced(values: Floats, points: int) -> Floats:
+    return np.linspace(values.min(), values.max(), points)
+
+
+def padded(values: ArrayLike, share: float = 0.06) -> tuple[float, float]:
+    """Limits for an axis: the range of the values, with room on either side."""
+    low, high = float(np.min(values)), float(np.max(values))
+    room = share * ((high - low) or abs(high) or 1.0)
+    return low - room, high + room
+
+
+def feature_grid(observations: Observations, points: int) -> tuple[Floats, Floats, Inputs]:
+    """Over the first two numeric features, the rest typical; results reshape to (y, x)."""
+    first, second = (each.name for each in numeric_variables(observations)[:2])
+    xs, ys = (evenly_spaced(observations.inputs[name], points) for name in (first, second))
+    mesh_x, mesh_y = np.meshgrid(xs, ys)
+    return (
+        xs,
+        ys,
+        inputs_along(typical_inputs(observations), first, mesh_x.ravel())
+        | {second: mesh_y.ravel()},
+    )

@@ -1,0 +1,118 @@
+"""The rows under the header, and the evidence that one of them summarises others."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow.compute as pc
+
+from ..grid import Grid
+from ..values.number_columns import Numbers
+from .agreement import Agreement, compare
+from .header import cell_kind
+from .summary_words import ends_like_a_name, is_firm, summary_kind
+
+Rows = slice | np.ndarray
+
+# Amounts of `Agreement.surprise`. The weaker the label, the more the arithmetic must supply.
+SOME, STRONG, BEYOND_CHANCE = 1.5, 3.0, 4.0
+
+
+class Label(NamedTuple):
+    column: int
+    text: str
+    kind: str
+
+
+@dataclass(frozen=True)
+class Body:
+    """The columns of numbers are already read, and are known by position."""
+
+    grid: Grid
+    numbers: dict[int, Numbers]
+    dates: frozenset[int]
+    _cells: dict[int, list[str]] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.grid)
+
+    @cached_property
+    def label_columns(self) -> list[int]:
+        return [at for at in range(len(self.grid.columns)) if at not in self.numbers]
+
+    def cells(self, row: int) -> list[str]:
+        if row not in self._cells:
+            self._cells[row] = self.grid.row(row)
+        return self._cells[row]
+
+    def values(self, rows: Rows) -> np.ndarray:
+        return np.column_stack([column.values[rows] for column in self.numbers.values()])
+
+    def count(self, rows: Rows) -> int:
+        return len(self.grid.lines[rows])
+
+    def rows_above(self, end: int, aside: list[int]) -> np.ndarray:
+        """A mask of the rows before `end`, but for those set aside."""
+        mask = np.zeros(len(self), bool)
+        mask[:end] = True
+        mask[aside] = False
+        return mask
+
+    def words(self, row: int) -> list[tuple[int, str]]:
+        """The cells that are neither values nor missing, with their columns."""
+        return [
+            (at, text)
+            for at, text in enumerate(self.cells(row))
+            if (at not in self.numbers or self.numbers[at].strays[row])
+            and cell_kind(text) == "text"
+        ]
+
+    def label(self, row: int) -> Label | None:
+        """The first cell that names a statistic."""
+        for at, text in self.words(row):
+            if (kind := summary_kind(text, in_phrase=True)) and not self._is_summer(at, text):
+                return Label(at, text, kind)
+        return None
+
+    def _is_summer(self, column: int, text: str) -> bool:
+        if text.strip().lower() != "sum":
+            return False
+        seasons = pc.match_substring_regex(self.grid.columns[column][:1000], "(?i)^(win|spr|aut)$")
+        return bool(pc.any(seasons).as_py())
+
+    def agreement(self, row: int, others: Rows, kind: str = "total") -> Agreement:
+        cells = self.cells(row)
+        columns = (
+            (float(column.values[row]), cells[at], column.values[others])
+            for at, column in self.numbers.items()
+            if np.isfinite(column.values[row])
+        )
+        return compare(columns, kind)
+
+    def bears_out(self, label: Label, row: int, others: Rows, amid_data: bool = False) -> bool:
+        """Whether the arithmetic is good enough for a label of this strength."""
+        count = self.count(others)
+        if count < 2:
+            return False
+        found = self.agreement(row, others, label.kind)
+        if label.kind == "total" and found.sums:
+            if not summary_kind(label.text):  # a phrase, such as Total Energies, must do better
+                return found.hits > found.misses and found.surprise >= SOME
+            # Rates and years are not summed, so one column is enough where chance is ruled out.
+            in_most = count > 2 and found.hits >= found.misses
+            in_all = found.is_full and (found.sums == found.hits or found.surprise >= STRONG)
+            return count > 4 or in_most or in_all
+        if label.kind in ("minimum", "maximum", "mode", "quartile", "count"):
+            return found.is_full and found.hits > 2 and not amid_data  # real rows often tie
+        if is_firm(label.text) and label.kind != "total":
+            plain = not amid_data and (found.surprise >= 1 or (found.is_full and count > 4))
+            return plain or found.surprise >= SOME
+        is_easy = found.is_full and not amid_data and not ends_like_a_name(label.text)
+        return found.surprise >= (SOME if is_easy else STRONG)
+
+
+def rows_in(mask: np.ndarray) -> Rows:
+    """A slice where the rows run together, since a mask would copy each column."""
+    first, count = int(mask.argmax()), np.count_nonzero(mask)
+    return slice(first, first + count) if mask[first : first + count].all() else mask.copy()

@@ -1,0 +1,68 @@
+"""A file of rows to predict for, read as the model's own file was."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+
+import pandas as pd
+
+from ..progress import Progress
+from ..spelling import tidy
+from ..tables import Question, ReadOptions
+from .read import read_table
+from .styles import Reading, in_style
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """A column that the model needs."""
+
+    kind: str
+    levels: Collection[str] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class NewRows:
+    frame: pd.DataFrame  # values, with the wanted columns under the model's names
+    written: pd.DataFrame  # the same rows as the file has them
+    notes: tuple[str, ...] = ()
+    question: Question | None = None  # to be answered before the values can be used
+
+
+def read_new_rows(
+    content: bytes,
+    wanted: Mapping[str, Wanted],
+    style: ReadOptions,
+    answers: ReadOptions,
+    progress: Progress | None = None,
+) -> NewRows:
+    """`style` is how the model's file was settled, and `answers` what the user said of this one."""
+    read = partial(read_table, content, progress=progress, to_fit=False)
+    names = _matching_names(read(answers).frame.columns, wanted)
+    kinds = tuple((theirs, wanted[ours].kind) for theirs, ours in names.items())
+    options = replace(answers, column_types=kinds)
+    reading = in_style(Reading(content, options, read(options)), style)
+    table, cells = reading.table, reading.cells
+    frame, notes = table.frame.copy(deep=False), (*table.notes, *reading.notes)
+    for theirs, ours in names.items():
+        if wanted[ours].kind == "category":
+            texts = cells.iloc[:, frame.columns.get_loc(theirs)]
+            frame[theirs] = _labels(texts, frame[theirs], wanted[ours].levels)
+            notes = tuple(note for note in notes if not note.startswith(f"In {theirs}, "))
+    needed = (
+        each for each in (*table.questions, *reading.questions) if names.keys() & set(each.columns)
+    )
+    return NewRows(frame.rename(columns=names), cells, notes, next(needed, None))
+
+
+def _matching_names(headings: pd.Index, wanted: Collection[str]) -> dict[str, str]:
+    """The file's heading for each wanted column: the same text, or else the same but for case."""
+    by_case = {name.casefold(): name for name in headings}
+    found = {name if name in headings else by_case.get(name.casefold()): name for name in wanted}
+    return {theirs: ours for theirs, ours in found.items() if theirs is not None}
+
+
+def _labels(texts: pd.Series, read: pd.Series, levels: Collection[str]) -> pd.Series:
+    """The model decides, since a few rows cannot show that NA is a region, or aa unlike AA."""
+    labels = texts.astype("category").map(tidy, "ignore")
+    return labels.where(read.notna() | labels.isin(levels))

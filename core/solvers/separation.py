@@ -1,0 +1,85 @@
+"""When features split the classes perfectly: which ones, and what that means."""
+
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import pandas as pd
+
+from ..design import Design, independent_part
+from ..errors import InputError
+from ..wording import listing
+from .newton import Unsettled, maximum_likelihood, minimise
+from .objectives import LogLoss
+
+# Finding out costs a fit, and one design is penalised at many strengths.
+_known: WeakKeyDictionary[Design, bool] = WeakKeyDictionary()
+
+
+class Separation(InputError):
+    """The likelihood has no maximum."""
+
+
+def is_separated(design: Design) -> bool:
+    """For a design of any rank. Classes that overlap too little for a fit count as separated."""
+    if design.spec.family != "logistic":
+        return False
+    if design not in _known:
+        independent = independent_part(design)[0]
+        try:
+            _known[design] = independent.n_terms > 0 and maximum_likelihood(independent) is None
+        except Unsettled:
+            _known[design] = True
+    return _known[design]
+
+
+def describe_separation(design: Design) -> str:
+    cause = _pure_levels(design) or _splitting_features(design)
+    return (
+        f"{cause}, so the likelihood keeps rising as the coefficients grow. No finite "
+        "coefficients, odds ratios or p-values exist, whichever fitting method is used. "
+        "Use a ridge penalty, remove a feature named here, or add rows where the classes overlap."
+    )
+
+
+def _pure_levels(design: Design) -> str | None:
+    """Partial separation in its usual form: a category with only one outcome."""
+    observations = design.observations
+    assert observations.classes is not None
+    findings = []
+    for name, variable in observations.variables.items():
+        if variable.levels is None:
+            continue
+        shares = pd.Series(design.y).groupby(observations.inputs[name].astype(int)).mean()
+        for outcome, label in enumerate(observations.classes):
+            if pure := [variable.levels[code] for code in shares.index[shares == outcome]]:
+                findings.append(f"always {label} where {name} is {listing(pure, 'or')}")
+    return f"{design.spec.target} is {listing(findings)}" if findings else None
+
+
+def _splitting_features(design: Design) -> str:
+    """Remove each feature in turn that the separation can do without."""
+    needed = list(design.spec.features)
+    for name in reversed(design.spec.features):
+        if _separates(design, rest := [other for other in needed if other != name]):
+            needed = rest
+    verb = "splits" if len(needed) == 1 else "together split"
+    return (
+        f"{listing(needed, most=12)} {verb} the two outcomes of {design.spec.target} perfectly, "
+        "ties on the boundary aside"
+    )
+
+
+def _separates(design: Design, features: list[str]) -> bool:
+    encoding = design.encoding
+    columns = [
+        at
+        for at, product in enumerate(encoding.products)
+        if all(variable.name in features for variable in encoding.variables(product))
+    ]
+    if not features or not columns:
+        return False
+    whitening = np.linalg.inv(np.linalg.qr(design.r[:, columns], mode="r"))
+    try:
+        return minimise(LogLoss(design.matrix[:, columns] @ whitening, design.y)) is None
+    except Unsettled:
+        return False

@@ -1,0 +1,111 @@
+"""Each fold as a design of its own, which has learnt nothing from the rows that it holds out."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import Floats, Indices, Mask
+from ..design import Design, Observations, encode_design, reduce_rows, row_blocks, triangle
+from ..errors import InputError
+
+MOST_REFITS = 3_000
+_MOST_SHARED_FOLDS = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Fold:
+    training: Design
+    rows: Indices  # positions of the held-out rows whose categories occur in training
+    held_out: Observations
+    shared_factor: Floats | None = None
+
+    @property
+    def factor(self) -> Floats:
+        """Of the held-out rows, in the columns of the training design."""
+        if self.shared_factor is not None:
+            return self.shared_factor
+        return reduce_rows(self.training.encoding, self.held_out, self.training.target_shift)
+
+
+def each_fold(design: Design, assigned: Indices, is_penalised: bool) -> Iterator[Fold | None]:
+    """In order; None for a fold that holds out no row that could be predicted."""
+    n_folds = int(assigned.max()) + 1
+    refuse_many_refits(n_folds)
+    observations, parts = design.observations, {}
+    if n_folds <= _MOST_SHARED_FOLDS and _can_share_columns(design, is_penalised):
+        numbers = range(assigned.min(), n_folds)
+        parts = {at: observations.take(np.flatnonzero(assigned == at)) for at in numbers}
+    factors = {at: reduce_rows(design.encoding, parts[at], design.target_shift) for at in parts}
+    for at in range(n_folds):
+        held = assigned == at
+        if not factors or _unseen(observations, held).any():
+            yield fresh_fold(observations, held)
+            continue
+        # The other folds' factors stand in for their rows, so the inputs need not be copied.
+        others = triangle(np.vstack([factors[other] for other in factors if other != at]))
+        targets = replace(observations, inputs={}).take(~held)
+        training = replace(design, observations=targets, factor=others, is_exact=False)
+        yield Fold(training, np.flatnonzero(held), parts[at], factors[at])
+
+
+def fresh_fold(observations: Observations, held: Mask) -> Fold | None:
+    """Levels, knots and scales all come from the rows that are not held out."""
+    rows = np.flatnonzero(held & ~_unseen(observations, held))
+    if not len(rows):
+        return None
+    relearnt = _with_levels_of(observations, ~held)
+    return Fold(encode_design(relearnt.take(np.flatnonzero(~held))), rows, relearnt.take(rows))
+
+
+def encoded_blocks(design: Design, observations: Observations) -> Iterable[tuple[slice, Floats]]:
+    """Any rows in the design's working columns, a few at a time."""
+    for rows in row_blocks(len(observations), design.n_terms):
+        block = observations.take(rows)
+        yield rows, design.encode(block.inputs, len(block))
+
+
+def has_knots(design: Design) -> bool:
+    return any(len(feature.knots) for feature in design.encoding.features)
+
+
+def refuse_many_refits(count: int) -> None:
+    if count > MOST_REFITS:
+        raise InputError(
+            f"Leave-one-out has no shortcut for this model, and {count:,} refits are more than "
+            f"the limit of {MOST_REFITS:,}. Use k-fold validation."
+        )
+
+
+def _can_share_columns(design: Design, is_penalised: bool) -> bool:
+    """Would every fold arrive at the same fit from the whole design's columns as from its own?
+
+    Shifts and scales cancel, except that a penalty feels where a power or a product is centred.
+    """
+    has_products = any(len(product) > 1 for product in design.encoding.products)
+    feels_centre = has_products and is_penalised
+    return design.spec.family == "linear" and not has_knots(design) and not feels_centre
+
+
+def _levels_in(observations: Observations, rows: Mask) -> Iterator[tuple[str, Indices, Mask]]:
+    """For each category: its name, every row's code, and which levels occur in these rows."""
+    for name, variable in observations.variables.items():
+        if variable.levels is not None:
+            codes = observations.inputs[name].astype(int)
+            yield name, codes, np.bincount(codes[rows], minlength=len(variable.levels)) > 0
+
+
+def _unseen(observations: Observations, held: Mask) -> Mask:
+    unseen = np.zeros(len(held), dtype=bool)
+    for _, codes, occurs in _levels_in(observations, ~held):
+        unseen |= ~occurs[codes]
+    return unseen
+
+
+def _with_levels_of(observations: Observations, rows: Mask) -> Observations:
+    variables, inputs = dict(observations.variables), dict(observations.inputs)
+    for name, codes, occurs in _levels_in(observations, rows):
+        levels = np.array(variables[name].levels, dtype=object)[occurs]
+        variables[name] = replace(variables[name], levels=tuple(levels))
+        inputs[name] = (np.cumsum(occurs) - 1).astype(float)[codes]
+    return replace(observations, variables=variables, inputs=inputs)

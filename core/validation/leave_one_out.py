@@ -1,0 +1,66 @@
+"""Exact leave-one-out for least squares, without a refit for each row."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import Floats, Indices
+from ..design import Design, independent_part, learn_encoding, reduce_rows
+from .folds import encoded_blocks, fresh_fold, has_knots, refuse_many_refits
+from .refitting import predict_fold
+
+_SAFE_LEVERAGE = 1 - 1e-6  # past it, dividing by 1 − h costs too many digits
+_MOST_REFITTED_CELLS = 100_000_000
+_OVERHEAD_ROWS = 10_000  # setting up a column takes about as long as this many of its cells
+
+
+def leave_one_out(design: Design) -> Floats:
+    """Each row's prediction from all the others, by one fit for each set of knots they give."""
+    observations, everyone = design.observations, np.arange(design.n_rows)
+    if has_knots(design):
+        linear = np.full(design.n_rows, np.nan)
+        for rows in _rows_with_like_knots(design):
+            linear[rows] = _by_leverage(_with_knots_without(design, rows[0]), rows)
+    else:
+        linear = _by_leverage(design, slice(None))
+    for row in _worth_refitting(design, np.flatnonzero(np.isnan(linear))):
+        if fold := fresh_fold(observations, everyone == row):
+            linear[fold.rows] = predict_fold(fold, None)
+    return linear
+
+
+def _worth_refitting(design: Design, rows: Indices) -> Indices:
+    """A leverage that is near 1 is nearly always exactly 1, so only a quick check is worth it."""
+    cells = len(rows) * design.n_terms * (design.n_rows + _OVERHEAD_ROWS)
+    return rows if cells <= _MOST_REFITTED_CELLS else rows[:0]
+
+
+def _by_leverage(design: Design, rows: Indices | slice) -> Floats:
+    """Left out, a row's residual e becomes e / (1 − h). NaN where h is too near 1 to tell."""
+    design, observations = independent_part(design)[0], design.observations.take(rows)
+    linear = np.empty(len(observations))
+    for block, x in encoded_blocks(design, observations):
+        q, y = x @ design.r_inverse, observations.y[block]
+        leverage = np.einsum("ij,ij->i", q, q)
+        room = np.where(leverage < _SAFE_LEVERAGE, 1 - leverage, np.nan)
+        linear[block] = y - (y - design.target_shift - q @ design.qty) / room
+    return linear
+
+
+def _rows_with_like_knots(design: Design) -> list[Indices]:
+    refuse_many_refits(design.n_rows)
+    keys = []
+    for feature in (each for each in design.encoding.features if len(each.knots)):
+        x = design.observations.inputs[feature.variable.name]
+        _, firsts, which = np.unique(x, return_index=True, return_inverse=True)
+        keys.append(np.array([feature.form.learn(np.delete(x, row)) for row in firsts])[which])
+    groups = np.unique(np.hstack(keys), axis=0, return_inverse=True)[1].ravel()
+    return [np.flatnonzero(groups == group) for group in range(groups.max() + 1)]
+
+
+def _with_knots_without(design: Design, row: int) -> Design:
+    """Every row, in the columns that the other rows would choose."""
+    others = design.observations.take(np.arange(design.n_rows) != row)
+    encoding = learn_encoding(others)
+    factor = reduce_rows(encoding, design.observations, design.target_shift)
+    return replace(design, encoding=encoding, factor=factor)

@@ -1,0 +1,182 @@
+"""Choosing the strength of a penalty by cross-validation."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import Floats
+from ..design import Design, refuse_constant_target
+from ..errors import InputError
+from ..progress import Progress, quietly
+from ..solvers import StandardTerms, is_separated, refuse_logistic_lasso
+from ..wording import number
+from .folds import Fold, each_fold, encoded_blocks
+from .held_out import losses, unpredictable_note
+from .splits import NEVER, Split, usual_split
+
+_PIECES = 10  # a lone fold is cut up, so that its error has a standard error too
+
+
+@dataclass(frozen=True, eq=False)
+class Tuning:
+    strengths: Floats  # falling
+    errors: Floats  # mean squared error, or log-loss, of the held-out rows
+    std_errors: Floats  # from the spread between folds
+    notes: tuple[str, ...]
+
+    @property
+    def best(self) -> float:
+        return float(self.strengths[np.argmin(self.errors)])
+
+    @property
+    def ceiling(self) -> float:
+        """The lowest error plus its standard error."""
+        lowest = np.argmin(self.errors)
+        return float(self.errors[lowest] + self.std_errors[lowest])
+
+    @property
+    def cautious(self) -> float:
+        """The one-standard-error choice: the strongest penalty that is about as good."""
+        return float(self.strengths[self.errors <= self.ceiling].max())
+
+
+@dataclass(frozen=True)
+class Choice:
+    strength: float
+    reason: str  # a sentence or two on how it was arrived at
+
+
+def choose_strength(
+    design: Design, kind: str, split: Split | None = None, *, progress: Progress = quietly
+) -> Choice:
+    """λ for a user who names none."""
+    refuse_constant_target(design)
+    refuse_logistic_lasso(design, kind)
+    split = split or usual_split(design)
+    try:
+        tuning = tune(design, kind, split, progress=progress)
+    except InputError:
+        if not is_separated(design):
+            raise
+        return _moderate(design, "These separated classes are too few to validate λ on")
+    return choice_from(tuning, design, split)
+
+
+def choice_from(tuning: Tuning, design: Design, split: Split) -> Choice:
+    """The λ of the lowest error, which at an end of the search is no minimum."""
+    best, method = tuning.best, split.name(design.n_rows)
+    if design.n_terms == design.spec.intercept:
+        return Choice(best, "The model has no term to penalise, so λ makes no difference.")
+    if tuning.strengths[-1] < best < tuning.strengths[0]:
+        return Choice(best, f"λ was chosen by {method}.")
+    unfound = f"{method.capitalize()} finds no best λ"
+    if best == tuning.strengths[0]:
+        return Choice(
+            best,
+            f"{unfound}: the error is lowest at the strongest tried, {number(best)}, so these "
+            "terms show no sign of helping to predict.",
+        )
+    if is_separated(design):
+        return _moderate(design, f"{unfound}: on these separated classes the weakest tried wins")
+    return Choice(
+        best,
+        f"{unfound}: the error is lowest at the weakest tried, {number(best)}, so a penalty shows "
+        "no sign of helping to predict.",
+    )
+
+
+def _moderate(design: Design, why: str) -> Choice:
+    """λ = 1/m makes the fit the most probable one under a prior of N(0, 1) on each θ."""
+    strength = 1 / design.n_rows
+    return Choice(
+        strength,
+        f"{why}. The default is instead a moderate λ = 1/rows = {number(strength)}, which supposes "
+        "that one standard deviation of a term moves the log-odds by about 1.",
+    )
+
+
+def strength_grid(design: Design, kind: str) -> Floats:
+    """Falling in equal ratios, from where the slopes vanish to where the penalty hardly tells."""
+    x, y = StandardTerms(design).reduced
+    curvatures = np.linalg.svd(x, compute_uv=False) ** 2
+    curvatures = curvatures[curvatures > 1e-12] if curvatures.any() else np.ones(1)
+    count, weakest = 100, float(np.clip(curvatures.min() / 100, 1e-9, 1e-4))
+    if design.spec.family == "logistic":  # each strength costs passes over the rows
+        count, weakest = 40 if design.n_rows <= 50_000 else 15, max(weakest / 10, 1e-6)
+    strongest = 100 * curvatures.max()
+    if kind == "lasso":
+        spread = np.sqrt(design.tss / design.n_rows)
+        strongest = 1.01 * max(np.abs(y @ x).max(initial=0.0), 1e-6 * spread)
+        weakest = strongest * max(weakest, 1e-5)
+    # Rounded to read well; the lasso's λ is in the target's units, where rounding must not tell.
+    digits, grid = 3 if kind == "ridge" else 7, np.geomspace(strongest, weakest, count)
+    return np.array([float(f"{strength:.{digits}g}") for strength in grid])
+
+
+def tune(
+    design: Design,
+    kind: str,
+    split: Split,
+    strengths: Floats | None = None,
+    *,
+    progress: Progress = quietly,
+) -> Tuning:
+    """The validation error at each strength. Terms are standardised afresh in every fold."""
+    refuse_logistic_lasso(design, kind)
+    strengths = strength_grid(design, kind) if strengths is None else strengths
+    assigned = split.assign(design.observations)
+    n_folds, missed = int(assigned.max()) + 1, assigned != NEVER
+    errors, counts = [], []
+    for done, fold in enumerate(each_fold(design, assigned, is_penalised=True)):
+        if fold is None:
+            continue
+        working = _path(fold, kind, strengths, progress, done, n_folds)
+        for piece in _pieces(fold) if n_folds == 1 else [fold]:
+            errors.append(_mean_losses(piece, working))
+            counts.append(len(piece.rows))
+        missed[fold.rows] = False
+        progress((done + 1) / n_folds)
+    if not errors:
+        raise InputError("Every held-out row has a category that training never saw. Use k-fold.")
+    notes = (unpredictable_note(design.observations, missed),) if missed.any() else ()
+    return Tuning(strengths, *_mean_and_std_error(np.array(errors), np.array(counts)), notes)
+
+
+def _path(
+    fold: Fold, kind: str, strengths: Floats, progress: Progress, done: int, n_folds: int
+) -> Floats:
+    if fold.held_out.classes and np.ptp(fold.training.y) == 0:
+        raise InputError(
+            "A fold has only one class left to train on, so λ cannot be cross-validated. "
+            "Choose λ by hand, or use another split."
+        )
+    terms = StandardTerms(fold.training)
+    path = terms.path(kind, strengths, lambda share: progress((done + share) / n_folds))
+    return terms.working(path)
+
+
+def _pieces(fold: Fold) -> Iterator[Fold]:
+    for part in np.array_split(np.arange(len(fold.rows)), min(_PIECES, len(fold.rows))):
+        yield replace(
+            fold, rows=fold.rows[part], held_out=fold.held_out.take(part), shared_factor=None
+        )
+
+
+def _mean_losses(fold: Fold, working: Floats) -> Floats:
+    """For each row of coefficients. Squared error comes from the factor, with no cost per row."""
+    if fold.held_out.classes:
+        blocks = encoded_blocks(fold.training, fold.held_out)
+        totals = [losses(fold.held_out.take(at), working @ x.T).sum(axis=1) for at, x in blocks]
+        return np.sum(totals, axis=0) / len(fold.rows)
+    factor = fold.factor
+    with np.errstate(over="ignore"):
+        return np.sum((working @ factor[:, :-1].T - factor[:, -1]) ** 2, axis=1) / len(fold.rows)
+
+
+def _mean_and_std_error(errors: Floats, counts: Floats) -> tuple[Floats, Floats]:
+    shares = counts / counts.sum()
+    mean = shares @ errors
+    with np.errstate(invalid="ignore"):
+        spread = np.hypot.reduce(np.sqrt(shares)[:, None] * (errors - mean), axis=0, initial=0.0)
+    return mean, spread / np.sqrt(max(len(counts) - 1, 1))

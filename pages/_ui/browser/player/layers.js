@@ -1,0 +1,64 @@
+// What each kind of layer looks like at a position in the playback: a frame's index, or a fraction of
+// the way to the next. A run that has ended stays on its last frame.
+
+const between = (from, to, t) => from.map((value, i) => value + t * (to[i] - value));
+const pointsOf = (axes) => axes[0].map((_, i) => axes.map((values) => values[i]));
+
+function frameAt(frames, position) {
+  const index = Math.min(Math.floor(position), frames.length - 1);
+  const [now, next] = [frames[index], frames[index + 1]];
+  return next?.length === now.length ? between(now, next, position - index) : now;
+}
+
+const KINDS = {
+  // `points` has one point a frame: the way so far, and a marker at its head.
+  trail({ points, colour, dash, symbol, beads }, position) {
+    const head = frameAt(points, position);
+    const passed = points.slice(0, Math.floor(position) + 1);
+    return [
+      { shape: "line", name: "trail", points: [...passed, head], colour, dash, width: 2.5 },
+      { shape: "dots", name: "steps", points: beads ? passed : [], colour, width: 5.5 },
+      { shape: "symbols", name: "head", points: [head], colour: "white", fill: colour, symbol, width: 1.5 },
+    ];
+  },
+
+  // `from` and `to` have one point a frame, joined by a line or an arrow.
+  link({ from, to, ...style }, position) {
+    return [{ ...style, points: [frameAt(from, position), frameAt(to, position)] }];
+  },
+
+  // Each of `axes` is `{fixed}` or `{frames}`; `strands` lists the points that each line joins.
+  // With `jumps`, one frame's points have nothing to do with the next one's, so they do not glide.
+  moving({ axes, strands, jumps, ...style }, position) {
+    const moment = jumps ? Math.floor(position) : position;
+    const points = pointsOf(axes.map(({ fixed, frames }) => fixed ?? frameAt(frames, moment)));
+    if (!strands) return [{ ...style, points }];
+    return strands.map((strand) => ({ ...style, points: strand.map((i) => points[i]) }));
+  },
+};
+
+/** The layer with its frames as plain numbers, where they came as 16-bit integers in base 64. */
+export function unpacked(layer) {
+  const axes = layer.axes?.map(({ packed, middle, unit, ...axis }) => {
+    const frames = packed?.map((text) => {
+      const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+      return Array.from(new Int16Array(bytes.buffer), (count) => middle + count * unit);
+    });
+    return frames ? { frames } : axis;
+  });
+  return { ...layer, axes };
+}
+
+export const marksAt = (layers, position) =>
+  layers.flatMap((layer) => KINDS[layer.kind](layer, position));
+
+const trailsOf = (layers) => layers.filter(({ kind }) => kind === "trail");
+
+export const headsAt = (layers, position) =>
+  trailsOf(layers).map(({ points }) => frameAt(points, position));
+
+/** Every trail in full, faintly, so that a change of settings shows before Play is pressed. */
+export const previews = (layers) =>
+  trailsOf(layers).filter(({ preview }) => preview).map(({ points, colour }) => (
+    { shape: "line", name: "preview", points, colour, width: 1.5, opacity: 0.5 }
+  ));

@@ -1,0 +1,78 @@
+// The descent player: linked views, a Play bar and the numbers of the step on screen.
+
+import { component, element } from "../mount.js";
+import { Readout } from "./readout.js";
+import { Transport } from "./transport.js";
+import { View } from "./view.js";
+
+class Player {
+  constructor(root, Plotly) {
+    this.Plotly = Plotly;
+    this.box = element("div", "slopewise-player", root, {
+      role: "group",
+      "aria-label": "Descent player",
+      tabindex: -1,
+    });
+    this.grid = element("div", "slopewise-views", this.box);
+    this.views = new Map();
+    this.transport = new Transport(this.box, (position) => this.show(position));
+    this.status = new Readout(this.box, "slopewise-status");
+    this.rule = new Readout(this.box, "slopewise-rule");
+    this.box.addEventListener("pointerup", ({ target }) => {
+      if (this.grid.contains(target)) this.box.focus({ preventScroll: true });
+    });
+    // The keys also work while the views are on screen and nothing else has the focus.
+    this.onKey = (event) => {
+      const { target } = event;
+      const isUnclaimed = target.contains(this.box) && this.grid.getBoundingClientRect().bottom > 100;
+      if (this.box.contains(target) || isUnclaimed) this.transport.press(event);
+    };
+    document.addEventListener("keydown", this.onKey);
+    // A lesson or a message above the player takes its height from the views, not from the bar.
+    const page = root.closest("[data-testid=stMainBlockContainer]");
+    this.observer = new ResizeObserver(() => requestAnimationFrame(() => this.fitBelow(page)));
+    this.observer.observe(page);
+    this.fitBelow(page);
+  }
+
+  fitBelow(page) {
+    const above = this.box.getBoundingClientRect().top - page.getBoundingClientRect().top;
+    this.box.style.setProperty("--above", `${Math.round(above)}px`);
+  }
+
+  async update(playback, send) {
+    this.send = send;
+    this.box.setAttribute("aria-busy", "true");
+    const drawn = playback.views.map((view) => this.viewFor(view).update(view));
+    this.status.update(playback.status);
+    this.rule.update(playback.rule);
+    this.transport.load(playback.steps, playback.story !== this.playback?.story);
+    this.playback = playback;
+    await Promise.all(drawn);
+    if (this.playback !== playback) return;
+    this.show(this.transport.position);
+    this.box.setAttribute("aria-busy", "false");
+  }
+
+  viewFor({ name }) {
+    if (!this.views.has(name)) {
+      const view = new View(this.grid, this.Plotly, name);
+      view.chart.onClick((point) => view.clickable && this.send("start", point));
+      this.views.set(name, view);
+    }
+    return this.views.get(name);
+  }
+
+  show(position) {
+    for (const part of [...this.views.values(), this.status, this.rule]) part.show(position);
+  }
+
+  destroy() {
+    this.transport.stop();
+    this.observer.disconnect();
+    document.removeEventListener("keydown", this.onKey);
+    for (const view of this.views.values()) view.chart.destroy();
+  }
+}
+
+export default component((root, Plotly) => new Player(root, Plotly));

@@ -1,0 +1,30 @@
+// Lines of text that follow the step on screen. A line is {parts, frames}, perhaps with a colour:
+// `frames` holds, for each frame, the ready-made numbers that go between the parts.
+
+import { element, write } from "../mount.js";
+
+export class Readout {
+  constructor(parent, className) {
+    this.box = element("div", className, parent);
+  }
+
+  update(lines) {
+    this.box.replaceChildren();
+    this.lines = lines.map((line) => {
+      const row = element("div", line.colour ? "slopewise-keyed" : "", this.box);
+      if (line.colour) {
+        const key = element("span", "", row, { "aria-hidden": "true" });
+        key.style.color = line.colour;
+        write(key, line.key);
+      }
+      return { ...line, node: element("span", "", row) };
+    });
+  }
+
+  show(position) {
+    for (const { node, parts, frames } of this.lines) {
+      const numbers = frames[Math.min(Math.floor(position), frames.length - 1)] ?? [];
+      write(node, parts.map((part, i) => part + (numbers[i] ?? "")).join(""));
+    }
+  }
+}

@@ -1,0 +1,126 @@
+// The playground: a sheet of points with a line to drag, beside the contours of RSS.
+//
+// What is being dragged lives here, so it never waits for the server. The best line, R², leverage
+// and the contours are the server's, and arrive as it answers.
+
+import { Chart } from "../chart.js";
+import { component, element, write } from "../mount.js";
+import { follow } from "./drag.js";
+import { Courier } from "./courier.js";
+import { bowlMarks, sheetMarks } from "./marks.js";
+import { Scores } from "./scores.js";
+import { BowlTool, LineTool, PointTool } from "./tools.js";
+
+class Playground {
+  constructor(root, Plotly) {
+    this.box = element("div", "slopewise-playground", root, { "aria-busy": "true" });
+    this.scores = new Scores(this.box);
+    this.sheet = this.addChart(Plotly, "sheet", "application");
+    this.bowl = this.addChart(Plotly, "bowl", "img");
+    this.overlays = [this.sheet.addOverlay(), this.bowl.addOverlay()];
+    this.courier = new Courier(() => ({ sheet: this.data.sheet, line: this.line, changes: this.changes }));
+    this.tools = { line: new LineTool(this), points: new PointTool(this) };
+    this.addFooter();
+    follow(this.sheet, () => this.tool, () => this.commit());
+    const bowlTool = new BowlTool(this);
+    follow(this.bowl, () => this.data?.tool === "line" && bowlTool, () => this.commit());
+    this.sheet.box.tabIndex = 0;
+    this.sheet.box.addEventListener("keydown", (event) => this.press(event));
+    this.sheet.box.addEventListener("keyup", () => this.commit());
+    this.sheet.box.addEventListener("blur", () => this.commit());
+    this.bowl.box.setAttribute("aria-label", "Contours of RSS over every slope and height");
+    // Squares are square in pixels, so a new size needs new marks.
+    this.sheet.overlays.push({ draw: () => this.draw() });
+  }
+
+  addChart(Plotly, name, role) {
+    const chart = new Chart(this.box, Plotly);
+    chart.box.dataset.view = name;
+    chart.box.setAttribute("role", role);
+    return chart;
+  }
+
+  addFooter() {
+    const footer = element("div", "slopewise-playground-footer", this.box);
+    this.hint = element("span", "", footer);
+    const button = (label, act) => {
+      const made = element("button", "", footer, { type: "button" });
+      write(made, label);
+      made.addEventListener("click", () => {
+        act();
+        this.commit();
+        this.sheet.box.focus({ preventScroll: true });
+      });
+      return made;
+    };
+    this.adder = button("Add a point", () => this.tools.points.add());
+    this.remover = button("Delete point", () => this.tools.points.remove());
+  }
+
+  get tool() {
+    return this.tools[this.data?.tool];
+  }
+
+  async update(data, send) {
+    const isNewSheet = data.sheet !== this.data?.sheet;
+    this.data = data;
+    if (this.courier.received(data.seen, send, isNewSheet)) {
+      this.line = data.line;
+      this.changes = { ...data.changes };
+      this.points = new Map(data.points);
+    }
+    if (isNewSheet || !this.points.has(this.selected)) this.selected = undefined;
+    this.sheet.box.setAttribute("aria-label", `Points and line. ${this.tool.hint}`);
+    write(this.hint, this.tool.hint);
+    await Promise.all([this.sheet.show(data.figures.sheet), this.bowl.show(data.figures.bowl)]);
+    this.draw();
+  }
+
+  setLine(line) {
+    this.line = line;
+    this.changed();
+  }
+
+  /** With no `point` it is deleted. */
+  setPoint(number, point) {
+    this.changes[number] = point ?? null;
+    if (point) this.points.set(number, point);
+    else this.points.delete(number);
+    this.courier.stream();
+    this.changed();
+  }
+
+  changed() {
+    this.courier.hold();
+    this.draw();
+  }
+
+  commit() {
+    this.courier.commit();
+  }
+
+  press(event) {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const step = event.shiftKey ? 0.001 : 0.01; // as a share of an axis
+    if (this.tool?.press(event.key.toLowerCase(), step)) event.preventDefault();
+  }
+
+  draw() {
+    if (!this.sheet.projection()) return;
+    this.overlays[0].draw(sheetMarks(this));
+    this.overlays[1].draw(bowlMarks(this));
+    this.scores.show(this);
+    this.adder.hidden = this.remover.hidden = this.data.tool !== "points";
+    this.adder.disabled = this.points.size >= this.data.most;
+    this.remover.disabled = this.selected === undefined;
+    this.box.setAttribute("aria-busy", String(!this.courier.isSettled));
+  }
+
+  destroy() {
+    this.courier.stop();
+    this.sheet.destroy();
+    this.bowl.destroy();
+  }
+}
+
+export default component((root, Plotly) => new Playground(root, Plotly));

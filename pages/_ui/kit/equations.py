@@ -1,0 +1,56 @@
+"""Numbers and the fitted equation, typeset."""
+
+import html
+import re
+
+from core.explain import Addend, addends
+from core.models import Fit
+from core.wording import number, raised
+
+from .text import latex
+
+_MOST_ADDENDS = 14
+
+
+def tex_number(value: float | str, digits: int = 4) -> str:
+    """A float, or what `number` made of one, for a formula."""
+    text = value if isinstance(value, str) else number(value, digits)
+    if text == "undefined":
+        return r"\text{undefined}"
+    text = text.replace("−", "-").replace(",", "{,}").replace("∞", r"\infty")
+    return re.sub(r"e(-?\d+)$", r"{\\times}10^{\1}", text)
+
+
+def equation_html(fit: Fit) -> str:
+    """Whole, and with no need of a typesetter."""
+    observations = fit.design.observations
+    left = observations.target_label
+    if observations.classes:
+        left = f"log-odds({left} = {observations.classes[1]})"
+    terms = [
+        " · ".join([f"{addend.sign} {addend.size}", *(raised(*each) for each in addend.factors)])
+        for addend in addends(fit)
+    ]
+    return " ".join(f"<span>{html.escape(part)}</span>" for part in [f"{left} =", *terms])
+
+
+def equation_tex(fit: Fit) -> str:
+    observations = fit.design.observations
+    if observations.classes:
+        left = (
+            rf"\text{{log-odds}}({latex(f'{fit.design.spec.target} = {observations.classes[1]}')})"
+        )
+    else:
+        left = latex(observations.target_label)
+    terms = addends(fit)
+    right = " ".join(map(_addend_tex, terms[:_MOST_ADDENDS]))
+    rest = len(terms) - _MOST_ADDENDS
+    return f"{left} = {right}" + (rf" + \cdots\ \text{{({rest} more)}}" if rest > 0 else "")
+
+
+def _addend_tex(addend: Addend) -> str:
+    factors = [
+        latex(label) + (f"^{{{power}}}" if power > 1 else "") for label, power in addend.factors
+    ]
+    product = r" \cdot ".join([tex_number(addend.size), *factors])
+    return f"{addend.sign.replace('−', '-')} {{{product}}}"

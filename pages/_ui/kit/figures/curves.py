@@ -1,0 +1,110 @@
+"""What the pictures of Basis, Regularisation and Bayes share."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from core.arrays import Floats
+from core.demos import Profile, Sine
+from core.design import Observations
+from core.models import padded
+
+from ..text import plot_text
+from . import marks
+from .model import response_title
+from .theme import EXACT, MODEL, new_figure, translucent
+
+_WIDEST_ERRORS = 4  # times the reference error: a wild fit may leave the picture
+_LOG_FROM = 15  # the ratio of errors from which their axis is logarithmic
+
+
+def profile_figure(along: Profile, y_title: str, height: int) -> go.Figure:
+    variable = along.variable
+    figure = new_figure(variable.name, y_title, height)
+    if variable.levels is not None:
+        figure.update_xaxes(marks.category_axis(variable.levels))
+    return figure
+
+
+def data_figure(along: Profile, rows: Observations, heights: Floats, height: int) -> go.Figure:
+    """Framed on these rows, whatever is drawn over them later."""
+    figure = profile_figure(along, response_title(rows), height)
+    return figure.update_yaxes(range=padded(heights, 0.15))
+
+
+def shown_x(along: Profile, values: Floats | None = None) -> np.ndarray:
+    """Dates as dates; categories stay codes, which their axis names."""
+    values = along.x if values is None else values
+    return values if along.variable.is_category else along.variable.shown(values)
+
+
+def data_points(
+    along: Profile, rows: Observations, heights: Floats, name: str = "", **style: Any
+) -> go.Scatter:
+    x = along.positions(rows)
+    x = marks.jitter(x) if along.variable.is_category else x
+    return marks.points(shown_x(along, x), heights, rows.index, name, **style)
+
+
+def truth_line(name: str = "Truth") -> go.Scatter:
+    x = np.linspace(0, 1, 101)
+    return marks.line(x, Sine.truth(x), name, EXACT, dash="dash", width=2)
+
+
+def series(x: Any, y: Any, name: str, colour: str, symbol: str, **line: Any) -> go.Scatter:
+    """A line with a marker at each size."""
+    return marks.line(x, y, name, colour, width=2.5, **line).update(
+        mode="lines+markers", marker={"symbol": symbol, "size": 7}
+    )
+
+
+def outline(points: Floats, name: str, colour: str, fill: float = 0.0, **line: Any) -> go.Scatter:
+    """A closed curve given as (x, y); `fill` is the opacity of its inside."""
+    trace = marks.line(points[0], points[1], name, colour, **line)
+    return trace.update(fill="toself", fillcolor=translucent(colour, fill)) if fill else trace
+
+
+def star(point: Sequence[float] | Floats, name: str, symbol: str = "star") -> go.Scatter:
+    """The best of a curve."""
+    return go.Scatter(
+        x=[point[0]],
+        y=[point[1]],
+        mode="markers",
+        name=plot_text(name),
+        marker={"symbol": symbol, "size": 17 if symbol == "star" else 13, "color": EXACT},
+        hovertemplate="%{x}, %{y:.6~g}<extra></extra>",
+    )
+
+
+def add_cursor(figure: go.Figure, x: float) -> go.Figure:
+    """Where the slider stands."""
+    style = {"color": MODEL, "width": 2}
+    return figure.add_shape(
+        type="line", yref="paper", x0=x, x1=x, y0=0, y1=1, line=style, layer="below"
+    )
+
+
+def frame_errors(figure: go.Figure, errors: Floats, reference: float, least: float) -> float:
+    """Show the valley, from a little under the `least` error of note to a few `reference`s.
+
+    Returns the highest error in the picture.
+    """
+    errors = errors[np.isfinite(errors)]
+    if not (len(errors) and 0 < reference < np.inf):
+        return np.inf
+    high = min(float(errors.max()), _WIDEST_ERRORS * reference)
+    low = max(float(errors.min()), least / 30, high * 1e-6)
+    if high > _LOG_FROM * low:
+        figure.update_yaxes(type="log", range=padded(np.log10([low, high]), 0.06), dtick=1)
+    else:
+        figure.update_yaxes(range=padded(np.array([errors.min(), high]), 0.1))
+    if 1e3 < high < 1e6:
+        figure.update_yaxes(tickformat=",.0f")
+    return high
+
+
+def size_axis(sizes: Any) -> dict[str, Any]:
+    step = max(len(sizes) // 12 + (len(sizes) > 12), 1)
+    return {"tickvals": list(sizes)[::step], "range": [min(sizes) - 0.4, max(sizes) + 0.4]}

@@ -1,0 +1,256 @@
+"""The picture that suits a fitted model."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from core.design import Inputs, Observations, row_numbers
+from core.diagnostics import log_odds
+from core.models import (
+    Fit,
+    category_groups,
+    evenly_spaced,
+    feature_grid,
+    inputs_along,
+    intervals,
+    intervals_in_units,
+    numeric_variables,
+    picture_for,
+    sample_rows,
+)
+
+from ..text import plot_text
+from . import marks
+from .theme import DASHES, DATA, MODEL, MUTED, RESIDUAL, group_style, new_figure, scene, translucent
+
+_MOST_STICKS = 400
+_MAP_POINTS = 70
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """The fit as a picture has it."""
+
+    fit: Fit
+    level: float
+    in_units: bool
+
+    def at(self, inputs: Inputs, n_rows: int) -> pd.DataFrame:
+        measure = intervals_in_units if self.in_units else intervals
+        return measure(self.fit, inputs, n_rows, self.level)
+
+    def through(self, rows: Observations) -> np.ndarray:
+        return self.at(rows.inputs, len(rows))["prediction"].to_numpy()
+
+    @property
+    def band_name(self) -> str:
+        return f"{self.level:.0%} confidence band"
+
+
+def model_figure(
+    fit: Fit, height: int = 380, threshold: float = 0.5, level: float = 0.95, in_units: bool = False
+) -> go.Figure:
+    """`threshold` is the probability at which a map of two classes draws its boundary.
+
+    Intervals are drawn at `level`. `in_units` draws a log target as the target itself.
+    """
+    observations = fit.design.observations
+    rows = sample_rows(len(observations))
+    shown = observations.take(rows).in_units() if in_units else observations.take(rows)
+    pictures: dict[str, Callable[[Drawn, Observations], go.Figure]] = {
+        "mean": _mean,
+        "levels": _levels,
+        "curve": _curves,
+        "plane": partial(_map, threshold=threshold) if observations.classes else _plane,
+        "fitted": _against_fitted,
+    }
+    draw = pictures[picture_for(observations)]
+    figure = draw(Drawn(fit, level, in_units), shown).update_layout(height=height)
+    return marks.label_sample(figure, len(rows), len(observations))
+
+
+def response_title(observations: Observations) -> str:
+    return observations.probability_label or observations.target_label
+
+
+def fitted_at(fit: Fit, shown: Observations) -> np.ndarray:
+    return fit.response(fit.linear_at(shown.inputs, len(shown))[0])
+
+
+def _curves(drawn: Drawn, shown: Observations) -> go.Figure:
+    """A line or curve with its band, for each group of categories."""
+    everything = drawn.fit.design.observations
+    (variable,) = numeric_variables(everything)
+    figure = new_figure(
+        variable.label if not variable.unit else variable.name, response_title(shown)
+    )
+    for index, group in enumerate(category_groups(everything)):
+        members = shown.take(group.among(shown))
+        style = group_style(index) if group.held else {"color": DATA}
+        colour = style["color"] if group.held else MODEL
+        x = evenly_spaced(
+            everything.inputs[variable.name][group.among(everything)], _detail(drawn.fit)
+        )
+        curve = drawn.at(inputs_along(group.held, variable.name, x), len(x))
+        x = variable.shown(x)
+        observed = variable.shown(members.inputs[variable.name])
+        alone = not group.held
+        name = "Data" if alone else group.label
+        figure.add_trace(
+            marks.points(observed, members.y, members.index, name, len(shown), **style)
+        )
+        if curve["lower"].notna().all():
+            name = drawn.band_name * alone
+            figure.add_trace(marks.band(x, curve["lower"], curve["upper"], name, colour))
+        width, dash = 3 if len(x) < 1000 else 1.5, DASHES[index % len(DASHES)]
+        figure.add_trace(
+            marks.line(
+                x, curve["prediction"], "Fit" * alone, colour, len(shown), dash=dash, width=width
+            )
+        )
+    return figure
+
+
+def _detail(fit: Fit) -> int:
+    """A cycle can repeat many times across the plot."""
+    return 1500 if any(term.form.name == "fourier" for term in fit.design.spec.terms) else 240
+
+
+def _plane(drawn: Drawn, shown: Observations) -> go.Figure:
+    first, second = numeric_variables(shown)
+    xs, ys, inputs = feature_grid(drawn.fit.design.observations, 31)
+    surface = drawn.at(inputs, 31 * 31)["prediction"].to_numpy().reshape(31, 31)
+    x, y = shown.inputs[first.name], shown.inputs[second.name]
+    some = sample_rows(len(shown), _MOST_STICKS)
+    sticks = marks.segments(
+        (x[some], x[some]), (y[some], y[some]), (shown.y[some], drawn.through(shown)[some])
+    )
+    figure = new_figure()
+    figure.add_surface(
+        x=xs,
+        y=ys,
+        z=surface,
+        colorscale=[[0, MODEL], [1, MODEL]],
+        opacity=0.45,
+        showscale=False,
+        name="Fit",
+        showlegend=True,
+        hoverinfo="skip",
+    )
+    figure.add_scatter3d(
+        **dict(zip("xyz", sticks, strict=True)),
+        mode="lines",
+        line={"color": RESIDUAL, "width": 6 if len(shown) < 40 else 2},
+        name="Residuals" if len(some) == len(shown) else f"Residuals of {len(some)} rows",
+        hoverinfo="skip",
+    )
+    figure.add_scatter3d(
+        x=x,
+        y=y,
+        z=shown.y,
+        mode="markers",
+        marker={"color": DATA, "size": marks.marker(len(shown))["size"] / 2},
+        name="Data",
+        customdata=np.asarray(row_numbers(shown.index)),
+        hovertemplate="Row %{customdata}<br>%{x}, %{y}, %{z}<extra></extra>",
+    )
+    axes = scene(first.label, second.label, response_title(shown))
+    view = {
+        "camera": {"eye": {"x": -1.2, "y": -1.8, "z": 0.4}, "center": {"z": -0.22}},
+        "aspectratio": {"x": 1.5, "y": 1.3, "z": 0.85},
+    }
+    figure.update_layout(margin={"t": 0, "b": 0}, legend={"orientation": "v", "yanchor": "top"})
+    return figure.update_layout(scene=axes | view, uirevision=plot_text(first.name + second.name))
+
+
+def _map(drawn: Drawn, shown: Observations, threshold: float) -> go.Figure:
+    """The probability over two features, and the boundary where it passes the threshold."""
+    first, second = numeric_variables(shown)
+    xs, ys, inputs = feature_grid(drawn.fit.design.observations, _MAP_POINTS)
+    linear = drawn.fit.linear_at(inputs, _MAP_POINTS**2)[0].reshape(_MAP_POINTS, -1)
+    grid = {"x": first.shown(xs), "y": second.shown(ys)}
+    styles = [group_style(outcome) for outcome in (0, 1)]
+    shades = [translucent(style["color"], 0.4) for style in styles]
+    figure = new_figure(first.name, second.name)
+    figure.add_heatmap(
+        **grid,
+        z=drawn.fit.response(linear).astype("float32"),
+        zmin=0,
+        zmax=1,
+        zsmooth="best",
+        colorscale=[[0, shades[0]], [0.5, translucent(MUTED, 0.05)], [1, shades[1]]],
+        colorbar={
+            "thickness": 12,
+            "title": {"text": plot_text(response_title(shown)), "side": "right"},
+        },
+        hovertemplate="Probability %{z:.3f}<extra></extra>",
+    )
+    for outcome, name in enumerate(shown.classes or ()):
+        rows = shown.take(shown.y == outcome)
+        x, y = (each.shown(rows.inputs[each.name]) for each in (first, second))
+        figure.add_trace(marks.points(x, y, rows.index, name, len(shown), **styles[outcome]))
+    figure.update_layout(xaxis_range=grid["x"][[0, -1]], yaxis_range=grid["y"][[0, -1]])
+    figure.update_traces(cliponaxis=False, selector={"type": "scatter"})
+    # Contoured in log-odds, which change smoothly, so that a straight boundary is drawn straight.
+    level = log_odds(threshold)
+    return figure.add_contour(
+        **grid,
+        z=linear.astype("float32"),
+        contours={"start": level, "end": level, "size": 1, "coloring": "none"},
+        line={"color": MODEL, "width": 3},
+        name="Boundary",
+        showlegend=True,
+        hoverinfo="skip",
+    )
+
+
+def _levels(drawn: Drawn, shown: Observations) -> go.Figure:
+    (variable,) = shown.variables.values()
+    levels = variable.levels or ()
+    codes = np.arange(len(levels), dtype=float)
+    means = drawn.at({variable.name: codes}, len(codes))
+    figure = new_figure(variable.name, response_title(shown))
+    figure.add_trace(
+        marks.points(marks.jitter(shown.inputs[variable.name]), shown.y, shown.index, "Data")
+    )
+    figure.add_scatter(
+        x=codes + 0.3,
+        y=means["prediction"],
+        mode="markers",
+        marker={"color": MODEL, "size": 13, "symbol": "diamond"},
+        error_y={
+            "array": means["upper"] - means["prediction"],
+            "arrayminus": means["prediction"] - means["lower"],
+            "thickness": 3,
+            "color": MODEL,
+        },
+        name=f"Fit, with its {drawn.level:.0%} interval",
+        hovertemplate="%{y:.6~g}<extra></extra>",
+    )
+    return figure.update_xaxes(marks.category_axis(levels))
+
+
+def _mean(drawn: Drawn, shown: Observations) -> go.Figure:
+    rows = np.asarray(row_numbers(shown.index))
+    ends, mean = rows[[0, -1]], drawn.at({}, 2)
+    figure = new_figure("Row", response_title(shown))
+    figure.add_trace(marks.points(rows, shown.y, shown.index, "Data"))
+    figure.add_trace(marks.band(ends, mean["lower"], mean["upper"], drawn.band_name))
+    return figure.add_trace(marks.line(ends, mean["prediction"], "Fit", crowd=len(shown)))
+
+
+def _against_fitted(drawn: Drawn, shown: Observations) -> go.Figure:
+    title = response_title(shown)
+    if shown.classes:
+        x = drawn.fit.linear_at(shown.inputs, len(shown))[0]
+        figure, guide = new_figure("Fitted log-odds, θᵀx", title), evenly_spaced(x, 200)
+        curve = marks.line(guide, drawn.fit.response(guide), "Fit", crowd=len(shown))
+    else:
+        x = drawn.through(shown)
+        figure, guide = new_figure(f"Fitted {title}", f"Observed {title}"), evenly_spaced(x, 2)
+        curve = marks.line(guide, guide, "Where a perfect fit would lie", crowd=len(shown))
+    return figure.add_traces([marks.points(x, shown.y, shown.index, "Data"), curve])

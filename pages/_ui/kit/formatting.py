@@ -1,0 +1,106 @@
+"""A fit's figures as text, the same on the pages and in the report."""
+
+import numpy as np
+import pandas as pd
+
+from core.models import Fit, LinearFit, LogisticFit, PenalisedFit
+from core.wording import decimals, factor, number, p_value, told_apart
+
+_EXPLANATIONS = {
+    "R²": "1 − RSS/TSS: the share of the target’s variation that the model explains.",
+    "R² (uncentred)": "With no intercept, variation is measured from zero, not from the mean.",
+    "Adjusted R²": "R² with a charge for each coefficient.",
+    "Effective coefficients": "How many free coefficients the fit is worth, after the penalty.",
+    "RSS": "The residual sum of squares, Σ(y − ŷ)², which least squares makes smallest.",
+    "F": "How far the features, taken together, beat a model without them.",
+    "McFadden’s R²": "1 − deviance / null deviance. It is not a share of variance.",
+    "Deviance": "−2 log L: the counterpart of RSS.",
+    "Null deviance": "The deviance of a model with no features.",
+    "AIC": "Deviance plus 2 for each coefficient. Lower is better.",
+}
+
+
+# Each summary field that is a headline, with its label and significant digits; 0 is four decimals.
+_HEADLINES = {
+    "r_squared": ("R²", 0),
+    "mcfadden_r_squared": ("McFadden’s R²", 0),
+    "adj_r_squared": ("Adjusted R²", 0),
+    "rss": ("RSS", 4),
+    "sigma": ("Residual std. error", 4),
+    "f_statistic": ("F", 4),
+    "effective_df": ("Effective coefficients", 3),
+    "deviance": ("Deviance", 5),
+    "null_deviance": ("Null deviance", 5),
+}
+
+
+def explanations(fit: Fit) -> dict[str, str]:
+    """What each headline means for this fit."""
+    spec, meanings = fit.design.spec, dict(_EXPLANATIONS)
+    spent = "effective coefficients" if isinstance(fit, PenalisedFit) else "p"
+    units = "in the target’s units"
+    if spec.log_target:
+        units = "in the log of the target, where 0.1 is a miss of about 10%"
+        meanings["R²"] = "1 − RSS/TSS: the share of variation explained, in the log of the target."
+    meanings["Residual std. error"] = f"√(RSS / (m − {spent})): a typical miss, {units}."
+    if isinstance(fit, PenalisedFit):
+        meanings["RSS"] = "The residual sum of squares, Σ(y − ŷ)². The penalty lets it rise."
+    if not spec.intercept:
+        meanings["Null deviance"] = "The deviance of giving every row a probability of ½."
+    return meanings
+
+
+def headline_numbers(fit: Fit, validated: float | None = None) -> dict[str, str]:
+    """What this kind of fit has, with the cross-validated R² beside R² if it is given."""
+    summary = vars(fit.summary)
+    shown = [
+        (label, number(summary[field], digits) if digits else decimals(summary[field]))
+        for field, (label, digits) in _HEADLINES.items()
+        if field in summary
+    ]
+    if not fit.design.spec.intercept and "r_squared" in summary:
+        shown[0] = ("R² (uncentred)", shown[0][1])
+    if validated is not None:
+        shown.insert(1, ("Cross-validated R²", decimals(validated)))
+    if isinstance(fit, LogisticFit):
+        shown.append(("AIC", number(fit.summary.aic, 5)))
+    return dict(shown) | {"Rows used": f"{fit.design.n_rows:,}"}
+
+
+def coefficient_rows(fit: Fit) -> pd.DataFrame:
+    table = fit.coefficients
+    estimates = table["estimate"].map(lambda value: number(value, 6))
+    if isinstance(fit, PenalisedFit):
+        heading = "Estimate, at this λ only" if fit.is_separated else "Estimate"
+        penalised = {heading: estimates, "On the standardised term": fit.standardised}
+        return pd.DataFrame(penalised).rename_axis("Term")
+    shown = {
+        "Estimate": estimates,
+        "Std. error": table["std_error"].map(number),
+        "t" if isinstance(fit, LinearFit) else "z": table["statistic"].map(lambda v: number(v, 3)),
+        "p-value": table["p_value"].map(p_value),
+        "95% interval": intervals(table["lower"], table["upper"]),
+    }
+    if isinstance(fit, LogisticFit):
+        logs = table[["estimate", "lower", "upper"]].to_numpy()
+        odds = [told_apart(row, factor, 4) for row in logs]
+        shown["Odds ratio"] = [estimate for estimate, _, _ in odds]
+        shown["Its 95% interval"] = [f"{lower} to {upper}" for _, lower, upper in odds]
+    return pd.DataFrame(shown).rename_axis("Term")
+
+
+def intervals(lowers: pd.Series, uppers: pd.Series, digits: int = 4) -> list[str]:
+    return [_interval(*ends, digits) for ends in zip(lowers, uppers, strict=True)]
+
+
+def _interval(lower: float, upper: float, digits: int) -> str:
+    """With enough digits to tell the ends apart, and to the same place if they are of a size."""
+    if np.isnan(lower):
+        return "undefined"
+    apart = (d for d in range(digits, 15) if number(lower, d - 1) != number(upper, d - 1))
+    digits = next(apart, digits)
+    smaller, larger = sorted([abs(lower), abs(upper)])
+    if 0.01 < larger < 1e5 and smaller > larger / 10:
+        places = max(digits - 1 - int(np.floor(np.log10(larger))), 0)
+        return f"{decimals(lower, places)} to {decimals(upper, places)}"
+    return f"{number(lower, digits)} to {number(upper, digits)}"

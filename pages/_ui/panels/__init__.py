@@ -1,1 +1,0 @@
-"""Sections of pages that are too long to stand in the page itself."""

@@ -1,0 +1,124 @@
+"""What surrounds every page: its style, the sidebar, messages and the address."""
+
+import gc
+import runpy
+from collections.abc import Iterable
+from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+from streamlit.navigation.page import Page
+
+from core import InputError
+
+from ..kit import presentation, show
+from ..kit.text import markdown
+from ..state import address, choices, menu
+from ..state.workbench import Workbench
+from . import tab
+from .internals import stay_offline
+from .launcher import APP
+from .lessons.bar import follow_lesson, lesson_bar
+from .refusals import explain_refusal
+from .sidebar.data import choose_data
+from .sidebar.model import choose_model
+from .turns import Turns
+
+ASSETS = Path(__file__).parent / "assets"
+_SHOWN = "warnings on show"
+_turns = Turns()
+_bench: ContextVar[Workbench] = ContextVar("workbench")
+
+stay_offline()
+
+
+@_turns.wait_for_one()
+def run(page: Page) -> None:
+    """Draw the sidebar and run the page. Whatever the user can put right becomes a message."""
+    st.html(ASSETS / "style.css")
+    unseen = st.container(key="unseen_first")  # a script that changes place starts again
+    if tab.may_hold_more() and not address.stands_alone():
+        with unseen:
+            tab.ask()
+        return
+    menu.work()
+    address.read()
+    follow_lesson()
+    _dress(page.title)
+    lesson_bar()
+    messages = st.container(key="messages")
+    with st.sidebar:
+        source = choose_data()
+        bench = choose_model(source) if source else None
+    with unseen:
+        tab.keep()
+    shown = st.session_state.get(_SHOWN, []) if tab.caused_this_run() else []
+    st.session_state[_SHOWN] = []
+    _finish(messages, shown)  # now as well, since a page may stop early
+    if bench is None:
+        _ask_for_the_file()
+        return
+    token = _bench.set(bench)
+    try:
+        page.run()
+    except InputError as error:
+        explain_refusal(error, bench)
+    finally:
+        _bench.reset(token)
+    _finish(messages)
+
+
+def open_page(title: str, purpose: str) -> Workbench:
+    """The first call of every page: its heading, and the sidebar's data and model."""
+    bench = _bench.get(None)
+    if bench is None:
+        # On a freshly started server, a deep link runs the page's file without app.py.
+        runpy.run_path(str(APP))
+        st.stop()
+    _heading(title, purpose)
+    if bench.table.questions and title != "Data":
+        label = "Some columns cannot be used until you answer a question on the Data page"
+        st.page_link("pages/data.py", label=label, icon=":material/help:")
+    return bench
+
+
+def _dress(title: str) -> None:
+    icon = str(ASSETS / "icon.svg")
+    sidebar: Literal["collapsed"] | int = "collapsed" if presentation.is_on() else 280
+    st.set_page_config(f"{title} · Slopewise", icon, "wide", initial_sidebar_state=sidebar)
+    st.logo(str(ASSETS / "logo.svg"), icon_image=icon, size="large")
+    _leave_imports_out_of_collections()
+    presentation.switch()
+
+
+def _heading(title: str, purpose: str) -> None:
+    with st.container(horizontal=True, key="page_title"):
+        st.header(title, anchor=False, width="content")
+        st.caption(purpose)
+
+
+def _ask_for_the_file() -> None:
+    _heading("Upload your file again", "Your edits and your model are waiting for it.")
+    show.notes(
+        [
+            f"This tab had no room to keep {menu.in_use().name}. Upload the same file in the "
+            "sidebar, and you will be back where you were."
+        ]
+    )
+
+
+def _finish(messages: DeltaGenerator, earlier: Iterable[str] = ()) -> None:
+    for warning in dict.fromkeys([*earlier, *choices.take_warnings()]):
+        st.session_state[_SHOWN].append(warning)
+        messages.warning(markdown(warning), icon=":material/warning:")
+    if word := choices.take_word_on_dropped():
+        st.toast(markdown(word), icon=":material/info:", duration="long")
+    address.write()
+
+
+@cache
+def _leave_imports_out_of_collections() -> None:
+    gc.freeze()

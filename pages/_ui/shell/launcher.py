@@ -1,0 +1,15 @@
+"""The `slopewise` command: `streamlit run` on the installed app, with any of Streamlit's flags."""
+
+import sys
+from pathlib import Path
+
+from streamlit.web import cli
+
+from .internals import stay_offline
+
+APP = Path(__file__).resolve().parents[3] / "app.py"
+
+
+def main() -> None:
+    stay_offline()
+    cli.main(["run", str(APP), *sys.argv[1:]], prog_name="streamlit")

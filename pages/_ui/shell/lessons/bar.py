@@ -1,0 +1,88 @@
+"""Stepping through a lesson, from a bar that stays at the foot of every page."""
+
+from functools import cache
+
+import streamlit as st
+
+from core import InputError
+
+from ...kit import widgets
+from ...kit.text import markdown
+from ...state import choices, menu
+from ...state.address import NOT_CHOICES
+from ...state.memo import derived
+from ...state.menu import File
+from .files import FOLDER, Lesson, read_lesson
+
+_NEXT_PAGE, _OWN = "page to switch to", "own-"
+
+
+def add_lesson(file: File) -> None:
+    """A teacher's own, for this tab. One that cannot be read raises."""
+    _read_own(file)
+    menu.attach(f"{_OWN}{file.name}", file)
+
+
+def all_lessons() -> tuple[dict[str, Lesson], list[str]]:
+    """By name, with what is wrong with any file in the folder that could not be read."""
+    lessons, faults = {}, []
+    for path in sorted(FOLDER.glob("*.toml")):
+        try:
+            lessons[path.stem] = _read_once(path.read_bytes())
+        except InputError as error:
+            faults.append(f"{path.name} was left out. {error}")
+    own = {name: menu.attached(name)[1] for name in menu.work().attached if name.startswith(_OWN)}
+    return lessons | {name: _read_own(file) for name, file in own.items() if file}, faults
+
+
+def go_to_scene(name: str, position: int) -> None:
+    """For a callback."""
+    scene = all_lessons()[0][name].scenes[position]
+    made = {each: values for each, values in scene.choices.items() if each not in NOT_CHOICES}
+    menu.open_for_lesson(scene.example, made)
+    choices.current().update(lesson=[name], lesson_step=[str(position + 1)])
+    st.session_state[_NEXT_PAGE] = scene.page
+
+
+def follow_lesson() -> None:
+    """Switch to the page of a scene that was just chosen; a callback cannot."""
+    if page := st.session_state.pop(_NEXT_PAGE, None):
+        st.switch_page(f"pages/{page}.py")
+
+
+def lesson_bar() -> None:
+    lessons = all_lessons()[0] if choices.text("lesson") else {}
+    name = choices.get("lesson", "", {each: each for each in lessons}.__getitem__)
+    if not name:
+        if menu.work().in_use != menu.LESSON:  # it may have been left by Back
+            menu.leave_lesson()
+        return
+    lesson = lessons[name]
+    last = len(lesson.scenes) - 1
+    position = choices.get("lesson_step", 1, widgets.within(1, last + 1)) - 1
+    step, is_answer = divmod(position, 2)
+    with st.bottom, st.container(horizontal=True, vertical_alignment="center", key="lesson_bar"):
+        heading = f"{'Answer' if is_answer else 'Predict'} {step + 1}/{(last + 1) // 2}"
+        words = markdown(lesson.scenes[position].words)
+        st.markdown(f"**{heading}** {words}", width="stretch")
+        st.button("Back", on_click=go_to_scene, args=(name, position - 1), disabled=not position)
+        if position < last:
+            onward = "Next" if is_answer else "Reveal"
+            st.button(
+                onward,
+                "lesson onward",
+                type="primary",
+                on_click=go_to_scene,
+                args=(name, position + 1),
+            )
+        kind = "Close" if position < last else "Finish"
+        st.button(kind, type="tertiary" if position < last else "primary", on_click=_close)
+
+
+def _close() -> None:
+    menu.leave_lesson()
+    st.session_state[_NEXT_PAGE] = "lessons"
+
+
+_read_once = cache(read_lesson)
+_read_own = derived()(lambda file: read_lesson(file.content))

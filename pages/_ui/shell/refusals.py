@@ -1,0 +1,34 @@
+"""A refusal, with a way on from it."""
+
+import streamlit as st
+
+from core import InputError
+from core.solvers import Separation, Unsettled
+
+from ..kit.text import markdown
+from ..state import choices
+from ..state.workbench import Workbench
+
+_MODEL_CHOICES = ("target", "features", "degree", "interactions", "cross", "log_target", "family")
+
+
+def explain_refusal(error: InputError, bench: Workbench) -> None:
+    st.error(markdown(error), icon=":material/error:")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if isinstance(error, Separation):
+            ridge_button()
+            st.page_link("pages/logistic.py", label="See why, on the Logistic page")
+        elif isinstance(error, Unsettled) and not bench.penalty_kind:
+            ridge_button()
+        st.button("Go back to the starting model", on_click=_reset_model)
+
+
+def ridge_button() -> None:
+    st.button(
+        "Fit with a ridge penalty", type="primary", on_click=choices.put, args=("penalty", "ridge")
+    )
+
+
+def _reset_model() -> None:
+    forms = [name for name in choices.current() if name.startswith("form.")]
+    choices.forget(*_MODEL_CHOICES, *forms, "positive", "intercept", "solver", "penalty", "lambda")

@@ -1,0 +1,104 @@
+"""Choosing, uploading or making up the data."""
+
+import streamlit as st
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from core import InputError
+from core.export import is_workspace, open_workspace
+from core.tables import MOST_ROWS, Recipe, examples
+
+from ...kit import widgets
+from ...state import choices, menu, sources
+from ...state.menu import File
+from ...state.sources import Source
+
+REFUSED = "refused file"  # kept so that the Data page can offer other ways to read it
+
+
+def choose_data() -> Source | None:
+    """None while the data set awaits its file."""
+    _take_upload()
+    titles, key, data_set = menu.titles(), menu.work().in_use, menu.in_use()
+    st.selectbox(
+        "Data set",
+        list(titles),
+        list(titles).index(key),
+        format_func=titles.__getitem__,
+        **widgets.bound("data set", key, menu.switch_to, titles),
+    )
+    st.file_uploader(
+        "Upload a CSV, text file, workbook or saved workspace",
+        key=_uploader_key(),
+        label_visibility="collapsed",
+    )
+    if data_set.digest:
+        return sources.current_source(None) if data_set.digest in menu.work().files else None
+    return sources.current_source(_recipe() if data_set.name == "synthetic" else None)
+
+
+def offer(file: File, start: choices.Choices | None = None) -> bool:
+    """Use this file, or say why not and keep the data as it was."""
+    try:
+        sources.add_upload(file, start)
+    except InputError as error:
+        st.session_state[REFUSED] = file, str(error)
+        choices.warn(f"{file.name} was not loaded. {error} The previous data is still in use.")
+        return False
+    st.session_state.pop(REFUSED, None)
+    return True
+
+
+def _uploader_key() -> str:
+    return widgets.key_for("uploader", None)
+
+
+def _take_upload() -> None:
+    """Copy the file out and start a fresh uploader: a page switch would empty it anyway."""
+    if uploaded := st.session_state.get(_uploader_key()):
+        file = File(uploaded.name, uploaded.getvalue())
+        _release(uploaded.file_id)
+        (_reopen if is_workspace(file.name, file.content) else offer)(file)
+        widgets.now_holds(_uploader_key(), uploaded.file_id)
+
+
+def _release(file_id: str) -> None:
+    """Streamlit would keep its own copy until the session ends."""
+    context = get_script_run_ctx()
+    if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
+        context.uploaded_file_mgr.remove_file(context.session_id, file_id)
+
+
+def _reopen(file: File) -> None:
+    try:
+        saved = open_workspace(file.content)
+        if saved.content is not None:
+            sources.add_upload(File(saved.name, saved.content), saved.choices)
+        elif saved.name in examples():
+            menu.open_example(saved.name, saved.choices)
+        else:
+            raise InputError(f"It needs the example {saved.name}, which is not here.")
+    except InputError as error:
+        choices.warn(f"{file.name} was not opened. {error} Your work is as it was.")
+
+
+def _recipe() -> Recipe:
+    usual = Recipe()
+    with st.popover("Choose the truth", width="stretch"):
+        typed = widgets.text_input(
+            "True coefficients, intercept first",
+            "truth",
+            ", ".join(map(choices.as_text, usual.coefficients)),
+            help="Each number after the first adds a feature.",
+            resets=("target", "features", "interactions"),
+        )
+        size = widgets.number("Rows", "size", usual.size, 2, MOST_ROWS, step=10)
+        noise = widgets.number("Noise (σ)", "noise", usual.noise, 0.0, 1e12, step=0.5)
+        seed = widgets.seed("data_seed")
+    try:
+        numbers = typed.replace("−", "-").replace(",", " ").replace(";", " ").split()
+        return Recipe(tuple(map(float, numbers)), size, noise, seed)
+    except ValueError as error:
+        cause = error if isinstance(error, InputError) else "Type numbers, such as 4, 3, -0.5."
+        choices.warn(f"The true coefficients cannot be {typed[:80]}. {cause}")
+        return Recipe(usual.coefficients, size, noise, seed)

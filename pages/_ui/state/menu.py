@@ -1,0 +1,228 @@
+"""The data sets in one tab's menu, each with choices of its own, and which is in use."""
+
+import gc
+import hashlib
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import count
+from secrets import token_hex
+
+import streamlit as st
+
+from core.limits import MAX_FILE_BYTES
+from core.tables import examples
+
+from . import choices
+from .choices import Choices
+
+LESSON = "lesson"  # the key of the copy that a lesson works on
+OPENING_LINK = "the address that the session opened with"
+ACROSS_DATA_SETS = ("present", "lesson", "lesson_step")
+# These say nothing about the data, so a link can set them for a file that is uploaded afterwards.
+PORTABLE = (*ACROSS_DATA_SETS, "solver", "optimiser", "rate", "steps", "standardise", "loss")
+
+_BY_HAND = ("edits", "play_points")
+_MOST_ADDED = 20
+_MOST_BYTES = 2 * MAX_FILE_BYTES
+
+
+@dataclass(frozen=True, eq=False)
+class File:
+    name: str
+    content: bytes
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.content).hexdigest()
+
+
+@dataclass
+class DataSet:
+    title: str
+    name: str  # of the example, or of the file
+    digest: str = ""  # of the file, which is missing from `Work.files` if the tab had no room
+    choices: Choices = field(default_factory=dict)
+
+    @property
+    def own_choices(self) -> Choices:
+        return {name: [*to] for name, to in self.choices.items() if name not in ACROSS_DATA_SETS}
+
+
+@dataclass
+class Work:
+    """An example's key is its name. Any other is random, so that an address gives nothing away."""
+
+    data_sets: dict[str, DataSet]
+    in_use: str
+    before_lesson: str
+    attached: dict[str, list[str]] = field(default_factory=dict)  # other files: name and digest
+    files: dict[str, File] = field(default_factory=dict)  # by digest
+
+
+def work() -> Work:
+    if "work" not in st.session_state:
+        first = next(iter(examples()))
+        resume(Work({}, first, first))
+    return st.session_state["work"]
+
+
+def resume(earlier: Work) -> None:
+    for name, example in examples().items():
+        earlier.data_sets.setdefault(name, DataSet(example.title, name))
+    st.session_state["work"] = earlier
+    choices.use(in_use().choices)
+
+
+def in_use() -> DataSet:
+    return work().data_sets[work().in_use]
+
+
+def titles() -> dict[str, str]:
+    """What the user has added comes first."""
+    found = work().data_sets
+    keys = sorted(found, key=lambda key: key in examples())
+    return {key: f"↑ {found[key].title}" if found[key].digest else found[key].title for key in keys}
+
+
+def switch_to(key: str, start: Choices | None = None) -> None:
+    """To the data set as it was left, unless `start` replaces its choices."""
+    now, before = work(), choices.current()
+    chosen = now.data_sets[key]
+    carried = {name: before[name] for name in ACROSS_DATA_SETS if name in before}
+    chosen.choices = chosen.choices if start is None else start
+    chosen.choices = chosen.own_choices | carried
+    if key == LESSON and now.in_use != LESSON:
+        now.before_lesson = now.in_use
+    now.in_use = key
+    choices.use(chosen.choices)
+
+
+def open_example(name: str, start: Choices) -> None:
+    _open(DataSet(examples()[name].title, name), start)
+
+
+def knows(file: File) -> list[str]:
+    """The keys of its data sets. One that awaits its file takes it under any name."""
+    is_awaited = file.digest not in work().files
+    return [
+        key
+        for key, each in work().data_sets.items()
+        if each.digest == file.digest and (is_awaited or each.name == file.name)
+    ]
+
+
+def open_file(file: File, start: Choices | None = None) -> None:
+    """With no `start`, a file that is in the menu already comes back as it was left."""
+    now, known = work(), knows(file)
+    now.files[file.digest] = file
+    if start is None and known:
+        switch_to(now.in_use if now.in_use in known else known[-1])
+    else:
+        _note_what_is_awaited(file)
+        _open(DataSet(file.name, file.name, file.digest), _linked() if start is None else start)
+    _make_room()
+
+
+def attach(label: str, file: File | None) -> None:
+    """Keep a file that is no data set, or let it go."""
+    now = work()
+    now.attached.pop(label, None)
+    if file:
+        now.attached[label] = [file.name, file.digest]
+        now.files.setdefault(file.digest, file)
+    _drop_unused_files()
+
+
+def attached(label: str) -> tuple[str, File | None]:
+    """Its name, and the file itself unless the tab had no room for it."""
+    name, digest = work().attached.get(label, ["", ""])
+    return name, work().files.get(digest)
+
+
+def keep_beside(held: DataSet, made: Choices) -> None:
+    """Before a link's choices replace an example's, save what was done there by hand."""
+    if any(name in held.choices and held.choices[name] != made.get(name) for name in _BY_HAND):
+        copy = _add(DataSet(examples()[held.name].title, held.name, choices=held.own_choices))
+        title = work().data_sets[copy].title
+        choices.warn(f"This link does not hold your edits. They are in the menu, as {title}.")
+
+
+def open_for_lesson(name: str, start: Choices) -> None:
+    """A lesson has a copy of its example, so the user's own work is never put by or restored."""
+    work().data_sets[LESSON] = DataSet(f"{examples()[name].title} (lesson)", name)
+    switch_to(LESSON, start)
+
+
+def leave_lesson() -> None:
+    now = work()
+    if now.in_use == LESSON:
+        is_there = now.before_lesson in now.data_sets
+        switch_to(now.before_lesson if is_there else now.data_sets[LESSON].name)
+    now.data_sets.pop(LESSON, None)
+    choices.forget("lesson", "lesson_step")
+
+
+def portable() -> Choices:
+    return {name: values for name, values in choices.current().items() if name in PORTABLE}
+
+
+def _open(new: DataSet, start: Choices) -> None:
+    """In the place of the same data set only if that loses nothing, and otherwise beside it."""
+    data_sets = work().data_sets
+    same = [
+        key
+        for key, each in data_sets.items()
+        if (each.name, each.digest) == (new.name, new.digest) and key != LESSON
+    ]
+    for key in same:
+        if data_sets[key].own_choices in ({}, start):
+            return switch_to(key, start)
+    key = _add(new)
+    if same:
+        choices.warn(
+            f"This is {new.title} in the menu. Your other work on it is still there, as "
+            f"{data_sets[same[-1]].title}."
+        )
+    return switch_to(key, start)
+
+
+def _add(new: DataSet) -> str:
+    taken = {each.title for each in work().data_sets.values()}
+    numbered = (f"{new.title} ({copy})" if copy > 1 else new.title for copy in count(1))
+    new.title = next(title for title in numbered if title not in taken)
+    work().data_sets[key := token_hex(4)] = new
+    return key
+
+
+def _linked() -> Choices:
+    """What the opening link says that suits any data, unless the user has changed it."""
+    opening = st.session_state.get(OPENING_LINK, {})
+    return {name: values for name, values in portable().items() if opening.get(name) == values}
+
+
+def _note_what_is_awaited(file: File) -> None:
+    for each in work().data_sets.values():
+        if each.name == file.name and each.digest and each.digest not in work().files:
+            choices.warn(
+                f"This file differs from the {file.name} that you worked on, so it starts "
+                f"afresh. Your work is still waiting in the menu, as {each.title}."
+            )
+
+
+def _drop_unused_files() -> None:
+    now = work()
+    used = {each.digest for each in now.data_sets.values()}
+    used |= {digest for _, digest in now.attached.values()}
+    now.files = {digest: file for digest, file in now.files.items() if digest in used}
+
+
+def _make_room() -> None:
+    now = work()
+    added = [key for key in now.data_sets if key not in (*examples(), LESSON, now.in_use)]
+    while added and (
+        len(added) >= _MOST_ADDED or sum(len(f.content) for f in now.files.values()) > _MOST_BYTES
+    ):
+        oldest = now.data_sets.pop(added.pop(0))
+        _drop_unused_files()
+        choices.warn(f"{oldest.title}, the oldest upload, has left the menu to make room.")
+        gc.collect()

@@ -1,0 +1,114 @@
+"""The data and the model chosen in the sidebar, and what every page derives from them."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+
+from core import InputError
+from core.design import (
+    Design,
+    ModelSpec,
+    Penalty,
+    PenaltyKind,
+    encode_design,
+    observe,
+    of_full_rank,
+)
+from core.models import Fit, fit_least_squares, fit_likelihood, fit_penalty
+from core.tables import Table
+from core.validation import Choice, choose_strength
+
+from .memo import derived
+from .progress import progress_bar
+from .sources import Source
+
+EXACT_SOLVERS = {"linear": "qr", "logistic": "newton"}
+
+
+@dataclass(frozen=True)
+class Workbench:
+    """Each property raises InputError if the choices allow no answer; the shell shows it."""
+
+    source: Source
+    model: ModelSpec | InputError
+    solver: str
+    penalty_kind: PenaltyKind | None = None
+    strength: float | None = None  # None leaves it to cross-validation
+
+    @property
+    def table(self) -> Table:
+        return self.source.table
+
+    @property
+    def spec(self) -> ModelSpec:
+        if isinstance(self.model, InputError):
+            raise self.model
+        return self.model
+
+    @property
+    def wide_design(self) -> Design:
+        """With every term, however many: for a penalty or a prior."""
+        return _wide_design(self.table, self.spec)
+
+    @property
+    def design(self) -> Design:
+        return _full_rank(self.wide_design)
+
+    @property
+    def exact_fit(self) -> Fit:
+        return _fit(self.design, EXACT_SOLVERS[self.spec.family])
+
+    @property
+    def penalty(self) -> Penalty | None:
+        if self.penalty_kind is None:
+            return None
+        strength = self.strength or _choice(self.wide_design, self.penalty_kind).strength
+        return Penalty(self.penalty_kind, strength)
+
+    @property
+    def fit(self) -> Fit:
+        """With the chosen penalty or solver; the exact fit if that solver fell short."""
+        if penalty := self.penalty:
+            return _penalised(self.wide_design, penalty)
+        return self.exact_fit if self.solver_failure else _fit(self.design, self.solver)
+
+    @property
+    def notes(self) -> list[str]:
+        """Everything that reading and fitting did that the user has to know."""
+        notes = [*self.table.notes, *self.fit.notes]
+        if self.penalty_kind and not self.strength:
+            notes.append(_choice(self.wide_design, self.penalty_kind).reason)
+        return notes
+
+    @property
+    def solver_failure(self) -> str | None:
+        if self.penalty_kind:
+            return None
+        design = self.exact_fit.design
+        try:
+            _fit(design, self.solver)
+        except InputError as error:
+            return str(error)
+        return None
+
+
+@derived(entries=48)
+def _wide_design(table: Table, spec: ModelSpec) -> Design:
+    return encode_design(observe(table.frame, spec))
+
+
+_full_rank = derived()(of_full_rank)
+_penalised = derived()(fit_penalty)
+
+
+@derived()
+def _choice(design: Design, kind: str) -> Choice:
+    with progress_bar("Choosing λ") as progress:
+        return choose_strength(design, kind, progress=progress)
+
+
+@derived(entries=10)
+def _fit(design: Design, solver: str) -> Fit:
+    with st.spinner("Fitting…"):
+        fit_model = fit_least_squares if design.spec.family == "linear" else fit_likelihood
+        return fit_model(design, solver)

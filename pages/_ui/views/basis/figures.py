@@ -1,0 +1,160 @@
+"""The pictures of the Basis page."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from core.arrays import Floats
+from core.demos import CurveParts, Profile, Refits, curve_parts
+from core.diagnostics import Advice, Sweep, size_of
+from core.models import MOST_POINTS, Fit, padded, sample_rows
+from core.wording import compact
+
+from ...kit.figures import curves, marks
+from ...kit.figures.theme import (
+    DASHES,
+    DATA,
+    EXACT,
+    GROUP_COLOURS,
+    MODEL,
+    MUTED,
+    RESIDUAL,
+    new_figure,
+    translucent,
+)
+from ...kit.text import plot_text
+
+THUMBNAIL_POINTS = 400
+_HEIGHT = 235
+_THUMBNAIL_HEIGHT = 105
+_REFITS_DRAWN = 25
+
+
+def alone_figure(parts: CurveParts, along: Profile) -> go.Figure:
+    return _functions(parts.functions, parts, along, "1. Alone: φ(x)")
+
+
+def weighted_figure(parts: CurveParts, along: Profile) -> go.Figure:
+    return _functions(parts.weighted, parts, along, "2. Weighted: w·φ(x)")
+
+
+def summed_figure(fit: Fit, parts: CurveParts, along: Profile, is_sine: bool) -> go.Figure:
+    figure = _over_the_data(fit, parts.total, along, is_sine, MOST_POINTS)
+    return _titled(figure, "3. Summed: the fit" + ", and the truth (dashed)" * is_sine)
+
+
+def thumbnail_figure(fit: Fit, along: Profile, is_sine: bool) -> go.Figure:
+    """Only the shape: it is read against its neighbours, so it has no axes."""
+    figure = _over_the_data(fit, curve_parts(fit, along).total, along, is_sine, THUMBNAIL_POINTS)
+    still = {"visible": False, "fixedrange": True}
+    figure.update_traces(marker_size=4).update_xaxes(still).update_yaxes(still)
+    figure.update_layout(modebar_remove=["toImage", "select", "lasso"])
+    return figure.update_layout(height=_THUMBNAIL_HEIGHT, margin=dict.fromkeys("lrtb", 0))
+
+
+def errors_figure(
+    sweep: Sweep, advice: Advice | None, size: int, size_title: str, error_title: str
+) -> go.Figure:
+    """A validation error too large to show sits at the top, as an arrowhead."""
+    figure, errors = new_figure(size_title, error_title, 250), sweep.errors
+    training, validation, sizes = errors["training"], errors["validation"], errors.index
+    least = advice.lowest.validation if advice else training.max()
+    marked = (
+        [advice.ceiling, advice.current.validation if advice.current else np.nan] if advice else []
+    )
+    every = np.concatenate([training, validation, marked])
+    top = curves.frame_errors(figure, every, max(training.max(), least), least)
+    held_out = curves.series(sizes, validation.clip(upper=top), "Validation", RESIDUAL, "circle")
+    held_out.update(customdata=validation, hovertemplate="%{x}, %{customdata:.6~g}<extra></extra>")
+    figure.add_trace(curves.series(sizes, training, "Training", DATA, "circle-open", dash="dot"))
+    figure.add_trace(held_out)
+    if len(beyond := sizes[validation > top]):
+        arrows = {"symbol": "triangle-up", "size": 15, "color": RESIDUAL}
+        y = np.full(len(beyond), top)
+        figure.add_scatter(
+            x=beyond, y=y, mode="markers", marker=arrows, name="Off the scale", hoverinfo="skip"
+        )
+    axis = curves.size_axis(sizes)
+    if advice:
+        _mark_advice(figure, advice, axis["range"], top)
+    return curves.add_cursor(figure, size).update_xaxes(axis)
+
+
+def refits_figure(refits: Refits) -> go.Figure:
+    figure = new_figure("x", "y", 400).update_yaxes(range=[-2.1, 2.1])
+    some = refits.curves[:_REFITS_DRAWN]
+    return figure.add_traces(
+        [
+            marks.bundle(refits.x, some, f"{len(some)} refits", translucent(MODEL, 0.35)),
+            marks.line(refits.x, refits.average, "Average fit", width=4),
+            curves.truth_line().update(line_width=3),
+        ]
+    )
+
+
+def trade_off_figure(table: pd.DataFrame, size: int, size_title: str) -> go.Figure:
+    figure = new_figure(size_title, "Squared error", 400)
+    sizes, expected = table.index, table["expected"]
+    figure.add_traces(
+        [
+            curves.series(sizes, table["bias_squared"], "Bias²", GROUP_COLOURS[2], "square"),
+            curves.series(sizes, table["variance"], "Variance", GROUP_COLOURS[1], "diamond"),
+            marks.line(sizes, table["noise"], "Noise", MUTED, dash="dot", width=2),
+            curves.series(sizes, expected, "Total", RESIDUAL, "circle"),
+            curves.star((expected.idxmin(), expected.min()), "Best").update(showlegend=False),
+        ]
+    )
+    highest = min(expected.max(), 2 * max(expected.iloc[0], expected.min()))
+    figure.update_yaxes(range=padded(np.array([0, highest]), 0.05))
+    return curves.add_cursor(figure, size).update_xaxes(curves.size_axis(sizes))
+
+
+def _mark_advice(figure: go.Figure, advice: Advice, ends: list[float], top: float) -> None:
+    """The band of one standard error, the user's model as a level, and the size to take."""
+    low, high = advice.lowest.validation, advice.ceiling
+    band = np.array([[*ends, *ends[::-1]], [low, low, high, high]])
+    figure.add_trace(curves.outline(band, "+1 SE", EXACT, 0.18, width=0))
+    if advice.current and advice.current.is_judged:
+        error = advice.current.validation
+        level = marks.line(ends, [min(error, top)] * 2, "Your model", MUTED, dash="dash", width=2)
+        figure.add_trace(level.update(showlegend=False, hoverinfo="skip", hovertemplate=None))
+        figure.add_scatter(
+            x=ends[1:],
+            y=[min(error, top)],
+            mode="markers+text",
+            marker={"size": 8, "opacity": 0},  # keeps the text clear of the line
+            text=[f"Your model: {compact(error, 4)}{', off the scale' if error > top else ''}"],
+            textposition="bottom left" if error > high else "top left",
+            showlegend=False,
+            hoverinfo="skip",
+        )
+    if not advice.keeps_current:
+        place = size_of(advice.choice.form), advice.choice.validation
+        figure.add_trace(curves.star(place, "Advised"))
+
+
+def _over_the_data(
+    fit: Fit, total: Floats, along: Profile, is_sine: bool, most_points: int
+) -> go.Figure:
+    rows = fit.design.observations.take(sample_rows(fit.design.n_rows, most_points))
+    heights = along.heights(fit, rows)
+    figure = curves.data_figure(along, rows, heights, _HEIGHT)
+    figure.add_trace(curves.data_points(along, rows, heights))
+    if is_sine:
+        figure.add_trace(curves.truth_line(""))
+    x, width = curves.shown_x(along), 3 if len(along.x) < 1000 else 1.5
+    return figure.add_trace(marks.line(x, fit.response(total), crowd=len(rows), width=width))
+
+
+def _functions(values: Floats, parts: CurveParts, along: Profile, title: str) -> go.Figure:
+    figure, x = curves.profile_figure(along, "", _HEIGHT), curves.shown_x(along, parts.x)
+    for at, (label, row) in enumerate(zip(parts.labels, values, strict=True)):
+        colour, dash = GROUP_COLOURS[1 + at % 6], DASHES[at // 6 % len(DASHES)]
+        trace = marks.line(x, row, label, colour, width=2, dash=dash)
+        hover = f"{plot_text(label)}<extra></extra>"
+        figure.add_trace(trace.update(showlegend=False, hovertemplate=hover))
+    return _titled(figure, title + ", close up" * (len(parts.x) != len(along.x)))
+
+
+def _titled(figure: go.Figure, title: str) -> go.Figure:
+    return figure.update_layout(title={"text": title, "font_size": 15, "x": 0.01, "y": 0.98})

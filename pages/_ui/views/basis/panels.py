@@ -1,0 +1,218 @@
+"""The sections of the Basis page."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from core import InputError
+from core.demos import REFITS, CurveParts, Sine, curve_parts, refit, trade_off
+from core.design import Basis, Design, Fourier, Penalty, Polynomial
+from core.diagnostics import (
+    FLEXIBLE,
+    Advice,
+    Score,
+    Sweep,
+    fit_design,
+    form_in,
+    forms_like,
+    reshaped,
+    resized,
+    size_of,
+    size_title,
+    sweep,
+    usual_form,
+)
+from core.explain import advice_sentence, size_name, size_sentence
+from core.models import MOST_POINTS, Fit
+from core.wording import number
+
+from ...kit import curve_controls, show, widgets
+from ...state import choices
+from ...state.memo import derived
+from ...state.progress import progress_bar
+from ...state.workbench import Workbench
+from . import figures
+from .contest import Contest
+
+_forms_like = derived()(forms_like)
+_usual_form = derived()(usual_form)
+_trade_off = lru_cache(maxsize=16)(trade_off)
+
+_OF_ONE_BASIS = ("flexibility", "period")
+
+
+@dataclass(frozen=True)
+class Ladder:
+    """One feature's basis at each size on offer, and the size on show."""
+
+    column: str
+    forms: tuple[Basis, ...]
+    form: Basis
+
+
+def choose_column(design: Design) -> str:
+    names = curve_controls.feature_names(design)
+    return curve_controls.choose_feature(names, ("basis", *_OF_ONE_BASIS))
+
+
+def choose_ladder(
+    design: Design, places: tuple[DeltaGenerator, ...], settings: DeltaGenerator
+) -> Ladder:
+    """It starts from the form that the feature has in the model, or else from a cubic.
+
+    The `places` are for the feature, the basis and the size.
+    """
+    with places[0]:
+        column = choose_column(design)
+    current = form_in(design, column)
+    current = current if current.flexibility else Polynomial(3)
+    titles = {name: basis.title for name, basis in FLEXIBLE.items()}
+    with places[1]:
+        name = widgets.select(
+            "Basis", "basis", titles, current.name, width=165, resets=_OF_ONE_BASIS
+        )
+    form = current if name == current.name else _usual_form(design, column, name)
+    if isinstance(form, Fourier):
+        with settings:
+            period = widgets.number(
+                "Period", "period", float(form.period), 1e-100, 1e100, width=130
+            )
+        form = replace(form, period=period)
+    forms = _forms_like(design, column, form)
+    sizes = [size_of(each) for each in forms]
+    usual = min(size_of(form), sizes[-1])
+    with places[2]:
+        size = widgets.slider(size_title(form), "flexibility", usual, sizes[0], sizes[-1])
+    return Ladder(column, forms, resized(form, size))
+
+
+def build_a_curve(bench: Workbench, contest: Contest, ladder: Ladder) -> None:
+    judge, is_sine = contest.judge, contest.is_sine
+    design, penalty = judge.design, judge.penalty
+    try:
+        fit, parts, pictures = _taken_apart(design, ladder.column, ladder.form, penalty, is_sine)
+    except InputError as error:
+        fit = None
+        show.warning(str(error))
+    else:
+        for place, (key, figure) in zip(st.columns([3, 3, 4]), pictures.items(), strict=True):
+            with place:
+                show.chart(figure, key)
+    with progress_bar("Validating each size") as progress:
+        found, current = sweep(judge, ladder.forms, progress), contest.current
+    advice = judge.advise(found.scores, current)
+    shown = found.scores[ladder.forms.index(ladder.form)]
+    left, right = st.columns([11, 9], vertical_alignment="center")
+    with left:
+        titles = size_title(ladder.form), curve_controls.error_title(design)
+        show.chart(figures.errors_figure(found, advice, size_of(ladder.form), *titles), "errors")
+    with right:
+        show.sentence(_verdict(advice, shown, contest.method, fit))
+        _buttons(contest, advice, ladder.form)
+    _picture_caption(design, ladder.column)
+    curve_controls.data_notes(bench, is_sine, [*(fit or design).notes, *found.notes])
+    _errors_table(found, *titles)
+    if fit:
+        _weights_table(parts)
+
+
+def bias_and_variance(sine: Sine, ladder: Ladder) -> None:
+    table, size = _trade_off(sine, ladder.forms), size_of(ladder.form)
+    left, right = st.columns(2)
+    with left:
+        show.chart(figures.refits_figure(refit(sine, ladder.form)), "refits")
+    with right:
+        show.chart(figures.trade_off_figure(table, size, size_title(ladder.form)), "trade-off")
+    here = table.loc[size]
+    show.sentence(
+        f"At {size_name(ladder.form)}, the average fit misses the truth by bias² = "
+        f"{number(here['bias_squared'], 3)}, and the fits scatter around it with variance "
+        f"{number(here['variance'], 3)}. Flexibility trades the first for the second; their sum is "
+        f"least at {size_name(resized(ladder.form, table['expected'].idxmin()))}."
+    )
+    show.caption(
+        f"{REFITS} samples of a noisy sine, not the sidebar’s data, each with fresh noise at the "
+        f"same {sine.rows} values of x. The total is the squared error to expect on a new point."
+    )
+    with st.expander("The numbers"):
+        titled = table.set_axis(["Bias²", "Variance", "Noise", "Total"], axis=1)
+        show.table(titled.rename_axis(size_title(ladder.form)))
+
+
+@derived(entries=16)
+def _taken_apart(
+    design: Design, column: str, form: Basis, penalty: Penalty | None, is_sine: bool
+) -> tuple[Fit, CurveParts, dict[str, go.Figure]]:
+    with st.spinner("Fitting…"):
+        fit = fit_design(reshaped(design, column, form), penalty)
+    along = curve_controls.profile_of(fit.design.observations, column)
+    parts = curve_parts(fit, along)
+    pictures = {
+        "alone": figures.alone_figure(parts, along),
+        "weighted": figures.weighted_figure(parts, along),
+        "summed": figures.summed_figure(fit, parts, along, is_sine),
+    }
+    return fit, parts, pictures
+
+
+def _verdict(advice: Advice | None, shown: Score, method: str, fit: Fit | None) -> str:
+    said = ["No size of this basis can be validated on these rows."]
+    if advice:
+        said = [advice_sentence(advice, method, is_one_basis=True), size_sentence(advice, shown)]
+    if fit and fit.design.is_exact:
+        said.append("The curve passes through every point.")
+    return " ".join(filter(None, said))
+
+
+def _buttons(contest: Contest, advice: Advice | None, shown: Basis) -> None:
+    """The advised size stands out, and there is none when the user's model does as well."""
+    current = contest.current
+    offered = (
+        [advice.simplest.form if advice.keeps_current else advice.choice.form] if advice else []
+    )
+    offered += [] if contest.is_sine else [shown]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        for form in dict.fromkeys(offered):
+            if not (current and form == current.form):
+                is_advised = advice is not None and form == advice.choice.form
+                contest.adopt_button(form, size_name(form), is_advised, size_name(form))
+        st.button("Compare bases", on_click=choices.put, args=("basis_view", "compare"))
+
+
+def _picture_caption(design: Design, column: str) -> None:
+    lines = [curve_controls.profile_of(design.observations, column).note]
+    if design.spec.family == "logistic":
+        lines.append(
+            "The weighted shapes add up to log-odds, which the fit turns into probability."
+        )
+    if design.n_rows > MOST_POINTS:
+        lines.append(f"A random sample of {MOST_POINTS:,} rows is drawn; the numbers use all.")
+    if any(lines):
+        show.caption(" ".join(lines))
+
+
+def _errors_table(found: Sweep, size_title: str, error_title: str) -> None:
+    with st.expander("Errors by flexibility"):
+        texts = found.errors.map(lambda error: number(error, 5))
+        titles = [f"{error_title}: training", f"{error_title}: validation", "Its standard error"]
+        show.table(texts.set_axis(titles, axis=1).rename_axis(size_title))
+        show.caption(
+            "Training error is measured on the rows that were fitted, so it flatters a flexible "
+            "curve. For validation, knots, levels and scales are learnt again inside each fold."
+        )
+
+
+def _weights_table(parts: CurveParts) -> None:
+    with st.expander("The weights"):
+        show.formula(r"h(x) = w_0 + \textstyle\sum_j w_j\,\varphi_j(x)")
+        shapes = pd.Index(["Constant", *parts.labels], name="Shape φ")
+        show.table(pd.DataFrame({"Weight w": [parts.constant, *parts.weights]}, shapes))
+        show.caption(
+            "The curve bends, yet it is linear in its weights, so the usual solvers find them. "
+            "Powers are of u, the feature rescaled to run from −1 to 1; Fit gives the same curve "
+            "in the feature’s own units."
+        )

@@ -1,0 +1,127 @@
+"""The Bayes page's first view: the posterior as the rows are revealed one at a time."""
+
+import numpy as np
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from core.arrays import Indices
+from core.demos import (
+    Bands,
+    after_rows,
+    arrival_order,
+    coefficient_beliefs,
+    posterior_draws,
+    predictive_bands,
+)
+from core.design import Design
+from core.models import Posterior
+from core.wording import counted, number
+
+from ...kit import curve_controls, show, widgets
+from ...kit.figures import curves
+from ...state import choices
+from ...state.memo import derived
+from . import figures
+
+_USUAL_ROWS = 6
+_DRAWS = 8
+_MOST_TERMS_IN_COVARIANCE = 10
+
+
+def row_by_row(
+    final: Posterior, is_sine: bool, controls: DeltaGenerator, settings: DeltaGenerator
+) -> Posterior:
+    """Returns the posterior after the rows revealed."""
+    design = final.design
+    with controls:
+        count = _choose_count(design.n_rows)
+    with settings:
+        names = curve_controls.feature_names(design) or design.spec.features
+        column = curve_controls.choose_feature(names) if names else None
+        chosen = curve_controls.choose_pair(design.labels, ("belief_x", "belief_y"), [0, 1])
+        seed = widgets.seed("draw_seed")
+        shuffle = None if widgets.toggle("Reveal in the table’s order", "in_order", False) else seed
+    now, along = (
+        _after(final, shuffle, count),
+        curve_controls.profile_of(design.observations, column),
+    )
+    drawn = posterior_draws(now, _DRAWS, seed)
+    bands = predictive_bands(now, along, drawn)
+    left, right = st.columns([3, 2])
+    with left:
+        figure = figures.predictive_figure(final, along, bands, _order(design, shuffle), count)
+        show.chart(figure.add_traces([curves.truth_line()] * is_sine), "predictive")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        _step_buttons(count, design.n_rows)
+        st.space("stretch")
+        zoom = widgets.toggle("Zoom to the posterior", "zoom_posterior", False)
+    with right:
+        beliefs = coefficient_beliefs(now, final, chosen, drawn, zoom)
+        show.chart(figures.beliefs_figure(beliefs, [design.labels[at] for at in chosen]), "beliefs")
+    show.sentence(_reading(now, bands))
+    show.caption(f"{along.note} {_legend(final, len(chosen))}")
+    return now
+
+
+def numbers(now: Posterior) -> None:
+    with st.expander(f"The posterior after {counted(now.design.n_rows, 'row')}", key="posterior"):
+        table = now.coefficients[["estimate", "std_error"]]
+        table = table.set_axis(["Mean", "Standard deviation"], axis=1).rename_axis("Term")
+        show.table(table)
+        if len(table) <= _MOST_TERMS_IN_COVARIANCE:
+            show.table(now.covariance.rename_axis("Covariance with"))
+        show.caption(
+            "In the data’s own units. Scales and precisions are set once, from all the rows."
+        )
+
+
+def _choose_count(n_rows: int) -> int:
+    """Single rows at first, where each one tells, and then longer and longer strides."""
+    stops = {*range(min(n_rows, 20) + 1), *np.geomspace(min(n_rows, 20), n_rows, 15).round()}
+    usual, parse = min(_USUAL_ROWS, n_rows), widgets.within(0, n_rows)
+    return curve_controls.stepped_slider("Rows revealed", "revealed", map(int, stops), usual, parse)
+
+
+def _step_buttons(count: int, n_rows: int) -> None:
+    steps = {"Start again": 0, "Next row": min(count + 1, n_rows), "All rows": n_rows}
+    for label, target in steps.items():
+        st.button(
+            label,
+            on_click=choices.put,
+            args=["revealed", target],
+            disabled=target == count,
+            type="primary" if label == "Next row" else "secondary",
+        )
+
+
+def _reading(now: Posterior, bands: Bands) -> str:
+    if not now.design.n_rows:
+        level = " Its level is left open, so they are drawn around the mean." * now.prior.n_flat
+        return f"With no rows the posterior is the prior: each curve is one that it allows.{level}"
+    share = bands.coefficient_share
+    percent = "over 99" if share > 0.99 else number(100 * share, 2)
+    return (
+        f"After {counted(now.design.n_rows, 'row')}, doubt about the coefficients makes up "
+        f"{percent}% of a prediction’s variance, on average over the picture. More rows shrink "
+        "that part; the noise stays."
+    )
+
+
+def _legend(final: Posterior, n_axes: int) -> str:
+    units = "raw coefficients" if final.prior.is_raw else "coefficients of standardised terms"
+    shapes = "95% regions" if n_axes == 2 else "densities"
+    others = ", the rest integrated out" * (final.design.n_terms > 2)
+    return (
+        f"Bands hold 95%. The second picture has {shapes} for {units}{others}; each dot is one of "
+        "the curves drawn."
+    )
+
+
+@derived(entries=2)
+def _order(design: Design, seed: int | None) -> Indices:
+    return arrival_order(design.n_rows, seed)
+
+
+@derived(entries=32)
+def _after(final: Posterior, seed: int | None, count: int) -> Posterior:
+    return after_rows(final, _order(final.design, seed)[:count])

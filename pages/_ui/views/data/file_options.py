@@ -1,0 +1,155 @@
+"""What reading a file settled, and the controls that overrule it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from core import InputError
+from core.tables import DATE_ORDERS, DECIMAL_MARKS, ENCODINGS, SEPARATORS, ReadOptions, Table
+
+from ...kit import show, widgets
+from ...kit.text import markdown
+from ...shell.sidebar.data import REFUSED, offer
+from ...state import choices, sources
+from ...state.menu import File
+from ...state.sources import Source
+
+_MENUS = {
+    "separator": ("Separator", SEPARATORS),
+    "decimal": ("Decimal mark", DECIMAL_MARKS),
+    "encoding": ("Encoding", ENCODINGS),
+    "date_order": ("Date order", DATE_ORDERS),
+}
+_MOVES_ROWS = {"separator", "header_row", "keep_rows"}
+_RETRY = "options for the refused file"
+
+
+def reread(source: Source, **changes: Any) -> Table | None:
+    """Change reading options and return the table, unless the file cannot be read that way."""
+    assert source.file is not None
+    options = replace(sources.stored(ReadOptions, "reading"), **changes)
+    try:
+        table = sources.read_quietly(source.file, options)
+    except InputError as error:
+        choices.warn(f"The file cannot be read that way, so nothing was changed. {error}")
+        return None
+    moved = changes.keys() & _MOVES_ROWS or list(table.frame) != list(source.original.frame)
+    if moved and "edits" in choices.current():
+        choices.warn(
+            "That would move the rows or columns that you have edited. Undo your edits first."
+        )
+        return None
+    sources.store("reading", options)
+    return table
+
+
+def questions(source: Source) -> None:
+    """Ask what the file cannot settle."""
+    for number, question in enumerate(source.original.questions):
+        with st.container(border=True):
+            show.warning(question.text)
+            with st.container(horizontal=True):
+                for value, label in question.choices:
+                    answer = partial(_keep, source, question.field, value)
+                    st.button(markdown(label), key=f"answer {number} {value}", on_click=answer)
+
+
+def options(source: Source) -> None:
+    if source.file is None:
+        st.write("Synthetic data is not read from a file.")
+        return
+    table, chosen = source.original, sources.stored(ReadOptions, "reading")
+    _option_row("reading", chosen, table.settled, partial(_keep, source), is_text=not table.sheets)
+    if table.set_aside:
+        aside = pd.DataFrame(table.set_aside[:200]).rename(columns=str.capitalize)
+        show.table(aside.set_index("Line"))
+    lines = sorted({*chosen.keep_rows, *(row.line for row in table.set_aside[:200])})
+    if lines:
+        st.multiselect(
+            "Lines set aside that are data after all",
+            lines,
+            list(chosen.keep_rows),
+            format_func="Line {}".format,
+            placeholder="None",
+            **widgets.bound(
+                "keep rows", list(chosen.keep_rows), partial(_keep, source, "keep_rows")
+            ),
+        )
+
+
+def refused_file() -> None:
+    """A file that could not be read may still open with other options."""
+    file, reason = st.session_state.get(REFUSED, (None, ""))
+    if file is None:
+        st.session_state.pop(_RETRY, None)
+        return
+
+    def keep(field: str, value: object) -> None:
+        st.session_state[_RETRY] = replace(chosen, **{field: value})
+
+    chosen = st.session_state.get(_RETRY, ReadOptions())
+    with st.expander(markdown(f"Try reading {file.name} another way")):
+        show.sentence(reason)
+        _option_row("retry", chosen, ReadOptions(), keep, is_text=True)
+        with st.container(horizontal=True):
+            if st.button("Read it again", type="primary"):
+                offer(file, {"reading": [sources.to_json(chosen)]})
+                st.rerun()
+            st.button("Forget it", on_click=lambda: st.session_state.pop(REFUSED, None))
+
+
+def paste_box() -> None:
+    with st.form("paste", border=False):
+        pasted = st.text_area(
+            "Copy cells from a spreadsheet, with their headings, and paste them here"
+        )
+        if st.form_submit_button("Use this table", type="primary"):
+            offer(File("Pasted table", pasted.encode(errors="replace")))
+            st.rerun()
+
+
+def _keep(source: Source, field: str, value: object) -> None:
+    reread(source, **{field: value})
+
+
+def _option_row(
+    key: str,
+    chosen: ReadOptions,
+    settled: ReadOptions,
+    keep: Callable[[str, Any], None],
+    is_text: bool,
+) -> None:
+    with st.container(horizontal=True):
+        for field, (label, menu) in _MENUS.items():
+            if is_text or field in ("decimal", "date_order"):
+                found = menu.get(getattr(settled, field))
+                words = {"": f"Auto: {found}" if found else "Auto", **menu}
+                value = getattr(chosen, field) or ""
+                st.selectbox(
+                    label,
+                    list(words),
+                    list(words).index(value),
+                    format_func=words.__getitem__,
+                    width=205 if field == "encoding" else 170,
+                    **widgets.bound(
+                        f"{key} {field}", value, partial(_keep_or_auto, keep, field), words
+                    ),
+                )
+        widgets.optional_number(
+            "Header line (0: none)",
+            f"{key} header",
+            chosen.header_row,
+            partial(keep, "header_row"),
+            min_value=0,
+            max_value=10_000,
+            placeholder="Auto" if settled.header_row is None else f"Auto: {settled.header_row}",
+            width=160,
+        )
+
+
+def _keep_or_auto(keep: Callable[[str, Any], None], field: str, value: str) -> None:
+    keep(field, value or None)

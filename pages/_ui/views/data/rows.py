@@ -1,0 +1,125 @@
+"""Editing cells and excluding rows, and withdrawing any one of those edits."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any, Literal
+
+import pandas as pd
+import streamlit as st
+
+from core import InputError
+from core.design import row_numbers
+from core.tables import Edits, Table, column_kind, with_typed_cell, written_number
+
+from ...browser.mount import run_script
+from ...kit import widgets
+from ...shell.sidebar.model import pin_family
+from ...state import address, choices, sources
+from ...state.workbench import Workbench
+
+_CELLS_ON_A_PAGE = 20_000
+
+
+def row_editor(bench: Workbench) -> None:
+    """The preview. Excluded rows stay in view, unticked, so that they can be brought back."""
+    source, edits = bench.source, sources.stored(Edits, "edits")
+    table = sources.edited(source.original, replace(edits, excluded_rows=(), baselines=()))
+    n_rows, n_columns = table.frame.shape
+    height = min(max(_CELLS_ON_A_PAGE // n_columns, 10), 1000)
+    grid, controls = st.container(), st.container(horizontal=True, vertical_alignment="center")
+    with controls:
+        st.caption(
+            "Double-click a cell to edit it; untick a row to exclude it. The file stays as it is."
+            + " The edits are too many for a link: share a workspace." * address.omits_some()
+        )
+        first = 1
+        if n_rows > height:
+            first = widgets.number(
+                "First row shown", "first_row", 1, 1, n_rows, step=height, width=170
+            )
+        if edits != Edits():
+            _undo_controls(edits)
+    page = table.frame.iloc[first - 1 : first - 1 + height]
+    shown, columns = _editable(table, page, edits)
+    # The grid keeps its place for as long as its key stays the same.
+    key = widgets.key_for("grid of rows", (source.original, first, edits))
+    grid.data_editor(
+        shown,
+        column_config=columns,
+        hide_index=True,
+        disabled=["row"],
+        height=min(38 + 35 * len(page), 283),
+        key=key,
+        on_change=partial(_take_edits, bench, first, page, key),
+    )
+    run_script("grid", {"key": key, "rows": f"{source.original.digest} {first}"}, {})
+
+
+def _editable(
+    table: Table, page: pd.DataFrame, edits: Edits
+) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """Columns go by position, so that no name of the user's can clash with ours or Streamlit's."""
+    shown = {"use": ~page.index.isin(edits.excluded_rows), "row": row_numbers(page.index)}
+    columns: dict[str, Any] = {
+        "use": st.column_config.CheckboxColumn("Use", pinned=True, width=62),
+        "row": st.column_config.NumberColumn(
+            "Row", pinned=True, width=40 + 7 * len(str(page.index[-1]))
+        ),
+    }
+    written = partial(written_number, settled=table.settled)
+    for position, (name, column) in enumerate(page.items()):
+        # All as text: a number cell would drop 22,000 or 23,5 without a word.
+        is_number = column_kind(column) == "number"
+        texts = column.map(written, "ignore") if is_number else column
+        shown[f"c{position}"] = texts.astype("str")
+        align: Literal["left", "right"] = "right" if is_number else "left"
+        columns[f"c{position}"] = st.column_config.TextColumn(name, alignment=align)
+    return pd.DataFrame(shown, index=page.index).reset_index(drop=True), columns
+
+
+def _take_edits(bench: Workbench, first: int, page: pd.DataFrame, key: str) -> None:
+    """A paste brings many cells, and one that is refused does not hold up the others."""
+    original, edits, refusals = bench.source.original, sources.stored(Edits, "edits"), []
+    pin_family(bench)
+    for position, changes in st.session_state[key]["edited_rows"].items():
+        row = int(page.index[int(position)])
+        for column, value in changes.items():
+            try:
+                if column == "use":
+                    edits = edits.with_row(row, value, len(original.frame))
+                else:
+                    name, text = page.columns[int(column[1:])], "" if value is None else str(value)
+                    edits = with_typed_cell(original, edits, row, name, text)
+            except InputError as error:
+                refusals.append(error)
+    sources.store("edits", edits)
+    # A new grid drops a refused value from view.
+    widgets.now_holds(key, None if refusals else (original, first, edits))
+    if refusals:
+        more = f" Nor were {len(refusals) - 1:,} more." * (len(refusals) > 1)
+        choices.warn(f"That edit was not made. {refusals[0]}{more}")
+
+
+def _undo_controls(edits: Edits) -> None:
+    words: dict[Edits, str] = {}
+    for cell in reversed(edits.cells):
+        words[Edits(cells=(cell,))] = f"Row {cell[0] + 1:,}, {cell[1]}: {cell[2] or 'emptied'}"
+    for row in edits.excluded_rows:
+        words[Edits(excluded_rows=(row,))] = f"Row {row + 1:,}: excluded"
+    for name, level in edits.baselines:
+        words[Edits(baselines=((name, level),))] = f"Baseline of {name}: {level}"
+    st.selectbox(
+        "Undo one edit",
+        list(words),
+        None,
+        format_func=words.__getitem__,
+        placeholder="Undo one edit…",
+        label_visibility="collapsed",
+        width=250,
+        **widgets.bound("undo", None, _undo, words),
+    )
+    st.button("Undo all edits", on_click=choices.forget, args=("edits",))
+
+
+def _undo(one: Edits | None) -> None:
+    sources.store("edits", sources.stored(Edits, "edits").without(one or Edits()))

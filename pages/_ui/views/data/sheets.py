@@ -1,0 +1,67 @@
+"""Moving between a workbook's sheets. Each keeps its own edits and model."""
+
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from core import InputError
+from core.design import ModelSpec
+from core.tables import Edits, ReadOptions, Table
+from core.wording import listing
+
+from ...kit import widgets
+from ...shell.sidebar.model import pin_columns
+from ...state import choices, menu, sources
+from ...state.workbench import Workbench
+
+
+def choose_sheet(bench: Workbench) -> None:
+    table = bench.source.original
+    if len(table.sheets) > 1:
+        tie = widgets.bound("sheet", table.settled.sheet, partial(_turn_to, bench), table.sheets)
+        st.selectbox(
+            "Sheet", table.sheets, table.sheets.index(table.settled.sheet), width=300, **tie
+        )
+
+
+def _turn_to(bench: Workbench, sheet: str) -> None:
+    assert bench.source.file is not None
+    left = bench.source.original.settled.sheet
+    own = menu.in_use().own_choices
+    made = {name: own[name] for name in own if not name.startswith(f"{choices.SHELF}sheet ")}
+    options = replace(
+        sources.stored(ReadOptions, "reading"), sheet=sheet, keep_rows=(), header_row=None
+    )
+    baselines = sources.stored(Edits, "edits").baselines
+    is_new = not choices.text(f"{choices.SHELF}sheet {sheet}")
+    try:
+        table = sources.read_quietly(bench.source.file, options) if is_new else None
+    except InputError as error:
+        choices.warn(f"That sheet cannot be read, so nothing was changed. {error}")
+        return
+    choices.pin("reading", sources.to_json(ReadOptions(sheet=left)))  # so a shelf is never empty
+    choices.shelve(f"sheet {left}", [*made, "reading"])
+    if table is None:
+        choices.unshelve(f"sheet {sheet}")
+        return
+    if _carry_model(bench, made, table):
+        sources.store("edits", Edits(baselines=baselines))
+    sources.store("reading", options)
+
+
+def _carry_model(bench: Workbench, made: choices.Choices, table: Table) -> bool:
+    """A sheet that is opened for the first time takes the model over, if it has its columns."""
+    model = bench.model
+    needed = [model.target, *model.features] if isinstance(model, ModelSpec) else []
+    absent = [name for name in needed if name not in table.frame]
+    if absent and made.keys() - {"reading"}:
+        choices.warn(
+            f"Sheet {table.settled.sheet} has no column {listing(absent, 'or')}, so it starts a "
+            f"model of its own. Your work on {bench.source.original.settled.sheet} is kept there."
+        )
+    if absent or not needed:
+        return False
+    choices.current().update(made)
+    pin_columns(bench)
+    return True

@@ -1,0 +1,139 @@
+"""The data that the model moves over during descent, with the exact fit to aim at."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import plotly.graph_objects as go
+
+from core.demos import Outline
+from core.descent import Problem
+from core.design import Observations, row_numbers
+from core.models import category_groups, numeric_variables, padded, sample_rows
+
+from ...kit.figures import marks
+from ...kit.figures.model import response_title
+from ...kit.figures.theme import DATA, EXACT, group_style
+from .figures import Limits, small_figure, small_scene
+
+MOST_POINTS = 1_000  # the chart is small
+
+
+@dataclass(frozen=True, eq=False)
+class Backdrop:
+    figure: go.Figure
+    limits: list[Limits]
+    n_drawn: int
+
+
+def backdrop(problem: Problem, outline: Outline) -> Backdrop:
+    everything = problem.design.observations
+    shown = everything.take(sample_rows(len(everything), MOST_POINTS))
+    draw = {"plane": _plane, "boundary": _classes, "fitted": _diagonal}.get(outline.kind, _lines)
+    return draw(problem, outline, shown)
+
+
+def _heights(problem: Problem, outline: Outline, shown: Observations) -> Limits:
+    """Room for the data, the exact fit and, unless the data would be squashed, the start at 0."""
+    exact = shown.y if problem.optimum is None else outline.predictions(problem, problem.optimum)
+    values = np.append(shown.y, np.clip(exact, *padded(shown.y, 0.5)))
+    with_zero = np.append(values, 0)
+    return padded(with_zero if np.ptp(with_zero) < 5 * np.ptp(values) else values)
+
+
+def _lines(problem: Problem, outline: Outline, shown: Observations) -> Backdrop:
+    limits = [padded(outline.places[0], 0.04), _heights(problem, outline, shown)]
+    figure = small_figure("Row", response_title(shown), limits)
+    if outline.kind == "mean":
+        figure.add_trace(_points(np.asarray(row_numbers(shown.index)), shown.y, shown))
+    elif outline.kind == "levels":
+        (variable,) = shown.variables.values()
+        figure = small_figure(variable.name, response_title(shown), limits)
+        figure.add_trace(_points(marks.jitter(shown.inputs[variable.name]), shown.y, shown))
+        figure.update_xaxes(marks.category_axis(variable.levels or ()))
+    else:
+        figure = _groups(problem.design.observations, shown, limits)
+    if problem.optimum is not None:
+        x, y = outline.places[0], outline.predictions(problem, problem.optimum)
+        gapped = [
+            np.concatenate([[*v[strand], np.nan] for strand in outline.strands]) for v in (x, y)
+        ]
+        figure.add_trace(_exact_line(*gapped))
+    return Backdrop(figure, limits, len(shown))
+
+
+def _groups(everything: Observations, shown: Observations, limits: list[Limits]) -> go.Figure:
+    (variable,) = numeric_variables(everything)
+    figure = small_figure(variable.name, response_title(shown), limits)
+    for index, group in enumerate(category_groups(everything)):
+        members = shown.take(group.among(shown))
+        x = members.inputs[variable.name]
+        figure.add_trace(_points(x, members.y, members, group.label, len(shown), index))
+    if variable.origin is not None:
+        ticks = np.linspace(*limits[0], 7)[1::2]
+        unit = "D" if variable.unit in ("years", "days") else "m"
+        dates = variable.shown(ticks).astype(f"datetime64[{unit}]").astype(str)
+        figure.update_xaxes(tickvals=ticks, ticktext=dates)
+    return _with_room_for_legend(figure) if len(figure.data) > 1 else figure
+
+
+def _plane(problem: Problem, outline: Outline, shown: Observations) -> Backdrop:
+    first, second = numeric_variables(shown)
+    limits = [*map(padded, outline.places), _heights(problem, outline, shown)]
+    titles = [first.label, second.label, response_title(shown)]
+    figure = small_scene(titles, limits, (1.05, -1.9, 0.7))
+    figure.add_scatter3d(
+        x=shown.inputs[first.name],
+        y=shown.inputs[second.name],
+        z=shown.y,
+        mode="markers",
+        marker={"color": DATA, "size": marks.marker(4 * len(shown))["size"] / 2},
+        hoverinfo="skip",
+    )
+    return Backdrop(figure, limits, len(shown))
+
+
+def _classes(problem: Problem, outline: Outline, shown: Observations) -> Backdrop:
+    first, second = numeric_variables(shown)
+    limits = [padded(places, 0.03) for places in outline.places]
+    figure = small_figure(first.label, second.label, limits)
+    for outcome, name in enumerate(shown.classes or ()):
+        members = shown.take(shown.y == outcome)
+        x, y = members.inputs[first.name], members.inputs[second.name]
+        style = group_style(outcome)
+        figure.add_trace(_points(x, y, members, name, len(shown)).update(marker=style))
+    if problem.optimum is not None:
+        (ends,) = outline.boundaries(problem, problem.optimum[None])
+        figure.add_trace(_exact_line(*marks.segments(*zip(ends[::2].T, ends[1::2].T, strict=True))))
+    return Backdrop(_with_room_for_legend(figure), limits, len(shown))
+
+
+def _diagonal(problem: Problem, outline: Outline, shown: Observations) -> Backdrop:
+    """Here the rows themselves move: sideways, from their prediction towards their value."""
+    (observed,) = outline.places
+    title = response_title(shown)
+    if shown.classes:
+        limits = [(-0.04, 1.04), (-0.35, 1.35)]
+        figure = small_figure(title, shown.spec.target, limits)
+        figure.update_yaxes(marks.category_axis(shown.classes) | {"range": limits[1]})
+        figure.update_yaxes(tickangle=-90)
+        figure.add_trace(_exact_line(*marks.segments(([0, 1], [0, 1]), ([-0.3, 0.7], [0.3, 1.3]))))
+    else:
+        limits = [_heights(problem, outline, shown), padded(observed)]
+        figure = small_figure(f"Predicted {title}", f"Observed {title}", limits)
+        figure.add_trace(_exact_line(np.array(limits[0]), np.array(limits[0])))
+    return Backdrop(figure, limits, len(observed))
+
+
+def _points(
+    x: np.ndarray, y: np.ndarray, rows: Observations, name: str = "", crowd: int = 0, group: int = 0
+) -> go.Scatter:
+    size = 9 if max(crowd, len(rows)) < 40 else 5
+    return marks.points(x, y, rows.index, name, crowd, size=size, **group_style(group))
+
+
+def _exact_line(x: np.ndarray, y: np.ndarray) -> go.Scatter:
+    return marks.line(x, y, colour=EXACT, width=2, dash="dash").update(hoverinfo="skip")
+
+
+def _with_room_for_legend(figure: go.Figure) -> go.Figure:
+    return figure.update_layout(legend={"yanchor": "bottom"}, margin={"t": 24})

@@ -1,0 +1,216 @@
+"""The settings beside the player."""
+
+from dataclasses import replace
+from typing import TypeVar
+
+import streamlit as st
+
+from core.descent import (
+    OPTIMISERS,
+    Adam,
+    Momentum,
+    Newton,
+    Optimiser,
+    Problem,
+    Run,
+    affordable_steps,
+    at_rate,
+    batch_within,
+    round_down,
+    watchable,
+    with_decay,
+)
+from core.design import Design
+from core.models import SOLVERS
+from core.solvers import CONVENTIONS
+from core.wording import compact, counted
+
+from ...kit import widgets
+from ...state import choices
+from ...state.workbench import Workbench
+from .race import Entrant, Race, Start, problem_of
+from .rate import HIGHEST, LOWEST, choose_rate
+
+T = TypeVar("T")
+
+_USUAL_STEPS = 1_000
+_MOST_RIVALS = 3
+_FARTHEST_START = 1e60
+_RACES = {
+    "none": "Nobody",
+    "optimisers": "Other optimisers",
+    "rates": "Other rates",
+    "batches": "Other batch sizes",
+}
+
+
+def choose_race(bench: Workbench) -> tuple[Problem, Race]:
+    """The places come first, because what is at the top depends on what is below it."""
+    ridge = bench.penalty.strength if bench.penalty_kind == "ridge" and bench.penalty else 0.0
+    design = bench.wide_design if ridge else bench.design
+    top, middle = st.container(key="descent_rate", gap=None), st.container()
+    scaling, rivalry = st.container(), st.container()
+    more = st.popover("More settings", width="stretch")
+    with more:
+        convention = _choose_convention(design)
+    with scaling:
+        standardise = _choose_scaling(ridge)
+    problem = problem_of(design, standardise, convention, ridge)
+    with middle:
+        titles = {name: rule.title for name, rule in OPTIMISERS.items()}
+        # It starts as the sidebar's solver, if the user has picked one that descends.
+        solver = SOLVERS[bench.solver if choices.text("solver") else "gd"]
+        usual = solver.rule.name if solver.rule else "gd"
+        name = widgets.select("Optimiser", "optimiser", titles, usual, resets=("rate", "momentum"))
+        steps, batch_size = _choose_effort(problem, OPTIMISERS[name], solver.batch_size)
+    optimiser = watchable(problem, OPTIMISERS[name], batch_size)
+    with more:
+        run = _choose_details(Run(optimiser, steps, batch_size))
+        start = _choose_start(problem)
+    if start is not None:
+        st.button("Start from zero", on_click=choices.forget, args=("start",), width="stretch")
+    with top:
+        limit = run.optimiser.stable_rate(problem.terrain.steepest)
+        run = at_rate(run, choose_rate(optimiser.rate, limit, design.spec.family == "linear"))
+    with rivalry:
+        return problem, Race(_choose_entrants(problem, run), start)
+
+
+def run_on(problem: Problem, run: Run) -> Run:
+    """What the controls would make of `run` on another problem, once its rate is forgotten."""
+    optimiser = watchable(problem, type(run.optimiser), run.batch_size)
+    if isinstance(run.optimiser, Momentum | Adam) and choices.text("momentum"):
+        optimiser = replace(run.optimiser, rate=optimiser.rate)
+    return replace(run, optimiser=optimiser)
+
+
+def _choose_convention(design: Design) -> str:
+    if design.spec.family == "logistic":
+        st.caption("The loss J is the mean log-loss.")
+        return next(iter(CONVENTIONS))
+    advice = "Courses differ. All three have the same minimum, but not the same stable rates."
+    return widgets.segments("Loss J", "loss", list(CONVENTIONS), help=advice)
+
+
+def _choose_scaling(ridge: float) -> bool:
+    if ridge:
+        st.toggle("Standardise", True, disabled=True, help="A penalty needs standardised terms.")
+        return True
+    advice = "Descend on terms with mean 0 and standard deviation 1, which rounds the bowl."
+    return widgets.toggle("Standardise", "standardise", True, resets=("start",), help=advice)
+
+
+def _choose_effort(
+    problem: Problem, rule: type[Optimiser], usual_batch: int | None
+) -> tuple[int, int | None]:
+    n_rows = problem.design.n_rows
+    usual = batch_within(n_rows, usual_batch) if usual_batch else n_rows
+    most = affordable_steps(problem, rule)
+    left, right = st.columns(2, gap="xsmall")
+    with left:
+        steps = widgets.number("Steps", "steps", min(_USUAL_STEPS, most), 1, most)
+    with right:
+        advice = f"Rows in each step: all {n_rows:,} is batch descent, and 1 is stochastic."
+        size = widgets.number("Batch size", "batch", usual, 1, n_rows, help=advice)
+    return steps, None if size == n_rows else size
+
+
+def _choose_details(run: Run) -> Run:
+    optimiser = run.optimiser
+    if isinstance(optimiser, Momentum | Adam):
+        beta = widgets.slider("Momentum β", "momentum", optimiser.momentum, 0.0, 0.99)
+        run = replace(run, optimiser=replace(optimiser, momentum=beta))
+    advice = "It falls to a tenth by the last step, which stills the noise of small batches."
+    if widgets.toggle("Let the rate decay", "decay", False, help=advice):
+        run = with_decay(run)
+    is_random = run.batch_size is not None or choices.text("race") == "batches"
+    return replace(run, seed=widgets.seed("shuffle")) if is_random else run
+
+
+def _choose_start(problem: Problem) -> Start:
+    n_terms = problem.design.n_terms
+    text = widgets.text_input(
+        "Start θ, standardised" if problem.is_standardised else "Start θ, in the data’s units",
+        "start",
+        "",
+        placeholder="All zeros",
+        help="A number for each coefficient, with commas between. Or click on the contours.",
+    )
+    if not text.strip():
+        return None
+    start = _numbers(text, -_FARTHEST_START, _FARTHEST_START)
+    if len(start) == n_terms:
+        return tuple(start)
+    choices.forget("start")
+    choices.warn(
+        f"A start for this model is {counted(n_terms, 'number')} with commas between, "
+        "so descent starts from zero."
+    )
+    return None
+
+
+def _choose_entrants(problem: Problem, run: Run) -> tuple[Entrant, ...]:
+    """Rivals differ from the first run in one thing."""
+    kind = widgets.select("Race against", "race", _RACES)
+    if kind == "rates":
+        rate = run.optimiser.rate
+        usual = [round_down(rate / 3), round_down(rate * 3)]
+        rates = _choose_numbers("Rates", "rates", rate, usual, LOWEST, HIGHEST)
+        return tuple(Entrant(f"α = {compact(each, 5)}", at_rate(run, each)) for each in rates)
+    if kind == "batches":
+        n_rows = problem.design.n_rows
+        usual = [1, batch_within(n_rows, 32), n_rows]
+        sizes = _choose_numbers(
+            "Batch sizes", "batches", run.batch_size or n_rows, usual, 1, n_rows
+        )
+        return tuple(_with_batch(run, size, n_rows) for size in dict.fromkeys(map(int, sizes)))
+    rivals = _choose_rivals(run.optimiser) if kind == "optimisers" else []
+    runs = [run, *(_with_rule(problem, run, OPTIMISERS[name]) for name in rivals)]
+    return tuple(Entrant(each.optimiser.title, each) for each in runs)
+
+
+def _choose_rivals(first: Optimiser) -> list[str]:
+    titles = {name: rule.title for name, rule in OPTIMISERS.items()}
+    usual = [name for name in ("gd", "momentum", "adam", "newton") if name != first.name]
+    names = widgets.multiselect("Rivals", "rivals", titles, usual[-_MOST_RIVALS:])
+    return _at_most_three([name for name in names if name != first.name])
+
+
+def _choose_numbers(
+    label: str, name: str, first: float, usual: list[float], lowest: float, highest: float
+) -> list[float]:
+    default = ", ".join(choices.as_text(each) for each in usual if each != first)
+    found = _numbers(widgets.text_input(label, name, default), lowest, highest)
+    if not found:
+        st.warning(f"Type numbers from {compact(lowest)} to {compact(highest)}, such as {default}.")
+    return [first, *_at_most_three([each for each in dict.fromkeys(found) if each != first])]
+
+
+def _at_most_three(rivals: list[T]) -> list[T]:
+    if len(rivals) > _MOST_RIVALS:
+        st.caption("A race has room for four, so only the first three rivals run.")
+    return rivals[:_MOST_RIVALS]
+
+
+def _numbers(text: str, lowest: float, highest: float) -> list[float]:
+    """Nothing, unless every one is a number in range."""
+    words = text.replace("−", "-").replace(",", " ").strip("()[] ").split()
+    try:
+        return list(map(widgets.within(float(lowest), float(highest)), words))
+    except ValueError:
+        return []
+
+
+def _with_batch(run: Run, size: int, n_rows: int) -> Entrant:
+    if size == n_rows:
+        return Entrant("All rows", replace(run, batch_size=None))
+    return Entrant(f"Batch of {size:,}", replace(run, batch_size=size))
+
+
+def _with_rule(problem: Problem, run: Run, rule: type[Optimiser]) -> Run:
+    """At the same rate, unless α means something else to one of the two rules."""
+    optimiser = watchable(problem, rule, run.batch_size)
+    steps = min(run.steps, affordable_steps(problem, rule))
+    rival = replace(run, optimiser=optimiser, steps=steps)
+    is_comparable = not any(isinstance(each, Adam | Newton) for each in (optimiser, run.optimiser))
+    return at_rate(rival, run.optimiser.rate) if is_comparable else rival

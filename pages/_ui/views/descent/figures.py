@@ -1,0 +1,237 @@
+"""The still parts of the descent views: the loss as a surface, as contours and by step."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from core.arrays import Floats
+from core.descent import Landscape
+from core.models import padded
+
+from ...kit.figures.theme import (
+    DASHES,
+    EXACT,
+    MUTED,
+    RUN_COLOURS,
+    axis,
+    new_figure,
+    scene,
+    translucent,
+)
+from ...kit.text import plot_text
+
+Limits = tuple[float, float]
+
+_SURFACE_COLOURS = [[0, "#DCE6F0"], [0.25, "#A3B6CB"], [1, "#586C86"]]
+_LOG_FROM = 100  # the ratio of highest to lowest beyond which an axis is logarithmic
+_LONGEST_TITLE = 26
+_LONGEST_SCENE_TITLE = 18
+
+
+def small_figure(x_title: str, y_title: str, limits: Sequence[Limits]) -> go.Figure:
+    """A flat chart with fixed axes, for a quarter of the player."""
+    return go.Figure(layout=_small_layout(x_title, y_title, limits) | {"template": "none"})
+
+
+def _small_layout(x_title: str, y_title: str, limits: Sequence[Limits]) -> dict[str, Any]:
+    def small_axis(title: str, ends: Limits) -> dict[str, Any]:
+        settings = axis(shortened(title, _LONGEST_TITLE), range=list(ends), nticks=6)
+        settings["title"] |= {"font": {"size": 14}, "standoff": 4}
+        return settings | {"tickfont": {"size": 12}, "exponentformat": "B", "minexponent": 4}
+
+    return {
+        "margin": {"l": 54, "r": 12, "t": 6, "b": 40},
+        "xaxis": small_axis(x_title, limits[0]),
+        "yaxis": small_axis(y_title, limits[1]),
+        "legend": {"x": 0, "y": 1, "font": {"size": 12}, "orientation": "h"},
+        "hovermode": "closest",
+        "uirevision": repr(limits),  # a zoom lasts until the axes change
+    }
+
+
+def small_scene(titles: Sequence[str], limits: Sequence[Limits], eye: Sequence[float]) -> go.Figure:
+    axes = scene(*(shortened(title, _LONGEST_SCENE_TITLE) for title in titles))
+    for settings, ends in zip(axes.values(), limits, strict=True):
+        settings["title"]["font"] = {"size": 13}
+        settings |= {"range": list(ends), "nticks": 4, "showspikes": False, "zeroline": False}
+        settings |= {"tickfont": {"size": 11}, "exponentformat": "B", "tickangle": 0}
+        del settings["gridcolor"]  # left to the theme
+    view = {
+        "camera": {"eye": dict(zip("xyz", eye, strict=True)), "center": {"z": -0.33}},
+        "aspectratio": {"x": 1.1, "y": 1.1, "z": 0.75},
+    }
+    margin = dict.fromkeys("lrtb", 0)
+    return go.Figure(
+        layout={"template": "none", "margin": margin, "scene": axes | view, "showlegend": False}
+    )
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def surface_figure(
+    landscape: Landscape, titles: Sequence[str], heights: Limits, exact: Floats | None
+) -> go.Figure:
+    """`exact` is the optimum's position on the plane, then its loss."""
+    figure = small_scene([*titles, "Loss J"], [*landscape.window.limits, heights], (1.0, -1.8, 1.1))
+    x, y = landscape.axes
+    figure.add_surface(
+        x=x,
+        y=y,
+        z=landscape.losses,
+        colorscale=_SURFACE_COLOURS,
+        opacity=0.8,
+        showscale=False,
+        lighting={"ambient": 0.85, "diffuse": 0.35, "specular": 0},
+        contours={name: {"highlight": False} for name in "xyz"},
+        hovertemplate="J = %{z:.4~g}<extra></extra>",
+    )
+    if exact is not None:
+        place = dict(zip("xyz", exact[:, None], strict=True))
+        figure.add_scatter3d(**place, **_exact_marker(6))
+    return figure
+
+
+def contour_figure(
+    landscape: Landscape, titles: Sequence[str], exact: Floats | None, to_scale: bool
+) -> go.Figure:
+    figure = small_figure(titles[0], titles[1], landscape.window.limits)
+    figure.add_contour(
+        x=landscape.axes[0],
+        y=landscape.axes[1],
+        z=landscape.depths.astype(np.float32),
+        contours={"start": 0.08, "end": 0.99, "size": 0.1},
+        colorscale=[[0, translucent("#7890AD", 0.02)], [1, translucent("#7890AD", 0.12)]],
+        line={"color": translucent(MUTED, 0.8), "width": 1},
+        showscale=False,
+        hoverinfo="skip",
+    )
+    if exact is not None:
+        figure.add_scatter(x=exact[:1], y=exact[1:2], **_exact_marker(15))
+    figure.update_xaxes(showgrid=False, constrain="domain")
+    return figure.update_yaxes(
+        showgrid=False, constrain="domain", scaleanchor="x" if to_scale else None
+    )
+
+
+def profile_figure(
+    x: Floats, y: Floats, titles: Sequence[str], limits: Sequence[Limits], exact: Floats | None
+) -> go.Figure:
+    """With one coefficient, the loss and its slope are each a curve."""
+    figure = small_figure(titles[0], titles[1], limits)
+    style = {"color": MUTED, "width": 2.5}
+    figure.add_scatter(x=x, y=y, mode="lines", line=style, showlegend=False, hoverinfo="skip")
+    if exact is not None:
+        figure.add_scatter(x=exact[:1], y=exact[1:], cliponaxis=False, **_exact_marker(15))
+    return figure
+
+
+def loss_limits(curves: Sequence[Floats], least: float | None) -> tuple[Limits, bool]:
+    """The range that holds every loss, and whether it needs a logarithmic axis."""
+    losses = np.concatenate([*curves, [] if least is None else [least]])
+    losses = losses[losses < 1e290]
+    high = float(losses.max(initial=0)) or 1.0
+    # An exact fit has a loss of zero, which no logarithmic axis reaches.
+    low = float(losses[losses > 1e-12 * min(curves[0][0], high)].min(initial=high))
+    if high > _LOG_FROM * low:
+        ends = padded(np.log10([low, high]), 0.05)
+        return (10 ** ends[0], 10 ** min(ends[1], 300.0)), True
+    return padded(np.append(losses, high)), False
+
+
+def loss_figure(
+    curves: Sequence[tuple[Floats, Floats]],
+    least: float | None,
+    limits: Sequence[Limits],
+    log: bool,
+) -> dict[str, Any]:
+    """Each run's (steps, losses), faintly, and the least loss that any θ can have.
+
+    It changes with every rate, so it is plain data: building a `go.Figure` is slow.
+    """
+    layout = _small_layout("Step", "Loss J", limits)
+    layout["showlegend"] = False
+    lines: list[dict[str, Any]] = [
+        {
+            "x": steps.tolist(),
+            "y": np.fmax(np.fmin(losses, limits[1][1]), limits[1][0]).tolist(),
+            "line": {"color": translucent(colour, 0.5), "width": 1.5},
+            "hovertemplate": "Step %{x}<br>J = %{y:.6~g}<extra></extra>",
+        }
+        for (steps, losses), colour in zip(curves, RUN_COLOURS, strict=False)
+    ]
+    if least is not None and least >= limits[1][0]:
+        dashed = {"color": EXACT, "width": 2, "dash": "dash"}
+        lines.append({"x": limits[0], "y": [least, least], "line": dashed, "hoverinfo": "skip"})
+    if limits[0][1] < 6:
+        layout["xaxis"]["dtick"] = 1
+    if log:
+        low, high = np.log10(limits[1])
+        ticks = {"dtick": math.ceil((high - low) / 5), "exponentformat": "power", "minexponent": 3}
+        layout["yaxis"] |= {"type": "log", "range": [low, high], **ticks}
+    return {
+        "data": [{"type": "scatter", "mode": "lines", **line} for line in lines],
+        "layout": layout,
+    }
+
+
+def stretch_early_steps(figure: dict[str, Any], last: int) -> None:
+    """Put step + 1 on a logarithmic axis, so that five steps can be seen beside five hundred."""
+    for trace in figure["data"]:
+        steps = np.clip(trace["x"], 0, last)
+        trace |= {"x": (steps + 1).tolist(), "customdata": steps.tolist()}
+        if "hovertemplate" in trace:
+            trace["hovertemplate"] = trace["hovertemplate"].replace("%{x}", "%{customdata}")
+    ticks = [0, *(10**power for power in range(len(str(last))))]
+    steps_axis = figure["layout"]["xaxis"]
+    steps_axis["title"]["text"] = "Step (log scale)"
+    steps_axis |= {
+        "type": "log",
+        "range": padded(np.log10([1, last + 1]), 0.03),
+        "tickvals": [tick + 1 for tick in ticks],
+        "ticktext": [f"{tick:,}" for tick in ticks],
+    }
+
+
+def by_step_figure(
+    curves: Sequence[tuple[str, Floats, Floats]], y_title: str, log: bool
+) -> go.Figure:
+    """Named (steps, values), in the colours of the runs."""
+    figure = new_figure("Step", y_title, height=300)
+    for (name, steps, values), colour, dash in zip(curves, RUN_COLOURS, DASHES, strict=False):
+        figure.add_scatter(
+            x=steps,
+            y=values,
+            mode="lines",
+            name=plot_text(name),
+            showlegend=True,
+            line={"color": colour, "width": 3, "dash": dash},
+        )
+    return figure.update_yaxes(type="log") if log else figure.update_yaxes(rangemode="tozero")
+
+
+def with_path(contours: go.Figure, positions: Floats) -> go.Figure:
+    """The contours with a whole path on them, to stand alone on the page."""
+    contours.add_scatter(
+        x=positions[:, 0],
+        y=positions[:, 1],
+        mode="lines+markers",
+        line={"color": RUN_COLOURS[0], "width": 2.5},
+        marker={"size": 5},
+        showlegend=False,
+        hoverinfo="skip",
+    )
+    return contours.update_layout(height=320)
+
+
+def _exact_marker(size: int) -> dict[str, Any]:
+    return {
+        "mode": "markers",
+        "marker": {"color": EXACT, "size": size, "symbol": "diamond"},
+        "showlegend": False,
+        "hovertemplate": "The exact minimum<extra></extra>",
+    }

@@ -1,0 +1,170 @@
+"""Below the verdict: what the curvature foretells, and the detail behind the run."""
+
+import math
+from functools import partial
+
+import numpy as np
+import plotly.graph_objects as go
+import streamlit as st
+
+from core import InputError
+from core.descent import (
+    GradientDescent,
+    Problem,
+    Run,
+    affordable_steps,
+    anchor_of,
+    coefficient_plane,
+    distances,
+    outlook,
+    percent,
+    rate_limit,
+    steps_to_expect,
+    telling_terms,
+    window_on,
+)
+from core.wording import compact, counted
+
+from ...kit import show, widgets
+from ...state.memo import derived
+from . import figures
+from .plane import axis_titles, symbol
+from .playback import figure_text
+from .race import Entrant, Race, rescaled, traces_of
+from .views import exact_place, landscape_of
+
+_MEANINGS = {
+    "Largest stable rate": "2 / λmax, where the λ are the eigenvalues of the Hessian of J.",
+    "Best rate": "2 / (λmin + λmax): the flattest and the steepest direction then settle alike.",
+    "Condition number κ": "λmax / λmin: 1 for a round bowl, large for a narrow valley.",
+    "Steps to expect": "Each step shrinks the error along a direction of curvature λ by |1 − αλ|.",
+}
+
+
+def show_outlook(problem: Problem, race: Race) -> None:
+    if problem.optimum is None:
+        return
+    ahead, run = outlook(problem), race.run
+    is_plain = type(run.optimiser) is GradientDescent
+    rate = run.optimiser.rate if is_plain else ahead.best_rate
+    steps = steps_to_expect(problem, traces_of(problem, race)[0].path[0], rate, run.tolerance)
+    values = [rate_limit(ahead.stable_rate), rate_limit(ahead.best_rate), compact(ahead.condition)]
+    values.append(compact(steps, 2) if steps < math.inf else "never")
+    st.subheader("What the curvature foretells", anchor=False)
+    show.metrics(dict(zip(_MEANINGS, values, strict=True)), _MEANINGS)
+    guide = (
+        " Log-loss flattens away from θ = 0, so the rates are cautious, and the steps are an "
+        "estimate from the curvature at the minimum."
+    ) * (problem.design.spec.family == "logistic")
+    shape = (
+        "The loss curves equally in every direction, so one rate suits them all."
+        if ahead.condition < 1.005
+        else f"The loss is {compact(ahead.condition)} times as curved in its steepest direction "
+        "as in its flattest. The steepest limits the rate, and the flattest sets the pace."
+    )
+    show.sentence(
+        f"{shape} The figures are for plain gradient descent on all rows with no decay. The steps "
+        f"bring every coefficient within {percent(run.tolerance)} at "
+        f"{'your' if is_plain else 'the best'} rate.{guide}"
+    )
+
+
+def show_detail(problem: Problem, race: Race) -> None:
+    titles = {
+        "coefficients": "Coefficients",
+        "distance": "Coefficients by step" if problem.optimum is None else "Distance by step",
+        "scaling": "Raw valley, standardised bowl",
+    }
+    if problem.design.n_terms == 1 or problem.optimum is None or problem.is_penalised:
+        del titles["scaling"]
+    chosen = widgets.segments("Detail", "detail", titles, label_visibility="collapsed")
+    {"coefficients": _coefficients, "distance": _distance, "scaling": _scaling}[chosen](
+        problem, race
+    )
+
+
+def _coefficients(problem: Problem, race: Race) -> None:
+    trace, design = traces_of(problem, race)[0], problem.design
+    last = trace.path[-1]
+    reached = f"After {counted(int(trace.steps[-1]), 'step')}"
+    written = partial(compact, digits=6)  # enough to check a share of 0.1% by eye
+    columns = {
+        "Term": [f"{symbol(problem, term)} {label}" for term, label in enumerate(design.labels)],
+        reached: [*map(written, problem.in_original_units(last))],
+    }
+    if problem.optimum is not None:
+        columns["Exact"] = [*map(written, problem.exact)]
+        with np.errstate(all="ignore"):  # a run that diverges may overflow
+            columns["Off by"] = [*map(percent, problem.shares_off(last))]
+    if problem.is_standardised:
+        columns["Standardised θ reached"] = [*map(figure_text, last)]
+    show.table(columns)
+    units = (
+        "The player moves the standardised θ, marked std. on its axes; the other columns are in "
+        "the data’s own units. "
+    )
+    distance = "Distance from exact, wherever this page gives it, is the largest under Off by."
+    if text := units * problem.is_standardised + distance * (problem.optimum is not None):
+        show.caption(text)
+
+
+def _distance(problem: Problem, race: Race) -> None:
+    traces = traces_of(problem, race)
+    if problem.optimum is None:
+        sizes = [np.hypot.reduce(trace.path, axis=1, initial=0.0) for trace in traces]
+        title, sentence = (
+            "Length of θ",
+            "With no minimum to stop at, θ grows for as long as it runs.",
+        )
+    else:
+        sizes = [100 * distances(problem, trace) for trace in traces]
+        title = "Distance from exact (%)"
+        sentence = "A loss curve can lie flat while θ is still far off. This one cannot hide that."
+    curves = [
+        (entrant.name, trace.steps.astype(float), size)
+        for entrant, trace, size in zip(race.entrants, traces, sizes, strict=True)
+    ]
+    is_log = problem.optimum is not None and any(t.outcome != "out of steps" for t in traces)
+    show.chart(figures.by_step_figure(curves, title, is_log), "distance")
+    show.caption(sentence)
+
+
+def _scaling(problem: Problem, _: Race) -> None:
+    for column, standardise in zip(st.columns(2), (False, True), strict=True):
+        with column:
+            title = "Standardised." if standardise else "Raw."
+            try:
+                posed = rescaled(problem, standardise)
+            except InputError:
+                show.titled(title, "These terms are too large or too small to descend on.")
+                continue
+            figure, sentence = _whole_descent(posed)
+            show.chart(figure, f"scaling {standardise}")
+            show.titled(title, sentence)
+    held = " Other coefficients are held at their exact values." * (problem.design.n_terms > 2)
+    show.caption(
+        f"The same model, drawn to scale, descending from zero at half the stable rate.{held}"
+    )
+
+
+@derived()
+def _whole_descent(problem: Problem) -> tuple[go.Figure, str]:
+    ahead = outlook(problem)
+    steps = min(1_000, affordable_steps(problem, GradientDescent))
+    run = Run(GradientDescent(ahead.stable_rate / 2), steps)
+    (trace,) = traces_of(problem, Race((Entrant("", run),), None))
+    anchor = anchor_of(problem, trace)
+    plane = coefficient_plane(anchor, telling_terms(problem, anchor))
+    window = window_on(problem, plane, anchor, [trace], to_scale=True)
+    contours = figures.contour_figure(
+        landscape_of(problem, window),
+        axis_titles(problem, plane),
+        exact_place(problem, window),
+        to_scale=True,
+    )
+    taken = counted(int(trace.steps[-1]), "step")
+    ending = f"Still {percent(trace.share_off)} from exact after {taken}."
+    if trace.outcome == "converged":
+        ending = f"Converged in {taken}."
+    sentence = f"κ = {compact(ahead.condition)}, stable below {rate_limit(ahead.stable_rate)}."
+    return figures.with_path(contours, plane.position_of(trace.path)), f"{sentence} {ending}"

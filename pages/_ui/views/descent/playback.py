@@ -1,0 +1,105 @@
+"""Everything that the player shows for a race: its views, and its numbers step by step."""
+
+from collections.abc import Callable
+from functools import cache, partial
+
+import numpy as np
+
+from core.descent import (
+    Problem,
+    Trace,
+    Window,
+    anchor_of,
+    distances,
+    percent,
+    rule_of,
+    telling_terms,
+    worked,
+)
+from core.wording import compact, decimals
+
+from ...state.memo import derived
+from . import views
+from .plane import symbol
+from .player import Json, Playback, line_of_text
+from .race import Race, traces_of
+
+_GAP = "     "
+
+
+@derived(entries=16)
+def playback_of(problem: Problem, race: Race, window: Window) -> Playback:
+    traces = traces_of(problem, race)
+    terms = _terms_to_follow(problem, window, traces[0])
+    with np.errstate(all="ignore"):  # a run that diverges may overflow
+        drawn = [
+            views.surface_view(problem, window, traces),
+            views.contour_view(problem, window, traces)
+            if problem.design.n_terms > 1
+            else views.slope_view(problem, window, traces),
+            views.model_view(problem, traces),
+            views.loss_view(problem, traces),
+        ]
+    # A run that ended sooner has the same frames up to its last, on which it then stays.
+    steps = max(traces, key=lambda trace: trace.steps[-1]).steps.tolist()
+    story = str(hash((id(problem), race)))
+    status = _status(problem, race, traces, terms)
+    return Playback(story, steps, drawn, status, _rule(problem, race, traces[0], terms))
+
+
+def figure_text(value: float) -> str:
+    """Four decimals where that is natural, so that the digits hold still as they change."""
+    return decimals(value) if 0.01 <= abs(value) < 100 else compact(value, 5)
+
+
+def _terms_to_follow(problem: Problem, window: Window, trace: Trace) -> tuple[int, ...]:
+    if problem.design.n_terms <= 3:
+        return tuple(range(problem.design.n_terms))
+    return window.plane.terms or telling_terms(problem, anchor_of(problem, trace))
+
+
+def _status(
+    problem: Problem, race: Race, traces: list[Trace], terms: tuple[int, ...]
+) -> list[Json]:
+    if len(traces) == 1:
+        return [_standing(problem, traces[0], terms, "")]
+    return [
+        _standing(problem, trace, (), f"{entrant.name}:  ")
+        | {"key": key, "colour": views.run_style(index)["colour"]}
+        for index, (entrant, trace, key) in enumerate(
+            zip(race.entrants, traces, views.SYMBOLS.values(), strict=False)
+        )
+    ]
+
+
+def _standing(problem: Problem, trace: Trace, terms: tuple[int, ...], name: str) -> Json:
+    symbols = [symbol(problem, term) for term in terms]
+    if symbols and problem.is_standardised:
+        symbols[0] = f"Standardised {symbols[0]}"
+    parts = [f"{name}J = ", *(f"{_GAP}{each} = " for each in symbols)]
+    columns = [map(figure_text, values) for values in (trace.losses, *trace.path.T[list(terms)])]
+    if problem.optimum is not None:
+        parts += [_GAP if terms else ",  ", " from exact"]
+        columns.append(map(percent, distances(problem, trace)))
+    return line_of_text(parts, list(zip(*columns, strict=True)))
+
+
+def _rule(problem: Problem, race: Race, trace: Trace, terms: tuple[int, ...]) -> list[Json]:
+    """The first run's update rule, then a line of arithmetic for each coefficient followed."""
+    optimiser, size = race.run.optimiser, race.run.batch_size
+    rule = rule_of(optimiser)
+    batch = f", with ∇J from a batch of {size:,}" if size else ""
+    scale = ", on standardised θ" * problem.is_standardised
+    lines = [line_of_text([f"{optimiser.title}’s next step{scale}:  {rule.formula}{batch}"])]
+    sums = np.array([worked(optimiser, update)[list(terms)] for update in trace.updates])
+    written = cache(partial(compact, digits=5))  # α recurs in every step, and each θ in two
+    for at, term in enumerate(terms):
+        parts = f"{symbol(problem, term)} ← {rule.sum} = {{}}".split("{}")
+        lines.append(line_of_text(parts, [_operands(numbers, written) for numbers in sums[:, at]]))
+    return lines
+
+
+def _operands(numbers: np.ndarray, written: Callable[[float], str]) -> list[str]:
+    """A negative number after a sign goes in brackets."""
+    first, *middle, last = map(written, numbers.tolist())
+    return [first, *(f"({text})" if text[0] == "−" else text for text in middle), last]

@@ -1,0 +1,109 @@
+"""What the player draws, as player.js takes it: small, finite and ready to draw."""
+
+import base64
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from core.arrays import Floats
+
+from ...browser.mount import chart_data, mount
+
+Json = dict[str, Any]
+Limits = Sequence[float]
+
+_LARGEST = 1e300  # JSON has no infinity; this is as far off the chart
+_PACKED_STEPS = 2_000  # across an axis; sixteen bits then reach sixteen axes either way
+_FEW = 16
+
+
+@dataclass(frozen=True, eq=False)
+class Playback:
+    story: str  # the player rewinds when this changes
+    steps: list[int]  # the step that each frame shows
+    views: list[Json]
+    status: list[Json]
+    rule: list[Json]
+
+
+def play(playback: Playback, on_start: Callable[[list[float]], None]) -> None:
+    """`on_start` gets the point of a click on a clickable view."""
+    mount("player", vars(playback), {"start": on_start})
+
+
+def chart(figure: go.Figure | Json) -> Json:
+    """The wheel zooms a 3-D scene; a flat chart zooms by dragging, and has a button to undo it."""
+    is_scene = isinstance(figure, go.Figure) and figure.layout.scene.camera.eye.x
+    reset = "resetCameraLastSave3d" if is_scene else "resetScale2d"
+    return chart_data(figure, modeBarButtons=[[reset]], doubleClick=False, showTips=False)
+
+
+def view(
+    name: str, title: str, hint: str, drawn: Json, layers: list[Json], clickable: bool = False
+) -> Json:
+    caption = {"name": name, "title": title, "hint": hint}
+    return caption | {"figure": drawn, "layers": layers, "clickable": clickable}
+
+
+def trail(path: Floats, limits: Sequence[Limits | None], **style: Any) -> Json:
+    """A row of `path` for each frame: the way so far, and a marker at its head.
+
+    The limits of a logarithmic axis are given as None.
+    """
+    return {"kind": "trail", "points": _points(path, limits), **style}
+
+
+def link(starts: Floats, ends: Floats, limits: Sequence[Limits], **style: Any) -> Json:
+    """A line or an arrow that moves."""
+    return {"kind": "link", "from": _points(starts, limits), "to": _points(ends, limits), **style}
+
+
+def moving(axes: list[Json], **style: Any) -> Json:
+    """Points with a `fixed` or a `changing` coordinate on each axis."""
+    return {"kind": "moving", "axes": axes, **style}
+
+
+def fixed(values: Floats, limits: Limits) -> Json:
+    return {"fixed": _rounded(values, limits)}
+
+
+def changing(frames: Iterable[Floats], limits: Limits) -> Json:
+    """Values for each frame. Many are packed as 16-bit integers, finer than a pixel."""
+    frames = list(frames)
+    if max(map(len, frames)) <= _FEW:
+        return {"frames": [_rounded(frame, limits) for frame in frames]}
+    middle, unit = (limits[0] + limits[1]) / 2, (limits[1] - limits[0]) / _PACKED_STEPS
+    reach = np.iinfo(np.int16).max * unit
+    packed = [
+        np.rint(np.clip(_finite(frame) - middle, -reach, reach) / unit).astype("<i2").tobytes()
+        for frame in frames
+    ]
+    texts = [base64.b64encode(frame).decode() for frame in packed]
+    return {"packed": texts, "middle": middle, "unit": unit}
+
+
+def line_of_text(parts: Sequence[str], frames: Sequence[Sequence[str]] = (), **key: str) -> Json:
+    """Each frame's numbers go between the parts. `key` and `colour` put a symbol in front."""
+    return {"parts": list(parts), "frames": [list(frame) for frame in frames], **key}
+
+
+def _points(path: Floats, limits: Sequence[Limits | None]) -> list[tuple[float, ...]]:
+    return list(zip(*map(_rounded, path.T, limits), strict=True))
+
+
+def _rounded(values: Floats, limits: Limits | None) -> list[float]:
+    """To five digits of the axis' length: far off the chart too, or lines back would miss."""
+    if limits is None:
+        return [float(f"{value:.6g}") for value in _finite(values)]
+    places = 5 - math.ceil(math.log10(limits[1] - limits[0]))
+    with np.errstate(over="ignore", invalid="ignore"):  # only far off the chart
+        rounded = np.round(finite := _finite(values), places)
+    return np.where(np.isfinite(rounded), rounded, finite).tolist()
+
+
+def _finite(values: Floats) -> Floats:
+    return np.fmax(np.fmin(values, _LARGEST), -_LARGEST)  # fmin passes over NaN

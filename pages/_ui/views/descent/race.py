@@ -1,0 +1,61 @@
+"""The problem on the page and the runs made on it, each worked out once."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core import InputError
+from core.descent import Problem, Run, Trace, descend, pose, pose_with_ridge, steps_to_keep
+from core.design import Design, refuse_constant_target
+from core.solvers import raw, standardised
+
+from ...state.memo import derived
+
+Start = tuple[float, ...] | None  # None is zero
+
+
+@dataclass(frozen=True)
+class Entrant:
+    name: str
+    run: Run
+
+
+@dataclass(frozen=True)
+class Race:
+    """The first entrant is the one that the controls describe; often it runs alone."""
+
+    entrants: tuple[Entrant, ...]
+    start: Start
+
+    @property
+    def run(self) -> Run:
+        return self.entrants[0].run
+
+
+@derived()
+def problem_of(design: Design, standardise: bool, convention: str, ridge: float) -> Problem:
+    if ridge:
+        refuse_constant_target(design)
+        return pose_with_ridge(design, ridge, convention)
+    with np.errstate(all="ignore"):
+        problem = pose(design, (standardised if standardise else raw)(design), convention)
+        curvatures = np.diag(problem.objective.hessian(np.zeros(design.n_terms)))
+    if not np.all((curvatures > 1e-140) & (curvatures < 1e140)):
+        raise InputError(
+            "In their own units these terms are too large or too small for descent to work with. "
+            "Switch Standardise on."
+        )
+    return problem
+
+
+def rescaled(problem: Problem, standardise: bool) -> Problem:
+    """The same unpenalised loss, on raw or on standardised terms."""
+    convention = getattr(problem.objective, "convention", "RSS/2m")
+    return problem_of(problem.design, standardise, convention, 0.0)
+
+
+@derived(entries=16)
+def traces_of(problem: Problem, race: Race) -> list[Trace]:
+    kept = set(steps_to_keep(max(entrant.run.steps for entrant in race.entrants)))
+    start = None if race.start is None else np.array(race.start)
+    return [descend(problem, entrant.run, start, record=kept) for entrant in race.entrants]

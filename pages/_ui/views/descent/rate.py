@@ -1,0 +1,66 @@
+"""The learning rate: typed or slid on a logarithmic scale, with the stable limit marked."""
+
+import math
+from functools import partial
+from pathlib import Path
+
+import streamlit as st
+
+from core.descent import rate_limit, round_down
+from core.wording import compact
+
+from ...kit import widgets
+from ...kit.figures.theme import EXACT, RESIDUAL
+from ...state import choices
+
+LOWEST, HIGHEST = 1e-150, 1e150
+_RUNGS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)  # round numbers, evenly spread over a power of ten
+_BELOW, _ABOVE = 30, 8
+
+
+def choose_rate(default: float, limit: float, is_exact: bool) -> float:
+    """`is_exact` is false where a rate above the limit may still work."""
+    st.html(Path(__file__).with_name("style.css"))
+    step = round_down(choices.get("rate", default, widgets.within(LOWEST, HIGHEST))) / 10
+    rate = widgets.number(
+        "Learning rate α",
+        "rate",
+        default,
+        LOWEST,
+        HIGHEST,
+        step=step,
+        help="How far each step goes for a given slope. Type a number, or use the slider.",
+    )
+    rungs = _ladder(limit if limit < math.inf else 10 * default, rate)
+    # As text, because Streamlit takes any two floats within 5e-12 for the same option.
+    st.select_slider(
+        "Learning rate, on a logarithmic scale",
+        [choices.as_text(rung) for rung in rungs],
+        choices.as_text(rate),
+        format_func=lambda text: compact(float(text), 5),
+        label_visibility="collapsed",
+        **widgets.bound("rate slider", choices.as_text(rate), partial(choices.put, "rate")),
+    )
+    if limit < math.inf:
+        st.html(_limit_mark(rungs, limit, "Stable" if is_exact else "Safe"))
+    return rate
+
+
+def _ladder(top: float, rate: float) -> list[float]:
+    """Round rates around `top`; the nearest gives way to the rate in use."""
+    middle = round(len(_RUNGS) * math.log10(top))
+    places = (divmod(at, len(_RUNGS)) for at in range(middle - _BELOW, middle + _ABOVE + 1))
+    rungs = [float(f"{_RUNGS[rung]}e{power}") for power, rung in places]
+    nearest = min(rungs, key=lambda rung: abs(math.log(rung) - math.log(rate)))
+    return [rate if rung == nearest else rung for rung in rungs]
+
+
+def _limit_mark(rungs: list[float], limit: float, word: str) -> str:
+    """A strip under the slider that changes from solid to dotted where the limit lies."""
+    share = 100 * (sum(rung < limit * (1 - 1e-9) for rung in rungs) - 0.5) / (len(rungs) - 1)
+    return (
+        '<div class="slopewise-limit">'
+        f'<div style="width: {share:.1f}%; border-color: {EXACT}">'
+        f"{word} below {rate_limit(limit)}</div>"
+        f'<div style="border-color: {RESIDUAL}"></div></div>'
+    )

@@ -1,0 +1,153 @@
+"""How the descent ended, and the one click that would mend it."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from core.descent import (
+    Problem,
+    Remedy,
+    Run,
+    Trace,
+    Verdict,
+    outlook,
+    passes,
+    percent,
+    remedies,
+    verdict,
+)
+from core.progress import Progress
+from core.wording import compact, counted
+
+from ...kit import show
+from ...kit.text import markdown
+from ...state import choices
+from ...state.memo import derived
+from ...state.progress import progress_bar
+from .controls import run_on
+from .playback import figure_text
+from .race import Race, rescaled, traces_of
+from .views import SYMBOLS
+
+Settings = Mapping[str, object]
+
+_RIDGE = 0.01
+_NARROW = 100  # a condition number that is worth standardising for
+_LOOKS = {
+    "Converged": (st.success, "green", ":material/check_circle:"),
+    "Diverged": (st.error, "red", ":material/trending_up:"),
+}
+_OTHERWISE = (st.warning, "orange", ":material/hourglass_bottom:")
+
+
+def show_badge(problem: Problem, race: Race) -> None:
+    """Beside the player, where it is seen without scrolling."""
+    title, trace = _verdict_of(problem, race).title, traces_of(problem, race)[0]
+    _, colour, icon = _LOOKS.get(title, _OTHERWISE)
+    words = title + {
+        "Converged": f" in {counted(int(trace.steps[-1]), 'step')}",
+        "Out of steps": f", {percent(trace.share_off)} off",
+    }.get(title, "")
+    st.badge(words, icon=icon, color=colour)  # type: ignore[arg-type]
+
+
+def show_verdict(problem: Problem, race: Race) -> None:
+    found, traces = _verdict_of(problem, race), traces_of(problem, race)
+    alert, _, icon = _LOOKS.get(found.title, _OTHERWISE)
+    title = found.title if len(traces) == 1 else f"{race.entrants[0].name}: {found.title.lower()}"
+    tried = _tried_remedies(problem, race)
+    text = " ".join([found.text, *(remedy.sentence for remedy in tried)])
+    alert(f"**{markdown(title)}.** {markdown(text)}", icon=icon)
+    _offer(dict(map(_button_for, tried)) | _other_ways(problem, race))
+    if len(traces) > 1:
+        show.table(_results(problem, race, traces))
+
+
+def penalty_notes(problem: Problem, chosen: str | None) -> list[str]:
+    if problem.is_penalised:
+        strength = float(np.max(problem.objective.penalty))
+        return [f"The loss includes the ridge penalty, with λ = {compact(strength)}."]
+    if chosen != "lasso":
+        return []
+    return [
+        "The lasso penalty has a corner at zero, where there is no gradient to follow, so this "
+        "page descends the loss without it."
+    ]
+
+
+@derived(entries=16)
+def _verdict_of(problem: Problem, race: Race) -> Verdict:
+    return verdict(problem, race.run, traces_of(problem, race)[0])
+
+
+def _is_stuck_in_a_valley(problem: Problem, race: Race) -> bool:
+    is_short = traces_of(problem, race)[0].outcome != "converged"
+    return problem.optimum is not None and is_short and outlook(problem).condition > _NARROW
+
+
+def _tried_remedies(problem: Problem, race: Race) -> list[Remedy]:
+    standardised = None
+    if not problem.is_standardised and _is_stuck_in_a_valley(problem, race):
+        posed = rescaled(problem, True)
+        standardised = posed, run_on(posed, race.run)
+    with progress_bar("Trying other settings") as progress:
+        return _remedies_of(problem, race, standardised, progress=progress)
+
+
+@derived(entries=16)
+def _remedies_of(
+    problem: Problem, race: Race, standardised: tuple[Problem, Run] | None, *, progress: Progress
+) -> list[Remedy]:
+    return remedies(problem, race.run, traces_of(problem, race)[0], standardised, progress)
+
+
+def _button_for(remedy: Remedy) -> tuple[str, Settings]:
+    """Its label, and the choices that make the page repeat the trial."""
+    rate, steps = remedy.run.optimiser.rate, remedy.run.steps
+    buttons: dict[str, tuple[str, Settings]] = {
+        "standardise": ("Standardise the terms", dict.fromkeys(["standardise", "rate", "start"])),
+        "rate": (f"Use a rate of {compact(rate)}", {"rate": rate}),
+        "decay": ("Let the rate decay", {"decay": True}),
+        "steps": (f"Allow {counted(steps, 'step')}", {"steps": steps}),
+    }
+    return buttons[remedy.change]
+
+
+def _other_ways(problem: Problem, race: Race) -> dict[str, Settings]:
+    """These promise nothing about how the run will end."""
+    if problem.optimum is None:
+        ridge = {"penalty": "ridge", "lambda": _RIDGE, "rate": None, "start": None}
+        return {"Add a ridge penalty": ridge}
+    if problem.is_standardised and len(race.entrants) == 1 and _is_stuck_in_a_valley(problem, race):
+        return {"Race other optimisers": {"race": "optimisers"}}
+    return {}
+
+
+def _offer(buttons: dict[str, Settings]) -> None:
+    if buttons:
+        with st.container(horizontal=True):
+            for label, settings in buttons.items():
+                st.button(label, on_click=_adopt, args=(settings,))
+
+
+def _adopt(settings: Settings) -> None:
+    for name, value in settings.items():
+        choices.put(name, value)
+
+
+def _results(problem: Problem, race: Race, traces: list[Trace]) -> pd.DataFrame:
+    has_minimum = problem.optimum is not None
+    rows = {
+        f"{key} {entrant.name}": {
+            "Rate": compact(entrant.run.optimiser.rate, 5),
+            "Outcome": trace.outcome if has_minimum else "no minimum",
+            "Steps": f"{trace.steps[-1]:,}",
+            "Passes over the data": compact(passes(problem, entrant.run, trace)),
+            "Final loss": figure_text(trace.losses[-1]),
+            "Distance from exact": percent(trace.share_off) if has_minimum else "none exists",
+        }
+        for entrant, trace, key in zip(race.entrants, traces, SYMBOLS.values(), strict=False)
+    }
+    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("Run")

@@ -1,0 +1,180 @@
+"""The player's four views: a still figure each, and the layers that move over it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from core.arrays import Floats
+from core.demos import Outline, outline_of
+from core.descent import Landscape, Problem, Trace, Window, downhill_arrows, survey
+from core.models import padded
+
+from ...kit.figures.marks import jitter
+from ...kit.figures.theme import DASHES, RUN_COLOURS
+from ...state.memo import derived
+from . import figures, player
+from .backdrop import backdrop
+from .figures import Limits
+from .plane import axis_titles
+from .player import Json
+
+SYMBOLS = {"circle": "●", "square": "■", "up": "▲", "down": "▼"}
+_INK = "currentColor"
+_MOST_MOVING_VALUES = 40_000
+_LONG_RACE = 100
+_MODEL_HINTS = {
+    "plane": "drag to turn",
+    "boundary": "the line is where P = ½",
+    "fitted": "dashed: a perfect prediction",
+}
+
+landscape_of = derived()(survey)
+
+
+def run_style(index: int) -> dict[str, Any]:
+    return {"colour": RUN_COLOURS[index], "dash": DASHES[index], "symbol": list(SYMBOLS)[index]}
+
+
+def exact_place(problem: Problem, window: Window) -> Floats | None:
+    """The optimum's position on the plane, then its loss."""
+    if problem.optimum is None:
+        return None
+    return np.append(window.plane.position_of(problem.optimum), problem.least_loss or 0.0)
+
+
+def surface_view(problem: Problem, window: Window, traces: list[Trace]) -> Json:
+    landscape = landscape_of(problem, window)
+    heights = _heights(landscape, traces[0].losses[0])
+    limits = [*window.limits, heights]
+    paths = [np.column_stack([window.plane.position_of(t.path), t.losses]) for t in traces]
+    layers = _trails(paths, limits, beads=len(limits) == 2)
+    hint = "drag to turn"
+    if problem.design.n_terms > 2:
+        below = np.column_stack([paths[0][:, :2], landscape.loss_at(paths[0][:, :2])])
+        layers.insert(
+            0, player.link(paths[0], below, limits, shape="line", colour=_INK, dash="dot")
+        )
+        hint = "a slice; drag to turn"
+    if landscape.n_rows < problem.design.n_rows:
+        hint = f"from a sample of {landscape.n_rows:,} rows"
+    drawn = _surface_chart(problem, window, heights)
+    if len(limits) == 2:
+        return player.view("surface", "Loss", "a curve, as θ is one number", drawn, layers, True)
+    return player.view("surface", "Loss surface", hint, drawn, layers)
+
+
+def contour_view(problem: Problem, window: Window, traces: list[Trace]) -> Json:
+    paths = [window.plane.position_of(trace.path) for trace in traces]
+    arrows = downhill_arrows(window, traces[0])
+    arrow = player.link(paths[0], arrows, window.limits, shape="arrow", colour=_INK, radius=8)
+    layers = _trails(paths, window.limits, beads=True)
+    hint = "click to set the start; the arrow is −∇J"
+    drawn = _contour_chart(problem, window)
+    return player.view("contours", "Contours", hint, drawn, [*layers, arrow], clickable=True)
+
+
+def slope_view(problem: Problem, window: Window, traces: list[Trace]) -> Json:
+    """Stands in for the contours when there is one coefficient."""
+    drawn, limits = _slope_chart(problem, window)
+    paths = [np.column_stack([t.path, [step.gradient for step in t.updates]]) for t in traces]
+    layers = _trails(paths, limits, beads=True)
+    return player.view("contours", "Slope", "click to set the start", drawn, layers, clickable=True)
+
+
+def model_view(problem: Problem, traces: list[Trace]) -> Json:
+    outline, drawn, limits, n_drawn = _model_chart(problem)
+    size = len(outline.matrix) * sum(len(trace.steps) for trace in traces)
+    has_room = outline.kind == "boundary" or size < _MOST_MOVING_VALUES
+    shown = traces if has_room and outline.kind not in ("plane", "fitted") else traces[:1]
+    layers = [
+        _model_layer(problem, outline, trace.path, limits) | run_style(index)
+        for index, trace in enumerate(shown)
+    ]
+    hint = _MODEL_HINTS.get(outline.kind, "dashed: the exact fit" * (problem.optimum is not None))
+    if n_drawn < problem.design.n_rows:
+        hint = f"a sample of {n_drawn:,} of {problem.design.n_rows:,} rows"
+    title = "Model" if len(shown) == len(traces) else "First run’s model"
+    return player.view("model", title, hint, drawn, layers[::-1])
+
+
+def loss_view(problem: Problem, traces: list[Trace]) -> Json:
+    least, last = problem.least_loss, max(1, *(int(trace.steps[-1]) for trace in traces))
+    heights, is_log = figures.loss_limits([trace.losses for trace in traces], least)
+    curves = [(t.steps.astype(float), np.maximum(t.losses, heights[0])) for t in traces]
+    limits = [padded(np.array([0, last]), 0.03), heights]
+    figure = figures.loss_figure(curves, least, limits, is_log)
+    paths = [np.column_stack(curve) for curve in curves]
+    if len(traces) > 1 and last > _LONG_RACE:
+        figures.stretch_early_steps(figure, last)
+        paths = [np.column_stack([steps + 1, losses]) for steps, losses in curves]
+    layers = _trails(paths, [None, None if is_log else heights], preview=False)
+    hints = ["log scale"] * is_log + ["dashed: the least possible"] * bool(least)
+    return player.view("loss", "Loss by step", "; ".join(hints), player.chart(figure), layers)
+
+
+def _trails(paths: list[Floats], limits: Sequence[Limits | None], **options: bool) -> list[Json]:
+    """In reverse, so that the first run is drawn on top."""
+    options = {"preview": True, **options}
+    layers = [player.trail(path, limits, **run_style(i), **options) for i, path in enumerate(paths)]
+    return layers[::-1]
+
+
+def _heights(landscape: Landscape, first_loss: float) -> Limits:
+    """Off the plane the start can be higher than the slice, and by doubling it is made room for."""
+    low, high = padded(landscape.losses, 0.02)
+    return low, low + (high - low) * 2 ** np.ceil(
+        np.log2(max((first_loss - low) / (high - low), 1))
+    )
+
+
+def _model_layer(problem: Problem, outline: Outline, path: Floats, limits: list[Limits]) -> Json:
+    if outline.kind == "boundary":
+        ends = outline.boundaries(problem, path)
+        axes = [player.changing((each[:, i] for each in ends), limits[i]) for i in range(2)]
+        return player.moving(axes, shape="pieces", name="model", width=3, jumps=True)
+    predictions = outline.predictions(problem, path)
+    if outline.kind == "fitted":
+        (observed,) = outline.places
+        heights = jitter(observed, 0.25) if problem.design.observations.classes else observed
+        axes = [player.changing(predictions, limits[0]), player.fixed(heights, limits[1])]
+        return player.moving(axes, shape="dots", name="model", width=6, opacity=0.8)
+    axes = [*map(player.fixed, outline.places, limits), player.changing(predictions, limits[-1])]
+    width = 1.5 if outline.kind == "plane" or len(outline.matrix) > 200 else 3
+    return player.moving(axes, shape="line", name="model", width=width, strands=outline.strands)
+
+
+@derived()
+def _surface_chart(problem: Problem, window: Window, heights: Limits) -> Json:
+    landscape, exact = landscape_of(problem, window), exact_place(problem, window)
+    titles = axis_titles(problem, window.plane)
+    if len(titles) == 2:
+        return player.chart(figures.surface_figure(landscape, titles, heights, exact))
+    x, limits = landscape.axes[0], [*window.limits, heights]
+    return player.chart(
+        figures.profile_figure(x, landscape.losses, [*titles, "Loss J"], limits, exact)
+    )
+
+
+@derived()
+def _contour_chart(problem: Problem, window: Window) -> Json:
+    landscape, exact = landscape_of(problem, window), exact_place(problem, window)
+    titles = axis_titles(problem, window.plane)
+    return player.chart(figures.contour_figure(landscape, titles, exact, problem.is_standardised))
+
+
+@derived()
+def _slope_chart(problem: Problem, window: Window) -> tuple[Json, list[Limits]]:
+    x = landscape_of(problem, window).axes[0]
+    slopes = np.concatenate([problem.objective.gradient(theta) for theta in x[:, None]])
+    limits = [*window.limits, padded(slopes)]
+    titles = [*axis_titles(problem, window.plane), "Slope ∇J"]
+    exact = None if problem.optimum is None else np.append(problem.optimum, 0)
+    return player.chart(figures.profile_figure(x, slopes, titles, limits, exact)), limits
+
+
+@derived()
+def _model_chart(problem: Problem) -> tuple[Outline, Json, list[Limits], int]:
+    outline = outline_of(problem.design)
+    behind = backdrop(problem, outline)
+    return outline, player.chart(behind.figure), behind.limits, behind.n_drawn

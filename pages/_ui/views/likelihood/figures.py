@@ -1,0 +1,200 @@
+"""Gaussian bells along a model, log L beside RSS, and TSS in its two parts."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import plotly.graph_objects as go
+
+from core.arrays import Floats, Indices
+from core.demos import Trial, Variation, density, usual_sigma
+from core.design import Observations, row_numbers
+from core.models import evenly_spaced, sample_rows
+from core.wording import decimals, number
+
+from ...kit.figures import marks, sticks
+from ...kit.figures.theme import DATA, EXACT, MODEL, MUTED, RESIDUAL, axis, new_figure, translucent
+
+HEIGHT = 290
+FURTHEST_NUDGE = 1.5
+_MOST_DRAWN = 400
+_MOST_SPLIT = 60
+_BELL_FOR_EACH, _BELLS = 12, 7
+_OTHER_STRETCHES = (0.7, 1.0, 2.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    """Some rows and the model, laid out along one horizontal axis."""
+
+    title: str
+    shown: Observations
+    x: Floats
+    h: Floats
+    misses: Floats
+    curve: tuple[Floats, Floats]
+
+
+def shows_predictions(observations: Observations) -> bool:
+    """Whether no single feature can serve as the horizontal axis."""
+    variables = observations.variables.values()
+    return len(variables) > 1 or any(each.is_category for each in variables)
+
+
+def bells_figure(trial: Trial) -> go.Figure:
+    stage, sigma = _stage(trial), trial.sigma
+    shown, usual = stage.shown, usual_sigma(trial.fit)
+    belled = _spread_out(stage.x)
+    width = np.ptp(stage.curve[0]) or abs(stage.x[0]) or 1.0
+    per_density = 0.6 * width / max(len(belled), 5) / density(np.zeros(1), usual)[0]
+    figure = new_figure(stage.title, shown.target_label, HEIGHT)
+    figure.add_trace(marks.line(*stage.curve, "h = θᵀx"))
+    figure.add_trace(_sized_points(stage, sigma))
+    figure.add_trace(_bells(stage.x[belled], stage.h[belled], sigma, per_density))
+    x, y = stage.x[belled], shown.y[belled]
+    figure.add_trace(sticks.upright(x, stage.h[belled], y, "", MUTED, 1))
+    tips = x + per_density * density(stage.misses[belled], sigma)
+    figure.add_trace(sticks.level(y, x, tips, "A point’s density", RESIDUAL, 4))
+    # From the best fit, so that the axis holds still while θ and σ move.
+    best = trial.fit.linear_at(shown.inputs, len(shown))[0]
+    low = min(shown.y.min() - usual / 2, best.min() - 3 * usual)
+    high = max(shown.y.max() + usual / 2, best.max() + 3 * usual)
+    left = stage.curve[0].min()
+    figure.update_layout(
+        xaxis_range=[left - 0.04 * width, left + 1.17 * width], yaxis_range=[low, high]
+    )
+    return marks.label_sample(figure, len(shown), trial.fit.design.n_rows)
+
+
+def mirror_figure(trial: Trial, symbol: str) -> go.Figure:
+    """log L above RSS, along the coefficient being moved."""
+    path = [replace(trial, nudge=nudge) for nudge in np.linspace(-1, 1, 41) * FURTHEST_NUDGE]
+    thetas = [each.theta[trial.term] for each in path]
+    figure = new_figure(symbol, "", HEIGHT).update_layout(
+        xaxis={"anchor": "y2", "nticks": 5},
+        yaxis=axis("log L", domain=[0.42, 1], nticks=4),
+        yaxis2=axis("RSS", domain=[0, 0.33], nticks=3),
+    )
+    others = [stretch for stretch in _OTHER_STRETCHES if stretch != trial.stretch]
+    for stretch in others:
+        heights = [replace(each, stretch=stretch).log_likelihood for each in path]
+        name = "Other σ" * (stretch == others[0])
+        figure.add_trace(marks.line(thetas, heights, name, MUTED, width=1.5, dash="dot"))
+    figure.add_trace(marks.line(thetas, [each.log_likelihood for each in path]))
+    figure.add_trace(
+        marks.line(thetas, [each.rss for each in path], "", RESIDUAL).update(yaxis="y2")
+    )
+    here = trial.theta[trial.term]
+    for value, colour, y_axis in ((trial.log_likelihood, MODEL, "y"), (trial.rss, RESIDUAL, "y2")):
+        figure.add_trace(_dot(here, value, colour).update(yaxis=y_axis))
+    best, style = trial.fit.estimates[trial.term], {"color": EXACT, "width": 2, "dash": "dash"}
+    upright = {"type": "line", "x0": best, "x1": best, "yref": "paper", "y0": 0, "y1": 1}
+    return figure.add_shape(**upright, line=style, name="Best θ", showlegend=True)
+
+
+def split_figure(trial: Trial, parts: Variation) -> go.Figure:
+    """Each row's distance from the baseline, as the part explained and the part left."""
+    stage = _stage(trial)
+    some = sample_rows(len(stage.x), _MOST_SPLIT)
+    x, h, y = stage.x[some], stage.h[some], stage.shown.y[some]
+    thickness = 7 if len(some) < 20 else 3
+    figure = new_figure(stage.title, stage.shown.target_label, HEIGHT)
+    ends = stage.curve[0][[0, -1]]
+    baseline = "Mean" if trial.fit.design.spec.intercept else "Zero"
+    base = np.full(len(x), parts.baseline)
+    figure.add_traces(
+        [
+            marks.line(ends, [parts.baseline] * 2, baseline, MUTED, width=2, dash="dash"),
+            sticks.upright(x, base, h, "Explained", translucent(MODEL, 0.5), thickness),
+            marks.line(*stage.curve),
+            marks.points(stage.x, stage.shown.y, stage.shown.index),
+            sticks.upright(x, h, y, "Residual", RESIDUAL, 3),
+        ]
+    )
+    if len(some) < trial.fit.design.n_rows:
+        figure.layout.meta = (
+            f"A random sample of {len(some)} of {trial.fit.design.n_rows:,} rows is split; "
+            "the numbers use all."
+        )
+    return figure
+
+
+def shares_figure(parts: Variation) -> go.Figure:
+    figure = new_figure("", "Sum of squares", HEIGHT)
+    bars = (
+        ("Total", "TSS", parts.tss, DATA),
+        ("Its parts", "Explained", parts.explained, MODEL),
+        ("Its parts", "RSS", parts.rss, RESIDUAL),
+    )
+    for column, name, value, colour in bars:
+        figure.add_bar(
+            x=[column],
+            y=[value],
+            text=[f"{name} {decimals(100 * value / parts.tss, 1)}%"],
+            textposition="inside" if name != "RSS" and value > 0.1 * parts.tss else "outside",
+            insidetextanchor="middle",
+            insidetextfont={"color": "white"},
+            cliponaxis=False,
+            marker_color=colour,
+            hovertemplate=f"{name} = {number(value, 6)}<extra></extra>",
+        )
+    return figure.update_layout(barmode="stack", showlegend=False, bargap=0.12)
+
+
+def _stage(trial: Trial) -> Stage:
+    everything = trial.fit.design.observations
+    rows = sample_rows(len(everything), _MOST_DRAWN)
+    shown = everything.take(rows)
+    h, misses = trial.hypothesis(shown.inputs, len(shown)), trial.misses(rows)
+    if shows_predictions(everything):
+        ends = evenly_spaced(np.concatenate([h, shown.y]), 2)
+        return Stage(f"Predicted {shown.target_label}", shown, h, h, misses, (ends, ends))
+    if not everything.variables:
+        x = np.asarray(row_numbers(shown.index), dtype=float)
+        return Stage("Row", shown, x, h, misses, (x, h))
+    (variable,) = everything.variables.values()
+    x = shown.inputs[variable.name]
+    sweep = np.union1d(evenly_spaced(x, 300), x)
+    curve = sweep, trial.hypothesis({variable.name: sweep}, len(sweep))
+    return Stage(variable.label, shown, x, h, misses, curve)
+
+
+def _spread_out(x: Floats) -> Indices:
+    """The rows that get a bell: all of a few, or else those nearest to even intervals."""
+    if len(x) <= _BELL_FOR_EACH:
+        return np.arange(len(x))
+    return np.unique(np.abs(x - evenly_spaced(x, _BELLS)[:, None]).argmin(axis=1))
+
+
+def _bells(x: Floats, h: Floats, sigma: float, per_density: float) -> go.Scatter:
+    """On their sides, each as one closed outline."""
+    misses = np.append(np.linspace(-3.2, 3.2, 49), [3.2, -3.2, np.nan]) * sigma
+    heights = per_density * np.append(density(misses[:49], sigma), [0, 0, np.nan])
+    bells = marks.line(
+        (x[:, None] + heights).ravel(), (h[:, None] + misses).ravel(), "N(h, σ²)", EXACT, width=1.5
+    )
+    return bells.update(
+        fill="toself", fillcolor=translucent(EXACT, 0.18), hoverinfo="skip", hovertemplate=None
+    )
+
+
+def _sized_points(stage: Stage, sigma: float) -> go.Scatter:
+    """Larger where the density is higher, which marks it for the rows that have no bell too."""
+    densities = density(stage.misses, sigma)
+    points = marks.points(stage.x, stage.shown.y, stage.shown.index)
+    points.marker.size *= 0.6 + 0.55 * densities / density(np.zeros(1), sigma)
+    points.marker.line.width = 0
+    return points.update(
+        text=[number(value, 3) for value in densities],
+        hovertemplate="Row %{customdata}<br>density %{text}<extra></extra>",
+    )
+
+
+def _dot(x: float, y: float, colour: str) -> go.Scatter:
+    return go.Scatter(
+        x=[x],
+        y=[y],
+        mode="markers",
+        marker={"color": colour, "size": 14, "line": {"color": "white", "width": 1.5}},
+        showlegend=False,
+        hovertemplate="%{x}, %{y:.6~g}<extra></extra>",
+    )

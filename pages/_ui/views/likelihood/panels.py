@@ -1,0 +1,160 @@
+"""The sections of the Likelihood page."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+from plotly.graph_objects import Figure
+
+from core.demos import Trial
+from core.models import LinearFit
+from core.wording import decimals, number
+
+from ...kit import show, widgets
+from ...kit.text import markdown
+from ...state import choices
+from ...state.memo import derived
+from . import figures
+from .derivation import STEPS, variation_of
+
+_NUDGES = [tenths / 10 for tenths in range(-15, 16)]
+_STRETCHES = [0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0, 2.5, 3.0]
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def choose_step() -> str:
+    titles = {name: f"{at} {title}" for at, (name, (title, _)) in enumerate(STEPS.items(), start=1)}
+    return widgets.segments(
+        "Step", "derivation", titles, label_visibility="collapsed", width="stretch"
+    )
+
+
+def bells(fit: LinearFit) -> Trial:
+    """The picture, and under it the controls that choose the θ and σ it shows."""
+    picture = st.container()
+    trial = _choose_trial(fit)
+    left, right = picture.columns([3, 2])
+    left_figure, right_figure = _pictures(fit, trial.term, trial.nudge, trial.stretch)
+    with left:
+        show.chart(left_figure, "bells")
+    with right:
+        show.chart(right_figure, "mirror")
+    return trial
+
+
+def split(fit: LinearFit) -> Trial:
+    """R² belongs to the best θ, so there is nothing to move."""
+    left, right = st.columns([3, 2])
+    left_figure, right_figure = _split_pictures(fit)
+    with left:
+        show.chart(left_figure, "split")
+    with right:
+        show.chart(right_figure, "shares")
+    return Trial(fit, 0)
+
+
+def working(step: str, trial: Trial) -> None:
+    filled = STEPS[step][1](trial)
+    show.sentence(filled.sentence)
+    with st.container(horizontal=True, vertical_alignment="center", gap="small"):
+        for formula in filled.formulas:
+            st.latex(formula, width="content")
+    st.space(1)
+
+
+def sentence(trial: Trial) -> str:
+    if trial.nudge:
+        theta = (
+            f"At this θ, RSS is {number(trial.excess_rss)} above its least, and log L is below "
+            f"its peak by exactly that over 2σ², which is {number(trial.shortfall)}."
+        )
+    else:
+        theta = "This θ has the least RSS and so the highest log L, whatever σ is."
+    if trial.fit.design.is_exact:
+        return f"{theta} The fit is exact, so σ̂ = 0: as σ shrinks, the peak rises without limit."
+    summary = trial.fit.summary
+    return (
+        f"{theta} The peak is highest at σ̂ = √(RSS/m) = {number(summary.sigma_ml, 6)}, where "
+        f"log L = {decimals(summary.log_likelihood, 2)}; dividing by m − p instead makes σ̂² "
+        f"unbiased, and gives {number(summary.sigma, 6)}."
+    )
+
+
+def about_the_picture(fit: LinearFit) -> str:
+    if figures.shows_predictions(fit.design.observations):
+        return (
+            "No single feature can show this model, so the horizontal axis is its prediction h, "
+            "and the whole model is the diagonal."
+        )
+    return ""
+
+
+def every_step(trial: Trial) -> None:
+    panel = st.expander("All eight steps together", key="whole derivation", on_change="rerun")
+    if panel.open:
+        with panel:
+            for at, (step, (title, _)) in enumerate(STEPS.items(), start=1):
+                st.subheader(f"{at}. {title}", anchor=False)
+                working(step, trial)
+
+
+def _choose_trial(fit: LinearFit) -> Trial:
+    labels = fit.design.labels
+    which, theta, sigma, totals = st.columns(
+        [3, 4, 4, 3], vertical_alignment="center", gap="medium"
+    )
+    with which:
+        moved = widgets.select(
+            "Move the coefficient of",
+            "moved",
+            labels,
+            labels[min(int(fit.design.spec.intercept), len(labels) - 1)],
+            help="The other coefficients follow as well as they can, so a line turns on a pivot.",
+        )
+    best = Trial(fit, labels.index(moved))
+    with theta:
+        label = f"Coefficient {_symbol(best)}"
+        nudge = _dial(
+            label, "nudge", _NUDGES, 0.0, lambda n: replace(best, nudge=n).theta[best.term]
+        )
+    with sigma:
+        stretch = _dial(
+            "Error spread σ", "stretch", _STRETCHES, 1.0, lambda s: replace(best, stretch=s).sigma
+        )
+    trial = replace(best, nudge=nudge, stretch=stretch)
+    lines = f"log L = {decimals(trial.log_likelihood, 2)}", f"RSS = {number(trial.rss)}"
+    totals.markdown("  \n".join(f"**{markdown(line)}**" for line in lines))
+    return trial
+
+
+def _dial(
+    label: str, name: str, stops: list[float], default: float, value_at: Callable[[float], float]
+) -> float:
+    """A slider that is stored relative to the best fit, and shows the data's own units."""
+    chosen = choices.get(name, default, widgets.within(stops[0], stops[-1]))
+    values = {stop: value_at(stop) for stop in sorted({*stops, chosen})}
+    for digits in range(6, 18):
+        texts = {stop: number(value, digits) for stop, value in values.items()}
+        if len(set(texts.values())) == len(texts):
+            break
+    tie = widgets.bound(name, chosen, partial(choices.put, name), texts)
+    st.select_slider(label, list(texts), chosen, format_func=texts.__getitem__, **tie)
+    return chosen
+
+
+def _symbol(trial: Trial) -> str:
+    """Without an intercept there is no θ₀."""
+    return f"θ{trial.term + (not trial.fit.design.spec.intercept)}".translate(_SUBSCRIPTS)
+
+
+@derived()
+def _pictures(fit: LinearFit, term: int, nudge: float, stretch: float) -> tuple[Figure, Figure]:
+    trial = Trial(fit, term, nudge, stretch)
+    return figures.bells_figure(trial), figures.mirror_figure(trial, _symbol(trial))
+
+
+@derived()
+def _split_pictures(fit: LinearFit) -> tuple[Figure, Figure]:
+    parts = variation_of(fit)
+    return figures.split_figure(Trial(fit, 0), parts), figures.shares_figure(parts)

@@ -1,0 +1,152 @@
+"""Why logistic regression is as it is: the straight line's fault, the odds, the derivation."""
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from core.demos import runaway
+from core.design import model_spec
+from core.diagnostics import impossible_counts, straight_line_fit
+from core.explain import overall_sentence, term_sentences
+from core.models import MOST_POINTS, Fit
+from core.tables import Table
+from core.wording import counted, number
+
+from ...kit import show
+from ...kit.equations import equation_tex
+from ...kit.figures import classification as figures
+from ...kit.formatting import coefficient_rows
+from ...kit.headlines import headlines
+from ...kit.text import markdown
+from ...shell.refusals import ridge_button
+from ...shell.sidebar.model import classes_of
+from ...state import choices, menu, sources
+from ...state.memo import derived
+from ...state.workbench import EXACT_SOLVERS, Workbench
+
+_EXAMPLE = "breast_cancer"
+_MOST_SUGGESTIONS = 2
+# Each step, for the linear model and for the logistic one.
+_DERIVATION = {
+    "The model": (r"h = \theta^\top x", r"h = g(\theta^\top x), \quad g(z) = 1/(1 + e^{-z})"),
+    "One row’s chance": (
+        r"p(y) = \tfrac{1}{\sigma\sqrt{2\pi}}\, e^{-(y - h)^2 / 2\sigma^2}",
+        r"p(y) = h^{y}\,(1 - h)^{1 - y}",
+    ),
+    "Log-likelihood": (
+        r"-m \log(\sigma\sqrt{2\pi}) - \tfrac{1}{2\sigma^2} \textstyle\sum (y - h)^2",
+        r"\textstyle\sum \big[y \log h + (1 - y) \log(1 - h)\big]",
+    ),
+    "The loss to minimise": (
+        r"J = \tfrac{1}{2m} \textstyle\sum (y - h)^2",
+        r"J = -\tfrac{1}{m} \log L",
+    ),
+    "Its gradient": (r"\nabla J = X^\top (h - y) / m", r"\nabla J = X^\top (h - y) / m"),
+    "Where that is zero": (
+        r"X^\top X \theta = X^\top y",
+        r"\text{no formula: repeat } \theta \leftarrow \theta - H^{-1} \nabla J",
+    ),
+}
+
+
+def borrow_example(bench: Workbench) -> Workbench:
+    """The chosen model is not logistic: show one that is, and offer ways to have one."""
+    source = sources.example_source(_EXAMPLE)
+    assert source.example is not None and source.example.target is not None
+    with st.container(horizontal=True, vertical_alignment="center"):
+        show.caption(
+            f"The sidebar’s model is linear, so this page shows the {source.title} example."
+        )
+        class_buttons(bench)
+        st.button("Use it on every page", on_click=menu.open_example, args=(_EXAMPLE, {}))
+    spec = model_spec(source.example.target, source.example.features, family="logistic")
+    return Workbench(source, spec, EXACT_SOLVERS["logistic"])
+
+
+def class_buttons(bench: Workbench) -> None:
+    """One click to model a column that has two values."""
+    for name in _two_valued(bench.table)[:_MOST_SUGGESTIONS]:
+        st.button(markdown(f"Model {name}"), on_click=_model_class, args=(name,))
+
+
+def why_not_a_line(fit: Fit) -> None:
+    (below, above), pictures = _straight_and_curved(fit)
+    titles = ("A straight line, by least squares", "Logistic regression")
+    for column, title, figure in zip(st.columns(2), titles, pictures, strict=True):
+        with column:
+            st.markdown(f"**{title}**")
+            show.chart(figure, title)
+    negatives = counted(below, "negative probability", "negative probabilities")
+    fault = (
+        f"The straight line gives {negatives} and {above:,} above 1."
+        if below or above
+        else "On these rows the straight line stays between 0 and 1, but only because they stop."
+    )
+    show.sentence(f"{fault} The sigmoid bends θᵀx so that every value is a probability.")
+
+
+def coefficients(fit: Fit) -> None:
+    show.metrics(*headlines(fit))
+    show.formula(equation_tex(fit))
+    show.table(coefficient_rows(fit))
+    show.bullets([overall_sentence(fit), *derived()(term_sentences)(fit)])
+    show.caption(
+        "Odds are p / (1 − p). An odds ratio, e to the coefficient, multiplies them for each "
+        "one unit of its term."
+    )
+
+
+def derivation(fit: Fit) -> None:
+    lines = [
+        f"| {step} | ${linear}$ | ${logistic}$ |"
+        for step, (linear, logistic) in _DERIVATION.items()
+    ]
+    head = ["| | Linear: Gaussian errors | Logistic: a Bernoulli trial |", "|---|---|---|"]
+    st.markdown("\n".join([*head, *lines]))
+    m, log_likelihood = fit.design.n_rows, -fit.summary.deviance / 2
+    show.sentence(
+        "The gradients match because the sigmoid’s slope, h(1 − h), cancels the denominators that "
+        "the logarithms bring. So the same descent loop serves both. On these "
+        f"{m:,} rows log L = {number(log_likelihood, 5)}, so J = {number(-log_likelihood / m)} and "
+        f"the deviance, −2 log L, is {number(fit.summary.deviance, 5)}."
+    )
+
+
+def separation(bench: Workbench, message: str) -> None:
+    show.warning(message)
+    design = bench.design
+    trace = derived()(runaway)(design)
+    pictures = figures.runaway_figures(trace, design.labels)
+    for column, figure in zip(st.columns(2), pictures, strict=True):
+        with column:
+            show.chart(figure, figure.layout.yaxis.title.text)
+    show.sentence(
+        "Making a separating boundary steeper always lowers the loss a little more, so descent "
+        "never arrives. A ridge penalty charges for large coefficients, and gives the loss a floor."
+    )
+    if design.n_rows > MOST_POINTS:
+        show.caption(f"This descent ran on a random sample of {MOST_POINTS:,} rows.")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        ridge_button()
+        st.page_link("pages/descent.py", label="Watch them run away, on Descent")
+
+
+def closing_notes(bench: Workbench) -> None:
+    if failure := bench.solver_failure:
+        show.warning(f"{failure} This is the fit by Newton’s method.")
+    show.notes(bench.notes)
+
+
+@derived()
+def _straight_and_curved(fit: Fit) -> tuple[tuple[int, int], list[go.Figure]]:
+    line = straight_line_fit(fit.design)
+    return impossible_counts(line), figures.probability_figures(line, fit, 360)
+
+
+@derived()
+def _two_valued(table: Table) -> list[str]:
+    return [name for name in table.frame.columns[:50] if len(classes_of(table, name)) == 2]
+
+
+def _model_class(name: str) -> None:
+    choices.put("target", name)
+    choices.put("family", "logistic")

@@ -1,0 +1,94 @@
+"""The Playground's line and points as choices, so that a link or a lesson can hold them."""
+
+import hashlib
+import math
+from functools import partial
+
+from core import InputError
+from core.demos import Changes, Line, Point, Sheet, Viewport, best_line
+from core.tables import ReadOptions
+
+from ...state import choices, sources
+from ...state.menu import File
+from .board import Board
+
+LINE, POINTS, MADE_ON = "play_line", "play_points", "play_sheet"
+FRESH = ("play_drag", "play_reveal")
+FILE_NAME = "Playground points"
+# Saved work may name a sheet by its points' fingerprint, and Anscombe's 4.81 has become 4.82.
+_CORRECTED_SHEETS = {"a72cdccb": "ef4a240c", "7e9db63b": "039be529"}
+_FURTHEST = 1e3  # windows away; a line from a link may be far off, but its RSS must not overflow
+
+
+def board(start: Sheet) -> Board:
+    """Moves are by row, so they outlast edits of the data. They wait out other axes."""
+    axes = choices.text("play_from", "data"), start.x_name, start.y_name
+    here = hashlib.sha256(ascii(axes).encode()).hexdigest()[:8]
+    made_on = choices.text(MADE_ON, here)
+    choices.forget(MADE_ON)
+    if _CORRECTED_SHEETS.get(made_on, made_on) not in (here, start.fingerprint):
+        choices.shelve(made_on, (LINE, POINTS))
+    choices.unshelve(here)
+    if choices.text(LINE) or choices.text(POINTS):
+        choices.pin(MADE_ON, here)
+    line = choices.get(LINE, start.window.flat_line, partial(_line, start.window))
+    changes = choices.get(POINTS, dict[int, Point | None](), _changes)
+    sheet = start.changed(changes)
+    return Board(start, changes, sheet, line, best_line(sheet))
+
+
+def keep(start: Sheet, line: Line, changes: Changes) -> None:
+    written = [
+        f"{number}:{_pair_text(start.window.nearest(point)) if point else ''}"
+        for number, point in changes.items()
+        if point or number in start.points
+    ]
+    choices.put(POINTS, ";".join(written) or None)
+    is_flat = line == start.window.flat_line
+    choices.put(LINE, None if is_flat else _pair_text((line.intercept, line.slope)))
+
+
+def start_again() -> None:
+    choices.forget(LINE, POINTS, MADE_ON, "play_reveal")
+
+
+def use_as_data(start: Sheet) -> None:
+    """As a new upload, so that the data it started from stays in the menu."""
+    frame = board(start).sheet.to_frame()
+    reading = ReadOptions(separator=",", decimal=".", encoding="utf-8", header_row=1)
+    model = {
+        "reading": [sources.to_json(reading)],
+        "features": [frame.columns[0]],
+        "target": [frame.columns[1]],
+        "family": ["linear"],
+    }
+    try:
+        sources.add_upload(File(FILE_NAME, frame.to_csv(index=False).encode()), model)
+    except InputError as error:
+        choices.warn(f"These points cannot be a data set. {error}")
+
+
+def _line(window: Viewport, text: str) -> Line:
+    """`intercept,slope`."""
+    line = window.line(*_pair(text))
+    lift = abs(line.height - window.flat_line.height) / (window.y[1] - window.y[0])
+    if not (lift < _FURTHEST and abs(line.slope) < _FURTHEST * window.slopes[1]):
+        raise ValueError(text)
+    return line
+
+
+def _changes(text: str) -> dict[int, Point | None]:
+    """`3:10,12.5;7:` puts point 3 at (10, 12.5) and deletes point 7."""
+    items = (item.split(":") for item in text.split(";"))
+    return {int(number): _pair(place) if place else None for number, place in items}
+
+
+def _pair(text: str) -> Point:
+    first, second = map(float, text.split(","))
+    if not (math.isfinite(first) and math.isfinite(second)):
+        raise ValueError(text)
+    return first, second
+
+
+def _pair_text(pair: Point) -> str:
+    return ",".join(map(choices.as_text, map(float, pair)))

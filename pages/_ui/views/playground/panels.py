@@ -1,0 +1,150 @@
+"""The sections of the Playground page."""
+
+from functools import cache, partial
+
+import streamlit as st
+
+from core import InputError
+from core.demos import (
+    Sheet,
+    anscombe_sheet,
+    blank_sheet,
+    data_sheet,
+    line_sentence,
+    points_sentence,
+)
+from core.design import Design
+from core.models import numeric_variables
+
+from ...kit import show, widgets
+from ...kit.linear_only import lead_elsewhere
+from ...state.memo import derived
+from ...state.workbench import Workbench
+from . import moves as state
+from .board import Move, playground
+
+_STARTS = {
+    "data": "Current data",
+    "anscombe1": "Anscombe 1: a line",
+    "anscombe2": "Anscombe 2: a curve",
+    "anscombe3": "Anscombe 3: an outlier",
+    "anscombe4": "Anscombe 4: a far point",
+    "blank": "Blank sheet",
+}
+_TOOLS = {"line": "Line", "points": "Points"}
+_SEEN, _IS_DONE = "playground move seen", "playground move is done"
+
+_anscombe = cache(anscombe_sheet)
+_blank = cache(blank_sheet)
+
+
+def choose_start(bench: Workbench) -> tuple[Sheet, Design | None]:
+    """The points to start from, and the design they came from if they are the user's."""
+    starts = {name: title for name, title in _STARTS.items() if name != "data" or _design(bench)}
+    name = widgets.select("Start from", "play_from", starts, resets=state.FRESH, width=205)
+    if name == "data" and (design := _design(bench)):
+        features = [variable.name for variable in numeric_variables(design.observations)]
+        if len(features) > 1:
+            features = [widgets.select("Feature x", "play_x", features, width=150)]
+        return _data_sheet(design, next(iter(features), None)), design
+    return _blank() if name == "blank" else _anscombe(int(name[-1])), None
+
+
+def choose_tool(start: Sheet) -> tuple[str, bool]:
+    """What to drag, and whether the best line is on show."""
+    tool = widgets.segments("Drag", "play_drag", _TOOLS, "line" if start.points else "points")
+    if tool == "points":
+        return tool, True
+    with st.container(width="content", height=40, border=False, vertical_alignment="center"):
+        return tool, widgets.toggle("Reveal the best line", "play_reveal", False)
+
+
+@st.fragment
+def board(start: Sheet, tool: str, reveal: bool) -> None:
+    """A fragment, so that a drag reruns only this. Its end reruns the page, for the address."""
+    if st.session_state.pop(_IS_DONE, False):
+        st.rerun()
+    now = state.board(start)
+    playground(now, tool, reveal, st.session_state.get(_SEEN, ""), partial(_moved, start))
+    if now.best is None:
+        how = "Add" if tool == "points" else "Choose “Points” above and add"
+        show.sentence(f"{how} points at two different values of x, and a best line will exist.")
+    elif tool == "line":
+        show.sentence(line_sentence(now.sheet, now.line, now.best))
+    else:
+        show.sentence(points_sentence(now.best))
+
+
+def actions(start: Sheet) -> None:
+    st.button("Reset", help="Put the line and the points back.", on_click=state.start_again)
+    st.button(
+        "Use as data",
+        help="These points become a new data set. The one you have stays in the menu, unchanged.",
+        disabled=state.board(start).best is None,
+        on_click=state.use_as_data,
+        args=(start,),
+    )
+
+
+def about_the_data(bench: Workbench, start: Sheet, design: Design | None) -> None:
+    """Say which part of the sidebar's model is on show, or why none can be."""
+    if design:
+        show.notes(filter(None, [_part_shown(design, start), *design.observations.notes]))
+        return
+    try:
+        if bench.wide_design.spec.family == "logistic":
+            lead_elsewhere(
+                "The current model’s target is a class, which is not fitted by least squares, so "
+                "the Playground offers only its own points."
+            )
+    except InputError as error:
+        show.warning(f"The current data cannot be used here. {error}")
+
+
+def explanation() -> None:
+    with st.expander("How to read this"):
+        show.bullets(
+            [
+                "Each square stands on a residual, so its area is that residual squared. One "
+                "large miss outweighs many small ones.",
+                "Every line is one place on the contours, where you can also drag it. Lines on "
+                "the same ring have the same RSS, and the best line is at the centre.",
+                "The contours use the line’s height near the middle of the points. With the "
+                "intercept in its place they would be the same rings, sheared into a thin valley.",
+                "Leverage, 1/m + (x − x̄)²/Σ(x − x̄)², depends on x alone. While you move points, "
+                "those with more of it are drawn larger.",
+            ]
+        )
+
+
+def _moved(start: Sheet, move: Move) -> None:
+    if move.sheet == start.fingerprint:
+        state.keep(start, move.line, move.changes)
+    st.session_state[_SEEN], st.session_state[_IS_DONE] = move.id, move.is_done
+
+
+def _design(bench: Workbench) -> Design | None:
+    try:
+        return bench.wide_design if bench.spec.family == "linear" else None
+    except InputError:
+        return None
+
+
+def _part_shown(design: Design, start: Sheet) -> str:
+    said = []
+    if design.labels[1:] != [start.x_name] or not design.spec.intercept:
+        said.append(
+            f"The Playground fits a straight line with an intercept, so it shows {start.y_name} "
+            f"against {start.x_name} alone, not the sidebar’s whole model."
+        )
+    if len(start.points) < design.n_rows:
+        said.append(
+            f"It uses a random sample of {len(start.points):,} of the {design.n_rows:,} rows, for "
+            "its numbers too."
+        )
+    return " ".join(said)
+
+
+@derived()
+def _data_sheet(design: Design, feature: str | None) -> Sheet:
+    return data_sheet(design.observations, feature)

@@ -1,0 +1,78 @@
+"""New rows drawn on the fit."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from core.design import Inputs
+from core.models import Fit, intervals_in_units, numeric_variables, picture_for, sample_rows
+
+from ...kit.figures import marks
+from ...kit.figures.model import model_figure
+from ...kit.figures.theme import EXACT
+from ...state.memo import derived
+
+_MOST_DRAWN = 200
+
+
+def prediction_figure(fit: Fit, rows: pd.DataFrame | None, level: float) -> go.Figure:
+    figure = go.Figure(_backdrop(fit, level))
+    if rows is None or not len(rows):
+        return figure
+    shown = rows.iloc[sample_rows(len(rows), _MOST_DRAWN)]
+    inputs, _ = fit.design.observations.read(shown)
+    with np.errstate(over="ignore", invalid="ignore"):
+        table = intervals_in_units(fit, inputs, len(shown), level)
+        figure.add_traces(_marks(fit, inputs, table, level))
+    if len(shown) < len(rows):
+        drawn = f"{len(shown)} of the {len(rows):,} predictions are drawn."
+        figure.layout.meta = f"{figure.layout.meta or ''} {drawn}"
+    return figure
+
+
+@derived()
+def _backdrop(fit: Fit, level: float) -> go.Figure:
+    return model_figure(fit, 370, level=level, in_units=True)
+
+
+def _marks(
+    fit: Fit, inputs: Inputs, table: pd.DataFrame, level: float
+) -> list[go.Scatter | go.Scatter3d]:
+    observations, predicted = fit.design.observations, table["prediction"]
+    picture = picture_for(observations)
+    numeric = numeric_variables(observations)
+    lower = table.get("prediction_lower", table["lower"])
+    upper = table.get("prediction_upper", table["upper"])
+    bars = {
+        "array": upper - predicted,
+        "arrayminus": predicted - lower,
+        "color": EXACT,
+        "thickness": 3,
+    }
+    size = 16 if len(table) < 20 else 9
+    marker = {"color": EXACT, "symbol": "diamond", "line": {"color": "white", "width": 1}}
+    has_bars = lower.notna().any() and not (picture == "plane" and observations.classes)
+    name = f"Prediction, with its {level:.0%} interval" if has_bars else "Prediction"
+    style = {"mode": "markers", "name": name, "marker": marker | {"size": size}}
+    if picture == "plane" and not observations.classes:
+        x, y = (inputs[each.name] for each in numeric)
+        style["marker"] = marker | {"size": size / 2}
+        sticks = dict(zip("xyz", marks.segments((x, x), (y, y), (lower, upper)), strict=True))
+        line = {"color": EXACT, "width": 10}
+        return [
+            go.Scatter3d(**sticks, mode="lines", line=line, showlegend=False),
+            go.Scatter3d(x=x, y=y, z=predicted, **style),
+        ]
+    scatter = marks.scatter_for(len(observations))
+    if picture == "plane":
+        x, y = (each.shown(inputs[each.name]) for each in numeric)
+        return [scatter(x=x, y=y, **style)]
+    if picture == "curve":
+        x = numeric[0].shown(inputs[numeric[0].name])
+    elif picture == "fitted":
+        x = fit.linear_at(inputs, len(table))[0] if observations.classes else predicted
+    elif picture == "levels":
+        x = next(iter(inputs.values())) - 0.3
+    else:
+        x = np.zeros(len(table))
+    return [scatter(x=x, y=predicted, error_y=bars, **style)]

@@ -1,0 +1,156 @@
+"""The rows to predict for: typed, or uploaded."""
+
+from collections.abc import Callable
+from datetime import datetime
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from core import InputError
+from core.design import Design, Variable
+from core.models import predict_rows, typical_inputs
+from core.reading import NewRows, Wanted, read_new_rows
+from core.tables import Question, ReadOptions, quoted, typed_number, written_number
+
+from ...kit import show, widgets
+from ...kit.text import markdown
+from ...state import choices, menu
+from ...state.memo import derived
+from ...state.menu import File
+from ...state.progress import progress_bar
+from ...state.workbench import Workbench
+
+_FILE, _ANSWERS = "new rows", "answers about the new rows"
+_FIELDS_IN_VIEW = 7
+_LARGEST = 1e150
+_EARLIEST, _LATEST = datetime(1000, 1, 1), datetime(9999, 1, 1)
+
+
+def typed_row(bench: Workbench) -> NewRows | None:
+    """One row, which starts at typical values. None while a field holds no value."""
+    design = bench.fit.design
+    variables = design.observations.variables
+    with st.container(height=400 if len(variables) > _FIELDS_IN_VIEW else "content"):
+        row = {
+            name: _field(variables[name], usual, bench) for name, usual in _typical(design).items()
+        }
+    if any(value is None for value in row.values()):
+        return None
+    frame = pd.DataFrame(row, index=[0])
+    return NewRows(frame, frame)
+
+
+def uploaded_rows(bench: Workbench) -> NewRows | None:
+    def keep() -> None:
+        uploaded = st.session_state["new rows uploader"]
+        menu.attach(_FILE, uploaded and File(uploaded.name, uploaded.getvalue()))
+        st.session_state[_ANSWERS] = {}
+
+    st.file_uploader(
+        "A file with a column for each feature", key="new rows uploader", on_change=keep
+    )
+    name, file = menu.attached(_FILE)
+    if file is None:
+        show.notes([f"This tab had no room to keep {name}. Upload it again."] * bool(name))
+        return None
+    if not st.session_state["new rows uploader"]:  # a page switch empties it
+        st.button(markdown(f"Forget {name}"), on_click=menu.attach, args=(_FILE, None))
+    variables = tuple(bench.fit.design.observations.variables.values())
+    answers = ReadOptions(**st.session_state.setdefault(_ANSWERS, {}))
+    try:
+        with progress_bar("Reading the file") as progress:
+            rows = _read(file, variables, bench.table.settled, answers, progress=progress)
+        if rows.question:
+            _ask(rows.question)
+            return None
+        predict_rows(bench.fit, rows.frame.head(1))
+    except InputError as error:
+        show.warning(str(error))
+        return None
+    return rows
+
+
+def _field(variable: Variable, usual: float, bench: Workbench) -> object:
+    label, name = markdown(variable.name), f"at.{variable.name}"
+    if variable.levels is not None:
+        return widgets.select(label, name, variable.levels, variable.levels[int(usual)])
+    if variable.origin is None:
+        value = choices.get(name, float(f"{usual:.6g}"), widgets.within(-_LARGEST, _LARGEST))
+        if typed_number("1.250", bench.table.settled) != 1.25:  # as a number field would take it
+            return _number_as_text(label, name, value, bench)
+        keep = widgets.bound(name, value, lambda typed: choices.put(name, typed))
+        st.number_input(label, value=value, step=1.0, format="%.10g", required=True, **keep)
+        return value
+    moment = pd.Timestamp(variable.words(usual))
+    by_day = variable.unit in ("years", "days")
+    moment = choices.get(name, moment.normalize() if by_day else moment.floor("min"), _moment)
+    field: Any = st.date_input if by_day else st.datetime_input
+    shown = moment.date() if by_day else moment.to_pydatetime()
+    field(
+        label, shown, _EARLIEST, _LATEST, **widgets.bound(name, shown, partial(choices.put, name))
+    )
+    return moment
+
+
+def _number_as_text(label: str, name: str, value: float, bench: Workbench) -> float | None:
+    """In the style of the file. What is no number stays in the field, to be put right."""
+    style = bench.table.settled
+    refused = st.session_state.setdefault(f"refused values for {bench.table.digest}", {})
+
+    def keep(text: str) -> None:
+        typed = typed_number(text, style)
+        if typed is None or abs(typed) > _LARGEST:
+            refused[name] = text
+        else:
+            refused.pop(name, None)
+            choices.put(name, typed)
+
+    text = refused.get(name, written_number(value, style))
+    st.text_input(label, text, **widgets.bound(f"{name} as text", text, keep))
+    if name not in refused:
+        return value
+    unclear = f"{quoted(text)} is not a clear number. " if text.strip() else ""
+    show.warning(f"{unclear}Type one such as {written_number(1234.5, style)}.")
+    return None
+
+
+def _moment(text: str) -> pd.Timestamp:
+    moment = datetime.fromisoformat(text).replace(tzinfo=None)
+    if not _EARLIEST <= moment <= _LATEST:
+        raise ValueError(text)
+    return pd.Timestamp(moment)
+
+
+def _ask(question: Question) -> None:
+    show.warning(question.text)
+    for value, label in question.choices:
+        st.button(
+            markdown(label),
+            on_click=st.session_state[_ANSWERS].update,
+            args=({question.field: value},),
+        )
+
+
+@derived()
+def _typical(design: Design) -> dict[str, float]:
+    return typical_inputs(design.observations)
+
+
+@derived(entries=2)
+def _read(
+    file: File,
+    variables: tuple[Variable, ...],
+    style: ReadOptions,
+    answers: ReadOptions,
+    *,
+    progress: Callable[[float], None],
+) -> NewRows:
+    wanted = {
+        each.name: Wanted(
+            "category" if each.is_category else "date" if each.unit else "number", each.levels or ()
+        )
+        for each in variables
+    }
+    return read_new_rows(file.content, wanted, style, answers, progress)

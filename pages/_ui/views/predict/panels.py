@@ -1,0 +1,86 @@
+"""Predictions, on the page and as a file."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from core.design import named_rows, row_numbers
+from core.export import predictions_csv
+from core.models import Fit, predict_rows
+from core.reading import NewRows
+from core.wording import counted, number
+
+from ...browser.download import download_button
+from ...kit import show
+from ...kit.formatting import intervals
+from ...state.memo import derived
+
+_MOST_LISTED = 100
+
+
+@derived(entries=2)
+def predicted(rows: NewRows, fit: Fit, level: float) -> pd.DataFrame:
+    return predict_rows(fit, rows.frame, level)
+
+
+def download(fit: Fit, rows: NewRows, predictions: pd.DataFrame, level: float) -> None:
+    download_button(
+        "Download predictions",
+        partial(predictions_csv, fit, rows.written, predictions, level),
+        "predictions.csv",
+        icon=":material/download:",
+    )
+
+
+def answer(fit: Fit, row: pd.Series, level: float) -> None:
+    if not np.isnan(row["prediction"]):
+        shown = _in_words(row.to_frame().T, fit, level).iloc[0].drop("Note")
+        show.metrics(shown[shown != "undefined"].to_dict())
+    if row["note"]:
+        show.warning(row["note"])
+
+
+def results(
+    fit: Fit, rows: pd.DataFrame, predictions: pd.DataFrame, level: float, is_typed: bool
+) -> None:
+    show.sentence(_meaning(fit))
+    if not is_typed:
+        _tally(predictions)
+        first = predictions.head(_MOST_LISTED)
+        listed = pd.concat(
+            [rows.loc[first.index, fit.design.spec.features], _in_words(first, fit, level)], axis=1
+        )
+        show.table(listed.set_axis(row_numbers(first.index).rename("Row")))
+
+
+def _in_words(predictions: pd.DataFrame, fit: Fit, level: float) -> pd.DataFrame:
+    title = fit.design.observations.probability_label or f"Predicted {fit.design.spec.target}"
+    shown = {title: [number(value, 5) for value in predictions["prediction"]]}
+    for prefix, kind in (("", "confidence"), ("prediction_", "prediction")):
+        if f"{prefix}lower" in predictions:
+            ends = predictions[f"{prefix}lower"], predictions[f"{prefix}upper"]
+            shown[f"{level:.0%} {kind} interval"] = intervals(*ends, digits=5)
+    return pd.DataFrame(shown, predictions.index).assign(Note=predictions["note"])
+
+
+def _meaning(fit: Fit) -> str:
+    if not np.isfinite(fit.covariance_factor).all():
+        return "This fit has no standard errors, so its predictions have no intervals."
+    if fit.design.observations.classes:
+        return "The interval says how sure the probability is, not what a single row will do."
+    centre = "median" if fit.design.spec.log_target else "mean"
+    return (
+        f"The confidence interval holds the {centre} of all rows like this. The prediction "
+        "interval holds one new row, so it is wider by the noise."
+    )
+
+
+def _tally(predictions: pd.DataFrame) -> None:
+    """Each kind of note once, with its rows."""
+    noted = predictions[predictions["note"] != ""]
+    for note, rows in list(noted.groupby("note", sort=False).groups.items())[:5]:
+        show.warning(f"{named_rows(rows).capitalize()}: {note}")
+    made = int(predictions["prediction"].count())
+    listed = " The first are listed; the download has all." * (len(predictions) > _MOST_LISTED)
+    show.caption(f"{counted(made, 'prediction')} for {counted(len(predictions), 'row')}.{listed}")

@@ -1,0 +1,147 @@
+"""The report: one HTML file that needs no network and prints well."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+from html import escape
+from pathlib import Path
+
+import pandas as pd
+import plotly.graph_objects as go
+from plotly.offline import get_plotlyjs
+
+from core.diagnostics import inflation_sentence, usual_bins, variance_inflation
+from core.explain import overall_sentence, term_sentences
+from core.models import SOLVERS, Fit
+
+from ...kit import widgets
+from ...kit.equations import equation_html
+from ...kit.figures.classification import roc_figure
+from ...kit.figures.model import model_figure
+from ...kit.figures.theme import PLOT_CONFIG
+from ...kit.formatting import coefficient_rows
+from ...kit.headlines import headlines
+from ...kit.html_tables import html_table
+from ...state import choices
+from ...state.memo import derived
+from ...state.workbench import Workbench
+from ..logistic import classifier
+from ..residuals import panels
+
+_STYLE = Path(__file__).with_name("report.css")
+_WIDTH = 680  # pixels that fit A4 and Letter within their margins
+_NO_NETWORK = (
+    "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval'; "
+    "style-src 'unsafe-inline'; img-src data: blob:"
+)
+
+# A block is finished HTML, or a titled figure.
+Block = str | tuple[str, go.Figure]
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    sections: dict[str, list[Block]]
+
+
+def gather(bench: Workbench) -> Report:
+    fit, example = bench.fit, bench.source.example
+    solver = (
+        "" if bench.penalty or bench.solver_failure else f" Solver: {SOLVERS[bench.solver].title}."
+    )
+    in_all = len(bench.source.original.frame)  # with the excluded ones
+    data = f"{bench.source.title}: {fit.design.n_rows:,} of {in_all:,} rows used."
+    credit = f" {example.credit} Licence: {example.licence}." if example else ""
+    failure = [f"{bench.solver_failure} This is the exact fit."] if bench.solver_failure else []
+    sections: dict[str, list[Block]] = {
+        "Data": [_paragraph(data + credit + solver), _list([*bench.notes, *failure])],
+        **_results(fit),
+    }
+    if fit.design.observations.classes:
+        sections["Decisions"] = _decisions(fit, classifier.chosen_threshold())
+    bins = choices.get("bins", usual_bins(fit.design.n_rows), widgets.within(*panels.BINS))
+    sections["Residuals"] = _residuals(fit, bins)
+    kind = f"{fit.design.spec.family.capitalize()} regression"
+    return Report(f"{kind} of {fit.design.observations.target_label}", sections)
+
+
+def report_html(report: Report) -> bytes:
+    body = "".join(
+        f"<section><h2>{heading}</h2>{''.join(map(_block, blocks))}</section>"
+        for heading, blocks in report.sections.items()
+    )
+    return (
+        '<!doctype html><html lang="en"><head><meta charset="utf-8">'
+        f'<meta http-equiv="Content-Security-Policy" content="{_NO_NETWORK}">'
+        f"<title>{escape(report.title)}</title><style>{_STYLE.read_text('utf-8')}</style>"
+        f"<script>{get_plotlyjs()}</script></head><body><h1>{escape(report.title)}</h1>"
+        f'<p class="aside">Made with Slopewise on {date.today()}.</p>{body}</body></html>'
+    ).encode()
+
+
+@derived()
+def _results(fit: Fit) -> dict[str, list[Block]]:
+    numbers, meanings = headlines(fit)
+    return {
+        "The fit": [
+            f'<p class="equation">{equation_html(fit)}</p>',
+            ("", model_figure(fit, 360)),
+            _paragraph(overall_sentence(fit)),
+            html_table(pd.DataFrame([numbers])),
+            _paragraph(f"Cross-validated R²: {meanings['Cross-validated R²']}", "aside"),
+        ],
+        "Coefficients": [html_table(coefficient_rows(fit)), _list(term_sentences(fit))],
+    }
+
+
+def _decisions(fit: Fit, threshold: float) -> list[Block]:
+    scores, classes = classifier.judged(fit), fit.design.observations.classes
+    assert classes is not None
+    confusion = scores.training.confusion(threshold)
+    return [
+        _paragraph(
+            f"{classifier.decision_sentence(confusion, classes[1], threshold)} {scores.note}"
+        ),
+        html_table(classifier.confusion_rows(confusion, classes)),
+        html_table(classifier.rate_rows(scores, threshold)),
+        ("ROC curve", roc_figure(scores.training, scores.held_out, confusion, 300)),
+    ]
+
+
+@derived()
+def _residuals(fit: Fit, bins: int) -> list[Block]:
+    verdicts, overall = panels.checks_of(fit)
+    plots = panels.plots_of(fit)
+    if "quantiles" in plots:
+        plots = {"histogram": panels.histogram_of(fit, bins), **plots}
+    findings = [f"{v.topic}: {v.headline}. {v.explanation} {v.evidence}" for v in verdicts]
+    if "leverage" in plots:
+        findings.append(panels.influence_of(fit)[0])
+        if len(factors := variance_inflation(fit.design)) > 1:
+            findings.append(inflation_sentence(fit.design, factors))
+    pictures = [(panels.TITLES[name], figure) for name, figure in plots.items()]
+    return [_paragraph(overall), _list(findings), *pictures]
+
+
+def _block(block: Block) -> str:
+    """An untitled figure takes the full width, and a titled one half."""
+    if isinstance(block, str):
+        return block
+    title, figure = block
+    figure = go.Figure(figure).update_layout(width=_WIDTH // 2 if title else _WIDTH)
+    if title:
+        figure.update_layout(height=270, legend_font_size=11)
+    config = PLOT_CONFIG | {"responsive": False, "displayModeBar": False}
+    plot = figure.to_html(config, include_plotlyjs=False, full_html=False)
+    sampled = _paragraph(figure.layout.meta, "aside") if figure.layout.meta else ""
+    width = f'style="width: {figure.layout.width}px"'
+    return f"<figure {width}><figcaption>{title}</figcaption>{plot}{sampled}</figure>"
+
+
+def _paragraph(text: str, style: str = "") -> str:
+    return f'<p class="{style}">{escape(text)}</p>'
+
+
+def _list(lines: Iterable[str]) -> str:
+    return f"<ul>{''.join(f'<li>{escape(line)}</li>' for line in lines)}</ul>"

@@ -1,0 +1,170 @@
+"""The sections of the Residuals page."""
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from core.design import Design, row_numbers
+from core.diagnostics import (
+    Check,
+    check_assumptions,
+    check_logistic,
+    fitted_calibration,
+    fitted_sigma,
+    histogram,
+    inflation_sentence,
+    inflation_table,
+    influence_sentence,
+    influential_rows,
+    logistic_verdict,
+    overall_verdict,
+    projection_of,
+    row_table,
+    usual_bins,
+    variance_inflation,
+)
+from core.models import Fit, LinearFit, LogisticFit
+from core.wording import number
+
+from ...kit import show, widgets
+from ...kit.figures.classification import binned_residual_figure, calibration_figure
+from ...kit.text import markdown
+from ...state.memo import derived
+from . import figures
+
+rows_of = derived()(row_table)
+
+BINS = (3, 100)
+TITLES = {
+    "histogram": "Under the fitted Gaussian",
+    "quantiles": "Q-Q plot",
+    "binned": "Binned residuals",
+    "calibration": "Calibration",
+    "fitted": "Residuals against fitted",
+    "leverage": "Leverage and influence",
+}
+_INFLATION_HEADINGS = {
+    "factor": "Variance inflation factor",
+    "coefficients": "Coefficients",
+    "each": "Per coefficient",
+}
+_CARDS = {
+    "passes": (st.success, ":material/check_circle:"),
+    "fails": (st.warning, ":material/warning:"),
+    "unknown": (st.info, ":material/help:"),
+}
+
+
+def checks(fit: Fit) -> None:
+    """The first two pictures, and the verdicts under them."""
+    plots = plots_of(fit)
+    left, right = st.columns(2)
+    if "quantiles" in plots:
+        with left:
+            _histogram(fit)
+        _plot(right, plots, "fitted")
+    _plot(left, plots, "binned")
+    _plot(right, plots, "calibration")
+    verdicts, overall = checks_of(fit)
+    for column, verdict in zip(st.columns(len(verdicts) or 1), verdicts, strict=False):
+        card, icon = _CARDS[verdict.status]
+        lines = [f"{verdict.topic}: **{verdict.headline[0].lower()}{verdict.headline[1:]}**"]
+        lines += map(markdown, filter(None, [verdict.explanation, verdict.evidence]))
+        with column:
+            card("  \n".join(lines), icon=icon)
+    show.sentence(overall)
+
+
+def influence(fit: Fit) -> None:
+    """The other two pictures, and the rows that steer the fit."""
+    plots = plots_of(fit)
+    left, right = st.columns(2)
+    _plot(left, plots, "quantiles" if "quantiles" in plots else "fitted")
+    _plot(right, plots, "leverage")
+    if "leverage" in plots:
+        sentence, flagged = influence_of(fit)
+        show.sentence(sentence)
+        if len(flagged):
+            show.table(flagged)
+
+
+def inflation(design: Design) -> None:
+    factors = variance_inflation(design)
+    if len(factors) > 1:
+        st.subheader("Variance inflation", anchor=False)
+        show.sentence(inflation_sentence(design, factors))
+        with st.expander("Factor for each term"):
+            table = inflation_table(design, factors).rename_axis("Term")
+            if table["coefficients"].max() == 1:
+                table = table[["factor"]]
+            show.table(table.rename(columns=_INFLATION_HEADINGS))
+            show.caption(
+                "How many times larger the variance of a coefficient is than if its term were "
+                "unrelated to the others. A category or a curve has one generalised factor (GVIF)."
+            )
+
+
+@derived()
+def checks_of(fit: Fit) -> tuple[list[Check], str]:
+    if isinstance(fit, LinearFit):
+        verdicts = check_assumptions(fit)
+        return verdicts, overall_verdict(fit, verdicts)
+    if isinstance(fit, LogisticFit):
+        verdicts = check_logistic(fit)
+        return verdicts, logistic_verdict(verdicts)
+    return [], (
+        "A penalty leaves some pattern in the residuals on purpose, so the formal checks, leverage "
+        "and influence are given only for a fit without one."
+    )
+
+
+@derived()
+def influence_of(fit: Fit) -> tuple[str, pd.DataFrame]:
+    flagged = influential_rows(rows_of(fit)).head(10)
+    flagged.index = row_numbers(flagged.index).rename("Row")
+    flagged.columns = ["Fitted", "Residual", "Leverage", "Standardised residual", "Cook’s distance"]
+    return influence_sentence(rows_of(fit)), flagged
+
+
+@derived()
+def plots_of(fit: Fit) -> dict[str, go.Figure]:
+    """Those of TITLES that this fit has. An exact fit's residuals are all zero."""
+    what = "log of the target" if fit.design.spec.log_target else "value"
+    if fit.design.is_exact and isinstance(fit, LinearFit):
+        return {"fitted": figures.fitted_figure(fit.fitted, fit.residuals.abs() * 0, what)}
+    plots = {}
+    if fit.design.observations.classes:
+        plots["binned"] = binned_residual_figure(fitted_calibration(fit, 30), figures.HEIGHT)
+        plots["calibration"] = calibration_figure(fitted_calibration(fit), height=figures.HEIGHT)
+    else:
+        is_plain = isinstance(fit, LinearFit)
+        scaled = rows_of(fit)["standardised"] if is_plain else fit.residuals / fitted_sigma(fit)
+        plots["quantiles"] = figures.quantile_figure(scaled, projection_of(fit))
+    plots["fitted"] = figures.fitted_figure(fit.fitted, fit.residuals, what)
+    if isinstance(fit, LinearFit | LogisticFit):
+        plots["leverage"] = figures.leverage_figure(rows_of(fit), fit.design.n_terms)
+    return plots
+
+
+@derived()
+def histogram_of(fit: Fit, bins: int) -> go.Figure:
+    sigma = fitted_sigma(fit)
+    bars = histogram(fit.residuals.to_numpy(), sigma, bins, projection_of(fit))
+    return figures.histogram_figure(bars, sigma)
+
+
+def _plot(place: DeltaGenerator, plots: dict[str, go.Figure], name: str) -> None:
+    if name in plots:
+        with place:
+            st.markdown(f"**{TITLES[name]}**")
+            show.chart(plots[name], name)
+
+
+def _histogram(fit: Fit) -> None:
+    st.markdown(f"**{TITLES['histogram']}**, σ̂ = √(RSS/m) = {number(fitted_sigma(fit))}")
+    chart = st.container()
+    with st.container(key="inline_bins"):
+        bins = widgets.slider("Bins", "bins", usual_bins(fit.design.n_rows), *BINS)
+    with chart:
+        show.chart(histogram_of(fit, bins), "histogram")

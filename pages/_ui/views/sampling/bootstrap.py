@@ -1,0 +1,116 @@
+"""The Sampling page's view of the user's own data."""
+
+import pandas as pd
+import streamlit as st
+from plotly.graph_objects import Figure
+from streamlit.delta_generator import DeltaGenerator
+
+from core import InputError
+from core.diagnostics import (
+    FEWEST_RESAMPLES,
+    MOST_RESAMPLES,
+    Bootstrap,
+    bootstrap,
+    bootstrap_sentence,
+    is_quick,
+)
+from core.models import LinearFit
+from core.wording import counted, number
+
+from ...kit import show, widgets
+from ...kit.formatting import intervals
+from ...kit.linear_only import exact_fit_notes, lead_elsewhere
+from ...state.memo import derived
+from ...state.progress import progress_bar
+from ...state.workbench import Workbench
+from .figures import bootstrap_figure, refits_figure
+from .panels import SEED
+
+_bootstrap = derived(entries=4)(bootstrap)
+
+
+def own_data(bench: Workbench, controls: DeltaGenerator) -> None:
+    if bench.spec.family == "logistic":
+        lead_elsewhere("This bootstrap refits by least squares, and the model chosen is logistic.")
+        return
+    fit = bench.exact_fit
+    assert isinstance(fit, LinearFit)
+    with controls:
+        term, resamples, seed = _choose(fit)
+    if fit.design.is_exact or _is_wanted(fit, resamples, seed):
+        try:
+            with progress_bar("Resampling") as progress:
+                result = _bootstrap(fit, resamples, seed, progress=progress)
+        except InputError as error:
+            show.warning(str(error))
+        else:
+            _last_run(fit)[:] = resamples, seed
+            _compare(result, term)
+    exact_fit_notes(bench)
+
+
+def _choose(fit: LinearFit) -> tuple[int, int, int]:
+    design, labels = fit.design, fit.design.labels
+    first_slope = labels[min(int(design.spec.intercept), len(labels) - 1)]
+    label = widgets.select("Coefficient of", "resampled", labels, first_slope, width=240)
+    usual = 1_000 if design.n_rows * design.n_terms < 1e6 else 200
+    resamples = widgets.number(
+        "Resamples", "resamples", usual, FEWEST_RESAMPLES, MOST_RESAMPLES, step=100, width=150
+    )
+    with st.container(width=130):
+        return labels.index(label), resamples, widgets.seed(SEED)
+
+
+def _is_wanted(fit: LinearFit, resamples: int, seed: int) -> bool:
+    """Long work waits to be asked for."""
+    if is_quick(fit.design, resamples) or _last_run(fit) == [resamples, seed]:
+        return True
+    place = st.empty()
+    with place.container():
+        show.sentence(
+            f"The bootstrap refits the model on {resamples:,} resamples of "
+            f"{counted(fit.design.n_rows, 'row')}, which takes a while."
+        )
+        asked = st.button("Run the bootstrap", type="primary")
+    if asked:
+        place.empty()
+    return asked
+
+
+def _compare(result: Bootstrap, term: int) -> None:
+    charts = _figures(result, term)
+    for column, (key, figure) in zip(st.columns(len(charts)), charts.items(), strict=True):
+        with column:
+            show.chart(figure, key)
+    show.sentence(bootstrap_sentence(result, term))
+    if result.left_out:
+        show.warning(
+            f"{result.left_out:,} of {result.resamples:,} resamples are left out: their rows could "
+            "not determine every coefficient. The rest may understate the spread."
+        )
+    formula, resampled = result.fit.coefficients, result.table
+    columns = {
+        "Estimate": formula["estimate"].map(lambda value: number(value, 6)),
+        "Std. error, formula": formula["std_error"],
+        "Std. error, bootstrap": resampled["std_error"],
+        "95% interval, formula": intervals(formula["lower"], formula["upper"]),
+        "95% interval, bootstrap": intervals(resampled["lower"], resampled["upper"]),
+    }
+    show.table(pd.DataFrame(columns).rename_axis("Term"))
+    show.caption(
+        f"Real data has no known truth to sample from, so its {result.fit.design.n_rows:,} rows "
+        "stand in for it: each resample draws as many again, with replacement, and is refitted. "
+        "The interval is the middle 95% of those fits."
+    )
+
+
+@derived()
+def _last_run(fit: LinearFit) -> list[int]:
+    """The settings of the last bootstrap of this fit to finish, whose result is still at hand."""
+    return []
+
+
+@derived()
+def _figures(result: Bootstrap, term: int) -> dict[str, Figure]:
+    charts = {"refits": refits_figure(result), "bootstrap": bootstrap_figure(result, term)}
+    return {key: figure for key, figure in charts.items() if figure is not None}

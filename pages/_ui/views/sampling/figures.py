@@ -1,0 +1,148 @@
+"""One sample beside its truth, many samples together, and a bootstrap beside the formula."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from core.arrays import Floats
+from core.demos import SLOPE, WIDTH, Simulation
+from core.diagnostics import Bootstrap, densities, formula_density, histogram, usual_bins
+from core.models import evenly_spaced, numeric_variables, sample_rows
+
+from ...kit.figures import marks, sticks
+from ...kit.figures.theme import DATA, EXACT, MODEL, MUTED, RESIDUAL, new_figure, translucent
+from ..residuals.figures import histogram_figure, quantile_figure
+
+HEIGHT = 222
+_TALL = 350
+_MOST_LINES = 100
+_MOST_STICKS = 100
+
+
+def sample_figure(simulation: Simulation) -> go.Figure:
+    """Each point's error on its left and its residual on its right."""
+    sample = simulation.first
+    x, y = sample["x"], sample["y"]
+    figure = new_figure("x", "y", HEIGHT)
+    if len(sample) <= _MOST_STICKS:
+        gap = 0.004 * WIDTH
+        figure.add_trace(sticks.upright(x - gap, sample["truth"], y, "Error", MUTED, 2))
+        figure.add_trace(sticks.upright(x + gap, sample["fitted"], y, "Residual", RESIDUAL, 2))
+    figure.add_trace(marks.points(x, y, sample.index, crowd=40))
+    return figure.add_traces([marks.line(x, sample["fitted"], "Fit"), _truth(simulation)])
+
+
+def misses_figure(simulation: Simulation) -> go.Figure:
+    sample = simulation.first
+    figure = new_figure("x", "y − line", HEIGHT)
+    marks.add_level(figure)
+    rings = {"color": MUTED, "symbol": "circle-open", "opacity": 1}
+    for column, style in (("error", rings), ("residual", {"color": RESIDUAL})):
+        name = f"{column.capitalize()}s of sample 1"
+        figure.add_trace(marks.points(sample["x"], sample[column], sample.index, name, 40, **style))
+    return figure
+
+
+def errors_figure(simulation: Simulation, bins: int) -> go.Figure:
+    sigma = simulation.experiment.sigma
+    bars = histogram(simulation.first["error"].to_numpy(), sigma, bins)
+    figure = histogram_figure(bars, sigma, "Error", HEIGHT)
+    return figure.update_traces(marker_color=translucent(MUTED, 0.75), selector={"type": "bar"})
+
+
+def residual_quantiles_figure(simulation: Simulation) -> go.Figure:
+    figure = quantile_figure(
+        simulation.first["standardised"], simulation.experiment.projection, HEIGHT
+    )
+    return figure.update_yaxes(title_text="Std. residual")
+
+
+def fan_figure(simulation: Simulation) -> go.Figure:
+    starts = simulation.intercepts[:_MOST_LINES]
+    ends = starts + WIDTH * simulation.slopes.estimates[:_MOST_LINES]
+    figure = new_figure("x", "y", HEIGHT)
+    _add_fan(figure, np.array([0, WIDTH]), np.column_stack([starts, ends]), "fitted lines")
+    return figure.add_trace(_truth(simulation))
+
+
+def slopes_figure(simulation: Simulation) -> go.Figure:
+    slopes = simulation.slopes.estimates
+    figure = new_figure("Fitted slope", "Density", HEIGHT)
+    figure.add_trace(_bars(slopes, f"All {len(slopes):,} slopes"))
+    x = SLOPE + np.linspace(-4, 4, 121) * simulation.slope_sd
+    return figure.add_trace(marks.line(x, simulation.slope_density(x), "Theory", EXACT))
+
+
+def intervals_figure(simulation: Simulation) -> go.Figure:
+    slopes = simulation.slopes
+    covers = slopes.covers[:_MOST_LINES]
+    figure = new_figure(f"The first {len(covers)} samples", "Slope", HEIGHT)
+    for rows, verb, colour, width in (
+        (np.flatnonzero(covers), "Cover", translucent(MODEL, 0.5), 1.5),
+        (np.flatnonzero(~covers), "Miss", RESIDUAL, 3),
+    ):
+        centres, margins = slopes.estimates[rows], slopes.margins[rows]
+        lower, upper, name = centres - margins, centres + margins, f"{verb}: {len(rows)}"
+        figure.add_trace(sticks.upright(rows + 1, lower, upper, name, colour, width))
+    return figure.add_trace(
+        marks.line([0, len(covers) + 1], [SLOPE] * 2, "True slope", EXACT, dash="dash")
+    )
+
+
+def bootstrap_figure(result: Bootstrap, term: int) -> go.Figure:
+    """The refitted coefficient under the formula's curve, with both intervals beneath."""
+    formula, estimates = result.fit.coefficients.iloc[term], result.estimates[:, term]
+    figure = new_figure(f"Coefficient of {formula.name}", "Density", _TALL)
+    bars = _bars(estimates, "Bootstrap")
+    x = formula["estimate"] + np.linspace(-4.5, 4.5, 121) * formula["std_error"]
+    curve = formula_density(result.fit, term, x)
+    figure.add_traces([bars, marks.line(x, curve, "Formula", EXACT)])
+    figure.update_yaxes(showticklabels=False, showgrid=False)
+    step = -0.06 * max(curve.max(), bars.y.max())
+    figure.add_trace(_bracket(result.table.iloc[term], step, MODEL, "Their 95% intervals"))
+    return figure.add_trace(_bracket(formula, 2 * step, EXACT))
+
+
+def refits_figure(result: Bootstrap) -> go.Figure | None:
+    """Only a model of one numeric feature has lines to draw."""
+    everything = result.fit.design.observations
+    numeric = numeric_variables(everything)
+    if len(numeric) != 1 or len(everything.variables) != 1:
+        return None
+    (variable,), shown = numeric, everything.take(sample_rows(len(everything), 1_000))
+    is_straight = result.fit.design.spec.terms[0].form.name == "linear"
+    x = evenly_spaced(shown.inputs[variable.name], 2 if is_straight else 300)
+    figure = new_figure(variable.name, shown.target_label, _TALL)
+    observed = variable.shown(shown.inputs[variable.name])
+    figure.add_trace(marks.points(observed, shown.y, shown.index, "Data", color=DATA))
+    _add_fan(figure, variable.shown(x), result.curves({variable.name: x}, len(x), 40), "refits")
+    margin = 0.15 * np.ptp(shown.y)
+    figure.update_yaxes(range=[shown.y.min() - margin, shown.y.max() + margin])
+    return marks.label_sample(figure, len(shown), len(everything))
+
+
+def _truth(simulation: Simulation) -> go.Scatter:
+    x = np.linspace(0, WIDTH, 61)
+    return marks.line(x, simulation.experiment.truth(x), "Truth", EXACT, dash="dash")
+
+
+def _add_fan(figure: go.Figure, x: np.ndarray, curves: Floats, noun: str) -> None:
+    name = f"The first {len(curves)} {noun}"
+    figure.add_trace(marks.bundle(x, curves, name, translucent(MODEL, 0.3), width=1))
+
+
+def _bars(values: Floats, name: str) -> go.Bar:
+    edges, heights = densities(values, 3 * usual_bins(len(values)) // 2)
+    return go.Bar(
+        x=(edges[1:] + edges[:-1]) / 2,
+        y=heights,
+        width=0.94 * np.diff(edges),
+        marker_color=translucent(MODEL, 0.65),
+        name=name,
+        hovertemplate="%{x:.4~g}<extra></extra>",
+    )
+
+
+def _bracket(interval: pd.Series, height: float, colour: str, name: str = "") -> go.Scatter:
+    ends = marks.line([interval["lower"], interval["upper"]], [height] * 2, name, colour, width=4)
+    return ends.update(mode="lines+markers", marker={"size": 9, "symbol": "diamond"})

@@ -1,0 +1,142 @@
+"""The Sampling page's experiments on a known line."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import streamlit as st
+from plotly.graph_objects import Figure
+
+from core.demos import (
+    FEWEST_ROWS,
+    FEWEST_SAMPLES,
+    INTERCEPT,
+    MOST_ROWS,
+    MOST_SAMPLES,
+    SLOPE,
+    VIOLATIONS,
+    Experiment,
+    Simulation,
+    simulate,
+)
+from core.diagnostics import usual_bins
+from core.explain import coverage_sentence, sample_sentence, spread_sentence, violation_table
+from core.wording import number
+
+from ...kit import show, widgets
+from ...state.memo import derived
+from . import figures
+
+SEED = "sample_seed"
+
+
+@dataclass(frozen=True)
+class Preset:
+    title: str
+    rows: int
+    sigma: float
+    bins: int | None = None
+
+
+PRESETS = {
+    "usual": Preset("25 rows, σ = 2", 25, 2.0),
+    "few": Preset("8 rows, σ = 2", 8, 2.0),
+    "errors": Preset("1,000 errors from N(0, 0.1²)", 1_000, 0.1, bins=30),
+}
+_LEVELS = {0.8: "80%", 0.9: "90%", 0.95: "95%", 0.99: "99%"}
+
+# No user's data is in these, so a class can share them.
+_simulate = lru_cache(maxsize=32)(simulate)
+
+
+def choose_experiment() -> tuple[Simulation, int]:
+    """The simulation, and the number of bins for its errors."""
+    violations = {name: each.title for name, each in VIOLATIONS.items()}
+    violation = widgets.select("Assumption to break", "violation", violations, width=170)
+    titles = {name: each.title for name, each in PRESETS.items()}
+    resets = ("sample_rows", "sample_sigma", "sample_bins")
+    preset = PRESETS[widgets.select("Preset", "sample_preset", titles, resets=resets, width=240)]
+    with st.popover("Sizes"):
+        experiment = _choose_sizes(preset)
+        usual = preset.bins or usual_bins(experiment.rows)
+        bins = widgets.number("Bins for the errors", "sample_bins", usual, 3, 100)
+    with st.container(width=130):
+        seed = widgets.seed(SEED)
+    return _simulate(replace(experiment, violation=violation, seed=seed)), bins
+
+
+def one_sample(simulation: Simulation, bins: int) -> None:
+    _grid(_one_sample_figures(simulation, bins))
+    show.sentence(sample_sentence(simulation))
+    _explain(simulation)
+    with st.expander("Why residuals are not errors"):
+        show.sentence(
+            "The fit is chosen to make its own squares least, so the residuals’ squares sum to "
+            "less than those from the true line: (m − 2)σ² on average, not mσ². That is why σ² is "
+            "estimated as RSS/(m − 2). Residuals have covariance σ²(I − H): they are tied to each "
+            "other, and smaller where leverage is high. The Q-Q plot therefore divides each by "
+            "σ̂√(1 − leverage)."
+        )
+
+
+def many_samples(simulation: Simulation) -> None:
+    _grid(_many_samples_figures(simulation))
+    show.titled(coverage_sentence(simulation), spread_sentence(simulation))
+    _explain(simulation)
+    panel = st.expander("Break each assumption in turn", key="every violation", on_change="rerun")
+    if panel.open:
+        with panel:
+            each = [replace(simulation.experiment, violation=name) for name in VIOLATIONS]
+            show.table(violation_table(list(map(_simulate, each))))
+            show.caption(
+                "Each interval is the estimate ± t × its standard error. Theory gives the slope "
+                "the distribution N(θ₁, σ²/Σ(x − x̄)²). Chance alone moves coverage by up to "
+                f"{number(100 * simulation.chance, 2)} percentage points."
+            )
+
+
+def _choose_sizes(preset: Preset) -> Experiment:
+    rows = widgets.number("Rows in a sample", "sample_rows", preset.rows, FEWEST_ROWS, MOST_ROWS)
+    sigma = widgets.number("Error spread σ", "sample_sigma", preset.sigma, 0.001, 1e3, step=0.5)
+    samples = widgets.number("Samples", "samples", 1_000, FEWEST_SAMPLES, MOST_SAMPLES, step=100)
+    level = widgets.segments("Confidence level", "sample_level", _LEVELS, 0.95)
+    return Experiment(rows, sigma, samples=samples, level=level)
+
+
+def _explain(simulation: Simulation) -> None:
+    experiment = simulation.experiment
+    violation = VIOLATIONS[experiment.violation]
+    show.sentence(violation.effect)
+    show.caption(
+        f"The truth is y = {number(INTERCEPT)} + {number(SLOPE)}·x"
+        f"{' plus a bend' if violation.bend else ''}, with σ = {number(experiment.sigma)}. Every "
+        f"sample has the same {experiment.rows:,} values of x and new errors. Your own data plays "
+        "no part in this view."
+    )
+
+
+def _grid(charts: Mapping[str, Figure]) -> None:
+    places = [*st.columns(2), *st.columns(2)]
+    for place, (key, figure) in zip(places, charts.items(), strict=True):
+        with place:
+            show.chart(figure, key)
+
+
+@derived(entries=2)
+def _one_sample_figures(simulation: Simulation, bins: int) -> dict[str, Figure]:
+    return {
+        "sample": figures.sample_figure(simulation),
+        "misses": figures.misses_figure(simulation),
+        "errors": figures.errors_figure(simulation, bins),
+        "residual quantiles": figures.residual_quantiles_figure(simulation),
+    }
+
+
+@derived()
+def _many_samples_figures(simulation: Simulation) -> dict[str, Figure]:
+    return {
+        "fan": figures.fan_figure(simulation),
+        "slopes": figures.slopes_figure(simulation),
+        "intervals": figures.intervals_figure(simulation),
+        "misses": figures.misses_figure(simulation),
+    }

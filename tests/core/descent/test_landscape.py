@@ -1,0 +1,71 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.descent import landscape
+from core.descent.loop import Run, descend
+from core.descent.optimisers import GradientDescent
+from tests.support.data import mixed_frame
+from tests.support.descent import posed, textbook_matrix
+
+FRAME = mixed_frame()
+
+
+def window_for(problem, terms, rate=0.1, start=None):
+    trace = descend(problem, Run(GradientDescent(rate), 40), start)
+    plane = landscape.coefficient_plane(problem.optimum, terms)
+    return landscape.window_on(problem, plane, problem.optimum, [trace], to_scale=False), trace
+
+
+def test_a_slice_is_the_loss_with_the_other_coefficients_at_their_exact_values():
+    problem = posed(FRAME, "y", list("abc"), scaled=False)
+    found = landscape.survey(problem, window_for(problem, (3, 1), 1e-7)[0], points=5)
+    x, y = textbook_matrix(FRAME, "abc", scaled=False), FRAME.y.to_numpy()
+    theta = np.linalg.lstsq(x, y)[0]
+    for row, column in np.ndindex(5, 5):
+        theta[[3, 1]] = found.axes[0][column], found.axes[1][row]
+        assert found.losses[row, column] == pytest.approx(np.mean((x @ theta - y) ** 2) / 2)
+
+
+@given(st.lists(st.floats(-1e4, 1e4), min_size=2, max_size=2), st.floats(0.001, 50))
+def test_the_window_holds_the_start_and_the_optimum(start, rate):
+    problem = posed(FRAME, "y", "a")
+    low, high = np.transpose(window_for(problem, (0, 1), rate, start)[0].limits)
+    for point in (start, problem.optimum):
+        assert np.all((low <= point) & (point <= high))
+
+
+def test_the_window_stays_put_for_stable_rates_and_starts_inside_it():
+    problem = posed(FRAME, "y", "a")
+    usual, _ = window_for(problem, (0, 1))
+    assert window_for(problem, (0, 1), 1.5, [30, 0.5])[0] == usual
+    assert window_for(problem, (0, 1), 2.5)[0].widths == pytest.approx(4 * usual.widths)
+
+
+def test_the_principal_plane_is_the_plane_of_a_flat_path():
+    random = np.random.default_rng(0)
+    anchor = random.normal(size=6)
+    path = anchor + random.normal(size=(20, 2)) @ random.normal(size=(2, 6))
+    plane = landscape.principal_plane(anchor, path)
+    assert plane.theta_at(plane.position_of(path)) == pytest.approx(path)
+    assert np.shape(landscape.principal_plane(anchor, path[:1]).directions) == (2, 6)
+
+
+def test_arrows_point_against_the_gradient():
+    problem = posed(FRAME, "y", "a", scaled=False)
+    window, trace = window_for(problem, (0, 1), 0.01)
+    arrows = landscape.downhill_arrows(window, trace) - trace.path
+    x = textbook_matrix(FRAME, "a", scaled=False)
+    downhill = (FRAME.y.to_numpy() - trace.path @ x.T) @ x
+    assert np.arctan2(*arrows.T) == pytest.approx(np.arctan2(*downhill.T))
+
+
+def test_a_surface_from_a_sample_is_lowest_at_the_true_optimum():
+    problem = posed(mixed_frame(rows=20_000), "won", "a", family="logistic")
+    found = landscape.survey(problem, window_for(problem, (0, 1))[0])
+    assert found.n_rows == landscape.MOST_ROWS
+    assert found.losses.argmin() == found.losses.size // 2
+    assert found.losses.min() == pytest.approx(problem.least_loss)
+    corner = np.array([axis[0] for axis in found.axes])
+    assert found.losses[0, 0] == pytest.approx(problem.objective.value(corner), rel=0.02)

@@ -1,0 +1,111 @@
+"""Residual checks against statsmodels and scipy."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.api as sm
+import statsmodels.formula.api as smf
+from scipy import stats
+from statsmodels.stats.diagnostic import het_breuschpagan, linear_reset
+
+from core import fit_linear, fit_logistic
+from core.diagnostics.assumptions import check_assumptions, overall_verdict
+from core.diagnostics.influence import (
+    cooks_contour,
+    influence_sentence,
+    influential_rows,
+    row_table,
+)
+from tests.support.data import example, mixed_frame
+
+
+def statuses(frame, *model, **options):
+    return [verdict.status for verdict in check_assumptions(fit_linear(frame, *model, **options))]
+
+
+def test_p_values():
+    frame = mixed_frame()
+    oracle = smf.ols("y ~ a + b + g", frame).fit()
+    expected = [
+        stats.shapiro(oracle.resid).pvalue,
+        het_breuschpagan(oracle.resid, oracle.model.exog)[1],
+        linear_reset(oracle, 3, use_f=True).pvalue,
+    ]
+    verdicts = check_assumptions(fit_linear(frame, "y", [*"abg"]))
+    np.testing.assert_allclose([verdict.p_value for verdict in verdicts], expected, rtol=1e-6)
+
+
+def test_the_variance_test_brings_its_own_constant():
+    frame = mixed_frame()
+    residuals = smf.ols("y ~ 0 + a", frame).fit().resid
+    verdict = check_assumptions(fit_linear(frame, "y", ["a"], intercept=False))[1]
+    assert verdict.p_value == pytest.approx(
+        het_breuschpagan(residuals, sm.add_constant(frame.a))[1]
+    )
+
+
+def test_normality_uses_every_row_of_a_large_table():
+    frame = mixed_frame(rows=20_000)
+    expected = stats.normaltest(smf.ols("y ~ a", frame).fit().resid).pvalue
+    assert check_assumptions(fit_linear(frame, "y", ["a"]))[0].p_value == pytest.approx(expected)
+
+
+def test_each_broken_assumption_is_caught_and_is_no_all_clear():
+    random = np.random.default_rng(3)
+    x, noise = random.uniform(3, 10, 200), random.normal(size=200)
+    broken = [x + random.exponential(size=200), x + x * noise, x**2 + noise]
+    assert statuses(pd.DataFrame({"x": x, "y": x + noise}), "y", ["x"]) == ["passes"] * 3
+    for position, y in enumerate(broken):
+        fit = fit_linear(pd.DataFrame({"x": x, "y": y}), "y", ["x"])
+        verdicts = check_assumptions(fit)
+        assert verdicts[position].status == "fails"
+        assert verdicts[position].topic.lower() in overall_verdict(fit, verdicts)
+
+
+def test_what_cannot_be_checked_is_not_passed():
+    assert statuses(example("loans"), "Loan Limit", ["Age"]) == ["unknown"] * 3
+    assert statuses(mixed_frame().eval("y = 2 * a"), "y", ["a"]) == ["unknown"] * 3
+    assert statuses(mixed_frame(), "y", [])[1:] == ["unknown"] * 2
+    assert statuses(mixed_frame(), "y", ["g"])[2] == "unknown"
+
+
+def test_errors_that_follow_each_other_are_pointed_out():
+    fit = fit_linear(example("nile"), "Flow", ["Year"])
+    assert "not independent" in overall_verdict(fit, check_assumptions(fit))
+
+
+def test_leverage_and_influence():
+    frame = mixed_frame()
+    oracle = smf.ols("y ~ a + c + g", frame).fit().get_influence()
+    expected = [oracle.hat_matrix_diag, oracle.resid_studentized_internal, oracle.cooks_distance[0]]
+    rows = row_table(fit_linear(frame, "y", [*"acg"]))
+    np.testing.assert_allclose(rows[["leverage", "standardised", "cooks"]].T, expected)
+
+
+def test_logistic_leverage_and_influence():
+    frame = mixed_frame()
+    oracle = smf.glm("won ~ a + g", frame, family=sm.families.Binomial()).fit(tol=1e-14)
+    oracle = oracle.get_influence()
+    expected = [oracle.hat_matrix_diag, oracle.resid_studentized, oracle.cooks_distance[0]]
+    rows = row_table(fit_logistic(frame, "won", [*"ag"]))
+    np.testing.assert_allclose(rows[["leverage", "standardised", "cooks"]].T, expected, rtol=1e-6)
+
+
+def test_anscombes_odd_rows_are_named():
+    anscombe = example("anscombe")
+    outlier, lever = (row_table(fit_linear(anscombe, f"y{n}", [f"x{n}"])) for n in (3, 4))
+    assert influence_sentence(outlier).startswith("Row 3 is influential")
+    assert list(influential_rows(lever).index) == [7]
+    assert lever["cooks"].isna().tolist() == [row == 7 for row in range(11)]
+
+
+def test_the_contour_is_where_cooks_distance_is_reached():
+    leverage, residual = cooks_contour(3, 0.8, distance=0.5)
+    np.testing.assert_allclose(residual**2 / 3 * leverage / (1 - leverage), 0.5)
+
+
+def test_a_fit_that_hangs_on_one_row_gets_no_all_clear():
+    fit = fit_linear(example("anscombe"), "y4", ["x4"])
+    verdicts = check_assumptions(fit)
+    assert verdicts[1].status == "unknown"
+    assert "row 8 has great influence" in overall_verdict(fit, verdicts)
