@@ -1,8 +1,8 @@
 """All of Slopewise's maths. The names here are the public API."""
 
+from .api import fit_bayesian, fit_linear, fit_logistic, fit_penalised
 from .design import Fourier, Gaussian, Log, Polynomial, Power, Sigmoid, Spline, SquareRoot
 from .errors import InputError
-from .models import fit_bayesian, fit_linear, fit_logistic, fit_penalised
 from .reading import read_table
 from .tables import ReadOptions, Table
 

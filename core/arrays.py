@@ -6,3 +6,9 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
+
+
+def round_down(value: float) -> float:
+    """To one significant digit; a value within rounding of a round number counts as that."""
+    mantissa, exponent = f"{value:.8e}".split("e")
+    return float(f"{mantissa[0]}e{exponent}")

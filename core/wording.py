@@ -36,8 +36,10 @@ def decimals(value: float, places: int = 4) -> str:
     return f"{value:z,.{places}f}".replace("-", "−") if abs(value) < 1e6 else number(value)
 
 
-def percentage(share: float) -> str:
-    """To one decimal, but never rounded to none or to all."""
+def percentage(share: float, digits: int | None = None) -> str:
+    """To significant `digits`, or else to one decimal. Neither rounds a share to none."""
+    if digits:
+        return "< 0.001%" if 0 < share < 1e-5 else f"{compact(100 * share, digits)}%"
     if 1e-12 < share < 0.001:
         return "under 0.1%"
     return "over 99.9%" if 0.999 < share < 1 else f"{decimals(100 * share, 1)}%"

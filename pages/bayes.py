@@ -2,8 +2,9 @@
 
 import streamlit as st
 
+from core.explain import posterior_notes
 from pages._ui.kit import curve_controls, widgets
-from pages._ui.kit.linear_only import lead_elsewhere
+from pages._ui.kit.linear_only import leads_elsewhere
 from pages._ui.shell.frame import open_page
 from pages._ui.views.bayes import panels, row_by_row
 
@@ -19,11 +20,11 @@ with curve_controls.control_row():
 with settings:
     design = curve_controls.choose_design(bench, is_sine)
 
-if design.spec.family == "logistic":
-    lead_elsewhere(
-        "This page has no logistic counterpart: a Gaussian prior gives an exact posterior only "
-        "with Gaussian noise. For a class, a ridge penalty finds the peak of that posterior."
-    )
+if leads_elsewhere(
+    design.spec,
+    "This page has no logistic counterpart: a Gaussian prior gives an exact posterior only "
+    "with Gaussian noise. For a class, a ridge penalty finds the peak of that posterior.",
+):
     st.page_link(
         "pages/regularisation.py", label="Go to Regularisation", icon=":material/arrow_forward:"
     )
@@ -41,7 +42,9 @@ else:
         panels.evidence(design, assumed, own)
     panels.precisions(posterior, assumed)
     ignored = ["The sidebar’s penalty is not used here: the prior takes its place."]
-    curve_controls.data_notes(bench, is_sine, [*posterior.notes, *ignored * bool(bench.penalty)])
+    curve_controls.data_notes(
+        bench, is_sine, [*posterior_notes(posterior, assumed), *ignored * bool(bench.penalty)]
+    )
     if now:
         row_by_row.numbers(now)
     panels.the_maths(assumed)

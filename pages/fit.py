@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.explain import overall_sentence, term_sentences
-from core.models import LinearFit
+from core.families import LINEAR, LOGISTIC
 from pages._ui.kit import show
 from pages._ui.kit.equations import equation_tex
 from pages._ui.kit.figures.model import model_figure
@@ -19,7 +19,7 @@ fit = bench.fit
 if failure := bench.solver_failure:
     show.warning(f"{failure} What follows is the exact fit, not that solver’s result.")
 
-if not bench.spec.terms and bench.spec.family == "linear":
+if not bench.spec.terms and fit.family == LINEAR:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption("This model has no features. Add some in the sidebar, or choose another target.")
         class_buttons(bench)
@@ -34,7 +34,7 @@ st.subheader("Coefficients", anchor=False)
 show.table(coefficient_rows(fit))
 show.bullets(derived()(term_sentences)(fit))
 
-if isinstance(fit, LinearFit):
+if fit.family == LINEAR and not fit.penalty:
     solver_comparison(fit.design)
-elif bench.spec.family == "logistic":
+if fit.family == LOGISTIC:
     st.page_link("pages/logistic.py", label="Turn the probabilities into decisions, on Logistic")

@@ -1,21 +1,18 @@
 """Likelihood: why Gaussian errors lead to least squares, worked on the current data."""
 
-from core.models import LinearFit
 from pages._ui.kit import show
-from pages._ui.kit.linear_only import exact_fit_notes, lead_elsewhere
+from pages._ui.kit.linear_only import exact_fit_notes, leads_elsewhere
 from pages._ui.shell.frame import open_page
 from pages._ui.views.likelihood import panels
 
 bench = open_page("Likelihood", "Why Gaussian errors lead to least squares.")
 
-if bench.spec.family == "logistic":
-    lead_elsewhere(
-        "This argument starts from Gaussian errors around a number, and this model’s target is a "
-        "class. Its likelihood is a product of probabilities, and leads to the log loss instead."
-    )
-else:
+if not leads_elsewhere(
+    bench.spec,
+    "This argument starts from Gaussian errors around a number, and this model’s target is a "
+    "class. Its likelihood is a product of probabilities, and leads to the log loss instead.",
+):
     fit = bench.exact_fit
-    assert isinstance(fit, LinearFit)
     step = panels.choose_step()
     trial = panels.split(fit) if step == "r_squared" else panels.bells(fit)
     panels.working(step, trial)

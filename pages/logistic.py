@@ -1,5 +1,6 @@
 """Logistic: a probability for each row, and the decisions made from it."""
 
+from core.families import LOGISTIC
 from core.solvers import Separation
 from pages._ui.kit import widgets
 from pages._ui.shell.frame import open_page
@@ -14,7 +15,7 @@ VIEWS = {
 }
 
 bench = open_page("Logistic", "When the target is a class, model its probability.")
-if bench.spec.family != "logistic":
+if bench.spec.family != LOGISTIC:
     bench = panels.borrow_example(bench)
 
 try:

@@ -2,8 +2,10 @@
 
 import streamlit as st
 
+from core.explain import unpredictable_notes
 from pages._ui.kit import curve_controls, show, widgets
 from pages._ui.shell.frame import open_page
+from pages._ui.state.workbench import notes_on
 from pages._ui.views.regularisation import panels
 
 VIEWS = {"paths": "Coefficient paths", "fit": "The fit", "budget": "Circle and diamond"}
@@ -39,5 +41,6 @@ else:
     with actions:
         panels.buttons(subject, fit, tuning)
     panels.sentence(subject, fit, tuning, split)
-    curve_controls.data_notes(bench, is_sine, [*fit.notes, *(tuning.notes if tuning else ())])
+    left_out = unpredictable_notes(tuning.unpredictable) if tuning else []
+    curve_controls.data_notes(bench, is_sine, [*notes_on(fit), *left_out])
     panels.details(fit)

@@ -27,8 +27,6 @@ from .playground import (
     best_line,
     blank_sheet,
     data_sheet,
-    line_sentence,
-    points_sentence,
 )
 from .profiles import Profile, profile
 from .row_by_row import (

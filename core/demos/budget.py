@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats
-from ..models import PenalisedFit
+from ..models import Fit
 from ..solvers import StandardTerms
 from .ellipses import CIRCLE, ellipse
 
@@ -37,11 +37,12 @@ def telling_view(path: Floats, strengths: Floats) -> tuple[float, list[int]]:
     return float(strengths[halfway]), sorted(np.argsort(-slopes.sum(axis=0))[:2].tolist())
 
 
-def budget(fit: PenalisedFit, pair: tuple[int, int]) -> Budget:
+def budget(fit: Fit, pair: tuple[int, int]) -> Budget:
     """Other coefficients stay at their fitted values, which keeps the touch exact.
 
     Log-loss is drawn as the quadratic that matches it at the fit.
     """
+    assert fit.penalty and fit.standardised is not None
     loss, both = StandardTerms(fit.design).loss(), list(pair)
     theta = fit.standardised[both]
     hessian = loss.hessian(fit.standardised)[np.ix_(both, both)]

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Floats, Indices
 from ..design import Design, Inputs, row_blocks
-from ..models import LinearFit
+from ..models import Fit
 
 _LOG_ROOT_TWO_PI = math.log(2 * math.pi) / 2
 
@@ -22,7 +22,7 @@ def density(misses: Floats, sigma: float) -> Floats:
     return np.exp(log_density(misses, sigma))
 
 
-def usual_sigma(fit: LinearFit) -> float:
+def usual_sigma(fit: Fit) -> float:
     """σ̂ = √(RSS/m). An exact fit has σ̂ = 0 and no bell, so a share of y's spread stands in."""
     summary = fit.summary
     return math.sqrt(summary.tss / summary.n_used) / 4 if fit.design.is_exact else summary.sigma_ml
@@ -36,7 +36,7 @@ class Trial:
     so that RSS = the least RSS × (1 + nudge²), and σ = `stretch` × σ̂. No row is visited.
     """
 
-    fit: LinearFit
+    fit: Fit
     term: int
     nudge: float = 0.0
     stretch: float = 1.0
@@ -154,7 +154,7 @@ class Variation:
     r_squared: float
 
 
-def variation(fit: LinearFit) -> Variation:
+def variation(fit: Fit) -> Variation:
     summary = fit.summary
     baseline = float(fit.design.y.mean()) if fit.design.spec.intercept else 0.0
     explained = summary.r_squared * summary.tss

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats
+from ..design import leverages
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,4 +43,8 @@ def fit_lines(x: Floats, y: Floats) -> Lines:
     sxx = float(dx @ dx)
     slope = dy @ dx / sxx
     residuals = dy - slope[..., None] * dx
-    return Lines(x_mean, sxx, y_mean, slope, residuals, leverage=1 / len(x) + dx**2 / sxx)
+    # 1/m + (x − x̄)²/Sxx
+    leverage = leverages(
+        np.column_stack([np.ones(len(x)), dx]), np.diag(1 / np.sqrt([len(x), sxx]))
+    )
+    return Lines(x_mean, sxx, y_mean, slope, residuals, leverage)

@@ -1,7 +1,6 @@
 """The model at each θ of a path, reduced to the few points needed to draw it over the data."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
@@ -26,7 +25,7 @@ MOST_DOTS = 120
 class Outline:
     """Points at which the model is evaluated, and the lines that join them."""
 
-    kind: Picture | Literal["boundary"]
+    kind: Picture
     places: list[Floats]  # where each point is, along the axes that do not move
     matrix: Floats  # its row of the design matrix
     strands: list[list[int]]
@@ -39,7 +38,7 @@ class Outline:
 
     def predictions(self, problem: Problem, path: Floats) -> Floats:
         linear = self.linear(problem, path)
-        return problem.design.observations.response(linear)
+        return problem.design.family.mean(linear)
 
     def boundaries(self, problem: Problem, path: Floats) -> list[Floats]:
         """For each θ, the pieces of the curve θᵀx = 0: their ends, in pairs, a row each."""
@@ -49,8 +48,12 @@ class Outline:
 
 
 def outline_of(design: Design) -> Outline:
-    draw = {"mean": _mean, "levels": _levels, "curve": _curves, "plane": _mesh, "fitted": _rows}
-    return draw[picture_for(design.observations)](design)
+    kind = picture_for(design.observations)
+    if kind in ("plane", "boundary"):
+        return _mesh(design, kind)
+    if kind in ("fitted", "log-odds"):
+        return _rows(design, kind)
+    return {"mean": _mean, "levels": _levels, "curve": _curves}[kind](design)
 
 
 def zero_line(grid: Floats, values: Floats) -> Floats:
@@ -85,7 +88,7 @@ def _curves(design: Design) -> Outline:
     groups = category_groups(observations)
     cycles = any(term.form.name == "fourier" for term in design.spec.terms)
     points = max((360 if cycles else 60) // len(groups), 20)
-    if _is_flat(design) and design.spec.family == "linear":
+    if _is_flat(design) and design.family.has_sigma:
         points = 2
     sweeps = [
         inputs_along(
@@ -100,21 +103,19 @@ def _curves(design: Design) -> Outline:
     return Outline("curve", [inputs[name]], design.encode(inputs, count), _runs_of(count, points))
 
 
-def _mesh(design: Design) -> Outline:
-    is_logistic = design.spec.family == "logistic"
+def _mesh(design: Design, kind: Picture) -> Outline:
     is_flat = _is_flat(design) and not design.spec.interactions
-    side = (2 if is_flat else 21) if is_logistic else (5 if is_flat else 9)
+    side = (2 if is_flat else 21) if kind == "boundary" else (5 if is_flat else 9)
     xs, ys, inputs = feature_grid(design.observations, side)
     places = [each.ravel() for each in np.meshgrid(xs, ys)]
     rows = _runs_of(side * side, side)
     strands = rows + np.transpose(rows).tolist()
-    kind: Literal["boundary", "plane"] = "boundary" if is_logistic else "plane"
     return Outline(kind, places, design.encode(inputs, side * side), strands)
 
 
-def _rows(design: Design) -> Outline:
+def _rows(design: Design, kind: Picture) -> Outline:
     shown = design.observations.take(sample_rows(design.n_rows, MOST_DOTS))
-    return Outline("fitted", [shown.y], design.encode(shown.inputs, len(shown)), [])
+    return Outline(kind, [shown.y], design.encode(shown.inputs, len(shown)), [])
 
 
 def _is_flat(design: Design) -> bool:

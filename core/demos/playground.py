@@ -13,7 +13,6 @@ from ..arrays import Floats
 from ..design import Observations, row_numbers
 from ..models import padded, sample_rows
 from ..tables import digest_of, examples, unique_names
-from ..wording import decimals, number
 from .lines import fit_lines
 
 MOST_STARTING_POINTS, MOST_POINTS = 350, 450
@@ -154,32 +153,6 @@ def best_line(sheet: Sheet) -> Best | None:
         dict(zip(sheet.points, fit.leverage.tolist(), strict=True)),
         np.stack([line.slope + tilt, line.height + lift], axis=-1),
     )
-
-
-def line_sentence(sheet: Sheet, line: Line, best: Best) -> str:
-    rss = sheet.rss(line)
-    if rss <= best.rss * 1.01:
-        verdict = "That is within 1% of the least possible: you have found the least-squares line."
-    elif best.rss == 0:
-        verdict = "One line passes through every point, and leaves no squares at all."
-    elif rss < 2 * best.rss:
-        verdict = f"That is {number(100 * (rss / best.rss - 1), 2)}% more than the least possible."
-    else:
-        verdict = f"That is {number(rss / best.rss, 3)} times the least possible."
-    return f"RSS is the total area of the squares: {number(rss)} for your line. {verdict}"
-
-
-def points_sentence(best: Best) -> str:
-    leverage = best.leverage[best.strongest]
-    if leverage > 1 - 1e-10:
-        pull = "the line passes through it wherever it goes"
-    else:
-        pull = f"raise it by 1 and the line there rises by {number(leverage, 2)}"
-    if math.isnan(best.r_squared):
-        share = "The points are level, so there is no variation to explain and R² is undefined."
-    else:
-        share = f"The line explains {decimals(100 * best.r_squared, 1)}% of the variation."
-    return f"{share} Point {best.strongest} has the most leverage, {number(leverage, 2)}: {pull}."
 
 
 def _tidy(value: float, low: float, high: float, digits: int = 4) -> float:

@@ -18,7 +18,8 @@ class Profile:
     x: Floats  # the values swept
     inputs: Inputs  # of the whole model at each of them
     held: dict[str, float]
-    note: str  # what is held where; empty if nothing is
+    moves_points: bool = False
+    note: str = ""  # what is held where; empty if nothing is
 
     def positions(self, rows: Observations) -> Floats:
         """Where these rows lie along the profile."""
@@ -28,7 +29,7 @@ class Profile:
 
     def heights(self, fit: Fit, rows: Observations) -> Floats:
         """Their targets, moved by what the fit says that the held features would change."""
-        if not self.held or rows.classes:
+        if not self.moves_points:
             return rows.y
         moved = inputs_along(self.held, self.variable.name, self.positions(rows))
         change = fit.design.encode(moved, len(rows)) - fit.design.encode(rows.inputs, len(rows))
@@ -38,12 +39,14 @@ class Profile:
 def profile(observations: Observations, name: str | None) -> Profile:
     if name is None:
         rows = np.asarray(row_numbers(observations.index), dtype=float)
-        return Profile(Variable("Row"), np.array([rows.min() - 0.5, rows.max() + 0.5]), {}, {}, "")
+        return Profile(Variable("Row"), np.array([rows.min() - 0.5, rows.max() + 0.5]), {}, {})
     held = typical_inputs(observations)
     del held[name]
     x = _sweep(observations, name)
     inputs = inputs_along(held, name, x)
-    return Profile(observations.variables[name], x, inputs, held, _note(observations, held))
+    moves = bool(held) and observations.spec.family.has_sigma  # only then do effects add up in y
+    note = _note(observations, held, moves)
+    return Profile(observations.variables[name], x, inputs, held, moves, note)
 
 
 def _sweep(observations: Observations, name: str) -> Floats:
@@ -58,12 +61,12 @@ def _sweep(observations: Observations, name: str) -> Floats:
     return x if unsuitable is None else x[~unsuitable]
 
 
-def _note(observations: Observations, held: dict[str, float]) -> str:
+def _note(observations: Observations, held: dict[str, float], moves: bool) -> str:
     if not held:
         return ""
     places = []
     for name, value in held.items():
         variable = observations.variables[name]
         places.append(f"{variable.name} at {variable.words(value)}")
-    moved = "" if observations.classes else "; the points are moved to match"
+    moved = "; the points are moved to match" if moves else ""
     return f"The picture holds {listing(places, most=3)}{moved}."

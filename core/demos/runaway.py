@@ -5,14 +5,14 @@ import numpy as np
 from ..descent import GradientDescent, Problem, Run, Trace, descend
 from ..design import Design
 from ..models import sample_rows
-from ..solvers import LogLoss, standardised
+from ..solvers import RowLoss, standardised
 
 
 def runaway(design: Design, steps: int = 5_000) -> Trace:
     """Descent on separated classes: the loss levels off, and the coefficients never do."""
     coordinates = standardised(design)
     rows = sample_rows(design.n_rows)
-    objective = LogLoss(design.matrix[rows] @ coordinates.matrix, design.y[rows])
+    objective = RowLoss(design.family, design.matrix[rows] @ coordinates.matrix, design.y[rows])
     problem = Problem(design, coordinates, objective, None)
     run = Run(GradientDescent(1 / problem.terrain.steepest), steps)
     return descend(problem, run, record={*np.geomspace(1, steps, 150).astype(int).tolist()})

@@ -1,16 +1,14 @@
 """Optimisers, the loop that runs them, and the landscape that they cross."""
 
 from .convergence import (
-    Verdict,
     distances,
+    loss_hides_the_distance,
     outlook,
     passes,
-    percent,
-    rate_limit,
+    settling_rate,
     steps_to_expect,
-    verdict,
 )
-from .defaults import affordable_steps, at_rate, round_down, steps_to_keep, watchable, with_decay
+from .defaults import affordable_steps, at_rate, steps_to_keep, watchable, with_decay
 from .iterative import NotConverged, batch_within, solve_by_descent
 from .landscape import (
     Landscape,
@@ -25,7 +23,7 @@ from .landscape import (
     window_on,
 )
 from .loop import Run, Trace, descend
-from .optimisers import OPTIMISERS, Adam, GradientDescent, Momentum, Newton, Optimiser
+from .optimiser import Optimiser
 from .problem import Problem, pose, pose_with_ridge
 from .remedies import Remedy, remedies
-from .updates import rule_of, worked
+from .rules import OPTIMISERS, GradientDescent

@@ -1,4 +1,4 @@
-"""What the Hessian foretells about descent, and what to make of a run that has ended."""
+"""What the Hessian foretells about descent, and measures of a run that has ended."""
 
 import math
 from dataclasses import dataclass
@@ -6,13 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats
-from ..solvers import describe_separation
-from ..wording import compact, counted, listing
 from .loop import Run, Trace
-from .optimisers import Adam, GradientDescent, Newton
 from .problem import Problem
+from .rules import GradientDescent
 
-_ILL_CONDITIONED = 1_000
 _STEP_COUNTS_TRIED = 20_000
 
 
@@ -23,12 +20,6 @@ class Outlook:
     stable_rate: float  # 2 / λmax
     best_rate: float  # 2 / (λmin + λmax)
     condition: float  # κ = λmax / λmin
-
-
-@dataclass(frozen=True)
-class Verdict:
-    title: str
-    text: str
 
 
 def outlook(problem: Problem) -> Outlook:
@@ -65,40 +56,14 @@ def steps_to_expect(problem: Problem, start: Floats, rate: float, tolerance: flo
 def passes(problem: Problem, run: Run, trace: Trace) -> float:
     """How many times over the run read the data."""
     n_rows = problem.objective.n_rows
-    # Newton's Hessian is of all rows, whatever the batch.
-    batch = n_rows if isinstance(run.optimiser, Newton) else min(run.batch_size or n_rows, n_rows)
+    # A Hessian is of all rows, whatever the batch.
+    batch = n_rows if run.optimiser.uses_hessian else min(run.batch_size or n_rows, n_rows)
     return int(trace.steps[-1]) * batch / n_rows
 
 
 def distances(problem: Problem, trace: Trace) -> Floats:
     with np.errstate(all="ignore"):
         return np.array([problem.share_off(theta) for theta in trace.path])
-
-
-def verdict(problem: Problem, run: Run, trace: Trace) -> Verdict:
-    steps = counted(int(trace.steps[-1]), "step")
-    if problem.optimum is None:
-        return Verdict(
-            "No minimum",
-            f"After {steps} the loss is {compact(trace.losses[-1])}, and there is no bottom for "
-            f"it to reach. {describe_separation(problem.design)}",
-        )
-    if trace.outcome == "converged":
-        return Verdict(
-            "Converged",
-            f"After {steps} every coefficient is within {percent(run.tolerance)} of its exact "
-            f"value, and the loss has gone from {compact(trace.losses[0], 4)} to "
-            f"{compact(trace.losses[-1], 4)}.{_about_zeros(problem)}",
-        )
-    if trace.outcome == "diverged":
-        return Verdict("Diverged", _why_diverged(problem, run) + _growth(trace))
-    worst = problem.design.labels[problem.shares_off(trace.path[-1]).argmax()]
-    return Verdict(
-        "Out of steps",
-        f"Not converged: after {steps} the worst coefficient, that of {worst}, is still "
-        f"{percent(trace.share_off)} from its exact value.{_about_zeros(problem)} "
-        f"{_why_short(problem, run, trace)}".rstrip(),
-    )
 
 
 def loss_hides_the_distance(trace: Trace) -> bool:
@@ -109,80 +74,8 @@ def loss_hides_the_distance(trace: Trace) -> bool:
     return bool(is_flat and 0.05 < trace.share_off < math.inf)
 
 
-def _about_zeros(problem: Problem) -> str:
-    zeros = [problem.design.labels[term] for term in np.flatnonzero(problem.is_zero)]
-    if not zeros:
-        return ""
-    return (
-        f" For {listing(zeros)} the exact value is 0, so the share is of the size that would "
-        "matter to the fit."
-    )
-
-
-def _why_diverged(problem: Problem, run: Run) -> str:
-    rate, limit = run.optimiser.rate, run.optimiser.stable_rate(problem.terrain.steepest)
-    if rate > limit:
-        return (
-            f"The learning rate {compact(rate, 5)} is above the largest stable rate, "
-            f"{rate_limit(limit)}, so each step overshoots the valley and lands higher up the "
-            "other side."
-        )
-    if isinstance(run.optimiser, Newton):
-        return (
-            "Newton's step divides by the curvature, and here some of that is too near zero to "
-            "trust."
-        )
-    if run.batch_size is not None and limit < math.inf:
-        return (
-            f"The learning rate {compact(rate, 5)} is stable on all rows, but a batch of "
-            f"{run.batch_size:,} can be far steeper, and there it overshoots."
-        )
-    return f"The learning rate {compact(rate, 5)} makes steps far longer than the way to go."
-
-
-def _growth(trace: Trace) -> str:
-    if not trace.losses[-1] > trace.losses[0]:
-        return ""
-    return (
-        f" In {counted(int(trace.steps[-1]), 'step')} the loss grew from "
-        f"{compact(trace.losses[0], 4)} to {compact(trace.losses[-1])}."
-    )
-
-
-def _why_short(problem: Problem, run: Run, trace: Trace) -> str:
-    optimiser, condition = run.optimiser, outlook(problem).condition
-    if optimiser.rate >= _settling_rate(problem, run) * (1 - 1e-9):
-        return (
-            "The learning rate is too large for it to settle: it swings from side to side of the "
-            "valley."
-        )
-    late = trace.losses[len(trace.losses) // 2 :]
-    is_restless = np.mean(np.diff(late) > 0) > 0.2 if len(late) > 5 else False
-    if is_restless and run.batch_size is not None:
-        return "Each batch pulls its own way, so the path jitters instead of settling."
-    if is_restless and isinstance(optimiser, Adam):
-        return "Adam's steps stay about α long, so it hovers."
-    flat = "The loss curve has gone flat, but that is not the bottom. "
-    flat *= loss_hides_the_distance(trace)
-    if condition > _ILL_CONDITIONED and not isinstance(optimiser, Newton):
-        return (
-            f"{flat}The loss is {compact(condition)} times as curved across its valley as along "
-            "it, so any rate that is safe across it crawls along it."
-        )
-    return flat
-
-
-def _settling_rate(problem: Problem, run: Run) -> float:
+def settling_rate(problem: Problem, run: Run) -> float:
     """Log-loss is flatter at its minimum than at θ = 0, and that is where descent must settle."""
     assert problem.optimum is not None
     steepest = float(np.linalg.eigvalsh(problem.objective.hessian(problem.optimum))[-1])
     return run.optimiser.stable_rate(steepest) * (1 + run.decay * run.steps)
-
-
-def rate_limit(rate: float) -> str:
-    """With digits enough to try a rate just either side of it."""
-    return compact(rate, 5 if rate >= 1e-4 else 3)
-
-
-def percent(share: float) -> str:
-    return "< 0.001%" if share < 1e-5 else f"{compact(100 * share, 2)}%"

@@ -5,10 +5,10 @@ from dataclasses import replace
 from ..design import Design
 from ..errors import InputError
 from ..solvers import Solution, standardised
-from ..wording import number
+from ..wording import number, percentage
 from .defaults import at_rate
 from .loop import Run, Trace, descend
-from .optimisers import Optimiser
+from .optimiser import Optimiser
 from .problem import Problem, pose
 
 _MOST_NOISY_STEPS = 60_000
@@ -64,15 +64,15 @@ def batch_within(n_rows: int, size: int) -> int:
 
 def _batch_run(problem: Problem, rule: type[Optimiser]) -> Run:
     design = problem.design
-    rows = design.n_terms if design.spec.family == "linear" else 10 * design.n_rows
+    rows = design.n_terms if design.family.has_sigma else 10 * design.n_rows
     steps = max(int(_MOST_CELL_VISITS / (rows * design.n_terms)), 200)
     return Run(rule.fastest(problem.terrain), min(steps, rule.patience), tolerance=_AIM)
 
 
 def _noisy_run(problem: Problem, rule: type[Optimiser], batch_size: int) -> Run:
     """α / (1 + decay · t), from a rate that no batch can blow up to one that stills the noise."""
-    terrain = problem.terrain
-    rate = 1 / (terrain.steepest + problem.objective.steepest_row() / batch_size)
+    terrain = problem.terrain_for(batch_size)
+    rate = 1 / (terrain.steepest + terrain.jolt)
     decay = max(rate * terrain.flattest / 2, 20 / _MOST_NOISY_STEPS)
     return Run(rule(rate), _MOST_NOISY_STEPS, batch_size, decay, _NOISY_AIM)
 
@@ -96,7 +96,7 @@ def _shortfall(title: str, problem: Problem, run: Run, trace: Trace) -> str:
         )
     return (
         f"{title} did not converge: after {trace.steps[-1]:,} steps a coefficient is still "
-        f"{number(100 * trace.share_off, 2)}% from its exact value. The loss is "
+        f"{percentage(trace.share_off, 2)} from its exact value. The loss is "
         f"{number(terrain.steepest / terrain.flattest, 2)} times as steep in one direction as in "
         "another, even on standardised terms. Use an exact solver, such as QR."
     )

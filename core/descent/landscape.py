@@ -1,12 +1,11 @@
 """The loss over a plane through the space of coefficients, for drawing a path on."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from ..arrays import Floats
-from ..solvers import LogLoss
 from .loop import Trace
 from .problem import Problem
 
@@ -143,12 +142,9 @@ def downhill_arrows(window: Window, trace: Trace, length: float = 0.16) -> Float
 
 def _affordable_loss(problem: Problem) -> tuple[Callable[[Floats], Floats], int]:
     whole, optimum = problem.objective, problem.optimum
-    if not isinstance(whole, LogLoss) or whole.n_rows <= MOST_ROWS:
-        return whole.value, whole.n_rows
-    rows = np.random.default_rng(0).choice(whole.n_rows, MOST_ROWS, replace=False)
-    part = replace(whole, x=whole.x[rows], y=whole.y[rows])
-    if optimum is None:
-        return part.value, MOST_ROWS
+    part = whole.on_sample(MOST_ROWS)
+    if part is whole or optimum is None:
+        return part.value, part.n_rows
     # Lifted and tilted, so that the sample's lowest point is the true one.
     lift, tilt = whole.value(optimum) - part.value(optimum), part.gradient(optimum)
     return lambda theta: part.value(theta) + lift - (theta - optimum) @ tilt, MOST_ROWS

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 from itertools import repeat
-from typing import Any, Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 
 from ..arrays import Floats, Indices
-from ..solvers import Objective, SquaredError
-from .optimisers import Optimiser
+from ..solvers import Objective
+from .optimiser import Optimiser, Update
 from .problem import Problem
 
 Outcome = Literal["converged", "diverged", "out of steps"]
@@ -26,17 +26,6 @@ class Run:
     decay: float = 0.0  # step t uses α / (1 + decay · t)
     tolerance: float = 1e-3  # converged: every coefficient is within this share of exact
     seed: int = 0
-
-
-class Update(NamedTuple):
-    """One step, with what went into it."""
-
-    theta: Floats
-    memory: Any
-    rate: float
-    gradient: Floats  # as the rule asked for it: on this step's batch, and perhaps ahead of θ
-    moved: Floats
-    next_memory: Any
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,7 +105,7 @@ def _outcome(
 def _is_running_away(problem: Problem, run: Run, losses: Floats) -> bool:
     """Past the stable rate, squared error that has begun to rise will rise for ever."""
     return bool(
-        isinstance(problem.objective, SquaredError)
+        problem.design.family.has_sigma
         and not run.decay
         and run.optimiser.rate > run.optimiser.stable_rate(problem.terrain.steepest)
         and losses[-1] > losses.min() * (1 + 1e-9)

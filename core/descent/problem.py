@@ -1,23 +1,21 @@
 """An objective together with its exact answer, so that any θ can be told how far off it is."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from scipy.linalg import solve_triangular
 
 from ..arrays import Floats, Mask
-from ..design import Design
+from ..design import Design, Penalty
 from ..solvers import (
     Coordinates,
-    LogLoss,
     Objective,
-    SquaredError,
+    StandardTerms,
     maximum_likelihood,
-    minimise,
+    objective_of,
     standardised,
 )
-from .optimisers import Terrain
+from .optimiser import Terrain
 
 _ROUNDING = 1e-10  # a coefficient this small, beside its usual size, is zero
 
@@ -33,7 +31,7 @@ class Problem:
     def reach(self) -> float:
         """The size of the exact standardised slopes, or of the target's spread if that is more."""
         design = self.design
-        spread = np.sqrt(design.tss / design.n_rows) if design.spec.family == "linear" else 1.0
+        spread = np.sqrt(design.tss / design.n_rows) if design.family.has_sigma else 1.0
         if self.optimum is None:
             return float(spread)
         slopes = (self.to_standard @ self.optimum)[int(design.spec.intercept) :]
@@ -87,9 +85,7 @@ class Problem:
 
     @cached_property
     def least_loss(self) -> float | None:
-        if isinstance(self.objective, SquaredError) and not self.is_penalised:
-            return self.objective.weight * self.design.least_rss
-        return None if self.optimum is None else float(self.objective.value(self.optimum))
+        return None if self.optimum is None else self.objective.lowest(self.optimum)
 
     def in_original_units(self, theta: Floats) -> Floats:
         if not self.is_standardised:
@@ -98,17 +94,18 @@ class Problem:
 
     @cached_property
     def terrain(self) -> Terrain:
-        """Log-loss is steepest at θ = 0, and flattest, on the way there, at the optimum."""
+        """Judged at θ = 0 and at the optimum. Log-loss is steepest at the first."""
         zero = np.zeros(self.design.n_terms)
-        steepest = float(np.linalg.eigvalsh(self.objective.hessian(zero))[-1])
-        if isinstance(self.objective, SquaredError) and not self.is_penalised:
-            # From the factor: forming the Hessian would round its least eigenvalue away.
-            inverse = self.coordinates.inverse @ self.design.r_inverse
-            flattest = 2 * self.objective.weight / np.linalg.norm(inverse, 2) ** 2
-        else:
-            at = zero if self.optimum is None else self.optimum
-            flattest = np.linalg.eigvalsh(self.objective.hessian(at))[0]
+        end = zero if self.optimum is None else self.optimum
+        steepest = max(
+            float(np.linalg.eigvalsh(self.objective.hessian(at))[-1]) for at in (zero, end)
+        )
+        flattest = self.objective.flattest(end)
         return Terrain(float(np.clip(flattest, steepest * 1e-300, steepest)), steepest, self.reach)
+
+    def terrain_for(self, batch_size: int | None) -> Terrain:
+        jolt = self.objective.steepest_row() / batch_size if batch_size else 0.0
+        return replace(self.terrain, jolt=jolt)
 
     @cached_property
     def to_standard(self) -> Floats:
@@ -127,24 +124,16 @@ class Problem:
 
 def pose(design: Design, coordinates: Coordinates, convention: str = "RSS/2m") -> Problem:
     """The problem of fitting this design, in these coordinates."""
-    objective: Objective
-    if design.spec.family == "linear":
-        objective = SquaredError(design, coordinates, convention)
-        exact: Floats | None = solve_triangular(design.r, design.qty)
-    else:
-        objective = LogLoss(design.matrix @ coordinates.matrix, design.y)
-        exact = maximum_likelihood(design)
+    objective, exact = objective_of(design, coordinates, convention), maximum_likelihood(design)
     optimum = None if exact is None else coordinates.from_working(exact)
     return Problem(design, coordinates, objective, optimum)
 
 
 def pose_with_ridge(design: Design, strength: float, convention: str = "RSS/2m") -> Problem:
     """With ½λΣθ² on the standardised slopes, a minimum exists whatever the rank or separation."""
-    coordinates = standardised(design)
-    penalty = np.where(np.arange(design.n_terms) >= design.spec.intercept, strength, 0.0)
-    if design.spec.family == "linear":
-        squares = SquaredError(design, coordinates, convention, penalty)
-        exact = np.linalg.lstsq(*squares.reduced)[0].astype(float)
-        return Problem(design, coordinates, squares, exact)
-    log_loss = LogLoss(design.matrix @ coordinates.matrix, design.y, penalty)
-    return Problem(design, coordinates, log_loss, minimise(log_loss))
+    terms = StandardTerms(design)
+    loss = objective_of(design, terms.coordinates, convention)
+    objective = replace(loss, penalty=terms.ridge(strength))
+    return Problem(
+        design, terms.coordinates, objective, terms.minimiser(Penalty("ridge", strength))
+    )

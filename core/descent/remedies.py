@@ -6,8 +6,6 @@ from typing import Literal
 
 from ..arrays import Floats
 from ..progress import Progress, quietly
-from ..wording import compact, counted
-from .convergence import percent
 from .defaults import affordable_steps, at_rate, promising_rates, with_decay
 from .loop import Run, Trace, descend
 from .problem import Problem
@@ -26,19 +24,6 @@ class Remedy:
     @property
     def converges(self) -> bool:
         return self.trace.outcome == "converged"
-
-    @property
-    def sentence(self) -> str:
-        rate = compact(self.run.optimiser.rate)
-        how = {
-            "standardise": f"Standardised, from zero and at a rate of {rate},",
-            "rate": f"At a rate of {rate}",
-            "decay": "With a decaying rate",
-            "steps": f"Given {counted(self.run.steps, 'step')}",
-        }[self.change]
-        if self.converges:
-            return f"{how} it converges in {counted(int(self.trace.steps[-1]), 'step')}."
-        return f"{how} it does better, but still ends {percent(self.trace.share_off)} off."
 
 
 def remedies(

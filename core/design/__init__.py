@@ -11,6 +11,7 @@ from .bases import (
     Sigmoid,
     Spline,
     SquareRoot,
+    setting,
 )
 from .columns import column_of
 from .design import (
@@ -23,8 +24,9 @@ from .design import (
 )
 from .encoding import Feature, learn_encoding
 from .form_codes import form_code, form_from_code
+from .leverage import leverages
 from .observations import Inputs, Observations, named_rows, observe, row_numbers
 from .products import Product
 from .reduction import fold, reduce_rows, row_blocks, triangle
-from .spec import Family, ModelSpec, Penalty, PenaltyKind, Term, level_name, model_spec
-from .variables import SECONDS, Variable, sorted_levels
+from .spec import ModelSpec, Penalty, Term, model_spec
+from .variables import SECONDS, Variable

@@ -8,11 +8,13 @@ import numpy as np
 import pandas as pd
 from scipy.linalg import solve_triangular
 
-from ..arrays import Floats, Indices
+from ..arrays import Floats
 from ..errors import InputError
+from ..families import Family
 from ..wording import counted, number
 from .conversion import Conversion
 from .encoding import Encoding, Scaling, learn_encoding
+from .leverage import leverages
 from .observations import Inputs, Observations, observe
 from .reduction import reduce_rows, row_blocks
 from .redundancy import LeftOut, explain, find_redundancy
@@ -35,6 +37,10 @@ class Design:
     @property
     def spec(self) -> ModelSpec:
         return self.observations.spec
+
+    @property
+    def family(self) -> Family:
+        return self.spec.family
 
     @property
     def n_rows(self) -> int:
@@ -79,6 +85,11 @@ class Design:
     def rss(self, working: Floats) -> float:
         return float(np.sum((self.r @ working - self.qty) ** 2)) + self.least_rss
 
+    @property
+    def least_squares(self) -> Floats:
+        """The working coefficients β, from Rβ = Qᵀy."""
+        return solve_triangular(self.r, self.qty)
+
     @cached_property
     def r_inverse(self) -> Floats:
         return solve_triangular(self.r, np.eye(self.n_terms))
@@ -90,12 +101,8 @@ class Design:
 
     @cached_property
     def leverages(self) -> Floats:
-        """The diagonal of H = X(XᵀX)⁻¹Xᵀ, which is the squared length of each row of Q."""
-        result = np.empty(self.n_rows)
-        for rows in row_blocks(self.n_rows, self.n_terms):
-            q = self.matrix[rows] @ self.r_inverse
-            result[rows] = np.einsum("ij,ij->i", q, q)
-        return np.where(result > 1 - 1e-10, 1.0, result)
+        """The diagonal of H = X(XᵀX)⁻¹Xᵀ."""
+        return leverages(self.matrix, self.r_inverse)
 
     def encode(self, inputs: Inputs, n_rows: int) -> Floats:
         """Working columns for any rows."""
@@ -128,7 +135,7 @@ def encode_design(observations: Observations) -> Design:
     spec = observations.spec
     encoding = learn_encoding(observations)
     shift = Scaling.of(observations.y, spec.target).shift
-    shift *= spec.intercept and spec.family == "linear"
+    shift *= spec.intercept and spec.family.has_sigma
     baselines = [
         f"The baseline of {feature.variable.name} is {levels[0]}."
         for feature in encoding.features
@@ -141,22 +148,29 @@ def encode_design(observations: Observations) -> Design:
 
 
 def of_full_rank(design: Design) -> Design:
+    """`independent_part`, unless that could not be fitted or would match any target."""
     refuse_constant_target(design)
+    narrow = independent_part(design)
+    _refuse_too_few_rows(design, rank=narrow.n_terms)
+    if not narrow.n_terms:
+        raise InputError(
+            "Every feature is zero in every row and there is no intercept, so there is nothing "
+            "to fit. Choose another feature or switch the intercept on."
+        )
+    return narrow
+
+
+def independent_part(design: Design) -> Design:
+    """Without the columns that add nothing to those before them."""
     encoding, conversion = design.encoding, design.conversion
-    target_scaling = Scaling(design.target_shift, float(np.ptp(design.y)))
+    target_scaling = Scaling(design.target_shift, float(np.ptp(design.y)) or 1.0)
     found = find_redundancy(design.factor, encoding, target_scaling, design.n_rows)
-    _refuse_too_few_rows(design, rank=design.n_terms - len(found.relations))
     relations, notes = {}, list(design.notes)
     for at, weights in found.relations.items():
         relations[at] = conversion.apply([Fraction(weight) for weight in weights])
         gross = np.abs(conversion.matrix[:, : at + 1]) @ np.abs(weights)
         notes.append(explain(at, relations[at], gross, encoding))
     products = tuple(each for at, each in enumerate(encoding.products) if at not in relations)
-    if not products:
-        raise InputError(
-            "Every feature is zero in every row and there is no intercept, so there is nothing "
-            "to fit. Choose another feature or switch the intercept on."
-        )
     return replace(
         design,
         encoding=replace(encoding, products=products),
@@ -164,7 +178,7 @@ def of_full_rank(design: Design) -> Design:
         factor=found.factor,
         notes=tuple(notes),
         is_exact=found.target_is_exact,
-        left_out=LeftOut(encoding, found.relations) if relations else None,
+        left_out=LeftOut(encoding, found.relations) if relations else design.left_out,
     )
 
 
@@ -192,15 +206,3 @@ def _refuse_too_few_rows(design: Design, rank: int) -> None:
             f"would be matched exactly. Choose at most {counted(max(most, 1), noun)}, add rows, "
             "or use a ridge or lasso penalty."
         )
-
-
-def independent_part(design: Design) -> tuple[Design, Indices, Floats]:
-    """Like `of_full_rank`, but refusing nothing. Also the kept and the blind directions."""
-    encoding = design.encoding
-    found = find_redundancy(design.factor, encoding, Scaling(0.0, 1.0), design.n_rows)
-    kept = np.array([at for at in range(design.n_terms) if at not in found.relations], dtype=int)
-    blind = np.zeros((design.n_terms, len(found.relations)))
-    for column, weights in enumerate(found.relations.values()):
-        blind[: len(weights), column] = weights
-    encoding = replace(encoding, products=tuple(encoding.products[at] for at in kept))
-    return replace(design, encoding=encoding, factor=found.factor), kept, blind

@@ -6,7 +6,6 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
 
 from ..arrays import Floats, Indices, Mask
 from ..errors import InputError
@@ -14,7 +13,7 @@ from ..wording import counted, listing
 from .bases import Basis, Log
 from .columns import column_of, refuse_numbers_as_text, without_rounding_noise
 from .spec import ModelSpec
-from .variables import Variable, learn_variable, sorted_levels
+from .variables import Variable, learn_variable
 
 Inputs = dict[str, Floats]
 
@@ -39,18 +38,23 @@ class Observations:
         return f"log({self.spec.target})" if self.spec.log_target else str(self.spec.target)
 
     @property
-    def probability_label(self) -> str | None:
-        return f"P({self.spec.target} = {self.classes[1]})" if self.classes else None
+    def mean_label(self) -> str:
+        return self.say(self.spec.family.mean_label)
+
+    def say(self, words: str) -> str:
+        """A family's words, about this target."""
+        return words.format(
+            name=self.spec.target,
+            target=self.target_label,
+            positive=self.classes and self.classes[1],
+            centre="median" if self.spec.log_target else "mean",
+        )
 
     @cached_property
     def ranges(self) -> dict[str, tuple[float, float]]:
         """The lowest and highest value of each feature that is not a category."""
         numeric = (name for name, variable in self.variables.items() if not variable.is_category)
         return {name: (self.inputs[name].min(), self.inputs[name].max()) for name in numeric}
-
-    def response(self, linear: Floats) -> Floats:
-        """From θᵀx to the scale of the target: a probability, for a logistic model."""
-        return expit(linear) if self.classes else linear
 
     def take(self, rows: Indices | Mask | slice) -> Self:
         """Some of the rows, by position: a fold, a sample or a block."""
@@ -91,11 +95,13 @@ def observe(frame: pd.DataFrame, spec: ModelSpec) -> Observations:
     }
     _check_forms(spec, variables, inputs, target.index)
     notes += [note for variable in variables.values() if (note := _time_note(variable))]
-    if spec.family == "logistic":
-        y, classes = _binary_target(spec, target)
+    y, classes = spec.family.code(target, spec.positive)
+    y = without_rounding_noise(y)
+    if spec.log_target:
+        _check_form(Log(), spec.target, y, target.index)
+        y = np.log(y)
+    if classes:
         notes.append(f"The model gives the probability that {spec.target} is {classes[1]}.")
-    else:
-        y, classes = _numeric_target(spec, target), None
     sources = (target, *columns.values())
     return Observations(spec, target.index, variables, inputs, y, classes, tuple(notes), sources)
 
@@ -167,38 +173,3 @@ def _check_form(form: Basis, name: str, values: Floats, index: pd.Index) -> None
             f"{form.curves(name)[0].label} cannot be taken in {named_rows(index[unsuitable])}: "
             f"{form.needs}. Choose another form or exclude those rows."
         )
-
-
-def _numeric_target(spec: ModelSpec, target: pd.Series) -> Floats:
-    if target.dtype.kind not in "fiub" and len(target):
-        kind = "dates" if target.dtype.kind == "M" else "categories"
-        raise InputError(
-            f"{spec.target} holds {kind}, and linear regression needs a numeric target. "
-            "Choose another target, or logistic regression to model a class."
-        )
-    y = without_rounding_noise(target.to_numpy(dtype=float))
-    if not spec.log_target:
-        return y
-    _check_form(Log(), spec.target, y, target.index)
-    return np.log(y)
-
-
-def _binary_target(spec: ModelSpec, target: pd.Series) -> tuple[Floats, tuple[str, str]]:
-    levels = sorted_levels(target)
-    if len(levels) < 2:
-        raise InputError(
-            f"{spec.target} is {listing(levels) or 'empty'} in every row, so there are no two "
-            "classes to tell apart. Choose another target."
-        )
-    if spec.positive is None and len(levels) > 2:
-        raise InputError(
-            f"{spec.target} has {len(levels):,} different values, and logistic regression "
-            "models one of two. Choose the class to set against the rest."
-        )
-    positive = levels[-1] if spec.positive is None else spec.positive
-    if positive not in levels:
-        raise InputError(f"{spec.target} is never {positive}. It is {listing(levels, 'or')}.")
-    others = [level for level in levels if level != positive]
-    codes = Variable(spec.target, levels).numbers(target)
-    negative = others[0] if len(others) == 1 else f"not {positive}"
-    return (codes == levels.index(positive)).astype(float), (negative, positive)

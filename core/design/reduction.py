@@ -17,7 +17,7 @@ _FOLDED_ROWS = 2048  # a block of this height is factored within the processor's
 
 
 def row_blocks(n_rows: int, n_columns: int) -> Iterator[slice]:
-    height = max(_ENCODED_CELLS // n_columns // _FOLDED_ROWS, 1) * _FOLDED_ROWS
+    height = max(_ENCODED_CELLS // max(n_columns, 1) // _FOLDED_ROWS, 1) * _FOLDED_ROWS
     return (slice(start, start + height) for start in range(0, n_rows, height))
 
 

@@ -3,13 +3,14 @@
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Literal
 
 from ..errors import InputError
+from ..families import LINEAR, LOGISTIC, Family, PenaltyKind
+from ..spelling import level_name
+from ..wording import listing
 from .bases import Basis, Polynomial
 
-Family = Literal["linear", "logistic"]
-PenaltyKind = Literal["ridge", "lasso"]
+FAMILIES: dict[str, Family] = {family.name: family for family in (LINEAR, LOGISTIC)}
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class ModelSpec:
     cross_terms: bool = False  # products of the polynomial features, up to their highest degree
     intercept: bool = True
     log_target: bool = False
-    family: Family = "linear"
+    family: Family = LINEAR
     positive: str | None = None  # the class whose probability is modelled; None is the last
 
     def __post_init__(self) -> None:
@@ -63,12 +64,8 @@ class ModelSpec:
                     f"An interaction joins two different features of the model; "
                     f"{' × '.join(map(str, pair))} does not."
                 )
-        if self.family not in ("linear", "logistic"):
-            raise InputError(f"The family is linear or logistic, not {self.family!r}.")
-        if self.log_target if self.family == "logistic" else self.positive is not None:
-            raise InputError(
-                "A log target is for linear models, and a positive class for logistic."
-            )
+        if self.log_target and not self.family.has_sigma:
+            raise InputError(f"A log target is for linear models, not for {self.family.name} ones.")
         if not (features or self.intercept):
             raise InputError(
                 "With no features and no intercept there is nothing to fit. "
@@ -90,7 +87,7 @@ def model_spec(
     cross_terms: bool = False,
     intercept: bool = True,
     log_target: bool = False,
-    family: Family = "linear",
+    family: Family | str = LINEAR,
     positive: object = None,
 ) -> ModelSpec:
     """Every numeric feature is a polynomial of `degree`, unless `forms` gives it its own form."""
@@ -107,11 +104,12 @@ def model_spec(
         cross_terms,
         intercept,
         log_target,
-        family,
+        _family_named(family) if isinstance(family, str) else family,
         None if positive is None else level_name(positive),
     )
 
 
-def level_name(value: object) -> str:
-    """A category as text, the same whether it arrived as 1, 1.0 or "1"."""
-    return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
+def _family_named(name: str) -> Family:
+    if name not in FAMILIES:
+        raise InputError(f"The family is {listing(FAMILIES, 'or')}, not {name!r}.")
+    return FAMILIES[name]

@@ -7,9 +7,8 @@ import pandas as pd
 
 from ..arrays import Floats
 from ..errors import InputError
-from ..spelling import level_key
+from ..spelling import level_key, level_name, sorted_levels
 from ..wording import listing, number
-from .spec import level_name
 
 SECONDS = {"years": 365.25 * 86_400, "days": 86_400, "hours": 3_600, "seconds": 1}
 
@@ -102,13 +101,3 @@ def learn_variable(name: str, column: pd.Series) -> Variable:
         unit = next((unit for unit, size in SECONDS.items() if span >= 3 * size), "seconds")
         return Variable(name, origin=origin, unit=unit)
     return Variable(name, levels=sorted_levels(column))
-
-
-def sorted_levels(column: pd.Series) -> tuple[str, ...]:
-    """The values present: in a Categorical's own order, else sorted with case ignored."""
-    present = column.dropna().unique()
-    if isinstance(column.dtype, pd.CategoricalDtype) or column.dtype.kind in "fiub":
-        names = [level_name(value) for value in pd.Series(present).sort_values()]
-    else:
-        names = sorted(map(level_name, present), key=lambda name: (name.casefold(), name))
-    return tuple(dict.fromkeys(names))

@@ -1,12 +1,17 @@
 """Whether a fit can be trusted, and which of several is best."""
 
-from .assumptions import Check, check_assumptions, local_means, overall_verdict
+from .assumptions import (
+    FEWEST_SPARE_ROWS,
+    Check,
+    check_assumptions,
+    local_means,
+    neighbour_correlation,
+)
 from .bootstrap import (
     FEWEST_RESAMPLES,
     MOST_RESAMPLES,
     Bootstrap,
     bootstrap,
-    bootstrap_sentence,
     formula_density,
     is_quick,
 )
@@ -24,7 +29,6 @@ from .classification import (
 )
 from .flexibility import (
     FLEXIBLE,
-    fit_design,
     form_in,
     forms_like,
     reshaped,
@@ -48,12 +52,9 @@ from .gaussian import (
 from .influence import (
     INFLUENTIAL,
     cooks_contour,
-    inflation_sentence,
     inflation_table,
-    influence_sentence,
     influential_rows,
-    row_table,
     variance_inflation,
 )
-from .logistic_checks import check_logistic, logistic_verdict
+from .logistic_checks import FEWEST_PER_CLASS, check_logistic
 from .solver_comparison import compare_solvers

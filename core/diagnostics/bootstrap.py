@@ -1,6 +1,5 @@
 """The bootstrap: refit on rows drawn with replacement, and see how far the coefficients move."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,8 +10,8 @@ from scipy import stats
 from ..arrays import Floats
 from ..design import Design, Inputs
 from ..errors import InputError
-from ..models import LinearFit
-from ..wording import number
+from ..models import Fit
+from ..progress import Progress, quietly
 
 FEWEST_RESAMPLES, MOST_RESAMPLES = 50, 5_000
 _FEWEST_USABLE = 20
@@ -24,7 +23,7 @@ _SINGULAR = 1e-11  # beside 1, which is every eigenvalue of QᵀQ for the rows a
 
 @dataclass(frozen=True, eq=False)
 class Bootstrap:
-    fit: LinearFit
+    fit: Fit
     moves: Floats  # of the working coefficients, a row for each usable resample
     resamples: int
 
@@ -62,9 +61,7 @@ def is_quick(design: Design, resamples: int) -> bool:
     return resamples * (m * (p**2 + 50) + 10 * p**3) <= _QUICK_WORK
 
 
-def bootstrap(
-    fit: LinearFit, resamples: int, seed: int, *, progress: Callable[[float], None] | None = None
-) -> Bootstrap:
+def bootstrap(fit: Fit, resamples: int, seed: int, *, progress: Progress = quietly) -> Bootstrap:
     """A resample is a count for each row, so a batch of them is solved together."""
     design, random = fit.design, np.random.default_rng(seed)
     if design.is_exact:
@@ -78,8 +75,7 @@ def bootstrap(
     for done in range(0, resamples, batch):
         counts = draw_counts(random, min(batch, resamples - done), design.n_rows)
         moves.append(_weighted_solutions(rows, counts) @ design.r_inverse.T)
-        if progress:
-            progress((done + len(counts)) / resamples)
+        progress((done + len(counts)) / resamples)
     result = Bootstrap(fit, np.concatenate(moves), resamples)
     if len(result.moves) < _FEWEST_USABLE:
         raise InputError(
@@ -112,24 +108,7 @@ def _weighted_solutions(rows: Floats, counts: Floats) -> Floats:
     return np.linalg.solve(left[usable], right[usable])[..., 0].astype(float)
 
 
-def formula_density(fit: LinearFit, term: int, values: Floats) -> Floats:
+def formula_density(fit: Fit, term: int, values: Floats) -> Floats:
     """Student's t about the estimate: the spread that the usual interval assumes."""
     row = fit.coefficients.iloc[term]
     return stats.t.pdf(values, fit.df, row["estimate"], row["std_error"])
-
-
-def bootstrap_sentence(result: Bootstrap, term: int) -> str:
-    formula = result.fit.coefficients["std_error"].iloc[term]
-    resampled = result.table["std_error"].iloc[term]
-    if result.fit.df < 15:
-        verdict = "With so few spare rows the bootstrap has little to draw on, and is itself rough."
-    elif resampled > 1.25 * formula:
-        verdict = "The formula looks too sure: look for unequal spread or an influential row."
-    elif resampled < 0.8 * formula:
-        verdict = "The formula looks too cautious: the rows that fix this term miss by little."
-    else:
-        verdict = "They agree, though both take the rows to be independent."
-    return (
-        f"For {result.fit.design.labels[term]} the bootstrap gives a standard error of "
-        f"{number(resampled, 3)} and the formula {number(formula, 3)}. {verdict}"
-    )

@@ -17,7 +17,7 @@ import numpy as np
 from scipy import special, stats
 
 from ..arrays import Floats, Indices
-from ..design import Design
+from ..design import Design, leverages
 
 _TAIL = 0.025
 _SAMPLES = 1_999  # a 2,000th falls below the 50th of them exactly 2.5% of the time
@@ -41,7 +41,8 @@ class Projection:
     @classmethod
     def onto(cls, columns: Floats) -> Self:
         basis = np.linalg.qr(columns).Q
-        return cls(basis, np.eye(basis.shape[1]), np.sum(basis**2, axis=1))
+        identity = np.eye(basis.shape[1])
+        return cls(basis, identity, leverages(basis, identity))
 
     @property
     def is_simulated(self) -> bool:

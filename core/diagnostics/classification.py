@@ -10,7 +10,8 @@ from scipy import special
 
 from ..arrays import Floats, Indices, Mask
 from ..design import Design, encode_design, of_full_rank
-from ..models import Fit, LinearFit, fit_least_squares
+from ..families import LINEAR
+from ..models import Fit, fit_least_squares
 from .chance import count_band
 
 _MOST_CORNERS = 1_000
@@ -111,7 +112,7 @@ def fitted_calibration(fit: Fit, most_groups: int = 10) -> pd.DataFrame:
     probabilities = fit.fitted.to_numpy()
     groups, weights = _like_groups(probabilities, most_groups), probabilities * (1 - probabilities)
     taken: Floats | float = 0.0
-    if np.isfinite(fit.covariance_factor).all():  # a penalised fit has none
+    if fit.covariance_factor is not None:
         sums = [np.bincount(groups, weights * column) for column in fit.design.matrix.T]
         taken = np.sum((np.transpose(sums) @ fit.covariance_factor) ** 2, axis=1)
     return _grouped(fit.design.y, probabilities, groups, taken)
@@ -119,9 +120,7 @@ def fitted_calibration(fit: Fit, most_groups: int = 10) -> pd.DataFrame:
 
 def is_saturated(fit: Fit) -> bool:
     """With a free coefficient for each kind of row, as for one category, calibration is certain."""
-    if not np.isfinite(fit.covariance_factor).all():
-        return False
-    return fit.fitted.round(12).nunique() <= fit.design.n_terms
+    return fit.has_errors and fit.fitted.round(12).nunique() <= fit.design.n_terms
 
 
 def _like_groups(probabilities: Floats, most: int) -> Indices:
@@ -143,14 +142,14 @@ def _grouped(
     return pd.DataFrame(shares | {"rows": rows, "lower": lower, "upper": upper})
 
 
-def straight_line_fit(design: Design) -> LinearFit:
+def straight_line_fit(design: Design) -> Fit:
     """Least squares on the 0/1 target with the same terms: what logistic regression replaces."""
-    spec = replace(design.spec, family="linear", positive=None)
+    spec = replace(design.spec, family=LINEAR, positive=None)
     observations = replace(design.observations, spec=spec, classes=None)
     return fit_least_squares(of_full_rank(encode_design(observations)))
 
 
-def impossible_counts(line: LinearFit) -> tuple[int, int]:
+def impossible_counts(line: Fit) -> tuple[int, int]:
     """How many of its "probabilities" are below 0, and how many above 1."""
     impossible = line.linear_predictor[is_impossible(line.linear_predictor)]
     return int(np.sum(impossible < 0)), int(np.sum(impossible > 1))

@@ -5,8 +5,7 @@ from dataclasses import fields, replace
 import numpy as np
 import pandas as pd
 
-from ..design import BASES, Basis, Design, Fourier, Penalty, Term, encode_design, of_full_rank
-from ..models import Fit, fit_least_squares, fit_likelihood, fit_penalty
+from ..design import BASES, Basis, Design, Fourier, Term, encode_design
 
 FLEXIBLE = {name: basis for name, basis in BASES.items() if basis.flexibility}
 _USUAL_LARGEST = {"degree": 12, "count": 16, "harmonics": 8}
@@ -66,11 +65,3 @@ def reshaped(design: Design, column: str, form: Basis) -> Design:
     spec = design.spec
     terms = tuple(Term(column, form) if term.column == column else term for term in spec.terms)
     return encode_design(replace(design.observations, spec=replace(spec, terms=terms)))
-
-
-def fit_design(wide: Design, penalty: Penalty | None) -> Fit:
-    """The exact fit of either family."""
-    if penalty:
-        return fit_penalty(wide, penalty)
-    fit = fit_least_squares if wide.spec.family == "linear" else fit_likelihood
-    return fit(of_full_rank(wide))

@@ -10,19 +10,10 @@ import pandas as pd
 from ..arrays import Mask
 from ..design import Basis, Design, Log, Penalty, SquareRoot, of_full_rank
 from ..errors import InputError
+from ..models import fit_design
 from ..progress import Progress, quietly
 from ..validation import HeldOut, Split, held_out_predictions, losses
-from ..wording import listing
-from .flexibility import (
-    FLEXIBLE,
-    fit_design,
-    forms_like,
-    reshaped,
-    size_of,
-    size_title,
-    usual_form,
-    width,
-)
+from .flexibility import FLEXIBLE, forms_like, reshaped, size_of, usual_form, width
 
 
 @dataclass(frozen=True)
@@ -94,12 +85,8 @@ class Judge:
         worthwhile = [each for each in near if each is current or each.validation < to_beat]
         return Advice(lowest, ceiling, simplest_of(near), current, simplest_of(worthwhile))
 
-    @property
-    def notes(self) -> tuple[str, ...]:
-        return self._line.notes if self._line else ()
-
     @cached_property
-    def _line(self) -> HeldOut | None:
+    def line(self) -> HeldOut | None:
         try:
             line = reshaped(self.design, self.column, Basis())
             return held_out_predictions(line, self.split, self.penalty)
@@ -108,7 +95,7 @@ class Judge:
 
     def _rows(self, held_out: HeldOut) -> Mask:
         """Those that a straight line can predict: the rest are beyond any form."""
-        line = self._line
+        line = self.line
         return line.is_predicted if line and not line.separated_folds else held_out.is_held_out
 
     def _score(self, form: Basis) -> Score:
@@ -116,7 +103,7 @@ class Judge:
         try:
             wide = reshaped(self.design, self.column, form)
             score = replace(score, training=_training_error(wide, self.penalty))
-            known = self._line if form == Basis() else None
+            known = self.line if form == Basis() else None
             held_out = known or held_out_predictions(wide, self.split, self.penalty)
         except InputError as error:
             return replace(score, refusal=str(error))
@@ -134,7 +121,6 @@ class Sweep:
     """One basis at every size, as far as it can be fitted."""
 
     scores: tuple[Score, ...]
-    notes: tuple[str, ...]
 
     @property
     def errors(self) -> pd.DataFrame:
@@ -144,14 +130,13 @@ class Sweep:
 
 
 def sweep(judge: Judge, forms: Sequence[Basis], progress: Progress = quietly) -> Sweep:
-    scores, notes = [Score(form) for form in forms], []
+    scores = [Score(form) for form in forms]
     for at, form in enumerate(forms):
         scores[at] = judge.score(form)
-        if refusal := scores[at].refusal:
-            notes.append(f"{size_title(form)} {size_of(form)} and above are left out. {refusal}")
+        if scores[at].refusal:
             break
         progress((at + 1) / len(forms))
-    return Sweep(tuple(scores), (*judge.notes, *_gap_notes(judge.design, scores), *notes))
+    return Sweep(tuple(scores))
 
 
 def plain_forms(judge: Judge) -> list[Score]:
@@ -178,18 +163,6 @@ def each_basis(judge: Judge, progress: Progress = quietly) -> list[Score]:
 
 
 def _training_error(wide: Design, penalty: Penalty | None) -> float:
-    if wide.spec.family == "linear" and not penalty:
+    if wide.family.has_sigma and not penalty:
         return of_full_rank(wide).least_rss / wide.n_rows
-    summary = vars(fit_design(wide, penalty))["summary"]
-    return (summary.rss if wide.spec.family == "linear" else summary.deviance / 2) / wide.n_rows
-
-
-def _gap_notes(design: Design, scores: list[Score]) -> list[str]:
-    fitted = [each for each in scores if not (np.isnan(each.training) or each.refusal)]
-    gaps = [size_of(each.form) for each in fitted if np.isnan(each.validation)]
-    if not gaps:
-        return []
-    cause = "are too few to determine the fit"
-    if design.spec.family == "logistic":
-        cause += ", or are perfectly separated"
-    return [f"There is no validation error at {listing(gaps)}: some fold’s training rows {cause}."]
+    return wide.family.error_per_loss * fit_design(wide, penalty).summary.deviance / 2 / wide.n_rows

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import special, stats
 
 from ..arrays import Floats
-from ..models import MOST_POINTS, Fit, LinearFit
+from ..models import MOST_POINTS, Fit
 from .chance import Projection, bar_band, quantile_band
 
 
@@ -30,7 +30,7 @@ def fitted_sigma(fit: Fit) -> float:
 
 def projection_of(fit: Fit) -> Projection:
     """A penalty has no exact one, so such a fit is taken to remove only the mean, if that."""
-    if isinstance(fit, LinearFit):
+    if not fit.penalty:
         return Projection.of(fit.design)
     return Projection.onto(np.ones((fit.design.n_rows, int(fit.design.spec.intercept))))
 

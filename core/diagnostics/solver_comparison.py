@@ -1,6 +1,5 @@
 """Every solver on one design: how long it takes, and how many digits it keeps."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from math import log10
 from time import perf_counter
@@ -10,7 +9,8 @@ import pandas as pd
 from ..descent import NotConverged
 from ..design import Design, reduce_rows
 from ..errors import InputError
-from ..models import SOLVERS, Solver, digits_of_agreement
+from ..models import Solver, all_solvers, digits_of_agreement
+from ..progress import Progress, quietly
 from ..solvers import Solution, condition_number, original_factor, solve_qr
 
 
@@ -27,14 +27,14 @@ class Comparison:
         return 2 * log10(self.condition)
 
 
-def compare_solvers(design: Design, progress: Callable[[float], object] = float) -> Comparison:
+def compare_solvers(design: Design, progress: Progress = quietly) -> Comparison:
     started = perf_counter()
     reduce_rows(design.encoding, design.observations, design.target_shift)
     reduction_seconds = perf_counter() - started
     exact = solve_qr(design).original
     rows = {}
-    for done, solver in enumerate(SOLVERS.values()):
-        progress(done / len(SOLVERS))
+    for done, solver in enumerate(all_solvers().values()):
+        progress(done / len(all_solvers()))
         started = perf_counter()
         solution, outcome = _attempt(solver, design)
         rows[solver.title] = {

@@ -1,6 +1,21 @@
 """Sentences about fits, checks and runs."""
 
+from .checks import assess
+from .descent import Verdict, rate_limit, remedy_sentence, verdict
 from .effects import overall_sentence, term_sentences
 from .equation import Addend, addends
-from .forms import advice_sentence, form_name, size_name, size_sentence, with_std_error
+from .forms import (
+    advice_sentence,
+    form_name,
+    judge_notes,
+    size_name,
+    size_sentence,
+    sweep_notes,
+    with_std_error,
+)
+from .influence import bootstrap_sentence, inflation_sentence, influence_sentence
+from .notes import fit_notes, posterior_notes
+from .playground import line_sentence, points_sentence
+from .predictions import predict_rows
 from .simulations import coverage_sentence, sample_sentence, spread_sentence, violation_table
+from .validation import choice_sentence, held_out_notes, unpredictable_notes

@@ -17,8 +17,8 @@ _RISES = {1.0: "doubling of", 0.1: "10% rise in", 0.01: "1% rise in", 0.001: "0.
 def overall_sentence(fit: Fit) -> str:
     design = fit.design
     target, is_blind = design.observations.target_label, design.labels == ["(Intercept)"]
-    if design.observations.classes:
-        return _classes_sentence(fit, is_blind)
+    if not fit.family.has_sigma:
+        return _deviance_sentence(fit, is_blind)
     if design.is_exact:
         return f"The model matches {target} exactly in every row."
     if is_blind:
@@ -68,11 +68,13 @@ def term_sentences(fit: Fit) -> list[str]:
     return sentences
 
 
-def _classes_sentence(fit: Fit, is_blind: bool) -> str:
+def _deviance_sentence(fit: Fit, is_blind: bool) -> str:
     design = fit.design
-    if is_blind:
-        chance = percentage(design.y.mean())
-        return f"With nothing to go on, the chance that {_outcome(fit)} is {chance} in every row."
+    if is_blind and (classes := design.observations.classes):
+        return (
+            f"With nothing to go on, the chance that {design.spec.target} is {classes[1]} is "
+            f"{percentage(design.y.mean())} in every row."
+        )
     if fit.is_separated:
         return (
             f"The outcomes of {design.spec.target} are separated, so how sure this model is "
@@ -148,11 +150,11 @@ def _effect(fit: Fit, at: int, step: float) -> str:
     changes = step * row[["estimate", "lower", "upper"]].to_numpy()
     if abs(changes[0]) <= design.is_exact * 1e-13 * np.ptp(design.y):
         return "changes nothing in this model."
+    what = design.observations.say(fit.family.multiplied)
     if fit.is_separated:
-        return f"{'raises' if changes[0] > 0 else 'lowers'} the odds that {_outcome(fit)}."
-    if design.observations.classes or design.spec.log_target:
+        return f"{'raises' if changes[0] > 0 else 'lowers'} {what}."
+    if fit.family.ratio_title or design.spec.log_target:
         size, lower, upper = told_apart(changes, factor)
-        what = design.spec.target if design.spec.log_target else f"the odds that {_outcome(fit)}"
         effect = f"multiplies {what} by {size}"
     else:
         size, lower, upper = told_apart(changes, _more_or_less)
@@ -165,9 +167,3 @@ def _effect(fit: Fit, at: int, step: float) -> str:
 
 def _more_or_less(change: float, digits: int) -> str:
     return f"{number(abs(change), digits)} {'less' if change < 0 else 'more'}"
-
-
-def _outcome(fit: Fit) -> str:
-    classes = fit.design.observations.classes
-    assert classes is not None
-    return f"{fit.design.spec.target} is {classes[1]}"

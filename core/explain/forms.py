@@ -1,8 +1,11 @@
 """The advice on a feature's form, in sentences."""
 
+import numpy as np
+
 from ..design import Basis, Polynomial
-from ..diagnostics import Advice, Score, size_of, size_title, width
-from ..wording import compact, counted
+from ..diagnostics import Advice, Judge, Score, Sweep, size_of, size_title, width
+from ..wording import compact, counted, listing
+from .validation import held_out_notes
 
 
 def size_name(form: Basis) -> str:
@@ -78,3 +81,23 @@ def size_sentence(advice: Advice, shown: Score) -> str:
             is_larger = width(shown.form) > width(advice.lowest.form)
             fault = ": the extra freedom only fits noise" if is_larger else ": too stiff"
     return f"At {size_name(shown.form)}, on show, it is {compact(shown.validation, 4)}{fault}."
+
+
+def judge_notes(judge: Judge) -> list[str]:
+    return held_out_notes(judge.line) if judge.line else []
+
+
+def sweep_notes(judge: Judge, found: Sweep) -> list[str]:
+    notes = judge_notes(judge)
+    fitted = [each for each in found.scores if not (np.isnan(each.training) or each.refusal)]
+    if gaps := [size_of(each.form) for each in fitted if np.isnan(each.validation)]:
+        separated = ", or are perfectly separated" if judge.design.observations.classes else ""
+        notes.append(
+            f"There is no validation error at {listing(gaps)}: some fold’s training rows are too "
+            f"few to determine the fit{separated}."
+        )
+    return notes + [
+        f"{size_title(each.form)} {size_of(each.form)} and above are left out. {each.refusal}"
+        for each in found.scores
+        if each.refusal
+    ]

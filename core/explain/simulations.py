@@ -3,11 +3,7 @@
 import pandas as pd
 
 from ..demos import MIDDLE, SLOPE, VIOLATIONS, Simulation
-from ..wording import decimals, number
-
-
-def percent(share: float) -> str:
-    return f"{decimals(100 * share, 1).removesuffix('.0')}%"
+from ..wording import decimals, number, percentage
 
 
 def sample_sentence(simulation: Simulation) -> str:
@@ -29,7 +25,8 @@ def coverage_sentence(simulation: Simulation) -> str:
         verdict = "more than" if gap > 0 else "short of"
     return (
         f"{slopes.covers.sum():,} of {experiment.samples:,} intervals cover the true slope: "
-        f"{percent(slopes.coverage)}, {verdict} the {percent(experiment.level)} promised."
+        f"{percentage(slopes.coverage, 3)}, {verdict} the "
+        f"{percentage(experiment.level, 3)} promised."
     )
 
 
@@ -48,8 +45,8 @@ def violation_table(simulations: list[Simulation]) -> pd.DataFrame:
             "Mean slope": decimals(each.slopes.estimates.mean(), 3),
             "Its std. deviation": number(each.slopes.spread, 3),
             "Mean half-width": number(each.slopes.margins.mean(), 3),
-            "Covers the slope": percent(each.slopes.coverage),
-            f"Covers the mean at x = {number(MIDDLE)}": percent(each.middles.coverage),
+            "Covers the slope": percentage(each.slopes.coverage, 3),
+            f"Covers the mean at x = {number(MIDDLE)}": percentage(each.middles.coverage, 3),
         }
         for each in simulations
     }

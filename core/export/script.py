@@ -50,7 +50,7 @@ def _as_modelled(observations: Observations, column: pd.Series) -> pd.Series:
 
 
 def script(fit: Fit) -> str:
-    design, penalty = fit.design, getattr(fit, "penalty", None)
+    design, penalty = fit.design, fit.penalty
     has_products = any(len(product) > 1 for product in design.encoding.products)
     # A penalty is charged on products of centred features; otherwise centring only saves digits.
     centre = has_products if penalty else _is_ill_conditioned(design)

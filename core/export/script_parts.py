@@ -44,6 +44,13 @@ for _ in range(100):
     theta += spread @ (spread.T @ (X.T @ (y - fitted)))
 """
 
+_UNPENALISED = {"linear": _LEAST_SQUARES, "logistic": _LIKELIHOOD}
+
+_HEADLINES = {
+    "linear": 'print("R squared:", 1 - np.sum((y - fitted) ** 2) / np.sum({total}))',
+    "logistic": 'print("Deviance:", -2 * np.log(np.where(y, fitted, 1 - fitted)).sum())',
+}
+
 _STANDARDISING = {
     True: """\
 # The penalty is charged on standardised terms, and not on the intercept.
@@ -92,10 +99,10 @@ for _ in range(100):
 
 def solver(spec: ModelSpec, penalty: Penalty | None) -> str:
     if penalty is None:
-        return _LEAST_SQUARES if spec.family == "linear" else _LIKELIHOOD
+        return _UNPENALISED[spec.family.name]
     standardising = _STANDARDISING[spec.intercept].format(strength=float(penalty.strength))
     back = "theta = b / scale\n" + "theta[0] -= mean @ theta\n" * spec.intercept
-    return f"{standardising}\n{_PENALISED[spec.family, penalty.kind]}{back}"
+    return f"{standardising}\n{_PENALISED[spec.family.name, penalty.kind]}{back}"
 
 
 def results(spec: ModelSpec, has_errors: bool) -> str:
@@ -103,9 +110,6 @@ def results(spec: ModelSpec, has_errors: bool) -> str:
     if has_errors:
         lines.append('coefficients["std_error"] = np.linalg.norm(spread, axis=1)')
     lines.append(_PRINTING)
-    if spec.family == "logistic":
-        lines.append('print("Deviance:", -2 * np.log(np.where(y, fitted, 1 - fitted)).sum())')
-    else:
-        total = "(y - y.mean()) ** 2" if spec.intercept else "y**2"
-        lines.append(f'print("R squared:", 1 - np.sum((y - fitted) ** 2) / np.sum({total}))')
+    total = "(y - y.mean()) ** 2" if spec.intercept else "y**2"
+    lines.append(_HEADLINES[spec.family.name].format(total=total))
     return "\n".join(lines) + "\n"

@@ -6,9 +6,11 @@ import re
 import numpy as np
 import pandas as pd
 
-from ..design import level_name, row_numbers
+from ..design import row_numbers
 from ..models import Fit
+from ..spelling import level_name
 from ..tables import unique_names
+from ..wording import percentage
 
 # Quotation marks do not hold a cell together for a spreadsheet that expects other separators.
 _BREAKS = ";\t\r\n"
@@ -43,11 +45,13 @@ def _inert_column(column: pd.Series) -> pd.Series:
 def predictions_csv(fit: Fit, rows: pd.DataFrame, predictions: pd.DataFrame, level: float) -> bytes:
     """The user's rows beside what `predict_rows` gave for them, under headings that stand alone."""
     observations = fit.design.observations
-    subject = observations.probability_label or str(fit.design.spec.target)
-    headings = {"prediction": observations.probability_label or f"Predicted {subject}"}
+    headings = {"prediction": observations.say(fit.family.prediction_label)}
+    subject = observations.take(slice(0)).in_units().mean_label
     for prefix, kind in (("", "confidence"), ("prediction_", "prediction")):
         for end in ("lower", "upper"):
-            headings[prefix + end] = f"{end.title()} {100 * level:g}% {kind} limit of {subject}"
+            headings[prefix + end] = (
+                f"{end.title()} {percentage(level, 6)} {kind} limit of {subject}"
+            )
     ours = predictions.rename(columns=headings | {"note": "Note"})
     names = unique_names([*map(str, rows.columns), *ours.columns])[rows.shape[1] :]
     return to_csv(pd.concat([rows, ours.set_axis(names, axis=1)], axis=1))
@@ -60,8 +64,7 @@ def coefficients_csv(fit: Fit) -> bytes:
 
 def rows_csv(fit: Fit) -> bytes:
     observations = fit.design.observations
-    name = observations.target_label
-    observed = f"{name} = {observations.classes[1]}" if observations.classes else name
+    observed = observations.say(fit.family.observed_label)
     columns = [row_numbers(observations.index), observations.y, fit.fitted, fit.residuals]
     table = pd.DataFrame(dict(enumerate(map(np.asarray, columns))))
     return to_csv(table.set_axis(["row", observed, "fitted", "residual"], axis=1))

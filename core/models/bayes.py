@@ -1,17 +1,15 @@
 """Bayesian linear regression: a Gaussian belief about the coefficients, before and after data."""
 
 import math
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ..arrays import Floats
 from ..design import (
     Design,
     Observations,
-    encode_design,
     fold,
     model_spec,
     observe,
@@ -23,6 +21,7 @@ from ..errors import InputError
 from ..solvers import Prior, StandardTerms, best_precisions, compromise, raw
 from ..wording import number
 from .fit import Fit
+from .summary import shrunken_summary
 
 _ROUNDING = 1e-14  # in standard deviations: what the change of units leaves of a zero
 
@@ -45,8 +44,9 @@ class Assumptions:
             raise InputError("The precisions α and β are too far apart to work with.")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Posterior(Fit):
+    covariance_factor: Floats
     prior: Prior
     prior_precision: float
     noise_precision: float
@@ -78,6 +78,12 @@ class Posterior(Fit):
         """The λ at which ridge, on the terms that the prior sits on, gives the posterior mean."""
         return self.prior_precision / self.noise_precision / self.design.n_rows
 
+    @property
+    def is_just_the_prior(self) -> bool:
+        """Has it learnt nothing about the coefficients whose prior is not flat?"""
+        n_flat = self.prior.n_flat
+        return self.design.n_terms > n_flat and self.summary.effective_df - n_flat < 1e-3
+
     def coefficients_at(self, level: float) -> pd.DataFrame:
         """The posterior mean and standard deviation, and a credible interval."""
         return super().coefficients_at(level).drop(columns=["statistic", "p_value"])
@@ -102,28 +108,10 @@ class Posterior(Fit):
         return _posterior(design, self.prior, self.prior_precision, self.noise_precision)
 
 
-def fit_bayesian(
-    frame: pd.DataFrame,
-    target: str,
-    features: Iterable[str] = (),
-    degree: int = 1,
-    prior_precision: float | None = None,
-    noise_precision: float | None = None,
-    standardise: bool = True,
-    **terms: Any,
-) -> Posterior:
-    """The prior is N(0, I/α) on the standardised terms, and flat on the intercept.
-
-    With `standardise=False` it is on the raw coefficients, intercept included.
-    """
-    design = encode_design(observe(frame, model_spec(target, features, degree=degree, **terms)))
-    return fit_posterior(design, Assumptions(prior_precision, noise_precision, standardise))
-
-
 def fit_posterior(design: Design, assumed: Assumptions) -> Posterior:
     """On a wide design: a prior gives an answer whatever the rank."""
-    if design.spec.family != "linear":
-        raise InputError("The conjugate Gaussian model has no logistic counterpart.")
+    if not design.family.has_sigma:
+        raise InputError(f"The conjugate Gaussian model has no {design.family.name} counterpart.")
     alpha, beta = assumed.prior_precision, assumed.noise_precision
     _refuse_far_from_the_data(design, alpha, beta)
     if alpha == 0:
@@ -133,8 +121,7 @@ def fit_posterior(design: Design, assumed: Assumptions) -> Posterior:
     if alpha is None or beta is None:
         _refuse_too_little_to_learn_from(design)
     prior = _prior(design, assumed.standardise)
-    posterior = _posterior(design, prior, *best_precisions(design, prior, alpha, beta))
-    return replace(posterior, notes=(*posterior.notes, *_caveats(posterior, assumed)))
+    return _posterior(design, prior, *best_precisions(design, prior, alpha, beta))
 
 
 def _prior(design: Design, standardise: bool) -> Prior:
@@ -149,9 +136,19 @@ def _posterior(design: Design, prior: Prior, alpha: float, beta: float) -> Poste
     estimates, factor = design.original(found.working), found.root / np.sqrt(beta)
     spreads = np.hypot.reduce(design.conversion.matrix @ factor, axis=1, initial=0.0)
     estimates = np.where(np.abs(estimates) < _ROUNDING * spreads, 0.0, estimates)
-    evidence = found.log_evidence(beta)
+    effective_df = float(np.sum((design.r @ found.root) ** 2))  # the trace of the hat matrix
     return Posterior(
-        design, found.working, estimates, factor, design.notes, None, prior, alpha, beta, evidence
+        design,
+        found.working,
+        estimates,
+        replace(shrunken_summary(design, found.working, effective_df), sigma=beta**-0.5),
+        covariance_factor=factor,
+        hat_root=found.root,
+        notes=design.notes,
+        prior=prior,
+        prior_precision=alpha,
+        noise_precision=beta,
+        log_evidence=found.log_evidence(beta),
     )
 
 
@@ -175,31 +172,6 @@ def _refuse_too_little_to_learn_from(design: Design) -> None:
         refuse_constant_target(design)
     except InputError as error:
         raise InputError(f"{error} Or set both precisions, α and β, by hand.") from None
-
-
-def _caveats(posterior: Posterior, assumed: Assumptions) -> list[str]:
-    design, notes = posterior.design, []
-    if assumed.standardise and not design.n_rows:
-        notes.append("With no rows to standardise by, the prior sits on the raw coefficients.")
-    if assumed.noise_precision is None and posterior.noise**2 < 1e-9 * design.tss / design.n_rows:
-        notes.append(
-            "The terms can match the target exactly, so the evidence finds no noise and the "
-            "intervals may be far too narrow. If there is noise, set its precision β by hand."
-        )
-    if assumed.prior_precision is None and _is_overruled(posterior):
-        notes.append(
-            "The evidence is highest with every slope held at zero: these terms explain no more "
-            "than noise would. The narrow intervals come from that prior, not from the data."
-        )
-    return notes
-
-
-def _is_overruled(posterior: Posterior) -> bool:
-    """Is the posterior, where the prior is not flat, still just the prior?"""
-    prior = posterior.prior
-    spread = (prior.coordinates.inverse @ posterior.covariance_factor)[prior.n_flat :]
-    learnt = len(spread) - np.sum((np.sqrt(posterior.prior_precision) * spread) ** 2)
-    return len(spread) > 0 and bool(learnt < 1e-3)
 
 
 def _read_like(seen: Observations, frame: pd.DataFrame) -> Observations:

@@ -1,15 +1,18 @@
-"""What every fitted model has: a design, coefficients and their covariance."""
+"""One shape for every fitted model, with three tables: `coefficients`, `summary` and `rows`."""
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
-from ..design import Design, Inputs
+from ..design import Design, Inputs, Penalty, leverages
+from ..families import Family
+from ..solvers import is_separated
 from .inference import coefficient_table
+from .methods import SolverCheck
+from .summary import Summary
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,22 +20,28 @@ class Fit:
     design: Design
     working: Floats  # coefficients of the design's working columns
     estimates: Floats  # the same in the user's units
-    covariance_factor: Floats  # F, where FFᵀ is the covariance of `working`
-    notes: tuple[str, ...]
-    summary: Any  # figures for the model as a whole; each kind of fit has its own
+    summary: Summary
+    # F, where FFᵀ is the covariance of `working`. The usual one does not hold under a penalty.
+    covariance_factor: Floats | None = None
+    df: float = np.inf  # behind the standard errors; ∞ means z in place of t
+    hat_root: Floats | None = None  # as `leverages` takes it
+    penalty: Penalty | None = None
+    standardised: Floats | None = None  # θ, the coefficients that the penalty is charged on
+    solver_check: SolverCheck | None = None  # of a solver other than the exact one
+    notes: tuple[str, ...] = ()  # the public functions fill these in, from `explain`
 
     @property
-    def df(self) -> float:
-        """Degrees of freedom behind the standard errors; ∞ means z in place of t."""
-        return np.inf
+    def family(self) -> Family:
+        return self.design.family
 
     @property
     def is_separated(self) -> bool:
         """Whether only a penalty keeps the coefficients finite, and so sets their size."""
-        return False
+        return self.penalty is not None and is_separated(self.design)
 
-    def response(self, linear: Floats) -> Floats:
-        return self.design.observations.response(linear)
+    @property
+    def has_errors(self) -> bool:
+        return self.covariance_factor is not None and self.df > 0
 
     @cached_property
     def coefficients(self) -> pd.DataFrame:
@@ -40,9 +49,40 @@ class Fit:
         return self.coefficients_at(0.95)
 
     def coefficients_at(self, level: float) -> pd.DataFrame:
-        factor = self.design.conversion.matrix @ self.covariance_factor
-        std_errors = np.hypot.reduce(factor, axis=1, initial=0.0)
+        std_errors = np.hypot.reduce(self.design.conversion.matrix @ self._factor, 1, initial=0.0)
         return coefficient_table(self.design.labels, self.estimates, std_errors, self.df, level)
+
+    @property
+    def odds_ratios(self) -> pd.DataFrame:
+        """e^θ with its 95% interval: what one more unit of a term multiplies the odds by."""
+        logs = self.coefficients[["estimate", "lower", "upper"]]
+        with np.errstate(over="ignore"):
+            return np.exp(logs) if self.family.ratio_title else logs * np.nan
+
+    @cached_property
+    def rows(self) -> pd.DataFrame:
+        """fitted, residual, leverage, standardised and cooks_distance; NaN where undefined.
+
+        Residuals are standardised as Pearson's: by the family's variance, times any σ².
+        """
+        design, variance = self.design, self.family.curvature(self.linear_predictor)
+        leverage = np.full(design.n_rows, np.nan)
+        if self.hat_root is not None:
+            leverage = leverages(design.matrix, self.hat_root, variance)
+        variance = np.maximum(variance, np.finfo(float).tiny)
+        if self.family.has_sigma:
+            variance *= np.nan if design.is_exact else self.summary.sigma**2
+        freedom = np.where(leverage < 1, 1 - leverage, np.nan)
+        standardised = self.residuals / np.sqrt(variance * freedom)
+        return pd.DataFrame(
+            {
+                "fitted": self.fitted,
+                "residual": self.residuals,
+                "leverage": leverage,
+                "standardised": standardised,
+                "cooks_distance": standardised**2 * leverage / freedom / design.n_terms,
+            }
+        )
 
     @cached_property
     def linear_predictor(self) -> Floats:
@@ -50,13 +90,13 @@ class Fit:
 
     @cached_property
     def fitted(self) -> pd.Series:
-        return self._by_row(self.response(self.linear_predictor), "fitted")
+        return self._by_row(self.family.mean(self.linear_predictor), "fitted")
 
     @cached_property
     def residuals(self) -> pd.Series:
         design = self.design
         # The shift comes off y first: a large mean would otherwise round small residuals away.
-        residuals = design.y - design.target_shift - self.response(design.matrix @ self.working)
+        residuals = design.y - design.target_shift - self.family.mean(design.matrix @ self.working)
         return self._by_row(residuals, "residual")
 
     def predict(self, frame: pd.DataFrame) -> pd.Series:
@@ -67,14 +107,20 @@ class Fit:
         linear = self.linear_at(inputs, n_rows)[0]
         if self.design.left_out:
             linear[self.design.left_out.undetermined(inputs, n_rows)] = np.nan
-        predictions[complete] = self.response(linear)
+        predictions[complete] = self.family.mean(linear)
         return pd.Series(predictions, index=frame.index, name="prediction")
 
     def linear_at(self, inputs: Inputs, n_rows: int) -> tuple[Floats, Floats]:
         """θᵀx at any inputs, and its standard error."""
         matrix = self.design.encode(inputs, n_rows)
-        spread = np.linalg.norm(matrix @ self.covariance_factor, axis=1)
+        spread = np.linalg.norm(matrix @ self._factor, axis=1)
         return matrix @ self.working + self.design.target_shift, spread
+
+    @property
+    def _factor(self) -> Floats:
+        """With no covariance, every standard error is undefined."""
+        unknown = np.full((self.design.n_terms, 1), np.nan)
+        return unknown if self.covariance_factor is None else self.covariance_factor
 
     def _by_row(self, values: Floats, name: str) -> pd.Series:
         return pd.Series(values, index=self.design.observations.index, name=name, copy=False)

@@ -10,7 +10,8 @@ from ..arrays import Floats
 from ..descent import OPTIMISERS, GradientDescent, Optimiser, solve_by_descent
 from ..design import Design
 from ..errors import InputError
-from ..solvers import Solution, solve_normal, solve_qr, solve_svd
+from ..solvers import Solution, condition_number, original_factor, solve_normal, solve_qr, solve_svd
+from ..wording import counted, number
 
 MOST_DIGITS = 15.0
 
@@ -32,21 +33,57 @@ def _descent(title: str, rule: type[Optimiser], batch_size: int | None = None) -
     return Solver(title, solve, rule, batch_size)
 
 
-SOLVERS = {
-    "qr": Solver("QR", solve_qr),
-    "normal": Solver("Normal equation", solve_normal),
-    "svd": Solver("SVD", solve_svd),
-    "gd": _descent("Batch gradient descent", GradientDescent),
-    "sgd": _descent("Stochastic gradient descent", GradientDescent, batch_size=1),
-    "minibatch": _descent("Mini-batch gradient descent", GradientDescent, batch_size=32),
-    **{name: _descent(rule.title, rule) for name, rule in OPTIMISERS.items() if name != "gd"},
-}
+def all_solvers() -> dict[str, Solver]:
+    return {
+        "qr": Solver("QR", solve_qr),
+        "normal": Solver("Normal equation", solve_normal),
+        "svd": Solver("SVD", solve_svd),
+        "gd": _descent("Batch gradient descent", GradientDescent),
+        "sgd": _descent("Stochastic gradient descent", GradientDescent, batch_size=1),
+        "minibatch": _descent("Mini-batch gradient descent", GradientDescent, batch_size=32),
+        **{name: _descent(rule.title, rule) for name, rule in OPTIMISERS.items() if name != "gd"},
+    }
 
 
 def solver_named(name: str) -> Solver:
-    if name not in SOLVERS:
-        raise InputError(f"There is no solver {name!r}. Choose one of {', '.join(SOLVERS)}.")
-    return SOLVERS[name]
+    if name not in all_solvers():
+        raise InputError(f"There is no solver {name!r}. Choose one of {', '.join(all_solvers())}.")
+    return all_solvers()[name]
+
+
+@dataclass(frozen=True)
+class SolverCheck:
+    """How near a solver came to the exact answer."""
+
+    solver: Solver
+    steps: int
+    digits: float
+    worst: str  # the term whose coefficient is furthest off
+    share_off: float
+    r_squared_lost: float
+
+    @property
+    def is_close(self) -> bool:
+        return self.digits >= 4  # what the pages print
+
+
+def check_solver(
+    design: Design, solver: Solver, solution: Solution, exact: Floats, r_squared_lost: float = 0.0
+) -> SolverCheck:
+    """Descent has judged itself already. A direct solver that rounding has spoilt is refused."""
+    shares = shares_off(design, solution.original, exact)
+    digits, worst = digits_of_agreement(design, solution.original, exact), shares.argmax()
+    found = SolverCheck(
+        solver, solution.steps, digits, design.labels[worst], shares[worst], r_squared_lost
+    )
+    if not solver.is_iterative and (not found.is_close or r_squared_lost > 1e-8):
+        raise InputError(
+            f"{solver.title} cannot be trusted here: rounding leaves it "
+            f"{counted(int(digits), 'correct digit')}. It works on uncentred values, and XᵀX "
+            "squares their condition number of "
+            f"{number(condition_number(original_factor(design)), 2)}. Use QR."
+        )
+    return found
 
 
 def digits_of_agreement(design: Design, original: Floats, exact: Floats) -> float:

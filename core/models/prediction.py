@@ -3,12 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from ..design import Inputs, Observations, column_of, level_name
-from ..errors import InputError
-from ..wording import listing
+from ..design import Inputs
 from .fit import Fit
 from .inference import critical_value
-from .linear import LinearFit
 
 
 def intervals(fit: Fit, inputs: Inputs, n_rows: int, level: float = 0.95) -> pd.DataFrame:
@@ -24,10 +21,10 @@ def intervals(fit: Fit, inputs: Inputs, n_rows: int, level: float = 0.95) -> pd.
         "lower": linear - critical * spread,
         "upper": linear + critical * spread,
     }
-    if isinstance(fit, LinearFit):
+    if fit.family.has_sigma and not fit.penalty:
         margin = critical * np.hypot(spread, fit.summary.sigma)
         columns |= {"prediction_lower": linear - margin, "prediction_upper": linear + margin}
-    return pd.DataFrame({name: fit.response(values) for name, values in columns.items()})
+    return pd.DataFrame({name: fit.family.mean(values) for name, values in columns.items()})
 
 
 def intervals_in_units(fit: Fit, inputs: Inputs, n_rows: int, level: float) -> pd.DataFrame:
@@ -35,67 +32,3 @@ def intervals_in_units(fit: Fit, inputs: Inputs, n_rows: int, level: float) -> p
     table = intervals(fit, inputs, n_rows, level)
     with np.errstate(over="ignore"):
         return np.exp(table) if fit.design.spec.log_target else table
-
-
-def predict_rows(fit: Fit, frame: pd.DataFrame, level: float = 0.95) -> pd.DataFrame:
-    """`intervals` for new rows in the target's own units, with a `note` on any that needs one.
-
-    A row that cannot be predicted gets NaN and the reason; a missing column is refused.
-    """
-    observations = fit.design.observations
-    inputs, faults = _read_leniently(observations, frame)
-    if left_out := fit.design.left_out:
-        readable = np.flatnonzero(faults == "")
-        lost = left_out.undetermined({k: v[readable] for k, v in inputs.items()}, len(readable))
-        faults[readable[lost]] = "The data has too few rows of this combination to predict it."
-    usable = faults == ""
-    inputs = {name: values[usable] for name, values in inputs.items()}
-    with np.errstate(over="ignore", invalid="ignore"):
-        table = intervals_in_units(fit, inputs, int(usable.sum()), level)
-        faults[usable] = _extrapolation_notes(fit, inputs, int(usable.sum()))
-    table = table.set_axis(np.flatnonzero(usable)).reindex(range(len(frame)))
-    return table.assign(note=faults).set_axis(frame.index)
-
-
-def _read_leniently(observations: Observations, frame: pd.DataFrame) -> tuple[Inputs, np.ndarray]:
-    """Every row as inputs, and for each the reason that it cannot be used, or ""."""
-    if absent := [name for name in observations.variables if name not in frame]:
-        raise InputError(
-            f"The new rows have no column {listing(absent, 'or')}, which the model needs. "
-            f"Their columns are {listing(frame.columns)}."
-        )
-    inputs, faults = {}, np.full(len(frame), "", dtype=object)
-    for term in observations.spec.terms:
-        variable, column = observations.variables[term.column], column_of(frame, term.column)
-        if variable.is_category:
-            values = variable.codes(column)
-            unseen = values < 0
-            names = column[unseen].map(level_name).to_numpy(object)
-            faults[unseen] = "The model has never seen " + names + f" in {variable.name}."
-        else:
-            values = variable.numbers(column)
-            if (unsuitable := term.form.unsuitable(values)) is not None:
-                faults[unsuitable] = f"{variable.name} does not suit the model: {term.form.needs}."
-        faults[~np.isfinite(values)] = f"{variable.name} is missing."
-        inputs[variable.name] = values
-    return inputs, faults
-
-
-def _extrapolation_notes(fit: Fit, inputs: Inputs, n_rows: int) -> np.ndarray:
-    """Beyond a feature's range, or in range for each but unlike any row in combination."""
-    design, notes = fit.design, np.full(n_rows, "", dtype=object)
-    if len(inputs) > 1 and np.isfinite(fit.covariance_factor).all():
-        leverage = np.sum((design.encode(inputs, n_rows) @ design.r_inverse) ** 2, axis=1)
-        unlike = leverage > design.leverages.max() * (1 + 1e-9)
-        notes[unlike] = "Extrapolation: no row has a combination of values this unusual."
-    if design.left_out:
-        for product, broken in design.left_out.broken_by(inputs, n_rows).items():
-            notes[broken] = (
-                f"Extrapolation: {design.encoding.label(product)} is ignored, since in the data it "
-                "follows from the other terms. Here it does not."
-            )
-    for name, (low, high) in reversed(design.observations.ranges.items()):
-        ends = " to ".join(map(design.observations.variables[name].words, (low, high)))
-        beyond = (inputs[name] < low) | (inputs[name] > high)
-        notes[beyond] = f"Extrapolation: the data has {name} from {ends} only."
-    return notes

@@ -12,7 +12,7 @@ from ..design import Inputs, Observations, Variable
 MOST_POINTS = 5_000
 _MOST_GROUPS = 8
 
-Picture = Literal["mean", "levels", "curve", "plane", "fitted"]
+Picture = Literal["mean", "levels", "curve", "plane", "fitted", "boundary", "log-odds"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +48,10 @@ def picture_for(observations: Observations) -> Picture:
         return "levels" if n_categories else "mean"
     if n_numeric == 1 and category_groups(observations):
         return "curve"
-    return "plane" if n_numeric == 2 and not n_categories else "fitted"
+    is_plane = n_numeric == 2 and not n_categories
+    if observations.classes:
+        return "boundary" if is_plane else "log-odds"
+    return "plane" if is_plane else "fitted"
 
 
 def category_groups(observations: Observations) -> list[Group]:

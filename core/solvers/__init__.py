@@ -1,7 +1,7 @@
 """The loss, and exact ways to its minimum, with or without a penalty."""
 
 from .conjugate import Prior, best_precisions, compromise
-from .coordinates import Coordinates, raw, standardised
+from .coordinates import Coordinates, constant_terms, raw, standardised
 from .least_squares import (
     Solution,
     condition_number,
@@ -11,7 +11,7 @@ from .least_squares import (
     solve_qr,
     solve_svd,
 )
-from .newton import Unsettled, curvature_factor, maximum_likelihood, minimise
-from .objectives import CONVENTIONS, LogLoss, Objective, SquaredError, row_losses
-from .penalties import StandardTerms, refuse_logistic_lasso, without_rounding
+from .newton import Unsettled, curvature_factor, maximum_likelihood
+from .objectives import CONVENTIONS, Objective, RowLoss, objective_of
+from .penalties import StandardTerms, refuse_unoffered_penalty, without_rounding
 from .separation import Separation, describe_separation, is_separated

@@ -30,7 +30,7 @@ class Solution:
 
 def solve_qr(design: Design) -> Solution:
     """Rβ = Qᵀy, then refined where that is cheap or rounding could have cost digits."""
-    working = solve_triangular(design.r, design.qty)
+    working = design.least_squares
     plain = Solution(working, design.original(working), design.least_rss)
     if design.n_rows * design.n_terms > _CHEAP_CELLS and not _has_doubtful_digits(design, plain):
         return plain

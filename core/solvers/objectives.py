@@ -1,154 +1,194 @@
-"""What descent minimises. θ has shape (p,); `value` also takes a stack of shape (..., p)."""
+"""What is minimised. θ has shape (p,); `value` also takes a stack of shape (..., p)."""
 
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Protocol
+from typing import Self
 
 import numpy as np
-from scipy.special import expit
 
 from ..arrays import Floats, Indices
 from ..design import Design
+from ..families import Family
 from .coordinates import Coordinates
 
-# J as a multiple of RSS, for m rows. All have the same minimiser, but not the same stable step.
-CONVENTIONS = {
-    "RSS/2m": lambda m: 1 / (2 * m),
-    "RSS/m": lambda m: 1 / m,
-    "RSS/2": lambda m: 1 / 2,
-}
+# J as a multiple of the mean loss, for m rows. All have the same minimiser, but not the same
+# stable step.
+CONVENTIONS = {"RSS/2m": lambda m: 1, "RSS/m": lambda m: 2, "RSS/2": lambda m: m}
 _CELLS_AT_ONCE = 2**21
 _CACHED_ROWS = 4096
 _EVERY_ROW = slice(None)
 
 
-class Objective(Protocol):
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Objective(ABC):
+    """J(θ) = scale · (the mean loss + ½ Σ penaltyⱼ θⱼ²)."""
+
+    penalty: Floats | float = 0.0
+    convention: str = "RSS/2m"
+
     @property
+    @abstractmethod
     def n_rows(self) -> int: ...
 
     @property
-    def penalty(self) -> Floats | float: ...
+    @abstractmethod
+    def rows_per_step(self) -> int:
+        """How many a gradient on all rows has to visit."""
 
-    def value(self, theta: Floats) -> Floats: ...
+    @cached_property
+    def scale(self) -> float:
+        return CONVENTIONS[self.convention](self.n_rows)
+
+    def value(self, theta: Floats) -> Floats:
+        return self.scale * (self._loss(theta) + np.sum(self.penalty * theta**2, axis=-1) / 2)
 
     def gradient(self, theta: Floats, rows: Indices | None = None) -> Floats:
         """Over all rows, or an unbiased estimate of that from some."""
+        return self.scale * (self._slope(theta, rows) + self.penalty * theta)
 
-    def hessian(self, theta: Floats) -> Floats: ...
+    def hessian(self, theta: Floats) -> Floats:
+        return self.scale * (self._curvature(theta) + self.penalty * np.eye(len(theta)))
 
+    def lowest(self, optimum: Floats) -> float:
+        return float(self.value(optimum))
+
+    def flattest(self, theta: Floats) -> float:
+        """The Hessian's least eigenvalue."""
+        return float(np.linalg.eigvalsh(self.hessian(theta))[0])
+
+    def on_sample(self, most_rows: int) -> Self:
+        """Itself, unless each value would visit more rows than this."""
+        return self
+
+    @abstractmethod
     def steepest_row(self) -> float:
-        """The highest curvature that a batch of one row can have."""
+        """The highest curvature that a batch of one row can have at θ = 0."""
+
+    @abstractmethod
+    def _loss(self, theta: Floats) -> Floats: ...
+
+    @abstractmethod
+    def _slope(self, theta: Floats, rows: Indices | None) -> Floats: ...
+
+    @abstractmethod
+    def _curvature(self, theta: Floats) -> Floats: ...
 
 
 @dataclass(frozen=True, eq=False)
-class SquaredError:
-    """J(θ) = weight · (RSS(θ) + m Σ penaltyⱼ θⱼ²).
+class RowLoss(Objective):
+    """Any family's loss, row by row."""
 
-    On all rows it works from the reduced factor: no cost per row.
-    """
+    family: Family
+    x: Floats
+    y: Floats
+
+    @property
+    def n_rows(self) -> int:
+        return len(self.y)
+
+    rows_per_step = n_rows
+
+    def weighted_rows(self, theta: Floats, rows: slice = _EVERY_ROW) -> Floats:
+        """Each row times the root of its curvature."""
+        return self.x[rows] * np.sqrt(self.family.curvature(self.x[rows] @ theta))[:, None]
+
+    def on_sample(self, most_rows: int) -> Self:
+        if self.n_rows <= most_rows:
+            return self
+        rows = np.random.default_rng(0).choice(self.n_rows, most_rows, replace=False)
+        return replace(self, x=self.x[rows], y=self.y[rows])
+
+    def steepest_row(self) -> float:
+        curvature = float(self.family.curvature(np.array(0.0)))
+        return _longest_row_squared(self.x) * curvature + float(np.max(self.penalty))
+
+    def _loss(self, theta: Floats) -> Floats:
+        stack = theta.reshape(-1, theta.shape[-1])
+        pieces = np.array_split(
+            stack, min(len(stack), len(stack) * self.n_rows // _CELLS_AT_ONCE + 1)
+        )
+        losses = [self.family.loss(self.y, piece @ self.x.T).mean(axis=1) for piece in pieces]
+        return np.concatenate(losses).reshape(theta.shape[:-1])
+
+    def _slope(self, theta: Floats, rows: Indices | None) -> Floats:
+        """Xᵀ(h − y) / m."""
+        x, y = (self.x, self.y) if rows is None else (self.x[rows], self.y[rows])
+        return self.family.slope(y, x @ theta) @ x / len(x)
+
+    def _curvature(self, theta: Floats) -> Floats:
+        """Xᵀ diag(curvature) X / m."""
+        starts = range(0, self.n_rows, _CACHED_ROWS)
+        blocks = (self.weighted_rows(theta, slice(at, at + _CACHED_ROWS)) for at in starts)
+        return np.asarray(sum(weighted.T @ weighted for weighted in blocks)) / self.n_rows
+
+
+@dataclass(frozen=True, eq=False)
+class SquaredError(Objective):
+    """RSS / 2m. On all rows it works from the reduced factor: no cost per row."""
 
     design: Design
     coordinates: Coordinates
-    convention: str = "RSS/2m"
-    penalty: Floats | float = 0.0
 
     @property
     def n_rows(self) -> int:
         return self.design.n_rows
 
-    @cached_property
-    def weight(self) -> float:
-        return CONVENTIONS[self.convention](self.n_rows)
+    @property
+    def rows_per_step(self) -> int:
+        return self.design.n_terms
 
     @cached_property
     def reduced(self) -> tuple[Floats, Floats]:
         """p rows (X, y) that stand in for all m: their RSS differs only by a constant."""
         r = self.design.r
-        x, y = r @ self.coordinates.matrix, self.design.qty - r @ self.coordinates.offset
-        if not np.any(self.penalty):
-            return x, y
-        # A ridge penalty is p more rows, each of which wants one coefficient to be zero.
-        wishes = np.sqrt(self.n_rows * self.penalty) * np.eye(len(y))
-        return np.vstack([x, wishes]), np.append(y, np.zeros(len(y)))
+        return r @ self.coordinates.matrix, self.design.qty - r @ self.coordinates.offset
 
     @cached_property
     def rows(self) -> tuple[Floats, Floats]:
         x = self.design.matrix @ self.coordinates.matrix
         return x, self.design.y - (self.design.target_shift + self.coordinates.offset[0])
 
-    def value(self, theta: Floats) -> Floats:
+    def lowest(self, optimum: Floats) -> float:
+        if np.any(self.penalty):
+            return super().lowest(optimum)
+        return self.scale * self.design.least_rss / (2 * self.n_rows)
+
+    def flattest(self, theta: Floats) -> float:
+        """From the factor if it can be: forming the Hessian would round this away."""
+        if np.any(self.penalty):
+            return super().flattest(theta)
+        inverse = self.coordinates.inverse @ self.design.r_inverse
+        return float(self.scale / self.n_rows / np.linalg.norm(inverse, 2) ** 2)
+
+    def steepest_row(self) -> float:
+        return self.scale * _longest_row_squared(self.rows[0])
+
+    def _loss(self, theta: Floats) -> Floats:
         x, y = self.reduced
-        return self.weight * (np.sum((theta @ x.T - y) ** 2, axis=-1) + self.design.least_rss)
+        return (np.sum((theta @ x.T - y) ** 2, axis=-1) + self.design.least_rss) / (2 * self.n_rows)
 
-    def gradient(self, theta: Floats, rows: Indices | None = None) -> Floats:
-        """∇J = Xᵀ(Xθ − y) / m, for J = RSS/2m."""
-        if rows is None:
-            x, y = self.reduced
-            return (x @ theta - y) @ x * (2 * self.weight)
-        x, y = self.rows[0][rows], self.rows[1][rows]
-        mean = (x @ theta - y) @ x / len(rows) + self.penalty * theta
-        return mean * (2 * self.weight * self.n_rows)
+    def _slope(self, theta: Floats, rows: Indices | None) -> Floats:
+        """Xᵀ(Xθ − y) / m."""
+        x, y = self.reduced if rows is None else (self.rows[0][rows], self.rows[1][rows])
+        return (x @ theta - y) @ x / (self.n_rows if rows is None else len(rows))
 
-    def hessian(self, theta: Floats) -> Floats:
-        """XᵀX / m everywhere, for J = RSS/2m."""
+    def _curvature(self, theta: Floats) -> Floats:
+        """XᵀX / m, everywhere."""
         x, _ = self.reduced
-        return 2 * self.weight * x.T @ x
-
-    def steepest_row(self) -> float:
-        return 2 * self.weight * self.n_rows * _longest_row_squared(self.rows[0])
+        return x.T @ x / self.n_rows
 
 
-@dataclass(frozen=True, eq=False)
-class LogLoss:
-    """J(θ) = −mean(y log h + (1 − y) log(1 − h)) + ½ Σ penaltyⱼ θⱼ², with h = σ(θᵀx)."""
-
-    x: Floats
-    y: Floats
-    penalty: Floats | float = 0.0
-
-    @property
-    def n_rows(self) -> int:
-        return len(self.y)
-
-    @cached_property
-    def signs(self) -> Floats:
-        return 2 * self.y - 1
-
-    def value(self, theta: Floats) -> Floats:
-        stack = theta.reshape(-1, theta.shape[-1])
-        pieces = np.array_split(
-            stack, min(len(stack), len(stack) * self.n_rows // _CELLS_AT_ONCE + 1)
-        )
-        losses = [row_losses(piece @ self.x.T * self.signs).mean(axis=1) for piece in pieces]
-        ridge = np.sum(self.penalty * theta**2, axis=-1) / 2
-        return np.concatenate(losses).reshape(theta.shape[:-1]) + ridge
-
-    def gradient(self, theta: Floats, rows: Indices | None = None) -> Floats:
-        """∇J = Xᵀ(h − y) / m."""
-        x, signs = (self.x, self.signs) if rows is None else (self.x[rows], self.signs[rows])
-        # h − y, written so that it keeps its digits when h is close to 1.
-        errors = -signs * expit(-signs * (x @ theta))
-        return errors @ x / len(x) + self.penalty * theta
-
-    def hessian(self, theta: Floats) -> Floats:
-        """Xᵀ diag(h(1 − h)) X / m."""
-        starts = range(0, self.n_rows, _CACHED_ROWS)
-        blocks = (self.weighted_rows(theta, slice(at, at + _CACHED_ROWS)) for at in starts)
-        total = sum(weighted.T @ weighted for weighted in blocks)
-        return total / self.n_rows + self.penalty * np.eye(len(theta))
-
-    def weighted_rows(self, theta: Floats, rows: slice = _EVERY_ROW) -> Floats:
-        """Each row times √(h(1 − h))."""
-        root_odds = np.exp(-np.abs(self.x[rows] @ theta) / 2)
-        return self.x[rows] * (root_odds / (1 + root_odds**2))[:, None]
-
-    def steepest_row(self) -> float:
-        return _longest_row_squared(self.x) / 4 + float(np.max(self.penalty))
+def objective_of(design: Design, coordinates: Coordinates, convention: str = "RSS/2m") -> Objective:
+    """With no penalty. Only squared error has rival conventions."""
+    if design.family.has_sigma:
+        return SquaredError(design, coordinates, convention=convention)
+    return row_loss(design, coordinates)
 
 
-def row_losses(margins: Floats) -> Floats:
-    """log(1 + e^−margin), safe from overflow. A margin is θᵀx, negated where y is 0."""
-    return np.maximum(-margins, 0) + np.log1p(np.exp(-np.abs(margins)))
+def row_loss(design: Design, coordinates: Coordinates) -> RowLoss:
+    matrix = design.encode(design.observations.inputs, design.n_rows)
+    return RowLoss(design.family, matrix @ coordinates.matrix, design.y)
 
 
 def _longest_row_squared(x: Floats) -> float:

@@ -1,6 +1,6 @@
 """Ridge and lasso on standardised terms, for many strengths at once.
 
-J = RSS/2m, or mean log-loss, plus λ·½Σθ² (ridge) or λ·Σ|θ| (lasso). The intercept is free.
+J is the mean loss, such as RSS/2m, plus λ·½Σθ² (ridge) or λ·Σ|θ| (lasso). The intercept is free.
 """
 
 from dataclasses import dataclass, replace
@@ -9,13 +9,13 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Floats, Mask
-from ..design import Design
+from ..design import Design, Penalty
 from ..errors import InputError
 from ..progress import Progress, quietly
 from .coordinates import Coordinates, constant_terms, standardised
 from .lasso import lasso_path
 from .newton import minimise
-from .objectives import LogLoss, Objective, SquaredError
+from .objectives import Objective, objective_of, row_loss
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,44 +52,43 @@ class StandardTerms:
 
     def loss(self) -> Objective:
         """J without its penalty."""
-        if self.design.spec.family == "linear":
-            return SquaredError(self._cleaned, self.coordinates)
-        return self._log_loss()
+        return objective_of(self._cleaned, self.coordinates)
+
+    def ridge(self, strength: float) -> Floats:
+        """The `penalty` of an Objective."""
+        return np.where(np.arange(self.design.n_terms) >= self.first, strength, 0.0)
+
+    def minimiser(self, penalty: Penalty) -> Floats:
+        return self.path(penalty.kind, np.array([penalty.strength]))[0]
 
     def path(self, kind: str, strengths: Floats, progress: Progress = quietly) -> Floats:
         """θ for each strength, in rows. Falling strengths are quickest."""
-        refuse_logistic_lasso(self.design, kind)
-        if self.design.spec.family == "logistic":
-            path = self._logistic_ridge_path(strengths, progress)
-        else:
+        refuse_unoffered_penalty(self.design, kind)
+        if self.design.family.has_sigma:
             slopes = (ridge_path if kind == "ridge" else lasso_path)(*self.reduced, strengths)
             # The terms are centred, so whatever their slopes the best intercept is the mean.
             means = np.full((len(strengths), self.first), self.design.y.mean())
             path = np.hstack([means, slopes])
+        else:
+            path = self._newton_path(strengths, progress)
         return np.where(self.is_constant, 0.0, path)
 
     def working(self, theta: Floats) -> Floats:
         """Coefficients of the design's working columns, for one θ or a stack of them."""
-        if self.first and self.design.spec.family == "linear":
+        if self.design.target_shift:
             # The mean is taken from the factor: a huge target would round it away in θ₀.
             theta = theta.copy()
             theta[..., 0] = self.design.qty[0] / self.design.r[0, 0]
         return theta @ self.coordinates.matrix.T
 
-    def _log_loss(self) -> LogLoss:
-        design = self.design
-        matrix = design.encode(design.observations.inputs, design.n_rows)
-        return LogLoss(matrix @ self.coordinates.matrix, design.y)
-
-    def _logistic_ridge_path(self, strengths: Floats, progress: Progress) -> Floats:
-        loss, theta = self._log_loss(), np.zeros(self.design.n_terms)
-        is_penalised = np.arange(len(theta)) >= self.first
-        path = np.empty((len(strengths), len(theta)))
+    def _newton_path(self, strengths: Floats, progress: Progress) -> Floats:
+        loss, theta = row_loss(self.design, self.coordinates), None
+        path = np.empty((len(strengths), self.design.n_terms))
         for at, strength in enumerate(strengths):
-            found = minimise(replace(loss, penalty=strength * is_penalised), theta)
-            if found is None:
+            theta = minimise(replace(loss, penalty=self.ridge(strength)), theta)
+            if theta is None:
                 raise InputError("So small a λ cannot hold the coefficients back. Use a larger λ.")
-            path[at] = theta = found
+            path[at] = theta
             progress((at + 1) / len(strengths))
         return path
 
@@ -106,8 +105,9 @@ def without_rounding(singular: Floats) -> Floats:
     return np.where(singular > 1e-14 * singular.max(initial=0.0), singular, 0.0)
 
 
-def refuse_logistic_lasso(design: Design, kind: str) -> None:
-    if kind == "lasso" and design.spec.family == "logistic":
+def refuse_unoffered_penalty(design: Design, kind: str) -> None:
+    if kind not in design.family.penalties:
         raise InputError(
-            "The lasso is offered for linear regression only. For a logistic model, use ridge."
+            f"The {kind} is offered for linear regression only. For a {design.family.name} model, "
+            "use ridge."
         )

@@ -9,7 +9,7 @@ from ..design import Design, independent_part
 from ..errors import InputError
 from ..wording import listing
 from .newton import Unsettled, maximum_likelihood, minimise
-from .objectives import LogLoss
+from .objectives import RowLoss
 
 # Finding out costs a fit, and one design is penalised at many strengths.
 _known: WeakKeyDictionary[Design, bool] = WeakKeyDictionary()
@@ -21,12 +21,9 @@ class Separation(InputError):
 
 def is_separated(design: Design) -> bool:
     """For a design of any rank. Classes that overlap too little for a fit count as separated."""
-    if design.spec.family != "logistic":
-        return False
     if design not in _known:
-        independent = independent_part(design)[0]
         try:
-            _known[design] = independent.n_terms > 0 and maximum_likelihood(independent) is None
+            _known[design] = maximum_likelihood(independent_part(design)) is None
         except Unsettled:
             _known[design] = True
     return _known[design]
@@ -44,13 +41,12 @@ def describe_separation(design: Design) -> str:
 def _pure_levels(design: Design) -> str | None:
     """Partial separation in its usual form: a category with only one outcome."""
     observations = design.observations
-    assert observations.classes is not None
     findings = []
     for name, variable in observations.variables.items():
         if variable.levels is None:
             continue
         shares = pd.Series(design.y).groupby(observations.inputs[name].astype(int)).mean()
-        for outcome, label in enumerate(observations.classes):
+        for outcome, label in enumerate(observations.classes or ()):
             if pure := [variable.levels[code] for code in shares.index[shares == outcome]]:
                 findings.append(f"always {label} where {name} is {listing(pure, 'or')}")
     return f"{design.spec.target} is {listing(findings)}" if findings else None
@@ -80,6 +76,9 @@ def _separates(design: Design, features: list[str]) -> bool:
         return False
     whitening = np.linalg.inv(np.linalg.qr(design.r[:, columns], mode="r"))
     try:
-        return minimise(LogLoss(design.matrix[:, columns] @ whitening, design.y)) is None
+        return (
+            minimise(RowLoss(design.family, design.matrix[:, columns] @ whitening, design.y))
+            is None
+        )
     except Unsettled:
         return False

@@ -84,7 +84,7 @@ def _can_share_columns(design: Design, is_penalised: bool) -> bool:
     """
     has_products = any(len(product) > 1 for product in design.encoding.products)
     feels_centre = has_products and is_penalised
-    return design.spec.family == "linear" and not has_knots(design) and not feels_centre
+    return design.family.has_sigma and not has_knots(design) and not feels_centre
 
 
 def _levels_in(observations: Observations, rows: Mask) -> Iterator[tuple[str, Indices, Mask]]:

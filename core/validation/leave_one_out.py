@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Floats, Indices
-from ..design import Design, independent_part, learn_encoding, reduce_rows
+from ..design import Design, independent_part, learn_encoding, leverages, reduce_rows
 from .folds import encoded_blocks, fresh_fold, has_knots, refuse_many_refits
 from .refitting import predict_fold
 
@@ -37,13 +37,12 @@ def _worth_refitting(design: Design, rows: Indices) -> Indices:
 
 def _by_leverage(design: Design, rows: Indices | slice) -> Floats:
     """Left out, a row's residual e becomes e / (1 − h). NaN where h is too near 1 to tell."""
-    design, observations = independent_part(design)[0], design.observations.take(rows)
+    design, observations = independent_part(design), design.observations.take(rows)
     linear = np.empty(len(observations))
     for block, x in encoded_blocks(design, observations):
-        q, y = x @ design.r_inverse, observations.y[block]
-        leverage = np.einsum("ij,ij->i", q, q)
+        y, leverage = observations.y[block], leverages(x, design.r_inverse)
         room = np.where(leverage < _SAFE_LEVERAGE, 1 - leverage, np.nan)
-        linear[block] = y - (y - design.target_shift - q @ design.qty) / room
+        linear[block] = y - (y - design.target_shift - x @ design.least_squares) / room
     return linear
 
 

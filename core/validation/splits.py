@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Indices
 from ..design import Design, Observations
 from ..errors import InputError
-from ..wording import listing
+from ..wording import listing, percentage
 
 METHODS = {
     "kfold": "k-fold",
@@ -39,8 +39,8 @@ class Split:
             return "leave-one-out"
         return {
             "kfold": f"{self.folds}-fold cross-validation",
-            "holdout": f"holding out {self.share:.0%} of the rows",
-            "ordered": f"holding out the last {self.share:.0%} of the rows",
+            "holdout": f"holding out {percentage(self.share, 2)} of the rows",
+            "ordered": f"holding out the last {percentage(self.share, 2)} of the rows",
         }[self.method]
 
     def is_leave_one_out(self, n_rows: int) -> bool:
@@ -65,9 +65,9 @@ class Split:
 
     def _shuffled(self, observations: Observations) -> Indices:
         order = np.random.default_rng(self.seed).permutation(len(observations))
-        if observations.classes:
-            return order[np.argsort(observations.y[order], kind="stable")]
-        return order
+        return order[
+            np.argsort(observations.spec.family.strata(observations.y)[order], kind="stable")
+        ]
 
 
 def usual_split(design: Design) -> Split:

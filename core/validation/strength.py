@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
+import pandas as pd
 
 from ..arrays import Floats
 from ..design import Design, refuse_constant_target
 from ..errors import InputError
 from ..progress import Progress, quietly
-from ..solvers import StandardTerms, is_separated, refuse_logistic_lasso
-from ..wording import number
+from ..solvers import StandardTerms, is_separated, refuse_unoffered_penalty
 from .folds import Fold, each_fold, encoded_blocks
-from .held_out import losses, unpredictable_note
+from .held_out import losses
 from .splits import NEVER, Split, usual_split
 
 _PIECES = 10  # a lone fold is cut up, so that its error has a standard error too
@@ -23,7 +24,7 @@ class Tuning:
     strengths: Floats  # falling
     errors: Floats  # mean squared error, or log-loss, of the held-out rows
     std_errors: Floats  # from the spread between folds
-    notes: tuple[str, ...]
+    unpredictable: pd.Index  # the held-out rows that are not in the errors
 
     @property
     def best(self) -> float:
@@ -44,7 +45,8 @@ class Tuning:
 @dataclass(frozen=True)
 class Choice:
     strength: float
-    reason: str  # a sentence or two on how it was arrived at
+    ground: Literal["minimum", "strongest", "weakest", "separated", "too few", "no terms"]
+    method: str  # of validation
 
 
 def choose_strength(
@@ -52,14 +54,14 @@ def choose_strength(
 ) -> Choice:
     """λ for a user who names none."""
     refuse_constant_target(design)
-    refuse_logistic_lasso(design, kind)
+    refuse_unoffered_penalty(design, kind)
     split = split or usual_split(design)
     try:
         tuning = tune(design, kind, split, progress=progress)
     except InputError:
         if not is_separated(design):
             raise
-        return _moderate(design, "These separated classes are too few to validate λ on")
+        return Choice(_moderate(design), "too few", split.name(design.n_rows))
     return choice_from(tuning, design, split)
 
 
@@ -67,33 +69,17 @@ def choice_from(tuning: Tuning, design: Design, split: Split) -> Choice:
     """The λ of the lowest error, which at an end of the search is no minimum."""
     best, method = tuning.best, split.name(design.n_rows)
     if design.n_terms == design.spec.intercept:
-        return Choice(best, "The model has no term to penalise, so λ makes no difference.")
-    if tuning.strengths[-1] < best < tuning.strengths[0]:
-        return Choice(best, f"λ was chosen by {method}.")
-    unfound = f"{method.capitalize()} finds no best λ"
-    if best == tuning.strengths[0]:
-        return Choice(
-            best,
-            f"{unfound}: the error is lowest at the strongest tried, {number(best)}, so these "
-            "terms show no sign of helping to predict.",
-        )
+        return Choice(best, "no terms", method)
+    if best > tuning.strengths[-1]:
+        return Choice(best, "minimum" if best < tuning.strengths[0] else "strongest", method)
     if is_separated(design):
-        return _moderate(design, f"{unfound}: on these separated classes the weakest tried wins")
-    return Choice(
-        best,
-        f"{unfound}: the error is lowest at the weakest tried, {number(best)}, so a penalty shows "
-        "no sign of helping to predict.",
-    )
+        return Choice(_moderate(design), "separated", method)
+    return Choice(best, "weakest", method)
 
 
-def _moderate(design: Design, why: str) -> Choice:
+def _moderate(design: Design) -> float:
     """λ = 1/m makes the fit the most probable one under a prior of N(0, 1) on each θ."""
-    strength = 1 / design.n_rows
-    return Choice(
-        strength,
-        f"{why}. The default is instead a moderate λ = 1/rows = {number(strength)}, which supposes "
-        "that one standard deviation of a term moves the log-odds by about 1.",
-    )
+    return 1 / design.n_rows
 
 
 def strength_grid(design: Design, kind: str) -> Floats:
@@ -102,7 +88,7 @@ def strength_grid(design: Design, kind: str) -> Floats:
     curvatures = np.linalg.svd(x, compute_uv=False) ** 2
     curvatures = curvatures[curvatures > 1e-12] if curvatures.any() else np.ones(1)
     count, weakest = 100, float(np.clip(curvatures.min() / 100, 1e-9, 1e-4))
-    if design.spec.family == "logistic":  # each strength costs passes over the rows
+    if not design.family.has_sigma:  # each strength costs passes over the rows
         count, weakest = 40 if design.n_rows <= 50_000 else 15, max(weakest / 10, 1e-6)
     strongest = 100 * curvatures.max()
     if kind == "lasso":
@@ -123,7 +109,7 @@ def tune(
     progress: Progress = quietly,
 ) -> Tuning:
     """The validation error at each strength. Terms are standardised afresh in every fold."""
-    refuse_logistic_lasso(design, kind)
+    refuse_unoffered_penalty(design, kind)
     strengths = strength_grid(design, kind) if strengths is None else strengths
     assigned = split.assign(design.observations)
     n_folds, missed = int(assigned.max()) + 1, assigned != NEVER
@@ -139,14 +125,14 @@ def tune(
         progress((done + 1) / n_folds)
     if not errors:
         raise InputError("Every held-out row has a category that training never saw. Use k-fold.")
-    notes = (unpredictable_note(design.observations, missed),) if missed.any() else ()
-    return Tuning(strengths, *_mean_and_std_error(np.array(errors), np.array(counts)), notes)
+    left_out = design.observations.index[missed]
+    return Tuning(strengths, *_mean_and_std_error(np.array(errors), np.array(counts)), left_out)
 
 
 def _path(
     fold: Fold, kind: str, strengths: Floats, progress: Progress, done: int, n_folds: int
 ) -> Floats:
-    if fold.held_out.classes and np.ptp(fold.training.y) == 0:
+    if not fold.training.family.can_fit(fold.training.y):
         raise InputError(
             "A fold has only one class left to train on, so λ cannot be cross-validated. "
             "Choose λ by hand, or use another split."
@@ -165,7 +151,7 @@ def _pieces(fold: Fold) -> Iterator[Fold]:
 
 def _mean_losses(fold: Fold, working: Floats) -> Floats:
     """For each row of coefficients. Squared error comes from the factor, with no cost per row."""
-    if fold.held_out.classes:
+    if not fold.training.family.has_sigma:
         blocks = encoded_blocks(fold.training, fold.held_out)
         totals = [losses(fold.held_out.take(at), working @ x.T).sum(axis=1) for at, x in blocks]
         return np.sum(totals, axis=0) / len(fold.rows)

@@ -6,7 +6,7 @@ import numpy as np
 from playwright.sync_api import sync_playwright
 
 from core.descent.loop import Run, descend
-from core.descent.optimisers import GradientDescent
+from core.descent.rules import GradientDescent
 from tests.support.browser import App, launch
 from tests.support.data import mixed_frame
 from tests.support.descent import Player, posed

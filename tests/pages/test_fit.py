@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import statsmodels.formula.api as smf
 
-from core.models.methods import SOLVERS
+from core.models.methods import all_solvers
 from tests.support.data import CASES, as_csv, example, mixed_frame
 from tests.support.pages import metrics, open_page, rerun, traces, widget, words
 
@@ -19,7 +19,7 @@ def test_loans():
     assert r"{62005.07} - {3759.67 \cdot \text{Age}} + {14.6982 \cdot" in words(app)
 
 
-@pytest.mark.parametrize("solver", SOLVERS)
+@pytest.mark.parametrize("solver", all_solvers())
 def test_every_solver_can_be_chosen(solver):
     app = rerun(widget(open_page("fit", example="loans"), "selectbox", "Solver").set_value(solver))
     assert metrics(app)["R²"] == "0.9664"
@@ -87,5 +87,5 @@ def test_the_solver_comparison():
     app = open_page("fit", example="nile", degree=3)
     app.session_state["solver comparison"] = True
     said = words(rerun(app))
-    assert all(solver.title in said for solver in SOLVERS.values())
+    assert all(solver.title in said for solver in all_solvers().values())
     assert "condition number" in said

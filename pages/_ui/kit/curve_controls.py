@@ -119,10 +119,6 @@ def stepped_slider(
     return value
 
 
-def error_title(design: Design) -> str:
-    return "Log-loss" if design.spec.family == "logistic" else "Mean squared error"
-
-
 def data_notes(bench: Workbench, is_sine: bool, notes: Iterable[str]) -> None:
     about_sine = "This is a noisy sine, y = sin(2πx) + ε, and not the data in the sidebar."
     show.notes([*([about_sine] if is_sine else bench.table.notes), *notes])

@@ -23,10 +23,7 @@ def tex_number(value: float | str, digits: int = 4) -> str:
 
 def equation_html(fit: Fit) -> str:
     """Whole, and with no need of a typesetter."""
-    observations = fit.design.observations
-    left = observations.target_label
-    if observations.classes:
-        left = f"log-odds({left} = {observations.classes[1]})"
+    left = fit.design.observations.say(fit.family.linear_label)
     terms = [
         " · ".join([f"{addend.sign} {addend.size}", *(raised(*each) for each in addend.factors)])
         for addend in addends(fit)
@@ -35,13 +32,7 @@ def equation_html(fit: Fit) -> str:
 
 
 def equation_tex(fit: Fit) -> str:
-    observations = fit.design.observations
-    if observations.classes:
-        left = (
-            rf"\text{{log-odds}}({latex(f'{fit.design.spec.target} = {observations.classes[1]}')})"
-        )
-    else:
-        left = latex(observations.target_label)
+    left = latex(fit.design.observations.say(fit.family.linear_label))
     terms = addends(fit)
     right = " ".join(map(_addend_tex, terms[:_MOST_ADDENDS]))
     rest = len(terms) - _MOST_ADDENDS

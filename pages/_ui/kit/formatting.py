@@ -1,9 +1,11 @@
 """A fit's figures as text, the same on the pages and in the report."""
 
+from dataclasses import asdict
+
 import numpy as np
 import pandas as pd
 
-from core.models import Fit, LinearFit, LogisticFit, PenalisedFit
+from core.models import Fit
 from core.wording import decimals, factor, number, p_value, told_apart
 
 _EXPLANATIONS = {
@@ -31,19 +33,21 @@ _HEADLINES = {
     "effective_df": ("Effective coefficients", 3),
     "deviance": ("Deviance", 5),
     "null_deviance": ("Null deviance", 5),
+    "aic": ("AIC", 5),
 }
+_ONLY_UNPENALISED, _ONLY_PENALISED = ("adj_r_squared", "f_statistic", "aic"), ("effective_df",)
 
 
 def explanations(fit: Fit) -> dict[str, str]:
     """What each headline means for this fit."""
     spec, meanings = fit.design.spec, dict(_EXPLANATIONS)
-    spent = "effective coefficients" if isinstance(fit, PenalisedFit) else "p"
+    spent = "effective coefficients" if fit.penalty else "p"
     units = "in the target’s units"
     if spec.log_target:
         units = "in the log of the target, where 0.1 is a miss of about 10%"
         meanings["R²"] = "1 − RSS/TSS: the share of variation explained, in the log of the target."
     meanings["Residual std. error"] = f"√(RSS / (m − {spent})): a typical miss, {units}."
-    if isinstance(fit, PenalisedFit):
+    if fit.penalty:
         meanings["RSS"] = "The residual sum of squares, Σ(y − ŷ)². The penalty lets it rise."
     if not spec.intercept:
         meanings["Null deviance"] = "The deviance of giving every row a probability of ½."
@@ -52,39 +56,37 @@ def explanations(fit: Fit) -> dict[str, str]:
 
 def headline_numbers(fit: Fit, validated: float | None = None) -> dict[str, str]:
     """What this kind of fit has, with the cross-validated R² beside R² if it is given."""
-    summary = vars(fit.summary)
+    summary, absent = asdict(fit.summary), _ONLY_UNPENALISED if fit.penalty else _ONLY_PENALISED
     shown = [
         (label, number(summary[field], digits) if digits else decimals(summary[field]))
         for field, (label, digits) in _HEADLINES.items()
-        if field in summary
+        if field in fit.family.headlines and field not in absent
     ]
-    if not fit.design.spec.intercept and "r_squared" in summary:
+    if not fit.design.spec.intercept and "r_squared" in fit.family.headlines:
         shown[0] = ("R² (uncentred)", shown[0][1])
     if validated is not None:
         shown.insert(1, ("Cross-validated R²", decimals(validated)))
-    if isinstance(fit, LogisticFit):
-        shown.append(("AIC", number(fit.summary.aic, 5)))
     return dict(shown) | {"Rows used": f"{fit.design.n_rows:,}"}
 
 
 def coefficient_rows(fit: Fit) -> pd.DataFrame:
     table = fit.coefficients
     estimates = table["estimate"].map(lambda value: number(value, 6))
-    if isinstance(fit, PenalisedFit):
+    if fit.penalty:
         heading = "Estimate, at this λ only" if fit.is_separated else "Estimate"
         penalised = {heading: estimates, "On the standardised term": fit.standardised}
         return pd.DataFrame(penalised).rename_axis("Term")
     shown = {
         "Estimate": estimates,
         "Std. error": table["std_error"].map(number),
-        "t" if isinstance(fit, LinearFit) else "z": table["statistic"].map(lambda v: number(v, 3)),
+        "t" if fit.df < np.inf else "z": table["statistic"].map(lambda v: number(v, 3)),
         "p-value": table["p_value"].map(p_value),
         "95% interval": intervals(table["lower"], table["upper"]),
     }
-    if isinstance(fit, LogisticFit):
+    if fit.family.ratio_title:
         logs = table[["estimate", "lower", "upper"]].to_numpy()
         odds = [told_apart(row, factor, 4) for row in logs]
-        shown["Odds ratio"] = [estimate for estimate, _, _ in odds]
+        shown[fit.family.ratio_title] = [estimate for estimate, _, _ in odds]
         shown["Its 95% interval"] = [f"{lower} to {upper}" for _, lower, upper in odds]
     return pd.DataFrame(shown).rename_axis("Term")
 

@@ -2,8 +2,10 @@
 
 import streamlit as st
 
+from core.design import ModelSpec
+
 from ..state import menu
-from ..state.workbench import Workbench
+from ..state.workbench import Workbench, notes_on
 from . import show
 
 
@@ -11,15 +13,17 @@ def exact_fit_notes(bench: Workbench) -> None:
     left_out = (
         f"This is plain least squares: the sidebar’s {bench.penalty_kind} penalty is left out."
     )
-    show.notes([*[left_out] * bool(bench.penalty_kind), *bench.table.notes, *bench.exact_fit.notes])
+    show.notes(
+        [*[left_out] * bool(bench.penalty_kind), *bench.table.notes, *notes_on(bench.exact_fit)]
+    )
 
 
-def lead_elsewhere(reason: str) -> None:
+def leads_elsewhere(spec: ModelSpec, reason: str) -> bool:
+    """If the model has no Gaussian noise, say why that matters here, and offer ways on."""
+    if spec.family.has_sigma:
+        return False
     show.notes([reason])
     with st.container(horizontal=True, vertical_alignment="center"):
         st.page_link("pages/logistic.py", label="Go to Logistic", icon=":material/arrow_forward:")
-        st.button("Use a linear example", on_click=_open_linear_example)
-
-
-def _open_linear_example() -> None:
-    menu.open_example("engel", {})
+        st.button("Use a linear example", on_click=menu.open_example, args=("engel", {}))
+    return True

@@ -1,13 +1,13 @@
 """Where the table comes from: an example, a synthetic recipe, or an upload."""
 
 import json
-from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from functools import cache, lru_cache
 from typing import TypeVar
 
 from core import InputError
 from core.export import Workspace
+from core.progress import Progress
 from core.reading import read_table
 from core.tables import (
     Edits,
@@ -125,7 +125,7 @@ def _undo(name: str, error: InputError, recipe: Recipe | None) -> Source:
 
 
 @derived()
-def _read(file: File, options: ReadOptions, *, progress: Callable[[float], None] | None) -> Table:
+def _read(file: File, options: ReadOptions, *, progress: Progress | None) -> Table:
     return read_table(file.content, options, progress=progress)
 
 

@@ -5,16 +5,10 @@ from dataclasses import dataclass
 import streamlit as st
 
 from core import InputError
-from core.design import (
-    Design,
-    ModelSpec,
-    Penalty,
-    PenaltyKind,
-    encode_design,
-    observe,
-    of_full_rank,
-)
-from core.models import Fit, fit_least_squares, fit_likelihood, fit_penalty
+from core.design import Design, ModelSpec, Penalty, encode_design, observe, of_full_rank
+from core.explain import choice_sentence, fit_notes
+from core.families import PenaltyKind
+from core.models import Fit, exact_solver, fit_model, fit_penalty
 from core.tables import Table
 from core.validation import Choice, choose_strength
 
@@ -22,7 +16,7 @@ from .memo import derived
 from .progress import progress_bar
 from .sources import Source
 
-EXACT_SOLVERS = {"linear": "qr", "logistic": "newton"}
+notes_on = derived()(fit_notes)
 
 
 @dataclass(frozen=True)
@@ -56,7 +50,7 @@ class Workbench:
 
     @property
     def exact_fit(self) -> Fit:
-        return _fit(self.design, EXACT_SOLVERS[self.spec.family])
+        return _fit(self.design, exact_solver(self.spec.family))
 
     @property
     def penalty(self) -> Penalty | None:
@@ -75,9 +69,9 @@ class Workbench:
     @property
     def notes(self) -> list[str]:
         """Everything that reading and fitting did that the user has to know."""
-        notes = [*self.table.notes, *self.fit.notes]
+        notes = [*self.table.notes, *notes_on(self.fit)]
         if self.penalty_kind and not self.strength:
-            notes.append(_choice(self.wide_design, self.penalty_kind).reason)
+            notes.append(choice_sentence(_choice(self.wide_design, self.penalty_kind)))
         return notes
 
     @property
@@ -110,5 +104,4 @@ def _choice(design: Design, kind: str) -> Choice:
 @derived(entries=10)
 def _fit(design: Design, solver: str) -> Fit:
     with st.spinner("Fitting…"):
-        fit_model = fit_least_squares if design.spec.family == "linear" else fit_likelihood
         return fit_model(design, solver)

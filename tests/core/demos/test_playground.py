@@ -15,11 +15,10 @@ from core.demos.playground import (
     best_line,
     blank_sheet,
     data_sheet,
-    line_sentence,
-    points_sentence,
 )
 from core.design.observations import observe
 from core.design.spec import model_spec
+from core.explain.playground import line_sentence, points_sentence
 
 COORDINATE = st.integers(0, 1000).map(lambda hundredths: hundredths / 100)
 

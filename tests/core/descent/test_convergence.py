@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from core.demos.outline import outline_of, zero_line
-from core.descent.convergence import outlook, passes, steps_to_expect, verdict
+from core.descent.convergence import outlook, passes, steps_to_expect
 from core.descent.defaults import watchable
 from core.descent.loop import Run, descend
-from core.descent.optimisers import OPTIMISERS, GradientDescent
-from core.descent.updates import rule_of, worked
+from core.descent.rules import OPTIMISERS, GradientDescent
+from core.explain.descent import verdict
 from tests.support.data import example, mixed_frame
 from tests.support.descent import posed, textbook_matrix
 
@@ -81,9 +81,9 @@ def test_the_written_arithmetic_gives_the_next_step(rule, batch_size):
     problem = posed(FRAME, "y", list("ab"))
     optimiser = watchable(problem, rule, batch_size)
     trace = descend(problem, Run(optimiser, 4, batch_size, decay=0.1))
-    python = rule_of(optimiser).sum.replace("−", "-").replace("×", "*").replace("{}", "({})")
+    python = optimiser.arithmetic.replace("−", "-").replace("×", "*").replace("{}", "({})")
     for update, following in zip(trace.updates, trace.path[1:], strict=False):
-        for (*numbers, result), expected in zip(worked(optimiser, update), following, strict=True):
+        for (*numbers, result), expected in zip(optimiser.worked(update), following, strict=True):
             assert eval(python.format(*numbers)) == pytest.approx(expected)
             assert result == expected
 

@@ -9,8 +9,8 @@ from sklearn.linear_model import LogisticRegression, Ridge
 
 from core.descent import defaults as tuning
 from core.descent.loop import Run, descend
-from core.descent.optimisers import OPTIMISERS, GradientDescent, Momentum, Nesterov
 from core.descent.problem import pose_with_ridge
+from core.descent.rules import OPTIMISERS, GradientDescent, Momentum, Nesterov
 from tests.support.data import mixed_frame
 from tests.support.descent import posed, textbook_matrix
 

@@ -13,10 +13,11 @@ from hypothesis import strategies as st
 
 from core import fit_linear
 from core.descent import defaults as tuning
-from core.descent.convergence import steps_to_expect, verdict
+from core.descent.convergence import steps_to_expect
 from core.descent.loop import Run, descend
-from core.descent.optimisers import OPTIMISERS, GradientDescent, Newton
 from core.descent.remedies import remedies
+from core.descent.rules import OPTIMISERS, GradientDescent, Newton
+from core.explain.descent import remedy_sentence, verdict
 from tests.support.data import mixed_frame
 from tests.support.descent import posed, textbook_matrix
 from tests.support.uneven import uneven_frame
@@ -78,9 +79,9 @@ def test_a_remedy_changes_one_setting_and_does_what_it_says(descent):
         again = descend(problem, changed, start, record=())
         share = shares_off(again.path[-1]).max()
         if share <= 0.001:
-            assert f"converges in {again.steps[-1]:,} step" in remedy.sentence
+            assert f"converges in {again.steps[-1]:,} step" in remedy_sentence(remedy)
         else:
-            assert quoted_share(remedy.sentence) == pytest.approx(share, rel=0.05)
+            assert quoted_share(remedy_sentence(remedy)) == pytest.approx(share, rel=0.05)
             assert again.losses[-1] < again.losses[0]
             assert trace.outcome == "diverged" or share < shares_off(trace.path[-1]).max()
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from core.descent import landscape
 from core.descent.loop import Run, descend
-from core.descent.optimisers import GradientDescent
+from core.descent.rules import GradientDescent
 from tests.support.data import mixed_frame
 from tests.support.descent import posed, textbook_matrix
 

@@ -4,7 +4,8 @@ import pytest
 import statsmodels.api as sm
 
 from core import InputError, fit_linear
-from core.diagnostics.bootstrap import bootstrap, bootstrap_sentence, is_quick
+from core.diagnostics.bootstrap import bootstrap, is_quick
+from core.explain.influence import bootstrap_sentence
 from core.tables.examples import examples
 
 

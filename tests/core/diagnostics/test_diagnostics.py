@@ -9,13 +9,10 @@ from scipy import stats
 from statsmodels.stats.diagnostic import het_breuschpagan, linear_reset
 
 from core import fit_linear, fit_logistic
-from core.diagnostics.assumptions import check_assumptions, overall_verdict
-from core.diagnostics.influence import (
-    cooks_contour,
-    influence_sentence,
-    influential_rows,
-    row_table,
-)
+from core.diagnostics.assumptions import check_assumptions
+from core.diagnostics.influence import cooks_contour, influential_rows
+from core.explain.checks import overall_verdict
+from core.explain.influence import influence_sentence
 from tests.support.data import example, mixed_frame
 
 
@@ -78,8 +75,8 @@ def test_leverage_and_influence():
     frame = mixed_frame()
     oracle = smf.ols("y ~ a + c + g", frame).fit().get_influence()
     expected = [oracle.hat_matrix_diag, oracle.resid_studentized_internal, oracle.cooks_distance[0]]
-    rows = row_table(fit_linear(frame, "y", [*"acg"]))
-    np.testing.assert_allclose(rows[["leverage", "standardised", "cooks"]].T, expected)
+    rows = fit_linear(frame, "y", [*"acg"]).rows
+    np.testing.assert_allclose(rows[["leverage", "standardised", "cooks_distance"]].T, expected)
 
 
 def test_logistic_leverage_and_influence():
@@ -87,16 +84,18 @@ def test_logistic_leverage_and_influence():
     oracle = smf.glm("won ~ a + g", frame, family=sm.families.Binomial()).fit(tol=1e-14)
     oracle = oracle.get_influence()
     expected = [oracle.hat_matrix_diag, oracle.resid_studentized, oracle.cooks_distance[0]]
-    rows = row_table(fit_logistic(frame, "won", [*"ag"]))
-    np.testing.assert_allclose(rows[["leverage", "standardised", "cooks"]].T, expected, rtol=1e-6)
+    rows = fit_logistic(frame, "won", [*"ag"]).rows
+    np.testing.assert_allclose(
+        rows[["leverage", "standardised", "cooks_distance"]].T, expected, rtol=1e-6
+    )
 
 
 def test_anscombes_odd_rows_are_named():
     anscombe = example("anscombe")
-    outlier, lever = (row_table(fit_linear(anscombe, f"y{n}", [f"x{n}"])) for n in (3, 4))
+    outlier, lever = (fit_linear(anscombe, f"y{n}", [f"x{n}"]).rows for n in (3, 4))
     assert influence_sentence(outlier).startswith("Row 3 is influential")
     assert list(influential_rows(lever).index) == [7]
-    assert lever["cooks"].isna().tolist() == [row == 7 for row in range(11)]
+    assert lever["cooks_distance"].isna().tolist() == [row == 7 for row in range(11)]
 
 
 def test_the_contour_is_where_cooks_distance_is_reached():

@@ -16,6 +16,7 @@ from core.design.observations import observe
 from core.design.spec import Penalty, model_spec
 from core.diagnostics.flexibility import sizes_for
 from core.diagnostics.form_choice import Judge, sweep
+from core.explain.forms import sweep_notes
 from core.validation.splits import Split
 
 DEGREES = tuple(Polynomial(degree) for degree in range(1, 10))
@@ -38,18 +39,18 @@ def test_errors_agree_with_refitted_polynomials():
 def test_degree_nine_passes_through_ten_points_and_cannot_be_validated():
     design = Sine(10).design(Polynomial(1))
     assert sizes_for(design, "x", Polynomial(3)) == tuple(range(1, 10))
-    found = sweep(Judge(design, "x", Split("loo")), DEGREES)
+    found = sweep(judge := Judge(design, "x", Split("loo")), DEGREES)
     assert found.errors.loc[9, "training"] == 0
     assert list(found.errors["validation"].isna()) == [False] * 8 + [True]
-    assert "no validation error at 9" in found.notes[0]
+    assert "no validation error at 9" in sweep_notes(judge, found)[0]
     penalised = sweep(Judge(design, "x", Split("loo"), Penalty("ridge", 0.01)), DEGREES)
     assert penalised.errors.notna().all(axis=None)
 
 
 def test_sizes_past_the_rows_are_left_out_with_the_reason():
-    found = sweep(Judge(_wide(FRAME[:6], ["x", "z"]), "x", Split("loo")), DEGREES)
+    found = sweep(judge := Judge(_wide(FRAME[:6], ["x", "z"]), "x", Split("loo")), DEGREES)
     assert found.errors["training"].last_valid_index() == 4
-    assert "Degree 5 and above are left out. 6 rows cannot" in found.notes[-1]
+    assert "Degree 5 and above are left out. 6 rows cannot" in sweep_notes(judge, found)[-1]
 
 
 @pytest.mark.parametrize("form", [Gaussian(6), Sigmoid(4), Spline(7), Fourier(2, 3.0)])

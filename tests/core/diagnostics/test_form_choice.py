@@ -13,7 +13,7 @@ from core.design.design import encode_design
 from core.design.observations import observe
 from core.design.spec import model_spec
 from core.diagnostics.form_choice import Judge, each_basis, plain_forms, sweep
-from core.explain.forms import advice_sentence
+from core.explain.forms import advice_sentence, judge_notes
 from core.validation.splits import Split
 from tests.support.curves import SHAPES, curve_frame
 
@@ -78,7 +78,7 @@ def test_a_row_that_no_form_can_predict_is_left_out_of_every_error():
     frame = curve_frame("log").assign(group=["lone", *"ab" * 99, "a"])
     judge = judge_of(frame, features=["x", "group"])
     assert all(score.is_judged for score in [*plain_forms(judge), *each_basis(judge)])
-    assert "leaves out row 1:" in judge.notes[0]
+    assert "leaves out row 1:" in judge_notes(judge)[0]
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,8 @@ from scipy import stats
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 
 from core import Polynomial, fit_linear
-from core.diagnostics.influence import inflation_sentence, variance_inflation
+from core.diagnostics.influence import variance_inflation
+from core.explain.influence import inflation_sentence
 from tests.support.data import example, mixed_frame
 
 

@@ -10,8 +10,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from core import fit_linear, fit_logistic
+from core.explain.predictions import predict_rows
 from core.export.spreadsheets import coefficients_csv, inert, predictions_csv, rows_csv, to_csv
-from core.models.prediction import predict_rows
 from tests.support.data import mixed_frame
 
 TEXT = st.text("=+-@'\"\t\r\n ,;a1(", min_size=1, max_size=6)

@@ -10,6 +10,7 @@ from scipy.stats import multivariate_normal
 from sklearn.linear_model import BayesianRidge
 
 from core import InputError, Spline, fit_bayesian, fit_linear, fit_penalised
+from tests.support.data import mixed_frame
 
 BISHOP = {"prior_precision": 2, "noise_precision": 25, "standardise": False}
 
@@ -166,3 +167,13 @@ def test_degenerate_evidence_is_explained():
 def test_refusals(m, options, message):
     with pytest.raises(InputError, match=message):
         fit_bayesian(made_up(m), **{"target": "y", "features": ["x"], **options})
+
+
+def test_its_rows_have_the_leverages_of_the_ridge_fit_that_it_is():
+    frame = mixed_frame()
+    posterior = fit_bayesian(frame, "y", [*"ab"], 1, 2.0, 0.5, standardise=False)
+    x = np.column_stack([np.ones(len(frame)), frame[[*"ab"]]])
+    hat = x @ np.linalg.solve(x.T @ x + 2.0 / 0.5 * np.eye(3), x.T)
+    np.testing.assert_allclose(posterior.rows["leverage"], np.diag(hat))
+    assert posterior.summary.effective_df == pytest.approx(np.trace(hat))
+    assert posterior.summary.rss == pytest.approx(np.sum((frame["y"] - hat @ frame["y"]) ** 2))

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy.optimize import linprog
 
 from core import InputError, Polynomial, fit_logistic
-from core.models.methods import SOLVERS
+from core.models.methods import all_solvers
 from core.models.prediction import intervals
 from core.solvers.separation import Separation
 from tests.support.data import example, mixed_frame
@@ -48,7 +48,9 @@ def test_agrees_with_statsmodels(formula):
         )
 
 
-@pytest.mark.parametrize("solver", [name for name in SOLVERS if SOLVERS[name].is_iterative])
+@pytest.mark.parametrize(
+    "solver", [name for name in all_solvers() if all_solvers()[name].is_iterative]
+)
 def test_every_optimiser_reaches_the_same_deviance(solver):
     frame = mixed_frame(rows=300)
     expected = -2 * smf.logit("won ~ a + b + g", frame).fit(disp=0).llf

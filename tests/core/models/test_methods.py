@@ -7,7 +7,7 @@ import statsmodels.api as sm
 from core import InputError, fit_linear
 from core.descent.iterative import NotConverged
 from core.diagnostics.solver_comparison import compare_solvers
-from core.models.methods import SOLVERS
+from core.models.methods import all_solvers
 from tests.support.data import example, mixed_frame
 
 NOISY = {"sgd", "minibatch"}
@@ -22,7 +22,7 @@ ORDINARY = {
 
 
 @pytest.mark.parametrize("features", [["Age", "Monthly Income"], ["Monthly Income", "Age"]])
-@pytest.mark.parametrize("solver", SOLVERS)
+@pytest.mark.parametrize("solver", all_solvers())
 def test_loans(solver, features):
     fit = fit_linear(example("loans"), "Loan Limit", features, solver=solver)
     estimates = fit.coefficients["estimate"][["(Intercept)", "Age", "Monthly Income"]]
@@ -32,7 +32,7 @@ def test_loans(solver, features):
 
 
 @pytest.mark.parametrize("data", ORDINARY)
-@pytest.mark.parametrize("solver", SOLVERS)
+@pytest.mark.parametrize("solver", all_solvers())
 def test_default_settings_reach_the_exact_r_squared(solver, data):
     exact = fit_linear(*ORDINARY[data]).summary.r_squared
     reached = fit_linear(*ORDINARY[data], solver=solver).summary.r_squared
@@ -40,7 +40,7 @@ def test_default_settings_reach_the_exact_r_squared(solver, data):
 
 
 @pytest.mark.parametrize("intercept", [True, False])
-@pytest.mark.parametrize("solver", sorted(SOLVERS.keys() - NOISY))
+@pytest.mark.parametrize("solver", sorted(all_solvers().keys() - NOISY))
 def test_coefficients_are_in_original_units(solver, intercept):
     frame = mixed_frame()
     x = np.column_stack([frame.a, frame.a**2, frame.c, frame.c**2])

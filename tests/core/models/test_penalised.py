@@ -7,6 +7,7 @@ from numpy.testing import assert_allclose
 from sklearn.linear_model import Lasso, LogisticRegression, Ridge
 
 from core import InputError, fit_linear, fit_penalised
+from tests.support.data import mixed_frame
 
 
 def made_up(m, p, seed=0):
@@ -145,3 +146,9 @@ def test_refusals(change, options, message):
     frame, names = made_up(10, 2)
     with pytest.raises(InputError, match=message):
         fit_penalised(frame.assign(**change), "y", names, **options)
+
+
+def test_what_a_penalty_leaves_undefined_is_nan():
+    fit = fit_penalised(mixed_frame(), "y", [*"ab"], strength=0.1)
+    assert fit.rows[["leverage", "standardised", "cooks_distance"]].isna().all(axis=None)
+    assert np.isnan([fit.summary.aic, fit.summary.f_statistic]).all()

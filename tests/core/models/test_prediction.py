@@ -4,7 +4,7 @@ import pytest
 import statsmodels.formula.api as smf
 
 from core import InputError, Log, fit_linear
-from core.models.prediction import predict_rows
+from core.explain.predictions import predict_rows
 from tests.support.data import example, mixed_frame
 
 

@@ -18,6 +18,7 @@ from core.design.bases import Basis
 from core.design.design import encode_design
 from core.design.observations import observe
 from core.design.spec import Penalty, model_spec
+from core.explain.validation import held_out_notes
 from core.tables.examples import examples
 from core.validation.held_out import cross_validated_r_squared, held_out_predictions
 from core.validation.splits import NEVER, Split
@@ -108,7 +109,7 @@ def test_a_leverage_of_one_is_left_out_by_name():
     for split in (Split("loo"), Split("kfold", 3)):
         held_out = held_out_predictions(design, split)
         assert list(np.flatnonzero(held_out.predictions.isna())) == [7]
-        assert "row 8" in held_out.notes[0]
+        assert "row 8" in held_out_notes(held_out)[0]
     assert "without 1 row" in cross_validated_r_squared(design).method
 
 
@@ -130,7 +131,7 @@ def test_a_separated_fold_leaves_the_error_undefined_until_there_is_a_penalty():
     held_out = held_out_predictions(design, Split("loo"))
     assert list(np.flatnonzero(held_out.predictions.isna())) == [4, 5]
     assert np.isnan(held_out.error())
-    assert "In 2 folds" in held_out.notes[0]
+    assert "In 2 folds" in held_out_notes(held_out)[0]
     assert np.isnan(cross_validated_r_squared(design).value)
     assert 0 < cross_validated_r_squared(design, Penalty("ridge", 0.1)).value < 1
 

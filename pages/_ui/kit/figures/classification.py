@@ -11,7 +11,7 @@ from core.diagnostics import Confusion, Scores, is_impossible
 from core.models import Fit, numeric_variables, picture_for, sample_rows
 
 from . import marks
-from .model import fitted_at, model_figure, response_title
+from .model import fitted_at, model_figure
 from .theme import DASHES, DATA, EXACT, MODEL, MUTED, RESIDUAL, RUN_COLOURS, new_figure
 
 HEIGHT = 330
@@ -21,7 +21,7 @@ _SHARE_AXIS = {"range": [-0.03, 1.03], "tickvals": [0, 0.25, 0.5, 0.75, 1]}
 def decision_figure(fit: Fit, threshold: float, height: int = HEIGHT) -> go.Figure:
     """The model's own picture, with where this threshold cuts it."""
     figure = model_figure(fit, height, threshold)
-    if picture_for(fit.design.observations) != "plane":
+    if picture_for(fit.design.observations) != "boundary":
         marks.add_level(figure, threshold, dash="dash")
     return figure
 
@@ -85,7 +85,7 @@ def probability_figures(line: Fit, curve: Fit, height: int = HEIGHT) -> list[go.
     heights = [min(straight.min(), 0) - 0.08, max(straight.max(), 1) + 0.08]
     figures = []
     for fitted in (straight, fitted_at(curve, shown)):
-        figure = new_figure(title, response_title(observations), height)
+        figure = new_figure(title, observations.mean_label, height)
         wrong, crowd = is_impossible(fitted), len(shown)
         for bound in (0, 1):
             marks.add_level(figure, bound, dash="dot")

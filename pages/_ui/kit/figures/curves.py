@@ -13,7 +13,6 @@ from core.models import padded
 
 from ..text import plot_text
 from . import marks
-from .model import response_title
 from .theme import EXACT, MODEL, new_figure, translucent
 
 _WIDEST_ERRORS = 4  # times the reference error: a wild fit may leave the picture
@@ -30,7 +29,7 @@ def profile_figure(along: Profile, y_title: str, height: int) -> go.Figure:
 
 def data_figure(along: Profile, rows: Observations, heights: Floats, height: int) -> go.Figure:
     """Framed on these rows, whatever is drawn over them later."""
-    figure = profile_figure(along, response_title(rows), height)
+    figure = profile_figure(along, rows.mean_label, height)
     return figure.update_yaxes(range=padded(heights, 0.15))
 
 

@@ -22,6 +22,7 @@ from core.models import (
     picture_for,
     sample_rows,
 )
+from core.wording import percentage
 
 from ..text import plot_text
 from . import marks
@@ -48,7 +49,7 @@ class Drawn:
 
     @property
     def band_name(self) -> str:
-        return f"{self.level:.0%} confidence band"
+        return f"{percentage(self.level, 2)} confidence band"
 
 
 def model_figure(
@@ -65,29 +66,25 @@ def model_figure(
         "mean": _mean,
         "levels": _levels,
         "curve": _curves,
-        "plane": partial(_map, threshold=threshold) if observations.classes else _plane,
+        "plane": _plane,
+        "boundary": partial(_map, threshold=threshold),
         "fitted": _against_fitted,
+        "log-odds": _against_log_odds,
     }
     draw = pictures[picture_for(observations)]
     figure = draw(Drawn(fit, level, in_units), shown).update_layout(height=height)
     return marks.label_sample(figure, len(rows), len(observations))
 
 
-def response_title(observations: Observations) -> str:
-    return observations.probability_label or observations.target_label
-
-
 def fitted_at(fit: Fit, shown: Observations) -> np.ndarray:
-    return fit.response(fit.linear_at(shown.inputs, len(shown))[0])
+    return fit.family.mean(fit.linear_at(shown.inputs, len(shown))[0])
 
 
 def _curves(drawn: Drawn, shown: Observations) -> go.Figure:
     """A line or curve with its band, for each group of categories."""
     everything = drawn.fit.design.observations
     (variable,) = numeric_variables(everything)
-    figure = new_figure(
-        variable.label if not variable.unit else variable.name, response_title(shown)
-    )
+    figure = new_figure(variable.label if not variable.unit else variable.name, shown.mean_label)
     for index, group in enumerate(category_groups(everything)):
         members = shown.take(group.among(shown))
         style = group_style(index) if group.held else {"color": DATA}
@@ -158,7 +155,7 @@ def _plane(drawn: Drawn, shown: Observations) -> go.Figure:
         customdata=np.asarray(row_numbers(shown.index)),
         hovertemplate="Row %{customdata}<br>%{x}, %{y}, %{z}<extra></extra>",
     )
-    axes = scene(first.label, second.label, response_title(shown))
+    axes = scene(first.label, second.label, shown.mean_label)
     view = {
         "camera": {"eye": {"x": -1.2, "y": -1.8, "z": 0.4}, "center": {"z": -0.22}},
         "aspectratio": {"x": 1.5, "y": 1.3, "z": 0.85},
@@ -178,14 +175,14 @@ def _map(drawn: Drawn, shown: Observations, threshold: float) -> go.Figure:
     figure = new_figure(first.name, second.name)
     figure.add_heatmap(
         **grid,
-        z=drawn.fit.response(linear).astype("float32"),
+        z=drawn.fit.family.mean(linear).astype("float32"),
         zmin=0,
         zmax=1,
         zsmooth="best",
         colorscale=[[0, shades[0]], [0.5, translucent(MUTED, 0.05)], [1, shades[1]]],
         colorbar={
             "thickness": 12,
-            "title": {"text": plot_text(response_title(shown)), "side": "right"},
+            "title": {"text": plot_text(shown.mean_label), "side": "right"},
         },
         hovertemplate="Probability %{z:.3f}<extra></extra>",
     )
@@ -213,7 +210,7 @@ def _levels(drawn: Drawn, shown: Observations) -> go.Figure:
     levels = variable.levels or ()
     codes = np.arange(len(levels), dtype=float)
     means = drawn.at({variable.name: codes}, len(codes))
-    figure = new_figure(variable.name, response_title(shown))
+    figure = new_figure(variable.name, shown.mean_label)
     figure.add_trace(
         marks.points(marks.jitter(shown.inputs[variable.name]), shown.y, shown.index, "Data")
     )
@@ -228,7 +225,7 @@ def _levels(drawn: Drawn, shown: Observations) -> go.Figure:
             "thickness": 3,
             "color": MODEL,
         },
-        name=f"Fit, with its {drawn.level:.0%} interval",
+        name=f"Fit, with its {percentage(drawn.level, 2)} interval",
         hovertemplate="%{y:.6~g}<extra></extra>",
     )
     return figure.update_xaxes(marks.category_axis(levels))
@@ -237,20 +234,21 @@ def _levels(drawn: Drawn, shown: Observations) -> go.Figure:
 def _mean(drawn: Drawn, shown: Observations) -> go.Figure:
     rows = np.asarray(row_numbers(shown.index))
     ends, mean = rows[[0, -1]], drawn.at({}, 2)
-    figure = new_figure("Row", response_title(shown))
+    figure = new_figure("Row", shown.mean_label)
     figure.add_trace(marks.points(rows, shown.y, shown.index, "Data"))
     figure.add_trace(marks.band(ends, mean["lower"], mean["upper"], drawn.band_name))
     return figure.add_trace(marks.line(ends, mean["prediction"], "Fit", crowd=len(shown)))
 
 
 def _against_fitted(drawn: Drawn, shown: Observations) -> go.Figure:
-    title = response_title(shown)
-    if shown.classes:
-        x = drawn.fit.linear_at(shown.inputs, len(shown))[0]
-        figure, guide = new_figure("Fitted log-odds, θᵀx", title), evenly_spaced(x, 200)
-        curve = marks.line(guide, drawn.fit.response(guide), "Fit", crowd=len(shown))
-    else:
-        x = drawn.through(shown)
-        figure, guide = new_figure(f"Fitted {title}", f"Observed {title}"), evenly_spaced(x, 2)
-        curve = marks.line(guide, guide, "Where a perfect fit would lie", crowd=len(shown))
+    x, title = drawn.through(shown), shown.mean_label
+    figure, guide = new_figure(f"Fitted {title}", f"Observed {title}"), evenly_spaced(x, 2)
+    curve = marks.line(guide, guide, "Where a perfect fit would lie", crowd=len(shown))
+    return figure.add_traces([marks.points(x, shown.y, shown.index, "Data"), curve])
+
+
+def _against_log_odds(drawn: Drawn, shown: Observations) -> go.Figure:
+    x = drawn.fit.linear_at(shown.inputs, len(shown))[0]
+    figure, guide = new_figure("Fitted log-odds, θᵀx", shown.mean_label), evenly_spaced(x, 200)
+    curve = marks.line(guide, drawn.fit.family.mean(guide), "Fit", crowd=len(shown))
     return figure.add_traces([marks.points(x, shown.y, shown.index, "Data"), curve])

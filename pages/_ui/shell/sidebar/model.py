@@ -7,15 +7,17 @@ from typing import Any, cast
 import streamlit as st
 
 from core import InputError
-from core.design import Family, ModelSpec, PenaltyKind, model_spec, sorted_levels
-from core.models import SOLVERS
+from core.design import ModelSpec, model_spec
+from core.families import LINEAR, LOGISTIC, Family, PenaltyKind
+from core.models import exact_solver, solvers_for
+from core.spelling import sorted_levels
 from core.tables import Table, column_kind, starting_columns
 
 from ...kit import widgets
 from ...state import choices
 from ...state.memo import derived
 from ...state.sources import Source
-from ...state.workbench import EXACT_SOLVERS, Workbench
+from ...state.workbench import Workbench
 from .terms import choose_terms
 
 _MOST_CLASSES = 50
@@ -44,7 +46,7 @@ def choose_model(source: Source) -> Workbench:
     numeric = [name for name in features if columns.kinds[name] != "category"]
     terms = choose_terms(features, numeric, example.forms if example else {}, family)
     penalty, strength = _choose_penalty(family)
-    solver = EXACT_SOLVERS[family] if penalty else _choose_solver(family)
+    solver = exact_solver(family) if penalty else _choose_solver(family)
     intercept = widgets.toggle("Intercept", "intercept", True)
     model = _spec(target, features, intercept=intercept, family=family, positive=positive, **terms)
     return Workbench(source, model, solver, penalty, strength)
@@ -61,7 +63,7 @@ def pin_family(bench: Workbench) -> None:
     """Before an edit, which can give the target another value or another order of its classes."""
     model = bench.model
     if isinstance(model, ModelSpec) and classes_of(bench.table, model.target):
-        choices.pin("family", model.family)
+        choices.pin("family", model.family.name)
         if model.positive:
             choices.pin("positive", model.positive)
 
@@ -87,18 +89,18 @@ def _choose_family(table: Table, target: str) -> tuple[Family, str | None]:
     """A target with two values leads to logistic regression; one of text allows nothing else."""
     classes = classes_of(table, target)
     if len(classes) < 2:
-        return "linear", None
+        return LINEAR, None
     if column_kind(table.frame[target]) == "number":
-        families: dict[Family, str] = {"linear": "Linear", "logistic": "Logistic"}
-        usual: Family = "logistic" if len(classes) == 2 and len(table.frame) > 4 else "linear"
+        families: dict[str, str] = {"linear": "Linear", "logistic": "Logistic"}
+        usual = "logistic" if len(classes) == 2 and len(table.frame) > 4 else "linear"
         if widgets.segments("Regression", "family", families, usual, width="stretch") == "linear":
-            return "linear", None
+            return LINEAR, None
     label = "Model the probability of" if len(classes) == 2 else "Class to model, against the rest"
-    return "logistic", widgets.select(label, "positive", classes, classes[-1])
+    return LOGISTIC, widgets.select(label, "positive", classes, classes[-1])
 
 
 def _choose_penalty(family: Family) -> tuple[PenaltyKind | None, float | None]:
-    kinds = {"none": "None", "ridge": "Ridge"} | ({"lasso": "Lasso"} if family == "linear" else {})
+    kinds = {kind: kind.capitalize() for kind in ("none", *family.penalties)}
     kind = widgets.segments("Penalty", "penalty", kinds, width="stretch")
     if kind == "none":
         return None, None
@@ -116,9 +118,7 @@ def _choose_penalty(family: Family) -> tuple[PenaltyKind | None, float | None]:
 
 
 def _choose_solver(family: Family) -> str:
-    exact = EXACT_SOLVERS[family]
-    names = [name for name, each in SOLVERS.items() if family == "linear" or each.is_iterative]
-    menu = {name: SOLVERS[name].title for name in dict.fromkeys([exact, *names])}
+    menu = {name: each.title for name, each in solvers_for(family).items()}
     return widgets.select("Solver", "solver", menu)
 
 

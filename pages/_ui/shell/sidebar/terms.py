@@ -8,7 +8,8 @@ from typing import Any
 
 import streamlit as st
 
-from core.design import BASES, Basis, Family, Polynomial, form_code, form_from_code
+from core.design import BASES, Basis, Polynomial, form_code, form_from_code
+from core.families import Family
 from core.wording import listing
 
 from ...kit import show, widgets
@@ -48,7 +49,7 @@ def choose_terms(
         cross = len(numeric) > 1 and widgets.toggle(
             "Cross terms", "cross", False, help="The full polynomial: x₁x₂, x₁²x₂ and so on."
         )
-        log_target = family == "linear" and widgets.toggle("Log of the target", "log_target", False)
+        log_target = family.has_sigma and widgets.toggle("Log of the target", "log_target", False)
     return dict(forms=forms, interactions=interactions, cross_terms=cross, log_target=log_target)  # noqa: C408
 
 

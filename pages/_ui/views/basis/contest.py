@@ -12,14 +12,14 @@ from core.diagnostics import (
     Judge,
     Score,
     each_basis,
-    fit_design,
     form_in,
     plain_forms,
     reshaped,
     size_of,
     width,
 )
-from core.explain import advice_sentence, form_name, size_name, with_std_error
+from core.explain import advice_sentence, form_name, judge_notes, size_name, with_std_error
+from core.models import fit_design
 from core.validation import Split
 from core.wording import counted
 
@@ -97,14 +97,14 @@ def side_by_side(bench: Workbench, contest: Contest) -> None:
         advice_sentence(advice, contest.method) if advice else "No form can be validated here."
     )
     show.caption(
-        f"{curve_controls.error_title(judge.design)} on the same unseen rows, ± one standard "
+        f"{judge.design.family.error_title} on the same unseen rows, ± one standard "
         "error. Each basis is at the smallest size within one standard error of its own best. The "
         f"pictures are along {judge.column}, with at most {figures.THUMBNAIL_POINTS} rows. "
         f"{curve_controls.profile_of(judge.design.observations, judge.column).note}"
     )
     refusals = [score.refusal for score in scores if score.refusal]
     curve_controls.data_notes(
-        bench, contest.is_sine, [*judge.design.notes, *judge.notes, *refusals]
+        bench, contest.is_sine, [*judge.design.notes, *judge_notes(judge), *refusals]
     )
 
 

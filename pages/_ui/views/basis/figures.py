@@ -143,7 +143,7 @@ def _over_the_data(
     if is_sine:
         figure.add_trace(curves.truth_line(""))
     x, width = curves.shown_x(along), 3 if len(along.x) < 1000 else 1.5
-    return figure.add_trace(marks.line(x, fit.response(total), crowd=len(rows), width=width))
+    return figure.add_trace(marks.line(x, fit.family.mean(total), crowd=len(rows), width=width))
 
 
 def _functions(values: Floats, parts: CurveParts, along: Profile, title: str) -> go.Figure:

@@ -16,7 +16,6 @@ from core.diagnostics import (
     Advice,
     Score,
     Sweep,
-    fit_design,
     form_in,
     forms_like,
     reshaped,
@@ -26,15 +25,15 @@ from core.diagnostics import (
     sweep,
     usual_form,
 )
-from core.explain import advice_sentence, size_name, size_sentence
-from core.models import MOST_POINTS, Fit
+from core.explain import advice_sentence, size_name, size_sentence, sweep_notes
+from core.models import MOST_POINTS, Fit, fit_design
 from core.wording import number
 
 from ...kit import curve_controls, show, widgets
 from ...state import choices
 from ...state.memo import derived
 from ...state.progress import progress_bar
-from ...state.workbench import Workbench
+from ...state.workbench import Workbench, notes_on
 from . import figures
 from .contest import Contest
 
@@ -108,13 +107,14 @@ def build_a_curve(bench: Workbench, contest: Contest, ladder: Ladder) -> None:
     shown = found.scores[ladder.forms.index(ladder.form)]
     left, right = st.columns([11, 9], vertical_alignment="center")
     with left:
-        titles = size_title(ladder.form), curve_controls.error_title(design)
+        titles = size_title(ladder.form), design.family.error_title
         show.chart(figures.errors_figure(found, advice, size_of(ladder.form), *titles), "errors")
     with right:
         show.sentence(_verdict(advice, shown, contest.method, fit))
         _buttons(contest, advice, ladder.form)
     _picture_caption(design, ladder.column)
-    curve_controls.data_notes(bench, is_sine, [*(fit or design).notes, *found.notes])
+    notes = notes_on(fit) if fit else design.notes
+    curve_controls.data_notes(bench, is_sine, [*notes, *sweep_notes(judge, found)])
     _errors_table(found, *titles)
     if fit:
         _weights_table(parts)
@@ -184,15 +184,11 @@ def _buttons(contest: Contest, advice: Advice | None, shown: Basis) -> None:
 
 
 def _picture_caption(design: Design, column: str) -> None:
-    lines = [curve_controls.profile_of(design.observations, column).note]
-    if design.spec.family == "logistic":
-        lines.append(
-            "The weighted shapes add up to log-odds, which the fit turns into probability."
-        )
+    lines = [curve_controls.profile_of(design.observations, column).note, design.family.about_link]
     if design.n_rows > MOST_POINTS:
         lines.append(f"A random sample of {MOST_POINTS:,} rows is drawn; the numbers use all.")
     if any(lines):
-        show.caption(" ".join(lines))
+        show.caption(" ".join(filter(None, lines)))
 
 
 def _errors_table(found: Sweep, size_title: str, error_title: str) -> None:

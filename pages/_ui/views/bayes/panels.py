@@ -9,8 +9,8 @@ from streamlit.delta_generator import DeltaGenerator
 from core import InputError
 from core.demos import evidence_by_size, growing_form
 from core.design import Design, Penalty
-from core.diagnostics import fit_design, size_title
-from core.models import Assumptions, Posterior, fit_posterior
+from core.diagnostics import size_title
+from core.models import Assumptions, Posterior, fit_design, fit_posterior
 from core.wording import counted, decimals, listing, number
 
 from ...kit import curve_controls, show, widgets

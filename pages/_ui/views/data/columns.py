@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from core.design import sorted_levels
+from core.spelling import sorted_levels
 from core.tables import COLUMN_TYPES, Edits, ReadOptions, Table, column_kind, restated
 
 from ...kit import widgets

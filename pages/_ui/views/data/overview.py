@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from core.design import Variable, sorted_levels
+from core.design import Variable
 from core.models import MOST_POINTS, sample_rows
+from core.spelling import sorted_levels
 from core.tables import column_kind
 
 from ...kit.figures import marks

@@ -11,7 +11,6 @@ from core.design import Observations, row_numbers
 from core.models import category_groups, numeric_variables, padded, sample_rows
 
 from ...kit.figures import marks
-from ...kit.figures.model import response_title
 from ...kit.figures.theme import DATA, EXACT, group_style
 from .figures import Limits, small_figure, small_scene
 
@@ -28,8 +27,8 @@ class Backdrop:
 def backdrop(problem: Problem, outline: Outline) -> Backdrop:
     everything = problem.design.observations
     shown = everything.take(sample_rows(len(everything), MOST_POINTS))
-    draw = {"plane": _plane, "boundary": _classes, "fitted": _diagonal}.get(outline.kind, _lines)
-    return draw(problem, outline, shown)
+    draws = {"plane": _plane, "boundary": _classes, "fitted": _diagonal, "log-odds": _diagonal}
+    return draws.get(outline.kind, _lines)(problem, outline, shown)
 
 
 def _heights(problem: Problem, outline: Outline, shown: Observations) -> Limits:
@@ -42,12 +41,12 @@ def _heights(problem: Problem, outline: Outline, shown: Observations) -> Limits:
 
 def _lines(problem: Problem, outline: Outline, shown: Observations) -> Backdrop:
     limits = [padded(outline.places[0], 0.04), _heights(problem, outline, shown)]
-    figure = small_figure("Row", response_title(shown), limits)
+    figure = small_figure("Row", shown.mean_label, limits)
     if outline.kind == "mean":
         figure.add_trace(_points(np.asarray(row_numbers(shown.index)), shown.y, shown))
     elif outline.kind == "levels":
         (variable,) = shown.variables.values()
-        figure = small_figure(variable.name, response_title(shown), limits)
+        figure = small_figure(variable.name, shown.mean_label, limits)
         figure.add_trace(_points(marks.jitter(shown.inputs[variable.name]), shown.y, shown))
         figure.update_xaxes(marks.category_axis(variable.levels or ()))
     else:
@@ -63,7 +62,7 @@ def _lines(problem: Problem, outline: Outline, shown: Observations) -> Backdrop:
 
 def _groups(everything: Observations, shown: Observations, limits: list[Limits]) -> go.Figure:
     (variable,) = numeric_variables(everything)
-    figure = small_figure(variable.name, response_title(shown), limits)
+    figure = small_figure(variable.name, shown.mean_label, limits)
     for index, group in enumerate(category_groups(everything)):
         members = shown.take(group.among(shown))
         x = members.inputs[variable.name]
@@ -79,7 +78,7 @@ def _groups(everything: Observations, shown: Observations, limits: list[Limits])
 def _plane(problem: Problem, outline: Outline, shown: Observations) -> Backdrop:
     first, second = numeric_variables(shown)
     limits = [*map(padded, outline.places), _heights(problem, outline, shown)]
-    titles = [first.label, second.label, response_title(shown)]
+    titles = [first.label, second.label, shown.mean_label]
     figure = small_scene(titles, limits, (1.05, -1.9, 0.7))
     figure.add_scatter3d(
         x=shown.inputs[first.name],
@@ -110,11 +109,11 @@ def _classes(problem: Problem, outline: Outline, shown: Observations) -> Backdro
 def _diagonal(problem: Problem, outline: Outline, shown: Observations) -> Backdrop:
     """Here the rows themselves move: sideways, from their prediction towards their value."""
     (observed,) = outline.places
-    title = response_title(shown)
-    if shown.classes:
+    title = shown.mean_label
+    if outline.kind == "log-odds":
         limits = [(-0.04, 1.04), (-0.35, 1.35)]
         figure = small_figure(title, shown.spec.target, limits)
-        figure.update_yaxes(marks.category_axis(shown.classes) | {"range": limits[1]})
+        figure.update_yaxes(marks.category_axis(shown.classes or ()) | {"range": limits[1]})
         figure.update_yaxes(tickangle=-90)
         figure.add_trace(_exact_line(*marks.segments(([0, 1], [0, 1]), ([-0.3, 0.7], [0.3, 1.3]))))
     else:

@@ -1,27 +1,24 @@
 """The settings beside the player."""
 
-from dataclasses import replace
+from dataclasses import fields, replace
 from typing import TypeVar
 
 import streamlit as st
 
+from core.arrays import round_down
 from core.descent import (
     OPTIMISERS,
-    Adam,
-    Momentum,
-    Newton,
     Optimiser,
     Problem,
     Run,
     affordable_steps,
     at_rate,
     batch_within,
-    round_down,
     watchable,
     with_decay,
 )
 from core.design import Design
-from core.models import SOLVERS
+from core.models import all_solvers
 from core.solvers import CONVENTIONS
 from core.wording import compact, counted
 
@@ -59,7 +56,7 @@ def choose_race(bench: Workbench) -> tuple[Problem, Race]:
     with middle:
         titles = {name: rule.title for name, rule in OPTIMISERS.items()}
         # It starts as the sidebar's solver, if the user has picked one that descends.
-        solver = SOLVERS[bench.solver if choices.text("solver") else "gd"]
+        solver = all_solvers()[bench.solver if choices.text("solver") else "gd"]
         usual = solver.rule.name if solver.rule else "gd"
         name = widgets.select("Optimiser", "optimiser", titles, usual, resets=("rate", "momentum"))
         steps, batch_size = _choose_effort(problem, OPTIMISERS[name], solver.batch_size)
@@ -71,7 +68,7 @@ def choose_race(bench: Workbench) -> tuple[Problem, Race]:
         st.button("Start from zero", on_click=choices.forget, args=("start",), width="stretch")
     with top:
         limit = run.optimiser.stable_rate(problem.terrain.steepest)
-        run = at_rate(run, choose_rate(optimiser.rate, limit, design.spec.family == "linear"))
+        run = at_rate(run, choose_rate(optimiser.rate, limit, design.family.has_sigma))
     with rivalry:
         return problem, Race(_choose_entrants(problem, run), start)
 
@@ -79,14 +76,13 @@ def choose_race(bench: Workbench) -> tuple[Problem, Race]:
 def run_on(problem: Problem, run: Run) -> Run:
     """What the controls would make of `run` on another problem, once its rate is forgotten."""
     optimiser = watchable(problem, type(run.optimiser), run.batch_size)
-    if isinstance(run.optimiser, Momentum | Adam) and choices.text("momentum"):
-        optimiser = replace(run.optimiser, rate=optimiser.rate)
-    return replace(run, optimiser=optimiser)
+    kept = {name: value for name, value in vars(run.optimiser).items() if choices.text(name)}
+    return replace(run, optimiser=replace(optimiser, **kept | {"rate": optimiser.rate}))
 
 
 def _choose_convention(design: Design) -> str:
-    if design.spec.family == "logistic":
-        st.caption("The loss J is the mean log-loss.")
+    if not design.family.has_sigma:
+        st.caption(f"The loss J is the mean {design.family.error_title.lower()}.")
         return next(iter(CONVENTIONS))
     advice = "Courses differ. All three have the same minimum, but not the same stable rates."
     return widgets.segments("Loss J", "loss", list(CONVENTIONS), help=advice)
@@ -116,10 +112,10 @@ def _choose_effort(
 
 
 def _choose_details(run: Run) -> Run:
-    optimiser = run.optimiser
-    if isinstance(optimiser, Momentum | Adam):
-        beta = widgets.slider("Momentum β", "momentum", optimiser.momentum, 0.0, 0.99)
-        run = replace(run, optimiser=replace(optimiser, momentum=beta))
+    for each in filter(lambda each: each.metadata, fields(run.optimiser)):
+        usual, title = getattr(run.optimiser, each.name), each.metadata["title"]
+        value = widgets.slider(title, each.name, usual, *each.metadata["range"])
+        run = replace(run, optimiser=replace(run.optimiser, **{each.name: value}))
     advice = "It falls to a tenth by the last step, which stills the noise of small batches."
     if widgets.toggle("Let the rate decay", "decay", False, help=advice):
         run = with_decay(run)
@@ -212,5 +208,5 @@ def _with_rule(problem: Problem, run: Run, rule: type[Optimiser]) -> Run:
     optimiser = watchable(problem, rule, run.batch_size)
     steps = min(run.steps, affordable_steps(problem, rule))
     rival = replace(run, optimiser=optimiser, steps=steps)
-    is_comparable = not any(isinstance(each, Adam | Newton) for each in (optimiser, run.optimiser))
+    is_comparable = optimiser.rate_scales_gradient and run.optimiser.rate_scales_gradient
     return at_rate(rival, run.optimiser.rate) if is_comparable else rival

@@ -17,13 +17,12 @@ from core.descent import (
     coefficient_plane,
     distances,
     outlook,
-    percent,
-    rate_limit,
     steps_to_expect,
     telling_terms,
     window_on,
 )
-from core.wording import compact, counted
+from core.explain import rate_limit
+from core.wording import compact, counted, percentage
 
 from ...kit import show, widgets
 from ...state.memo import derived
@@ -45,7 +44,7 @@ def show_outlook(problem: Problem, race: Race) -> None:
     if problem.optimum is None:
         return
     ahead, run = outlook(problem), race.run
-    is_plain = type(run.optimiser) is GradientDescent
+    is_plain = run.optimiser.name == GradientDescent.name
     rate = run.optimiser.rate if is_plain else ahead.best_rate
     steps = steps_to_expect(problem, traces_of(problem, race)[0].path[0], rate, run.tolerance)
     values = [rate_limit(ahead.stable_rate), rate_limit(ahead.best_rate), compact(ahead.condition)]
@@ -55,7 +54,7 @@ def show_outlook(problem: Problem, race: Race) -> None:
     guide = (
         " Log-loss flattens away from θ = 0, so the rates are cautious, and the steps are an "
         "estimate from the curvature at the minimum."
-    ) * (problem.design.spec.family == "logistic")
+    ) * (not problem.design.family.has_sigma)
     shape = (
         "The loss curves equally in every direction, so one rate suits them all."
         if ahead.condition < 1.005
@@ -64,7 +63,7 @@ def show_outlook(problem: Problem, race: Race) -> None:
     )
     show.sentence(
         f"{shape} The figures are for plain gradient descent on all rows with no decay. The steps "
-        f"bring every coefficient within {percent(run.tolerance)} at "
+        f"bring every coefficient within {percentage(run.tolerance, 2)} at "
         f"{'your' if is_plain else 'the best'} rate.{guide}"
     )
 
@@ -95,7 +94,7 @@ def _coefficients(problem: Problem, race: Race) -> None:
     if problem.optimum is not None:
         columns["Exact"] = [*map(written, problem.exact)]
         with np.errstate(all="ignore"):  # a run that diverges may overflow
-            columns["Off by"] = [*map(percent, problem.shares_off(last))]
+            columns["Off by"] = [*map(partial(percentage, digits=2), problem.shares_off(last))]
     if problem.is_standardised:
         columns["Standardised θ reached"] = [*map(figure_text, last)]
     show.table(columns)
@@ -163,7 +162,7 @@ def _whole_descent(problem: Problem) -> tuple[go.Figure, str]:
         to_scale=True,
     )
     taken = counted(int(trace.steps[-1]), "step")
-    ending = f"Still {percent(trace.share_off)} from exact after {taken}."
+    ending = f"Still {percentage(trace.share_off, 2)} from exact after {taken}."
     if trace.outcome == "converged":
         ending = f"Converged in {taken}."
     sentence = f"κ = {compact(ahead.condition)}, stable below {rate_limit(ahead.stable_rate)}."

@@ -5,18 +5,8 @@ from functools import cache, partial
 
 import numpy as np
 
-from core.descent import (
-    Problem,
-    Trace,
-    Window,
-    anchor_of,
-    distances,
-    percent,
-    rule_of,
-    telling_terms,
-    worked,
-)
-from core.wording import compact, decimals
+from core.descent import Problem, Trace, Window, anchor_of, distances, telling_terms
+from core.wording import compact, decimals, percentage
 
 from ...state.memo import derived
 from . import views
@@ -80,21 +70,20 @@ def _standing(problem: Problem, trace: Trace, terms: tuple[int, ...], name: str)
     columns = [map(figure_text, values) for values in (trace.losses, *trace.path.T[list(terms)])]
     if problem.optimum is not None:
         parts += [_GAP if terms else ",  ", " from exact"]
-        columns.append(map(percent, distances(problem, trace)))
+        columns.append(map(partial(percentage, digits=2), distances(problem, trace)))
     return line_of_text(parts, list(zip(*columns, strict=True)))
 
 
 def _rule(problem: Problem, race: Race, trace: Trace, terms: tuple[int, ...]) -> list[Json]:
     """The first run's update rule, then a line of arithmetic for each coefficient followed."""
     optimiser, size = race.run.optimiser, race.run.batch_size
-    rule = rule_of(optimiser)
     batch = f", with ∇J from a batch of {size:,}" if size else ""
     scale = ", on standardised θ" * problem.is_standardised
-    lines = [line_of_text([f"{optimiser.title}’s next step{scale}:  {rule.formula}{batch}"])]
-    sums = np.array([worked(optimiser, update)[list(terms)] for update in trace.updates])
+    lines = [line_of_text([f"{optimiser.title}’s next step{scale}:  {optimiser.formula}{batch}"])]
+    sums = np.array([optimiser.worked(update)[list(terms)] for update in trace.updates])
     written = cache(partial(compact, digits=5))  # α recurs in every step, and each θ in two
     for at, term in enumerate(terms):
-        parts = f"{symbol(problem, term)} ← {rule.sum} = {{}}".split("{}")
+        parts = f"{symbol(problem, term)} ← {optimiser.arithmetic} = {{}}".split("{}")
         lines.append(line_of_text(parts, [_operands(numbers, written) for numbers in sums[:, at]]))
     return lines
 

@@ -50,8 +50,7 @@ def problem_of(design: Design, standardise: bool, convention: str, ridge: float)
 
 def rescaled(problem: Problem, standardise: bool) -> Problem:
     """The same unpenalised loss, on raw or on standardised terms."""
-    convention = getattr(problem.objective, "convention", "RSS/2m")
-    return problem_of(problem.design, standardise, convention, 0.0)
+    return problem_of(problem.design, standardise, problem.objective.convention, 0.0)
 
 
 @derived(entries=16)

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from core.descent import rate_limit, round_down
+from core.arrays import round_down
+from core.explain import rate_limit
 from core.wording import compact
 
 from ...kit import widgets

@@ -6,20 +6,10 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from core.descent import (
-    Problem,
-    Remedy,
-    Run,
-    Trace,
-    Verdict,
-    outlook,
-    passes,
-    percent,
-    remedies,
-    verdict,
-)
+from core.descent import Problem, Remedy, Run, Trace, outlook, passes, remedies
+from core.explain import Verdict, remedy_sentence, verdict
 from core.progress import Progress
-from core.wording import compact, counted
+from core.wording import compact, counted, percentage
 
 from ...kit import show
 from ...kit.text import markdown
@@ -48,7 +38,7 @@ def show_badge(problem: Problem, race: Race) -> None:
     _, colour, icon = _LOOKS.get(title, _OTHERWISE)
     words = title + {
         "Converged": f" in {counted(int(trace.steps[-1]), 'step')}",
-        "Out of steps": f", {percent(trace.share_off)} off",
+        "Out of steps": f", {percentage(trace.share_off, 2)} off",
     }.get(title, "")
     st.badge(words, icon=icon, color=colour)  # type: ignore[arg-type]
 
@@ -58,7 +48,7 @@ def show_verdict(problem: Problem, race: Race) -> None:
     alert, _, icon = _LOOKS.get(found.title, _OTHERWISE)
     title = found.title if len(traces) == 1 else f"{race.entrants[0].name}: {found.title.lower()}"
     tried = _tried_remedies(problem, race)
-    text = " ".join([found.text, *(remedy.sentence for remedy in tried)])
+    text = " ".join([found.text, *(remedy_sentence(remedy) for remedy in tried)])
     alert(f"**{markdown(title)}.** {markdown(text)}", icon=icon)
     _offer(dict(map(_button_for, tried)) | _other_ways(problem, race))
     if len(traces) > 1:
@@ -146,7 +136,7 @@ def _results(problem: Problem, race: Race, traces: list[Trace]) -> pd.DataFrame:
             "Steps": f"{trace.steps[-1]:,}",
             "Passes over the data": compact(passes(problem, entrant.run, trace)),
             "Final loss": figure_text(trace.losses[-1]),
-            "Distance from exact": percent(trace.share_off) if has_minimum else "none exists",
+            "Distance from exact": percentage(trace.share_off, 2) if has_minimum else "none exists",
         }
         for entrant, trace, key in zip(race.entrants, traces, SYMBOLS.values(), strict=False)
     }

@@ -26,7 +26,7 @@ _LONG_RACE = 100
 _MODEL_HINTS = {
     "plane": "drag to turn",
     "boundary": "the line is where P = ½",
-    "fitted": "dashed: a perfect prediction",
+    **dict.fromkeys(["fitted", "log-odds"], "dashed: a perfect prediction"),
 }
 
 landscape_of = derived()(survey)
@@ -86,7 +86,9 @@ def model_view(problem: Problem, traces: list[Trace]) -> Json:
     outline, drawn, limits, n_drawn = _model_chart(problem)
     size = len(outline.matrix) * sum(len(trace.steps) for trace in traces)
     has_room = outline.kind == "boundary" or size < _MOST_MOVING_VALUES
-    shown = traces if has_room and outline.kind not in ("plane", "fitted") else traces[:1]
+    shown = (
+        traces if has_room and outline.kind not in ("plane", "fitted", "log-odds") else traces[:1]
+    )
     layers = [
         _model_layer(problem, outline, trace.path, limits) | run_style(index)
         for index, trace in enumerate(shown)
@@ -134,9 +136,9 @@ def _model_layer(problem: Problem, outline: Outline, path: Floats, limits: list[
         axes = [player.changing((each[:, i] for each in ends), limits[i]) for i in range(2)]
         return player.moving(axes, shape="pieces", name="model", width=3, jumps=True)
     predictions = outline.predictions(problem, path)
-    if outline.kind == "fitted":
+    if outline.kind in ("fitted", "log-odds"):
         (observed,) = outline.places
-        heights = jitter(observed, 0.25) if problem.design.observations.classes else observed
+        heights = jitter(observed, 0.25) if outline.kind == "log-odds" else observed
         axes = [player.changing(predictions, limits[0]), player.fixed(heights, limits[1])]
         return player.moving(axes, shape="dots", name="model", width=6, opacity=0.8)
     axes = [*map(player.fixed, outline.places, limits), player.changing(predictions, limits[-1])]

@@ -8,7 +8,7 @@ import streamlit as st
 from plotly.graph_objects import Figure
 
 from core.demos import Trial
-from core.models import LinearFit
+from core.models import Fit
 from core.wording import decimals, number
 
 from ...kit import show, widgets
@@ -30,7 +30,7 @@ def choose_step() -> str:
     )
 
 
-def bells(fit: LinearFit) -> Trial:
+def bells(fit: Fit) -> Trial:
     """The picture, and under it the controls that choose the θ and σ it shows."""
     picture = st.container()
     trial = _choose_trial(fit)
@@ -43,7 +43,7 @@ def bells(fit: LinearFit) -> Trial:
     return trial
 
 
-def split(fit: LinearFit) -> Trial:
+def split(fit: Fit) -> Trial:
     """R² belongs to the best θ, so there is nothing to move."""
     left, right = st.columns([3, 2])
     left_figure, right_figure = _split_pictures(fit)
@@ -81,7 +81,7 @@ def sentence(trial: Trial) -> str:
     )
 
 
-def about_the_picture(fit: LinearFit) -> str:
+def about_the_picture(fit: Fit) -> str:
     if figures.shows_predictions(fit.design.observations):
         return (
             "No single feature can show this model, so the horizontal axis is its prediction h, "
@@ -99,7 +99,7 @@ def every_step(trial: Trial) -> None:
                 working(step, trial)
 
 
-def _choose_trial(fit: LinearFit) -> Trial:
+def _choose_trial(fit: Fit) -> Trial:
     labels = fit.design.labels
     which, theta, sigma, totals = st.columns(
         [3, 4, 4, 3], vertical_alignment="center", gap="medium"
@@ -149,12 +149,12 @@ def _symbol(trial: Trial) -> str:
 
 
 @derived()
-def _pictures(fit: LinearFit, term: int, nudge: float, stretch: float) -> tuple[Figure, Figure]:
+def _pictures(fit: Fit, term: int, nudge: float, stretch: float) -> tuple[Figure, Figure]:
     trial = Trial(fit, term, nudge, stretch)
     return figures.bells_figure(trial), figures.mirror_figure(trial, _symbol(trial))
 
 
 @derived()
-def _split_pictures(fit: LinearFit) -> tuple[Figure, Figure]:
+def _split_pictures(fit: Fit) -> tuple[Figure, Figure]:
     parts = variation_of(fit)
     return figures.split_figure(Trial(fit, 0), parts), figures.shares_figure(parts)

@@ -7,6 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from core.diagnostics import Confusion, Scores, calibration, fitted_calibration, is_saturated
+from core.explain import held_out_notes
 from core.models import Fit
 from core.validation import held_out_predictions, usual_split
 from core.wording import counted, decimals, percentage
@@ -103,12 +104,13 @@ def judged(fit: Fit) -> Judged:
     design, fitted = fit.design, fit.fitted.to_numpy()
     training, split = Scores.of(design.y, fitted), usual_split(design)
     with progress_bar("Holding rows out") as progress:
-        penalty = getattr(fit, "penalty", None)
-        held = held_out_predictions(design, split, penalty, progress=progress)
+        held = held_out_predictions(design, split, fit.penalty, progress=progress)
     y, predicted = design.y[held.is_predicted], held.predictions.to_numpy()[held.is_predicted]
     if held.separated_folds or len(np.unique(y)) < 2:
-        note = " ".join(held.notes) or "Too few rows of one class to hold any out."
+        note = " ".join(held_out_notes(held)) or "Too few rows of one class to hold any out."
         return Judged(training, None, (fitted_calibration(fit), None), note)
-    note = " ".join([f"Held-out figures are by {split.name(design.n_rows)}.", *held.notes])
+    note = " ".join(
+        [f"Held-out figures are by {split.name(design.n_rows)}.", *held_out_notes(held)]
+    )
     calibrations = fitted_calibration(fit), calibration(y, predicted)
     return Judged(training, Scores.of(y, predicted), calibrations, note)

@@ -7,7 +7,8 @@ from core.demos import runaway
 from core.design import model_spec
 from core.diagnostics import impossible_counts, straight_line_fit
 from core.explain import overall_sentence, term_sentences
-from core.models import MOST_POINTS, Fit
+from core.families import LOGISTIC
+from core.models import MOST_POINTS, Fit, exact_solver
 from core.tables import Table
 from core.wording import counted, number
 
@@ -21,7 +22,7 @@ from ...shell.refusals import ridge_button
 from ...shell.sidebar.model import classes_of
 from ...state import choices, menu, sources
 from ...state.memo import derived
-from ...state.workbench import EXACT_SOLVERS, Workbench
+from ...state.workbench import Workbench
 
 _EXAMPLE = "breast_cancer"
 _MOST_SUGGESTIONS = 2
@@ -58,8 +59,8 @@ def borrow_example(bench: Workbench) -> Workbench:
         )
         class_buttons(bench)
         st.button("Use it on every page", on_click=menu.open_example, args=(_EXAMPLE, {}))
-    spec = model_spec(source.example.target, source.example.features, family="logistic")
-    return Workbench(source, spec, EXACT_SOLVERS["logistic"])
+    spec = model_spec(source.example.target, source.example.features, family=LOGISTIC)
+    return Workbench(source, spec, exact_solver(LOGISTIC))
 
 
 def class_buttons(bench: Workbench) -> None:

@@ -5,19 +5,13 @@ from functools import cache, partial
 import streamlit as st
 
 from core import InputError
-from core.demos import (
-    Sheet,
-    anscombe_sheet,
-    blank_sheet,
-    data_sheet,
-    line_sentence,
-    points_sentence,
-)
+from core.demos import Sheet, anscombe_sheet, blank_sheet, data_sheet
 from core.design import Design
+from core.explain import line_sentence, points_sentence
 from core.models import numeric_variables
 
 from ...kit import show, widgets
-from ...kit.linear_only import lead_elsewhere
+from ...kit.linear_only import leads_elsewhere
 from ...state.memo import derived
 from ...state.workbench import Workbench
 from . import moves as state
@@ -92,11 +86,11 @@ def about_the_data(bench: Workbench, start: Sheet, design: Design | None) -> Non
         show.notes(filter(None, [_part_shown(design, start), *design.observations.notes]))
         return
     try:
-        if bench.wide_design.spec.family == "logistic":
-            lead_elsewhere(
-                "The current model’s target is a class, which is not fitted by least squares, so "
-                "the Playground offers only its own points."
-            )
+        leads_elsewhere(
+            bench.wide_design.spec,
+            "The current model’s target is a class, which is not fitted by least squares, so "
+            "the Playground offers only its own points.",
+        )
     except InputError as error:
         show.warning(f"The current data cannot be used here. {error}")
 
@@ -125,7 +119,7 @@ def _moved(start: Sheet, move: Move) -> None:
 
 def _design(bench: Workbench) -> Design | None:
     try:
-        return bench.wide_design if bench.spec.family == "linear" else None
+        return bench.wide_design if bench.spec.family.has_sigma else None
     except InputError:
         return None
 

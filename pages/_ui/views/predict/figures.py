@@ -6,6 +6,7 @@ import plotly.graph_objects as go
 
 from core.design import Inputs
 from core.models import Fit, intervals_in_units, numeric_variables, picture_for, sample_rows
+from core.wording import percentage
 
 from ...kit.figures import marks
 from ...kit.figures.model import model_figure
@@ -51,10 +52,10 @@ def _marks(
     }
     size = 16 if len(table) < 20 else 9
     marker = {"color": EXACT, "symbol": "diamond", "line": {"color": "white", "width": 1}}
-    has_bars = lower.notna().any() and not (picture == "plane" and observations.classes)
-    name = f"Prediction, with its {level:.0%} interval" if has_bars else "Prediction"
+    has_bars = lower.notna().any() and picture != "boundary"
+    name = f"Prediction, with its {percentage(level, 2)} interval" if has_bars else "Prediction"
     style = {"mode": "markers", "name": name, "marker": marker | {"size": size}}
-    if picture == "plane" and not observations.classes:
+    if picture == "plane":
         x, y = (inputs[each.name] for each in numeric)
         style["marker"] = marker | {"size": size / 2}
         sticks = dict(zip("xyz", marks.segments((x, x), (y, y), (lower, upper)), strict=True))
@@ -64,13 +65,15 @@ def _marks(
             go.Scatter3d(x=x, y=y, z=predicted, **style),
         ]
     scatter = marks.scatter_for(len(observations))
-    if picture == "plane":
+    if picture == "boundary":
         x, y = (each.shown(inputs[each.name]) for each in numeric)
         return [scatter(x=x, y=y, **style)]
     if picture == "curve":
         x = numeric[0].shown(inputs[numeric[0].name])
     elif picture == "fitted":
-        x = fit.linear_at(inputs, len(table))[0] if observations.classes else predicted
+        x = predicted
+    elif picture == "log-odds":
+        x = fit.linear_at(inputs, len(table))[0]
     elif picture == "levels":
         x = next(iter(inputs.values())) - 0.3
     else:

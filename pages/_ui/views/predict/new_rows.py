@@ -1,6 +1,5 @@
 """The rows to predict for: typed, or uploaded."""
 
-from collections.abc import Callable
 from datetime import datetime
 from functools import partial
 from typing import Any
@@ -10,7 +9,9 @@ import streamlit as st
 
 from core import InputError
 from core.design import Design, Variable
-from core.models import predict_rows, typical_inputs
+from core.explain import predict_rows
+from core.models import typical_inputs
+from core.progress import Progress
 from core.reading import NewRows, Wanted, read_new_rows
 from core.tables import Question, ReadOptions, quoted, typed_number, written_number
 
@@ -145,7 +146,7 @@ def _read(
     style: ReadOptions,
     answers: ReadOptions,
     *,
-    progress: Callable[[float], None],
+    progress: Progress,
 ) -> NewRows:
     wanted = {
         each.name: Wanted(

@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 
 from core.design import named_rows, row_numbers
+from core.explain import predict_rows
 from core.export import predictions_csv
-from core.models import Fit, predict_rows
+from core.models import Fit
 from core.reading import NewRows
-from core.wording import counted, number
+from core.wording import counted, number, percentage
 
 from ...browser.download import download_button
 from ...kit import show
@@ -55,25 +56,19 @@ def results(
 
 
 def _in_words(predictions: pd.DataFrame, fit: Fit, level: float) -> pd.DataFrame:
-    title = fit.design.observations.probability_label or f"Predicted {fit.design.spec.target}"
+    title = fit.design.observations.say(fit.family.prediction_label)
     shown = {title: [number(value, 5) for value in predictions["prediction"]]}
     for prefix, kind in (("", "confidence"), ("prediction_", "prediction")):
         if f"{prefix}lower" in predictions:
             ends = predictions[f"{prefix}lower"], predictions[f"{prefix}upper"]
-            shown[f"{level:.0%} {kind} interval"] = intervals(*ends, digits=5)
+            shown[f"{percentage(level, 2)} {kind} interval"] = intervals(*ends, digits=5)
     return pd.DataFrame(shown, predictions.index).assign(Note=predictions["note"])
 
 
 def _meaning(fit: Fit) -> str:
-    if not np.isfinite(fit.covariance_factor).all():
+    if not fit.has_errors:
         return "This fit has no standard errors, so its predictions have no intervals."
-    if fit.design.observations.classes:
-        return "The interval says how sure the probability is, not what a single row will do."
-    centre = "median" if fit.design.spec.log_target else "mean"
-    return (
-        f"The confidence interval holds the {centre} of all rows like this. The prediction "
-        "interval holds one new row, so it is wider by the noise."
-    )
+    return fit.design.observations.say(fit.family.about_intervals)
 
 
 def _tally(predictions: pd.DataFrame) -> None:

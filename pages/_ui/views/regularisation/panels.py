@@ -1,7 +1,6 @@
 """The sections of the Regularisation page."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -14,7 +13,9 @@ from core.arrays import Floats
 from core.demos import budget, telling_view
 from core.design import Basis, Design, Penalty, Sigmoid, refuse_constant_target
 from core.diagnostics import reshaped
-from core.models import PenalisedFit, PenalisedLinearSummary, fit_penalty, padded
+from core.explain import choice_sentence
+from core.families import LINEAR, LOGISTIC, PenaltyKind
+from core.models import Fit, fit_penalty, padded
 from core.progress import Progress
 from core.solvers import StandardTerms
 from core.validation import Split, Tuning, choice_from, strength_grid, tune
@@ -29,9 +30,16 @@ from ...state.progress import progress_bar
 from ...state.workbench import Workbench
 from . import figures
 
-Kind = Literal["ridge", "lasso"]
-
 _MORE_TERMS = Sigmoid(6)  # unlike powers, steps do not run wild beyond the rows of a fold
+_RSS, _RIDGE = r"\frac{\text{RSS}}{2m}", r"\frac{\lambda}{2}\sum_j \theta_j^2"
+_IN_SCIKIT_LEARN = {
+    (LINEAR, "ridge"): (f"{_RSS} + {_RIDGE}", "Ridge(alpha=m·λ), here alpha = {mλ}"),
+    (LINEAR, "lasso"): (rf"{_RSS} + \lambda\sum_j |\theta_j|", "Lasso(alpha=λ), here alpha = {λ}"),
+    (LOGISTIC, "ridge"): (
+        rf"\text{{mean log-loss}} + {_RIDGE}",
+        "LogisticRegression(C=1/(m·λ)), here C = {inverse}",
+    ),
+}
 _STRENGTHS = (1e-300, 1e300)
 
 _reshaped = derived()(reshaped)
@@ -48,7 +56,7 @@ class Subject:
     """What is being penalised, and how."""
 
     design: Design
-    kind: Kind
+    kind: PenaltyKind
     adopted: Penalty | None  # the sidebar's
     is_sine: bool
     added: tuple[str, Basis] | None  # a form that only this page has given the feature
@@ -64,10 +72,8 @@ def choose_subject(
     top, below = places
     _check_target(design)
     adopted, added = None if is_sine else bench.penalty, None
-    kinds: dict[Kind, str] = {"ridge": "Ridge", "lasso": "Lasso"}
-    advice = None
-    if design.spec.family == "logistic":
-        kinds, advice = {"ridge": "Ridge"}, "The lasso is offered for linear regression only."
+    kinds = {kind: kind.capitalize() for kind in design.family.penalties}
+    advice = None if "lasso" in kinds else "The lasso is offered for linear regression only."
     with top:
         usual = adopted.kind if adopted else None
         kind = widgets.segments("Method", "shrink", kinds, usual, resets=["strength"], help=advice)
@@ -94,7 +100,7 @@ def tuned(subject: Subject, split: Split) -> Tuning | None:
         return None
 
 
-def choose_fit(view: str, subject: Subject, tuning: Tuning | None, split: Split) -> PenalisedFit:
+def choose_fit(view: str, subject: Subject, tuning: Tuning | None, split: Split) -> Fit:
     """λ starts at the sidebar's, or else where the sidebar would put it."""
     grid, adopted = _grid(subject.design, subject.kind).tolist(), subject.adopted
     if adopted and adopted.kind == subject.kind:
@@ -110,7 +116,7 @@ def choose_fit(view: str, subject: Subject, tuning: Tuning | None, split: Split)
 
 
 def pictures(
-    view: str, subject: Subject, fit: PenalisedFit, tuning: Tuning | None, settings: DeltaGenerator
+    view: str, subject: Subject, fit: Fit, tuning: Tuning | None, settings: DeltaGenerator
 ) -> None:
     left, right = st.columns(2) if tuning else (st.container(), st.container())
     with left:
@@ -122,14 +128,14 @@ def pictures(
             _path_picture(fit)
     if tuning:
         with right:
-            title = curve_controls.error_title(fit.design)
-            show.chart(figures.tuning_figure(tuning, fit.penalty.strength, title), "tuning")
+            title = fit.design.family.error_title
+            show.chart(figures.tuning_figure(tuning, _penalty(fit).strength, title), "tuning")
 
 
-def buttons(subject: Subject, fit: PenalisedFit, tuning: Tuning | None) -> None:
+def buttons(subject: Subject, fit: Fit, tuning: Tuning | None) -> None:
     def adopt() -> None:
-        choices.put("penalty", fit.penalty.kind)
-        choices.put("lambda", fit.penalty.strength)
+        choices.put("penalty", _penalty(fit).kind)
+        choices.put("lambda", _penalty(fit).strength)
         choices.forget("shrink", "strength")  # from here on, this page follows the sidebar
         st.toast("Every page now uses this penalty.", icon=":material/check:")
 
@@ -152,13 +158,13 @@ def buttons(subject: Subject, fit: PenalisedFit, tuning: Tuning | None) -> None:
         )
 
 
-def sentence(subject: Subject, fit: PenalisedFit, tuning: Tuning | None, split: Split) -> None:
+def sentence(subject: Subject, fit: Fit, tuning: Tuning | None, split: Split) -> None:
     design, summary = fit.design, fit.summary
-    slopes = fit.standardised[int(design.spec.intercept) :]
+    slopes = np.asarray(fit.standardised)[int(design.spec.intercept) :]
     terms = counted(len(slopes), "term")
-    if not isinstance(summary, PenalisedLinearSummary):
+    if not design.family.has_sigma:
         effect = f"ridge shrinks {terms}; McFadden’s R² is {decimals(summary.mcfadden_r_squared)}"
-    elif fit.penalty.kind == "lasso":
+    elif _penalty(fit).kind == "lasso":
         kept = np.count_nonzero(slopes)
         effect = f"the lasso keeps {kept} of {terms}; R² is {decimals(summary.r_squared)}"
     else:
@@ -168,10 +174,10 @@ def sentence(subject: Subject, fit: PenalisedFit, tuning: Tuning | None, split: 
         )
     advice = _advice(tuning, design, split) if tuning else ""
     bent = f"{subject.added[0]} enters as sigmoid steps here. " if subject.added else ""
-    show.sentence(f"{bent}At λ = {number(fit.penalty.strength, 3)}, {effect}. {advice}")
+    show.sentence(f"{bent}At λ = {number(_penalty(fit).strength, 3)}, {effect}. {advice}")
 
 
-def details(fit: PenalisedFit) -> None:
+def details(fit: Fit) -> None:
     design = fit.design
     with st.expander("Coefficients"):
         columns = {"Standardised θ": fit.standardised, "In the data’s units": fit.estimates}
@@ -188,7 +194,7 @@ def details(fit: PenalisedFit) -> None:
 
 def _advice(tuning: Tuning, design: Design, split: Split) -> str:
     if tuning.best in tuning.strengths[[0, -1]]:
-        return _choice(tuning, design, split).reason
+        return choice_sentence(_choice(tuning, design, split))
     method = split.name(design.n_rows)
     if tuning.cautious == tuning.best:
         return f"By {method}, λ = {number(tuning.best, 3)} predicts best."
@@ -198,22 +204,12 @@ def _advice(tuning: Tuning, design: Design, split: Split) -> str:
     )
 
 
-def _objective(fit: PenalisedFit) -> None:
-    m, strength = fit.design.n_rows, fit.penalty.strength
-    loss, peer = (
-        r"\frac{\text{RSS}}{2m}",
-        f"Ridge(alpha=m·λ), here alpha = {number(m * strength, 7)}",
-    )
-    price = r"\frac{\lambda}{2}\sum_j \theta_j^2"
-    if fit.penalty.kind == "lasso":
-        price, peer = (
-            r"\lambda\sum_j |\theta_j|",
-            f"Lasso(alpha=λ), here alpha = {number(strength, 7)}",
-        )
-    elif fit.design.spec.family == "logistic":
-        loss = r"\text{mean log-loss}"
-        peer = f"LogisticRegression(C=1/(m·λ)), here C = {number(1 / (m * strength), 7)}"
-    show.formula(f"J(\\theta) = {loss} + {price}")
+def _objective(fit: Fit) -> None:
+    m, strength = fit.design.n_rows, _penalty(fit).strength
+    objective, peer = _IN_SCIKIT_LEARN[fit.family, _penalty(fit).kind]
+    alike = {"λ": strength, "mλ": m * strength, "inverse": 1 / (m * strength)}
+    peer = peer.format_map({name: number(value, 7) for name, value in alike.items()})
+    show.formula(rf"J(\theta) = {objective}")
     if fit.design.spec.intercept:
         scaled = "to mean 0 and standard deviation 1, and the intercept is not penalised"
     else:
@@ -224,14 +220,14 @@ def _objective(fit: PenalisedFit) -> None:
     )
 
 
-def _path_picture(fit: PenalisedFit) -> None:
-    design, kind, strength = fit.design, fit.penalty.kind, fit.penalty.strength
+def _path_picture(fit: Fit) -> None:
+    design, kind, strength = fit.design, _penalty(fit).kind, _penalty(fit).strength
     path, labels = _slopes(design, kind), _penalised_labels(design)
     show.chart(figures.path_figure(_grid(design, kind), path, labels, strength), "path")
 
 
-def _budget_picture(fit: PenalisedFit, settings: DeltaGenerator) -> None:
-    design, kind = fit.design, fit.penalty.kind
+def _budget_picture(fit: Fit, settings: DeltaGenerator) -> None:
+    design, kind = fit.design, _penalty(fit).kind
     labels, first = _penalised_labels(design), int(design.spec.intercept)
     if len(labels) < 2:
         show.notes(["This picture needs two penalised terms. Add another feature, or a degree."])
@@ -239,7 +235,7 @@ def _budget_picture(fit: PenalisedFit, settings: DeltaGenerator) -> None:
     _, usual = telling_view(_slopes(design, kind), _grid(design, kind))
     with settings:
         across, up = curve_controls.choose_pair(labels, ("pair_x", "pair_y"), usual)
-    found, is_linear = _budget(fit, (first + across, first + up)), design.spec.family == "linear"
+    found, is_linear = _budget(fit, (first + across, first + up)), design.family.has_sigma
     show.chart(figures.budget_figure(found, [labels[across], labels[up]], is_linear), "budget")
     shape = "circle" if kind == "ridge" else "diamond"
     show.caption(
@@ -249,18 +245,18 @@ def _budget_picture(fit: PenalisedFit, settings: DeltaGenerator) -> None:
     )
 
 
-def _slopes(design: Design, kind: Kind) -> Floats:
+def _slopes(design: Design, kind: PenaltyKind) -> Floats:
     with progress_bar("Tracing the paths") as progress:
         return _path(design, kind, progress=progress)[:, int(design.spec.intercept) :]
 
 
 @derived()
-def _path(design: Design, kind: Kind, *, progress: Progress) -> Floats:
+def _path(design: Design, kind: PenaltyKind, *, progress: Progress) -> Floats:
     return StandardTerms(design).path(kind, _grid(design, kind), progress)
 
 
 @derived()
-def _fit_figure(fit: PenalisedFit, is_sine: bool) -> go.Figure:
+def _fit_figure(fit: Fit, is_sine: bool) -> go.Figure:
     figure = model_figure(fit, figures.HEIGHT)
     if is_sine:
         figure.add_trace(curves.truth_line()).update_yaxes(range=padded(fit.design.y, 0.25))
@@ -269,3 +265,8 @@ def _fit_figure(fit: PenalisedFit, is_sine: bool) -> go.Figure:
 
 def _penalised_labels(design: Design) -> list[str]:
     return design.labels[int(design.spec.intercept) :]
+
+
+def _penalty(fit: Fit) -> Penalty:
+    assert fit.penalty, "every fit on this page has one"
+    return fit.penalty

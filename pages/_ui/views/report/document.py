@@ -10,9 +10,9 @@ import pandas as pd
 import plotly.graph_objects as go
 from plotly.offline import get_plotlyjs
 
-from core.diagnostics import inflation_sentence, usual_bins, variance_inflation
-from core.explain import overall_sentence, term_sentences
-from core.models import SOLVERS, Fit
+from core.diagnostics import usual_bins, variance_inflation
+from core.explain import inflation_sentence, overall_sentence, term_sentences
+from core.models import Fit, all_solvers
 
 from ...kit import widgets
 from ...kit.equations import equation_html
@@ -48,7 +48,9 @@ class Report:
 def gather(bench: Workbench) -> Report:
     fit, example = bench.fit, bench.source.example
     solver = (
-        "" if bench.penalty or bench.solver_failure else f" Solver: {SOLVERS[bench.solver].title}."
+        ""
+        if bench.penalty or bench.solver_failure
+        else f" Solver: {all_solvers()[bench.solver].title}."
     )
     in_all = len(bench.source.original.frame)  # with the excluded ones
     data = f"{bench.source.title}: {fit.design.n_rows:,} of {in_all:,} rows used."
@@ -62,7 +64,7 @@ def gather(bench: Workbench) -> Report:
         sections["Decisions"] = _decisions(fit, classifier.chosen_threshold())
     bins = choices.get("bins", usual_bins(fit.design.n_rows), widgets.within(*panels.BINS))
     sections["Residuals"] = _residuals(fit, bins)
-    kind = f"{fit.design.spec.family.capitalize()} regression"
+    kind = f"{fit.family.name.capitalize()} regression"
     return Report(f"{kind} of {fit.design.observations.target_label}", sections)
 
 
@@ -115,7 +117,7 @@ def _residuals(fit: Fit, bins: int) -> list[Block]:
     plots = panels.plots_of(fit)
     if "quantiles" in plots:
         plots = {"histogram": panels.histogram_of(fit, bins), **plots}
-    findings = [f"{v.topic}: {v.headline}. {v.explanation} {v.evidence}" for v in verdicts]
+    findings = [f"{v.check.topic}: {v.headline}. {v.explanation} {v.evidence}" for v in verdicts]
     if "leverage" in plots:
         findings.append(panels.influence_of(fit)[0])
         if len(factors := variance_inflation(fit.design)) > 1:

@@ -7,24 +7,17 @@ from streamlit.delta_generator import DeltaGenerator
 
 from core.design import Design, row_numbers
 from core.diagnostics import (
-    Check,
-    check_assumptions,
-    check_logistic,
     fitted_calibration,
     fitted_sigma,
     histogram,
-    inflation_sentence,
     inflation_table,
-    influence_sentence,
     influential_rows,
-    logistic_verdict,
-    overall_verdict,
     projection_of,
-    row_table,
     usual_bins,
     variance_inflation,
 )
-from core.models import Fit, LinearFit, LogisticFit
+from core.explain import assess, inflation_sentence, influence_sentence
+from core.models import Fit
 from core.wording import number
 
 from ...kit import show, widgets
@@ -33,7 +26,7 @@ from ...kit.text import markdown
 from ...state.memo import derived
 from . import figures
 
-rows_of = derived()(row_table)
+checks_of = derived()(assess)
 
 BINS = (3, 100)
 TITLES = {
@@ -57,7 +50,7 @@ _CARDS = {
 
 
 def checks(fit: Fit) -> None:
-    """The first two pictures, and the verdicts under them."""
+    """The first two pictures, and the findings under them."""
     plots = plots_of(fit)
     left, right = st.columns(2)
     if "quantiles" in plots:
@@ -66,11 +59,11 @@ def checks(fit: Fit) -> None:
         _plot(right, plots, "fitted")
     _plot(left, plots, "binned")
     _plot(right, plots, "calibration")
-    verdicts, overall = checks_of(fit)
-    for column, verdict in zip(st.columns(len(verdicts) or 1), verdicts, strict=False):
-        card, icon = _CARDS[verdict.status]
-        lines = [f"{verdict.topic}: **{verdict.headline[0].lower()}{verdict.headline[1:]}**"]
-        lines += map(markdown, filter(None, [verdict.explanation, verdict.evidence]))
+    findings, overall = checks_of(fit)
+    for column, finding in zip(st.columns(len(findings) or 1), findings, strict=False):
+        card, icon = _CARDS[finding.check.status]
+        lines = [f"{finding.check.topic}: **{finding.headline[0].lower()}{finding.headline[1:]}**"]
+        lines += map(markdown, filter(None, [finding.explanation, finding.evidence]))
         with column:
             card("  \n".join(lines), icon=icon)
     show.sentence(overall)
@@ -106,44 +99,29 @@ def inflation(design: Design) -> None:
 
 
 @derived()
-def checks_of(fit: Fit) -> tuple[list[Check], str]:
-    if isinstance(fit, LinearFit):
-        verdicts = check_assumptions(fit)
-        return verdicts, overall_verdict(fit, verdicts)
-    if isinstance(fit, LogisticFit):
-        verdicts = check_logistic(fit)
-        return verdicts, logistic_verdict(verdicts)
-    return [], (
-        "A penalty leaves some pattern in the residuals on purpose, so the formal checks, leverage "
-        "and influence are given only for a fit without one."
-    )
-
-
-@derived()
 def influence_of(fit: Fit) -> tuple[str, pd.DataFrame]:
-    flagged = influential_rows(rows_of(fit)).head(10)
+    flagged = influential_rows(fit.rows).head(10)
     flagged.index = row_numbers(flagged.index).rename("Row")
     flagged.columns = ["Fitted", "Residual", "Leverage", "Standardised residual", "Cook’s distance"]
-    return influence_sentence(rows_of(fit)), flagged
+    return influence_sentence(fit.rows), flagged
 
 
 @derived()
 def plots_of(fit: Fit) -> dict[str, go.Figure]:
     """Those of TITLES that this fit has. An exact fit's residuals are all zero."""
     what = "log of the target" if fit.design.spec.log_target else "value"
-    if fit.design.is_exact and isinstance(fit, LinearFit):
+    if fit.design.is_exact and fit.family.has_sigma:
         return {"fitted": figures.fitted_figure(fit.fitted, fit.residuals.abs() * 0, what)}
     plots = {}
     if fit.design.observations.classes:
         plots["binned"] = binned_residual_figure(fitted_calibration(fit, 30), figures.HEIGHT)
         plots["calibration"] = calibration_figure(fitted_calibration(fit), height=figures.HEIGHT)
     else:
-        is_plain = isinstance(fit, LinearFit)
-        scaled = rows_of(fit)["standardised"] if is_plain else fit.residuals / fitted_sigma(fit)
+        scaled = fit.residuals / fitted_sigma(fit) if fit.penalty else fit.rows["standardised"]
         plots["quantiles"] = figures.quantile_figure(scaled, projection_of(fit))
     plots["fitted"] = figures.fitted_figure(fit.fitted, fit.residuals, what)
-    if isinstance(fit, LinearFit | LogisticFit):
-        plots["leverage"] = figures.leverage_figure(rows_of(fit), fit.design.n_terms)
+    if not fit.penalty:
+        plots["leverage"] = figures.leverage_figure(fit.rows, fit.design.n_terms)
     return plots
 
 

@@ -6,20 +6,14 @@ from plotly.graph_objects import Figure
 from streamlit.delta_generator import DeltaGenerator
 
 from core import InputError
-from core.diagnostics import (
-    FEWEST_RESAMPLES,
-    MOST_RESAMPLES,
-    Bootstrap,
-    bootstrap,
-    bootstrap_sentence,
-    is_quick,
-)
-from core.models import LinearFit
+from core.diagnostics import FEWEST_RESAMPLES, MOST_RESAMPLES, Bootstrap, bootstrap, is_quick
+from core.explain import bootstrap_sentence
+from core.models import Fit
 from core.wording import counted, number
 
 from ...kit import show, widgets
 from ...kit.formatting import intervals
-from ...kit.linear_only import exact_fit_notes, lead_elsewhere
+from ...kit.linear_only import exact_fit_notes, leads_elsewhere
 from ...state.memo import derived
 from ...state.progress import progress_bar
 from ...state.workbench import Workbench
@@ -30,11 +24,10 @@ _bootstrap = derived(entries=4)(bootstrap)
 
 
 def own_data(bench: Workbench, controls: DeltaGenerator) -> None:
-    if bench.spec.family == "logistic":
-        lead_elsewhere("This bootstrap refits by least squares, and the model chosen is logistic.")
+    reason = "This bootstrap refits by least squares, and the model chosen is logistic."
+    if leads_elsewhere(bench.spec, reason):
         return
     fit = bench.exact_fit
-    assert isinstance(fit, LinearFit)
     with controls:
         term, resamples, seed = _choose(fit)
     if fit.design.is_exact or _is_wanted(fit, resamples, seed):
@@ -49,7 +42,7 @@ def own_data(bench: Workbench, controls: DeltaGenerator) -> None:
     exact_fit_notes(bench)
 
 
-def _choose(fit: LinearFit) -> tuple[int, int, int]:
+def _choose(fit: Fit) -> tuple[int, int, int]:
     design, labels = fit.design, fit.design.labels
     first_slope = labels[min(int(design.spec.intercept), len(labels) - 1)]
     label = widgets.select("Coefficient of", "resampled", labels, first_slope, width=240)
@@ -61,7 +54,7 @@ def _choose(fit: LinearFit) -> tuple[int, int, int]:
         return labels.index(label), resamples, widgets.seed(SEED)
 
 
-def _is_wanted(fit: LinearFit, resamples: int, seed: int) -> bool:
+def _is_wanted(fit: Fit, resamples: int, seed: int) -> bool:
     """Long work waits to be asked for."""
     if is_quick(fit.design, resamples) or _last_run(fit) == [resamples, seed]:
         return True
@@ -105,7 +98,7 @@ def _compare(result: Bootstrap, term: int) -> None:
 
 
 @derived()
-def _last_run(fit: LinearFit) -> list[int]:
+def _last_run(fit: Fit) -> list[int]:
     """The settings of the last bootstrap of this fit to finish, whose result is still at hand."""
     return []
 

@@ -3,63 +3,66 @@
 A new optimiser is a class here and a line in OPTIMISERS.
 """
 
-from collections.abc import Callable
+import math
 from dataclasses import dataclass
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import numpy as np
 
-from ..arrays import Floats
-
-Derivative = Callable[[Floats], Floats]
-
-
-@dataclass(frozen=True)
-class Terrain:
-    """What default settings are chosen from."""
-
-    flattest: float  # the Hessian's least eigenvalue
-    steepest: float  # and its greatest
-    reach: float  # how far the coefficients have to travel
+from ..arrays import Floats, round_down
+from ..design import setting
+from .optimiser import Derivative, Operands, Optimiser, Terrain, Update
 
 
 @dataclass(frozen=True)
-class GradientDescent:
-    """θ ← θ − α∇J(θ) (Cauchy, 1847)."""
+class GradientDescent(Optimiser):
+    """Cauchy, 1847."""
 
-    name: ClassVar[str] = "gd"
-    title: ClassVar[str] = "Gradient descent"
-    patience: ClassVar[int] = 200_000  # steps after which more are not worth the wait
-    rate: float
-
-    def init(self, theta: Floats) -> Any:
-        return None
+    name = "gd"
+    title = "Gradient descent"
+    formula = "θ ← θ − α ∇J(θ)"
+    arithmetic = "{} − {} × {}"
+    rate_scales_gradient = True
 
     def step(
         self, theta: Floats, memory: Any, rate: float, gradient: Derivative, hessian: Derivative
     ) -> tuple[Floats, Any]:
-        """`rate` is α for this step: the optimiser's own, after any decay."""
         return theta - rate * gradient(theta), memory
 
+    def numbers(self, update: Update) -> Operands:
+        return update.theta, update.rate, update.gradient
+
     def stable_rate(self, steepest: float) -> float:
-        """The rate above which the rule diverges on a quadratic."""
         return 2 / steepest
 
     @classmethod
     def fastest(cls, terrain: Terrain) -> Self:
         return cls(2 / (terrain.flattest + terrain.steepest))
 
+    @classmethod
+    def watchable(cls, terrain: Terrain) -> Self:
+        # A step covers α·λ of the way along a direction of curvature λ: a tenth of the flattest,
+        # unless that would be most of the steepest.
+        safe = 1 / (terrain.steepest + terrain.jolt)
+        return cls(round_down(min(0.1 / terrain.flattest, 0.6 / terrain.steepest, safe)))
 
-Optimiser = GradientDescent  # every other rule is a variation on it
+    @classmethod
+    def promising_rate(cls, terrain: Terrain) -> float:
+        if terrain.jolt:
+            return cls.watchable(terrain).rate
+        return min(cls.fastest(terrain).rate, 1.8 / terrain.steepest)
 
 
 @dataclass(frozen=True)
 class Momentum(Optimiser):
-    """v ← βv − α∇J(θ), θ ← θ + v (Polyak, 1964)."""
+    """Polyak, 1964."""
 
     name = "momentum"
     title = "Momentum"
-    momentum: float = 0.9
+    formula = "θ ← θ + β v − α ∇J(θ), where v is the last move"
+    arithmetic = "{} + {} × {} − {} × {}"
+    rate_scales_gradient = True
+    momentum: float = setting(0.9, "Momentum β", 0.0, 0.99)
 
     def init(self, theta: Floats) -> Floats:
         return np.zeros_like(theta)
@@ -70,6 +73,9 @@ class Momentum(Optimiser):
         velocity = self.momentum * memory - rate * gradient(theta)
         return theta + velocity, velocity
 
+    def numbers(self, update: Update) -> Operands:
+        return update.theta, self.momentum, update.memory, update.rate, update.gradient
+
     def stable_rate(self, steepest: float) -> float:
         return 2 * (1 + self.momentum) / steepest
 
@@ -78,13 +84,23 @@ class Momentum(Optimiser):
         low, high = np.sqrt(terrain.flattest), np.sqrt(terrain.steepest)
         return cls(1 / terrain.steepest, float((high - low) / (high + low)))
 
+    @classmethod
+    def watchable(cls, terrain: Terrain) -> Self:
+        rate = GradientDescent.watchable(terrain).rate
+        # Critical damping: the most momentum that does not swing past the minimum.
+        momentum = min((1 - math.sqrt(rate * terrain.flattest)) ** 2, 0.95)
+        if terrain.jolt:
+            rate = round_down(rate * (1 - momentum))  # momentum adds up the noise too
+        return cls(rate, round(momentum, 2))
+
 
 @dataclass(frozen=True)
 class Nesterov(Momentum):
-    """v ← βv − α∇J(θ + βv), θ ← θ + v (Nesterov, 1983)."""
+    """Nesterov, 1983."""
 
     name = "nesterov"
     title = "Nesterov"
+    formula = "θ ← θ + β v − α ∇J(θ + β v), where v is the last move"
 
     def step(
         self, theta: Floats, memory: Any, rate: float, gradient: Derivative, hessian: Derivative
@@ -98,11 +114,13 @@ class Nesterov(Momentum):
 
 @dataclass(frozen=True)
 class Adam(Optimiser):
-    """θ ← θ − α m̂ / (√v̂ + ε), with running means m of ∇J and v of ∇J² (Kingma and Ba, 2015)."""
+    """Kingma and Ba, 2015."""
 
     name = "adam"
     title = "Adam"
-    momentum: float = 0.9
+    formula = "θ ← θ − α m̂ / (√v̂ + ε), where m̂ and v̂ are running means of ∇J and its square"
+    arithmetic = "{} − {} × {} / {}"
+    momentum: float = setting(0.9, "Momentum β", 0.0, 0.99)
     smoothing: float = 0.999
     epsilon: float = 1e-8
 
@@ -119,6 +137,11 @@ class Adam(Optimiser):
         m_hat, v_hat = m / (1 - self.momentum**t), v / (1 - self.smoothing**t)
         return theta - rate * m_hat / (np.sqrt(v_hat) + self.epsilon), (t, m, v)
 
+    def numbers(self, update: Update) -> Operands:
+        t, m, v = update.next_memory
+        m_hat, v_hat = m / (1 - self.momentum**t), v / (1 - self.smoothing**t)
+        return update.theta, update.rate, m_hat, np.sqrt(v_hat) + self.epsilon
+
     def stable_rate(self, steepest: float) -> float:
         return np.inf  # its steps are bounded, so it hovers but never runs away
 
@@ -130,13 +153,20 @@ class Adam(Optimiser):
         momentum = max(Momentum.fastest(terrain).momentum, 0.9)
         return cls(rate, momentum, epsilon=rate * terrain.steepest * (1 - momentum))
 
+    @classmethod
+    def watchable(cls, terrain: Terrain) -> Self:
+        return cls(round_down(terrain.reach / 10))
+
 
 @dataclass(frozen=True)
 class Newton(Optimiser):
-    """θ ← θ − αH⁻¹∇J(θ). With α = 1 it lands on the minimum of a quadratic in one step."""
+    """With α = 1 it lands on the minimum of a quadratic in one step."""
 
     name = "newton"
     title = "Newton"
+    formula = "θ ← θ − α H⁻¹∇J(θ), where H is the Hessian"
+    arithmetic = "{} − {} × {}"
+    uses_hessian = True
     patience = 100
 
     def step(
@@ -144,12 +174,19 @@ class Newton(Optimiser):
     ) -> tuple[Floats, Any]:
         return theta - rate * np.linalg.solve(hessian(theta), gradient(theta)), memory
 
+    def numbers(self, update: Update) -> Operands:
+        return update.theta, update.rate, (update.theta - update.moved) / update.rate
+
     def stable_rate(self, steepest: float) -> float:
         return 2.0
 
     @classmethod
     def fastest(cls, terrain: Terrain) -> Self:
         return cls(1.0)
+
+    @classmethod
+    def watchable(cls, terrain: Terrain) -> Self:
+        return cls(0.1 if terrain.jolt else 1.0)
 
 
 OPTIMISERS: dict[str, type[Optimiser]] = {

@@ -1,0 +1,86 @@
+"""What an update rule has to say for itself. The loop, the race and the pages do the rest."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+
+from ..arrays import Floats
+
+Derivative = Callable[[Floats], Floats]
+
+
+Operands = tuple[Floats | float, ...]
+
+
+@dataclass(frozen=True)
+class Terrain:
+    """What default settings are chosen from."""
+
+    flattest: float  # the Hessian's least eigenvalue
+    steepest: float  # and its greatest
+    reach: float  # how far the coefficients have to travel
+    jolt: float = 0.0  # how much steeper than all the rows a batch can be
+
+
+class Update(NamedTuple):
+    """One step, with what went into it."""
+
+    theta: Floats
+    memory: Any
+    rate: float
+    gradient: Floats  # as the rule asked for it: on this step's batch, and perhaps ahead of θ
+    moved: Floats
+    next_memory: Any
+
+
+@dataclass(frozen=True)
+class Optimiser(ABC):
+    """A field made with `setting` gets a slider, and a name in links."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    formula: ClassVar[str]
+    arithmetic: ClassVar[str]  # what follows `θ ←`, with {} for each of `numbers`
+    rate_scales_gradient: ClassVar[bool] = False  # so α means what it does in plain descent
+    uses_hessian: ClassVar[bool] = False
+    patience: ClassVar[int] = 200_000  # steps after which more are not worth the wait
+    rate: float
+
+    def init(self, theta: Floats) -> Any:
+        return None
+
+    @abstractmethod
+    def step(
+        self, theta: Floats, memory: Any, rate: float, gradient: Derivative, hessian: Derivative
+    ) -> tuple[Floats, Any]:
+        """`rate` is α for this step: the optimiser's own, after any decay."""
+
+    @abstractmethod
+    def numbers(self, update: Update) -> Operands: ...
+
+    @abstractmethod
+    def stable_rate(self, steepest: float) -> float:
+        """The rate above which the rule diverges on a quadratic."""
+
+    @classmethod
+    @abstractmethod
+    def fastest(cls, terrain: Terrain) -> Self:
+        """For a solver, which must reach the exact answer."""
+
+    @classmethod
+    @abstractmethod
+    def watchable(cls, terrain: Terrain) -> Self:
+        """Round settings that are stable and unhurried: tens of visible steps, not one jump."""
+
+    @classmethod
+    def promising_rate(cls, terrain: Terrain) -> float:
+        """The first to try in place of one that diverged or crawled."""
+        return cls.watchable(terrain).rate
+
+    def worked(self, update: Update) -> Floats:
+        """A row for each coefficient: the numbers of the arithmetic, then what they come to."""
+        with np.errstate(all="ignore"):
+            return np.column_stack(np.broadcast_arrays(*self.numbers(update), update.moved))

@@ -1,0 +1,125 @@
+"""How a descent ended and why, and what another setting did for it."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..descent import Problem, Remedy, Run, Trace, loss_hides_the_distance, outlook, settling_rate
+from ..solvers import describe_separation
+from ..wording import compact, counted, listing, percentage
+
+_ILL_CONDITIONED = 1_000
+
+
+@dataclass(frozen=True)
+class Verdict:
+    title: str
+    text: str
+
+
+def verdict(problem: Problem, run: Run, trace: Trace) -> Verdict:
+    steps = counted(int(trace.steps[-1]), "step")
+    if problem.optimum is None:
+        return Verdict(
+            "No minimum",
+            f"After {steps} the loss is {compact(trace.losses[-1])}, and there is no bottom for "
+            f"it to reach. {describe_separation(problem.design)}",
+        )
+    if trace.outcome == "converged":
+        return Verdict(
+            "Converged",
+            f"After {steps} every coefficient is within {percentage(run.tolerance, 2)} of its "
+            f"exact value, and the loss has gone from {compact(trace.losses[0], 4)} to "
+            f"{compact(trace.losses[-1], 4)}.{_about_zeros(problem)}",
+        )
+    if trace.outcome == "diverged":
+        return Verdict("Diverged", _why_diverged(problem, run) + _growth(trace))
+    worst = problem.design.labels[problem.shares_off(trace.path[-1]).argmax()]
+    return Verdict(
+        "Out of steps",
+        f"Not converged: after {steps} the worst coefficient, that of {worst}, is still "
+        f"{percentage(trace.share_off, 2)} from its exact value.{_about_zeros(problem)} "
+        f"{_why_short(problem, run, trace)}".rstrip(),
+    )
+
+
+def _about_zeros(problem: Problem) -> str:
+    zeros = [problem.design.labels[term] for term in np.flatnonzero(problem.is_zero)]
+    if not zeros:
+        return ""
+    return (
+        f" For {listing(zeros)} the exact value is 0, so the share is of the size that would "
+        "matter to the fit."
+    )
+
+
+def _why_diverged(problem: Problem, run: Run) -> str:
+    rate, limit = run.optimiser.rate, run.optimiser.stable_rate(problem.terrain.steepest)
+    if rate > limit:
+        return (
+            f"The learning rate {compact(rate, 5)} is above the largest stable rate, "
+            f"{rate_limit(limit)}, so each step overshoots the valley and lands higher up the "
+            "other side."
+        )
+    if run.optimiser.uses_hessian:
+        return (
+            f"{run.optimiser.title}'s step divides by the curvature, and here some of that is too "
+            "near zero to trust."
+        )
+    if run.batch_size is not None and limit < math.inf:
+        return (
+            f"The learning rate {compact(rate, 5)} is stable on all rows, but a batch of "
+            f"{run.batch_size:,} can be far steeper, and there it overshoots."
+        )
+    return f"The learning rate {compact(rate, 5)} makes steps far longer than the way to go."
+
+
+def _growth(trace: Trace) -> str:
+    if not trace.losses[-1] > trace.losses[0]:
+        return ""
+    return (
+        f" In {counted(int(trace.steps[-1]), 'step')} the loss grew from "
+        f"{compact(trace.losses[0], 4)} to {compact(trace.losses[-1])}."
+    )
+
+
+def _why_short(problem: Problem, run: Run, trace: Trace) -> str:
+    optimiser, condition = run.optimiser, outlook(problem).condition
+    if optimiser.rate >= settling_rate(problem, run) * (1 - 1e-9):
+        return (
+            "The learning rate is too large for it to settle: it swings from side to side of the "
+            "valley."
+        )
+    late = trace.losses[len(trace.losses) // 2 :]
+    is_restless = np.mean(np.diff(late) > 0) > 0.2 if len(late) > 5 else False
+    if is_restless and run.batch_size is not None:
+        return "Each batch pulls its own way, so the path jitters instead of settling."
+    if is_restless and optimiser.stable_rate(1.0) == math.inf:
+        return f"{optimiser.title}'s steps stay about α long, so it hovers."
+    flat = "The loss curve has gone flat, but that is not the bottom. "
+    flat *= loss_hides_the_distance(trace)
+    if condition > _ILL_CONDITIONED and not optimiser.uses_hessian:
+        return (
+            f"{flat}The loss is {compact(condition)} times as curved across its valley as along "
+            "it, so any rate that is safe across it crawls along it."
+        )
+    return flat
+
+
+def rate_limit(rate: float) -> str:
+    """With digits enough to try a rate just either side of it."""
+    return compact(rate, 5 if rate >= 1e-4 else 3)
+
+
+def remedy_sentence(remedy: Remedy) -> str:
+    rate, trace = compact(remedy.run.optimiser.rate), remedy.trace
+    how = {
+        "standardise": f"Standardised, from zero and at a rate of {rate},",
+        "rate": f"At a rate of {rate}",
+        "decay": "With a decaying rate",
+        "steps": f"Given {counted(remedy.run.steps, 'step')}",
+    }[remedy.change]
+    if remedy.converges:
+        return f"{how} it converges in {counted(int(trace.steps[-1]), 'step')}."
+    return f"{how} it does better, but still ends {percentage(trace.share_off, 2)} off."

@@ -1,0 +1,134 @@
+"""What a user has to know about a fit: what was left out, assumed or undefined."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..design import Design, Penalty, row_numbers
+from ..models import Assumptions, Fit, Posterior, SolverCheck
+from ..solvers import constant_terms, is_separated
+from ..wording import counted, decimals, listing, number, percentage
+
+_CHEAP_CELLS = 2_000_000
+
+
+def fit_notes(fit: Fit) -> tuple[str, ...]:
+    design = fit.design
+    if fit.penalty:
+        return (*design.notes, *_on_penalty(design, fit.penalty))
+    if design.family.has_sigma:
+        return (*design.notes, *_on_least_squares(fit), *_on_solver(fit.solver_check))
+    return (*design.notes, *_on_descent_beside_newton(fit.solver_check))
+
+
+def posterior_notes(posterior: Posterior, assumed: Assumptions) -> tuple[str, ...]:
+    design, notes = posterior.design, []
+    if assumed.prior_precision == 0:
+        return design.notes
+    if assumed.standardise and not design.n_rows:
+        notes.append("With no rows to standardise by, the prior sits on the raw coefficients.")
+    if assumed.noise_precision is None and posterior.noise**2 < 1e-9 * design.tss / design.n_rows:
+        notes.append(
+            "The terms can match the target exactly, so the evidence finds no noise and the "
+            "intervals may be far too narrow. If there is noise, set its precision β by hand."
+        )
+    if assumed.prior_precision is None and posterior.is_just_the_prior:
+        notes.append(
+            "The evidence is highest with every slope held at zero: these terms explain no more "
+            "than noise would. The narrow intervals come from that prior, not from the data."
+        )
+    return (*design.notes, *notes)
+
+
+def _on_least_squares(fit: Fit) -> Iterator[str]:
+    design = fit.design
+    if fit.df == 0:
+        yield (
+            "There are as many coefficients as rows, so the fit is exact whatever the data. "
+            "Standard errors, p-values, adjusted R², F and the residual checks are undefined."
+        )
+    elif design.is_exact:
+        yield (
+            "The fit is exact: the residuals are only rounding noise, so p-values, residual "
+            "checks and outlier flags do not apply."
+        )
+    else:
+        yield from _on_lone_rows(design)
+    if not design.spec.intercept:
+        centred = 1 - fit.summary.rss / (np.var(design.y) * design.n_rows)
+        worse = ": this model does worse than predicting the mean" if centred < -1e-9 else ""
+        yield (
+            "Without an intercept R² is uncentred: it is measured against zero, not the mean, and "
+            f"cannot be compared with the ordinary R². Against the mean it is {decimals(centred)}"
+            f"{worse}."
+        )
+    elif design.n_terms == 1:
+        yield "With no features the model is just the mean: R² is 0 and F is undefined."
+
+
+def _on_lone_rows(design: Design) -> Iterator[str]:
+    """Those that the model matches exactly whatever their target is."""
+    lone = np.zeros(design.n_rows, dtype=bool)
+    levels: list[str] = []
+    for name, variable in design.observations.variables.items():
+        if variable.levels is not None:
+            codes = design.observations.inputs[name].astype(int)
+            alone = np.bincount(codes) == 1
+            levels += [f"{name} = {variable.levels[code]}" for code in np.flatnonzero(alone)]
+            lone |= alone[codes]
+    if design.n_rows * design.n_terms <= _CHEAP_CELLS:
+        lone = design.leverages == 1
+    cause = f"{listing(levels)} each rest on one row. " if levels else ""
+    if len(levels) == 1:
+        cause = f"{levels[0]} rests on one row. "
+    rows = listing(row_numbers(design.observations.index[lone]))
+    so = "whatever the target, so the standardised residual and influence are undefined there."
+    if lone.sum() == 1:
+        yield f"{cause}Row {rows} has leverage 1: the model matches it {so}"
+    elif lone.any():
+        yield f"{cause}Rows {rows} have leverage 1: the model matches them {so}"
+
+
+def _on_solver(found: SolverCheck | None) -> Iterator[str]:
+    if found is None:
+        return
+    title, digits = found.solver.title, counted(int(found.digits), "digit")
+    if not found.solver.is_iterative:
+        yield f"{title} agrees with the exact coefficients to {digits}."
+    elif found.solver.batch_size and not found.is_close:
+        yield (
+            f"{title} took {counted(found.steps, 'step')}. Its coefficients carry the noise of its "
+            f"batches: that of {found.worst} is {percentage(found.share_off, 2)} from exact, and "
+            f"R² is {number(found.r_squared_lost, 2)} short of the exact fit's."
+        )
+    else:
+        yield (
+            f"{title} took {counted(found.steps, 'step')}. Its coefficients agree with the exact "
+            f"ones to {digits}."
+        )
+
+
+def _on_descent_beside_newton(found: SolverCheck | None) -> Iterator[str]:
+    if found:
+        yield (
+            f"{found.solver.title} took {counted(found.steps, 'step')}. Its coefficients agree "
+            f"with those of Newton's method to {counted(int(found.digits), 'digit')}."
+        )
+
+
+def _on_penalty(design: Design, penalty: Penalty) -> Iterator[str]:
+    yield (
+        f"A {penalty.kind} penalty with λ = {number(penalty.strength)} pulls the coefficients "
+        "towards zero on purpose, so ordinary standard errors, intervals and p-values do not "
+        "apply and none are given."
+    )
+    if is_separated(design):
+        yield (
+            "The classes are separated, wholly or in part: with no penalty, some coefficients "
+            "would grow without end. Their size is set by λ, not by the data."
+        )
+    labels = [design.labels[at] for at in np.flatnonzero(constant_terms(design))]
+    if len(labels) == 1:
+        yield f"{labels[0]} never changes and so gets a coefficient of 0."
+    elif labels:
+        yield f"{listing(labels)} never change and so get a coefficient of 0."

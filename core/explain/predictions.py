@@ -1,0 +1,74 @@
+"""Predictions for new rows, each with the reason that it is missing or in doubt."""
+
+import numpy as np
+import pandas as pd
+
+from ..design import Inputs, Observations, column_of, leverages
+from ..errors import InputError
+from ..models import Fit, intervals_in_units
+from ..spelling import level_name
+from ..wording import listing
+
+
+def predict_rows(fit: Fit, frame: pd.DataFrame, level: float = 0.95) -> pd.DataFrame:
+    """`intervals` for new rows in the target's own units, with a `note` on any that needs one.
+
+    A row that cannot be predicted gets NaN and the reason; a missing column is refused.
+    """
+    observations = fit.design.observations
+    inputs, faults = _read_leniently(observations, frame)
+    if left_out := fit.design.left_out:
+        readable = np.flatnonzero(faults == "")
+        lost = left_out.undetermined({k: v[readable] for k, v in inputs.items()}, len(readable))
+        faults[readable[lost]] = "The data has too few rows of this combination to predict it."
+    usable = faults == ""
+    inputs = {name: values[usable] for name, values in inputs.items()}
+    with np.errstate(over="ignore", invalid="ignore"):
+        table = intervals_in_units(fit, inputs, int(usable.sum()), level)
+        faults[usable] = _extrapolation_notes(fit, inputs, int(usable.sum()))
+    table = table.set_axis(np.flatnonzero(usable)).reindex(range(len(frame)))
+    return table.assign(note=faults).set_axis(frame.index)
+
+
+def _read_leniently(observations: Observations, frame: pd.DataFrame) -> tuple[Inputs, np.ndarray]:
+    """Every row as inputs, and for each the reason that it cannot be used, or ""."""
+    if absent := [name for name in observations.variables if name not in frame]:
+        raise InputError(
+            f"The new rows have no column {listing(absent, 'or')}, which the model needs. "
+            f"Their columns are {listing(frame.columns)}."
+        )
+    inputs, faults = {}, np.full(len(frame), "", dtype=object)
+    for term in observations.spec.terms:
+        variable, column = observations.variables[term.column], column_of(frame, term.column)
+        if variable.is_category:
+            values = variable.codes(column)
+            unseen = values < 0
+            names = column[unseen].map(level_name).to_numpy(object)
+            faults[unseen] = "The model has never seen " + names + f" in {variable.name}."
+        else:
+            values = variable.numbers(column)
+            if (unsuitable := term.form.unsuitable(values)) is not None:
+                faults[unsuitable] = f"{variable.name} does not suit the model: {term.form.needs}."
+        faults[~np.isfinite(values)] = f"{variable.name} is missing."
+        inputs[variable.name] = values
+    return inputs, faults
+
+
+def _extrapolation_notes(fit: Fit, inputs: Inputs, n_rows: int) -> np.ndarray:
+    """Beyond a feature's range, or in range for each but unlike any row in combination."""
+    design, notes = fit.design, np.full(n_rows, "", dtype=object)
+    if len(inputs) > 1 and fit.has_errors:
+        leverage = leverages(design.encode(inputs, n_rows), design.r_inverse)
+        unlike = leverage > design.leverages.max() * (1 + 1e-9)
+        notes[unlike] = "Extrapolation: no row has a combination of values this unusual."
+    if design.left_out:
+        for product, broken in design.left_out.broken_by(inputs, n_rows).items():
+            notes[broken] = (
+                f"Extrapolation: {design.encoding.label(product)} is ignored, since in the data it "
+                "follows from the other terms. Here it does not."
+            )
+    for name, (low, high) in reversed(design.observations.ranges.items()):
+        ends = " to ".join(map(design.observations.variables[name].words, (low, high)))
+        beyond = (inputs[name] < low) | (inputs[name] > high)
+        notes[beyond] = f"Extrapolation: the data has {name} from {ends} only."
+    return notes

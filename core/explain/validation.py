@@ -1,0 +1,49 @@
+"""What validation had to leave out, and how λ was arrived at."""
+
+import pandas as pd
+
+from ..design import named_rows
+from ..validation import Choice, HeldOut
+from ..wording import counted, number
+
+_CHOICES = {
+    "no terms": "The model has no term to penalise, so λ makes no difference.",
+    "minimum": "λ was chosen by {method}.",
+    "strongest": "{Method} finds no best λ: the error is lowest at the strongest tried, {λ}, so "
+    "these terms show no sign of helping to predict.",
+    "weakest": "{Method} finds no best λ: the error is lowest at the weakest tried, {λ}, so a "
+    "penalty shows no sign of helping to predict.",
+    "separated": "{Method} finds no best λ: on these separated classes the weakest tried wins. "
+    "{instead}",
+    "too few": "These separated classes are too few to validate λ on. {instead}",
+}
+
+
+def choice_sentence(choice: Choice) -> str:
+    strength, method = number(choice.strength), choice.method
+    instead = (
+        f"The default is instead a moderate λ = 1/rows = {strength}, which supposes that one "
+        "standard deviation of a term moves the log-odds by about 1."
+    )
+    return _CHOICES[choice.ground].format(
+        method=method, Method=method.capitalize(), λ=strength, instead=instead
+    )
+
+
+def held_out_notes(held_out: HeldOut) -> list[str]:
+    if not held_out.separated_folds:
+        missed = held_out.is_held_out & ~held_out.is_predicted
+        return unpredictable_notes(held_out.observations.index[missed])
+    return [
+        f"In {counted(held_out.separated_folds, 'fold')} the training rows are perfectly "
+        "separated or all of one class, so there is no fit to judge and the validation "
+        "error is undefined. A ridge penalty gives separated classes a fit."
+    ]
+
+
+def unpredictable_notes(rows: pd.Index) -> list[str]:
+    return [
+        f"Validation leaves out {named_rows(rows)}: the training rows cannot determine a "
+        f"prediction for {'it' if len(rows) == 1 else 'them'}, as happens with an unseen category "
+        "or a leverage of 1."
+    ] * bool(len(rows))

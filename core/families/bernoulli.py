@@ -1,0 +1,86 @@
+"""One of two classes: logistic regression."""
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit, logit
+
+from ..arrays import Floats
+from ..errors import InputError
+from ..spelling import level_name, sorted_levels
+from ..wording import listing
+from .family import Classes, Family
+
+_TIED = 1e-10
+
+
+class BernoulliFamily(Family):
+    """A margin is θᵀx, negated where y is 0: it is positive on the right side of the boundary."""
+
+    name = "logistic"
+
+    error_title = "Log-loss"
+    ratio_title = "Odds ratio"
+    observed_label = "{target} = {positive}"
+    mean_label = prediction_label = "P({target} = {positive})"
+    linear_label = "log-odds({target} = {positive})"
+    multiplied = "the odds that {target} is {positive}"
+    about_link = "The weighted shapes add up to log-odds, which the fit turns into probability."
+    about_intervals = (
+        "The interval says how sure the probability is, not what a single row will do."
+    )
+
+    def code(self, target: pd.Series, positive: str | None) -> tuple[Floats, Classes]:
+        levels = sorted_levels(target)
+        if len(levels) < 2:
+            raise InputError(
+                f"{target.name} is {listing(levels) or 'empty'} in every row, so there are no two "
+                "classes to tell apart. Choose another target."
+            )
+        if positive is None and len(levels) > 2:
+            raise InputError(
+                f"{target.name} has {len(levels):,} different values, and logistic regression "
+                "models one of two. Choose the class to set against the rest."
+            )
+        positive = levels[-1] if positive is None else positive
+        if positive not in levels:
+            raise InputError(f"{target.name} is never {positive}. It is {listing(levels, 'or')}.")
+        others = [level for level in levels if level != positive]
+        negative = others[0] if len(others) == 1 else f"not {positive}"
+        codes, found = pd.factorize(target)
+        y = np.array([level_name(value) == positive for value in found], dtype=float)[codes]
+        return y, (negative, positive)
+
+    def mean(self, linear: Floats) -> Floats:
+        return expit(linear)
+
+    def link(self, mean: Floats) -> Floats:
+        return logit(mean)
+
+    def loss(self, y: Floats, linear: Floats) -> Floats:
+        """−y log h − (1 − y) log(1 − h), which is log(1 + e^−margin), safe from overflow."""
+        margins = (2 * y - 1) * linear
+        return np.maximum(-margins, 0) + np.log1p(np.exp(-np.abs(margins)))
+
+    def slope(self, y: Floats, linear: Floats) -> Floats:
+        """h − y, written so that it keeps its digits when h is close to 1."""
+        signs = 1 - 2 * y
+        return signs * expit(signs * linear)
+
+    def curvature(self, linear: Floats) -> Floats:
+        """h(1 − h)."""
+        odds = np.exp(-np.abs(linear))
+        return odds / (1 + odds) ** 2
+
+    def falls_for_ever(self, y: Floats, linear: Floats, change: Floats) -> bool:
+        """It does exactly when some direction lowers no row's margin and raises one."""
+        margins, gains = (2 * y - 1) * linear, (2 * y - 1) * change
+        return bool(margins.min() > 0 or gains.min() > -_TIED * min(gains.max(), 1))
+
+    def can_fit(self, y: Floats) -> bool:
+        return bool(np.ptp(y) > 0)
+
+    def strata(self, y: Floats) -> Floats:
+        return y
+
+
+LOGISTIC = BernoulliFamily()

@@ -1,0 +1,93 @@
+"""Figures for a model as a whole. Conventions follow R."""
+
+from dataclasses import dataclass
+from math import nan
+
+import numpy as np
+from scipy import special
+
+from ..arrays import Floats
+from ..design import Design
+
+
+@dataclass(frozen=True)
+class Summary:
+    """Whatever is undefined for this fit is NaN."""
+
+    n_used: int
+    deviance: float  # RSS, for a linear model
+    null_deviance: float  # of the intercept alone, or of θᵀx = 0 when there is none
+    df_residual: float = nan
+    effective_df: float = nan  # how many free coefficients a shrunken fit is worth
+    log_likelihood: float = nan
+    aic: float = nan
+    bic: float = nan
+    mcfadden_r_squared: float = nan
+    model_p_value: float = nan  # likelihood-ratio test against the null model
+    r_squared: float = nan  # uncentred when there is no intercept
+    adj_r_squared: float = nan
+    rss: float = nan
+    tss: float = nan
+    sigma: float = nan  # √(RSS / (m − p)), the residual standard error
+    sigma_ml: float = nan  # √(RSS / m), by maximum likelihood
+    f_statistic: float = nan
+    f_p_value: float = nan
+
+
+def least_squares_summary(design: Design, rss: float, excess_rss: float = 0.0) -> Summary:
+    """`excess_rss` is the part of `rss` that the exact coefficients would not have."""
+    m, p, intercept = design.n_rows, design.n_terms, int(design.spec.intercept)
+    df_model, df_residual = p - intercept, m - p
+    # Summed directly: TSS − RSS would cancel when R² is small.
+    explained = np.sum(design.qty[intercept:] ** 2) - excess_rss
+    tss = float(explained + rss)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        variance = rss / np.float64(df_residual) if df_residual else np.float64(nan)
+        f = explained / df_model / variance if df_model else nan
+    return Summary(
+        m,
+        float(rss),
+        tss,
+        df_residual,
+        r_squared=float(explained / tss),
+        adj_r_squared=float(1 - variance / (tss / (m - intercept))),
+        rss=float(rss),
+        tss=tss,
+        sigma=float(np.sqrt(variance)),
+        sigma_ml=float(np.sqrt(rss / m)),
+        f_statistic=float(f),
+        f_p_value=nan if design.is_exact else float(special.fdtrc(df_model, df_residual, f)),
+        **_criteria(design, rss, p + 1),  # σ counts as a parameter
+    )
+
+
+def shrunken_summary(design: Design, working: Floats, df: float) -> Summary:
+    """Of a linear fit that a penalty or a prior has left worth `df` coefficients."""
+    m, rss, tss = design.n_rows, design.rss(working), design.tss
+    sigma = float(np.sqrt(rss / (m - df))) if m - df > 1e-9 else nan
+    r_squared = 1 - rss / tss if tss else nan
+    return Summary(m, rss, tss, effective_df=df, r_squared=r_squared, rss=rss, tss=tss, sigma=sigma)
+
+
+def deviance_summary(design: Design, linear: Floats, is_penalised: bool = False) -> Summary:
+    m, p, y, family = design.n_rows, design.n_terms, design.y, design.family
+    deviance = 2 * float(family.loss(y, linear).sum())
+    null = 2 * float(family.loss(y, family.null(y, design.spec.intercept)).sum())
+    df_model = p - design.spec.intercept
+    share = 1 - deviance / null if df_model else 0.0
+    if is_penalised:
+        return Summary(m, deviance, null, mcfadden_r_squared=share)
+    p_value = float(special.chdtrc(df_model, max(null - deviance, 0))) if df_model else nan
+    criteria = _criteria(design, deviance, p)
+    return Summary(
+        m, deviance, null, m - p, mcfadden_r_squared=share, model_p_value=p_value, **criteria
+    )
+
+
+def _criteria(design: Design, deviance: float, n_parameters: int) -> dict[str, float]:
+    log_likelihood = design.family.log_likelihood(design.y, deviance)
+    return {
+        "log_likelihood": log_likelihood,
+        "aic": 2 * n_parameters - 2 * log_likelihood,
+        "bic": float(np.log(design.n_rows)) * n_parameters - 2 * log_likelihood,
+    }
