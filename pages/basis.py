@@ -5,20 +5,19 @@ import streamlit as st
 from core.design import Polynomial
 from pages._ui.kit import curve_controls, show, widgets
 from pages._ui.shell.frame import open_page
+from pages._ui.state import settings
 from pages._ui.views.basis import panels
 from pages._ui.views.basis.contest import Contest, side_by_side
-
-VIEWS = {"parts": "Build a curve", "compare": "Compare the bases", "refits": "Bias and variance"}
 
 bench = open_page("Basis", "A curve is a weighted sum of simple shapes. How many?")
 
 controls = curve_controls.control_row()
 with controls:
-    view = widgets.select("View", "basis_view", VIEWS, width=200, resets=["period"])
+    view = widgets.select("View", settings.BASIS_VIEW, width=200)
     places = st.container(width="content"), st.container(width="content"), st.container()
-    settings = st.popover("Settings")
+    popover = st.popover("Settings")
     is_sine = view == "refits" or curve_controls.choose_source()
-with settings:
+with popover:
     sine = curve_controls.choose_sine() if is_sine else None
 design = curve_controls.sine_design(sine, Polynomial(3)) if sine else bench.wide_design
 
@@ -31,16 +30,16 @@ if not curve_controls.feature_names(design):
     )
 elif view == "compare":
     with places[0]:
-        column = panels.choose_column(design)
-    with settings:
+        column = curve_controls.choose_feature(curve_controls.feature_names(design))
+    with popover:
         split = curve_controls.choose_split(design)
     side_by_side(bench, Contest.of(bench, design, column, split, is_sine))
 else:
-    ladder = panels.choose_ladder(design, places, settings)
+    ladder = panels.choose_ladder(design, places, popover)
     if sine and view == "refits":
         panels.bias_and_variance(sine, ladder)
     else:
-        with settings:
+        with popover:
             split = curve_controls.choose_split(design)
         panels.build_a_curve(
             bench, Contest.of(bench, design, ladder.column, split, is_sine), ladder

@@ -6,18 +6,17 @@ from core.explain import posterior_notes
 from pages._ui.kit import curve_controls, widgets
 from pages._ui.kit.linear_only import leads_elsewhere
 from pages._ui.shell.frame import open_page
+from pages._ui.state import settings
 from pages._ui.views.bayes import panels, row_by_row
-
-VIEWS = {"rows": "Row by row", "intervals": "Intervals and ridge", "evidence": "Evidence"}
 
 bench = open_page("Bayes", "Every curve that the data still allows, not just the best.")
 
 with curve_controls.control_row():
-    view = widgets.select("View", "bayes_view", VIEWS, width=205)
+    view = widgets.select("View", settings.BAYES_VIEW, width=205)
     own = curve_controls.control_row()
-    priors, settings = st.popover("Prior"), st.popover("Settings")
+    priors, popover = st.popover("Prior"), st.popover("Settings")
     is_sine = curve_controls.choose_source()
-with settings:
+with popover:
     design = curve_controls.choose_design(bench, is_sine)
 
 if leads_elsewhere(
@@ -37,7 +36,7 @@ else:
         own.space("stretch")
         panels.intervals_and_ridge(posterior, assumed)
     elif view == "rows":
-        now = row_by_row.row_by_row(posterior, is_sine, own, settings)
+        now = row_by_row.row_by_row(posterior, is_sine, own, popover)
     else:
         panels.evidence(design, assumed, own)
     panels.precisions(posterior, assumed)

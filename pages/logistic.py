@@ -4,6 +4,7 @@ from core.families import LOGISTIC
 from core.solvers import Separation
 from pages._ui.kit import widgets
 from pages._ui.shell.frame import open_page
+from pages._ui.state import settings
 from pages._ui.views.logistic import classifier, panels
 
 VIEWS = {
@@ -24,6 +25,8 @@ except Separation as refusal:
     panels.separation(bench, str(refusal))
 else:
     titles = {name: title for name, (title, _) in VIEWS.items()}
-    view = widgets.segments("View", "logistic_view", titles, label_visibility="collapsed")
+    view = widgets.segments(
+        "View", settings.LOGISTIC_VIEW.among(titles), label_visibility="collapsed"
+    )
     VIEWS[view][1](fit)
     panels.closing_notes(bench)

@@ -4,6 +4,7 @@ import streamlit as st
 
 from pages._ui.kit import show, widgets
 from pages._ui.shell.frame import open_page
+from pages._ui.state import settings
 from pages._ui.views.predict import new_rows, panels
 from pages._ui.views.predict.figures import prediction_figure
 
@@ -12,13 +13,11 @@ fit = bench.fit
 
 picture, controls = st.columns([5, 2], gap="medium")
 with controls:
-    ways = {"type": "Type values", "upload": "Upload rows"}
     is_typed = (
-        widgets.segments("New rows", "new_rows", ways, label_visibility="collapsed") == "type"
+        widgets.segments("New rows", settings.NEW_ROWS, label_visibility="collapsed") == "type"
     )
     rows = new_rows.typed_row(bench) if is_typed else new_rows.uploaded_rows(bench)
-    levels = {level: f"{level}%" for level in (80, 90, 95, 99)}
-    level = widgets.segments("Intervals", "level", levels, 95) / 100
+    level = widgets.segments("Intervals", settings.LEVEL) / 100
 
 if rows is None:
     with picture:

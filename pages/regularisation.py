@@ -5,21 +5,20 @@ import streamlit as st
 from core.explain import unpredictable_notes
 from pages._ui.kit import curve_controls, show, widgets
 from pages._ui.shell.frame import open_page
+from pages._ui.state import settings
 from pages._ui.state.workbench import notes_on
 from pages._ui.views.regularisation import panels
-
-VIEWS = {"paths": "Coefficient paths", "fit": "The fit", "budget": "Circle and diamond"}
 
 bench = open_page("Regularisation", "Put a price on large coefficients, and choose it.")
 
 with curve_controls.control_row():
     viewing, choosing = st.container(width=205), st.container(width="content")
     sliding = st.container()
-    settings = st.popover("Settings")
+    popover = st.popover("Settings")
     is_sine = curve_controls.choose_source()
 with viewing:
-    view = widgets.select("View", "shrink_view", VIEWS, "fit" if is_sine else "paths")
-with settings:
+    view = widgets.select("View", settings.SHRINK_VIEW.usually("fit" if is_sine else "paths"))
+with popover:
     design = curve_controls.choose_design(bench, is_sine)
     split = curve_controls.choose_split(design)
 
@@ -37,7 +36,7 @@ else:
     with sliding:
         fit = panels.choose_fit(view, subject, tuning, split)
     with pictures:
-        panels.pictures(view, subject, fit, tuning, settings)
+        panels.pictures(view, subject, fit, tuning, popover)
     with actions:
         panels.buttons(subject, fit, tuning)
     panels.sentence(subject, fit, tuning, split)

@@ -9,7 +9,6 @@ import streamlit as st
 
 from core.export import SUFFIX, coefficients_csv, reproduction_zip, rows_csv, save_workspace, script
 from core.reading import cells_as_written
-from core.tables import Edits, ReadOptions
 from pages._ui.browser.download import download_button
 from pages._ui.kit import show
 from pages._ui.kit.equations import equation_tex
@@ -34,7 +33,7 @@ def download(
 def as_written(source: sources.Source) -> pd.DataFrame | None:
     if source.file is None:
         return None
-    options, edits = sources.stored(ReadOptions, "reading"), sources.stored(Edits, "edits")
+    options, edits = sources.chosen_options(), sources.chosen_edits()
     return cells_as_written(source.file.content, options, source.original, edits.cells)
 
 

@@ -4,15 +4,14 @@ import streamlit as st
 
 from pages._ui.kit import widgets
 from pages._ui.shell.frame import open_page
+from pages._ui.state import settings
 from pages._ui.views.sampling import bootstrap, panels
-
-VIEWS = {"one": "One sample", "many": "Many samples", "bootstrap": "Bootstrap your data"}
 
 bench = open_page("Sampling", "What another sample would have said.")
 
 controls = st.container(horizontal=True, vertical_alignment="bottom")
 with controls:
-    view = widgets.select("View", "sampling", VIEWS, width=190)
+    view = widgets.select("View", settings.SAMPLING, width=190)
 
 if view == "bootstrap":
     bootstrap.own_data(bench, controls)

@@ -28,5 +28,5 @@ from .leverage import leverages
 from .observations import Inputs, Observations, named_rows, observe, row_numbers
 from .products import Product
 from .reduction import fold, reduce_rows, row_blocks, triangle
-from .spec import ModelSpec, Penalty, Term, model_spec
+from .spec import FAMILIES, ModelSpec, Penalty, Term, model_spec
 from .variables import SECONDS, Variable

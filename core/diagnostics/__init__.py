@@ -7,14 +7,7 @@ from .assumptions import (
     local_means,
     neighbour_correlation,
 )
-from .bootstrap import (
-    FEWEST_RESAMPLES,
-    MOST_RESAMPLES,
-    Bootstrap,
-    bootstrap,
-    formula_density,
-    is_quick,
-)
+from .bootstrap import Bootstrap, bootstrap, formula_density, is_quick
 from .chance import Projection
 from .classification import (
     Confusion,

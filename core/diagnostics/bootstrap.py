@@ -13,7 +13,6 @@ from ..errors import InputError
 from ..models import Fit
 from ..progress import Progress, quietly
 
-FEWEST_RESAMPLES, MOST_RESAMPLES = 50, 5_000
 _FEWEST_USABLE = 20
 _CELLS_AT_ONCE = 2**21
 _SMALL_PRODUCT = 2**18  # BLAS keeps to one thread; on a busy machine more would wait on each other

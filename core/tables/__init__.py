@@ -14,6 +14,6 @@ from .edits import Edits, apply_what_fits, with_typed_cell
 from .examples import DATA_FOLDER, Example, examples
 from .numerals import CURRENCY, UNIT, Numeral, in_order, read_numeral
 from .options import COLUMN_TYPES, DATE_ORDERS, DECIMAL_MARKS, ENCODINGS, SEPARATORS, ReadOptions
-from .synthetic import MOST_ROWS, Recipe, synthetic_table
+from .synthetic import MOST_SYNTHETIC_ROWS, Recipe, synthetic_table
 from .table import Question, SetAside, Table, digest_of, unique_names
 from .typed import restated, typed_number, written_number

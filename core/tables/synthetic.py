@@ -9,7 +9,7 @@ from ..errors import InputError
 from ..wording import number
 from .table import Table, table_from_frame
 
-MOST_ROWS = 1_000_000
+MOST_SYNTHETIC_ROWS = 1_000_000
 MOST_FEATURES = 20
 
 
@@ -27,8 +27,8 @@ class Recipe:
             raise InputError(f"Give an intercept and from 1 to {MOST_FEATURES} slopes.")
         if not np.all(np.abs([*self.coefficients, self.noise]) < 1e100) or self.noise < 0:
             raise InputError("The coefficients must be finite and the noise zero or more.")
-        if not 2 <= self.size <= MOST_ROWS:
-            raise InputError(f"Synthetic data has from 2 to {MOST_ROWS:,} rows.")
+        if not 2 <= self.size <= MOST_SYNTHETIC_ROWS:
+            raise InputError(f"Synthetic data has from 2 to {MOST_SYNTHETIC_ROWS:,} rows.")
 
 
 def synthetic_table(recipe: Recipe) -> Table:

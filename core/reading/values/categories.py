@@ -20,7 +20,7 @@ _MOST_LEVELS = 5_000
 
 def read_categories(name: str, cells: pa.ChunkedArray) -> tuple[pd.Series, list[str]]:
     if len(cells[: 4 * _MOST_LEVELS].unique()) > _MOST_LEVELS:
-        return as_text(cells), []
+        return text_column(cells), []
     texts, codes = distinct(cells)
     labels, counts = [tidy(text) for text in texts], np.bincount(codes)
     missing = _missing_labels(set(labels))
@@ -33,7 +33,7 @@ def read_categories(name: str, cells: pa.ChunkedArray) -> tuple[pd.Series, list[
     return column, notes
 
 
-def as_text(cells: pa.ChunkedArray) -> pd.Series:
+def text_column(cells: pa.ChunkedArray) -> pd.Series:
     cells = pc.utf8_trim(pc.utf8_trim_whitespace(cells), STORED_NUMBER)
     missing = pc.is_in(cells, pa.array(sorted(MISSING_LABELS)))
     return pd.Series(pd.array(pc.if_else(missing, None, cells), dtype="str"))

@@ -14,7 +14,7 @@ from ..layout.layout import Layout
 from ..layout.totals import find_totals
 from ..notes import ask_date_order, ask_decimal, on_dates, on_numbers, on_strays
 from ..workers import map_with_progress
-from .categories import as_text, read_categories
+from .categories import read_categories, text_column
 from .date_columns import read_dates, settle_orders
 from .decimal_marks import Evidence, gather_evidence, settle_marks
 from .kinds import guess_kind, notes_on_category, spread_of
@@ -107,7 +107,7 @@ def _add_numbers(
         found.columns[name] = as_written(numbers[name].values, cells[name], mark)
         found.notes += on_strays(name, cells[name], numbers[name].strays, "number")
     if unsettled := [name for name in marks if name not in settled]:
-        found.columns |= {name: as_text(cells[name]) for name in unsettled}
+        found.columns |= {name: text_column(cells[name]) for name in unsettled}
         found.questions.append(ask_decimal(unsettled, evidence[unsettled[0]].doubt or ""))
     elif len(set(used.values())) < 2 and not any(column.both_marks for column in numbers.values()):
         found.decimal = next(iter(used.values()), ".")
@@ -119,7 +119,7 @@ def _add_dates(cells: dict[str, pa.ChunkedArray], options: ReadOptions, found: F
     unsettled = [name for name, order in orders.items() if order is None]
     for name, column in dates.items():
         if name in unsettled:
-            found.columns[name] = as_text(cells[name])
+            found.columns[name] = text_column(cells[name])
             continue
         order = orders.get(name)
         found.columns[name], strays = column.values(order or "day")

@@ -5,7 +5,7 @@ from pathlib import Path
 import plotly.graph_objects as go
 import streamlit as st
 
-from ..state import choices
+from ..state import choices, settings
 from . import widgets
 
 _STYLE = Path(__file__).with_suffix(".css")
@@ -13,12 +13,12 @@ _TYPE, _LINES = 1.3, 1.6
 
 
 def is_on() -> bool:
-    return choices.get("present", False, choices.boolean)
+    return choices.get(settings.PRESENT)
 
 
 def switch() -> None:
     with st.container(key="presentation_switch"):
-        if widgets.toggle("Presentation", "present", False):
+        if widgets.toggle("Presentation", settings.PRESENT):
             st.html(_STYLE)
 
 

@@ -1,6 +1,6 @@
-"""Streamlit's inputs, each tied to a named choice (see `choices`). Labels are Markdown."""
+"""Streamlit's inputs, each tied to a setting. Labels are Markdown."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from functools import partial
 from secrets import token_hex
 from typing import Any, TypeVar
@@ -8,59 +8,48 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from ..state import choices
+from ..state.setting import Setting
 from .text import markdown
 
 T = TypeVar("T")
 N = TypeVar("N", int, float)
-Options = Sequence[T] | Mapping[T, str]  # values, or values with the words to show for them
 
 _INPUTS, _LAST_CHANGED = "the key and content of each input", "input last changed"
 
 
-def select(label: str, name: str, options: Options[T], default: T | None = None, **more: Any) -> T:
-    value = _one_of(name, options, default)
-    index = list(options).index(value)
-    tie = _tie(name, value, options, **more)
-    st.selectbox(label, list(options), index, format_func=_words(options), **tie)
+def select(label: str, setting: Setting[T], **more: Any) -> T:
+    value, options = choices.get(setting), setting.options or {}
+    more |= tie(setting, value, options)
+    st.selectbox(label, list(options), list(options).index(value), options.__getitem__, **more)
     return value
 
 
-def segments(
-    label: str, name: str, options: Options[T], default: T | None = None, **more: Any
-) -> T:
+def segments(label: str, setting: Setting[T], **more: Any) -> T:
     """A few options side by side."""
-    value, words = _one_of(name, options, default), _words(options)
-    st.segmented_control(
-        label,
-        list(options),
-        default=value,
-        required=True,
-        format_func=lambda option: markdown(words(option)),
-        **_tie(name, value, options, **more),
-    )
+    value, options = choices.get(setting), setting.options or {}
+    more |= tie(setting, value, options) | {"format_func": lambda each: markdown(options[each])}
+    st.segmented_control(label, list(options), default=value, required=True, **more)
     return value
 
 
-def multiselect(
-    label: str, name: str, options: Options[T], default: list[T], **more: Any
-) -> list[T]:
-    values = list(dict.fromkeys(choices.get_all(name, default, _by_text(options))))
-    tie = _tie(name, values, options, **more)
-    st.multiselect(label, list(options), values, format_func=_words(options), **tie)
+def multiselect(label: str, setting: Setting[Any]) -> list[Any]:
+    values, options = list(dict.fromkeys(choices.get(setting))), setting.options or {}
+    st.multiselect(
+        label, list(options), values, options.__getitem__, **tie(setting, values, options)
+    )
     return values
 
 
-def toggle(label: str, name: str, default: bool, **more: Any) -> bool:
-    value = choices.get(name, default, choices.boolean)
-    st.toggle(label, value, **_tie(name, value, **more))
+def toggle(label: str, setting: Setting[bool], **more: Any) -> bool:
+    value = choices.get(setting)
+    st.toggle(label, value, **tie(setting, value), **more)
     return value
 
 
-def number(label: str, name: str, default: N, lowest: N, highest: N, **more: Any) -> N:
-    """Typed. Whole or not as `default` is."""
-    value = choices.get(name, default, within(lowest, highest))
-    more.setdefault("format", "%d" if isinstance(default, int) else "%g")
-    st.number_input(label, lowest, highest, value, required=True, **_tie(name, value, **more))
+def number(label: str, setting: Setting[N], **more: Any) -> N:
+    value, (lowest, highest) = choices.get(setting), setting.limits or (None, None)
+    more = {"format": "%d" if isinstance(value, int) else "%g", **more, **tie(setting, value)}
+    st.number_input(label, lowest, highest, value, required=True, **more)
     return value
 
 
@@ -75,34 +64,27 @@ def optional_number(
     st.number_input(label, value=None, **tie, **more)
 
 
-def slider(label: str, name: str, default: N, lowest: N, highest: N, **more: Any) -> N:
-    value = choices.get(name, default, within(lowest, highest))
+def slider(label: str, setting: Setting[N]) -> N:
+    value, (lowest, highest) = choices.get(setting), setting.limits or (0, 0)
     if lowest < highest:
-        st.slider(label, lowest, highest, value, **_tie(name, value, **more))
+        st.slider(label, lowest, highest, value, **tie(setting, value))
     return value
 
 
-def text_input(label: str, name: str, default: str, **more: Any) -> str:
-    value = choices.text(name, default)
-    st.text_input(label, value, **_tie(name, value, **more))
+def text_input(label: str, setting: Setting[str], **more: Any) -> str:
+    value = choices.get(setting)
+    st.text_input(label, value, **tie(setting, value), **more)
     return value
 
 
-def seed(name: str = "seed") -> int:
+def seed(setting: Setting[int]) -> int:
     """Randomness is visible, and changes only on request."""
-    return number("Seed", name, 0, 0, 999_999, help="The same seed gives the same random draws.")
+    return number("Seed", setting, help="The same seed gives the same random draws.")
 
 
-def within(lowest: N, highest: N) -> Callable[[str], N]:
-    """A parser for a number in this range, of the type of its ends."""
-
-    def parse(text: str) -> N:
-        value = type(lowest)(text)
-        if not lowest <= value <= highest:
-            raise ValueError(text)
-        return value
-
-    return parse
+def tie(setting: Setting[Any], value: object, options: object = None) -> dict[str, Any]:
+    """`bound`, for an input that holds a setting's value as it is."""
+    return bound(setting.name, value, partial(choices.put, setting), options)
 
 
 def bound(
@@ -137,27 +119,3 @@ def key_for(name: str, content: object) -> str:
 def now_holds(key: str, content: object) -> None:
     inputs = st.session_state[_INPUTS]
     inputs |= {name: (key, content) for name, (each, _) in inputs.items() if each == key}
-
-
-def _tie(
-    name: str, value: object, options: object = None, resets: Sequence[str] = (), **more: Any
-) -> dict[str, Any]:
-    """`resets` names the choices of this page that a change to this one makes meaningless."""
-    return more | bound(name, value, partial(_keep, name, resets), options)
-
-
-def _keep(name: str, resets: Sequence[str], changed: object) -> None:
-    choices.outdate(*resets)
-    choices.put(name, changed)
-
-
-def _one_of(name: str, options: Options[T], default: T | None) -> T:
-    return choices.get(name, next(iter(options)) if default is None else default, _by_text(options))
-
-
-def _by_text(options: Options[T]) -> Callable[[str], T]:
-    return {choices.as_text(option): option for option in options}.__getitem__
-
-
-def _words(options: Options[T]) -> Callable[[T], str]:
-    return lambda option: options[option] if isinstance(options, Mapping) else str(option)

@@ -10,7 +10,6 @@ from typing import Literal
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
-from streamlit.navigation.page import Page
 
 from core import InputError
 
@@ -19,7 +18,7 @@ from ..kit.text import markdown
 from ..state import address, choices, menu
 from ..state.workbench import Workbench
 from . import tab
-from .internals import stay_offline
+from .internals import stay_offline, went_back
 from .launcher import APP
 from .lessons.bar import follow_lesson, lesson_bar
 from .refusals import explain_refusal
@@ -36,7 +35,7 @@ stay_offline()
 
 
 @_turns.wait_for_one()
-def run(page: Page) -> None:
+def run(page: st.Page) -> None:
     """Draw the sidebar and run the page. Whatever the user can put right becomes a message."""
     st.html(ASSETS / "style.css")
     unseen = st.container(key="unseen_first")  # a script that changes place starts again
@@ -45,7 +44,7 @@ def run(page: Page) -> None:
             tab.ask()
         return
     menu.work()
-    address.read()
+    address.read(went_back())
     follow_lesson()
     _dress(page.title)
     lesson_bar()

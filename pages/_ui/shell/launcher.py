@@ -3,13 +3,11 @@
 import sys
 from pathlib import Path
 
-from streamlit.web import cli
-
-from .internals import stay_offline
+from .internals import serve, stay_offline
 
 APP = Path(__file__).resolve().parents[3] / "app.py"
 
 
 def main() -> None:
     stay_offline()
-    cli.main(["run", str(APP), *sys.argv[1:]], prog_name="streamlit")
+    serve([str(APP), *sys.argv[1:]])

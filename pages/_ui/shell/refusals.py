@@ -6,10 +6,13 @@ from core import InputError
 from core.solvers import Separation, Unsettled
 
 from ..kit.text import markdown
-from ..state import choices
+from ..state import choices, settings
 from ..state.workbench import Workbench
 
-_MODEL_CHOICES = ("target", "features", "degree", "interactions", "cross", "log_target", "family")
+_MODEL_CHOICES = (
+    *("target", "features", "degree", "form", "interactions", "cross", "log_target", "family"),
+    *("positive", "intercept", "solver", "penalty", "lambda"),
+)
 
 
 def explain_refusal(error: InputError, bench: Workbench) -> None:
@@ -25,10 +28,12 @@ def explain_refusal(error: InputError, bench: Workbench) -> None:
 
 def ridge_button() -> None:
     st.button(
-        "Fit with a ridge penalty", type="primary", on_click=choices.put, args=("penalty", "ridge")
+        "Fit with a ridge penalty",
+        type="primary",
+        on_click=choices.put,
+        args=(settings.PENALTY, "ridge"),
     )
 
 
 def _reset_model() -> None:
-    forms = [name for name in choices.current() if name.startswith("form.")]
-    choices.forget(*_MODEL_CHOICES, *forms, "positive", "intercept", "solver", "penalty", "lambda")
+    choices.discard(name for name in choices.current() if name.split(".")[0] in _MODEL_CHOICES)

@@ -4,13 +4,12 @@ import hashlib
 from urllib.parse import urlencode
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from core.tables import examples
 from core.wording import listing
 
 from . import choices, menu
-from .choices import Choices
+from .setting import Choices
 
 # These say which data set the choices are for, and what the address had no room for.
 NOT_CHOICES = ("example", "upload", "copy", "omitted")
@@ -24,12 +23,11 @@ def stands_alone() -> bool:
     return bool(names - {*menu.PORTABLE}) and not names & {"upload", "copy", "omitted", "lesson"}
 
 
-def read() -> None:
+def read(went_back: bool) -> None:
     """Adopt the address when the session opens, or when Back or Forward has changed it."""
     address = _address()
     is_new_session = menu.OPENING_LINK not in st.session_state
     st.session_state.setdefault(menu.OPENING_LINK, address)
-    went_back = getattr(get_script_run_ctx(), "is_history_navigation", False)
     if not address or not (is_new_session or went_back):
         return
     made = {name: values for name, values in address.items() if name not in NOT_CHOICES}
@@ -65,7 +63,7 @@ def _open_upload(key: str, made: Choices) -> None:
     else:  # as it was left, since the address does not say which model it had then
         menu.switch_to(key)
         made = {name: made[name] for name in menu.ACROSS_DATA_SETS if name in made}
-    choices.forget(*menu.ACROSS_DATA_SETS)
+    choices.discard(menu.ACROSS_DATA_SETS)
     choices.current().update(made)
 
 
@@ -91,7 +89,7 @@ def _open_example(name: str, address: Choices, made: Choices, is_a_link: bool) -
         if is_a_link:
             menu.keep_beside(menu.work().data_sets[key], made)
         menu.switch_to(key, made)
-    choices.forget(*menu.ACROSS_DATA_SETS)
+    choices.discard(menu.ACROSS_DATA_SETS)
     choices.current().update(made)
 
 

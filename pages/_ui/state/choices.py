@@ -5,17 +5,17 @@ setting survives a page switch and a reload whichever of them made it.
 """
 
 import json
-from collections.abc import Callable, Iterable
-from typing import TypeVar
+from collections.abc import Iterable
+from typing import Any, TypeVar
 
 import streamlit as st
 
 from core.wording import listing
 
-from .dependencies import SPOKEN, outdated_by
+from .setting import UNFIT, Choices, Setting, as_text
+from .settings import SETTINGS, outdated_by
 
 T = TypeVar("T")
-Choices = dict[str, list[str]]
 
 SHELF = "shelf."
 _FROM_OUTSIDE, _DROPPED = "choices are from outside", "choices dropped"
@@ -25,51 +25,49 @@ def current() -> Choices:
     return st.session_state.setdefault("choices", {})
 
 
-def get(name: str, default: T, parse: Callable[[str], T]) -> T:
-    """The choice as a value. `parse` raises ValueError or KeyError for text that will not do."""
-    return get_all(name, [default], parse)[-1] if current().get(name) else default
-
-
-def get_all(name: str, default: list[T], parse: Callable[[str], T]) -> list[T]:
-    if name not in current():
-        return default
+def get(setting: Setting[T]) -> T:
+    """A choice that does not fit is dropped, with a word."""
     try:
-        return [parse(text) for text in current()[name]]
-    except (ValueError, KeyError, RecursionError):
-        _reject(name)
-        return default
+        return setting.value_in(current())
+    except UNFIT:
+        _reject(setting.name)
+        return setting.default
 
 
-def text(name: str, default: str = "") -> str:
-    return get(name, default, str)
+def is_made(setting: Setting[Any]) -> bool:
+    return bool(current().get(setting.name))
 
 
-def put(name: str, value: object) -> None:
+def put(setting: Setting[Any], value: object) -> None:
     """A list is stored item by item; None restores the default. What it outdates is dropped."""
     st.session_state[_FROM_OUTSIDE] = False
-    before = current().get(name)
+    before = current().get(setting.name)
     if value is None:
-        forget(name)
+        forget(setting)
     else:
-        current()[name] = _as_texts(value)
-    if current().get(name) != before:
-        outdate(*outdated_by(name, current()))
+        current()[setting.name] = _as_texts(value)
+    if current().get(setting.name) != before:
+        _outdate(*outdated_by(setting, current()))
 
 
-def pin(name: str, value: object) -> None:
+def pin(setting: Setting[Any], value: object) -> None:
     """Make a default the user's choice, so that it stays when the default moves."""
-    current().setdefault(name, _as_texts(value))
+    current().setdefault(setting.name, _as_texts(value))
 
 
-def forget(*names: str) -> None:
-    for name in names:
+def forget(*settings: Setting[Any]) -> None:
+    discard(setting.name for setting in settings)
+
+
+def discard(names: Iterable[str]) -> None:
+    for name in [*names]:
         current().pop(name, None)
 
 
-def outdate(*names: str) -> None:
+def _outdate(*names: str) -> None:
     """Forget choices that the user did not ask to lose, and remember to say so."""
     st.session_state.setdefault(_DROPPED, []).extend(name for name in names if name in current())
-    forget(*names)
+    discard(names)
 
 
 def use(choices: Choices) -> None:
@@ -85,8 +83,9 @@ def shelve(label: str, names: Iterable[str]) -> None:
 
 
 def unshelve(label: str) -> None:
-    current().update(get(SHELF + label, Choices(), lambda text: checked(json.loads(text))))
-    forget(SHELF + label)
+    shelf = Setting(SHELF + label, Choices(), lambda text: checked(json.loads(text)))
+    current().update(get(shelf))
+    forget(shelf)
 
 
 def checked(found: object) -> Choices:
@@ -97,18 +96,6 @@ def checked(found: object) -> Choices:
     ):
         return found
     raise ValueError(found)
-
-
-def as_text(value: object) -> str:
-    if isinstance(value, bool):
-        return "true" if value else "false"
-    return repr(float(value)).removesuffix(".0") if isinstance(value, float) else str(value)
-
-
-def boolean(text: str) -> bool:
-    return {"true": True, "1": True, "on": True, "false": False, "0": False, "off": False}[
-        text.lower()
-    ]
 
 
 def warn(message: str) -> None:
@@ -122,7 +109,8 @@ def take_warnings() -> list[str]:
 
 def take_word_on_dropped() -> str:
     names = dict.fromkeys(st.session_state.pop(_DROPPED, []))
-    dropped = [SPOKEN[name] for name in names if name in SPOKEN and name not in current()]
+    gone = (SETTINGS[name] for name in names if name in SETTINGS and name not in current())
+    dropped = [each.spoken for each in gone if each.spoken]
     if not dropped:
         return ""
     return f"Your choice of {listing(dropped)} no longer applies, so the default is back."
@@ -138,4 +126,4 @@ def _reject(name: str) -> None:
         shown = ", ".join(current().pop(name))[:80]
         warn(f"The setting {name}={shown} does not fit here, so its default is used.")
     else:
-        outdate(name)
+        _outdate(name)

@@ -12,14 +12,14 @@ import streamlit as st
 from core.limits import MAX_FILE_BYTES
 from core.tables import examples
 
-from . import choices
-from .choices import Choices
+from . import choices, settings
+from .setting import Choices
+from .settings import SETTINGS
 
 LESSON = "lesson"  # the key of the copy that a lesson works on
 OPENING_LINK = "the address that the session opened with"
-ACROSS_DATA_SETS = ("present", "lesson", "lesson_step")
-# These say nothing about the data, so a link can set them for a file that is uploaded afterwards.
-PORTABLE = (*ACROSS_DATA_SETS, "solver", "optimiser", "rate", "steps", "standardise", "loss")
+ACROSS_DATA_SETS = [name for name, each in SETTINGS.items() if each.scope == "tab"]
+PORTABLE = [name for name, each in SETTINGS.items() if each.scope != "data set"]
 
 _BY_HAND = ("edits", "play_points")
 _MOST_ADDED = 20
@@ -159,7 +159,7 @@ def leave_lesson() -> None:
         is_there = now.before_lesson in now.data_sets
         switch_to(now.before_lesson if is_there else now.data_sets[LESSON].name)
     now.data_sets.pop(LESSON, None)
-    choices.forget("lesson", "lesson_step")
+    choices.forget(settings.LESSON, settings.LESSON_STEP)
 
 
 def portable() -> Choices:

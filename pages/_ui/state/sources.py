@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import asdict, dataclass
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import TypeVar
 
 from core import InputError
@@ -20,10 +20,11 @@ from core.tables import (
     synthetic_table,
 )
 
-from . import choices, menu
+from . import choices, menu, settings
 from .memo import derived
 from .menu import File
 from .progress import progress_bar
+from .setting import Choices
 
 T = TypeVar("T", ReadOptions, Edits)
 
@@ -39,11 +40,11 @@ class Source:
     file: File | None = None
 
 
-def add_upload(file: File, start: choices.Choices | None = None) -> None:
+def add_upload(file: File, start: Choices | None = None) -> None:
     """Make a file the current data. One that cannot be used raises, and changes nothing."""
-    reading, edits = ("".join((start or {}).get(key, [])) or "{}" for key in ("reading", "edits"))
+    options, made = ("".join((start or {}).get(key, [])) or "{}" for key in ("reading", "edits"))
     if start is not None or not menu.knows(file):  # a known one has its own reading options
-        edited(read(file, from_json(ReadOptions, reading)), from_json(Edits, edits))
+        edited(read(file, from_json(ReadOptions, options)), from_json(Edits, made))
     menu.open_file(file, start)
 
 
@@ -74,12 +75,12 @@ def current_source(recipe: Recipe | None) -> Source:
     if example and not recipe:
         file = _example_file(example.name)
     try:
-        options = stored(ReadOptions, "reading")
+        options = chosen_options()
         original = read(file, options) if file else _synthetic(recipe or Recipe())
     except InputError as error:
         return _undo("reading", error, recipe)
     try:
-        table = edited(original, stored(Edits, "edits"))
+        table = edited(original, chosen_edits())
     except InputError as error:
         return _undo("edits", error, recipe)
     return Source(example.title if example else data_set.title, original, table, example, file)
@@ -92,13 +93,18 @@ def example_source(name: str) -> Source:
     return Source(examples()[name].title, table, table, examples()[name], file)
 
 
-def stored(kind: type[T], name: str) -> T:
+def chosen_options() -> ReadOptions:
     """Reading options and edits are choices like any other, written as JSON."""
-    return choices.get(name, kind(), lambda text: from_json(kind, text))
+    return choices.get(settings.READING.read_by(partial(from_json, ReadOptions), ReadOptions()))
 
 
-def store(name: str, value: ReadOptions | Edits) -> None:
-    choices.put(name, to_json(value) if value != type(value)() else None)
+def chosen_edits() -> Edits:
+    return choices.get(settings.EDITS.read_by(partial(from_json, Edits), Edits()))
+
+
+def store(value: ReadOptions | Edits) -> None:
+    setting = settings.EDITS if isinstance(value, Edits) else settings.READING
+    choices.put(setting, to_json(value) if value != type(value)() else None)
 
 
 def to_json(value: ReadOptions | Edits) -> str:
@@ -119,7 +125,7 @@ def _undo(name: str, error: InputError, recipe: Recipe | None) -> Source:
     """Only a link or a file can hold options that do not fit: the pages try them first."""
     if name not in choices.current():
         raise error
-    choices.forget(name)
+    choices.discard([name])
     choices.warn(f"The saved {name} could not be applied and were left out. {error}")
     return current_source(recipe)
 

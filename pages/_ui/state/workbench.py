@@ -12,8 +12,11 @@ from core.models import Fit, exact_solver, fit_model, fit_penalty
 from core.tables import Table
 from core.validation import Choice, choose_strength
 
+from . import choices, settings
 from .memo import derived
+from .model import Offer, classes_of
 from .progress import progress_bar
+from .setting import Choices
 from .sources import Source
 
 notes_on = derived()(fit_notes)
@@ -105,3 +108,33 @@ def _choice(design: Design, kind: str) -> Choice:
 def _fit(design: Design, solver: str) -> Fit:
     with st.spinner("Fitting…"):
         return fit_model(design, solver)
+
+
+def workbench_from(source: Source, made: Choices) -> Workbench:
+    offer = Offer(source.table, made, source.example, source.original)
+    try:
+        model: ModelSpec | InputError = offer.spec
+    except InputError as error:
+        model = error
+    for kind in offer.family.penalties:
+        if kind == offer.penalties.read(made):
+            return Workbench(
+                source, model, exact_solver(offer.family), kind, settings.LAMBDA.read(made)
+            )
+    return Workbench(source, model, offer.solvers.read(made))
+
+
+def pin_columns(bench: Workbench) -> None:
+    """Before the table changes: the starting model goes by its columns, and would change too."""
+    if isinstance(bench.model, ModelSpec):
+        choices.pin(settings.TARGET, bench.model.target)
+        choices.pin(settings.FEATURES, bench.model.features)
+
+
+def pin_family(bench: Workbench) -> None:
+    """Before an edit, which can give the target another value or another order of its classes."""
+    model = bench.model
+    if isinstance(model, ModelSpec) and classes_of(bench.table, model.target):
+        choices.pin(settings.FAMILY, model.family.name)
+        if model.positive:
+            choices.pin(settings.POSITIVE, model.positive)

@@ -86,7 +86,7 @@ def written(kind, cell, style):
     return style["negative"].format(text) if cell < 0 else text
 
 
-def as_text(table, style):
+def text_column(table, style):
     columns = [[written(kind, cell, style) for cell in cells] for kind, cells in table.values()]
     trailing = [""] if style["trailing"] and style["separator"] != " " else []
     rows = [[*row, *trailing] for row in zip(*columns, strict=True)]
@@ -110,7 +110,7 @@ def assert_reads_back(frame, table):
 @quick(300)
 @given(tables(), STYLES)
 def test_any_table_in_any_text_style_reads_back_equal(table, style):
-    content = as_text(table, style)
+    content = text_column(table, style)
     read = read_table(content)
     if read.questions:
         assert [question.field for question in read.questions] == ["date_order"]

@@ -6,9 +6,8 @@ import streamlit as st
 
 from core import InputError
 
-from ...kit import widgets
 from ...kit.text import markdown
-from ...state import choices, menu
+from ...state import choices, menu, settings
 from ...state.address import NOT_CHOICES
 from ...state.memo import derived
 from ...state.menu import File
@@ -51,15 +50,15 @@ def follow_lesson() -> None:
 
 
 def lesson_bar() -> None:
-    lessons = all_lessons()[0] if choices.text("lesson") else {}
-    name = choices.get("lesson", "", {each: each for each in lessons}.__getitem__)
+    lessons = all_lessons()[0] if choices.is_made(settings.LESSON) else {}
+    name = choices.get(settings.LESSON.among(list(lessons), ""))
     if not name:
         if menu.work().in_use != menu.LESSON:  # it may have been left by Back
             menu.leave_lesson()
         return
     lesson = lessons[name]
     last = len(lesson.scenes) - 1
-    position = choices.get("lesson_step", 1, widgets.within(1, last + 1)) - 1
+    position = choices.get(settings.LESSON_STEP.between(1, last + 1, 1)) - 1
     step, is_answer = divmod(position, 2)
     with st.bottom, st.container(horizontal=True, vertical_alignment="center", key="lesson_bar"):
         heading = f"{'Answer' if is_answer else 'Predict'} {step + 1}/{(last + 1) // 2}"

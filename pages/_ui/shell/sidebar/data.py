@@ -1,17 +1,17 @@
 """Choosing, uploading or making up the data."""
 
 import streamlit as st
-from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from core import InputError
 from core.export import is_workspace, open_workspace
-from core.tables import MOST_ROWS, Recipe, examples
+from core.tables import Recipe, examples
 
 from ...kit import widgets
-from ...state import choices, menu, sources
+from ...state import choices, menu, settings, sources
 from ...state.menu import File
+from ...state.setting import Choices, as_text
 from ...state.sources import Source
+from ..internals import release_upload
 
 REFUSED = "refused file"  # kept so that the Data page can offer other ways to read it
 
@@ -37,7 +37,7 @@ def choose_data() -> Source | None:
     return sources.current_source(_recipe() if data_set.name == "synthetic" else None)
 
 
-def offer(file: File, start: choices.Choices | None = None) -> bool:
+def offer(file: File, start: Choices | None = None) -> bool:
     """Use this file, or say why not and keep the data as it was."""
     try:
         sources.add_upload(file, start)
@@ -57,16 +57,9 @@ def _take_upload() -> None:
     """Copy the file out and start a fresh uploader: a page switch would empty it anyway."""
     if uploaded := st.session_state.get(_uploader_key()):
         file = File(uploaded.name, uploaded.getvalue())
-        _release(uploaded.file_id)
+        release_upload(uploaded.file_id)
         (_reopen if is_workspace(file.name, file.content) else offer)(file)
         widgets.now_holds(_uploader_key(), uploaded.file_id)
-
-
-def _release(file_id: str) -> None:
-    """Streamlit would keep its own copy until the session ends."""
-    context = get_script_run_ctx()
-    if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
-        context.uploaded_file_mgr.remove_file(context.session_id, file_id)
 
 
 def _reopen(file: File) -> None:
@@ -87,14 +80,12 @@ def _recipe() -> Recipe:
     with st.popover("Choose the truth", width="stretch"):
         typed = widgets.text_input(
             "True coefficients, intercept first",
-            "truth",
-            ", ".join(map(choices.as_text, usual.coefficients)),
+            settings.TRUTH.usually(", ".join(map(as_text, usual.coefficients))),
             help="Each number after the first adds a feature.",
-            resets=("target", "features", "interactions"),
         )
-        size = widgets.number("Rows", "size", usual.size, 2, MOST_ROWS, step=10)
-        noise = widgets.number("Noise (σ)", "noise", usual.noise, 0.0, 1e12, step=0.5)
-        seed = widgets.seed("data_seed")
+        size = widgets.number("Rows", settings.SIZE, step=10)
+        noise = widgets.number("Noise (σ)", settings.NOISE, step=0.5)
+        seed = widgets.seed(settings.DATA_SEED)
     try:
         numbers = typed.replace("−", "-").replace(",", " ").replace(";", " ").split()
         return Recipe(tuple(map(float, numbers)), size, noise, seed)

@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from core import InputError
-from core.design import Basis, Design, Penalty
+from core.design import Basis, Design, Penalty, form_code
 from core.diagnostics import (
     Advice,
     Judge,
@@ -25,8 +25,7 @@ from core.wording import counted
 
 from ...kit import curve_controls, show
 from ...kit.text import markdown
-from ...shell.sidebar.terms import adopt_form
-from ...state import choices
+from ...state import choices, settings
 from ...state.memo import derived
 from ...state.progress import progress_bar
 from ...state.workbench import Workbench
@@ -70,12 +69,14 @@ class Contest:
 
     def _adopt(self, form: Basis) -> None:
         if self.is_sine:
-            choices.forget("basis_view")
-            choices.put("basis", form.name)
-            choices.put("flexibility", size_of(form))
+            choices.forget(settings.BASIS_VIEW)
+            choices.put(settings.BASIS, form.name)
+            choices.put(settings.FLEXIBILITY, size_of(form))
             return
-        adopt_form(self.judge.column, form)
-        choices.forget("basis", "flexibility", "period")  # from here on, follow the sidebar
+        choices.put(settings.FORM.of(self.judge.column), form_code(form))
+        choices.forget(
+            settings.BASIS, settings.FLEXIBILITY, settings.PERIOD
+        )  # from here on, follow the sidebar
         st.toast(f"Every page now uses: {form_name(form)}.", icon=":material/check:")
 
 

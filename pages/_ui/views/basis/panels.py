@@ -12,7 +12,6 @@ from core import InputError
 from core.demos import REFITS, CurveParts, Sine, curve_parts, refit, trade_off
 from core.design import Basis, Design, Fourier, Penalty, Polynomial
 from core.diagnostics import (
-    FLEXIBLE,
     Advice,
     Score,
     Sweep,
@@ -30,7 +29,7 @@ from core.models import MOST_POINTS, Fit, fit_design
 from core.wording import number
 
 from ...kit import curve_controls, show, widgets
-from ...state import choices
+from ...state import choices, settings
 from ...state.memo import derived
 from ...state.progress import progress_bar
 from ...state.workbench import Workbench, notes_on
@@ -40,8 +39,6 @@ from .contest import Contest
 _forms_like = derived()(forms_like)
 _usual_form = derived()(usual_form)
 _trade_off = lru_cache(maxsize=16)(trade_off)
-
-_OF_ONE_BASIS = ("flexibility", "period")
 
 
 @dataclass(frozen=True)
@@ -53,39 +50,33 @@ class Ladder:
     form: Basis
 
 
-def choose_column(design: Design) -> str:
-    names = curve_controls.feature_names(design)
-    return curve_controls.choose_feature(names, ("basis", *_OF_ONE_BASIS))
-
-
 def choose_ladder(
-    design: Design, places: tuple[DeltaGenerator, ...], settings: DeltaGenerator
+    design: Design, places: tuple[DeltaGenerator, ...], popover: DeltaGenerator
 ) -> Ladder:
     """It starts from the form that the feature has in the model, or else from a cubic.
 
     The `places` are for the feature, the basis and the size.
     """
     with places[0]:
-        column = choose_column(design)
+        column = curve_controls.choose_feature(curve_controls.feature_names(design))
     current = form_in(design, column)
     current = current if current.flexibility else Polynomial(3)
-    titles = {name: basis.title for name, basis in FLEXIBLE.items()}
     with places[1]:
-        name = widgets.select(
-            "Basis", "basis", titles, current.name, width=165, resets=_OF_ONE_BASIS
-        )
+        name = widgets.select("Basis", settings.BASIS.usually(current.name), width=165)
     form = current if name == current.name else _usual_form(design, column, name)
     if isinstance(form, Fourier):
-        with settings:
+        with popover:
             period = widgets.number(
-                "Period", "period", float(form.period), 1e-100, 1e100, width=130
+                "Period", settings.PERIOD.usually(float(form.period)), width=130
             )
         form = replace(form, period=period)
     forms = _forms_like(design, column, form)
     sizes = [size_of(each) for each in forms]
     usual = min(size_of(form), sizes[-1])
     with places[2]:
-        size = widgets.slider(size_title(form), "flexibility", usual, sizes[0], sizes[-1])
+        size = widgets.slider(
+            size_title(form), settings.FLEXIBILITY.between(sizes[0], sizes[-1], usual)
+        )
     return Ladder(column, forms, resized(form, size))
 
 
@@ -180,7 +171,7 @@ def _buttons(contest: Contest, advice: Advice | None, shown: Basis) -> None:
             if not (current and form == current.form):
                 is_advised = advice is not None and form == advice.choice.form
                 contest.adopt_button(form, size_name(form), is_advised, size_name(form))
-        st.button("Compare bases", on_click=choices.put, args=("basis_view", "compare"))
+        st.button("Compare bases", on_click=choices.put, args=(settings.BASIS_VIEW, "compare"))
 
 
 def _picture_caption(design: Design, column: str) -> None:

@@ -15,13 +15,11 @@ from core.wording import counted, decimals, listing, number
 
 from ...kit import curve_controls, show, widgets
 from ...kit.formatting import intervals
-from ...state import choices
+from ...state import choices, settings
 from ...state.memo import derived
 from ...state.progress import progress_bar
+from ...state.setting import Setting
 from . import figures
-
-_PRIORS = {"standardised": "Standardised terms", "raw": "Raw coefficients"}
-_PRECISIONS = {"prior_precision": "Prior precision α", "noise_precision": "Noise precision β"}
 
 _posterior = derived(entries=16)(fit_posterior)
 _evidence = derived()(evidence_by_size)
@@ -30,8 +28,9 @@ _fit = derived()(fit_design)
 
 def choose_assumptions() -> Assumptions:
     advice = "On raw coefficients, the intercept among them, results depend on the data’s units."
-    prior = widgets.segments("The prior N(0, I/α) sits on", "prior_on", _PRIORS, help=advice)
-    alpha, beta = (_precision(label, name) for name, label in _PRECISIONS.items())
+    prior = widgets.segments("The prior N(0, I/α) sits on", settings.PRIOR_ON, help=advice)
+    alpha = _precision("Prior precision α", settings.PRIOR_PRECISION)
+    beta = _precision("Noise precision β", settings.NOISE_PRECISION)
     st.caption("A precision is 1 / variance. Leave one empty to set it by the evidence.")
     return Assumptions(alpha, beta, prior == "standardised")
 
@@ -141,10 +140,12 @@ def the_maths(assumed: Assumptions) -> None:
             )
 
 
-def _precision(label: str, name: str) -> float | None:
-    value = choices.get(name, None, widgets.within(0.0, 1e300))
-    keep, hint = partial(choices.put, name), "By the evidence"
-    widgets.optional_number(label, name, value, keep, min_value=0.0, format="%g", placeholder=hint)
+def _precision(label: str, setting: Setting[float]) -> float | None:
+    value = choices.get(setting)
+    keep, hint = partial(choices.put, setting), "By the evidence"
+    widgets.optional_number(
+        label, setting.name, value, keep, min_value=0.0, format="%g", placeholder=hint
+    )
     return value
 
 
@@ -155,7 +156,7 @@ def _choose_growth(design: Design, controls: DeltaGenerator) -> str | None:
     if len(design.spec.terms) > 1 or not numeric:
         ways = {"features": "Features, in order"} | ways
     with controls:
-        way = widgets.select("What grows", "grow", ways, width=260)
+        way = widgets.select("What grows", settings.GROW.among(ways), width=260)
     return None if way == "features" else way.removeprefix("basis:")
 
 

@@ -19,7 +19,7 @@ from core.wording import counted, number
 
 from ...kit import curve_controls, show, widgets
 from ...kit.figures import curves
-from ...state import choices
+from ...state import choices, settings
 from ...state.memo import derived
 from . import figures
 
@@ -29,18 +29,18 @@ _MOST_TERMS_IN_COVARIANCE = 10
 
 
 def row_by_row(
-    final: Posterior, is_sine: bool, controls: DeltaGenerator, settings: DeltaGenerator
+    final: Posterior, is_sine: bool, controls: DeltaGenerator, popover: DeltaGenerator
 ) -> Posterior:
     """Returns the posterior after the rows revealed."""
     design = final.design
     with controls:
         count = _choose_count(design.n_rows)
-    with settings:
+    with popover:
         names = curve_controls.feature_names(design) or design.spec.features
         column = curve_controls.choose_feature(names) if names else None
-        chosen = curve_controls.choose_pair(design.labels, ("belief_x", "belief_y"), [0, 1])
-        seed = widgets.seed("draw_seed")
-        shuffle = None if widgets.toggle("Reveal in the table’s order", "in_order", False) else seed
+        chosen = curve_controls.choose_pair(design.labels, settings.BELIEF, [0, 1])
+        seed = widgets.seed(settings.DRAW_SEED)
+        shuffle = None if widgets.toggle("Reveal in the table’s order", settings.IN_ORDER) else seed
     now, along = (
         _after(final, shuffle, count),
         curve_controls.profile_of(design.observations, column),
@@ -54,7 +54,7 @@ def row_by_row(
     with st.container(horizontal=True, vertical_alignment="center"):
         _step_buttons(count, design.n_rows)
         st.space("stretch")
-        zoom = widgets.toggle("Zoom to the posterior", "zoom_posterior", False)
+        zoom = widgets.toggle("Zoom to the posterior", settings.ZOOM_POSTERIOR)
     with right:
         beliefs = coefficient_beliefs(now, final, chosen, drawn, zoom)
         show.chart(figures.beliefs_figure(beliefs, [design.labels[at] for at in chosen]), "beliefs")
@@ -78,8 +78,8 @@ def numbers(now: Posterior) -> None:
 def _choose_count(n_rows: int) -> int:
     """Single rows at first, where each one tells, and then longer and longer strides."""
     stops = {*range(min(n_rows, 20) + 1), *np.geomspace(min(n_rows, 20), n_rows, 15).round()}
-    usual, parse = min(_USUAL_ROWS, n_rows), widgets.within(0, n_rows)
-    return curve_controls.stepped_slider("Rows revealed", "revealed", map(int, stops), usual, parse)
+    setting = settings.REVEALED.between(0, n_rows, min(_USUAL_ROWS, n_rows))
+    return curve_controls.stepped_slider("Rows revealed", setting, map(int, stops))
 
 
 def _step_buttons(count: int, n_rows: int) -> None:
@@ -88,7 +88,7 @@ def _step_buttons(count: int, n_rows: int) -> None:
         st.button(
             label,
             on_click=choices.put,
-            args=["revealed", target],
+            args=[settings.REVEALED, target],
             disabled=target == count,
             type="primary" if label == "Next row" else "secondary",
         )

@@ -6,13 +6,12 @@ from functools import partial
 import streamlit as st
 
 from core.spelling import sorted_levels
-from core.tables import COLUMN_TYPES, Edits, ReadOptions, Table, column_kind, restated
+from core.tables import COLUMN_TYPES, Table, column_kind, restated
 
 from ...kit import widgets
-from ...shell.sidebar.model import pin_columns, pin_family
-from ...state import sources
+from ...state import settings, sources
 from ...state.memo import derived
-from ...state.workbench import Workbench
+from ...state.workbench import Workbench, pin_columns, pin_family
 from .file_options import reread
 
 _MOST_LEVELS = 500
@@ -21,7 +20,7 @@ _MOST_LEVELS = 500
 def column_controls(bench: Workbench) -> None:
     source, frame = bench.source, bench.table.frame
     with st.container(horizontal=True):
-        name = widgets.select("Column", "column", list(frame), width=240)
+        name = widgets.select("Column", settings.COLUMN.among(list(frame)), width=240)
         kind = column_kind(frame[name])
         if source.file:
             st.selectbox(
@@ -46,22 +45,22 @@ def column_controls(bench: Workbench) -> None:
 
 def _retype(bench: Workbench, name: str, kind: str) -> None:
     pin_columns(bench)
-    types = dict(sources.stored(ReadOptions, "reading").column_types) | {name: kind}
+    types = dict(sources.chosen_options().column_types) | {name: kind}
     table = reread(bench.source, column_types=tuple(types.items()))
     if table and kind == "number":  # what was typed as a label is now a number in the file's style
-        edits = sources.stored(Edits, "edits")
+        edits = sources.chosen_edits()
         cells = tuple(
             (row, column, text and ((column == name and restated(text, table.settled)) or text))
             for row, column, text in edits.cells
         )
-        sources.store("edits", replace(edits, cells=cells))
+        sources.store(replace(edits, cells=cells))
 
 
 def _rebase(bench: Workbench, name: str, level: str) -> None:
     pin_family(bench)
-    edits = sources.stored(Edits, "edits")
+    edits = sources.chosen_edits()
     baselines = dict(edits.baselines) | {name: level}
-    sources.store("edits", replace(edits, baselines=tuple(baselines.items())))
+    sources.store(replace(edits, baselines=tuple(baselines.items())))
 
 
 @derived()

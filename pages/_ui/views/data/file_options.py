@@ -31,7 +31,7 @@ _RETRY = "options for the refused file"
 def reread(source: Source, **changes: Any) -> Table | None:
     """Change reading options and return the table, unless the file cannot be read that way."""
     assert source.file is not None
-    options = replace(sources.stored(ReadOptions, "reading"), **changes)
+    options = replace(sources.chosen_options(), **changes)
     try:
         table = sources.read_quietly(source.file, options)
     except InputError as error:
@@ -43,7 +43,7 @@ def reread(source: Source, **changes: Any) -> Table | None:
             "That would move the rows or columns that you have edited. Undo your edits first."
         )
         return None
-    sources.store("reading", options)
+    sources.store(options)
     return table
 
 
@@ -62,7 +62,7 @@ def options(source: Source) -> None:
     if source.file is None:
         st.write("Synthetic data is not read from a file.")
         return
-    table, chosen = source.original, sources.stored(ReadOptions, "reading")
+    table, chosen = source.original, sources.chosen_options()
     _option_row("reading", chosen, table.settled, partial(_keep, source), is_text=not table.sheets)
     if table.set_aside:
         aside = pd.DataFrame(table.set_aside[:200]).rename(columns=str.capitalize)

@@ -13,16 +13,15 @@ from core.tables import Edits, Table, column_kind, with_typed_cell, written_numb
 
 from ...browser.mount import run_script
 from ...kit import widgets
-from ...shell.sidebar.model import pin_family
-from ...state import address, choices, sources
-from ...state.workbench import Workbench
+from ...state import address, choices, settings, sources
+from ...state.workbench import Workbench, pin_family
 
 _CELLS_ON_A_PAGE = 20_000
 
 
 def row_editor(bench: Workbench) -> None:
     """The preview. Excluded rows stay in view, unticked, so that they can be brought back."""
-    source, edits = bench.source, sources.stored(Edits, "edits")
+    source, edits = bench.source, sources.chosen_edits()
     table = sources.edited(source.original, replace(edits, excluded_rows=(), baselines=()))
     n_rows, n_columns = table.frame.shape
     height = min(max(_CELLS_ON_A_PAGE // n_columns, 10), 1000)
@@ -35,7 +34,7 @@ def row_editor(bench: Workbench) -> None:
         first = 1
         if n_rows > height:
             first = widgets.number(
-                "First row shown", "first_row", 1, 1, n_rows, step=height, width=170
+                "First row shown", settings.FIRST_ROW.between(1, n_rows, 1), step=height, width=170
             )
         if edits != Edits():
             _undo_controls(edits)
@@ -79,7 +78,7 @@ def _editable(
 
 def _take_edits(bench: Workbench, first: int, page: pd.DataFrame, key: str) -> None:
     """A paste brings many cells, and one that is refused does not hold up the others."""
-    original, edits, refusals = bench.source.original, sources.stored(Edits, "edits"), []
+    original, edits, refusals = bench.source.original, sources.chosen_edits(), []
     pin_family(bench)
     for position, changes in st.session_state[key]["edited_rows"].items():
         row = int(page.index[int(position)])
@@ -92,7 +91,7 @@ def _take_edits(bench: Workbench, first: int, page: pd.DataFrame, key: str) -> N
                     edits = with_typed_cell(original, edits, row, name, text)
             except InputError as error:
                 refusals.append(error)
-    sources.store("edits", edits)
+    sources.store(edits)
     # A new grid drops a refused value from view.
     widgets.now_holds(key, None if refusals else (original, first, edits))
     if refusals:
@@ -118,8 +117,8 @@ def _undo_controls(edits: Edits) -> None:
         width=250,
         **widgets.bound("undo", None, _undo, words),
     )
-    st.button("Undo all edits", on_click=choices.forget, args=("edits",))
+    st.button("Undo all edits", on_click=choices.forget, args=(settings.EDITS,))
 
 
 def _undo(one: Edits | None) -> None:
-    sources.store("edits", sources.stored(Edits, "edits").without(one or Edits()))
+    sources.store(sources.chosen_edits().without(one or Edits()))

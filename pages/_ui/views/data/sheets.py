@@ -11,9 +11,9 @@ from core.tables import Edits, ReadOptions, Table
 from core.wording import listing
 
 from ...kit import widgets
-from ...shell.sidebar.model import pin_columns
-from ...state import choices, menu, sources
-from ...state.workbench import Workbench
+from ...state import choices, menu, settings, sources
+from ...state.setting import Choices
+from ...state.workbench import Workbench, pin_columns
 
 
 def choose_sheet(bench: Workbench) -> None:
@@ -30,27 +30,27 @@ def _turn_to(bench: Workbench, sheet: str) -> None:
     left = bench.source.original.settled.sheet
     own = menu.in_use().own_choices
     made = {name: own[name] for name in own if not name.startswith(f"{choices.SHELF}sheet ")}
-    options = replace(
-        sources.stored(ReadOptions, "reading"), sheet=sheet, keep_rows=(), header_row=None
-    )
-    baselines = sources.stored(Edits, "edits").baselines
-    is_new = not choices.text(f"{choices.SHELF}sheet {sheet}")
+    options = replace(sources.chosen_options(), sheet=sheet, keep_rows=(), header_row=None)
+    baselines = sources.chosen_edits().baselines
+    is_new = f"{choices.SHELF}sheet {sheet}" not in own
     try:
         table = sources.read_quietly(bench.source.file, options) if is_new else None
     except InputError as error:
         choices.warn(f"That sheet cannot be read, so nothing was changed. {error}")
         return
-    choices.pin("reading", sources.to_json(ReadOptions(sheet=left)))  # so a shelf is never empty
+    choices.pin(
+        settings.READING, sources.to_json(ReadOptions(sheet=left))
+    )  # so a shelf is never empty
     choices.shelve(f"sheet {left}", [*made, "reading"])
     if table is None:
         choices.unshelve(f"sheet {sheet}")
         return
     if _carry_model(bench, made, table):
-        sources.store("edits", Edits(baselines=baselines))
-    sources.store("reading", options)
+        sources.store(Edits(baselines=baselines))
+    sources.store(options)
 
 
-def _carry_model(bench: Workbench, made: choices.Choices, table: Table) -> bool:
+def _carry_model(bench: Workbench, made: Choices, table: Table) -> bool:
     """A sheet that is opened for the first time takes the model over, if it has its columns."""
     model = bench.model
     needed = [model.target, *model.features] if isinstance(model, ModelSpec) else []

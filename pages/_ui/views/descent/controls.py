@@ -1,7 +1,7 @@
 """The settings beside the player."""
 
 from dataclasses import fields, replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import streamlit as st
 
@@ -19,26 +19,20 @@ from core.descent import (
 )
 from core.design import Design
 from core.models import all_solvers
-from core.solvers import CONVENTIONS
 from core.wording import compact, counted
 
 from ...kit import widgets
-from ...state import choices
+from ...state import choices, settings
+from ...state.setting import Setting, as_text, within
 from ...state.workbench import Workbench
 from .race import Entrant, Race, Start, problem_of
-from .rate import HIGHEST, LOWEST, choose_rate
+from .rate import choose_rate
 
 T = TypeVar("T")
 
 _USUAL_STEPS = 1_000
 _MOST_RIVALS = 3
 _FARTHEST_START = 1e60
-_RACES = {
-    "none": "Nobody",
-    "optimisers": "Other optimisers",
-    "rates": "Other rates",
-    "batches": "Other batch sizes",
-}
 
 
 def choose_race(bench: Workbench) -> tuple[Problem, Race]:
@@ -56,16 +50,18 @@ def choose_race(bench: Workbench) -> tuple[Problem, Race]:
     with middle:
         titles = {name: rule.title for name, rule in OPTIMISERS.items()}
         # It starts as the sidebar's solver, if the user has picked one that descends.
-        solver = all_solvers()[bench.solver if choices.text("solver") else "gd"]
+        solver = all_solvers()[bench.solver if choices.is_made(settings.SOLVER) else "gd"]
         usual = solver.rule.name if solver.rule else "gd"
-        name = widgets.select("Optimiser", "optimiser", titles, usual, resets=("rate", "momentum"))
+        name = widgets.select("Optimiser", settings.OPTIMISER.among(titles, usual))
         steps, batch_size = _choose_effort(problem, OPTIMISERS[name], solver.batch_size)
     optimiser = watchable(problem, OPTIMISERS[name], batch_size)
     with more:
         run = _choose_details(Run(optimiser, steps, batch_size))
         start = _choose_start(problem)
     if start is not None:
-        st.button("Start from zero", on_click=choices.forget, args=("start",), width="stretch")
+        st.button(
+            "Start from zero", on_click=choices.forget, args=(settings.START,), width="stretch"
+        )
     with top:
         limit = run.optimiser.stable_rate(problem.terrain.steepest)
         run = at_rate(run, choose_rate(optimiser.rate, limit, design.family.has_sigma))
@@ -76,16 +72,16 @@ def choose_race(bench: Workbench) -> tuple[Problem, Race]:
 def run_on(problem: Problem, run: Run) -> Run:
     """What the controls would make of `run` on another problem, once its rate is forgotten."""
     optimiser = watchable(problem, type(run.optimiser), run.batch_size)
-    kept = {name: value for name, value in vars(run.optimiser).items() if choices.text(name)}
+    kept = {name: value for name, value in vars(run.optimiser).items() if name in choices.current()}
     return replace(run, optimiser=replace(optimiser, **kept | {"rate": optimiser.rate}))
 
 
 def _choose_convention(design: Design) -> str:
     if not design.family.has_sigma:
         st.caption(f"The loss J is the mean {design.family.error_title.lower()}.")
-        return next(iter(CONVENTIONS))
+        return settings.LOSS.default
     advice = "Courses differ. All three have the same minimum, but not the same stable rates."
-    return widgets.segments("Loss J", "loss", list(CONVENTIONS), help=advice)
+    return widgets.segments("Loss J", settings.LOSS, help=advice)
 
 
 def _choose_scaling(ridge: float) -> bool:
@@ -93,7 +89,7 @@ def _choose_scaling(ridge: float) -> bool:
         st.toggle("Standardise", True, disabled=True, help="A penalty needs standardised terms.")
         return True
     advice = "Descend on terms with mean 0 and standard deviation 1, which rounds the bowl."
-    return widgets.toggle("Standardise", "standardise", True, resets=("start",), help=advice)
+    return widgets.toggle("Standardise", settings.STANDARDISE, help=advice)
 
 
 def _choose_effort(
@@ -104,31 +100,30 @@ def _choose_effort(
     most = affordable_steps(problem, rule)
     left, right = st.columns(2, gap="xsmall")
     with left:
-        steps = widgets.number("Steps", "steps", min(_USUAL_STEPS, most), 1, most)
+        steps = widgets.number("Steps", settings.STEPS.between(1, most, min(_USUAL_STEPS, most)))
     with right:
         advice = f"Rows in each step: all {n_rows:,} is batch descent, and 1 is stochastic."
-        size = widgets.number("Batch size", "batch", usual, 1, n_rows, help=advice)
+        size = widgets.number("Batch size", settings.BATCH.between(1, n_rows, usual), help=advice)
     return steps, None if size == n_rows else size
 
 
 def _choose_details(run: Run) -> Run:
     for each in filter(lambda each: each.metadata, fields(run.optimiser)):
         usual, title = getattr(run.optimiser, each.name), each.metadata["title"]
-        value = widgets.slider(title, each.name, usual, *each.metadata["range"])
+        value = widgets.slider(title, Setting(each.name, usual).between(*each.metadata["range"]))
         run = replace(run, optimiser=replace(run.optimiser, **{each.name: value}))
     advice = "It falls to a tenth by the last step, which stills the noise of small batches."
-    if widgets.toggle("Let the rate decay", "decay", False, help=advice):
+    if widgets.toggle("Let the rate decay", settings.DECAY, help=advice):
         run = with_decay(run)
-    is_random = run.batch_size is not None or choices.text("race") == "batches"
-    return replace(run, seed=widgets.seed("shuffle")) if is_random else run
+    is_random = run.batch_size is not None or choices.get(settings.RACE) == "batches"
+    return replace(run, seed=widgets.seed(settings.SHUFFLE)) if is_random else run
 
 
 def _choose_start(problem: Problem) -> Start:
     n_terms = problem.design.n_terms
     text = widgets.text_input(
         "Start θ, standardised" if problem.is_standardised else "Start θ, in the data’s units",
-        "start",
-        "",
+        settings.START.usually(""),
         placeholder="All zeros",
         help="A number for each coefficient, with commas between. Or click on the contours.",
     )
@@ -137,7 +132,7 @@ def _choose_start(problem: Problem) -> Start:
     start = _numbers(text, -_FARTHEST_START, _FARTHEST_START)
     if len(start) == n_terms:
         return tuple(start)
-    choices.forget("start")
+    choices.forget(settings.START)
     choices.warn(
         f"A start for this model is {counted(n_terms, 'number')} with commas between, "
         "so descent starts from zero."
@@ -147,17 +142,17 @@ def _choose_start(problem: Problem) -> Start:
 
 def _choose_entrants(problem: Problem, run: Run) -> tuple[Entrant, ...]:
     """Rivals differ from the first run in one thing."""
-    kind = widgets.select("Race against", "race", _RACES)
+    kind = widgets.select("Race against", settings.RACE)
     if kind == "rates":
         rate = run.optimiser.rate
         usual = [round_down(rate / 3), round_down(rate * 3)]
-        rates = _choose_numbers("Rates", "rates", rate, usual, LOWEST, HIGHEST)
+        rates = _choose_numbers("Rates", settings.RATES, rate, usual, *settings.RATE.limits or ())
         return tuple(Entrant(f"α = {compact(each, 5)}", at_rate(run, each)) for each in rates)
     if kind == "batches":
         n_rows = problem.design.n_rows
         usual = [1, batch_within(n_rows, 32), n_rows]
         sizes = _choose_numbers(
-            "Batch sizes", "batches", run.batch_size or n_rows, usual, 1, n_rows
+            "Batch sizes", settings.BATCHES, run.batch_size or n_rows, usual, 1, n_rows
         )
         return tuple(_with_batch(run, size, n_rows) for size in dict.fromkeys(map(int, sizes)))
     rivals = _choose_rivals(run.optimiser) if kind == "optimisers" else []
@@ -168,15 +163,20 @@ def _choose_entrants(problem: Problem, run: Run) -> tuple[Entrant, ...]:
 def _choose_rivals(first: Optimiser) -> list[str]:
     titles = {name: rule.title for name, rule in OPTIMISERS.items()}
     usual = [name for name in ("gd", "momentum", "adam", "newton") if name != first.name]
-    names = widgets.multiselect("Rivals", "rivals", titles, usual[-_MOST_RIVALS:])
+    names = widgets.multiselect("Rivals", settings.RIVALS.among(titles, usual[-_MOST_RIVALS:]))
     return _at_most_three([name for name in names if name != first.name])
 
 
 def _choose_numbers(
-    label: str, name: str, first: float, usual: list[float], lowest: float, highest: float
+    label: str,
+    setting: Setting[Any],
+    first: float,
+    usual: list[float],
+    lowest: float,
+    highest: float,
 ) -> list[float]:
-    default = ", ".join(choices.as_text(each) for each in usual if each != first)
-    found = _numbers(widgets.text_input(label, name, default), lowest, highest)
+    default = ", ".join(as_text(each) for each in usual if each != first)
+    found = _numbers(widgets.text_input(label, setting.usually(default)), lowest, highest)
     if not found:
         st.warning(f"Type numbers from {compact(lowest)} to {compact(highest)}, such as {default}.")
     return [first, *_at_most_three([each for each in dict.fromkeys(found) if each != first])]
@@ -192,7 +192,7 @@ def _numbers(text: str, lowest: float, highest: float) -> list[float]:
     """Nothing, unless every one is a number in range."""
     words = text.replace("−", "-").replace(",", " ").strip("()[] ").split()
     try:
-        return list(map(widgets.within(float(lowest), float(highest)), words))
+        return list(map(within(float(lowest), float(highest)), words))
     except ValueError:
         return []
 

@@ -25,6 +25,7 @@ from core.explain import rate_limit
 from core.wording import compact, counted, percentage
 
 from ...kit import show, widgets
+from ...state import settings
 from ...state.memo import derived
 from . import figures
 from .plane import axis_titles, symbol
@@ -76,7 +77,7 @@ def show_detail(problem: Problem, race: Race) -> None:
     }
     if problem.design.n_terms == 1 or problem.optimum is None or problem.is_penalised:
         del titles["scaling"]
-    chosen = widgets.segments("Detail", "detail", titles, label_visibility="collapsed")
+    chosen = widgets.segments("Detail", settings.DETAIL.among(titles), label_visibility="collapsed")
     {"coefficients": _coefficients, "distance": _distance, "scaling": _scaling}[chosen](
         problem, race
     )

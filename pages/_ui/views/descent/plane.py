@@ -17,10 +17,9 @@ from core.descent import (
 from core.wording import listing
 
 from ...kit import show, widgets
-from ...state import choices
+from ...state import choices, settings
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-_PLANES = {"coefficients": "Two coefficients", "principal": "The path’s principal plane"}
 
 
 def symbol(problem: Problem, term: int) -> str:
@@ -44,7 +43,7 @@ def choose_window(problem: Problem, traces: list[Trace]) -> Window:
     plane = coefficient_plane(anchor, telling_terms(problem, anchor))
     if len(anchor) > 2:
         with st.container(horizontal=True):
-            if widgets.select("Plane", "plane", _PLANES) == "principal":
+            if widgets.select("Plane", settings.PLANE) == "principal":
                 plane = principal_plane(anchor, traces[0].path)
             else:
                 plane = coefficient_plane(anchor, _choose_terms(problem, plane.terms))
@@ -57,14 +56,14 @@ def start_at(window: Window, point: list[float]) -> None:
     places = 2 - np.floor(np.log10(window.widths)).astype(int)
     position = [round(value, int(digits)) for value, digits in zip(point, places, strict=False)]
     theta = window.plane.theta_at(np.array(position))
-    choices.put("start", ", ".join(f"{value:z.12g}" for value in theta))
+    choices.put(settings.START, ", ".join(f"{value:z.12g}" for value in theta))
 
 
 def _choose_terms(problem: Problem, usual: tuple[int, ...]) -> list[int]:
     names = {term: term_name(problem, term) for term in range(problem.design.n_terms)}
-    across = widgets.select("Across", "across", names, usual[0])
+    across = widgets.select("Across", settings.ACROSS.among(names, usual[0]))
     others = {term: name for term, name in names.items() if term != across}
-    return [across, widgets.select("Up", "up", others, usual[across != usual[1]])]
+    return [across, widgets.select("Up", settings.UP.among(others, usual[across != usual[1]]))]
 
 
 def _what_is_held(problem: Problem, plane: Plane) -> str:

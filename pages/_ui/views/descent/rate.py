@@ -12,9 +12,9 @@ from core.wording import compact
 
 from ...kit import widgets
 from ...kit.figures.theme import EXACT, RESIDUAL
-from ...state import choices
+from ...state import choices, settings
+from ...state.setting import as_text
 
-LOWEST, HIGHEST = 1e-150, 1e150
 _RUNGS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)  # round numbers, evenly spread over a power of ten
 _BELOW, _ABOVE = 30, 8
 
@@ -22,25 +22,22 @@ _BELOW, _ABOVE = 30, 8
 def choose_rate(default: float, limit: float, is_exact: bool) -> float:
     """`is_exact` is false where a rate above the limit may still work."""
     st.html(Path(__file__).with_name("style.css"))
-    step = round_down(choices.get("rate", default, widgets.within(LOWEST, HIGHEST))) / 10
+    setting = settings.RATE.usually(default)
     rate = widgets.number(
         "Learning rate α",
-        "rate",
-        default,
-        LOWEST,
-        HIGHEST,
-        step=step,
+        setting,
+        step=round_down(choices.get(setting)) / 10,
         help="How far each step goes for a given slope. Type a number, or use the slider.",
     )
     rungs = _ladder(limit if limit < math.inf else 10 * default, rate)
     # As text, because Streamlit takes any two floats within 5e-12 for the same option.
     st.select_slider(
         "Learning rate, on a logarithmic scale",
-        [choices.as_text(rung) for rung in rungs],
-        choices.as_text(rate),
+        [as_text(rung) for rung in rungs],
+        as_text(rate),
         format_func=lambda text: compact(float(text), 5),
         label_visibility="collapsed",
-        **widgets.bound("rate slider", choices.as_text(rate), partial(choices.put, "rate")),
+        **widgets.bound("rate slider", as_text(rate), partial(choices.put, settings.RATE)),
     )
     if limit < math.inf:
         st.html(_limit_mark(rungs, limit, "Stable" if is_exact else "Safe"))

@@ -16,12 +16,13 @@ from ...kit.text import markdown
 from ...state import choices
 from ...state.memo import derived
 from ...state.progress import progress_bar
+from ...state.settings import SETTINGS
 from .controls import run_on
 from .playback import figure_text
 from .race import Race, rescaled, traces_of
 from .views import SYMBOLS
 
-Settings = Mapping[str, object]
+Changes = Mapping[str, object]
 
 _RIDGE = 0.01
 _NARROW = 100  # a condition number that is worth standardising for
@@ -93,10 +94,10 @@ def _remedies_of(
     return remedies(problem, race.run, traces_of(problem, race)[0], standardised, progress)
 
 
-def _button_for(remedy: Remedy) -> tuple[str, Settings]:
+def _button_for(remedy: Remedy) -> tuple[str, Changes]:
     """Its label, and the choices that make the page repeat the trial."""
     rate, steps = remedy.run.optimiser.rate, remedy.run.steps
-    buttons: dict[str, tuple[str, Settings]] = {
+    buttons: dict[str, tuple[str, Changes]] = {
         "standardise": ("Standardise the terms", dict.fromkeys(["standardise", "rate", "start"])),
         "rate": (f"Use a rate of {compact(rate)}", {"rate": rate}),
         "decay": ("Let the rate decay", {"decay": True}),
@@ -105,7 +106,7 @@ def _button_for(remedy: Remedy) -> tuple[str, Settings]:
     return buttons[remedy.change]
 
 
-def _other_ways(problem: Problem, race: Race) -> dict[str, Settings]:
+def _other_ways(problem: Problem, race: Race) -> dict[str, Changes]:
     """These promise nothing about how the run will end."""
     if problem.optimum is None:
         ridge = {"penalty": "ridge", "lambda": _RIDGE, "rate": None, "start": None}
@@ -115,16 +116,16 @@ def _other_ways(problem: Problem, race: Race) -> dict[str, Settings]:
     return {}
 
 
-def _offer(buttons: dict[str, Settings]) -> None:
+def _offer(buttons: dict[str, Changes]) -> None:
     if buttons:
         with st.container(horizontal=True):
-            for label, settings in buttons.items():
-                st.button(label, on_click=_adopt, args=(settings,))
+            for label, changes in buttons.items():
+                st.button(label, on_click=_adopt, args=(changes,))
 
 
-def _adopt(settings: Settings) -> None:
-    for name, value in settings.items():
-        choices.put(name, value)
+def _adopt(changes: Changes) -> None:
+    for name, value in changes.items():
+        choices.put(SETTINGS[name], value)
 
 
 def _results(problem: Problem, race: Race, traces: list[Trace]) -> pd.DataFrame:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 
 import streamlit as st
 from plotly.graph_objects import Figure
@@ -13,8 +12,9 @@ from core.wording import decimals, number
 
 from ...kit import show, widgets
 from ...kit.text import markdown
-from ...state import choices
+from ...state import choices, settings
 from ...state.memo import derived
+from ...state.setting import Setting
 from . import figures
 from .derivation import STEPS, variation_of
 
@@ -26,7 +26,7 @@ _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 def choose_step() -> str:
     titles = {name: f"{at} {title}" for at, (name, (title, _)) in enumerate(STEPS.items(), start=1)}
     return widgets.segments(
-        "Step", "derivation", titles, label_visibility="collapsed", width="stretch"
+        "Step", settings.DERIVATION.among(titles), label_visibility="collapsed", width="stretch"
     )
 
 
@@ -107,20 +107,20 @@ def _choose_trial(fit: Fit) -> Trial:
     with which:
         moved = widgets.select(
             "Move the coefficient of",
-            "moved",
-            labels,
-            labels[min(int(fit.design.spec.intercept), len(labels) - 1)],
+            settings.MOVED.among(
+                labels, labels[min(int(fit.design.spec.intercept), len(labels) - 1)]
+            ),
             help="The other coefficients follow as well as they can, so a line turns on a pivot.",
         )
     best = Trial(fit, labels.index(moved))
     with theta:
         label = f"Coefficient {_symbol(best)}"
         nudge = _dial(
-            label, "nudge", _NUDGES, 0.0, lambda n: replace(best, nudge=n).theta[best.term]
+            label, settings.NUDGE, _NUDGES, lambda n: replace(best, nudge=n).theta[best.term]
         )
     with sigma:
         stretch = _dial(
-            "Error spread σ", "stretch", _STRETCHES, 1.0, lambda s: replace(best, stretch=s).sigma
+            "Error spread σ", settings.STRETCH, _STRETCHES, lambda s: replace(best, stretch=s).sigma
         )
     trial = replace(best, nudge=nudge, stretch=stretch)
     lines = f"log L = {decimals(trial.log_likelihood, 2)}", f"RSS = {number(trial.rss)}"
@@ -129,16 +129,16 @@ def _choose_trial(fit: Fit) -> Trial:
 
 
 def _dial(
-    label: str, name: str, stops: list[float], default: float, value_at: Callable[[float], float]
+    label: str, setting: Setting[float], stops: list[float], value_at: Callable[[float], float]
 ) -> float:
     """A slider that is stored relative to the best fit, and shows the data's own units."""
-    chosen = choices.get(name, default, widgets.within(stops[0], stops[-1]))
+    chosen = choices.get(setting)
     values = {stop: value_at(stop) for stop in sorted({*stops, chosen})}
     for digits in range(6, 18):
         texts = {stop: number(value, digits) for stop, value in values.items()}
         if len(set(texts.values())) == len(texts):
             break
-    tie = widgets.bound(name, chosen, partial(choices.put, name), texts)
+    tie = widgets.tie(setting, chosen, texts)
     st.select_slider(label, list(texts), chosen, format_func=texts.__getitem__, **tie)
     return chosen
 

@@ -14,11 +14,9 @@ from core.wording import counted, decimals, percentage
 
 from ...kit import show, widgets
 from ...kit.figures import classification as figures
-from ...state import choices
+from ...state import settings
 from ...state.memo import derived
 from ...state.progress import progress_bar
-
-_LOWEST, _HIGHEST = 0.01, 0.99
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,16 +27,12 @@ class Judged:
     note: str  # how rows were held out, or why they could not be
 
 
-def chosen_threshold() -> float:
-    return choices.get("threshold", 0.5, widgets.within(_LOWEST, _HIGHEST))
-
-
 def decisions(fit: Fit) -> None:
     scores, classes = judged(fit), fit.design.observations.classes
     assert classes is not None
     left, right = st.columns([3, 2])
     with st.container(key="inline_threshold"):
-        threshold = widgets.slider("Threshold", "threshold", 0.5, _LOWEST, _HIGHEST)
+        threshold = widgets.slider("Threshold", settings.THRESHOLD)
     confusion = scores.training.confusion(threshold)
     with left:
         show.chart(derived()(figures.decision_figure)(fit, threshold, 300), "decision")

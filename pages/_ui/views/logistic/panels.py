@@ -19,9 +19,9 @@ from ...kit.formatting import coefficient_rows
 from ...kit.headlines import headlines
 from ...kit.text import markdown
 from ...shell.refusals import ridge_button
-from ...shell.sidebar.model import classes_of
-from ...state import choices, menu, sources
+from ...state import choices, menu, settings, sources
 from ...state.memo import derived
+from ...state.model import classes_of
 from ...state.workbench import Workbench
 
 _EXAMPLE = "breast_cancer"
@@ -149,5 +149,5 @@ def _two_valued(table: Table) -> list[str]:
 
 
 def _model_class(name: str) -> None:
-    choices.put("target", name)
-    choices.put("family", "logistic")
+    choices.put(settings.TARGET, name)
+    choices.put(settings.FAMILY, "logistic")

@@ -8,12 +8,11 @@ from core import InputError
 from core.demos import Changes, Line, Point, Sheet, Viewport, best_line
 from core.tables import ReadOptions
 
-from ...state import choices, sources
+from ...state import choices, settings, sources
 from ...state.menu import File
+from ...state.setting import as_text
 from .board import Board
 
-LINE, POINTS, MADE_ON = "play_line", "play_points", "play_sheet"
-FRESH = ("play_drag", "play_reveal")
 FILE_NAME = "Playground points"
 # Saved work may name a sheet by its points' fingerprint, and Anscombe's 4.81 has become 4.82.
 _CORRECTED_SHEETS = {"a72cdccb": "ef4a240c", "7e9db63b": "039be529"}
@@ -22,17 +21,19 @@ _FURTHEST = 1e3  # windows away; a line from a link may be far off, but its RSS 
 
 def board(start: Sheet) -> Board:
     """Moves are by row, so they outlast edits of the data. They wait out other axes."""
-    axes = choices.text("play_from", "data"), start.x_name, start.y_name
+    axes = choices.get(settings.PLAY_FROM) or "data", start.x_name, start.y_name
     here = hashlib.sha256(ascii(axes).encode()).hexdigest()[:8]
-    made_on = choices.text(MADE_ON, here)
-    choices.forget(MADE_ON)
+    made_on = choices.get(settings.PLAY_SHEET) or here
+    choices.forget(settings.PLAY_SHEET)
     if _CORRECTED_SHEETS.get(made_on, made_on) not in (here, start.fingerprint):
-        choices.shelve(made_on, (LINE, POINTS))
+        choices.shelve(made_on, (settings.PLAY_LINE.name, settings.PLAY_POINTS.name))
     choices.unshelve(here)
-    if choices.text(LINE) or choices.text(POINTS):
-        choices.pin(MADE_ON, here)
-    line = choices.get(LINE, start.window.flat_line, partial(_line, start.window))
-    changes = choices.get(POINTS, dict[int, Point | None](), _changes)
+    if choices.is_made(settings.PLAY_LINE) or choices.is_made(settings.PLAY_POINTS):
+        choices.pin(settings.PLAY_SHEET, here)
+    line = choices.get(
+        settings.PLAY_LINE.read_by(partial(_line, start.window), start.window.flat_line)
+    )
+    changes = choices.get(settings.PLAY_POINTS.read_by(_changes, dict[int, Point | None]()))
     sheet = start.changed(changes)
     return Board(start, changes, sheet, line, best_line(sheet))
 
@@ -43,13 +44,15 @@ def keep(start: Sheet, line: Line, changes: Changes) -> None:
         for number, point in changes.items()
         if point or number in start.points
     ]
-    choices.put(POINTS, ";".join(written) or None)
+    choices.put(settings.PLAY_POINTS, ";".join(written) or None)
     is_flat = line == start.window.flat_line
-    choices.put(LINE, None if is_flat else _pair_text((line.intercept, line.slope)))
+    choices.put(settings.PLAY_LINE, None if is_flat else _pair_text((line.intercept, line.slope)))
 
 
 def start_again() -> None:
-    choices.forget(LINE, POINTS, MADE_ON, "play_reveal")
+    choices.forget(
+        settings.PLAY_LINE, settings.PLAY_POINTS, settings.PLAY_SHEET, settings.PLAY_REVEAL
+    )
 
 
 def use_as_data(start: Sheet) -> None:
@@ -91,4 +94,4 @@ def _pair(text: str) -> Point:
 
 
 def _pair_text(pair: Point) -> str:
-    return ",".join(map(choices.as_text, map(float, pair)))
+    return ",".join(map(as_text, map(float, pair)))

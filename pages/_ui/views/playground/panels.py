@@ -12,6 +12,7 @@ from core.models import numeric_variables
 
 from ...kit import show, widgets
 from ...kit.linear_only import leads_elsewhere
+from ...state import settings
 from ...state.memo import derived
 from ...state.workbench import Workbench
 from . import moves as state
@@ -25,7 +26,6 @@ _STARTS = {
     "anscombe4": "Anscombe 4: a far point",
     "blank": "Blank sheet",
 }
-_TOOLS = {"line": "Line", "points": "Points"}
 _SEEN, _IS_DONE = "playground move seen", "playground move is done"
 
 _anscombe = cache(anscombe_sheet)
@@ -35,22 +35,24 @@ _blank = cache(blank_sheet)
 def choose_start(bench: Workbench) -> tuple[Sheet, Design | None]:
     """The points to start from, and the design they came from if they are the user's."""
     starts = {name: title for name, title in _STARTS.items() if name != "data" or _design(bench)}
-    name = widgets.select("Start from", "play_from", starts, resets=state.FRESH, width=205)
+    name = widgets.select("Start from", settings.PLAY_FROM.among(starts), width=205)
     if name == "data" and (design := _design(bench)):
         features = [variable.name for variable in numeric_variables(design.observations)]
         if len(features) > 1:
-            features = [widgets.select("Feature x", "play_x", features, width=150)]
+            features = [widgets.select("Feature x", settings.PLAY_X.among(features), width=150)]
         return _data_sheet(design, next(iter(features), None)), design
     return _blank() if name == "blank" else _anscombe(int(name[-1])), None
 
 
 def choose_tool(start: Sheet) -> tuple[str, bool]:
     """What to drag, and whether the best line is on show."""
-    tool = widgets.segments("Drag", "play_drag", _TOOLS, "line" if start.points else "points")
+    tool = widgets.segments(
+        "Drag", settings.PLAY_DRAG.usually("line" if start.points else "points")
+    )
     if tool == "points":
         return tool, True
     with st.container(width="content", height=40, border=False, vertical_alignment="center"):
-        return tool, widgets.toggle("Reveal the best line", "play_reveal", False)
+        return tool, widgets.toggle("Reveal the best line", settings.PLAY_REVEAL)
 
 
 @st.fragment

@@ -1,7 +1,6 @@
 """The rows to predict for: typed, or uploaded."""
 
 from datetime import datetime
-from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -17,10 +16,11 @@ from core.tables import Question, ReadOptions, quoted, typed_number, written_num
 
 from ...kit import show, widgets
 from ...kit.text import markdown
-from ...state import choices, menu
+from ...state import choices, menu, settings
 from ...state.memo import derived
 from ...state.menu import File
 from ...state.progress import progress_bar
+from ...state.setting import Setting
 from ...state.workbench import Workbench
 
 _FILE, _ANSWERS = "new rows", "answers about the new rows"
@@ -74,30 +74,28 @@ def uploaded_rows(bench: Workbench) -> NewRows | None:
 
 
 def _field(variable: Variable, usual: float, bench: Workbench) -> object:
-    label, name = markdown(variable.name), f"at.{variable.name}"
+    label, at = markdown(variable.name), settings.AT.of(variable.name)
     if variable.levels is not None:
-        return widgets.select(label, name, variable.levels, variable.levels[int(usual)])
+        return widgets.select(label, at.among(variable.levels, variable.levels[int(usual)]))
     if variable.origin is None:
-        value = choices.get(name, float(f"{usual:.6g}"), widgets.within(-_LARGEST, _LARGEST))
+        value = choices.get(at.between(-_LARGEST, _LARGEST, float(f"{usual:.6g}")))
         if typed_number("1.250", bench.table.settled) != 1.25:  # as a number field would take it
-            return _number_as_text(label, name, value, bench)
-        keep = widgets.bound(name, value, lambda typed: choices.put(name, typed))
+            return _number_as_text(label, at, value, bench)
+        keep = widgets.tie(at, value)
         st.number_input(label, value=value, step=1.0, format="%.10g", required=True, **keep)
         return value
     moment = pd.Timestamp(variable.words(usual))
     by_day = variable.unit in ("years", "days")
-    moment = choices.get(name, moment.normalize() if by_day else moment.floor("min"), _moment)
+    moment = choices.get(at.read_by(_moment, moment.normalize() if by_day else moment.floor("min")))
     field: Any = st.date_input if by_day else st.datetime_input
     shown = moment.date() if by_day else moment.to_pydatetime()
-    field(
-        label, shown, _EARLIEST, _LATEST, **widgets.bound(name, shown, partial(choices.put, name))
-    )
+    field(label, shown, _EARLIEST, _LATEST, **widgets.tie(at, shown))
     return moment
 
 
-def _number_as_text(label: str, name: str, value: float, bench: Workbench) -> float | None:
+def _number_as_text(label: str, at: Setting[Any], value: float, bench: Workbench) -> float | None:
     """In the style of the file. What is no number stays in the field, to be put right."""
-    style = bench.table.settled
+    style, name = bench.table.settled, at.name
     refused = st.session_state.setdefault(f"refused values for {bench.table.digest}", {})
 
     def keep(text: str) -> None:
@@ -106,7 +104,7 @@ def _number_as_text(label: str, name: str, value: float, bench: Workbench) -> fl
             refused[name] = text
         else:
             refused.pop(name, None)
-            choices.put(name, typed)
+            choices.put(at, typed)
 
     text = refused.get(name, written_number(value, style))
     st.text_input(label, text, **widgets.bound(f"{name} as text", text, keep))

@@ -24,7 +24,7 @@ from core.wording import counted, decimals, number
 from ...kit import curve_controls, show, widgets
 from ...kit.figures import curves
 from ...kit.figures.model import model_figure
-from ...state import choices
+from ...state import choices, settings
 from ...state.memo import derived
 from ...state.progress import progress_bar
 from ...state.workbench import Workbench
@@ -40,7 +40,6 @@ _IN_SCIKIT_LEARN = {
         "LogisticRegression(C=1/(m·λ)), here C = {inverse}",
     ),
 }
-_STRENGTHS = (1e-300, 1e300)
 
 _reshaped = derived()(reshaped)
 _choice = derived()(choice_from)
@@ -76,7 +75,7 @@ def choose_subject(
     advice = None if "lasso" in kinds else "The lasso is offered for linear regression only."
     with top:
         usual = adopted.kind if adopted else None
-        kind = widgets.segments("Method", "shrink", kinds, usual, resets=["strength"], help=advice)
+        kind = widgets.segments("Method", settings.SHRINK.among(kinds, usual), help=advice)
     numeric = curve_controls.feature_names(design)
     if len(_penalised_labels(design)) == 1 and numeric and not is_sine:
         advice = (
@@ -84,9 +83,7 @@ def choose_subject(
         )
         label = "Add more terms"
         with below:
-            if widgets.toggle(
-                label, "more_terms", view == "budget", help=advice, resets=["strength"]
-            ):
+            if widgets.toggle(label, settings.MORE_TERMS.usually(view == "budget"), help=advice):
                 added = numeric[0], _MORE_TERMS
     return Subject(_reshaped(design, *added) if added else design, kind, adopted, is_sine, added)
 
@@ -109,19 +106,18 @@ def choose_fit(view: str, subject: Subject, tuning: Tuning | None, split: Split)
         usual = telling_view(_slopes(subject.design, subject.kind), np.array(grid))[0]
     else:
         usual = _choice(tuning, subject.design, split).strength
-    parse = widgets.within(*_STRENGTHS)
-    strength = curve_controls.stepped_slider("Strength λ", "strength", grid, usual, parse)
+    strength = curve_controls.stepped_slider("Strength λ", settings.STRENGTH.usually(usual), grid)
     with st.spinner("Fitting…"):
         return _fit(subject.design, Penalty(subject.kind, strength))
 
 
 def pictures(
-    view: str, subject: Subject, fit: Fit, tuning: Tuning | None, settings: DeltaGenerator
+    view: str, subject: Subject, fit: Fit, tuning: Tuning | None, popover: DeltaGenerator
 ) -> None:
     left, right = st.columns(2) if tuning else (st.container(), st.container())
     with left:
         if view == "budget":
-            _budget_picture(fit, settings)
+            _budget_picture(fit, popover)
         elif view == "fit":
             show.chart(_fit_figure(fit, subject.is_sine), "fit")
         else:
@@ -134,9 +130,11 @@ def pictures(
 
 def buttons(subject: Subject, fit: Fit, tuning: Tuning | None) -> None:
     def adopt() -> None:
-        choices.put("penalty", _penalty(fit).kind)
-        choices.put("lambda", _penalty(fit).strength)
-        choices.forget("shrink", "strength")  # from here on, this page follows the sidebar
+        choices.put(settings.PENALTY, _penalty(fit).kind)
+        choices.put(settings.LAMBDA, _penalty(fit).strength)
+        choices.forget(
+            settings.SHRINK, settings.STRENGTH
+        )  # from here on, this page follows the sidebar
         st.toast("Every page now uses this penalty.", icon=":material/check:")
 
     picks = {"Lowest error": tuning.best, "Within 1 SE": tuning.cautious} if tuning else {}
@@ -144,7 +142,7 @@ def buttons(subject: Subject, fit: Fit, tuning: Tuning | None) -> None:
         del picks["Within 1 SE"]
     for title, strength in picks.items():
         label = f"{title}: λ = {number(strength, 3)}"
-        st.button(label, on_click=choices.put, args=["strength", strength])
+        st.button(label, on_click=choices.put, args=[settings.STRENGTH, strength])
     if not subject.is_sine:
         is_used = fit.penalty == subject.adopted and not subject.added
         label = "In use on every page" if is_used else "Use this λ on every page"
@@ -226,15 +224,15 @@ def _path_picture(fit: Fit) -> None:
     show.chart(figures.path_figure(_grid(design, kind), path, labels, strength), "path")
 
 
-def _budget_picture(fit: Fit, settings: DeltaGenerator) -> None:
+def _budget_picture(fit: Fit, popover: DeltaGenerator) -> None:
     design, kind = fit.design, _penalty(fit).kind
     labels, first = _penalised_labels(design), int(design.spec.intercept)
     if len(labels) < 2:
         show.notes(["This picture needs two penalised terms. Add another feature, or a degree."])
         return
     _, usual = telling_view(_slopes(design, kind), _grid(design, kind))
-    with settings:
-        across, up = curve_controls.choose_pair(labels, ("pair_x", "pair_y"), usual)
+    with popover:
+        across, up = curve_controls.choose_pair(labels, settings.PAIR, usual)
     found, is_linear = _budget(fit, (first + across, first + up)), design.family.has_sigma
     show.chart(figures.budget_figure(found, [labels[across], labels[up]], is_linear), "budget")
     shape = "circle" if kind == "ridge" else "diamond"

@@ -14,7 +14,6 @@ from core.diagnostics import usual_bins, variance_inflation
 from core.explain import inflation_sentence, overall_sentence, term_sentences
 from core.models import Fit, all_solvers
 
-from ...kit import widgets
 from ...kit.equations import equation_html
 from ...kit.figures.classification import roc_figure
 from ...kit.figures.model import model_figure
@@ -22,7 +21,7 @@ from ...kit.figures.theme import PLOT_CONFIG
 from ...kit.formatting import coefficient_rows
 from ...kit.headlines import headlines
 from ...kit.html_tables import html_table
-from ...state import choices
+from ...state import choices, settings
 from ...state.memo import derived
 from ...state.workbench import Workbench
 from ..logistic import classifier
@@ -61,8 +60,8 @@ def gather(bench: Workbench) -> Report:
         **_results(fit),
     }
     if fit.design.observations.classes:
-        sections["Decisions"] = _decisions(fit, classifier.chosen_threshold())
-    bins = choices.get("bins", usual_bins(fit.design.n_rows), widgets.within(*panels.BINS))
+        sections["Decisions"] = _decisions(fit, choices.get(settings.THRESHOLD))
+    bins = choices.get(settings.BINS.usually(usual_bins(fit.design.n_rows)))
     sections["Residuals"] = _residuals(fit, bins)
     kind = f"{fit.family.name.capitalize()} regression"
     return Report(f"{kind} of {fit.design.observations.target_label}", sections)

@@ -23,12 +23,12 @@ from core.wording import number
 from ...kit import show, widgets
 from ...kit.figures.classification import binned_residual_figure, calibration_figure
 from ...kit.text import markdown
+from ...state import settings
 from ...state.memo import derived
 from . import figures
 
 checks_of = derived()(assess)
 
-BINS = (3, 100)
 TITLES = {
     "histogram": "Under the fitted Gaussian",
     "quantiles": "Q-Q plot",
@@ -143,6 +143,6 @@ def _histogram(fit: Fit) -> None:
     st.markdown(f"**{TITLES['histogram']}**, σ̂ = √(RSS/m) = {number(fitted_sigma(fit))}")
     chart = st.container()
     with st.container(key="inline_bins"):
-        bins = widgets.slider("Bins", "bins", usual_bins(fit.design.n_rows), *BINS)
+        bins = widgets.slider("Bins", settings.BINS.usually(usual_bins(fit.design.n_rows)))
     with chart:
         show.chart(histogram_of(fit, bins), "histogram")

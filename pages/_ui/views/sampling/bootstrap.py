@@ -6,7 +6,7 @@ from plotly.graph_objects import Figure
 from streamlit.delta_generator import DeltaGenerator
 
 from core import InputError
-from core.diagnostics import FEWEST_RESAMPLES, MOST_RESAMPLES, Bootstrap, bootstrap, is_quick
+from core.diagnostics import Bootstrap, bootstrap, is_quick
 from core.explain import bootstrap_sentence
 from core.models import Fit
 from core.wording import counted, number
@@ -14,11 +14,11 @@ from core.wording import counted, number
 from ...kit import show, widgets
 from ...kit.formatting import intervals
 from ...kit.linear_only import exact_fit_notes, leads_elsewhere
+from ...state import settings
 from ...state.memo import derived
 from ...state.progress import progress_bar
 from ...state.workbench import Workbench
 from .figures import bootstrap_figure, refits_figure
-from .panels import SEED
 
 _bootstrap = derived(entries=4)(bootstrap)
 
@@ -45,13 +45,13 @@ def own_data(bench: Workbench, controls: DeltaGenerator) -> None:
 def _choose(fit: Fit) -> tuple[int, int, int]:
     design, labels = fit.design, fit.design.labels
     first_slope = labels[min(int(design.spec.intercept), len(labels) - 1)]
-    label = widgets.select("Coefficient of", "resampled", labels, first_slope, width=240)
-    usual = 1_000 if design.n_rows * design.n_terms < 1e6 else 200
-    resamples = widgets.number(
-        "Resamples", "resamples", usual, FEWEST_RESAMPLES, MOST_RESAMPLES, step=100, width=150
+    label = widgets.select(
+        "Coefficient of", settings.RESAMPLED.among(labels, first_slope), width=240
     )
+    usual = 1_000 if design.n_rows * design.n_terms < 1e6 else 200
+    resamples = widgets.number("Resamples", settings.RESAMPLES.usually(usual), step=100, width=150)
     with st.container(width=130):
-        return labels.index(label), resamples, widgets.seed(SEED)
+        return labels.index(label), resamples, widgets.seed(settings.SAMPLE_SEED)
 
 
 def _is_wanted(fit: Fit, resamples: int, seed: int) -> bool:

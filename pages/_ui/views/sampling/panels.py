@@ -7,27 +7,15 @@ from functools import lru_cache
 import streamlit as st
 from plotly.graph_objects import Figure
 
-from core.demos import (
-    FEWEST_ROWS,
-    FEWEST_SAMPLES,
-    INTERCEPT,
-    MOST_ROWS,
-    MOST_SAMPLES,
-    SLOPE,
-    VIOLATIONS,
-    Experiment,
-    Simulation,
-    simulate,
-)
+from core.demos import INTERCEPT, SLOPE, VIOLATIONS, Experiment, Simulation, simulate
 from core.diagnostics import usual_bins
 from core.explain import coverage_sentence, sample_sentence, spread_sentence, violation_table
 from core.wording import number
 
 from ...kit import show, widgets
+from ...state import settings
 from ...state.memo import derived
 from . import figures
-
-SEED = "sample_seed"
 
 
 @dataclass(frozen=True)
@@ -43,7 +31,6 @@ PRESETS = {
     "few": Preset("8 rows, σ = 2", 8, 2.0),
     "errors": Preset("1,000 errors from N(0, 0.1²)", 1_000, 0.1, bins=30),
 }
-_LEVELS = {0.8: "80%", 0.9: "90%", 0.95: "95%", 0.99: "99%"}
 
 # No user's data is in these, so a class can share them.
 _simulate = lru_cache(maxsize=32)(simulate)
@@ -51,17 +38,15 @@ _simulate = lru_cache(maxsize=32)(simulate)
 
 def choose_experiment() -> tuple[Simulation, int]:
     """The simulation, and the number of bins for its errors."""
-    violations = {name: each.title for name, each in VIOLATIONS.items()}
-    violation = widgets.select("Assumption to break", "violation", violations, width=170)
+    violation = widgets.select("Assumption to break", settings.VIOLATION, width=170)
     titles = {name: each.title for name, each in PRESETS.items()}
-    resets = ("sample_rows", "sample_sigma", "sample_bins")
-    preset = PRESETS[widgets.select("Preset", "sample_preset", titles, resets=resets, width=240)]
+    preset = PRESETS[widgets.select("Preset", settings.SAMPLE_PRESET.among(titles), width=240)]
     with st.popover("Sizes"):
         experiment = _choose_sizes(preset)
         usual = preset.bins or usual_bins(experiment.rows)
-        bins = widgets.number("Bins for the errors", "sample_bins", usual, 3, 100)
+        bins = widgets.number("Bins for the errors", settings.SAMPLE_BINS.usually(usual))
     with st.container(width=130):
-        seed = widgets.seed(SEED)
+        seed = widgets.seed(settings.SAMPLE_SEED)
     return _simulate(replace(experiment, violation=violation, seed=seed)), bins
 
 
@@ -96,10 +81,10 @@ def many_samples(simulation: Simulation) -> None:
 
 
 def _choose_sizes(preset: Preset) -> Experiment:
-    rows = widgets.number("Rows in a sample", "sample_rows", preset.rows, FEWEST_ROWS, MOST_ROWS)
-    sigma = widgets.number("Error spread σ", "sample_sigma", preset.sigma, 0.001, 1e3, step=0.5)
-    samples = widgets.number("Samples", "samples", 1_000, FEWEST_SAMPLES, MOST_SAMPLES, step=100)
-    level = widgets.segments("Confidence level", "sample_level", _LEVELS, 0.95)
+    rows = widgets.number("Rows in a sample", settings.SAMPLE_ROWS.usually(preset.rows))
+    sigma = widgets.number("Error spread σ", settings.SAMPLE_SIGMA.usually(preset.sigma), step=0.5)
+    samples = widgets.number("Samples", settings.SAMPLES, step=100)
+    level = widgets.segments("Confidence level", settings.SAMPLE_LEVEL)
     return Experiment(rows, sigma, samples=samples, level=level)
 
 

@@ -1,0 +1,161 @@
+"""From a table and the choices to a model, with no widget and no session."""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from core.design import FAMILIES, Basis, ModelSpec, Polynomial, form_from_code, model_spec
+from core.families import LINEAR, LOGISTIC, Family
+from core.models import solvers_for
+from core.spelling import sorted_levels
+from core.tables import Example, Table, column_kind, starting_columns
+
+from . import settings
+from .memo import derived
+from .setting import Choices, Setting
+
+_MOST_CLASSES = 50
+_MOST_NUMERIC_CLASSES = 5  # a number with more values than this is a measurement
+
+
+@dataclass(frozen=True, eq=False)
+class Offer:
+    """The model's settings, narrowed to this data and to the choices that come before each."""
+
+    table: Table
+    made: Choices
+    example: Example | None = None
+    original: Table | None = None  # before any edits, which must not move the starting model
+
+    @cached_property
+    def kinds(self) -> dict[str, str]:
+        return _columns(self.original or self.table)[0]
+
+    @cached_property
+    def _start(self) -> tuple[str, list[str]]:
+        ready = self.example
+        if ready and ready.target and {ready.target, *ready.features} <= set(self.kinds):
+            return ready.target, ready.features
+        return _columns(self.original or self.table)[1:]
+
+    @cached_property
+    def targets(self) -> Setting[str]:
+        names = [name for name, kind in self.kinds.items() if kind != "date"]
+        return settings.TARGET.among(names, self._start[0])
+
+    @cached_property
+    def target(self) -> str:
+        return self.targets.read(self.made)
+
+    @cached_property
+    def columns(self) -> Setting[Any]:
+        target, features = self._start
+        if not self.example or features == [self.target]:  # a former target is like the rest
+            features = [*features, target]
+        return settings.FEATURES.among(list(self.kinds), features)
+
+    @cached_property
+    def features(self) -> list[str]:
+        """The target is only passed over, so it is a feature again once another takes its place."""
+        return [name for name in dict.fromkeys(self.columns.read(self.made)) if name != self.target]
+
+    @property
+    def numeric(self) -> list[str]:
+        return [name for name in self.features if self.kinds[name] != "category"]
+
+    @property
+    def families(self) -> Setting[str]:
+        """Two values lead to logistic regression, and text allows nothing else."""
+        classes = classes_of(self.table, self.target)
+        if len(classes) < 2 or self.kinds[self.target] != "number":
+            return settings.FAMILY.among([(LINEAR if len(classes) < 2 else LOGISTIC).name])
+        is_binary = len(classes) == 2 and len(self.table.frame) > 4
+        return settings.FAMILY.usually((LOGISTIC if is_binary else LINEAR).name)
+
+    @cached_property
+    def family(self) -> Family:
+        return FAMILIES[self.families.read(self.made)]
+
+    @property
+    def positives(self) -> Setting[str] | None:
+        classes = classes_of(self.table, self.target)
+        return settings.POSITIVE.among(classes, classes[-1]) if self.family == LOGISTIC else None
+
+    def has_ready_form(self, column: str) -> bool:
+        return bool(self.example and column in self.example.forms)
+
+    def form(self, column: str) -> Setting[Basis]:
+        usual = powers(settings.DEGREE.read(self.made))
+        if self.example and self.has_ready_form(column):
+            usual = form_from_code(self.example.forms[column])
+        return settings.FORM.of(column).usually(usual)
+
+    @property
+    def interactions(self) -> list[tuple[str, str]]:
+        return [pair for pair in PAIRS.read(self.made) if {*pair} <= {*self.features}]
+
+    @property
+    def penalties(self) -> Setting[str]:
+        kinds = ("none", *self.family.penalties)
+        return settings.PENALTY.among({kind: kind.capitalize() for kind in kinds})
+
+    @property
+    def solvers(self) -> Setting[str]:
+        offered = solvers_for(self.family)
+        return settings.SOLVER.among({name: each.title for name, each in offered.items()})
+
+    @property
+    def spec(self) -> ModelSpec:
+        made = self.made
+        return model_spec(
+            self.target,
+            self.features,
+            forms={name: self.form(name).read(made) for name in self.numeric},
+            interactions=self.interactions,
+            cross_terms=len(self.numeric) > 1 and settings.CROSS.read(made),
+            intercept=settings.INTERCEPT.read(made),
+            log_target=self.family.has_sigma and settings.LOG_TARGET.read(made),
+            family=self.family,
+            positive=self.positives and self.positives.read(made),
+        )
+
+
+def spec_from(table: Table, made: Choices, example: Example | None = None) -> ModelSpec:
+    """A choice that does not fit takes its default. An example has its own starting model."""
+    return Offer(table, made, example).spec
+
+
+def powers(degree: int) -> Basis:
+    return Polynomial(degree) if degree > 1 else Basis()
+
+
+@derived()
+def classes_of(table: Table, target: str) -> tuple[str, ...]:
+    """The target's values, if they are few enough to be classes."""
+    column = table.frame[target]
+    if any(target in question.columns for question in table.questions):
+        return ()
+    most = _MOST_NUMERIC_CLASSES if column_kind(column) == "number" else _MOST_CLASSES
+    if column.head(10_000).nunique() > most or (distinct := column.nunique()) > most:
+        return ()
+    repeats = column_kind(column) == "category" or 2 * distinct <= column.count()
+    return sorted_levels(column) if repeats else ()
+
+
+@derived()
+def _columns(table: Table) -> tuple[dict[str, str], str, list[str]]:
+    """Each column's kind, and the target and features to start with."""
+    target, features = starting_columns(table.frame)
+    return {name: column_kind(column) for name, column in table.frame.items()}, target, [*features]
+
+
+def _pair(text: str) -> tuple[str, str]:
+    """JSON, since a column's name may hold any separator."""
+    match json.loads(text):
+        case [str(first), str(second)] if first != second:
+            return first, second
+    raise ValueError(text)
+
+
+PAIRS = settings.INTERACTIONS.read_by(_pair, list[tuple[str, str]]())
