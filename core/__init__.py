@@ -1,10 +1,21 @@
 """All of Slopewise's maths. The names here are the public API."""
 
-from .api import fit_bayesian, fit_linear, fit_logistic, fit_penalised
-from .design import Fourier, Gaussian, Log, Polynomial, Power, Sigmoid, Spline, SquareRoot
+from .api import fit_bayesian
+from .api import fit_linear
+from .api import fit_logistic
+from .api import fit_penalised
+from .design import Fourier
+from .design import Gaussian
+from .design import Log
+from .design import Polynomial
+from .design import Power
+from .design import Sigmoid
+from .design import Spline
+from .design import SquareRoot
 from .errors import InputError
 from .reading import read_table
-from .tables import ReadOptions, Table
+from .tables import ReadOptions
+from .tables import Table
 
 __all__ = [
     "Fourier",

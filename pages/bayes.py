@@ -3,8 +3,7 @@
 import streamlit as st
 
 from core.explain import posterior_notes
-from pages._ui.kit import curve_controls, widgets
-from pages._ui.kit.linear_only import leads_elsewhere
+from pages._ui.kit import curve_controls, leads_elsewhere, widgets
 from pages._ui.shell.frame import open_page
 from pages._ui.state import settings
 from pages._ui.views.bayes import panels, row_by_row

@@ -7,7 +7,7 @@ from core.tables import describe_columns
 from core.wording import counted
 from pages._ui.kit import show
 from pages._ui.shell.frame import open_page
-from pages._ui.state.memo import derived
+from pages._ui.state import derived
 from pages._ui.views.data import file_options, sheets
 from pages._ui.views.data.columns import column_controls
 from pages._ui.views.data.overview import overview_figures

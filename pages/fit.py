@@ -4,13 +4,10 @@ import streamlit as st
 
 from core.explain import overall_sentence, term_sentences
 from core.families import LINEAR, LOGISTIC
-from pages._ui.kit import show
-from pages._ui.kit.equations import equation_tex
-from pages._ui.kit.figures.model import model_figure
-from pages._ui.kit.formatting import coefficient_rows
-from pages._ui.kit.headlines import headlines
+from pages._ui.kit import coefficient_rows, equation_tex, headlines, show
+from pages._ui.kit.figures import model_figure
 from pages._ui.shell.frame import open_page
-from pages._ui.state.memo import derived
+from pages._ui.state import derived
 from pages._ui.views.fit.solvers import solver_comparison
 from pages._ui.views.logistic.panels import class_buttons
 

@@ -7,7 +7,7 @@ from core.wording import counted
 from pages._ui.kit import show
 from pages._ui.shell.frame import open_page
 from pages._ui.shell.lessons.bar import add_lesson, all_lessons, go_to_scene
-from pages._ui.state.menu import File
+from pages._ui.state import File
 
 open_page("Lessons", "Each step sets up the app, asks for a prediction, then reveals it.")
 listed = st.container()

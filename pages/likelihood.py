@@ -1,7 +1,6 @@
 """Likelihood: why Gaussian errors lead to least squares, worked on the current data."""
 
-from pages._ui.kit import show
-from pages._ui.kit.linear_only import exact_fit_notes, leads_elsewhere
+from pages._ui.kit import exact_fit_notes, leads_elsewhere, show
 from pages._ui.shell.frame import open_page
 from pages._ui.views.likelihood import panels
 

@@ -5,8 +5,7 @@ import streamlit as st
 from core.explain import unpredictable_notes
 from pages._ui.kit import curve_controls, show, widgets
 from pages._ui.shell.frame import open_page
-from pages._ui.state import settings
-from pages._ui.state.workbench import notes_on
+from pages._ui.state import notes_on, settings
 from pages._ui.views.regularisation import panels
 
 bench = open_page("Regularisation", "Put a price on large coefficients, and choose it.")

@@ -9,14 +9,11 @@ import streamlit as st
 
 from core.export import SUFFIX, coefficients_csv, reproduction_zip, rows_csv, save_workspace, script
 from core.reading import cells_as_written
-from pages._ui.browser.download import download_button
-from pages._ui.kit import show
-from pages._ui.kit.equations import equation_tex
-from pages._ui.kit.figures.model import model_figure
-from pages._ui.kit.headlines import headlines
+from pages._ui.browser import download_button
+from pages._ui.kit import equation_tex, headlines, show
+from pages._ui.kit.figures import model_figure
 from pages._ui.shell.frame import open_page
-from pages._ui.state import address, sources
-from pages._ui.state.memo import derived
+from pages._ui.state import address, derived, sources
 from pages._ui.views.report.document import gather, report_html
 
 Kind = Literal["primary", "secondary"]

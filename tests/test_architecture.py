@@ -1,36 +1,95 @@
-"""Imports point one way."""
+"""Imports point one way, through each folder's front door."""
 
 import ast
+import re
 
 import pytest
 
 from tests.support.server import ROOT
 
-FORBIDDEN = {
-    "core": {"streamlit", "plotly", "pages", "core"},  # absolute `core` would break slopewise.core
-    "core/tables": {"core.design", "core.solvers", "core.analysis", "core.fit", "core.model"},
-    "core/design": {"core.tables", "core.solvers", "core.analysis", "core.fit", "core.model"},
-    "core/solvers": {"core.tables", "core.analysis", "core.fit", "core.model"},
-    "pages": {"scipy"},
-    "pages/_ui/figures": {"streamlit"},
-}
+# Each may import only from those before it.
+CORE = """errors limits arrays wording spelling progress families tables reading design solvers
+descent validation models diagnostics demos explain export api __init__""".split()  # noqa: SIM905
+PAGES = ["state", "kit", "browser", "shell", "views"]
+SOURCE = [*(ROOT / "core").rglob("*.py"), *(ROOT / "pages").rglob("*.py")]
+
+
+def parts_of(path):
+    return path.relative_to(ROOT).with_suffix("").parts
 
 
 def imports(path):
-    """Absolute imports by their top-level name; relative ones by their first two names."""
-    package = path.relative_to(ROOT).parts[:-1]
+    """The full name of everything that it imports, in parts."""
+    package = parts_of(path)[:-1]
     for node in ast.walk(ast.parse(path.read_bytes())):
         if isinstance(node, ast.Import):
-            yield from (alias.name.split(".")[0] for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and node.level:
-            base = package[: len(package) + 1 - node.level]
-            yield ".".join([*base, *(node.module or node.names[0].name).split(".")][:2])
+            yield from (tuple(alias.name.split(".")) for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            yield node.module.split(".")[0]
+            base = package[: len(package) + 1 - node.level] if node.level else ()
+            module = (*base, *filter(None, (node.module or "").split(".")))
+            yield from ((*module, alias.name) for alias in node.names)
 
 
-@pytest.mark.parametrize("folder", FORBIDDEN)
-def test_a_layer_imports_nothing_above_it(folder):
-    paths = list((ROOT / folder).rglob("*.py"))
-    assert paths
-    assert [(p.name, name) for p in paths for name in imports(p) if name in FORBIDDEN[folder]] == []
+def every_import(*prefix):
+    """Pairs of a file under `prefix` and a name that it imports."""
+    pairs = [(parts_of(path), name) for path in SOURCE for name in imports(path)]
+    found = [(file, name) for file, name in pairs if file[: len(prefix)] == prefix]
+    assert found
+    return found
+
+
+@pytest.mark.parametrize(("prefix", "order"), [(("core",), CORE), (("pages", "_ui"), PAGES)])
+def test_a_layer_imports_only_from_those_before_it(prefix, order):
+    at = len(prefix)
+    inside = [(file, name) for file, name in every_import(*prefix) if name[:at] == prefix]
+    assert [pair for pair in inside if order.index(pair[1][at]) > order.index(pair[0][at])] == []
+
+
+def test_others_use_only_what_a_folder_of_core_offers():
+    def is_offered(name):
+        front_door = ROOT / "core" / name[1] / "__init__.py"
+        if len(name) == 2 or not front_door.exists():
+            return True
+        return len(name) == 3 and name[2] in {each[-1] for each in imports(front_door)}
+
+    outside = [(f, name) for f, name in every_import() if name[0] == "core" and f[:2] != name[:2]]
+    assert [pair for pair in outside if not is_offered(pair[1])] == []
+
+
+def test_core_draws_nothing_and_pages_do_no_maths():
+    assert not {name[0] for _, name in every_import("core")} & {"streamlit", "plotly", "pages"}
+    assert "scipy" not in {name[0] for _, name in every_import("pages")}
+    figures = [name for file, name in every_import("pages") if "figures" in file]
+    assert "streamlit" not in {name[0] for name in figures}
+    # An absolute import would break the installed slopewise.core.
+    assert not any(
+        re.search(r"(?m)^(from|import) core\b", each.read_text("utf-8"))
+        for each in (ROOT / "core").rglob("*.py")
+    )
+
+
+def test_streamlits_private_parts_are_in_one_file():
+    public = ("components", "delta_generator")
+    users = {
+        file[-1]
+        for file, name in every_import("pages")
+        if name[0] == "streamlit" and name[1:] and name[1] not in public
+    }
+    assert users == {"internals"}
+
+
+def test_few_lines_ask_which_family_or_class_they_have():
+    asks = re.compile(
+        r"family(\.name)? [!=]= |(if|and|or|not) [\w.]*\bclasses\b(?!\[)|optimiser\.name [!=]="
+        r"|(isinstance|issubclass|type)\([\w.]*(fit|objective|optimiser|rule)\b"
+    )
+    lines = [line for path in SOURCE for line in path.read_text("utf-8").splitlines()]
+    assert 0 < sum(bool(asks.search(line)) for line in lines) <= 25
+
+
+def test_no_folder_holds_more_than_twenty_files():
+    tops = ("core", "pages", "tests", "data", "docs")
+    folders = [
+        each for top in tops for each in (ROOT / top).glob("**/") if "__pycache__" not in each.parts
+    ]
+    assert [each for each in folders if sum(p.is_file() for p in each.iterdir()) > 20] == []

@@ -143,19 +143,6 @@ def normal_equation(design: Design, terms: Indices) -> tuple[Floats, Floats]:
     return xtx, xty
 
 
-@dataclass(frozen=True)
-class Variation:
-    """TSS = explained + RSS, measured from `baseline`: ȳ, or zero when there is no intercept."""
-
-    baseline: float
-    tss: float
-    explained: float
-    rss: float
-    r_squared: float
-
-
-def variation(fit: Fit) -> Variation:
-    summary = fit.summary
-    baseline = float(fit.design.y.mean()) if fit.design.spec.intercept else 0.0
-    explained = summary.r_squared * summary.tss
-    return Variation(baseline, summary.tss, explained, summary.rss, summary.r_squared)
+def baseline(design: Design) -> float:
+    """What TSS is measured from: ȳ, or zero when there is no intercept."""
+    return float(design.family.null(design.y, design.spec.intercept))

@@ -4,19 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from .. import models
 from ..arrays import Floats
 from ..descent import Problem
 from ..design import Design, Inputs, row_numbers
-from ..models import (
-    Picture,
-    category_groups,
-    evenly_spaced,
-    feature_grid,
-    inputs_along,
-    numeric_variables,
-    picture_for,
-    sample_rows,
-)
 
 MOST_DOTS = 120
 
@@ -25,7 +16,7 @@ MOST_DOTS = 120
 class Outline:
     """Points at which the model is evaluated, and the lines that join them."""
 
-    kind: Picture
+    kind: models.Picture
     places: list[Floats]  # where each point is, along the axes that do not move
     matrix: Floats  # its row of the design matrix
     strands: list[list[int]]
@@ -48,7 +39,7 @@ class Outline:
 
 
 def outline_of(design: Design) -> Outline:
-    kind = picture_for(design.observations)
+    kind = models.picture_for(design.observations)
     if kind in ("plane", "boundary"):
         return _mesh(design, kind)
     if kind in ("fitted", "log-odds"):
@@ -84,17 +75,17 @@ def _levels(design: Design) -> Outline:
 
 def _curves(design: Design) -> Outline:
     observations = design.observations
-    name = numeric_variables(observations)[0].name
-    groups = category_groups(observations)
+    name = models.numeric_variables(observations)[0].name
+    groups = models.category_groups(observations)
     cycles = any(term.form.name == "fourier" for term in design.spec.terms)
     points = max((360 if cycles else 60) // len(groups), 20)
     if _is_flat(design) and design.family.has_sigma:
         points = 2
     sweeps = [
-        inputs_along(
+        models.inputs_along(
             group.held,
             name,
-            evenly_spaced(observations.inputs[name][group.among(observations)], points),
+            models.evenly_spaced(observations.inputs[name][group.among(observations)], points),
         )
         for group in groups
     ]
@@ -103,18 +94,18 @@ def _curves(design: Design) -> Outline:
     return Outline("curve", [inputs[name]], design.encode(inputs, count), _runs_of(count, points))
 
 
-def _mesh(design: Design, kind: Picture) -> Outline:
+def _mesh(design: Design, kind: models.Picture) -> Outline:
     is_flat = _is_flat(design) and not design.spec.interactions
     side = (2 if is_flat else 21) if kind == "boundary" else (5 if is_flat else 9)
-    xs, ys, inputs = feature_grid(design.observations, side)
+    xs, ys, inputs = models.feature_grid(design.observations, side)
     places = [each.ravel() for each in np.meshgrid(xs, ys)]
     rows = _runs_of(side * side, side)
     strands = rows + np.transpose(rows).tolist()
     return Outline(kind, places, design.encode(inputs, side * side), strands)
 
 
-def _rows(design: Design, kind: Picture) -> Outline:
-    shown = design.observations.take(sample_rows(design.n_rows, MOST_DOTS))
+def _rows(design: Design, kind: models.Picture) -> Outline:
+    shown = design.observations.take(models.sample_rows(design.n_rows, MOST_DOTS))
     return Outline(kind, [shown.y], design.encode(shown.inputs, len(shown)), [])
 
 

@@ -5,16 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
+from .. import solvers
 from ..arrays import Floats, Mask
 from ..design import Design, Penalty
-from ..solvers import (
-    Coordinates,
-    Objective,
-    StandardTerms,
-    maximum_likelihood,
-    objective_of,
-    standardised,
-)
 from .optimiser import Terrain
 
 _ROUNDING = 1e-10  # a coefficient this small, beside its usual size, is zero
@@ -23,15 +16,15 @@ _ROUNDING = 1e-10  # a coefficient this small, beside its usual size, is zero
 @dataclass(frozen=True, eq=False)
 class Problem:
     design: Design
-    coordinates: Coordinates
-    objective: Objective
+    coordinates: solvers.Coordinates
+    objective: solvers.Objective
     optimum: Floats | None  # None when the classes are separated and there is no finite one
 
     @cached_property
     def reach(self) -> float:
         """The size of the exact standardised slopes, or of the target's spread if that is more."""
         design = self.design
-        spread = np.sqrt(design.tss / design.n_rows) if design.family.has_sigma else 1.0
+        spread = np.sqrt(design.family.dispersion(design.tss / design.n_rows))
         if self.optimum is None:
             return float(spread)
         slopes = (self.to_standard @ self.optimum)[int(design.spec.intercept) :]
@@ -109,7 +102,7 @@ class Problem:
 
     @cached_property
     def to_standard(self) -> Floats:
-        return standardised(self.design).inverse @ self.coordinates.matrix
+        return solvers.standardised(self.design).inverse @ self.coordinates.matrix
 
     @cached_property
     def _ruler(self) -> Floats:
@@ -118,21 +111,24 @@ class Problem:
     @cached_property
     def _usual_sizes(self) -> Floats:
         """How much each coefficient can change when the standardised θ moves by `reach`."""
-        to_original = self.design.conversion.matrix @ standardised(self.design).matrix
+        to_original = self.design.conversion.matrix @ solvers.standardised(self.design).matrix
         return self.reach * np.hypot.reduce(to_original, axis=1, initial=0.0)
 
 
-def pose(design: Design, coordinates: Coordinates, convention: str = "RSS/2m") -> Problem:
+def pose(design: Design, coordinates: solvers.Coordinates, convention: str = "RSS/2m") -> Problem:
     """The problem of fitting this design, in these coordinates."""
-    objective, exact = objective_of(design, coordinates, convention), maximum_likelihood(design)
+    objective, exact = (
+        solvers.objective_of(design, coordinates, convention),
+        solvers.maximum_likelihood(design),
+    )
     optimum = None if exact is None else coordinates.from_working(exact)
     return Problem(design, coordinates, objective, optimum)
 
 
 def pose_with_ridge(design: Design, strength: float, convention: str = "RSS/2m") -> Problem:
     """With ½λΣθ² on the standardised slopes, a minimum exists whatever the rank or separation."""
-    terms = StandardTerms(design)
-    loss = objective_of(design, terms.coordinates, convention)
+    terms = solvers.StandardTerms(design)
+    loss = solvers.objective_of(design, terms.coordinates, convention)
     objective = replace(loss, penalty=terms.ridge(strength))
     return Problem(
         design, terms.coordinates, objective, terms.minimiser(Penalty("ridge", strength))

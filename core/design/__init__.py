@@ -1,30 +1,12 @@
 """ModelSpec -> Design: terms, bases, scaling and its inverse."""
 
-from .bases import (
-    BASES,
-    Basis,
-    Fourier,
-    Gaussian,
-    Log,
-    Polynomial,
-    Power,
-    Sigmoid,
-    Spline,
-    SquareRoot,
-    setting,
-)
+from .bases import BASES, Basis, Fourier, Gaussian, Log, Polynomial, Power, Sigmoid, Spline
+from .bases import SquareRoot, setting
 from .columns import column_of
-from .design import (
-    Design,
-    build_design,
-    encode_design,
-    independent_part,
-    of_full_rank,
-    refuse_constant_target,
-)
+from .design import Design, build_design, encode_design, independent_part, leverages, of_full_rank
+from .design import refuse_constant_target
 from .encoding import Feature, learn_encoding
 from .form_codes import form_code, form_from_code
-from .leverage import leverages
 from .observations import Inputs, Observations, named_rows, observe, row_numbers
 from .products import Product
 from .reduction import fold, reduce_rows, row_blocks, triangle

@@ -14,7 +14,6 @@ from ..families import Family
 from ..wording import counted, number
 from .conversion import Conversion
 from .encoding import Encoding, Scaling, learn_encoding
-from .leverage import leverages
 from .observations import Inputs, Observations, observe
 from .reduction import reduce_rows, row_blocks
 from .redundancy import LeftOut, explain, find_redundancy
@@ -206,3 +205,13 @@ def _refuse_too_few_rows(design: Design, rank: int) -> None:
             f"would be matched exactly. Choose at most {counted(max(most, 1), noun)}, add rows, "
             "or use a ridge or lasso penalty."
         )
+
+
+def leverages(x: Floats, root: Floats, weights: Floats | float = 1.0) -> Floats:
+    """w·xᵀ(XᵀWX)⁻¹x for each row x, where root·rootᵀ is that inverse. Nearly 1 counts as 1."""
+    result = np.empty(len(x))
+    for rows in row_blocks(len(x), len(root)):
+        q = x[rows] @ root
+        result[rows] = np.einsum("ij,ij->i", q, q)
+    result *= weights
+    return np.where((result > 1 - 1e-10) & (result < 1 + 1e-4), 1.0, result)

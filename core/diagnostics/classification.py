@@ -6,7 +6,6 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
 from ..arrays import Floats, Indices, Mask
 from ..design import Design, encode_design, of_full_rank
@@ -157,10 +156,6 @@ def impossible_counts(line: Fit) -> tuple[int, int]:
 
 def is_impossible(values: Floats) -> Mask:
     return np.abs(values - 0.5) > 0.5 + 1e-12
-
-
-def log_odds(probability: float) -> float:
-    return float(special.logit(probability))
 
 
 def _share(part: int, whole: int) -> float:

@@ -23,11 +23,6 @@ class Histogram:
     curve_y: Floats
 
 
-def fitted_sigma(fit: Fit) -> float:
-    """σ̂ = √(RSS/m): the Gaussian under which these residuals are most likely."""
-    return float(np.sqrt(fit.summary.rss / fit.design.n_rows))
-
-
 def projection_of(fit: Fit) -> Projection:
     """A penalty has no exact one, so such a fit is taken to remove only the mean, if that."""
     if not fit.penalty:

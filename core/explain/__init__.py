@@ -3,16 +3,9 @@
 from .checks import assess
 from .descent import Verdict, rate_limit, remedy_sentence, verdict
 from .effects import overall_sentence, term_sentences
-from .equation import Addend, addends
-from .forms import (
-    advice_sentence,
-    form_name,
-    judge_notes,
-    size_name,
-    size_sentence,
-    sweep_notes,
-    with_std_error,
-)
+from .equation import Addend, addends, theta_symbol
+from .forms import advice_sentence, form_name, judge_notes, size_name, size_sentence, sweep_notes
+from .forms import with_std_error
 from .influence import bootstrap_sentence, inflation_sentence, influence_sentence
 from .notes import fit_notes, posterior_notes
 from .playground import line_sentence, points_sentence

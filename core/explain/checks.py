@@ -2,16 +2,8 @@
 
 from dataclasses import dataclass
 
+from .. import diagnostics
 from ..design import named_rows
-from ..diagnostics import (
-    FEWEST_PER_CLASS,
-    FEWEST_SPARE_ROWS,
-    Check,
-    check_assumptions,
-    check_logistic,
-    influential_rows,
-    neighbour_correlation,
-)
 from ..families import LINEAR, LOGISTIC
 from ..models import Fit
 from ..wording import decimals, listing, number, p_value, percentage
@@ -23,11 +15,12 @@ _FINDINGS = {
     "exact": (_MOOT, "The fit is exact, so there are no residuals to check."),
     "few spare rows": (
         "Too few rows to tell",
-        f"A check needs {FEWEST_SPARE_ROWS} more rows than coefficients; this has {{size}}.",
+        f"A check needs {diagnostics.FEWEST_SPARE_ROWS} more rows than coefficients; "
+        "this has {size}.",
     ),
     "few of a class": (
         "Too few rows to tell",
-        f"A check needs {FEWEST_PER_CLASS} rows of the rarer class; this has {{size}}.",
+        f"A check needs {diagnostics.FEWEST_PER_CLASS} rows of the rarer class; this has {{size}}.",
     ),
     "bell": ("Looks Gaussian", "The shape is within chance."),
     "one value": ("Not Gaussian", "Every row is missed by the same amount."),
@@ -56,13 +49,13 @@ _FINDINGS = {
 
 @dataclass(frozen=True)
 class Finding:
-    check: Check
+    check: diagnostics.Check
     headline: str
     explanation: str
     evidence: str
 
 
-def finding_of(check: Check) -> Finding:
+def finding_of(check: diagnostics.Check) -> Finding:
     headline, sentence = _FINDINGS[check.found]
     explanation = sentence.format(size=number(check.size, 2), share=percentage(check.size))
     evidence = f"{check.test} p {p_value(check.p_value)}" if check.test else ""
@@ -81,7 +74,7 @@ def assess(fit: Fit) -> tuple[list[Finding], str]:
     return list(map(finding_of, checks)), conclude(fit, checks)
 
 
-def overall_verdict(fit: Fit, checks: list[Check]) -> str:
+def overall_verdict(fit: Fit, checks: list[diagnostics.Check]) -> str:
     """Never an all-clear unless every check was made and passed, and no row steers the fit."""
     if failed := _failed(checks):
         said = [
@@ -94,14 +87,14 @@ def overall_verdict(fit: Fit, checks: list[Check]) -> str:
         said = ["The checks that apply to this model find nothing against it."]
     else:
         return "These residuals can neither support the model's assumptions nor refute them."
-    if len(steering := influential_rows(fit.rows).index):
+    if len(steering := diagnostics.influential_rows(fit.rows).index):
         rows = f"{'Also,' if failed else 'But'} {named_rows(steering)}"
         said.append(
             f"{rows} has great influence on the fit: see below."
             if len(steering) == 1
             else f"{rows} each have great influence on the fit: see below."
         )
-    if (alike := neighbour_correlation(fit)) is not None:
+    if (alike := diagnostics.neighbour_correlation(fit)) is not None:
         said.append(
             f"Neighbouring rows miss alike (correlation {decimals(alike, 2)}): if the rows are in "
             "time order, the errors are not independent and the intervals are too narrow."
@@ -109,7 +102,7 @@ def overall_verdict(fit: Fit, checks: list[Check]) -> str:
     return " ".join(said)
 
 
-def logistic_verdict(fit: Fit, checks: list[Check]) -> str:
+def logistic_verdict(fit: Fit, checks: list[diagnostics.Check]) -> str:
     if failed := _failed(checks):
         outcome = f"The fit fails on {failed}: try a higher degree, a log or an interaction."
     elif any(check.status == "passes" for check in checks):
@@ -119,11 +112,11 @@ def logistic_verdict(fit: Fit, checks: list[Check]) -> str:
     return f"{outcome} A yes-or-no target assumes neither normality nor constant variance."
 
 
-def _failed(checks: list[Check]) -> str:
+def _failed(checks: list[diagnostics.Check]) -> str:
     return listing(check.topic.lower() for check in checks if check.status == "fails")
 
 
 _BY_FAMILY = {
-    LINEAR: (check_assumptions, overall_verdict),
-    LOGISTIC: (check_logistic, logistic_verdict),
+    LINEAR: (diagnostics.check_assumptions, overall_verdict),
+    LOGISTIC: (diagnostics.check_logistic, logistic_verdict),
 }

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..design import Design
 from ..models import Fit
 from ..solvers import original_factor
 from ..wording import number
@@ -48,3 +49,9 @@ def _size(value: float, digits: int) -> str:
     if 1 <= value < 1e5:
         digits = max(digits, math.floor(math.log10(value)) + 3)  # money keeps its cents
     return number(value, digits).replace(",", "")
+
+
+def theta_symbol(design: Design, term: int) -> str:
+    """θ₀ is always the intercept."""
+    subscripts = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+    return f"θ{term + (not design.spec.intercept)}".translate(subscripts)

@@ -19,6 +19,7 @@ class Family(ABC):
     """An exponential family with its canonical link. `linear` is always θᵀx."""
 
     name: ClassVar[str]
+    exact_solver: ClassVar[str] = "newton"
     has_sigma: ClassVar[bool] = False  # if so its loss is squared error, which has shortcuts
     penalties: ClassVar[tuple[PenaltyKind, ...]] = ("ridge",)
     error_per_loss: ClassVar[float] = 1.0  # validation reports this multiple of the loss
@@ -73,6 +74,10 @@ class Family(ABC):
     @abstractmethod
     def curvature(self, linear: Floats) -> Floats:
         """Its second derivative, which is also the variance of y at σ = 1."""
+
+    def dispersion(self, variance: float) -> float:
+        """σ², where the target's variance is this and the family has a σ."""
+        return 1.0
 
     def null(self, y: Floats, intercept: bool) -> Floats:
         """θᵀx of the model with no features."""

@@ -8,6 +8,7 @@ from .family import Family
 
 class GaussianFamily(Family):
     name = "linear"
+    exact_solver = "qr"
     has_sigma = True
     penalties = ("ridge", "lasso")
     error_per_loss = 2.0
@@ -33,6 +34,9 @@ class GaussianFamily(Family):
 
     def curvature(self, linear: Floats) -> Floats:
         return np.ones_like(linear)
+
+    def dispersion(self, variance: float) -> float:
+        return variance
 
     def log_likelihood(self, y: Floats, deviance: float) -> float:
         """At the best σ², which is RSS/m."""

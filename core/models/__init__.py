@@ -2,22 +2,9 @@
 
 from .bayes import Assumptions, Posterior, fit_posterior
 from .fit import Fit
-from .fitting import exact_solver, fit_design, fit_model, solvers_for
-from .inference import critical_value
-from .linear import fit_least_squares
+from .fitting import fit_design, fit_least_squares, fit_model, fit_penalty, solvers_for
 from .methods import Solver, SolverCheck, all_solvers, digits_of_agreement
-from .penalised import fit_penalty
 from .prediction import intervals, intervals_in_units
-from .slices import (
-    MOST_POINTS,
-    Picture,
-    category_groups,
-    evenly_spaced,
-    feature_grid,
-    inputs_along,
-    numeric_variables,
-    padded,
-    picture_for,
-    sample_rows,
-    typical_inputs,
-)
+from .slices import MOST_POINTS, Picture, category_groups, evenly_spaced, feature_grid, inputs_along
+from .slices import numeric_variables, padded, picture_for, sample_rows, typical_inputs
+from .summary import Summary, critical_value

@@ -10,9 +10,8 @@ from ..arrays import Floats
 from ..design import Design, Inputs, Penalty, leverages
 from ..families import Family
 from ..solvers import is_separated
-from .inference import coefficient_table
 from .methods import SolverCheck
-from .summary import Summary
+from .summary import Summary, coefficient_table
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,8 +69,7 @@ class Fit:
         if self.hat_root is not None:
             leverage = leverages(design.matrix, self.hat_root, variance)
         variance = np.maximum(variance, np.finfo(float).tiny)
-        if self.family.has_sigma:
-            variance *= np.nan if design.is_exact else self.summary.sigma**2
+        variance *= self.family.dispersion(np.nan if design.is_exact else self.summary.sigma**2)
         freedom = np.where(leverage < 1, 1 - leverage, np.nan)
         standardised = self.residuals / np.sqrt(variance * freedom)
         return pd.DataFrame(

@@ -1,29 +1,33 @@
-"""From a design to its fit, in whichever way its family needs."""
+"""From a design to its fit: by least squares, by likelihood or with a penalty.
+
+The exact answer comes first, and any other solver is checked against it.
+"""
 
 from typing import Any
 
-from ..design import Design, Penalty, of_full_rank
+import numpy as np
+from scipy.linalg import svdvals
+
+from .. import solvers
+from ..arrays import Floats
+from ..design import Design, Penalty, of_full_rank, refuse_constant_target
+from ..errors import InputError
 from ..families import Family
+from ..validation import encoded_blocks
 from .fit import Fit
-from .likelihood import fit_likelihood
-from .linear import fit_least_squares
-from .methods import Solver, all_solvers
-from .penalised import fit_penalty
+from .methods import Solver, all_solvers, check_solver, solver_named
+from .summary import deviance_summary, least_squares_summary, shrunken_summary
 
 
 def fit_model(design: Design, solver: str | None = None, **descent: Any) -> Fit:
     """On a design of full rank. With no `solver`, by the exact one."""
     fit = fit_least_squares if design.family.has_sigma else fit_likelihood
-    return fit(design, solver or exact_solver(design.family), **descent)
+    return fit(design, solver or design.family.exact_solver, **descent)
 
 
 def fit_design(wide: Design, penalty: Penalty | None) -> Fit:
     """The exact fit of a design of any rank."""
     return fit_penalty(wide, penalty) if penalty else fit_model(of_full_rank(wide))
-
-
-def exact_solver(family: Family) -> str:
-    return next(iter(solvers_for(family)))
 
 
 def solvers_for(family: Family) -> dict[str, Solver]:
@@ -32,3 +36,71 @@ def solvers_for(family: Family) -> dict[str, Solver]:
         return all_solvers()
     descending = {name: each for name, each in all_solvers().items() if each.is_iterative}
     return {"newton": descending["newton"]} | descending
+
+
+def fit_least_squares(design: Design, solver: str = "qr", **descent: Any) -> Fit:
+    method = solver_named(solver)
+    solution = exact = solvers.solve_qr(design)
+    excess, solver_check = 0.0, None
+    if solver != "qr":
+        solution = method.solve(design, **descent) if method.is_iterative else method.solve(design)
+        excess = float(np.sum((design.r @ (solution.working - exact.working)) ** 2))
+        solver_check = check_solver(design, method, solution, exact.original, excess / design.tss)
+        if design.is_exact and excess < 1e-18 * design.tss:
+            excess = 0.0
+    summary = least_squares_summary(design, exact.rss + excess, excess)
+    return Fit(
+        design,
+        solution.working,
+        solution.original,
+        summary,
+        covariance_factor=summary.sigma * (not design.is_exact) * solvers.covariance_factor(design),
+        df=summary.df_residual,
+        hat_root=design.r_inverse,
+        solver_check=solver_check,
+    )
+
+
+def fit_likelihood(design: Design, solver: str = "newton") -> Fit:
+    method = solver_named(solver)
+    if not method.is_iterative:
+        raise InputError(f"{method.title} solves least squares only. Use newton, or descent.")
+    working, solver_check = solvers.maximum_likelihood(design), None
+    if working is None:
+        raise solvers.Separation(solvers.describe_separation(design))
+    if solver != "newton":
+        solution = method.solve(design)
+        solver_check = check_solver(design, method, solution, design.original(working))
+        working = solution.working
+    # (XᵀWX)⁻¹ = R⁻¹R⁻ᵀ / m, where RᵀR is the Hessian of the mean loss.
+    hessian_root = solvers.curvature_factor(
+        solvers.RowLoss(design.family, design.matrix, design.y), working
+    )
+    root = np.linalg.inv(hessian_root).astype(float) / np.sqrt(design.n_rows)
+    summary = deviance_summary(design, design.matrix @ working)
+    estimates = design.original(working)
+    return Fit(design, working, estimates, summary, root, hat_root=root, solver_check=solver_check)
+
+
+def fit_penalty(design: Design, penalty: Penalty) -> Fit:
+    """On a wide design: constant or duplicate columns and more terms than rows are all fine."""
+    refuse_constant_target(design)
+    terms = solvers.StandardTerms(design)
+    theta = terms.minimiser(penalty)
+    working = terms.working(theta)
+    if design.family.has_sigma:
+        summary = shrunken_summary(design, working, _effective_df(terms, penalty, theta))
+    else:
+        blocks = encoded_blocks(design, design.observations)
+        summary = deviance_summary(design, np.concatenate([x @ working for _, x in blocks]), True)
+    estimates = design.original(working)
+    return Fit(design, working, estimates, summary, penalty=penalty, standardised=theta)
+
+
+def _effective_df(terms: solvers.StandardTerms, penalty: Penalty, theta: Floats) -> float:
+    """Ridge: the trace of the hat matrix. Lasso: the rank of the terms that it keeps."""
+    x, first = terms.reduced[0], terms.first
+    kept = x if penalty.kind == "ridge" else x[:, theta[first:] != 0]
+    curvatures = solvers.without_rounding(svdvals(kept)) ** 2
+    shares = curvatures / (curvatures + penalty.strength)
+    return first + float(np.sum(shares if penalty.kind == "ridge" else curvatures > 0))

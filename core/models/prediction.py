@@ -5,7 +5,7 @@ import pandas as pd
 
 from ..design import Inputs
 from .fit import Fit
-from .inference import critical_value
+from .summary import critical_value
 
 
 def intervals(fit: Fit, inputs: Inputs, n_rows: int, level: float = 0.95) -> pd.DataFrame:

@@ -1,13 +1,15 @@
-"""Figures for a model as a whole. Conventions follow R."""
+"""Figures for a model as a whole, and for each coefficient. Conventions follow R."""
 
 from dataclasses import dataclass
 from math import nan
 
 import numpy as np
+import pandas as pd
 from scipy import special
 
 from ..arrays import Floats
 from ..design import Design
+from ..errors import InputError
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,11 @@ class Summary:
     sigma_ml: float = nan  # √(RSS / m), by maximum likelihood
     f_statistic: float = nan
     f_p_value: float = nan
+
+    @property
+    def explained(self) -> float:
+        """TSS − RSS, without the cancellation."""
+        return self.r_squared * self.tss
 
 
 def least_squares_summary(design: Design, rss: float, excess_rss: float = 0.0) -> Summary:
@@ -65,8 +72,9 @@ def shrunken_summary(design: Design, working: Floats, df: float) -> Summary:
     """Of a linear fit that a penalty or a prior has left worth `df` coefficients."""
     m, rss, tss = design.n_rows, design.rss(working), design.tss
     sigma = float(np.sqrt(rss / (m - df))) if m - df > 1e-9 else nan
+    spreads = {"sigma": sigma, "sigma_ml": float(np.sqrt(rss / m)) if m else nan}
     r_squared = 1 - rss / tss if tss else nan
-    return Summary(m, rss, tss, effective_df=df, r_squared=r_squared, rss=rss, tss=tss, sigma=sigma)
+    return Summary(m, rss, tss, effective_df=df, r_squared=r_squared, rss=rss, tss=tss, **spreads)
 
 
 def deviance_summary(design: Design, linear: Floats, is_penalised: bool = False) -> Summary:
@@ -91,3 +99,28 @@ def _criteria(design: Design, deviance: float, n_parameters: int) -> dict[str, f
         "aic": 2 * n_parameters - 2 * log_likelihood,
         "bic": float(np.log(design.n_rows)) * n_parameters - 2 * log_likelihood,
     }
+
+
+def critical_value(level: float, df: float) -> float:
+    """Half-width of a two-sided interval in standard errors: Student's t, or z when df is ∞."""
+    if not 0 < level < 1:
+        raise InputError(f"The confidence level must lie between 0 and 1, not {level}.")
+    return float(special.stdtrit(df, (1 + level) / 2))
+
+
+def coefficient_table(
+    labels: list[str], estimates: Floats, std_errors: Floats, df: float, level: float = 0.95
+) -> pd.DataFrame:
+    statistics = estimates / np.where(std_errors > 0, std_errors, np.nan)
+    margins = critical_value(level, df) * std_errors
+    return pd.DataFrame(
+        {
+            "estimate": estimates,
+            "std_error": std_errors,
+            "statistic": statistics,
+            "p_value": 2 * special.stdtr(df, -np.abs(statistics)),
+            "lower": estimates - margins,
+            "upper": estimates + margins,
+        },
+        index=pd.Index(labels, name="term"),
+    )

@@ -2,15 +2,8 @@
 
 from .conjugate import Prior, best_precisions, compromise
 from .coordinates import Coordinates, constant_terms, raw, standardised
-from .least_squares import (
-    Solution,
-    condition_number,
-    covariance_factor,
-    original_factor,
-    solve_normal,
-    solve_qr,
-    solve_svd,
-)
+from .least_squares import Solution, condition_number, covariance_factor, original_factor
+from .least_squares import solve_normal, solve_qr, solve_svd
 from .newton import Unsettled, curvature_factor, maximum_likelihood
 from .objectives import CONVENTIONS, Objective, RowLoss, objective_of
 from .penalties import StandardTerms, refuse_unoffered_penalty, without_rounding

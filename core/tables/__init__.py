@@ -1,13 +1,7 @@
 """A Table: its columns, cells and edits; the examples and synthetic data."""
 
-from .cells import (
-    MISSING_LABELS,
-    STORED_NUMBER,
-    explains_gap,
-    is_error_code,
-    is_missing_value,
-    quoted,
-)
+from .cells import MISSING_LABELS, STORED_NUMBER, explains_gap, is_error_code, is_missing_value
+from .cells import quoted
 from .columns import column_kind, describe_columns, starting_columns
 from .dates import USUAL_YEAR, WrittenDate, month_and_number, read_date
 from .edits import Edits, apply_what_fits, with_typed_cell

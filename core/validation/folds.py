@@ -1,4 +1,4 @@
-"""Each fold as a design of its own, which has learnt nothing from the rows that it holds out."""
+"""Each fold as a design of its own, that learns nothing from the rows it holds out, and its fit."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -6,8 +6,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Floats, Indices, Mask
-from ..design import Design, Observations, encode_design, reduce_rows, row_blocks, triangle
+from ..design import (
+    Design,
+    Observations,
+    Penalty,
+    encode_design,
+    independent_part,
+    reduce_rows,
+    row_blocks,
+    triangle,
+)
 from ..errors import InputError
+from ..solvers import StandardTerms, Unsettled, maximum_likelihood
 
 MOST_REFITS = 3_000
 _MOST_SHARED_FOLDS = 50
@@ -109,3 +119,27 @@ def _with_levels_of(observations: Observations, rows: Mask) -> Observations:
         variables[name] = replace(variables[name], levels=tuple(levels))
         inputs[name] = (np.cumsum(occurs) - 1).astype(float)[codes]
     return replace(observations, variables=variables, inputs=inputs)
+
+
+def predict_fold(fold: Fold, penalty: Penalty | None) -> Floats | None:
+    """θᵀx of the held-out rows, NaN where undetermined; None if the classes allow no fit."""
+    design = fold.training
+    if not design.family.can_fit(design.y):
+        return None
+    if penalty:
+        terms = StandardTerms(design)
+        working = terms.working(terms.minimiser(penalty))
+    else:
+        design = independent_part(design)
+        try:
+            if (found := maximum_likelihood(design)) is None:
+                return None
+        except Unsettled:
+            return None
+        working = found
+    blocks = encoded_blocks(design, fold.held_out)
+    linear = np.concatenate([x @ working for _, x in blocks]) + design.target_shift
+    if design.left_out:
+        for broken in design.left_out.broken_by(fold.held_out.inputs, len(linear)).values():
+            linear[broken] = np.nan
+    return linear

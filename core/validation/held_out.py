@@ -11,9 +11,8 @@ from ..design import Design, Observations, Penalty
 from ..progress import Progress, quietly
 from ..solvers import refuse_unoffered_penalty
 from ..wording import counted
-from .folds import each_fold, has_knots
+from .folds import each_fold, has_knots, predict_fold
 from .leave_one_out import leave_one_out
-from .refitting import predict_fold
 from .splits import NEVER, Split, usual_split
 
 _MOST_KNOTTED_ROWS = 100

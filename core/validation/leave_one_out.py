@@ -6,8 +6,7 @@ import numpy as np
 
 from ..arrays import Floats, Indices
 from ..design import Design, independent_part, learn_encoding, leverages, reduce_rows
-from .folds import encoded_blocks, fresh_fold, has_knots, refuse_many_refits
-from .refitting import predict_fold
+from .folds import encoded_blocks, fresh_fold, has_knots, predict_fold, refuse_many_refits
 
 _SAFE_LEVERAGE = 1 - 1e-6  # past it, dividing by 1 − h costs too many digits
 _MOST_REFITTED_CELLS = 100_000_000

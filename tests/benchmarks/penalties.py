@@ -10,7 +10,7 @@ from sklearn.model_selection import PredefinedSplit
 from core.design.design import encode_design
 from core.design.observations import observe
 from core.design.spec import Penalty, model_spec
-from core.models.penalised import fit_penalty
+from core.models.fitting import fit_penalty
 from core.validation.splits import Split
 from core.validation.strength import strength_grid, tune
 from tests.benchmarks.timing import best_times

@@ -70,7 +70,7 @@ def test_one_users_data_never_reaches_another(new_app):
     bo.page.on(
         "websocket", lambda socket: socket.on("framereceived", lambda data: heard.append(data))
     )
-    ada.open("/fit").upload("same.csv", (CASES / "perfect-fit.csv").read_bytes())
+    ada.open("/fit").upload("same.csv", (CASES / "models/perfect-fit.csv").read_bytes())
     bo.open("/fit?" + ada.page.url.split("?")[1])
     expect(bo.main).to_contain_text("do not carry uploads")
     bo.upload("same.csv", as_csv(mixed_frame()[[*"ay"]])).go_to("Data")

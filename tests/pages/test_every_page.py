@@ -9,7 +9,7 @@ from tests.support.pages import open_page, rerun, words
 from tests.support.server import ROOT
 
 PAGES = sorted(path.stem for path in (ROOT / "pages").glob("*.py"))
-WIDE = (CASES / "more-features-than-rows.csv").read_bytes()
+WIDE = (CASES / "models/more-features-than-rows.csv").read_bytes()
 EVERY_Q = [f"q{number}" for number in range(1, 14)]
 MODELS = {name: {"example": name} for name in examples()} | AWKWARD_MODELS
 MODELS |= {
@@ -25,7 +25,7 @@ MODELS |= {
 REFUSED = {
     "nothing to fit": {"features": "", "intercept": "false"},
     "cannot determine": {"upload": WIDE, "features": EVERY_Q},
-    "in every row": {"upload": (CASES / "constant-target.csv").read_bytes(), "target": "ph"},
+    "in every row": {"upload": (CASES / "models/constant-target.csv").read_bytes(), "target": "ph"},
 }
 
 

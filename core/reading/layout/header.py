@@ -6,16 +6,8 @@ from dataclasses import dataclass
 from itertools import compress, pairwise
 from statistics import mode
 
+from ... import tables
 from ...spelling import narrow, tidy
-from ...tables import (
-    CURRENCY,
-    MISSING_LABELS,
-    UNIT,
-    explains_gap,
-    is_missing_value,
-    read_date,
-    read_numeral,
-)
 from ..grid import Grid, extent
 
 _BRACKETED = re.compile(r"[(\[].*[)\]]")
@@ -94,17 +86,17 @@ def look_at_top(grid: Grid) -> Top:
 def _first_row_kind(cells: tuple[str, ...]) -> str:
     """At the head of a column, a lone Na is sodium and a lone inf is inflation."""
     first = cells[0].strip()
-    is_name = first.isalpha() and first not in MISSING_LABELS and cells.count(cells[0]) == 1
+    is_name = first.isalpha() and first not in tables.MISSING_LABELS and cells.count(cells[0]) == 1
     return "text" if is_name else cell_kind(first)
 
 
 def cell_kind(text: str) -> str:
     """`number`, `date`, `text`, or nothing for a missing value."""
-    if read_numeral(text):
+    if tables.read_numeral(text):
         return "number"
-    if is_missing_value(text):
+    if tables.is_missing_value(text):
         return ""
-    return "date" if read_date(text) else "text"
+    return "date" if tables.read_date(text) else "text"
 
 
 def find_header(top: Top) -> tuple[int | None, int]:
@@ -201,7 +193,7 @@ def _names_better(top: Top, row: int, earlier: int) -> bool:
 def _is_heading(top: Top, upper: int, lower: int) -> bool:
     """Of two rows of words the first has the names, unless it reads as a title over the second."""
     above, below = top.filled(upper), top.filled(lower)
-    if any(map(explains_gap, below)):
+    if any(map(tables.explains_gap, below)):
         return False
     is_prose = top.rows[upper][-1].startswith(" ") and not top.rows[lower][-1].startswith(" ")
     spans_columns = len(above) < len(top.used)
@@ -235,8 +227,8 @@ def _numbers_are_names(top: Top, row: int) -> bool:
 
 
 def _has_unit(text: str) -> bool:
-    numeral = read_numeral(text)
-    return bool(numeral and numeral.unit and not CURRENCY.fullmatch(numeral.unit))
+    numeral = tables.read_numeral(text)
+    return bool(numeral and numeral.unit and not tables.CURRENCY.fullmatch(numeral.unit))
 
 
 def _is_year(text: str) -> bool:
@@ -244,4 +236,6 @@ def _is_year(text: str) -> bool:
 
 
 def _is_unit(text: str) -> bool:
-    return any(kind.fullmatch(text) for kind in (_BRACKETED, UNIT, CURRENCY, _OTHER_UNIT))
+    return any(
+        kind.fullmatch(text) for kind in (_BRACKETED, tables.UNIT, tables.CURRENCY, _OTHER_UNIT)
+    )

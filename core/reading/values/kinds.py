@@ -6,15 +6,8 @@ from collections import Counter
 import numpy as np
 import pyarrow as pa
 
+from ... import tables
 from ...spelling import tidy
-from ...tables import (
-    MISSING_LABELS,
-    explains_gap,
-    is_error_code,
-    month_and_number,
-    quoted,
-    read_date,
-)
 from ..grid import pick
 from ..layout.header import cell_kind
 from ..layout.summary_words import summary_kind
@@ -42,7 +35,9 @@ def guess_kind(name: str, cells: pa.ChunkedArray, sample: list[str]) -> str:
     if dates and dates.total() >= numbers.total() + words.total():
         return "category" if len(dates) > 1 and all(map(_is_school_year, dates)) else "date"
     if not numbers:
-        is_empty = all(tidy(text) in MISSING_LABELS or is_error_code(text) for text in sample)
+        is_empty = all(
+            tidy(text) in tables.MISSING_LABELS or tables.is_error_code(text) for text in sample
+        )
         return "number" if is_empty and not words else "category"  # all None is a category
     if "date" in re.findall(r"[a-z]+", name.lower()) and all(map(_is_compact_date, numbers)):
         return "date"
@@ -53,7 +48,7 @@ def notes_on_category(name: str, sample: list[str]) -> list[str]:
     """Why a column that is much like dates or numbers was not read as them."""
     found = _by_kind(sample)
     if found["date"] and _may_be_days(sample):
-        example = quoted(next(iter(found["date"])))
+        example = tables.quoted(next(iter(found["date"])))
         return [
             f"In {name}, {example} seems to be a day with no year, so the column was read as "
             "categories. If it is a month and a year, change the column's type to Date."
@@ -61,8 +56,8 @@ def notes_on_category(name: str, sample: list[str]) -> list[str]:
     numbers, words = found["number"], found["text"]
     if len(numbers) > 1 and 0 < len(words) <= 3 and not re.search(r"\d", "".join(words)):
         return [
-            f"{name} has numbers among words such as {quoted(words.most_common(1)[0][0])}, and was "
-            "read as categories. To count the words as missing, change its type to Number."
+            f"{name} has numbers among words such as {tables.quoted(words.most_common(1)[0][0])}, "
+            "and was read as categories. To count the words as missing, change its type to Number."
         ]
     return []
 
@@ -70,7 +65,7 @@ def notes_on_category(name: str, sample: list[str]) -> list[str]:
 def _may_be_days(sample: list[str]) -> bool:
     """Mar 15 is a month of 2015 only in a column whose months share their years."""
     texts = [text for text in dict.fromkeys(sample) if text.lstrip()[:1].isalpha()]
-    parts = list(filter(None, map(month_and_number, texts)))
+    parts = list(filter(None, map(tables.month_and_number, texts)))
     days = [(month, int(number)) for month, number in parts]
     if 2 * len(days) <= len(set(sample)) or not all(1 <= number <= 31 for _, number in days):
         return False
@@ -101,7 +96,7 @@ def _is_school_year(text: str) -> bool:
 
 
 def _is_compact_date(text: str) -> bool:
-    return len(text) == 8 and read_date(text, bare_digits=True) is not None
+    return len(text) == 8 and tables.read_date(text, bare_digits=True) is not None
 
 
 def _are_strays(words: Counter[str], numbers: Counter[str]) -> bool:
@@ -113,5 +108,5 @@ def _are_strays(words: Counter[str], numbers: Counter[str]) -> bool:
     if graded and share > 0.05 and 3 * len(numbers) <= numbers.total():  # 0, 1, 2 and 3+
         return False
     measured = 3 if len(numbers) == numbers.total() else 4  # codes repeat, and measurements seldom
-    excused = len(numbers) > 1 and all(map(explains_gap, words))
+    excused = len(numbers) > 1 and all(map(tables.explains_gap, words))
     return share <= 0.5 or excused or len(numbers) >= measured * len(words)

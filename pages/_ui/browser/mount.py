@@ -12,7 +12,7 @@ import plotly.graph_objects as go
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
-from ..kit.figures.theme import PLOT_CONFIG
+from ..kit.figures import PLOT_CONFIG
 
 Handlers = Mapping[str, Callable[[Any], None]]
 
@@ -20,7 +20,7 @@ _FOLDER = Path(__file__).parent
 _IMPORT = re.compile(r'^import \{[^}]*\} from "([\w./]+)";\n', re.MULTILINE)
 
 
-def mount(name: str, data: Mapping[str, Any], on: Handlers) -> None:
+def mount_charts(name: str, data: Mapping[str, Any], on: Handlers) -> None:
     """Show the charts made by the folder `name`."""
     _mount(f"{name}/{name}", {**data, "plotly": _plotly_address()}, on, ("chart", f"{name}/{name}"))
 

@@ -13,10 +13,7 @@ from core.models import numeric_variables
 from core.validation import Split, usual_split
 from core.wording import number
 
-from ..state import choices, settings
-from ..state.memo import derived
-from ..state.setting import Setting
-from ..state.workbench import Workbench
+from ..state import Setting, Workbench, choices, derived, settings
 from . import show, widgets
 
 N = TypeVar("N", int, float)

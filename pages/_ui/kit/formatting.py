@@ -1,12 +1,16 @@
 """A fit's figures as text, the same on the pages and in the report."""
 
+import math
 from dataclasses import asdict
 
 import numpy as np
 import pandas as pd
 
 from core.models import Fit
+from core.validation import cross_validated_r_squared
 from core.wording import decimals, factor, number, p_value, told_apart
+
+from ..state import derived
 
 _EXPLANATIONS = {
     "R²": "1 − RSS/TSS: the share of the target’s variation that the model explains.",
@@ -106,3 +110,13 @@ def _interval(lower: float, upper: float, digits: int) -> str:
         places = max(digits - 1 - int(np.floor(np.log10(larger))), 0)
         return f"{decimals(lower, places)} to {decimals(upper, places)}"
     return f"{number(lower, digits)} to {number(upper, digits)}"
+
+
+@derived()
+def headlines(fit: Fit) -> tuple[dict[str, str], dict[str, str]]:
+    """The numbers by label, and what each label means."""
+    value, method = cross_validated_r_squared(fit.design, fit.penalty)
+    meaning = f"The same measure on rows that the fit has not seen, by {method}."
+    if math.isnan(value):
+        meaning += " It is undefined here: with some rows held out, the rest cannot predict them."
+    return headline_numbers(fit, value), explanations(fit) | {"Cross-validated R²": meaning}

@@ -4,8 +4,7 @@ import streamlit as st
 
 from core.design import ModelSpec
 
-from ..state import menu
-from ..state.workbench import Workbench, notes_on
+from ..state import Workbench, menu, notes_on
 from . import show
 
 

@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from . import presentation
-from .figures.theme import PLOT_CONFIG
+from .figures import PLOT_CONFIG
 from .html_tables import Columns, html_table
 from .text import markdown
 
@@ -20,6 +20,13 @@ def chart(figure: go.Figure, key: str) -> None:
     )
     if figure.layout.meta:
         caption(figure.layout.meta)
+
+
+def charts(figures: Mapping[str, go.Figure], widths: list[int] | None = None) -> None:
+    """Side by side, by key."""
+    for place, key in zip(st.columns(widths or len(figures)), figures, strict=True):
+        with place:
+            chart(figures[key], key)
 
 
 def sentence(text: str) -> None:

@@ -7,8 +7,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from ..state import choices
-from ..state.setting import Setting
+from ..state import Setting, choices
 from .text import markdown
 
 T = TypeVar("T")

@@ -13,10 +13,8 @@ from streamlit.delta_generator import DeltaGenerator
 
 from core import InputError
 
-from ..kit import presentation, show
-from ..kit.text import markdown
-from ..state import address, choices, menu
-from ..state.workbench import Workbench
+from ..kit import markdown, presentation, show
+from ..state import Workbench, address, choices, menu
 from . import tab
 from .internals import stay_offline, went_back
 from .launcher import APP

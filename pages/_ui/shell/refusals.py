@@ -5,9 +5,8 @@ import streamlit as st
 from core import InputError
 from core.solvers import Separation, Unsettled
 
-from ..kit.text import markdown
-from ..state import choices, settings
-from ..state.workbench import Workbench
+from ..kit import markdown
+from ..state import Workbench, choices, settings
 
 _MODEL_CHOICES = (
     *("target", "features", "degree", "form", "interactions", "cross", "log_target", "family"),

@@ -11,10 +11,8 @@ import streamlit as st
 
 from core.tables import examples
 
-from ..browser.mount import run_script
-from ..state import choices, menu
-from ..state.memo import derived
-from ..state.menu import DataSet, File, Work
+from ..browser import run_script
+from ..state import DataSet, File, Work, choices, derived, menu
 
 _ROOM = 4_800_000  # characters; browsers give a tab about five million
 _LARGEST_FILE = 20_000_000  # a larger one would seldom pack small enough to be worth the wait

@@ -1,0 +1,11 @@
+"""What the user has chosen, and the data and fits that follow from it."""
+
+from .address import NOT_CHOICES
+from .memo import derived
+from .menu import DataSet, File, Work
+from .model import PAIRS, Offer, classes_of, powers
+from .progress import progress_bar
+from .setting import Choices, Setting, as_text, within
+from .settings import SETTINGS
+from .sources import Source
+from .workbench import Workbench, notes_on, pin_columns, pin_family, workbench_from

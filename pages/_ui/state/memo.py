@@ -7,11 +7,14 @@ upload shares nothing with another's. The examples are common objects, so a clas
 import gc
 from collections import OrderedDict
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import wraps
 from threading import Lock
 from typing import Any, ParamSpec, TypeVar
 
 from core import InputError
+
+from .progress import progress_bar
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -20,10 +23,10 @@ _LARGE_CELLS = 500_000
 _lock = Lock()
 
 
-def derived(entries: int = 8) -> Callable[[Callable[P, T]], Callable[P, T]]:
+def derived(entries: int = 8, doing: str = "") -> Callable[[Callable[P, T]], Callable[P, T]]:
     """Cache on the first argument, by the other positional ones. Refusals are cached too.
 
-    Keyword arguments, such as a progress callback, are not part of the key.
+    A function that says what it is `doing` is handed the `progress` of a bar.
     """
 
     def decorate(function: Callable[P, T]) -> Callable[P, T]:
@@ -40,7 +43,9 @@ def derived(entries: int = 8) -> Callable[[Callable[P, T]], Callable[P, T]]:
                     results.move_to_end(key)
             if outcome is None:
                 try:
-                    outcome = function(*arguments, **keywords), None
+                    with progress_bar(doing) if doing else nullcontext() as progress:
+                        bar: Any = {"progress": progress} if doing else {}
+                        outcome = function(*arguments, **keywords, **bar), None
                 except InputError as error:
                     outcome = None, (type(error), str(error))
                 _store(results, key, outcome, entries, is_large=_cells(owner) > _LARGE_CELLS)

@@ -5,20 +5,10 @@ from dataclasses import asdict, dataclass
 from functools import cache, lru_cache, partial
 from typing import TypeVar
 
-from core import InputError
+from core import InputError, tables
 from core.export import Workspace
 from core.progress import Progress
 from core.reading import read_table
-from core.tables import (
-    Edits,
-    Example,
-    ReadOptions,
-    Recipe,
-    Table,
-    apply_what_fits,
-    examples,
-    synthetic_table,
-)
 
 from . import choices, menu, settings
 from .memo import derived
@@ -26,7 +16,7 @@ from .menu import File
 from .progress import progress_bar
 from .setting import Choices
 
-T = TypeVar("T", ReadOptions, Edits)
+T = TypeVar("T", tables.ReadOptions, tables.Edits)
 
 _SMALL_RECIPE_CELLS = 20_000
 
@@ -34,9 +24,9 @@ _SMALL_RECIPE_CELLS = 20_000
 @dataclass(frozen=True)
 class Source:
     title: str
-    original: Table  # as read
-    table: Table  # after the user's edits
-    example: Example | None = None
+    original: tables.Table  # as read
+    table: tables.Table  # after the user's edits
+    example: tables.Example | None = None
     file: File | None = None
 
 
@@ -44,7 +34,7 @@ def add_upload(file: File, start: Choices | None = None) -> None:
     """Make a file the current data. One that cannot be used raises, and changes nothing."""
     options, made = ("".join((start or {}).get(key, [])) or "{}" for key in ("reading", "edits"))
     if start is not None or not menu.knows(file):  # a known one has its own reading options
-        edited(read(file, from_json(ReadOptions, options)), from_json(Edits, made))
+        edited(read(file, from_json(tables.ReadOptions, options)), from_json(tables.Edits, made))
     menu.open_file(file, start)
 
 
@@ -54,29 +44,29 @@ def workspace(source: Source) -> Workspace:
     return Workspace(data_set.name, content, data_set.own_choices)
 
 
-def read(file: File, options: ReadOptions) -> Table:
+def read(file: File, options: tables.ReadOptions) -> tables.Table:
     with progress_bar("Reading the file") as progress:
         return _read(file, options, progress=progress)
 
 
-def read_quietly(file: File, options: ReadOptions) -> Table:
+def read_quietly(file: File, options: tables.ReadOptions) -> tables.Table:
     """For callbacks, which run before there is a page to show progress on."""
     return _read(file, options, progress=None)
 
 
-def edited(table: Table, edits: Edits) -> Table:
-    return table if edits == Edits() else _edited(table, edits)
+def edited(table: tables.Table, edits: tables.Edits) -> tables.Table:
+    return table if edits == tables.Edits() else _edited(table, edits)
 
 
-def current_source(recipe: Recipe | None) -> Source:
+def current_source(recipe: tables.Recipe | None) -> Source:
     data_set = menu.in_use()
-    example = None if data_set.digest else examples()[data_set.name]
+    example = None if data_set.digest else tables.examples()[data_set.name]
     file = menu.work().files.get(data_set.digest)
     if example and not recipe:
         file = _example_file(example.name)
     try:
         options = chosen_options()
-        original = read(file, options) if file else _synthetic(recipe or Recipe())
+        original = read(file, options) if file else _synthetic(recipe or tables.Recipe())
     except InputError as error:
         return _undo("reading", error, recipe)
     try:
@@ -89,25 +79,27 @@ def current_source(recipe: Recipe | None) -> Source:
 def example_source(name: str) -> Source:
     """An example as shipped, whatever the sidebar holds."""
     file = _example_file(name)
-    table = read_quietly(file, ReadOptions())
-    return Source(examples()[name].title, table, table, examples()[name], file)
+    table = read_quietly(file, tables.ReadOptions())
+    return Source(tables.examples()[name].title, table, table, tables.examples()[name], file)
 
 
-def chosen_options() -> ReadOptions:
+def chosen_options() -> tables.ReadOptions:
     """Reading options and edits are choices like any other, written as JSON."""
-    return choices.get(settings.READING.read_by(partial(from_json, ReadOptions), ReadOptions()))
+    return choices.get(
+        settings.READING.read_by(partial(from_json, tables.ReadOptions), tables.ReadOptions())
+    )
 
 
-def chosen_edits() -> Edits:
-    return choices.get(settings.EDITS.read_by(partial(from_json, Edits), Edits()))
+def chosen_edits() -> tables.Edits:
+    return choices.get(settings.EDITS.read_by(partial(from_json, tables.Edits), tables.Edits()))
 
 
-def store(value: ReadOptions | Edits) -> None:
-    setting = settings.EDITS if isinstance(value, Edits) else settings.READING
+def store(value: tables.ReadOptions | tables.Edits) -> None:
+    setting = settings.EDITS if isinstance(value, tables.Edits) else settings.READING
     choices.put(setting, to_json(value) if value != type(value)() else None)
 
 
-def to_json(value: ReadOptions | Edits) -> str:
+def to_json(value: tables.ReadOptions | tables.Edits) -> str:
     fields = {key: item for key, item in asdict(value).items() if item not in (None, ())}
     return json.dumps(fields, ensure_ascii=False, separators=(",", ":"))
 
@@ -121,7 +113,7 @@ def from_json(kind: type[T], text: str) -> T:
     return value
 
 
-def _undo(name: str, error: InputError, recipe: Recipe | None) -> Source:
+def _undo(name: str, error: InputError, recipe: tables.Recipe | None) -> Source:
     """Only a link or a file can hold options that do not fit: the pages try them first."""
     if name not in choices.current():
         raise error
@@ -131,21 +123,21 @@ def _undo(name: str, error: InputError, recipe: Recipe | None) -> Source:
 
 
 @derived()
-def _read(file: File, options: ReadOptions, *, progress: Progress | None) -> Table:
+def _read(file: File, options: tables.ReadOptions, *, progress: Progress | None) -> tables.Table:
     return read_table(file.content, options, progress=progress)
 
 
 @cache
 def _example_file(name: str) -> File:
-    return File(f"{name}.csv", examples()[name].path.read_bytes())
+    return File(f"{name}.csv", tables.examples()[name].path.read_bytes())
 
 
-def _synthetic(recipe: Recipe) -> Table:
+def _synthetic(recipe: tables.Recipe) -> tables.Table:
     """Room for a seed for every student, but not for that many large tables."""
     is_small = recipe.size * len(recipe.coefficients) <= _SMALL_RECIPE_CELLS
     return (_small_synthetic if is_small else _large_synthetic)(recipe)
 
 
-_edited = derived(entries=32)(apply_what_fits)
-_small_synthetic = lru_cache(maxsize=64)(synthetic_table)
-_large_synthetic = lru_cache(maxsize=2)(synthetic_table)
+_edited = derived(entries=32)(tables.apply_what_fits)
+_small_synthetic = lru_cache(maxsize=64)(tables.synthetic_table)
+_large_synthetic = lru_cache(maxsize=2)(tables.synthetic_table)

@@ -8,14 +8,13 @@ from core import InputError
 from core.design import Design, ModelSpec, Penalty, encode_design, observe, of_full_rank
 from core.explain import choice_sentence, fit_notes
 from core.families import PenaltyKind
-from core.models import Fit, exact_solver, fit_model, fit_penalty
+from core.models import Fit, fit_model, fit_penalty
 from core.tables import Table
-from core.validation import Choice, choose_strength
+from core.validation import choose_strength
 
 from . import choices, settings
 from .memo import derived
 from .model import Offer, classes_of
-from .progress import progress_bar
 from .setting import Choices
 from .sources import Source
 
@@ -53,7 +52,7 @@ class Workbench:
 
     @property
     def exact_fit(self) -> Fit:
-        return _fit(self.design, exact_solver(self.spec.family))
+        return _fit(self.design, self.spec.family.exact_solver)
 
     @property
     def penalty(self) -> Penalty | None:
@@ -95,13 +94,8 @@ def _wide_design(table: Table, spec: ModelSpec) -> Design:
 
 
 _full_rank = derived()(of_full_rank)
+_choice = derived(doing="Choosing λ")(choose_strength)
 _penalised = derived()(fit_penalty)
-
-
-@derived()
-def _choice(design: Design, kind: str) -> Choice:
-    with progress_bar("Choosing λ") as progress:
-        return choose_strength(design, kind, progress=progress)
 
 
 @derived(entries=10)
@@ -119,7 +113,7 @@ def workbench_from(source: Source, made: Choices) -> Workbench:
     for kind in offer.family.penalties:
         if kind == offer.penalties.read(made):
             return Workbench(
-                source, model, exact_solver(offer.family), kind, settings.LAMBDA.read(made)
+                source, model, offer.family.exact_solver, kind, settings.LAMBDA.read(made)
             )
     return Workbench(source, model, offer.solvers.read(made))
 

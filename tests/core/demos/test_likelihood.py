@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from core import fit_linear
-from core.demos.likelihood import Trial, as_power_of_ten, design_rows, normal_equation, variation
+from core.demos.likelihood import Trial, as_power_of_ten, baseline, design_rows, normal_equation
 from core.tables.examples import examples
 
 
@@ -77,10 +77,10 @@ def test_an_exact_fit_still_has_bells_and_a_bowl():
 def test_tss_splits_into_explained_and_residual(intercept):
     frame = pd.read_csv(examples()["engel"].path)
     fit = fit_linear(frame, "Food spending", ["Income"], intercept=intercept)
-    y, parts = frame["Food spending"], variation(fit)
-    assert parts.baseline == pytest.approx(y.mean() * intercept)
-    assert parts.tss == pytest.approx(np.sum((y - parts.baseline) ** 2))
-    assert parts.explained == pytest.approx(np.sum((fit.fitted - parts.baseline) ** 2))
+    y, parts = frame["Food spending"], fit.summary
+    assert baseline(fit.design) == pytest.approx(y.mean() * intercept)
+    assert parts.tss == pytest.approx(np.sum((y - baseline(fit.design)) ** 2))
+    assert parts.explained == pytest.approx(np.sum((fit.fitted - baseline(fit.design)) ** 2))
     assert parts.explained + parts.rss == pytest.approx(parts.tss)
 
 

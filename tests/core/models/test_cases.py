@@ -10,24 +10,30 @@ from tests.support.data import CASES
 
 EXPECTED = {case["file"]: case for case in json.loads((CASES / "expected.json").read_bytes())}
 MODEL_MUST_SAY = {
-    "missing-question-mark-dot-na.csv": ["5 of 24 rows", "rain_mm or fertiliser_kg is missing"],
-    "category-named-none.csv": ["baseline of tutoring is Group"],
-    "dates-day-first.csv": ["elapsed time: days since 2023-03-02"],
-    "dummy-trap-and-constant-column.csv": [
+    "files/missing-question-mark-dot-na.csv": [
+        "5 of 24 rows",
+        "rain_mm or fertiliser_kg is missing",
+    ],
+    "files/category-named-none.csv": ["baseline of tutoring is Group"],
+    "files/dates-day-first.csv": ["elapsed time: days since 2023-03-02"],
+    "models/dummy-trap-and-constant-column.csv": [
         "evening was left out",
         "morning, afternoon and evening always add up to 1",
         "year was left out and gets no coefficient, because it never changes",
     ],
-    "constant-target.csv": ["ph is 7.1 in every row", "R² is undefined"],
-    "more-features-than-rows.csv": ["10 rows cannot determine 14", "at most 8 features"],
-    "no-intercept-r-squared.csv": ["against zero", "worse than predicting the mean"],
-    "logistic-complete-separation.csv": ["hours splits", "No finite coefficients"],
-    "logistic-yes-no-target.csv": ["probability that renewed is Yes"],
-    "gradient-descent-unscaled.csv": ["agree with the exact ones"],
-    "infinite-values-unnamed-index.csv": ["3 of 18 rows", "gain_per_cost is infinite"],
-    "id-column-as-feature.csv": ["sample_code is different in every row", "Remove it"],
-    "perfect-fit.csv": ["The fit is exact", "do not apply"],
-    "single-row-category-leverage-one.csv": ["Ferry rests on one row", "Row 4 has leverage 1"],
+    "models/constant-target.csv": ["ph is 7.1 in every row", "R² is undefined"],
+    "models/more-features-than-rows.csv": ["10 rows cannot determine 14", "at most 8 features"],
+    "models/no-intercept-r-squared.csv": ["against zero", "worse than predicting the mean"],
+    "models/logistic-complete-separation.csv": ["hours splits", "No finite coefficients"],
+    "models/logistic-yes-no-target.csv": ["probability that renewed is Yes"],
+    "models/gradient-descent-unscaled.csv": ["agree with the exact ones"],
+    "files/infinite-values-unnamed-index.csv": ["3 of 18 rows", "gain_per_cost is infinite"],
+    "models/id-column-as-feature.csv": ["sample_code is different in every row", "Remove it"],
+    "models/perfect-fit.csv": ["The fit is exact", "do not apply"],
+    "models/single-row-category-leverage-one.csv": [
+        "Ferry rests on one row",
+        "Row 4 has leverage 1",
+    ],
 }
 
 
@@ -57,6 +63,8 @@ def test_case(name):
         assert words in said
 
 
-@pytest.mark.parametrize("name", ["years-degree-5.csv", "trillions-beside-fractions.csv"])
+@pytest.mark.parametrize(
+    "name", ["models/years-degree-5.csv", "models/trillions-beside-fractions.csv"]
+)
 def test_scale_alone_draws_no_warning(name):
     assert fit_case(EXPECTED[name]).notes == ()

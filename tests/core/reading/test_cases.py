@@ -14,15 +14,22 @@ FOLDER = Path(__file__).parents[2] / "cases"
 CASES = json.loads((FOLDER / "expected.json").read_bytes())
 PLAIN_FITS = [c for c in CASES if "r_squared" in c and not {"degree", "intercept"} & set(c)]
 SAYS = {
-    "semicolon-decimal-comma.csv": ["semicolons", "comma was read as the decimal mark"],
-    "currency-thousands-percent.csv": ["$ was removed", "Thousands", "12% counts as 12, not 0.12"],
-    "category-named-none.csv": ["None was kept as a category of tutoring (8 rows)"],
-    "title-rows-above-header.xlsx": ["row 4", "rows above were skipped"],
-    "totals-row-and-empty-columns.csv": ["Total", "left out because it is the sum"],
-    "duplicate-headers.csv": ["share the name score", "both were kept", "score (2)"],
-    "no-header-space-aligned.txt": ["No header", "line 1 was kept as data", "Column 1"],
-    "dates-day-first.csv": ["day first"],
-    "categories-case-and-spaces.csv": ["capitals or spaces", "3 categories: Clay, Loam and Sand"],
+    "files/semicolon-decimal-comma.csv": ["semicolons", "comma was read as the decimal mark"],
+    "files/currency-thousands-percent.csv": [
+        "$ was removed",
+        "Thousands",
+        "12% counts as 12, not 0.12",
+    ],
+    "files/category-named-none.csv": ["None was kept as a category of tutoring (8 rows)"],
+    "files/title-rows-above-header.xlsx": ["row 4", "rows above were skipped"],
+    "files/totals-row-and-empty-columns.csv": ["Total", "left out because it is the sum"],
+    "files/duplicate-headers.csv": ["share the name score", "both were kept", "score (2)"],
+    "files/no-header-space-aligned.txt": ["No header", "line 1 was kept as data", "Column 1"],
+    "files/dates-day-first.csv": ["day first"],
+    "files/categories-case-and-spaces.csv": [
+        "capitals or spaces",
+        "3 categories: Clay, Loam and Sand",
+    ],
 }
 CLEAN = ["perfect-fit", "years-degree-5", "trillions-beside-fractions", "logistic-yes-no-target"]
 
@@ -55,7 +62,7 @@ def test_the_notes_say_what_reading_did(file):
 
 @pytest.mark.parametrize("name", CLEAN)
 def test_a_clean_file_comes_through_untouched(name):
-    table = read_table(FOLDER / f"{name}.csv")
+    table = read_table(FOLDER / "models" / f"{name}.csv")
     assert table.notes == table.set_aside == table.questions == ()
-    expected = pd.read_csv(FOLDER / f"{name}.csv")
+    expected = pd.read_csv(FOLDER / "models" / f"{name}.csv")
     pd.testing.assert_frame_equal(table.frame.astype(expected.dtypes), expected)

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from core import InputError, ReadOptions, read_table
 from core.tables.columns import describe_columns, starting_columns
 
-CASES = sorted((Path(__file__).parents[2] / "cases").glob("*-*"))
+CASES = sorted((Path(__file__).parents[2] / "cases").glob("*/*"))
 NAMES = ["x", "Größe m²", "price ($) *net*", "a_b%", "Intercept", "<b>a</b>", "size, net", "Total"]
 LEVELS = ["None", "red", "New York", "café", 'the "big" one', "a;b", "c, d", "[a](b)", "it's"]
 CELLS = {

@@ -11,7 +11,7 @@ from core import InputError
 from core.design.design import encode_design
 from core.design.observations import observe
 from core.design.spec import Penalty, model_spec
-from core.models.penalised import fit_penalty
+from core.models.fitting import fit_penalty
 from core.validation.held_out import held_out_predictions
 from core.validation.splits import Split
 from core.validation.strength import Tuning, strength_grid, tune

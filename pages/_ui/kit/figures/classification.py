@@ -34,14 +34,8 @@ def roc_figure(
     figure.add_trace(marks.line(*training.roc, "Training"))
     if held_out:
         figure.add_trace(marks.line(*held_out.roc, "Held out", DATA, dash="dash", width=2))
-    figure.add_scatter(
-        x=[chosen.false_positive_rate],
-        y=[chosen.recall],
-        mode="markers",
-        marker={"color": MODEL, "size": 16, "line": {"color": "white", "width": 2}},
-        showlegend=False,
-        hovertemplate="This threshold<extra></extra>",
-    )
+    x, y, ring = [chosen.false_positive_rate], [chosen.recall], {"color": "white", "width": 2}
+    figure.add_trace(marks.dots(x, y, "", "This threshold", color=MODEL, size=16, line=ring))
     return figure.update_layout(xaxis=_SHARE_AXIS, yaxis=_SHARE_AXIS)
 
 
@@ -116,12 +110,5 @@ def runaway_figures(trace: Trace, labels: list[str], height: int = 300) -> list[
 
 
 def _groups(table: pd.DataFrame, y: pd.Series, name: str, **style: object) -> go.Scatter:
-    return go.Scatter(
-        x=table["predicted"],
-        y=y,
-        mode="markers",
-        marker={"size": 10, **style},
-        name=name,
-        customdata=np.asarray(table["rows"]),
-        hovertemplate="%{customdata:,} rows<br>%{x:.3f}, %{y:.3f}<extra></extra>",
-    )
+    hover, rows = "%{customdata:,} rows<br>%{x:.3f}, %{y:.3f}", np.asarray(table["rows"])
+    return marks.dots(table["predicted"], y, name, hover, size=10, **style).update(customdata=rows)

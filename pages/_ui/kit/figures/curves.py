@@ -11,7 +11,6 @@ from core.demos import Profile, Sine
 from core.design import Observations
 from core.models import padded
 
-from ..text import plot_text
 from . import marks
 from .theme import EXACT, MODEL, new_figure, translucent
 
@@ -67,13 +66,9 @@ def outline(points: Floats, name: str, colour: str, fill: float = 0.0, **line: A
 
 def star(point: Sequence[float] | Floats, name: str, symbol: str = "star") -> go.Scatter:
     """The best of a curve."""
-    return go.Scatter(
-        x=[point[0]],
-        y=[point[1]],
-        mode="markers",
-        name=plot_text(name),
-        marker={"symbol": symbol, "size": 17 if symbol == "star" else 13, "color": EXACT},
-        hovertemplate="%{x}, %{y:.6~g}<extra></extra>",
+    size = 17 if symbol == "star" else 13
+    return marks.dots(
+        [point[0]], [point[1]], name, marks.PLACE, symbol=symbol, size=size, color=EXACT
     )
 
 

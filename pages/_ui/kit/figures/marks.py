@@ -12,6 +12,7 @@ from core.design import row_numbers
 from ..text import plot_text
 from .theme import DATA, MODEL, MUTED, translucent
 
+PLACE = "%{x}, %{y:.6~g}"
 _MOST_SVG_POINTS = 2_500
 
 
@@ -53,8 +54,24 @@ def line(
         name=plot_text(name),
         showlegend=bool(name),
         line={"color": colour, "width": 3, **style},
-        hovertemplate="%{x}, %{y:.6~g}<extra></extra>",
+        hovertemplate=f"{PLACE}<extra></extra>",
     )
+
+
+def dots(x: ArrayLike, y: ArrayLike, name: str, hover: str, **style: Any) -> go.Scatter:
+    """Marked places that are not rows of the data."""
+    told = {"hovertemplate": f"{hover}<extra></extra>"} if hover else {"hoverinfo": "skip"}
+    named = {"name": plot_text(name), "showlegend": bool(name)}
+    return go.Scatter(x=x, y=y, mode="markers", marker=style, **named, **told)
+
+
+def whiskers(y: pd.Series, lower: pd.Series, upper: pd.Series, colour: str = MODEL) -> dict:
+    return {"array": upper - y, "arrayminus": y - lower, "thickness": 3, "color": colour}
+
+
+def bars(edges: np.ndarray, heights: ArrayLike, colour: str, **more: Any) -> go.Bar:
+    x, width = (edges[1:] + edges[:-1]) / 2, 0.94 * np.diff(edges)
+    return go.Bar(x=x, y=heights, width=width, marker_color=colour, **more)
 
 
 def bundle(
@@ -124,3 +141,17 @@ def category_axis(levels: tuple[str, ...]) -> dict[str, Any]:
 def jitter(codes: np.ndarray, width: float = 0.18, seed: int = 0) -> np.ndarray:
     """Spread tied values apart, the same way each time."""
     return codes + np.random.default_rng(seed).uniform(-width, width, len(codes))
+
+
+def upright_sticks(
+    x: ArrayLike, starts: ArrayLike, ends: ArrayLike, name: str, colour: str, width: float
+) -> go.Scatter:
+    xs, ys = segments((x, x), (starts, ends))
+    return line(xs, ys, name, colour, width=width)
+
+
+def level_sticks(
+    y: ArrayLike, starts: ArrayLike, ends: ArrayLike, name: str, colour: str, width: float
+) -> go.Scatter:
+    xs, ys = segments((starts, ends), (y, y))
+    return line(xs, ys, name, colour, width=width)

@@ -8,20 +8,8 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from core import models
 from core.design import Inputs, Observations, row_numbers
-from core.diagnostics import log_odds
-from core.models import (
-    Fit,
-    category_groups,
-    evenly_spaced,
-    feature_grid,
-    inputs_along,
-    intervals,
-    intervals_in_units,
-    numeric_variables,
-    picture_for,
-    sample_rows,
-)
 from core.wording import percentage
 
 from ..text import plot_text
@@ -36,12 +24,12 @@ _MAP_POINTS = 70
 class Drawn:
     """The fit as a picture has it."""
 
-    fit: Fit
+    fit: models.Fit
     level: float
     in_units: bool
 
     def at(self, inputs: Inputs, n_rows: int) -> pd.DataFrame:
-        measure = intervals_in_units if self.in_units else intervals
+        measure = models.intervals_in_units if self.in_units else models.intervals
         return measure(self.fit, inputs, n_rows, self.level)
 
     def through(self, rows: Observations) -> np.ndarray:
@@ -53,14 +41,18 @@ class Drawn:
 
 
 def model_figure(
-    fit: Fit, height: int = 380, threshold: float = 0.5, level: float = 0.95, in_units: bool = False
+    fit: models.Fit,
+    height: int = 380,
+    threshold: float = 0.5,
+    level: float = 0.95,
+    in_units: bool = False,
 ) -> go.Figure:
     """`threshold` is the probability at which a map of two classes draws its boundary.
 
     Intervals are drawn at `level`. `in_units` draws a log target as the target itself.
     """
     observations = fit.design.observations
-    rows = sample_rows(len(observations))
+    rows = models.sample_rows(len(observations))
     shown = observations.take(rows).in_units() if in_units else observations.take(rows)
     pictures: dict[str, Callable[[Drawn, Observations], go.Figure]] = {
         "mean": _mean,
@@ -71,28 +63,28 @@ def model_figure(
         "fitted": _against_fitted,
         "log-odds": _against_log_odds,
     }
-    draw = pictures[picture_for(observations)]
+    draw = pictures[models.picture_for(observations)]
     figure = draw(Drawn(fit, level, in_units), shown).update_layout(height=height)
     return marks.label_sample(figure, len(rows), len(observations))
 
 
-def fitted_at(fit: Fit, shown: Observations) -> np.ndarray:
+def fitted_at(fit: models.Fit, shown: Observations) -> np.ndarray:
     return fit.family.mean(fit.linear_at(shown.inputs, len(shown))[0])
 
 
 def _curves(drawn: Drawn, shown: Observations) -> go.Figure:
     """A line or curve with its band, for each group of categories."""
     everything = drawn.fit.design.observations
-    (variable,) = numeric_variables(everything)
+    (variable,) = models.numeric_variables(everything)
     figure = new_figure(variable.label if not variable.unit else variable.name, shown.mean_label)
-    for index, group in enumerate(category_groups(everything)):
+    for index, group in enumerate(models.category_groups(everything)):
         members = shown.take(group.among(shown))
         style = group_style(index) if group.held else {"color": DATA}
         colour = style["color"] if group.held else MODEL
-        x = evenly_spaced(
+        x = models.evenly_spaced(
             everything.inputs[variable.name][group.among(everything)], _detail(drawn.fit)
         )
-        curve = drawn.at(inputs_along(group.held, variable.name, x), len(x))
+        curve = drawn.at(models.inputs_along(group.held, variable.name, x), len(x))
         x = variable.shown(x)
         observed = variable.shown(members.inputs[variable.name])
         alone = not group.held
@@ -112,17 +104,17 @@ def _curves(drawn: Drawn, shown: Observations) -> go.Figure:
     return figure
 
 
-def _detail(fit: Fit) -> int:
+def _detail(fit: models.Fit) -> int:
     """A cycle can repeat many times across the plot."""
     return 1500 if any(term.form.name == "fourier" for term in fit.design.spec.terms) else 240
 
 
 def _plane(drawn: Drawn, shown: Observations) -> go.Figure:
-    first, second = numeric_variables(shown)
-    xs, ys, inputs = feature_grid(drawn.fit.design.observations, 31)
+    first, second = models.numeric_variables(shown)
+    xs, ys, inputs = models.feature_grid(drawn.fit.design.observations, 31)
     surface = drawn.at(inputs, 31 * 31)["prediction"].to_numpy().reshape(31, 31)
     x, y = shown.inputs[first.name], shown.inputs[second.name]
-    some = sample_rows(len(shown), _MOST_STICKS)
+    some = models.sample_rows(len(shown), _MOST_STICKS)
     sticks = marks.segments(
         (x[some], x[some]), (y[some], y[some]), (shown.y[some], drawn.through(shown)[some])
     )
@@ -166,8 +158,8 @@ def _plane(drawn: Drawn, shown: Observations) -> go.Figure:
 
 def _map(drawn: Drawn, shown: Observations, threshold: float) -> go.Figure:
     """The probability over two features, and the boundary where it passes the threshold."""
-    first, second = numeric_variables(shown)
-    xs, ys, inputs = feature_grid(drawn.fit.design.observations, _MAP_POINTS)
+    first, second = models.numeric_variables(shown)
+    xs, ys, inputs = models.feature_grid(drawn.fit.design.observations, _MAP_POINTS)
     linear = drawn.fit.linear_at(inputs, _MAP_POINTS**2)[0].reshape(_MAP_POINTS, -1)
     grid = {"x": first.shown(xs), "y": second.shown(ys)}
     styles = [group_style(outcome) for outcome in (0, 1)]
@@ -193,7 +185,7 @@ def _map(drawn: Drawn, shown: Observations, threshold: float) -> go.Figure:
     figure.update_layout(xaxis_range=grid["x"][[0, -1]], yaxis_range=grid["y"][[0, -1]])
     figure.update_traces(cliponaxis=False, selector={"type": "scatter"})
     # Contoured in log-odds, which change smoothly, so that a straight boundary is drawn straight.
-    level = log_odds(threshold)
+    level = float(drawn.fit.family.link(np.array(threshold)))
     return figure.add_contour(
         **grid,
         z=linear.astype("float32"),
@@ -214,19 +206,12 @@ def _levels(drawn: Drawn, shown: Observations) -> go.Figure:
     figure.add_trace(
         marks.points(marks.jitter(shown.inputs[variable.name]), shown.y, shown.index, "Data")
     )
-    figure.add_scatter(
-        x=codes + 0.3,
-        y=means["prediction"],
-        mode="markers",
-        marker={"color": MODEL, "size": 13, "symbol": "diamond"},
-        error_y={
-            "array": means["upper"] - means["prediction"],
-            "arrayminus": means["prediction"] - means["lower"],
-            "thickness": 3,
-            "color": MODEL,
-        },
-        name=f"Fit, with its {percentage(drawn.level, 2)} interval",
-        hovertemplate="%{y:.6~g}<extra></extra>",
+    fitted, name = means["prediction"], f"Fit, with its {percentage(drawn.level, 2)} interval"
+    diamonds = marks.dots(
+        codes + 0.3, fitted, name, "%{y:.6~g}", color=MODEL, size=13, symbol="diamond"
+    )
+    figure.add_trace(
+        diamonds.update(error_y=marks.whiskers(fitted, means["lower"], means["upper"]))
     )
     return figure.update_xaxes(marks.category_axis(levels))
 
@@ -242,13 +227,16 @@ def _mean(drawn: Drawn, shown: Observations) -> go.Figure:
 
 def _against_fitted(drawn: Drawn, shown: Observations) -> go.Figure:
     x, title = drawn.through(shown), shown.mean_label
-    figure, guide = new_figure(f"Fitted {title}", f"Observed {title}"), evenly_spaced(x, 2)
+    figure, guide = new_figure(f"Fitted {title}", f"Observed {title}"), models.evenly_spaced(x, 2)
     curve = marks.line(guide, guide, "Where a perfect fit would lie", crowd=len(shown))
     return figure.add_traces([marks.points(x, shown.y, shown.index, "Data"), curve])
 
 
 def _against_log_odds(drawn: Drawn, shown: Observations) -> go.Figure:
     x = drawn.fit.linear_at(shown.inputs, len(shown))[0]
-    figure, guide = new_figure("Fitted log-odds, θᵀx", shown.mean_label), evenly_spaced(x, 200)
+    figure, guide = (
+        new_figure("Fitted log-odds, θᵀx", shown.mean_label),
+        models.evenly_spaced(x, 200),
+    )
     curve = marks.line(guide, drawn.fit.family.mean(guide), "Fit", crowd=len(shown))
     return figure.add_traces([marks.points(x, shown.y, shown.index, "Data"), curve])

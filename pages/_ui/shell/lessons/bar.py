@@ -6,11 +6,8 @@ import streamlit as st
 
 from core import InputError
 
-from ...kit.text import markdown
-from ...state import choices, menu, settings
-from ...state.address import NOT_CHOICES
-from ...state.memo import derived
-from ...state.menu import File
+from ...kit import markdown
+from ...state import NOT_CHOICES, File, choices, derived, menu, settings
 from .files import FOLDER, Lesson, read_lesson
 
 _NEXT_PAGE, _OWN = "page to switch to", "own-"

@@ -7,10 +7,7 @@ from core.export import is_workspace, open_workspace
 from core.tables import Recipe, examples
 
 from ...kit import widgets
-from ...state import choices, menu, settings, sources
-from ...state.menu import File
-from ...state.setting import Choices, as_text
-from ...state.sources import Source
+from ...state import Choices, File, Source, as_text, choices, menu, settings, sources
 from ..internals import release_upload
 
 REFUSED = "refused file"  # kept so that the Data page can offer other ways to read it

@@ -3,10 +3,7 @@
 import streamlit as st
 
 from ...kit import widgets
-from ...state import choices, settings
-from ...state.model import Offer
-from ...state.sources import Source
-from ...state.workbench import Workbench, workbench_from
+from ...state import Offer, Source, Workbench, choices, settings, workbench_from
 from .terms import choose_terms
 
 

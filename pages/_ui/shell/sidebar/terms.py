@@ -10,11 +10,8 @@ import streamlit as st
 from core.design import BASES, Basis, form_code
 from core.wording import listing
 
-from ...kit import show, widgets
-from ...kit.text import markdown
-from ...state import choices, settings
-from ...state.model import PAIRS, Offer, powers
-from ...state.setting import Setting
+from ...kit import markdown, show, widgets
+from ...state import PAIRS, Offer, Setting, choices, powers, settings
 
 _MOST_FORMS_SHOWN = 4
 _MOST_PAIRS = 1_000

@@ -5,30 +5,15 @@ from dataclasses import dataclass
 import plotly.graph_objects as go
 import streamlit as st
 
-from core import InputError
+from core import InputError, diagnostics
 from core.design import Basis, Design, Penalty, form_code
-from core.diagnostics import (
-    Advice,
-    Judge,
-    Score,
-    each_basis,
-    form_in,
-    plain_forms,
-    reshaped,
-    size_of,
-    width,
-)
 from core.explain import advice_sentence, form_name, judge_notes, size_name, with_std_error
 from core.models import fit_design
 from core.validation import Split
 from core.wording import counted
 
-from ...kit import curve_controls, show
-from ...kit.text import markdown
-from ...state import choices, settings
-from ...state.memo import derived
-from ...state.progress import progress_bar
-from ...state.workbench import Workbench
+from ...kit import curve_controls, markdown, show
+from ...state import Workbench, choices, derived, progress_bar, settings
 from . import figures
 
 _MOST_IN_A_ROW = 5
@@ -39,7 +24,7 @@ _ADOPTING = "Gives the feature this form on every page."
 class Contest:
     """The forms of one feature, against the user's model. The noisy sine has no such model."""
 
-    judge: Judge
+    judge: diagnostics.Judge
     is_sine: bool
 
     @classmethod
@@ -49,9 +34,11 @@ class Contest:
         return cls(_judge(design, column, split, None if is_sine else bench.penalty), is_sine)
 
     @property
-    def current(self) -> Score | None:
+    def current(self) -> diagnostics.Score | None:
         judge = self.judge
-        return None if self.is_sine else judge.score(form_in(judge.design, judge.column))
+        return (
+            None if self.is_sine else judge.score(diagnostics.form_in(judge.design, judge.column))
+        )
 
     @property
     def method(self) -> str:
@@ -71,7 +58,7 @@ class Contest:
         if self.is_sine:
             choices.forget(settings.BASIS_VIEW)
             choices.put(settings.BASIS, form.name)
-            choices.put(settings.FLEXIBILITY, size_of(form))
+            choices.put(settings.FLEXIBILITY, diagnostics.size_of(form))
             return
         choices.put(settings.FORM.of(self.judge.column), form_code(form))
         choices.forget(
@@ -83,8 +70,8 @@ class Contest:
 def side_by_side(bench: Workbench, contest: Contest) -> None:
     judge = contest.judge
     with progress_bar("Validating every basis") as progress:
-        bases, current = each_basis(judge, progress), contest.current
-        plain = [] if contest.is_sine else plain_forms(judge)
+        bases, current = diagnostics.each_basis(judge, progress), contest.current
+        plain = [] if contest.is_sine else diagnostics.plain_forms(judge)
     others = [score for score in (*plain, *bases) if score is not current]
     advice = judge.advise(others, current)
     scores = [current, *others] if current else others
@@ -109,10 +96,12 @@ def side_by_side(bench: Workbench, contest: Contest) -> None:
     )
 
 
-def _card(contest: Contest, score: Score, advice: Advice | None, key: str) -> None:
+def _card(
+    contest: Contest, score: diagnostics.Score, advice: diagnostics.Advice | None, key: str
+) -> None:
     form, is_advised = score.form, advice is not None and score is advice.choice
     title = "Straight line" if form == Basis() else form.title
-    size = size_name(form) if form.flexibility else counted(width(form), "term")
+    size = size_name(form) if form.flexibility else counted(diagnostics.width(form), "term")
     st.markdown(f"**{markdown(title)}** :small[{size}]")
     is_fitted = True
     try:
@@ -134,12 +123,12 @@ def _card(contest: Contest, score: Score, advice: Advice | None, key: str) -> No
 
 
 @derived(entries=4)
-def _judge(design: Design, column: str, split: Split, penalty: Penalty | None) -> Judge:
-    return Judge(design, column, split, penalty)
+def _judge(design: Design, column: str, split: Split, penalty: Penalty | None) -> diagnostics.Judge:
+    return diagnostics.Judge(design, column, split, penalty)
 
 
 @derived(entries=24)
-def _thumbnail(judge: Judge, form: Basis, is_sine: bool) -> go.Figure:
-    fit = fit_design(reshaped(judge.design, judge.column, form), judge.penalty)
+def _thumbnail(judge: diagnostics.Judge, form: Basis, is_sine: bool) -> go.Figure:
+    fit = fit_design(diagnostics.reshaped(judge.design, judge.column, form), judge.penalty)
     along = curve_controls.profile_of(fit.design.observations, judge.column)
     return figures.thumbnail_figure(fit, along, is_sine)

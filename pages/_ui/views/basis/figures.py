@@ -10,8 +10,8 @@ from core.diagnostics import Advice, Sweep, size_of
 from core.models import MOST_POINTS, Fit, padded, sample_rows
 from core.wording import compact
 
-from ...kit.figures import curves, marks
-from ...kit.figures.theme import (
+from ...kit import plot_text
+from ...kit.figures import (
     DASHES,
     DATA,
     EXACT,
@@ -19,10 +19,11 @@ from ...kit.figures.theme import (
     MODEL,
     MUTED,
     RESIDUAL,
+    curves,
+    marks,
     new_figure,
     translucent,
 )
-from ...kit.text import plot_text
 
 THUMBNAIL_POINTS = 400
 _HEIGHT = 235

@@ -8,36 +8,20 @@ import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from core import InputError
+from core import InputError, diagnostics
 from core.demos import REFITS, CurveParts, Sine, curve_parts, refit, trade_off
 from core.design import Basis, Design, Fourier, Penalty, Polynomial
-from core.diagnostics import (
-    Advice,
-    Score,
-    Sweep,
-    form_in,
-    forms_like,
-    reshaped,
-    resized,
-    size_of,
-    size_title,
-    sweep,
-    usual_form,
-)
 from core.explain import advice_sentence, size_name, size_sentence, sweep_notes
 from core.models import MOST_POINTS, Fit, fit_design
 from core.wording import number
 
 from ...kit import curve_controls, show, widgets
-from ...state import choices, settings
-from ...state.memo import derived
-from ...state.progress import progress_bar
-from ...state.workbench import Workbench, notes_on
+from ...state import Workbench, choices, derived, notes_on, progress_bar, settings
 from . import figures
 from .contest import Contest
 
-_forms_like = derived()(forms_like)
-_usual_form = derived()(usual_form)
+_forms_like = derived()(diagnostics.forms_like)
+_usual_form = derived()(diagnostics.usual_form)
 _trade_off = lru_cache(maxsize=16)(trade_off)
 
 
@@ -59,7 +43,7 @@ def choose_ladder(
     """
     with places[0]:
         column = curve_controls.choose_feature(curve_controls.feature_names(design))
-    current = form_in(design, column)
+    current = diagnostics.form_in(design, column)
     current = current if current.flexibility else Polynomial(3)
     with places[1]:
         name = widgets.select("Basis", settings.BASIS.usually(current.name), width=165)
@@ -71,13 +55,13 @@ def choose_ladder(
             )
         form = replace(form, period=period)
     forms = _forms_like(design, column, form)
-    sizes = [size_of(each) for each in forms]
-    usual = min(size_of(form), sizes[-1])
+    sizes = [diagnostics.size_of(each) for each in forms]
+    usual = min(diagnostics.size_of(form), sizes[-1])
     with places[2]:
         size = widgets.slider(
-            size_title(form), settings.FLEXIBILITY.between(sizes[0], sizes[-1], usual)
+            diagnostics.size_title(form), settings.FLEXIBILITY.between(sizes[0], sizes[-1], usual)
         )
-    return Ladder(column, forms, resized(form, size))
+    return Ladder(column, forms, diagnostics.resized(form, size))
 
 
 def build_a_curve(bench: Workbench, contest: Contest, ladder: Ladder) -> None:
@@ -89,17 +73,18 @@ def build_a_curve(bench: Workbench, contest: Contest, ladder: Ladder) -> None:
         fit = None
         show.warning(str(error))
     else:
-        for place, (key, figure) in zip(st.columns([3, 3, 4]), pictures.items(), strict=True):
-            with place:
-                show.chart(figure, key)
+        show.charts(pictures, [3, 3, 4])
     with progress_bar("Validating each size") as progress:
-        found, current = sweep(judge, ladder.forms, progress), contest.current
+        found, current = diagnostics.sweep(judge, ladder.forms, progress), contest.current
     advice = judge.advise(found.scores, current)
     shown = found.scores[ladder.forms.index(ladder.form)]
     left, right = st.columns([11, 9], vertical_alignment="center")
     with left:
-        titles = size_title(ladder.form), design.family.error_title
-        show.chart(figures.errors_figure(found, advice, size_of(ladder.form), *titles), "errors")
+        titles = diagnostics.size_title(ladder.form), design.family.error_title
+        show.chart(
+            figures.errors_figure(found, advice, diagnostics.size_of(ladder.form), *titles),
+            "errors",
+        )
     with right:
         show.sentence(_verdict(advice, shown, contest.method, fit))
         _buttons(contest, advice, ladder.form)
@@ -112,18 +97,15 @@ def build_a_curve(bench: Workbench, contest: Contest, ladder: Ladder) -> None:
 
 
 def bias_and_variance(sine: Sine, ladder: Ladder) -> None:
-    table, size = _trade_off(sine, ladder.forms), size_of(ladder.form)
-    left, right = st.columns(2)
-    with left:
-        show.chart(figures.refits_figure(refit(sine, ladder.form)), "refits")
-    with right:
-        show.chart(figures.trade_off_figure(table, size, size_title(ladder.form)), "trade-off")
+    table, size = _trade_off(sine, ladder.forms), diagnostics.size_of(ladder.form)
+    trade_off = figures.trade_off_figure(table, size, diagnostics.size_title(ladder.form))
+    show.charts({"refits": figures.refits_figure(refit(sine, ladder.form)), "trade-off": trade_off})
     here = table.loc[size]
     show.sentence(
         f"At {size_name(ladder.form)}, the average fit misses the truth by bias² = "
         f"{number(here['bias_squared'], 3)}, and the fits scatter around it with variance "
         f"{number(here['variance'], 3)}. Flexibility trades the first for the second; their sum is "
-        f"least at {size_name(resized(ladder.form, table['expected'].idxmin()))}."
+        f"least at {size_name(diagnostics.resized(ladder.form, table['expected'].idxmin()))}."
     )
     show.caption(
         f"{REFITS} samples of a noisy sine, not the sidebar’s data, each with fresh noise at the "
@@ -131,7 +113,7 @@ def bias_and_variance(sine: Sine, ladder: Ladder) -> None:
     )
     with st.expander("The numbers"):
         titled = table.set_axis(["Bias²", "Variance", "Noise", "Total"], axis=1)
-        show.table(titled.rename_axis(size_title(ladder.form)))
+        show.table(titled.rename_axis(diagnostics.size_title(ladder.form)))
 
 
 @derived(entries=16)
@@ -139,7 +121,7 @@ def _taken_apart(
     design: Design, column: str, form: Basis, penalty: Penalty | None, is_sine: bool
 ) -> tuple[Fit, CurveParts, dict[str, go.Figure]]:
     with st.spinner("Fitting…"):
-        fit = fit_design(reshaped(design, column, form), penalty)
+        fit = fit_design(diagnostics.reshaped(design, column, form), penalty)
     along = curve_controls.profile_of(fit.design.observations, column)
     parts = curve_parts(fit, along)
     pictures = {
@@ -150,7 +132,9 @@ def _taken_apart(
     return fit, parts, pictures
 
 
-def _verdict(advice: Advice | None, shown: Score, method: str, fit: Fit | None) -> str:
+def _verdict(
+    advice: diagnostics.Advice | None, shown: diagnostics.Score, method: str, fit: Fit | None
+) -> str:
     said = ["No size of this basis can be validated on these rows."]
     if advice:
         said = [advice_sentence(advice, method, is_one_basis=True), size_sentence(advice, shown)]
@@ -159,7 +143,7 @@ def _verdict(advice: Advice | None, shown: Score, method: str, fit: Fit | None) 
     return " ".join(filter(None, said))
 
 
-def _buttons(contest: Contest, advice: Advice | None, shown: Basis) -> None:
+def _buttons(contest: Contest, advice: diagnostics.Advice | None, shown: Basis) -> None:
     """The advised size stands out, and there is none when the user's model does as well."""
     current = contest.current
     offered = (
@@ -182,11 +166,11 @@ def _picture_caption(design: Design, column: str) -> None:
         show.caption(" ".join(filter(None, lines)))
 
 
-def _errors_table(found: Sweep, size_title: str, error_title: str) -> None:
+def _errors_table(found: diagnostics.Sweep, size: str, error_title: str) -> None:
     with st.expander("Errors by flexibility"):
         texts = found.errors.map(lambda error: number(error, 5))
         titles = [f"{error_title}: training", f"{error_title}: validation", "Its standard error"]
-        show.table(texts.set_axis(titles, axis=1).rename_axis(size_title))
+        show.table(texts.set_axis(titles, axis=1).rename_axis(size))
         show.caption(
             "Training error is measured on the rows that were fitted, so it flatters a flexible "
             "curve. For validation, knots, levels and scales are learnt again inside each fold."

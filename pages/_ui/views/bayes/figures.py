@@ -8,9 +8,7 @@ from core.arrays import Indices
 from core.demos import Bands, Beliefs, Profile
 from core.models import Posterior, padded, sample_rows
 
-from ...kit.figures import curves, marks
-from ...kit.figures.theme import DATA, EXACT, MODEL, MUTED, new_figure, translucent
-from ...kit.text import plot_text
+from ...kit.figures import DATA, EXACT, MODEL, MUTED, curves, marks, new_figure, translucent
 
 HEIGHT = 385
 _MOST_POINTS = 2_000
@@ -106,19 +104,7 @@ def _whiskers(
     table: pd.DataFrame, sizes: pd.Series, rows: np.ndarray, name: str, colour: str, symbol: str
 ) -> go.Scatter:
     scaled = table[["estimate", "lower", "upper"]].div(sizes, axis=0)
-    return go.Scatter(
-        x=scaled["estimate"],
-        y=rows,
-        mode="markers",
-        name=plot_text(name),
-        showlegend=True,
-        marker={"color": colour, "size": 10, "symbol": symbol},
-        error_x={
-            "array": scaled["upper"] - scaled["estimate"],
-            "thickness": 2.5,
-            "width": 0,
-            "color": colour,
-        },
-        customdata=table["estimate"],
-        hovertemplate="%{customdata:.6~g}<extra></extra>",
-    )
+    reach = {"array": scaled["upper"] - scaled["estimate"], "thickness": 2.5, "width": 0}
+    style = {"color": colour, "size": 10, "symbol": symbol}
+    centres = marks.dots(scaled["estimate"], rows, name, "%{customdata:.6~g}", **style)
+    return centres.update(error_x=reach | {"color": colour}, customdata=table["estimate"])

@@ -13,16 +13,12 @@ from core.diagnostics import size_title
 from core.models import Assumptions, Posterior, fit_design, fit_posterior
 from core.wording import counted, decimals, listing, number
 
-from ...kit import curve_controls, show, widgets
-from ...kit.formatting import intervals
-from ...state import choices, settings
-from ...state.memo import derived
-from ...state.progress import progress_bar
-from ...state.setting import Setting
+from ...kit import curve_controls, intervals, show, widgets
+from ...state import Setting, choices, derived, settings
 from . import figures
 
 _posterior = derived(entries=16)(fit_posterior)
-_evidence = derived()(evidence_by_size)
+_evidence = derived(doing="Weighing each size")(evidence_by_size)
 _fit = derived()(fit_design)
 
 
@@ -93,8 +89,7 @@ def intervals_and_ridge(posterior: Posterior, assumed: Assumptions) -> None:
 
 def evidence(design: Design, assumed: Assumptions, controls: DeltaGenerator) -> None:
     column = _choose_growth(design, controls)
-    with progress_bar("Weighing each size") as progress:
-        table = _evidence(design, assumed, column, progress=progress)
+    table = _evidence(design, assumed, column)
     title = "Features" if column is None else size_title(growing_form(design, column))
     shown = {
         "Terms": table["terms"],

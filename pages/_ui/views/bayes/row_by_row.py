@@ -4,23 +4,15 @@ import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from core import demos
 from core.arrays import Indices
-from core.demos import (
-    Bands,
-    after_rows,
-    arrival_order,
-    coefficient_beliefs,
-    posterior_draws,
-    predictive_bands,
-)
 from core.design import Design
 from core.models import Posterior
 from core.wording import counted, number
 
 from ...kit import curve_controls, show, widgets
 from ...kit.figures import curves
-from ...state import choices, settings
-from ...state.memo import derived
+from ...state import choices, derived, settings
 from . import figures
 
 _USUAL_ROWS = 6
@@ -45,8 +37,8 @@ def row_by_row(
         _after(final, shuffle, count),
         curve_controls.profile_of(design.observations, column),
     )
-    drawn = posterior_draws(now, _DRAWS, seed)
-    bands = predictive_bands(now, along, drawn)
+    drawn = demos.posterior_draws(now, _DRAWS, seed)
+    bands = demos.predictive_bands(now, along, drawn)
     left, right = st.columns([3, 2])
     with left:
         figure = figures.predictive_figure(final, along, bands, _order(design, shuffle), count)
@@ -56,7 +48,7 @@ def row_by_row(
         st.space("stretch")
         zoom = widgets.toggle("Zoom to the posterior", settings.ZOOM_POSTERIOR)
     with right:
-        beliefs = coefficient_beliefs(now, final, chosen, drawn, zoom)
+        beliefs = demos.coefficient_beliefs(now, final, chosen, drawn, zoom)
         show.chart(figures.beliefs_figure(beliefs, [design.labels[at] for at in chosen]), "beliefs")
     show.sentence(_reading(now, bands))
     show.caption(f"{along.note} {_legend(final, len(chosen))}")
@@ -94,7 +86,7 @@ def _step_buttons(count: int, n_rows: int) -> None:
         )
 
 
-def _reading(now: Posterior, bands: Bands) -> str:
+def _reading(now: Posterior, bands: demos.Bands) -> str:
     if not now.design.n_rows:
         level = " Its level is left open, so they are drawn around the mean." * now.prior.n_flat
         return f"With no rows the posterior is the prior: each curve is one that it allows.{level}"
@@ -119,9 +111,9 @@ def _legend(final: Posterior, n_axes: int) -> str:
 
 @derived(entries=2)
 def _order(design: Design, seed: int | None) -> Indices:
-    return arrival_order(design.n_rows, seed)
+    return demos.arrival_order(design.n_rows, seed)
 
 
 @derived(entries=32)
 def _after(final: Posterior, seed: int | None, count: int) -> Posterior:
-    return after_rows(final, _order(final.design, seed)[:count])
+    return demos.after_rows(final, _order(final.design, seed)[:count])

@@ -9,9 +9,7 @@ from core.spelling import sorted_levels
 from core.tables import COLUMN_TYPES, Table, column_kind, restated
 
 from ...kit import widgets
-from ...state import settings, sources
-from ...state.memo import derived
-from ...state.workbench import Workbench, pin_columns, pin_family
+from ...state import Workbench, derived, pin_columns, pin_family, settings, sources
 from .file_options import reread
 
 _MOST_LEVELS = 500

@@ -11,12 +11,9 @@ import streamlit as st
 from core import InputError
 from core.tables import DATE_ORDERS, DECIMAL_MARKS, ENCODINGS, SEPARATORS, ReadOptions, Table
 
-from ...kit import show, widgets
-from ...kit.text import markdown
+from ...kit import markdown, show, widgets
 from ...shell.sidebar.data import REFUSED, offer
-from ...state import choices, sources
-from ...state.menu import File
-from ...state.sources import Source
+from ...state import File, Source, choices, sources
 
 _MENUS = {
     "separator": ("Separator", SEPARATORS),

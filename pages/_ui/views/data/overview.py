@@ -9,8 +9,7 @@ from core.models import MOST_POINTS, sample_rows
 from core.spelling import sorted_levels
 from core.tables import column_kind
 
-from ...kit.figures import marks
-from ...kit.figures.theme import DATA, MUTED, new_figure
+from ...kit.figures import DATA, MUTED, marks, new_figure
 
 _MOST_PANELS = 8
 _MOST_CANDIDATES = 50

@@ -11,10 +11,9 @@ from core import InputError
 from core.design import row_numbers
 from core.tables import Edits, Table, column_kind, with_typed_cell, written_number
 
-from ...browser.mount import run_script
+from ...browser import run_script
 from ...kit import widgets
-from ...state import address, choices, settings, sources
-from ...state.workbench import Workbench, pin_family
+from ...state import Workbench, address, choices, pin_family, settings, sources
 
 _CELLS_ON_A_PAGE = 20_000
 

@@ -11,9 +11,7 @@ from core.tables import Edits, ReadOptions, Table
 from core.wording import listing
 
 from ...kit import widgets
-from ...state import choices, menu, settings, sources
-from ...state.setting import Choices
-from ...state.workbench import Workbench, pin_columns
+from ...state import Choices, Workbench, choices, menu, pin_columns, settings, sources
 
 
 def choose_sheet(bench: Workbench) -> None:

@@ -10,8 +10,7 @@ from core.descent import Problem
 from core.design import Observations, row_numbers
 from core.models import category_groups, numeric_variables, padded, sample_rows
 
-from ...kit.figures import marks
-from ...kit.figures.theme import DATA, EXACT, group_style
+from ...kit.figures import DATA, EXACT, group_style, marks
 from .figures import Limits, small_figure, small_scene
 
 MOST_POINTS = 1_000  # the chart is small

@@ -5,26 +5,14 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from core import descent
 from core.arrays import round_down
-from core.descent import (
-    OPTIMISERS,
-    Optimiser,
-    Problem,
-    Run,
-    affordable_steps,
-    at_rate,
-    batch_within,
-    watchable,
-    with_decay,
-)
 from core.design import Design
 from core.models import all_solvers
 from core.wording import compact, counted
 
 from ...kit import widgets
-from ...state import choices, settings
-from ...state.setting import Setting, as_text, within
-from ...state.workbench import Workbench
+from ...state import Setting, Workbench, as_text, choices, settings, within
 from .race import Entrant, Race, Start, problem_of
 from .rate import choose_rate
 
@@ -35,7 +23,7 @@ _MOST_RIVALS = 3
 _FARTHEST_START = 1e60
 
 
-def choose_race(bench: Workbench) -> tuple[Problem, Race]:
+def choose_race(bench: Workbench) -> tuple[descent.Problem, Race]:
     """The places come first, because what is at the top depends on what is below it."""
     ridge = bench.penalty.strength if bench.penalty_kind == "ridge" and bench.penalty else 0.0
     design = bench.wide_design if ridge else bench.design
@@ -48,15 +36,15 @@ def choose_race(bench: Workbench) -> tuple[Problem, Race]:
         standardise = _choose_scaling(ridge)
     problem = problem_of(design, standardise, convention, ridge)
     with middle:
-        titles = {name: rule.title for name, rule in OPTIMISERS.items()}
+        titles = {name: rule.title for name, rule in descent.OPTIMISERS.items()}
         # It starts as the sidebar's solver, if the user has picked one that descends.
         solver = all_solvers()[bench.solver if choices.is_made(settings.SOLVER) else "gd"]
         usual = solver.rule.name if solver.rule else "gd"
         name = widgets.select("Optimiser", settings.OPTIMISER.among(titles, usual))
-        steps, batch_size = _choose_effort(problem, OPTIMISERS[name], solver.batch_size)
-    optimiser = watchable(problem, OPTIMISERS[name], batch_size)
+        steps, batch_size = _choose_effort(problem, descent.OPTIMISERS[name], solver.batch_size)
+    optimiser = descent.watchable(problem, descent.OPTIMISERS[name], batch_size)
     with more:
-        run = _choose_details(Run(optimiser, steps, batch_size))
+        run = _choose_details(descent.Run(optimiser, steps, batch_size))
         start = _choose_start(problem)
     if start is not None:
         st.button(
@@ -64,14 +52,14 @@ def choose_race(bench: Workbench) -> tuple[Problem, Race]:
         )
     with top:
         limit = run.optimiser.stable_rate(problem.terrain.steepest)
-        run = at_rate(run, choose_rate(optimiser.rate, limit, design.family.has_sigma))
+        run = descent.at_rate(run, choose_rate(optimiser.rate, limit, design.family.has_sigma))
     with rivalry:
         return problem, Race(_choose_entrants(problem, run), start)
 
 
-def run_on(problem: Problem, run: Run) -> Run:
+def run_on(problem: descent.Problem, run: descent.Run) -> descent.Run:
     """What the controls would make of `run` on another problem, once its rate is forgotten."""
-    optimiser = watchable(problem, type(run.optimiser), run.batch_size)
+    optimiser = descent.watchable(problem, type(run.optimiser), run.batch_size)
     kept = {name: value for name, value in vars(run.optimiser).items() if name in choices.current()}
     return replace(run, optimiser=replace(optimiser, **kept | {"rate": optimiser.rate}))
 
@@ -93,11 +81,11 @@ def _choose_scaling(ridge: float) -> bool:
 
 
 def _choose_effort(
-    problem: Problem, rule: type[Optimiser], usual_batch: int | None
+    problem: descent.Problem, rule: type[descent.Optimiser], usual_batch: int | None
 ) -> tuple[int, int | None]:
     n_rows = problem.design.n_rows
-    usual = batch_within(n_rows, usual_batch) if usual_batch else n_rows
-    most = affordable_steps(problem, rule)
+    usual = descent.batch_within(n_rows, usual_batch) if usual_batch else n_rows
+    most = descent.affordable_steps(problem, rule)
     left, right = st.columns(2, gap="xsmall")
     with left:
         steps = widgets.number("Steps", settings.STEPS.between(1, most, min(_USUAL_STEPS, most)))
@@ -107,19 +95,19 @@ def _choose_effort(
     return steps, None if size == n_rows else size
 
 
-def _choose_details(run: Run) -> Run:
+def _choose_details(run: descent.Run) -> descent.Run:
     for each in filter(lambda each: each.metadata, fields(run.optimiser)):
         usual, title = getattr(run.optimiser, each.name), each.metadata["title"]
         value = widgets.slider(title, Setting(each.name, usual).between(*each.metadata["range"]))
         run = replace(run, optimiser=replace(run.optimiser, **{each.name: value}))
     advice = "It falls to a tenth by the last step, which stills the noise of small batches."
     if widgets.toggle("Let the rate decay", settings.DECAY, help=advice):
-        run = with_decay(run)
+        run = descent.with_decay(run)
     is_random = run.batch_size is not None or choices.get(settings.RACE) == "batches"
     return replace(run, seed=widgets.seed(settings.SHUFFLE)) if is_random else run
 
 
-def _choose_start(problem: Problem) -> Start:
+def _choose_start(problem: descent.Problem) -> Start:
     n_terms = problem.design.n_terms
     text = widgets.text_input(
         "Start θ, standardised" if problem.is_standardised else "Start θ, in the data’s units",
@@ -140,28 +128,30 @@ def _choose_start(problem: Problem) -> Start:
     return None
 
 
-def _choose_entrants(problem: Problem, run: Run) -> tuple[Entrant, ...]:
+def _choose_entrants(problem: descent.Problem, run: descent.Run) -> tuple[Entrant, ...]:
     """Rivals differ from the first run in one thing."""
     kind = widgets.select("Race against", settings.RACE)
     if kind == "rates":
         rate = run.optimiser.rate
         usual = [round_down(rate / 3), round_down(rate * 3)]
         rates = _choose_numbers("Rates", settings.RATES, rate, usual, *settings.RATE.limits or ())
-        return tuple(Entrant(f"α = {compact(each, 5)}", at_rate(run, each)) for each in rates)
+        return tuple(
+            Entrant(f"α = {compact(each, 5)}", descent.at_rate(run, each)) for each in rates
+        )
     if kind == "batches":
         n_rows = problem.design.n_rows
-        usual = [1, batch_within(n_rows, 32), n_rows]
+        usual = [1, descent.batch_within(n_rows, 32), n_rows]
         sizes = _choose_numbers(
             "Batch sizes", settings.BATCHES, run.batch_size or n_rows, usual, 1, n_rows
         )
         return tuple(_with_batch(run, size, n_rows) for size in dict.fromkeys(map(int, sizes)))
     rivals = _choose_rivals(run.optimiser) if kind == "optimisers" else []
-    runs = [run, *(_with_rule(problem, run, OPTIMISERS[name]) for name in rivals)]
+    runs = [run, *(_with_rule(problem, run, descent.OPTIMISERS[name]) for name in rivals)]
     return tuple(Entrant(each.optimiser.title, each) for each in runs)
 
 
-def _choose_rivals(first: Optimiser) -> list[str]:
-    titles = {name: rule.title for name, rule in OPTIMISERS.items()}
+def _choose_rivals(first: descent.Optimiser) -> list[str]:
+    titles = {name: rule.title for name, rule in descent.OPTIMISERS.items()}
     usual = [name for name in ("gd", "momentum", "adam", "newton") if name != first.name]
     names = widgets.multiselect("Rivals", settings.RIVALS.among(titles, usual[-_MOST_RIVALS:]))
     return _at_most_three([name for name in names if name != first.name])
@@ -197,16 +187,18 @@ def _numbers(text: str, lowest: float, highest: float) -> list[float]:
         return []
 
 
-def _with_batch(run: Run, size: int, n_rows: int) -> Entrant:
+def _with_batch(run: descent.Run, size: int, n_rows: int) -> Entrant:
     if size == n_rows:
         return Entrant("All rows", replace(run, batch_size=None))
     return Entrant(f"Batch of {size:,}", replace(run, batch_size=size))
 
 
-def _with_rule(problem: Problem, run: Run, rule: type[Optimiser]) -> Run:
+def _with_rule(
+    problem: descent.Problem, run: descent.Run, rule: type[descent.Optimiser]
+) -> descent.Run:
     """At the same rate, unless α means something else to one of the two rules."""
-    optimiser = watchable(problem, rule, run.batch_size)
-    steps = min(run.steps, affordable_steps(problem, rule))
+    optimiser = descent.watchable(problem, rule, run.batch_size)
+    steps = min(run.steps, descent.affordable_steps(problem, rule))
     rival = replace(run, optimiser=optimiser, steps=steps)
     is_comparable = optimiser.rate_scales_gradient and run.optimiser.rate_scales_gradient
-    return at_rate(rival, run.optimiser.rate) if is_comparable else rival
+    return descent.at_rate(rival, run.optimiser.rate) if is_comparable else rival

@@ -11,17 +11,17 @@ from core.arrays import Floats
 from core.descent import Landscape
 from core.models import padded
 
-from ...kit.figures.theme import (
+from ...kit.figures import (
     DASHES,
     EXACT,
     MUTED,
     RUN_COLOURS,
     axis,
+    marks,
     new_figure,
     scene,
     translucent,
 )
-from ...kit.text import plot_text
 
 Limits = tuple[float, float]
 
@@ -203,28 +203,14 @@ def by_step_figure(
     """Named (steps, values), in the colours of the runs."""
     figure = new_figure("Step", y_title, height=300)
     for (name, steps, values), colour, dash in zip(curves, RUN_COLOURS, DASHES, strict=False):
-        figure.add_scatter(
-            x=steps,
-            y=values,
-            mode="lines",
-            name=plot_text(name),
-            showlegend=True,
-            line={"color": colour, "width": 3, "dash": dash},
-        )
+        figure.add_trace(marks.line(steps, values, name, colour, dash=dash))
     return figure.update_yaxes(type="log") if log else figure.update_yaxes(rangemode="tozero")
 
 
 def with_path(contours: go.Figure, positions: Floats) -> go.Figure:
     """The contours with a whole path on them, to stand alone on the page."""
-    contours.add_scatter(
-        x=positions[:, 0],
-        y=positions[:, 1],
-        mode="lines+markers",
-        line={"color": RUN_COLOURS[0], "width": 2.5},
-        marker={"size": 5},
-        showlegend=False,
-        hoverinfo="skip",
-    )
+    path = marks.line(*positions.T, width=2.5).update(mode="lines+markers", marker_size=5)
+    contours.add_trace(path.update(hoverinfo="skip", hovertemplate=None))
     return contours.update_layout(height=320)
 
 

@@ -7,28 +7,14 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from core import InputError
-from core.descent import (
-    GradientDescent,
-    Problem,
-    Run,
-    affordable_steps,
-    anchor_of,
-    coefficient_plane,
-    distances,
-    outlook,
-    steps_to_expect,
-    telling_terms,
-    window_on,
-)
-from core.explain import rate_limit
+from core import InputError, descent
+from core.explain import rate_limit, theta_symbol
 from core.wording import compact, counted, percentage
 
 from ...kit import show, widgets
-from ...state import settings
-from ...state.memo import derived
+from ...state import derived, settings
 from . import figures
-from .plane import axis_titles, symbol
+from .plane import axis_titles
 from .playback import figure_text
 from .race import Entrant, Race, rescaled, traces_of
 from .views import exact_place, landscape_of
@@ -41,13 +27,15 @@ _MEANINGS = {
 }
 
 
-def show_outlook(problem: Problem, race: Race) -> None:
+def show_outlook(problem: descent.Problem, race: Race) -> None:
     if problem.optimum is None:
         return
-    ahead, run = outlook(problem), race.run
-    is_plain = run.optimiser.name == GradientDescent.name
+    ahead, run = descent.outlook(problem), race.run
+    is_plain = run.optimiser.name == descent.GradientDescent.name
     rate = run.optimiser.rate if is_plain else ahead.best_rate
-    steps = steps_to_expect(problem, traces_of(problem, race)[0].path[0], rate, run.tolerance)
+    steps = descent.steps_to_expect(
+        problem, traces_of(problem, race)[0].path[0], rate, run.tolerance
+    )
     values = [rate_limit(ahead.stable_rate), rate_limit(ahead.best_rate), compact(ahead.condition)]
     values.append(compact(steps, 2) if steps < math.inf else "never")
     st.subheader("What the curvature foretells", anchor=False)
@@ -69,7 +57,7 @@ def show_outlook(problem: Problem, race: Race) -> None:
     )
 
 
-def show_detail(problem: Problem, race: Race) -> None:
+def show_detail(problem: descent.Problem, race: Race) -> None:
     titles = {
         "coefficients": "Coefficients",
         "distance": "Coefficients by step" if problem.optimum is None else "Distance by step",
@@ -83,13 +71,16 @@ def show_detail(problem: Problem, race: Race) -> None:
     )
 
 
-def _coefficients(problem: Problem, race: Race) -> None:
+def _coefficients(problem: descent.Problem, race: Race) -> None:
     trace, design = traces_of(problem, race)[0], problem.design
     last = trace.path[-1]
     reached = f"After {counted(int(trace.steps[-1]), 'step')}"
     written = partial(compact, digits=6)  # enough to check a share of 0.1% by eye
     columns = {
-        "Term": [f"{symbol(problem, term)} {label}" for term, label in enumerate(design.labels)],
+        "Term": [
+            f"{theta_symbol(problem.design, term)} {label}"
+            for term, label in enumerate(design.labels)
+        ],
         reached: [*map(written, problem.in_original_units(last))],
     }
     if problem.optimum is not None:
@@ -108,7 +99,7 @@ def _coefficients(problem: Problem, race: Race) -> None:
         show.caption(text)
 
 
-def _distance(problem: Problem, race: Race) -> None:
+def _distance(problem: descent.Problem, race: Race) -> None:
     traces = traces_of(problem, race)
     if problem.optimum is None:
         sizes = [np.hypot.reduce(trace.path, axis=1, initial=0.0) for trace in traces]
@@ -117,7 +108,7 @@ def _distance(problem: Problem, race: Race) -> None:
             "With no minimum to stop at, θ grows for as long as it runs.",
         )
     else:
-        sizes = [100 * distances(problem, trace) for trace in traces]
+        sizes = [100 * descent.distances(problem, trace) for trace in traces]
         title = "Distance from exact (%)"
         sentence = "A loss curve can lie flat while θ is still far off. This one cannot hide that."
     curves = [
@@ -129,7 +120,7 @@ def _distance(problem: Problem, race: Race) -> None:
     show.caption(sentence)
 
 
-def _scaling(problem: Problem, _: Race) -> None:
+def _scaling(problem: descent.Problem, _: Race) -> None:
     for column, standardise in zip(st.columns(2), (False, True), strict=True):
         with column:
             title = "Standardised." if standardise else "Raw."
@@ -148,14 +139,14 @@ def _scaling(problem: Problem, _: Race) -> None:
 
 
 @derived()
-def _whole_descent(problem: Problem) -> tuple[go.Figure, str]:
-    ahead = outlook(problem)
-    steps = min(1_000, affordable_steps(problem, GradientDescent))
-    run = Run(GradientDescent(ahead.stable_rate / 2), steps)
+def _whole_descent(problem: descent.Problem) -> tuple[go.Figure, str]:
+    ahead = descent.outlook(problem)
+    steps = min(1_000, descent.affordable_steps(problem, descent.GradientDescent))
+    run = descent.Run(descent.GradientDescent(ahead.stable_rate / 2), steps)
     (trace,) = traces_of(problem, Race((Entrant("", run),), None))
-    anchor = anchor_of(problem, trace)
-    plane = coefficient_plane(anchor, telling_terms(problem, anchor))
-    window = window_on(problem, plane, anchor, [trace], to_scale=True)
+    anchor = descent.anchor_of(problem, trace)
+    plane = descent.coefficient_plane(anchor, descent.telling_terms(problem, anchor))
+    window = descent.window_on(problem, plane, anchor, [trace], to_scale=True)
     contours = figures.contour_figure(
         landscape_of(problem, window),
         axis_titles(problem, plane),

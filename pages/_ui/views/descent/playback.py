@@ -6,11 +6,11 @@ from functools import cache, partial
 import numpy as np
 
 from core.descent import Problem, Trace, Window, anchor_of, distances, telling_terms
+from core.explain import theta_symbol
 from core.wording import compact, decimals, percentage
 
-from ...state.memo import derived
+from ...state import derived
 from . import views
-from .plane import symbol
 from .player import Json, Playback, line_of_text
 from .race import Race, traces_of
 
@@ -63,7 +63,7 @@ def _status(
 
 
 def _standing(problem: Problem, trace: Trace, terms: tuple[int, ...], name: str) -> Json:
-    symbols = [symbol(problem, term) for term in terms]
+    symbols = [theta_symbol(problem.design, term) for term in terms]
     if symbols and problem.is_standardised:
         symbols[0] = f"Standardised {symbols[0]}"
     parts = [f"{name}J = ", *(f"{_GAP}{each} = " for each in symbols)]
@@ -83,7 +83,7 @@ def _rule(problem: Problem, race: Race, trace: Trace, terms: tuple[int, ...]) ->
     sums = np.array([optimiser.worked(update)[list(terms)] for update in trace.updates])
     written = cache(partial(compact, digits=5))  # α recurs in every step, and each θ in two
     for at, term in enumerate(terms):
-        parts = f"{symbol(problem, term)} ← {optimiser.arithmetic} = {{}}".split("{}")
+        parts = f"{theta_symbol(problem.design, term)} ← {optimiser.arithmetic} = {{}}".split("{}")
         lines.append(line_of_text(parts, [_operands(numbers, written) for numbers in sums[:, at]]))
     return lines
 

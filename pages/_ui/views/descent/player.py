@@ -11,7 +11,7 @@ import plotly.graph_objects as go
 
 from core.arrays import Floats
 
-from ...browser.mount import chart_data, mount
+from ...browser import chart_data, mount_charts
 
 Json = dict[str, Any]
 Limits = Sequence[float]
@@ -32,7 +32,7 @@ class Playback:
 
 def play(playback: Playback, on_start: Callable[[list[float]], None]) -> None:
     """`on_start` gets the point of a click on a clickable view."""
-    mount("player", vars(playback), {"start": on_start})
+    mount_charts("player", vars(playback), {"start": on_start})
 
 
 def chart(figure: go.Figure | Json) -> Json:

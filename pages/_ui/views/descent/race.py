@@ -9,7 +9,7 @@ from core.descent import Problem, Run, Trace, descend, pose, pose_with_ridge, st
 from core.design import Design, refuse_constant_target
 from core.solvers import raw, standardised
 
-from ...state.memo import derived
+from ...state import derived
 
 Start = tuple[float, ...] | None  # None is zero
 

@@ -11,9 +11,8 @@ from core.explain import rate_limit
 from core.wording import compact
 
 from ...kit import widgets
-from ...kit.figures.theme import EXACT, RESIDUAL
-from ...state import choices, settings
-from ...state.setting import as_text
+from ...kit.figures import EXACT, RESIDUAL
+from ...state import as_text, choices, settings
 
 _RUNGS = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)  # round numbers, evenly spread over a power of ten
 _BELOW, _ABOVE = 30, 8

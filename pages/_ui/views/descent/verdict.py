@@ -8,15 +8,11 @@ import streamlit as st
 
 from core.descent import Problem, Remedy, Run, Trace, outlook, passes, remedies
 from core.explain import Verdict, remedy_sentence, verdict
-from core.progress import Progress
+from core.progress import Progress, quietly
 from core.wording import compact, counted, percentage
 
-from ...kit import show
-from ...kit.text import markdown
-from ...state import choices
-from ...state.memo import derived
-from ...state.progress import progress_bar
-from ...state.settings import SETTINGS
+from ...kit import markdown, show
+from ...state import SETTINGS, choices, derived
 from .controls import run_on
 from .playback import figure_text
 from .race import Race, rescaled, traces_of
@@ -83,13 +79,15 @@ def _tried_remedies(problem: Problem, race: Race) -> list[Remedy]:
     if not problem.is_standardised and _is_stuck_in_a_valley(problem, race):
         posed = rescaled(problem, True)
         standardised = posed, run_on(posed, race.run)
-    with progress_bar("Trying other settings") as progress:
-        return _remedies_of(problem, race, standardised, progress=progress)
+    return _remedies_of(problem, race, standardised)
 
 
-@derived(entries=16)
+@derived(entries=16, doing="Trying other settings")
 def _remedies_of(
-    problem: Problem, race: Race, standardised: tuple[Problem, Run] | None, *, progress: Progress
+    problem: Problem,
+    race: Race,
+    standardised: tuple[Problem, Run] | None,
+    progress: Progress = quietly,
 ) -> list[Remedy]:
     return remedies(problem, race.run, traces_of(problem, race)[0], standardised, progress)
 

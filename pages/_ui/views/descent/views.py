@@ -10,9 +10,8 @@ from core.demos import Outline, outline_of
 from core.descent import Landscape, Problem, Trace, Window, downhill_arrows, survey
 from core.models import padded
 
-from ...kit.figures.marks import jitter
-from ...kit.figures.theme import DASHES, RUN_COLOURS
-from ...state.memo import derived
+from ...kit.figures import DASHES, RUN_COLOURS, jitter
+from ...state import derived
 from . import figures, player
 from .backdrop import backdrop
 from .figures import Limits

@@ -8,10 +8,9 @@ from core.diagnostics import compare_solvers
 from core.wording import decimals, number
 
 from ...kit import show
-from ...state.memo import derived
-from ...state.progress import progress_bar
+from ...state import derived
 
-_compare = derived()(compare_solvers)
+_compare = derived(doing="Running every solver")(compare_solvers)
 
 
 def solver_comparison(design: Design) -> None:
@@ -19,8 +18,7 @@ def solver_comparison(design: Design) -> None:
     if not panel.open:
         return
     with panel:
-        with progress_bar("Running every solver") as progress:
-            comparison = _compare(design, progress=progress)
+        comparison = _compare(design)
         solvers = comparison.solvers
         rows = {
             "Time (ms)": [number(1000 * seconds, 2) for seconds in solvers["seconds"]],

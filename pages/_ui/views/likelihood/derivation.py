@@ -6,16 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Floats, Indices
-from core.demos import Trial, as_power_of_ten, density, design_rows, normal_equation, variation
+from core.demos import Trial, as_power_of_ten, baseline, density, design_rows, normal_equation
 from core.design import Design
 from core.wording import counted, decimals, listing, number
 
-from ...kit.equations import tex_number
-from ...state.memo import derived
+from ...kit import tex_number
+from ...state import derived
 
 _MOST_SHOWN = 5  # rows or columns of a matrix
-
-variation_of = derived()(variation)
 
 
 @dataclass(frozen=True)
@@ -145,10 +143,11 @@ def normal(trial: Trial) -> Working:
 
 
 def r_squared(trial: Trial) -> Working:
-    parts = variation_of(trial.fit)
+    parts = trial.fit.summary
     rss, tss = tex_number(parts.rss, 6), tex_number(parts.tss, 6)
     centred = trial.fit.design.spec.intercept
-    about = f"the mean, {number(parts.baseline)}" if centred else "zero, as there is no intercept"
+    mean = number(baseline(trial.fit.design))
+    about = f"the mean, {mean}" if centred else "zero, as there is no intercept"
     deviation = r"(y_i - \bar y)" if centred else "y_i"
     return Working(
         f"At the best θ the squares about {about}, split exactly into a part explained, "

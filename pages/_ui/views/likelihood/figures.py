@@ -6,13 +6,12 @@ import numpy as np
 import plotly.graph_objects as go
 
 from core.arrays import Floats, Indices
-from core.demos import Trial, Variation, density, usual_sigma
+from core.demos import Trial, baseline, density, usual_sigma
 from core.design import Observations, row_numbers
-from core.models import evenly_spaced, sample_rows
-from core.wording import decimals, number
+from core.models import Summary, evenly_spaced, sample_rows
+from core.wording import number, percentage
 
-from ...kit.figures import marks, sticks
-from ...kit.figures.theme import DATA, EXACT, MODEL, MUTED, RESIDUAL, axis, new_figure, translucent
+from ...kit.figures import DATA, EXACT, MODEL, MUTED, RESIDUAL, axis, marks, new_figure, translucent
 
 HEIGHT = 290
 FURTHEST_NUDGE = 1.5
@@ -51,9 +50,9 @@ def bells_figure(trial: Trial) -> go.Figure:
     figure.add_trace(_sized_points(stage, sigma))
     figure.add_trace(_bells(stage.x[belled], stage.h[belled], sigma, per_density))
     x, y = stage.x[belled], shown.y[belled]
-    figure.add_trace(sticks.upright(x, stage.h[belled], y, "", MUTED, 1))
+    figure.add_trace(marks.upright_sticks(x, stage.h[belled], y, "", MUTED, 1))
     tips = x + per_density * density(stage.misses[belled], sigma)
-    figure.add_trace(sticks.level(y, x, tips, "A point’s density", RESIDUAL, 4))
+    figure.add_trace(marks.level_sticks(y, x, tips, "A point’s density", RESIDUAL, 4))
     # From the best fit, so that the axis holds still while θ and σ move.
     best = trial.fit.linear_at(shown.inputs, len(shown))[0]
     low = min(shown.y.min() - usual / 2, best.min() - 3 * usual)
@@ -91,7 +90,7 @@ def mirror_figure(trial: Trial, symbol: str) -> go.Figure:
     return figure.add_shape(**upright, line=style, name="Best θ", showlegend=True)
 
 
-def split_figure(trial: Trial, parts: Variation) -> go.Figure:
+def split_figure(trial: Trial) -> go.Figure:
     """Each row's distance from the baseline, as the part explained and the part left."""
     stage = _stage(trial)
     some = sample_rows(len(stage.x), _MOST_SPLIT)
@@ -99,15 +98,15 @@ def split_figure(trial: Trial, parts: Variation) -> go.Figure:
     thickness = 7 if len(some) < 20 else 3
     figure = new_figure(stage.title, stage.shown.target_label, HEIGHT)
     ends = stage.curve[0][[0, -1]]
-    baseline = "Mean" if trial.fit.design.spec.intercept else "Zero"
-    base = np.full(len(x), parts.baseline)
+    name = "Mean" if trial.fit.design.spec.intercept else "Zero"
+    base = np.full(len(x), baseline(trial.fit.design))
     figure.add_traces(
         [
-            marks.line(ends, [parts.baseline] * 2, baseline, MUTED, width=2, dash="dash"),
-            sticks.upright(x, base, h, "Explained", translucent(MODEL, 0.5), thickness),
+            marks.line(ends, base[[0, 0]], name, MUTED, width=2, dash="dash"),
+            marks.upright_sticks(x, base, h, "Explained", translucent(MODEL, 0.5), thickness),
             marks.line(*stage.curve),
             marks.points(stage.x, stage.shown.y, stage.shown.index),
-            sticks.upright(x, h, y, "Residual", RESIDUAL, 3),
+            marks.upright_sticks(x, h, y, "Residual", RESIDUAL, 3),
         ]
     )
     if len(some) < trial.fit.design.n_rows:
@@ -118,7 +117,7 @@ def split_figure(trial: Trial, parts: Variation) -> go.Figure:
     return figure
 
 
-def shares_figure(parts: Variation) -> go.Figure:
+def shares_figure(parts: Summary) -> go.Figure:
     figure = new_figure("", "Sum of squares", HEIGHT)
     bars = (
         ("Total", "TSS", parts.tss, DATA),
@@ -129,7 +128,7 @@ def shares_figure(parts: Variation) -> go.Figure:
         figure.add_bar(
             x=[column],
             y=[value],
-            text=[f"{name} {decimals(100 * value / parts.tss, 1)}%"],
+            text=[f"{name} {percentage(value / parts.tss)}"],
             textposition="inside" if name != "RSS" and value > 0.1 * parts.tss else "outside",
             insidetextanchor="middle",
             insidetextfont={"color": "white"},
@@ -190,11 +189,5 @@ def _sized_points(stage: Stage, sigma: float) -> go.Scatter:
 
 
 def _dot(x: float, y: float, colour: str) -> go.Scatter:
-    return go.Scatter(
-        x=[x],
-        y=[y],
-        mode="markers",
-        marker={"color": colour, "size": 14, "line": {"color": "white", "width": 1.5}},
-        showlegend=False,
-        hovertemplate="%{x}, %{y:.6~g}<extra></extra>",
-    )
+    ring = {"color": "white", "width": 1.5}
+    return marks.dots([x], [y], "", marks.PLACE, color=colour, size=14, line=ring)

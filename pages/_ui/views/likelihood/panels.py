@@ -7,20 +7,17 @@ import streamlit as st
 from plotly.graph_objects import Figure
 
 from core.demos import Trial
+from core.explain import theta_symbol
 from core.models import Fit
 from core.wording import decimals, number
 
-from ...kit import show, widgets
-from ...kit.text import markdown
-from ...state import choices, settings
-from ...state.memo import derived
-from ...state.setting import Setting
+from ...kit import markdown, show, widgets
+from ...state import Setting, choices, derived, settings
 from . import figures
-from .derivation import STEPS, variation_of
+from .derivation import STEPS
 
 _NUDGES = [tenths / 10 for tenths in range(-15, 16)]
 _STRETCHES = [0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0, 2.5, 3.0]
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def choose_step() -> str:
@@ -34,23 +31,14 @@ def bells(fit: Fit) -> Trial:
     """The picture, and under it the controls that choose the θ and σ it shows."""
     picture = st.container()
     trial = _choose_trial(fit)
-    left, right = picture.columns([3, 2])
-    left_figure, right_figure = _pictures(fit, trial.term, trial.nudge, trial.stretch)
-    with left:
-        show.chart(left_figure, "bells")
-    with right:
-        show.chart(right_figure, "mirror")
+    with picture:
+        show.charts(_pictures(fit, trial.term, trial.nudge, trial.stretch), [3, 2])
     return trial
 
 
 def split(fit: Fit) -> Trial:
     """R² belongs to the best θ, so there is nothing to move."""
-    left, right = st.columns([3, 2])
-    left_figure, right_figure = _split_pictures(fit)
-    with left:
-        show.chart(left_figure, "split")
-    with right:
-        show.chart(right_figure, "shares")
+    show.charts(_split_pictures(fit), [3, 2])
     return Trial(fit, 0)
 
 
@@ -114,7 +102,7 @@ def _choose_trial(fit: Fit) -> Trial:
         )
     best = Trial(fit, labels.index(moved))
     with theta:
-        label = f"Coefficient {_symbol(best)}"
+        label = f"Coefficient {theta_symbol(fit.design, best.term)}"
         nudge = _dial(
             label, settings.NUDGE, _NUDGES, lambda n: replace(best, nudge=n).theta[best.term]
         )
@@ -143,18 +131,18 @@ def _dial(
     return chosen
 
 
-def _symbol(trial: Trial) -> str:
-    """Without an intercept there is no θ₀."""
-    return f"θ{trial.term + (not trial.fit.design.spec.intercept)}".translate(_SUBSCRIPTS)
-
-
 @derived()
-def _pictures(fit: Fit, term: int, nudge: float, stretch: float) -> tuple[Figure, Figure]:
+def _pictures(fit: Fit, term: int, nudge: float, stretch: float) -> dict[str, Figure]:
     trial = Trial(fit, term, nudge, stretch)
-    return figures.bells_figure(trial), figures.mirror_figure(trial, _symbol(trial))
+    return {
+        "bells": figures.bells_figure(trial),
+        "mirror": figures.mirror_figure(trial, theta_symbol(fit.design, term)),
+    }
 
 
 @derived()
-def _split_pictures(fit: Fit) -> tuple[Figure, Figure]:
-    parts = variation_of(fit)
-    return figures.split_figure(Trial(fit, 0), parts), figures.shares_figure(parts)
+def _split_pictures(fit: Fit) -> dict[str, Figure]:
+    return {
+        "split": figures.split_figure(Trial(fit, 0)),
+        "shares": figures.shares_figure(fit.summary),
+    }

@@ -14,9 +14,7 @@ from core.wording import counted, decimals, percentage
 
 from ...kit import show, widgets
 from ...kit.figures import classification as figures
-from ...state import settings
-from ...state.memo import derived
-from ...state.progress import progress_bar
+from ...state import derived, progress_bar, settings
 
 
 @dataclass(frozen=True, eq=False)

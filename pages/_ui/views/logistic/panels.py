@@ -8,21 +8,14 @@ from core.design import model_spec
 from core.diagnostics import impossible_counts, straight_line_fit
 from core.explain import overall_sentence, term_sentences
 from core.families import LOGISTIC
-from core.models import MOST_POINTS, Fit, exact_solver
+from core.models import MOST_POINTS, Fit
 from core.tables import Table
 from core.wording import counted, number
 
-from ...kit import show
-from ...kit.equations import equation_tex
+from ...kit import coefficient_rows, equation_tex, headlines, markdown, show
 from ...kit.figures import classification as figures
-from ...kit.formatting import coefficient_rows
-from ...kit.headlines import headlines
-from ...kit.text import markdown
 from ...shell.refusals import ridge_button
-from ...state import choices, menu, settings, sources
-from ...state.memo import derived
-from ...state.model import classes_of
-from ...state.workbench import Workbench
+from ...state import Workbench, choices, classes_of, derived, menu, settings, sources
 
 _EXAMPLE = "breast_cancer"
 _MOST_SUGGESTIONS = 2
@@ -60,7 +53,7 @@ def borrow_example(bench: Workbench) -> Workbench:
         class_buttons(bench)
         st.button("Use it on every page", on_click=menu.open_example, args=(_EXAMPLE, {}))
     spec = model_spec(source.example.target, source.example.features, family=LOGISTIC)
-    return Workbench(source, spec, exact_solver(LOGISTIC))
+    return Workbench(source, spec, LOGISTIC.exact_solver)
 
 
 def class_buttons(bench: Workbench) -> None:
@@ -116,10 +109,12 @@ def separation(bench: Workbench, message: str) -> None:
     show.warning(message)
     design = bench.design
     trace = derived()(runaway)(design)
-    pictures = figures.runaway_figures(trace, design.labels)
-    for column, figure in zip(st.columns(2), pictures, strict=True):
-        with column:
-            show.chart(figure, figure.layout.yaxis.title.text)
+    show.charts(
+        {
+            each.layout.yaxis.title.text: each
+            for each in figures.runaway_figures(trace, design.labels)
+        }
+    )
     show.sentence(
         "Making a separating boundary steeper always lowers the loss a little more, so descent "
         "never arrives. A ridge penalty charges for large coefficients, and gives the loss a floor."

@@ -7,9 +7,9 @@ from typing import Any
 from core.demos import MOST_POINTS, Best, Changes, Line, Sheet
 from core.wording import decimals
 
-from ...browser.mount import chart_data, mount
+from ...browser import chart_data, mount_charts
 from ...kit.figures import theme
-from ...state.memo import derived
+from ...state import derived
 from .figures import bowl_figure, sheet_figure
 
 _COLOURS = {
@@ -61,7 +61,7 @@ def playground(
         "seen": seen,
         "colours": _COLOURS,
     }
-    mount("playground", data, {"moved": lambda sent: on_move(_move(sent))})
+    mount_charts("playground", data, {"moved": lambda sent: on_move(_move(sent))})
 
 
 def _move(sent: dict[str, Any]) -> Move:

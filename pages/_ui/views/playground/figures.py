@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 from core.demos import Sheet, Viewport
 from core.wording import number
 
-from ...kit.figures.theme import new_figure
+from ...kit.figures import new_figure
 
 
 def sheet_figure(sheet: Sheet) -> go.Figure:

@@ -8,9 +8,7 @@ from core import InputError
 from core.demos import Changes, Line, Point, Sheet, Viewport, best_line
 from core.tables import ReadOptions
 
-from ...state import choices, settings, sources
-from ...state.menu import File
-from ...state.setting import as_text
+from ...state import File, as_text, choices, settings, sources
 from .board import Board
 
 FILE_NAME = "Playground points"

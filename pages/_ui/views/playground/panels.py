@@ -10,11 +10,8 @@ from core.design import Design
 from core.explain import line_sentence, points_sentence
 from core.models import numeric_variables
 
-from ...kit import show, widgets
-from ...kit.linear_only import leads_elsewhere
-from ...state import settings
-from ...state.memo import derived
-from ...state.workbench import Workbench
+from ...kit import leads_elsewhere, show, widgets
+from ...state import Workbench, derived, settings
 from . import moves as state
 from .board import Move, playground
 

@@ -8,10 +8,8 @@ from core.design import Inputs
 from core.models import Fit, intervals_in_units, numeric_variables, picture_for, sample_rows
 from core.wording import percentage
 
-from ...kit.figures import marks
-from ...kit.figures.model import model_figure
-from ...kit.figures.theme import EXACT
-from ...state.memo import derived
+from ...kit.figures import EXACT, marks, model_figure
+from ...state import derived
 
 _MOST_DRAWN = 200
 
@@ -44,12 +42,7 @@ def _marks(
     numeric = numeric_variables(observations)
     lower = table.get("prediction_lower", table["lower"])
     upper = table.get("prediction_upper", table["upper"])
-    bars = {
-        "array": upper - predicted,
-        "arrayminus": predicted - lower,
-        "color": EXACT,
-        "thickness": 3,
-    }
+    bars = marks.whiskers(predicted, lower, upper, EXACT)
     size = 16 if len(table) < 20 else 9
     marker = {"color": EXACT, "symbol": "diamond", "line": {"color": "white", "width": 1}}
     has_bars = lower.notna().any() and picture != "boundary"

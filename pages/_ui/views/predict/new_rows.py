@@ -10,18 +10,12 @@ from core import InputError
 from core.design import Design, Variable
 from core.explain import predict_rows
 from core.models import typical_inputs
-from core.progress import Progress
+from core.progress import Progress, quietly
 from core.reading import NewRows, Wanted, read_new_rows
 from core.tables import Question, ReadOptions, quoted, typed_number, written_number
 
-from ...kit import show, widgets
-from ...kit.text import markdown
-from ...state import choices, menu, settings
-from ...state.memo import derived
-from ...state.menu import File
-from ...state.progress import progress_bar
-from ...state.setting import Setting
-from ...state.workbench import Workbench
+from ...kit import markdown, show, widgets
+from ...state import File, Setting, Workbench, choices, derived, menu, settings
 
 _FILE, _ANSWERS = "new rows", "answers about the new rows"
 _FIELDS_IN_VIEW = 7
@@ -61,8 +55,7 @@ def uploaded_rows(bench: Workbench) -> NewRows | None:
     variables = tuple(bench.fit.design.observations.variables.values())
     answers = ReadOptions(**st.session_state.setdefault(_ANSWERS, {}))
     try:
-        with progress_bar("Reading the file") as progress:
-            rows = _read(file, variables, bench.table.settled, answers, progress=progress)
+        rows = _read(file, variables, bench.table.settled, answers)
         if rows.question:
             _ask(rows.question)
             return None
@@ -137,14 +130,13 @@ def _typical(design: Design) -> dict[str, float]:
     return typical_inputs(design.observations)
 
 
-@derived(entries=2)
+@derived(entries=2, doing="Reading the file")
 def _read(
     file: File,
     variables: tuple[Variable, ...],
     style: ReadOptions,
     answers: ReadOptions,
-    *,
-    progress: Progress,
+    progress: Progress = quietly,
 ) -> NewRows:
     wanted = {
         each.name: Wanted(

@@ -12,10 +12,9 @@ from core.models import Fit
 from core.reading import NewRows
 from core.wording import counted, number, percentage
 
-from ...browser.download import download_button
-from ...kit import show
-from ...kit.formatting import intervals
-from ...state.memo import derived
+from ...browser import download_button
+from ...kit import intervals, show
+from ...state import derived
 
 _MOST_LISTED = 100
 

@@ -8,18 +8,19 @@ from core.demos import Budget
 from core.models import padded
 from core.validation import Tuning
 
-from ...kit.figures import curves, marks
-from ...kit.figures.theme import (
+from ...kit import plot_text
+from ...kit.figures import (
     DASHES,
     EXACT,
     GROUP_COLOURS,
     MODEL,
     MUTED,
     RESIDUAL,
+    curves,
+    marks,
     new_figure,
     translucent,
 )
-from ...kit.text import plot_text
 
 HEIGHT = 370
 _MOST_NAMED = 7

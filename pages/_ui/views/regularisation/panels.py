@@ -16,18 +16,14 @@ from core.diagnostics import reshaped
 from core.explain import choice_sentence
 from core.families import LINEAR, LOGISTIC, PenaltyKind
 from core.models import Fit, fit_penalty, padded
-from core.progress import Progress
+from core.progress import Progress, quietly
 from core.solvers import StandardTerms
 from core.validation import Split, Tuning, choice_from, strength_grid, tune
 from core.wording import counted, decimals, number
 
 from ...kit import curve_controls, show, widgets
-from ...kit.figures import curves
-from ...kit.figures.model import model_figure
-from ...state import choices, settings
-from ...state.memo import derived
-from ...state.progress import progress_bar
-from ...state.workbench import Workbench
+from ...kit.figures import curves, model_figure
+from ...state import Workbench, choices, derived, settings
 from . import figures
 
 _MORE_TERMS = Sigmoid(6)  # unlike powers, steps do not run wild beyond the rows of a fold
@@ -44,7 +40,7 @@ _IN_SCIKIT_LEARN = {
 _reshaped = derived()(reshaped)
 _choice = derived()(choice_from)
 _grid = derived()(strength_grid)
-_tune = derived()(tune)
+_tune = derived(doing="Cross-validating")(tune)
 _fit = derived(entries=32)(fit_penalty)
 _budget = derived()(budget)
 _check_target = derived()(refuse_constant_target)
@@ -90,8 +86,7 @@ def choose_subject(
 
 def tuned(subject: Subject, split: Split) -> Tuning | None:
     try:
-        with progress_bar("Cross-validating") as progress:
-            return _tune(subject.design, subject.kind, split, progress=progress)
+        return _tune(subject.design, subject.kind, split)
     except InputError as error:
         show.warning(str(error))
         return None
@@ -243,14 +238,11 @@ def _budget_picture(fit: Fit, popover: DeltaGenerator) -> None:
     )
 
 
-def _slopes(design: Design, kind: PenaltyKind) -> Floats:
-    with progress_bar("Tracing the paths") as progress:
-        return _path(design, kind, progress=progress)[:, int(design.spec.intercept) :]
-
-
-@derived()
-def _path(design: Design, kind: PenaltyKind, *, progress: Progress) -> Floats:
-    return StandardTerms(design).path(kind, _grid(design, kind), progress)
+@derived(doing="Tracing the paths")
+def _slopes(design: Design, kind: PenaltyKind, progress: Progress = quietly) -> Floats:
+    return StandardTerms(design).path(kind, _grid(design, kind), progress)[
+        :, int(design.spec.intercept) :
+    ]
 
 
 @derived()

@@ -14,16 +14,9 @@ from core.diagnostics import usual_bins, variance_inflation
 from core.explain import inflation_sentence, overall_sentence, term_sentences
 from core.models import Fit, all_solvers
 
-from ...kit.equations import equation_html
-from ...kit.figures.classification import roc_figure
-from ...kit.figures.model import model_figure
-from ...kit.figures.theme import PLOT_CONFIG
-from ...kit.formatting import coefficient_rows
-from ...kit.headlines import headlines
-from ...kit.html_tables import html_table
-from ...state import choices, settings
-from ...state.memo import derived
-from ...state.workbench import Workbench
+from ...kit import coefficient_rows, equation_html, headlines, html_table
+from ...kit.figures import PLOT_CONFIG, model_figure, roc_figure
+from ...state import Workbench, choices, derived, settings
 from ..logistic import classifier
 from ..residuals import panels
 

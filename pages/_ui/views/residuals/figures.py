@@ -4,39 +4,24 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from core import diagnostics
 from core.design import row_numbers
-from core.diagnostics import (
-    INFLUENTIAL,
-    Histogram,
-    Projection,
-    cooks_contour,
-    influential_rows,
-    local_means,
-    quantile_table,
-)
 from core.models import sample_rows
 from core.wording import number
 
-from ...kit.figures import marks
-from ...kit.figures.theme import EXACT, MODEL, RESIDUAL, new_figure, translucent
+from ...kit.figures import EXACT, MODEL, RESIDUAL, marks, new_figure, translucent
 
 HEIGHT = 300
 _MOST_NAMED = 5
 
 
 def histogram_figure(
-    histogram: Histogram, sigma: float, title: str = "Residual", height: int = HEIGHT
+    histogram: diagnostics.Histogram, sigma: float, title: str = "Residual", height: int = HEIGHT
 ) -> go.Figure:
     edges = histogram.edges
     figure = new_figure(title, "Density", height)
-    figure.add_bar(
-        x=(edges[1:] + edges[:-1]) / 2,
-        y=histogram.density,
-        width=0.94 * np.diff(edges),
-        marker_color=translucent(RESIDUAL, 0.75),
-        showlegend=False,
-        hovertemplate="%{x:.4~g}: %{y:.3~g}<extra></extra>",
-    )
+    look = {"showlegend": False, "hovertemplate": "%{x:.4~g}: %{y:.3~g}<extra></extra>"}
+    figure.add_trace(marks.bars(edges, histogram.density, translucent(RESIDUAL, 0.75), **look))
     steps = np.repeat(edges, 2)[1:-1]
     lower, upper = np.repeat(histogram.lower, 2), np.repeat(histogram.upper, 2)
     figure.add_trace(marks.band(steps, lower, upper, "95% of Gaussian samples", EXACT))
@@ -45,9 +30,9 @@ def histogram_figure(
 
 
 def quantile_figure(
-    standardised: pd.Series, projection: Projection, height: int = HEIGHT
+    standardised: pd.Series, projection: diagnostics.Projection, height: int = HEIGHT
 ) -> go.Figure:
-    table = quantile_table(standardised, projection)
+    table = diagnostics.quantile_table(standardised, projection)
     x = table["theoretical"]
     figure = new_figure("Gaussian quantile", "Standardised residual", height)
     figure.add_trace(
@@ -69,21 +54,23 @@ def fitted_figure(
     figure.add_trace(
         marks.points(fitted.iloc[rows], residuals.iloc[rows], fitted.index[rows], color=RESIDUAL)
     )
-    x, y = local_means(fitted.to_numpy(), residuals.to_numpy())
+    x, y = diagnostics.local_means(fitted.to_numpy(), residuals.to_numpy())
     if len(x) > 2:
         figure.add_trace(marks.line(x, y, "Local mean", MODEL, len(rows), width=2))
     return marks.label_sample(figure.update_layout(showlegend=True), len(rows), len(fitted))
 
 
 def leverage_figure(rows: pd.DataFrame, n_terms: int, height: int = HEIGHT) -> go.Figure:
-    flagged = influential_rows(rows).dropna().head(_MOST_NAMED)
+    flagged = diagnostics.influential_rows(rows).dropna().head(_MOST_NAMED)
     shown = rows.iloc[sample_rows(len(rows))]
     figure = new_figure("Leverage", "Standardised residual", height)
     marks.add_level(figure)
     widest = 1.12 * rows["leverage"].max()
     tallest = 1.3 * max(rows["standardised"].abs().max(), 1)
-    x, y = cooks_contour(n_terms, widest)
-    name = f"Cook’s distance {INFLUENTIAL}" if y.min() < tallest else ""  # only if it is in view
+    x, y = diagnostics.cooks_contour(n_terms, widest)
+    name = (
+        f"Cook’s distance {diagnostics.INFLUENTIAL}" if y.min() < tallest else ""
+    )  # only if it is in view
     both_sides = np.concatenate([x, [np.nan], x]), np.concatenate([y, [np.nan], -y])
     figure.add_trace(marks.line(*both_sides, name, MODEL, dash="dash", width=2))
     figure.add_trace(

@@ -5,26 +5,15 @@ import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from core import diagnostics
 from core.design import Design, row_numbers
-from core.diagnostics import (
-    fitted_calibration,
-    fitted_sigma,
-    histogram,
-    inflation_table,
-    influential_rows,
-    projection_of,
-    usual_bins,
-    variance_inflation,
-)
 from core.explain import assess, inflation_sentence, influence_sentence
 from core.models import Fit
 from core.wording import number
 
-from ...kit import show, widgets
-from ...kit.figures.classification import binned_residual_figure, calibration_figure
-from ...kit.text import markdown
-from ...state import settings
-from ...state.memo import derived
+from ...kit import markdown, show, widgets
+from ...kit.figures import binned_residual_figure, calibration_figure
+from ...state import derived, settings
 from . import figures
 
 checks_of = derived()(assess)
@@ -83,12 +72,12 @@ def influence(fit: Fit) -> None:
 
 
 def inflation(design: Design) -> None:
-    factors = variance_inflation(design)
+    factors = diagnostics.variance_inflation(design)
     if len(factors) > 1:
         st.subheader("Variance inflation", anchor=False)
         show.sentence(inflation_sentence(design, factors))
         with st.expander("Factor for each term"):
-            table = inflation_table(design, factors).rename_axis("Term")
+            table = diagnostics.inflation_table(design, factors).rename_axis("Term")
             if table["coefficients"].max() == 1:
                 table = table[["factor"]]
             show.table(table.rename(columns=_INFLATION_HEADINGS))
@@ -100,7 +89,7 @@ def inflation(design: Design) -> None:
 
 @derived()
 def influence_of(fit: Fit) -> tuple[str, pd.DataFrame]:
-    flagged = influential_rows(fit.rows).head(10)
+    flagged = diagnostics.influential_rows(fit.rows).head(10)
     flagged.index = row_numbers(flagged.index).rename("Row")
     flagged.columns = ["Fitted", "Residual", "Leverage", "Standardised residual", "Cook’s distance"]
     return influence_sentence(fit.rows), flagged
@@ -110,15 +99,19 @@ def influence_of(fit: Fit) -> tuple[str, pd.DataFrame]:
 def plots_of(fit: Fit) -> dict[str, go.Figure]:
     """Those of TITLES that this fit has. An exact fit's residuals are all zero."""
     what = "log of the target" if fit.design.spec.log_target else "value"
-    if fit.design.is_exact and fit.family.has_sigma:
+    if fit.design.is_exact:
         return {"fitted": figures.fitted_figure(fit.fitted, fit.residuals.abs() * 0, what)}
     plots = {}
     if fit.design.observations.classes:
-        plots["binned"] = binned_residual_figure(fitted_calibration(fit, 30), figures.HEIGHT)
-        plots["calibration"] = calibration_figure(fitted_calibration(fit), height=figures.HEIGHT)
+        plots["binned"] = binned_residual_figure(
+            diagnostics.fitted_calibration(fit, 30), figures.HEIGHT
+        )
+        plots["calibration"] = calibration_figure(
+            diagnostics.fitted_calibration(fit), height=figures.HEIGHT
+        )
     else:
-        scaled = fit.residuals / fitted_sigma(fit) if fit.penalty else fit.rows["standardised"]
-        plots["quantiles"] = figures.quantile_figure(scaled, projection_of(fit))
+        scaled = fit.residuals / fit.summary.sigma_ml if fit.penalty else fit.rows["standardised"]
+        plots["quantiles"] = figures.quantile_figure(scaled, diagnostics.projection_of(fit))
     plots["fitted"] = figures.fitted_figure(fit.fitted, fit.residuals, what)
     if not fit.penalty:
         plots["leverage"] = figures.leverage_figure(fit.rows, fit.design.n_terms)
@@ -127,8 +120,10 @@ def plots_of(fit: Fit) -> dict[str, go.Figure]:
 
 @derived()
 def histogram_of(fit: Fit, bins: int) -> go.Figure:
-    sigma = fitted_sigma(fit)
-    bars = histogram(fit.residuals.to_numpy(), sigma, bins, projection_of(fit))
+    sigma = fit.summary.sigma_ml
+    bars = diagnostics.histogram(
+        fit.residuals.to_numpy(), sigma, bins, diagnostics.projection_of(fit)
+    )
     return figures.histogram_figure(bars, sigma)
 
 
@@ -140,9 +135,11 @@ def _plot(place: DeltaGenerator, plots: dict[str, go.Figure], name: str) -> None
 
 
 def _histogram(fit: Fit) -> None:
-    st.markdown(f"**{TITLES['histogram']}**, σ̂ = √(RSS/m) = {number(fitted_sigma(fit))}")
+    st.markdown(f"**{TITLES['histogram']}**, σ̂ = √(RSS/m) = {number(fit.summary.sigma_ml)}")
     chart = st.container()
     with st.container(key="inline_bins"):
-        bins = widgets.slider("Bins", settings.BINS.usually(usual_bins(fit.design.n_rows)))
+        bins = widgets.slider(
+            "Bins", settings.BINS.usually(diagnostics.usual_bins(fit.design.n_rows))
+        )
     with chart:
         show.chart(histogram_of(fit, bins), "histogram")

@@ -11,16 +11,11 @@ from core.explain import bootstrap_sentence
 from core.models import Fit
 from core.wording import counted, number
 
-from ...kit import show, widgets
-from ...kit.formatting import intervals
-from ...kit.linear_only import exact_fit_notes, leads_elsewhere
-from ...state import settings
-from ...state.memo import derived
-from ...state.progress import progress_bar
-from ...state.workbench import Workbench
+from ...kit import exact_fit_notes, intervals, leads_elsewhere, show, widgets
+from ...state import Workbench, derived, settings
 from .figures import bootstrap_figure, refits_figure
 
-_bootstrap = derived(entries=4)(bootstrap)
+_bootstrap = derived(entries=4, doing="Resampling")(bootstrap)
 
 
 def own_data(bench: Workbench, controls: DeltaGenerator) -> None:
@@ -32,8 +27,7 @@ def own_data(bench: Workbench, controls: DeltaGenerator) -> None:
         term, resamples, seed = _choose(fit)
     if fit.design.is_exact or _is_wanted(fit, resamples, seed):
         try:
-            with progress_bar("Resampling") as progress:
-                result = _bootstrap(fit, resamples, seed, progress=progress)
+            result = _bootstrap(fit, resamples, seed)
         except InputError as error:
             show.warning(str(error))
         else:
@@ -71,10 +65,7 @@ def _is_wanted(fit: Fit, resamples: int, seed: int) -> bool:
 
 
 def _compare(result: Bootstrap, term: int) -> None:
-    charts = _figures(result, term)
-    for column, (key, figure) in zip(st.columns(len(charts)), charts.items(), strict=True):
-        with column:
-            show.chart(figure, key)
+    show.charts(_figures(result, term))
     show.sentence(bootstrap_sentence(result, term))
     if result.left_out:
         show.warning(

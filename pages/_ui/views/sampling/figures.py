@@ -9,8 +9,7 @@ from core.demos import SLOPE, WIDTH, Simulation
 from core.diagnostics import Bootstrap, densities, formula_density, histogram, usual_bins
 from core.models import evenly_spaced, numeric_variables, sample_rows
 
-from ...kit.figures import marks, sticks
-from ...kit.figures.theme import DATA, EXACT, MODEL, MUTED, RESIDUAL, new_figure, translucent
+from ...kit.figures import DATA, EXACT, MODEL, MUTED, RESIDUAL, marks, new_figure, translucent
 from ..residuals.figures import histogram_figure, quantile_figure
 
 HEIGHT = 222
@@ -26,8 +25,10 @@ def sample_figure(simulation: Simulation) -> go.Figure:
     figure = new_figure("x", "y", HEIGHT)
     if len(sample) <= _MOST_STICKS:
         gap = 0.004 * WIDTH
-        figure.add_trace(sticks.upright(x - gap, sample["truth"], y, "Error", MUTED, 2))
-        figure.add_trace(sticks.upright(x + gap, sample["fitted"], y, "Residual", RESIDUAL, 2))
+        figure.add_trace(marks.upright_sticks(x - gap, sample["truth"], y, "Error", MUTED, 2))
+        figure.add_trace(
+            marks.upright_sticks(x + gap, sample["fitted"], y, "Residual", RESIDUAL, 2)
+        )
     figure.add_trace(marks.points(x, y, sample.index, crowd=40))
     return figure.add_traces([marks.line(x, sample["fitted"], "Fit"), _truth(simulation)])
 
@@ -83,7 +84,7 @@ def intervals_figure(simulation: Simulation) -> go.Figure:
     ):
         centres, margins = slopes.estimates[rows], slopes.margins[rows]
         lower, upper, name = centres - margins, centres + margins, f"{verb}: {len(rows)}"
-        figure.add_trace(sticks.upright(rows + 1, lower, upper, name, colour, width))
+        figure.add_trace(marks.upright_sticks(rows + 1, lower, upper, name, colour, width))
     return figure.add_trace(
         marks.line([0, len(covers) + 1], [SLOPE] * 2, "True slope", EXACT, dash="dash")
     )
@@ -133,14 +134,8 @@ def _add_fan(figure: go.Figure, x: np.ndarray, curves: Floats, noun: str) -> Non
 
 def _bars(values: Floats, name: str) -> go.Bar:
     edges, heights = densities(values, 3 * usual_bins(len(values)) // 2)
-    return go.Bar(
-        x=(edges[1:] + edges[:-1]) / 2,
-        y=heights,
-        width=0.94 * np.diff(edges),
-        marker_color=translucent(MODEL, 0.65),
-        name=name,
-        hovertemplate="%{x:.4~g}<extra></extra>",
-    )
+    hover = "%{x:.4~g}<extra></extra>"
+    return marks.bars(edges, heights, translucent(MODEL, 0.65), name=name, hovertemplate=hover)
 
 
 def _bracket(interval: pd.Series, height: float, colour: str, name: str = "") -> go.Scatter:

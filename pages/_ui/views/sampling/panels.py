@@ -13,8 +13,7 @@ from core.explain import coverage_sentence, sample_sentence, spread_sentence, vi
 from core.wording import number
 
 from ...kit import show, widgets
-from ...state import settings
-from ...state.memo import derived
+from ...state import derived, settings
 from . import figures
 
 
@@ -101,10 +100,8 @@ def _explain(simulation: Simulation) -> None:
 
 
 def _grid(charts: Mapping[str, Figure]) -> None:
-    places = [*st.columns(2), *st.columns(2)]
-    for place, (key, figure) in zip(places, charts.items(), strict=True):
-        with place:
-            show.chart(figure, key)
+    for row in ([*charts][:2], [*charts][2:]):
+        show.charts({key: charts[key] for key in row})
 
 
 @derived(entries=2)

@@ -79,7 +79,7 @@ def test_a_log_target_is_not_said_to_miss_in_the_targets_units():
 
 
 def test_a_tiny_coefficient_is_not_shown_as_zero():
-    content = (CASES / "trillions-beside-fractions.csv").read_bytes()
+    content = (CASES / "models/trillions-beside-fractions.csv").read_bytes()
     assert "e−14" in words(open_page("fit", upload=content))
 
 

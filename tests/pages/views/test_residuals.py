@@ -29,7 +29,7 @@ def test_influential_rows_and_inflated_terms_are_named():
 
 
 def test_a_row_of_leverage_one_leaves_the_others_plotted():
-    content = (CASES / "single-row-category-leverage-one.csv").read_bytes()
+    content = (CASES / "models/single-row-category-leverage-one.csv").read_bytes()
     app = open_page("residuals", upload=content, features=["km", "mode"])
     assert "Row 4 has leverage 1" in words(app)
     assert len(app.get("plotly_chart")) == 4

@@ -56,7 +56,7 @@ def test_a_linear_model_gets_an_example_and_a_way_to_its_own_classes():
 
 @pytest.mark.parametrize("page", ["logistic", "fit", "residuals", "predict"])
 def test_separation_is_explained_and_ridge_is_one_click_away(page):
-    app = open_page(page, upload=(CASES / "logistic-complete-separation.csv").read_bytes())
+    app = open_page(page, upload=(CASES / "models/logistic-complete-separation.csv").read_bytes())
     assert "hours splits the two outcomes" in words(app)
     rerun(widget(app, "button", "Fit with a ridge penalty").click())
     assert "A ridge penalty with λ" in words(app)
@@ -79,5 +79,5 @@ def test_residuals_has_a_logistic_counterpart():
 
 
 def test_a_file_whose_only_other_column_is_yes_or_no_is_one_click_from_logistic():
-    app = open_page("fit", upload=(CASES / "logistic-yes-no-target.csv").read_bytes())
+    app = open_page("fit", upload=(CASES / "models/logistic-yes-no-target.csv").read_bytes())
     assert metrics(rerun(widget(app, "button", "Model renewed").click()))["Deviance"] == "41.197"

@@ -52,7 +52,7 @@ def test_bad_input_names_its_cause_and_keeps_the_data(content, cause):
 
 
 def test_a_line_set_aside_is_reported_and_can_be_brought_back():
-    content = (CASES / "totals-row-and-empty-columns.csv").read_bytes()
+    content = (CASES / "files/totals-row-and-empty-columns.csv").read_bytes()
     app = open_tab(open_page(upload=content), "How it was read")
     assert "sum of the other rows" in words(app)
     app.session_state["data tabs"] = "How it was read"

@@ -12,7 +12,7 @@ from tests.support.pages import metrics, open_page, rerun, widget, words
 from tests.support.uneven import uneven_frame
 
 LOANS = example("loans")
-SEPARATED = (CASES / "logistic-complete-separation.csv").read_bytes()
+SEPARATED = (CASES / "models/logistic-complete-separation.csv").read_bytes()
 
 
 def playback(app):
@@ -52,9 +52,9 @@ MODELS = {
     "a sigmoid": {"example": "breast_cancer", "features": "Mean radius"},
     "a curved boundary": {"example": "breast_cancer", "degree": 2},
     "separation": {"upload": SEPARATED},
-    "an exact fit": {"upload": (CASES / "perfect-fit.csv").read_bytes()},
-    "fifth powers": {"upload": (CASES / "years-degree-5.csv").read_bytes(), "degree": 5},
-    "trillions": {"upload": (CASES / "trillions-beside-fractions.csv").read_bytes()},
+    "an exact fit": {"upload": (CASES / "models/perfect-fit.csv").read_bytes()},
+    "fifth powers": {"upload": (CASES / "models/years-degree-5.csv").read_bytes(), "degree": 5},
+    "trillions": {"upload": (CASES / "models/trillions-beside-fractions.csv").read_bytes()},
     "thirty features": {"upload": as_csv(wide_frame())},
     "logistic on many": {"upload": as_csv(mixed_frame(rows=6_000))},
 }

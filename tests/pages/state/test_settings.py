@@ -1,0 +1,70 @@
+"""The manual's tables of link parameters say what is declared, and a model needs no widget."""
+
+import re
+
+import pytest
+
+from core import Log, read_table
+from core.design.spec import model_spec
+from pages._ui.state.address import NOT_CHOICES
+from pages._ui.state.model import spec_from
+from pages._ui.state.settings import SETTINGS
+from tests.support.server import ROOT
+
+
+def documented():
+    """Each name in a `Name` column with its row, or at the head of a table with its rows."""
+    for page in set((ROOT / "docs").glob("*.md")) - {ROOT / "docs" / "accuracy-and-speed.md"}:
+        for table in re.findall(r"(?m)(?:^\|.*\n)+", page.read_text("utf-8")):
+            head, _, *rows = (
+                [cell.strip() for cell in line.split("|")[1:-1]] for line in table.splitlines()
+            )
+            if "Name" in head:
+                at = head.index("Name")
+                for row in rows:
+                    for name in re.findall(r"`([^`]+)`", row[at]):
+                        yield name, " ".join(row[at + 1 :])
+            elif head[0].strip("`") in SETTINGS:
+                yield head[0].strip("`"), " ".join(row[0] for row in rows)
+
+
+MANUAL = dict(documented())
+
+
+def test_the_manual_lists_exactly_the_declared_names():
+    assert set(MANUAL) - set(NOT_CHOICES) == set(SETTINGS)
+
+
+@pytest.mark.parametrize("setting", SETTINGS.values(), ids=SETTINGS)
+def test_the_manual_gives_its_options_and_limits(setting):
+    row = MANUAL[setting.name]
+    for option in setting.options or ():
+        assert re.search(rf"`{re.escape(str(option))}`|\b{option}\b(?!`)", row)
+    ranges = re.findall(r"(−?\d[\d,.]*) to (\d[\d,.]*\d|\d)", row)
+    if setting.limits and ranges:
+        numbers = [
+            tuple(float(end.replace(",", "").replace("−", "-")) for end in each) for each in ranges
+        ]
+        assert setting.limits in numbers
+    assert set(setting.outdates.split()) <= set(SETTINGS)
+
+
+def test_a_model_is_built_from_choices_alone():
+    made = {
+        "target": ["Sex"],
+        "features": ["Species", "Body mass (g)", "Sex"],
+        "form.Body mass (g)": ["log"],
+        "degree": ["ninety"],
+        "log_target": ["true"],
+        "interactions": ['["Species","Body mass (g)"]', '["Species","Year"]'],
+    }
+    before = {name: list(values) for name, values in made.items()}
+    assert spec_from(read_table(ROOT / "data" / "penguins.csv"), made) == model_spec(
+        "Sex",
+        ["Species", "Body mass (g)"],
+        forms={"Body mass (g)": Log()},
+        interactions=[("Species", "Body mass (g)")],
+        family="logistic",
+        positive="male",
+    )
+    assert made == before
