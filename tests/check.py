@@ -1,5 +1,6 @@
 """Install what the tests need into .venv, then run ruff, mypy and pytest. Arguments go to pytest.
 
+With --quick, install nothing and leave out the slow tests.
 Uses the standard library alone, so that it starts on a machine with nothing but Python.
 """
 
@@ -14,6 +15,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 PYTHON = ROOT / ".venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+SLOW = ("browser", "pages/views", "pages/test_every_page.py")
 
 
 def run(*command):
@@ -35,16 +37,27 @@ def install_browser():
         run(PYTHON, "-m", "playwright", "install", "--with-deps", "chromium")
 
 
-def main():
+def install():
     if not PYTHON.exists():
         venv.create(ROOT / ".venv", with_pip=True)
     run(PYTHON, "-m", "pip", "install", "--quiet", "-r", "tests/requirements.txt")
     if not system_chromium():
         install_browser()
+
+
+def main():
+    arguments = sys.argv[1:]
+    if "--quick" in arguments:
+        arguments.remove("--quick")
+        arguments += [f"--ignore=tests/{each}" for each in SLOW]
+    else:
+        install()
     run(PYTHON, "-m", "ruff", "check")
     run(PYTHON, "-m", "ruff", "format", "--check")
     run(PYTHON, "-m", "mypy")
-    run(PYTHON, "-m", "pytest", "-q", *sys.argv[1:])
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the workers already fill the cores
+    workers = ["--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal"]
+    run(PYTHON, "-m", "pytest", "-q", *workers, *arguments)
 
 
 if __name__ == "__main__":

@@ -16,7 +16,6 @@ def near(place, pixels=2):
 
 def test_it_opens_paused_with_everything_on_a_projector_screen(app):
     player = Player(app, "example=loans")
-    app.page.wait_for_timeout(500)
     assert player.step == 0
     rate = app.page.get_by_role("spinbutton", name="Learning rate α")
     for part in (*map(player.chart, VIEWS), player.button("Play"), player.status, rate):
@@ -44,7 +43,7 @@ def test_buttons_keys_and_slider_move_every_view(app):
     expect(player.slider).not_to_have_value("39")
     player.button("Pause").click()
     paused = player.step
-    app.page.wait_for_timeout(400)
+    player.come_to_rest()
     assert player.step == paused
     app.page.get_by_label("Speed").select_option("8")
     player.button("Play").click()
@@ -123,8 +122,9 @@ def test_the_camera_survives_play_and_new_settings(app):
     assert turned != near(usual, 15)
     player.button("Play").click()
     expect(player.slider).not_to_have_value("0")
-    player.drag("surface", (0.7, 0.35), (0.6, 0.35))
+    player.drag("surface", (0.7, 0.35), (0.6, 0.35), while_playing=True)
     player.slider.press("Home")
+    player.come_to_rest()
     assert player.head("surface") != near(turned, 5)
     turned = player.head("surface")
     app.type("Learning rate α", 0.3)

@@ -14,6 +14,9 @@ FLAGS = [
     "--enable-unsafe-swiftshader",
     "--disable-gpu-rasterization",
     "--disable-gpu-compositing",
+    # Each new window would otherwise start a process to draw a toolbar that nobody sees.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,"
+    "InitialWebUI,WebUIReloadButton,PreloadTopChromeWebUI",
 ]
 PROJECTOR = {"width": 1280, "height": 720}
 PATIENCE_MS = 60_000

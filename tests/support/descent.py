@@ -34,7 +34,23 @@ class Player:
     def wait(self):
         self.app.settle()
         expect(self.page.locator(".slopewise-player")).to_have_attribute("aria-busy", "false")
-        self.page.wait_for_timeout(300)
+        self.come_to_rest()
+
+    def come_to_rest(self):
+        """Wait until no mark has moved for a run of frames. Playback would move one."""
+        self.page.evaluate(
+            """async () => {
+                const paths = () => [...document.querySelectorAll('[data-mark]')]
+                    .map(mark => mark.getAttribute('d')).join();
+                const start = performance.now();
+                for (let still = 0, last; still < 15; ) {
+                    await new Promise(requestAnimationFrame);
+                    if (performance.now() - start > 60000) throw new Error('still moving');
+                    const now = paths();
+                    [still, last] = [now === last ? still + 1 : 0, now];
+                }
+            }"""
+        )
 
     @property
     def step(self):
@@ -56,20 +72,21 @@ class Player:
         """Where the first run's marker is on the screen."""
         return middle(self.marks(view, "head").last)
 
-    def drag(self, view, start, end):
+    def drag(self, view, start, end, while_playing=False):
         """Between two places, given as shares of the chart."""
         self.page.mouse.move(*self.place(view, start))
         self.page.mouse.down()
         self.page.mouse.move(*self.place(view, end), steps=6)
         self.page.mouse.up()
-        self.page.wait_for_timeout(600)
+        if not while_playing:
+            self.come_to_rest()
 
     def zoom(self, view, factor):
         """As the wheel does, but by a fixed amount: plotly scales a notch by the frame lag."""
         self.chart(view).locator(".js-plotly-plot").evaluate(
             "(plot, by) => { plot._fullLayout.scene._scene.camera.distance *= by; }", factor
         )
-        self.page.wait_for_timeout(600)
+        self.come_to_rest()
 
     def place(self, view, shares):
         box = self.chart(view).bounding_box()
