@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from .design import Penalty, build_design, encode_design, model_spec, observe
+from .design import Penalty, build_design, encode_design, model_spec, observe, one_row_each
 from .errors import InputError
 from .explain import choice_sentence, fit_notes, posterior_notes
 from .families import LINEAR, LOGISTIC, PenaltyKind
@@ -25,12 +25,14 @@ def fit_linear(
     rate: float | None = None,
     steps: int | None = None,
     seed: int = 0,
+    counts: str | None = None,
     **terms: Any,
 ) -> Fit:
-    """Least squares. `rate`, `steps` and `seed` steer descent."""
+    """Least squares. `rate`, `steps` and `seed` steer descent. A row stands for `counts` rows."""
     spec = model_spec(target, features, degree=degree, intercept=intercept, **terms)
     if spec.family != LINEAR:
         raise InputError("Least squares is for linear models. For a class, use fit_logistic.")
+    frame = frame if counts is None else one_row_each(frame, spec, counts)
     fit = fit_model(build_design(frame, spec), solver, rate=rate, steps=steps, seed=seed)
     return replace(fit, notes=fit_notes(fit))
 
@@ -42,12 +44,15 @@ def fit_logistic(
     degree: int = 1,
     intercept: bool = True,
     solver: str = "newton",
+    *,
+    counts: str | None = None,
     **terms: Any,
 ) -> Fit:
-    """Unpenalised maximum likelihood."""
+    """Unpenalised maximum likelihood. A row stands for `counts` rows."""
     spec = model_spec(
         target, features, degree=degree, intercept=intercept, family=LOGISTIC, **terms
     )
+    frame = frame if counts is None else one_row_each(frame, spec, counts)
     fit = fit_model(build_design(frame, spec), solver)
     return replace(fit, notes=fit_notes(fit))
 

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core import InputError
-from core.tables import describe_columns
+from core.tables import describe_columns, sentences
 from core.wording import counted
 from pages._ui.kit import show
 from pages._ui.shell.frame import open_page
@@ -17,7 +17,6 @@ bench = open_page("Data", "Pick an example or upload a file in the sidebar, then
 source, table = bench.source, bench.table
 file_options.refused_file()
 sheets.choose_sheet(bench)
-file_options.questions(source)
 
 n_rows, n_columns = source.original.frame.shape
 size = f"{counted(n_rows, 'row')}, {counted(n_columns, 'column')}"
@@ -26,8 +25,6 @@ if excluded := n_rows - len(table.frame):
 teaches = f" {source.example.teaches}" if source.example else ""
 show.titled(source.title, f"({size}).{teaches}")
 
-asked = [question.text for question in table.questions]
-notes = [note for note in table.notes if note not in asked]
 overview = derived()(lambda table, *columns: overview_figures(table.frame, *columns))
 try:
     panels, left_out = overview(table, bench.spec.target, tuple(bench.spec.features))
@@ -36,10 +33,13 @@ try:
             show.chart(panel, f"overview {number}")
     if left_out:
         show.caption(left_out)
-    show.notes([*notes, *(bench.wide_design if bench.penalty_kind else bench.design).notes])
+    design = bench.wide_design if bench.penalty_kind else bench.design
+    said = bench.with_reading(design.notes, most=None)
+    rest = sentences(note for note in table.said if not note.bears_on(bench.columns))
+    show.notes([*said, *rest])
 except InputError as error:
-    show.notes(notes)
-    if str(error) not in asked:
+    show.notes(sentences(table.said))
+    if not bench.awaits_answer(error):
         show.warning(str(error))
 
 rows, columns, options, paste = st.tabs(

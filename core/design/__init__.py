@@ -12,3 +12,4 @@ from .products import Product
 from .reduction import fold, reduce_rows, row_blocks, triangle
 from .spec import FAMILIES, ModelSpec, Penalty, Term, model_spec
 from .variables import SECONDS, Variable
+from .counts import one_row_each

@@ -1,15 +1,22 @@
 """A frame's column as numbers, dates or categories, however pandas happens to hold it."""
 
+import re
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
 from ..errors import InputError
+from ..tables import quoted, read_numeral
 from ..wording import listing
 
 _NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal")
 _DATES = ("date", "datetime", "datetime64")
 _MOST_CODES = 10  # "1", "2", "3" as text are categories; more than this are numbers gone wrong
+_STARTS_AS_A_VALUE = re.compile(
+    r"(?i)\W{0,2}\d|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W{1,2}\d"
+)
 _ROUNDING = 1e-13
 
 
@@ -46,6 +53,19 @@ def refuse_numbers_as_text(name: str, column: pd.Series) -> None:
             f"{name} holds numbers stored as text{strays}. Read the file with read_table, or make "
             "the column numeric, or a Categorical if these are codes."
         )
+
+
+def on_unread_text(name: str, cells: Sequence[str]) -> str:
+    """What to do about categories that look as if they were meant to be numbers or dates."""
+    some = cells[:200]
+    meant = [cell for cell in some if _STARTS_AS_A_VALUE.match(cell)]
+    unread = [cell for cell in some if not read_numeral(cell)]
+    if not unread or 2 * len(meant) <= len(some):
+        return ""
+    return (
+        f"{name} has cells such as {listing(map(quoted, unread[:2]))}, which are neither numbers "
+        "nor dates. To use it as a quantity, rewrite them, or change the column’s type."
+    )
 
 
 def without_rounding_noise(values: Floats) -> Floats:

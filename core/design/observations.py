@@ -11,7 +11,7 @@ from ..arrays import Floats, Indices, Mask
 from ..errors import InputError
 from ..wording import counted, listing
 from .bases import Basis, Log
-from .columns import column_of, refuse_numbers_as_text, without_rounding_noise
+from .columns import column_of, on_unread_text, refuse_numbers_as_text, without_rounding_noise
 from .spec import ModelSpec
 from .variables import Variable, learn_variable
 
@@ -95,7 +95,16 @@ def observe(frame: pd.DataFrame, spec: ModelSpec) -> Observations:
     }
     _check_forms(spec, variables, inputs, target.index)
     notes += [note for variable in variables.values() if (note := _time_note(variable))]
-    y, classes = spec.family.code(target, spec.positive)
+    notes += filter(
+        None, (on_unread_text(each.name, each.levels or ()) for each in variables.values())
+    )
+    try:
+        y, classes = spec.family.code(target, spec.positive)
+    except InputError as error:
+        cells = target.head(200).unique() if target.dtype.kind == "O" else ()
+        raise InputError(
+            f"{error} {on_unread_text(spec.target, [*map(str, cells)])}".strip()
+        ) from None
     y = without_rounding_noise(y)
     if spec.log_target:
         _check_form(Log(), spec.target, y, target.index)
@@ -144,10 +153,11 @@ def _complete_rows(columns: dict[str, pd.Series]) -> tuple[dict[str, pd.Series],
 def _refuse_identifier(variable: Variable, n_rows: int) -> None:
     n_levels = len(variable.levels or ())
     if n_levels > max(0.9 * n_rows, 2):
+        advice = on_unread_text(variable.name, variable.levels or ())
         raise InputError(
             f"{variable.name} is different in {'every' if n_levels == n_rows else 'nearly every'} "
             "row, so it is a label and would match any target exactly. "
-            "Remove it from the features."
+            f"Remove it from the features. {advice}".strip()
         )
 
 

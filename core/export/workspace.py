@@ -4,15 +4,21 @@ import io
 import json
 import zipfile
 import zlib
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 from ..errors import InputError
 from ..limits import MAX_FILE_BYTES
+from .as_read import Choices, tied, untied
+from .version_1 import migrated
 
-VERSION = 1
+VERSION = 2
 SUFFIX = ".slopewise"
 _FORMAT = "slopewise workspace"
 _MANIFEST, _DATA = "workspace.json", "data"
+_SHELF = "shelf.sheet "
 _MOST_MANIFEST_BYTES = 20_000_000
 _DAMAGED = "The workspace file is damaged. Save it again from the Report page."
 
@@ -23,18 +29,21 @@ class Workspace:
 
     name: str
     content: bytes | None
-    choices: dict[
-        str, list[str]
-    ]  # as in the page's address: reading options, edits, model, settings
+    choices: Choices  # as in the page's address: reading options, edits, model, settings
+    notes: tuple[str, ...] = ()  # on what opening it took
 
 
 def save_workspace(workspace: Workspace) -> bytes:
     kind = "example" if workspace.content is None else "upload"
+    choices = workspace.choices
+    if workspace.content is not None:
+        with suppress(InputError):  # work on a file that cannot be read is still worth keeping
+            choices = _on_each_sheet(partial(tied, workspace.content), choices)
     manifest = {
         "format": _FORMAT,
         "version": VERSION,
         kind: workspace.name,
-        "choices": workspace.choices,
+        "choices": choices,
     }
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
@@ -65,11 +74,32 @@ def open_workspace(content: bytes) -> Workspace:
                 f"The workspace has format version {version}, from a newer Slopewise; this one "
                 f"reads up to {VERSION}. Upgrade Slopewise to open it."
             )
-        case {"version": 1, "choices": dict(choices)} if all(map(_is_texts, choices.values())):
+        case {"version": 1 | 2, "choices": dict(choices)} if all(map(_is_texts, choices.values())):
             name = manifest.get("upload" if has_data else "example")
             if manifest.get("format") == _FORMAT and isinstance(name, str):
-                return Workspace(name, data, choices)
+                return _restored(name, data, choices, manifest["version"])
     raise InputError(_DAMAGED)
+
+
+def _restored(name: str, data: bytes | None, choices: Choices, version: int) -> Workspace:
+    if data is None:
+        return Workspace(name, data, choices)
+    notes: list[str] = []
+    restore = partial(migrated, data, notes=notes) if version == 1 else partial(untied, data)
+    try:
+        return Workspace(name, data, _on_each_sheet(restore, choices), tuple(notes))
+    except InputError:
+        raise
+    except (ValueError, LookupError, TypeError, AttributeError):
+        raise InputError(_DAMAGED) from None
+
+
+def _on_each_sheet(change: Callable[[Choices], Choices], choices: Choices) -> Choices:
+    """The work on a workbook's other sheets is shelved among the choices, as JSON."""
+    choices = change(choices)
+    shelves = {name: json.loads(choices[name][0]) for name in choices if name.startswith(_SHELF)}
+    compact = partial(json.dumps, ensure_ascii=False, separators=(",", ":"))
+    return choices | {name: [compact(change(shelf))] for name, shelf in shelves.items()}
 
 
 def _member(archive: zipfile.ZipFile, name: str, most_bytes: int) -> bytes:

@@ -1,5 +1,6 @@
 """Bytes to a Table: text or a workbook, then its layout, then its values."""
 
+from .layout.asides import HIDDEN
 from .new_rows import NewRows, Wanted, read_new_rows
 from .read import read_table
-from .written import cells_as_written
+from .written import cells_as_written, text_columns

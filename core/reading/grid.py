@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 from ..errors import InputError
 from ..limits import MAX_COLUMNS, MAX_DESIGN_CELLS
 from ..spelling import tidy
+from ..tables import Note
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,8 @@ class Grid:
     lines: np.ndarray  # each row's line in the file, or row in the sheet, from 1
     lengths: np.ndarray  # how many cells each row was written with
     separator: str | None  # None for a sheet
-    notes: tuple[str, ...] = ()  # on what it took to get the cells
+    notes: tuple[Note, ...] = ()  # on what it took to get the cells
+    hidden: tuple[int, ...] = ()  # the rows of a sheet that are out of view
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -41,6 +43,9 @@ class Grid:
 
     def row(self, position: int) -> list[str]:
         return self.rows(position, position + 1)[0]
+
+    def rows_on(self, lines: Sequence[int]) -> list[int]:
+        return np.flatnonzero(np.isin(self.lines, lines)).tolist() if lines else []
 
     def text(self, position: int) -> str:
         """A row as the user would recognise it."""
@@ -99,6 +104,14 @@ def pick(cells: pa.ChunkedArray, positions: np.ndarray) -> pa.ChunkedArray:
     mask = np.zeros(len(cells), bool)
     mask[positions] = True
     return cells.filter(mask)
+
+
+def first_cells(cells: pa.ChunkedArray, mask: np.ndarray, most: int) -> list[str]:
+    return pick(cells, np.flatnonzero(mask)[:most]).to_pylist() if mask.any() else []
+
+
+def without_cells(cells: pa.ChunkedArray, texts: Iterable[str]) -> pa.ChunkedArray:
+    return pc.if_else(pc.is_in(cells, pa.array(list(texts), pa.string())), None, cells)
 
 
 def distinct(cells: pa.ChunkedArray) -> tuple[list[str], np.ndarray]:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..progress import Progress
 from ..spelling import tidy
-from ..tables import Question, ReadOptions
+from ..tables import Question, ReadOptions, sentences
 from .read import read_table
 from .styles import Reading, in_style
 
@@ -38,20 +38,26 @@ def read_new_rows(
 ) -> NewRows:
     """`style` is how the model's file was settled, and `answers` what the user said of this one."""
     read = partial(read_table, content, progress=progress, to_fit=False)
-    names = _matching_names(read(answers).frame.columns, wanted)
-    kinds = tuple((theirs, wanted[ours].kind) for theirs, ours in names.items())
-    options = replace(answers, column_types=kinds)
+    first = read(answers)
+    spellings = [dict(each.choices) for each in first.questions if each.field == "encoding"]
+    if spellings and style.encoding in spellings[0]:
+        first = read(answers := replace(answers, encoding=style.encoding))
+    names = _matching_names(first.frame.columns, wanted)
+    types, missing = dict(style.column_types), dict(style.missing)
+    kinds = tuple((theirs, types.get(ours, wanted[ours].kind)) for theirs, ours in names.items())
+    numeric = {theirs: ours for theirs, ours in names.items() if wanted[ours].kind == "number"}
+    codes = ((theirs, missing[ours]) for theirs, ours in numeric.items() if ours in missing)
+    options = replace(answers, column_types=kinds, missing=(*codes, *answers.missing))
     reading = in_style(Reading(content, options, read(options)), style)
     table, cells = reading.table, reading.cells
-    frame, notes = table.frame.copy(deep=False), (*table.notes, *reading.notes)
-    for theirs, ours in names.items():
-        if wanted[ours].kind == "category":
-            texts = cells.iloc[:, frame.columns.get_loc(theirs)]
-            frame[theirs] = _labels(texts, frame[theirs], wanted[ours].levels)
-            notes = tuple(note for note in notes if not note.startswith(f"In {theirs}, "))
-    needed = (
-        each for each in (*table.questions, *reading.questions) if names.keys() & set(each.columns)
-    )
+    frame = table.frame.copy(deep=False)
+    labelled = {theirs for theirs, ours in names.items() if wanted[ours].kind == "category"}
+    notes = (*sentences(note for note in table.said if note.column not in labelled), *reading.notes)
+    for theirs in labelled:
+        texts = cells.iloc[:, frame.columns.get_loc(theirs)]
+        frame[theirs] = _labels(texts, frame[theirs], wanted[names[theirs]].levels)
+    asked = (*table.questions, *reading.questions)
+    needed = (each for each in asked if not each.columns or names.keys() & set(each.columns))
     return NewRows(frame.rename(columns=names), cells, notes, next(needed, None))
 
 

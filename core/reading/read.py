@@ -4,22 +4,25 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
 
+from .. import tables
 from ..errors import InputError
 from ..limits import MAX_FILE_BYTES
 from ..progress import Progress
-from ..tables import ReadOptions, Table, column_kind, digest_of, quoted
+from ..tables import Note, ReadOptions, Table, Weight, column_kind, digest_of, quoted
 from ..wording import counted, listing
+from .formats import refuse_other_formats
 from .grid import Grid
-from .layout.layout import ABOVE_TABLE, find_layout
-from .notes import on_set_aside, on_text
-from .text.decoding import refuse_other_formats, to_utf8
+from .layout.asides import on_set_aside
+from .layout.layout import find_layout
+from .text.decoding import ask_encoding, to_utf8
 from .text.separators import find_separator, sample_lines, take_hint, unwrap_lines
 from .text.splitting import split_text
-from .values.values import read_values
-from .workbook.formulas import unsaved_formula_notes
-from .workbook.sheets import is_workbook, open_workbook, sheet_grid
+from .values.values import Values
+from .workbook.sheets import Workbook, is_workbook
 
 _FROM_THE_FILE = ReadOptions()
 
@@ -34,7 +37,7 @@ def read_table(
     """Read delimited text or a workbook, told apart by content. A str is a path.
 
     `progress` is called with rising fractions, the last of them 1. A table `to_fit` needs two
-    rows and a column of numbers; rows to predict for need neither.
+    rows and something to model; rows to predict for need neither.
     """
     content = _content_of(source)
     report = _rising(progress)
@@ -42,10 +45,19 @@ def read_table(
     with ThreadPoolExecutor(1) as background:
         digest = background.submit(digest_of, content, options)
         table = read(content, options, report)
+    del content  # the text makes room for the full numbers
+    pa.default_memory_pool().release_unused()
+    _widen(table.frame)
     if to_fit:
         _check_fittable(table)
     report(1.0)
     return replace(table, digest=digest.result())
+
+
+def _widen(frame: pd.DataFrame) -> None:
+    for at, dtype in enumerate(frame.dtypes):
+        if dtype in (np.int8, np.float16):
+            frame.isetitem(at, frame.iloc[:, at].astype(f"{dtype.kind}8"))
 
 
 def _content_of(source: str | Path | bytes) -> bytes:
@@ -99,41 +111,49 @@ def text_grid(content: bytes, options: ReadOptions, progress: Progress) -> tuple
 def _read_text(content: bytes, options: ReadOptions, progress: Progress) -> Table:
     grid, separator, encoding = text_grid(content, options, lambda done: progress(0.5 * done))
     table = _read_grid(grid, options, progress)
-    return replace(
-        table,
-        notes=(*on_text(separator, encoding, table.frame.shape[1]), *table.notes),
-        settled=replace(table.settled, separator=separator, encoding=encoding, sheet=None),
-    )
+    said, questions = [], table.questions
+    if separator != "," and table.frame.shape[1] > 1:
+        marks = tables.SEPARATORS[separator].lower()
+        said.append(Note(f"The file was read with {marks} between columns."))
+    if not (options.encoding or encoding.startswith("utf")):
+        questions = ask_encoding(content, encoding), *questions
+    elif encoding != "utf-8":
+        said.append(Note(f"The text was read as {tables.ENCODINGS[encoding]}."))
+    settled = replace(table.settled, separator=separator, encoding=encoding, sheet=None)
+    return replace(table, said=(*said, *table.said), questions=questions, settled=settled)
 
 
 def _read_workbook(content: bytes, options: ReadOptions, progress: Progress) -> Table:
     """The chosen sheet, or the first with a table worth fitting: a cover sheet is passed over."""
-    workbook, sheets = open_workbook(content)
+    workbook = Workbook(content)
+    sheets, read, errors = workbook.sheets, {}, []
     if options.sheet is not None and options.sheet not in sheets:
         raise InputError(f"There is no sheet called {options.sheet}; there is {listing(sheets)}.")
-    tables, errors = {}, []
     for sheet in sheets if options.sheet is None else [options.sheet]:
         try:
-            grid = sheet_grid(workbook, sheet, lambda done: progress(0.5 * done))
-            tables[sheet] = _read_grid(grid, options, progress)
+            grid = workbook.grid(sheet, lambda done: progress(0.5 * done))
+            read[sheet] = _read_grid(grid, options, progress)
         except InputError as error:
-            errors.append(InputError(f"Sheet {sheet}: {error}") if sheets[1:] else error)
+            errors.append(f"Sheet {sheet}: {error}" if sheets[1:] else str(error))
             continue
-        if _worth(tables[sheet]) >= (2, 4):
+        if _worth(read[sheet]) >= (2, 4):
             break
-    if not tables:
-        raise errors[0]
-    sheet = max(tables, key=lambda name: _worth(tables[name]))
-    table = tables[sheet]
-    said = [f"Sheet {sheet} was read, of {len(sheets)} in the workbook."] if sheets[1:] else []
-    said += unsaved_formula_notes(content, sheet)
+    if not read:
+        raise InputError(errors[0])
+    sheet = max(read, key=lambda name: _worth(read[name]))
+    table = read[sheet]
+    said = [Note(f"Sheet {sheet} was read, of {len(sheets)} in the workbook.", Weight.CHANGED)]
+    said = [*said, *map(Note, errors)] if sheets[1:] else []
     settled = replace(table.settled, sheet=sheet, separator=None, encoding=None)
-    return replace(table, notes=(*said, *table.notes), settled=settled, sheets=sheets)
+    return replace(table, said=(*said, *table.said), settled=settled, sheets=sheets)
 
 
 def _worth(table: Table) -> tuple[int, int]:
     """Columns of values and rows, each counted only as far as a fit needs."""
-    values = sum(column_kind(column) != "category" for _, column in table.frame.items())
+    asked = table.frame.attrs.get("unsettled", {})
+    values = sum(
+        name in asked or column_kind(cells) != "category" for name, cells in table.frame.items()
+    )
     return min(values, 2), min(len(table.frame), 4)
 
 
@@ -141,34 +161,38 @@ def _read_grid(grid: Grid, options: ReadOptions, progress: Progress) -> Table:
     layout = find_layout(grid, options)
     if not len(layout.body):
         raise _too_few_rows(0, len(layout.set_aside))
-    found = read_values(layout, options, lambda done: progress(0.5 + 0.45 * done))
-    frame = pd.DataFrame({name: found.columns[name] for name in layout.names}, copy=False)
+    found = Values(layout, options, lambda done: progress(0.5 + 0.45 * done))
+    frame = pd.DataFrame({name: each.values for name, each in found.columns.items()}, copy=False)
     if frame.empty:
         raise _too_few_rows(0, len(found.set_aside))
-    if found.questions:
-        frame.attrs["unsettled"] = {
-            column: question.text for question in found.questions for column in question.columns
-        }
+    questions = (*layout.questions, *found.questions)
+    if unsettled := {name: each.text for each in reversed(questions) for name in each.columns}:
+        frame.attrs["unsettled"] = {name: unsettled[name] for name in frame if name in unsettled}
     set_aside = sorted(layout.set_aside + found.set_aside, key=lambda row: row.line)
-    below = [row for row in set_aside if row.reason != ABOVE_TABLE]
-    said = [*grid.notes, *layout.notes, *on_set_aside(below, grid.line_word), *found.notes]
+    said = [*grid.notes, *layout.notes, *on_set_aside(set_aside, grid.line_word)]
+    said += [note for column in found.columns.values() for note in column.notes]
     if set(layout.after_gaps) - {row.line for row in set_aside}:
-        said.append("Empty rows among the data were skipped.")
-    settled = replace(
-        options,
-        header_row=layout.header_line,
-        decimal=options.decimal or found.decimal,
-        date_order=options.date_order or found.date_order,
-    )
-    said += [question.text for question in found.questions]
-    return Table(frame, "", tuple(said), settled, (), tuple(set_aside), tuple(found.questions))
+        said.append(Note("Empty rows among the data were skipped."))
+    settled = replace(found.settled, header_row=layout.header_line)
+    return Table(frame, "", tuple(said), settled, (), tuple(set_aside), questions, found.grid.lines)
 
 
 def _check_fittable(table: Table) -> None:
-    if len(table.frame) < 2:
-        raise _too_few_rows(len(table.frame), len(table.set_aside))
-    if not any(question.field == "decimal" for question in table.questions):
-        _check_has_numbers(table.frame)
+    frame = table.frame
+    if len(frame) < 2:
+        raise _too_few_rows(len(frame), len(table.set_aside))
+    for _, column in frame.items():
+        if column_kind(column) == "number" and column.notna().any():
+            return
+    has_answers = frame.shape[1] > 1 and frame.nunique().between(2, len(frame) / 2).any()
+    if has_answers or "unsettled" in frame.attrs:
+        return
+    first = frame.iloc[:, -1].dropna()
+    example = f" For example, {first.name} has {quoted(str(first.iloc[0]))}." if len(first) else ""
+    raise InputError(
+        f"No column holds numbers or repeated answers, so there is nothing to fit.{example} "
+        "If the table does have a numeric column, check the separator and the decimal mark."
+    )
 
 
 def _too_few_rows(rows: int, set_aside: int) -> InputError:
@@ -177,15 +201,3 @@ def _too_few_rows(rows: int, set_aside: int) -> InputError:
         f"The table has too few rows: {counted(rows, 'row')} of data{besides}. "
         "A fit needs at least 2, one observation to a row."
     )
-
-
-def _check_has_numbers(frame: pd.DataFrame) -> None:
-    if not any(column_kind(col) == "number" and col.notna().any() for _, col in frame.items()):
-        first = frame.iloc[:, -1].dropna()
-        example = (
-            f" For example, {first.name} has {quoted(str(first.iloc[0]))}." if len(first) else ""
-        )
-        raise InputError(
-            f"No column holds numbers, so there is nothing to fit.{example} "
-            "If the table does have a numeric column, check the separator and the decimal mark."
-        )

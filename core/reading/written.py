@@ -5,15 +5,15 @@ The file is split a second time, so that an ordinary read keeps no text in memor
 
 from collections.abc import Iterable
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ..progress import quietly
 from ..tables import STORED_NUMBER, ReadOptions, Table
-from .layout.layout import find_layout
+from .layout.layout import Layout, find_layout
 from .read import text_grid
-from .workbook.sheets import open_workbook, sheet_grid
+from .workbook.sheets import Workbook
 
 
 def cells_as_written(
@@ -26,13 +26,7 @@ def cells_as_written(
 
     `typed` holds the cells that the user has edited since, as in `Edits`.
     """
-    if table.settled.sheet is None:
-        grid = text_grid(content, options, _unreported)[0]
-    else:
-        grid = sheet_grid(open_workbook(content)[0], table.settled.sheet, _unreported)
-    layout = find_layout(grid, options)
-    is_aside = np.isin(layout.body.lines, [row.line for row in table.set_aside])
-    columns = layout.body.without(np.flatnonzero(is_aside)).columns
+    layout, columns = text_columns(content, options, table)
     cells = pd.DataFrame(dict(zip(layout.names, map(_as_text, columns), strict=True)))
     for row, name, text in typed:
         if name in cells and row in cells.index:
@@ -40,10 +34,20 @@ def cells_as_written(
     return cells.set_axis(layout.headings, axis=1)
 
 
+def text_columns(
+    content: bytes, options: ReadOptions, table: Table
+) -> tuple[Layout, list[pa.ChunkedArray]]:
+    sheet = table.settled.sheet
+    grid = (
+        text_grid(content, options, quietly)[0]
+        if sheet is None
+        else Workbook(content).grid(sheet, quietly)
+    )
+    layout = find_layout(grid, options)
+    aside = layout.body.rows_on([row.line for row in table.set_aside])
+    return layout, layout.body.without(aside).columns
+
+
 def _as_text(cells: pa.ChunkedArray) -> pd.Series:
     unmarked = pc.replace_substring_regex(cells, rf"(\.0)?{STORED_NUMBER}$", "")
     return pd.Series(pd.array(unmarked, dtype="str"))
-
-
-def _unreported(fraction: float) -> None:
-    pass

@@ -2,12 +2,17 @@
 
 from .cells import MISSING_LABELS, STORED_NUMBER, explains_gap, is_error_code, is_missing_value
 from .cells import quoted
-from .columns import column_kind, describe_columns, starting_columns
+from .columns import column_kind, describe_columns
 from .dates import USUAL_YEAR, WrittenDate, month_and_number, read_date
 from .edits import Edits, apply_what_fits, with_typed_cell
 from .examples import DATA_FOLDER, Example, examples
+from .notes import COLUMNS, Note, Weight, sentences
 from .numerals import CURRENCY, UNIT, Numeral, in_order, read_numeral
-from .options import COLUMN_TYPES, DATE_ORDERS, DECIMAL_MARKS, ENCODINGS, SEPARATORS, ReadOptions
+from .options import CATEGORY_TYPES, COLUMN_TYPES, DATE_ORDERS, DECIMAL_MARKS, ENCODINGS
+from .options import SEPARATORS, ReadOptions
 from .synthetic import MOST_SYNTHETIC_ROWS, Recipe, synthetic_table
 from .table import Question, SetAside, Table, digest_of, unique_names
 from .typed import restated, typed_number, written_number
+from .places import on_lines, on_rows, renamed
+from .starting import Start, labels_rows, named_as_label, starting_model, usable_rows, varies
+from .json_text import from_json, to_json

@@ -10,7 +10,7 @@ STORED_NUMBER = "\u2060"
 
 _ERROR_CODE = re.compile(r"#(N/A|NV|N/D|[¡¿]?[A-Z][A-Z/0_]+[!?]|GETTING_DATA|#{2,})|Err:\d{3}")
 
-# These never name a category. NA may: see categories.py.
+# Unless the user says otherwise these name no category, though NA may: see categories.py.
 MISSING_LABELS = frozenset(
     {"", "?", ".", "..", "...", "…", "-", "--", "---", "–", "—", "−", "\\N", "<NA>", "NaT"}
     | {"NA", "na", "N/A", "n/a", "N/a", "N.A.", "n.a.", "NaN", "nan", "NAN", "NULL", "null"}
@@ -18,8 +18,8 @@ MISSING_LABELS = frozenset(
 # Among numbers and dates, more words can only mean that there is no value.
 _MISSING_VALUES = frozenset(
     {label.casefold() for label in MISSING_LABELS}
-    | {"none", "nil", "missing", "unknown", "blank", "(blank)", "no data", "not available"}
-    | {"n.a", "nd", "n.d.", "n/d", "k.a.", "-nan", "??", "???", "*", ":", "_", "/"}
+    | {"missing", "unknown", "blank", "(blank)", "no data", "not available"}
+    | {"n.a", "nd", "n.d.", "n/d", "k.a.", "-nan", "??", "???", "*", ":", "_", "/", "none", "nil"}
 )
 # Words that people type in place of a measurement. They are reported, but never taken for names.
 _EXCUSES = re.compile(

@@ -43,7 +43,8 @@ _SPELLINGS = tuple(
             r"(?P<first>\d\d?)(?P<mark>\.) ?(?P<second>\d\d?)\. ?(?P<year>\d{4})",
             r"(?P<first>\d\d)(?P<mark>\.)(?P<second>\d\d)\.(?P<year>\d\d)",
             rf"{_DAY}[-/ ]?(?:of |de )?{_NAME}(?:[-/ ]|, | de )?{_YEAR}",
-            rf"{_NAME}[-/ ]{_DAY}(?:[-/ ]|, ?){_YEAR}",
+            # In January 12-17 the marks differ, and the dash joins two days.
+            rf"{_NAME}(?P<gap>[-/ ]){_DAY}(?:(?P=gap)|, ?|[-/ ](?=\d{{4}})){_YEAR}",
             rf"(?P<year>\d{{4}})[-/ ]{_NAME}(?:[-/ ]{_DAY})?",
             rf"{_NAME}(?:[-/ ]|, | '){_YEAR}",
             r"(?P<year>[12]\d{3})[-/m](?P<month>\d\d)",

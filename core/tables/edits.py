@@ -13,6 +13,7 @@ from ..wording import counted, listing
 from .cells import is_missing_value, quoted
 from .columns import column_kind
 from .dates import read_date
+from .notes import Note, Weight
 from .numerals import in_order, read_numeral
 from .options import ReadOptions
 from .table import Table, digest_of
@@ -66,7 +67,7 @@ def apply_edits(table: Table, edits: Edits) -> Table:
         if frame.empty:
             raise InputError(_EVERY_ROW)
     digest = digest_of(table.digest.encode(), edits)
-    return replace(table, frame=frame, digest=digest, notes=(*table.notes, *_notes(edits)))
+    return replace(table, frame=frame, digest=digest, said=(*table.said, *_notes(edits)))
 
 
 def apply_what_fits(table: Table, edits: Edits) -> Table:
@@ -99,7 +100,7 @@ def apply_what_fits(table: Table, edits: Edits) -> Table:
     edited = apply_edits(table, Edits(tuple(cells), rows, tuple(baselines)))
     if len(notes) > _MOST_NOTES:
         notes[_MOST_NOTES - 1 :] = [f"{len(notes) - _MOST_NOTES + 1:,} more edits do not fit."]
-    return replace(edited, notes=(*edited.notes, *notes))
+    return replace(edited, said=(*edited.said, *(Note(note, Weight.ROWS) for note in notes)))
 
 
 def with_typed_cell(table: Table, edits: Edits, row: int, name: str, text: str) -> Edits:
@@ -211,10 +212,10 @@ def _with_baseline(column: pd.Series, level: str) -> pd.Series:
     return column.cat.reorder_categories([level, *(other for other in levels if other != level)])
 
 
-def _notes(edits: Edits) -> list[str]:
+def _notes(edits: Edits) -> list[Note]:
     notes = []
     if cells := dict.fromkeys(f"{name} in row {row + 1:,}" for row, name, _ in edits.cells):
         notes.append(f"You edited {counted(len(cells), 'cell')}: {listing(cells)}.")
     if rows := [f"{row + 1:,}" for row in sorted(set(edits.excluded_rows))]:
         notes.append(f"You excluded {'rows' if rows[1:] else 'row'} {listing(rows)}.")
-    return notes
+    return [Note(note, Weight.ROWS) for note in notes]

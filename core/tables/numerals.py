@@ -84,10 +84,10 @@ def read_numeral(text: str) -> Numeral | None:
 
 def _stored(text: str) -> Numeral | None:
     try:
-        value = float(text[:-1])
+        value = float(text[:-1].removesuffix("%"))
     except ValueError:
         return None
-    return None if math.isnan(value) else Numeral(value, value)
+    return None if math.isnan(value) else Numeral(value, value, "%" * (text[-2] == "%"))
 
 
 def _from_parts(parts: re.Match[str]) -> Numeral | None:

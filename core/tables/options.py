@@ -12,7 +12,21 @@ DATE_ORDERS = {
     "month": "Month first (12/31/2024)",
     "year": "Year first (24-12-31)",
 }
-COLUMN_TYPES = {"number": "Number", "category": "Category", "date": "Date"}
+CATEGORY_TYPES = {
+    "category": "Category",
+    "as_written": "Category, with no spellings merged",
+    "merged": "Category, whatever the capitals",
+}
+COLUMN_TYPES = {
+    "number": "Number",
+    "date": "Date",
+    **CATEGORY_TYPES,
+    "unflagged": "Number, where 6.6 p is 6.6",
+    "unsigned": "Number, where 40- is 40",
+    "limit": "Number, where <0.5 is 0.5",
+    "half_limit": "Number, where <0.5 is 0.25",
+    "zero": "Number, where none is 0",
+}
 ENCODINGS = {
     "utf-8": "Unicode (UTF-8)",
     "utf-16": "Unicode (UTF-16)",
@@ -45,11 +59,16 @@ class ReadOptions:
     sheet: str | None = None
     keep_rows: tuple[int, ...] = ()
     column_types: tuple[tuple[str, str], ...] = ()
+    missing: tuple[tuple[str, tuple[str, ...]], ...] = ()  # all that counts so in a column
+    is_data: tuple[tuple[int, bool], ...] = ()  # of a line, or of the lines in doubt that it opens
 
     def __post_init__(self) -> None:
         # JSON gives lists back, which cannot be hashed.
         object.__setattr__(self, "keep_rows", tuple(self.keep_rows))
         object.__setattr__(self, "column_types", tuple(map(tuple, self.column_types)))
+        missing = tuple((name, tuple(map(str, texts))) for name, texts in self.missing)
+        object.__setattr__(self, "missing", missing)
+        object.__setattr__(self, "is_data", tuple((int(at), bool(so)) for at, so in self.is_data))
         _check_choice("separator", self.separator, SEPARATORS)
         _check_choice("decimal mark", self.decimal, DECIMAL_MARKS)
         _check_choice("encoding", self.encoding, ENCODINGS)

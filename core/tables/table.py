@@ -3,9 +3,12 @@
 import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from .notes import Note, Weight, sentences
 from .options import ReadOptions
 
 
@@ -20,12 +23,15 @@ class SetAside:
 
 @dataclass(frozen=True)
 class Question:
-    """Something the file cannot settle. `field` names the ReadOptions field that answers it."""
+    """What the file cannot settle. A choice is a label, after a value for that ReadOptions field.
+
+    It holds up its `columns`. With none, it is about rows or spelling, and holds up nothing.
+    """
 
     text: str
     field: str
-    choices: tuple[tuple[str, str], ...]
-    columns: tuple[str, ...]
+    choices: tuple[tuple[Any, str], ...]
+    columns: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -34,11 +40,16 @@ class Table:
 
     frame: pd.DataFrame = field(compare=False, repr=False)
     digest: str
-    notes: tuple[str, ...] = field(default=(), compare=False)
+    said: tuple[Note, ...] = field(default=(), compare=False)
     settled: ReadOptions = field(default=ReadOptions(), compare=False)
     sheets: tuple[str, ...] = field(default=(), compare=False)
     set_aside: tuple[SetAside, ...] = field(default=(), compare=False)
     questions: tuple[Question, ...] = field(default=(), compare=False)
+    lines: np.ndarray | None = field(default=None, compare=False, repr=False)  # by index label
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return (*(question.text for question in self.questions), *sentences(self.said))
 
 
 def table_from_frame(frame: pd.DataFrame, notes: Iterable[str] = ()) -> Table:
@@ -49,7 +60,8 @@ def table_from_frame(frame: pd.DataFrame, notes: Iterable[str] = ()) -> Table:
         (name, list(kind.categories) if isinstance(kind, pd.CategoricalDtype) else str(kind))
         for name, kind in frame.dtypes.items()
     ]
-    return Table(frame, digest_of(rows.tobytes(), types), tuple(notes))
+    said = tuple(Note(note, Weight.CHANGED) for note in notes)
+    return Table(frame, digest_of(rows.tobytes(), types), said)
 
 
 def digest_of(content: bytes, choices: object) -> str:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 _MISS = 1.5  # the surprise that one disagreeing column takes back
+_COMMON = 0.3  # a chance above this is no evidence, however many columns it is met in
 _HOPELESS = -40 * _MISS  # spares checking every column of a wide table
 
 
@@ -16,34 +17,16 @@ def _deviations(values: np.ndarray) -> np.ndarray:
     return np.array([values.std(ddof=1), values.std()] if len(values) > 1 else [])
 
 
-def _quartiles(values: np.ndarray) -> list[float]:
-    pairs = (np.quantile(values, [0.25, 0.75], method=way) for way in ("linear", "weibull"))
-    return [x for lower, upper in pairs for x in (lower, upper, upper - lower)]
-
-
-def _modes(values: np.ndarray) -> list[float]:
-    levels, counts = np.unique(values, return_counts=True)
-    return list(levels[counts == counts.max()][:100])
-
-
 # What each kind of label may stand for, besides a sum.
 _STATISTICS: dict[str, Callable[[np.ndarray], list[float]]] = {
     "total": lambda values: [values.mean()],  # prices and rates are averaged, not added
     "average": lambda values: [values.mean()],
     "median": lambda values: [float(np.median(values))],
-    "mode": _modes,
     "minimum": lambda values: [values.min()],
     "maximum": lambda values: [values.max()],
-    "range": lambda values: [np.ptp(values)],
-    "quartile": _quartiles,
     "standard deviation": lambda values: [*_deviations(values)],
-    "standard error": lambda values: [*_deviations(values) / len(values) ** 0.5],
-    "variance": lambda values: [*_deviations(values) ** 2],
-    "coefficient of variation": lambda values: [
-        scale * ratio for ratio in _deviations(values) / values.mean() for scale in (1, 100)
-    ],
     "count": lambda values: [len(values)],
-    "fit": lambda values: [],
+    "other": lambda values: [],  # these go only with the rest, or after a gap
 }
 
 
@@ -68,11 +51,13 @@ def compare(columns: Iterator[tuple[float, str, np.ndarray]], kind: str) -> Agre
     with np.errstate(all="ignore"):
         for value, text, others in columns:
             others = others if (finite := np.isfinite(others)).all() else others[finite]
-            if not others.any():
+            if not others.any() and not value:
                 continue
             step = _last_place(value, text)
-            as_sum = kind in ("total", "average") and _chance_of_sum(value, step, others)
-            chance = as_sum or _chance_of_statistic(value, step, others, kind)
+            as_sum = chance = 0.0
+            if others.any():
+                as_sum = kind in ("total", "average") and _chance_of_sum(value, step, others)
+                chance = as_sum or _chance_of_statistic(value, step, others, kind)
             hits, sums, misses = hits + bool(chance), sums + bool(as_sum), misses + (not chance)
             surprise -= math.log10(chance) if chance else _MISS
             if surprise < _HOPELESS:
@@ -108,9 +93,11 @@ def _chance_of_statistic(value: float, step: float, others: np.ndarray, kind: st
 
 def _chance(value: float, window: float, sample: np.ndarray, rarity: float, size: float) -> float:
     """The window's share of the values' range, or the share of rows in it if that is more."""
+    if len(np.unique(sample[sample != 0])) < 2 and abs(value) < 3 * np.abs(sample).max():
+        return 1.0  # ticks and repeats add up all the time
     shared = np.mean(np.abs(sample - value) <= window / 2)
     both = np.append(sample, value)
     if (np.abs(both) < 2**53).all() and (both == both.round()).all():
         window = max(window, np.gcd.reduce(both.astype(np.int64)))  # 10, 20, 30 go in tens
     chance = max(shared, rarity * window / max(np.ptp(sample) + window, size))
-    return float(np.clip(np.nan_to_num(chance, nan=1.0), 1e-12, 1.0))
+    return max(float(chance), 1e-12) if chance < _COMMON else 1.0

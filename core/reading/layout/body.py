@@ -1,22 +1,26 @@
 """The rows under the header, and the evidence that one of them summarises others."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..grid import Grid
+from ..grid import Grid, pick
 from ..values.number_columns import Numbers
 from .agreement import Agreement, compare
 from .header import cell_kind
-from .summary_words import ends_like_a_name, is_firm, summary_kind
+from .summary_words import AVERAGE, TOTAL, ends_like_a_name, is_firm, summary_kind
 
 Rows = slice | np.ndarray
 
 # Amounts of `Agreement.surprise`. The weaker the label, the more the arithmetic must supply.
 SOME, STRONG, BEYOND_CHANCE = 1.5, 3.0, 4.0
+MOST_AT_HEAD, MOST_AT_FOOT, _MOST_LABELS, _LABELS_WITHIN = 5, 20, 50_000, 30
+_SUMMARY = rf"(?i)(^| )({TOTAL}|{AVERAGE})($|[ :.])"
 
 
 class Label(NamedTuple):
@@ -31,7 +35,6 @@ class Body:
 
     grid: Grid
     numbers: dict[int, Numbers]
-    dates: frozenset[int]
     _cells: dict[int, list[str]] = field(default_factory=dict)
 
     def __len__(self) -> int:
@@ -41,29 +44,44 @@ class Body:
     def label_columns(self) -> list[int]:
         return [at for at in range(len(self.grid.columns)) if at not in self.numbers]
 
+    @property
+    def foot(self) -> range:
+        return range(max(2, len(self) - MOST_AT_FOOT), len(self))
+
     def cells(self, row: int) -> list[str]:
         if row not in self._cells:
             self._cells[row] = self.grid.row(row)
         return self._cells[row]
 
     def values(self, rows: Rows) -> np.ndarray:
-        return np.column_stack([column.values[rows] for column in self.numbers.values()])
+        return np.array([column.values[rows] for column in self.numbers.values()], float).T
+
+    def labels(self) -> dict[int, Label]:
+        """Of the rows at both ends, and of totals and averages anywhere."""
+        found = np.zeros(len(self), bool)
+        for at, cells in enumerate(self.grid.columns[:3]):
+            rows = np.flatnonzero(self.numbers[at].strays) if at in self.numbers else slice(None)
+            found[rows] |= _names_a_summary(cells if isinstance(rows, slice) else pick(cells, rows))
+        # Were most rows labelled so, it would be just a common word in this table.
+        found &= found.mean() < 0.6 and found.sum() <= _MOST_LABELS
+        found[:MOST_AT_HEAD] = found[-MOST_AT_FOOT:] = True
+        return {row: label for row in map(int, np.flatnonzero(found)) if (label := self.label(row))}
 
     def count(self, rows: Rows) -> int:
         return len(self.grid.lines[rows])
 
-    def rows_above(self, end: int, aside: list[int]) -> np.ndarray:
-        """A mask of the rows before `end`, but for those set aside."""
-        mask = np.zeros(len(self), bool)
-        mask[:end] = True
-        mask[aside] = False
-        return mask
+    def between(self, start: int, end: int, aside: Collection[int]) -> Rows:
+        """But for those set aside. A slice where possible, since an array copies each column."""
+        if end - start < len(aside):
+            return np.array([row for row in range(start, end) if row not in aside], int)
+        inside = [row - start for row in aside if start <= row < end]
+        return np.delete(np.arange(start, end), inside) if inside else slice(start, end)
 
     def words(self, row: int) -> list[tuple[int, str]]:
         """The cells that are neither values nor missing, with their columns."""
         return [
             (at, text)
-            for at, text in enumerate(self.cells(row))
+            for at, text in enumerate(self.cells(row)[:_LABELS_WITHIN])
             if (at not in self.numbers or self.numbers[at].strays[row])
             and cell_kind(text) == "text"
         ]
@@ -84,7 +102,7 @@ class Body:
     def agreement(self, row: int, others: Rows, kind: str = "total") -> Agreement:
         cells = self.cells(row)
         columns = (
-            (float(column.values[row]), cells[at], column.values[others])
+            (float(column.values[row]), cells[at], column.values[others].astype(float, copy=False))
             for at, column in self.numbers.items()
             if np.isfinite(column.values[row])
         )
@@ -103,7 +121,7 @@ class Body:
             in_most = count > 2 and found.hits >= found.misses
             in_all = found.is_full and (found.sums == found.hits or found.surprise >= STRONG)
             return count > 4 or in_most or in_all
-        if label.kind in ("minimum", "maximum", "mode", "quartile", "count"):
+        if label.kind in ("minimum", "maximum", "count"):
             return found.is_full and found.hits > 2 and not amid_data  # real rows often tie
         if is_firm(label.text) and label.kind != "total":
             plain = not amid_data and (found.surprise >= 1 or (found.is_full and count > 4))
@@ -112,7 +130,7 @@ class Body:
         return found.surprise >= (SOME if is_easy else STRONG)
 
 
-def rows_in(mask: np.ndarray) -> Rows:
-    """A slice where the rows run together, since a mask would copy each column."""
-    first, count = int(mask.argmax()), np.count_nonzero(mask)
-    return slice(first, first + count) if mask[first : first + count].all() else mask.copy()
+def _names_a_summary(cells: pa.ChunkedArray) -> np.ndarray:
+    texts = cells.unique() if len(cells[:1000].unique()) < 500 else cells
+    labels = texts.filter(pc.match_substring_regex(texts, _SUMMARY))
+    return np.asarray(pc.is_in(cells, labels)) if len(labels) else np.zeros(len(cells), bool)

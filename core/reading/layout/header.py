@@ -99,6 +99,11 @@ def cell_kind(text: str) -> str:
     return "date" if tables.read_date(text) else "text"
 
 
+def numbers_in(rows: list[list[str]], column: int) -> list[float]:
+    numerals = filter(None, (tables.read_numeral(row[column]) for row in rows))
+    return [numeral.value(numeral.only_mark or ".") for numeral in numerals]
+
+
 def find_header(top: Top) -> tuple[int | None, int]:
     """The positions of the header, if there is one, and of the first row below any titles."""
     if not top.values:
@@ -155,6 +160,11 @@ def _first_data_row(top: Top) -> int:
     if not data:
         return len(top.rows) - 1
     for above, row in enumerate(data[: min(30, (len(data) + 1) // 2)]):
+        is_table = above >= (3 if len(top.values) > 1 else 8) and top.fits(data[0]) == len(
+            top.values
+        )
+        if is_table and data[above - 1] - data[0] == above - 1:
+            break
         if above and row - data[above - 1] > 1 and _opens_table(top, data[above - 1], row):
             return row
     return data[0]
@@ -217,13 +227,30 @@ def _numbers_are_names(top: Top, row: int) -> bool:
         # `3.7, oops, 1.2` is data with a stray word.
         return cell_kind(names[0]) == "text" or not any(re.search(r"\d[.,]\d", n) for n in names)
     below = [tidy(later[column]) for later in top.rows[row + 1 :] for column in top.values]
-    if len(names) > 1 and all(map(_is_year, names)):
-        return all(a != b for a, b in pairwise(names)) and not any(map(_is_year, below[:6]))
+    if all(map(_is_year, names)):
+        return signs_of_years_as_names(top, row) > 1
     if all(map(_has_unit, names)) and not any(map(_has_unit, below)):
         return len(names) > 1
     corner = names[0] == ""
     counting = names[corner:] == [str(index) for index in range(len(names) - corner)]
     return counting and len(names) > 2 and (corner or not any(map(str.isdecimal, below)))
+
+
+def signs_of_years_as_names(top: Top, row: int) -> int:
+    """Two signs make `region, 2022` a header; with one, as for `1950, 1995`, the user is asked."""
+    names = [tidy(top.rows[row][column]) for column in top.values]
+    below = [value for column in top.values for value in numbers_in(top.rows[row + 1 :], column)]
+    years_below = sum(_is_year(f"{value:g}") for value in below)
+    if not all(map(_is_year, names)) or 2 * years_below >= len(below):
+        return 0
+    steps = {int(later) - int(year) for year, later in pairwise(names)}
+    is_foreign = 10 * sum(1500 < value < 2500 for value in below) < len(below)
+    has_label = len(top.used) > len(names) and not _repeats_labels(top, row)
+    if not steps:
+        is_plain = not any(700 < value < 6000 and value.is_integer() for value in below)
+        return is_foreign + (is_plain and is_foreign and has_label)
+    is_steady = steps <= {1, -1} or all(name.endswith("0") for name in names)
+    return 0 if 0 in steps else is_foreign + has_label + is_steady + (len(names) > 2)
 
 
 def _has_unit(text: str) -> bool:

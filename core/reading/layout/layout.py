@@ -9,14 +9,15 @@ import pyarrow.compute as pc
 
 from ...errors import InputError
 from ...spelling import tidy
-from ...tables import ReadOptions, SetAside, unique_names
+from ...tables import Note, Question, ReadOptions, SetAside, Weight, quoted, unique_names
 from ...wording import counted, listing
 from ..grid import Grid, extent, is_blank
-from .header import Top, cell_kind, find_header, look_at_top, opens_remark
+from .asides import ABOVE_TABLE, settle_rows
+from .header import Top, cell_kind, find_header, look_at_top, opens_remark, signs_of_years_as_names
 from .margins import margin_rows
+from .second_table import second_table
 
 ROW_LABELS = "Row label"
-ABOVE_TABLE = "it is above the table"
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,8 @@ class Layout:
     body: Grid
     header_line: int
     set_aside: list[SetAside]
-    notes: list[str]
+    notes: list[Note]
+    questions: list[Question]
     after_gaps: list[int]  # lines among the data that follow empty ones
 
 
@@ -39,18 +41,28 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
     written = _written_names(grid, top, header, options)
     reasons = dict.fromkeys(range(start if header is None else header), ABOVE_TABLE)
     reasons |= margin_rows(grid, top, header, start, len(written))
-    reasons = {row: why for row, why in reasons.items() if grid.lines[row] not in options.keep_rows}
-    body = grid.without([*reasons, *([] if header is None else [header])])
-    notes = _header_notes(grid, header, start) + _short_row_notes(body, extent(written))
+    doubts = [] if header is None else second_table(grid, top, header)
+    aside, questions = settle_rows(grid, reasons, doubts, options)
+    body = grid.without([*aside, *([] if header is None else [header])])
+    notes = [
+        *map(Note, _header_notes(grid, header, start)),
+        *_short_row_notes(body, extent(written)),
+    ]
     given, body = _without_empty_columns(written, body)
     names, column_notes = _name_columns(given, body, header is not None)
+    if header is options.header_row is None and signs_of_years_as_names(top, start) == 1:
+        line = int(grid.lines[start])
+        text = f"Is {grid.line_word} {line:,}, {quoted(grid.text(start))}, column names or data?"
+        choices = (line, "Column names"), (0, "The first row of data")
+        questions = [Question(text, "header_row", choices, tuple(names))]
     return Layout(
         names,
         names if header is None else _untidied(given, grid.row(header)),
         body,
         0 if header is None else int(grid.lines[header]),
-        [SetAside(int(grid.lines[row]), grid.text(row), why) for row, why in reasons.items()],
-        notes + column_notes,
+        list(aside.values()),
+        [*notes, *map(Note, column_notes)],
+        questions,
         [int(grid.lines[row]) for row in grid.gaps() if row > start],
     )
 
@@ -80,7 +92,11 @@ def _written_names(grid: Grid, top: Top, header: int | None, options: ReadOption
     reach = _usual([*map(extent, rows)])
     if grid.separator == " ":
         names = names[: extent(names)]
-        names = names[1:] if len(names) > reach and opens_remark(names[0]) else names
+        counts_rows = names[0] == "#" and [row[0] for row in rows[:3]] == ["1", "2", "3"]
+        if opens_remark(names[0]) and (
+            len(names) > reach or (names[0] in "#%" and not counts_rows)
+        ):
+            return names[1:] + [""] * (reach + 1 - len(names))
     if reach <= len(names):
         return _with_group_names(names, grid, header)
     if reach == len(names) + 1 and _first_cells_are_labels(rows, reach, grid.separator):
@@ -176,7 +192,7 @@ def _header_notes(grid: Grid, header: int | None, start: int) -> list[str]:
         ]
     if header == 0:
         numbers = [name for name in map(tidy, grid.row(0)) if cell_kind(name) == "number"]
-        if all(re.fullmatch(r"(19|20)\d\d", name) for name in numbers):
+        if len(numbers) != 1 and all(re.fullmatch(r"(19|20)\d\d", name) for name in numbers):
             return []
         return [f"The first {word} was taken as the column names, including {listing(numbers)}."]
     return [
@@ -185,9 +201,9 @@ def _header_notes(grid: Grid, header: int | None, start: int) -> list[str]:
     ]
 
 
-def _short_row_notes(body: Grid, width: int) -> list[str]:
+def _short_row_notes(body: Grid, width: int) -> list[Note]:
     lines = body.lines[body.lengths < width]
     if not len(lines):
         return []
     which = f"Line {lines[0]:,} has" if len(lines) == 1 else f"Lines {listing(lines)} have"
-    return [f"{which} fewer cells than the header; the last columns count as missing there."]
+    return [Note(f"{which} fewer cells than the header, so the last are missing.", Weight.LOST)]

@@ -9,7 +9,6 @@ from ...spelling import narrow
 from ...tables import explains_gap
 from ..grid import Grid, extent, is_blank, pick
 from .header import RULE, Top, cell_kind
-from .second_table import second_table
 from .shifted import shifted_rows
 from .summary_words import summary_kind
 
@@ -27,14 +26,15 @@ def margin_rows(grid: Grid, top: Top, header: int | None, start: int, width: int
     reasons |= _footnotes(grid, top, start)
     if header is not None:
         reasons |= _under_header(top, header) | _repeated_headers(grid, header)
-        reasons |= second_table(grid, top, header)
     return reasons
 
 
 def _under_header(top: Top, header: int) -> dict[int, str]:
     reasons = {}
     for row in range(header + 1, min(header + 4, len(top.rows))):
-        if top.is_rule(row) and "-" not in top.filled(row):
+        if any(cells[0].startswith('{"ImportId"') for cells in top.rows[row : header + 3]):
+            reasons[row] = "it describes the questions of a Qualtrics survey"
+        elif top.is_rule(row) and "-" not in top.filled(row):
             reasons[row] = "it is a ruled line"
         elif _holds_units(top, row, header):
             reasons[row] = "it holds units or descriptions, not values"

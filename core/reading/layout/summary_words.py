@@ -20,17 +20,13 @@ _WORDS = {
     "total": TOTAL + r"|all|overall|combined|summary|σ|∑",
     "average": AVERAGE,
     "median": r"median",
-    "mode": r"mode",
     "minimum": r"min|minimum|lowest",
     "maximum": r"max|maximum|highest",
-    "range": r"range",
-    "quartile": r"q[13]|(?:(?:lower|upper|first|third|1st|3rd) )?quartile(?: [13])?|iqr",
     "standard deviation": r"sd|s\.d|st\.? ?dev|std\.?(?: ?dev)?|standard deviation",
-    "standard error": r"sem?|s\.e|(?:std\.?|standard) error",
-    "variance": r"var|variance",
-    "coefficient of variation": r"cv|cv ?\(?%\)?|coefficient of variation",
     "count": r"count|n",
-    "fit": r"slope|intercept|correlation|r\^?2|r²|r[- ]squared",
+    "other": r"mode|range|q[13]|(?:\w+ )?quartile(?: [13])?|iqr|sem?|s\.e|(?:std\.?|standard) error"
+    r"|var|variance|cv ?\(?%?\)?|coefficient of variation|slope|intercept|correlation|r\^?2|r²"
+    r"|r[- ]squared",
 }
 _EXACT = {kind: re.compile(rf"(?:{words})[.:]?", re.IGNORECASE) for kind, words in _WORDS.items()}
 _PHRASE = {

@@ -2,79 +2,140 @@
 
 A label alone is not enough, since Total is also a company and Max a name; nor is a little
 arithmetic, since 3 follows 1 and 2. A row goes when the two agree, or when its place vouches for
-its label, or when chance cannot explain its sums.
+its label, or when chance cannot explain its sums. With less than that the user is asked.
 """
 
-import numpy as np
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator
 
-from ...tables import quoted
-from .body import BEYOND_CHANCE, SOME, STRONG, Body, Label, rows_in
-from .foot import foot_rows
-from .subtotals import find_subtotals
-from .summary_words import SUBTOTAL, is_firm, is_the, summary_kind
-from .unlabelled import NEARBY, sums_beyond_chance, towers
+from ...spelling import narrow
+from .asides import RowDoubt
+from .body import MOST_AT_FOOT, MOST_AT_HEAD, SOME, STRONG, Body, Label
+from .summary_words import SUBTOTAL, is_emphatic, is_firm, is_the, names_a_part, summary_kind
+from .unlabelled import group_rows, towers, unlabelled_ends
 
-_MOST_AT_HEAD = 5
+Labels = dict[int, Label]
+Reasons = dict[int, str]
+_MOST_MISSES = 20
+_BESIDE = "it stands with the summary below the data"
 
 
-def find_totals(body: Body) -> tuple[dict[int, str], list[str]]:
-    """The reason for leaving out each summary row, and notes on look-alikes that stay."""
+def find_totals(body: Body, ignored: Collection[int] = ()) -> tuple[Reasons, list[RowDoubt]]:
+    """The reason for leaving out each summary row, and the look-alikes to ask about."""
     if not body.numbers or len(body) < 3:
         return {}, []
-    subtotals, unproved = find_subtotals(body)
-    reasons = dict.fromkeys(subtotals, SUBTOTAL)
-    reasons |= foot_rows(body, subtotals)
-    reasons |= _head(body, body.rows_above(len(body), list(reasons)))
-    doubts = dict.fromkeys(unproved, "is labelled like a subtotal but does not add up")
-    doubts |= _doubts(body, reasons)
-    return reasons, [
-        f"{body.grid.line_word.capitalize()} {body.grid.lines[row]:,}, "
-        f"{quoted(body.grid.text(row))}, {doubts[row]}. It was kept; exclude it if it is a total."
-        for row in sorted(doubts.keys() - reasons.keys())[:5]
+    labels = body.labels()
+    reasons, missed = _borne_out(body, labels, {*ignored})
+    if [*reasons.values()].count(SUBTOTAL) < 2 and (groups := group_rows(body, labels)):
+        reasons, missed = _borne_out(body, labels, {*ignored, *groups})
+        reasons |= dict.fromkeys(groups, SUBTOTAL)
+    reasons |= unlabelled_ends(body, {*ignored, *reasons, *labels})
+    foot = range(_end_of_data(body, labels, reasons), len(body))
+    data = _like_data(body, [row for row in foot if row not in reasons and row not in labels])
+    reasons = dict.fromkeys({*foot} - {*data}, _BESIDE) | reasons
+    missed = [row for row in missed if row not in reasons and SUBTOTAL in reasons.values()]
+    doubts = [
+        RowDoubt(data, "it comes after a summary of the rows above"),
+        RowDoubt(missed, "it is labelled like a subtotal, but does not add up"),
     ]
+    doubts = [doubt for doubt in doubts if doubt.rows]
+    return reasons, doubts or _last_row(body, labels, {*ignored, *reasons})
 
 
-def _head(body: Body, data: np.ndarray) -> dict[int, str]:
-    """Some reports put their totals first."""
-    labels: list[Label] = []
-    while len(labels) < min(_MOST_AT_HEAD, len(body)) and (label := body.label(len(labels))):
-        labels.append(label)
-    data[: len(labels) or 1] = False
-    if not labels and towers(body, 0, slice(1, NEARBY)):
-        return {0: is_the("total")} if sums_beyond_chance(body, 0, data, BEYOND_CHANCE) else {}
-    for count in range(len(labels), 0, -1):  # the last of them may be a real row, such as Max
-        data[count : len(labels)] = True
-        others, head = rows_in(data), list(enumerate(labels[:count]))
-        sure = [body.bears_out(label, row, others, amid_data=True) for row, label in head]
-        if any(sure):
-            return {
-                row: is_the(label.kind)
-                for row, label in head
-                if sure[row] or body.agreement(row, others, label.kind).is_full
-            }
-    return {}
+def _borne_out(body: Body, labels: Labels, aside: set[int]) -> tuple[Reasons, list[int]]:
+    """Go down the labelled rows. Also gives those that look like the proved ones, but fail."""
+    reasons: Reasons = {}
+    likely, missed, starts, proved = list[int](), list[int](), [0], set[str]()
+    texts = Counter(label.text for label in labels.values())
+    for row, label in labels.items():
+        is_common = len(missed) + len(likely) / 10 > _MOST_MISSES + len(reasons)
+        if row in aside or (is_common and row not in body.foot):
+            continue
+        is_amid_data = any(below not in labels for below in range(row, len(body)))
+        for start, end in _spans(body, row, labels, starts, aside):
+            if body.bears_out(label, row, others := body.between(start, end, aside), is_amid_data):
+                is_part = (names_a_part(label.text) or texts[label.text] > 1) and is_amid_data
+                is_mean = label.kind == "total" and not body.agreement(row, others).sums
+                whole = is_the("average" if is_mean else label.kind)
+                reasons |= dict.fromkeys({*range(end, row)} - aside, _BESIDE)
+                reasons[row] = SUBTOTAL if is_part or 0 < start < row else whole
+                proved.add(label.kind)
+                break
+        else:  # a small group proves little, but counts beside others that do
+            own = body.between(starts[-1], row, aside)
+            (likely if body.agreement(row, own, label.kind).is_full else missed).append(row)
+        if row in reasons or (likely[-1:] == [row] and label.kind in proved):
+            aside.add(row)
+            starts.append(row + 1)
+    reasons |= {row: SUBTOTAL for row in likely if labels[row].kind in proved}
+    # A label that mostly fails to add up is a category, and its successes are luck.
+    fails = Counter(labels[row].text for row in missed)
+    lucky = {text for text in fails if 2 * fails[text] > texts[text] > 1}
+    reasons = {row: why for row, why in reasons.items() if labels[row].text not in lucky}
+    return reasons, [row for row in missed if labels[row].kind in proved]
 
 
-def _doubts(body: Body, reasons: dict[int, str]) -> dict[int, str]:
-    """A last row with mixed evidence stays, but not in silence."""
-    row = len(body) - 1
-    if row in reasons:
-        return {}
-    if totals := [at for at, why in reasons.items() if at > 1 and why != SUBTOTAL]:
-        after = next(at for at in range(max(totals), len(body)) if at not in reasons)
-        return {after: "comes after a summary of the rows above"}
-    label = body.label(row)
-    if label and summary_kind(label.text) == "total" and _dwarfs(body, row):
-        return {row: "is far larger than the others but is not their sum"}
-    if not 3 < row <= 10 * NEARBY or not body.words(row):  # among more, an average does no harm
-        return {}
-    found = body.agreement(row, rows_in(body.rows_above(row, list(reasons))))
+def _spans(
+    body: Body, row: int, labels: Labels, starts: list[int], aside: set[int]
+) -> Iterator[tuple[int, int]]:
+    """What a row may summarise: all above it, some groups, its own group, or all below it."""
+    end = row
+    while row - end < MOST_AT_FOOT:
+        near = [start for start in starts[-MOST_AT_FOOT:] if start < end]
+        is_wide = row in body.foot or (row - 1 in aside and starts[-1] == end)
+        yield from ((start, end) for start in ([0, *near] if is_wide else near[-1:]))
+        if (end := end - 1) not in labels:  # other statistics may come between
+            break
+    if end < 0:
+        yield from ((last + 1, len(body)) for last in range(row, MOST_AT_HEAD) if last in labels)
+
+
+def _end_of_data(body: Body, labels: Labels, reasons: Reasons) -> int:
+    """At a final summary, or at a label that is unmistakable, out of place or set apart."""
+    texts = Counter(label.text for label in labels.values())
+    gap = max(filter(body.grid.follows_gap, body.foot), default=len(body))
+    for row in body.foot:
+        end = gap if gap <= row < gap + 3 and gap - 1 not in reasons else row
+        if reasons.get(row, SUBTOTAL) != SUBTOTAL:
+            return row
+        if row in reasons or not (label := labels.get(row)) or texts[label.text] > 1:
+            continue
+        above = body.between(0, end, reasons)
+        pair = [at for at in (row, row + 1) if at in labels and body.count(above) > 2]
+        agrees = [body.agreement(at, above, labels[at].kind).is_full for at in pair]
+        is_misplaced = label.column in body.numbers and not any(body.cells(row)[: label.column])
+        is_apart = end == gap and (is_firm(label.text) or any(agrees))
+        closes = all(below in labels for below in range(row, len(body)))
+        # Min and Max vouch for each other.
+        if is_emphatic(label.text) or (closes and (is_misplaced or is_apart or sum(agrees) > 1)):
+            return end if is_apart else row
+    return len(body)
+
+
+def _like_data(body: Body, rows: list[int]) -> list[int]:
+    """Of rows that stand with a summary, those that are many or are labelled like the data."""
+
+    def shapes(row: int) -> set[str]:
+        """The same for Plot 7 and Plot 12, and for A and G."""
+        texts = [text for _, text in body.words(row)] or body.cells(row)[:1]
+        return {re.sub(r"[-\d.,/]+|^.$", "0", narrow(text).casefold()) for text in texts} - {""}
+
+    if not rows or len(rows) >= max(rows[0] - 1, 4):
+        return rows
+    known = set[str]().union(*map(shapes, range(max(rows[0] - 50, 0), rows[0] - 1)))
+    return [row for row in rows if shapes(row) & known]
+
+
+def _last_row(body: Body, labels: Labels, aside: set[int]) -> list[RowDoubt]:
+    label = labels.get(row := len(body) - 1)
+    if row in aside or not body.words(row):
+        return []
+    if label and summary_kind(label.text) == "total" and towers(body, row, 1.5):
+        return [RowDoubt([row], "it is labelled as a total, but is not the sum of the other rows")]
+    if not 3 < row <= 10_000:  # among more, an average does no harm
+        return []
+    found = body.agreement(row, body.between(0, row, aside))
     needed = (0 if is_firm(label.text) else SOME) if label and label.kind == "average" else STRONG
-    if found.surprise > needed:
-        return {row: f"matches the {'sum' if found.sums else 'average'} of the other rows"}
-    return {}
-
-
-def _dwarfs(body: Body, row: int) -> bool:
-    columns = [column.values for column in body.numbers.values()]
-    return any(values[row] / 2 > np.fmax.reduce(values[:row]) > 0 for values in columns)
+    reason = f"it matches the {'sum' if found.sums else 'average'} of the other rows"
+    return [RowDoubt([row], reason)] if found.surprise > needed else []

@@ -1,59 +1,103 @@
 """Summary rows that only arithmetic can find: their labels are blank, or unknown here."""
 
+from collections.abc import Collection
+
 import numpy as np
 
-from ..grid import is_blank
-from .body import BEYOND_CHANCE, STRONG, Body, rows_in
+from .agreement import Agreement
+from .body import BEYOND_CHANCE, SOME, STRONG, Body
 from .summary_words import is_the
 
-NEARBY = 1000
+_NEARBY = 200
+_LONGEST_GROUP = 4096
 
 
-def why_unlabelled(body: Body, row: int, aside: list[int]) -> str | None:
-    """A row with a blank label, or with one that means nothing here."""
-    is_big = towers(body, row, slice(max(row - NEARBY, 0), row))
-    last = row == len(body) - 1
-    if not (is_big or last or row - 1 in aside):
-        return None
-    nameless = not any(body.cells(row)[at].strip() for at in body.label_columns)
-    apart = nameless and (body.grid.follows_gap(row) or row - 1 in aside or _lacks_cell(body, row))
-    if not (is_big or apart):
-        return None
-    others = body.rows_above(row, aside)
-    if np.count_nonzero(others) < 3:
-        return None
-    found = body.agreement(row, rows_in(others))
-    if apart and found.is_full and found.sums and is_big:
-        return is_the("total")
-    if apart and found.is_full and found.hits > 1 and found.surprise >= STRONG - 1:
-        return is_the("total" if found.sums else "average")
-    needed = BEYOND_CHANCE + (not last)
-    return is_the("total") if sums_beyond_chance(body, row, others, needed) else None
+def unlabelled_ends(body: Body, aside: set[int]) -> dict[int, str]:
+    """A row at either end that adds up the others, or a nameless last one that averages them."""
+    reasons = {}
+    for row in (*body.foot, 0):
+        is_apart = row == len(body) - 1 and _is_apart(body, row, aside)
+        if row in aside or not (is_apart or towers(body, row, 1)):
+            continue
+        found, count = _beside_the_rest(body, row, aside)
+        is_plain = is_apart and count > 2 and found.is_full and (found.sums or found.hits > 1)
+        needed = 2 if is_plain else BEYOND_CHANCE + (row < len(body) - 1)
+        if found.surprise < needed or not (is_plain or (found.sums and count > 4)):
+            continue
+        # In 1, 1, 2, 4, 8 the next row is a sum as well.
+        if is_plain or _beside_the_rest(body, abs(row - 1), {*aside, row})[0].sums < found.sums:
+            reasons[row] = is_the("total" if found.sums else "average")
+            aside.add(row)
+    return reasons
 
 
-def _lacks_cell(body: Body, row: int) -> bool:
-    """Whether the row is empty where the rows above are all filled."""
-    above = slice(max(row - NEARBY, 0), row)
-    empty = [at for at, text in enumerate(body.cells(row)) if not text.strip()]
-    return any(not is_blank(body.grid.columns[at][above]).any() for at in empty)
+def _beside_the_rest(body: Body, row: int, aside: set[int]) -> tuple[Agreement, int]:
+    others = body.between(*((0, row) if row > 1 else (row + 1, len(body))), aside)
+    return body.agreement(row, others), body.count(others)
 
 
-def towers(body: Body, row: int, nearby: slice) -> bool:
+def _is_apart(body: Body, row: int, aside: set[int]) -> bool:
+    """With no name, and after a gap, a summary, or a row with a cell that this one lacks."""
+    cells, above = body.cells(row), body.cells(row - 1)
+    lacks_cell = any(upper and not own for upper, own in zip(above, cells, strict=True))
+    is_nameless = not any(cells[at].strip() for at in body.label_columns)
+    return is_nameless and (lacks_cell or body.grid.follows_gap(row) or row - 1 in aside)
+
+
+def towers(body: Body, row: int, times: float) -> bool:
     """Whether some value is big enough to be a sum: a quick test that spares adding up."""
-    sizes, own = np.abs(body.values(nearby)), np.abs(body.values(slice(row, row + 1))[0])
-    with np.errstate(all="ignore"):
-        largest = np.fmax.reduce(sizes, axis=0, initial=0)
-        big = (own > 1.1 * largest) | (own > 0.98 * np.nansum(sizes, axis=0))
-    return bool((big & (own > largest)).any())
+    nearby = slice(max(row - _NEARBY, 0), row) if row else slice(1, _NEARBY)
+    largest = np.fmax.reduce(np.abs(body.values(nearby)), axis=0, initial=0)
+    return bool((np.abs(body.values(slice(row, row + 1))) / times > largest).any())
 
 
-def sums_beyond_chance(body: Body, row: int, others: np.ndarray, needed: float) -> bool:
-    """Of five rows or more, and not just a doubling, in which the next row is a sum as well."""
-    if np.count_nonzero(others) < 5:
-        return False
-    found = body.agreement(row, rows_in(others))
-    if not found.sums or found.surprise < needed:
-        return False
-    rest, beside = others.copy(), row - 1 if others[:row].any() else row + 1
-    rest[beside] = False
-    return body.agreement(beside, rows_in(rest)).sums < found.sums
+def group_rows(body: Body, labelled: Collection[int]) -> list[int]:
+    """Subtotals with any label or none. Read upwards, a pivot table's group rows are the same."""
+    size = end = len(body)
+    while end > 1 and end - 1 in labelled:
+        end -= 1
+    orders = [range(size), *(range(last - 1, -1, -1) for last in sorted({end, size - 1, size}))]
+    for order in orders if body.label_columns else []:
+        found, surprise, reached = _chain(body, order)
+        is_whole = reached >= min(len(order), end)
+        if len(found) > 1 and surprise >= BEYOND_CHANCE * (1 if is_whole else 2):
+            return sorted(found)
+    return []
+
+
+def _chain(body: Body, order: range) -> tuple[list[int], float, int]:
+    """Group after group, each closed by its sum: those sums, their surprise, and the rows used."""
+    found: list[int] = []
+    start, outer, surprise = 0, 0, 0.0
+    while closing := _closing_row(body, order[start:]):
+        found.append(order[start + closing[0]])
+        start, surprise = start + closing[0] + 1, surprise + closing[1]
+        if len(found) > 10 and surprise < len(found):
+            return [], 0.0, 0  # repeated rows, or small counts
+        if len(found) > 1 and start < min(len(order), outer + _LONGEST_GROUP):  # a group of groups?
+            members = np.setdiff1d(order[outer:start], found[outer - start :])
+            whole = body.agreement(order[start], members)
+            if whole.is_full and whole.sums and whole.surprise >= SOME:
+                found.append(order[start])
+                start = outer = start + 1
+    return found, surprise, start
+
+
+def _closing_row(body: Body, rows: range) -> tuple[int, float] | None:
+    """The place of the first row that sums those before it, and the surprise of that."""
+    for reach in (64, _LONGEST_GROUP):
+        near = np.array(rows[: min(reach, 200_000 // len(body.numbers))], int)
+        values = body.values(near)
+        with np.errstate(all="ignore"):
+            sums = np.nancumsum(values, axis=0)[:-1]
+            equal = (np.abs(values[1:] - sums) <= 1e-9 * np.abs(sums)) & (sums != 0)
+            places = np.flatnonzero(equal.any(axis=1)) + 1
+            for place in map(int, places[places > 1][:5]):
+                found = body.agreement(int(near[place]), near[:place])
+                # In 1, 2, 3, 5, 8 the next row is such a sum too.
+                is_series = place < len(sums) and all(values[place + 1] == sums[place] - values[0])
+                if (found.is_full or found.surprise >= STRONG) and not is_series:
+                    return place, min(found.surprise, STRONG * found.hits)  # one fluke is no chain
+        if len(near) > 1 and 1 in places and np.array_equal(values[0], values[1], equal_nan=True):
+            return 1, 0.0  # a group of one row
+    return None

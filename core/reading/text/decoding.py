@@ -3,29 +3,23 @@
 import codecs
 import re
 import warnings
+from contextlib import suppress
 
 import chardet
 import numpy as np
 import pyarrow as pa
 
 from ...errors import InputError
-from ...tables import ENCODINGS
+from ...tables import ENCODINGS, Question, quoted
+from ..formats import SAVE_AS
 
 _USUAL = ("utf-8", "utf-16", "utf-32", "cp1252", "gb18030", "cp932", "cp949")
 _SAMPLE, _STEP = 200_000, 16_384
+_ACCENTED_WORD = re.compile(r"(?<![A-Za-z])[A-Za-z]*+[^\0-\x7f][^\0-@|]*")
 _FORMS = {
     "utf-8": ("utf-8", "utf-8-sig"),
     "utf-16": ("utf-16", "utf-16-le", "utf-16-be"),
     "utf-32": ("utf-32", "utf-32-le", "utf-32-be"),
-}
-SAVE_AS = "Save the data as CSV or as an xlsx, xls or ods workbook."
-_OTHER_FORMATS = {
-    "a compressed binary archive": rb"\x1f\x8b|7z\xbc|Rar!\x1a",
-    "a binary image": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a",
-    "a PDF": rb"%PDF-",
-    "a rich text document": rb"\{\\rtf",
-    "a web page or XML": rb"(?i)\s*<(!doctype|\?xml|html|table|meta)\b",
-    "JSON": rb'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*\[',
 }
 
 
@@ -47,7 +41,8 @@ def to_utf8(content: bytes, chosen: str | None) -> tuple[bytes, str]:
         if found.startswith("utf-8") or (start >= len(content) and not found.startswith("utf")):
             _check_utf8(content, start)
             return content.removeprefix(codecs.BOM_UTF8), chosen or "utf-8"
-        return content.decode(found).removeprefix("\ufeff").encode(), forms[found]
+        errors = "strict" if chosen or forms[found] in _FORMS else "replace"  # the user is asked
+        return content.decode(found, errors).removeprefix("\ufeff").encode(), forms[found]
     except (UnicodeError, pa.ArrowInvalid):
         raise _unreadable(forms[found]) from None
 
@@ -64,10 +59,20 @@ def _ascii_prefix(content: bytes) -> int:
     return next((at for at in starts if not content[at : at + _STEP].isascii()), len(content))
 
 
-def refuse_other_formats(content: bytes) -> None:
-    for name, opening in _OTHER_FORMATS.items():
-        if re.match(opening, content[:1000]):
-            raise InputError(f"This file is {name}, not a table. {SAVE_AS}")
+def ask_encoding(content: bytes, guess: str) -> Question:
+    """A few accented letters fit many encodings, and only a reader of the language can choose."""
+    start = _ascii_prefix(content)
+    readings: dict[str, str] = {}
+    for name in (guess, *(name for name in ENCODINGS if name not in _FORMS)):
+        with suppress(UnicodeError):
+            decoder = codecs.getincrementaldecoder(name)()
+            readings.setdefault(decoder.decode(content[start : start + _SAMPLE]), name)
+    words = {name: _ACCENTED_WORD.findall(text)[:1] for text, name in readings.items()}
+    return Question(
+        f"The file is not Unicode, and was read as {ENCODINGS[guess]}. Which spelling is right?",
+        "encoding",
+        tuple((name, f"{quoted(''.join(words[name]), 20)}: {ENCODINGS[name]}") for name in words),
+    )
 
 
 def _forms(name: str) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...tables import read_numeral
+from ...tables import Note, Weight, read_numeral
 from ...wording import listing
 from ..grid import Grid
 
@@ -35,7 +35,7 @@ def fill_dittos(grid: Grid, lines: list[int]) -> Grid:
         columns[name] = cells.take(sources) if marks.any() else cells
     where = f"line{'s' if lines[1:] else ''} {listing(f'{line:,}' for line in sorted(lines))}"
     note = f"Ditto marks were read as the value above, on {where}."
-    return replace(grid, cells=pa.table(columns), notes=(note,))
+    return replace(grid, cells=pa.table(columns), notes=(Note(note, Weight.CHANGED),))
 
 
 def are_whole_rows(lines: list[str], delimiter: str, width: int) -> bool:

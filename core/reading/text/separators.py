@@ -1,10 +1,7 @@
 """Which character stands between the columns."""
 
 import re
-import warnings
 from statistics import mode
-
-import clevercsv
 
 from ...tables import SEPARATORS, read_numeral
 
@@ -12,7 +9,9 @@ _HINT = re.compile(rb'"?sep=([,;|\t ])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 _QUOTED = re.compile(r'(?<![^\s,;|])"(?:[^"]|"")*"')
 _WRAPPED_LINE = re.compile(rb'(?<![^\r\n])"([^\r\n]*)"(?![^\r\n])')
 _NAMES_IN_ONE_CELL = re.compile(rb'"?[^\d\r\n][^\r\n]*?[,;\t][^ \d]')
-_BARE_COMMA = re.compile(r"(?<!\d),(?! )|,(?![\d ])")
+_SPACED_NUMBERS = re.compile(
+    r"(?m)(^|\t) *([-\d.]+ {2,}[-\d.]+|([-\d.]+ ){2}[-\d.]+)[-\d. ]*(\t|$)"
+)
 # A comma after a blank, or with no digit on one side, is not part of a number.
 _COMMA_OUTSIDE_NUMBER = re.compile(r"(?<!\d),|,(?!\d)")
 
@@ -46,7 +45,9 @@ def words_in(line: str) -> list[str]:
 
 
 def find_separator(lines: list[str]) -> str:
-    """Ask clevercsv, offering only the characters that most lines below any titles have."""
+    """Of the characters that most lines have, the steadiest, then the one that frees numbers."""
+    if not any("\t" in line.rstrip() for line in lines):
+        lines = [line.rstrip() for line in lines]
     body = [line for line in lines if re.search(r"\d", line)] or lines
     body = body[len(body) // 2 :] if len(body) > 20 else body
     offered = [mark for mark in SEPARATORS if 2 * sum(mark in line for line in body) >= len(body)]
@@ -54,22 +55,19 @@ def find_separator(lines: list[str]) -> str:
         return ";" if any("," in line for line in body) else ","
     if "," in offered and _commas_are_in_numbers(lines, body, offered):
         offered.remove(",")
-    if offered in (["\t"], ["\t", " "]) and _tabs_only_align(body):
+    if offered in (["\t"], ["\t", " "]) and _tabs_only_align(lines, body):
         return " "
     if len(offered) > 1 and " " in offered:
         if _only_spaces_fit_a_header(lines, body, offered):
             return " "
         offered.remove(" ")
-    steady = {mark: _lines_alike(lines, body, mark) for mark in offered}
-    offered = [mark for mark in offered if steady[mark] == max(steady.values())]
-    if offered[1:] and "," in offered and not any(map(_BARE_COMMA.search, body)):
-        offered.remove(",")  # as in `June 6, 2002;5`
-    if len(offered) < 2:
-        return offered[0] if offered else ";"
-    sample = re.sub("[\0'\"]", "", "\n".join(line[:500] for line in lines[:30]))
-    with warnings.catch_warnings(action="ignore"):
-        dialect = clevercsv.Detector().detect(sample, delimiters=offered)
-    return str(dialect.delimiter) if dialect and dialect.delimiter in offered else offered[0]
+
+    def merit(mark: str) -> tuple[int, int, bool]:
+        cells = [cell for line in body[:20] for cell in line.split(mark, 50)]
+        numbers = sum(map(bool, map(read_numeral, cells)))
+        return _lines_alike(lines, body, mark), numbers, mark != ","  # labels often hold commas
+
+    return max(offered, key=merit, default=";")
 
 
 def _only_spaces_fit_a_header(lines: list[str], body: list[str], offered: list[str]) -> bool:
@@ -86,8 +84,8 @@ def _only_spaces_fit_a_header(lines: list[str], body: list[str], offered: list[s
 
 def _lines_alike(lines: list[str], body: list[str], mark: str) -> int:
     """How many lines, the header among them, this mark would split as it does the data."""
-    usual = mode(line.rstrip(mark).count(mark) for line in body)
-    return sum(line.rstrip(mark).count(mark) == usual for line in lines)
+    counts = (lambda line: line.count(mark), lambda line: line.rstrip(mark).count(mark))
+    return max([*map(count, lines)].count(mode(map(count, body))) for count in counts)
 
 
 def _commas_are_in_numbers(lines: list[str], body: list[str], offered: list[str]) -> bool:
@@ -111,7 +109,11 @@ def _commas_are_in_numbers(lines: list[str], body: list[str], offered: list[str]
     return numeric or (named and not comma_named)
 
 
-def _tabs_only_align(lines: list[str]) -> bool:
-    """Tabs and spaces used together, so that only the count of words is steady."""
-    tabs, words = {line.count("\t") for line in lines}, {len(words_in(line)) for line in lines}
-    return len(tabs) > 1 and len(words) == 1
+def _tabs_only_align(lines: list[str], body: list[str]) -> bool:
+    """Only the count of words is steady, or spaces part numbers in every line."""
+    tabs, words = {line.count("\t") for line in body}, {len(words_in(line)) for line in body}
+    crowded = all(" " in line for line in lines) and all(
+        (run := _SPACED_NUMBERS.search(line)) and ("  " in run[2] or not read_numeral(run[0]))
+        for line in body
+    )
+    return crowded or (len(tabs) > 1 and len(words) == 1)

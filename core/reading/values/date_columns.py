@@ -1,113 +1,150 @@
 """Columns of text to dates, with the order of day and month settled by the whole file."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...tables import WrittenDate, is_missing_value, read_date
+from ...tables import USUAL_YEAR, WrittenDate, is_missing_value, read_date
 from ..grid import distinct
-from .centuries import with_centuries
 
 _DAY_AND_TIME = r"(?s)^(?P<day>.*?\S)(?P<time>(?:,? +|T| at )\d\d?:\d\d.*)?$"
 _ANY_DAY = "2000-01-01"
+_ORDERS = ("day", "month", "year")
+_FLAGS = ("short", "dotted", "zoned", "missing")
+_FACTS = np.dtype([(order, "M8[us]") for order in _ORDERS] + [(flag, "?") for flag in _FLAGS])
+
+
+def facts_of(text: str) -> bytes:
+    """One record of _FACTS. A read caches these, since its columns share most of their days."""
+    date = read_date(text, bare_digits=True) or WrittenDate(None, None)
+    flags = date.short_year, date.dotted, date.zoned, is_missing_value(text)
+    return np.array((*date[:2], date.year_first, *flags), _FACTS).tobytes()
 
 
 @dataclass(frozen=True)
 class Dates:
-    """A column's distinct days, each read both ways, and each cell's time of day."""
+    """A column's distinct days, each read every way, and each cell's time of day."""
 
     texts: list[str]
-    readings: list[WrittenDate | None]
+    facts: np.ndarray
     codes: np.ndarray
     times: np.ndarray  # NaT where the time is unreadable
     zoned: bool = False
 
-    @property
-    def proofs(self) -> set[str]:
-        return {date.only_order for date in self.readings if date and date.only_order}
+    @cached_property
+    def valid(self) -> dict[str, np.ndarray]:
+        return {order: ~np.isnat(self.facts[order]) for order in _ORDERS}
 
-    @property
-    def doubt(self) -> tuple[str, WrittenDate] | None:
-        pairs = zip(self.texts, self.readings, strict=True)
-        return next(((text, date) for text, date in pairs if date and date.is_ambiguous), None)
+    @cached_property
+    def are_dates(self) -> bool:
+        """Seasons such as 2003-04 and spans such as 1991-95 only look like them."""
+        unread = np.count_nonzero(~np.any([*self.valid.values(), self.facts["missing"]], axis=0))
+        are_seasons = len(self.texts) > 1 and all(
+            text[2:4].isdecimal() and text[5:] == f"{int(text[2:4]) + 1:02}"
+            for text in self.texts
+            if text
+        )
+        return int(unread) <= max(len(self.texts) / 5, len(self.texts) > 1) and not are_seasons
+
+    @cached_property
+    def proofs(self) -> set[str]:
+        day, month = self.valid["day"], self.valid["month"]
+        return {
+            order for order, only in (("day", day & ~month), ("month", month & ~day)) if only.any()
+        }
+
+    @cached_property
+    def ambiguous(self) -> np.ndarray:
+        return self.valid["day"] & self.valid["month"] & (self.facts["day"] != self.facts["month"])
 
     @cached_property
     def allows_year_first(self) -> bool:
-        return any(self.readings) and all(date.year_first for date in self.readings if date)
+        year = self.valid["year"]
+        return bool(year.any() and not ((self.valid["day"] | self.valid["month"]) & ~year).any())
 
     @cached_property
     def suggests_year_first(self) -> bool:
-        """24-01-15 and 24-02-16 are a month apart that way, and over a year any other way."""
+        """Read so, the dates lie much closer together, or alone are in order, or fill few years."""
         if not self.allows_year_first:
             return False
-        spans = [_span(days) for order in ("day", "month") if any(days := self.days(order))]
-        return all(2 * _span(self.days("year")) < span for span in spans)
+        days = {order: self.days(order)[self.valid[order]].astype(int) for order in _ORDERS}
+        own = days.pop("year")
+        others = [each for each in days.values() if len(each)]
+        years = np.ptp(self.days("year")[self.valid["year"]].astype("M8[Y]").astype(int)) + 1
+        is_sorted = [len(set(np.sign(np.diff(each)))) < 2 for each in (own, *others)]
+        is_closer = all(2 * np.ptp(own) < np.ptp(each) for each in others)
+        is_ordered = len(own) > 4 and is_sorted[0] and not any(is_sorted[1:])
+        return is_closer or is_ordered or bool(years <= min(len(own) / 4, 10))
 
     @property
     def needs_year_first(self) -> bool:
         """Most are no dates any other way, as 98-01-15 is not."""
-        others = [bool(date.any_value) for date in self.readings if date]
-        return self.allows_year_first and 2 * sum(others) < len(others)
+        others = self.valid["day"] | self.valid["month"]
+        return self.allows_year_first and 2 * others.sum() < self.valid["year"].sum()
 
     def choices(self) -> tuple[str, dict[str, datetime]]:
         """A date in doubt, and what it means under each order that the column leaves open."""
         orders = sorted(self.proofs) if len(self.proofs) == 1 else ["day", "month"]
-        days = {order: self.days(order) for order in orders + ["year"] * self.suggests_year_first}
-        meanings = [
-            {order: day for order in days if (day := days[order][at])}
-            for at in range(len(self.texts))
-        ]
-        at = max(range(len(meanings)), key=lambda at: len(set(meanings[at].values())))
-        return self.texts[at], meanings[at]
+        days = {
+            order: self.days(order).tolist()
+            for order in orders + ["year"] * self.suggests_year_first
+        }
+        at = int(np.argmax([len({*each} - {None}) for each in zip(*days.values(), strict=True)]))
+        return self.texts[at].strip(), {order: each[at] for order, each in days.items() if each[at]}
 
-    def days(self, order: str) -> list[datetime | None]:
+    def days(self, order: str) -> np.ndarray:
+        days = self.facts[order].copy()
         # A column that proves both orders was typed in both: only its doubtful dates need one.
-        mixed = len(self.proofs) > 1 and order != "year"
-        days = [date and date.value((mixed and date.only_order) or order) for date in self.readings]
-        return with_centuries(days, [bool(date and date.short_year) for date in self.readings])
+        if order == "year" or len(self.proofs) > 1:
+            either = np.where(self.valid["day"], self.facts["day"], self.facts["month"])
+            days = np.where(np.isnat(days) & ~self.ambiguous, either, days)
+        return _with_centuries(days, self.facts["short"] & ~np.isnat(days))
 
     def values(self, order: str) -> tuple[np.ndarray, np.ndarray]:
         """The dates, and a mask of the cells that are neither dates nor missing markers."""
-        moments = np.array(self.days(order), "datetime64[us]")[self.codes] + self.times
-        missing = np.array([is_missing_value(text) for text in self.texts])
-        return moments, np.isnat(moments) & ~missing[self.codes]
+        moments = self.days(order)[self.codes] + self.times
+        return moments, np.isnat(moments) & ~self.facts["missing"][self.codes]
 
 
-def _span(days: list[datetime | None]) -> timedelta:
-    return max(filter(None, days), default=datetime.min) - min(
-        filter(None, days), default=datetime.min
-    )
+def _with_centuries(days: np.ndarray, short: np.ndarray) -> np.ndarray:
+    """The `short` years span as little as they can, near any that were written in full."""
+    if not short.any():
+        return days
+    months, years = days.astype("M8[M]"), days.astype("M8[Y]").astype(int) + 1970
+    dial, full = np.unique(years[short] % 100), years[~short & ~np.isnat(days)]
+    # On a dial of 100 years, the run starts after the widest gap.
+    gap, first = max(zip((dial - np.roll(dial, 1) - 1) % 100 + 1, dial, strict=True))
+    near = np.median(full) if len(full) else USUAL_YEAR
+    start = first + 100 * int((near - first - (100 - gap) / 2 + 49.9) // 100)
+    return months + 12 * np.where(short, start + (years - start) % 100 - years, 0) + (days - months)
 
 
-def read_dates(cells: pa.ChunkedArray) -> Dates:
-    with suppress(pa.ArrowInvalid):
-        return _iso_dates(cells)
+def read_dates(cells: pa.ChunkedArray, facts_of: Callable[[str], bytes]) -> Dates:
+    def facts(texts: list[str]) -> np.ndarray:
+        return np.frombuffer(b"".join(map(facts_of, texts)), _FACTS)
+
+    with suppress(
+        pa.ArrowInvalid
+    ):  # Arrow reads ISO dates in bulk; they become times since one day
+        cells[:20].cast(pa.timestamp("us"))  # failing on every cell is slow
+        since = cells.cast(pa.timestamp("us")).to_numpy() - np.datetime64(_ANY_DAY)
+        return Dates([_ANY_DAY, ""], facts([_ANY_DAY, ""]), np.isnat(since).astype(int), since)
     # A million moments have few distinct days and times, so each is read only once.
+    if not pc.any(pc.match_substring(cells, ":")).as_py():
+        days, codes = distinct(cells)
+        return Dates(days, facts(days), codes, np.zeros(1, "m8[us]"))
     parts = pc.extract_regex(pc.utf8_rtrim_whitespace(cells), _DAY_AND_TIME)
-    days, day_codes = distinct(pc.struct_field(parts, "day"))
+    days, codes = distinct(pc.struct_field(parts, "day"))
     times, time_codes = distinct(pc.struct_field(parts, "time"))
-    clocks = [read_date(_ANY_DAY + time) for time in times]
-    since_midnight = np.array([clock and clock.day_first for clock in clocks], "datetime64[us]")
-    return Dates(
-        days,
-        [read_date(day, bare_digits=True) for day in days],
-        day_codes,
-        (since_midnight - np.datetime64(_ANY_DAY))[time_codes],
-        any(clock and clock.zoned for clock in clocks),
-    )
-
-
-def _iso_dates(cells: pa.ChunkedArray) -> Dates:
-    """Arrow reads these in bulk; they are kept as times since one day."""
-    cells[:20].cast(pa.timestamp("us"))  # failing on every cell is slow
-    moments = cells.cast(pa.timestamp("us")).to_numpy()
-    since = moments - np.datetime64(_ANY_DAY)
-    return Dates([_ANY_DAY, ""], [read_date(_ANY_DAY), None], np.isnat(moments).astype(int), since)
+    clocks = facts([_ANY_DAY + time for time in times])
+    since = (clocks["day"] - np.datetime64(_ANY_DAY))[time_codes]
+    return Dates(days, facts(days), codes, since, bool(clocks["zoned"].any()))
 
 
 def settle_orders(columns: dict[str, Dates], chosen: str | None) -> dict[str, str | None]:
@@ -119,7 +156,7 @@ def settle_orders(columns: dict[str, Dates], chosen: str | None) -> dict[str, st
     proved = {order for dates in usual for order in dates.proofs}
     orders: dict[str, str | None] = {}
     for name, dates in columns.items():
-        proofs, doubt = dates.proofs, dates.doubt
+        proofs, doubt = dates.proofs, dates.ambiguous.any()
         if dates.needs_year_first or (chosen == "year" and dates.allows_year_first):
             orders[name] = "year"
         elif dates.suggests_year_first:
@@ -131,6 +168,6 @@ def settle_orders(columns: dict[str, Dates], chosen: str | None) -> dict[str, st
         elif not doubt and proofs:
             orders[name] = min(proofs)
         elif doubt:
-            evidence = proofs or ({"day"} if doubt[1].dotted else proved)
+            evidence = proofs or ({"day"} if dates.facts["dotted"].any() else proved)
             orders[name] = min(evidence) if len(evidence) == 1 else None
     return orders

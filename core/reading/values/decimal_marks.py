@@ -8,7 +8,6 @@ import pyarrow.compute as pc
 
 from ...spelling import narrow
 from ...tables import CURRENCY, read_numeral
-from .kinds import spread_of
 
 _EITHER_WAY = r"^[^0-9.,]*[1-9][0-9]{0,2}[.,][0-9]{3}[^0-9.,]*$"
 
@@ -37,8 +36,8 @@ def gather_evidence(cells: pa.ChunkedArray, sample: list[str]) -> Evidence:
         return evidence
     marked = pa.chunked_array(map(_with_marks, cells.chunks), pa.string())
     doubtful = pc.match_substring_regex(marked, _EITHER_WAY)
-    telling = spread_of(marked.filter(pc.invert(doubtful))) + spread_of(marked.filter(doubtful))
-    return _evidence_in(sample + telling)
+    telling = [*marked.filter(pc.invert(doubtful))[:200], *marked.filter(doubtful)[:200]]
+    return _evidence_in(sample + [cell.as_py() for cell in telling])
 
 
 def _with_marks(chunk: pa.Array) -> pa.Array:

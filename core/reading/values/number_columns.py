@@ -4,16 +4,21 @@ import math
 import re
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import compress
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ...spelling import tidy
 from ...tables import CURRENCY, MISSING_LABELS, Numeral, is_missing_value, read_numeral
-from ..grid import distinct, pick
+from ..grid import distinct, pick, without_cells
+from .column import Column
+from .notations import CHOSEN, PLAIN, Notation, notation_of
 
-_MISSING = pa.array(sorted(MISSING_LABELS))
+_without_missing = partial(without_cells, texts=MISSING_LABELS)
 _PLAIN = r"^[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?$"
 
 
@@ -21,39 +26,57 @@ _PLAIN = r"^[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?$"
 class Numbers:
     values: np.ndarray  # NaN where missing or unreadable
     strays: np.ndarray  # True where a cell is neither a number nor a missing marker
+    notation: Notation | None
     unit: str = ""
-    grouped: bool = False  # thousands marks were removed
-    both_marks: bool = False
+    dressed: dict[str, float] = field(default_factory=dict)  # cells that are no plain numerals
 
 
-def read_numbers(name: str, cells: pa.ChunkedArray, mark: str, strict: bool) -> Numbers:
+def read_numbers(column: Column, mark: str, strict: bool) -> Numbers:
     """Unless `strict`, a cell that only the other mark can read, such as 2,5, is read by it."""
-    values = np.concatenate([_plain_numbers(chunk, mark) for chunk in cells.chunks])
-    strays = np.zeros(len(values), bool)
-    unread = np.isnan(values)
-    if np.count_nonzero(unread) == cells.null_count:
-        return Numbers(values, strays)
-    rest = np.flatnonzero(unread)
-    texts, codes = distinct(pick(cells, rest))
-    numerals = [read_numeral(text) for text in texts]
-    unit = _column_unit(name, numerals, np.bincount(codes), values)
+    values = np.concatenate([_plain_numbers(chunk, mark) for chunk in column.cells.chunks])
+    notation = CHOSEN.get(column.chosen or "") or notation_of(column.sample)
+    found = Numbers(values, np.zeros(len(values), bool), notation)
+    if np.count_nonzero(np.isnan(values)) != column.cells.null_count:
+        found = _with_the_rest(column, found, mark, strict)
+    for text in column.missing or ():
+        if numeral := read_numeral(text):
+            is_code = values == numeral.value(numeral.only_mark or mark)
+            column.markers += (text,) if is_code.any() else ()
+            values[is_code] = np.nan
+    return replace(found, values=_compact(values))
+
+
+def _with_the_rest(column: Column, found: Numbers, mark: str, strict: bool) -> Numbers:
+    """The cells that were not read in bulk, each distinct one once."""
+    values, notation, bare = found.values, found.notation, np.ones(len(found.values), bool)
+    rest = np.flatnonzero(np.isnan(values))
+    texts, codes = distinct(pick(column.cells, rest))
+    numerals = [(notation and notation(text)) or read_numeral(text) for text in texts]
+    unit = _column_unit(column.name, numerals, np.bincount(codes), values)
     read = np.array([_value(numeral, mark, strict, unit) for numeral in numerals])
-    is_stray = [math.isnan(v) and not is_missing_value(t) for v, t in zip(read, texts, strict=True)]
-    values[rest], strays[rest] = read[codes], np.array(is_stray)[codes]
+    unread = [*compress(texts, np.isnan(read))]
+    markers = {t for t in unread if is_missing_value(t) or tidy(t) in (column.missing or ())}
+    column.markers = tuple(sorted({*map(tidy, markers)} - {""}))
+    lowest, highest = PLAIN.get(notation, (-np.inf, np.inf))
+    doubtful = (values < lowest) | (values > highest)
+    values[rest] = read[codes]
+    found.strays[rest] = (np.isnan(read) & [text not in markers for text in texts])[codes]
     if unit == "%":
-        bare = np.ones(len(values), bool)
         bare[rest] = np.array([not (numeral and numeral.unit) for numeral in numerals])[codes]
         doubtful = _might_be_fractions(values, bare)
-        values[doubtful], strays[doubtful] = np.nan, True
-    taken = [(t, n) for t, n, v in zip(texts, numerals, read, strict=True) if n and v == v]
-    group = re.compile(rf"\d[{'.' if mark == ',' else ','}'’\s]\d{{3}}")
-    return Numbers(
-        values,
-        strays,
-        unit,
-        any(group.search(text) and numeral.only_mark in (mark, None) for text, numeral in taken),
-        any(numeral.only_mark not in (mark, None) for _, numeral in taken),
-    )
+    values[doubtful], found.strays[doubtful] = np.nan, True
+    dressed = {tidy(texts[at]): read[at] for at in np.flatnonzero(~np.isnan(read))[:10_000]}
+    return replace(found, unit=unit, dressed=dressed)
+
+
+def _compact(values: np.ndarray) -> np.ndarray:
+    """A large table of small answers must not hold its text and its full numbers at once."""
+    if len(values) > 10_000 and not (np.abs(values[:64]) > 99).any():
+        for dtype in (np.int8, np.float16):
+            with np.errstate(all="ignore"):
+                if all(np.array_equal(v.astype(dtype), v, True) for v in (values[:64], values)):
+                    return values.astype(dtype)
+    return values
 
 
 def _might_be_fractions(values: np.ndarray, bare: np.ndarray) -> np.ndarray:
@@ -65,7 +88,7 @@ def _might_be_fractions(values: np.ndarray, bare: np.ndarray) -> np.ndarray:
 def _plain_numbers(chunk: pa.Array, mark: str) -> np.ndarray:
     """Numbers with no dressing, converted in bulk; NaN for every other cell."""
     chunk = chunk if mark == "." else _marks_swapped(chunk)
-    for clean in (_unchanged, _without_missing, pc.ascii_trim_whitespace):
+    for clean in (lambda cells: cells, _without_missing, pc.ascii_trim_whitespace):
         chunk = clean(chunk)
         with suppress(pa.ArrowInvalid):
             chunk[:200].cast(pa.float64())  # failing on many cells of a chunk is slow
@@ -79,14 +102,6 @@ def _marks_swapped(chunk: pa.Array) -> pa.Array:
     return pa.Array.from_buffers(
         pa.string(), len(chunk), [valid, ends, swapped], offset=chunk.offset
     )
-
-
-def _unchanged(chunk: pa.Array) -> pa.Array:
-    return chunk
-
-
-def _without_missing(chunk: pa.Array) -> pa.Array:
-    return pc.if_else(pc.is_in(chunk, _MISSING), None, chunk)
 
 
 def _floats(chunk: pa.Array) -> np.ndarray:
@@ -120,8 +135,9 @@ def _value(numeral: Numeral | None, mark: str, strict: bool, unit: str) -> float
 def as_written(values: np.ndarray, cells: pa.ChunkedArray, mark: str) -> np.ndarray:
     """Whole numbers become integers, unless they were written like 3.0."""
     if any(mark in text or "e" in text.lower() for text in cells[:200].drop_null().to_pylist()):
-        return values
-    if not -(2**53) <= values.min(initial=0) <= values.max(initial=0) <= 2**53:
+        return values.astype(np.float16) if values.dtype == np.int8 else values
+    lowest, highest = float(values.min(initial=0)), float(values.max(initial=0))
+    if values.dtype == np.int8 or not -(2**53) <= lowest <= highest <= 2**53:
         return values
     whole = values.astype(np.int64)
     return whole if (whole == values).all() else values

@@ -1,131 +1,123 @@
 """Give each column its type and values, with an account of what that took."""
 
-from dataclasses import dataclass, field, replace
+from collections import Counter, defaultdict
+from dataclasses import replace
+from functools import cache
 
 import numpy as np
-import pandas as pd
-import pyarrow as pa
 
 from ...progress import Progress
-from ...tables import Question, ReadOptions, SetAside
-from ..grid import Grid
+from ...tables import CATEGORY_TYPES, Question, ReadOptions, SetAside, Weight
+from ..grid import without_cells
+from ..layout.asides import HIDDEN, RowDoubt, settle_rows
 from ..layout.body import Body
 from ..layout.layout import Layout
 from ..layout.totals import find_totals
-from ..notes import ask_date_order, ask_decimal, on_dates, on_numbers, on_strays
 from ..workers import map_with_progress
-from .categories import read_categories, text_column
-from .date_columns import read_dates, settle_orders
-from .decimal_marks import Evidence, gather_evidence, settle_marks
-from .kinds import guess_kind, notes_on_category, spread_of
+from .categories import leave_as_text, read_categories
+from .column import Column
+from .date_columns import facts_of, read_dates, settle_orders
+from .decimal_marks import gather_evidence, settle_marks
+from .doubts import doubts_about
+from .kinds import guess_kind
 from .number_columns import Numbers, as_written, read_numbers
+from .sentences import ask, ask_date_order, ask_decimal, on_dates, on_lost, on_numbers
 
 
-@dataclass
-class Findings:
-    """What reading has found so far."""
+class Values:
+    """Numbers come first, since they show which rows are totals; then dates; then the rest."""
 
-    columns: dict[str, pd.Series | np.ndarray] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
-    questions: list[Question] = field(default_factory=list)
-    set_aside: list[SetAside] = field(default_factory=list)
-    decimal: str | None = None
-    date_order: str | None = None
+    def __init__(self, layout: Layout, options: ReadOptions, progress: Progress) -> None:
+        grid, names = layout.body, layout.names
+        self.grid, self.options, self.settled = grid, options, options
+        self.questions, self.set_aside = list[Question](), list[SetAside]()
+        chosen, missing = dict(options.column_types), dict(options.missing)
+        self.columns = {
+            name: Column(name, cells, chosen.get(name), missing.get(name))
+            for name, cells in zip(names, grid.columns, strict=True)
+        }
+        kinds = {name: each.chosen or guess_kind(each) for name, each in self.columns.items()}
+        self._add_numbers([n for n in names if kinds[n] not in ("date", *CATEGORY_TYPES)], progress)
+        self._add_dates([name for name in names if kinds[name] == "date"])
+        doubts = defaultdict(list)
+        for name, column in self.columns.items():
+            if column.values is None:
+                read_categories(column)
+                column.say(*on_lost(column, None, "category"), weight=Weight.LOST)
+            if doubt := column.doubt:  # a code for missing is the same in every column
+                doubts[doubt, doubt.field == "missing" or name].append(name)
+            elif column.markers:
+                missing.setdefault(name, column.markers)
+        self.questions += [ask(doubt, asked, options) for (doubt, _), asked in doubts.items()]
+        self.settled = replace(self.settled, missing=tuple(missing.items()))
 
+    def _add_numbers(self, names: list[str], progress: Progress) -> None:
+        columns, chosen, separator = self.columns, self.options.decimal, self.grid.separator
+        evidence = {n: gather_evidence(columns[n].cells, columns[n].sample) for n in names}
+        marks = settle_marks(evidence, separator, chosen)
 
-def read_values(layout: Layout, options: ReadOptions, progress: Progress) -> Findings:
-    found = Findings()
-    cells = dict(zip(layout.names, layout.body.columns, strict=True))
-    samples = {name: spread_of(column) for name, column in cells.items()}
-    chosen = dict(options.column_types)
-    kinds = {
-        name: chosen.get(name) or guess_kind(name, cells[name], samples[name]) for name in cells
-    }
-    evidence = {
-        name: gather_evidence(cells[name], samples[name])
-        for name in cells
-        if kinds[name] == "number"
-    }
-    marks = settle_marks(evidence, layout.body.separator, options.decimal)
+        def read(name: str) -> Numbers:
+            return read_numbers(columns[name], marks[name] or ".", strict=bool(chosen))
 
-    def read(name: str) -> Numbers:
-        return read_numbers(name, cells[name], marks[name] or ".", strict=bool(options.decimal))
+        numbers = dict(zip(names, map_with_progress(read, names, progress), strict=True))
+        proofs = Counter(mark for each in evidence.values() for mark in each.proofs)
+        may_list = not chosen and proofs[","] <= proofs["."] + (separator != ";")
+        used = set[str | None]()
+        for name, found in self._without_totals(numbers).items():
+            column, mark, seen = columns[name], marks[name], evidence[name]
+            column.doubt = next(doubts_about(column, found, may_list), None) if mark else None
+            if column.doubt or not mark:
+                leave_as_text(column)
+                continue
+            column.values = as_written(found.values, column.cells, mark)
+            has_mark = bool(seen.proofs or seen.doubt)  # plain whole numbers have none
+            used |= {mark, *seen.proofs} if has_mark else set()
+            column.say(*on_numbers(found, mark if has_mark else None))
+            column.say(*on_lost(column, found.strays, "number"), weight=Weight.LOST)
+        if unsettled := [name for name in names if not marks[name]]:
+            self.questions.append(ask_decimal(unsettled, evidence[unsettled[0]].doubt or ""))
+        elif not chosen and len(used) < 2:
+            self.settled = replace(self.settled, decimal=next(iter(used), "."))
 
-    numbers = dict(zip(marks, map_with_progress(read, list(marks), progress), strict=True))
+    def _without_totals(self, numbers: dict[str, Numbers]) -> dict[str, Numbers]:
+        grid, places = self.grid, enumerate(self.columns)
+        body = Body(grid, {at: numbers[name] for at, name in places if name in numbers})
+        reasons, doubts = find_totals(body)
+        if hidden := grid.rows_on(grid.hidden):
+            reasons |= find_totals(body, set(hidden))[0]  # a total may be of the rows in view
+            doubts = [doubt for doubt in doubts if doubt.rows[0] not in reasons]
+            doubts.append(RowDoubt(hidden, HIDDEN, is_data=False))
+        refused = [line for line, is_data in dict(self.options.is_data).items() if not is_data]
+        reasons |= dict.fromkeys(grid.rows_on(refused), "you said that it is not data")
+        aside, self.questions = settle_rows(grid, reasons, doubts, self.options)
+        if not (rows := list(aside)):
+            return numbers
+        self.grid, self.set_aside = grid.without(rows), list(aside.values())
+        for column, cells in zip(self.columns.values(), self.grid.columns, strict=True):
+            column.cells = cells
+        at_foot = rows[0] == len(self.grid)
+        kept = slice(rows[0]) if at_foot else np.delete(np.arange(len(grid)), rows)
+        return {
+            name: replace(each, values=each.values[kept], strays=each.strays[kept])
+            for name, each in numbers.items()
+        }
 
-    body, numbers = _without_totals(layout, numbers, kinds, options, found)
-    cells = dict(zip(layout.names, body.columns, strict=True))
-    _add_numbers(cells, numbers, marks, evidence, found)
-    _add_dates({name: cells[name] for name in cells if kinds[name] == "date"}, options, found)
-    for name in cells:
-        if kinds[name] == "category":
-            found.columns[name], said = read_categories(name, cells[name])
-            found.notes += said + ([] if name in chosen else notes_on_category(name, samples[name]))
-    return found
-
-
-def _without_totals(
-    layout: Layout,
-    numbers: dict[str, Numbers],
-    kinds: dict[str, str],
-    options: ReadOptions,
-    found: Findings,
-) -> tuple[Grid, dict[str, Numbers]]:
-    grid, places = layout.body, list(enumerate(layout.names))
-    dates = frozenset(at for at, name in places if kinds[name] == "date")
-    by_place = {at: numbers[name] for at, name in places if name in numbers}
-    reasons, doubts = find_totals(Body(grid, by_place, dates))
-    rows = [row for row in sorted(reasons) if grid.lines[row] not in options.keep_rows]
-    found.notes += doubts
-    found.set_aside += [
-        SetAside(int(grid.lines[row]), grid.text(row), reasons[row]) for row in rows
-    ]
-    if not rows:
-        return grid, numbers
-    at_foot = rows[0] == len(grid) - len(rows)
-    kept = slice(rows[0]) if at_foot else np.delete(np.arange(len(grid)), rows)
-    return grid.without(rows), {
-        name: replace(column, values=column.values[kept], strays=column.strays[kept])
-        for name, column in numbers.items()
-    }
-
-
-def _add_numbers(
-    cells: dict[str, pa.ChunkedArray],
-    numbers: dict[str, Numbers],
-    marks: dict[str, str | None],
-    evidence: dict[str, Evidence],
-    found: Findings,
-) -> None:
-    settled = {name: mark for name, mark in marks.items() if mark}
-    # Columns of plain whole numbers have no mark to speak of.
-    used = {
-        name: settled[name] for name in settled if evidence[name].proofs or evidence[name].doubt
-    }
-    found.notes += on_numbers({name: numbers[name] for name in settled}, used)
-    for name, mark in settled.items():
-        found.columns[name] = as_written(numbers[name].values, cells[name], mark)
-        found.notes += on_strays(name, cells[name], numbers[name].strays, "number")
-    if unsettled := [name for name in marks if name not in settled]:
-        found.columns |= {name: text_column(cells[name]) for name in unsettled}
-        found.questions.append(ask_decimal(unsettled, evidence[unsettled[0]].doubt or ""))
-    elif len(set(used.values())) < 2 and not any(column.both_marks for column in numbers.values()):
-        found.decimal = next(iter(used.values()), ".")
-
-
-def _add_dates(cells: dict[str, pa.ChunkedArray], options: ReadOptions, found: Findings) -> None:
-    dates = {name: read_dates(column) for name, column in cells.items()}
-    orders = settle_orders(dates, options.date_order)
-    unsettled = [name for name, order in orders.items() if order is None]
-    for name, column in dates.items():
-        if name in unsettled:
-            found.columns[name] = text_column(cells[name])
-            continue
-        order = orders.get(name)
-        found.columns[name], strays = column.values(order or "day")
-        found.notes += on_dates(name, column, order)
-        found.notes += on_strays(name, cells[name], strays, "date")
-    if unsettled:
-        found.questions.append(ask_date_order(unsettled, *dates[unsettled[0]].choices()))
-    elif len(used := set(orders.values())) == 1:
-        found.date_order = used.pop()
+    def _add_dates(self, names: list[str]) -> None:
+        dates, known = {}, cache(facts_of)
+        for column in map(self.columns.__getitem__, names):
+            cells = without_cells(column.cells, column.missing) if column.missing else column.cells
+            if (found := read_dates(cells, known)).are_dates or column.chosen:
+                dates[column.name] = found
+        orders = settle_orders(dates, self.options.date_order)
+        for name, found in dates.items():
+            column, order = self.columns[name], orders.get(name)
+            if name in orders and not order:
+                leave_as_text(column)
+                continue
+            column.values, strays = found.values(order or "day")
+            column.say(*on_dates(found, order))
+            column.say(*on_lost(column, strays, "date"), weight=Weight.LOST)
+        if unsettled := [name for name, order in orders.items() if not order]:
+            self.questions.append(ask_date_order(unsettled, *dates[unsettled[0]].choices()))
+        elif len(used := set(orders.values())) == 1:
+            self.settled = replace(self.settled, date_order=self.options.date_order or used.pop())

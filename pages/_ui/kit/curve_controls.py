@@ -104,4 +104,4 @@ def stepped_slider(label: str, setting: Setting[N], stops: Iterable[N]) -> N:
 
 def data_notes(bench: Workbench, is_sine: bool, notes: Iterable[str]) -> None:
     about_sine = "This is a noisy sine, y = sin(2πx) + ε, and not the data in the sidebar."
-    show.notes([*([about_sine] if is_sine else bench.table.notes), *notes])
+    show.notes([about_sine, *notes] if is_sine else bench.with_reading(notes))

@@ -13,7 +13,7 @@ def exact_fit_notes(bench: Workbench) -> None:
         f"This is plain least squares: the sidebar’s {bench.penalty_kind} penalty is left out."
     )
     show.notes(
-        [*[left_out] * bool(bench.penalty_kind), *bench.table.notes, *notes_on(bench.exact_fit)]
+        [*[left_out] * bool(bench.penalty_kind), *bench.with_reading(notes_on(bench.exact_fit))]
     )
 
 

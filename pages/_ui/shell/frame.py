@@ -19,6 +19,7 @@ from . import tab
 from .internals import stay_offline, went_back
 from .launcher import APP
 from .lessons.bar import follow_lesson, lesson_bar
+from .questions import ask_questions
 from .refusals import explain_refusal
 from .sidebar.data import choose_data
 from .sidebar.model import choose_model
@@ -62,7 +63,8 @@ def run(page: st.Page) -> None:
     try:
         page.run()
     except InputError as error:
-        explain_refusal(error, bench)
+        if not bench.awaits_answer(error):
+            explain_refusal(error, bench)
     finally:
         _bench.reset(token)
     _finish(messages)
@@ -76,9 +78,7 @@ def open_page(title: str, purpose: str) -> Workbench:
         runpy.run_path(str(APP))
         st.stop()
     _heading(title, purpose)
-    if bench.table.questions and title != "Data":
-        label = "Some columns cannot be used until you answer a question on the Data page"
-        st.page_link("pages/data.py", label=label, icon=":material/help:")
+    ask_questions(bench)
     return bench
 
 
@@ -110,7 +110,10 @@ def _ask_for_the_file() -> None:
 def _finish(messages: DeltaGenerator, earlier: Iterable[str] = ()) -> None:
     for warning in dict.fromkeys([*earlier, *choices.take_warnings()]):
         st.session_state[_SHOWN].append(warning)
-        messages.warning(markdown(warning), icon=":material/warning:")
+        if isinstance(warning, choices.Notice):
+            messages.info(markdown(warning), icon=":material/info:")
+        else:
+            messages.warning(markdown(warning), icon=":material/warning:")
     if word := choices.take_word_on_dropped():
         st.toast(markdown(word), icon=":material/info:", duration="long")
     address.write()

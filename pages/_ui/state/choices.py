@@ -21,6 +21,10 @@ SHELF = "shelf."
 _FROM_OUTSIDE, _DROPPED = "choices are from outside", "choices dropped"
 
 
+class Notice(str):
+    """A message about something that went well."""
+
+
 def current() -> Choices:
     return st.session_state.setdefault("choices", {})
 

@@ -9,7 +9,7 @@ from core.design import FAMILIES, Basis, ModelSpec, Polynomial, form_from_code, 
 from core.families import LINEAR, LOGISTIC, Family
 from core.models import solvers_for
 from core.spelling import sorted_levels
-from core.tables import Example, Table, column_kind, starting_columns
+from core.tables import Example, Start, Table, column_kind, starting_model
 
 from . import settings
 from .memo import derived
@@ -33,16 +33,21 @@ class Offer:
         return _columns(self.original or self.table)[0]
 
     @cached_property
-    def _start(self) -> tuple[str, list[str]]:
+    def _start(self) -> Start:
         ready = self.example
         if ready and ready.target and {ready.target, *ready.features} <= set(self.kinds):
-            return ready.target, ready.features
-        return _columns(self.original or self.table)[1:]
+            return Start(ready.target, tuple(ready.features))
+        return _columns(self.original or self.table)[1]
+
+    @property
+    def start_note(self) -> str:
+        """On what the starting model leaves out, for as long as it is the model."""
+        return "" if {"target", "features"} & self.made.keys() else self._start.note
 
     @cached_property
     def targets(self) -> Setting[str]:
         names = [name for name, kind in self.kinds.items() if kind != "date"]
-        return settings.TARGET.among(names, self._start[0])
+        return settings.TARGET.among(names, self._start.target)
 
     @cached_property
     def target(self) -> str:
@@ -50,7 +55,7 @@ class Offer:
 
     @cached_property
     def columns(self) -> Setting[Any]:
-        target, features = self._start
+        target, features = self._start.target, list(self._start.features)
         if not self.example or features == [self.target]:  # a former target is like the rest
             features = [*features, target]
         return settings.FEATURES.among(list(self.kinds), features)
@@ -144,10 +149,9 @@ def classes_of(table: Table, target: str) -> tuple[str, ...]:
 
 
 @derived()
-def _columns(table: Table) -> tuple[dict[str, str], str, list[str]]:
-    """Each column's kind, and the target and features to start with."""
-    target, features = starting_columns(table.frame)
-    return {name: column_kind(column) for name, column in table.frame.items()}, target, [*features]
+def _columns(table: Table) -> tuple[dict[str, str], Start]:
+    kinds = {name: column_kind(column) for name, column in table.frame.items()}
+    return kinds, starting_model(table.frame)
 
 
 def _pair(text: str) -> tuple[str, str]:

@@ -1,22 +1,20 @@
 """Where the table comes from: an example, a synthetic recipe, or an upload."""
 
-import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache, partial
-from typing import TypeVar
+from typing import Any
 
 from core import InputError, tables
-from core.export import Workspace
+from core.export import Workspace, options_and_edits
 from core.progress import Progress
 from core.reading import read_table
+from core.tables import from_json, to_json
 
 from . import choices, menu, settings
 from .memo import derived
 from .menu import File
 from .progress import progress_bar
 from .setting import Choices
-
-T = TypeVar("T", tables.ReadOptions, tables.Edits)
 
 _SMALL_RECIPE_CELLS = 20_000
 
@@ -32,9 +30,9 @@ class Source:
 
 def add_upload(file: File, start: Choices | None = None) -> None:
     """Make a file the current data. One that cannot be used raises, and changes nothing."""
-    options, made = ("".join((start or {}).get(key, [])) or "{}" for key in ("reading", "edits"))
     if start is not None or not menu.knows(file):  # a known one has its own reading options
-        edited(read(file, from_json(tables.ReadOptions, options)), from_json(tables.Edits, made))
+        options, edits = options_and_edits(start or {})
+        edited(read(file, options), edits)
     menu.open_file(file, start)
 
 
@@ -99,18 +97,22 @@ def store(value: tables.ReadOptions | tables.Edits) -> None:
     choices.put(setting, to_json(value) if value != type(value)() else None)
 
 
-def to_json(value: tables.ReadOptions | tables.Edits) -> str:
-    fields = {key: item for key, item in asdict(value).items() if item not in (None, ())}
-    return json.dumps(fields, ensure_ascii=False, separators=(",", ":"))
-
-
-def from_json(kind: type[T], text: str) -> T:
+def reread(source: Source, **changes: Any) -> tables.Table | None:
+    """Change reading options and return the table, unless the file cannot be read that way."""
+    assert source.file is not None
+    options, names = replace(chosen_options(), **changes), list(source.original.frame)
     try:
-        value = kind(**json.loads(text))
-        hash(value)
-    except (TypeError, ValueError, RecursionError):
-        raise InputError("The saved reading options or edits are damaged.") from None
-    return value
+        table = read_quietly(source.file, options)
+        edits = tables.on_rows(tables.on_lines(chosen_edits(), source.original), names, table)
+    except InputError as error:
+        choices.warn(f"The file cannot be read that way, so nothing was changed. {error}")
+        return None
+    now = tables.renamed(names, table)
+    for name in {"target", "features"} & choices.current().keys():
+        choices.current()[name] = [now.get(column, column) for column in choices.current()[name]]
+    store(options)
+    store(edits)
+    return table
 
 
 def _undo(name: str, error: InputError, recipe: tables.Recipe | None) -> Source:

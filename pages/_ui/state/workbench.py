@@ -1,6 +1,7 @@
 """The data and the model chosen in the sidebar, and what every page derives from them."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 import streamlit as st
 
@@ -9,8 +10,9 @@ from core.design import Design, ModelSpec, Penalty, encode_design, observe, of_f
 from core.explain import choice_sentence, fit_notes
 from core.families import PenaltyKind
 from core.models import Fit, fit_model, fit_penalty
-from core.tables import Table
+from core.tables import Table, sentences
 from core.validation import choose_strength
+from core.wording import counted
 
 from . import choices, settings
 from .memo import derived
@@ -18,6 +20,7 @@ from .model import Offer, classes_of
 from .setting import Choices
 from .sources import Source
 
+_MOST_NOTES = 2
 notes_on = derived()(fit_notes)
 
 
@@ -30,6 +33,7 @@ class Workbench:
     solver: str
     penalty_kind: PenaltyKind | None = None
     strength: float | None = None  # None leaves it to cross-validation
+    start_note: str = ""
 
     @property
     def table(self) -> Table:
@@ -40,6 +44,27 @@ class Workbench:
         if isinstance(self.model, InputError):
             raise self.model
         return self.model
+
+    @property
+    def columns(self) -> list[str]:
+        model = self.model
+        return (
+            [model.target, *model.features] if isinstance(model, ModelSpec) else [*self.table.frame]
+        )
+
+    def awaits_answer(self, error: InputError) -> bool:
+        """Whether a refusal is one of the questions, which are on the page already."""
+        return any(str(error) == question.text for question in self.table.questions)
+
+    def with_reading(self, notes: Iterable[str], most: int | None = _MOST_NOTES) -> list[str]:
+        """Lost rows, then what reading did to the model's columns, then the model's `notes`."""
+        seen, read = self.wide_design.observations, [*sentences(self.table.said, self.columns)]
+        if most and read[most:]:
+            read[most:] = [
+                f"The Data page has {counted(len(read) - most, 'more note')} on these columns."
+            ]
+        lost = seen.notes[:1] if len(seen) < len(self.table.frame) else ()
+        return list(dict.fromkeys(filter(None, [*lost, *read, self.start_note, *notes])))
 
     @property
     def wide_design(self) -> Design:
@@ -70,8 +95,11 @@ class Workbench:
 
     @property
     def notes(self) -> list[str]:
-        """Everything that reading and fitting did that the user has to know."""
-        notes = [*self.table.notes, *notes_on(self.fit)]
+        return self.with_reading(self.fit_notes)
+
+    @property
+    def fit_notes(self) -> list[str]:
+        notes = list(notes_on(self.fit))
         if self.penalty_kind and not self.strength:
             notes.append(choice_sentence(_choice(self.wide_design, self.penalty_kind)))
         return notes
@@ -110,12 +138,12 @@ def workbench_from(source: Source, made: Choices) -> Workbench:
         model: ModelSpec | InputError = offer.spec
     except InputError as error:
         model = error
+    bench = Workbench(source, model, offer.solvers.read(made), start_note=offer.start_note)
     for kind in offer.family.penalties:
         if kind == offer.penalties.read(made):
-            return Workbench(
-                source, model, offer.family.exact_solver, kind, settings.LAMBDA.read(made)
-            )
-    return Workbench(source, model, offer.solvers.read(made))
+            solver, strength = offer.family.exact_solver, settings.LAMBDA.read(made)
+            return replace(bench, solver=solver, penalty_kind=kind, strength=strength)
+    return bench
 
 
 def pin_columns(bench: Workbench) -> None:

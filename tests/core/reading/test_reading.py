@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import lzma
 import threading
 import zipfile
 from dataclasses import asdict
@@ -11,7 +12,6 @@ from datetime import datetime
 import openpyxl
 import pandas as pd
 import pytest
-import xlwt
 
 from core import InputError, ReadOptions, read_table
 from core.limits import MAX_COLUMNS, MAX_FILE_BYTES
@@ -46,6 +46,12 @@ def zipped(members):
     return buffer.getvalue()
 
 
+def stata(version):
+    buffer = io.BytesIO()
+    pd.DataFrame(DATA[1:], columns=DATA[0]).to_stata(buffer, version=version)
+    return buffer.getvalue()
+
+
 @pytest.fixture
 def never_opened(monkeypatch):
     monkeypatch.setattr(workbooks, "CalamineWorkbook", None)
@@ -58,11 +64,18 @@ def never_opened(monkeypatch):
         (b"\xef\xbb\xbf", "empty"),
         (b" \n,,\n", "empty"),
         (bytes(range(256)), "binary"),
-        (gzip.compress(b"x,y\n1,2\n3,4", mtime=0), "binary"),
+        (gzip.compress(b"x,y\n1,2\n3,4", mtime=0), "archive.* Unpack it"),
+        (gzip.compress(b"RDX3\nX\n\0\0\0\3", mtime=0), "an R data file.*write.csv"),
+        (lzma.compress(b"X\n\0\0\0\3\0\4"), "an R data file"),
+        (stata(114), "a Stata file.*export delimited"),
+        (stata(118), "a Stata file"),
+        (b"$FL2@(#) SPSS DATA FILE" + bytes(99), "an SPSS file.*Export"),
+        (b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "has a password"),
+        (zipped({"content.xml": [], "META-INF/manifest.xml": [b"encryption-data"]}), "password"),
         (b"%PDF-1.7\n1 0 obj", "PDF"),
         (b'[{"x": 1, "y": 2},\n{"x": 3, "y": 4}]', "JSON"),
         (b"<html><table><tr><td>1", "web page"),
-        (zipped({"data.csv": [b"x,y"]}), "zip archive"),
+        (zipped({"data.csv": [b"x,y"]}), "zip archive of data.csv. Unpack it"),
         (saved(xlsx(Data=DATA))[:900], "damaged"),
         (saved(xlsx(Data=[])), "empty"),
         (b"name,town\nAnn,Rome\nBob,Oslo", "No column holds numbers"),
@@ -112,31 +125,6 @@ def test_a_workbook_is_measured_unpacked(never_opened):
     content = zipped({"xl/workbook.xml": [bytes(1_000_000)] * 201})
     with pytest.raises(InputError, match="unpacks to 201 MB"):
         read_table(content)
-
-
-@pytest.mark.parametrize("cell", ["XFD1048576", "CA1000000", "XFD2"])
-def test_a_far_off_xlsx_cell_is_refused(cell, never_opened):
-    book = xlsx(Data=DATA)
-    book["Data"][cell] = 1
-    with pytest.raises(InputError, match="stray cell"):
-        read_table(saved(book))
-
-
-def test_a_far_off_xls_cell_is_refused(never_opened):
-    book = xlwt.Workbook()
-    book.add_sheet("Data").write(65_535, 255, 1)
-    with pytest.raises(InputError, match="row 65,536 and column 256"):
-        read_table(saved(book))
-
-
-def test_a_far_off_ods_cell_is_refused(never_opened):
-    xml = (
-        b'<table:table><table:table-row table:number-rows-repeated="999999"/><table:table-row>'
-        b'<table:table-cell table:number-columns-repeated="999"/>'
-        b'<table:table-cell office:value-type="float" office:value="1"/>'
-    )
-    with pytest.raises(InputError, match="row 1,000,000 and column 1,000"):
-        read_table(zipped({"content.xml": [xml]}))
 
 
 def test_far_off_formatting_is_no_obstacle():

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
@@ -13,10 +14,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from core import InputError, ReadOptions, read_table
-from core.tables.columns import describe_columns, starting_columns
+from core.tables import COLUMN_TYPES, describe_columns, starting_model
 
 CASES = sorted((Path(__file__).parents[2] / "cases").glob("*/*"))
 NAMES = ["x", "Größe m²", "price ($) *net*", "a_b%", "Intercept", "<b>a</b>", "size, net", "Total"]
+NO_CODES = ReadOptions(missing=[(name, ["NA", "n/a", "?", "#N/A"]) for name in NAMES])  # 999 is 999
 LEVELS = ["None", "red", "New York", "café", 'the "big" one', "a;b", "c, d", "[a](b)", "it's"]
 CELLS = {
     "whole": st.integers(-(10**9), 10**9),
@@ -111,11 +113,11 @@ def assert_reads_back(frame, table):
 @given(tables(), STYLES)
 def test_any_table_in_any_text_style_reads_back_equal(table, style):
     content = text_column(table, style)
-    read = read_table(content)
+    read = read_table(content, NO_CODES)
     if read.questions:
         assert [question.field for question in read.questions] == ["date_order"]
         order = "day" if style["dates"].startswith("%d") else "month"
-        read = read_table(content, ReadOptions(date_order=order))
+        read = read_table(content, replace(NO_CODES, date_order=order))
     assert_reads_back(read.frame, table)
     assert_reads_back(read_table(content, read.settled).frame, table)
 
@@ -139,13 +141,14 @@ def as_workbook(table, engine, first_row):
 @quick(20)
 @given(table=tables(("whole", "money", "level", "date")), first_row=st.integers(0, 3))
 def test_any_table_in_any_workbook_reads_back_equal(engine, table, first_row):
-    assert_reads_back(read_table(as_workbook(table, engine, first_row)).frame, table)
+    assert_reads_back(read_table(as_workbook(table, engine, first_row), NO_CODES).frame, table)
 
 
 PIECES = [
     *',,,;;\t\t|  \n\n\n\n\r""\'.-+%$()#:0119eE/',
     *["1,234", "1.5", "Total", "mean", "NA", "x", "inf", "1e308", "1/2/2020", "sep=;", "---"],
     *["é", "\0", "\u2060", "\xa0", "2020-01-31", "\n1,2", "\n3,4,5", "\n1 2", "kg", "# "],
+    *["-999", "<5", "6:12", "5'9", "3k", "4 p", "007", "none", "22-01-01", '{"ImportId"', "2022"],
 ]
 
 
@@ -171,7 +174,7 @@ ANY_OPTIONS = st.just(ReadOptions()) | st.builds(
     header_row=st.none() | st.integers(0, 4),
     keep_rows=st.lists(st.integers(1, 5), max_size=3),
     column_types=st.lists(
-        st.tuples(st.sampled_from(["x", "Column 1"]), st.sampled_from(["number", "date"]))
+        st.tuples(st.sampled_from(["x", "Column 1"]), st.sampled_from(list(COLUMN_TYPES)))
     ),
 )
 
@@ -181,7 +184,7 @@ ANY_OPTIONS = st.just(ReadOptions()) | st.builds(
 def test_any_bytes_give_a_table_or_an_input_error(content, options):
     try:
         table = read_table(content, options)
-        target, features = starting_columns(table.frame)
+        target, features, _ = starting_model(table.frame)
     except InputError as error:
         assert len(str(error).split()) > 3
         return

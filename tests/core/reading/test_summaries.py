@@ -111,16 +111,16 @@ def test_one_lucky_sum_does_not_make_groups():
     assert read_table(text.encode()).frame["y"].tolist() == sizes
 
 
-def test_data_added_below_a_total_stays_with_a_note():
+def test_data_added_below_a_total_stays_with_a_question():
     plots = week([f"Plot {number}" for number in range(1, 8)])
     table = read(plots + "Total,163,987\nPlot 8,20,120")
     assert pairs(table) == [*pairs_in(plots), [20, 120]]
-    assert "Line 10, “Plot 8, 20, 120”, comes after a summary" in table.notes[-1]
+    assert "line 10, “Plot 8, 20, 120”, data? It comes after a summary" in table.questions[0].text
 
 
 def test_a_subtotal_that_does_not_add_up_is_named():
     table = read(f"{NORTH}N Total,8,63\n{SOUTH}S Total,99,99\n{NORTH}E Total,8,63")
-    assert "“S Total, 99, 99”, is labelled like a subtotal" in table.notes[-1]
+    assert "“S Total, 99, 99”, data? It is labelled like a subtotal" in table.questions[0].text
 
 
 def test_random_tables_lose_their_sums_and_nothing_else():

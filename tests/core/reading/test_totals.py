@@ -21,7 +21,6 @@ DAYS = "day,sales\n" + "".join(f"2024-01-0{day},{day * day}\n" for day in range(
         SHOPS + "Gesamt,30,126.75",
         SHOPS + "合计,30,126.75",
         SHOPS + "Total,5,126.75",
-        SHOPS + "Total,28,120",
         SHOPS + "Grand total,12,50",
         SHOPS + ",30,126.75",
         SHOPS + ",,126.75",
@@ -80,11 +79,14 @@ def test_a_real_row_is_never_taken_for_a_total(text):
     assert table.notes == ()
 
 
-@pytest.mark.parametrize("last", ["G,5,21.125", "Total,90,500", "Average,7,21"])
-def test_a_doubtful_last_row_stays_with_a_note(last):
-    table = read_table((SHOPS + last).encode())
-    assert len(table.frame) == 7
-    assert "exclude it if it is a total" in table.notes[0]
+@pytest.mark.parametrize("last", ["G,5,21.125", "Total,90,500", "Total,26,112", "Average,7,21"])
+def test_a_doubtful_last_row_stays_until_the_user_answers(last):
+    content = (SHOPS + last).encode()
+    table = read_table(content)
+    (question,) = table.questions
+    assert (len(table.frame), question.columns) == (7, ())
+    answered = [read_table(content, ReadOptions(is_data=value)) for value, _ in question.choices]
+    assert [(len(each.frame), each.questions) for each in answered] == [(7, ()), (6, ())]
 
 
 def test_a_total_can_be_kept():

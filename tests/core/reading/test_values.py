@@ -2,13 +2,14 @@
 
 import csv
 import io
+import re
 from math import inf
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from core import ReadOptions, read_table
+from core import InputError, ReadOptions, fit_linear, read_table
 from core.tables.columns import column_kind
 
 
@@ -120,7 +121,7 @@ def test_true_ambiguity_is_a_question(cells, separator, answers):
     ("cells", "stray"),
     [
         (["1", "2", "oops", "4"], "“oops” in row 3"),
-        (["1", "2", "<5"], "“<5” in row 3"),
+        (["5'9", "6'1", "178", "5'4"], "“178” in row 3"),
         (["1 kg", "2 kg", "300 g", "4 kg"], "“300 g” in row 3"),
         (["$1", "$2", "€3", "$4"], "“€3” in row 3"),
         (["0.1", "0.2", "30%", "0.4"], "“30%” in row 3"),
@@ -237,7 +238,6 @@ def test_two_digit_years_keep_their_column_together(cells, years):
 def test_days_are_not_read_as_years(cells):
     table = read(cells)
     assert values(table) == cells
-    assert "a day with no year" in table.notes[0]
 
 
 def test_an_impossible_day_does_not_turn_a_column_round():
@@ -252,7 +252,43 @@ def test_a_column_that_is_mostly_one_word_still_holds_numbers(word):
     assert f"“{word}” in row 2" in table.notes[0]
 
 
-def test_numbers_among_categories_are_pointed_out():
-    cells = ["control"] * 5 + ["5", "10"] * 2
-    assert values(read(cells)) == cells
-    assert "numbers among words such as “control”" in read(cells).notes[0]
+def test_a_model_says_what_unread_cells_look_like_and_what_to_do():
+    advice = "v has cells such as “.*” and “.*”, which are neither numbers nor dates"
+    spans = ["Jan 12-17", "Feb 9-14", "Mar 8-13", "Apr 19-24"]
+    assert re.match(advice, fit_linear(read(spans[:2] * 4).frame, "k", ["v"]).notes[0])
+    for target, feature in ("kv", "vk"):
+        with pytest.raises(InputError, match=advice):
+            fit_linear(read(spans).frame, target, [feature])
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected", "said"),
+    [
+        (["6:12.4", "59.3", "10:01.1"], [372.4, 59.3, 601.1], "372.4 seconds"),
+        (["2:03:59", "3:00:00", "59:30"], [7439, 10800, 3570], "7,439 seconds"),
+        (["5'10\"", "6'", "5 ft 2 in", "5′4.5″"], [70, 72, 62, 64.5], "70 inches"),
+        (["850", "12.4k", "1.2M", "3bn"], [850, 12_400, 1_200_000, 3e9], "12,400"),
+        (["$1.5M", "$20M", "$0.3B"], [1.5e6, 2e7, 3e8], "1,500,000"),
+        (["(12)", "3", "4.5-", "8"], [-12, 3, -4.5, 8], "read as negative"),
+        (["3", "?", "4", "unknown"], [3, None, 4, None], "“?” and “unknown” counted as missing"),
+    ],
+)
+def test_a_certain_change_is_made_and_said(cells, expected, said):
+    table = read(cells)
+    assert (values(table), table.questions) == (expected, ())
+    assert said in " ".join(table.notes)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["NP", "nP", "Np", "np"],
+        ["2B", "3B", "1B", "2B"],
+        ["<5", "5-10", ">10", "<5"],
+        ["1991-95", "2001-05", "2006-10", "2011-15"],
+        ["control"] * 5 + ["5", "10"] * 2,
+    ],
+)
+def test_labels_stay_as_they_are(cells):
+    table = read(cells)
+    assert (values(table), table.notes) == (cells, ())

@@ -39,7 +39,7 @@ def test_columns_show_their_types_and_gaps():
     ("content", "cause"),
     [
         (b"", "empty"),
-        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not a"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "binary image"),
         (b"name,town\nAda,Leeds\nBo,York\nCy,Hull\n", "No column holds numbers"),
         (b"x,y\n1,2\n", "row"),
     ],
@@ -120,5 +120,5 @@ def test_each_data_set_keeps_its_own_model_and_edits():
 def test_a_file_whose_every_number_is_ambiguous_opens_on_its_question(answer, intercept):
     app = open_page(upload=b"x\ty\n1,125\t3,250\n2,250\t5,500\n3,375\t7,750\n")
     answers = [button for button in app.button if button.key.startswith("answer")]
-    rerun(sorted(answers, key=lambda button: button.key, reverse=True)[answer].click())
+    rerun(answers[answer].click())
     assert f"(Intercept) {intercept} " in words(rerun(app.switch_page("pages/fit.py")))

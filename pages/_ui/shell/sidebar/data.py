@@ -64,6 +64,9 @@ def _reopen(file: File) -> None:
         saved = open_workspace(file.content)
         if saved.content is not None:
             sources.add_upload(File(saved.name, saved.content), saved.choices)
+            if saved.notes:
+                said = " ".join([f"{file.name} is from an earlier Slopewise.", *saved.notes])
+                choices.warn(choices.Notice(said))
         elif saved.name in examples():
             menu.open_example(saved.name, saved.choices)
         else:

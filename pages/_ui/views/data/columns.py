@@ -1,16 +1,15 @@
-"""Changing a column's type, and a category's baseline."""
+"""Changing a column's type, what counts as missing in it, and a category's baseline."""
 
 from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
-from core.spelling import sorted_levels
+from core.spelling import sorted_levels, tidy
 from core.tables import COLUMN_TYPES, Table, column_kind, restated
 
 from ...kit import widgets
 from ...state import Workbench, derived, pin_columns, pin_family, settings, sources
-from .file_options import reread
 
 _MOST_LEVELS = 500
 
@@ -21,14 +20,16 @@ def column_controls(bench: Workbench) -> None:
         name = widgets.select("Column", settings.COLUMN.among(list(frame)), width=240)
         kind = column_kind(frame[name])
         if source.file:
+            read_as = dict(source.original.settled.column_types).get(name, kind)
             st.selectbox(
                 "Read it as",
                 list(COLUMN_TYPES),
-                list(COLUMN_TYPES).index(kind),
+                list(COLUMN_TYPES).index(read_as),
                 format_func=COLUMN_TYPES.__getitem__,
-                width=200,
-                **widgets.bound("column type", kind, partial(_retype, bench, name), name),
+                width=270,
+                **widgets.bound("column type", read_as, partial(_retype, bench, name), name),
             )
+            _missing_control(bench, name)
         if kind == "category" and 1 < len(levels := _levels(source.table, name)) <= _MOST_LEVELS:
             st.selectbox(
                 "Baseline level",
@@ -41,11 +42,38 @@ def column_controls(bench: Workbench) -> None:
             )
 
 
+def _missing_control(bench: Workbench, name: str) -> None:
+    table = bench.source.original
+    missing = list(dict(table.settled.missing).get(name, ()))
+    levels = (
+        _levels(table, name)[:_MOST_LEVELS] if column_kind(table.frame[name]) == "category" else ()
+    )
+    offered = list(dict.fromkeys([*missing, *levels]))
+    st.multiselect(
+        "Counts as missing",
+        offered,
+        missing,
+        placeholder="Only empty cells",
+        accept_new_options=True,
+        help="Remove NA where it is an answer, or type a code such as -999.",
+        width=240,
+        **widgets.bound("missing", missing, partial(_mark_missing, bench, name), (name, offered)),
+    )
+
+
+def _mark_missing(bench: Workbench, name: str, texts: list[str]) -> None:
+    pin_columns(bench)
+    missing = dict(sources.chosen_options().missing) | {name: tuple(map(tidy, texts))}
+    sources.reread(bench.source, missing=tuple(missing.items()))
+
+
 def _retype(bench: Workbench, name: str, kind: str) -> None:
     pin_columns(bench)
     types = dict(sources.chosen_options().column_types) | {name: kind}
-    table = reread(bench.source, column_types=tuple(types.items()))
-    if table and kind == "number":  # what was typed as a label is now a number in the file's style
+    table = sources.reread(bench.source, column_types=tuple(types.items()))
+    if (
+        table and column_kind(table.frame[name]) == "number"
+    ):  # what was typed as a label is now a number in the file's style
         edits = sources.chosen_edits()
         cells = tuple(
             (row, column, text and ((column == name and restated(text, table.settled)) or text))

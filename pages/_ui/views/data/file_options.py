@@ -8,12 +8,11 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from core import InputError
-from core.tables import DATE_ORDERS, DECIMAL_MARKS, ENCODINGS, SEPARATORS, ReadOptions, Table
+from core.tables import DATE_ORDERS, DECIMAL_MARKS, ENCODINGS, SEPARATORS, ReadOptions, to_json
 
 from ...kit import markdown, show, widgets
 from ...shell.sidebar.data import REFUSED, offer
-from ...state import File, Source, choices, sources
+from ...state import File, Source, sources
 
 _MENUS = {
     "separator": ("Separator", SEPARATORS),
@@ -21,38 +20,7 @@ _MENUS = {
     "encoding": ("Encoding", ENCODINGS),
     "date_order": ("Date order", DATE_ORDERS),
 }
-_MOVES_ROWS = {"separator", "header_row", "keep_rows"}
 _RETRY = "options for the refused file"
-
-
-def reread(source: Source, **changes: Any) -> Table | None:
-    """Change reading options and return the table, unless the file cannot be read that way."""
-    assert source.file is not None
-    options = replace(sources.chosen_options(), **changes)
-    try:
-        table = sources.read_quietly(source.file, options)
-    except InputError as error:
-        choices.warn(f"The file cannot be read that way, so nothing was changed. {error}")
-        return None
-    moved = changes.keys() & _MOVES_ROWS or list(table.frame) != list(source.original.frame)
-    if moved and "edits" in choices.current():
-        choices.warn(
-            "That would move the rows or columns that you have edited. Undo your edits first."
-        )
-        return None
-    sources.store(options)
-    return table
-
-
-def questions(source: Source) -> None:
-    """Ask what the file cannot settle."""
-    for number, question in enumerate(source.original.questions):
-        with st.container(border=True):
-            show.warning(question.text)
-            with st.container(horizontal=True):
-                for value, label in question.choices:
-                    answer = partial(_keep, source, question.field, value)
-                    st.button(markdown(label), key=f"answer {number} {value}", on_click=answer)
 
 
 def options(source: Source) -> None:
@@ -76,6 +44,8 @@ def options(source: Source) -> None:
                 "keep rows", list(chosen.keep_rows), partial(_keep, source, "keep_rows")
             ),
         )
+    if chosen.is_data:
+        st.button("Ask again which lines are data", on_click=_keep, args=(source, "is_data", ()))
 
 
 def refused_file() -> None:
@@ -94,7 +64,7 @@ def refused_file() -> None:
         _option_row("retry", chosen, ReadOptions(), keep, is_text=True)
         with st.container(horizontal=True):
             if st.button("Read it again", type="primary"):
-                offer(file, {"reading": [sources.to_json(chosen)]})
+                offer(file, {"reading": [to_json(chosen)]})
                 st.rerun()
             st.button("Forget it", on_click=lambda: st.session_state.pop(REFUSED, None))
 
@@ -110,7 +80,7 @@ def paste_box() -> None:
 
 
 def _keep(source: Source, field: str, value: object) -> None:
-    reread(source, **{field: value})
+    sources.reread(source, **{field: value})
 
 
 def _option_row(

@@ -7,7 +7,7 @@ import streamlit as st
 
 from core import InputError
 from core.design import ModelSpec
-from core.tables import Edits, ReadOptions, Table
+from core.tables import Edits, ReadOptions, Table, to_json
 from core.wording import listing
 
 from ...kit import widgets
@@ -28,7 +28,9 @@ def _turn_to(bench: Workbench, sheet: str) -> None:
     left = bench.source.original.settled.sheet
     own = menu.in_use().own_choices
     made = {name: own[name] for name in own if not name.startswith(f"{choices.SHELF}sheet ")}
-    options = replace(sources.chosen_options(), sheet=sheet, keep_rows=(), header_row=None)
+    options = replace(
+        sources.chosen_options(), sheet=sheet, keep_rows=(), is_data=(), header_row=None
+    )
     baselines = sources.chosen_edits().baselines
     is_new = f"{choices.SHELF}sheet {sheet}" not in own
     try:
@@ -36,9 +38,7 @@ def _turn_to(bench: Workbench, sheet: str) -> None:
     except InputError as error:
         choices.warn(f"That sheet cannot be read, so nothing was changed. {error}")
         return
-    choices.pin(
-        settings.READING, sources.to_json(ReadOptions(sheet=left))
-    )  # so a shelf is never empty
+    choices.pin(settings.READING, to_json(ReadOptions(sheet=left)))  # so a shelf is never empty
     choices.shelve(f"sheet {left}", [*made, "reading"])
     if table is None:
         choices.unshelve(f"sheet {sheet}")

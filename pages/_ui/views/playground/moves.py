@@ -6,7 +6,7 @@ from functools import partial
 
 from core import InputError
 from core.demos import Changes, Line, Point, Sheet, Viewport, best_line
-from core.tables import ReadOptions
+from core.tables import ReadOptions, to_json
 
 from ...state import File, as_text, choices, settings, sources
 from .board import Board
@@ -58,7 +58,7 @@ def use_as_data(start: Sheet) -> None:
     frame = board(start).sheet.to_frame()
     reading = ReadOptions(separator=",", decimal=".", encoding="utf-8", header_row=1)
     model = {
-        "reading": [sources.to_json(reading)],
+        "reading": [to_json(reading)],
         "features": [frame.columns[0]],
         "target": [frame.columns[1]],
         "family": ["linear"],

@@ -48,8 +48,10 @@ def gather(bench: Workbench) -> Report:
     data = f"{bench.source.title}: {fit.design.n_rows:,} of {in_all:,} rows used."
     credit = f" {example.credit} Licence: {example.licence}." if example else ""
     failure = [f"{bench.solver_failure} This is the exact fit."] if bench.solver_failure else []
+    unanswered = [question.text for question in bench.table.questions if not question.columns]
+    notes = [*unanswered, *bench.with_reading(bench.fit_notes, most=None)]
     sections: dict[str, list[Block]] = {
-        "Data": [_paragraph(data + credit + solver), _list([*bench.notes, *failure])],
+        "Data": [_paragraph(data + credit + solver), _list([*notes, *failure])],
         **_results(fit),
     }
     if fit.design.observations.classes:

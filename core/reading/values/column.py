@@ -1,0 +1,49 @@
+"""A column on its way from text to values."""
+
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from ...tables import Note, Weight
+from ..grid import pick
+
+SAMPLE = 200
+
+
+class Doubt(NamedTuple):
+    words: str  # follow “In NAME,”
+    choices: tuple[tuple[object, str], ...]
+    field: str = "column_types"
+
+
+@dataclass(eq=False)
+class Column:
+    name: str
+    cells: pa.ChunkedArray
+    chosen: str | None  # the user's type for it
+    missing: tuple[str, ...] | None  # what the user says counts as missing
+    values: pd.api.extensions.ExtensionArray | np.ndarray | None = None
+    markers: tuple[str, ...] = ()  # the cells that did count as missing
+    doubt: Doubt | None = None
+    notes: list[Note] = field(default_factory=list)
+
+    @cached_property
+    def sample(self) -> list[str]:
+        """Some of the filled cells, from top to bottom."""
+        is_sparse = 2 * self.cells.null_count > len(self.cells)
+        cells = self.cells.drop_null() if is_sparse else self.cells
+        cells = pick(cells, _places(len(cells))) if len(cells) > SAMPLE else cells
+        return list(filter(None, cells.to_pylist()))
+
+    def say(self, *sentences: str, weight: Weight = Weight.CHANGED) -> None:
+        self.notes += [Note(words, weight, self.name) for words in sentences]
+
+
+@lru_cache(8)
+def _places(count: int) -> np.ndarray:
+    """Seeded chance, since every n-th cell could keep step with a pattern in the rows."""
+    return np.random.default_rng(0).choice(count, SAMPLE, replace=False)

@@ -1,0 +1,83 @@
+"""Numbers in a notation of their own. Each reader gives None for a cell that is not in it."""
+
+import re
+from collections.abc import Callable
+from decimal import Decimal
+from functools import partial
+
+from ...spelling import narrow
+from ...tables import Numeral, read_numeral
+
+Notation = Callable[[str], Numeral | None]
+_POWERS = {"k": 3, "m": 6, "mn": 6, "b": 9, "bn": 9}
+
+
+def _numeral_in(pattern: str, text: str, times: str = "1", plus: int = 0) -> Numeral | None:
+    """The pattern's first group, scaled in decimal so that 12.4k is exactly 12,400."""
+    numeral = (found := re.fullmatch(pattern, narrow(text))) and read_numeral(found[1])
+    if not numeral:
+        return None
+    point, comma = (float(Decimal(repr(value)) * Decimal(times) + plus) for value in numeral[:2])
+    return Numeral(point, comma, numeral.unit)
+
+
+def clock(text: str) -> Numeral | None:
+    parts = re.fullmatch(r"(?:(\d\d?):(?=[0-5]\d:))?(\d{1,3}):([0-5]\d(?:[.,]\d+)?)", narrow(text))
+    if not parts:
+        return None
+    value = Decimal(parts[3].replace(",", ".")) + 60 * int(parts[2]) + 3600 * int(parts[1] or 0)
+    return Numeral(float(value), float(value))
+
+
+def inches(text: str) -> Numeral | None:
+    pattern = r"""(\d) ?(?:['′’]|ft\.?)[- ]?(?:((?:1[01]|0?\d)(?:\.\d+)?) ?(?:["″”]|''|in\.?)?)?"""
+    parts = re.fullmatch(pattern, narrow(text))
+    return parts and Numeral(value := 12 * int(parts[1]) + float(parts[2] or 0), value)
+
+
+def abbreviated(text: str) -> Numeral | None:
+    suffix = re.search(r"(?i)(?<=\d) ?(k|mn?|bn?)$", narrow(text))
+    return suffix and _numeral_in(rf"(.*){suffix[0]}", text, f"1e{_POWERS[suffix[1].lower()]}")
+
+
+def limit(text: str, share: str = "1") -> Numeral | None:
+    return _numeral_in(r"(?:<=?|≤)(.+)", text, share) or _numeral_in(r"(?:>=?|≥)(.+)", text)
+
+
+def zero(text: str) -> Numeral | None:
+    return Numeral(0.0, 0.0) if narrow(text).lower() in ("none", "nil", "zero") else None
+
+
+# The user chooses these, by a key of COLUMN_TYPES, since each has a rival meaning.
+CHOSEN: dict[str, Notation] = {
+    "unflagged": partial(
+        _numeral_in, r"(.*\d%?)(?: [a-z]{1,3}| [A-Z]| ?[*†‡]+| ?[(\[]\w{1,2}[)\]])"
+    ),
+    "unsigned": partial(_numeral_in, r"(\d[\d.,]*) ?[-–+]"),
+    "limit": limit,
+    "half_limit": partial(limit, share="0.5"),
+    "zero": zero,
+}
+# These go without saying. Beside each, a bare number must lie in this range to share its unit.
+PLAIN: dict[Notation | None, tuple[float, float]] = {
+    clock: (10, 60),
+    inches: (36, 96),
+    abbreviated: (-float("inf"), float("inf")),
+}
+
+
+def notation_of(sample: list[str]) -> Notation | None:
+    """The plain notation that a column's cells are in, if any."""
+    odd = [text for text in sample if re.search(r"(?i)\d ?([:'′’f]|[kmb]n?\s*$)", text)]
+    for notation, (lowest, highest) in PLAIN.items() if odd else []:
+        cells = [text for text in odd if notation and notation(text)]
+        bare = [numeral.point for text in sample if (numeral := read_numeral(text))]
+        # 12 m is metres, and 2B a class, unless a k or a currency says otherwise.
+        is_clear = notation != abbreviated or re.search(r"[kK$£€n]|[.,]\d+ ?[MB]", " ".join(cells))
+        if (
+            cells
+            and is_clear
+            and len(cells) >= sum(not lowest <= value <= highest for value in bare)
+        ):
+            return notation
+    return None

@@ -1,0 +1,42 @@
+"""What reading could not settle, asked on whichever page the user is on."""
+
+from functools import partial
+
+import streamlit as st
+
+from core.tables import Question
+from core.wording import counted, listing
+
+from ..kit import markdown, show
+from ..state import Source, Workbench, sources
+
+_MOST_IN_VIEW, _MOST_FOLDED = 2, 30
+
+
+def ask_questions(bench: Workbench) -> None:
+    """Those that bear on the model come first. The rest wait behind one line."""
+    needed, questions = set(bench.columns), list(enumerate(bench.source.original.questions))
+    pressing = [pair for pair in questions if needed & {*pair[1].columns}]
+    pressing += [pair for pair in questions if not pair[1].columns]
+    for number, question in pressing[:_MOST_IN_VIEW]:
+        _ask(bench.source, number, question)
+    if rest := [pair for pair in questions if pair not in pressing[:_MOST_IN_VIEW]]:
+        names = listing((name for _, question in rest for name in question.columns), most=4)
+        label = f"{counted(len(rest), 'question')} about {names or 'the file'}"
+        with st.expander(markdown(label), icon=":material/help:"):
+            for number, question in rest[:_MOST_FOLDED]:
+                _ask(bench.source, number, question)
+
+
+def _ask(source: Source, number: int, question: Question) -> None:
+    with st.container(border=True, gap="xsmall"):
+        show.warning(question.text)
+        with st.container(horizontal=True, gap="xsmall"):
+            for place, (value, label) in enumerate(question.choices):
+                answer = partial(_answer, source, question.field, value)
+                key = f"answer {source.original.digest} {number} {place}"
+                st.button(markdown(label), key=key, on_click=answer)
+
+
+def _answer(source: Source, field: str, value: object) -> None:
+    sources.reread(source, **{field: value})

@@ -1,0 +1,33 @@
+"""A frequency table gives the fit of the rows that it stands for."""
+
+import pandas as pd
+import pytest
+import statsmodels.api as sm
+
+from core import InputError, fit_linear, fit_logistic
+
+TABLE = pd.DataFrame(
+    {"x": [1, 2, 3, 4] * 2, "y": [1] * 4 + [0] * 4, "n": [0, 7, 14, 24, 9, 30, 8, 2]}
+)
+
+
+@pytest.mark.parametrize(
+    ("fit_model", "family"),
+    [(fit_linear, sm.families.Gaussian()), (fit_logistic, sm.families.Binomial())],
+)
+def test_counts_are_frequency_weights(fit_model, family):
+    fit = fit_model(TABLE, "y", ["x"], counts="n")
+    x = sm.add_constant(TABLE["x"])
+    oracle = sm.GLM(TABLE["y"], x, family, freq_weights=TABLE["n"]).fit(tol=1e-13)
+    assert fit.summary.n_used == len(fit.rows) == 94
+    assert fit.coefficients["estimate"].tolist() == pytest.approx(oracle.params.tolist())
+    assert fit.coefficients["std_error"].tolist() == pytest.approx(oracle.bse.tolist())
+
+
+@pytest.mark.parametrize(
+    ("count", "cause"),
+    [(-1, "row 1"), (0.5, "row 1"), (None, "row 1"), (1e12, "adds up to"), ("many", "numbers")],
+)
+def test_what_cannot_count_rows_is_refused(count, cause):
+    with pytest.raises(InputError, match=cause):
+        fit_linear(TABLE.assign(n=[count, *TABLE["n"][1:]]), "y", ["x"], counts="n")
