@@ -25,6 +25,9 @@ _STATISTICS: dict[str, Callable[[np.ndarray], list[float]]] = {
     "minimum": lambda values: [values.min()],
     "maximum": lambda values: [values.max()],
     "standard deviation": lambda values: [*_deviations(values)],
+    "standard error": lambda values: [*_deviations(values) / len(values) ** 0.5],
+    "variance": lambda values: [*_deviations(values) ** 2],
+    "range": lambda values: [np.ptp(values)],
     "count": lambda values: [len(values)],
     "other": lambda values: [],  # these go only with the rest, or after a gap
 }

@@ -24,9 +24,11 @@ _WORDS = {
     "maximum": r"max|maximum|highest",
     "standard deviation": r"sd|s\.d|st\.? ?dev|std\.?(?: ?dev)?|standard deviation",
     "count": r"count|n",
-    "other": r"mode|range|q[13]|(?:\w+ )?quartile(?: [13])?|iqr|sem?|s\.e|(?:std\.?|standard) error"
-    r"|var|variance|cv ?\(?%?\)?|coefficient of variation|slope|intercept|correlation|r\^?2|r²"
-    r"|r[- ]squared",
+    "standard error": r"sem?|s\.e|(?:std\.?|standard) error",
+    "variance": r"var|variance",
+    "range": r"range",
+    "other": r"mode|q[13]|(?:\w+ )?quartile(?: [13])?|iqr|cv ?\(?%?\)?|coefficient of variation"
+    r"|slope|intercept|correlation|r\^?2|r²|r[- ]squared",
 }
 _EXACT = {kind: re.compile(rf"(?:{words})[.:]?", re.IGNORECASE) for kind, words in _WORDS.items()}
 _PHRASE = {

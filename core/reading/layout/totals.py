@@ -8,6 +8,7 @@ its label, or when chance cannot explain its sums. With less than that the user 
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
+from itertools import takewhile
 
 from ...spelling import narrow
 from .asides import RowDoubt
@@ -43,9 +44,9 @@ def find_totals(body: Body, ignored: Collection[int] = ()) -> tuple[Reasons, lis
     return reasons, doubts or _last_row(body, labels, {*ignored, *reasons})
 
 
-def _borne_out(body: Body, labels: Labels, aside: set[int]) -> tuple[Reasons, list[int]]:
+def _borne_out(body: Body, labels: Labels, ignored: set[int]) -> tuple[Reasons, list[int]]:
     """Go down the labelled rows. Also gives those that look like the proved ones, but fail."""
-    reasons: Reasons = {}
+    reasons, aside = Reasons(), set(ignored)
     likely, missed, starts, proved = list[int](), list[int](), [0], set[str]()
     texts = Counter(label.text for label in labels.values())
     for row, label in labels.items():
@@ -54,12 +55,15 @@ def _borne_out(body: Body, labels: Labels, aside: set[int]) -> tuple[Reasons, li
             continue
         is_amid_data = any(below not in labels for below in range(row, len(body)))
         for start, end in _spans(body, row, labels, starts, aside):
-            if body.bears_out(label, row, others := body.between(start, end, aside), is_amid_data):
-                is_part = (names_a_part(label.text) or texts[label.text] > 1) and is_amid_data
-                is_mean = label.kind == "total" and not body.agreement(row, others).sums
-                whole = is_the("average" if is_mean else label.kind)
+            others, is_repeated = body.between(start, end, aside), texts[label.text] > 1
+            if body.bears_out(label, row, others, is_amid_data):
+                found, is_part = body.agreement(row, others, label.kind), names_a_part(label.text)
+                if is_repeated and not is_part and found.surprise < SOME:
+                    continue  # it may be a category, and small numbers often add up
+                kind = "average" if label.kind == "total" and not found.sums else label.kind
+                is_part = (is_part or is_repeated) and is_amid_data
                 reasons |= dict.fromkeys({*range(end, row)} - aside, _BESIDE)
-                reasons[row] = SUBTOTAL if is_part or 0 < start < row else whole
+                reasons[row] = SUBTOTAL if is_part or 0 < start < row else is_the(kind)
                 proved.add(label.kind)
                 break
         else:  # a small group proves little, but counts beside others that do
@@ -71,8 +75,10 @@ def _borne_out(body: Body, labels: Labels, aside: set[int]) -> tuple[Reasons, li
     reasons |= {row: SUBTOTAL for row in likely if labels[row].kind in proved}
     # A label that mostly fails to add up is a category, and its successes are luck.
     fails = Counter(labels[row].text for row in missed)
-    lucky = {text for text in fails if 2 * fails[text] > texts[text] > 1}
-    reasons = {row: why for row, why in reasons.items() if labels[row].text not in lucky}
+    lucky = {text for text in fails if 2 * fails[text] >= texts[text] > 2}
+    if any(labels[row].text in lucky for row in reasons):
+        sound = {row: label for row, label in labels.items() if label.text not in lucky}
+        return _borne_out(body, sound, ignored)
     return reasons, [row for row in missed if labels[row].kind in proved]
 
 
@@ -88,7 +94,8 @@ def _spans(
         if (end := end - 1) not in labels:  # other statistics may come between
             break
     if end < 0:
-        yield from ((last + 1, len(body)) for last in range(row, MOST_AT_HEAD) if last in labels)
+        head = takewhile(labels.__contains__, range(row, MOST_AT_HEAD))
+        yield from ((last + 1, len(body)) for last in head)
 
 
 def _end_of_data(body: Body, labels: Labels, reasons: Reasons) -> int:

@@ -16,12 +16,13 @@ def unlabelled_ends(body: Body, aside: set[int]) -> dict[int, str]:
     """A row at either end that adds up the others, or a nameless last one that averages them."""
     reasons = {}
     for row in (*body.foot, 0):
-        is_apart = row == len(body) - 1 and _is_apart(body, row, aside)
+        is_last = row > 0 and aside.issuperset(range(row + 1, len(body)))
+        is_apart = is_last and _is_apart(body, row, aside)
         if row in aside or not (is_apart or towers(body, row, 1)):
             continue
         found, count = _beside_the_rest(body, row, aside)
         is_plain = is_apart and count > 2 and found.is_full and (found.sums or found.hits > 1)
-        needed = 2 if is_plain else BEYOND_CHANCE + (row < len(body) - 1)
+        needed = 2 if is_plain else BEYOND_CHANCE + (not is_last)
         if found.surprise < needed or not (is_plain or (found.sums and count > 4)):
             continue
         # In 1, 1, 2, 4, 8 the next row is a sum as well.
