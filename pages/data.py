@@ -50,9 +50,9 @@ if rows.open:
         row_editor(bench)
 if columns.open:
     with columns:
+        column_controls(bench)
         described = derived()(lambda table: describe_columns(table.frame))(table)
         show.table(described.rename(columns=str.capitalize))
-        column_controls(bench)
 if options.open:
     with options:
         file_options.options(source)

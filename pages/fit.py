@@ -7,6 +7,7 @@ from core.families import LINEAR, LOGISTIC
 from pages._ui.kit import coefficient_rows, equation_tex, headlines, show
 from pages._ui.kit.figures import model_figure
 from pages._ui.shell.frame import open_page
+from pages._ui.shell.questions import offer_na_as_category
 from pages._ui.state import derived
 from pages._ui.views.fit.solvers import solver_comparison
 from pages._ui.views.logistic.panels import class_buttons
@@ -26,6 +27,7 @@ show.chart(derived()(model_figure)(fit), "model")
 show.formula(equation_tex(fit))
 show.sentence(overall_sentence(fit))
 show.notes(bench.notes)
+offer_na_as_category(bench)
 
 st.subheader("Coefficients", anchor=False)
 show.table(coefficient_rows(fit))

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from core.tables import Question
+from core.tables import Question, column_kind
 from core.wording import counted, listing
 
 from ..kit import markdown, show
@@ -26,6 +26,18 @@ def ask_questions(bench: Workbench) -> None:
         with st.expander(markdown(label), icon=":material/help:"):
             for number, question in rest[:_MOST_FOLDED]:
                 _ask(bench.source, number, question)
+
+
+def offer_na_as_category(bench: Workbench) -> None:
+    """NA may be an answer, as “no garage” is, and then it should cost no rows."""
+    table = bench.source.original
+    missing = dict(table.settled.missing)
+    marked = [name for name in bench.columns if "NA" in missing.get(name, ())]
+    if names := [name for name in marked if column_kind(table.frame[name]) == "category"]:
+        kept = {name: tuple(text for text in missing[name] if text != "NA") for name in names}
+        chosen = tuple((dict(sources.chosen_options().missing) | kept).items())
+        label = f"Use NA as a category of {listing(names, most=3)}"
+        st.button(markdown(label), on_click=_answer, args=(bench.source, "missing", chosen))
 
 
 def _ask(source: Source, number: int, question: Question) -> None:

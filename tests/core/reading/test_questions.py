@@ -140,3 +140,9 @@ def test_new_rows_follow_the_answers_about_the_models_file():
     style = read([*TEMPERATURES, "<0.5", "-999"], **options).settled
     rows = read_new_rows(b"k,v\na,<1\nb,-999\nc,3", {"v": Wanted("number")}, style, ReadOptions())
     assert (values(rows), rows.question) == ([0.5, None, 3], None)
+
+
+def test_codes_that_differ_by_capitals_are_predicted_apart():
+    frame = read(["NP", "nP", "Np", "np"] * 2).frame
+    fit = fit_linear(frame, "k", ["v"])
+    assert fit.predict(frame).tolist() == pytest.approx([5, 3, 8, 1] * 2)
