@@ -41,7 +41,7 @@ def test_edits_stay_on_their_lines_when_an_answer_moves_the_rows():
     rerun(
         widget(rerun(app), "multiselect", "Lines set aside that are data after all").set_value([2])
     )
-    assert app.query_params["edits"] == ['{"excluded_rows":[2]}']
+    assert app.session_state["choices"]["edits"] == ['{"excluded_rows":[2]}']
 
 
 def test_a_doubtful_total_is_kept_until_the_user_leaves_it_out():
