@@ -7,6 +7,7 @@ import json
 from dataclasses import replace
 from typing import Any
 
+from ..errors import InputError
 from ..reading import read_table
 from ..tables import (
     Edits,
@@ -57,17 +58,24 @@ def untied(content: bytes, choices: Choices) -> Choices:
         return choices
     choices = dict(choices)
     then, (options, placed) = json.loads(choices.pop(RECORD)[0]), options_and_edits(choices)
-    settled = from_json(ReadOptions, then["settled"])
-    table = read_table(content, settled)
-    if _record(table) == {key: then[key] for key in ("settled", "kinds", "set_aside")}:
-        unforced = read_table(content, options)
-        options = options if _record(unforced) == _record(table) else settled
-    else:
-        table = read_table(content, options := _as_then(settled, table, then))
+    table = _read_as(content, options, then)
+    if table is None:
+        settled = from_json(ReadOptions, then["settled"])
+        options = _as_then(settled, read_table(content, settled), then)
+        table = read_table(content, options)
     now = renamed(list(then["kinds"]), table)
     target, *features = (now.get(name, name) for name in (then["target"], *then["features"]))
     choices = with_work(choices, options, on_rows(placed, list(then["kinds"]), table))
     return with_start(choices, table, target, features)
+
+
+def _read_as(content: bytes, options: ReadOptions, then: dict[str, Any]) -> Table | None:
+    """The table, if the user's own options still give what was recorded."""
+    try:
+        table = read_table(content, options)
+    except InputError:
+        return None
+    return table if _record(table).items() <= then.items() else None
 
 
 def _record(table: Table) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Workspaces of format version 1, which counted edits by row and did not record the reading."""
 
+import re
 from dataclasses import replace
 from decimal import Decimal, InvalidOperation
 
@@ -29,6 +30,11 @@ def migrated(content: bytes, choices: Choices, notes: list[str]) -> Choices:
     """Adds to `notes` where the edits land, since a file that was misread has other rows now."""
     options, edits = options_and_edits(choices)
     table = read_table(content, options)
+    named = [*choices.get("target", []), *choices.get("features", [])]
+    named += [name for _, name, _ in edits.cells]
+    if any(re.fullmatch(r"Column \d+", name) and name not in table.frame for name in named):
+        table = read_table(content, options := replace(options, header_row=0))
+        notes.append("Its first line is read as data, as it was when it was saved.")
     if hidden := [row.line for row in table.set_aside if row.reason == HIDDEN]:
         table = read_table(content, options := replace(options, is_data=((hidden[0], True),)))
         notes.append("Its hidden rows are in use, as they were when it was saved.")

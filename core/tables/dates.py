@@ -117,7 +117,7 @@ def read_date(text: str, bare_digits: bool = False) -> WrittenDate | None:
         readings = (_moment(parts, _month(parts), parts.get("day") or 1, time),) * 2
     dotted, short = parts.get("mark") == ".", len(parts["year"]) == 2
     year_first = None
-    if first and second and short and len(first) == 2 and not dotted:
+    if first and second and short and len(first) == 2:
         year_first = _moment({"year": first}, second, parts["year"], time)
     if not any(readings) and not year_first:
         return None

@@ -203,7 +203,7 @@ def _names_better(top: Top, row: int, earlier: int) -> bool:
 def _is_heading(top: Top, upper: int, lower: int) -> bool:
     """Of two rows of words the first has the names, unless it reads as a title over the second."""
     above, below = top.filled(upper), top.filled(lower)
-    if any(map(tables.explains_gap, below)):
+    if any(map(tables.explains_gap, below)) or above[0][0] == below[0][0] == "#":
         return False
     is_prose = top.rows[upper][-1].startswith(" ") and not top.rows[lower][-1].startswith(" ")
     spans_columns = len(above) < len(top.used)
@@ -238,7 +238,8 @@ def _numbers_are_names(top: Top, row: int) -> bool:
 
 def signs_of_years_as_names(top: Top, row: int) -> int:
     """Two signs make `region, 2022` a header; with one, as for `1950, 1995`, the user is asked."""
-    names = [tidy(top.rows[row][column]) for column in top.values]
+    years = [at for at, cell in enumerate(top.rows[row]) if _is_year(tidy(cell))]
+    names = [tidy(top.rows[row][column]) for column in sorted({*top.values, *years})]
     below = [value for column in top.values for value in numbers_in(top.rows[row + 1 :], column)]
     years_below = sum(_is_year(f"{value:g}") for value in below)
     if not all(map(_is_year, names)) or 2 * years_below >= len(below):

@@ -111,7 +111,8 @@ def _commas_are_in_numbers(lines: list[str], body: list[str], offered: list[str]
 
 def _tabs_only_align(lines: list[str], body: list[str]) -> bool:
     """Only the count of words is steady, or spaces part numbers in every line."""
-    tabs, words = {line.count("\t") for line in body}, {len(words_in(line)) for line in body}
+    tabs = {line.rstrip().count("\t") for line in body}
+    words = {len(words_in(line)) for line in lines if "\t" in line or line in body}
     crowded = all(" " in line for line in lines) and all(
         (run := _SPACED_NUMBERS.search(line)) and ("  " in run[2] or not read_numeral(run[0]))
         for line in body

@@ -16,6 +16,7 @@ from .column import Column, Doubt
 _MOST_LEVELS = 200  # past this, a column that seldom repeats is names or free text
 _REGIONS = {"EU", "EUROPE", "EMEA", "APAC", "LATAM"}
 _ODD_CAPITALS = re.compile(r"(?=.{2,5}$).*[a-z][A-Z].*")
+_WORD = re.compile(r"(?=.*[AEIOUYaeiouy\x80-\uffff])\D{3,}|.{5,}")
 _INITIALS = {"m", "f", "y", "n", "no"}  # these mean the same in capitals, as A and a may not
 
 
@@ -68,9 +69,10 @@ def _spellings(column: Column, labels: list[str]) -> dict[str, str]:
     usual: dict[str, str] = {}
     merged = {label: usual.setdefault(level_key(label), label) for label in labels}
     clashes = [each for pair in merged.items() if len({*pair}) > 1 for each in pair]
-    are_codes = len(usual) < 2 or any(map(_ODD_CAPITALS.fullmatch, clashes))
-    are_letters = {*map(len, clashes)} <= {1, 2} and {*map(str.lower, clashes)} - _INITIALS
-    if are_letters and not (column.chosen or are_codes):
+    odd = [each for each in clashes if _ODD_CAPITALS.fullmatch(each)]
+    are_codes = len(usual) < 2 or not all(map(_WORD.fullmatch, odd))
+    are_letters = not any(map(_WORD.fullmatch, clashes)) and {*map(str.lower, clashes)} - _INITIALS
+    if (odd or are_letters) and not (column.chosen or are_codes):
         words = f"are {quoted(clashes[0])} and {quoted(clashes[1])} the same category?"
         column.doubt = Doubt(words, (("merged", "The same"), ("as_written", "Different")))
     is_apart = column.chosen == "as_written" or are_codes or column.doubt

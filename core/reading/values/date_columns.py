@@ -80,7 +80,8 @@ class Dates:
         is_sorted = [len(set(np.sign(np.diff(each)))) < 2 for each in (own, *others)]
         is_closer = all(2 * np.ptp(own) < np.ptp(each) for each in others)
         is_ordered = len(own) > 4 and is_sorted[0] and not any(is_sorted[1:])
-        return is_closer or is_ordered or bool(years <= min(len(own) / 4, 10))
+        is_full = years <= min(len(own) / 4, 10)
+        return is_closer or bool((is_ordered or is_full) and not self.facts["dotted"].any())
 
     @property
     def needs_year_first(self) -> bool:

@@ -3,11 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
+import pyarrow.compute as pc
 
 from ...spelling import tidy
-from ...tables import explains_gap, quoted
+from ...tables import explains_gap, quoted, read_numeral
 from ...wording import listing, number
 from ..grid import first_cells
 from .column import Column, Doubt
@@ -16,9 +18,11 @@ from .number_columns import Numbers
 
 _MISSING_CODE = re.compile(r"-9|-?(9+[789]|888+|777+)(\.9+)?")
 _PART_OF_DATE = re.compile(
-    r"(?i)(year|month|week|day|hour|min(ute)?|sec(ond)?)s?|yy|mm?|mo|dd?|hh?"
+    r"(?i)(?<![a-z])((year|month|week|day|hour|minute|second)s?|y[yr]|m[mno]|d[dy]|h[hr])(?![a-z])"
 )
-_TIME_OF_DAY = re.compile(r"([01]?\d|2[0-4]):\d\d|([01]\d|2[0-4]):\d\d:\d\d")
+_TIME_OR_RATIO = re.compile(r"([01]?\d|2[0-4]):\d\d|([01]\d|2[0-4]):\d\d:\d\d|\d[05]:\d[05]")
+_CLEARLY_ABBREVIATED = re.compile(r"(?s)[$£€n]|^(?!.*m).*(k|K.*M|M.*K)")
+_TICK = re.compile(r" ?([1-9]|1\d)")
 
 
 def _ask(text: str, words: str, **choices: str) -> Doubt:
@@ -57,39 +61,39 @@ def _odd_cells(column: Column, found: Numbers) -> Iterator[Doubt]:
             half = {"half_limit": f"Half the limit: {_as('half_limit', text)}"}
             choices = (half if text[0] in "<≤" else {}) | {"limit": f"The limit: {size}"}
             yield _ask(text, "is a limit, whose loss would bias a fit", **choices, number="Missing")
-        if (size := _as("unflagged", text)) and not found.unit:
+        if (size := _as("unflagged", text)) and not (found.unit and read_numeral(text)):
             yield _ask(text, "has a flag after its number", unflagged=size, number="Missing")
-        if is_coded and strays[text] > 1 and not explains_gap(text):
+        if is_coded and (strays[text] > 1 or re.search(r"\d", text)) and not explains_gap(text):
             yield _ask(text, "stands among a few repeated numbers", number="Missing")
-    is_time = notation == clock and all(map(_TIME_OF_DAY.fullmatch, found.dressed))
-    if found.dressed and (is_time or (notation == abbreviated and is_coded)):
-        text, value = next(iter(found.dressed.items()))
-        size = number(value, 9) + ", counted in its last unit" * is_time
+    texts = "\n".join(filter(notation, found.dressed) if notation else [])
+    is_time = notation == clock and all(map(_TIME_OR_RATIO.fullmatch, texts.split("\n")))
+    # 12k and $12M are plain, but M is also molar and m is metres.
+    is_unclear = notation == abbreviated and not _CLEARLY_ABBREVIATED.search(texts)
+    if texts and (is_time or is_unclear or (is_coded and notation in (clock, abbreviated))):
+        text = texts.partition("\n")[0]
+        size = number(found.dressed[text], 9) + ", counted in its last unit" * (notation == clock)
         yield _ask(text, "could be an amount or a label", number=size)
 
 
 def _padding(column: Column) -> Iterator[Doubt]:
     """Two values fit alike either way, and the parts of a date are padded by custom."""
-    kinds = set(column.sample) - set(column.markers)
-    padded = [text for text in column.sample if text[0] == "0" and len(text) > 1]
-    is_code = len(kinds) > 2 or any(len(text) > 2 for text in padded)
-    if (
-        padded
-        and is_code
-        and "".join(kinds).isdecimal()
-        and not _PART_OF_DATE.fullmatch(column.name)
-    ):
+    kinds = {*map(str.strip, column.sample)} - set(column.markers)
+    digits = sorted(filter(str.isdecimal, kinds))
+    if len(digits) < 0.8 * len(kinds) or "." in "".join(kinds) or _PART_OF_DATE.search(column.name):
+        return
+    if len({*map(len, digits)}) == 1 and len(digits[0]) > 3:  # the sample may have missed the few
+        digits += column.cells.filter(pc.starts_with(column.cells, "0"))[:1].to_pylist()
+    padded = [text for text in digits if re.fullmatch(r"0\d+", text)]
+    if padded and (len(kinds) > 2 or len(padded[0]) > 2):
         yield _ask(padded[0], "starts with 0, as a code does", number=f"{int(padded[0]):,}")
 
 
 def _lists(sample: list[str]) -> Iterator[Doubt]:
-    """`1,2` among 1, 2 and 3 may be two ticks, if every such cell names codes in order."""
+    """`1,2` beside 1 or `1,2,3` may be two ticks, if every such cell names different codes."""
     lists = sorted((text.split(",") for text in sample if "," in text), key=len)
-    codes = [[int(part) for part in parts if re.fullmatch(r" ?1?\d", part)] for parts in lists]
-    are_ticks = all(
-        len(a) == len(b) and b == sorted({*b} - {0}) for a, b in zip(lists, codes, strict=True)
-    )
-    if lists and are_ticks and {*lists[0]} & {*sample} and "." not in "".join(sample):
+    are_ticks = all(len({*filter(_TICK.fullmatch, parts)}) == len(parts) for parts in lists)
+    has_company = lists and (len(lists[-1]) > 2 or {*chain(*lists)} & {*sample})
+    if are_ticks and has_company and "." not in "".join(sample):
         yield _ask(",".join(lists[0]), "could be several answers", number=".".join(lists[0]))
 
 

@@ -9,6 +9,9 @@ from ...spelling import narrow
 from ...tables import Numeral, read_numeral
 
 Notation = Callable[[str], Numeral | None]
+_MAY_BE_NOTATION = re.compile(r"(?im)\d ?([:'′’f]|[kmb]n?\s*$)")
+_NOTHING = ("none", "nil", "zero", "trace", "bdl", "<lod", "<loq", "<dl")
+_FLAG = r" [a-z]{1,3}| [A-Z]|(?:(?<=[.,]\d)|(?<=[.,]\d\d))[a-z]| ?[*†‡]+| ?[(\[]\w{1,2}[)\]]"
 _POWERS = {"k": 3, "m": 6, "mn": 6, "b": 9, "bn": 9}
 
 
@@ -45,14 +48,12 @@ def limit(text: str, share: str = "1") -> Numeral | None:
 
 
 def zero(text: str) -> Numeral | None:
-    return Numeral(0.0, 0.0) if narrow(text).lower() in ("none", "nil", "zero") else None
+    return Numeral(0.0, 0.0) if narrow(text).lower() in _NOTHING else None
 
 
 # The user chooses these, by a key of COLUMN_TYPES, since each has a rival meaning.
 CHOSEN: dict[str, Notation] = {
-    "unflagged": partial(
-        _numeral_in, r"(.*\d%?)(?: [a-z]{1,3}| [A-Z]| ?[*†‡]+| ?[(\[]\w{1,2}[)\]])"
-    ),
+    "unflagged": partial(_numeral_in, rf"(.*\d%?)(?:{_FLAG})"),
     "unsigned": partial(_numeral_in, r"(\d[\d.,]*) ?[-–+]"),
     "limit": limit,
     "half_limit": partial(limit, share="0.5"),
@@ -68,16 +69,15 @@ PLAIN: dict[Notation | None, tuple[float, float]] = {
 
 def notation_of(sample: list[str]) -> Notation | None:
     """The plain notation that a column's cells are in, if any."""
-    odd = [text for text in sample if re.search(r"(?i)\d ?([:'′’f]|[kmb]n?\s*$)", text)]
-    for notation, (lowest, highest) in PLAIN.items() if odd else []:
+    if not _MAY_BE_NOTATION.search("\n".join(sample)):
+        return None
+    numerals = {text: read_numeral(text) for text in sample if re.search(r"\d", text)}
+    odd = [text for text in numerals if not numerals[text]]  # so 273 K and 6 ft have their units
+    bare = [numeral.point for numeral in numerals.values() if numeral and not numeral.unit]
+    for notation, (lowest, highest) in PLAIN.items():
         cells = [text for text in odd if notation and notation(text)]
-        bare = [numeral.point for text in sample if (numeral := read_numeral(text))]
-        # 12 m is metres, and 2B a class, unless a k or a currency says otherwise.
-        is_clear = notation != abbreviated or re.search(r"[kK$£€n]|[.,]\d+ ?[MB]", " ".join(cells))
-        if (
-            cells
-            and is_clear
-            and len(cells) >= sum(not lowest <= value <= highest for value in bare)
-        ):
+        misfits = sum(not lowest <= value <= highest for value in bare)
+        are_classes = all(re.fullmatch(r"\d[bB]", text) for text in cells)
+        if len(cells) >= max(0.8 * len(odd), misfits) and not are_classes:
             return notation
     return None

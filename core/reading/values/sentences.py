@@ -20,8 +20,8 @@ def on_numbers(found: Numbers, mark: str | None) -> Iterator[str]:
     notation, dressed = found.notation, found.dressed
     marks = {text: each.only_mark for text in dressed if (each := read_numeral(text))}
     if text := next(filter(notation, dressed), None) if notation else None:
-        is_timed = notation == clock and not re.fullmatch(r"\d+:\d\d", text)
-        unit = " seconds" if is_timed else " inches" * (notation == inches)
+        timed = " in its last unit" if re.fullmatch(r"\d+:\d\d", text) else " seconds"
+        unit = timed if notation == clock else " inches" * (notation == inches)
         yield f"In {COLUMNS}, cells like {quoted(text)} read as {number(dressed[text], 9)}{unit}."
     elif any(re.search(r"\)|\d ?-", text) for text in marks):
         yield f"In {COLUMNS}, brackets or a minus sign at the end were read as negative."

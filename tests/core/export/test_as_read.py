@@ -80,3 +80,14 @@ def test_version_1_keeps_the_model_that_it_started_with():
     opened = version_1(frame.to_csv(index=False).encode())
     assert opened.choices == {"target": ["x8"], "features": list(frame)}
     assert options_and_edits(opened.choices) == (ReadOptions(), Edits())
+
+
+def test_version_1_keeps_a_first_line_that_it_read_as_data():
+    typed = [to_json(Edits(cells=((1, "Column 2", "9"),)))]
+    opened = version_1(b"region,2022\nNorth,5.6\nSouth,-5.1\nWest,6.9", edits=typed)
+    assert edited(opened)["Column 2"].tolist() == [2022, 9, -5.1, 6.9]
+
+
+def test_saving_answers_no_question():
+    work = Workspace("a.csv", b"1950,1995\n3,7\n4,9\n6,8", {})
+    assert open_workspace(save_workspace(work)) == work

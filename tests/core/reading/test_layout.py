@@ -32,6 +32,8 @@ def columns(text, **options):
         "# x y\n1.5 7\n2.5 9\n4.0 8\n",
         "# made by the logger\n# run 3\nx y\n1.5 7\n2.5 9\n4.0 8\n",
         "| x | y |\n|---|--:|\n| 1.5 | 7 |\n| 2.5 | 9 |\n| 4.0 | 8 |",
+        "x\ty\t\t\n1.5\t7\t\t\n2.5\t9\t\n4.0\t8\n",
+        "x,y\n1.5,7\n2.5,9\t\t\n4.0,8\t\t\n",
         "sep=|\nx|y\n1.5|7\n2.5|9\n4.0|8",
         "```csv\nx,y\n" + ROWS + "```\n",
         "Results, spring term\nx,y\n" + ROWS,
@@ -286,3 +288,14 @@ def test_an_unquoted_thousand_does_not_shift_cells(line):
 def test_a_last_column_that_is_seldom_filled_is_no_shift():
     table = read("age,height,bonus\n31,170,\n9,120,150\n45,182,\n52,165,")
     assert (table.frame["height"].tolist(), table.notes) == ([170, 120, 182, 165], ())
+
+
+def test_ragged_tabs_still_separate():
+    assert columns("my site\ty\t\t\nA b\t2\t\t\nC d\t5\t\nE f\t7\n")["y"] == [2, 5, 7]
+    assert columns("a\tb\tc\n1\t\t3\t\n4\t5\t\n\t8\t9\t\t\n2\t\t7")["c"] == [3, None, 9, 7]
+
+
+def test_a_commented_header_names_the_first_columns():
+    rows = "2020 01 5.1\n2020 02 6.3\n2020 03 4.4\n"
+    assert list(columns(f"#YY MM WSPD\n#yr mo m/s\n{rows}")) == ["#YY", "MM", "WSPD"]
+    assert list(columns(f"# year month\n{rows}")) == ["year", "month", "Column 3"]

@@ -30,8 +30,16 @@ def answered(cells, label):
         ),
         (["none", "5", "10"], {"0": [0, 5, 10], "Missing": [None, 5, 10]}),
         (["1", "2", "Crew"] * 2, {"Missing": [1, 2, None] * 2}),
-        (["02139", "10027", "01002"], {"2,139": [2139, 10027, 1002]}),
+        (["02139", "10027", "01002"], {"1,002": [2139, 10027, 1002]}),
         (["1", "1,2", "3", "2,3"], {"1.2": [1, 1.2, 3, 2.3]}),
+        (["1,2", "3,1", "1,2,3"], {"1.2": [1.2, 3.1, None]}),
+        (["0.1 M", "0.5 M", "2 M"], {"100,000": [1e5, 5e5, 2e6]}),
+        (["100m", "400m", "5k"], {}),
+        (["70:30", "50:50", "80:20"], {}),
+        (["6.6p", "8.2", "3.25e"], {"6.6": [6.6, 8.2, 3.25]}),
+        (["6.6 s", "7.1 s", "8.2 e", "5.5"], {"8.2": [6.6, 7.1, 8.2, 5.5]}),
+        (["1.4", "<LOD", "0.7"], {"0": [1.4, 0, 0.7]}),
+        (["02134", "60601-1234", "10027", "94110", "01002"], {}),
         (["3:45", "12:05"], {"225": [225, 725]}),
         (["5K", "10K"] * 2, {"5,000": [5000, 10000] * 2}),
     ],
@@ -67,6 +75,8 @@ def test_columns_with_the_same_code_share_one_question_and_hold_up_no_other():
 def test_single_letters_may_or_may_not_be_one_category():
     assert answered([*"AAaBb"], "The same") == [*"AAABB"]
     assert answered([*"AAaBb"], "Different") == [*"AAaBb"]
+    assert answered(["NPK", "npk", "control"], "Different") == ["NPK", "npk", "control"]
+    assert answered(["Male", "Male", "mAle", "Female"], "The same")[2] == "Male"
     assert values(read([*"MMmFFf"])) == [*"MMMFFF"]
 
 
@@ -109,6 +119,7 @@ def test_one_click_settles_an_encoding(encoding, words):
         ("region,2022\nNorth,5.6\nSouth,-5.1\nNorth,6.9", 1),
         ("land,2010,2020\nPeru,1800,2200\nChad,2600,3100\nFiji,900,1200", 1),
         ("1950,1995\n1400,1700\n2600,2450\n1200,1310", 0),
+        ("geo\t2019 \t2020 \nAT\t480 p\t900 \nBE\t550 p\t: \nCZ\t310 e\t750 ", 1),
         ("Ann,1950\nBob,1400\nCy,2300\nDi,2800", 0),
         ("1950,1995\n3,7\n4,9\n6,8", None),
     ],
@@ -146,3 +157,11 @@ def test_codes_that_differ_by_capitals_are_predicted_apart():
     frame = read(["NP", "nP", "Np", "np"] * 2).frame
     fit = fit_linear(frame, "k", ["v"])
     assert fit.predict(frame).tolist() == pytest.approx([5, 3, 8, 1] * 2)
+
+
+def test_a_few_padded_codes_among_thousands_are_noticed():
+    assert "“02139”" in read([*map(str, range(10_000, 13_000)), "02139"]).questions[0].text
+
+
+def test_dotted_dates_may_have_their_year_first():
+    assert answered(["23.01.05", "23.02.11", "23.03.17"], "Year")[0] == pd.Timestamp("2023-01-05")
