@@ -165,6 +165,7 @@ class Walk:
 
     def check(self):
         app, model = self.app, self.model
+        expect(app.field("Data set")).to_have_count(1)
         expect(app.field("Data set")).to_have_value(self.title)
         expect(app.field("Degree")).to_have_value(str(model.degree))
         expect(app.field("Intercept")).to_be_checked(checked=model.intercept)

@@ -20,6 +20,16 @@ FLAGS = [
 ]
 PROJECTOR = {"width": 1280, "height": 720}
 PATIENCE_MS = 60_000
+# On a busy machine the server can take a while even to say that it has begun.
+WATCH_THE_SOCKET = """{
+    const { send } = WebSocket.prototype;
+    const answered = () => { window.isAwaitingServer = false; window.quietSince = 0; };
+    WebSocket.prototype.send = function (message) {
+        window.isAwaitingServer = true;
+        for (const event of ['message', 'close']) this.addEventListener(event, answered);
+        return send.call(this, message);
+    };
+}"""
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -35,6 +45,7 @@ class App:
     def __init__(self, browser, url, **context):
         self.url = url
         self.context = browser.new_context(**{"viewport": PROJECTOR, **context})
+        self.context.add_init_script(WATCH_THE_SOCKET)
         self.page = self.context.new_page()
         self.page.set_default_timeout(PATIENCE_MS)
         self.script_errors, self.hosts = [], set()
@@ -63,7 +74,7 @@ class App:
         """Wait until the script has run and nothing on the page is stale or loading."""
         self.page.wait_for_function(
             """() => {
-                const busy = document.querySelector(
+                const busy = window.isAwaitingServer || document.querySelector(
                     '[data-test-script-state=running], [data-test-script-state=rerunRequested],'
                     + '[data-stale=true], [data-testid=stSkeleton]');
                 if (busy || !window.quietSince) window.quietSince = performance.now();

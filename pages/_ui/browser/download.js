@@ -6,8 +6,10 @@ export default function ({ data: key }) {
     const button = document.querySelector(`.st-key-${key} button`);
     if (!button) return;
     observer.disconnect();
-    if (!button.dataset.pressed) button.click();
-    button.dataset.pressed = "yes"; // a change of theme calls a component again
+    // A new theme or run calls a component again, and may have drawn the button afresh.
+    const pressed = (window.slopewisePressed ??= new Set());
+    if (!pressed.has(key)) button.click();
+    pressed.add(key);
   }
   observer.observe(document.body, { childList: true, subtree: true });
   press();
