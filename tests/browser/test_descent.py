@@ -22,6 +22,38 @@ def test_it_opens_paused_with_everything_on_a_projector_screen(app):
         expect(part).to_be_in_viewport(ratio=1)
 
 
+def test_one_view_leads_and_the_link_keeps_which(app):
+    def shares():
+        player.wait()
+        boxes = [player.chart(view).bounding_box() for view in VIEWS]
+        return np.array([box["width"] * box["height"] / (1280 * 720) for box in boxes])
+
+    player = Player(app, "example=engel&present=true")
+    assert shares()[0] > 0.3
+    player.slider.fill("7")
+    player.button("Model").click()
+    assert (shares().argmax(), player.step) == (2, 7)
+    app.page.keyboard.press("4")
+    expect(app.page).to_have_url(re.compile("lead=loss"))
+    app.reload()
+    assert shares().argmax() == 3
+    player.button("Loss by step").click()
+    assert np.ptp(shares()) < 0.001
+
+
+def test_reset_goes_back_to_the_axes_of_the_data_on_show(app):
+    player = Player(app, "example=loans&lead=contours")
+    app.choose("Data set", "Engel’s households")
+    player.wait()
+    app.page.keyboard.press("2")
+    player.wait()
+    whole = player.head("contours")
+    player.drag("contours", (0.2, 0.3), (0.7, 0.7))
+    assert player.head("contours") != near(whole, 10)
+    player.reset("contours")
+    assert player.head("contours") == near(whole)
+
+
 def test_buttons_keys_and_slider_move_every_view(app):
     player = Player(app, "example=engel")
     app.page.keyboard.press("ArrowRight")
@@ -52,7 +84,7 @@ def test_buttons_keys_and_slider_move_every_view(app):
 
 
 def test_the_path_ends_on_the_painted_minimum_after_turning_zooming_and_resizing(app):
-    player = Player(app, "example=engel")
+    player = Player(app, "example=engel&lead=all")
     player.go_to_end()
 
     def check():
@@ -82,6 +114,7 @@ def test_a_plane_passes_through_the_painted_rows_from_any_side(app):
     rows = b"a,b,y\n1,100,12\n5,100,20\n1,900,36\n5,900,44\n"
     app.open("/descent").upload("corners.csv", rows)
     player = Player(app, None)
+    app.page.keyboard.press("3")
     player.go_to_end()
     seen = []
 
@@ -132,10 +165,15 @@ def test_the_camera_survives_play_and_new_settings(app):
     player.wait()
     expect(player.status).to_contain_text("J = 465,66")
     assert player.head("surface") == near(turned)
+    app.go_to("Fit").go_to("Descent")
+    player.wait()
+    assert player.head("surface") == near(turned)
+    player.reset("surface")
+    assert player.head("surface") == near(usual)
 
 
 def test_a_click_sets_the_start_and_it_outlasts_a_page_switch_and_a_reload(app):
-    player = Player(app, "example=engel&rate=0.2")
+    player = Player(app, "example=engel&rate=0.2&lead=contours")
     place = player.place("contours", (0.7, 0.2))
     app.page.mouse.click(*place)
     expect(app.page).to_have_url(re.compile("start="))
@@ -161,7 +199,7 @@ def test_a_tiny_rate_can_be_typed_and_slid(app):
 
 
 def test_divergence_is_drawn_inside_the_axes(app):
-    player = Player(app, "example=engel&rate=2.2")
+    player = Player(app, "example=engel&rate=2.2&lead=all")
     player.go_to_end()
     frame = player.chart("contours").locator(".nsewdrag").bounding_box()
     trail = player.marks("contours", "trail")
@@ -173,7 +211,7 @@ def test_divergence_is_drawn_inside_the_axes(app):
 
 
 def test_newton_wins_the_race_over_log_loss(app):
-    player = Player(app, "example=breast_cancer")
+    player = Player(app, "example=breast_cancer&lead=contours")
     app.choose("Race against", "Other optimisers")
     player.wait()
     player.slider.fill("8")
@@ -183,6 +221,8 @@ def test_newton_wins_the_race_over_log_loss(app):
     assert gaps[0] < 4 < 20 < gaps[-1]
     boundaries = {line.get_attribute("d") for line in player.marks("model", "model").all()}
     assert len(boundaries - {""}) == 4
+    labels = player.chart("contours").locator(".slopewise-overlay text")
+    expect(labels).to_have_text(["Newton", "Adam", "Momentum", "Gradient descent"])
     expect(app.page.get_by_role("row", name="Newton")).to_contain_text("converged")
 
 

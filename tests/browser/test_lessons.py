@@ -5,6 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.data import as_csv, mixed_frame
+from tests.support.descent import Player
 
 
 def test_the_sidebar_follows_the_lesson_and_closing_brings_back_the_upload(app):
@@ -50,3 +51,18 @@ def test_a_phone_gets_one_column(new_app):
         assert len(charts) > 1
         assert all(340 < chart.bounding_box()["width"] < 390 for chart in charts)
         assert app.main.evaluate("main => main.scrollWidth <= main.clientWidth")
+
+
+def test_reveal_plays_the_descent_from_the_top_of_the_page_and_a_double_click_is_one(app):
+    player = Player(app, "example=engel&lesson=2-learning-rate&lesson_step=3")
+    app.main.evaluate("main => main.scrollTo(0, 400)")
+    assert app.main.evaluate("main => main.scrollTop") > 0
+    bar, mouse = app.page.locator(".st-key-lesson_bar"), app.page.mouse
+    player.button("Reveal").click()
+    expect(bar).to_contain_text("Answer 2/5")
+    player.button("Next").hover()
+    mouse.down(click_count=2)  # the second half of a slow double click
+    mouse.up(click_count=2)
+    expect(player.slider).to_have_value("66")
+    expect(bar).to_contain_text("Answer 2/5")
+    assert app.main.evaluate("main => main.scrollTop") == 0

@@ -81,6 +81,11 @@ class Player:
         if not while_playing:
             self.come_to_rest()
 
+    def reset(self, view):
+        self.chart(view).hover()
+        self.chart(view).locator("[data-title='Reset axes']").click()
+        self.come_to_rest()
+
     def zoom(self, view, factor):
         """As the wheel does, but by a fixed amount: plotly scales a notch by the frame lag."""
         self.chart(view).locator(".js-plotly-plot").evaluate(

@@ -2,13 +2,21 @@
 // overlays in place as it is turned, zoomed and resized.
 
 import { cameraOf, onSceneRender, projectionOf, purge } from "./internals.js";
-import { dressed, lookOf } from "./look.js";
+import { dressed, lookOf, sized } from "./look.js";
 import { element } from "./mount.js";
 import { Overlay, inside } from "./overlay.js";
 
+// On the window, since a component's script is run afresh on each visit to its page.
+const cameras = (window.slopewiseCameras ??= new Map());
+
 export class Chart {
-  constructor(parent, Plotly) {
+  /** A chart with a `name` keeps its camera while the user visits other pages. */
+  constructor(parent, Plotly, name) {
     this.Plotly = Plotly;
+    this.name = name;
+    // plotly's own button goes back to the axes of the first figure that the chart ever showed.
+    const reset = { name: "Reset axes", icon: Plotly.Icons.home, click: () => this.reset() };
+    this.resetButton = { modeBarButtons: [[reset]] };
     this.box = element("div", "slopewise-chart", parent);
     this.plot = element("div", "slopewise-plot", this.box);
     this.overlays = [];
@@ -40,18 +48,33 @@ export class Chart {
     const [width, height] = [this.box.clientWidth, this.box.clientHeight];
     if (!this.figure || !width || !height) return;
     this.look = lookOf(this.box);
+    this.width = width;
     const wanted = JSON.stringify([this.figure, this.look, width, height]);
     if (wanted === this.drawn) return;
     const { data, layout } = dressed(this.figure, this.look);
-    if (layout.scene) layout.scene.camera = cameraOf(this.plot) ?? layout.scene.camera;
+    if (layout.scene) layout.scene.camera = this.camera() ?? layout.scene.camera;
     else if (cameraOf(this.plot)) purge(this.Plotly, this.plot); // it was 3-D, and is now flat
     const fresh = !this.plot.on;
-    await this.Plotly.react(this.plot, data, { ...layout, width, height }, this.figure.config);
+    const config = { ...this.figure.config, ...(this.figure.resettable && this.resetButton) };
+    await this.Plotly.react(this.plot, data, sized(layout, width, height), config);
     this.drawn = wanted;
     const follow = () => this.overlays.forEach((overlay) => overlay.draw());
     if (fresh) ["plotly_afterplot", "plotly_relayout"].forEach((name) => this.plot.on(name, follow));
     onSceneRender(this.plot, follow);
     follow();
+  }
+
+  camera() {
+    return cameraOf(this.plot) ?? cameras.get(this.name);
+  }
+
+  reset() {
+    this.queue = this.queue.then(() => {
+      cameras.delete(this.name);
+      purge(this.Plotly, this.plot);
+      this.drawn = undefined;
+    });
+    return this.refresh();
   }
 
   projection() {
@@ -89,6 +112,7 @@ export class Chart {
   destroy() {
     this.observer.disconnect();
     this.figure = undefined;
+    if (this.name) cameras.set(this.name, this.camera());
     this.queue = this.queue.then(() => purge(this.Plotly, this.plot));
   }
 }

@@ -38,6 +38,24 @@ export function dressed({ data, layout }, look) {
   };
 }
 
+const THUMBNAIL_HEIGHT = 180;
+const NARROWEST_SCENE = 1.1;
+
+/** A scene is cut off at the sides unless it is wider than tall. A thumbnail has no room for words. */
+export function sized(layout, width, height) {
+  const isThumbnail = height < THUMBNAIL_HEIGHT;
+  const fitted = { ...layout, width, height };
+  if (!layout.scene) {
+    return isThumbnail ? { ...fitted, showlegend: false, margin: { ...layout.margin, t: 5 } } : fitted;
+  }
+  const spare = Math.max(0, 1 - width / height / NARROWEST_SCENE) / 2;
+  const scene = { ...layout.scene, domain: { x: [0, 1], y: [spare, 1 - spare] } };
+  for (const axis of isThumbnail ? ["xaxis", "yaxis", "zaxis"] : []) {
+    scene[axis] = { ...scene[axis], title: { text: "" } };
+  }
+  return { ...fitted, scene };
+}
+
 // A copy with every font, marker, line and margin enlarged.
 function scaled(value, scale, path = "") {
   if (Array.isArray(value)) return value.map((item) => scaled(item, scale, path));

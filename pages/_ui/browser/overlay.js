@@ -1,7 +1,10 @@
 // Marks in data coordinates, drawn as SVG over a chart and clipped to its axes. Moving them costs
 // far less than asking plotly to redraw.
 //
-// A mark is {shape, points, colour} and perhaps {name, width, dash, opacity, fill, symbol}.
+// A mark is {shape, points, colour} and perhaps {name, width, dash, opacity, fill, symbol}. One
+// of the shape "text" has {text}.
+
+import { write } from "./mount.js";
 
 const SVG = "http://www.w3.org/2000/svg";
 const DASH_PATTERNS = { dash: [3, 2.5], dot: [0.1, 2], dashdot: [3, 2, 0.1, 2], longdash: [6, 3] };
@@ -70,6 +73,8 @@ export class Overlay {
     this.svg = document.createElementNS(SVG, "svg");
     this.svg.setAttribute("class", "slopewise-overlay");
     this.svg.setAttribute("aria-hidden", "true");
+    [this.paths, this.labels] = [0, 1].map(() => document.createElementNS(SVG, "g"));
+    this.svg.append(this.paths, this.labels);
     chart.box.append(this.svg);
   }
 
@@ -78,19 +83,48 @@ export class Overlay {
     const projection = this.chart.projection();
     // While a chart changes between flat and 3-D, the marks are for the other.
     const shown = marks.filter(({ points }) => points[0]?.length === projection?.size && projection);
-    const paths = this.svg.children;
-    while (paths.length > shown.length) this.svg.lastChild.remove();
-    while (paths.length < shown.length) this.svg.append(document.createElementNS(SVG, "path"));
-    shown.forEach((mark, i) => {
-      for (const [name, value] of Object.entries(pathOf(mark, projection, this.chart.look.scale))) {
-        if (paths[i].getAttribute(name) !== `${value}`) paths[i].setAttribute(name, value);
-      }
-    });
+    const { scale } = this.chart.look;
+    const labels = shown.filter(({ shape }) => shape === "text");
+    const paths = shown.filter(({ shape }) => shape !== "text");
+    restyle(this.paths, "path", paths.map((mark) => pathOf(mark, projection, scale)));
+    restyle(this.labels, "text", labels.length ? textsOf(labels, projection, this.chart) : []);
+    labels.forEach(({ text }, i) => write(this.labels.children[i], text));
   }
 
   isBlank() {
-    return [...this.svg.children].every((path) => !path.getAttribute("d"));
+    return [...this.paths.children].every((path) => !path.getAttribute("d"));
   }
+}
+
+// Elements are reused, and only the attributes that have changed are touched.
+function restyle(group, tag, styles) {
+  const nodes = group.children;
+  while (nodes.length > styles.length) group.lastChild.remove();
+  while (nodes.length < styles.length) group.append(document.createElementNS(SVG, tag));
+  styles.forEach((style, i) => {
+    for (const [name, value] of Object.entries(style)) {
+      if (nodes[i].getAttribute(name) !== `${value}`) nodes[i].setAttribute(name, value);
+    }
+  });
+}
+
+// Each label stands beside its point, and moves down where another is in its way.
+function textsOf(marks, { toUnit, toPixel }, { look, width }) {
+  const [gap, height, reach] = [14, 17, 130].map((pixels) => pixels * look.scale);
+  const places = marks.map(({ points }) => visible(points.map(toUnit), toPixel)[0] ?? [-999, -999]);
+  const downwards = places.toSorted((a, b) => a[1] - b[1]);
+  downwards.forEach((place, i) => {
+    const near = downwards.slice(0, i).filter(([x]) => Math.abs(x - place[0]) < reach);
+    place[1] = Math.max(place[1], ...near.map(([, y]) => y + height));
+  });
+  return places.map(([x, y], i) => {
+    const side = x + reach > width ? -1 : 1;
+    return {
+      transform: `translate(${at([x + side * gap, y + height / 4])})`,
+      "text-anchor": side > 0 ? "start" : "end",
+      fill: marks[i].colour,
+    };
+  });
 }
 
 function pathOf(mark, { toUnit, toPixel }, scale) {

@@ -114,6 +114,7 @@ RIVALS, RATES, BATCHES = _new("rivals", is_list=True), _new("rates"), _new("batc
 PLANE = _one_of(
     "plane", {"coefficients": "Two coefficients", "principal": "The path’s principal plane"}
 )
+LEAD = _one_of("lead", {name: name for name in ("surface", "contours", "model", "loss", "all")})
 ACROSS, UP, DETAIL = _new("across"), _new("up"), _new("detail")
 
 # Residuals, Logistic and Predict

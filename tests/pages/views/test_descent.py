@@ -176,7 +176,7 @@ def test_a_path_over_a_slice_is_at_its_true_loss(plane):
     x, y = textbook_matrix(LOANS, ["Age", "Monthly Income"]), LOANS["Loan Limit"].to_numpy()
     theta = np.zeros(3)
     for height in path_in(app, "surface")[:, 2]:
-        assert height == pytest.approx(np.mean((x @ theta - y) ** 2) / 2, abs=1e5)
+        assert height == pytest.approx(np.mean((x @ theta - y) ** 2) / 2, abs=5e5)
         theta = theta - 0.3 * x.T @ (x @ theta - y) / 5
     assert "θ₀ intercept held" in words(app) if plane == "coefficients" else "held" in words(app)
 

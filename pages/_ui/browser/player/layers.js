@@ -12,14 +12,25 @@ function frameAt(frames, position) {
 
 const KINDS = {
   // `points` has one point a frame: the way so far, and a marker at its head.
-  trail({ points, colour, dash, symbol, beads }, position) {
+  trail({ points, colour, dash, symbol, beads, bold, label }, position) {
     const head = frameAt(points, position);
     const passed = points.slice(0, Math.floor(position) + 1);
+    const way = [...passed, head];
+    const [width, radius] = bold ? [3.5, 8] : [2.5, 6];
     return [
-      { shape: "line", name: "trail", points: [...passed, head], colour, dash, width: 2.5 },
-      { shape: "dots", name: "steps", points: beads ? passed : [], colour, width: 5.5 },
-      { shape: "symbols", name: "head", points: [head], colour: "white", fill: colour, symbol, width: 1.5 },
+      // A pale edge lifts a bold trail off a coloured surface.
+      { shape: "line", name: "edge", points: bold ? way : [], colour: "white", width: 6, opacity: 0.85 },
+      { shape: "line", name: "trail", points: way, colour, dash, width },
+      { shape: "dots", name: "steps", points: beads ? passed : [], colour, width: 2.2 * width },
+      { shape: "symbols", name: "head", points: [head], colour: "white", fill: colour, symbol, radius, width: 1.5 },
+      ...(label ? [{ shape: "text", points: [head], colour, text: label }] : []),
     ];
+  },
+
+  // The way so far, flat on the floor.
+  shadow({ points, ...style }, position) {
+    const way = [...points.slice(0, Math.floor(position) + 1), frameAt(points, position)];
+    return [{ shape: "line", name: "shadow", points: way, ...style }];
   },
 
   // `from` and `to` have one point a frame, joined by a line or an arrow.

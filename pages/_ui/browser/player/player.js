@@ -25,7 +25,12 @@ class Player {
     this.onKey = (event) => {
       const { target } = event;
       const isUnclaimed = target.contains(this.box) && this.grid.getBoundingClientRect().bottom > 100;
-      if (this.box.contains(target) || isUnclaimed) this.transport.press(event);
+      if (!this.box.contains(target) && !isUnclaimed) return;
+      const isPlain = !(event.altKey || event.ctrlKey || event.metaKey || target.matches("select"));
+      if (!isPlain) return;
+      const lead = /^[0-4]$/.test(event.key) && ["all", ...this.views.keys()][event.key];
+      if (lead) this.choose(lead);
+      else this.transport.press(event);
     };
     document.addEventListener("keydown", this.onKey);
     // A lesson or a message above the player takes its height from the views, not from the bar.
@@ -44,6 +49,8 @@ class Player {
     this.send = send;
     this.box.setAttribute("aria-busy", "true");
     const drawn = playback.views.map((view) => this.viewFor(view).update(view));
+    // The server's word counts when it changes, so that a slow reply cannot undo a later key.
+    if (playback.lead !== this.playback?.lead) this.arrange(playback.lead);
     this.status.update(playback.status);
     this.rule.update(playback.rule);
     this.transport.load(playback.steps, playback.story !== this.playback?.story);
@@ -51,12 +58,30 @@ class Player {
     await Promise.all(drawn);
     if (this.playback !== playback) return;
     this.show(this.transport.position);
+    if (playback.reveal && playback.reveal !== window.slopewiseReveal) this.transport.playFromStart();
+    window.slopewiseReveal = playback.reveal;
     this.box.setAttribute("aria-busy", "false");
+  }
+
+  choose(lead) {
+    this.arrange(lead);
+    this.send("lead", lead);
+    this.box.focus({ preventScroll: true });
+  }
+
+  arrange(lead) {
+    this.lead = lead;
+    this.grid.classList.toggle("slopewise-led", lead !== "all");
+    [...this.views].forEach(([name, view], index) => {
+      const role = name === lead ? "lead" : "beside";
+      view.cast(lead === "all" ? "equal" : role, index + 1);
+    });
   }
 
   viewFor({ name }) {
     if (!this.views.has(name)) {
-      const view = new View(this.grid, this.Plotly, name);
+      const promote = () => this.choose(this.lead === name ? "all" : name);
+      const view = new View(this.grid, this.Plotly, name, promote);
       view.chart.onClick((point) => view.clickable && this.send("start", point));
       this.views.set(name, view);
     }

@@ -58,6 +58,11 @@ export class Transport {
     this.seek(Math.floor(this.position) + frames);
   }
 
+  playFromStart() {
+    this.seek(0);
+    this.playOrPause();
+  }
+
   playOrPause() {
     if (this.request) return this.move(0);
     if (this.position >= this.last) this.goTo(0);
@@ -83,7 +88,6 @@ export class Transport {
 
   press(event) {
     const { key, target } = event;
-    if (event.altKey || event.ctrlKey || event.metaKey || target.matches("select")) return;
     if (key === " " && target.matches("button")) return;
     const actions = {
       " ": () => this.playOrPause(),

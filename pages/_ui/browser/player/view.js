@@ -5,12 +5,15 @@ import { headsAt, marksAt, previews, unpacked } from "./layers.js";
 import { element, write } from "../mount.js";
 
 export class View {
-  constructor(parent, Plotly, name) {
+  constructor(parent, Plotly, name, onPromote) {
     this.figure = element("figure", "slopewise-view", parent, { "data-view": name });
     const caption = element("figcaption", "", this.figure);
-    this.title = element("strong", "", caption);
+    this.promote = element("button", "slopewise-promote", caption, { type: "button" });
+    this.promote.addEventListener("click", onPromote);
+    this.title = element("strong", "", this.promote);
+    this.icon = element("span", "", this.promote, { "aria-hidden": "true" });
     this.hint = element("span", "", caption);
-    this.chart = new Chart(this.figure, Plotly);
+    this.chart = new Chart(this.figure, Plotly, name);
     this.still = this.chart.addOverlay();
     this.moving = this.chart.addOverlay();
     this.flag = element("span", "slopewise-flag", this.chart.box, { hidden: "" });
@@ -25,6 +28,13 @@ export class View {
     this.layers = layers.map(unpacked);
     this.still.draw(previews(layers));
     await this.chart.show(figure);
+  }
+
+  /** `role` is "lead", "beside" or, when all four are alike, "equal". */
+  cast(role, key) {
+    this.figure.dataset.role = role;
+    write(this.icon, role === "lead" ? "⊞" : "⤢");
+    this.promote.title = role === "lead" ? "Show all four alike (0)" : `Enlarge this view (${key})`;
   }
 
   show(position) {

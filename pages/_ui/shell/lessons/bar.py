@@ -1,16 +1,18 @@
 """Stepping through a lesson, from a bar that stays at the foot of every page."""
 
 from functools import cache
+from secrets import token_hex
 
 import streamlit as st
 
 from core import InputError
 
+from ...browser import run_script
 from ...kit import markdown
 from ...state import NOT_CHOICES, File, choices, derived, menu, settings
 from .files import FOLDER, Lesson, read_lesson
 
-_NEXT_PAGE, _OWN = "page to switch to", "own-"
+_NEXT_PAGE, _REVEAL, _OWN = "page to switch to", "latest reveal", "own-"
 
 
 def add_lesson(file: File) -> None:
@@ -38,6 +40,12 @@ def go_to_scene(name: str, position: int) -> None:
     menu.open_for_lesson(scene.example, made)
     choices.current().update(lesson=[name], lesson_step=[str(position + 1)])
     st.session_state[_NEXT_PAGE] = scene.page
+    st.session_state[_REVEAL] = token_hex(4) if position % 2 else ""
+
+
+def latest_reveal() -> str:
+    """A new token for each answer that the user turns to, so that a picture can play it once."""
+    return st.session_state.get(_REVEAL, "") if choices.is_made(settings.LESSON) else ""
 
 
 def follow_lesson() -> None:
@@ -73,6 +81,7 @@ def lesson_bar() -> None:
             )
         kind = "Close" if position < last else "Finish"
         st.button(kind, type="tertiary" if position < last else "primary", on_click=_close)
+        run_script("lesson", {"scene": f"{name} {position}"}, {})
 
 
 def _close() -> None:

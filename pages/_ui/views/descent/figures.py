@@ -25,10 +25,11 @@ from ...kit.figures import (
 
 Limits = tuple[float, float]
 
-_SURFACE_COLOURS = [[0, "#DCE6F0"], [0.25, "#A3B6CB"], [1, "#586C86"]]
+_SURFACE_COLOURS = [[0, "#F2F7FF"], [0.08, "#A9D2F5"], [0.35, "#4C8FDB"], [1, "#2B2F8F"]]
+_RINGS = 9
 _LOG_FROM = 100  # the ratio of highest to lowest beyond which an axis is logarithmic
 _LONGEST_TITLE = 26
-_LONGEST_SCENE_TITLE = 18
+_LONGEST_SCENE_TITLE = 24
 
 
 def small_figure(x_title: str, y_title: str, limits: Sequence[Limits]) -> go.Figure:
@@ -60,8 +61,8 @@ def small_scene(titles: Sequence[str], limits: Sequence[Limits], eye: Sequence[f
         settings |= {"tickfont": {"size": 11}, "exponentformat": "B", "tickangle": 0}
         del settings["gridcolor"]  # left to the theme
     view = {
-        "camera": {"eye": dict(zip("xyz", eye, strict=True)), "center": {"z": -0.33}},
-        "aspectratio": {"x": 1.1, "y": 1.1, "z": 0.75},
+        "camera": {"eye": dict(zip("xyz", eye, strict=True)), "center": {"z": -0.24}},
+        "aspectratio": {"x": 1.05, "y": 1.05, "z": 0.85},
     }
     margin = dict.fromkeys("lrtb", 0)
     return go.Figure(
@@ -77,23 +78,36 @@ def surface_figure(
     landscape: Landscape, titles: Sequence[str], heights: Limits, exact: Floats | None
 ) -> go.Figure:
     """`exact` is the optimum's position on the plane, then its loss."""
-    figure = small_scene([*titles, "Loss J"], [*landscape.window.limits, heights], (1.0, -1.8, 1.1))
+    figure = small_scene([*titles, ""], [*landscape.window.limits, heights], (0.95, -1.7, 1.15))
     x, y = landscape.axes
+    low, high = landscape.losses.min(), landscape.losses.max()
+    step = (high - low) / _RINGS
+    rings = {"show": True, "highlight": False, "color": "#6F9FD8", "project": {"z": True}}
+    rings |= {"start": low + step / 4, "end": high, "size": step}
+    # The floor is below the least loss, where a tick would name a loss that cannot be.
+    figure.update_scenes(zaxis_tickvals=_ticks(low, heights[1]))
     figure.add_surface(
         x=x,
         y=y,
         z=landscape.losses,
         colorscale=_SURFACE_COLOURS,
-        opacity=0.8,
+        opacity=0.9,
         showscale=False,
         lighting={"ambient": 0.85, "diffuse": 0.35, "specular": 0},
-        contours={name: {"highlight": False} for name in "xyz"},
+        contours={"x": {"highlight": False}, "y": {"highlight": False}, "z": rings},
         hovertemplate="J = %{z:.4~g}<extra></extra>",
     )
     if exact is not None:
         place = dict(zip("xyz", exact[:, None], strict=True))
-        figure.add_scatter3d(**place, **_exact_marker(6))
+        figure.add_scatter3d(**place, **_exact_marker(7))
     return figure
+
+
+def _ticks(low: float, high: float) -> list[float]:
+    """Three or four round values."""
+    unit = 10 ** math.floor(math.log10((high - low) / 3))
+    step = next(unit * times for times in (1, 2, 5, 10) if (high - low) / (unit * times) < 4.5)
+    return (step * np.arange(math.ceil(low / step - 0.25), high / step)).tolist()
 
 
 def contour_figure(

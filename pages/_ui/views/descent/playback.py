@@ -21,10 +21,11 @@ _GAP = "     "
 def playback_of(problem: Problem, race: Race, window: Window) -> Playback:
     traces = traces_of(problem, race)
     terms = _terms_to_follow(problem, window, traces[0])
+    names = [entrant.name for entrant in race.entrants]
     with np.errstate(all="ignore"):  # a run that diverges may overflow
         drawn = [
-            views.surface_view(problem, window, traces),
-            views.contour_view(problem, window, traces)
+            views.surface_view(problem, window, traces, names),
+            views.contour_view(problem, window, traces, names)
             if problem.design.n_terms > 1
             else views.slope_view(problem, window, traces),
             views.model_view(problem, traces),

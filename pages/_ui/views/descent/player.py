@@ -12,6 +12,8 @@ import plotly.graph_objects as go
 from core.arrays import Floats
 
 from ...browser import chart_data, mount_charts
+from ...shell.lessons.bar import latest_reveal
+from ...state import choices, settings
 
 Json = dict[str, Any]
 Limits = Sequence[float]
@@ -32,14 +34,17 @@ class Playback:
 
 def play(playback: Playback, on_start: Callable[[list[float]], None]) -> None:
     """`on_start` gets the point of a click on a clickable view."""
-    mount_charts("player", vars(playback), {"start": on_start})
+    shown = vars(playback) | {"lead": choices.get(settings.LEAD), "reveal": latest_reveal()}
+    mount_charts("player", shown, {"start": on_start, "lead": _take_lead})
+
+
+def _take_lead(name: str) -> None:
+    choices.put(settings.LEAD, None if name == settings.LEAD.default else name)
 
 
 def chart(figure: go.Figure | Json) -> Json:
     """The wheel zooms a 3-D scene; a flat chart zooms by dragging, and has a button to undo it."""
-    is_scene = isinstance(figure, go.Figure) and figure.layout.scene.camera.eye.x
-    reset = "resetCameraLastSave3d" if is_scene else "resetScale2d"
-    return chart_data(figure, modeBarButtons=[[reset]], doubleClick=False, showTips=False)
+    return chart_data(figure, doubleClick=False, showTips=False) | {"resettable": True}
 
 
 def view(
@@ -55,6 +60,12 @@ def trail(path: Floats, limits: Sequence[Limits | None], **style: Any) -> Json:
     The limits of a logarithmic axis are given as None.
     """
     return {"kind": "trail", "points": _points(path, limits), **style}
+
+
+def shadow(path: Floats, limits: Sequence[Limits], **style: Any) -> Json:
+    """The way so far, on the floor of a 3-D view."""
+    flat = np.column_stack([path[:, :2], np.full(len(path), limits[2][0])])
+    return {"kind": "shadow", "points": _points(flat, limits), **style}
 
 
 def link(starts: Floats, ends: Floats, limits: Sequence[Limits], **style: Any) -> Json:

@@ -21,6 +21,7 @@ from .player import Json
 SYMBOLS = {"circle": "●", "square": "■", "up": "▲", "down": "▼"}
 _INK = "currentColor"
 _MOST_MOVING_VALUES = 40_000
+_CLEARANCE = 0.3  # of the bowl's height, so that the floor shows beneath it
 _LONG_RACE = 100
 _MODEL_HINTS = {
     "plane": "drag to turn",
@@ -42,19 +43,21 @@ def exact_place(problem: Problem, window: Window) -> Floats | None:
     return np.append(window.plane.position_of(problem.optimum), problem.least_loss or 0.0)
 
 
-def surface_view(problem: Problem, window: Window, traces: list[Trace]) -> Json:
+def surface_view(problem: Problem, window: Window, traces: list[Trace], names: list[str]) -> Json:
     landscape = landscape_of(problem, window)
     heights = _heights(landscape, traces[0].losses[0])
     limits = [*window.limits, heights]
     paths = [np.column_stack([window.plane.position_of(t.path), t.losses]) for t in traces]
-    layers = _trails(paths, limits, beads=len(limits) == 2)
-    hint = "drag to turn"
+    layers = _trails(paths, limits, names, beads=True, bold=True)
+    hint = "height is the loss J; drag to turn"
+    if len(limits) == 3:
+        layers.insert(0, player.shadow(paths[0], limits, colour=_INK, opacity=0.35, width=3))
     if problem.design.n_terms > 2:
         below = np.column_stack([paths[0][:, :2], landscape.loss_at(paths[0][:, :2])])
         layers.insert(
             0, player.link(paths[0], below, limits, shape="line", colour=_INK, dash="dot")
         )
-        hint = "a slice; drag to turn"
+        hint = "a slice; height is the loss J; drag to turn"
     if landscape.n_rows < problem.design.n_rows:
         hint = f"from a sample of {landscape.n_rows:,} rows"
     drawn = _surface_chart(problem, window, heights)
@@ -63,11 +66,11 @@ def surface_view(problem: Problem, window: Window, traces: list[Trace]) -> Json:
     return player.view("surface", "Loss surface", hint, drawn, layers)
 
 
-def contour_view(problem: Problem, window: Window, traces: list[Trace]) -> Json:
+def contour_view(problem: Problem, window: Window, traces: list[Trace], names: list[str]) -> Json:
     paths = [window.plane.position_of(trace.path) for trace in traces]
     arrows = downhill_arrows(window, traces[0])
     arrow = player.link(paths[0], arrows, window.limits, shape="arrow", colour=_INK, radius=8)
-    layers = _trails(paths, window.limits, beads=True)
+    layers = _trails(paths, window.limits, names, beads=True)
     hint = "click to set the start; the arrow is −∇J"
     drawn = _contour_chart(problem, window)
     return player.view("contours", "Contours", hint, drawn, [*layers, arrow], clickable=True)
@@ -114,19 +117,23 @@ def loss_view(problem: Problem, traces: list[Trace]) -> Json:
     return player.view("loss", "Loss by step", "; ".join(hints), player.chart(figure), layers)
 
 
-def _trails(paths: list[Floats], limits: Sequence[Limits | None], **options: bool) -> list[Json]:
+def _trails(
+    paths: list[Floats], limits: Sequence[Limits | None], names: Sequence[str] = (), **options: bool
+) -> list[Json]:
     """In reverse, so that the first run is drawn on top."""
     options = {"preview": True, **options}
     layers = [player.trail(path, limits, **run_style(i), **options) for i, path in enumerate(paths)]
+    for layer, name in zip(layers, names if len(names) > 1 else (), strict=False):
+        layer["label"] = name
     return layers[::-1]
 
 
 def _heights(landscape: Landscape, first_loss: float) -> Limits:
     """Off the plane the start can be higher than the slice, and by doubling it is made room for."""
     low, high = padded(landscape.losses, 0.02)
-    return low, low + (high - low) * 2 ** np.ceil(
-        np.log2(max((first_loss - low) / (high - low), 1))
-    )
+    height = (high - low) * 2 ** np.ceil(np.log2(max((first_loss - low) / (high - low), 1)))
+    clearance = _CLEARANCE * height if landscape.losses.ndim == 2 else 0
+    return low - clearance, low + height
 
 
 def _model_layer(problem: Problem, outline: Outline, path: Floats, limits: list[Limits]) -> Json:
