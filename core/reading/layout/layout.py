@@ -50,7 +50,8 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
     ]
     given, body = _without_empty_columns(written, body)
     names, column_notes = _name_columns(given, body, header is not None)
-    if header is options.header_row is None and signs_of_years_as_names(top, start) == 1:
+    is_guess = header is None and options.header_row is None
+    if is_guess and signs_of_years_as_names(top, start) == 1:
         line = int(grid.lines[start])
         text = f"Is {grid.line_word} {line:,}, {quoted(grid.text(start))}, column names or data?"
         choices = (line, "Column names"), (0, "The first row of data")
@@ -93,9 +94,8 @@ def _written_names(grid: Grid, top: Top, header: int | None, options: ReadOption
     if grid.separator == " ":
         names = names[: extent(names)]
         counts_rows = names[0] == "#" and [row[0] for row in rows[:3]] == ["1", "2", "3"]
-        if opens_remark(names[0]) and (
-            len(names) > reach or (names[0] in "#%" and not counts_rows)
-        ):
+        is_comment = names[0] in ("#", "%") and not counts_rows
+        if is_comment or (opens_remark(names[0]) and len(names) > reach):
             return names[1:] + [""] * (reach + 1 - len(names))
     if reach <= len(names):
         return _with_group_names(names, grid, header)

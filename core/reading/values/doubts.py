@@ -39,17 +39,18 @@ def _as(kind: str, text: str) -> str:
 def doubts_about(column: Column, found: Numbers, may_list: bool) -> Iterator[Doubt]:
     """`may_list` says whether the rest of the file leaves room for 1,2 to be two answers."""
     if not column.chosen:
-        yield from _odd_cells(column, found)
+        is_coded = len(set(column.sample)) <= min(len(column.sample) / 2, 25)
+        yield from _odd_cells(column, found, is_coded)
+        yield from _amounts(found, is_coded)
         yield from _padding(column)
         yield from _lists(column.sample if may_list else [])
     if column.missing is None:
         yield from _codes(found.values, column.markers)
 
 
-def _odd_cells(column: Column, found: Numbers) -> Iterator[Doubt]:
-    kinds, notation = set(column.sample), found.notation
+def _odd_cells(column: Column, found: Numbers, is_coded: bool) -> Iterator[Doubt]:
+    kinds = set(column.sample)
     strays = Counter(map(tidy, first_cells(column.cells, found.strays, 1000)))
-    is_coded = len(kinds) <= min(len(column.sample) / 2, 25)
     dashed = [text for text in found.dressed if text[-1] in "-–+" and _as("unsigned", text)]
     if dashed and (2 * len(dashed) > len(kinds) or all(text[:-1].isdecimal() for text in dashed)):
         size = _as("unsigned", dashed[0])
@@ -65,6 +66,10 @@ def _odd_cells(column: Column, found: Numbers) -> Iterator[Doubt]:
             yield _ask(text, "has a flag after its number", unflagged=size, number="Missing")
         if is_coded and (strays[text] > 1 or re.search(r"\d", text)) and not explains_gap(text):
             yield _ask(text, "stands among a few repeated numbers", number="Missing")
+
+
+def _amounts(found: Numbers, is_coded: bool) -> Iterator[Doubt]:
+    notation = found.notation
     texts = "\n".join(filter(notation, found.dressed) if notation else [])
     is_time = notation == clock and all(map(_TIME_OR_RATIO.fullmatch, texts.split("\n")))
     # 12k and $12M are plain, but M is also molar and m is metres.
@@ -101,10 +106,9 @@ def _codes(rest: np.ndarray, markers: tuple[str, ...]) -> Iterator[Doubt]:
     """−999 far from the rest of its column, or alone below zero."""
     codes = {}
     for end in (np.fmin, np.fmax):
-        while len(rest) and _MISSING_CODE.fullmatch(
-            text := f"{(value := float(end.reduce(rest))):.9g}"
-        ):
-            rest, codes[text] = rest[rest != value], value
+        while len(rest) and _MISSING_CODE.fullmatch(text := f"{float(end.reduce(rest)):.9g}"):
+            codes[text] = end.reduce(rest)
+            rest = rest[rest != codes[text]]
     if not codes or np.count_nonzero(np.isfinite(rest)) < 3:
         return
     low, high = float(np.nanmin(rest)), float(np.nanmax(rest))
