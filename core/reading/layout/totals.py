@@ -50,8 +50,10 @@ def _borne_out(body: Body, labels: Labels, ignored: set[int]) -> tuple[Reasons, 
     likely, missed, starts, proved = list[int](), list[int](), [0], set[str]()
     texts = Counter(label.text for label in labels.values())
     for row, label in labels.items():
-        is_common = len(missed) + len(likely) / 10 > _MOST_MISSES + len(reasons)
-        if row in aside or (is_common and row not in body.foot):
+        if row in aside:
+            continue
+        if len(missed) + len(likely) / 10 > _MOST_MISSES + len(reasons) and row not in body.foot:
+            missed.append(row)  # just a common word in this table
             continue
         is_amid_data = any(below not in labels for below in range(row, len(body)))
         for start, end in _spans(body, row, labels, starts, aside):

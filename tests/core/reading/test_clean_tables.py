@@ -57,3 +57,10 @@ def test_sparse_ticks_beside_labels(share):
     for _ in range(10):
         ticks = pd.DataFrame(random.binomial(1, share, (40, 60))).add_prefix("f")
         assert_untouched(pd.DataFrame(labels(40)).join(ticks))
+
+
+@pytest.mark.parametrize("word", ["Total", "Average"])
+def test_a_summary_word_may_be_a_category_in_a_long_table(word):
+    rows = np.arange(3000)
+    groups = np.resize([word, "Men", "Women"], len(rows))
+    assert_untouched(pd.DataFrame({"group": groups, "a": rows * 7 % 101, "b": rows * 3 % 53}))
