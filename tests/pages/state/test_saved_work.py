@@ -84,9 +84,10 @@ def test_an_unknown_example_is_named():
     assert "no example called nope" in words(open_page(example="nope"))
 
 
-def test_a_version_1_workspace_opens_whole():
-    """The file is frozen: a semicolon table with a title, an edit, an exclusion and a model."""
-    app = reopen(open_page("fit"), (ROOT / "tests" / "pages" / "version-1.slopewise").read_bytes())
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_workspace_of_each_version_opens_whole(version):
+    """The files are frozen: a semicolon table with a title, an edit, an exclusion and a model."""
+    app = reopen(open_page("fit"), (ROOT / f"tests/pages/version-{version}.slopewise").read_bytes())
     dose, is_a = np.array([1.5, 2, 3.5, 4, 5.5, 7, 8]), np.array([1, 0, 1, 0, 1, 1, 0])
     x = np.column_stack([np.ones(7), dose, dose**2, is_a])
     theta, (rss,), *_ = np.linalg.lstsq(x, [2.1, 3.9, 4.4, 7.5, 9.9, 15.2, 21.3])
