@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..arrays import Floats
 from ..errors import InputError
-from ..tables import quoted, read_numeral
+from ..tables import open_questions, quoted, read_numeral
 from ..wording import listing
 
 _NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal")
@@ -23,7 +23,7 @@ _ROUNDING = 1e-13
 def column_of(frame: pd.DataFrame, name: str) -> pd.Series:
     if name not in frame.columns:
         raise InputError(f"There is no column {name}. The columns are {listing(frame.columns)}.")
-    if question := frame.attrs.get("unsettled", {}).get(name):
+    if question := open_questions(frame).get(name):
         raise InputError(question)
     column = frame[name]
     if isinstance(column, pd.DataFrame):

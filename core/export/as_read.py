@@ -17,6 +17,7 @@ from ..tables import (
     from_json,
     on_lines,
     on_rows,
+    open_questions,
     renamed,
     starting_model,
     to_json,
@@ -79,7 +80,7 @@ def _read_as(content: bytes, options: ReadOptions, then: dict[str, Any]) -> Tabl
 
 
 def _record(table: Table) -> dict[str, Any]:
-    asked = table.frame.attrs.get("unsettled", {})
+    asked = open_questions(table.frame)
     kinds = {
         name: "" if name in asked else column_kind(cells) for name, cells in table.frame.items()
     }

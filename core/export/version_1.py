@@ -18,6 +18,7 @@ from ..tables import (
     labels_rows,
     named_as_label,
     on_lines,
+    open_questions,
     quoted,
     read_numeral,
     usable_rows,
@@ -94,7 +95,7 @@ def _as_it_was(
     """Its numbers and dates. Version 1 asked about no codes, and knew no notation like 12.4k."""
     numerals = {name: sum(map(bool, map(read_numeral, top))) for name, top in tops.items()}
     plain = [name for name in tops if 2 * numerals[name] >= len(tops[name])]
-    if asked := [name for name in table.frame.attrs.get("unsettled", {}) if name in plain]:
+    if asked := [name for name in open_questions(table.frame) if name in plain]:
         types = (*options.column_types, *((name, "number") for name in asked))
         no_codes = tuple((name, ()) for name in asked)
         table = read_table(content, replace(options, column_types=types, missing=no_codes))

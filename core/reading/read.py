@@ -12,7 +12,16 @@ from .. import tables
 from ..errors import InputError
 from ..limits import MAX_FILE_BYTES
 from ..progress import Progress
-from ..tables import Note, ReadOptions, Table, Weight, column_kind, digest_of, quoted
+from ..tables import (
+    Note,
+    ReadOptions,
+    Table,
+    Weight,
+    column_kind,
+    digest_of,
+    open_questions,
+    quoted,
+)
 from ..wording import counted, listing
 from .formats import refuse_other_formats
 from .grid import Grid
@@ -150,7 +159,7 @@ def _read_workbook(content: bytes, options: ReadOptions, progress: Progress) -> 
 
 def _worth(table: Table) -> tuple[int, int]:
     """Columns of values and rows, each counted only as far as a fit needs."""
-    asked = table.frame.attrs.get("unsettled", {})
+    asked = open_questions(table.frame)
     values = sum(
         name in asked or column_kind(cells) != "category" for name, cells in table.frame.items()
     )
@@ -185,7 +194,7 @@ def _check_fittable(table: Table) -> None:
         if column_kind(column) == "number" and column.notna().any():
             return
     has_answers = frame.shape[1] > 1 and frame.nunique().between(2, len(frame) / 2).any()
-    if has_answers or "unsettled" in frame.attrs:
+    if has_answers or open_questions(frame):
         return
     first = frame.iloc[:, -1].dropna()
     example = f" For example, {first.name} has {quoted(str(first.iloc[0]))}." if len(first) else ""

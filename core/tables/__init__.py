@@ -2,7 +2,7 @@
 
 from .cells import MISSING_LABELS, STORED_NUMBER, explains_gap, is_error_code, is_missing_value
 from .cells import quoted
-from .columns import column_kind, describe_columns
+from .columns import column_kind, describe_columns, open_questions
 from .dates import USUAL_YEAR, WrittenDate, month_and_number, read_date
 from .edits import Edits, apply_what_fits, with_typed_cell
 from .examples import DATA_FOLDER, Example, examples

@@ -14,6 +14,11 @@ def column_kind(column: pd.Series) -> str:
     return "number" if numeric else "category"
 
 
+def open_questions(frame: pd.DataFrame) -> dict[str, str]:
+    """The columns that cannot be used yet, each with the question that holds it up."""
+    return frame.attrs.get("unsettled", {})
+
+
 def describe_columns(frame: pd.DataFrame) -> pd.DataFrame:
     """A row per column: name, kind, missing, distinct, and values (a range or a few levels)."""
     rows = [(name, column_kind(column), *_describe(column)) for name, column in frame.items()]

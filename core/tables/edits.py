@@ -11,7 +11,7 @@ from ..errors import InputError
 from ..spelling import level_key, tidy
 from ..wording import counted, listing
 from .cells import is_missing_value, quoted
-from .columns import column_kind
+from .columns import column_kind, open_questions
 from .dates import read_date
 from .notes import Note, Weight
 from .numerals import in_order, read_numeral
@@ -75,7 +75,7 @@ def apply_what_fits(table: Table, edits: Edits) -> Table:
     noted, and holds up no other. A word where a number belongs is missing, as it is in a file.
     """
     frame, notes = table.frame, []
-    usable = set(frame.columns) - set(frame.attrs.get("unsettled", {}))
+    usable = set(frame.columns) - set(open_questions(frame))
     kinds = {name: column_kind(frame[name]) for name in usable}
     cells: list[tuple[int, str, str | None]] = []
     for row, name, text in edits.cells:
@@ -124,7 +124,7 @@ def _check_targets(frame: pd.DataFrame, edits: Edits) -> None:
     for name in (*(name for _, name, _ in edits.cells), *dict(edits.baselines)):
         if name not in frame.columns:
             raise InputError(f"There is no column called {name}.")
-        if question := frame.attrs.get("unsettled", {}).get(name):
+        if question := open_questions(frame).get(name):
             raise InputError(question)
 
 

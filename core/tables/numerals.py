@@ -58,6 +58,11 @@ class Numeral(NamedTuple):
         return "." if math.isnan(self.comma) else "," if math.isnan(self.point) else None
 
     @property
+    def likeliest(self) -> float:
+        """With no file to go by, a point is the decimal mark unless the digits prove otherwise."""
+        return self.value(self.only_mark or ".")
+
+    @property
     def is_ambiguous(self) -> bool:
         return self.only_mark is None and self.point != self.comma
 
@@ -119,7 +124,7 @@ def in_order(levels: Iterable[str]) -> list[str]:
 
     def rank(level: str) -> tuple[float, str, str]:
         numeral = read_numeral(level)
-        value = numeral.value(numeral.only_mark or ".") if numeral else np.inf
+        value = numeral.likeliest if numeral else np.inf
         return value, level.casefold(), level
 
     return sorted(levels, key=rank)

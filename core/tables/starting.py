@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..errors import InputError
 from ..wording import listing
-from .columns import column_kind
+from .columns import column_kind, open_questions
 from .numerals import read_numeral
 
 _COUNTER_NAME = re.compile(r"(?i)row( ?(label|number|names?))?|unnamed: \d+|index|obs|#|n[or°º]\.?")
@@ -32,7 +32,7 @@ def starting_model(frame: pd.DataFrame) -> Start:
     numeric = [name for name in usable if kinds[name] == "number"]
     labels = [name for name in numeric if labels_rows(frame, name) or _is_code(frame[name])]
     measures = [name for name in varied if kinds[name] == "number" and name not in labels]
-    asked = frame.attrs.get("unsettled", {})
+    asked = open_questions(frame)
     waiting = [name for name in asked if name not in usable and _looks_measured(frame[name])]
     most = max((usable[name].sum() for name in measures), default=0)
     filled = {*waiting, *(name for name in measures if 2 * usable[name].sum() >= most)}
@@ -113,7 +113,7 @@ def _telling(frame: pd.DataFrame, target: str, names: list[str], rows: np.ndarra
 
 def _choices(frame: pd.DataFrame, kinds: dict[str, str], most: int) -> list[str]:
     """The categories with a few levels that repeat."""
-    asked, most = frame.attrs.get("unsettled", {}), min(most, len(frame) // 2)
+    asked, most = open_questions(frame), min(most, len(frame) // 2)
     names = (name for name in kinds if kinds[name] == "category" and name not in asked)
     return [name for name in names if 1 < frame[name].nunique() <= most]
 

@@ -101,7 +101,7 @@ def cell_kind(text: str) -> str:
 
 def numbers_in(rows: list[list[str]], column: int) -> list[float]:
     numerals = filter(None, (tables.read_numeral(row[column]) for row in rows))
-    return [numeral.value(numeral.only_mark or ".") for numeral in numerals]
+    return [numeral.likeliest for numeral in numerals]
 
 
 def find_header(top: Top) -> tuple[int | None, int]:

@@ -33,7 +33,7 @@ def _ask(text: str, words: str, **choices: str) -> Doubt:
 
 def _as(kind: str, text: str) -> str:
     numeral = CHOSEN[kind](text)
-    return number(numeral.value(numeral.only_mark or "."), 9) if numeral else ""
+    return number(numeral.likeliest, 9) if numeral else ""
 
 
 def doubts_about(column: Column, found: Numbers, may_list: bool) -> Iterator[Doubt]:

@@ -37,7 +37,9 @@ def offer_na_as_category(bench: Workbench) -> None:
         kept = {name: tuple(text for text in missing[name] if text != "NA") for name in names}
         chosen = tuple((dict(sources.chosen_options().missing) | kept).items())
         label = f"Use NA as a category of {listing(names, most=3)}"
-        st.button(markdown(label), on_click=_answer, args=(bench.source, "missing", chosen))
+        st.button(
+            markdown(label), on_click=sources.set_option, args=(bench.source, "missing", chosen)
+        )
 
 
 def _ask(source: Source, number: int, question: Question) -> None:
@@ -45,10 +47,6 @@ def _ask(source: Source, number: int, question: Question) -> None:
         show.warning(question.text)
         with st.container(horizontal=True, gap="xsmall"):
             for place, (value, label) in enumerate(question.choices):
-                answer = partial(_answer, source, question.field, value)
+                answer = partial(sources.set_option, source, question.field, value)
                 key = f"answer {source.original.digest} {number} {place}"
                 st.button(markdown(label), key=key, on_click=answer)
-
-
-def _answer(source: Source, field: str, value: object) -> None:
-    sources.reread(source, **{field: value})

@@ -115,6 +115,11 @@ def reread(source: Source, **changes: Any) -> tables.Table | None:
     return table
 
 
+def set_option(source: Source, field: str, value: object) -> None:
+    """`reread`, for a callback."""
+    reread(source, **{field: value})
+
+
 def _undo(name: str, error: InputError, recipe: tables.Recipe | None) -> Source:
     """Only a link or a file can hold options that do not fit: the pages try them first."""
     if name not in choices.current():

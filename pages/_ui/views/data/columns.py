@@ -71,9 +71,8 @@ def _retype(bench: Workbench, name: str, kind: str) -> None:
     pin_columns(bench)
     types = dict(sources.chosen_options().column_types) | {name: kind}
     table = sources.reread(bench.source, column_types=tuple(types.items()))
-    if (
-        table and column_kind(table.frame[name]) == "number"
-    ):  # what was typed as a label is now a number in the file's style
+    if table and column_kind(table.frame[name]) == "number":
+        # What was typed as a label is now a number in the file's style.
         edits = sources.chosen_edits()
         cells = tuple(
             (row, column, text and ((column == name and restated(text, table.settled)) or text))

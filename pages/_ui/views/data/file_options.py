@@ -28,7 +28,13 @@ def options(source: Source) -> None:
         st.write("Synthetic data is not read from a file.")
         return
     table, chosen = source.original, sources.chosen_options()
-    _option_row("reading", chosen, table.settled, partial(_keep, source), is_text=not table.sheets)
+    _option_row(
+        "reading",
+        chosen,
+        table.settled,
+        partial(sources.set_option, source),
+        is_text=not table.sheets,
+    )
     if table.set_aside:
         aside = pd.DataFrame(table.set_aside[:200]).rename(columns=str.capitalize)
         show.table(aside.set_index("Line"))
@@ -41,11 +47,17 @@ def options(source: Source) -> None:
             format_func="Line {}".format,
             placeholder="None",
             **widgets.bound(
-                "keep rows", list(chosen.keep_rows), partial(_keep, source, "keep_rows")
+                "keep rows",
+                list(chosen.keep_rows),
+                partial(sources.set_option, source, "keep_rows"),
             ),
         )
     if chosen.is_data:
-        st.button("Ask again which lines are data", on_click=_keep, args=(source, "is_data", ()))
+        st.button(
+            "Ask again which lines are data",
+            on_click=sources.set_option,
+            args=(source, "is_data", ()),
+        )
 
 
 def refused_file() -> None:
@@ -77,10 +89,6 @@ def paste_box() -> None:
         if st.form_submit_button("Use this table", type="primary"):
             offer(File("Pasted table", pasted.encode(errors="replace")))
             st.rerun()
-
-
-def _keep(source: Source, field: str, value: object) -> None:
-    sources.reread(source, **{field: value})
 
 
 def _option_row(
