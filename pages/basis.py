@@ -11,10 +11,9 @@ from pages._ui.views.basis.contest import Contest, side_by_side
 
 bench = open_page("Basis", "A curve is a weighted sum of simple shapes. How many?")
 
-controls = curve_controls.control_row()
-with controls:
-    view = widgets.select("View", settings.BASIS_VIEW, width=200)
-    places = st.container(width="content"), st.container(width="content"), st.container()
+with curve_controls.control_row("center"):
+    view = widgets.views(settings.BASIS_VIEW)
+    st.space("stretch")
     popover = st.popover("Settings")
     is_sine = view == "refits" or curve_controls.choose_source()
 with popover:
@@ -29,13 +28,13 @@ if not curve_controls.feature_names(design):
         ]
     )
 elif view == "compare":
-    with places[0]:
+    with st.container(key="inline_feature"):
         column = curve_controls.choose_feature(curve_controls.feature_names(design))
     with popover:
         split = curve_controls.choose_split(design)
     side_by_side(bench, Contest.of(bench, design, column, split, is_sine))
 else:
-    ladder = panels.choose_ladder(design, places, popover)
+    ladder = panels.choose_ladder(design, popover)
     if sine and view == "refits":
         panels.bias_and_variance(sine, ladder)
     else:

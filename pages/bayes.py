@@ -10,9 +10,9 @@ from pages._ui.views.bayes import panels, row_by_row
 
 bench = open_page("Bayes", "Every curve that the data still allows, not just the best.")
 
-with curve_controls.control_row():
-    view = widgets.select("View", settings.BAYES_VIEW, width=205)
-    own = curve_controls.control_row()
+with curve_controls.control_row("center"):
+    view = widgets.views(settings.BAYES_VIEW)
+    st.space("stretch")
     priors, popover = st.popover("Prior"), st.popover("Settings")
     is_sine = curve_controls.choose_source()
 with popover:
@@ -32,12 +32,11 @@ else:
     posterior = panels.posterior_of(design, assumed)
     now = None
     if view == "intervals" or assumed.prior_precision == 0:
-        own.space("stretch")
         panels.intervals_and_ridge(posterior, assumed)
     elif view == "rows":
-        now = row_by_row.row_by_row(posterior, is_sine, own, popover)
+        now = row_by_row.row_by_row(posterior, is_sine, popover)
     else:
-        panels.evidence(design, assumed, own)
+        panels.evidence(design, assumed)
     panels.precisions(posterior, assumed)
     ignored = ["The sidebar’s penalty is not used here: the prior takes its place."]
     curve_controls.data_notes(

@@ -12,27 +12,36 @@ from pages._ui.views.descent.plane import choose_window, start_at
 from pages._ui.views.descent.playback import playback_of
 from pages._ui.views.descent.player import play
 from pages._ui.views.descent.race import traces_of
-from pages._ui.views.descent.verdict import penalty_notes, show_badge, show_verdict
+from pages._ui.views.descent.scenes import offer_scenes
+from pages._ui.views.descent.verdict import (
+    offer_remedies,
+    penalty_notes,
+    show_results,
+    verdict_shown,
+)
 
 bench = open_page("Descent", "Press Play to walk downhill, step by step, to the fit.")
 
-stage, side = st.columns([3.7, 1])
+stage, side = st.columns([3.9, 1])
 with side:
-    badge = st.container()
+    scenes = st.container()
     problem, race = choose_race(bench)
+    with scenes:
+        offer_scenes(problem)
     with st.spinner("Descending…"):
-        traces = traces_of(problem, race)
-    with badge:
-        show_badge(problem, race)
+        traces_of(problem, race)
 
-screen = stage.container()
 with stage:
-    window = choose_window(problem, traces)
+    screen, remedies = st.container(), st.container()
+    window = choose_window(problem, race)
 with screen:
-    play(playback_of(problem, race, window), partial(start_at, window))
+    playback, verdict = playback_of(problem, race, window), verdict_shown(problem, race)
+    play(playback, verdict, f"Descent on {bench.source.title}", partial(start_at, window))
+with remedies:
+    offer_remedies(problem, race)
 
 show.notes(penalty_notes(problem, bench.penalty_kind))
-show_verdict(problem, race)
+show_results(problem, race)
 show_outlook(problem, race)
 show_detail(problem, race)
 show.notes(bench.with_reading(problem.design.notes))

@@ -25,8 +25,6 @@ except Separation as refusal:
     panels.separation(bench, str(refusal))
 else:
     titles = {name: title for name, (title, _) in VIEWS.items()}
-    view = widgets.segments(
-        "View", settings.LOGISTIC_VIEW.among(titles), label_visibility="collapsed"
-    )
+    view = widgets.views(settings.LOGISTIC_VIEW.among(titles))
     VIEWS[view][1](fit)
     panels.closing_notes(bench)

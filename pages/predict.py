@@ -11,7 +11,7 @@ from pages._ui.views.predict.figures import prediction_figure
 bench = open_page("Predict", "What the model expects for values that it has not seen.")
 fit = bench.fit
 
-picture, controls = st.columns([5, 2], gap="medium")
+picture, controls = st.container(key="controls_first").columns([5, 2], gap="medium")
 with controls:
     is_typed = (
         widgets.segments("New rows", settings.NEW_ROWS, label_visibility="collapsed") == "type"

@@ -10,18 +10,19 @@ from pages._ui.views.regularisation import panels
 
 bench = open_page("Regularisation", "Put a price on large coefficients, and choose it.")
 
-with curve_controls.control_row():
-    viewing, choosing = st.container(width=205), st.container(width="content")
-    sliding = st.container()
+with curve_controls.control_row("center"):
+    viewing = st.container(width="content")
+    st.space("stretch")
     popover = st.popover("Settings")
     is_sine = curve_controls.choose_source()
 with viewing:
-    view = widgets.select("View", settings.SHRINK_VIEW.usually("fit" if is_sine else "paths"))
+    view = widgets.views(settings.SHRINK_VIEW.usually("fit" if is_sine else "paths"))
 with popover:
     design = curve_controls.choose_design(bench, is_sine)
     split = curve_controls.choose_split(design)
 
-pictures, actions = st.container(), st.container(horizontal=True, vertical_alignment="center")
+pictures, sliding = st.container(), curve_controls.control_row("center")
+actions = curve_controls.control_row("center")
 if not design.spec.terms:
     show.notes(
         [
@@ -30,15 +31,16 @@ if not design.spec.terms:
         ]
     )
 else:
-    subject = panels.choose_subject(bench, design, is_sine, view, (choosing, actions))
+    subject = panels.choose_subject(bench, design, is_sine, view, (sliding, actions))
     tuning = panels.tuned(subject, split)
     with sliding:
-        fit = panels.choose_fit(view, subject, tuning, split)
+        strength = panels.choose_strength(view, subject, tuning, split)
+    fit = panels.fit_at(subject, strength.value)
     with pictures:
-        panels.pictures(view, subject, fit, tuning, popover)
+        stage = panels.pictures(view, subject, tuning, split, strength, popover)
     with actions:
         panels.buttons(subject, fit, tuning)
-    panels.sentence(subject, fit, tuning, split)
+    stage.show("shrinkage")
     left_out = unpredictable_notes(tuning.unpredictable) if tuning else []
     curve_controls.data_notes(bench, is_sine, [*notes_on(fit), *left_out])
     panels.details(fit)

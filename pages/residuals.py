@@ -9,8 +9,9 @@ fit = bench.fit
 if failure := bench.solver_failure:
     show.warning(f"{failure} These are the residuals of the exact fit.")
 
+panels.leading_plots(bench)
 panels.checks(fit)
-panels.influence(fit)
+panels.influence(bench)
 show.notes(bench.notes)
 if not bench.penalty:
     panels.inflation(fit.design)

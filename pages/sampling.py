@@ -11,7 +11,7 @@ bench = open_page("Sampling", "What another sample would have said.")
 
 controls = st.container(horizontal=True, vertical_alignment="bottom")
 with controls:
-    view = widgets.select("View", settings.SAMPLING, width=190)
+    view = widgets.views(settings.SAMPLING)
 
 if view == "bootstrap":
     bootstrap.own_data(bench, controls)

@@ -10,7 +10,7 @@ from tests.support.server import ROOT
 # Each may import only from those before it.
 CORE = """errors limits arrays wording spelling progress families tables reading design solvers
 descent validation models diagnostics demos explain export api __init__""".split()  # noqa: SIM905
-PAGES = ["state", "kit", "browser", "shell", "views"]
+PAGES = ["state", "browser", "kit", "shell", "views"]
 SOURCE = [*(ROOT / "core").rglob("*.py"), *(ROOT / "pages").rglob("*.py")]
 
 

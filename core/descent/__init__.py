@@ -11,3 +11,4 @@ from .optimiser import Optimiser
 from .problem import Problem, pose, pose_with_ridge
 from .remedies import Remedy, remedies
 from .rules import OPTIMISERS, GradientDescent
+from .scenes import Scene, scene_run

@@ -11,6 +11,7 @@ from .problem import Problem
 
 MOST_ROWS = 5_000  # log-loss has no shortcut: each point of its surface visits every row
 _MARGIN = 1.3
+_LOWEST_RIM = 0.35  # of the highest corner
 _WIDE = 1.4  # a chart is wider than it is tall
 
 
@@ -54,6 +55,25 @@ class Landscape:
     n_rows: int  # behind `losses`
 
     @property
+    def way_to_zero(self) -> Floats:
+        """From the middle to θ = 0, in half-widths of the window."""
+        plane, limits = self.window.plane, self.window.limits
+        zero = plane.position_of(np.zeros(len(plane.origin)))
+        return 2 * (zero - np.mean(limits, axis=1)) / self.window.widths
+
+    def rim(self, highest_start: float) -> float:
+        """Where to cut off the walls, which in a valley would dwarf the path.
+
+        It is the loss at the window's edge beyond θ = 0, doubled until every start is below it.
+        """
+        low, most = self.losses.min(), np.ptp(self.losses)
+        way = self.way_to_zero / (np.abs(self.way_to_zero).max() or 1)
+        edge = np.mean(self.window.limits, axis=1) + way * self.window.widths / 2
+        height = max(self.loss_at(edge[None])[0] - low, _LOWEST_RIM * most) or 1.0
+        height *= 2 ** np.ceil(np.log2(max((highest_start - low) / height, 1)))
+        return float(low + min(height, most))
+
+    @property
     def depths(self) -> Floats:
         """From 0 at the bottom to 1 at the top, in a way that spaces a bowl's contours evenly."""
         above = self.losses - self.losses.min()
@@ -84,15 +104,32 @@ def principal_plane(anchor: Floats, path: Floats) -> Plane:
 
 
 def telling_terms(problem: Problem, anchor: Floats) -> tuple[int, ...]:
-    """The two coefficients with most to show: those with farthest to go, slopes for choice."""
-    n_terms = len(anchor)
-    if n_terms <= 2:
-        return tuple(range(n_terms))
-    sizes = np.abs(problem.to_standard @ anchor)
-    # Valleys lie between slopes, but an intercept that dwarfs them is most of the journey.
-    if problem.design.spec.intercept and sizes[0] < 2 * sizes[1:].max():
-        sizes[0] = -1
-    return tuple(sorted(np.argsort(-sizes, kind="stable")[:2].tolist()))
+    """The two coefficients whose plane has most of a valley, and most of a bend in the way down.
+
+    That is where optimisers part company. A pair counts for less if it has not far to go.
+    """
+    if len(anchor) <= 2:
+        return tuple(range(len(anchor)))
+    hessian = problem.objective.hessian(anchor)
+    steepness = np.sqrt(np.diag(hessian)) + 1e-150
+    valleys = np.abs(hessian / steepness / steepness[:, None])
+    left = _way_down(hessian, anchor) * steepness
+    spans = np.abs(left).max(axis=0) + 1e-150
+    longer, swept = np.maximum.outer(spans, spans), left[:-1].T @ left[1:]
+    bends = np.abs(swept - swept.T) / longer / longer
+    sizes = np.abs(problem.to_standard @ anchor) / problem.reach
+    weights = np.sqrt(np.minimum(np.maximum.outer(sizes, sizes), 1))
+    balance = np.minimum.outer(spans, spans) / longer
+    merit = np.triu(weights * (valleys + bends + 0.1 * balance) + 1e-300, 1)
+    return tuple(map(int, np.unravel_index(merit.argmax(), merit.shape)))
+
+
+def _way_down(hessian: Floats, way: Floats) -> Floats:
+    """What is left of the `way`, moment by moment, as tiny steps take it over a quadratic loss."""
+    curvatures, directions = np.linalg.eigh(hessian)
+    curvatures = np.maximum(curvatures / (curvatures[-1] or 1), 1e-16)
+    times = np.append(0, np.geomspace(0.03, 10 / curvatures[0], 200))[:, None]
+    return (np.exp(-times * curvatures) * (way @ directions)) @ directions.T
 
 
 def window_on(
@@ -100,7 +137,7 @@ def window_on(
 ) -> Window:
     """Centred on the anchor, and wide enough for θ = 0 and every start.
 
-    It grows only by doubling, so that most changes of settings leave it as it is. With
+    It grows only in steps of √2, so that most changes of settings leave it as it is. With
     `to_scale` both axes share their units, and a round bowl looks round.
     """
     centre = plane.position_of(anchor)
@@ -115,7 +152,7 @@ def window_on(
 
     # A path that runs away gets room for its first few swings, not for all of them.
     zoom = max(1, *(max(needs(each.path[0]), min(needs(each.path), 4)) for each in traces))
-    half = half * 2 ** np.ceil(np.log2(zoom))
+    half = half * 2 ** (np.ceil(2 * np.log2(zoom)) / 2)
     return Window(plane, tuple(zip(centre - half, centre + half, strict=True)))
 
 

@@ -5,11 +5,12 @@ from .assumptions import neighbour_correlation
 from .bootstrap import Bootstrap, bootstrap, formula_density, is_quick
 from .chance import Projection
 from .classification import Confusion, Scores, calibration, fitted_calibration, impossible_counts
-from .classification import is_impossible, is_saturated, straight_line_fit
+from .classification import is_impossible, is_saturated, like_groups, straight_line_fit
 from .flexibility import FLEXIBLE, form_in, forms_like, reshaped, resized, size_of, size_title
 from .flexibility import sizes_for, usual_form, width
 from .form_choice import Advice, Judge, Score, Sweep, each_basis, plain_forms, sweep
 from .gaussian import Histogram, densities, histogram, projection_of, quantile_table, usual_bins
+from .gaussian import MOST_BINS, gaussian_quantiles, telling_bins
 from .influence import INFLUENTIAL, cooks_contour, inflation_table, influential_rows
 from .influence import variance_inflation
 from .logistic_checks import FEWEST_PER_CLASS, check_logistic

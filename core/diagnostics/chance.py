@@ -54,6 +54,10 @@ class Projection:
         """The share of the errors' mean that the fit takes: all of it, given an intercept."""
         return float(np.sum((self.matrix.sum(axis=0) @ self.r_inverse) ** 2)) / len(self.matrix)
 
+    @cached_property
+    def sorted_samples(self) -> Floats:
+        return np.sort(self.simulate())
+
     def simulate(self) -> Floats:
         """The residuals of many Gaussian samples, a row for each, in units of its own √(RSS/m)."""
         basis = self.matrix @ self.r_inverse
@@ -83,7 +87,7 @@ def bar_band(edges: Floats, n_rows: int, projection: Projection | None) -> Float
     if projection is None:
         return count_band(n_rows, np.diff(special.ndtr(edges)))
     if projection.is_simulated:
-        below = np.array([np.searchsorted(row, edges) for row in np.sort(projection.simulate())])
+        below = np.array([np.searchsorted(row, edges) for row in projection.sorted_samples])
         return np.transpose([_limits(_observed(bar), n_rows) for bar in np.diff(below).T])
     # Rows of high leverage have narrower bells. Those of like leverage are taken together.
     variances, counts = np.unique((1 - projection.leverages).round(2), return_counts=True)

@@ -103,13 +103,13 @@ def calibration(y: Floats, probabilities: Floats, most_groups: int = 10) -> pd.D
     `lower` and `upper` hold 95% of the shares that right probabilities would give, on rows that
     had no part in the fit.
     """
-    return _grouped(y, probabilities, _like_groups(probabilities, most_groups), 0.0)
+    return _grouped(y, probabilities, like_groups(probabilities, most_groups), 0.0)
 
 
 def fitted_calibration(fit: Fit, most_groups: int = 10) -> pd.DataFrame:
     """As `calibration`, on a fit's own rows, whose shares it has already moved to match."""
     probabilities = fit.fitted.to_numpy()
-    groups, weights = _like_groups(probabilities, most_groups), probabilities * (1 - probabilities)
+    groups, weights = like_groups(probabilities, most_groups), probabilities * (1 - probabilities)
     taken: Floats | float = 0.0
     if fit.covariance_factor is not None:
         sums = [np.bincount(groups, weights * column) for column in fit.design.matrix.T]
@@ -122,7 +122,7 @@ def is_saturated(fit: Fit) -> bool:
     return fit.has_errors and fit.fitted.round(12).nunique() <= fit.design.n_terms
 
 
-def _like_groups(probabilities: Floats, most: int) -> Indices:
+def like_groups(probabilities: Floats, most: int) -> Indices:
     n_groups = int(np.clip(len(probabilities) // 10, 2, most))
     cuts = np.unique(np.quantile(probabilities, np.linspace(0, 1, n_groups + 1)[1:-1]))
     return pd.factorize(np.searchsorted(cuts, probabilities), sort=True)[0]

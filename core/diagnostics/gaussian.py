@@ -10,6 +10,8 @@ from ..arrays import Floats
 from ..models import MOST_POINTS, Fit
 from .chance import Projection, bar_band, quantile_band
 
+MOST_BINS = 100
+
 
 @dataclass(frozen=True, eq=False)
 class Histogram:
@@ -22,6 +24,18 @@ class Histogram:
     curve_x: Floats
     curve_y: Floats
 
+    @property
+    def middles(self) -> Floats:
+        return (self.edges[1:] + self.edges[:-1]) / 2
+
+    def middle_of(self, values: Floats) -> Floats:
+        """Of the bar that each value is counted in."""
+        return self.middles[np.digitize(values, self.edges[1:-1])]
+
+    def part(self, some: Floats, n_rows: int) -> Floats:
+        """The height that `some` of the values give each bar."""
+        return np.histogram(some, self.edges)[0] / (n_rows * np.diff(self.edges))
+
 
 def projection_of(fit: Fit) -> Projection:
     """A penalty has no exact one, so such a fit is taken to remove only the mean, if that."""
@@ -32,6 +46,12 @@ def projection_of(fit: Fit) -> Projection:
 
 def usual_bins(n_rows: int) -> int:
     return int(np.clip(round(2 * n_rows ** (1 / 3) + 2), 5, 60))
+
+
+def telling_bins(fit: Fit) -> int:
+    """The usual number across the bell, however far an outlier stretches the axis."""
+    stretch = np.abs(fit.residuals).max() / (3 * fit.summary.sigma_ml or 1)
+    return int(min(usual_bins(fit.design.n_rows) * max(stretch, 1), MOST_BINS))
 
 
 def histogram(
@@ -60,16 +80,20 @@ def quantile_table(standardised: pd.Series, projection: Projection | None = None
 
     With no projection, the values are taken as standardised by their own mean and spread.
     """
-    ordered = standardised.dropna().sort_values()
-    m = len(ordered)
+    ranked = gaussian_quantiles(standardised)
+    m = len(ranked)
     ranks = np.arange(1, m + 1)
     if m > MOST_POINTS:
         even = np.linspace(1, m, MOST_POINTS // 5).astype(int)
         ranks = np.unique(np.concatenate([ranks[:200], even, ranks[-200:]]))
     lower, upper = quantile_band(projection or Projection.onto(np.ones((m, 1))), ranks)
+    return ranked.iloc[ranks - 1].assign(lower=lower, upper=upper)
+
+
+def gaussian_quantiles(standardised: pd.Series) -> pd.DataFrame:
+    """The values in order, each beside the Gaussian quantile of its rank."""
+    ordered = standardised.dropna().sort_values()
+    m = len(ordered)
     offset = 3 / 8 if m <= 10 else 1 / 2
-    theoretical = special.ndtri((ranks - offset) / (m + 1 - 2 * offset))
-    observed = ordered.iloc[ranks - 1]
-    return pd.DataFrame(
-        {"theoretical": theoretical, "observed": observed, "lower": lower, "upper": upper}
-    )
+    theoretical = special.ndtri((np.arange(1, m + 1) - offset) / (m + 1 - 2 * offset))
+    return pd.DataFrame({"theoretical": theoretical, "observed": ordered})

@@ -1,6 +1,7 @@
 """Changes made by hand after reading: cells, excluded rows and baselines."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -43,7 +44,12 @@ class Edits:
         return Edits(*(tuple(each for each in ours if each not in gone) for ours, gone in pairs))
 
     def with_row(self, row: int, is_used: bool, n_rows: int) -> "Edits":
-        excluded = {*self.excluded_rows} - {row} if is_used else {*self.excluded_rows, row}
+        return (
+            self.without(Edits(excluded_rows=(row,))) if is_used else self.excluding([row], n_rows)
+        )
+
+    def excluding(self, rows: Iterable[int], n_rows: int) -> "Edits":
+        excluded = {*self.excluded_rows, *rows}
         if len(excluded) >= n_rows:
             raise InputError(_EVERY_ROW)
         return replace(self, excluded_rows=tuple(sorted(excluded)))

@@ -16,24 +16,20 @@ def typed(*values):
     return [{"double_value": value} for value in values]
 
 
-def slid(*values):
-    return [{"double_array_value": {"data": [value]}} for value in values]
-
-
 # A control that leaves the model alone, with values that it has not had. Some pages have no other.
 SWITCH = "Presentation", [{"bool_value": value} for value in (True, False, True, False, True)]
 CONTROLS = {
     "": ("First row shown", [{"int_value": row} for row in (1001, 2001, 3001, 4001, 5001)]),
     "fit": SWITCH,
     "descent": ("Learning rate α", typed(0.05, 0.07, 0.2, 0.3, 0.4)),
-    "residuals": ("Bins", slid(11, 22, 33, 55, 66)),
+    "residuals": SWITCH,
     "playground": ("Reveal the best line", SWITCH[1]),
-    "likelihood": ("Move the coefficient of", [{"string_value": f"x{n}"} for n in range(2, 7)]),
+    "likelihood": ("Move", [{"string_value": f"x{n}"} for n in range(2, 7)]),
     "sampling": ("Seed", [{"int_value": seed} for seed in range(1, 6)]),
     "basis": SWITCH,
     "regularisation": SWITCH,
     "bayes": ("Zoom to the posterior", SWITCH[1]),
-    "logistic": ("Threshold", slid(0.1, 0.2, 0.3, 0.6, 0.7)),
+    "logistic": SWITCH,
     "predict": ("x1", typed(1, 2, 3, 4, 6)),
     "report": SWITCH,
     "lessons": SWITCH,

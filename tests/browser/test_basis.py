@@ -24,7 +24,7 @@ def test_moving_flexibility_and_adopting_the_advice(app):
 
 def test_the_bases_fit_a_projector_side_by_side_and_one_is_adopted(app):
     app.open("/basis?example=engel").click("Compare bases")
-    expect(app.main.get_by_test_id("stPlotlyChart")).to_have_count(8)
+    expect(app.main.locator(".slopewise-chart")).to_have_count(8)
     last = app.main.get_by_role("button", name="Adopt").last.bounding_box()
     assert last["y"] + last["height"] <= 720
     app.click("Adopt ★").go_to("Fit")
@@ -40,7 +40,7 @@ def test_the_split_survives_a_reload(app):
 @pytest.mark.parametrize("page", PAGES)
 def test_pictures_and_main_controls_fit_a_projector(app, page):
     app.open(f"/{page}")
-    boxes = app.main.locator("[data-testid=stPlotlyChart], [data-testid=stButton]").all()
+    boxes = app.main.locator(".slopewise-chart, [data-testid=stButton]").all()
     assert len(boxes) >= 5
     assert max(box["y"] + box["height"] for box in (each.bounding_box() for each in boxes)) <= 720
 
@@ -48,10 +48,10 @@ def test_pictures_and_main_controls_fit_a_projector(app, page):
 @pytest.mark.parametrize("page", PAGES)
 def test_a_phone_gets_one_column(new_app, page):
     app = new_app(viewport={"width": 390, "height": 800}).open(f"/{page}")
-    charts = [each.bounding_box() for each in app.main.get_by_test_id("stPlotlyChart").all()]
+    charts = [each.bounding_box() for each in app.main.locator(".slopewise-chart").all()]
     assert len(charts) >= 2
     assert all(330 < chart["width"] <= 390 for chart in charts)
-    assert app.main.get_by_test_id("stSlider").bounding_box()["width"] > 140
+    assert app.main.get_by_role("slider").bounding_box()["width"] > 140
     assert app.main.evaluate("main => main.scrollWidth <= main.clientWidth")
 
 

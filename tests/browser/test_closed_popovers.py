@@ -29,7 +29,7 @@ def test_a_form_adopted_on_basis_stays_and_degree_reads_it(app):
 def test_a_clicked_start_and_adams_momentum_stay(app):
     peek(app.open("/descent?example=engel&optimiser=momentum"), "More settings")
     app.choose("Optimiser", "Adam")
-    app.main.locator(".js-plotly-plot").nth(1).click(position={"x": 150, "y": 70})
+    app.main.locator(".js-plotly-plot").nth(1).click(position={"x": 130, "y": 50})
     expect(app.page).to_have_url(re.compile("start="))
     address = app.settle().type("Steps", 300).page.url
     assert "start=" in address and "momentum=" not in address

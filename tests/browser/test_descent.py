@@ -18,7 +18,9 @@ def test_it_opens_paused_with_everything_on_a_projector_screen(app):
     player = Player(app, "example=loans")
     assert player.step == 0
     rate = app.page.get_by_role("spinbutton", name="Learning rate α")
-    for part in (*map(player.chart, VIEWS), player.button("Play"), player.status, rate):
+    words = app.page.locator(".slopewise-reading > div").all()
+    assert len(words) == 2
+    for part in (*map(player.chart, VIEWS), player.button("Play"), player.status, rate, *words):
         expect(part).to_be_in_viewport(ratio=1)
 
 
@@ -188,6 +190,35 @@ def test_a_click_sets_the_start_and_it_outlasts_a_page_switch_and_a_reload(app):
     expect(player.status).to_contain_text("θ₀ = 0 ")
 
 
+def test_a_click_on_the_principal_plane_puts_the_start_there(app):
+    player = Player(app, "example=penguins&plane=principal&lead=contours")
+    place = player.place("contours", (0.7, 0.3))
+    app.page.mouse.click(*place)
+    expect(app.page).to_have_url(re.compile("start="))
+    player.wait()
+    assert player.head("contours") == near(place)
+
+
+def test_one_step_is_one_step_far_into_a_long_run(app):
+    player = Player(app, "example=engel&rate=0.001")
+    player.slider.fill("600")
+    for _ in range(3):
+        player.button("Forward").click()
+    expect(player.slider).to_have_value("603")
+    # On standardised terms each step covers a thousandth of what is left of the way to the mean.
+    expect(player.status).to_contain_text(f"θ₀ = {624.1501 * (1 - 0.999**603):.2f}")
+    player.button("Back").click()
+    assert player.step == 602
+
+
+def test_a_scene_plays_at_once_and_its_remedy_is_in_view(app):
+    player = Player(app, "example=penguins")
+    player.button("Diverge").click()
+    expect(app.page.locator(".slopewise-verdict")).to_contain_text("Diverged")
+    expect(player.slider).to_have_value("40")
+    expect(app.page.get_by_role("button", name="Use a rate")).to_be_in_viewport(ratio=1)
+
+
 def test_a_tiny_rate_can_be_typed_and_slid(app):
     player = Player(app, "example=loans&standardise=off")
     app.type("Learning rate α", "3.3e-8")
@@ -258,13 +289,13 @@ def test_leaving_the_page_gives_back_its_webgl_contexts(app):
     assert app.page.evaluate("contexts.map(context => context.isContextLost())") == [True, True]
 
 
-def test_a_phone_gets_one_column_and_can_tap_a_start(new_app):
-    app = new_app(viewport={"width": 390, "height": 800}, has_touch=True, is_mobile=True)
+def test_a_phone_gets_one_view_with_the_controls_beneath_and_can_tap_a_start(new_app):
+    app = new_app(viewport={"width": 390, "height": 844}, has_touch=True, is_mobile=True)
     player = Player(app, "example=engel")
-    boxes = [player.chart(view).bounding_box() for view in VIEWS]
-    assert len({box["x"] for box in boxes}) == 1
-    assert all(300 < box["width"] <= 390 for box in boxes)
-    player.chart("contours").scroll_into_view_if_needed()
+    assert 300 < player.chart("surface").bounding_box()["width"] <= 390
+    expect(player.button("Zigzag")).to_be_in_viewport()
+    player.button("Contours").tap()
+    player.wait()
     app.page.touchscreen.tap(*player.place("contours", (0.6, 0.3)))
     expect(app.page).to_have_url(re.compile("start="))
 

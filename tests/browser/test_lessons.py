@@ -47,7 +47,7 @@ def test_presenting_keeps_the_player_and_the_bar_on_one_screen(app):
 def test_a_phone_gets_one_column(new_app):
     app = new_app(viewport={"width": 390, "height": 800}, is_mobile=True)
     for address in ("/?example=penguins", "/residuals", "/logistic"):
-        charts = app.open(address).main.get_by_test_id("stPlotlyChart").all()
+        charts = app.open(address).main.locator(".slopewise-chart").all()
         assert len(charts) > 1
         assert all(340 < chart.bounding_box()["width"] < 390 for chart in charts)
         assert app.main.evaluate("main => main.scrollWidth <= main.clientWidth")
@@ -66,3 +66,31 @@ def test_reveal_plays_the_descent_from_the_top_of_the_page_and_a_double_click_is
     expect(player.slider).to_have_value("66")
     expect(bar).to_contain_text("Answer 2/5")
     assert app.main.evaluate("main => main.scrollTop") == 0
+
+
+def test_reveal_keeps_the_line_that_the_class_drew(app):
+    app.open("/playground?example=engel&lesson=1-likelihood&lesson_step=1")
+    app.page.locator("[data-view=sheet]").press("ArrowRight")
+    expect(app.page).to_have_url(re.compile("play_line="))
+    line = re.search("play_line=[^&]+", app.settle().page.url)[0]
+    assert "play_reveal=true" in app.press("Reveal").page.url and line in app.page.url
+
+
+def test_presentation_folds_the_sidebar_every_time(app):
+    app.open("/fit")
+    for _ in range(2):
+        expect(app.click("Presentation").sidebar).to_have_attribute("data-collapsed", "true")
+        app.page.get_by_test_id("stExpandSidebarButton").click()
+        expect(app.click("Presentation").sidebar).to_have_attribute("data-collapsed", "false")
+
+
+def test_a_phone_can_use_a_presenters_link_and_its_sidebar_closes_on_a_new_page(new_app):
+    app = new_app(viewport={"width": 390, "height": 844}, is_mobile=True, has_touch=True)
+    app.open("/fit?example=longley&degree=2&present=true")
+    assert app.main.evaluate("main => main.scrollWidth <= main.clientWidth")
+    assert app.main.locator(".katex").first.bounding_box()["width"] < 390
+    assert "present=true" not in app.click("Presentation").page.url
+    app.page.get_by_test_id("stExpandSidebarButton").click()
+    app.sidebar.get_by_role("link", name="Residuals").click()
+    expect(app.page).to_have_title("Residuals · Slopewise")
+    expect(app.sidebar).to_have_attribute("data-collapsed", "true")

@@ -11,7 +11,7 @@ def test_the_sliders_answer_and_survive_a_change_of_step_term_and_model(app):
         app.main.get_by_role("slider").first.press("ArrowRight")
         app.settle()
     expect(app.main).to_contain_text("log L = −49.01")
-    app.click("8 R²").click("4 Logarithm").choose("Move the coefficient of", "Monthly Income")
+    app.click("8 R²").click("4 Logarithm").choose("Move", "Monthly Income")
     expect(app.main).to_contain_text("log L = −49.01")
     app.main.get_by_role("slider").first.press("ArrowLeft")
     expect(app.main).to_contain_text("log L = −48.93")

@@ -7,7 +7,7 @@ def test_sliding_and_adopting_a_strength(app):
     expect(app.main).to_contain_text("the lasso keeps 0 of 6 terms")
     app.settle().main.get_by_role("button", name="Within 1 SE").click()
     expect(app.main).to_contain_text("At λ = 22.7, the lasso keeps")
-    expect(app.main.get_by_test_id("stSliderThumbValue")).to_have_text("22.7")
+    expect(app.main.locator(".slopewise-dial strong")).to_have_text("22.7")
     app.settle().click("Use this λ on every page").go_to("Fit")
     expect(app.main).to_contain_text("A lasso penalty with λ = 22.7")
 

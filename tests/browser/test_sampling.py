@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 
 def test_breaking_an_assumption_shows_on_one_screen_and_in_the_link(app):
-    app.open("/sampling").choose("View", "Many samples")
+    app.open("/sampling").click("Many samples")
     verdict = app.main.get_by_text("intervals cover the true slope")
     expect(verdict).to_contain_text("within chance of the 95% promised")
     app.choose("Assumption to break", "Correlated errors")

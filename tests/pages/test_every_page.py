@@ -1,11 +1,17 @@
 """Whatever the model, no page breaks, and none is a dead end."""
 
+import json
+import math
+
+import plotly.graph_objects as go
 import pytest
+from plotly.io.json import to_json_plotly
 
 from core.tables.examples import examples
+from pages._ui.kit import live
 from tests.support.awkward_models import AWKWARD_MODELS
 from tests.support.data import CASES, as_csv, mixed_frame
-from tests.support.pages import open_page, rerun, words
+from tests.support.pages import charts, components, open_page, rerun, slide, words
 from tests.support.server import ROOT
 
 PAGES = sorted(path.stem for path in (ROOT / "pages").glob("*.py"))
@@ -22,6 +28,7 @@ MODELS |= {
     "logistic, many": {"upload": as_csv(mixed_frame()), "features": [*"abgh"], "solver": "adam"},
     "presenting": {"example": "loans", "present": "true"},
 }
+CHECKED = examples()  # by plotly, for a name or a value that it would ignore
 REFUSED = {
     "nothing to fit": {"features": "", "intercept": "false"},
     "cannot determine": {"upload": WIDE, "features": EVERY_Q},
@@ -43,7 +50,12 @@ def test_every_page_shows_something_true_or_leads_on(name):
             page,
             said,
         )
-        has_picture = app.get("plotly_chart") or app.get("bidi_component") or page == "lessons"
+        views = [view for player in components(app, "player") for view in player["views"]]
+        for figure in (
+            (*charts(app), *(view["figure"] for view in views)) if name in CHECKED else ()
+        ):
+            go.Figure(json.loads(to_json_plotly(figure).replace("currentColor", "black")))
+        has_picture = charts(app) or views or components(app, "playground") or page == "lessons"
         assert has_picture or app.main.button or "noisy sine" in said, (page, said)
         if page in ("data", "fit", "descent", "residuals", "predict", "report"):
             assert has_picture, (page, said)
@@ -55,3 +67,29 @@ def test_a_refused_model_gives_its_reason_and_a_way_back(reason):
         if page in ("fit", "descent", "residuals", "predict", "report"):
             assert reason in words(app), page
             assert "Go back to the starting model" in [button.label for button in app.button]
+
+
+@pytest.mark.parametrize("name", ["loans", "co2", "logistic, many", *AWKWARD_MODELS])
+def test_a_slider_has_a_frame_for_each_stop_and_it_is_what_the_server_would_draw(name, monkeypatch):
+    def whole(value, pieces):
+        if isinstance(value, dict):
+            return {key: whole(each, pieces) for key, each in pieces[value["piece"]].items()}
+        return [whole(each, pieces) for each in value] if isinstance(value, list) else value
+
+    def sent(kind):
+        found = [each.proto for each in app.get("bidi_component")]
+        return [json.loads(each.bytes) for each in found if each.component_name.endswith(kind)]
+
+    monkeypatch.setattr(live, "_has_browser", lambda: True)
+    monkeypatch.setattr(live, "_SECONDS_A_REEL", math.inf)
+    app = open_page(**MODELS[name])
+    for page in ("residuals", "likelihood", "basis", "regularisation", "bayes", "logistic"):
+        rerun(app.switch_page(f"pages/{page}.py"))
+        assert len(sent("_reel")) >= len(sent("_dial"))
+        for dial, reel in [*zip(sent("_dial"), sent("_reel"), strict=False)][:1]:
+            assert {stop for stop, _ in dial["stops"]} - {dial["value"]} <= reel["frames"].keys()
+            last = dial["stops"][-1][0]
+            slide(app, dial["label"], float(last))
+            drawn = {part["key"]: part["content"] for part in sent("_figure") + sent("_words")}
+            frame = whole(reel["frames"][last], reel["pieces"])
+            assert frame == {key: drawn[key] for key in frame}, page

@@ -1,6 +1,5 @@
 """An optimiser that exists only in this file converges, races and shows its formula."""
 
-import json
 import re
 from dataclasses import dataclass
 
@@ -14,7 +13,7 @@ from core.descent.optimiser import Optimiser
 from core.descent.rules import OPTIMISERS
 from core.design.bases import setting
 from tests.support.data import mixed_frame
-from tests.support.pages import open_page, widget, words
+from tests.support.pages import components, open_page, widget, words
 
 
 @dataclass(frozen=True)
@@ -59,8 +58,8 @@ def listed(monkeypatch):
 
 
 def shown(app):
-    (player,) = app.get("bidi_component")
-    return json.loads(player.proto.bytes)
+    (player,) = components(app, "player")
+    return player
 
 
 def test_it_is_a_solver():

@@ -76,7 +76,9 @@ class App:
             """() => {
                 const busy = window.isAwaitingServer || document.querySelector(
                     '[data-test-script-state=running], [data-test-script-state=rerunRequested],'
-                    + '[data-stale=true], [data-testid=stSkeleton]');
+                    + '[data-stale=true], [data-testid=stSkeleton],'
+                    + '.slopewise-chart[aria-busy=true], [data-testid=stBidiComponentRegular]'
+                    + ':not(:has(.slopewise), [class*=st-key-unseen_] *)');
                 if (busy || !window.quietSince) window.quietSince = performance.now();
                 if (performance.now() - window.quietSince < 400) return false;
                 window.quietSince = 0;

@@ -83,7 +83,7 @@ class Player:
 
     def reset(self, view):
         self.chart(view).hover()
-        self.chart(view).locator("[data-title='Reset axes']").click()
+        self.chart(view).get_by_label("Reset axes").click()
         self.come_to_rest()
 
     def zoom(self, view, factor):

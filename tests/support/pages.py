@@ -52,24 +52,46 @@ def words(app):
     """Everything that the page says in sentences, alerts and small tables."""
     kinds = (app.markdown, app.caption, app.info, app.success, app.warning, app.error)
     said = [plain(element.value) for kind in kinds for element in kind]
-    tables = [
-        re.sub("(?s)<style>.*</style>|<[^>]+>", " ", element.proto.body)
-        for element in app.get("html")
+    marked_up = [element.proto.body for element in app.get("html")]
+    marked_up += [part["content"] for part in components(app, "words")]
+    said += [html.unescape(re.sub("(?s)<style>.*</style>|<[^>]+>", " ", m)) for m in marked_up]
+    said += [f"{p['verdict']['title']} {p['verdict']['text']}" for p in components(app, "player")]
+    return " ".join(" ".join(said).split())
+
+
+def components(app, name):
+    """The data of each such component, with plotly's packed arrays unpacked."""
+
+    def unpack(item):
+        if "bdata" not in item:
+            return item
+        values = np.frombuffer(base64.b64decode(item["bdata"]), item["dtype"])
+        return values.reshape(json.loads(f"[{item.get('shape', -1)}]"))
+
+    def refuse(constant):
+        raise AssertionError(f"{constant} is no JSON, and would break the page")
+
+    return [
+        json.loads(each.proto.bytes, object_hook=unpack, parse_constant=refuse)
+        for each in app.get("bidi_component")
+        if each.proto.component_name == f"slopewise_{name}"
     ]
-    return " ".join(" ".join([*said, *map(html.unescape, tables)]).split())
+
+
+def charts(app):
+    return [part["content"] for part in components(app, "figure")]
 
 
 def traces(app, chart=0):
-    """The traces of a chart, with plotly's packed arrays unpacked."""
+    return charts(app)[chart]["data"]
 
-    def unpack(item):
-        return (
-            np.frombuffer(base64.b64decode(item["bdata"]), item["dtype"])
-            if "bdata" in item
-            else item
-        )
 
-    return json.loads(app.get("plotly_chart")[chart].proto.spec, object_hook=unpack)["data"]
+def slide(app, label, value):
+    """Let go of a live slider at one of its stops."""
+    (dial,) = (each for each in components(app, "dial") if each["label"] == label)
+    (text,) = (stop for stop, _ in dial["stops"] if float(stop) == value)
+    app.session_state["choices"][dial["name"]] = [text]
+    return rerun(app)
 
 
 def plain(markdown):

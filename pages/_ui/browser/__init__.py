@@ -1,4 +1,5 @@
 """The JavaScript, and the Python that mounts it."""
 
-from .download import download_button
-from .mount import chart_data, mount_charts, run_script
+from .download import download_button, send_file
+from .mount import Handlers, mount, run_script
+from .offline import offline_page

@@ -1,75 +1,67 @@
-"""Puts a JavaScript component on the page: its scripts joined, its data made safe."""
+"""Puts a JavaScript component on the page. This server offers `web` and plotly.js as files."""
 
+import hashlib
 import json
-import re
 from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import plotly
-import plotly.graph_objects as go
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
-from ..kit.figures import PLOT_CONFIG
-
 Handlers = Mapping[str, Callable[[Any], None]]
 
-_FOLDER = Path(__file__).parent
-_IMPORT = re.compile(r'^import \{[^}]*\} from "([\w./]+)";\n', re.MULTILINE)
+WEB = Path(__file__).with_name("web")
+PLOTLY = Path(plotly.__file__).parent / "package_data" / "plotly.min.js"
+_STUB = """export default async (call) => {
+  const [script, plotly] = %s.map((path) => new URL(path, document.baseURI).href);
+  const data = JSON.parse(new TextDecoder().decode(call.data));
+  return (await import(script)).default({ ...call, data, plotly });
+};"""
 
 
-def mount_charts(name: str, data: Mapping[str, Any], on: Handlers) -> None:
-    """Show the charts made by the folder `name`."""
-    _mount(f"{name}/{name}", {**data, "plotly": _plotly_address()}, on, ("chart", f"{name}/{name}"))
-
-
-def run_script(name: str, data: Mapping[str, Any], on: Handlers) -> None:
-    """Run `name`.js, which draws nothing."""
-    with st.container(key=f"unseen_{name}"):
-        _mount(name, data, on, ())
-
-
-def _mount(script: str, data: Mapping[str, Any], on: Handlers, styles: tuple[str, ...]) -> None:
-    """When the script sends an event, `on[event]` gets the value before the page runs again."""
-    key = Path(script).name
+def mount(script: str, key: str, data: Mapping[str, Any] | bytes, on: Handlers) -> None:
+    """When `web/script.js` sends an event, `on[event]` gets its value before the next run."""
     callbacks: dict[str, Any] = {
         f"on_{event}_change": _with_value(handler, key, event) for event, handler in on.items()
     }
     # As bytes, since Streamlit would encode anything else as JSON three times over.
-    encoded = json.dumps(data, separators=(",", ":")).encode()
-    _component(script, styles)(key=key, data=encoded, **callbacks)
-
-
-def chart_data(figure: go.Figure | dict[str, Any], **config: Any) -> dict[str, Any]:
-    """A figure as chart.js takes it. That script, not plotly, follows the size of the window."""
-    plain = figure if isinstance(figure, dict) else json.loads(figure.to_json())
-    return {**plain, "config": PLOT_CONFIG | {"responsive": False} | config}
-
-
-def _modules(script: Path) -> dict[Path, str]:
-    """A script after everything it imports, to be joined: a component can only be one module."""
-    source, modules = script.read_text("utf-8"), dict[Path, str]()
-    for imported in _IMPORT.findall(source):
-        modules |= _modules((script.parent / imported).resolve())
-    return modules | {script: _IMPORT.sub("", source)}
-
-
-@cache
-def _component(script: str, styles: tuple[str, ...]) -> Callable[..., Any]:
-    return st.components.v2.component(
-        f"slopewise_{Path(script).name}",
-        js="\n".join(_modules(_FOLDER / f"{script}.js").values()),
-        css="".join((_FOLDER / f"{name}.css").read_text("utf-8") for name in styles) or None,
-        isolate_styles=False,  # plotly puts its styles in the document's head
+    _component(script)(
+        key=key, data=data if isinstance(data, bytes) else encoded(data), **callbacks
     )
 
 
-def _plotly_address() -> str:
-    """Have this server offer the plotly.js that came with the Python package."""
-    served = declare_component("plotly", path=Path(plotly.__file__).parent / "package_data")
-    return f"component/{served.name}/plotly.min.js?v={plotly.__version__}"
+def run_script(name: str, data: Mapping[str, Any], on: Handlers) -> None:
+    """Run one of `web/page`, which draw nothing."""
+    with st.container(key=f"unseen_{name}"):
+        mount(f"page/{name}", f"script {name}", data, on)
+
+
+def encoded(data: Mapping[str, Any]) -> bytes:
+    return json.dumps(data, separators=(",", ":")).encode()
+
+
+def styles_of(script: str) -> str:
+    own = WEB / f"{script}.css"
+    sheets = [WEB / "chart" / "chart.css", own] if own.exists() else []
+    return "".join(sheet.read_text("utf-8") for sheet in sheets)
+
+
+@cache
+def _component(script: str) -> Callable[..., Any]:
+    # The addresses change with the files, since browsers keep what they have fetched.
+    scripts = b"".join(path.read_bytes() for path in sorted(WEB.rglob("*.js")))
+    ours = declare_component(hashlib.sha256(scripts).hexdigest()[:10], path=WEB).name
+    theirs = declare_component(f"plotly-{plotly.__version__}", path=PLOTLY.parent).name
+    return st.components.v2.component(
+        f"slopewise_{Path(script).name}",
+        js=_STUB
+        % json.dumps([f"component/{ours}/{script}.js", f"component/{theirs}/{PLOTLY.name}"]),
+        css=styles_of(script) or None,
+        isolate_styles=False,  # plotly puts its styles in the document's head
+    )
 
 
 def _with_value(handler: Callable[[Any], None], key: str, event: str) -> Callable[[], None]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any, Literal
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -11,19 +11,16 @@ from core.demos import Sine, profile
 from core.design import Design, form_from_code
 from core.models import numeric_variables
 from core.validation import Split, usual_split
-from core.wording import number
 
-from ..state import Setting, Workbench, choices, derived, settings
+from ..state import Setting, Workbench, derived, settings
 from . import show, widgets
-
-N = TypeVar("N", int, float)
 
 profile_of = derived()(profile)
 sine_design = lru_cache(maxsize=32)(Sine.design)
 
 
-def control_row() -> DeltaGenerator:
-    return st.container(horizontal=True, vertical_alignment="bottom")
+def control_row(alignment: Literal["bottom", "center"] = "bottom") -> DeltaGenerator:
+    return st.container(horizontal=True, vertical_alignment=alignment)
 
 
 def choose_source() -> bool:
@@ -72,7 +69,7 @@ def feature_names(design: Design) -> list[str]:
 def choose_feature(names: list[str]) -> str:
     if len(names) == 1:
         return names[0]
-    return widgets.select("Feature", settings.ALONG.among(names), width=160)
+    return widgets.select("Feature", settings.ALONG.among(names), width=240)
 
 
 def choose_pair(labels: list[str], axes: tuple[Setting[Any], ...], usual: list[int]) -> list[int]:
@@ -87,19 +84,6 @@ def choose_pair(labels: list[str], axes: tuple[Setting[Any], ...], usual: list[i
         usual_up = labels[usual[across != labels[usual[1]]]]
         up = widgets.select("Coefficient up", axes[1].among(others, usual_up), width=200)
     return [labels.index(across), labels.index(up)]
-
-
-def stepped_slider(label: str, setting: Setting[N], stops: Iterable[N]) -> N:
-    """Over uneven stops. A link may ask for any value within the limits."""
-    value = choices.get(setting)
-    by_text: dict[str, N] = {number(stop, 3): stop for stop in stops} | {number(value, 3): value}
-    texts = dict(sorted(by_text.items(), key=lambda item: item[1]))
-    tie = widgets.bound(
-        setting.name, number(value, 3), lambda text: choices.put(setting, texts[text]), texts
-    )
-    if len(texts) > 1:
-        st.select_slider(label, list(texts), number(value, 3), **tie)
-    return value
 
 
 def data_notes(bench: Workbench, is_sine: bool, notes: Iterable[str]) -> None:

@@ -14,6 +14,10 @@ Columns: TypeAlias = pd.DataFrame | Mapping[str, Iterable[object]]
 _NUMBER_LIKE = re.compile(r"[−<> ]*[\d∞].*|undefined|–|")
 
 
+def html_sentence(text: str) -> str:
+    return f"<p>{html.escape(text)}</p>"
+
+
 def html_table(frame: Columns) -> str:
     """Floats get four significant digits; numbers align right and words left."""
     named = list(frame.items())

@@ -1,28 +1,28 @@
 """Putting results on a page. Each function takes plain text and keeps it literal."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
-import plotly.graph_objects as go
 import streamlit as st
 
-from . import presentation
-from .figures import PLOT_CONFIG
+from ..browser import mount
+from .figures import Figure, Json
 from .html_tables import Columns, html_table
 from .text import markdown
 
-
-def chart(figure: go.Figure, key: str) -> None:
-    """A figure that draws only some of the rows carries a line about that in `layout.meta`."""
-    st.plotly_chart(
-        presentation.enlarged(figure) if presentation.is_on() else figure,
-        key=key,
-        config=PLOT_CONFIG,
-    )
-    if figure.layout.meta:
-        caption(figure.layout.meta)
+OnSelect = Callable[[dict[str, list[float]]], None]
 
 
-def charts(figures: Mapping[str, go.Figure], widths: list[int] | None = None) -> None:
+def chart(
+    figure: Figure, key: str, on_select: OnSelect | None = None, at: Json | None = None
+) -> None:
+    """`on_select` gets the extent of the marks selected, on `x` and `y`. `at` is for `live`."""
+    data = {"key": key, "content": figure.plain(), "selects": bool(on_select), "at": at or {}}
+    mount("live/figure", key, data, {"selected": on_select} if on_select else {})
+    if figure.note:
+        caption(figure.note)
+
+
+def charts(figures: Mapping[str, Figure], widths: list[int] | None = None) -> None:
     """Side by side, by key."""
     for place, key in zip(st.columns(widths or len(figures)), figures, strict=True):
         with place:

@@ -31,6 +31,11 @@ def segments(label: str, setting: Setting[T], **more: Any) -> T:
     return value
 
 
+def views(setting: Setting[T], **more: Any) -> T:
+    """A page's views, which come first on it."""
+    return segments("View", setting, label_visibility="collapsed", **more)
+
+
 def multiselect(label: str, setting: Setting[Any]) -> list[Any]:
     values, options = list(dict.fromkeys(choices.get(setting))), setting.options or {}
     st.multiselect(

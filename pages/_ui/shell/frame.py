@@ -13,7 +13,8 @@ from streamlit.delta_generator import DeltaGenerator
 
 from core import InputError
 
-from ..kit import markdown, presentation, show
+from ..browser import run_script
+from ..kit import live, markdown, presentation, show
 from ..state import Workbench, address, choices, menu
 from . import tab
 from .internals import stay_offline, went_back
@@ -53,6 +54,7 @@ def run(page: st.Page) -> None:
         bench = choose_model(source) if source else None
     with unseen:
         tab.keep()
+        run_script("sidebar", {"page": page.title, "isPresenting": presentation.is_on()}, {})
     shown = st.session_state.get(_SHOWN, []) if tab.caused_this_run() else []
     st.session_state[_SHOWN] = []
     _finish(messages, shown)  # now as well, since a page may stop early
@@ -61,7 +63,8 @@ def run(page: st.Page) -> None:
         return
     token = _bench.set(bench)
     try:
-        page.run()
+        with live.reels_last():
+            page.run()
     except InputError as error:
         if not bench.awaits_answer(error):
             explain_refusal(error, bench)

@@ -6,7 +6,7 @@ from typing import Any
 from core.demos import FEWEST_ROWS, FEWEST_SAMPLES, MOST_ROWS, MOST_SAMPLES, VIOLATIONS, Sine
 from core.descent import OPTIMISERS
 from core.design import FAMILIES, form_from_code
-from core.diagnostics import FLEXIBLE
+from core.diagnostics import FLEXIBLE, MOST_BINS
 from core.models import all_solvers
 from core.solvers import CONVENTIONS
 from core.tables import MOST_SYNTHETIC_ROWS, Recipe
@@ -118,7 +118,7 @@ LEAD = _one_of("lead", {name: name for name in ("surface", "contours", "model", 
 ACROSS, UP, DETAIL = _new("across"), _new("up"), _new("detail")
 
 # Residuals, Logistic and Predict
-BINS = _number("bins", None, 3, 100)
+BINS = _number("bins", None, 3, MOST_BINS)
 LOGISTIC_VIEW, THRESHOLD = _new("logistic_view"), _number("threshold", 0.5, 0.01, 0.99)
 NEW_ROWS = _one_of("new_rows", {"type": "Type values", "upload": "Upload rows"})
 AT = _new("at.NAME")

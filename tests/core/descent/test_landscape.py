@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -69,3 +70,20 @@ def test_a_surface_from_a_sample_is_lowest_at_the_true_optimum():
     assert found.losses.min() == pytest.approx(problem.least_loss)
     corner = np.array([axis[0] for axis in found.axes])
     assert found.losses[0, 0] == pytest.approx(problem.objective.value(corner), rel=0.02)
+
+
+def test_the_telling_plane_is_that_of_the_two_features_that_go_together():
+    random = np.random.default_rng(1)
+    frame = pd.DataFrame(random.normal(size=(400, 4)), columns=[*"abcd"]).eval("d = b + 0.5 * d")
+    frame["y"] = (
+        500 + 9 * frame.a + 2 * frame.b + 8 * frame.c + 3 * frame.d + random.normal(size=400)
+    )
+    problem = posed(frame, "y", [*"abcd"])
+    assert landscape.telling_terms(problem, problem.optimum) == (2, 4)
+
+
+@given(st.lists(st.floats(-1e3, 1e3), min_size=2, max_size=2))
+def test_the_rim_is_above_the_start(start):
+    problem = posed(FRAME, "y", "a", scaled=False)
+    window, trace = window_for(problem, (0, 1), 1e-5, start)
+    assert landscape.survey(problem, window).rim(trace.losses[0]) >= trace.losses[0] * (1 - 1e-9)

@@ -7,7 +7,16 @@ import pytest
 from core import InputError
 from pages._ui.shell.lessons.files import FOLDER, read_lesson
 from tests.support.data import as_csv, mixed_frame
-from tests.support.pages import data_set, metrics, open_page, rerun, widget, words
+from tests.support.pages import (
+    charts,
+    components,
+    data_set,
+    metrics,
+    open_page,
+    rerun,
+    widget,
+    words,
+)
 
 LESSONS = sorted(FOLDER.glob("*.toml"))
 OWN = b"""
@@ -45,9 +54,11 @@ def test_lesson(path):
         assert app.header[0].value.lower() == scene.page
         assert scene.words in words(app)
         assert "does not fit here" not in words(app)
-        assert not app.error or "Diverged" in words(app)
+        assert not app.error
         shown = [words(app).replace(scene.words, ""), *metrics(app).values()]
         shown += [f"{field.value:g}" for field in app.number_input if field.value is not None]
+        shown += [chart["layout"].get("title", {}).get("text", "") for chart in charts(app)]
+        shown += [dial["value"] for dial in components(app, "dial")]
         coming = [
             text for later in scenes[position : position + 2] for text in later.choices.values()
         ]

@@ -7,7 +7,15 @@ from core.tables.examples import examples
 from tests.support.awkward_models import AWKWARD_MODELS, csv
 from tests.support.curves import curve_frame
 from tests.support.data import as_csv
-from tests.support.pages import open_page, plain, rerun, traces, widget, words
+from tests.support.pages import (
+    charts,
+    open_page,
+    plain,
+    rerun,
+    traces,
+    widget,
+    words,
+)
 
 
 def named(app, chart, name):
@@ -58,7 +66,7 @@ def test_nothing_is_advised_over_a_model_that_does_better():
 def test_side_by_side_the_true_form_is_advised_and_adopted_in_one_click():
     app = open_page("basis", as_csv(curve_frame("log")))
     app = rerun(widget(app, "button", "Compare bases").click())
-    assert len(app.get("plotly_chart")) == words(app).count(" ± ") - 2 == 8
+    assert len(charts(app)) == words(app).count(" ± ") - 2 == 8
     app = rerun(widget(app, "button", "Adopt ★").click())
     assert "Yours: keep" in words(app)
     assert "log(x)" in words(rerun(app.switch_page("pages/fit.py")))
@@ -106,7 +114,7 @@ def test_separated_classes_need_the_penalty(penalty):
     assert any("splits the two outcomes" in plain(each.value) for each in app.warning) == (
         penalty == "none"
     )
-    assert len(app.get("plotly_chart")) == (1 if penalty == "none" else 4)
+    assert len(charts(app)) == (1 if penalty == "none" else 4)
 
 
 @pytest.mark.parametrize("basis", ["polynomial", "spline", "fourier"])
@@ -114,7 +122,7 @@ def test_separated_classes_need_the_penalty(penalty):
 def test_awkward_models(name, basis):
     app = open_page("basis", **AWKWARD_MODELS[name], basis=basis)
     assert not app.error
-    assert app.get("plotly_chart") or "this model has none" in words(app)
+    assert charts(app) or "this model has none" in words(app)
 
 
 @pytest.mark.parametrize("name", AWKWARD_MODELS)

@@ -5,7 +5,7 @@ from core import fit_bayesian, fit_linear, read_table
 from core.tables.examples import examples
 from core.wording import decimals, number
 from tests.support.awkward_models import AWKWARD_MODELS, csv
-from tests.support.pages import open_page, rerun, traces, widget, words
+from tests.support.pages import charts, open_page, rerun, traces, widget, words
 
 BISHOP = {"prior_on": "raw", "prior_precision": 2, "noise_precision": 25}
 POINTS = {"upload": csv(x=[0.9, -0.6, 0.2], y=[0.1, -0.7, -0.25]), "target": "y", "features": "x"}
@@ -70,7 +70,7 @@ def test_evidence_by_degree():
 def test_a_logistic_model_is_led_elsewhere():
     app = open_page("bayes", example="breast_cancer")
     assert "no logistic counterpart" in words(app)
-    assert len(rerun(widget(app, "toggle", "Noisy sine").set_value(True)).get("plotly_chart")) == 2
+    assert len(charts(rerun(widget(app, "toggle", "Noisy sine").set_value(True)))) == 2
 
 
 @pytest.mark.parametrize(
@@ -83,4 +83,4 @@ def test_a_logistic_model_is_led_elsewhere():
 def test_awkward_models(name, settings):
     app = open_page("bayes", **AWKWARD_MODELS[name], **settings)
     assert not app.error
-    assert app.get("plotly_chart")
+    assert charts(app)

@@ -1,5 +1,4 @@
 import base64
-import json
 import re
 
 import numpy as np
@@ -8,7 +7,7 @@ import pytest
 
 from tests.support.data import CASES, as_csv, example, mixed_frame
 from tests.support.descent import textbook_matrix
-from tests.support.pages import metrics, open_page, rerun, widget, words
+from tests.support.pages import charts, components, metrics, open_page, rerun, widget, words
 from tests.support.uneven import uneven_frame
 
 LOANS = example("loans")
@@ -16,11 +15,8 @@ SEPARATED = (CASES / "models/logistic-complete-separation.csv").read_bytes()
 
 
 def playback(app):
-    def refuse(constant):
-        raise AssertionError(f"{constant} would break the player")
-
-    (player,) = app.get("bidi_component")
-    return json.loads(player.proto.bytes, parse_constant=refuse)
+    (player,) = components(app, "player")
+    return player
 
 
 def view(app, name):
@@ -109,7 +105,7 @@ def test_loans_unscaled_is_a_valley_and_one_click_makes_it_a_bowl():
 
 def test_the_valley_and_the_bowl_stand_side_by_side():
     app = open_page("descent", example="loans", detail="scaling")
-    assert len(app.get("plotly_chart")) == 2
+    assert len(charts(app)) == 2
     assert "κ = 1.16e10, stable below 3.28e−8. Still" in words(app)
 
 
@@ -160,7 +156,9 @@ def test_a_button_does_what_its_sentence_says(address, button, opening):
     )
     steps, share = re.search(promise, words(app)).groups()
     rerun(next(each for each in app.button if each.label.startswith(button)).click())
-    assert (f"Converged {steps}" if steps else f"Out of steps, {share}") in words(app)
+    assert (
+        f"Converged. After {steps[3:]}" if steps else f"still {share[:-4]} from its exact"
+    ) in words(app)
 
 
 def test_the_slider_and_the_box_set_the_same_rate():
@@ -170,15 +168,36 @@ def test_the_slider_and_the_box_set_the_same_rate():
     assert widget(app, "number_input", "Learning rate α").value == 5e-12
 
 
-@pytest.mark.parametrize("plane", ["coefficients", "principal"])
-def test_a_path_over_a_slice_is_at_its_true_loss(plane):
-    app = open_page("descent", example="loans", plane=plane, rate=0.3, steps=20)
+def test_a_path_over_a_slice_lies_on_it_and_its_true_loss_is_by_step():
+    app = open_page("descent", example="loans", rate=0.3, steps=20)
     x, y = textbook_matrix(LOANS, ["Age", "Monthly Income"]), LOANS["Loan Limit"].to_numpy()
     theta = np.zeros(3)
-    for height in path_in(app, "surface")[:, 2]:
-        assert height == pytest.approx(np.mean((x @ theta - y) ** 2) / 2, abs=5e5)
+    for place, (_, loss) in zip(path_in(app, "surface"), path_in(app, "loss"), strict=True):
+        assert place[2] == pytest.approx(
+            np.mean((x @ [y.mean(), *theta[1:]] - y) ** 2) / 2, abs=5e5
+        )
+        assert loss == pytest.approx(np.mean((x @ theta - y) ** 2) / 2, rel=1e-5)
         theta = theta - 0.3 * x.T @ (x @ theta - y) / 5
-    assert "θ₀ intercept held" in words(app) if plane == "coefficients" else "held" in words(app)
+    assert "θ₀ intercept held" in words(app)
+
+
+@pytest.mark.parametrize("model", ["lines by category", "a plane", "ridge", "a sigmoid"])
+def test_each_scene_ends_as_its_name_says(model):
+    app = open_page(
+        "descent", **MODELS[model], optimiser="adam", batch=2, start="1,2,3", decay="on"
+    )
+
+    def ending(scene):
+        rerun(widget(app, "button", scene).click())
+        return playback(app)["verdict"]["title"]
+
+    assert [ending("Just right"), ending("Zigzag")] == ["Converged."] * 2
+    assert ending("Too slow") == "Out of steps."
+    assert ending("Diverge") == "Diverged." or "swings from side to side" in words(app)
+    assert ending("Race").startswith("Gradient descent:") and len(playback(app)["status"]) == 4
+    if model != "ridge":
+        assert ending("Valley") == "Out of steps."
+        assert not widget(app, "toggle", "Standardise").value
 
 
 def test_packed_frames_end_on_the_least_squares_predictions():

@@ -4,11 +4,15 @@ import pytest
 
 from pages._ui.views.likelihood.derivation import STEPS
 from tests.support.awkward_models import AWKWARD_MODELS, HOSTILE_X, HOSTILE_Y
-from tests.support.pages import open_page, rerun, widget, words
+from tests.support.pages import charts, open_page, rerun, slide, widget, words
 
 
 def formulas(app):
     return " ".join(each.value for each in app.latex).replace("{,}", "")
+
+
+def totals(app):
+    return " ".join(charts(app)[1]["layout"]["title"]["text"].split())
 
 
 def loans(step, **more):
@@ -36,15 +40,15 @@ def test_each_step_is_filled_in_with_the_loan_table(step, expected):
 def test_the_sliders_move_log_l_against_rss():
     app = loans("log")
     assert "σ̂ = √(RSS/m) = 4,281.99, where log L = −48.91" in words(app)
-    rerun(widget(app, "select_slider", "Coefficient θ₁").set_value(1.0))
-    assert "log L = −51.41" in words(app) and "RSS = 183,354,439" in words(app)
-    rerun(widget(app, "select_slider", "Error spread σ").set_value(2.0))
-    assert "log L = −51.12" in words(app) and "RSS = 183,354,439" in words(app)
+    slide(app, "θ₁", 1.0)
+    assert totals(app) == "log L = −51.41 RSS = 183,354,439"
+    slide(app, "σ", 2.0)
+    assert totals(app) == "log L = −51.12 RSS = 183,354,439"
     assert (app.query_params["nudge"], app.query_params["stretch"]) in [("1", "2"), (["1"], ["2"])]
 
 
 def test_a_link_can_stop_between_the_marks_and_a_bad_one_is_reported():
-    assert "RSS = 97,407,046" in words(loans("log", nudge=0.25, moved="Monthly Income"))
+    assert "RSS = 97,407,046" in totals(loans("log", nudge=0.25, moved="Monthly Income"))
     assert "stretch=0 does not fit" in words(loans("log", stretch=0))
 
 
@@ -64,7 +68,7 @@ def test_every_step_withstands_an_awkward_model(name):
         nudge = "0" if step in ("errors", "log") else "-0.7"
         app.session_state["choices"] |= {"derivation": [step], "nudge": [nudge]}
         rerun(app)
-        assert not app.error and len(app.get("plotly_chart")) == 2
+        assert not app.error and len(charts(app)) == 2
         assert formulas(app) and not re.search("undefined|infty|nan", formulas(app))
 
 

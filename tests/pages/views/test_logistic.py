@@ -3,7 +3,15 @@ import pytest
 import statsmodels.formula.api as smf
 
 from tests.support.data import CASES, as_csv, example, mixed_frame
-from tests.support.pages import metrics, open_page, rerun, traces, widget, words
+from tests.support.pages import (
+    metrics,
+    open_page,
+    rerun,
+    slide,
+    traces,
+    widget,
+    words,
+)
 
 CANCER = example("breast_cancer").set_axis([*"rt", *map(str, range(28)), "diagnosis"], axis=1)
 CANCER["y"] = 1 * (CANCER.diagnosis == "malignant")
@@ -13,7 +21,7 @@ ORACLE = smf.logit("y ~ r + t", CANCER).fit(disp=0)
 @pytest.mark.parametrize("threshold", [0.5, 0.2])
 def test_the_threshold_moves_the_matrix_and_the_roc_point(threshold):
     app = open_page("logistic", example="breast_cancer")
-    rerun(widget(app, "slider", "Threshold").set_value(threshold))
+    slide(app, "Threshold", threshold)
     (tn, fp), (fn, tp) = ORACLE.pred_table(threshold).astype(int)
     assert f"benign {tn} {fp} malignant {fn} {tp}" in words(app)
     assert f"{tp / (tp + fp):.4f} {tp / (tp + fn):.4f}" in words(app)

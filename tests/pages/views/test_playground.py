@@ -1,16 +1,14 @@
-import json
-
 import numpy as np
 import pytest
 
 from tests.support.awkward_models import AWKWARD_MODELS, HOSTILE_X, HOSTILE_Y, csv
-from tests.support.pages import data_set, open_page, rerun, widget, words
+from tests.support.pages import components, data_set, open_page, rerun, widget, words
 
 
 def sent(app):
     """What the component is given, which must hold no NaN or infinity."""
-    (component,) = app.get("bidi_component")
-    return json.loads(component.proto.bytes, parse_constant=pytest.fail)
+    (component,) = components(app, "playground")
+    return component
 
 
 def use_as_data(app):

@@ -6,7 +6,15 @@ import pytest
 import statsmodels.formula.api as smf
 
 from tests.support.data import as_csv, example, mixed_frame
-from tests.support.pages import metrics, open_page, rerun, traces, widget, words
+from tests.support.pages import (
+    charts,
+    metrics,
+    open_page,
+    rerun,
+    traces,
+    widget,
+    words,
+)
 
 FRAME = mixed_frame().assign(code=lambda f: f.index % 3)
 ORACLE = smf.ols("y ~ a + g", FRAME).fit()
@@ -80,7 +88,7 @@ def test_a_log_target_is_drawn_in_its_own_units_at_the_chosen_level(features):
     (drawn,) = named(app, "Prediction, with its 80% interval")[up]
     assert f"{drawn:.5g}" == metrics(app)["Predicted y"]
     np.testing.assert_allclose(named(app, "Data")[up], FRAME.y)
-    assert not any(said in app.get("plotly_chart")[0].proto.spec for said in ("95%", "log(y)"))
+    assert not any(said in str(charts(app)[0]) for said in ("95%", "log(y)"))
 
 
 def test_the_band_and_the_bars_are_at_the_chosen_level():

@@ -6,7 +6,7 @@ from core import read_table
 from core.tables.examples import examples
 from core.wording import number
 from tests.support.awkward_models import AWKWARD_MODELS, csv
-from tests.support.pages import open_page, rerun, traces, widget, words
+from tests.support.pages import charts, open_page, rerun, traces, widget, words
 
 VIEWS = ["paths", "fit", "budget"]
 
@@ -78,7 +78,7 @@ def test_it_starts_from_the_penalty_in_the_sidebar():
 @pytest.mark.parametrize("view", VIEWS)
 def test_more_terms_than_rows(view):
     app = open_page("regularisation", example="loans", degree=6, shrink="lasso", shrink_view=view)
-    assert len(app.get("plotly_chart")) == 2
+    assert len(charts(app)) == 2
     assert "of 12 terms" in words(app)
 
 
@@ -87,13 +87,13 @@ def test_separated_classes_get_a_ridge_fit(view):
     content = csv(x=np.arange(12.5), y=["no"] * 6 + ["yes"] * 7)
     app = open_page("regularisation", content, target="y", features="x", shrink_view=view)
     assert "LogisticRegression(C=1/(m·λ))" in words(app)
-    assert len(app.get("plotly_chart")) == 2
+    assert len(charts(app)) == 2
 
 
 def test_the_paths_stay_when_validation_is_refused():
     app = open_page("regularisation", example="synthetic", size=5000, split="loo")
     assert "Use k-fold" in words(app)
-    assert len(app.get("plotly_chart")) == 1
+    assert len(charts(app)) == 1
 
 
 @pytest.mark.parametrize(("view", "kind"), [*zip(VIEWS, ["lasso", "ridge", "lasso"], strict=True)])

@@ -1,5 +1,5 @@
 from tests.support.data import CASES
-from tests.support.pages import open_page, rerun, traces, widget, words
+from tests.support.pages import charts, open_page, slide, traces, words
 
 
 def test_fanning_residuals_get_no_all_clear():
@@ -18,8 +18,8 @@ def test_five_rows_are_too_few_to_tell():
 
 
 def test_the_bins_can_be_changed():
-    app = rerun(widget(open_page("residuals", example="engel"), "slider", "Bins").set_value(33))
-    assert len(traces(app)[0]["y"]) == 33
+    app = slide(open_page("residuals", example="engel"), "Bins", 34)
+    assert len(traces(app)[0]["y"]) == 34
 
 
 def test_influential_rows_and_inflated_terms_are_named():
@@ -32,4 +32,4 @@ def test_a_row_of_leverage_one_leaves_the_others_plotted():
     content = (CASES / "models/single-row-category-leverage-one.csv").read_bytes()
     app = open_page("residuals", upload=content, features=["km", "mode"])
     assert "Row 4 has leverage 1" in words(app)
-    assert len(app.get("plotly_chart")) == 4
+    assert len(charts(app)) == 4

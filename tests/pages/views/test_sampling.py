@@ -4,13 +4,13 @@ from scipy import stats
 
 from core.demos.sampling import VIOLATIONS, Experiment, simulate
 from tests.support.awkward_models import AWKWARD_MODELS, HOSTILE_X
-from tests.support.pages import open_page, rerun, traces, widget, words
+from tests.support.pages import charts, open_page, rerun, traces, widget, words
 
 
 def test_the_preset_puts_a_thousand_errors_in_thirty_bins_under_the_density():
     app = open_page("sampling", sample_rows=12)
     rerun(widget(app, "selectbox", "Preset").set_value("errors"))
-    bars, _, curve = traces(app, 2)
+    bars, curve, _ = traces(app, 2)
     centres, heights = bars["x"], bars["y"]
     counts = heights * (centres[1] - centres[0]) * 1000
     assert len(counts) == 30 and counts == pytest.approx(counts.round())
@@ -64,7 +64,7 @@ def test_the_bootstrap_withstands_an_awkward_model(name):
 
 def test_a_long_bootstrap_waits_to_be_asked_and_is_then_kept():
     app = open_page("sampling", example="synthetic", size=30_000, sampling="bootstrap")
-    assert not app.get("plotly_chart")
+    assert not charts(app)
     rerun(widget(app, "button", "Run the bootstrap").click())
     assert "They agree" in words(app)
     rerun(widget(app, "selectbox", "Coefficient of").set_value("(Intercept)"))
@@ -72,6 +72,6 @@ def test_a_long_bootstrap_waits_to_be_asked_and_is_then_kept():
 
 
 def test_a_logistic_model_keeps_the_simulations_and_explains_the_bootstrap():
-    assert len(open_page("sampling", example="breast_cancer").get("plotly_chart")) == 4
+    assert len(charts(open_page("sampling", example="breast_cancer"))) == 4
     app = open_page("sampling", example="breast_cancer", sampling="bootstrap")
     assert "the model chosen is logistic" in words(app) and app.get("page_link")

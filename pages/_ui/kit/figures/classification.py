@@ -1,34 +1,37 @@
 """Pictures of a classifier: its boundary, its ROC curve and its calibration."""
 
+from copy import copy
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 
-from core.descent import Trace
+from core import descent
 from core.diagnostics import Confusion, Scores, is_impossible
 from core.models import Fit, numeric_variables, picture_for, sample_rows
 
 from . import marks
-from .model import fitted_at, model_figure
+from .figure import Figure, Trace
+from .model import boundary_at, fitted_at
 from .theme import DASHES, DATA, EXACT, MODEL, MUTED, RESIDUAL, RUN_COLOURS, new_figure
 
 HEIGHT = 330
 _SHARE_AXIS = {"range": [-0.03, 1.03], "tickvals": [0, 0.25, 0.5, 0.75, 1]}
 
 
-def decision_figure(fit: Fit, threshold: float, height: int = HEIGHT) -> go.Figure:
+def with_threshold(model: Figure, fit: Fit, threshold: float) -> Figure:
     """The model's own picture, with where this threshold cuts it."""
-    figure = model_figure(fit, height, threshold)
-    if picture_for(fit.design.observations) != "boundary":
+    figure = model.copy()
+    if picture_for(fit.design.observations) == "boundary":
+        figure.traces[-1] = copy(figure.traces[-1]).update(contours=boundary_at(fit, threshold))
+    else:
         marks.add_level(figure, threshold, dash="dash")
     return figure
 
 
 def roc_figure(
     training: Scores, held_out: Scores | None, chosen: Confusion, height: int = HEIGHT
-) -> go.Figure:
+) -> Figure:
     figure = new_figure("False positive rate", "Recall", height)
     figure.add_trace(marks.line([0, 1], [0, 1], colour=MUTED, width=1, dash="dot"))
     figure.add_trace(marks.line(*training.roc, "Training"))
@@ -41,7 +44,7 @@ def roc_figure(
 
 def calibration_figure(
     training: pd.DataFrame, held_out: pd.DataFrame | None = None, height: int = HEIGHT
-) -> go.Figure:
+) -> Figure:
     figure = new_figure("Predicted probability", "Share observed", height)
     x = training["predicted"]
     figure.add_trace(marks.band(x, training["lower"], training["upper"], "95% if right", EXACT))
@@ -56,7 +59,7 @@ def calibration_figure(
     return figure
 
 
-def binned_residual_figure(groups: pd.DataFrame, height: int = HEIGHT) -> go.Figure:
+def binned_residual_figure(groups: pd.DataFrame, height: int = HEIGHT) -> Figure:
     figure = new_figure("Predicted probability", "Mean residual", height)
     x = groups["predicted"]
     marks.add_level(figure)
@@ -66,7 +69,7 @@ def binned_residual_figure(groups: pd.DataFrame, height: int = HEIGHT) -> go.Fig
     )
 
 
-def probability_figures(line: Fit, curve: Fit, height: int = HEIGHT) -> list[go.Figure]:
+def probability_figures(line: Fit, curve: Fit, height: int = HEIGHT) -> list[Figure]:
     """Both fits on the same axes: along a lone feature, or else along the straight fit."""
     observations = curve.design.observations
     shown = observations.take(sample_rows(len(observations)))
@@ -97,7 +100,7 @@ def probability_figures(line: Fit, curve: Fit, height: int = HEIGHT) -> list[go.
     return figures
 
 
-def runaway_figures(trace: Trace, labels: list[str], height: int = 300) -> list[go.Figure]:
+def runaway_figures(trace: descent.Trace, labels: list[str], height: int = 300) -> list[Figure]:
     """The coefficients that run furthest, and the loss, against the step."""
     steps, path = trace.steps[1:], trace.path[1:]
     coefficients = new_figure("Step", "Standardised coefficient", height)
@@ -109,6 +112,6 @@ def runaway_figures(trace: Trace, labels: list[str], height: int = 300) -> list[
     return [figure.update_xaxes(type="log", dtick=1) for figure in (coefficients, loss)]
 
 
-def _groups(table: pd.DataFrame, y: pd.Series, name: str, **style: object) -> go.Scatter:
+def _groups(table: pd.DataFrame, y: pd.Series, name: str, **style: object) -> Trace:
     hover, rows = "%{customdata:,} rows<br>%{x:.3f}, %{y:.3f}", np.asarray(table["rows"])
     return marks.dots(table["predicted"], y, name, hover, size=10, **style).update(customdata=rows)

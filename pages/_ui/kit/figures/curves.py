@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 
 from core.arrays import Floats
 from core.demos import Profile, Sine
@@ -12,13 +11,14 @@ from core.design import Observations
 from core.models import padded
 
 from . import marks
+from .figure import Figure, Trace
 from .theme import EXACT, MODEL, new_figure, translucent
 
 _WIDEST_ERRORS = 4  # times the reference error: a wild fit may leave the picture
 _LOG_FROM = 15  # the ratio of errors from which their axis is logarithmic
 
 
-def profile_figure(along: Profile, y_title: str, height: int) -> go.Figure:
+def profile_figure(along: Profile, y_title: str, height: int) -> Figure:
     variable = along.variable
     figure = new_figure(variable.name, y_title, height)
     if variable.levels is not None:
@@ -26,7 +26,7 @@ def profile_figure(along: Profile, y_title: str, height: int) -> go.Figure:
     return figure
 
 
-def data_figure(along: Profile, rows: Observations, heights: Floats, height: int) -> go.Figure:
+def data_figure(along: Profile, rows: Observations, heights: Floats, height: int) -> Figure:
     """Framed on these rows, whatever is drawn over them later."""
     figure = profile_figure(along, rows.mean_label, height)
     return figure.update_yaxes(range=padded(heights, 0.15))
@@ -40,31 +40,31 @@ def shown_x(along: Profile, values: Floats | None = None) -> np.ndarray:
 
 def data_points(
     along: Profile, rows: Observations, heights: Floats, name: str = "", **style: Any
-) -> go.Scatter:
+) -> Trace:
     x = along.positions(rows)
     x = marks.jitter(x) if along.variable.is_category else x
     return marks.points(shown_x(along, x), heights, rows.index, name, **style)
 
 
-def truth_line(name: str = "Truth") -> go.Scatter:
+def truth_line(name: str = "Truth") -> Trace:
     x = np.linspace(0, 1, 101)
     return marks.line(x, Sine.truth(x), name, EXACT, dash="dash", width=2)
 
 
-def series(x: Any, y: Any, name: str, colour: str, symbol: str, **line: Any) -> go.Scatter:
+def series(x: Any, y: Any, name: str, colour: str, symbol: str, **line: Any) -> Trace:
     """A line with a marker at each size."""
     return marks.line(x, y, name, colour, width=2.5, **line).update(
         mode="lines+markers", marker={"symbol": symbol, "size": 7}
     )
 
 
-def outline(points: Floats, name: str, colour: str, fill: float = 0.0, **line: Any) -> go.Scatter:
+def outline(points: Floats, name: str, colour: str, fill: float = 0.0, **line: Any) -> Trace:
     """A closed curve given as (x, y); `fill` is the opacity of its inside."""
     trace = marks.line(points[0], points[1], name, colour, **line)
     return trace.update(fill="toself", fillcolor=translucent(colour, fill)) if fill else trace
 
 
-def star(point: Sequence[float] | Floats, name: str, symbol: str = "star") -> go.Scatter:
+def star(point: Sequence[float] | Floats, name: str, symbol: str = "star") -> Trace:
     """The best of a curve."""
     size = 17 if symbol == "star" else 13
     return marks.dots(
@@ -72,7 +72,7 @@ def star(point: Sequence[float] | Floats, name: str, symbol: str = "star") -> go
     )
 
 
-def add_cursor(figure: go.Figure, x: float) -> go.Figure:
+def add_cursor(figure: Figure, x: float) -> Figure:
     """Where the slider stands."""
     style = {"color": MODEL, "width": 2}
     return figure.add_shape(
@@ -80,7 +80,7 @@ def add_cursor(figure: go.Figure, x: float) -> go.Figure:
     )
 
 
-def frame_errors(figure: go.Figure, errors: Floats, reference: float, least: float) -> float:
+def frame_errors(figure: Figure, errors: Floats, reference: float, least: float) -> float:
     """Show the valley, from a little under the `least` error of note to a few `reference`s.
 
     Returns the highest error in the picture.

@@ -4,20 +4,20 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
 from core.design import row_numbers
 
 from ..text import plot_text
+from .figure import Figure, Trace
 from .theme import DATA, MODEL, MUTED, translucent
 
 PLACE = "%{x}, %{y:.6~g}"
 _MOST_SVG_POINTS = 2_500
 
 
-def scatter_for(n_points: int) -> type[go.Scatter]:
-    return go.Scattergl if n_points > _MOST_SVG_POINTS else go.Scatter
+def scatter_for(n_points: int) -> str:
+    return "scattergl" if n_points > _MOST_SVG_POINTS else "scatter"
 
 
 def marker(n_points: int, **style: Any) -> dict[str, Any]:
@@ -28,10 +28,11 @@ def marker(n_points: int, **style: Any) -> dict[str, Any]:
 
 def points(
     x: ArrayLike, y: ArrayLike, rows: pd.Index, name: str = "", crowd: int = 0, **style: Any
-) -> go.Scatter:
+) -> Trace:
     """Observations that tell their row on hover. `crowd` counts all the points in the figure."""
     crowd = max(crowd, len(rows))
-    return scatter_for(crowd)(
+    return Trace(
+        scatter_for(crowd),
         x=np.asarray(x),
         y=np.asarray(y),
         mode="markers",
@@ -45,9 +46,10 @@ def points(
 
 def line(
     x: ArrayLike, y: ArrayLike, name: str = "", colour: str = MODEL, crowd: int = 0, **style: Any
-) -> go.Scatter:
+) -> Trace:
     """With the same `crowd` as the points it is drawn as they are, and so above them."""
-    return scatter_for(crowd)(
+    return Trace(
+        scatter_for(crowd),
         x=np.asarray(x),
         y=np.asarray(y),
         mode="lines",
@@ -58,25 +60,23 @@ def line(
     )
 
 
-def dots(x: ArrayLike, y: ArrayLike, name: str, hover: str, **style: Any) -> go.Scatter:
+def dots(x: ArrayLike, y: ArrayLike, name: str, hover: str, **style: Any) -> Trace:
     """Marked places that are not rows of the data."""
     told = {"hovertemplate": f"{hover}<extra></extra>"} if hover else {"hoverinfo": "skip"}
     named = {"name": plot_text(name), "showlegend": bool(name)}
-    return go.Scatter(x=x, y=y, mode="markers", marker=style, **named, **told)
+    return Trace("scatter", x=x, y=y, mode="markers", marker=style, **named, **told)
 
 
 def whiskers(y: pd.Series, lower: pd.Series, upper: pd.Series, colour: str = MODEL) -> dict:
     return {"array": upper - y, "arrayminus": y - lower, "thickness": 3, "color": colour}
 
 
-def bars(edges: np.ndarray, heights: ArrayLike, colour: str, **more: Any) -> go.Bar:
+def bars(edges: np.ndarray, heights: ArrayLike, colour: str, **more: Any) -> Trace:
     x, width = (edges[1:] + edges[:-1]) / 2, 0.94 * np.diff(edges)
-    return go.Bar(x=x, y=heights, width=width, marker_color=colour, **more)
+    return Trace("bar", x=x, y=heights, width=width, marker_color=colour, **more)
 
 
-def bundle(
-    x: np.ndarray, curves: np.ndarray, name: str, colour: str, width: float = 1.2
-) -> go.Scatter:
+def bundle(x: np.ndarray, curves: np.ndarray, name: str, colour: str, width: float = 1.2) -> Trace:
     """Many thin curves, given in rows, as one trace."""
     gaps = np.full((len(curves), 1), np.nan)
     xs = np.tile(np.append(x, x[-1]), len(curves))
@@ -91,9 +91,10 @@ def band(
     name: str = "",
     colour: str = MODEL,
     opacity: float = 0.27,
-) -> go.Scatter:
+) -> Trace:
     x, lower, upper = np.asarray(x), np.asarray(lower), np.asarray(upper)
-    return go.Scatter(
+    return Trace(
+        "scatter",
         x=np.concatenate([x, x[::-1]]),
         y=np.concatenate([upper, lower[::-1]]),
         mode="none",
@@ -113,14 +114,14 @@ def segments(*ends: tuple[ArrayLike, ArrayLike]) -> list[np.ndarray]:
     ]
 
 
-def add_level(figure: go.Figure, y: float = 0, colour: str = MUTED, dash: str = "solid") -> None:
+def add_level(figure: Figure, y: float = 0, colour: str = MUTED, dash: str = "solid") -> None:
     """A horizontal guide across the whole plot."""
     style = {"color": colour, "width": 1.5, "dash": dash}
     figure.add_shape(type="line", xref="paper", x0=0, x1=1, y0=y, y1=y, line=style)
 
 
-def label_sample(figure: go.Figure, drawn: int, total: int) -> go.Figure:
-    figure.layout.meta = sample_note(drawn, total) or figure.layout.meta
+def label_sample(figure: Figure, drawn: int, total: int) -> Figure:
+    figure.note = sample_note(drawn, total) or figure.note
     return figure
 
 
@@ -145,13 +146,13 @@ def jitter(codes: np.ndarray, width: float = 0.18, seed: int = 0) -> np.ndarray:
 
 def upright_sticks(
     x: ArrayLike, starts: ArrayLike, ends: ArrayLike, name: str, colour: str, width: float
-) -> go.Scatter:
+) -> Trace:
     xs, ys = segments((x, x), (starts, ends))
     return line(xs, ys, name, colour, width=width)
 
 
 def level_sticks(
     y: ArrayLike, starts: ArrayLike, ends: ArrayLike, name: str, colour: str, width: float
-) -> go.Scatter:
+) -> Trace:
     xs, ys = segments((starts, ends), (y, y))
     return line(xs, ys, name, colour, width=width)

@@ -2,11 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 
 from core import models
 from core.design import Inputs, Observations, row_numbers
@@ -14,6 +12,7 @@ from core.wording import percentage
 
 from ..text import plot_text
 from . import marks
+from .figure import Figure, Json
 from .theme import DASHES, DATA, MODEL, MUTED, RESIDUAL, group_style, new_figure, scene, translucent
 
 _MOST_STICKS = 400
@@ -43,23 +42,19 @@ class Drawn:
 def model_figure(
     fit: models.Fit,
     height: int = 380,
-    threshold: float = 0.5,
     level: float = 0.95,
     in_units: bool = False,
-) -> go.Figure:
-    """`threshold` is the probability at which a map of two classes draws its boundary.
-
-    Intervals are drawn at `level`. `in_units` draws a log target as the target itself.
-    """
+) -> Figure:
+    """Intervals are drawn at `level`. `in_units` draws a log target as the target itself."""
     observations = fit.design.observations
     rows = models.sample_rows(len(observations))
     shown = observations.take(rows).in_units() if in_units else observations.take(rows)
-    pictures: dict[str, Callable[[Drawn, Observations], go.Figure]] = {
+    pictures: dict[str, Callable[[Drawn, Observations], Figure]] = {
         "mean": _mean,
         "levels": _levels,
         "curve": _curves,
         "plane": _plane,
-        "boundary": partial(_map, threshold=threshold),
+        "boundary": _map,
         "fitted": _against_fitted,
         "log-odds": _against_log_odds,
     }
@@ -72,7 +67,13 @@ def fitted_at(fit: models.Fit, shown: Observations) -> np.ndarray:
     return fit.family.mean(fit.linear_at(shown.inputs, len(shown))[0])
 
 
-def _curves(drawn: Drawn, shown: Observations) -> go.Figure:
+def boundary_at(fit: models.Fit, threshold: float) -> Json:
+    """A contour of the log-odds, which change smoothly, so that a straight one stays straight."""
+    level = float(fit.family.link(np.array(threshold)))
+    return {"start": level, "end": level, "size": 1, "coloring": "none"}
+
+
+def _curves(drawn: Drawn, shown: Observations) -> Figure:
     """A line or curve with its band, for each group of categories."""
     everything = drawn.fit.design.observations
     (variable,) = models.numeric_variables(everything)
@@ -109,7 +110,7 @@ def _detail(fit: models.Fit) -> int:
     return 1500 if any(term.form.name == "fourier" for term in fit.design.spec.terms) else 240
 
 
-def _plane(drawn: Drawn, shown: Observations) -> go.Figure:
+def _plane(drawn: Drawn, shown: Observations) -> Figure:
     first, second = models.numeric_variables(shown)
     xs, ys, inputs = models.feature_grid(drawn.fit.design.observations, 31)
     surface = drawn.at(inputs, 31 * 31)["prediction"].to_numpy().reshape(31, 31)
@@ -119,7 +120,8 @@ def _plane(drawn: Drawn, shown: Observations) -> go.Figure:
         (x[some], x[some]), (y[some], y[some]), (shown.y[some], drawn.through(shown)[some])
     )
     figure = new_figure()
-    figure.add_surface(
+    figure.add(
+        "surface",
         x=xs,
         y=ys,
         z=surface,
@@ -130,14 +132,16 @@ def _plane(drawn: Drawn, shown: Observations) -> go.Figure:
         showlegend=True,
         hoverinfo="skip",
     )
-    figure.add_scatter3d(
+    figure.add(
+        "scatter3d",
         **dict(zip("xyz", sticks, strict=True)),
         mode="lines",
         line={"color": RESIDUAL, "width": 6 if len(shown) < 40 else 2},
         name="Residuals" if len(some) == len(shown) else f"Residuals of {len(some)} rows",
         hoverinfo="skip",
     )
-    figure.add_scatter3d(
+    figure.add(
+        "scatter3d",
         x=x,
         y=y,
         z=shown.y,
@@ -156,8 +160,8 @@ def _plane(drawn: Drawn, shown: Observations) -> go.Figure:
     return figure.update_layout(scene=axes | view, uirevision=plot_text(first.name + second.name))
 
 
-def _map(drawn: Drawn, shown: Observations, threshold: float) -> go.Figure:
-    """The probability over two features, and the boundary where it passes the threshold."""
+def _map(drawn: Drawn, shown: Observations) -> Figure:
+    """The probability over two features, and the boundary where it passes a half."""
     first, second = models.numeric_variables(shown)
     xs, ys, inputs = models.feature_grid(drawn.fit.design.observations, _MAP_POINTS)
     linear = drawn.fit.linear_at(inputs, _MAP_POINTS**2)[0].reshape(_MAP_POINTS, -1)
@@ -165,7 +169,8 @@ def _map(drawn: Drawn, shown: Observations, threshold: float) -> go.Figure:
     styles = [group_style(outcome) for outcome in (0, 1)]
     shades = [translucent(style["color"], 0.4) for style in styles]
     figure = new_figure(first.name, second.name)
-    figure.add_heatmap(
+    figure.add(
+        "heatmap",
         **grid,
         z=drawn.fit.family.mean(linear).astype("float32"),
         zmin=0,
@@ -182,14 +187,13 @@ def _map(drawn: Drawn, shown: Observations, threshold: float) -> go.Figure:
         rows = shown.take(shown.y == outcome)
         x, y = (each.shown(rows.inputs[each.name]) for each in (first, second))
         figure.add_trace(marks.points(x, y, rows.index, name, len(shown), **styles[outcome]))
-    figure.update_layout(xaxis_range=grid["x"][[0, -1]], yaxis_range=grid["y"][[0, -1]])
-    figure.update_traces(cliponaxis=False, selector={"type": "scatter"})
-    # Contoured in log-odds, which change smoothly, so that a straight boundary is drawn straight.
-    level = float(drawn.fit.family.link(np.array(threshold)))
-    return figure.add_contour(
+    figure.update_xaxes(range=first.shown(np.array(models.padded(xs, 0.01))))
+    figure.update_yaxes(range=second.shown(np.array(models.padded(ys, 0.02))), showgrid=False)
+    return figure.add(
+        "contour",
         **grid,
         z=linear.astype("float32"),
-        contours={"start": level, "end": level, "size": 1, "coloring": "none"},
+        contours=boundary_at(drawn.fit, 0.5),
         line={"color": MODEL, "width": 3},
         name="Boundary",
         showlegend=True,
@@ -197,7 +201,7 @@ def _map(drawn: Drawn, shown: Observations, threshold: float) -> go.Figure:
     )
 
 
-def _levels(drawn: Drawn, shown: Observations) -> go.Figure:
+def _levels(drawn: Drawn, shown: Observations) -> Figure:
     (variable,) = shown.variables.values()
     levels = variable.levels or ()
     codes = np.arange(len(levels), dtype=float)
@@ -216,7 +220,7 @@ def _levels(drawn: Drawn, shown: Observations) -> go.Figure:
     return figure.update_xaxes(marks.category_axis(levels))
 
 
-def _mean(drawn: Drawn, shown: Observations) -> go.Figure:
+def _mean(drawn: Drawn, shown: Observations) -> Figure:
     rows = np.asarray(row_numbers(shown.index))
     ends, mean = rows[[0, -1]], drawn.at({}, 2)
     figure = new_figure("Row", shown.mean_label)
@@ -225,14 +229,14 @@ def _mean(drawn: Drawn, shown: Observations) -> go.Figure:
     return figure.add_trace(marks.line(ends, mean["prediction"], "Fit", crowd=len(shown)))
 
 
-def _against_fitted(drawn: Drawn, shown: Observations) -> go.Figure:
+def _against_fitted(drawn: Drawn, shown: Observations) -> Figure:
     x, title = drawn.through(shown), shown.mean_label
     figure, guide = new_figure(f"Fitted {title}", f"Observed {title}"), models.evenly_spaced(x, 2)
     curve = marks.line(guide, guide, "Where a perfect fit would lie", crowd=len(shown))
     return figure.add_traces([marks.points(x, shown.y, shown.index, "Data"), curve])
 
 
-def _against_log_odds(drawn: Drawn, shown: Observations) -> go.Figure:
+def _against_log_odds(drawn: Drawn, shown: Observations) -> Figure:
     x = drawn.fit.linear_at(shown.inputs, len(shown))[0]
     figure, guide = (
         new_figure("Fitted log-odds, θᵀx", shown.mean_label),

@@ -2,23 +2,21 @@
 
 from typing import Any
 
-import plotly.graph_objects as go
-
 from ..text import plot_text, scene_text
+from .figure import Figure
 
 DATA = "#2E86C8"  # observations
 MODEL = "#E0661A"  # the model on show: a fit, a descent, the user's line
 EXACT = "#009E73"  # what it is held against: the optimum, the truth, the theory
 RESIDUAL = "#C9649F"  # misses: residuals, flagged rows, failed intervals
 MUTED = "#878D96"  # guides and context
+INK = "currentColor"  # that of the text, light or dark: what the user has picked out
 
 # Groups differ by marker or dash too, so that colour is never the only signal.
 GROUP_COLOURS = (DATA, "#D99A00", "#8B6BD9", "#35B5C9", "#A6763C", "#7F9A2E", "#E27C7C", MUTED)
 GROUP_SYMBOLS = ("circle", "diamond", "square", "cross", "x", "circle-open", "diamond-open")
 RUN_COLOURS = (MODEL, "#8B6BD9", "#D99A00", "#35B5C9")
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
-
-PLOT_CONFIG = {"displaylogo": False, "showSendToCloud": False, "responsive": True}
 
 
 def translucent(colour: str, opacity: float) -> str:
@@ -47,17 +45,22 @@ def axis(title: str, **settings: Any) -> dict[str, Any]:
     }
 
 
-def new_figure(x_title: str = "", y_title: str = "", height: int = 380) -> go.Figure:
+def new_figure(x_title: str = "", y_title: str = "", height: int = 380) -> Figure:
     """An empty figure in the house style, with its legend above the plot."""
-    return go.Figure(
+    return Figure(
         layout={
-            "template": "none",
             "height": height,
             "margin": {"l": 10, "r": 10, "t": 30, "b": 10, "pad": 2},
             "font": {"size": 14},
-            "xaxis": axis(x_title),
+            "xaxis": axis(x_title, showgrid=False),
             "yaxis": axis(y_title),
-            "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font_size": 14},
+            "legend": {
+                "orientation": "h",
+                "x": 0,
+                "y": 1,
+                "yanchor": "bottom",
+                "font": {"size": 14},
+            },
             "hovermode": "closest",
         }
     )

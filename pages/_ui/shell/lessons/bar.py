@@ -1,7 +1,6 @@
 """Stepping through a lesson, from a bar that stays at the foot of every page."""
 
 from functools import cache
-from secrets import token_hex
 
 import streamlit as st
 
@@ -9,10 +8,11 @@ from core import InputError
 
 from ...browser import run_script
 from ...kit import markdown
-from ...state import NOT_CHOICES, File, choices, derived, menu, settings
+from ...state import NOT_CHOICES, File, choices, cue, derived, menu, settings
 from .files import FOLDER, Lesson, read_lesson
 
-_NEXT_PAGE, _REVEAL, _OWN = "page to switch to", "latest reveal", "own-"
+_NEXT_PAGE, _OWN = "page to switch to", "own-"
+_DRAWN = ("play_line", "play_points", "play_sheet")  # the class's guess, which Reveal keeps
 
 
 def add_lesson(file: File) -> None:
@@ -37,15 +37,15 @@ def go_to_scene(name: str, position: int) -> None:
     """For a callback."""
     scene = all_lessons()[0][name].scenes[position]
     made = {each: values for each, values in scene.choices.items() if each not in NOT_CHOICES}
+    is_answer = position % 2
+    if is_answer and choices.current().get("lesson_step") == [str(position)]:
+        made = {
+            each: choices.current()[each] for each in _DRAWN if each in choices.current()
+        } | made
     menu.open_for_lesson(scene.example, made)
     choices.current().update(lesson=[name], lesson_step=[str(position + 1)])
     st.session_state[_NEXT_PAGE] = scene.page
-    st.session_state[_REVEAL] = token_hex(4) if position % 2 else ""
-
-
-def latest_reveal() -> str:
-    """A new token for each answer that the user turns to, so that a picture can play it once."""
-    return st.session_state.get(_REVEAL, "") if choices.is_made(settings.LESSON) else ""
+    (cue.give if is_answer and scene.page == "descent" else cue.withdraw)()
 
 
 def follow_lesson() -> None:

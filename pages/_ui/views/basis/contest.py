@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-import plotly.graph_objects as go
 import streamlit as st
 
 from core import InputError, diagnostics
@@ -13,6 +12,7 @@ from core.validation import Split
 from core.wording import counted
 
 from ...kit import curve_controls, markdown, show
+from ...kit.figures import Figure
 from ...state import Workbench, choices, derived, progress_bar, settings
 from . import figures
 
@@ -128,7 +128,7 @@ def _judge(design: Design, column: str, split: Split, penalty: Penalty | None) -
 
 
 @derived(entries=24)
-def _thumbnail(judge: diagnostics.Judge, form: Basis, is_sine: bool) -> go.Figure:
+def _thumbnail(judge: diagnostics.Judge, form: Basis, is_sine: bool) -> Figure:
     fit = fit_design(diagnostics.reshaped(judge.design, judge.column, form), judge.penalty)
     along = curve_controls.profile_of(fit.design.observations, judge.column)
     return figures.thumbnail_figure(fit, along, is_sine)

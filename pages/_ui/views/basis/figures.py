@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 
 from core.arrays import Floats
 from core.demos import CurveParts, Profile, Refits, curve_parts
@@ -19,6 +18,7 @@ from ...kit.figures import (
     MODEL,
     MUTED,
     RESIDUAL,
+    Figure,
     curves,
     marks,
     new_figure,
@@ -26,38 +26,37 @@ from ...kit.figures import (
 )
 
 THUMBNAIL_POINTS = 400
-_HEIGHT = 235
+_HEIGHT = 240
 _THUMBNAIL_HEIGHT = 105
 _REFITS_DRAWN = 25
 
 
-def alone_figure(parts: CurveParts, along: Profile) -> go.Figure:
+def alone_figure(parts: CurveParts, along: Profile) -> Figure:
     return _functions(parts.functions, parts, along, "1. Alone: φ(x)")
 
 
-def weighted_figure(parts: CurveParts, along: Profile) -> go.Figure:
+def weighted_figure(parts: CurveParts, along: Profile) -> Figure:
     return _functions(parts.weighted, parts, along, "2. Weighted: w·φ(x)")
 
 
-def summed_figure(fit: Fit, parts: CurveParts, along: Profile, is_sine: bool) -> go.Figure:
+def summed_figure(fit: Fit, parts: CurveParts, along: Profile, is_sine: bool) -> Figure:
     figure = _over_the_data(fit, parts.total, along, is_sine, MOST_POINTS)
     return _titled(figure, "3. Summed: the fit" + ", and the truth (dashed)" * is_sine)
 
 
-def thumbnail_figure(fit: Fit, along: Profile, is_sine: bool) -> go.Figure:
+def thumbnail_figure(fit: Fit, along: Profile, is_sine: bool) -> Figure:
     """Only the shape: it is read against its neighbours, so it has no axes."""
     figure = _over_the_data(fit, curve_parts(fit, along).total, along, is_sine, THUMBNAIL_POINTS)
     still = {"visible": False, "fixedrange": True}
-    figure.update_traces(marker_size=4).update_xaxes(still).update_yaxes(still)
-    figure.update_layout(modebar_remove=["toImage", "select", "lasso"])
+    figure.update_xaxes(still).update_yaxes(still).traces[0].update(marker_size=4)
     return figure.update_layout(height=_THUMBNAIL_HEIGHT, margin=dict.fromkeys("lrtb", 0))
 
 
 def errors_figure(
     sweep: Sweep, advice: Advice | None, size: int, size_title: str, error_title: str
-) -> go.Figure:
+) -> Figure:
     """A validation error too large to show sits at the top, as an arrowhead."""
-    figure, errors = new_figure(size_title, error_title, 250), sweep.errors
+    figure, errors = new_figure(size_title, error_title, 235), sweep.errors
     training, validation, sizes = errors["training"], errors["validation"], errors.index
     least = advice.lowest.validation if advice else training.max()
     marked = (
@@ -72,8 +71,14 @@ def errors_figure(
     if len(beyond := sizes[validation > top]):
         arrows = {"symbol": "triangle-up", "size": 15, "color": RESIDUAL}
         y = np.full(len(beyond), top)
-        figure.add_scatter(
-            x=beyond, y=y, mode="markers", marker=arrows, name="Off the scale", hoverinfo="skip"
+        figure.add(
+            "scatter",
+            x=beyond,
+            y=y,
+            mode="markers",
+            marker=arrows,
+            name="Off the scale",
+            hoverinfo="skip",
         )
     axis = curves.size_axis(sizes)
     if advice:
@@ -81,7 +86,7 @@ def errors_figure(
     return curves.add_cursor(figure, size).update_xaxes(axis)
 
 
-def refits_figure(refits: Refits) -> go.Figure:
+def refits_figure(refits: Refits) -> Figure:
     figure = new_figure("x", "y", 400).update_yaxes(range=[-2.1, 2.1])
     some = refits.curves[:_REFITS_DRAWN]
     return figure.add_traces(
@@ -93,7 +98,7 @@ def refits_figure(refits: Refits) -> go.Figure:
     )
 
 
-def trade_off_figure(table: pd.DataFrame, size: int, size_title: str) -> go.Figure:
+def trade_off_figure(table: pd.DataFrame, size: int, size_title: str) -> Figure:
     figure = new_figure(size_title, "Squared error", 400)
     sizes, expected = table.index, table["expected"]
     figure.add_traces(
@@ -110,7 +115,7 @@ def trade_off_figure(table: pd.DataFrame, size: int, size_title: str) -> go.Figu
     return curves.add_cursor(figure, size).update_xaxes(curves.size_axis(sizes))
 
 
-def _mark_advice(figure: go.Figure, advice: Advice, ends: list[float], top: float) -> None:
+def _mark_advice(figure: Figure, advice: Advice, ends: list[float], top: float) -> None:
     """The band of one standard error, the user's model as a level, and the size to take."""
     low, high = advice.lowest.validation, advice.ceiling
     band = np.array([[*ends, *ends[::-1]], [low, low, high, high]])
@@ -119,7 +124,8 @@ def _mark_advice(figure: go.Figure, advice: Advice, ends: list[float], top: floa
         error = advice.current.validation
         level = marks.line(ends, [min(error, top)] * 2, "Your model", MUTED, dash="dash", width=2)
         figure.add_trace(level.update(showlegend=False, hoverinfo="skip", hovertemplate=None))
-        figure.add_scatter(
+        figure.add(
+            "scatter",
             x=ends[1:],
             y=[min(error, top)],
             mode="markers+text",
@@ -136,7 +142,7 @@ def _mark_advice(figure: go.Figure, advice: Advice, ends: list[float], top: floa
 
 def _over_the_data(
     fit: Fit, total: Floats, along: Profile, is_sine: bool, most_points: int
-) -> go.Figure:
+) -> Figure:
     rows = fit.design.observations.take(sample_rows(fit.design.n_rows, most_points))
     heights = along.heights(fit, rows)
     figure = curves.data_figure(along, rows, heights, _HEIGHT)
@@ -147,7 +153,7 @@ def _over_the_data(
     return figure.add_trace(marks.line(x, fit.family.mean(total), crowd=len(rows), width=width))
 
 
-def _functions(values: Floats, parts: CurveParts, along: Profile, title: str) -> go.Figure:
+def _functions(values: Floats, parts: CurveParts, along: Profile, title: str) -> Figure:
     figure, x = curves.profile_figure(along, "", _HEIGHT), curves.shown_x(along, parts.x)
     for at, (label, row) in enumerate(zip(parts.labels, values, strict=True)):
         colour, dash = GROUP_COLOURS[1 + at % 6], DASHES[at // 6 % len(DASHES)]
@@ -157,5 +163,5 @@ def _functions(values: Floats, parts: CurveParts, along: Profile, title: str) ->
     return _titled(figure, title + ", close up" * (len(parts.x) != len(along.x)))
 
 
-def _titled(figure: go.Figure, title: str) -> go.Figure:
+def _titled(figure: Figure, title: str) -> Figure:
     return figure.update_layout(title={"text": title, "font_size": 15, "x": 0.01, "y": 0.98})

@@ -1,22 +1,23 @@
 """The sections of the Basis page."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core import InputError, diagnostics
 from core.demos import REFITS, CurveParts, Sine, curve_parts, refit, trade_off
-from core.design import Basis, Design, Fourier, Penalty, Polynomial
+from core.design import Basis, Design, Fourier, Polynomial
 from core.explain import advice_sentence, size_name, size_sentence, sweep_notes
 from core.models import MOST_POINTS, Fit, fit_design
+from core.progress import Progress, quietly
 from core.wording import number
 
-from ...kit import curve_controls, show, widgets
-from ...state import Workbench, choices, derived, notes_on, progress_bar, settings
+from ...kit import curve_controls, html_sentence, live, show, widgets
+from ...state import Workbench, choices, derived, notes_on, settings
 from . import figures
 from .contest import Contest
 
@@ -31,82 +32,66 @@ class Ladder:
 
     column: str
     forms: tuple[Basis, ...]
-    form: Basis
+    size: live.Dial[int]
+
+    @property
+    def form(self) -> Basis:
+        return _at_size(self.forms, self.size.value)
 
 
-def choose_ladder(
-    design: Design, places: tuple[DeltaGenerator, ...], popover: DeltaGenerator
-) -> Ladder:
-    """It starts from the form that the feature has in the model, or else from a cubic.
-
-    The `places` are for the feature, the basis and the size.
-    """
-    with places[0]:
+def choose_ladder(design: Design, popover: DeltaGenerator) -> Ladder:
+    """It starts from the form that the feature has in the model, or else from a cubic."""
+    with st.container(horizontal=True, vertical_alignment="center", key="inline_basis"):
         column = curve_controls.choose_feature(curve_controls.feature_names(design))
-    current = diagnostics.form_in(design, column)
-    current = current if current.flexibility else Polynomial(3)
-    with places[1]:
-        name = widgets.select("Basis", settings.BASIS.usually(current.name), width=165)
-    form = current if name == current.name else _usual_form(design, column, name)
-    if isinstance(form, Fourier):
-        with popover:
-            period = widgets.number(
-                "Period", settings.PERIOD.usually(float(form.period)), width=130
-            )
-        form = replace(form, period=period)
-    forms = _forms_like(design, column, form)
-    sizes = [diagnostics.size_of(each) for each in forms]
-    usual = min(diagnostics.size_of(form), sizes[-1])
-    with places[2]:
-        size = widgets.slider(
-            diagnostics.size_title(form), settings.FLEXIBILITY.between(sizes[0], sizes[-1], usual)
-        )
-    return Ladder(column, forms, diagnostics.resized(form, size))
+        current = diagnostics.form_in(design, column)
+        current = current if current.flexibility else Polynomial(3)
+        name = widgets.select("Basis", settings.BASIS.usually(current.name), width=220)
+        form = current if name == current.name else _usual_form(design, column, name)
+        if isinstance(form, Fourier):
+            with popover:
+                usual_period = settings.PERIOD.usually(float(form.period))
+                form = replace(form, period=widgets.number("Period", usual_period, width=130))
+        forms = _forms_like(design, column, form)
+        sizes = [diagnostics.size_of(each) for each in forms]
+        usual = min(diagnostics.size_of(form), sizes[-1])
+        setting = settings.FLEXIBILITY.between(sizes[0], sizes[-1], usual)
+        return Ladder(column, forms, live.dial(diagnostics.size_title(form), setting, sizes))
 
 
 def build_a_curve(bench: Workbench, contest: Contest, ladder: Ladder) -> None:
-    judge, is_sine = contest.judge, contest.is_sine
-    design, penalty = judge.design, judge.penalty
+    judge, is_sine, design = contest.judge, contest.is_sine, contest.judge.design
+    pictures = st.container()
+    found, advice = _swept(judge, ladder.forms, is_sine)
+    stage = live.Stage(_built, judge, ladder.forms, is_sine, ladder.size)
     try:
-        fit, parts, pictures = _taken_apart(design, ladder.column, ladder.form, penalty, is_sine)
+        fit, parts = _taken_apart(judge, ladder.form)
     except InputError as error:
         fit = None
-        show.warning(str(error))
+        with pictures:
+            show.warning(str(error))
     else:
-        show.charts(pictures, [3, 3, 4])
-    with progress_bar("Validating each size") as progress:
-        found, current = diagnostics.sweep(judge, ladder.forms, progress), contest.current
-    advice = judge.advise(found.scores, current)
-    shown = found.scores[ladder.forms.index(ladder.form)]
+        with pictures:
+            stage.side_by_side(alone=3, weighted=3, summed=4)
     left, right = st.columns([11, 9], vertical_alignment="center")
     with left:
-        titles = diagnostics.size_title(ladder.form), design.family.error_title
-        show.chart(
-            figures.errors_figure(found, advice, diagnostics.size_of(ladder.form), *titles),
-            "errors",
-        )
+        stage.show("errors")
     with right:
-        show.sentence(_verdict(advice, shown, contest.method, fit))
+        stage.show("verdict")
         _buttons(contest, advice, ladder.form)
     _picture_caption(design, ladder.column)
     notes = notes_on(fit) if fit else design.notes
     curve_controls.data_notes(bench, is_sine, [*notes, *sweep_notes(judge, found)])
-    _errors_table(found, *titles)
+    _errors_table(found, diagnostics.size_title(ladder.form), design.family.error_title)
     if fit:
         _weights_table(parts)
 
 
 def bias_and_variance(sine: Sine, ladder: Ladder) -> None:
-    table, size = _trade_off(sine, ladder.forms), diagnostics.size_of(ladder.form)
-    trade_off = figures.trade_off_figure(table, size, diagnostics.size_title(ladder.form))
-    show.charts({"refits": figures.refits_figure(refit(sine, ladder.form)), "trade-off": trade_off})
-    here = table.loc[size]
-    show.sentence(
-        f"At {size_name(ladder.form)}, the average fit misses the truth by bias² = "
-        f"{number(here['bias_squared'], 3)}, and the fits scatter around it with variance "
-        f"{number(here['variance'], 3)}. Flexibility trades the first for the second; their sum is "
-        f"least at {size_name(diagnostics.resized(ladder.form, table['expected'].idxmin()))}."
-    )
+    table = _trade_off(sine, ladder.forms)
+    owner = curve_controls.sine_design(sine, ladder.forms[0])
+    stage = live.Stage(_refitted, owner, sine, ladder.forms, ladder.size)
+    stage.side_by_side(refits=1, trade_off=1)
+    stage.show("balance")
     show.caption(
         f"{REFITS} samples of a noisy sine, not the sidebar’s data, each with fresh noise at the "
         f"same {sine.rows} values of x. The total is the squared error to expect on a new point."
@@ -116,20 +101,60 @@ def bias_and_variance(sine: Sine, ladder: Ladder) -> None:
         show.table(titled.rename_axis(diagnostics.size_title(ladder.form)))
 
 
-@derived(entries=16)
-def _taken_apart(
-    design: Design, column: str, form: Basis, penalty: Penalty | None, is_sine: bool
-) -> tuple[Fit, CurveParts, dict[str, go.Figure]]:
-    with st.spinner("Fitting…"):
-        fit = fit_design(diagnostics.reshaped(design, column, form), penalty)
-    along = curve_controls.profile_of(fit.design.observations, column)
-    parts = curve_parts(fit, along)
-    pictures = {
-        "alone": figures.alone_figure(parts, along),
-        "weighted": figures.weighted_figure(parts, along),
-        "summed": figures.summed_figure(fit, parts, along, is_sine),
+def _at_size(forms: tuple[Basis, ...], size: int) -> Basis:
+    return diagnostics.resized(forms[0], size)
+
+
+@derived(doing="Validating each size")
+def _swept(
+    judge: diagnostics.Judge, forms: tuple[Basis, ...], is_sine: bool, progress: Progress = quietly
+) -> tuple[diagnostics.Sweep, diagnostics.Advice | None]:
+    found = diagnostics.sweep(judge, forms, progress)
+    return found, judge.advise(found.scores, Contest(judge, is_sine).current)
+
+
+@derived(entries=32)
+def _taken_apart(judge: diagnostics.Judge, form: Basis) -> tuple[Fit, CurveParts]:
+    fit = fit_design(diagnostics.reshaped(judge.design, judge.column, form), judge.penalty)
+    return fit, curve_parts(fit, curve_controls.profile_of(fit.design.observations, judge.column))
+
+
+def _built(
+    judge: diagnostics.Judge, forms: tuple[Basis, ...], is_sine: bool, size: int
+) -> live.Frame:
+    """A size that cannot be fitted has only its errors."""
+    form, (found, advice) = _at_size(forms, size), _swept(judge, forms, is_sine)
+    fit, pictures = None, {}
+    with suppress(InputError):
+        fit, parts = _taken_apart(judge, form)
+        along = curve_controls.profile_of(fit.design.observations, judge.column)
+        pictures = {
+            "alone": figures.alone_figure(parts, along),
+            "weighted": figures.weighted_figure(parts, along),
+            "summed": figures.summed_figure(fit, parts, along, is_sine),
+        }
+    titles = diagnostics.size_title(form), judge.design.family.error_title
+    shown, method = found.scores[forms.index(form)], Contest(judge, is_sine).method
+    return {
+        **pictures,
+        "errors": figures.errors_figure(found, advice, size, *titles),
+        "verdict": html_sentence(_verdict(advice, shown, method, fit)),
     }
-    return fit, parts, pictures
+
+
+def _refitted(_: Design, sine: Sine, forms: tuple[Basis, ...], size: int) -> live.Frame:
+    table, form = _trade_off(sine, forms), _at_size(forms, size)
+    here, best = table.loc[size], _at_size(forms, table["expected"].idxmin())
+    return {
+        "refits": figures.refits_figure(refit(sine, form)),
+        "trade_off": figures.trade_off_figure(table, size, diagnostics.size_title(form)),
+        "balance": html_sentence(
+            f"At {size_name(form)}, the average fit misses the truth by bias² = "
+            f"{number(here['bias_squared'], 3)}, and the fits scatter around it with variance "
+            f"{number(here['variance'], 3)}. Flexibility trades the first for the second; their "
+            f"sum is least at {size_name(best)}."
+        ),
+    }
 
 
 def _verdict(

@@ -2,22 +2,32 @@
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 
 from core.arrays import Indices
 from core.demos import Bands, Beliefs, Profile
 from core.models import Posterior, padded, sample_rows
 
-from ...kit.figures import DATA, EXACT, MODEL, MUTED, curves, marks, new_figure, translucent
+from ...kit.figures import (
+    DATA,
+    EXACT,
+    MODEL,
+    MUTED,
+    Figure,
+    Trace,
+    curves,
+    marks,
+    new_figure,
+    translucent,
+)
 
-HEIGHT = 385
+HEIGHT = 400
 _MOST_POINTS = 2_000
 MOST_INTERVALS = 14
 
 
 def predictive_figure(
     final: Posterior, along: Profile, bands: Bands, order: Indices, count: int
-) -> go.Figure:
+) -> Figure:
     """The first `count` rows of `order` are solid, and those to come faint."""
     everything = final.design.observations
     drawn = sample_rows(len(order), _MOST_POINTS)
@@ -37,7 +47,7 @@ def predictive_figure(
     return marks.label_sample(figure, len(rows), len(everything))
 
 
-def beliefs_figure(beliefs: Beliefs, labels: list[str]) -> go.Figure:
+def beliefs_figure(beliefs: Beliefs, labels: list[str]) -> Figure:
     across, up = [*(f"θ of {label}" for label in labels), "Relative density"][:2]
     figure = new_figure(across, up, HEIGHT)
     shapes = [
@@ -49,15 +59,21 @@ def beliefs_figure(beliefs: Beliefs, labels: list[str]) -> go.Figure:
         if points is not None:
             figure.add_trace(curves.outline(points, name, colour, fill, dash=dash, width=2.5))
     x, y = [*beliefs.drawn, np.zeros(beliefs.drawn.shape[1])][:2]
-    figure.add_scatter(
-        x=x, y=y, mode="markers", marker={"color": MODEL, "size": 6}, showlegend=False, name="Draw"
+    figure.add(
+        "scatter",
+        x=x,
+        y=y,
+        mode="markers",
+        marker={"color": MODEL, "size": 6},
+        showlegend=False,
+        name="Draw",
     )
     ranges = np.column_stack([beliefs.middle - beliefs.reach, beliefs.middle + beliefs.reach])
     x_range, y_range = [*ranges.tolist(), [-0.05, 1.05]][:2]
     return figure.update_xaxes(range=x_range).update_yaxes(range=y_range)
 
 
-def intervals_figure(credible: pd.DataFrame, confidence: pd.DataFrame) -> go.Figure:
+def intervals_figure(credible: pd.DataFrame, confidence: pd.DataFrame) -> Figure:
     """Terms have different units, so each row has a scale of its own and they share only zero."""
     credible = credible[:MOST_INTERVALS]
     confidence = confidence.reindex(credible.index)
@@ -74,14 +90,14 @@ def intervals_figure(credible: pd.DataFrame, confidence: pd.DataFrame) -> go.Fig
     return figure.update_yaxes(labels | {"range": labels["range"][::-1], "showgrid": False})
 
 
-def evidence_figure(table: pd.DataFrame, size_title: str) -> go.Figure:
+def evidence_figure(table: pd.DataFrame, size_title: str) -> Figure:
     figure, evidence = new_figure(size_title, "Log evidence", HEIGHT), table["log_evidence"]
     figure.add_trace(curves.series(table.index, evidence, "", MODEL, "circle"))
     figure.add_trace(curves.star((evidence.idxmax(), evidence.max()), "Highest"))
     return figure.update_xaxes(curves.size_axis(table.index))
 
 
-def _add_bands(figure: go.Figure, along: Profile, bands: Bands) -> None:
+def _add_bands(figure: Figure, along: Profile, bands: Bands) -> None:
     x, steps = curves.shown_x(along), 1
     if along.variable.is_category:  # a level holds across its own strip of the axis
         x, steps = np.add.outer(x, [-0.42, 0.42]).ravel(), 2
@@ -102,7 +118,7 @@ def _add_bands(figure: go.Figure, along: Profile, bands: Bands) -> None:
 
 def _whiskers(
     table: pd.DataFrame, sizes: pd.Series, rows: np.ndarray, name: str, colour: str, symbol: str
-) -> go.Scatter:
+) -> Trace:
     scaled = table[["estimate", "lower", "upper"]].div(sizes, axis=0)
     reach = {"array": scaled["upper"] - scaled["estimate"], "thickness": 2.5, "width": 0}
     style = {"color": colour, "size": 10, "symbol": symbol}

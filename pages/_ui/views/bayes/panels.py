@@ -4,7 +4,6 @@ from functools import partial
 
 import pandas as pd
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from core import InputError
 from core.demos import evidence_by_size, growing_form
@@ -87,8 +86,8 @@ def intervals_and_ridge(posterior: Posterior, assumed: Assumptions) -> None:
     )
 
 
-def evidence(design: Design, assumed: Assumptions, controls: DeltaGenerator) -> None:
-    column = _choose_growth(design, controls)
+def evidence(design: Design, assumed: Assumptions) -> None:
+    column = _choose_growth(design)
     table = _evidence(design, assumed, column)
     title = "Features" if column is None else size_title(growing_form(design, column))
     shown = {
@@ -144,14 +143,14 @@ def _precision(label: str, setting: Setting[float]) -> float | None:
     return value
 
 
-def _choose_growth(design: Design, controls: DeltaGenerator) -> str | None:
+def _choose_growth(design: Design) -> str | None:
     """The feature whose basis grows, or None for one more feature at a time."""
     numeric = curve_controls.feature_names(design)
     ways = {f"basis:{name}": f"The basis of {name}" for name in numeric}
     if len(design.spec.terms) > 1 or not numeric:
         ways = {"features": "Features, in order"} | ways
-    with controls:
-        way = widgets.select("What grows", settings.GROW.among(ways), width=260)
+    with st.container(key="inline_growth"):
+        way = widgets.select("What grows", settings.GROW.among(ways), width=360)
     return None if way == "features" else way.removeprefix("basis:")
 
 

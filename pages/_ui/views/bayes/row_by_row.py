@@ -1,5 +1,7 @@
 """The Bayes page's first view: the posterior as the rows are revealed one at a time."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -10,7 +12,7 @@ from core.design import Design
 from core.models import Posterior
 from core.wording import counted, number
 
-from ...kit import curve_controls, show, widgets
+from ...kit import curve_controls, html_sentence, live, show, widgets
 from ...kit.figures import curves
 from ...state import choices, derived, settings
 from . import figures
@@ -20,39 +22,38 @@ _DRAWS = 8
 _MOST_TERMS_IN_COVARIANCE = 10
 
 
-def row_by_row(
-    final: Posterior, is_sine: bool, controls: DeltaGenerator, popover: DeltaGenerator
-) -> Posterior:
+@dataclass(frozen=True)
+class Picturing:
+    column: str | None  # that the curves are drawn along
+    pair: tuple[int, ...]  # the terms on the axes of the beliefs
+    seed: int
+    shuffle: int | None
+    zoom: bool
+    is_sine: bool
+
+
+def row_by_row(final: Posterior, is_sine: bool, popover: DeltaGenerator) -> Posterior:
     """Returns the posterior after the rows revealed."""
-    design = final.design
-    with controls:
+    design, pictures = final.design, st.container()
+    with curve_controls.control_row("center"):
         count = _choose_count(design.n_rows)
+        _step_buttons(count.value, design.n_rows)
+        zoom = widgets.toggle("Zoom to the posterior", settings.ZOOM_POSTERIOR)
     with popover:
         names = curve_controls.feature_names(design) or design.spec.features
         column = curve_controls.choose_feature(names) if names else None
-        chosen = curve_controls.choose_pair(design.labels, settings.BELIEF, [0, 1])
+        pair = curve_controls.choose_pair(design.labels, settings.BELIEF, [0, 1])
         seed = widgets.seed(settings.DRAW_SEED)
         shuffle = None if widgets.toggle("Reveal in the table’s order", settings.IN_ORDER) else seed
-    now, along = (
-        _after(final, shuffle, count),
-        curve_controls.profile_of(design.observations, column),
+    stage = live.Stage(
+        _frame, final, Picturing(column, (*pair,), seed, shuffle, zoom, is_sine), count
     )
-    drawn = demos.posterior_draws(now, _DRAWS, seed)
-    bands = demos.predictive_bands(now, along, drawn)
-    left, right = st.columns([3, 2])
-    with left:
-        figure = figures.predictive_figure(final, along, bands, _order(design, shuffle), count)
-        show.chart(figure.add_traces([curves.truth_line()] * is_sine), "predictive")
-    with st.container(horizontal=True, vertical_alignment="center"):
-        _step_buttons(count, design.n_rows)
-        st.space("stretch")
-        zoom = widgets.toggle("Zoom to the posterior", settings.ZOOM_POSTERIOR)
-    with right:
-        beliefs = demos.coefficient_beliefs(now, final, chosen, drawn, zoom)
-        show.chart(figures.beliefs_figure(beliefs, [design.labels[at] for at in chosen]), "beliefs")
-    show.sentence(_reading(now, bands))
-    show.caption(f"{along.note} {_legend(final, len(chosen))}")
-    return now
+    with pictures:
+        stage.side_by_side(predictive=3, beliefs=2)
+    stage.show("doubt")
+    along = curve_controls.profile_of(design.observations, column)
+    show.caption(f"{along.note} {_legend(final, len(pair))}")
+    return _after(final, shuffle, count.value)
 
 
 def numbers(now: Posterior) -> None:
@@ -67,11 +68,25 @@ def numbers(now: Posterior) -> None:
         )
 
 
-def _choose_count(n_rows: int) -> int:
+def _frame(final: Posterior, how: Picturing, count: int) -> live.Frame:
+    design, now = final.design, _after(final, how.shuffle, count)
+    along = curve_controls.profile_of(design.observations, how.column)
+    drawn = demos.posterior_draws(now, _DRAWS, how.seed)
+    bands = demos.predictive_bands(now, along, drawn)
+    figure = figures.predictive_figure(final, along, bands, _order(design, how.shuffle), count)
+    beliefs = demos.coefficient_beliefs(now, final, [*how.pair], drawn, how.zoom)
+    return {
+        "predictive": figure.add_traces([curves.truth_line()] * how.is_sine),
+        "beliefs": figures.beliefs_figure(beliefs, [design.labels[at] for at in how.pair]),
+        "doubt": html_sentence(_reading(now, bands)),
+    }
+
+
+def _choose_count(n_rows: int) -> live.Dial[int]:
     """Single rows at first, where each one tells, and then longer and longer strides."""
     stops = {*range(min(n_rows, 20) + 1), *np.geomspace(min(n_rows, 20), n_rows, 15).round()}
     setting = settings.REVEALED.between(0, n_rows, min(_USUAL_ROWS, n_rows))
-    return curve_controls.stepped_slider("Rows revealed", setting, map(int, stops))
+    return live.dial("Rows", setting, map(int, stops), "{:,}".format, plays=True)
 
 
 def _step_buttons(count: int, n_rows: int) -> None:
@@ -82,7 +97,6 @@ def _step_buttons(count: int, n_rows: int) -> None:
             on_click=choices.put,
             args=[settings.REVEALED, target],
             disabled=target == count,
-            type="primary" if label == "Next row" else "secondary",
         )
 
 

@@ -2,14 +2,13 @@
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 
 from core.design import Variable
 from core.models import MOST_POINTS, sample_rows
 from core.spelling import sorted_levels
 from core.tables import column_kind
 
-from ...kit.figures import DATA, MUTED, marks, new_figure
+from ...kit.figures import DATA, MUTED, Figure, marks, new_figure
 
 _MOST_PANELS = 8
 _MOST_CANDIDATES = 50
@@ -18,7 +17,7 @@ _MOST_LEVELS = 12
 
 def overview_figures(
     frame: pd.DataFrame, target: str, features: tuple[str, ...]
-) -> tuple[list[go.Figure], str]:
+) -> tuple[list[Figure], str]:
     """A panel for each column, the model's features first and in colour, and what is left out."""
     ordered = [*features, *(name for name in frame.columns if name not in (target, *features))]
     shown = frame.iloc[sample_rows(len(frame), MOST_POINTS)]

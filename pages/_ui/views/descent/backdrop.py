@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
-import plotly.graph_objects as go
 
 from core.demos import Outline
 from core.descent import Problem
 from core.design import Observations, row_numbers
 from core.models import category_groups, numeric_variables, padded, sample_rows
 
-from ...kit.figures import DATA, EXACT, group_style, marks
+from ...kit.figures import DATA, EXACT, Figure, Trace, group_style, marks
 from .figures import Limits, small_figure, small_scene
 
 MOST_POINTS = 1_000  # the chart is small
@@ -18,7 +17,7 @@ MOST_POINTS = 1_000  # the chart is small
 
 @dataclass(frozen=True, eq=False)
 class Backdrop:
-    figure: go.Figure
+    figure: Figure
     limits: list[Limits]
     n_drawn: int
 
@@ -59,7 +58,7 @@ def _lines(problem: Problem, outline: Outline, shown: Observations) -> Backdrop:
     return Backdrop(figure, limits, len(shown))
 
 
-def _groups(everything: Observations, shown: Observations, limits: list[Limits]) -> go.Figure:
+def _groups(everything: Observations, shown: Observations, limits: list[Limits]) -> Figure:
     (variable,) = numeric_variables(everything)
     figure = small_figure(variable.name, shown.mean_label, limits)
     for index, group in enumerate(category_groups(everything)):
@@ -71,7 +70,7 @@ def _groups(everything: Observations, shown: Observations, limits: list[Limits])
         unit = "D" if variable.unit in ("years", "days") else "m"
         dates = variable.shown(ticks).astype(f"datetime64[{unit}]").astype(str)
         figure.update_xaxes(tickvals=ticks, ticktext=dates)
-    return _with_room_for_legend(figure) if len(figure.data) > 1 else figure
+    return _with_room_for_legend(figure) if len(figure.traces) > 1 else figure
 
 
 def _plane(problem: Problem, outline: Outline, shown: Observations) -> Backdrop:
@@ -79,7 +78,8 @@ def _plane(problem: Problem, outline: Outline, shown: Observations) -> Backdrop:
     limits = [*map(padded, outline.places), _heights(problem, outline, shown)]
     titles = [first.label, second.label, shown.mean_label]
     figure = small_scene(titles, limits, (1.05, -1.9, 0.7))
-    figure.add_scatter3d(
+    figure.add(
+        "scatter3d",
         x=shown.inputs[first.name],
         y=shown.inputs[second.name],
         z=shown.y,
@@ -124,14 +124,14 @@ def _diagonal(problem: Problem, outline: Outline, shown: Observations) -> Backdr
 
 def _points(
     x: np.ndarray, y: np.ndarray, rows: Observations, name: str = "", crowd: int = 0, group: int = 0
-) -> go.Scatter:
+) -> Trace:
     size = 9 if max(crowd, len(rows)) < 40 else 5
     return marks.points(x, y, rows.index, name, crowd, size=size, **group_style(group))
 
 
-def _exact_line(x: np.ndarray, y: np.ndarray) -> go.Scatter:
+def _exact_line(x: np.ndarray, y: np.ndarray) -> Trace:
     return marks.line(x, y, colour=EXACT, width=2, dash="dash").update(hoverinfo="skip")
 
 
-def _with_room_for_legend(figure: go.Figure) -> go.Figure:
+def _with_room_for_legend(figure: Figure) -> Figure:
     return figure.update_layout(legend={"yanchor": "bottom"}, margin={"t": 24})

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 
 from core.arrays import Floats
 from core.descent import Landscape
@@ -16,6 +15,8 @@ from ...kit.figures import (
     EXACT,
     MUTED,
     RUN_COLOURS,
+    Figure,
+    Trace,
     axis,
     marks,
     new_figure,
@@ -24,17 +25,21 @@ from ...kit.figures import (
 )
 
 Limits = tuple[float, float]
+Eye = tuple[float, float, float]
 
-_SURFACE_COLOURS = [[0, "#F2F7FF"], [0.08, "#A9D2F5"], [0.35, "#4C8FDB"], [1, "#2B2F8F"]]
+_SURFACE_COLOURS = [[0, "#F2F7FF"], [0.12, "#A9D2F5"], [0.5, "#4C8FDB"], [1, "#2B2F8F"]]
 _RINGS = 9
+_SLANTS = (0.82, 1.45), (1.18, 1.18), (1.45, 0.82)
+_EYES = [(x * a, y * b) for a, b in _SLANTS for x in (1, -1) for y in (-1, 1)]
+_EYE_HEIGHT = 1.4
 _LOG_FROM = 100  # the ratio of highest to lowest beyond which an axis is logarithmic
 _LONGEST_TITLE = 26
 _LONGEST_SCENE_TITLE = 24
 
 
-def small_figure(x_title: str, y_title: str, limits: Sequence[Limits]) -> go.Figure:
+def small_figure(x_title: str, y_title: str, limits: Sequence[Limits]) -> Figure:
     """A flat chart with fixed axes, for a quarter of the player."""
-    return go.Figure(layout=_small_layout(x_title, y_title, limits) | {"template": "none"})
+    return Figure(_small_layout(x_title, y_title, limits))
 
 
 def _small_layout(x_title: str, y_title: str, limits: Sequence[Limits]) -> dict[str, Any]:
@@ -53,7 +58,7 @@ def _small_layout(x_title: str, y_title: str, limits: Sequence[Limits]) -> dict[
     }
 
 
-def small_scene(titles: Sequence[str], limits: Sequence[Limits], eye: Sequence[float]) -> go.Figure:
+def small_scene(titles: Sequence[str], limits: Sequence[Limits], eye: Eye) -> Figure:
     axes = scene(*(shortened(title, _LONGEST_SCENE_TITLE) for title in titles))
     for settings, ends in zip(axes.values(), limits, strict=True):
         settings["title"]["font"] = {"size": 13}
@@ -62,35 +67,51 @@ def small_scene(titles: Sequence[str], limits: Sequence[Limits], eye: Sequence[f
         del settings["gridcolor"]  # left to the theme
     view = {
         "camera": {"eye": dict(zip("xyz", eye, strict=True)), "center": {"z": -0.24}},
-        "aspectratio": {"x": 1.05, "y": 1.05, "z": 0.85},
+        "aspectratio": {"x": 1.05, "y": 1.05, "z": 0.75},
     }
     margin = dict.fromkeys("lrtb", 0)
-    return go.Figure(
-        layout={"template": "none", "margin": margin, "scene": axes | view, "showlegend": False}
-    )
+    return Figure({"margin": margin, "scene": axes | view, "showlegend": False})
 
 
 def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
 
 
+def telling_eye(landscape: Landscape) -> Eye:
+    """From the side on which the way from θ = 0 is seen whole, and the bowl's rim is low."""
+    losses, way = landscape.losses, landscape.way_to_zero
+    way = way / (np.hypot(*way) or 1)
+
+    def merit(eye: tuple[float, float]) -> float:
+        towards = np.array(eye) / np.hypot(*eye)
+        column, row = np.rint((1 + towards / np.abs(towards).max()) * (len(losses) - 1) / 2)
+        rim = (losses[int(row), int(column)] - losses.min()) / (np.ptp(losses) or 1)
+        behind = -way @ towards  # a start on the far wall faces the viewer
+        return -abs(behind - 0.5) - 3 * rim**0.5
+
+    return (*max(_EYES, key=merit), _EYE_HEIGHT)
+
+
 def surface_figure(
-    landscape: Landscape, titles: Sequence[str], heights: Limits, exact: Floats | None
-) -> go.Figure:
+    landscape: Landscape, titles: Sequence[str], heights: Limits, exact: Floats | None, eye: Eye
+) -> Figure:
     """`exact` is the optimum's position on the plane, then its loss."""
-    figure = small_scene([*titles, ""], [*landscape.window.limits, heights], (0.95, -1.7, 1.15))
+    figure = small_scene([*titles, ""], [*landscape.window.limits, heights], eye)
     x, y = landscape.axes
-    low, high = landscape.losses.min(), landscape.losses.max()
+    low, high = landscape.losses.min(), heights[1]
     step = (high - low) / _RINGS
     rings = {"show": True, "highlight": False, "color": "#6F9FD8", "project": {"z": True}}
     rings |= {"start": low + step / 4, "end": high, "size": step}
     # The floor is below the least loss, where a tick would name a loss that cannot be.
-    figure.update_scenes(zaxis_tickvals=_ticks(low, heights[1]))
-    figure.add_surface(
+    figure.update_layout(scene_zaxis_tickvals=_ticks(low, heights[1]))
+    figure.add(
+        "surface",
         x=x,
         y=y,
         z=landscape.losses,
         colorscale=_SURFACE_COLOURS,
+        cmin=low,
+        cmax=high,
         opacity=0.9,
         showscale=False,
         lighting={"ambient": 0.85, "diffuse": 0.35, "specular": 0},
@@ -99,7 +120,7 @@ def surface_figure(
     )
     if exact is not None:
         place = dict(zip("xyz", exact[:, None], strict=True))
-        figure.add_scatter3d(**place, **_exact_marker(7))
+        figure.add("scatter3d", **place, **_exact_marker(7))
     return figure
 
 
@@ -112,9 +133,10 @@ def _ticks(low: float, high: float) -> list[float]:
 
 def contour_figure(
     landscape: Landscape, titles: Sequence[str], exact: Floats | None, to_scale: bool
-) -> go.Figure:
+) -> Figure:
     figure = small_figure(titles[0], titles[1], landscape.window.limits)
-    figure.add_contour(
+    figure.add(
+        "contour",
         x=landscape.axes[0],
         y=landscape.axes[1],
         z=landscape.depths.astype(np.float32),
@@ -125,7 +147,7 @@ def contour_figure(
         hoverinfo="skip",
     )
     if exact is not None:
-        figure.add_scatter(x=exact[:1], y=exact[1:2], **_exact_marker(15))
+        figure.add("scatter", x=exact[:1], y=exact[1:2], **_exact_marker(15))
     figure.update_xaxes(showgrid=False, constrain="domain")
     return figure.update_yaxes(
         showgrid=False, constrain="domain", scaleanchor="x" if to_scale else None
@@ -134,13 +156,13 @@ def contour_figure(
 
 def profile_figure(
     x: Floats, y: Floats, titles: Sequence[str], limits: Sequence[Limits], exact: Floats | None
-) -> go.Figure:
+) -> Figure:
     """With one coefficient, the loss and its slope are each a curve."""
     figure = small_figure(titles[0], titles[1], limits)
     style = {"color": MUTED, "width": 2.5}
-    figure.add_scatter(x=x, y=y, mode="lines", line=style, showlegend=False, hoverinfo="skip")
+    figure.add("scatter", x=x, y=y, mode="lines", line=style, showlegend=False, hoverinfo="skip")
     if exact is not None:
-        figure.add_scatter(x=exact[:1], y=exact[1:], cliponaxis=False, **_exact_marker(15))
+        figure.add("scatter", x=exact[:1], y=exact[1:], cliponaxis=False, **_exact_marker(15))
     return figure
 
 
@@ -162,17 +184,14 @@ def loss_figure(
     least: float | None,
     limits: Sequence[Limits],
     log: bool,
-) -> dict[str, Any]:
-    """Each run's (steps, losses), faintly, and the least loss that any θ can have.
-
-    It changes with every rate, so it is plain data: building a `go.Figure` is slow.
-    """
+) -> Figure:
+    """Each run's (steps, losses), faintly, and the least loss that any θ can have."""
     layout = _small_layout("Step", "Loss J", limits)
     layout["showlegend"] = False
     lines: list[dict[str, Any]] = [
         {
-            "x": steps.tolist(),
-            "y": np.fmax(np.fmin(losses, limits[1][1]), limits[1][0]).tolist(),
+            "x": steps,
+            "y": np.fmax(np.fmin(losses, limits[1][1]), limits[1][0]),
             "line": {"color": translucent(colour, 0.5), "width": 1.5},
             "hovertemplate": "Step %{x}<br>J = %{y:.6~g}<extra></extra>",
         }
@@ -187,21 +206,18 @@ def loss_figure(
         low, high = np.log10(limits[1])
         ticks = {"dtick": math.ceil((high - low) / 5), "exponentformat": "power", "minexponent": 3}
         layout["yaxis"] |= {"type": "log", "range": [low, high], **ticks}
-    return {
-        "data": [{"type": "scatter", "mode": "lines", **line} for line in lines],
-        "layout": layout,
-    }
+    return Figure(layout, [Trace("scatter", mode="lines", **line) for line in lines])
 
 
-def stretch_early_steps(figure: dict[str, Any], last: int) -> None:
+def stretch_early_steps(figure: Figure, last: int) -> None:
     """Put step + 1 on a logarithmic axis, so that five steps can be seen beside five hundred."""
-    for trace in figure["data"]:
+    for trace in (each.settings for each in figure.traces):
         steps = np.clip(trace["x"], 0, last)
-        trace |= {"x": (steps + 1).tolist(), "customdata": steps.tolist()}
+        trace |= {"x": steps + 1, "customdata": steps}
         if "hovertemplate" in trace:
             trace["hovertemplate"] = trace["hovertemplate"].replace("%{x}", "%{customdata}")
     ticks = [0, *(10**power for power in range(len(str(last))))]
-    steps_axis = figure["layout"]["xaxis"]
+    steps_axis = figure.layout["xaxis"]
     steps_axis["title"]["text"] = "Step (log scale)"
     steps_axis |= {
         "type": "log",
@@ -211,9 +227,7 @@ def stretch_early_steps(figure: dict[str, Any], last: int) -> None:
     }
 
 
-def by_step_figure(
-    curves: Sequence[tuple[str, Floats, Floats]], y_title: str, log: bool
-) -> go.Figure:
+def by_step_figure(curves: Sequence[tuple[str, Floats, Floats]], y_title: str, log: bool) -> Figure:
     """Named (steps, values), in the colours of the runs."""
     figure = new_figure("Step", y_title, height=300)
     for (name, steps, values), colour, dash in zip(curves, RUN_COLOURS, DASHES, strict=False):
@@ -221,7 +235,7 @@ def by_step_figure(
     return figure.update_yaxes(type="log") if log else figure.update_yaxes(rangemode="tozero")
 
 
-def with_path(contours: go.Figure, positions: Floats) -> go.Figure:
+def with_path(contours: Figure, positions: Floats) -> Figure:
     """The contours with a whole path on them, to stand alone on the page."""
     path = marks.line(*positions.T, width=2.5).update(mode="lines+markers", marker_size=5)
     contours.add_trace(path.update(hoverinfo="skip", hovertemplate=None))

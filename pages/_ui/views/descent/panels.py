@@ -4,7 +4,6 @@ import math
 from functools import partial
 
 import numpy as np
-import plotly.graph_objects as go
 import streamlit as st
 
 from core import InputError, descent
@@ -12,6 +11,7 @@ from core.explain import rate_limit, theta_symbol
 from core.wording import compact, counted, percentage
 
 from ...kit import show, widgets
+from ...kit.figures import Figure
 from ...state import derived, settings
 from . import figures
 from .plane import axis_titles
@@ -139,7 +139,7 @@ def _scaling(problem: descent.Problem, _: Race) -> None:
 
 
 @derived()
-def _whole_descent(problem: descent.Problem) -> tuple[go.Figure, str]:
+def _whole_descent(problem: descent.Problem) -> tuple[Figure, str]:
     ahead = descent.outlook(problem)
     steps = min(1_000, descent.affordable_steps(problem, descent.GradientDescent))
     run = descent.Run(descent.GradientDescent(ahead.stable_rate / 2), steps)

@@ -1,5 +1,8 @@
 """Which plane the loss is drawn over, what to call its axes, and what it leaves out."""
 
+from dataclasses import replace
+from functools import partial
+
 import numpy as np
 import streamlit as st
 
@@ -8,7 +11,8 @@ from core.explain import theta_symbol
 from core.wording import listing
 
 from ...kit import show, widgets
-from ...state import choices, settings
+from ...state import choices, derived, settings
+from .race import Race, traces_of
 
 
 def term_name(problem: descent.Problem, term: int) -> str:
@@ -23,13 +27,16 @@ def axis_titles(problem: descent.Problem, plane: descent.Plane) -> list[str]:
     return [f"std. {name}" if problem.is_standardised else name for name in names]
 
 
-def choose_window(problem: descent.Problem, traces: list[descent.Trace]) -> descent.Window:
-    anchor = descent.anchor_of(problem, traces[0])
-    plane = descent.coefficient_plane(anchor, descent.telling_terms(problem, anchor))
+def choose_window(problem: descent.Problem, race: Race) -> descent.Window:
+    """The plane is that of the run from zero, so that it stays under a click on it."""
+    traces = traces_of(problem, race)
+    from_zero = partial(traces_of, problem, replace(race, start=None))
+    anchor = descent.anchor_of(problem, (traces if problem.optimum is not None else from_zero())[0])
+    plane = descent.coefficient_plane(anchor, _telling_terms(problem, (*anchor,)))
     if len(anchor) > 2:
         with st.container(horizontal=True):
             if widgets.select("Plane", settings.PLANE) == "principal":
-                plane = descent.principal_plane(anchor, traces[0].path)
+                plane = descent.principal_plane(anchor, from_zero()[0].path)
             else:
                 plane = descent.coefficient_plane(anchor, _choose_terms(problem, plane.terms))
         show.caption(_what_is_held(problem, plane))
@@ -42,6 +49,11 @@ def start_at(window: descent.Window, point: list[float]) -> None:
     position = [round(value, int(digits)) for value, digits in zip(point, places, strict=False)]
     theta = window.plane.theta_at(np.array(position))
     choices.put(settings.START, ", ".join(f"{value:z.12g}" for value in theta))
+
+
+@derived()
+def _telling_terms(problem: descent.Problem, anchor: tuple[float, ...]) -> tuple[int, ...]:
+    return descent.telling_terms(problem, np.array(anchor))
 
 
 def _choose_terms(problem: descent.Problem, usual: tuple[int, ...]) -> list[int]:
@@ -61,10 +73,9 @@ def _what_is_held(problem: descent.Problem, plane: descent.Plane) -> str:
     else:
         held = (
             f"through the {'exact minimum' if is_exact else 'last step'}, along the two "
-            "directions that the path moves in most; every other direction is held fixed"
+            "directions that the path from zero moves in most; every other direction is held fixed"
         )
     return (
         f"The surface and contours are a slice, {held}. Descent moves all {n_terms} coefficients, "
-        "so the path is drawn at its true loss, with a dotted line to the slice, and the contours "
-        "show its shadow."
+        "so they show the path’s shadow on the slice. Its true loss is under Loss by step."
     )

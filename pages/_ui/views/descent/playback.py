@@ -9,17 +9,23 @@ from core.descent import Problem, Trace, Window, anchor_of, distances, telling_t
 from core.explain import theta_symbol
 from core.wording import compact, decimals, percentage
 
+from ...kit.figures import Json
 from ...state import derived
 from . import views
-from .player import Json, Playback, line_of_text
+from .player import Playback, line_of_text, step_wanted
 from .race import Race, traces_of
 
 _GAP = "     "
 
 
-@derived(entries=16)
 def playback_of(problem: Problem, race: Race, window: Window) -> Playback:
-    traces = traces_of(problem, race)
+    story = str(hash((id(problem), race)))
+    return _playback(problem, race, window, story, step_wanted(story))
+
+
+@derived(entries=16)
+def _playback(problem: Problem, race: Race, window: Window, story: str, near: int) -> Playback:
+    traces = traces_of(problem, race, near) if near else traces_of(problem, race)
     terms = _terms_to_follow(problem, window, traces[0])
     names = [entrant.name for entrant in race.entrants]
     with np.errstate(all="ignore"):  # a run that diverges may overflow
@@ -33,7 +39,6 @@ def playback_of(problem: Problem, race: Race, window: Window) -> Playback:
         ]
     # A run that ended sooner has the same frames up to its last, on which it then stays.
     steps = max(traces, key=lambda trace: trace.steps[-1]).steps.tolist()
-    story = str(hash((id(problem), race)))
     status = _status(problem, race, traces, terms)
     return Playback(story, steps, drawn, status, _rule(problem, race, traces[0], terms))
 
@@ -80,7 +85,8 @@ def _rule(problem: Problem, race: Race, trace: Trace, terms: tuple[int, ...]) ->
     optimiser, size = race.run.optimiser, race.run.batch_size
     batch = f", with ∇J from a batch of {size:,}" if size else ""
     scale = ", on standardised θ" * problem.is_standardised
-    lines = [line_of_text([f"{optimiser.title}’s next step{scale}:  {optimiser.formula}{batch}"])]
+    whose = f"{race.entrants[0].name}’s next" if len(race.entrants) > 1 else "Next"
+    lines = [line_of_text([f"{whose} step{scale}:  {optimiser.formula}{batch}"])]
     sums = np.array([optimiser.worked(update)[list(terms)] for update in trace.updates])
     written = cache(partial(compact, digits=5))  # α recurs in every step, and each θ in two
     for at, term in enumerate(terms):

@@ -4,23 +4,25 @@ import base64
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
+import streamlit as st
 
 from core.arrays import Floats
 
-from ...browser import chart_data, mount_charts
-from ...shell.lessons.bar import latest_reveal
-from ...state import choices, settings
+from ...browser import Handlers, mount, send_file
+from ...kit.figures import Json
+from ...state import choices, cue, settings
+from .takeaway import animation, page_that_plays
 
-Json = dict[str, Any]
 Limits = Sequence[float]
 
 _LARGEST = 1e300  # JSON has no infinity; this is as far off the chart
 _PACKED_STEPS = 2_000  # across an axis; sixteen bits then reach sixteen axes either way
 _FEW = 16
+_TO_SAVE, _WANTED = "descent to save", "step wanted"
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,19 +34,35 @@ class Playback:
     rule: list[Json]
 
 
-def play(playback: Playback, on_start: Callable[[list[float]], None]) -> None:
-    """`on_start` gets the point of a click on a clickable view."""
-    shown = vars(playback) | {"lead": choices.get(settings.LEAD), "reveal": latest_reveal()}
-    mount_charts("player", shown, {"start": on_start, "lead": _take_lead})
+def play(
+    playback: Playback, more: Json, title: str, on_start: Callable[[list[float]], None]
+) -> None:
+    """`on_start` gets the point of a click on a clickable view. `title` heads a saved page."""
+    shown = vars(playback) | more | {"lead": choices.get(settings.LEAD), "cue": cue.latest()}
+
+    def keep(asked: Json) -> None:
+        st.session_state[_TO_SAVE] = asked
+
+    def keep_step(step: int) -> None:
+        st.session_state[_WANTED] = playback.story, int(step)
+
+    handlers: Handlers = {"start": on_start, "lead": _take_lead, "save": keep, "step": keep_step}
+    mount("player/player", "player", shown, handlers)
+    if asked := st.session_state.pop(_TO_SAVE, None):
+        if asked["kind"] == "gif":
+            send_file(partial(animation, asked["backdrop"], asked["marks"]), "descent.gif")
+        else:
+            send_file(partial(page_that_plays, shown, title), "descent.html")
+
+
+def step_wanted(story: str) -> int:
+    """One that the user has stepped to in this playback, and that a long run had not kept."""
+    of, step = st.session_state.get(_WANTED, ("", 0))
+    return step if of == story else 0
 
 
 def _take_lead(name: str) -> None:
     choices.put(settings.LEAD, None if name == settings.LEAD.default else name)
-
-
-def chart(figure: go.Figure | Json) -> Json:
-    """The wheel zooms a 3-D scene; a flat chart zooms by dragging, and has a button to undo it."""
-    return chart_data(figure, doubleClick=False, showTips=False) | {"resettable": True}
 
 
 def view(

@@ -13,6 +13,8 @@ from ...state import derived
 
 Start = tuple[float, ...] | None  # None is zero
 
+_NEAR = 40
+
 
 @dataclass(frozen=True)
 class Entrant:
@@ -54,7 +56,9 @@ def rescaled(problem: Problem, standardise: bool) -> Problem:
 
 
 @derived(entries=16)
-def traces_of(problem: Problem, race: Race) -> list[Trace]:
-    kept = set(steps_to_keep(max(entrant.run.steps for entrant in race.entrants)))
+def traces_of(problem: Problem, race: Race, near: int = 0) -> list[Trace]:
+    """A long run keeps only some of its steps, but all of those `near` one."""
+    kept = {*steps_to_keep(max(entrant.run.steps for entrant in race.entrants))}
+    kept |= {*range(near - _NEAR, near + _NEAR)}
     start = None if race.start is None else np.array(race.start)
     return [descend(problem, entrant.run, start, record=kept) for entrant in race.entrants]

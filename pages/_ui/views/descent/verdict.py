@@ -11,7 +11,8 @@ from core.explain import Verdict, remedy_sentence, verdict
 from core.progress import Progress, quietly
 from core.wording import compact, counted, percentage
 
-from ...kit import markdown, show
+from ...kit import show
+from ...kit.figures import Json
 from ...state import SETTINGS, choices, derived
 from .controls import run_on
 from .playback import figure_text
@@ -22,34 +23,29 @@ Changes = Mapping[str, object]
 
 _RIDGE = 0.01
 _NARROW = 100  # a condition number that is worth standardising for
-_LOOKS = {
-    "Converged": (st.success, "green", ":material/check_circle:"),
-    "Diverged": (st.error, "red", ":material/trending_up:"),
-}
-_OTHERWISE = (st.warning, "orange", ":material/hourglass_bottom:")
+_TONES = {"Converged": "good", "Diverged": "bad"}
 
 
-def show_badge(problem: Problem, race: Race) -> None:
-    """Beside the player, where it is seen without scrolling."""
-    title, trace = _verdict_of(problem, race).title, traces_of(problem, race)[0]
-    _, colour, icon = _LOOKS.get(title, _OTHERWISE)
-    words = title + {
-        "Converged": f" in {counted(int(trace.steps[-1]), 'step')}",
-        "Out of steps": f", {percentage(trace.share_off, 2)} off",
-    }.get(title, "")
-    st.badge(words, icon=icon, color=colour)  # type: ignore[arg-type]
+def verdict_shown(problem: Problem, race: Race) -> Json:
+    """For the player, which leaves room beneath it if there will be buttons."""
+    found = _verdict_of(problem, race)
+    is_race, tone = len(race.entrants) > 1, _TONES.get(found.title, "doubtful")
+    title = f"{race.entrants[0].name}: {found.title.lower()}" if is_race else found.title
+    return {"verdict": {"title": f"{title}.", "text": found.text, "tone": tone}}
 
 
-def show_verdict(problem: Problem, race: Race) -> None:
-    found, traces = _verdict_of(problem, race), traces_of(problem, race)
-    alert, _, icon = _LOOKS.get(found.title, _OTHERWISE)
-    title = found.title if len(traces) == 1 else f"{race.entrants[0].name}: {found.title.lower()}"
+def offer_remedies(problem: Problem, race: Race) -> None:
     tried = _tried_remedies(problem, race)
-    text = " ".join([found.text, *(remedy_sentence(remedy) for remedy in tried)])
-    alert(f"**{markdown(title)}.** {markdown(text)}", icon=icon)
-    _offer(dict(map(_button_for, tried)) | _other_ways(problem, race))
-    if len(traces) > 1:
-        show.table(_results(problem, race, traces))
+    if buttons := dict(map(_button_for, tried)) | _other_ways(problem, race):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            for label, changes in buttons.items():
+                st.button(label, on_click=_adopt, args=(changes,))
+            show.caption(" ".join(map(remedy_sentence, tried)))
+
+
+def show_results(problem: Problem, race: Race) -> None:
+    if len(race.entrants) > 1:
+        show.table(_results(problem, race, traces_of(problem, race)))
 
 
 def penalty_notes(problem: Problem, chosen: str | None) -> list[str]:
@@ -112,13 +108,6 @@ def _other_ways(problem: Problem, race: Race) -> dict[str, Changes]:
     if problem.is_standardised and len(race.entrants) == 1 and _is_stuck_in_a_valley(problem, race):
         return {"Race other optimisers": {"race": "optimisers"}}
     return {}
-
-
-def _offer(buttons: dict[str, Changes]) -> None:
-    if buttons:
-        with st.container(horizontal=True):
-            for label, changes in buttons.items():
-                st.button(label, on_click=_adopt, args=(changes,))
 
 
 def _adopt(changes: Changes) -> None:

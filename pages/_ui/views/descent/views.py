@@ -10,16 +10,14 @@ from core.demos import Outline, outline_of
 from core.descent import Landscape, Problem, Trace, Window, downhill_arrows, survey
 from core.models import padded
 
-from ...kit.figures import DASHES, RUN_COLOURS, jitter
+from ...kit.figures import DASHES, EXACT, INK, RUN_COLOURS, Json, jitter
 from ...state import derived
 from . import figures, player
 from .backdrop import backdrop
 from .figures import Limits
 from .plane import axis_titles
-from .player import Json
 
 SYMBOLS = {"circle": "●", "square": "■", "up": "▲", "down": "▼"}
-_INK = "currentColor"
 _MOST_MOVING_VALUES = 40_000
 _CLEARANCE = 0.3  # of the bowl's height, so that the floor shows beneath it
 _LONG_RACE = 100
@@ -45,19 +43,22 @@ def exact_place(problem: Problem, window: Window) -> Floats | None:
 
 def surface_view(problem: Problem, window: Window, traces: list[Trace], names: list[str]) -> Json:
     landscape = landscape_of(problem, window)
-    heights = _heights(landscape, traces[0].losses[0])
+    shadows = [window.plane.position_of(trace.path) for trace in traces]
+    is_slice = problem.design.n_terms > 2
+    paths = [
+        np.column_stack([shadow, landscape.loss_at(shadow) if is_slice else trace.losses])
+        for shadow, trace in zip(shadows, traces, strict=True)
+    ]
+    heights = _heights(landscape, paths[0][0, -1])
     limits = [*window.limits, heights]
-    paths = [np.column_stack([window.plane.position_of(t.path), t.losses]) for t in traces]
     layers = _trails(paths, limits, names, beads=True, bold=True)
-    hint = "height is the loss J; drag to turn"
+    hint = "a slice; " * is_slice + "height is the loss J; drag to turn"
     if len(limits) == 3:
-        layers.insert(0, player.shadow(paths[0], limits, colour=_INK, opacity=0.35, width=3))
-    if problem.design.n_terms > 2:
-        below = np.column_stack([paths[0][:, :2], landscape.loss_at(paths[0][:, :2])])
-        layers.insert(
-            0, player.link(paths[0], below, limits, shape="line", colour=_INK, dash="dot")
-        )
-        hint = "a slice; height is the loss J; drag to turn"
+        layers.insert(0, player.shadow(paths[0], limits, colour=INK, opacity=0.35, width=3))
+        if (exact := exact_place(problem, window)) is not None:  # seen through the near wall too
+            place = [*map(player.fixed, exact[:, None], limits)]
+            style = {"symbol": "diamond", "colour": "white", "fill": EXACT, "radius": 9}
+            layers.insert(1, player.moving(place, shape="symbols", name="minimum", **style))
     if landscape.n_rows < problem.design.n_rows:
         hint = f"from a sample of {landscape.n_rows:,} rows"
     drawn = _surface_chart(problem, window, heights)
@@ -69,7 +70,7 @@ def surface_view(problem: Problem, window: Window, traces: list[Trace], names: l
 def contour_view(problem: Problem, window: Window, traces: list[Trace], names: list[str]) -> Json:
     paths = [window.plane.position_of(trace.path) for trace in traces]
     arrows = downhill_arrows(window, traces[0])
-    arrow = player.link(paths[0], arrows, window.limits, shape="arrow", colour=_INK, radius=8)
+    arrow = player.link(paths[0], arrows, window.limits, shape="arrow", colour=INK, radius=8)
     layers = _trails(paths, window.limits, names, beads=True)
     hint = "click to set the start; the arrow is −∇J"
     drawn = _contour_chart(problem, window)
@@ -114,7 +115,7 @@ def loss_view(problem: Problem, traces: list[Trace]) -> Json:
         paths = [np.column_stack([steps + 1, losses]) for steps, losses in curves]
     layers = _trails(paths, [None, None if is_log else heights], preview=False)
     hints = ["log scale"] * is_log + ["dashed: the least possible"] * bool(least)
-    return player.view("loss", "Loss by step", "; ".join(hints), player.chart(figure), layers)
+    return player.view("loss", "Loss by step", "; ".join(hints), figure.plain(), layers)
 
 
 def _trails(
@@ -128,12 +129,11 @@ def _trails(
     return layers[::-1]
 
 
-def _heights(landscape: Landscape, first_loss: float) -> Limits:
-    """Off the plane the start can be higher than the slice, and by doubling it is made room for."""
-    low, high = padded(landscape.losses, 0.02)
-    height = (high - low) * 2 ** np.ceil(np.log2(max((first_loss - low) / (high - low), 1)))
-    clearance = _CLEARANCE * height if landscape.losses.ndim == 2 else 0
-    return low - clearance, low + height
+def _heights(landscape: Landscape, start: float) -> Limits:
+    if landscape.losses.ndim == 1:
+        return padded(landscape.losses, 0.02)
+    low, high = padded([landscape.losses.min(), landscape.rim(start)], 0.01)
+    return low - _CLEARANCE * (high - low), high
 
 
 def _model_layer(problem: Problem, outline: Outline, path: Floats, limits: list[Limits]) -> Json:
@@ -157,18 +157,17 @@ def _surface_chart(problem: Problem, window: Window, heights: Limits) -> Json:
     landscape, exact = landscape_of(problem, window), exact_place(problem, window)
     titles = axis_titles(problem, window.plane)
     if len(titles) == 2:
-        return player.chart(figures.surface_figure(landscape, titles, heights, exact))
+        eye = figures.telling_eye(landscape)
+        return figures.surface_figure(landscape, titles, heights, exact, eye).plain()
     x, limits = landscape.axes[0], [*window.limits, heights]
-    return player.chart(
-        figures.profile_figure(x, landscape.losses, [*titles, "Loss J"], limits, exact)
-    )
+    return figures.profile_figure(x, landscape.losses, [*titles, "Loss J"], limits, exact).plain()
 
 
 @derived()
 def _contour_chart(problem: Problem, window: Window) -> Json:
     landscape, exact = landscape_of(problem, window), exact_place(problem, window)
     titles = axis_titles(problem, window.plane)
-    return player.chart(figures.contour_figure(landscape, titles, exact, problem.is_standardised))
+    return figures.contour_figure(landscape, titles, exact, problem.is_standardised).plain()
 
 
 @derived()
@@ -178,11 +177,11 @@ def _slope_chart(problem: Problem, window: Window) -> tuple[Json, list[Limits]]:
     limits = [*window.limits, padded(slopes)]
     titles = [*axis_titles(problem, window.plane), "Slope ∇J"]
     exact = None if problem.optimum is None else np.append(problem.optimum, 0)
-    return player.chart(figures.profile_figure(x, slopes, titles, limits, exact)), limits
+    return figures.profile_figure(x, slopes, titles, limits, exact).plain(), limits
 
 
 @derived()
 def _model_chart(problem: Problem) -> tuple[Outline, Json, list[Limits], int]:
     outline = outline_of(problem.design)
     behind = backdrop(problem, outline)
-    return outline, player.chart(behind.figure), behind.limits, behind.n_drawn
+    return outline, behind.figure.plain(), behind.limits, behind.n_drawn

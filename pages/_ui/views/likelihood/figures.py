@@ -1,17 +1,31 @@
 """Gaussian bells along a model, log L beside RSS, and TSS in its two parts."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
-import plotly.graph_objects as go
 
 from core.arrays import Floats, Indices
 from core.demos import Trial, baseline, density, usual_sigma
 from core.design import Observations, row_numbers
-from core.models import Summary, evenly_spaced, sample_rows
+from core.models import Fit, Summary, evenly_spaced, sample_rows
 from core.wording import number, percentage
 
-from ...kit.figures import DATA, EXACT, MODEL, MUTED, RESIDUAL, axis, marks, new_figure, translucent
+from ...kit.figures import (
+    DATA,
+    EXACT,
+    MODEL,
+    MUTED,
+    RESIDUAL,
+    Figure,
+    Trace,
+    axis,
+    marks,
+    new_figure,
+    translucent,
+)
+from ...state import derived
 
 HEIGHT = 290
 FURTHEST_NUDGE = 1.5
@@ -39,7 +53,7 @@ def shows_predictions(observations: Observations) -> bool:
     return len(variables) > 1 or any(each.is_category for each in variables)
 
 
-def bells_figure(trial: Trial) -> go.Figure:
+def bells_figure(trial: Trial) -> Figure:
     stage, sigma = _stage(trial), trial.sigma
     shown, usual = stage.shown, usual_sigma(trial.fit)
     belled = _spread_out(stage.x)
@@ -64,33 +78,38 @@ def bells_figure(trial: Trial) -> go.Figure:
     return marks.label_sample(figure, len(shown), trial.fit.design.n_rows)
 
 
-def mirror_figure(trial: Trial, symbol: str) -> go.Figure:
+def mirror_figure(trial: Trial, symbol: str, totals: str) -> Figure:
     """log L above RSS, along the coefficient being moved."""
-    path = [replace(trial, nudge=nudge) for nudge in np.linspace(-1, 1, 41) * FURTHEST_NUDGE]
-    thetas = [each.theta[trial.term] for each in path]
+    thetas, rss, hills = _along_theta(trial.fit, trial.term)
     figure = new_figure(symbol, "", HEIGHT).update_layout(
+        title={
+            "text": totals,
+            "font": {"size": 16, "weight": 600},
+            "x": 1,
+            "xref": "paper",
+            "y": 0.98,
+        },
+        legend={"x": 0.5, "xanchor": "center", "y": 0.38, "yanchor": "middle", "font_size": 13},
         xaxis={"anchor": "y2", "nticks": 5},
-        yaxis=axis("log L", domain=[0.42, 1], nticks=4),
-        yaxis2=axis("RSS", domain=[0, 0.33], nticks=3),
+        yaxis=axis("log L", domain=[0.46, 1], nticks=4),
+        yaxis2=axis("RSS", domain=[0, 0.3], nticks=3),
     )
     others = [stretch for stretch in _OTHER_STRETCHES if stretch != trial.stretch]
     for stretch in others:
-        heights = [replace(each, stretch=stretch).log_likelihood for each in path]
         name = "Other σ" * (stretch == others[0])
-        figure.add_trace(marks.line(thetas, heights, name, MUTED, width=1.5, dash="dot"))
-    figure.add_trace(marks.line(thetas, [each.log_likelihood for each in path]))
-    figure.add_trace(
-        marks.line(thetas, [each.rss for each in path], "", RESIDUAL).update(yaxis="y2")
-    )
+        figure.add_trace(marks.line(thetas, hills(stretch), name, MUTED, width=1.5, dash="dot"))
+    figure.add_trace(marks.line(thetas, hills(trial.stretch)))
+    figure.add_trace(marks.line(thetas, rss, "", RESIDUAL).update(yaxis="y2"))
     here = trial.theta[trial.term]
     for value, colour, y_axis in ((trial.log_likelihood, MODEL, "y"), (trial.rss, RESIDUAL, "y2")):
         figure.add_trace(_dot(here, value, colour).update(yaxis=y_axis))
     best, style = trial.fit.estimates[trial.term], {"color": EXACT, "width": 2, "dash": "dash"}
-    upright = {"type": "line", "x0": best, "x1": best, "yref": "paper", "y0": 0, "y1": 1}
-    return figure.add_shape(**upright, line=style, name="Best θ", showlegend=True)
+    upright = {"type": "line", "x0": best, "x1": best, "yref": "paper", "line": style}
+    figure.add_shape(**upright, y0=0, y1=0.3)
+    return figure.add_shape(**upright, y0=0.46, y1=1, name="Best θ", showlegend=True)
 
 
-def split_figure(trial: Trial) -> go.Figure:
+def split_figure(trial: Trial) -> Figure:
     """Each row's distance from the baseline, as the part explained and the part left."""
     stage = _stage(trial)
     some = sample_rows(len(stage.x), _MOST_SPLIT)
@@ -110,14 +129,14 @@ def split_figure(trial: Trial) -> go.Figure:
         ]
     )
     if len(some) < trial.fit.design.n_rows:
-        figure.layout.meta = (
+        figure.note = (
             f"A random sample of {len(some)} of {trial.fit.design.n_rows:,} rows is split; "
             "the numbers use all."
         )
     return figure
 
 
-def shares_figure(parts: Summary) -> go.Figure:
+def shares_figure(parts: Summary) -> Figure:
     figure = new_figure("", "Sum of squares", HEIGHT)
     bars = (
         ("Total", "TSS", parts.tss, DATA),
@@ -125,7 +144,8 @@ def shares_figure(parts: Summary) -> go.Figure:
         ("Its parts", "RSS", parts.rss, RESIDUAL),
     )
     for column, name, value, colour in bars:
-        figure.add_bar(
+        figure.add(
+            "bar",
             x=[column],
             y=[value],
             text=[f"{name} {percentage(value / parts.tss)}"],
@@ -137,6 +157,18 @@ def shares_figure(parts: Summary) -> go.Figure:
             hovertemplate=f"{name} = {number(value, 6)}<extra></extra>",
         )
     return figure.update_layout(barmode="stack", showlegend=False, bargap=0.12)
+
+
+@derived()
+def _along_theta(fit: Fit, term: int) -> tuple[Floats, Floats, Callable[[float], Floats]]:
+    """θ, RSS, and log L at any stretch of σ: the same in every frame of the sliders."""
+    path = [Trial(fit, term, nudge) for nudge in np.linspace(-1, 1, 41) * FURTHEST_NUDGE]
+
+    @lru_cache(32)
+    def hill(stretch: float) -> Floats:
+        return np.array([replace(each, stretch=stretch).log_likelihood for each in path])
+
+    return np.array([each.theta[term] for each in path]), np.array([e.rss for e in path]), hill
 
 
 def _stage(trial: Trial) -> Stage:
@@ -164,7 +196,7 @@ def _spread_out(x: Floats) -> Indices:
     return np.unique(np.abs(x - evenly_spaced(x, _BELLS)[:, None]).argmin(axis=1))
 
 
-def _bells(x: Floats, h: Floats, sigma: float, per_density: float) -> go.Scatter:
+def _bells(x: Floats, h: Floats, sigma: float, per_density: float) -> Trace:
     """On their sides, each as one closed outline."""
     misses = np.append(np.linspace(-3.2, 3.2, 49), [3.2, -3.2, np.nan]) * sigma
     heights = per_density * np.append(density(misses[:49], sigma), [0, 0, np.nan])
@@ -176,18 +208,16 @@ def _bells(x: Floats, h: Floats, sigma: float, per_density: float) -> go.Scatter
     )
 
 
-def _sized_points(stage: Stage, sigma: float) -> go.Scatter:
+def _sized_points(stage: Stage, sigma: float) -> Trace:
     """Larger where the density is higher, which marks it for the rows that have no bell too."""
     densities = density(stage.misses, sigma)
-    points = marks.points(stage.x, stage.shown.y, stage.shown.index)
-    points.marker.size *= 0.6 + 0.55 * densities / density(np.zeros(1), sigma)
-    points.marker.line.width = 0
-    return points.update(
-        text=[number(value, 3) for value in densities],
-        hovertemplate="Row %{customdata}<br>density %{text}<extra></extra>",
+    shares = 0.6 + 0.55 * densities / density(np.zeros(1), sigma)
+    sizes = (marks.marker(len(densities))["size"] * shares).astype(np.float32)
+    return marks.points(stage.x, stage.shown.y, stage.shown.index, size=sizes, line_width=0).update(
+        text=densities, hovertemplate="Row %{customdata}<br>density %{text:.3~g}<extra></extra>"
     )
 
 
-def _dot(x: float, y: float, colour: str) -> go.Scatter:
+def _dot(x: float, y: float, colour: str) -> Trace:
     ring = {"color": "white", "width": 1.5}
     return marks.dots([x], [y], "", marks.PLACE, color=colour, size=14, line=ring)

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import streamlit as st
-from plotly.graph_objects import Figure
 
 from core.demos import Trial
 from core.explain import theta_symbol
 from core.models import Fit
 from core.wording import decimals, number
 
-from ...kit import markdown, show, widgets
+from ...kit import live, show, widgets
+from ...kit.figures import Figure
 from ...state import Setting, choices, derived, settings
 from . import figures
 from .derivation import STEPS
@@ -22,18 +22,27 @@ _STRETCHES = [0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0, 2.5,
 
 def choose_step() -> str:
     titles = {name: f"{at} {title}" for at, (name, (title, _)) in enumerate(STEPS.items(), start=1)}
-    return widgets.segments(
-        "Step", settings.DERIVATION.among(titles), label_visibility="collapsed", width="stretch"
-    )
+    return widgets.views(settings.DERIVATION.among(titles), width="stretch")
 
 
 def bells(fit: Fit) -> Trial:
     """The picture, and under it the controls that choose the θ and σ it shows."""
-    picture = st.container()
-    trial = _choose_trial(fit)
+    picture, labels = st.container(), fit.design.labels
+    with st.container(horizontal=True, vertical_alignment="center", key="inline_likelihood"):
+        usual = labels[min(int(fit.design.spec.intercept), len(labels) - 1)]
+        advice = "The other coefficients follow as well as they can, so a line turns on a pivot."
+        moved = widgets.select("Move", settings.MOVED.among(labels, usual), help=advice, width=230)
+        best = Trial(fit, labels.index(moved))
+        nudge = _dial(
+            theta_symbol(fit.design, best.term),
+            settings.NUDGE,
+            _NUDGES,
+            lambda nudge: replace(best, nudge=nudge).theta[best.term],
+        )
+        stretch = _dial("σ", settings.STRETCH, _STRETCHES, lambda s: replace(best, stretch=s).sigma)
     with picture:
-        show.charts(_pictures(fit, trial.term, trial.nudge, trial.stretch), [3, 2])
-    return trial
+        live.Stage(_pictures, fit, best.term, nudge, stretch).side_by_side(bells=3, mirror=2)
+    return replace(best, nudge=nudge.value, stretch=stretch.value)
 
 
 def split(fit: Fit) -> Trial:
@@ -87,57 +96,23 @@ def every_step(trial: Trial) -> None:
                 working(step, trial)
 
 
-def _choose_trial(fit: Fit) -> Trial:
-    labels = fit.design.labels
-    which, theta, sigma, totals = st.columns(
-        [3, 4, 4, 3], vertical_alignment="center", gap="medium"
-    )
-    with which:
-        moved = widgets.select(
-            "Move the coefficient of",
-            settings.MOVED.among(
-                labels, labels[min(int(fit.design.spec.intercept), len(labels) - 1)]
-            ),
-            help="The other coefficients follow as well as they can, so a line turns on a pivot.",
-        )
-    best = Trial(fit, labels.index(moved))
-    with theta:
-        label = f"Coefficient {theta_symbol(fit.design, best.term)}"
-        nudge = _dial(
-            label, settings.NUDGE, _NUDGES, lambda n: replace(best, nudge=n).theta[best.term]
-        )
-    with sigma:
-        stretch = _dial(
-            "Error spread σ", settings.STRETCH, _STRETCHES, lambda s: replace(best, stretch=s).sigma
-        )
-    trial = replace(best, nudge=nudge, stretch=stretch)
-    lines = f"log L = {decimals(trial.log_likelihood, 2)}", f"RSS = {number(trial.rss)}"
-    totals.markdown("  \n".join(f"**{markdown(line)}**" for line in lines))
-    return trial
-
-
 def _dial(
     label: str, setting: Setting[float], stops: list[float], value_at: Callable[[float], float]
-) -> float:
-    """A slider that is stored relative to the best fit, and shows the data's own units."""
-    chosen = choices.get(setting)
-    values = {stop: value_at(stop) for stop in sorted({*stops, chosen})}
+) -> live.Dial[float]:
+    """It is stored relative to the best fit, and shows the data's own units."""
+    values = {stop: value_at(stop) for stop in {*stops, choices.get(setting)}}
     for digits in range(6, 18):
         texts = {stop: number(value, digits) for stop, value in values.items()}
         if len(set(texts.values())) == len(texts):
             break
-    tie = widgets.tie(setting, chosen, texts)
-    st.select_slider(label, list(texts), chosen, format_func=texts.__getitem__, **tie)
-    return chosen
+    return live.dial(label, setting, stops, texts.__getitem__)
 
 
-@derived()
-def _pictures(fit: Fit, term: int, nudge: float, stretch: float) -> dict[str, Figure]:
+def _pictures(fit: Fit, term: int, nudge: float, stretch: float) -> live.Frame:
     trial = Trial(fit, term, nudge, stretch)
-    return {
-        "bells": figures.bells_figure(trial),
-        "mirror": figures.mirror_figure(trial, theta_symbol(fit.design, term)),
-    }
+    totals = f"log L = {decimals(trial.log_likelihood, 2)}     RSS = {number(trial.rss)}"
+    mirror = figures.mirror_figure(trial, theta_symbol(fit.design, term), totals)
+    return {"bells": figures.bells_figure(trial), "mirror": mirror}
 
 
 @derived()

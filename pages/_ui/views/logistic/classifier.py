@@ -12,9 +12,13 @@ from core.models import Fit
 from core.validation import held_out_predictions, usual_split
 from core.wording import counted, decimals, percentage
 
-from ...kit import show, widgets
+from ...kit import html_sentence, html_table, live, show
 from ...kit.figures import classification as figures
+from ...kit.figures import model_figure
 from ...state import derived, progress_bar, settings
+
+_HEIGHT = 310
+_model_figure = derived()(model_figure)
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,20 +32,14 @@ class Judged:
 def decisions(fit: Fit) -> None:
     scores, classes = judged(fit), fit.design.observations.classes
     assert classes is not None
-    left, right = st.columns([3, 2])
-    with st.container(key="inline_threshold"):
-        threshold = widgets.slider("Threshold", settings.THRESHOLD)
-    confusion = scores.training.confusion(threshold)
-    with left:
-        show.chart(derived()(figures.decision_figure)(fit, threshold, 300), "decision")
-    with right:
-        show.chart(figures.roc_figure(scores.training, scores.held_out, confusion, 300), "roc")
-    left, right = st.columns([2, 3], gap="medium")
-    with left:
-        show.table(confusion_rows(confusion, classes))
-    with right:
-        show.table(rate_rows(scores, threshold))
-    show.sentence(decision_sentence(confusion, classes[1], threshold))
+    pictures = st.container()
+    stops = [hundredths / 100 for hundredths in range(1, 100)]
+    threshold = live.dial("Threshold", settings.THRESHOLD, stops, "{:g}".format)
+    stage = live.Stage(_at_threshold, fit, threshold)
+    with pictures:
+        stage.side_by_side(decision=3, roc=2)
+    stage.side_by_side(confusion=2, rates=3)
+    stage.show("accuracy")
     show.caption(
         f"Precision is the share of rows called “{classes[1]}” that really are; recall is the "
         f"share of real “{classes[1]}” rows that get called so. AUC, the area under the ROC curve, "
@@ -64,23 +62,27 @@ def calibration_view(fit: Fit) -> None:
     show.caption(scores.note)
 
 
-def confusion_rows(confusion: Confusion, classes: tuple[str, str]) -> pd.DataFrame:
-    counts = [
-        [confusion.true_negatives, confusion.false_positives],
-        [confusion.false_negatives, confusion.true_positives],
+def confusion_rows(confusion: Confusion, classes: tuple[str, str]) -> dict[str, list[str]]:
+    called = [
+        (confusion.true_negatives, confusion.false_negatives),
+        (confusion.false_positives, confusion.true_positives),
     ]
-    table = pd.DataFrame(counts, classes, [f"Called {name}" for name in classes])
-    return table.map("{:,}".format).rename_axis("Really")
+    return {"Really": [*classes]} | {
+        f"Called {name}": [f"{count:,}" for count in counts]
+        for name, counts in zip(classes, called, strict=True)
+    }
 
 
-def rate_rows(scores: Judged, threshold: float) -> pd.DataFrame:
-    rows = {}
-    for name, each in {"Training": scores.training, "Held out": scores.held_out}.items():
-        if each:
-            counts = each.confusion(threshold)
-            rates = {"Accuracy": counts.accuracy, "Precision": counts.precision}
-            rows[name] = rates | {"Recall": counts.recall, "AUC": each.auc}
-    return pd.DataFrame(rows).T.map(decimals).rename_axis("Rows")
+def rate_rows(scores: Judged, threshold: float) -> dict[str, list[str]]:
+    known = [each for each in (scores.training, scores.held_out) if each]
+    counts = [each.confusion(threshold) for each in known]
+    return {
+        "Rows": ["Training", "Held out"][: len(known)],
+        "Accuracy": [decimals(each.accuracy) for each in counts],
+        "Precision": [decimals(each.precision) for each in counts],
+        "Recall": [decimals(each.recall) for each in counts],
+        "AUC": [decimals(each.auc) for each in known],
+    }
 
 
 def decision_sentence(confusion: Confusion, positive: str, threshold: float) -> str:
@@ -89,6 +91,19 @@ def decision_sentence(confusion: Confusion, positive: str, threshold: float) -> 
         f"{percentage(confusion.accuracy)} of the time. Always guessing the common class would be "
         f"right {percentage(confusion.common_class_accuracy)} of the time."
     )
+
+
+def _at_threshold(fit: Fit, threshold: float) -> live.Frame:
+    scores, classes = judged(fit), fit.design.observations.classes
+    assert classes is not None
+    confusion = scores.training.confusion(threshold)
+    return {
+        "decision": figures.with_threshold(_model_figure(fit, _HEIGHT), fit, threshold),
+        "roc": figures.roc_figure(scores.training, scores.held_out, confusion, _HEIGHT),
+        "confusion": html_table(confusion_rows(confusion, classes)),
+        "rates": html_table(rate_rows(scores, threshold)),
+        "accuracy": html_sentence(decision_sentence(confusion, classes[1], threshold)),
+    }
 
 
 @derived()

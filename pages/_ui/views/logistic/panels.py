@@ -1,24 +1,25 @@
 """Why logistic regression is as it is: the straight line's fault, the odds, the derivation."""
 
-import plotly.graph_objects as go
 import streamlit as st
 
 from core.demos import runaway
-from core.design import model_spec
+from core.design import Design, Penalty, model_spec
 from core.diagnostics import impossible_counts, straight_line_fit
 from core.explain import overall_sentence, term_sentences
 from core.families import LOGISTIC
-from core.models import MOST_POINTS, Fit
+from core.models import MOST_POINTS, Fit, fit_penalty
 from core.tables import Table
 from core.wording import counted, number
 
 from ...kit import coefficient_rows, equation_tex, headlines, markdown, show
+from ...kit.figures import Figure, model_figure
 from ...kit.figures import classification as figures
 from ...shell.refusals import ridge_button
 from ...state import Workbench, choices, classes_of, derived, menu, settings, sources
 
 _EXAMPLE = "breast_cancer"
 _MOST_SUGGESTIONS = 2
+_FAINT = 1e-4
 # Each step, for the linear model and for the logistic one.
 _DERIVATION = {
     "The model": (r"h = \theta^\top x", r"h = g(\theta^\top x), \quad g(z) = 1/(1 + e^{-z})"),
@@ -108,13 +109,7 @@ def derivation(fit: Fit) -> None:
 def separation(bench: Workbench, message: str) -> None:
     show.warning(message)
     design = bench.design
-    trace = derived()(runaway)(design)
-    show.charts(
-        {
-            each.layout.yaxis.title.text: each
-            for each in figures.runaway_figures(trace, design.labels)
-        }
-    )
+    show.charts(_runaway_pictures(design), [4, 3, 3])
     show.sentence(
         "Making a separating boundary steeper always lowers the loss a little more, so descent "
         "never arrives. A ridge penalty charges for large coefficients, and gives the loss a floor."
@@ -133,9 +128,17 @@ def closing_notes(bench: Workbench) -> None:
 
 
 @derived()
-def _straight_and_curved(fit: Fit) -> tuple[tuple[int, int], list[go.Figure]]:
+def _straight_and_curved(fit: Fit) -> tuple[tuple[int, int], list[Figure]]:
     line = straight_line_fit(fit.design)
     return impossible_counts(line), figures.probability_figures(line, fit, 360)
+
+
+@derived()
+def _runaway_pictures(design: Design) -> dict[str, Figure]:
+    """A faint ridge penalty stands in for the fit, to show where the classes part."""
+    classes = model_figure(fit_penalty(design, Penalty("ridge", _FAINT)), 320)
+    coefficients, loss = figures.runaway_figures(runaway(design), design.labels, 320)
+    return {"classes": classes, "coefficients": coefficients, "log-loss": loss}
 
 
 @derived()

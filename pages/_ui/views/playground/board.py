@@ -7,7 +7,7 @@ from typing import Any
 from core.demos import MOST_POINTS, Best, Changes, Line, Sheet
 from core.wording import decimals
 
-from ...browser import chart_data, mount_charts
+from ...browser import mount
 from ...kit.figures import theme
 from ...state import derived
 from .figures import bowl_figure, sheet_figure
@@ -61,7 +61,7 @@ def playground(
         "seen": seen,
         "colours": _COLOURS,
     }
-    mount_charts("playground", data, {"moved": lambda sent: on_move(_move(sent))})
+    mount("playground/playground", "playground", data, {"moved": lambda sent: on_move(_move(sent))})
 
 
 def _move(sent: dict[str, Any]) -> Move:
@@ -83,4 +83,6 @@ def _best_data(best: Best) -> dict[str, Any]:
 @derived()
 def _figures(start: Sheet) -> dict[str, Any]:
     figures = {"sheet": sheet_figure(start), "bowl": bowl_figure(start.window)}
-    return {name: chart_data(figure, staticPlot=True) for name, figure in figures.items()}
+    return {
+        name: figure.plain() | {"config": {"staticPlot": True}} for name, figure in figures.items()
+    }

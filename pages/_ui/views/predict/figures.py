@@ -2,20 +2,19 @@
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 
 from core.design import Inputs
 from core.models import Fit, intervals_in_units, numeric_variables, picture_for, sample_rows
 from core.wording import percentage
 
-from ...kit.figures import EXACT, marks, model_figure
+from ...kit.figures import EXACT, Figure, Trace, marks, model_figure
 from ...state import derived
 
 _MOST_DRAWN = 200
 
 
-def prediction_figure(fit: Fit, rows: pd.DataFrame | None, level: float) -> go.Figure:
-    figure = go.Figure(_backdrop(fit, level))
+def prediction_figure(fit: Fit, rows: pd.DataFrame | None, level: float) -> Figure:
+    figure = _backdrop(fit, level).copy()
     if rows is None or not len(rows):
         return figure
     shown = rows.iloc[sample_rows(len(rows), _MOST_DRAWN)]
@@ -25,18 +24,16 @@ def prediction_figure(fit: Fit, rows: pd.DataFrame | None, level: float) -> go.F
         figure.add_traces(_marks(fit, inputs, table, level))
     if len(shown) < len(rows):
         drawn = f"{len(shown)} of the {len(rows):,} predictions are drawn."
-        figure.layout.meta = f"{figure.layout.meta or ''} {drawn}"
+        figure.note = f"{figure.note} {drawn}"
     return figure
 
 
 @derived()
-def _backdrop(fit: Fit, level: float) -> go.Figure:
+def _backdrop(fit: Fit, level: float) -> Figure:
     return model_figure(fit, 370, level=level, in_units=True)
 
 
-def _marks(
-    fit: Fit, inputs: Inputs, table: pd.DataFrame, level: float
-) -> list[go.Scatter | go.Scatter3d]:
+def _marks(fit: Fit, inputs: Inputs, table: pd.DataFrame, level: float) -> list[Trace]:
     observations, predicted = fit.design.observations, table["prediction"]
     picture = picture_for(observations)
     numeric = numeric_variables(observations)
@@ -54,13 +51,13 @@ def _marks(
         sticks = dict(zip("xyz", marks.segments((x, x), (y, y), (lower, upper)), strict=True))
         line = {"color": EXACT, "width": 10}
         return [
-            go.Scatter3d(**sticks, mode="lines", line=line, showlegend=False),
-            go.Scatter3d(x=x, y=y, z=predicted, **style),
+            Trace("scatter3d", **sticks, mode="lines", line=line, showlegend=False),
+            Trace("scatter3d", x=x, y=y, z=predicted, **style),
         ]
     scatter = marks.scatter_for(len(observations))
     if picture == "boundary":
         x, y = (each.shown(inputs[each.name]) for each in numeric)
-        return [scatter(x=x, y=y, **style)]
+        return [Trace(scatter, x=x, y=y, **style)]
     if picture == "curve":
         x = numeric[0].shown(inputs[numeric[0].name])
     elif picture == "fitted":
@@ -71,4 +68,4 @@ def _marks(
         x = next(iter(inputs.values())) - 0.3
     else:
         x = np.zeros(len(table))
-    return [scatter(x=x, y=predicted, error_y=bars, **style)]
+    return [Trace(scatter, x=x, y=predicted, error_y=bars, **style)]

@@ -1,7 +1,6 @@
 """The pictures of the Regularisation page."""
 
 import numpy as np
-import plotly.graph_objects as go
 
 from core.arrays import Floats
 from core.demos import Budget
@@ -16,19 +15,20 @@ from ...kit.figures import (
     MODEL,
     MUTED,
     RESIDUAL,
+    Figure,
     curves,
     marks,
     new_figure,
     translucent,
 )
 
-HEIGHT = 370
+HEIGHT = 350
 _MOST_NAMED = 7
 _LONGEST_NAME = 28
 _STRENGTH_TITLE = "Penalty strength λ"
 
 
-def path_figure(strengths: Floats, path: Floats, labels: list[str], strength: float) -> go.Figure:
+def path_figure(strengths: Floats, path: Floats, labels: list[str], strength: float) -> Figure:
     """`path` has a column for each label. With many, only the largest are named."""
     figure = new_figure(_STRENGTH_TITLE, "Standardised coefficient", HEIGHT)
     by_size = np.argsort(-np.abs(path[: len(path) * 2 // 3]).sum(axis=0), kind="stable")
@@ -49,7 +49,7 @@ def path_figure(strengths: Floats, path: Floats, labels: list[str], strength: fl
     return _over_strengths(figure, strengths, strength).update_layout(legend_font_size=13)
 
 
-def tuning_figure(tuning: Tuning, strength: float, error_title: str) -> go.Figure:
+def tuning_figure(tuning: Tuning, strength: float, error_title: str) -> Figure:
     figure = new_figure(_STRENGTH_TITLE, error_title, HEIGHT)
     x, errors, spread = tuning.strengths, tuning.errors, tuning.std_errors
     lower = np.maximum(errors - spread, errors.min() * 1e-6)
@@ -69,7 +69,7 @@ def tuning_figure(tuning: Tuning, strength: float, error_title: str) -> go.Figur
     return _over_strengths(figure, x, strength)
 
 
-def budget_figure(budget: Budget, labels: list[str], is_quadratic: bool) -> go.Figure:
+def budget_figure(budget: Budget, labels: list[str], is_quadratic: bool) -> Figure:
     across, up = (f"θ of {_short(label)}" for label in labels)
     figure = new_figure(across, up, HEIGHT)
     faint = translucent(MUTED, 0.55)
@@ -81,11 +81,11 @@ def budget_figure(budget: Budget, labels: list[str], is_quadratic: bool) -> go.F
     figure.add_trace(curves.star(budget.fit, "Fit", "circle").update(marker_color=MODEL))
     x_range, y_range = (budget.middle[:, None] + [-budget.reach, budget.reach]).tolist()
     axes = {"zeroline": True, "zerolinecolor": MUTED}
-    figure.update_xaxes(range=x_range, **axes)
-    return figure.update_yaxes(range=y_range, scaleanchor="x", **axes)
+    figure.update_xaxes(axes, range=x_range)
+    return figure.update_yaxes(axes, range=y_range, scaleanchor="x")
 
 
-def _over_strengths(figure: go.Figure, strengths: Floats, strength: float) -> go.Figure:
+def _over_strengths(figure: Figure, strengths: Floats, strength: float) -> Figure:
     ends = padded(np.log10([*strengths, strength]), 0.03)
     figure.update_xaxes(type="log", range=ends, dtick=max(round((ends[1] - ends[0]) / 5), 1))
     return curves.add_cursor(figure, strength)

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -21,8 +20,8 @@ from core.solvers import StandardTerms
 from core.validation import Split, Tuning, choice_from, strength_grid, tune
 from core.wording import counted, decimals, number
 
-from ...kit import curve_controls, show, widgets
-from ...kit.figures import curves, model_figure
+from ...kit import curve_controls, html_sentence, live, show, widgets
+from ...kit.figures import Figure, curves, model_figure
 from ...state import Workbench, choices, derived, settings
 from . import figures
 
@@ -42,7 +41,6 @@ _choice = derived()(choice_from)
 _grid = derived()(strength_grid)
 _tune = derived(doing="Cross-validating")(tune)
 _fit = derived(entries=32)(fit_penalty)
-_budget = derived()(budget)
 _check_target = derived()(refuse_constant_target)
 
 
@@ -71,7 +69,8 @@ def choose_subject(
     advice = None if "lasso" in kinds else "The lasso is offered for linear regression only."
     with top:
         usual = adopted.kind if adopted else None
-        kind = widgets.segments("Method", settings.SHRINK.among(kinds, usual), help=advice)
+        setting = settings.SHRINK.among(kinds, usual)
+        kind = widgets.segments("Method", setting, help=advice, label_visibility="collapsed")
     numeric = curve_controls.feature_names(design)
     if len(_penalised_labels(design)) == 1 and numeric and not is_sine:
         advice = (
@@ -92,7 +91,9 @@ def tuned(subject: Subject, split: Split) -> Tuning | None:
         return None
 
 
-def choose_fit(view: str, subject: Subject, tuning: Tuning | None, split: Split) -> Fit:
+def choose_strength(
+    view: str, subject: Subject, tuning: Tuning | None, split: Split
+) -> live.Dial[float]:
     """λ starts at the sidebar's, or else where the sidebar would put it."""
     grid, adopted = _grid(subject.design, subject.kind).tolist(), subject.adopted
     if adopted and adopted.kind == subject.kind:
@@ -101,26 +102,40 @@ def choose_fit(view: str, subject: Subject, tuning: Tuning | None, split: Split)
         usual = telling_view(_slopes(subject.design, subject.kind), np.array(grid))[0]
     else:
         usual = _choice(tuning, subject.design, split).strength
-    strength = curve_controls.stepped_slider("Strength λ", settings.STRENGTH.usually(usual), grid)
-    with st.spinner("Fitting…"):
-        return _fit(subject.design, Penalty(subject.kind, strength))
+    return live.dial("Strength λ", settings.STRENGTH.usually(usual), grid)
+
+
+def fit_at(subject: Subject, strength: float) -> Fit:
+    return _fit(subject.design, Penalty(subject.kind, strength))
 
 
 def pictures(
-    view: str, subject: Subject, fit: Fit, tuning: Tuning | None, popover: DeltaGenerator
-) -> None:
+    view: str,
+    subject: Subject,
+    tuning: Tuning | None,
+    split: Split,
+    strength: live.Dial[float],
+    popover: DeltaGenerator,
+) -> live.Stage:
+    design, labels = subject.design, _penalised_labels(subject.design)
+    pair: tuple[int, ...] = ()
+    if view == "budget" and len(labels) > 1:
+        _, usual = telling_view(_slopes(design, subject.kind), _grid(design, subject.kind))
+        with popover:
+            pair = (*curve_controls.choose_pair(labels, settings.PAIR, usual),)
+    stage = live.Stage(_frame, design, subject, view, pair, tuning, split, strength)
     left, right = st.columns(2) if tuning else (st.container(), st.container())
     with left:
-        if view == "budget":
-            _budget_picture(fit, popover)
-        elif view == "fit":
-            show.chart(_fit_figure(fit, subject.is_sine), "fit")
+        if view in stage.frame:
+            stage.show(view)
         else:
-            _path_picture(fit)
+            show.notes(
+                ["This picture needs two penalised terms. Add another feature, or a degree."]
+            )
     if tuning:
         with right:
-            title = fit.design.family.error_title
-            show.chart(figures.tuning_figure(tuning, _penalty(fit).strength, title), "tuning")
+            stage.show("tuning")
+    return stage
 
 
 def buttons(subject: Subject, fit: Fit, tuning: Tuning | None) -> None:
@@ -151,7 +166,7 @@ def buttons(subject: Subject, fit: Fit, tuning: Tuning | None) -> None:
         )
 
 
-def sentence(subject: Subject, fit: Fit, tuning: Tuning | None, split: Split) -> None:
+def _sentence(subject: Subject, fit: Fit, tuning: Tuning | None, split: Split) -> str:
     design, summary = fit.design, fit.summary
     slopes = np.asarray(fit.standardised)[int(design.spec.intercept) :]
     terms = counted(len(slopes), "term")
@@ -167,7 +182,7 @@ def sentence(subject: Subject, fit: Fit, tuning: Tuning | None, split: Split) ->
         )
     advice = _advice(tuning, design, split) if tuning else ""
     bent = f"{subject.added[0]} enters as sigmoid steps here. " if subject.added else ""
-    show.sentence(f"{bent}At λ = {number(_penalty(fit).strength, 3)}, {effect}. {advice}")
+    return f"{bent}At λ = {number(_penalty(fit).strength, 3)}, {effect}. {advice}"
 
 
 def details(fit: Fit) -> None:
@@ -213,29 +228,43 @@ def _objective(fit: Fit) -> None:
     )
 
 
-def _path_picture(fit: Fit) -> None:
-    design, kind, strength = fit.design, _penalty(fit).kind, _penalty(fit).strength
-    path, labels = _slopes(design, kind), _penalised_labels(design)
-    show.chart(figures.path_figure(_grid(design, kind), path, labels, strength), "path")
+def _frame(
+    design: Design,
+    subject: Subject,
+    view: str,
+    pair: tuple[int, ...],
+    tuning: Tuning | None,
+    split: Split,
+    strength: float,
+) -> live.Frame:
+    fit, kind = fit_at(subject, strength), subject.kind
+    parts: dict[str, Figure | str] = {
+        "shrinkage": html_sentence(_sentence(subject, fit, tuning, split))
+    }
+    if view == "paths":
+        path, labels = _slopes(design, kind), _penalised_labels(design)
+        parts[view] = figures.path_figure(_grid(design, kind), path, labels, strength)
+    elif view == "fit":
+        parts[view] = _fit_figure(fit, subject.is_sine)
+    elif pair:
+        parts[view] = _budget_figure(fit, *pair)
+    if tuning:
+        parts["tuning"] = figures.tuning_figure(tuning, strength, design.family.error_title)
+    return parts
 
 
-def _budget_picture(fit: Fit, popover: DeltaGenerator) -> None:
-    design, kind = fit.design, _penalty(fit).kind
-    labels, first = _penalised_labels(design), int(design.spec.intercept)
-    if len(labels) < 2:
-        show.notes(["This picture needs two penalised terms. Add another feature, or a degree."])
-        return
-    _, usual = telling_view(_slopes(design, kind), _grid(design, kind))
-    with popover:
-        across, up = curve_controls.choose_pair(labels, settings.PAIR, usual)
-    found, is_linear = _budget(fit, (first + across, first + up)), design.family.has_sigma
-    show.chart(figures.budget_figure(found, [labels[across], labels[up]], is_linear), "budget")
-    shape = "circle" if kind == "ridge" else "diamond"
-    show.caption(
+def _budget_figure(fit: Fit, across: int, up: int) -> Figure:
+    design, labels = fit.design, _penalised_labels(fit.design)
+    first, is_linear = int(design.spec.intercept), design.family.has_sigma
+    found = budget(fit, (first + across, first + up))
+    figure = figures.budget_figure(found, [labels[across], labels[up]], is_linear)
+    shape = "circle" if _penalty(fit).kind == "ridge" else "diamond"
+    figure.note = (
         f"A contour touches the {shape} at the fit."
         + " Other terms are held as fitted." * (len(labels) > 2)
         + " Contours are exact only near the fit." * (not is_linear)
     )
+    return figure
 
 
 @derived(doing="Tracing the paths")
@@ -245,8 +274,7 @@ def _slopes(design: Design, kind: PenaltyKind, progress: Progress = quietly) -> 
     ]
 
 
-@derived()
-def _fit_figure(fit: Fit, is_sine: bool) -> go.Figure:
+def _fit_figure(fit: Fit, is_sine: bool) -> Figure:
     figure = model_figure(fit, figures.HEIGHT)
     if is_sine:
         figure.add_trace(curves.truth_line()).update_yaxes(range=padded(fit.design.y, 0.25))

@@ -7,18 +7,19 @@ from html import escape
 from pathlib import Path
 
 import pandas as pd
-import plotly.graph_objects as go
+from plotly.io import to_html
 from plotly.offline import get_plotlyjs
 
-from core.diagnostics import usual_bins, variance_inflation
+from core.diagnostics import variance_inflation
 from core.explain import inflation_sentence, overall_sentence, term_sentences
 from core.models import Fit, all_solvers
 
 from ...kit import coefficient_rows, equation_html, headlines, html_table
-from ...kit.figures import PLOT_CONFIG, model_figure, roc_figure
+from ...kit.figures import Figure, model_figure, roc_figure
 from ...state import Workbench, choices, derived, settings
 from ..logistic import classifier
 from ..residuals import panels
+from ..residuals.plots import TITLES, bins_setting, has_histogram, histogram_of, plots_of
 
 _STYLE = Path(__file__).with_name("report.css")
 _WIDTH = 680  # pixels that fit A4 and Letter within their margins
@@ -28,7 +29,7 @@ _NO_NETWORK = (
 )
 
 # A block is finished HTML, or a titled figure.
-Block = str | tuple[str, go.Figure]
+Block = str | tuple[str, Figure]
 
 
 @dataclass(frozen=True)
@@ -56,8 +57,7 @@ def gather(bench: Workbench) -> Report:
     }
     if fit.design.observations.classes:
         sections["Decisions"] = _decisions(fit, choices.get(settings.THRESHOLD))
-    bins = choices.get(settings.BINS.usually(usual_bins(fit.design.n_rows)))
-    sections["Residuals"] = _residuals(fit, bins)
+    sections["Residuals"] = _residuals(fit, has_histogram(fit) and choices.get(bins_setting(fit)))
     kind = f"{fit.family.name.capitalize()} regression"
     return Report(f"{kind} of {fit.design.observations.target_label}", sections)
 
@@ -108,15 +108,15 @@ def _decisions(fit: Fit, threshold: float) -> list[Block]:
 @derived()
 def _residuals(fit: Fit, bins: int) -> list[Block]:
     verdicts, overall = panels.checks_of(fit)
-    plots = panels.plots_of(fit)
-    if "quantiles" in plots:
-        plots = {"histogram": panels.histogram_of(fit, bins), **plots}
+    plots = {name: plot.figure for name, plot in plots_of(fit).items()}
+    if has_histogram(fit):
+        plots = {"histogram": histogram_of(fit, None, bins), **plots}
     findings = [f"{v.check.topic}: {v.headline}. {v.explanation} {v.evidence}" for v in verdicts]
     if "leverage" in plots:
         findings.append(panels.influence_of(fit)[0])
         if len(factors := variance_inflation(fit.design)) > 1:
             findings.append(inflation_sentence(fit.design, factors))
-    pictures = [(panels.TITLES[name], figure) for name, figure in plots.items()]
+    pictures = [(TITLES[name], figure) for name, figure in plots.items()]
     return [_paragraph(overall), _list(findings), *pictures]
 
 
@@ -125,13 +125,13 @@ def _block(block: Block) -> str:
     if isinstance(block, str):
         return block
     title, figure = block
-    figure = go.Figure(figure).update_layout(width=_WIDTH // 2 if title else _WIDTH)
+    figure = figure.copy().update_layout(width=_WIDTH // 2 if title else _WIDTH)
     if title:
         figure.update_layout(height=270, legend_font_size=11)
-    config = PLOT_CONFIG | {"responsive": False, "displayModeBar": False}
-    plot = figure.to_html(config, include_plotlyjs=False, full_html=False)
-    sampled = _paragraph(figure.layout.meta, "aside") if figure.layout.meta else ""
-    width = f'style="width: {figure.layout.width}px"'
+    config = {"responsive": False, "displayModeBar": False}
+    plot = to_html(figure.plain(), config, include_plotlyjs=False, full_html=False, validate=False)
+    sampled = _paragraph(figure.note, "aside") if figure.note else ""
+    width = f'style="width: {figure.layout["width"]}px"'
     return f"<figure {width}><figcaption>{title}</figcaption>{plot}{sampled}</figure>"
 
 

@@ -2,52 +2,76 @@
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 
 from core import diagnostics
 from core.design import row_numbers
 from core.models import sample_rows
 from core.wording import number
 
-from ...kit.figures import EXACT, MODEL, RESIDUAL, marks, new_figure, translucent
+from ...kit.figures import (
+    EXACT,
+    INK,
+    MODEL,
+    RESIDUAL,
+    Figure,
+    marks,
+    new_figure,
+    translucent,
+)
 
-HEIGHT = 300
+HEIGHT, LEADING, BESIDE = 300, 385, 203
+_MOST_MARKED = 1_000
 _MOST_NAMED = 5
 
 
 def histogram_figure(
-    histogram: diagnostics.Histogram, sigma: float, title: str = "Residual", height: int = HEIGHT
-) -> go.Figure:
+    histogram: diagnostics.Histogram,
+    sigma: float,
+    title: str = "Residual",
+    height: int = HEIGHT,
+    colour: str = RESIDUAL,
+) -> Figure:
+    """The range that chance gives each bar is a whisker, which leaves the bar its own colour."""
     edges = histogram.edges
-    figure = new_figure(title, "Density", height)
+    figure = new_figure(title, "Density", height).update_layout(barmode="overlay")
     look = {"showlegend": False, "hovertemplate": "%{x:.4~g}: %{y:.3~g}<extra></extra>"}
-    figure.add_trace(marks.bars(edges, histogram.density, translucent(RESIDUAL, 0.75), **look))
-    steps = np.repeat(edges, 2)[1:-1]
-    lower, upper = np.repeat(histogram.lower, 2), np.repeat(histogram.upper, 2)
-    figure.add_trace(marks.band(steps, lower, upper, "95% of Gaussian samples", EXACT))
+    figure.add_trace(marks.bars(edges, histogram.density, translucent(colour, 0.8), **look))
     name = f"N(0, {number(sigma, 3)}²)"
-    return figure.add_trace(marks.line(histogram.curve_x, histogram.curve_y, name, EXACT))
+    figure.add_trace(marks.line(histogram.curve_x, histogram.curve_y, name, EXACT, width=4))
+    middles, name = histogram.middles, "95% of Gaussian samples"
+    whiskers = marks.upright_sticks(middles, histogram.lower, histogram.upper, name, EXACT, 1.5)
+    return figure.add_trace(whiskers.update(hoverinfo="skip", hovertemplate=None))
+
+
+def add_marked_bars(figure: Figure, edges: np.ndarray, heights: np.ndarray) -> None:
+    figure.traces.insert(1, marks.bars(edges, heights, INK, name="Marked", hoverinfo="skip"))
+
+
+def with_marks(figure: Figure, places: pd.DataFrame) -> Figure:
+    shown = places.iloc[sample_rows(len(places), _MOST_MARKED)]
+    rings = {"color": INK, "size": 11, "symbol": "circle-open", "line_width": 2}
+    return figure.copy().add_trace(marks.dots(shown["x"], shown["y"], "", "", **rings))
 
 
 def quantile_figure(
     standardised: pd.Series, projection: diagnostics.Projection, height: int = HEIGHT
-) -> go.Figure:
+) -> Figure:
     table = diagnostics.quantile_table(standardised, projection)
     x = table["theoretical"]
-    figure = new_figure("Gaussian quantile", "Standardised residual", height)
+    figure = new_figure("Gaussian quantile", "Std. residual", height)
     figure.add_trace(
         marks.band(x, table["lower"], table["upper"], "95% of Gaussian samples", EXACT)
     )
     figure.add_trace(marks.line(x.iloc[[0, -1]], x.iloc[[0, -1]], "Gaussian", EXACT, width=2))
     figure.add_trace(marks.points(x, table["observed"], table.index, color=RESIDUAL))
     if len(table) < standardised.count():
-        figure.layout.meta = f"Both tails are drawn whole; {len(table):,} points stand for all."
+        figure.note = f"Both tails are drawn whole; {len(table):,} points stand for all."
     return figure
 
 
 def fitted_figure(
     fitted: pd.Series, residuals: pd.Series, what: str, height: int = HEIGHT
-) -> go.Figure:
+) -> Figure:
     rows = sample_rows(len(fitted))
     figure = new_figure(f"Fitted {what}", "Residual", height)
     marks.add_level(figure)
@@ -60,8 +84,10 @@ def fitted_figure(
     return marks.label_sample(figure.update_layout(showlegend=True), len(rows), len(fitted))
 
 
-def leverage_figure(rows: pd.DataFrame, n_terms: int, height: int = HEIGHT) -> go.Figure:
-    flagged = diagnostics.influential_rows(rows).dropna().head(_MOST_NAMED)
+def leverage_figure(rows: pd.DataFrame, n_terms: int, height: int = HEIGHT) -> Figure:
+    """A row of leverage 1 has no standardised residual, and is drawn at its residual of zero."""
+    rows = rows.fillna({"standardised": 0})
+    flagged = diagnostics.influential_rows(rows).head(_MOST_NAMED)
     shown = rows.iloc[sample_rows(len(rows))]
     figure = new_figure("Leverage", "Standardised residual", height)
     marks.add_level(figure)
@@ -76,7 +102,8 @@ def leverage_figure(rows: pd.DataFrame, n_terms: int, height: int = HEIGHT) -> g
     figure.add_trace(
         marks.points(shown["leverage"], shown["standardised"], shown.index, color=RESIDUAL)
     )
-    figure.add_scatter(
+    figure.add(
+        "scatter",
         x=flagged["leverage"],
         y=flagged["standardised"],
         text=[f"row {row} " for row in row_numbers(flagged.index)],

@@ -1,9 +1,9 @@
 """The sections of the Residuals page."""
 
+from functools import partial
+
 import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from core import diagnostics
 from core.design import Design, row_numbers
@@ -11,21 +11,15 @@ from core.explain import assess, inflation_sentence, influence_sentence
 from core.models import Fit
 from core.wording import number
 
-from ...kit import markdown, show, widgets
-from ...kit.figures import binned_residual_figure, calibration_figure
-from ...state import derived, settings
+from ...kit import live, markdown, show
+from ...state import Workbench, derived
 from . import figures
+from .marked import Marked, mark, marked_in, offer_to_exclude
+from .plots import TITLES, bars_of, bins_setting, has_histogram, histogram_of, plots_of
 
 checks_of = derived()(assess)
 
-TITLES = {
-    "histogram": "Under the fitted Gaussian",
-    "quantiles": "Q-Q plot",
-    "binned": "Binned residuals",
-    "calibration": "Calibration",
-    "fitted": "Residuals against fitted",
-    "leverage": "Leverage and influence",
-}
+_BINS = (*range(3, 20), *range(20, 40, 2), *range(40, diagnostics.MOST_BINS + 1, 5))
 _INFLATION_HEADINGS = {
     "factor": "Variance inflation factor",
     "coefficients": "Coefficients",
@@ -38,16 +32,22 @@ _CARDS = {
 }
 
 
-def checks(fit: Fit) -> None:
-    """The first two pictures, and the findings under them."""
-    plots = plots_of(fit)
-    left, right = st.columns(2)
-    if "quantiles" in plots:
+def leading_plots(bench: Workbench) -> None:
+    """The histogram with two plots beside it; without one, the first two plots."""
+    fit = bench.fit
+    if has_histogram(fit):
+        left, right = st.columns([3, 2])
         with left:
-            _histogram(fit)
-        _plot(right, plots, "fitted")
-    _plot(left, plots, "binned")
-    _plot(right, plots, "calibration")
+            _histogram(bench)
+        with right, st.container(key="captioned_beside"):
+            for name in ("fitted", "quantiles"):
+                _plot(bench, name, figures.BESIDE)
+    else:
+        _side_by_side(bench, [*plots_of(fit)][:2])
+    offer_to_exclude(bench, marked_in(bench))
+
+
+def checks(fit: Fit) -> None:
     findings, overall = checks_of(fit)
     for column, finding in zip(st.columns(len(findings) or 1), findings, strict=False):
         card, icon = _CARDS[finding.check.status]
@@ -58,12 +58,10 @@ def checks(fit: Fit) -> None:
     show.sentence(overall)
 
 
-def influence(fit: Fit) -> None:
-    """The other two pictures, and the rows that steer the fit."""
-    plots = plots_of(fit)
-    left, right = st.columns(2)
-    _plot(left, plots, "quantiles" if "quantiles" in plots else "fitted")
-    _plot(right, plots, "leverage")
+def influence(bench: Workbench) -> None:
+    """The other plots, and the rows that steer the fit."""
+    fit, plots = bench.fit, plots_of(bench.fit)
+    _side_by_side(bench, [*plots][2:])
     if "leverage" in plots:
         sentence, flagged = influence_of(fit)
         show.sentence(sentence)
@@ -95,51 +93,34 @@ def influence_of(fit: Fit) -> tuple[str, pd.DataFrame]:
     return influence_sentence(fit.rows), flagged
 
 
-@derived()
-def plots_of(fit: Fit) -> dict[str, go.Figure]:
-    """Those of TITLES that this fit has. An exact fit's residuals are all zero."""
-    what = "log of the target" if fit.design.spec.log_target else "value"
-    if fit.design.is_exact:
-        return {"fitted": figures.fitted_figure(fit.fitted, fit.residuals.abs() * 0, what)}
-    plots = {}
-    if fit.design.observations.classes:
-        plots["binned"] = binned_residual_figure(
-            diagnostics.fitted_calibration(fit, 30), figures.HEIGHT
-        )
-        plots["calibration"] = calibration_figure(
-            diagnostics.fitted_calibration(fit), height=figures.HEIGHT
-        )
-    else:
-        scaled = fit.residuals / fit.summary.sigma_ml if fit.penalty else fit.rows["standardised"]
-        plots["quantiles"] = figures.quantile_figure(scaled, diagnostics.projection_of(fit))
-    plots["fitted"] = figures.fitted_figure(fit.fitted, fit.residuals, what)
-    if not fit.penalty:
-        plots["leverage"] = figures.leverage_figure(fit.rows, fit.design.n_terms)
-    return plots
-
-
-@derived()
-def histogram_of(fit: Fit, bins: int) -> go.Figure:
-    sigma = fit.summary.sigma_ml
-    bars = diagnostics.histogram(
-        fit.residuals.to_numpy(), sigma, bins, diagnostics.projection_of(fit)
-    )
-    return figures.histogram_figure(bars, sigma)
-
-
-def _plot(place: DeltaGenerator, plots: dict[str, go.Figure], name: str) -> None:
-    if name in plots:
+def _side_by_side(bench: Workbench, names: list[str]) -> None:
+    for place, name in zip(st.columns(len(names) or 1), names, strict=False):
         with place:
-            st.markdown(f"**{TITLES[name]}**")
-            show.chart(plots[name], name)
+            _plot(bench, name, figures.HEIGHT)
 
 
-def _histogram(fit: Fit) -> None:
+def _plot(bench: Workbench, name: str, height: int) -> None:
+    plot = plots_of(bench.fit)[name]
+    st.markdown(f"**{TITLES[name]}**")
+    figure = plot.marking(marked_in(bench)).copy().update_layout(height=height)
+    if height < figures.HEIGHT:
+        figure.update_layout(margin_t=4, legend={"yanchor": "top", "font_size": 13})
+    show.chart(figure, name, partial(mark, bench, plot.places))
+
+
+def _histogram(bench: Workbench) -> None:
+    fit, setting = bench.fit, bins_setting(bench.fit)
     st.markdown(f"**{TITLES['histogram']}**, σ̂ = √(RSS/m) = {number(fit.summary.sigma_ml)}")
     chart = st.container()
-    with st.container(key="inline_bins"):
-        bins = widgets.slider(
-            "Bins", settings.BINS.usually(diagnostics.usual_bins(fit.design.n_rows))
-        )
+    bins = live.dial("Bins", setting, [*_BINS, setting.default])
+
+    def mark_bars(extent: dict[str, list[float]]) -> None:
+        middles = bars_of(fit, bins.value).middle_of(fit.residuals.to_numpy())
+        mark(bench, pd.DataFrame({"x": middles}, fit.residuals.index), extent)
+
     with chart:
-        show.chart(histogram_of(fit, bins), "histogram")
+        live.Stage(_binned, fit, marked_in(bench), bins).show("histogram", mark_bars)
+
+
+def _binned(fit: Fit, marked: Marked | None, bins: int) -> live.Frame:
+    return {"histogram": histogram_of(fit, marked, bins).update_layout(selectdirection="h")}

@@ -2,7 +2,6 @@
 
 import pandas as pd
 import streamlit as st
-from plotly.graph_objects import Figure
 from streamlit.delta_generator import DeltaGenerator
 
 from core import InputError
@@ -12,6 +11,7 @@ from core.models import Fit
 from core.wording import counted, number
 
 from ...kit import exact_fit_notes, intervals, leads_elsewhere, show, widgets
+from ...kit.figures import Figure
 from ...state import Workbench, derived, settings
 from .figures import bootstrap_figure, refits_figure
 
@@ -40,10 +40,10 @@ def _choose(fit: Fit) -> tuple[int, int, int]:
     design, labels = fit.design, fit.design.labels
     first_slope = labels[min(int(design.spec.intercept), len(labels) - 1)]
     label = widgets.select(
-        "Coefficient of", settings.RESAMPLED.among(labels, first_slope), width=240
+        "Coefficient of", settings.RESAMPLED.among(labels, first_slope), width=190
     )
     usual = 1_000 if design.n_rows * design.n_terms < 1e6 else 200
-    resamples = widgets.number("Resamples", settings.RESAMPLES.usually(usual), step=100, width=150)
+    resamples = widgets.number("Resamples", settings.RESAMPLES.usually(usual), step=100, width=130)
     with st.container(width=130):
         return labels.index(label), resamples, widgets.seed(settings.SAMPLE_SEED)
 

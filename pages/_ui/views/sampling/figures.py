@@ -2,14 +2,24 @@
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 
 from core.arrays import Floats
 from core.demos import SLOPE, WIDTH, Simulation
 from core.diagnostics import Bootstrap, densities, formula_density, histogram, usual_bins
 from core.models import evenly_spaced, numeric_variables, sample_rows
 
-from ...kit.figures import DATA, EXACT, MODEL, MUTED, RESIDUAL, marks, new_figure, translucent
+from ...kit.figures import (
+    DATA,
+    EXACT,
+    MODEL,
+    MUTED,
+    RESIDUAL,
+    Figure,
+    Trace,
+    marks,
+    new_figure,
+    translucent,
+)
 from ..residuals.figures import histogram_figure, quantile_figure
 
 HEIGHT = 222
@@ -18,7 +28,7 @@ _MOST_LINES = 100
 _MOST_STICKS = 100
 
 
-def sample_figure(simulation: Simulation) -> go.Figure:
+def sample_figure(simulation: Simulation) -> Figure:
     """Each point's error on its left and its residual on its right."""
     sample = simulation.first
     x, y = sample["x"], sample["y"]
@@ -33,7 +43,7 @@ def sample_figure(simulation: Simulation) -> go.Figure:
     return figure.add_traces([marks.line(x, sample["fitted"], "Fit"), _truth(simulation)])
 
 
-def misses_figure(simulation: Simulation) -> go.Figure:
+def misses_figure(simulation: Simulation) -> Figure:
     sample = simulation.first
     figure = new_figure("x", "y − line", HEIGHT)
     marks.add_level(figure)
@@ -44,21 +54,19 @@ def misses_figure(simulation: Simulation) -> go.Figure:
     return figure
 
 
-def errors_figure(simulation: Simulation, bins: int) -> go.Figure:
+def errors_figure(simulation: Simulation, bins: int) -> Figure:
     sigma = simulation.experiment.sigma
     bars = histogram(simulation.first["error"].to_numpy(), sigma, bins)
-    figure = histogram_figure(bars, sigma, "Error", HEIGHT)
-    return figure.update_traces(marker_color=translucent(MUTED, 0.75), selector={"type": "bar"})
+    return histogram_figure(bars, sigma, "Error", HEIGHT, MUTED)
 
 
-def residual_quantiles_figure(simulation: Simulation) -> go.Figure:
-    figure = quantile_figure(
+def residual_quantiles_figure(simulation: Simulation) -> Figure:
+    return quantile_figure(
         simulation.first["standardised"], simulation.experiment.projection, HEIGHT
     )
-    return figure.update_yaxes(title_text="Std. residual")
 
 
-def fan_figure(simulation: Simulation) -> go.Figure:
+def fan_figure(simulation: Simulation) -> Figure:
     starts = simulation.intercepts[:_MOST_LINES]
     ends = starts + WIDTH * simulation.slopes.estimates[:_MOST_LINES]
     figure = new_figure("x", "y", HEIGHT)
@@ -66,7 +74,7 @@ def fan_figure(simulation: Simulation) -> go.Figure:
     return figure.add_trace(_truth(simulation))
 
 
-def slopes_figure(simulation: Simulation) -> go.Figure:
+def slopes_figure(simulation: Simulation) -> Figure:
     slopes = simulation.slopes.estimates
     figure = new_figure("Fitted slope", "Density", HEIGHT)
     figure.add_trace(_bars(slopes, f"All {len(slopes):,} slopes"))
@@ -74,7 +82,7 @@ def slopes_figure(simulation: Simulation) -> go.Figure:
     return figure.add_trace(marks.line(x, simulation.slope_density(x), "Theory", EXACT))
 
 
-def intervals_figure(simulation: Simulation) -> go.Figure:
+def intervals_figure(simulation: Simulation) -> Figure:
     slopes = simulation.slopes
     covers = slopes.covers[:_MOST_LINES]
     figure = new_figure(f"The first {len(covers)} samples", "Slope", HEIGHT)
@@ -90,7 +98,7 @@ def intervals_figure(simulation: Simulation) -> go.Figure:
     )
 
 
-def bootstrap_figure(result: Bootstrap, term: int) -> go.Figure:
+def bootstrap_figure(result: Bootstrap, term: int) -> Figure:
     """The refitted coefficient under the formula's curve, with both intervals beneath."""
     formula, estimates = result.fit.coefficients.iloc[term], result.estimates[:, term]
     figure = new_figure(f"Coefficient of {formula.name}", "Density", _TALL)
@@ -99,12 +107,12 @@ def bootstrap_figure(result: Bootstrap, term: int) -> go.Figure:
     curve = formula_density(result.fit, term, x)
     figure.add_traces([bars, marks.line(x, curve, "Formula", EXACT)])
     figure.update_yaxes(showticklabels=False, showgrid=False)
-    step = -0.06 * max(curve.max(), bars.y.max())
+    step = -0.06 * max(curve.max(), bars.settings["y"].max())
     figure.add_trace(_bracket(result.table.iloc[term], step, MODEL, "Their 95% intervals"))
     return figure.add_trace(_bracket(formula, 2 * step, EXACT))
 
 
-def refits_figure(result: Bootstrap) -> go.Figure | None:
+def refits_figure(result: Bootstrap) -> Figure | None:
     """Only a model of one numeric feature has lines to draw."""
     everything = result.fit.design.observations
     numeric = numeric_variables(everything)
@@ -122,22 +130,22 @@ def refits_figure(result: Bootstrap) -> go.Figure | None:
     return marks.label_sample(figure, len(shown), len(everything))
 
 
-def _truth(simulation: Simulation) -> go.Scatter:
+def _truth(simulation: Simulation) -> Trace:
     x = np.linspace(0, WIDTH, 61)
     return marks.line(x, simulation.experiment.truth(x), "Truth", EXACT, dash="dash")
 
 
-def _add_fan(figure: go.Figure, x: np.ndarray, curves: Floats, noun: str) -> None:
+def _add_fan(figure: Figure, x: np.ndarray, curves: Floats, noun: str) -> None:
     name = f"The first {len(curves)} {noun}"
     figure.add_trace(marks.bundle(x, curves, name, translucent(MODEL, 0.3), width=1))
 
 
-def _bars(values: Floats, name: str) -> go.Bar:
+def _bars(values: Floats, name: str) -> Trace:
     edges, heights = densities(values, 3 * usual_bins(len(values)) // 2)
     hover = "%{x:.4~g}<extra></extra>"
     return marks.bars(edges, heights, translucent(MODEL, 0.65), name=name, hovertemplate=hover)
 
 
-def _bracket(interval: pd.Series, height: float, colour: str, name: str = "") -> go.Scatter:
+def _bracket(interval: pd.Series, height: float, colour: str, name: str = "") -> Trace:
     ends = marks.line([interval["lower"], interval["upper"]], [height] * 2, name, colour, width=4)
     return ends.update(mode="lines+markers", marker={"size": 9, "symbol": "diamond"})

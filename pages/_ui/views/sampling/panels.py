@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import streamlit as st
-from plotly.graph_objects import Figure
 
 from core.demos import INTERCEPT, SLOPE, VIOLATIONS, Experiment, Simulation, simulate
 from core.diagnostics import usual_bins
@@ -13,6 +12,7 @@ from core.explain import coverage_sentence, sample_sentence, spread_sentence, vi
 from core.wording import number
 
 from ...kit import show, widgets
+from ...kit.figures import Figure
 from ...state import derived, settings
 from . import figures
 
@@ -37,10 +37,10 @@ _simulate = lru_cache(maxsize=32)(simulate)
 
 def choose_experiment() -> tuple[Simulation, int]:
     """The simulation, and the number of bins for its errors."""
-    violation = widgets.select("Assumption to break", settings.VIOLATION, width=170)
+    violation = widgets.select("Assumption to break", settings.VIOLATION, width=200)
     titles = {name: each.title for name, each in PRESETS.items()}
-    preset = PRESETS[widgets.select("Preset", settings.SAMPLE_PRESET.among(titles), width=240)]
     with st.popover("Sizes"):
+        preset = PRESETS[widgets.select("Preset", settings.SAMPLE_PRESET.among(titles))]
         experiment = _choose_sizes(preset)
         usual = preset.bins or usual_bins(experiment.rows)
         bins = widgets.number("Bins for the errors", settings.SAMPLE_BINS.usually(usual))

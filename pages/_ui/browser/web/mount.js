@@ -1,27 +1,26 @@
 // Streamlit calls a component again on every change of data or theme. This keeps one widget alive
 // across those calls, and destroys it when the component leaves the page.
 
-import { loadPlotly } from "./loader.js";
+import { findPlotlyAt } from "./chart/loader.js";
 
 const mounted = new WeakMap();
 const latestCalls = new WeakMap();
 
-/** The default export of a component. `create(root, Plotly)` gives `{update, destroy}`. */
-export function component(create) {
-  return async (call) => {
+/** The default export of a component. `Widget` takes its root, and has `update` and `destroy`. */
+export function component(Widget) {
+  return (call) => {
     const parent = call.parentElement;
-    latestCalls.set(parent, call);
-    const data = JSON.parse(new TextDecoder().decode(call.data));
-    const Plotly = await loadPlotly(data.plotly);
     if (!parent.isConnected) return undefined;
+    latestCalls.set(parent, call);
+    findPlotlyAt(call.plotly);
     if (!mounted.has(parent)) {
       const root = element("div", "slopewise", parent);
-      mounted.set(parent, { root, widget: create(root, Plotly) });
+      mounted.set(parent, { root, widget: new Widget(root) });
     }
     const { root, widget } = mounted.get(parent);
-    widget.update(data, call.setTriggerValue);
+    widget.update(call.data, call.setTriggerValue);
     return () => {
-      // Streamlit also cleans up after a call that a later one overtook while plotly.js loaded.
+      // Streamlit also cleans up after a call that a later one overtook while its script loaded.
       if (latestCalls.get(parent) !== call || !mounted.delete(parent)) return;
       widget.destroy();
       root.remove();
@@ -34,6 +33,13 @@ export function element(tag, className, parent, attributes = {}) {
   if (className) made.className = className;
   for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
   parent.append(made);
+  return made;
+}
+
+export function button(parent, text, action, attributes = {}) {
+  const made = element("button", "", parent, { type: "button", ...attributes });
+  write(made, text);
+  made.addEventListener("click", action);
   return made;
 }
 

@@ -21,10 +21,14 @@ export class Readout {
     });
   }
 
-  show(position) {
-    for (const { node, parts, frames } of this.lines) {
+  linesAt(position) {
+    return this.lines.map(({ parts, frames, ...line }) => {
       const numbers = frames[Math.min(Math.floor(position), frames.length - 1)] ?? [];
-      write(node, parts.map((part, i) => part + (numbers[i] ?? "")).join(""));
-    }
+      return Object.assign(line, { text: parts.map((part, i) => part + (numbers[i] ?? "")).join("") });
+    });
+  }
+
+  show(position) {
+    for (const { node, text } of this.linesAt(position)) write(node, text);
   }
 }

@@ -7,9 +7,7 @@ const SESSION = "slopewise session";
 const FILE = "slopewise file ";
 const tooLarge = new Set();
 
-export default function tab(call) {
-  const data = JSON.parse(new TextDecoder().decode(call.data));
-  const send = call.setTriggerValue;
+export default function tab({ data, setTriggerValue: send }) {
   tidyHistory();
   const work = read(WORK);
   const isFromAnotherSession = work && read(SESSION) !== data.session;

@@ -3,8 +3,7 @@
 const SCROLLER = ".dvn-scroller";
 let last = {};
 
-export default function grid(call) {
-  const { key, rows } = JSON.parse(new TextDecoder().decode(call.data));
+export default function grid({ data: { key, rows } }) {
   const find = () => document.querySelector(`.st-key-${key} ${SCROLLER}`);
   let isRestoring = last.rows === rows && last.key !== key;
   const restore = () => {

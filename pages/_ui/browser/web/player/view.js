@@ -1,11 +1,11 @@
 // One captioned chart of the player, with its layers.
 
-import { Chart } from "../chart.js";
+import { Chart } from "../chart/chart.js";
 import { headsAt, marksAt, previews, unpacked } from "./layers.js";
 import { element, write } from "../mount.js";
 
 export class View {
-  constructor(parent, Plotly, name, onPromote) {
+  constructor(parent, name, onPromote) {
     this.figure = element("figure", "slopewise-view", parent, { "data-view": name });
     const caption = element("figcaption", "", this.figure);
     this.promote = element("button", "slopewise-promote", caption, { type: "button" });
@@ -13,7 +13,7 @@ export class View {
     this.title = element("strong", "", this.promote);
     this.icon = element("span", "", this.promote, { "aria-hidden": "true" });
     this.hint = element("span", "", caption);
-    this.chart = new Chart(this.figure, Plotly, name);
+    this.chart = new Chart(this.figure, name);
     this.still = this.chart.addOverlay();
     this.moving = this.chart.addOverlay();
     this.flag = element("span", "slopewise-flag", this.chart.box, { hidden: "" });

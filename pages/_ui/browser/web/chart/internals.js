@@ -68,6 +68,10 @@ function transformed(vector, matrix) {
 
 export const cameraOf = (plot) => (sceneOf(plot)?.glplot ? sceneOf(plot).getCamera() : undefined);
 
+/** The axes that are zoomed or fixed, each with its range. */
+export const rangesOf = ({ _fullLayout: layout = {} }) =>
+  ["xaxis", "yaxis"].filter((axis) => layout[axis]?.autorange === false).map((axis) => [axis, layout[axis].range]);
+
 /** Calls `listener` with every frame of a 3-D scene: plotly's events miss the camera's glide. */
 export function onSceneRender(plot, listener) {
   const scene = sceneOf(plot);
@@ -80,7 +84,8 @@ export function onSceneRender(plot, listener) {
 
 /** A browser allows few WebGL contexts, and plotly's purge leaves its own to the collector. */
 export function purge(Plotly, plot) {
-  const context = sceneOf(plot)?.glplot?.gl;
+  const layers = plot._fullLayout?._glcanvas?.data() ?? [];
+  const contexts = [sceneOf(plot)?.glplot?.gl, ...layers.map(({ regl }) => regl?._gl)];
   Plotly.purge(plot);
-  context?.getExtension("WEBGL_lose_context")?.loseContext();
+  for (const context of contexts) context?.getExtension("WEBGL_lose_context")?.loseContext();
 }

@@ -4,13 +4,14 @@
 // A mark is {shape, points, colour} and perhaps {name, width, dash, opacity, fill, symbol}. One
 // of the shape "text" has {text}.
 
-import { write } from "./mount.js";
+import { write } from "../mount.js";
 
 const SVG = "http://www.w3.org/2000/svg";
 const DASH_PATTERNS = { dash: [3, 2.5], dot: [0.1, 2], dashdot: [3, 2, 0.1, 2], longdash: [6, 3] };
 const SYMBOLS = {
   circle: (r) => `m${-r},0a${r},${r} 0 1 0 ${2 * r},0a${r},${r} 0 1 0 ${-2 * r},0`,
   square: (r) => `m${-r * 0.9},${-r * 0.9}h${1.8 * r}v${1.8 * r}h${-1.8 * r}z`,
+  diamond: (r) => `m0,${-r}l${r},${r}l${-r},${r}l${-r},${-r}z`,
   up: (r) => `m0,${-1.3 * r}l${1.2 * r},${2.1 * r}h${-2.4 * r}z`,
   down: (r) => `m0,${1.3 * r}l${1.2 * r},${-2.1 * r}h${-2.4 * r}z`,
 };
@@ -71,9 +72,10 @@ export class Overlay {
     this.chart = chart;
     this.marks = [];
     this.svg = document.createElementNS(SVG, "svg");
-    this.svg.setAttribute("class", "slopewise-overlay");
-    this.svg.setAttribute("aria-hidden", "true");
     [this.paths, this.labels] = [0, 1].map(() => document.createElementNS(SVG, "g"));
+    // As attributes, which a saved picture keeps.
+    set(this.svg, { class: "slopewise-overlay", "aria-hidden": "true", "stroke-linecap": "round", "stroke-linejoin": "round" });
+    set(this.labels, { "font-weight": 700, "stroke-width": 4, "paint-order": "stroke" });
     this.svg.append(this.paths, this.labels);
     chart.box.append(this.svg);
   }
@@ -101,11 +103,13 @@ function restyle(group, tag, styles) {
   const nodes = group.children;
   while (nodes.length > styles.length) group.lastChild.remove();
   while (nodes.length < styles.length) group.append(document.createElementNS(SVG, tag));
-  styles.forEach((style, i) => {
-    for (const [name, value] of Object.entries(style)) {
-      if (nodes[i].getAttribute(name) !== `${value}`) nodes[i].setAttribute(name, value);
-    }
-  });
+  styles.forEach((style, i) => set(nodes[i], style));
+}
+
+function set(node, attributes) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (node.getAttribute(name) !== `${value}`) node.setAttribute(name, value);
+  }
 }
 
 // Each label stands beside its point, and moves down where another is in its way.
@@ -123,6 +127,7 @@ function textsOf(marks, { toUnit, toPixel }, { look, width }) {
       transform: `translate(${at([x + side * gap, y + height / 4])})`,
       "text-anchor": side > 0 ? "start" : "end",
       fill: marks[i].colour,
+      stroke: look.paper,
     };
   });
 }

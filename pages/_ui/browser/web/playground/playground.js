@@ -3,8 +3,8 @@
 // What is being dragged lives here, so it never waits for the server. The best line, R², leverage
 // and the contours are the server's, and arrive as it answers.
 
-import { Chart } from "../chart.js";
-import { component, element, write } from "../mount.js";
+import { Chart } from "../chart/chart.js";
+import { button, component, element, write } from "../mount.js";
 import { follow } from "./drag.js";
 import { Courier } from "./courier.js";
 import { bowlMarks, sheetMarks } from "./marks.js";
@@ -12,11 +12,11 @@ import { Scores } from "./scores.js";
 import { BowlTool, LineTool, PointTool } from "./tools.js";
 
 class Playground {
-  constructor(root, Plotly) {
+  constructor(root) {
     this.box = element("div", "slopewise-playground", root, { "aria-busy": "true" });
     this.scores = new Scores(this.box);
-    this.sheet = this.addChart(Plotly, "sheet", "application");
-    this.bowl = this.addChart(Plotly, "bowl", "img");
+    this.sheet = this.addChart("sheet", "application");
+    this.bowl = this.addChart("bowl", "figure");
     this.overlays = [this.sheet.addOverlay(), this.bowl.addOverlay()];
     this.courier = new Courier(() => ({ sheet: this.data.sheet, line: this.line, changes: this.changes }));
     this.tools = { line: new LineTool(this), points: new PointTool(this) };
@@ -30,11 +30,12 @@ class Playground {
     this.sheet.box.addEventListener("blur", () => this.commit());
     this.bowl.box.setAttribute("aria-label", "Contours of RSS over every slope and height");
     // Squares are square in pixels, so a new size needs new marks.
-    this.sheet.overlays.push({ draw: () => this.draw() });
+    this.sheet.onMove = () => this.draw();
   }
 
-  addChart(Plotly, name, role) {
-    const chart = new Chart(this.box, Plotly);
+  addChart(name, role) {
+    const chart = new Chart(this.box, name);
+    chart.keepsShape = true;
     chart.box.dataset.view = name;
     chart.box.setAttribute("role", role);
     return chart;
@@ -43,18 +44,14 @@ class Playground {
   addFooter() {
     const footer = element("div", "slopewise-playground-footer", this.box);
     this.hint = element("span", "", footer);
-    const button = (label, act) => {
-      const made = element("button", "", footer, { type: "button" });
-      write(made, label);
-      made.addEventListener("click", () => {
+    const add = (label, act) =>
+      button(footer, label, () => {
         act();
         this.commit();
         this.sheet.box.focus({ preventScroll: true });
       });
-      return made;
-    };
-    this.adder = button("Add a point", () => this.tools.points.add());
-    this.remover = button("Delete point", () => this.tools.points.remove());
+    this.adder = add("Add a point", () => this.tools.points.add());
+    this.remover = add("Delete point", () => this.tools.points.remove());
   }
 
   get tool() {
@@ -123,4 +120,4 @@ class Playground {
   }
 }
 
-export default component((root, Plotly) => new Playground(root, Plotly));
+export default component(Playground);

@@ -1,7 +1,8 @@
 // The Play bar, its keys and its clock. A position counts frames; `steps` says which step of the
-// descent each frame shows, since a long run keeps only some.
+// descent each frame shows, since a long run keeps only some. A single step to any other
+// is asked of the server.
 
-import { element, write } from "../mount.js";
+import { button, element, write } from "../mount.js";
 
 const FRAMES_A_SECOND = 8;
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
@@ -13,6 +14,7 @@ export class Transport {
     this.steps = [0];
     this.position = 0;
     const bar = element("div", "slopewise-bar", parent, { role: "group", "aria-label": "Playback" });
+    this.bar = bar;
     this.toggle = button(bar, "Play", () => this.playOrPause(), { title: KEY_HELP });
     this.toggle.className = "slopewise-play";
     button(bar, "‹", () => this.move(-1), { "aria-label": "Back", title: "One step back (←)" });
@@ -29,11 +31,17 @@ export class Transport {
     return this.steps.length - 1;
   }
 
+  get step() {
+    return this.steps[Math.floor(this.position)];
+  }
+
   load(steps, rewind) {
+    const [step, between] = this.wanted ? [this.wanted, 0] : [this.step, this.position % 1];
     this.steps = steps;
     this.range.max = steps.at(-1);
     this.count.style.minWidth = `${2 * steps.at(-1).toLocaleString("en-GB").length + 3}ch`;
-    this.goTo(rewind ? 0 : this.position);
+    if (rewind || steps.includes(step)) this.wanted = undefined;
+    this.goTo(rewind ? 0 : this.nearest(step) + between);
   }
 
   nearest(step) {
@@ -43,19 +51,25 @@ export class Transport {
 
   goTo(position) {
     this.position = Math.max(0, Math.min(position, this.last));
-    const step = this.steps[Math.floor(this.position)];
+    const { step } = this;
     if (this.range.valueAsNumber !== step) this.range.value = step;
     write(this.count, [step, this.steps.at(-1)].map((n) => n.toLocaleString("en-GB")).join(" of "));
     this.onMove(this.position);
   }
 
   seek(frame) {
+    this.wanted = undefined;
     this.stop();
     this.goTo(frame);
   }
 
-  move(frames) {
-    this.seek(Math.floor(this.position) + frames);
+  move(by) {
+    const step = Math.max(0, Math.min((this.wanted ?? this.step) + by, this.steps.at(-1)));
+    if (this.steps.includes(step)) return this.seek(this.steps.indexOf(step));
+    if (!this.ask) return this.seek(Math.floor(this.position) + by);
+    this.stop();
+    this.wanted = step;
+    return this.ask(step);
   }
 
   playFromStart() {
@@ -103,11 +117,4 @@ export class Transport {
     event.preventDefault();
     actions[key]();
   }
-}
-
-function button(parent, text, action, attributes) {
-  const made = element("button", "", parent, { type: "button", ...attributes });
-  write(made, text);
-  made.addEventListener("click", action);
-  return made;
 }

@@ -1,13 +1,16 @@
 // The descent player: linked views, a Play bar and the numbers of the step on screen.
 
-import { component, element } from "../mount.js";
+import { component, element, write } from "../mount.js";
+import { film } from "./film.js";
 import { Readout } from "./readout.js";
 import { Transport } from "./transport.js";
 import { View } from "./view.js";
 
+const FILES = { gif: "Animation (GIF)", html: "Page that plays (HTML)" };
+let lastCue;
+
 class Player {
-  constructor(root, Plotly) {
-    this.Plotly = Plotly;
+  constructor(root) {
     this.box = element("div", "slopewise-player", root, {
       role: "group",
       "aria-label": "Descent player",
@@ -16,8 +19,12 @@ class Player {
     this.grid = element("div", "slopewise-views", this.box);
     this.views = new Map();
     this.transport = new Transport(this.box, (position) => this.show(position));
+    this.addSaving(this.transport.bar);
     this.status = new Readout(this.box, "slopewise-status");
-    this.rule = new Readout(this.box, "slopewise-rule");
+    const words = element("div", "slopewise-reading", this.box);
+    this.rule = new Readout(words, "slopewise-rule");
+    this.verdict = element("div", "slopewise-verdict", words, { role: "status" });
+    this.verdictParts = ["strong", "span"].map((tag) => element(tag, "", this.verdict));
     this.box.addEventListener("pointerup", ({ target }) => {
       if (this.grid.contains(target)) this.box.focus({ preventScroll: true });
     });
@@ -34,10 +41,28 @@ class Player {
     };
     document.addEventListener("keydown", this.onKey);
     // A lesson or a message above the player takes its height from the views, not from the bar.
-    const page = root.closest("[data-testid=stMainBlockContainer]");
+    const page = root.closest("[data-testid=stMainBlockContainer]") ?? document.body;
     this.observer = new ResizeObserver(() => requestAnimationFrame(() => this.fitBelow(page)));
     this.observer.observe(page);
     this.fitBelow(page);
+  }
+
+  addSaving(bar) {
+    this.saving = element("select", "slopewise-saving", bar, { "aria-label": "Save" });
+    const title = new Option("Save", "");
+    title.hidden = true;
+    this.saving.append(title, ...Object.entries(FILES).map(([kind, name]) => new Option(name, kind)));
+    this.saving.addEventListener("change", async () => {
+      const kind = this.saving.value;
+      Object.assign(this.saving, { value: "", disabled: true });
+      title.text = "Wait…";
+      try {
+        this.send("save", { kind, ...(kind === "gif" && (await film(this))) });
+      } finally {
+        this.saving.disabled = false;
+        title.text = "Save";
+      }
+    });
   }
 
   fitBelow(page) {
@@ -47,6 +72,11 @@ class Player {
 
   async update(playback, send) {
     this.send = send;
+    this.saving.hidden = !send;
+    this.transport.ask = send && ((step) => send("step", step));
+    const { title, text, tone } = playback.verdict;
+    [`${title} `, text].forEach((part, i) => write(this.verdictParts[i], part));
+    this.box.dataset.tone = tone;
     this.box.setAttribute("aria-busy", "true");
     const drawn = playback.views.map((view) => this.viewFor(view).update(view));
     // The server's word counts when it changes, so that a slow reply cannot undo a later key.
@@ -58,14 +88,14 @@ class Player {
     await Promise.all(drawn);
     if (this.playback !== playback) return;
     this.show(this.transport.position);
-    if (playback.reveal && playback.reveal !== window.slopewiseReveal) this.transport.playFromStart();
-    window.slopewiseReveal = playback.reveal;
+    if (playback.cue && playback.cue !== lastCue) this.transport.playFromStart();
+    lastCue = playback.cue;
     this.box.setAttribute("aria-busy", "false");
   }
 
   choose(lead) {
     this.arrange(lead);
-    this.send("lead", lead);
+    this.send?.("lead", lead);
     this.box.focus({ preventScroll: true });
   }
 
@@ -81,7 +111,7 @@ class Player {
   viewFor({ name }) {
     if (!this.views.has(name)) {
       const promote = () => this.choose(this.lead === name ? "all" : name);
-      const view = new View(this.grid, this.Plotly, name, promote);
+      const view = new View(this.grid, name, promote);
       view.chart.onClick((point) => view.clickable && this.send("start", point));
       this.views.set(name, view);
     }
@@ -100,4 +130,4 @@ class Player {
   }
 }
 
-export default component((root, Plotly) => new Player(root, Plotly));
+export default component(Player);

@@ -1,12 +1,16 @@
-// plotly.js, fetched once from this app's own server.
+// plotly.js, fetched once from this app's own server. An offline page has it already.
 
+let address;
 let loading;
 
-export function loadPlotly(address) {
-  loading ??= new Promise((resolve, reject) => {
+export function findPlotlyAt(found) {
+  address = found;
+}
+
+export function loadPlotly() {
+  loading ??= window.Plotly ?? new Promise((resolve, reject) => {
     const script = document.createElement("script");
     script.src = address;
-    // Streamlit's own copy of plotly takes the same global name, so keep a reference to ours.
     script.addEventListener("load", () => resolve(window.Plotly));
     script.addEventListener("error", () => {
       loading = undefined;

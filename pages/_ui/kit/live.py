@@ -1,0 +1,169 @@
+"""Sliders that move their pictures in the browser.
+
+A page has one function that draws a frame, given the values of its dials. It is called for the
+values on show and, once the page is complete, for every other stop of each dial.
+"""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import dataclass
+from time import thread_time
+from typing import Any, Generic, TypeVar
+
+import streamlit as st
+
+from core import InputError
+from core.progress import Progress, quietly
+from core.wording import number
+
+from ..browser import mount
+from ..state import Setting, as_text, choices, derived
+from . import show
+from .figures import Figure
+
+N = TypeVar("N", bound=float)
+Frame = Mapping[str, Figure | str]  # by key: charts, and HTML in which users' text is escaped
+Draw = Callable[..., Frame]
+
+_SECONDS_A_REEL = 2.0  # of this thread's own work; stops past that are drawn on release
+_stages: ContextVar[list["Stage"]] = ContextVar("stages")
+
+
+@dataclass(frozen=True)
+class Dial(Generic[N]):
+    name: str
+    value: N
+    stops: tuple[N, ...]
+
+
+def dial(
+    label: str,
+    setting: Setting[N],
+    stops: Iterable[N],
+    text: Callable[[N], str] = lambda value: number(value, 3),
+    plays: bool = False,
+) -> Dial[N]:
+    """A link may ask for any value within the setting's limits, which then becomes a stop."""
+    found = Dial(setting.name, choices.get(setting), tuple(sorted({*stops})))
+    last_move = f"last move of {setting.name}"
+
+    def take(move: dict[str, str]) -> None:
+        st.session_state[last_move] = move["id"]
+        choices.put(setting, move["value"])
+
+    listed = [[as_text(stop), text(stop)] for stop in sorted({*found.stops, found.value})]
+    data = {"name": setting.name, "label": label, "stops": listed, "plays": plays}
+    data |= {"value": as_text(found.value), "seen": st.session_state.get(last_move)}
+    if len(listed) > 1:
+        mount("live/dial", f"dial {setting.name}", data, {"moved": take})
+    return found
+
+
+class Stage:
+    """The parts that `draw(owner, *arguments)` gives, where some of the arguments are dials.
+
+    Frames are kept on the `owner`, so the other arguments must be hashable.
+    """
+
+    def __init__(self, draw: Draw, owner: object, *arguments: Any) -> None:
+        self._draw, self._owner, self._arguments = draw, owner, arguments
+        self._dials = [each for each in arguments if isinstance(each, Dial)]
+        self.frame = _frame(owner, draw, self._values())
+        _stages.get().append(self)
+
+    def show(self, key: str, on_select: show.OnSelect | None = None) -> None:
+        at = {
+            each.name: {"value": as_text(each.value), "reel": self._reel_name(each)}
+            for each in self._dials
+        }
+        if isinstance(part := self.frame[key], Figure):
+            show.chart(part, key, on_select, at)
+        else:
+            mount("live/words", key, {"key": key, "content": part, "at": at}, {})
+
+    def side_by_side(self, **widths: int) -> None:
+        for place, key in zip(st.columns([*widths.values()]), widths, strict=True):
+            with place:
+                self.show(key)
+
+    def send_reels(self) -> None:
+        for each in self._dials:
+            reel = _reel(
+                *(self._owner, self._draw, self._values(each), self._reel_name(each)),
+                start=each.value,
+            )
+            with st.container(key=f"unseen_reel_{each.name}"):
+                mount("live/reel", f"reel {each.name}", reel, {})
+
+    def _values(self, turning: Dial | None = None) -> tuple[Any, ...]:
+        """The dial that is `turning` stays a dial, with its value left out."""
+
+        def held(each: Dial) -> Any:
+            return Dial(each.name, 0, each.stops) if each is turning else each.value
+
+        return tuple(held(each) if isinstance(each, Dial) else each for each in self._arguments)
+
+    def _reel_name(self, turning: Dial) -> str:
+        return str(hash((id(self._owner), self._draw, self._values(turning))))
+
+
+@contextmanager
+def reels_last() -> Iterator[None]:
+    """Around a page, so that it is on screen before the other frames are worked out."""
+    token = _stages.set([])
+    try:
+        yield
+        for stage in _stages.get() if _has_browser() else []:
+            stage.send_reels()
+    finally:
+        _stages.reset(token)
+
+
+def _has_browser() -> bool:
+    return bool(st.context.url)
+
+
+@derived(entries=16)
+def _frame(owner: object, draw: Draw, values: tuple[Any, ...]) -> Frame:
+    return draw(owner, *values)
+
+
+@derived(doing="Preparing the slider")
+def _reel(
+    owner: object,
+    draw: Draw,
+    values: tuple[Any, ...],
+    name: str,
+    *,
+    start: float,
+    progress: Progress = quietly,
+) -> bytes:
+    """From the stop on show outwards, for as long as there is time."""
+    (turning,) = (each for each in values if isinstance(each, Dial))
+    here = sum(stop < start for stop in turning.stops)
+    order = sorted(enumerate(turning.stops), key=lambda pair: abs(pair[0] - here))
+    frames, pieces, began = {}, dict[str, int](), thread_time()
+    for done, (_, stop) in enumerate(order):
+        if (spent := (thread_time() - began) / _SECONDS_A_REEL) > 1:
+            break
+        progress(max(spent, done / len(order)))
+        with suppress(InputError):  # the page explains it, if the slider is let go there
+            frame = draw(owner, *(stop if each is turning else each for each in values))
+            plain = {
+                k: part.plain() if isinstance(part, Figure) else part for k, part in frame.items()
+            }
+            frames[as_text(stop)] = _shared(plain, pieces)
+    head = json.dumps({"dial": turning.name, "name": name, "frames": frames})
+    return f'{head[:-1]},"pieces":[{",".join(pieces)}]}}'.encode()
+
+
+def _shared(value: Any, pieces: dict[str, int]) -> Any:
+    """Every dictionary is put among the pieces, once, and referred to by its number."""
+    if isinstance(value, list):
+        return [_shared(each, pieces) for each in value]
+    if not isinstance(value, dict):
+        return value
+    text = json.dumps({name: _shared(each, pieces) for name, each in value.items()})
+    return {"piece": pieces.setdefault(text, len(pieces))}
