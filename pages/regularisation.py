@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.explain import unpredictable_notes
-from pages._ui.kit import curve_controls, show, widgets
+from pages._ui.kit import curve_controls, live, show, widgets
 from pages._ui.shell.frame import open_page
 from pages._ui.state import notes_on, settings
 from pages._ui.views.regularisation import panels
@@ -21,7 +21,7 @@ with popover:
     design = curve_controls.choose_design(bench, is_sine)
     split = curve_controls.choose_split(design)
 
-pictures, sliding = st.container(), curve_controls.control_row("center")
+pictures, sliding = st.container(), live.dial_row()
 actions = curve_controls.control_row("center")
 if not design.spec.terms:
     show.notes(

@@ -76,5 +76,4 @@ def test_the_four_main_pages_fetch_at_most_six_megabytes(app):
     app.open().go_to("Fit").go_to("Descent").go_to("Residuals")
     fetched = app.page.evaluate("performance.getEntriesByType('resource').map(e => e.toJSON())")
     assert sum("plotly" in each["name"].lower() for each in fetched) == 1
-    print(sum(each["transferSize"] for each in fetched), len(fetched))
     assert sum(each["transferSize"] for each in fetched) <= 6e6

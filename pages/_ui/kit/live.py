@@ -10,9 +10,10 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from time import thread_time
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core import InputError
 from core.progress import Progress, quietly
@@ -36,6 +37,11 @@ class Dial(Generic[N]):
     name: str
     value: N
     stops: tuple[N, ...]
+
+
+def dial_row(place: Literal["above", "below"] = "below") -> DeltaGenerator:
+    """For a page's dials and the controls that go with them, above or below their pictures."""
+    return st.container(horizontal=True, vertical_alignment="center", key=f"inline_dials_{place}")
 
 
 def dial(

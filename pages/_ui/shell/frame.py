@@ -17,7 +17,7 @@ from ..browser import run_script
 from ..kit import live, markdown, presentation, show
 from ..state import Workbench, address, choices, menu
 from . import tab
-from .internals import stay_offline, went_back
+from .internals import compress_scripts, stay_offline, went_back
 from .launcher import APP
 from .lessons.bar import follow_lesson, lesson_bar
 from .questions import ask_questions
@@ -32,6 +32,7 @@ _turns = Turns()
 _bench: ContextVar[Workbench] = ContextVar("workbench")
 
 stay_offline()
+compress_scripts()
 
 
 @_turns.wait_for_one()

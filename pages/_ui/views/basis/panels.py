@@ -41,7 +41,7 @@ class Ladder:
 
 def choose_ladder(design: Design, popover: DeltaGenerator) -> Ladder:
     """It starts from the form that the feature has in the model, or else from a cubic."""
-    with st.container(horizontal=True, vertical_alignment="center", key="inline_basis"):
+    with live.dial_row("above"):
         column = curve_controls.choose_feature(curve_controls.feature_names(design))
         current = diagnostics.form_in(design, column)
         current = current if current.flexibility else Polynomial(3)

@@ -35,7 +35,7 @@ class Picturing:
 def row_by_row(final: Posterior, is_sine: bool, popover: DeltaGenerator) -> Posterior:
     """Returns the posterior after the rows revealed."""
     design, pictures = final.design, st.container()
-    with curve_controls.control_row("center"):
+    with live.dial_row():
         count = _choose_count(design.n_rows)
         _step_buttons(count.value, design.n_rows)
         zoom = widgets.toggle("Zoom to the posterior", settings.ZOOM_POSTERIOR)

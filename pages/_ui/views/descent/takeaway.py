@@ -32,9 +32,7 @@ def animation(backdrop: str, marks: list[str]) -> bytes:
         for each in marks[:_MOST_FRAMES]
     )
     waits = [_MILLISECONDS_A_FRAME] * len(rest) + [_MILLISECONDS_AT_THE_END]
-    first.save(
-        file := io.BytesIO(), "GIF", append_images=rest, duration=waits, loop=0, optimize=False
-    )
+    first.save(file := io.BytesIO(), "GIF", append_images=rest, duration=waits, loop=0)
     return file.getvalue()
 
 

@@ -28,7 +28,7 @@ def choose_step() -> str:
 def bells(fit: Fit) -> Trial:
     """The picture, and under it the controls that choose the θ and σ it shows."""
     picture, labels = st.container(), fit.design.labels
-    with st.container(horizontal=True, vertical_alignment="center", key="inline_likelihood"):
+    with live.dial_row():
         usual = labels[min(int(fit.design.spec.intercept), len(labels) - 1)]
         advice = "The other coefficients follow as well as they can, so a line turns on a pivot."
         moved = widgets.select("Move", settings.MOVED.among(labels, usual), help=advice, width=230)

@@ -34,7 +34,8 @@ def decisions(fit: Fit) -> None:
     assert classes is not None
     pictures = st.container()
     stops = [hundredths / 100 for hundredths in range(1, 100)]
-    threshold = live.dial("Threshold", settings.THRESHOLD, stops, "{:g}".format)
+    with live.dial_row():
+        threshold = live.dial("Threshold", settings.THRESHOLD, stops, "{:g}".format)
     stage = live.Stage(_at_threshold, fit, threshold)
     with pictures:
         stage.side_by_side(decision=3, roc=2)
