@@ -38,8 +38,9 @@ def test_a_clicked_start_and_adams_momentum_stay(app):
 
 
 def test_a_preset_stays(app):
-    peek(app.open("/sampling"), "Sizes").choose("Preset", "8 rows, σ = 2").type("Seed", 1)
-    expect(app.main).to_contain_text("the same 8 values of x")
+    with app.open("/sampling").popover("Sizes"):
+        app.choose("Preset", "8 rows, σ = 2")
+    expect(app.type("Seed", 1).main).to_contain_text("the same 8 values of x")
 
 
 def test_a_setting_stays_with_its_own_data_set(app):

@@ -57,6 +57,11 @@ def test_a_descent_saves_as_an_animation(app):
     assert trails[-1] > trails[0]
 
 
+def test_a_descent_of_no_steps_saves_as_one_frame(app):
+    Player(app, "example=engel&start=624.15, 251.38")
+    assert Image.open(io.BytesIO(from_player(app, "gif"))).n_frames == 1
+
+
 def test_a_descent_saves_as_a_page_that_plays_offline(app, new_app, tmp_path):
     name = "</script><b>a</b>"
     app.open("/descent").upload("a.csv", as_csv(mixed_frame()[[*"ay"]].rename(columns={"a": name})))
@@ -65,6 +70,7 @@ def test_a_descent_saves_as_a_page_that_plays_offline(app, new_app, tmp_path):
     page = new_app(offline=True).page
     page.goto(file.as_uri())
     expect(page.locator("[data-view=model] .xtitle")).to_have_text(name)
+    expect(page.locator("body")).not_to_contain_text("click to set", use_inner_text=True)
     page.get_by_label("Speed").select_option("8")
     page.get_by_role("button", name="Play").click()
     expect(page.get_by_role("slider")).to_have_value("66")

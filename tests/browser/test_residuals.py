@@ -1,8 +1,9 @@
 import numpy as np
+import pandas as pd
 import statsmodels.api as sm
 from playwright.sync_api import expect
 
-from tests.support.data import example
+from tests.support.data import as_csv, example
 
 ENGEL = example("engel")
 
@@ -46,3 +47,12 @@ def test_a_point_is_marked_by_a_click_until_the_data_changes(app):
     expect(app.main.locator(".st-key-histogram .legend")).to_contain_text("Marked")
     assert rows_listed(app.settle().type("Degree", 2)) == [richest + 1]
     assert rows_listed(app.choose("Data set", "Penguins")) == []
+
+
+def test_an_exclusion_that_leaves_no_fit_can_be_undone(app):
+    frame = pd.DataFrame({"x": range(1, 31), "y": ["no"] * 15 + ["yes"] * 15})
+    frame.loc[3, "y"] = "yes"
+    app.open("/residuals").upload("a.csv", as_csv(frame))
+    app.main.locator(".st-key-fitted .point").nth(3).click(force=True)
+    expect(app.press("Exclude this row").main).to_contain_text("Fit with a ridge penalty")
+    expect(app.press("Bring back 1 excluded row").main).to_contain_text("Binned residuals")

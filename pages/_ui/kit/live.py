@@ -29,6 +29,7 @@ Frame = Mapping[str, Figure | str]  # by key: charts, and HTML in which users' t
 Draw = Callable[..., Frame]
 
 _SECONDS_A_REEL = 2.0  # of this thread's own work; stops past that are drawn on release
+_NEIGHBOURS = 5
 _stages: ContextVar[list["Stage"]] = ContextVar("stages")
 
 
@@ -96,10 +97,10 @@ class Stage:
 
     def send_reels(self) -> None:
         for each in self._dials:
-            reel = _reel(
-                *(self._owner, self._draw, self._values(each), self._reel_name(each)),
-                start=each.value,
-            )
+            subject = self._owner, self._draw, self._values(each), self._reel_name(each)
+            reel, reached = _reel(*subject, None, start=each.value)
+            if not reached.issuperset(_nearest_first(each.stops, each.value)[:_NEIGHBOURS]):
+                reel, _ = _reel(*subject, each.value, start=each.value)
             with st.container(key=f"unseen_reel_{each.name}"):
                 mount("live/reel", f"reel {each.name}", reel, {})
 
@@ -142,19 +143,23 @@ def _reel(
     draw: Draw,
     values: tuple[Any, ...],
     name: str,
+    centre: float | None,
     *,
     start: float,
     progress: Progress = quietly,
-) -> bytes:
-    """From the stop on show outwards, for as long as there is time."""
+) -> tuple[bytes, set[float]]:
+    """From the stop on show outwards, for as long as there is time; and the stops reached.
+
+    One reel serves every start, unless it was cut short: then each `centre` has its own.
+    """
     (turning,) = (each for each in values if isinstance(each, Dial))
-    here = sum(stop < start for stop in turning.stops)
-    order = sorted(enumerate(turning.stops), key=lambda pair: abs(pair[0] - here))
+    order, reached = _nearest_first(turning.stops, start), set[float]()
     frames, pieces, began = {}, dict[str, int](), thread_time()
-    for done, (_, stop) in enumerate(order):
+    for stop in order:
         if (spent := (thread_time() - began) / _SECONDS_A_REEL) > 1:
             break
-        progress(max(spent, done / len(order)))
+        progress(max(spent, len(reached) / len(order)))
+        reached.add(stop)
         with suppress(InputError):  # the page explains it, if the slider is let go there
             frame = draw(owner, *(stop if each is turning else each for each in values))
             plain = {
@@ -162,7 +167,12 @@ def _reel(
             }
             frames[as_text(stop)] = _shared(plain, pieces)
     head = json.dumps({"dial": turning.name, "name": name, "frames": frames})
-    return f'{head[:-1]},"pieces":[{",".join(pieces)}]}}'.encode()
+    return f'{head[:-1]},"pieces":[{",".join(pieces)}]}}'.encode(), reached
+
+
+def _nearest_first(stops: tuple[N, ...], value: float) -> list[N]:
+    here = sum(stop < value for stop in stops)
+    return [stop for _, stop in sorted(enumerate(stops), key=lambda pair: abs(pair[0] - here))]
 
 
 def _shared(value: Any, pieces: dict[str, int]) -> Any:

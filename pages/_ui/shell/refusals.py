@@ -1,12 +1,15 @@
 """A refusal, with a way on from it."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from core import InputError
 from core.solvers import Separation, Unsettled
+from core.wording import counted
 
 from ..kit import markdown
-from ..state import Workbench, choices, settings
+from ..state import Workbench, choices, settings, sources
 
 _MODEL_CHOICES = (
     *("target", "features", "degree", "form", "interactions", "cross", "log_target", "family"),
@@ -22,6 +25,7 @@ def explain_refusal(error: InputError, bench: Workbench) -> None:
             st.page_link("pages/logistic.py", label="See why, on the Logistic page")
         elif isinstance(error, Unsettled) and not bench.penalty_kind:
             ridge_button()
+        offer_excluded_rows()
         st.button("Go back to the starting model", on_click=_reset_model)
 
 
@@ -32,6 +36,13 @@ def ridge_button() -> None:
         on_click=choices.put,
         args=(settings.PENALTY, "ridge"),
     )
+
+
+def offer_excluded_rows() -> None:
+    edits = sources.chosen_edits()
+    if edits.excluded_rows:
+        label = f"Bring back {counted(len(edits.excluded_rows), 'excluded row')}"
+        st.button(label, on_click=sources.store, args=(replace(edits, excluded_rows=()),))
 
 
 def _reset_model() -> None:

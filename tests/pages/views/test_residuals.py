@@ -1,3 +1,6 @@
+import numpy as np
+import pandas as pd
+
 from tests.support.data import CASES
 from tests.support.pages import charts, open_page, slide, traces, words
 
@@ -33,3 +36,14 @@ def test_a_row_of_leverage_one_leaves_the_others_plotted():
     app = open_page("residuals", upload=content, features=["km", "mode"])
     assert "Row 4 has leverage 1" in words(app)
     assert len(charts(app)) == 4
+
+
+def test_the_largest_residual_is_drawn_however_many_rows_there_are():
+    x = np.random.default_rng(0).normal(size=(20_000, 2))
+    x[7, 1] = 90
+    app = open_page(
+        "residuals", upload=pd.DataFrame(x, columns=[*"xy"]).to_csv(index=False).encode()
+    )
+    for chart in (1, 3):
+        (points,) = (trace for trace in traces(app, chart) if "customdata" in trace)
+        assert 8 in points["customdata"] and len(points["customdata"]) < 6_000

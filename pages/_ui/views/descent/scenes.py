@@ -13,7 +13,7 @@ from .race import rescaled
 _RATES: dict[Scene, str] = {
     "too slow": "A hundredth of a good rate.",
     "just right": "Straight down, with no overshoot.",
-    "zigzag": "Just under the stable limit.",
+    "zigzag": "Just under the stable limit. In a narrow valley this can be the quicker way.",
     "diverge": "Past the stable limit.",
 }
 _CLEARED = "optimiser batch rate steps decay momentum start race rivals standardise"

@@ -32,7 +32,14 @@ def animation(backdrop: str, marks: list[str]) -> bytes:
         for each in marks[:_MOST_FRAMES]
     )
     waits = [_MILLISECONDS_A_FRAME] * len(rest) + [_MILLISECONDS_AT_THE_END]
-    first.save(file := io.BytesIO(), "GIF", append_images=rest, duration=waits, loop=0)
+    first.save(
+        file := io.BytesIO(),
+        "GIF",
+        save_all=True,
+        append_images=rest,
+        duration=waits if rest else waits[0],
+        loop=0,
+    )
     return file.getvalue()
 
 

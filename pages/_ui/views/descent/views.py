@@ -72,9 +72,8 @@ def contour_view(problem: Problem, window: Window, traces: list[Trace], names: l
     arrows = downhill_arrows(window, traces[0])
     arrow = player.link(paths[0], arrows, window.limits, shape="arrow", colour=INK, radius=8)
     layers = _trails(paths, window.limits, names, beads=True)
-    hint = "click to set the start; the arrow is −∇J"
     drawn = _contour_chart(problem, window)
-    return player.view("contours", "Contours", hint, drawn, [*layers, arrow], clickable=True)
+    return player.view("contours", "Contours", "the arrow is −∇J", drawn, [*layers, arrow], True)
 
 
 def slope_view(problem: Problem, window: Window, traces: list[Trace]) -> Json:
@@ -82,7 +81,7 @@ def slope_view(problem: Problem, window: Window, traces: list[Trace]) -> Json:
     drawn, limits = _slope_chart(problem, window)
     paths = [np.column_stack([t.path, [step.gradient for step in t.updates]]) for t in traces]
     layers = _trails(paths, limits, beads=True)
-    return player.view("contours", "Slope", "click to set the start", drawn, layers, clickable=True)
+    return player.view("contours", "Slope", "", drawn, layers, clickable=True)
 
 
 def model_view(problem: Problem, traces: list[Trace]) -> Json:

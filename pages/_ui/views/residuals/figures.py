@@ -22,6 +22,7 @@ from ...kit.figures import (
 HEIGHT, LEADING, BESIDE = 300, 385, 203
 _MOST_MARKED = 1_000
 _MOST_NAMED = 5
+_EXTREMES = 20
 
 
 def histogram_figure(
@@ -72,7 +73,7 @@ def quantile_figure(
 def fitted_figure(
     fitted: pd.Series, residuals: pd.Series, what: str, height: int = HEIGHT
 ) -> Figure:
-    rows = sample_rows(len(fitted))
+    rows = _drawn(residuals)
     figure = new_figure(f"Fitted {what}", "Residual", height)
     marks.add_level(figure)
     figure.add_trace(
@@ -88,7 +89,7 @@ def leverage_figure(rows: pd.DataFrame, n_terms: int, height: int = HEIGHT) -> F
     """A row of leverage 1 has no standardised residual, and is drawn at its residual of zero."""
     rows = rows.fillna({"standardised": 0})
     flagged = diagnostics.influential_rows(rows).head(_MOST_NAMED)
-    shown = rows.iloc[sample_rows(len(rows))]
+    shown = rows.iloc[_drawn(rows["standardised"], rows["leverage"], rows["cooks_distance"])]
     figure = new_figure("Leverage", "Standardised residual", height)
     marks.add_level(figure)
     widest = 1.12 * rows["leverage"].max()
@@ -115,3 +116,9 @@ def leverage_figure(rows: pd.DataFrame, n_terms: int, height: int = HEIGHT) -> F
     )
     figure.update_layout(showlegend=True, xaxis_range=[0, widest], yaxis_range=[-tallest, tallest])
     return marks.label_sample(figure, len(shown), len(rows))
+
+
+def _drawn(*measures: pd.Series) -> np.ndarray:
+    """The places of a sample of the rows, with those that are largest by each measure."""
+    largest = (each.reset_index(drop=True).abs().nlargest(_EXTREMES).index for each in measures)
+    return np.unique(np.concatenate([sample_rows(len(measures[0])), *largest]))

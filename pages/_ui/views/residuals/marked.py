@@ -1,6 +1,6 @@
 """Rows picked out in one residual plot: marked in all, listed, and excluded on request."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import pandas as pd
 import streamlit as st
@@ -8,9 +8,9 @@ import streamlit as st
 from core import InputError
 from core.design import row_numbers
 from core.models import Fit
-from core.wording import counted
 
 from ...kit import show
+from ...shell.refusals import offer_excluded_rows
 from ...state import Workbench, choices, pin_family, sources
 
 _KEY = "marked rows"
@@ -42,7 +42,6 @@ def mark(bench: Workbench, places: pd.DataFrame, extent: dict[str, list[float]])
 
 def offer_to_exclude(bench: Workbench, marked: Marked | None) -> None:
     rows = marked.among(bench.fit.fitted.index) if marked else pd.Index([])
-    excluded = len(sources.chosen_edits().excluded_rows)
     with st.container(horizontal=True, vertical_alignment="center"):
         if marked:
             label = f"Exclude {'this row' if len(rows) == 1 else f'these {len(rows):,} rows'}"
@@ -50,8 +49,7 @@ def offer_to_exclude(bench: Workbench, marked: Marked | None) -> None:
             st.button("Clear the marks", on_click=st.session_state.pop, args=(_KEY, None))
         else:
             st.caption("Click a bar or a point, or drag over several, to find those rows.")
-        if excluded:
-            st.button(f"Bring back {counted(excluded, 'excluded row')}", on_click=_bring_back)
+        offer_excluded_rows()
     if marked:
         with st.container(key="marked_rows"):
             show.table(_listed(bench, bench.fit, rows[:_MOST_LISTED]))
@@ -71,7 +69,3 @@ def _exclude(bench: Workbench, rows: pd.Index) -> None:
         sources.store(sources.chosen_edits().excluding(rows, len(bench.source.original.frame)))
     except InputError as error:
         choices.warn(str(error))
-
-
-def _bring_back() -> None:
-    sources.store(replace(sources.chosen_edits(), excluded_rows=()))

@@ -1,7 +1,7 @@
 // A slider that moves its pictures while it is dragged, and tells the server when it is let go.
 
 import { button, component, element, write } from "../mount.js";
-import { hasFrame, setPosition } from "./dials.js";
+import { hasFrame, hasReel, setPosition } from "./dials.js";
 
 const MILLISECONDS_A_STOP = 450;
 
@@ -65,6 +65,7 @@ class Dial {
     if (this.range.valueAsNumber === last) this.goTo(0);
     write(this.toggle, "Pause");
     this.timer = setInterval(() => {
+      if (!hasReel(this.name)) return;
       const later = (stop, i) => i > this.range.valueAsNumber && (i === last || hasFrame(this.name, stop[0]));
       this.goTo(this.stops.findIndex(later));
       if (this.range.valueAsNumber === last) this.commit();

@@ -5,6 +5,7 @@
 
 const positions = new Map();
 const reels = new Map();
+const awaited = new Map();
 const watchers = new Set();
 
 const tell = () => watchers.forEach((watcher) => watcher());
@@ -26,10 +27,14 @@ export function setReel(dial, reel) {
   tell();
 }
 
+/** Whether the reel has come that the page's parts now follow. */
+export const hasReel = (dial) => reels.has(dial) && reels.get(dial).name === awaited.get(dial);
+
 export const hasFrame = (dial, value) => value in (reels.get(dial)?.frames ?? {});
 
 /** The part as the dials now have it, or nothing if only the server can say. */
 export function current({ key, content, at = {} }) {
+  for (const dial in at) awaited.set(dial, at[dial].reel);
   const moved = Object.keys(at).filter((dial) => (positions.get(dial) ?? at[dial].value) !== at[dial].value);
   if (!moved.length) return content;
   const reel = reels.get(moved[0]);

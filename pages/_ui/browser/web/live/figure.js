@@ -9,7 +9,7 @@ class Figure {
     this.chart = new Chart(root);
     this.chart.box.classList.add("slopewise-figure");
     this.unwatch = watch(() => this.draw());
-    const select = (event) => event?.points.length && this.report(event.points);
+    const select = (event) => event?.points.length && this.report(event);
     this.chart.listeners = { plotly_click: select, plotly_selected: select };
   }
 
@@ -28,10 +28,11 @@ class Figure {
   }
 
   // The server knows the rows that lie there, those that are not drawn too.
-  report(points) {
+  report({ points, range }) {
     const marks = points.filter(({ data }) => data.type === "bar" || data.customdata);
     if (!this.part.selects || !marks.length) return;
-    const extent = (axis) => [Math.min, Math.max].map((end) => end(...marks.map((mark) => mark[axis])));
+    const ends = (axis) => range?.[axis] ?? marks.map((mark) => mark[axis]);
+    const extent = (axis) => [Math.min, Math.max].map((end) => end(...ends(axis)));
     this.send("selected", { x: extent("x"), y: extent("y") });
   }
 

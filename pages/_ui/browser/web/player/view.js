@@ -22,7 +22,7 @@ export class View {
 
   async update({ title, hint, figure, layers, clickable }) {
     write(this.title, title);
-    write(this.hint, hint);
+    write(this.hint, [clickable && "click to set the start", hint].filter(Boolean).join("; "));
     this.clickable = clickable;
     this.figure.classList.toggle("slopewise-clickable", clickable);
     this.layers = layers.map(unpacked);
