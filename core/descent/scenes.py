@@ -13,7 +13,7 @@ from .rules import GradientDescent
 
 Scene = Literal["too slow", "just right", "zigzag", "diverge"]
 
-_FEWEST_STEPS, _MOST_STEPS = 1_000, 20_000  # for a run that is to arrive
+_FEWEST_STEPS = 1_000  # for a run that is to arrive
 
 
 def scene_run(problem: Problem, scene: Scene) -> Run:
@@ -31,4 +31,6 @@ def scene_run(problem: Problem, scene: Scene) -> Run:
 
 def _enough_steps(problem: Problem, rate: float) -> float:
     expected = steps_to_expect(problem, np.zeros(problem.design.n_terms), rate, Run.tolerance)
-    return max(round_down(min(3 * expected, _MOST_STEPS)), _FEWEST_STEPS)
+    if not expected <= affordable_steps(problem, GradientDescent):  # it would not arrive anyway
+        return _FEWEST_STEPS
+    return max(round_down(3 * expected), _FEWEST_STEPS)
