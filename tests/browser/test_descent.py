@@ -47,7 +47,7 @@ def test_reset_goes_back_to_the_axes_of_the_data_on_show(app):
     player = Player(app, "example=loans&lead=contours")
     app.choose("Data set", "Engel’s households")
     player.wait()
-    app.page.keyboard.press("2")
+    player.button("Contours").click()
     player.wait()
     whole = player.head("contours")
     player.drag("contours", (0.2, 0.3), (0.7, 0.7))
