@@ -6,11 +6,12 @@ from typing import Any
 
 import pandas as pd
 
-from .design import Penalty, build_design, encode_design, model_spec, observe, one_row_each
+from .design import Penalty, build_design, encode_design, model_spec, observe
+from .diagnostics import with_errors
 from .errors import InputError
-from .explain import choice_sentence, fit_notes, posterior_notes
+from .explain import choice_sentence, errors_note, fit_notes, posterior_notes, unasked_order_note
 from .families import LINEAR, LOGISTIC, PenaltyKind
-from .models import Assumptions, Fit, Posterior, fit_model, fit_penalty, fit_posterior
+from .models import Assumptions, ErrorChoice, Fit, Posterior, fit_model, fit_penalty, fit_posterior
 from .validation import Split, choose_strength
 
 
@@ -25,16 +26,22 @@ def fit_linear(
     rate: float | None = None,
     steps: int | None = None,
     seed: int = 0,
-    counts: str | None = None,
+    errors: str = "classical",
+    cluster: str | None = None,
+    time: str | None = None,
+    lags: int | None = None,
     **terms: Any,
 ) -> Fit:
-    """Least squares. `rate`, `steps` and `seed` steer descent. A row stands for `counts` rows."""
+    """Least squares. `rate`, `steps` and `seed` steer descent."""
+    choice = ErrorChoice(errors, cluster, time, lags)
     spec = model_spec(target, features, degree=degree, intercept=intercept, **terms)
     if spec.family != LINEAR:
         raise InputError("Least squares is for linear models. For a class, use fit_logistic.")
-    frame = frame if counts is None else one_row_each(frame, spec, counts)
     fit = fit_model(build_design(frame, spec), solver, rate=rate, steps=steps, seed=seed)
-    return replace(fit, notes=fit_notes(fit))
+    if choice != ErrorChoice():
+        fit = with_errors(fit, frame, choice)
+    said = (*fit_notes(fit), errors_note(fit), unasked_order_note(fit, time))
+    return replace(fit, notes=(*filter(None, said),))
 
 
 def fit_logistic(
@@ -44,15 +51,12 @@ def fit_logistic(
     degree: int = 1,
     intercept: bool = True,
     solver: str = "newton",
-    *,
-    counts: str | None = None,
     **terms: Any,
 ) -> Fit:
-    """Unpenalised maximum likelihood. A row stands for `counts` rows."""
+    """Unpenalised maximum likelihood."""
     spec = model_spec(
         target, features, degree=degree, intercept=intercept, family=LOGISTIC, **terms
     )
-    frame = frame if counts is None else one_row_each(frame, spec, counts)
     fit = fit_model(build_design(frame, spec), solver)
     return replace(fit, notes=fit_notes(fit))
 

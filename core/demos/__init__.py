@@ -14,4 +14,5 @@ from .row_by_row import Bands, Beliefs, after_rows, arrival_order, coefficient_b
 from .row_by_row import posterior_draws, predictive_bands
 from .runaway import runaway
 from .sampling import FEWEST_ROWS, FEWEST_SAMPLES, INTERCEPT, MIDDLE, MOST_ROWS, MOST_SAMPLES, SLOPE
-from .sampling import VIOLATIONS, WIDTH, Experiment, Simulation, simulate
+from .sampling import VIOLATIONS, WIDTH, Experiment, Intervals, Simulation, simulate
+from .coverage import AS_IN_THE_DATA, SCENARIOS, Coverage, own_coverage

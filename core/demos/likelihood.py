@@ -145,4 +145,4 @@ def normal_equation(design: Design, terms: Indices) -> tuple[Floats, Floats]:
 
 def baseline(design: Design) -> float:
     """What TSS is measured from: ȳ, or zero when there is no intercept."""
-    return float(design.family.null(design.y, design.spec.intercept))
+    return float(design.family.null(design.observations.mean, design.spec.intercept))

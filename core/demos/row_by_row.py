@@ -54,7 +54,7 @@ class Bands:
 
 
 def predictive_bands(posterior: Posterior, along: Profile, drawn: Floats) -> Bands:
-    design, z = posterior.design, critical_value(0.95, np.inf)
+    design, z = posterior.design, critical_value(0.95, posterior.df)
     mean, spread = posterior.linear_at(along.inputs, len(along.x))
     total = np.hypot(spread, posterior.noise)
     curves = drawn @ design.encode(along.inputs, len(along.x)).T + design.target_shift
@@ -99,7 +99,10 @@ def coefficient_beliefs(
     prior = shape(np.where(has_prior, 0.0, middle), spherical, has_prior.astype(float))
     has_rows = float(now.design.n_rows > 0)
     likelihood = shape(peak, root @ turn, has_rows * curvatures)
-    posterior = shape(mean, root, np.full(len(chosen), has_rows))
+    widening = (
+        now.df * (20 ** (2 / now.df) - 1) / _HOLDS_95 if now.df < np.inf else 1
+    )  # Student's t
+    posterior = shape(mean, root, np.full(len(chosen), has_rows / widening ** (len(chosen) - 1)))
     points = coordinates.from_working(drawn)[:, chosen].T
     return Beliefs(prior, likelihood, posterior, points, middle, reach)
 

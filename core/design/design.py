@@ -99,9 +99,14 @@ class Design:
         return self.encode(self.observations.inputs, self.n_rows)
 
     @cached_property
+    def weighted_matrix(self) -> Floats:
+        """The rows that the factor is of."""
+        return self.observations.weighted(self.matrix)
+
+    @cached_property
     def leverages(self) -> Floats:
         """The diagonal of H = X(XᵀX)⁻¹Xᵀ."""
-        return leverages(self.matrix, self.r_inverse)
+        return leverages(self.weighted_matrix, self.r_inverse)
 
     def encode(self, inputs: Inputs, n_rows: int) -> Floats:
         """Working columns for any rows."""

@@ -1,5 +1,6 @@
 """The rows that a model can use, as numbers, with an account of those it cannot."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -12,6 +13,8 @@ from ..errors import InputError
 from ..wording import counted, listing
 from .bases import Basis, Log
 from .columns import column_of, on_unread_text, refuse_numbers_as_text, without_rounding_noise
+from .counts import repeats
+from .rows import named_rows
 from .spec import ModelSpec
 from .variables import Variable, learn_variable
 
@@ -27,6 +30,10 @@ class Observations:
     y: Floats  # after any logarithm; 1 for the positive class and 0 otherwise
     classes: tuple[str, str] | None  # for a logistic model: what 0 and 1 stand for
     notes: tuple[str, ...]
+    positions: pd.Index  # of those rows in the frame
+    lost: str = ""  # the note on rows that were left out
+    weights: Floats | None = None  # scaled to a mean of 1, so that means are still sums over m
+    weight_unit: float = 1.0  # the mean of the user's own
     # The arrays above may be views of these. While they are held, pandas copies before it writes.
     sources: tuple[pd.Series, ...] = ()
 
@@ -59,7 +66,31 @@ class Observations:
     def take(self, rows: Indices | Mask | slice) -> Self:
         """Some of the rows, by position: a fold, a sample or a block."""
         inputs = {name: values[rows] for name, values in self.inputs.items()}
-        return replace(self, index=self.index[rows], inputs=inputs, y=self.y[rows])
+        weights = None if self.weights is None else self.weights[rows]
+        places = {"index": self.index[rows], "positions": self.positions[rows]}
+        return replace(self, inputs=inputs, y=self.y[rows], weights=weights, **places)
+
+    def part(self, rows: Indices) -> Self:
+        """`take`, for rows that are to be fitted on their own."""
+        some = self.take(rows)
+        return some if some.weights is None else some.with_weights(some.weights * self.weight_unit)
+
+    def weighted(self, values: Floats, power: float = 0.5) -> Floats:
+        """Each row of `values` times the root of its weight, or another `power` of it."""
+        return values if self.weights is None else (values.T * self.weights**power).T
+
+    def with_weights(self, weights: Floats) -> Self:
+        """Given in the user's own units."""
+        unit = float(weights.mean()) if len(weights) else 1.0
+        return replace(self, weights=weights / unit, weight_unit=unit)
+
+    @property
+    def mean(self) -> float:
+        return float(np.average(self.y, weights=self.weights))
+
+    def column(self, frame: pd.DataFrame, name: str) -> pd.Series:
+        """Another column of the frame that these rows came from."""
+        return column_of(frame, name).iloc[self.positions]
 
     def in_units(self) -> Self:
         """With the target as it was before any logarithm."""
@@ -81,11 +112,19 @@ class Observations:
 
 def observe(frame: pd.DataFrame, spec: ModelSpec) -> Observations:
     """Keep the rows that are complete in the model's columns, and turn them into numbers."""
-    columns = {name: column_of(frame, name) for name in [spec.target, *spec.features]}
-    columns, notes = _complete_rows(columns)
+    columns = {name: column_of(frame, name) for name in spec.columns}
+    usable, lost = _usable_rows(columns, spec)
+    positions = pd.RangeIndex(len(frame)) if usable is None else pd.Index(np.flatnonzero(usable))
+    if spec.counts is not None:
+        width = len(spec.features) + 1
+        positions = positions[repeats(columns[spec.counts].iloc[positions], width)]
+    if usable is not None or spec.counts is not None:
+        columns = {name: column.iloc[positions] for name, column in columns.items()}
     for name, column in columns.items():
         refuse_numbers_as_text(name, column)
-    target = columns.pop(spec.target)
+    weights = None if spec.weights is None else _weights(columns[spec.weights], spec)
+    target, columns = columns[spec.target], {name: columns[name] for name in spec.features}
+    notes = [*filter(None, [lost, *_weighting_notes(spec, len(target))])]
     variables = {name: learn_variable(name, column) for name, column in columns.items()}
     for variable in variables.values():
         _refuse_identifier(variable, len(target))
@@ -112,22 +151,51 @@ def observe(frame: pd.DataFrame, spec: ModelSpec) -> Observations:
     if classes:
         notes.append(f"The model gives the probability that {spec.target} is {classes[1]}.")
     sources = (target, *columns.values())
-    return Observations(spec, target.index, variables, inputs, y, classes, tuple(notes), sources)
+    found = Observations(
+        spec,
+        target.index,
+        variables,
+        inputs,
+        y,
+        classes,
+        (*notes,),
+        positions,
+        lost,
+        sources=sources,
+    )
+    return found if weights is None else found.with_weights(weights)
 
 
-def row_numbers(index: pd.Index) -> pd.Index:
-    """Rows as users count them, from 1. Labels that are not positions stay as they are."""
-    return index + 1 if index.dtype.kind in "iu" else index
+def _weights(column: pd.Series, spec: ModelSpec) -> Floats:
+    if column.dtype.kind not in "fiub":
+        raise InputError(f"{column.name} does not hold numbers, so it cannot weight the rows.")
+    values = column.to_numpy(float)
+    with np.errstate(all="ignore"):
+        weights = values**spec.weight_power
+    if (unfit := (values <= 0) | ~((weights > 1e-100) & (weights < 1e100))).any():
+        raise InputError(
+            f"{spec.weight_label} is no weight in {named_rows(column.index[unfit])}: {column.name} "
+            "must be above zero, and the weight between 1e−100 and 1e100."
+        )
+    return weights
 
 
-def named_rows(index: pd.Index) -> str:
-    """`row 4`, `rows 2, 5 and 9`."""
-    return f"row{'s' * (len(index) != 1)} {listing(row_numbers(index))}"
+def _weighting_notes(spec: ModelSpec, n_rows: int) -> Iterator[str]:
+    if spec.counts is not None:
+        yield f"Each row stands for as many as {spec.counts} says: {n_rows:,} in all."
+    if spec.weights is not None:
+        yield f"Rows are weighted by {spec.weight_label}, in the fit, its loss and its validation."
 
 
-def _complete_rows(columns: dict[str, pd.Series]) -> tuple[dict[str, pd.Series], list[str]]:
-    faults: dict[str, dict[str, Mask]] = {"missing": {}, "infinite": {}}
+def _usable_rows(columns: dict[str, pd.Series], spec: ModelSpec) -> tuple[Mask | None, str]:
+    """None if all are. As in R, a row of weight zero is no row."""
+    faults: dict[str, dict[str, Mask]] = {"missing": {}, "infinite": {}, "zero": {}}
     for name, column in columns.items():
+        if name == spec.counts:  # an unknown count is refused, since it could be most of the data
+            continue
+        if name == spec.weights and spec.weight_power > 0 and column.dtype.kind in "fiub":
+            zero = column.to_numpy(float, na_value=np.nan) == 0
+            faults["zero"] |= {name: zero} if zero.any() else {}
         is_float = column.dtype.kind == "f"
         values = column.to_numpy(dtype=float, na_value=np.nan) if is_float else None
         if values is not None and np.isfinite(values).all():
@@ -138,7 +206,7 @@ def _complete_rows(columns: dict[str, pd.Series]) -> tuple[dict[str, pd.Series],
             faults["infinite"][name] = infinite
     masks = [mask for found in faults.values() for mask in found.values()]
     if not masks:
-        return columns, []
+        return None, ""
     unusable = np.logical_or.reduce(masks)
     causes = [f"{listing(found, 'or')} is {fault}" for fault, found in faults.items() if found]
     cause = " or ".join(causes)
@@ -147,7 +215,7 @@ def _complete_rows(columns: dict[str, pd.Series]) -> tuple[dict[str, pd.Series],
     count = int(unusable.sum())
     verb = "was" if count == 1 else "were"
     note = f"{count:,} of {counted(len(unusable), 'row')} {verb} left out because {cause}."
-    return {name: column[~unusable] for name, column in columns.items()}, [note]
+    return ~unusable, note
 
 
 def _refuse_identifier(variable: Variable, n_rows: int) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from ..errors import InputError
 from ..families import LINEAR, LOGISTIC, Family, PenaltyKind
 from ..spelling import level_name
-from ..wording import listing
+from ..wording import listing, raised
 from .bases import Basis, Polynomial
 
 FAMILIES: dict[str, Family] = {family.name: family for family in (LINEAR, LOGISTIC)}
@@ -50,6 +50,9 @@ class ModelSpec:
     log_target: bool = False
     family: Family = LINEAR
     positive: str | None = None  # the class whose probability is modelled; None is the last
+    weights: str | None = None  # a column that, to this power, is in proportion to 1 / variance
+    weight_power: float = 1
+    counts: str | None = None  # a column that says how many rows each one stands for
 
     def __post_init__(self) -> None:
         features = self.features
@@ -66,6 +69,12 @@ class ModelSpec:
                 )
         if self.log_target and not self.family.has_sigma:
             raise InputError(f"A log target is for linear models, not for {self.family.name} ones.")
+        if self.weights is not None and not self.family.has_sigma:
+            raise InputError(
+                "Weights are for linear models. For a table of frequencies, use counts."
+            )
+        if self.target in (self.weights, self.counts):
+            raise InputError(f"{self.target} is the target, so it cannot weight or count the rows.")
         if not (features or self.intercept):
             raise InputError(
                 "With no features and no intercept there is nothing to fit. "
@@ -75,6 +84,17 @@ class ModelSpec:
     @property
     def features(self) -> list[str]:
         return [term.column for term in self.terms]
+
+    @property
+    def columns(self) -> list[str]:
+        """All that the model reads."""
+        more = (name for name in (self.weights, self.counts) if name is not None)
+        return [*dict.fromkeys([self.target, *self.features, *more])]
+
+    @property
+    def weight_label(self) -> str:
+        name, power = str(self.weights), self.weight_power
+        return raised(name, power) if power > 0 else f"1 / {raised(name, -power)}"
 
 
 def model_spec(
@@ -89,6 +109,9 @@ def model_spec(
     log_target: bool = False,
     family: Family | str = LINEAR,
     positive: object = None,
+    weights: str | None = None,
+    weight_power: float = 1,
+    counts: str | None = None,
 ) -> ModelSpec:
     """Every numeric feature is a polynomial of `degree`, unless `forms` gives it its own form."""
     columns = [features] if isinstance(features, str) else list(features)
@@ -106,6 +129,9 @@ def model_spec(
         log_target,
         _family_named(family) if isinstance(family, str) else family,
         None if positive is None else level_name(positive),
+        weights,
+        weight_power,
+        counts,
     )
 
 

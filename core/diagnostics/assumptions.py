@@ -1,57 +1,114 @@
 """Tests of what least squares assumes."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Literal, Self
 
 import numpy as np
 from scipy import special, stats
 
-from ..arrays import Floats
-from ..models import Fit
+from ..arrays import Floats, Indices
+from ..models import Fit, sample_rows
+from .independence import Series, lag_correlation
+from .projection import Projection
+from .spread import breusch_pagan
 
 FEWEST_SPARE_ROWS = 8
 _SHAPIRO_ROWS = 5_000  # past this its p-value is not reliable
 LEVEL = 0.05
+_GLIMPSE = 5_000
+_GAP, _WIDER, BEND, _ALIKE = 0.03, 0.15, 0.01, 0.1  # the sizes from which each fault matters
 
-Status = Literal["passes", "fails", "unknown"]
+Status = Literal["passes", "slight", "fails", "unknown"]
+NORMALITY, VARIANCE, CURVATURE = "Normality", "Constant variance", "Curvature"
+INDEPENDENCE = "Independence"
 
 
 @dataclass(frozen=True)
 class Check:
+    """A fault is `slight` if it is beyond chance, yet too small to matter."""
+
     topic: str
     status: Status
     found: str  # which `explain` has words for
     test: str = ""
     p_value: float = np.nan
     size: float = np.nan
+    severity: float = 0.0  # 1 where a fault begins to matter
+    statistic: float = np.nan  # for a test that is quoted by it
+
+    @classmethod
+    def of(cls, topic: str, test: str, p: float, size: float, matters: float, *found: str) -> Self:
+        """`found` is what to say without a fault, and with one. A size `matters` from there up."""
+        if not p < LEVEL:
+            return cls(topic, "passes", found[0], test, p, size)
+        status: Status = "fails" if size >= matters else "slight"
+        return cls(topic, status, found[1], test, p, size, max(size, 0) / matters)
 
 
 def check_assumptions(fit: Fit) -> list[Check]:
-    """Normality, constant variance and curvature, in that order."""
-    checks = {"Normality": _normality, "Constant variance": _variance, "Curvature": _curvature}
-    if fit.design.is_exact or fit.df < FEWEST_SPARE_ROWS:
-        found = "exact" if fit.design.is_exact else "few spare rows"
-        return [Check(topic, "unknown", found, size=fit.df) for topic in checks]
-    residuals = fit.residuals.to_numpy() / fit.summary.sigma
+    """Normality, constant variance, curvature and independence, in that order."""
+    checks = {
+        NORMALITY: _normality,
+        VARIANCE: _variance,
+        CURVATURE: _curvature,
+        INDEPENDENCE: _independence,
+    }
+    if fit.design.is_exact or (spare := fit.summary.df_residual) < FEWEST_SPARE_ROWS:
+        found, spare = ("exact", 0) if fit.design.is_exact else ("few spare rows", spare)
+        return [Check(topic, "unknown", found, size=spare) for topic in checks]
+    residuals = fit.weighted_residuals.to_numpy() / fit.summary.sigma
     return [check(topic, fit, residuals) for topic, check in checks.items()]
 
 
 def neighbour_correlation(fit: Fit) -> float | None:
-    """Of each residual with the next, if that is too high for chance and enough to matter."""
-    residuals = fit.residuals.to_numpy() / fit.summary.sigma
-    correlation = float(residuals[1:] @ residuals[:-1] / (residuals @ residuals))
-    return correlation if correlation > max(0.3, 3 / np.sqrt(len(residuals))) else None
+    """Of the first rows in their own order, if it is too high for chance and enough to matter."""
+    if not _can_be_checked(fit) or fit.design.spec.counts:
+        return None
+    correlation = lag_correlation(_glimpse(fit, slice(_GLIMPSE))[1])
+    return correlation if correlation > max(0.25, 3 / np.sqrt(fit.design.n_rows)) else None
+
+
+def looks_uneven(fit: Fit) -> bool:
+    """Breusch–Pagan, quickly: on a few thousand of the rows at most."""
+    if not _can_be_checked(fit):
+        return False
+    if fit.design.n_rows <= _GLIMPSE:
+        e = fit.weighted_residuals.to_numpy() / fit.summary.sigma
+        return breusch_pagan(Projection.of(fit.design), e).p_value < LEVEL
+    x, e = _glimpse(fit, sample_rows(fit.design.n_rows, _GLIMPSE))
+    # Scaled up, the whole model's Q is nearly orthonormal in a sample too.
+    whitening = fit.design.r_inverse * np.sqrt(fit.design.n_rows / len(e))
+    sizes, directions = np.linalg.eigh((q := x @ whitening).T @ q)
+    basis = q @ (directions[:, sizes > 1e-9] / np.sqrt(sizes[sizes > 1e-9]))
+    return breusch_pagan(Projection(basis, np.eye(basis.shape[1])), e).p_value < LEVEL
+
+
+def _can_be_checked(fit: Fit) -> bool:
+    is_least_squares = fit.family.has_sigma and not fit.penalty and not fit.design.is_exact
+    return is_least_squares and fit.summary.df_residual >= FEWEST_SPARE_ROWS
+
+
+def _glimpse(fit: Fit, rows: Indices | slice) -> tuple[Floats, Floats]:
+    """Weighted columns and residuals, without a pass over all the rows."""
+    design, some = fit.design, fit.design.observations.take(rows)
+    x = design.encode(some.inputs, len(some))
+    return some.weighted(x), some.weighted(
+        some.y - design.target_shift - x @ fit.working
+    ) / fit.noise
 
 
 def _normality(topic: str, fit: Fit, residuals: Floats) -> Check:
+    """Its size is the largest gap between the residuals' distribution function and the bell's."""
     if np.ptp(residuals) < 1e-9:
-        return Check(topic, "fails", "one value")
+        return Check(topic, "fails", "one value", severity=1 / _GAP)
     if len(residuals) <= _SHAPIRO_ROWS:
         test, p = "Shapiro–Wilk", float(stats.shapiro(residuals).pvalue)
     else:
         test, p = "D’Agostino–Pearson", float(stats.normaltest(residuals).pvalue)
-    if p >= LEVEL:
-        return Check(topic, "passes", "bell", test, p)
+    below = special.ndtr(np.sort(stats.zscore(residuals))) - np.arange(len(residuals)) / len(
+        residuals
+    )
+    gap = float(max(below.max(), 1 / len(residuals) - below.min()))
     skew, kurtosis = stats.skew(residuals), stats.kurtosis(residuals)
     if abs(skew) < 0.1 and abs(kurtosis) < 0.2:
         shape = "odd shape"
@@ -59,55 +116,47 @@ def _normality(topic: str, fit: Fit, residuals: Floats) -> Check:
         shape = "right tail" if skew > 0 else "left tail"
     else:
         shape = "heavy tails" if kurtosis > 0 else "light tails"
-    return Check(topic, "fails", shape, test, p)
+    return Check.of(topic, test, p, gap, _GAP, "bell", shape)
 
 
 def _variance(topic: str, fit: Fit, residuals: Floats) -> Check:
-    """Koenker's form of Breusch–Pagan: m·R² of the squared residuals on the terms."""
-    free = fit.design.leverages < 1  # the others are matched exactly, whatever their spread
-    squares = np.where(free, residuals**2 - np.mean(residuals[free] ** 2), 0.0)
-    explained = _projection(fit, squares)
-    df = fit.design.n_terms - 1 - int(np.sum(~free))
-    constant = 1 - _projection(fit, np.ones(len(squares)))
-    if constant @ constant > 1e-12 * len(squares):  # the test needs one, even if the model has none
-        explained += constant * (constant @ squares) / (constant @ constant)
-        df += 1
-    if df <= 0:
+    """Its size is how much larger the misses are in the wider half of the rows."""
+    p, variances = breusch_pagan(Projection.of(fit.design), residuals)
+    if np.isnan(p):
         return Check(topic, "unknown", "nothing varies")
-    share = explained @ explained / (squares @ squares + 1e-12)
-    test, p = "Breusch–Pagan", float(special.chdtrc(df, free.sum() * share))
-    if p >= LEVEL:
-        return Check(topic, "passes", "even", test, p)
-    narrow, wide = np.array_split(residuals[np.argsort(explained)] ** 2, 2)
-    ratio = np.sqrt(wide.mean() / (narrow.mean() + 1e-12))
+    narrow, wide = np.array_split(residuals[np.argsort(variances)] ** 2, 2)
+    ratio = float(np.sqrt(wide.mean() / (narrow.mean() + 1e-12)))
     # Halves may be too coarse to show it, or one may have no misses.
-    return Check(
-        topic, "fails", "uneven halves" if 1.05 < ratio < 1e4 else "uneven", test, p, ratio
-    )
+    found = "uneven halves" if 1.02 < ratio < 1e4 else "uneven"
+    return Check.of(topic, "Breusch–Pagan", p, ratio - 1, _WIDER, "even", found)
 
 
 def _curvature(topic: str, fit: Fit, residuals: Floats) -> Check:
     """Ramsey's RESET: do the square and cube of the fitted values explain what is left?"""
     fitted = fit.design.matrix @ fit.working
     fitted -= fitted.mean() * fit.design.spec.intercept
-    fitted /= max(np.abs(fitted).max(), 1e-9 * fit.summary.sigma)
-    powers = np.column_stack([fitted**2, fitted**3])
-    directions, sizes, _ = np.linalg.svd(powers - _projection(fit, powers), full_matrices=False)
+    fitted /= max(np.abs(fitted).max(), 1e-9 * fit.noise)
+    powers = fit.design.observations.weighted(np.column_stack([fitted**2, fitted**3]))
+    new_part = powers - Projection.of(fit.design).part_of(powers)
+    directions, sizes, _ = np.linalg.svd(new_part, full_matrices=False)
     directions = directions[:, sizes > 1e-7 * (np.linalg.norm(powers) + 1)]
     if not (extra := directions.shape[1]):
         return Check(topic, "unknown", "few levels")
     share = min(np.sum((residuals @ directions) ** 2) / (residuals @ residuals), 1.0)
-    spare = fit.summary.df_residual - extra
-    test, p = "RESET", float(special.betaincc(extra / 2, spare / 2, share))
-    if p >= LEVEL:
-        return Check(topic, "passes", "straight", test, p)
-    return Check(topic, "fails", "bent", test, p, share)
+    p = float(special.betaincc(extra / 2, (fit.summary.df_residual - extra) / 2, share))
+    return Check.of(topic, "RESET", p, share, BEND, "straight", "bent")
 
 
-def _projection(fit: Fit, values: Floats) -> Floats:
-    """The part of `values` that the model's columns can reproduce: H·values."""
-    matrix, r_inverse = fit.design.matrix, fit.design.r_inverse
-    return matrix @ (r_inverse @ (r_inverse.T @ (matrix.T @ values)))
+def _independence(topic: str, fit: Fit, residuals: Floats) -> Check:
+    """With no time, the statistic is given for the rows' own order, and nothing is concluded."""
+    if fit.design.spec.counts:
+        return Check(topic, "unknown", "counted")
+    order = fit.timeline.order if fit.timeline else np.arange(len(residuals))
+    size, statistic, p = Series(Projection.of(fit.design), order).neighbours(residuals)
+    check = Check.of(topic, "Durbin–Watson", p, size, _ALIKE, "unalike", "alike")
+    if not fit.timeline:
+        check = replace(check, status="unknown", found="no time", severity=0.0)
+    return replace(check, statistic=statistic)
 
 
 def local_means(x: Floats, values: Floats, most: int = 12) -> tuple[Floats, Floats]:

@@ -17,6 +17,7 @@ _FEWEST_USABLE = 20
 _CELLS_AT_ONCE = 2**21
 _SMALL_PRODUCT = 2**18  # BLAS keeps to one thread; on a busy machine more would wait on each other
 _QUICK_WORK = 1e9  # under a second
+_MOST_NEWTON_STEPS = 25
 _SINGULAR = 1e-11  # beside 1, which is every eigenvalue of QᵀQ for the rows as they are
 
 
@@ -52,12 +53,13 @@ class Bootstrap:
         """The predictions of the first few refits, a row each."""
         design = self.fit.design
         working = self.fit.working + self.moves[:most]
-        return working @ design.encode(inputs, n_rows).T + design.target_shift
+        return design.family.mean(working @ design.encode(inputs, n_rows).T + design.target_shift)
 
 
 def is_quick(design: Design, resamples: int) -> bool:
     m, p = design.n_rows, design.n_terms
-    return resamples * (m * (p**2 + 50) + 10 * p**3) <= _QUICK_WORK
+    passes = 1 if design.family.has_sigma else 8
+    return passes * resamples * (m * (p**2 + 50) + 10 * p**3) <= _QUICK_WORK
 
 
 def bootstrap(fit: Fit, resamples: int, seed: int, *, progress: Progress = quietly) -> Bootstrap:
@@ -68,12 +70,13 @@ def bootstrap(fit: Fit, resamples: int, seed: int, *, progress: Progress = quiet
             "The fit is exact, so every resample that can be fitted gives the same coefficients "
             "and there is no spread to show. Use fewer terms, or data with some noise."
         )
-    rows = np.column_stack([design.matrix @ design.r_inverse, fit.residuals])
-    batch = max(_CELLS_AT_ONCE // rows.size, 1)
+    assert fit.hat_root is not None
+    basis = design.matrix @ fit.hat_root
+    batch = max(_CELLS_AT_ONCE // basis.size, 1)
     moves = []
     for done in range(0, resamples, batch):
         counts = draw_counts(random, min(batch, resamples - done), design.n_rows)
-        moves.append(_weighted_solutions(rows, counts) @ design.r_inverse.T)
+        moves.append(_refits(fit, basis, counts) @ fit.hat_root.T)
         progress((done + len(counts)) / resamples)
     result = Bootstrap(fit, np.concatenate(moves), resamples)
     if len(result.moves) < _FEWEST_USABLE:
@@ -91,20 +94,42 @@ def draw_counts(random: np.random.Generator, resamples: int, n_rows: int) -> Flo
     return np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape).astype(float)
 
 
-def _weighted_solutions(rows: Floats, counts: Floats) -> Floats:
-    """For rows [Q r], solve QᵀCQ δ = QᵀCr with each row of counts as the diagonal of C.
+def _refits(fit: Fit, basis: Floats, counts: Floats) -> Floats:
+    """Newton's steps from the fit itself, for each row of counts. Least squares needs one.
+
+    Resamples that do not settle, as when their classes are separated, are left out.
+    """
+    family, start = fit.family, fit.linear_predictor
+    counts = fit.design.observations.weighted(counts.T, 1).T
+    moves, settled = np.zeros((len(counts), basis.shape[1])), []
+    for _ in range(_MOST_NEWTON_STEPS):
+        linear = start + moves @ basis.T
+        misses = fit.residuals.to_numpy() - (family.mean(linear) - family.mean(start))
+        hessians = _grams(basis, counts * family.curvature(linear))
+        usable = np.linalg.eigvalsh(hessians)[:, 0] > _SINGULAR
+        slopes = ((counts * misses) @ basis)[usable, :, None]
+        steps = np.linalg.solve(hessians[usable], slopes)[..., 0]
+        moves, counts = moves[usable] + steps, counts[usable]
+        is_done = family.has_sigma | (np.abs(steps).max(axis=1) < 1e-7)
+        settled.append(moves[is_done])
+        moves, counts = moves[~is_done], counts[~is_done]
+        if not len(moves):
+            break
+    return np.concatenate(settled)
+
+
+def _grams(basis: Floats, weights: Floats) -> Floats:
+    """QᵀWQ, with each row of `weights` as the diagonal of W.
 
     Q's columns are orthonormal, so these normal equations lose no digits to the data's scales.
     """
-    width = rows.shape[1]
-    products = np.zeros((len(counts), width, width))
+    width = basis.shape[1]
+    products = np.zeros((len(weights), width, width))
     height = max(_SMALL_PRODUCT // width**2, 512)
-    for start in range(0, len(rows), height):
+    for start in range(0, len(basis), height):
         block = slice(start, start + height)
-        products += (rows[block].T * counts[:, None, block]) @ rows[block]
-    left, right = products[:, :-1, :-1], products[:, :-1, -1:]
-    usable = np.linalg.eigvalsh(left)[:, 0] > _SINGULAR
-    return np.linalg.solve(left[usable], right[usable])[..., 0].astype(float)
+        products += (basis[block].T * weights[:, None, block]) @ basis[block]
+    return products
 
 
 def formula_density(fit: Fit, term: int, values: Floats) -> Floats:

@@ -8,63 +8,17 @@ columns. For many, the bands of independent values are narrowed by the variance 
 import math
 from bisect import bisect_left
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property
 from itertools import product
-from typing import Self
 
 import numpy as np
 from scipy import special, stats
 
 from ..arrays import Floats, Indices
-from ..design import Design, leverages
+from .projection import Projection
 
 _TAIL = 0.025
-_SAMPLES = 1_999  # a 2,000th falls below the 50th of them exactly 2.5% of the time
-_SIMULATED_ROWS, _SIMULATED_ROWS_PER_TERM = 400, 8
 
 Distribution = Callable[[int], float]  # the chance of a count of at most this
-
-
-@dataclass(frozen=True, eq=False)
-class Projection:
-    """What least squares takes out of the errors: H = QQᵀ, where Q = matrix · r_inverse."""
-
-    matrix: Floats
-    r_inverse: Floats
-    leverages: Floats
-
-    @classmethod
-    def of(cls, design: Design) -> Self:
-        return cls(design.matrix, design.r_inverse, design.leverages)
-
-    @classmethod
-    def onto(cls, columns: Floats) -> Self:
-        basis = np.linalg.qr(columns).Q
-        identity = np.eye(basis.shape[1])
-        return cls(basis, identity, leverages(basis, identity))
-
-    @property
-    def is_simulated(self) -> bool:
-        m, p = self.matrix.shape
-        return m <= max(_SIMULATED_ROWS, _SIMULATED_ROWS_PER_TERM * p)
-
-    @cached_property
-    def centring(self) -> float:
-        """The share of the errors' mean that the fit takes: all of it, given an intercept."""
-        return float(np.sum((self.matrix.sum(axis=0) @ self.r_inverse) ** 2)) / len(self.matrix)
-
-    @cached_property
-    def sorted_samples(self) -> Floats:
-        return np.sort(self.simulate())
-
-    def simulate(self) -> Floats:
-        """The residuals of many Gaussian samples, a row for each, in units of its own √(RSS/m)."""
-        basis = self.matrix @ self.r_inverse
-        # A seed that no page draws its data from, so that no sample is judged against itself.
-        residuals = np.random.default_rng([95, 1]).standard_normal((_SAMPLES, len(basis)))
-        residuals -= residuals @ basis @ basis.T
-        return residuals / np.sqrt(np.mean(residuals**2, axis=1, keepdims=True))
 
 
 def quantile_band(projection: Projection, ranks: Indices) -> Floats:

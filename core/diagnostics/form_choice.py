@@ -165,4 +165,5 @@ def each_basis(judge: Judge, progress: Progress = quietly) -> list[Score]:
 def _training_error(wide: Design, penalty: Penalty | None) -> float:
     if wide.family.has_sigma and not penalty:
         return of_full_rank(wide).least_rss / wide.n_rows
-    return wide.family.error_per_loss * fit_design(wide, penalty).summary.deviance / 2 / wide.n_rows
+    deviance = fit_design(wide, penalty).summary.deviance / wide.observations.weight_unit
+    return wide.family.error_per_loss * deviance / 2 / wide.n_rows

@@ -8,7 +8,8 @@ from scipy import special, stats
 
 from ..arrays import Floats
 from ..models import MOST_POINTS, Fit
-from .chance import Projection, bar_band, quantile_band
+from .chance import bar_band, quantile_band
+from .projection import Projection
 
 MOST_BINS = 100
 
@@ -41,7 +42,8 @@ def projection_of(fit: Fit) -> Projection:
     """A penalty has no exact one, so such a fit is taken to remove only the mean, if that."""
     if not fit.penalty:
         return Projection.of(fit.design)
-    return Projection.onto(np.ones((fit.design.n_rows, int(fit.design.spec.intercept))))
+    level = np.ones((fit.design.n_rows, int(fit.design.spec.intercept)))
+    return Projection.onto(fit.design.observations.weighted(level))
 
 
 def usual_bins(n_rows: int) -> int:
@@ -50,7 +52,7 @@ def usual_bins(n_rows: int) -> int:
 
 def telling_bins(fit: Fit) -> int:
     """The usual number across the bell, however far an outlier stretches the axis."""
-    stretch = np.abs(fit.residuals).max() / (3 * fit.summary.sigma_ml or 1)
+    stretch = np.abs(fit.weighted_residuals).max() / (3 * fit.summary.sigma_ml or 1)
     return int(min(usual_bins(fit.design.n_rows) * max(stretch, 1), MOST_BINS))
 
 

@@ -7,14 +7,27 @@ import pandas as pd
 
 from ..arrays import Floats
 from ..design import Design, encode_design, of_full_rank
+from ..models import Fit, critical_value
 
 INFLUENTIAL = 0.5  # a Cook's distance past which one row moves the whole fit visibly
+INFLATED = 10
 
 
 def influential_rows(rows: pd.DataFrame) -> pd.DataFrame:
     """The most influential first. A leverage of 1 counts: such a row has the fit to itself."""
     flagged = rows[(rows["cooks_distance"] > INFLUENTIAL) | (rows["leverage"] == 1)]
     return flagged.sort_values("cooks_distance", ascending=False, na_position="first")
+
+
+def outlying_rows(fit: Fit) -> pd.DataFrame:
+    """The furthest first. Gaussian errors would leave none so far out in 95% of data sets."""
+    rows, df = fit.rows, fit.summary.df_residual - 1
+    if not fit.family.has_sigma or not df >= 1:
+        return rows[:0]
+    limit = critical_value(1 - 0.05 / len(rows), df)  # Bonferroni's
+    return rows[rows["studentised"].abs() > limit].sort_values(
+        "studentised", key=abs, ascending=False
+    )
 
 
 def cooks_contour(
@@ -43,6 +56,10 @@ def inflation_table(design: Design, factors: pd.Series) -> pd.DataFrame:
     """`each` is the factor per coefficient, by which terms of unlike sizes can be compared."""
     sizes = np.array([len(at) for _, at in _terms(_with_its_constant(design))])
     return pd.DataFrame({"factor": factors, "coefficients": sizes, "each": factors ** (1 / sizes)})
+
+
+def is_inflated(design: Design, factors: pd.Series) -> bool:
+    return bool((inflation_table(design, factors)["each"] > INFLATED).any())
 
 
 def _with_its_constant(design: Design) -> Design:

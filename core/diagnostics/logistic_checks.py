@@ -4,14 +4,15 @@ import numpy as np
 from scipy import special
 
 from ..models import Fit
-from .assumptions import LEVEL, Check
+from .assumptions import BEND, CURVATURE, Check
 from .classification import calibration, is_saturated
 
 FEWEST_PER_CLASS = 15
+_GAP = 0.02  # in probability, from which it matters
 
 
 def check_logistic(fit: Fit) -> list[Check]:
-    checks = {"Calibration": _calibration, "Curvature": _curvature}
+    checks = {"Calibration": _calibration, CURVATURE: _curvature}
     rarer = int(min(fit.design.y.sum(), fit.design.n_rows - fit.design.y.sum()))
     if rarer < FEWEST_PER_CLASS:
         return [Check(topic, "unknown", "few of a class", size=rarer) for topic in checks]
@@ -27,10 +28,9 @@ def _calibration(topic: str, fit: Fit) -> Check:
         return Check(topic, "unknown", "few groups")
     variances = (groups["predicted"] * (1 - groups["predicted"])).clip(lower=1e-300)
     statistic = np.sum(groups["rows"] * (groups["observed"] - groups["predicted"]) ** 2 / variances)
-    test, p = "Hosmer–Lemeshow", float(special.chdtrc(len(groups) - 2, statistic))
-    if p >= LEVEL:
-        return Check(topic, "passes", "calibrated", test, p)
-    return Check(topic, "fails", "miscalibrated", test, p)
+    p = float(special.chdtrc(len(groups) - 2, statistic))
+    gap = np.average(np.abs(groups["observed"] - groups["predicted"]), weights=groups["rows"])
+    return Check.of(topic, "Hosmer–Lemeshow", p, float(gap), _GAP, "calibrated", "miscalibrated")
 
 
 def _curvature(topic: str, fit: Fit) -> Check:
@@ -43,7 +43,6 @@ def _curvature(topic: str, fit: Fit) -> Check:
     if information <= 1e-9 * (weights @ square**2) + 1e-20:
         return Check(topic, "unknown", "few levels")
     new_part = square - matrix @ (fit.covariance_factor @ known)
-    test, p = "Link test", float(special.chdtrc(1, (fit.residuals @ new_part) ** 2 / information))
-    if p >= LEVEL:
-        return Check(topic, "passes", "straight", test, p)
-    return Check(topic, "fails", "bent odds", test, p)
+    score = float((fit.residuals @ new_part) ** 2 / information)
+    p, share = float(special.chdtrc(1, score)), min(score / fit.summary.deviance, 1)
+    return Check.of(topic, "Link test", p, share, BEND / 2, "straight", "bent odds")

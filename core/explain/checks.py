@@ -1,14 +1,16 @@
 """What the checks of a fit found, in words."""
 
+import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from .. import diagnostics
 from ..design import named_rows
-from ..families import LINEAR, LOGISTIC
 from ..models import Fit
 from ..wording import decimals, listing, number, p_value, percentage
 
 _BEND = "A curve is missed"
+_SLIGHT = "Off, but too little to matter"
 _MOOT = "Does not apply"
 # A headline and a sentence for each finding. `size` is the check's own measure.
 _FINDINGS = {
@@ -26,24 +28,31 @@ _FINDINGS = {
     "one value": ("Not Gaussian", "Every row is missed by the same amount."),
     "odd shape": (
         "Not Gaussian",
-        "The shape differs from a bell, though skew and tails are close.",
+        "An odd shape, though skew and tails are close. {gap}",
     ),
-    "right tail": ("Not Gaussian", "The shape has a long tail to the right."),
-    "left tail": ("Not Gaussian", "The shape has a long tail to the left."),
-    "heavy tails": ("Not Gaussian", "The shape has heavier tails than a bell."),
-    "light tails": ("Not Gaussian", "The shape has lighter tails than a bell."),
+    "right tail": ("Not Gaussian", "A long tail to the right. {gap}"),
+    "left tail": ("Not Gaussian", "A long tail to the left. {gap}"),
+    "heavy tails": ("Not Gaussian", "Heavier tails than a bell. {gap}"),
+    "light tails": ("Not Gaussian", "Lighter tails than a bell. {gap}"),
     "nothing varies": (_MOOT, "No feature varies among the missed rows."),
     "even": ("Even spread", "The spread stays about level."),
-    "uneven halves": ("Uneven spread", "Misses are {size} times as large in one half of the data."),
+    "uneven halves": (
+        "Uneven spread",
+        "Misses are {ratio} times as large in one half of the data.",
+    ),
     "uneven": ("Uneven spread", "The size of the misses changes with the features."),
     "few levels": (_MOOT, "The fit has too few levels to bend."),
     "straight": ("No missed curve", "No bend is left over."),
     "bent": (_BEND, "A bend would remove {share} of the RSS."),
-    "bent odds": (_BEND, "The log-odds bend with the features."),
+    "bent odds": (_BEND, "A bend would remove {share} of the deviance."),
+    "counted": (_MOOT, "Counted rows have no order."),
+    "no time": ("No time order", "No column gives a time."),
+    "unalike": ("No drift", "Neighbours in time do not miss alike."),
+    "alike": ("Misses come in runs", "Neighbours in time have correlation {size}."),
     "saturated": (_MOOT, "The model matches the share in every group, whatever the data."),
     "few groups": (_MOOT, "The fit gives too few probabilities."),
     "calibrated": ("Holds", "Things happen about as often as predicted."),
-    "miscalibrated": ("Is off", "Some probabilities are too high or too low."),
+    "miscalibrated": ("Is off", "Probabilities are off by {share} on average."),
 }
 
 
@@ -57,9 +66,29 @@ class Finding:
 
 def finding_of(check: diagnostics.Check) -> Finding:
     headline, sentence = _FINDINGS[check.found]
-    explanation = sentence.format(size=number(check.size, 2), share=percentage(check.size))
-    evidence = f"{check.test} p {p_value(check.p_value)}" if check.test else ""
-    return Finding(check, headline, explanation, evidence)
+    share = percentage(check.size)
+    explanation = sentence.format(
+        size=number(check.size, 2),
+        ratio=number(check.size + 1, 2 if check.size > 0.1 else 3),
+        share=share,
+        gap=f"Up to {share} of the rows are out of place.",
+    )
+    statistic = "" if math.isnan(check.statistic) else f" {decimals(check.statistic, 2)},"
+    evidence = f"{check.test}{statistic} p\u00a0{p_value(check.p_value)}" if check.test else ""
+    if check.found == "no time":
+        evidence = f"In the table’s order, {evidence}"
+    return Finding(check, _SLIGHT if check.status == "slight" else headline, explanation, evidence)
+
+
+def size_of_fault(check: diagnostics.Check) -> str:
+    """In a word or two."""
+    if math.isnan(check.size):
+        return "fails"
+    if check.topic == diagnostics.VARIANCE:
+        return f"{number(check.size + 1, 2)}×"
+    if check.topic == diagnostics.INDEPENDENCE:
+        return f"r = {decimals(check.size, 2)}"
+    return percentage(check.size, 2)
 
 
 def assess(fit: Fit) -> tuple[list[Finding], str]:
@@ -69,42 +98,62 @@ def assess(fit: Fit) -> tuple[list[Finding], str]:
             "A penalty leaves some pattern in the residuals on purpose, so the formal checks, "
             "leverage and influence are given only for a fit without one."
         )
-    check, conclude = _BY_FAMILY[fit.family]
-    checks = check(fit)
+    checks = diagnostics.checks_for(fit)
+    conclude = overall_verdict if fit.family.has_sigma else logistic_verdict
     return list(map(finding_of, checks)), conclude(fit, checks)
 
 
 def overall_verdict(fit: Fit, checks: list[diagnostics.Check]) -> str:
-    """Never an all-clear unless every check was made and passed, and no row steers the fit."""
+    """Never an all-clear unless every check was made and passed, and no row stands out."""
+    statuses = {check.status for check in checks}
     if failed := _failed(checks):
-        said = [
-            f"The residuals fail on {failed}, so treat the standard errors, p-values and "
-            "intervals with caution."
-        ]
-    elif all(check.status == "passes" for check in checks):
-        said = ["These three checks find nothing against the model."]
-    elif any(check.status == "passes" for check in checks):
+        said = [f"The residuals fail on {failed}.", *_consequences(fit, checks)]
+    elif "slight" in statuses:
+        said = ["What the checks find is beyond chance, but too small to matter."]
+    elif statuses == {"passes"}:
+        said = ["These four checks find nothing against the model."]
+    elif "passes" in statuses:
         said = ["The checks that apply to this model find nothing against it."]
     else:
         return "These residuals can neither support the model's assumptions nor refute them."
-    if len(steering := diagnostics.influential_rows(fit.rows).index):
+    if len(steering := diagnostics.influential_rows(fit.rows).index.unique()):
+        verb = "has" if len(steering) == 1 else "each have"
         rows = f"{'Also,' if failed else 'But'} {named_rows(steering)}"
-        said.append(
-            f"{rows} has great influence on the fit: see below."
-            if len(steering) == 1
-            else f"{rows} each have great influence on the fit: see below."
-        )
-    if (alike := diagnostics.neighbour_correlation(fit)) is not None:
-        said.append(
-            f"Neighbouring rows miss alike (correlation {decimals(alike, 2)}): if the rows are in "
-            "time order, the errors are not independent and the intervals are too narrow."
-        )
-    return " ".join(said)
+        said.append(f"{rows} {verb} great influence on the fit.")
+    return " ".join(filter(None, [*said, outlier_sentence(fit)]))
+
+
+def outlier_sentence(fit: Fit) -> str:
+    far = diagnostics.outlying_rows(fit)["studentised"]
+    far = far[~far.index.duplicated()]
+    if far.empty:
+        return ""
+    rows, furthest = named_rows(far.index).capitalize(), number(far.iloc[0], 3)
+    if len(far) == 1:
+        return f"{rows} is an outlier, with a studentised residual of {furthest}."
+    return f"{rows} are outliers; the furthest has a studentised residual of {furthest}."
+
+
+def _consequences(fit: Fit, checks: list[diagnostics.Check]) -> Iterator[str]:
+    failed, kind = {check.topic for check in checks if check.status == "fails"}, fit.errors.kind
+    for topic, fault, kinds in (
+        (diagnostics.VARIANCE, "uneven spread", ("hc1", "hc3", "cluster", "newey_west", "ar1")),
+        (diagnostics.INDEPENDENCE, "runs", ("cluster", "newey_west", "ar1")),
+    ):
+        if topic in failed:
+            verb = "allow" if kind in kinds else "do not allow"
+            yield f"The {fit.errors.title} errors in use {verb} for the {fault}."
+    if diagnostics.CURVATURE in failed:
+        yield "No kind of errors makes up for a missed curve."
+    if diagnostics.NORMALITY in failed:
+        yield "Prediction intervals lean on the bell; those of coefficients do so only on few rows."
 
 
 def logistic_verdict(fit: Fit, checks: list[diagnostics.Check]) -> str:
     if failed := _failed(checks):
-        outcome = f"The fit fails on {failed}: try a higher degree, a log or an interaction."
+        outcome = f"The fit fails on {failed}."
+    elif any(check.status == "slight" for check in checks):
+        outcome = "What the checks find is beyond chance, but too small to matter."
     elif any(check.status == "passes" for check in checks):
         outcome = "The checks that apply find nothing against the model."
     else:
@@ -114,9 +163,3 @@ def logistic_verdict(fit: Fit, checks: list[diagnostics.Check]) -> str:
 
 def _failed(checks: list[diagnostics.Check]) -> str:
     return listing(check.topic.lower() for check in checks if check.status == "fails")
-
-
-_BY_FAMILY = {
-    LINEAR: (diagnostics.check_assumptions, overall_verdict),
-    LOGISTIC: (diagnostics.check_logistic, logistic_verdict),
-}

@@ -88,11 +88,12 @@ def _deviance_sentence(fit: Fit, is_blind: bool) -> str:
 
 
 def _miss(fit: Fit) -> str:
-    sigma = fit.summary.sigma
+    sigma = fit.noise
     if np.isnan(sigma):
         return ""
     if not fit.design.spec.log_target:
-        return f" A typical miss is {number(sigma, 3)}."
+        weighted = ", for a row of average weight" * (fit.design.spec.weights is not None)
+        return f" A typical miss is {number(sigma, 3)}{weighted}."
     miss = f" A typical miss is a factor of {factor(sigma)} in {fit.design.spec.target}"
     if sigma > math.log(2):  # past a doubling, percentages are harder to read than the factor
         return f"{miss}."

@@ -4,10 +4,8 @@ import numpy as np
 import pandas as pd
 
 from ..design import Design, named_rows, row_numbers
-from ..diagnostics import INFLUENTIAL, Bootstrap, inflation_table, influential_rows
+from ..diagnostics import INFLATED, INFLUENTIAL, Bootstrap, inflation_table, influential_rows
 from ..wording import listing, number
-
-_INFLATED = 10
 
 
 def influence_sentence(rows: pd.DataFrame) -> str:
@@ -19,22 +17,22 @@ def influence_sentence(rows: pd.DataFrame) -> str:
             f"with Cook’s distance {number(strongest.iloc[0], 2)}; above {INFLUENTIAL} would count."
         )
     named, advice = (
-        listing(row_numbers(flagged.index)),
+        listing(row_numbers(flagged.index.unique())),
         "That is a reason to check a row, not to delete it.",
     )
-    if len(flagged) == 1:
+    if flagged.index.nunique() == 1:
         return f"Row {named} is influential: leaving it out would move the fit visibly. {advice}"
     return f"Rows {named} are influential: leaving any one out would move the fit visibly. {advice}"
 
 
 def inflation_sentence(design: Design, factors: pd.Series) -> str:
     table = inflation_table(design, factors).sort_values("each", ascending=False)
-    inflated, largest = table.index[table["each"] > _INFLATED], table["each"].iloc[0]
+    inflated, largest = table.index[table["each"] > INFLATED], table["each"].iloc[0]
     if inflated.empty:
         each = " per coefficient" if table["coefficients"].max() > 1 else ""
         return (
             f"No term nearly repeats the others: the largest factor{each} is "
-            f"{number(largest, 3)}, and above {_INFLATED} would count."
+            f"{number(largest, 3)}, and above {INFLATED} would count."
         )
     return (
         f"{listing(inflated)} can nearly be worked out from the other terms, which makes standard "
@@ -46,7 +44,7 @@ def inflation_sentence(design: Design, factors: pd.Series) -> str:
 def bootstrap_sentence(result: Bootstrap, term: int) -> str:
     formula = result.fit.coefficients["std_error"].iloc[term]
     resampled = result.table["std_error"].iloc[term]
-    if result.fit.df < 15:
+    if result.fit.summary.df_residual < 15:
         verdict = "With so few spare rows the bootstrap has little to draw on, and is itself rough."
     elif resampled > 1.25 * formula:
         verdict = "The formula looks too sure: look for unequal spread or an influential row."
@@ -56,5 +54,5 @@ def bootstrap_sentence(result: Bootstrap, term: int) -> str:
         verdict = "They agree, though both take the rows to be independent."
     return (
         f"For {result.fit.design.labels[term]} the bootstrap gives a standard error of "
-        f"{number(resampled, 3)} and the formula {number(formula, 3)}. {verdict}"
+        f"{number(resampled, 3)} and the textbook formula {number(formula, 3)}. {verdict}"
     )

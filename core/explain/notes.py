@@ -55,7 +55,9 @@ def _on_least_squares(fit: Fit) -> Iterator[str]:
     else:
         yield from _on_lone_rows(design)
     if not design.spec.intercept:
-        centred = 1 - fit.summary.rss / (np.var(design.y) * design.n_rows)
+        rows = design.observations
+        about_mean = rows.weight_unit * np.sum(rows.weighted(rows.y - rows.mean) ** 2)
+        centred = 1 - fit.summary.rss / about_mean
         worse = ": this model does worse than predicting the mean" if centred < -1e-9 else ""
         yield (
             "Without an intercept R² is uncentred: it is measured against zero, not the mean, and "

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ..design import Inputs, Observations, column_of, leverages
+from ..design import Inputs, Observations, Variable, column_of, leverages
 from ..errors import InputError
 from ..models import Fit, intervals_in_units
 from ..spelling import level_name
@@ -26,6 +26,11 @@ def predict_rows(fit: Fit, frame: pd.DataFrame, level: float = 0.95) -> pd.DataF
     with np.errstate(over="ignore", invalid="ignore"):
         table = intervals_in_units(fit, inputs, int(usable.sum()), level)
         faults[usable] = _extrapolation_notes(fit, inputs, int(usable.sum()))
+    if "prediction_lower" in table and (name := observations.spec.weights) is not None:
+        is_unknown = table["prediction_lower"].isna() if name in inputs else True
+        lacking = "so it has no prediction interval" if name in inputs else "so it gets the average"
+        weightless = np.flatnonzero(usable)[(faults[usable] == "") & is_unknown]
+        faults[weightless] = f"{name} gives this row no weight, {lacking}."
     table = table.set_axis(np.flatnonzero(usable)).reindex(range(len(frame)))
     return table.assign(note=faults).set_axis(frame.index)
 
@@ -51,15 +56,17 @@ def _read_leniently(observations: Observations, frame: pd.DataFrame) -> tuple[In
                 faults[unsuitable] = f"{variable.name} does not suit the model: {term.form.needs}."
         faults[~np.isfinite(values)] = f"{variable.name} is missing."
         inputs[variable.name] = values
+    if (name := observations.spec.weights) is not None and name in frame and name not in inputs:
+        inputs[name] = Variable(name).numbers(column_of(frame, name))
     return inputs, faults
 
 
 def _extrapolation_notes(fit: Fit, inputs: Inputs, n_rows: int) -> np.ndarray:
     """Beyond a feature's range, or in range for each but unlike any row in combination."""
     design, notes = fit.design, np.full(n_rows, "", dtype=object)
-    if len(inputs) > 1 and fit.has_errors:
+    if len(design.spec.terms) > 1 and fit.has_errors:
         leverage = leverages(design.encode(inputs, n_rows), design.r_inverse)
-        unlike = leverage > design.leverages.max() * (1 + 1e-9)
+        unlike = leverage > design.observations.weighted(design.leverages, -1).max() * (1 + 1e-9)
         notes[unlike] = "Extrapolation: no row has a combination of values this unusual."
     if design.left_out:
         for product, broken in design.left_out.broken_by(inputs, n_rows).items():

@@ -14,11 +14,13 @@ import pandas as pd
 from ..design import SECONDS, Design, Feature, Observations, Product, Variable, column_of
 from ..models import Fit
 from ..solvers import condition_number, original_factor
+from .script_errors import covariance, needs_order
 from .script_parts import OPENING, READING, results, solver
 from .spreadsheets import inert, to_csv
 
 _IMPORTS = {
     "BSpline(": "from scipy.interpolate import BSpline",
+    "lfilter(": "from scipy.signal import lfilter",
     "expit(": "from scipy.special import expit",
 }
 _WORST_PLAIN_CONDITION = 1e4
@@ -30,8 +32,9 @@ def reproduction_zip(fit: Fit, frame: pd.DataFrame, written: pd.DataFrame | None
     Columns outside the model come from `written`, the same table as its file has it.
     """
     data = frame if written is None else written.set_axis(frame.columns, axis=1)
-    data = data.loc[fit.design.observations.index]
-    for name in [fit.design.spec.target, *fit.design.spec.features]:
+    index = fit.design.observations.index
+    data = data.loc[index[fit.timeline.order] if fit.timeline and needs_order(fit) else index]
+    for name in [*fit.design.spec.columns, *filter(None, [fit.errors.cluster])]:
         data[name] = _as_modelled(fit.design.observations, column_of(frame, name).loc[data.index])
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
@@ -55,9 +58,10 @@ def script(fit: Fit) -> str:
     # A penalty is charged on products of centred features; otherwise centring only saves digits.
     centre = has_products if penalty else _is_ill_conditioned(design)
     sections = [
-        _reading(design),
+        _reading(design, fit.errors.cluster),
         _columns(design, centre),
         solver(design.spec, penalty),
+        covariance(fit),
         _uncentring(design, has_errors=not penalty) if centre else "",
         results(design.spec, has_errors=not penalty),
     ]
@@ -70,7 +74,7 @@ def _is_ill_conditioned(design: Design) -> bool:
     return condition_number(original_factor(design)) > _WORST_PLAIN_CONDITION
 
 
-def _reading(design: Design) -> str:
+def _reading(design: Design, cluster: str | None) -> str:
     observations, target = design.observations, _column(design.spec.target)
     if observations.classes:
         target = f"({target} == {inert(observations.classes[1])!r}).astype(float)"
@@ -79,6 +83,13 @@ def _reading(design: Design) -> str:
     lines = [READING, f"y = np.log({target})" if design.spec.log_target else f"y = {target}"]
     for number, variable in enumerate(observations.variables.values(), start=1):
         lines.append(f"x{number} = {_values(variable)}")
+    if design.spec.weights is not None:
+        power = f" ** {design.spec.weight_power!r}" * (design.spec.weight_power != 1)
+        lines.append(f"w = {_column(design.spec.weights)}.to_numpy(float){power}")
+    if cluster is not None:
+        lines.append(f"clusters = {_column(cluster)}.to_numpy()")
+    if design.spec.counts is not None:
+        lines.append("# A row that stands for several is in data.csv that many times.")
     return "\n".join(lines) + "\n"
 
 

@@ -44,6 +44,12 @@ for _ in range(100):
     theta += spread @ (spread.T @ (X.T @ (y - fitted)))
 """
 
+_WEIGHTING = """\
+# Weighted least squares is least squares on rows that are multiplied by √w.
+root = np.sqrt(w / w.mean())
+{x}, y = {x} * root[:, None], y * root
+"""
+
 _UNPENALISED = {"linear": _LEAST_SQUARES, "logistic": _LIKELIHOOD}
 
 _HEADLINES = {
@@ -55,14 +61,15 @@ _STANDARDISING = {
     True: """\
 # The penalty is charged on standardised terms, and not on the intercept.
 m, p = X.shape
-mean, scale = np.r_[0, X.mean(axis=0)[1:]], np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), 1)
+mean = np.r_[0, np.average(X, axis=0{weights})[1:]]
+scale = np.where(np.ptp(X, axis=0) > 0, np.average((X - mean) ** 2, axis=0{weights}) ** 0.5, 1)
 Z = (X - mean) / scale
 penalty = np.r_[0, np.full(p - 1, {strength})]
 """,
     False: """\
 # The penalty is charged on terms scaled to a root mean square of 1.
 m, p = X.shape
-scale = np.where(X.any(axis=0), np.sqrt(np.mean(X**2, axis=0)), 1)
+scale = np.where(X.any(axis=0), np.sqrt(np.average(X**2, axis=0{weights})), 1)
 Z = X / scale
 penalty = np.full(p, {strength})
 """,
@@ -98,9 +105,13 @@ for _ in range(100):
 
 
 def solver(spec: ModelSpec, penalty: Penalty | None) -> str:
+    is_weighted = spec.weights is not None
     if penalty is None:
-        return _UNPENALISED[spec.family.name]
-    standardising = _STANDARDISING[spec.intercept].format(strength=float(penalty.strength))
+        return _WEIGHTING.format(x="X") * is_weighted + _UNPENALISED[spec.family.name]
+    standardising = _STANDARDISING[spec.intercept].format(
+        strength=float(penalty.strength), weights=", weights=w" * is_weighted
+    )
+    standardising += _WEIGHTING.format(x="Z") * is_weighted
     back = "theta = b / scale\n" + "theta[0] -= mean @ theta\n" * spec.intercept
     return f"{standardising}\n{_PENALISED[spec.family.name, penalty.kind]}{back}"
 
@@ -110,6 +121,7 @@ def results(spec: ModelSpec, has_errors: bool) -> str:
     if has_errors:
         lines.append('coefficients["std_error"] = np.linalg.norm(spread, axis=1)')
     lines.append(_PRINTING)
-    total = "(y - y.mean()) ** 2" if spec.intercept else "y**2"
+    mean = "y.mean()" if spec.weights is None else "root * np.mean(root * y)"
+    total = f"(y - {mean}) ** 2" if spec.intercept else "y**2"
     lines.append(_HEADLINES[spec.family.name].format(total=total))
     return "\n".join(lines) + "\n"

@@ -53,13 +53,22 @@ def predictions_csv(fit: Fit, rows: pd.DataFrame, predictions: pd.DataFrame, lev
                 f"{end.title()} {percentage(level, 6)} {kind} limit of {subject}"
             )
     ours = predictions.rename(columns=headings | {"note": "Note"})
+    if fit.textbook:
+        ours = ours.assign(Errors=fit.errors.title)
     names = unique_names([*map(str, rows.columns), *ours.columns])[rows.shape[1] :]
     return to_csv(pd.concat([rows, ours.set_axis(names, axis=1)], axis=1))
 
 
 def coefficients_csv(fit: Fit) -> bytes:
     """Columns that this fit does not have, such as a penalised fit's p-values, are left out."""
-    return to_csv(fit.coefficients.dropna(axis=1, how="all").reset_index())
+    table = fit.coefficients.dropna(axis=1, how="all")
+    if fit.has_errors and fit.family.has_sigma:
+        table = table.assign(errors=fit.errors.title)
+    if fit.textbook:
+        table = table.join(
+            fit.textbook.coefficients.drop(columns="estimate").add_prefix("textbook_")
+        )
+    return to_csv(table.reset_index())
 
 
 def rows_csv(fit: Fit) -> bytes:
@@ -67,4 +76,7 @@ def rows_csv(fit: Fit) -> bytes:
     observed = observations.say(fit.family.observed_label)
     columns = [row_numbers(observations.index), observations.y, fit.fitted, fit.residuals]
     table = pd.DataFrame(dict(enumerate(map(np.asarray, columns))))
-    return to_csv(table.set_axis(["row", observed, "fitted", "residual"], axis=1))
+    table = table.set_axis(["row", observed, "fitted", "residual"], axis=1)
+    if observations.weights is not None:
+        table.insert(4, "weight", observations.weights * observations.weight_unit, True)
+    return to_csv(table)

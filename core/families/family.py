@@ -79,9 +79,9 @@ class Family(ABC):
         """σ², where the target's variance is this and the family has a σ."""
         return 1.0
 
-    def null(self, y: Floats, intercept: bool) -> Floats:
+    def null(self, mean: float, intercept: bool) -> Floats:
         """θᵀx of the model with no features."""
-        return self.link(np.array(y.mean())) if intercept else np.array(0.0)
+        return self.link(np.array(mean)) if intercept else np.array(0.0)
 
     def log_likelihood(self, y: Floats, deviance: float) -> float:
         """Right as it stands if a perfect prediction has probability 1."""

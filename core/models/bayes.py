@@ -11,7 +11,6 @@ from ..design import (
     Design,
     Observations,
     fold,
-    model_spec,
     observe,
     of_full_rank,
     reduce_rows,
@@ -69,11 +68,6 @@ class Posterior(Fit):
         return pd.DataFrame(covariance, index=labels, columns=labels)
 
     @property
-    def noise(self) -> float:
-        """σ = 1/√β."""
-        return self.noise_precision**-0.5
-
-    @property
     def ridge_strength(self) -> float:
         """The λ at which ridge, on the terms that the prior sits on, gives the posterior mean."""
         return self.prior_precision / self.noise_precision / self.design.n_rows
@@ -105,7 +99,8 @@ class Posterior(Fit):
 
     def given(self, design: Design) -> "Posterior":
         """The same prior and noise, on other rows in the same columns."""
-        return _posterior(design, self.prior, self.prior_precision, self.noise_precision)
+        found = _posterior(design, self.prior, self.prior_precision, self.noise_precision)
+        return replace(found, df=self.df)
 
 
 def fit_posterior(design: Design, assumed: Assumptions) -> Posterior:
@@ -116,12 +111,15 @@ def fit_posterior(design: Design, assumed: Assumptions) -> Posterior:
     _refuse_far_from_the_data(design, alpha, beta)
     if alpha == 0:
         design = of_full_rank(design)
-        beta = beta or _unbiased_precision(design)
-        return _posterior(design, _prior(design, assumed.standardise), alpha, beta)
-    if alpha is None or beta is None:
-        _refuse_too_little_to_learn_from(design)
-    prior = _prior(design, assumed.standardise)
-    return _posterior(design, prior, *best_precisions(design, prior, alpha, beta))
+        prior = _prior(design, assumed.standardise)
+        found = _posterior(design, prior, alpha, beta or _unbiased_precision(design))
+    else:
+        if alpha is None or beta is None:
+            _refuse_too_little_to_learn_from(design)
+        prior = _prior(design, assumed.standardise)
+        found = _posterior(design, prior, *best_precisions(design, prior, alpha, beta))
+    # A noise that was estimated is in doubt too, which makes each interval Student's t.
+    return found if beta else replace(found, df=max(design.n_rows - found.summary.effective_df, 1))
 
 
 def _prior(design: Design, standardise: bool) -> Prior:
@@ -137,11 +135,12 @@ def _posterior(design: Design, prior: Prior, alpha: float, beta: float) -> Poste
     spreads = np.hypot.reduce(design.conversion.matrix @ factor, axis=1, initial=0.0)
     estimates = np.where(np.abs(estimates) < _ROUNDING * spreads, 0.0, estimates)
     effective_df = float(np.sum((design.r @ found.root) ** 2))  # the trace of the hat matrix
+    sigma = (design.observations.weight_unit / beta) ** 0.5
     return Posterior(
         design,
         found.working,
         estimates,
-        replace(shrunken_summary(design, found.working, effective_df), sigma=beta**-0.5),
+        replace(shrunken_summary(design, found.working, effective_df), sigma=sigma),
         covariance_factor=factor,
         hat_root=found.root,
         notes=design.notes,
@@ -176,14 +175,18 @@ def _refuse_too_little_to_learn_from(design: Design) -> None:
 
 def _read_like(seen: Observations, frame: pd.DataFrame) -> Observations:
     """The complete rows of a frame, with the levels and time scales that `seen` has."""
-    alone = model_spec(seen.spec.target, log_target=seen.spec.log_target)
-    targets = observe(frame.reset_index(drop=True), alone)
-    rows = frame.iloc[targets.index]
-    inputs, complete = seen.read(rows)
-    return replace(seen, index=rows.index[complete], inputs=inputs, y=targets.y[complete])
+    targets = observe(frame, replace(seen.spec, terms=(), interactions=(), intercept=True))
+    inputs, complete = seen.read(frame.iloc[targets.positions])
+    new = targets.take(complete)
+    weights = None if new.weights is None else new.weights * new.weight_unit / seen.weight_unit
+    places = {"index": new.index, "positions": new.positions}
+    return replace(seen, inputs=inputs, y=new.y, weights=weights, **places)
 
 
 def _joined(first: Observations, second: Observations) -> Observations:
     inputs = {name: np.append(each, second.inputs[name]) for name, each in first.inputs.items()}
     y = np.append(first.y, second.y)
-    return replace(first, index=first.index.append(second.index), inputs=inputs, y=y)
+    both = [each.weights for each in (first, second) if each.weights is not None]
+    weights = np.concatenate(both) if both else None
+    index, positions = first.index.append(second.index), first.positions.append(second.positions)
+    return replace(first, index=index, positions=positions, inputs=inputs, y=y, weights=weights)

@@ -12,6 +12,9 @@ from ..families import Family
 from ..solvers import is_separated
 from .methods import SolverCheck
 from .summary import Summary, coefficient_table
+from .uncertainty import Errors, Spread, Timeline
+
+TEXTBOOK = Errors()
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +31,11 @@ class Fit:
     standardised: Floats | None = None  # θ, the coefficients that the penalty is charged on
     solver_check: SolverCheck | None = None  # of a solver other than the exact one
     notes: tuple[str, ...] = ()  # the public functions fill these in, from `explain`
+    errors: Errors = TEXTBOOK  # the kind that `covariance_factor` and `df` are of
+    textbook: "Fit | None" = None  # the same fit with textbook errors, if these are not
+    timeline: Timeline | None = None
+    spread: Spread | None = None  # if prediction intervals follow an uneven one
+    noise_factor: float = 1.0  # residuals that are alike understate σ by this much
 
     @property
     def family(self) -> Family:
@@ -41,6 +49,19 @@ class Fit:
     @property
     def has_errors(self) -> bool:
         return self.covariance_factor is not None and self.df > 0
+
+    @property
+    def noise(self) -> float:
+        """σ for a row of average weight."""
+        return self.summary.sigma / self.design.observations.weight_unit**0.5
+
+    def noise_at(self, inputs: Inputs, linear: Floats) -> Floats:
+        """σ for new rows. One whose weight is not among the inputs has the average."""
+        spec, noise = self.design.spec, np.full(len(linear), self.noise * self.noise_factor)
+        if spec.weights in inputs:
+            values = np.where(inputs[spec.weights] > 0, inputs[spec.weights], np.nan)
+            noise *= np.sqrt(self.design.observations.weight_unit / values**spec.weight_power)
+        return noise * self.spread.at(inputs, linear) if self.spread else noise
 
     @cached_property
     def coefficients(self) -> pd.DataFrame:
@@ -60,24 +81,26 @@ class Fit:
 
     @cached_property
     def rows(self) -> pd.DataFrame:
-        """fitted, residual, leverage, standardised and cooks_distance; NaN where undefined.
+        """fitted, residual, leverage, standardised, studentised and cooks_distance, or NaN.
 
         Residuals are standardised as Pearson's: by the family's variance, times any σ².
+        A studentised one is against the fit to the other rows, as R's rstudent has it.
         """
         design, variance = self.design, self.family.curvature(self.linear_predictor)
         leverage = np.full(design.n_rows, np.nan)
         if self.hat_root is not None:
-            leverage = leverages(design.matrix, self.hat_root, variance)
+            leverage = leverages(design.weighted_matrix, self.hat_root, variance)
         variance = np.maximum(variance, np.finfo(float).tiny)
         variance *= self.family.dispersion(np.nan if design.is_exact else self.summary.sigma**2)
         freedom = np.where(leverage < 1, 1 - leverage, np.nan)
-        standardised = self.residuals / np.sqrt(variance * freedom)
+        standardised = self.weighted_residuals / np.sqrt(variance * freedom)
         return pd.DataFrame(
             {
                 "fitted": self.fitted,
                 "residual": self.residuals,
                 "leverage": leverage,
                 "standardised": standardised,
+                "studentised": self._studentised(standardised.to_numpy(), leverage),
                 "cooks_distance": standardised**2 * leverage / freedom / design.n_terms,
             }
         )
@@ -97,6 +120,14 @@ class Fit:
         residuals = design.y - design.target_shift - self.family.mean(design.matrix @ self.working)
         return self._by_row(residuals, "residual")
 
+    @property
+    def weighted_residuals(self) -> pd.Series:
+        """Times the root of each row's weight: these have the spread of `summary.sigma`."""
+        rows = self.design.observations
+        if rows.weights is None:
+            return self.residuals
+        return self.residuals * np.sqrt(rows.weights * rows.weight_unit)
+
     def predict(self, frame: pd.DataFrame) -> pd.Series:
         """On the scale of `fitted`; NaN where a feature is missing or the data cannot tell."""
         inputs, complete = self.design.observations.read(frame)
@@ -113,6 +144,14 @@ class Fit:
         matrix = self.design.encode(inputs, n_rows)
         spread = np.linalg.norm(matrix @ self._factor, axis=1)
         return matrix @ self.working + self.design.target_shift, spread
+
+    def _studentised(self, standardised: Floats, leverage: Floats) -> Floats:
+        if not self.family.has_sigma:
+            deviances = 2 * self.family.loss(self.design.y, self.linear_predictor)
+            return np.sign(standardised) * np.sqrt(deviances + leverage * standardised**2)
+        df = self.summary.df_residual
+        with np.errstate(divide="ignore", invalid="ignore"):  # the other rows may fit exactly
+            return standardised * np.sqrt((df - 1) / np.maximum(df - standardised**2, 0))
 
     @property
     def _factor(self) -> Floats:

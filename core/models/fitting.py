@@ -49,12 +49,13 @@ def fit_least_squares(design: Design, solver: str = "qr", **descent: Any) -> Fit
         if design.is_exact and excess < 1e-18 * design.tss:
             excess = 0.0
     summary = least_squares_summary(design, exact.rss + excess, excess)
+    noise = summary.sigma * (not design.is_exact) / design.observations.weight_unit**0.5
     return Fit(
         design,
         solution.working,
         solution.original,
         summary,
-        covariance_factor=summary.sigma * (not design.is_exact) * solvers.covariance_factor(design),
+        covariance_factor=noise * solvers.covariance_factor(design),
         df=summary.df_residual,
         hat_root=design.r_inverse,
         solver_check=solver_check,

@@ -22,7 +22,9 @@ def intervals(fit: Fit, inputs: Inputs, n_rows: int, level: float = 0.95) -> pd.
         "upper": linear + critical * spread,
     }
     if fit.family.has_sigma and not fit.penalty:
-        margin = critical * np.hypot(spread, fit.summary.sigma)
+        # Clusters and correlation leave few degrees of freedom for the line, but not for σ.
+        noise = critical_value(level, (fit.textbook or fit).df) * fit.noise_at(inputs, linear)
+        margin = np.hypot(critical * spread, noise)
         columns |= {"prediction_lower": linear - margin, "prediction_upper": linear + margin}
     return pd.DataFrame({name: fit.family.mean(values) for name, values in columns.items()})
 

@@ -111,3 +111,8 @@ def feature_grid(observations: Observations, points: int) -> tuple[Floats, Float
         inputs_along(typical_inputs(observations), first, mesh_x.ravel())
         | {second: mesh_y.ravel()},
     )
+
+
+def typical_weight(observations: Observations) -> float:
+    """The value, in the column of weights, that gives a row the average weight."""
+    return float(observations.weight_unit ** (1 / (observations.spec.weight_power or 1)))

@@ -45,8 +45,10 @@ def least_squares_summary(design: Design, rss: float, excess_rss: float = 0.0) -
     """`excess_rss` is the part of `rss` that the exact coefficients would not have."""
     m, p, intercept = design.n_rows, design.n_terms, int(design.spec.intercept)
     df_model, df_residual = p - intercept, m - p
+    unit = design.observations.weight_unit  # R's sums of squares are in the weights as given
+    criteria, rss = _criteria(design, rss, p + 1), unit * rss  # σ counts as a parameter
     # Summed directly: TSS − RSS would cancel when R² is small.
-    explained = np.sum(design.qty[intercept:] ** 2) - excess_rss
+    explained = unit * (np.sum(design.qty[intercept:] ** 2) - excess_rss)
     tss = float(explained + rss)
     with np.errstate(divide="ignore", invalid="ignore"):
         variance = rss / np.float64(df_residual) if df_residual else np.float64(nan)
@@ -64,13 +66,14 @@ def least_squares_summary(design: Design, rss: float, excess_rss: float = 0.0) -
         sigma_ml=float(np.sqrt(rss / m)),
         f_statistic=float(f),
         f_p_value=nan if design.is_exact else float(special.fdtrc(df_model, df_residual, f)),
-        **_criteria(design, rss, p + 1),  # σ counts as a parameter
+        **criteria,
     )
 
 
 def shrunken_summary(design: Design, working: Floats, df: float) -> Summary:
     """Of a linear fit that a penalty or a prior has left worth `df` coefficients."""
-    m, rss, tss = design.n_rows, design.rss(working), design.tss
+    unit = design.observations.weight_unit
+    m, rss, tss = design.n_rows, unit * design.rss(working), unit * design.tss
     sigma = float(np.sqrt(rss / (m - df))) if m - df > 1e-9 else nan
     spreads = {"sigma": sigma, "sigma_ml": float(np.sqrt(rss / m)) if m else nan}
     r_squared = 1 - rss / tss if tss else nan
@@ -80,7 +83,9 @@ def shrunken_summary(design: Design, working: Floats, df: float) -> Summary:
 def deviance_summary(design: Design, linear: Floats, is_penalised: bool = False) -> Summary:
     m, p, y, family = design.n_rows, design.n_terms, design.y, design.family
     deviance = 2 * float(family.loss(y, linear).sum())
-    null = 2 * float(family.loss(y, family.null(y, design.spec.intercept)).sum())
+    null = 2 * float(
+        family.loss(y, family.null(design.observations.mean, design.spec.intercept)).sum()
+    )
     df_model = p - design.spec.intercept
     share = 1 - deviance / null if df_model else 0.0
     if is_penalised:
@@ -94,6 +99,8 @@ def deviance_summary(design: Design, linear: Floats, is_penalised: bool = False)
 
 def _criteria(design: Design, deviance: float, n_parameters: int) -> dict[str, float]:
     log_likelihood = design.family.log_likelihood(design.y, deviance)
+    if (weights := design.observations.weights) is not None:
+        log_likelihood += float(np.log(weights).sum()) / 2
     return {
         "log_likelihood": log_likelihood,
         "aic": 2 * n_parameters - 2 * log_likelihood,

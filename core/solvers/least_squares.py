@@ -78,7 +78,7 @@ def covariance_factor(design: Design) -> Floats:
     nearly_q = Twofold(np.zeros((design.n_terms, design.n_rows)))
     for column, weights in zip(columns, design.r_inverse, strict=True):
         nearly_q += column * Twofold(weights[:, None])
-    return design.r_inverse @ np.linalg.inv(triangle(nearly_q.high.T))
+    return design.r_inverse @ np.linalg.inv(triangle(design.observations.weighted(nearly_q.high.T)))
 
 
 def _has_doubtful_digits(design: Design, solution: Solution) -> bool:
@@ -122,9 +122,10 @@ def _residual_products(design: Design, working: Twofold) -> tuple[Floats, float]
         residual = Twofold(block.y) - design.target_shift
         for column, high, low in zip(columns, working.high, working.low, strict=True):
             residual += column * Twofold(-high, -low)
+        pull = residual if block.weights is None else residual * Twofold(block.weights)
         products = [
-            so_far + (residual * column).total()
+            so_far + (pull * column).total()
             for so_far, column in zip(products, columns, strict=True)
         ]
-        rss += float(residual.high @ residual.high)
+        rss += float(pull.high @ residual.high)
     return np.array([product.high for product in products]), rss

@@ -146,8 +146,9 @@ class SquaredError(Objective):
 
     @cached_property
     def rows(self) -> tuple[Floats, Floats]:
-        x = self.design.matrix @ self.coordinates.matrix
-        return x, self.design.y - (self.design.target_shift + self.coordinates.offset[0])
+        design = self.design
+        y = design.y - (design.target_shift + self.coordinates.offset[0])
+        return design.weighted_matrix @ self.coordinates.matrix, design.observations.weighted(y)
 
     def lowest(self, optimum: Floats) -> float:
         if np.any(self.penalty):

@@ -67,7 +67,7 @@ class StandardTerms:
         if self.design.family.has_sigma:
             slopes = (ridge_path if kind == "ridge" else lasso_path)(*self.reduced, strengths)
             # The terms are centred, so whatever their slopes the best intercept is the mean.
-            means = np.full((len(strengths), self.first), self.design.y.mean())
+            means = np.full((len(strengths), self.first), self.design.observations.mean)
             path = np.hstack([means, slopes])
         else:
             path = self._newton_path(strengths, progress)

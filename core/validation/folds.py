@@ -65,7 +65,10 @@ def fresh_fold(observations: Observations, held: Mask) -> Fold | None:
     if not len(rows):
         return None
     relearnt = _with_levels_of(observations, ~held)
-    return Fold(encode_design(relearnt.take(np.flatnonzero(~held))), rows, relearnt.take(rows))
+    training = relearnt.take(np.flatnonzero(~held))
+    if training.weights is not None:
+        training = training.with_weights(training.weights * training.weight_unit)
+    return Fold(encode_design(training), rows, relearnt.take(rows))
 
 
 def encoded_blocks(design: Design, observations: Observations) -> Iterable[tuple[slice, Floats]]:
@@ -90,11 +93,12 @@ def refuse_many_refits(count: int) -> None:
 def _can_share_columns(design: Design, is_penalised: bool) -> bool:
     """Would every fold arrive at the same fit from the whole design's columns as from its own?
 
-    Shifts and scales cancel, except that a penalty feels where a power or a product is centred.
+    Shifts and scales cancel, except that a penalty feels where a power or a product is centred,
+    and what the weights add up to.
     """
     has_products = any(len(product) > 1 for product in design.encoding.products)
-    feels_centre = has_products and is_penalised
-    return design.family.has_sigma and not has_knots(design) and not feels_centre
+    is_felt = is_penalised and (has_products or design.observations.weights is not None)
+    return design.family.has_sigma and not has_knots(design) and not is_felt
 
 
 def _levels_in(observations: Observations, rows: Mask) -> Iterator[tuple[str, Indices, Mask]]:

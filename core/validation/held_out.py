@@ -88,16 +88,17 @@ def cross_validated_r_squared(design: Design, penalty: Penalty | None = None) ->
         return CrossValidated(np.nan, method)
     if missed:
         method += f", without {counted(missed, 'row')} that the others cannot predict"
-    blind_guess = design.family.null(design.y, design.spec.intercept)
+    blind_guess = design.family.null(design.observations.mean, design.spec.intercept)
     blind_error = losses(design.observations, blind_guess)[scored].mean()
     value = 1 - held_out.error() / float(blind_error) if blind_error else np.nan
     return CrossValidated(value, method)
 
 
 def losses(observations: Observations, linear: Floats) -> Floats:
-    """Each row's squared error, or its log-loss. `linear` may be a stack of rows."""
+    """Each row's squared error, times any weight, or its log-loss. `linear` may be a stack."""
     family = observations.spec.family
-    return family.error_per_loss * family.loss(observations.y, linear)
+    each = family.error_per_loss * family.loss(observations.y, linear)
+    return each if observations.weights is None else each * observations.weights
 
 
 def _is_least_squares(design: Design, penalty: Penalty | None) -> bool:

@@ -39,7 +39,8 @@ def _by_leverage(design: Design, rows: Indices | slice) -> Floats:
     design, observations = independent_part(design), design.observations.take(rows)
     linear = np.empty(len(observations))
     for block, x in encoded_blocks(design, observations):
-        y, leverage = observations.y[block], leverages(x, design.r_inverse)
+        y, weighted = observations.y[block], observations.take(block).weighted(x)
+        leverage = leverages(weighted, design.r_inverse)
         room = np.where(leverage < _SAFE_LEVERAGE, 1 - leverage, np.nan)
         linear[block] = y - (y - design.target_shift - x @ design.least_squares) / room
     return linear

@@ -46,6 +46,18 @@ def linear():
     print(f"  extra memory: {extra:.2f} times the data (aim 2 at most)")
 
 
+def robust():
+    x, y, _ = table(1_000_000)
+    frame = x.assign(y=y * (1 + x.x0.abs()))
+    for kind in ("hc1", "hc3"):
+        ours, theirs = best_times(
+            lambda kind=kind: fit_linear(frame, "y", x.columns, errors=kind).coefficients,
+            lambda kind=kind: sm.OLS(frame.y, sm.add_constant(x)).fit(cov_type=kind.upper()).bse,
+        )
+        print(f"fit_linear with {kind} errors, 1,000,000 x 20: {ours:.3f} s")
+        print(f"  statsmodels {theirs:.3f} s: {theirs / ours:.1f} times as fast (aim 3)")
+
+
 def logistic():
     x, _, y = table(200_000)
     frame = x.assign(y=y)
@@ -63,4 +75,5 @@ def logistic():
 
 def measure():
     linear()
+    robust()
     logistic()

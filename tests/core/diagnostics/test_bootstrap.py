@@ -3,10 +3,11 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 
-from core import InputError, fit_linear
+from core import InputError, fit_linear, fit_logistic
 from core.diagnostics.bootstrap import bootstrap, is_quick
 from core.explain.influence import bootstrap_sentence
 from core.tables.examples import examples
+from tests.support.data import mixed_frame
 
 
 def noisy_line(rows, spread=lambda x: 1.0):
@@ -70,3 +71,25 @@ def test_an_exact_or_nearly_saturated_fit_is_explained():
 def test_only_small_jobs_are_quick():
     assert is_quick(fit_linear(noisy_line(2000), "y", ["x"]).design, 1000)
     assert not is_quick(fit_linear(noisy_line(100_000), "y", ["x"]).design, 1000)
+
+
+def test_weighted_and_logistic_resamples_are_refits_too():
+    frame, drawn = mixed_frame(rows=120), np.random.default_rng(7).integers(120, size=(30, 120))
+    x, y, won, w = sm.add_constant(frame[["a", "b"]].to_numpy()), *frame[["y", "won", "c"]].T.values
+    weighted = bootstrap(fit_linear(frame, "y", ["a", "b"], weights="c"), 30, seed=7)
+    logistic = bootstrap(fit_logistic(frame, "won", ["a", "b"]), 30, seed=7)
+    for result, refit in (
+        (weighted, lambda rows: sm.WLS(y[rows], x[rows], w[rows]).fit()),
+        (logistic, lambda rows: sm.Logit(won[rows], x[rows]).fit(disp=0)),
+    ):
+        refits = [refit(rows).params for rows in drawn]
+        np.testing.assert_allclose(np.sort(result.estimates, 0), np.sort(refits, 0), rtol=1e-6)
+
+
+def test_resamples_whose_classes_are_separated_are_left_out():
+    frame = pd.DataFrame({"x": np.arange(20.0), "y": [0] * 8 + [1, 0, 1, 0] + [1] * 8})
+    drawn = np.random.default_rng(0).integers(20, size=(200, 20))
+    overlap = [
+        any(no > yes for no in {*rows} & {9, 11} for yes in {*rows} & {8, 10}) for rows in drawn
+    ]
+    assert bootstrap(fit_logistic(frame, "y", ["x"]), 200, 0).left_out == 200 - sum(overlap)

@@ -9,6 +9,7 @@ from scipy import stats
 from statsmodels.stats.diagnostic import het_breuschpagan, linear_reset
 
 from core import fit_linear, fit_logistic
+from core.diagnostics import Projection, Series
 from core.diagnostics.assumptions import check_assumptions
 from core.diagnostics.influence import cooks_contour, influential_rows
 from core.explain.checks import overall_verdict
@@ -17,7 +18,7 @@ from tests.support.data import example, mixed_frame
 
 
 def statuses(frame, *model, **options):
-    return [verdict.status for verdict in check_assumptions(fit_linear(frame, *model, **options))]
+    return [each.status for each in check_assumptions(fit_linear(frame, *model, **options))[:3]]
 
 
 def test_p_values():
@@ -29,7 +30,7 @@ def test_p_values():
         linear_reset(oracle, 3, use_f=True).pvalue,
     ]
     verdicts = check_assumptions(fit_linear(frame, "y", [*"abg"]))
-    np.testing.assert_allclose([verdict.p_value for verdict in verdicts], expected, rtol=1e-6)
+    np.testing.assert_allclose([verdict.p_value for verdict in verdicts[:3]], expected, rtol=1e-6)
 
 
 def test_the_variance_test_brings_its_own_constant():
@@ -66,9 +67,18 @@ def test_what_cannot_be_checked_is_not_passed():
     assert statuses(mixed_frame(), "y", ["g"])[2] == "unknown"
 
 
-def test_errors_that_follow_each_other_are_pointed_out():
-    fit = fit_linear(example("nile"), "Flow", ["Year"])
-    assert "not independent" in overall_verdict(fit, check_assumptions(fit))
+@pytest.mark.parametrize(("errors", "verb"), [("auto", "use allow"), ("hc3", "use do not allow")])
+def test_errors_that_follow_each_other_are_pointed_out(errors, verb):
+    fit = fit_linear(example("nile"), "Flow", ["Year"], errors=errors)
+    assert f"{verb} for the runs" in overall_verdict(fit, check_assumptions(fit))
+
+
+def test_durbin_watson_fails_one_sound_series_in_twenty():
+    x = np.arange(30.0)
+    series = Series(Projection.onto(np.vander(x, 3)), np.arange(30))
+    errors = np.random.default_rng(0).standard_normal((30, 4_000))
+    p_values = [series.neighbours(e).p_value for e in (errors - series.span.part_of(errors)).T]
+    assert np.mean(np.array(p_values) < 0.05) == pytest.approx(0.05, abs=0.01)
 
 
 def test_leverage_and_influence():

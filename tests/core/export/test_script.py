@@ -157,3 +157,38 @@ def test_it_is_short_and_runs_alone(tmp_path):
     printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     assert all(figure in printed for figure in ("62005.065", "-3759.67", "14.6981", "0.9664"))
     assert len(script(fit).splitlines()) < 45
+
+
+@pytest.mark.parametrize("weights", [{}, {"weights": C, "weight_power": -0.5}])
+@pytest.mark.parametrize("degree", [1, 5])
+@pytest.mark.parametrize(
+    "errors",
+    [
+        {"errors": "classical"},
+        {"errors": "hc1"},
+        {"errors": "hc3"},
+        {"errors": "cluster", "cluster": G},
+        {"errors": "newey_west", "lags": 3},
+        {"errors": "auto"},
+    ],
+    ids=lambda options: options["errors"],
+)
+def test_every_kind_of_errors_with_and_without_weights(errors, degree, weights, tmp_path):
+    frame = awkward_frame()
+    frame[Y] += 3 * np.sin(frame.index / 9) * frame[A]
+    frame = frame.sample(frac=1, random_state=0)
+    fit = fit_linear(frame, Y, [A, "year"], degree=degree, **errors, **weights)
+    assert fit.errors.kind == errors["errors"].replace("auto", "ar1")
+    result = runpy.run_path(unpack(fit, frame, tmp_path))["coefficients"]
+    np.testing.assert_allclose(result, fit.coefficients[[*result]], rtol=1e-6)
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize("penalty", ["ridge", "lasso"])
+@pytest.mark.parametrize("rows", [{"weights": C}, {"counts": "flat"}])
+def test_penalties_with_weights_or_counts(rows, penalty, intercept, tmp_path, capsys):
+    frame = awkward_frame().assign(flat=lambda frame: frame.index % 4)
+    fit = fit_penalised(frame, Y, [A, B, G], penalty, 0.05, intercept=intercept, **rows)
+    result = runpy.run_path(unpack(fit, frame, tmp_path))["coefficients"]
+    np.testing.assert_allclose(result["estimate"], fit.estimates, rtol=1e-6)
+    assert float(capsys.readouterr().out.split()[-1]) == pytest.approx(fit.summary.r_squared)

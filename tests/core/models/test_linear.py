@@ -113,7 +113,7 @@ def test_units_never_matter(seed, powers, shift, degree):
     rescaled = (frame + np.array([shift, 0, shift])) * 10.0 ** np.array(powers)
     before, after = (fit_linear(each, "y", [*"ab"], degree) for each in (frame, rescaled))
     assert after.summary.r_squared == pytest.approx(before.summary.r_squared, rel=1e-7)
-    assert after.notes == ()
+    assert after.notes == before.notes
 
 
 @given(seed=st.integers(0, 999), rows=st.integers(8, 40))

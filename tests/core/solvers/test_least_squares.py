@@ -75,7 +75,7 @@ def test_the_normal_equation_owns_up_to_the_digits_it_loses():
     fit = fit_linear(frame, "y", ["year"], degree=2, solver="normal")
     digits = correct_digits(fit.estimates, theta)
     assert 4 <= digits < 10
-    assert f"to {int(digits)} digits" in fit.notes[-1]
+    assert f"to {int(digits)} digits" in " ".join(fit.notes)
     with pytest.raises(InputError, match="Use QR"):
         fit_linear(frame, "y", ["year"], degree=5, solver="normal")
 

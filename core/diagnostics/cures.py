@@ -1,0 +1,201 @@
+"""Changes to a model that lessen what its checks find, each tried on the data."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats, Indices
+from ..design import (
+    Basis,
+    Log,
+    ModelSpec,
+    Observations,
+    Polynomial,
+    Spline,
+    SquareRoot,
+    Term,
+    encode_design,
+)
+from ..errors import InputError
+from ..models import Fit, Timeline, fit_design, sample_rows
+from ..progress import Progress, quietly
+from .assumptions import CURVATURE, VARIANCE, Check, check_assumptions
+from .influence import influential_rows, outlying_rows
+from .logistic_checks import check_logistic
+from .projection import Projection
+
+_MOST_ROWS, _MOST_CELLS, _MOST_CURES, _MOST_EXCLUDED = 10_000, 1_000_000, 3, 10
+_CURVES = (Log(), SquareRoot(), Polynomial(2), Polynomial(3), Spline())
+_WORTHWHILE = 0.85  # of the faults' severity, at most, is left by a change worth offering
+_POWERS = np.linspace(-2, 2, 41)
+_CHI_SQUARE = 3.84  # passed one time in twenty, on one degree of freedom
+
+Kind = Literal["nothing", "log target", "logs", "curve", "weights", "without rows"]
+
+
+@dataclass(frozen=True, eq=False)
+class Cure:
+    kind: Kind
+    fit: Fit  # with the change, on the rows that it was tried on
+    column: str = ""  # the feature that it concerns
+    rows: pd.Index = field(default_factory=lambda: pd.Index([]))  # to leave out
+
+    @cached_property
+    def checks(self) -> list[Check]:
+        return checks_for(self.fit)
+
+    @property
+    def severity(self) -> float:
+        """By the log, so that ending one fault counts for more than denting a large one."""
+        return float(sum(np.log1p(check.severity) for check in self.checks))
+
+
+@dataclass(frozen=True, eq=False)
+class Cures:
+    before: Cure
+    found: list[Cure]  # the most helpful first
+    power: float  # Box and Cox's for the target, or NaN
+
+
+def checks_for(fit: Fit) -> list[Check]:
+    return check_assumptions(fit) if fit.family.has_sigma else check_logistic(fit)
+
+
+def find_cures(fit: Fit, *, progress: Progress = quietly) -> Cures:
+    """For an unpenalised fit. A large table is tried on a sample, with its odd rows."""
+    design = fit.design
+    steering = influential_rows(fit.rows).index.unique()
+    odd = steering.append(outlying_rows(fit).index).unique()
+    odd = odd if len(odd) <= _MOST_EXCLUDED else steering[:_MOST_EXCLUDED]  # else a heavy tail
+    most = max(min(_MOST_CELLS // design.n_terms, _MOST_ROWS), 5 * design.n_terms)
+    is_odd = design.observations.index.isin(odd)
+    used = np.union1d(sample_rows(design.n_rows, most), np.flatnonzero(is_odd)[:most])
+    before = Cure("nothing", fit if len(used) == design.n_rows else _on_rows(fit, used))
+    faults = {check.topic for check in before.checks if check.status == "fails"}
+    found: list[Cure] = []
+    for cure in _changes(before.fit, faults) if faults else ():
+        progress((len(found) + 1) / 5)
+        found.append(cure)
+    found = sorted(
+        (each for each in found if _helps(each, before)), key=lambda each: each.severity
+    )[: _MOST_CURES - bool(len(odd))]
+    if len(odd):
+        with suppress(InputError):
+            rest = _on_rows(before.fit, np.flatnonzero(~is_odd[used]))
+            if not (_hides_a_fault(cure := Cure("without rows", rest, rows=odd), before) and found):
+                found.append(cure)
+    return Cures(before, found, box_cox_power(before.fit) if faults else np.nan)
+
+
+def box_cox_power(fit: Fit) -> float:
+    """The power of a positive target, to a tenth, under which Gaussian errors are likeliest.
+
+    NaN unless it is clearly better than 1.
+    """
+    rows, design = fit.design.observations, fit.design
+    if not fit.family.has_sigma or design.spec.log_target or rows.y.min() <= 0:
+        return np.nan
+    logs, span = np.log(rows.y), Projection.of(design)
+    logs -= logs.mean()  # which makes the Jacobian 1, so that the least RSS is the likeliest
+
+    def rss(power: float) -> float:
+        with np.errstate(all="ignore"):
+            y = rows.weighted(logs if abs(power) < 1e-9 else np.expm1(power * logs) / power)
+            return float(np.nan_to_num(np.sum((y - span.part_of(y)) ** 2), nan=np.inf))
+
+    best = float(min(_POWERS, key=rss))
+    is_clear = abs(best) < _POWERS[-1] and rss(1) > rss(best) * np.exp(_CHI_SQUARE / len(logs))
+    return round(best, 1) if is_clear and design.spec.intercept else np.nan
+
+
+def _helps(cure: Cure, before: Cure) -> bool:
+    return not _hides_a_fault(cure, before) and cure.severity < _WORTHWHILE * before.severity
+
+
+def _hides_a_fault(cure: Cure, before: Cure) -> bool:
+    """A check that can no longer be made has not been passed, unless no miss is left."""
+    pairs = zip(before.checks, cure.checks, strict=True)
+    is_lost = any(old.status == "fails" and new.status == "unknown" for old, new in pairs)
+    return is_lost and not cure.fit.design.is_exact
+
+
+def _changes(fit: Fit, faults: set[str]) -> Iterator[Cure]:
+    rows, spec = fit.design.observations, fit.design.spec
+    numeric = {name: rows.inputs[name] for name, (low, high) in rows.ranges.items() if low < high}
+    positive = [name for name in numeric if rows.ranges[name][0] > 0]
+    positive = [name for name in positive if not rows.variables[name].unit]
+    straight = [term.column for term in spec.terms if term.form == Basis()]
+    if spec.family.has_sigma and not spec.log_target and rows.y.min() > 0:
+        with suppress(InputError):
+            logged = _refit(fit, replace(rows, y=np.log(rows.y)), replace(spec, log_target=True))
+            yield Cure("log target", logged)
+            if name := _bending(logged, [each for each in positive if each in straight]):
+                yield Cure("logs", _reshaped(logged, name, Log()), name)
+    if CURVATURE in faults and (name := _bending(fit, [*numeric])):
+        curved = []
+        for form in _CURVES:
+            unsuitable = form.unsuitable(numeric[name])
+            if unsuitable is None or not unsuitable.any():
+                with suppress(InputError):
+                    curved.append(_reshaped(fit, name, form))
+        if curved:
+            yield Cure("curve", min(curved, key=lambda each: each.summary.bic), name)
+    if VARIANCE in faults and positive and spec.weights is None:
+        with suppress(InputError):
+            yield _weighted(fit, positive)
+
+
+def _bending(fit: Fit, names: list[str]) -> str | None:
+    """The feature whose square and cube explain the most of what is left."""
+    rows, span = fit.design.observations, Projection.of(fit.design)
+
+    def explained(name: str) -> float:
+        x = rows.inputs[name] - rows.inputs[name].mean()
+        x /= np.abs(x).max()
+        powers = rows.weighted(np.column_stack([x**2, x**3]))
+        directions, sizes, _ = np.linalg.svd(powers - span.part_of(powers), full_matrices=False)
+        return float(np.sum((fit.weighted_residuals @ directions[:, sizes > 1e-7]) ** 2))
+
+    return max(names, key=explained, default=None)
+
+
+def _weighted(fit: Fit, names: list[str]) -> Cure:
+    """By the feature, and the power of it, under which the residuals are likeliest."""
+    rows, squares = fit.design.observations, fit.residuals.to_numpy() ** 2
+
+    def weights(name: str, power: int) -> Floats:
+        with np.errstate(all="ignore"):
+            return np.clip(rows.inputs[name] ** float(power), 1e-100, 1e100)
+
+    def deviance(choice: tuple[str, int]) -> float:
+        each = weights(*choice)
+        return float(np.log(np.mean(each * squares)) - np.mean(np.log(each)))
+
+    name, power = min(((name, power) for name in names for power in (-2, -1, 1, 2)), key=deviance)
+    spec = replace(fit.design.spec, weights=name, weight_power=power)
+    return Cure("weights", _refit(fit, rows.with_weights(weights(name, power)), spec), name)
+
+
+def _reshaped(fit: Fit, column: str, form: Basis) -> Fit:
+    spec = fit.design.spec
+    terms = tuple(Term(column, form) if term.column == column else term for term in spec.terms)
+    return _refit(fit, fit.design.observations, replace(spec, terms=terms))
+
+
+def _refit(fit: Fit, rows: Observations, spec: ModelSpec) -> Fit:
+    changed = fit_design(encode_design(replace(rows, spec=spec)), None)
+    return replace(changed, timeline=fit.timeline)
+
+
+def _on_rows(fit: Fit, used: Indices) -> Fit:
+    rows = fit.design.observations.part(used)
+    if timeline := fit.timeline:
+        kept = np.isin(timeline.order, used)
+        order = np.searchsorted(used, timeline.order[kept])
+        timeline = Timeline(timeline.name, order, timeline.times[kept])
+    return replace(_refit(fit, rows, rows.spec), timeline=timeline)

@@ -1,0 +1,102 @@
+"""Rows in time order, and whether neighbours miss alike."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from ..arrays import Floats, Indices
+from ..design import SECONDS, Observations, named_rows, row_numbers
+from ..errors import InputError
+from ..models import NO_TIME, ROW_ORDER, Timeline
+from ..tables import column_kind, open_questions
+from .projection import Projection
+
+_YEAR = re.compile(r"(?i)(.*[\W_])?(years?|yr|jahr|année|año|anno)([\W_].*)?")
+_MOST_ROWS_A_TIME = 12  # months under their year
+
+
+class Neighbours(NamedTuple):
+    correlation: float  # of each residual with the next
+    durbin_watson: float
+    p_value: float  # against positive correlation
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """A model's columns, with the order that its rows came in."""
+
+    span: Projection
+    order: Indices
+
+    def neighbours(self, e: Floats) -> Neighbours:
+        """The p-value is from a beta distribution with the statistic's exact mean and variance."""
+        e, (mean, variance) = e[self.order], self._moments
+        statistic = float(np.sum(np.diff(e) ** 2) / (e @ e))
+        size = mean * (4 - mean) / variance - 1
+        p = special.betainc(size * mean / 4, size * (1 - mean / 4), statistic / 4)
+        return Neighbours(lag_correlation(e), statistic, float(p))
+
+    @cached_property
+    def _moments(self) -> tuple[float, float]:
+        """Durbin and Watson, 1950: from traces of MA and (MA)², where eᵀAe = Σ(Δe)²."""
+        m, df = len(self.order), self.span.df
+        steps = np.array([np.diff(column[self.order]) for column in self.span.basis.T])
+        bends = sum(np.sum(np.diff(each, prepend=0, append=0) ** 2) for each in steps)
+        gram = steps @ steps.T
+        first, second = 2 * (m - 1) - np.trace(gram), 2 * (3 * m - 4) - 2 * bends + np.sum(gram**2)
+        return first / df, 2 * (second - first**2 / df) / (df * (df + 2))
+
+
+def lag_correlation(e: Floats) -> float:
+    return float(e[1:] @ e[:-1] / (e @ e))
+
+
+def timeline_of(frame: pd.DataFrame, rows: Observations, time: str | None) -> Timeline | None:
+    """By the column named or, with none, by a date or a year that tells the rows apart.
+
+    Rows that are sorted by the target or by a group also look correlated, so their mere order
+    counts as time only if the user says so.
+    """
+    if time == NO_TIME or rows.spec.counts:
+        return None
+    if time == ROW_ORDER:
+        return Timeline(time, np.arange(len(rows)), np.asarray(row_numbers(rows.index)))
+    if time is not None:
+        return _by(rows.column(frame, time))
+    asked = open_questions(frame)
+    names = [name for name in frame.columns.unique() if name not in (rows.spec.target, *asked)]
+    kinds = frame.dtypes.groupby(level=0, sort=False).first()
+    dates = [name for name in names if kinds[name].kind == "M"]
+    years = [name for name in names if kinds[name].kind in "fiu" and _YEAR.fullmatch(str(name))]
+    for name in (*dates, *years):
+        if isinstance(frame[name], pd.Series) and _is_a_series(rows.column(frame, name)):
+            return _by(rows.column(frame, name))
+    return None
+
+
+def _is_a_series(times: pd.Series) -> bool:
+    if times.hasnans or (times.dtype.kind != "M" and not times.between(1000, 2200).all()):
+        return False
+    if times.is_monotonic_increasing:
+        return bool(times.value_counts().max() <= _MOST_ROWS_A_TIME) and times.nunique() > 2
+    return times.is_unique
+
+
+def _by(times: pd.Series) -> Timeline:
+    if column_kind(times) == "category":
+        raise InputError(f"{times.name} holds neither dates nor numbers, so it cannot be the time.")
+    if times.hasnans:
+        raise InputError(
+            f"{times.name} is missing in {named_rows(times.index[times.isna()])}, so the time "
+            "order is unknown. Exclude those rows, or choose another time."
+        )
+    order = np.asarray(times.array.argsort(kind="stable"))
+    if times.dtype.kind == "M":
+        since = times.dt.tz_localize(None) - pd.Timestamp(2000, 1, 1).as_unit("s")
+        times = 2000 + since.dt.total_seconds() / SECONDS["years"]
+    return Timeline(str(times.name), order, times.to_numpy(float)[order])

@@ -1,0 +1,97 @@
+"""A least-squares fit with the errors asked for, or with those that its own checks call for."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats
+from ..design import named_rows
+from ..errors import InputError
+from ..models import ErrorChoice, Errors, Fit
+from . import sandwich
+from .assumptions import FEWEST_SPARE_ROWS, LEVEL, looks_uneven
+from .independence import Series, timeline_of
+from .projection import Projection
+from .sandwich import Covariance
+from .spread import breusch_pagan, fit_spread
+
+_HIGHEST_CORRELATION = 0.99
+_LEAST_VARIANCE = 0.1  # of the mean, since a straight fit to squares can fall below zero
+
+
+def with_errors(fit: Fit, frame: pd.DataFrame, choice: ErrorChoice) -> Fit:
+    """`frame` is the one that was fitted, for its column of times or of clusters."""
+    design = fit.design
+    if fit.penalty or not design.family.has_sigma:
+        return fit
+    fit = replace(fit, timeline=timeline_of(frame, design.observations, choice.time))
+    can_check = fit.summary.df_residual >= FEWEST_SPARE_ROWS
+    if design.is_exact or choice.kind == "classical" or (choice.kind == "auto" and not can_check):
+        return fit
+    span, unit = Projection.of(design), fit.noise
+    e = fit.weighted_residuals.to_numpy() / fit.summary.sigma
+    order = fit.timeline.order if fit.timeline else None
+    if choice.kind == "auto":
+        errors, covariance = automatic(span, e, None if order is None else Series(span, order))
+    else:
+        errors, covariance = _chosen(span, e, choice, fit, frame)
+        errors = replace(errors, is_uneven=looks_uneven(fit))
+    if errors.is_textbook:
+        return replace(fit, errors=errors)
+    spread = fit_spread(fit) if errors.is_uneven else None
+    return replace(
+        fit,
+        covariance_factor=unit * design.r_inverse @ covariance.root,
+        df=covariance.df,
+        errors=errors,
+        textbook=fit,
+        spread=spread,
+        noise_factor=float(np.sqrt(covariance.variance * span.df / (e @ e))),
+    )
+
+
+def automatic(span: Projection, e: Floats, series: Series | None) -> tuple[Errors, Covariance]:
+    """AR(1) if neighbours in time miss alike; else HC3 if the spread is uneven; else textbook."""
+    uneven = breusch_pagan(span, e)
+    errors = Errors(is_automatic=True, is_uneven=uneven.p_value < LEVEL)
+    if series and (alike := series.neighbours(e)).p_value < LEVEL:
+        (m, p), r = span.matrix.shape, alike.correlation
+        # Residuals are less alike than their errors, by about this much.
+        rho = float(np.clip(r + (p + (p + 2) * r) / m, 0, _HIGHEST_CORRELATION))
+        spreads = (
+            np.sqrt(np.maximum(uneven.variances, _LEAST_VARIANCE)) if errors.is_uneven else None
+        )
+        covariance = sandwich.autoregressive(span, e, series.order, rho, spreads)
+        return replace(errors, kind="ar1", correlation=rho), covariance
+    if errors.is_uneven:
+        return replace(errors, kind="hc3"), sandwich.hc3(span, e)
+    return errors, sandwich.textbook(span, e)
+
+
+def _chosen(
+    span: Projection, e: Floats, choice: ErrorChoice, fit: Fit, frame: pd.DataFrame
+) -> tuple[Errors, Covariance]:
+    if choice.cluster is not None:
+        groups = _groups(fit.design.observations.column(frame, choice.cluster))
+        errors = Errors("cluster", cluster=choice.cluster, groups=int(groups.max()) + 1)
+        return errors, sandwich.clustered(span, e, groups)
+    if choice.kind == "newey_west":
+        lags = min(sandwich.usual_lags(len(e)), len(e) - 1) if choice.lags is None else choice.lags
+        if lags >= len(e):
+            raise InputError(f"{len(e):,} rows allow at most {len(e) - 1:,} lags.")
+        order = fit.timeline.order if fit.timeline else np.arange(len(e))
+        return Errors(choice.kind, lags=int(lags)), sandwich.newey_west(span, e, order, lags)
+    return Errors(choice.kind), {"hc1": sandwich.hc1, "hc3": sandwich.hc3}[choice.kind](span, e)
+
+
+def _groups(column: pd.Series) -> np.ndarray:
+    groups = pd.factorize(column)[0]
+    if (groups < 0).any():
+        raise InputError(
+            f"{column.name} is missing in {named_rows(column.index[groups < 0])}, so their cluster "
+            "is unknown. Exclude those rows, or cluster by another column."
+        )
+    if groups.max() < 1:
+        raise InputError(f"{column.name} is the same in every row, so it makes no clusters.")
+    return groups

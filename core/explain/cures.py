@@ -1,0 +1,65 @@
+"""What each cure is, and what it changes."""
+
+import numpy as np
+
+from ..design import named_rows
+from ..diagnostics import Check, Cure, Cures, form_in
+from ..models import Fit
+from ..wording import decimals, listing, number
+from .checks import size_of_fault
+from .forms import form_name
+
+_NAMED_POWERS = {-1.0: "the reciprocal", 0.0: "the log", 0.5: "the square root", 1.0: "no change"}
+
+
+def cure_title(cure: Cure) -> str:
+    spec = cure.fit.design.spec
+    return {
+        "nothing": lambda: "As it is",
+        "log target": lambda: f"Take the log of {spec.target}",
+        "logs": lambda: f"Take logs of {spec.target} and {cure.column}",
+        "curve": lambda: f"Curve {cure.column}: {form_name(form_in(cure.fit.design, cure.column))}",
+        "weights": lambda: f"Weight by {spec.weight_label}",
+        "without rows": lambda: f"Leave out {named_rows(cure.rows)}",
+    }[cure.kind]()
+
+
+def cure_effects(cures: Cures, cure: Cure) -> list[str]:
+    """A line for each check that fails before or after."""
+    lines = []
+    for old, new in zip(cures.before.checks, cure.checks, strict=True):
+        if "fails" in (old.status, new.status):
+            change = _state(old) if cure is cures.before else f"{_state(old)} → {_state(new)}"
+            lines.append(f"{old.topic}: {change}")
+    if cure.kind == "without rows":
+        lines += _largest_move(cures.before.fit, cure.fit)
+    return lines
+
+
+def box_cox_sentence(cures: Cures) -> str:
+    if np.isnan(cures.power):
+        return ""
+    nearest = min(_NAMED_POWERS, key=lambda power: abs(power - cures.power))
+    gap, name = abs(nearest - cures.power), _NAMED_POWERS[nearest]
+    reading = f": {name}" if gap < 0.05 else f", close to {name}" * (gap < 0.25)
+    target = cures.before.fit.design.spec.target
+    return f"Box–Cox suggests {target} to the power {decimals(cures.power, 1)}{reading}."
+
+
+def _state(check: Check) -> str:
+    if check.found == "exact":
+        return "no miss is left"
+    words = {"passes": "fine", "slight": "slight", "unknown": "cannot tell"}
+    return words.get(check.status) or size_of_fault(check)
+
+
+def _largest_move(before: Fit, after: Fit) -> list[str]:
+    """Of a slope, in its standard errors."""
+    old, new = before.coefficients, after.coefficients["estimate"]
+    if lost := [*old.index.difference(new.index)]:
+        return [f"{listing(lost)} can no longer be estimated"]
+    moves = ((new - old["estimate"]).abs() / old["std_error"]).dropna()
+    if len(moves) > 1:
+        moves = moves.drop("(Intercept)", errors="ignore")
+    terms = moves.nlargest(1).index
+    return [f"{t}: {number(old.at[t, 'estimate'], 3)} → {number(new[t], 3)}" for t in terms]

@@ -1,0 +1,62 @@
+"""Which standard errors a fit has, and why."""
+
+from ..diagnostics import looks_uneven, neighbour_correlation
+from ..models import ROW_ORDER, Fit
+from ..wording import counted, decimals, listing
+
+_FEW_CLUSTERS = 20
+
+
+def errors_note(fit: Fit) -> str:
+    errors = fit.errors
+    if errors.is_textbook:
+        return (
+            "The spread of the residuals is uneven, so these textbook intervals may hold the truth "
+            "far less often than they say. Automatic errors allow for that."
+        ) * (not errors.is_automatic and looks_uneven(fit))
+    groups, lags = counted(errors.groups, "group"), counted(errors.lags, "lag")
+    use = "intervals and p-values use"
+    said = {
+        "hc1": f"{use} robust (HC1) errors",
+        "hc3": f"{use} robust (HC3) errors",
+        "ar1": f"{use} AR(1) errors, with a correlation of {decimals(errors.correlation, 2)}",
+        "cluster": f"{use} errors clustered by {errors.cluster}, in {groups}"
+        + ": so few make them rough" * (errors.groups < _FEW_CLUSTERS),
+        "newey_west": f"{use} Newey–West errors with {lags}, {time_order(fit)}",
+    }[errors.kind]
+    faults = [f"rows that are neighbours {time_order(fit)} miss alike"] * (errors.kind == "ar1")
+    faults += ["the spread of the residuals is uneven"] * errors.is_uneven
+    said = f"{listing(faults)}, so {said}" if errors.is_automatic else said
+    return f"{said[0].upper()}{said[1:]}."
+
+
+def spread_note(fit: Fit) -> str:
+    if not fit.spread:
+        return ""
+    names = (
+        each.variable.name if each.variable else "the prediction" for each in fit.spread.drivers
+    )
+    return f"Prediction intervals follow the spread, which changes with {listing(names)}."
+
+
+def time_order(fit: Fit) -> str:
+    name = fit.timeline.name if fit.timeline else ROW_ORDER
+    return "in the table’s order" if name == ROW_ORDER else f"in order of {name}"
+
+
+def order_question(fit: Fit) -> str:
+    """Nothing, unless neighbours miss alike and no time explains it."""
+    if fit.timeline or not (alike := neighbour_correlation(fit)):
+        return ""
+    return (
+        f"Neighbouring rows miss alike (correlation {decimals(alike, 2)}). If they are in time "
+        "order, the intervals are too narrow."
+    )
+
+
+def unasked_order_note(fit: Fit, time: str | None) -> str:
+    """For the library, which cannot ask."""
+    if time is not None or fit.errors.kind in ("cluster", "newey_west"):
+        return ""
+    way = f' Then pass errors="auto", with time="{ROW_ORDER}" or the name of a column.'
+    return question + way if (question := order_question(fit)) else ""

@@ -1,0 +1,109 @@
+"""What a fit's standard errors and prediction intervals allow for."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Indices
+from ..design import Inputs, Variable
+from ..errors import InputError
+from ..wording import listing
+
+ERROR_KINDS = {
+    "auto": "Automatic",
+    "classical": "Textbook",
+    "hc1": "HC1",
+    "hc3": "HC3",
+    "cluster": "Clustered",
+    "newey_west": "Newey–West",
+}
+ROW_ORDER, NO_TIME = "(row order)", "(none)"  # in place of a column of times
+
+
+@dataclass(frozen=True)
+class ErrorChoice:
+    """As asked for. With no `time`, a date or a year is looked for."""
+
+    kind: str = "classical"
+    cluster: str | None = None
+    time: str | None = None
+    lags: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.kind not in ERROR_KINDS:
+            raise InputError(
+                f"There are no errors {self.kind!r}. Try {listing(ERROR_KINDS, 'or')}."
+            )
+        if (self.kind == "cluster") != (self.cluster is not None):
+            raise InputError('Clustered errors need both errors="cluster" and a cluster column.')
+        if self.lags is not None and self.kind != "newey_west":
+            raise InputError('Lags are for errors="newey_west".')
+        if self.lags is not None and not (
+            isinstance(self.lags, int | np.integer) and self.lags >= 0
+        ):
+            raise InputError("The lags must be a whole number from 0 up.")
+
+
+@dataclass(frozen=True)
+class Errors:
+    """As used. Automatic ones end as `classical`, `hc3` or `ar1`."""
+
+    kind: str = "classical"
+    is_automatic: bool = False
+    is_uneven: bool = False  # the spread, as far as the automatic choice could tell
+    cluster: str | None = None
+    groups: int = 0
+    lags: int = 0
+    correlation: float = 0.0  # of neighbouring errors, for `ar1`
+
+    @property
+    def is_textbook(self) -> bool:
+        return self.kind == "classical"
+
+    @property
+    def title(self) -> str:
+        """As it reads within a sentence."""
+        own = {"ar1": "AR(1)", "classical": "textbook", "cluster": "clustered"}
+        return own.get(self.kind) or ERROR_KINDS[self.kind]
+
+
+@dataclass(frozen=True, eq=False)
+class Timeline:
+    name: str  # a column, or ROW_ORDER
+    order: Indices  # positions among the rows used, earliest first
+    times: Floats  # in that order; a date as its year, with the fraction gone
+
+
+@dataclass(frozen=True)
+class Driver:
+    """Something that the spread changes with: a feature, or with no `variable` the fitted value."""
+
+    variable: Variable | None
+    ends: tuple[float, float]  # beyond the data, the spread stays as it is at its edge
+
+    @property
+    def is_logged(self) -> bool:
+        return self.ends[0] > 0
+
+    def columns(self, inputs: Inputs, linear: Floats) -> Floats:
+        values = np.clip(inputs[self.variable.name] if self.variable else linear, *self.ends)
+        if self.variable and self.variable.levels:
+            return 1.0 * (values[:, None] == np.arange(1, len(self.variable.levels)))
+        low, high = self.ends
+        return (np.log(values / high) if self.is_logged else (values - low) / (high - low))[:, None]
+
+
+@dataclass(frozen=True, eq=False)
+class Spread:
+    """σ as it changes from row to row: log σ² is linear in the drivers' columns."""
+
+    drivers: tuple[Driver, ...]
+    coefficients: Floats
+
+    def at(self, inputs: Inputs, linear: Floats) -> Floats:
+        """As a multiple of the fit's own σ."""
+        columns = [
+            np.ones((len(linear), 1)),
+            *(each.columns(inputs, linear) for each in self.drivers),
+        ]
+        return np.exp(np.hstack(columns) @ self.coefficients / 2)
