@@ -39,9 +39,8 @@ else:
         panels.evidence(design, assumed)
     panels.precisions(posterior, assumed)
     ignored = ["The sidebar’s penalty is not used here: the prior takes its place."]
-    curve_controls.data_notes(
-        bench, is_sine, [*posterior_notes(posterior, assumed), *ignored * bool(bench.penalty)]
-    )
+    said = [*posterior_notes(posterior, assumed), *ignored * bool(bench.penalty)]
+    curve_controls.data_notes(bench, is_sine, said if is_sine else [panels.caveat(bench), *said])
     if now:
         row_by_row.numbers(now)
     panels.the_maths(assumed)

@@ -8,6 +8,7 @@ from pages._ui.kit import coefficient_rows, equation_tex, headlines, show
 from pages._ui.kit.figures import model_figure
 from pages._ui.shell.frame import open_page
 from pages._ui.shell.questions import offer_na_as_category
+from pages._ui.shell.row_questions import ask_about_order
 from pages._ui.state import derived
 from pages._ui.views.fit.solvers import solver_comparison
 from pages._ui.views.logistic.panels import class_buttons
@@ -22,6 +23,7 @@ if not bench.spec.terms and fit.family == LINEAR:
         st.caption("This model has no features. Add some in the sidebar, or choose another target.")
         class_buttons(bench)
 
+ask_about_order(bench)
 show.metrics(*headlines(fit))
 show.chart(derived()(model_figure)(fit), "model")
 show.formula(equation_tex(fit))

@@ -4,7 +4,7 @@ from pages._ui.kit import exact_fit_notes, leads_elsewhere, show
 from pages._ui.shell.frame import open_page
 from pages._ui.views.likelihood import panels
 
-bench = open_page("Likelihood", "Why Gaussian errors lead to least squares.")
+bench = open_page("Likelihood", "Why Gaussian errors lead to least squares.").unweighted
 
 if not leads_elsewhere(
     bench.spec,

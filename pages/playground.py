@@ -5,7 +5,7 @@ import streamlit as st
 from pages._ui.shell.frame import open_page
 from pages._ui.views.playground import panels
 
-bench = open_page("Playground", "Make the squares as small as you can.")
+bench = open_page("Playground", "Make the squares as small as you can.").unweighted
 
 with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
     start, design = panels.choose_start(bench)

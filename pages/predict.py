@@ -4,12 +4,14 @@ import streamlit as st
 
 from pages._ui.kit import show, widgets
 from pages._ui.shell.frame import open_page
+from pages._ui.shell.row_questions import ask_about_order
 from pages._ui.state import settings
 from pages._ui.views.predict import new_rows, panels
 from pages._ui.views.predict.figures import prediction_figure
 
 bench = open_page("Predict", "What the model expects for values that it has not seen.")
 fit = bench.fit
+ask_about_order(bench)
 
 picture, controls = st.container(key="controls_first").columns([5, 2], gap="medium")
 with controls:

@@ -13,6 +13,7 @@ from pages._ui.browser import download_button
 from pages._ui.kit import equation_tex, headlines, show
 from pages._ui.kit.figures import model_figure
 from pages._ui.shell.frame import open_page
+from pages._ui.shell.row_questions import ask_about_order
 from pages._ui.state import address, derived, sources
 from pages._ui.views.report.document import gather, report_html
 
@@ -47,6 +48,7 @@ with files:
         )
 with preview:
     fit = bench.fit  # after the workspace, which can be saved even when the model is refused
+    ask_about_order(bench)
     show.chart(derived()(model_figure)(fit, 330), "model")
     show.formula(equation_tex(fit))
     show.metrics(dict(list(headlines(fit)[0].items())[:3]))

@@ -2,16 +2,20 @@
 
 from pages._ui.kit import show
 from pages._ui.shell.frame import open_page
-from pages._ui.views.residuals import panels
+from pages._ui.shell.row_questions import ask_about_order
+from pages._ui.views.residuals import closer, cures, panels
 
 bench = open_page("Residuals", "What the model misses, held against what it assumes.")
 fit = bench.fit
 if failure := bench.solver_failure:
     show.warning(f"{failure} These are the residuals of the exact fit.")
 
+ask_about_order(bench)
+cures.offer_undo(bench)
 panels.leading_plots(bench)
 panels.checks(fit)
-panels.influence(bench)
+cures.offer_cures(bench)
+closer.closer_look(bench)
 show.notes(bench.notes)
 if not bench.penalty:
     panels.inflation(fit.design)

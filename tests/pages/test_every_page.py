@@ -9,7 +9,7 @@ from plotly.io.json import to_json_plotly
 
 from core.tables.examples import examples
 from pages._ui.kit import live
-from tests.support.awkward_models import AWKWARD_MODELS
+from tests.support.awkward_models import AWKWARD_MODELS, csv
 from tests.support.data import CASES, as_csv, mixed_frame
 from tests.support.pages import charts, components, open_page, rerun, slide, words
 from tests.support.server import ROOT
@@ -17,6 +17,9 @@ from tests.support.server import ROOT
 PAGES = sorted(path.stem for path in (ROOT / "pages").glob("*.py"))
 WIDE = (CASES / "models/more-features-than-rows.csv").read_bytes()
 EVERY_Q = [f"q{number}" for number in range(1, 14)]
+TALLY = csv(
+    dose=[*range(6)] * 2, won=[0] * 6 + [1] * 6, n=[19, 16, 11, 7, 2, 0, 1, 4, 9, 13, 18, 20]
+)
 MODELS = {name: {"example": name} for name in examples()} | AWKWARD_MODELS
 MODELS |= {
     "lasso": {"example": "longley", "penalty": "lasso"},
@@ -26,6 +29,10 @@ MODELS |= {
     "logistic, no intercept": {"example": "breast_cancer", "intercept": "false"},
     "logistic, one category": {"upload": as_csv(mixed_frame()), "features": "g"},
     "logistic, many": {"upload": as_csv(mixed_frame()), "features": [*"abgh"], "solver": "adam"},
+    "weights": {"example": "penguins", "weights": "Body mass (g)", "weight_power": -1},
+    "clusters": {"example": "penguins", "errors": "cluster", "sampling": "own"},
+    "counts": {"upload": TALLY, "target": "won", "sampling": "bootstrap"},
+    "counts, linear": {"upload": TALLY, "target": "dose", "residual_view": "rows"},
     "presenting": {"example": "loans", "present": "true"},
 }
 CHECKED = examples()  # by plotly, for a name or a value that it would ignore

@@ -53,6 +53,15 @@ def explanations(fit: Fit) -> dict[str, str]:
     meanings["Residual std. error"] = f"√(RSS / (m − {spent})): a typical miss, {units}."
     if fit.penalty:
         meanings["RSS"] = "The residual sum of squares, Σ(y − ŷ)². The penalty lets it rise."
+    if fit.textbook:
+        meanings["F"] += (
+            " This is the textbook’s, which takes the errors to be even and independent."
+        )
+    if spec.weights is not None:
+        meanings["RSS"] = "The weighted sum of squares, Σw(y − ŷ)², which the fit makes smallest."
+        meanings["Residual std. error"] = (
+            f"√(RSS / (m − {spent})): a typical miss at a weight of 1."
+        )
     if not spec.intercept:
         meanings["Null deviance"] = "The deviance of giving every row a probability of ½."
     return meanings
@@ -80,13 +89,18 @@ def coefficient_rows(fit: Fit) -> pd.DataFrame:
         heading = "Estimate, at this λ only" if fit.is_separated else "Estimate"
         penalised = {heading: estimates, "On the standardised term": fit.standardised}
         return pd.DataFrame(penalised).rename_axis("Term")
+    kind = f" ({fit.errors.title})" * fit.family.has_sigma
     shown = {
         "Estimate": estimates,
-        "Std. error": table["std_error"].map(number),
+        f"Std. error{kind}": table["std_error"].map(number),
         "t" if fit.df < np.inf else "z": table["statistic"].map(lambda v: number(v, 3)),
         "p-value": table["p_value"].map(p_value),
         "95% interval": intervals(table["lower"], table["upper"]),
     }
+    if fit.textbook:
+        book = coefficient_rows(fit.textbook).drop(columns="Estimate")
+        headings = ("std. error", "t", "p-value", "95% interval")
+        shown |= {f"Textbook {new}": book[old] for old, new in zip(book, headings, strict=True)}
     if fit.family.ratio_title:
         logs = table[["estimate", "lower", "upper"]].to_numpy()
         odds = [told_apart(row, factor, 4) for row in logs]

@@ -9,9 +9,7 @@ from . import show
 
 
 def exact_fit_notes(bench: Workbench) -> None:
-    left_out = (
-        f"This is plain least squares: the sidebar’s {bench.penalty_kind} penalty is left out."
-    )
+    left_out = f"This is the plain fit: the sidebar’s {bench.penalty_kind} penalty is left out."
     show.notes(
         [*[left_out] * bool(bench.penalty_kind), *bench.with_reading(notes_on(bench.exact_fit))]
     )

@@ -22,6 +22,7 @@ from .launcher import APP
 from .lessons.bar import follow_lesson, lesson_bar
 from .questions import ask_questions
 from .refusals import explain_refusal
+from .row_questions import offer_counts
 from .sidebar.data import choose_data
 from .sidebar.model import choose_model
 from .turns import Turns
@@ -83,6 +84,7 @@ def open_page(title: str, purpose: str) -> Workbench:
         st.stop()
     _heading(title, purpose)
     ask_questions(bench)
+    offer_counts(bench)
     return bench
 
 

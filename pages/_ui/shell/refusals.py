@@ -1,6 +1,7 @@
 """A refusal, with a way on from it."""
 
 from dataclasses import replace
+from typing import Literal
 
 import streamlit as st
 
@@ -14,6 +15,7 @@ from ..state import Workbench, choices, settings, sources
 _MODEL_CHOICES = (
     *("target", "features", "degree", "form", "interactions", "cross", "log_target", "family"),
     *("positive", "intercept", "solver", "penalty", "lambda"),
+    *("errors", "cluster", "time", "lags", "weights", "weight_power", "counts"),
 )
 
 
@@ -29,10 +31,10 @@ def explain_refusal(error: InputError, bench: Workbench) -> None:
         st.button("Go back to the starting model", on_click=_reset_model)
 
 
-def ridge_button() -> None:
+def ridge_button(kind: Literal["primary", "secondary"] = "primary") -> None:
     st.button(
         "Fit with a ridge penalty",
-        type="primary",
+        type=kind,
         on_click=choices.put,
         args=(settings.PENALTY, "ridge"),
     )

@@ -13,6 +13,7 @@ from core.tables import Example, Start, Table, column_kind, starting_model
 
 from . import settings
 from .memo import derived
+from .rows import RowOffer
 from .setting import Choices, Setting
 
 _MOST_CLASSES = 50
@@ -54,11 +55,16 @@ class Offer:
         return self.targets.read(self.made)
 
     @cached_property
+    def rows(self) -> RowOffer:
+        return RowOffer(self.original or self.table, self.made, self.kinds, self.target)
+
+    @cached_property
     def columns(self) -> Setting[Any]:
         target, features = self._start.target, list(self._start.features)
         if not self.example or features == [self.target]:  # a former target is like the rest
             features = [*features, target]
-        return settings.FEATURES.among(list(self.kinds), features)
+        spoken_for = self.rows.column(self.rows.counts)
+        return settings.FEATURES.among(list(self.kinds), [n for n in features if n != spoken_for])
 
     @cached_property
     def features(self) -> list[str]:
@@ -112,7 +118,8 @@ class Offer:
 
     @property
     def spec(self) -> ModelSpec:
-        made = self.made
+        made, rows = self.made, self.rows
+        weights = rows.column(rows.weights) if self.family.has_sigma else None
         return model_spec(
             self.target,
             self.features,
@@ -123,6 +130,9 @@ class Offer:
             log_target=self.family.has_sigma and settings.LOG_TARGET.read(made),
             family=self.family,
             positive=self.positives and self.positives.read(made),
+            weights=weights,
+            weight_power=settings.WEIGHT_POWER.read(made) if weights else 1,
+            counts=rows.column(rows.counts),
         )
 
 

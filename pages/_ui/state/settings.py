@@ -3,11 +3,19 @@
 from collections.abc import Mapping
 from typing import Any
 
-from core.demos import FEWEST_ROWS, FEWEST_SAMPLES, MOST_ROWS, MOST_SAMPLES, VIOLATIONS, Sine
+from core.demos import (
+    FEWEST_ROWS,
+    FEWEST_SAMPLES,
+    MOST_ROWS,
+    MOST_SAMPLES,
+    SCENARIOS,
+    VIOLATIONS,
+    Sine,
+)
 from core.descent import OPTIMISERS
 from core.design import FAMILIES, form_from_code
 from core.diagnostics import FLEXIBLE, MOST_BINS
-from core.models import all_solvers
+from core.models import ERROR_KINDS, all_solvers
 from core.solvers import CONVENTIONS
 from core.tables import MOST_SYNTHETIC_ROWS, Recipe
 from core.validation import METHODS, Split
@@ -85,6 +93,11 @@ SOLVER = _one_of(
     outdates="optimiser batch",
     spoken="the solver",
 )
+ERRORS = _one_of("errors", ERROR_KINDS, scope="portable")
+CLUSTER, TIME = _new("cluster", spoken="the clusters"), _new("time", spoken="the time order")
+LAGS = _number("lags", None, 0, 10_000)
+WEIGHTS = _new("weights", outdates="weight_power", spoken="the weights")
+WEIGHT_POWER, COUNTS = _number("weight_power", 1.0, -8.0, 8.0), _new("counts", spoken="the counts")
 
 # Descent
 OPTIMISER = _one_of(
@@ -119,6 +132,7 @@ ACROSS, UP, DETAIL = _new("across"), _new("up"), _new("detail")
 
 # Residuals, Logistic and Predict
 BINS = _number("bins", None, 3, MOST_BINS)
+RESIDUAL_VIEW, RESIDUAL_ALONG = _new("residual_view"), _new("residual_along")
 LOGISTIC_VIEW, THRESHOLD = _new("logistic_view"), _number("threshold", 0.5, 0.01, 0.99)
 NEW_ROWS = _one_of("new_rows", {"type": "Type values", "upload": "Upload rows"})
 AT = _new("at.NAME")
@@ -132,9 +146,11 @@ PLAY_REVEAL = _flag("play_reveal")
 DERIVATION, MOVED = _new("derivation"), _new("moved")
 NUDGE, STRETCH = _number("nudge", 0.0, -1.5, 1.5), _number("stretch", 1.0, 0.4, 3.0)
 SAMPLING = _one_of(
-    "sampling", {"one": "One sample", "many": "Many samples", "bootstrap": "Bootstrap your data"}
+    "sampling",
+    {"one": "One sample", "many": "Many samples", "own": "Your data", "bootstrap": "Bootstrap"},
 )
 VIOLATION = _one_of("violation", _titles(VIOLATIONS))
+SCENARIO = _one_of("scenario", SCENARIOS)
 SAMPLE_PRESET = _new("sample_preset", outdates="sample_rows sample_sigma sample_bins")
 SAMPLE_ROWS = _number("sample_rows", None, FEWEST_ROWS, MOST_ROWS)
 SAMPLE_SIGMA = _number("sample_sigma", None, 0.001, 1e3)

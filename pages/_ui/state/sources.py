@@ -108,7 +108,14 @@ def reread(source: Source, **changes: Any) -> tables.Table | None:
         choices.warn(f"The file cannot be read that way, so nothing was changed. {error}")
         return None
     now = tables.renamed(names, table)
-    for name in {"target", "features"} & choices.current().keys():
+    for name in {
+        "target",
+        "features",
+        "weights",
+        "counts",
+        "cluster",
+        "time",
+    } & choices.current().keys():
         choices.current()[name] = [now.get(column, column) for column in choices.current()[name]]
     store(options)
     store(edits)

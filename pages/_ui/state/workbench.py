@@ -1,15 +1,16 @@
 """The data and the model chosen in the sidebar, and what every page derives from them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import streamlit as st
 
 from core import InputError
-from core.design import Design, ModelSpec, Penalty, encode_design, observe, of_full_rank
-from core.explain import choice_sentence, fit_notes
+from core.design import Design, ModelSpec, Penalty, Tally, encode_design, observe, of_full_rank
+from core.diagnostics import with_errors
+from core.explain import choice_sentence, errors_note, fit_notes
 from core.families import PenaltyKind
-from core.models import Fit, fit_model, fit_penalty
+from core.models import ErrorChoice, Fit, fit_model, fit_penalty
 from core.tables import Table, sentences
 from core.validation import choose_strength
 from core.wording import counted
@@ -34,6 +35,9 @@ class Workbench:
     penalty_kind: PenaltyKind | None = None
     strength: float | None = None  # None leaves it to cross-validation
     start_note: str = ""
+    errors: ErrorChoice = field(default_factory=ErrorChoice)
+    tally: Tally | None = None
+    weights_note: str = ""
 
     @property
     def table(self) -> Table:
@@ -48,9 +52,21 @@ class Workbench:
     @property
     def columns(self) -> list[str]:
         model = self.model
-        return (
-            [model.target, *model.features] if isinstance(model, ModelSpec) else [*self.table.frame]
-        )
+        return model.columns if isinstance(model, ModelSpec) else [*self.table.frame]
+
+    @property
+    def asks_about_order(self) -> bool:
+        """The examples' rows are sorted, and those that have a time show it."""
+        return self.errors == ErrorChoice("auto") and not self.source.example
+
+    @property
+    def unweighted(self) -> "Workbench":
+        """For a page that cannot honour weights. Its notes say so."""
+        if not isinstance(self.model, ModelSpec) or self.model.weights is None:
+            return self
+        note = f"This page leaves out the weights, {self.model.weight_label}: rows count alike."
+        model = replace(self.model, weights=None, weight_power=1)
+        return replace(self, model=model, weights_note=note)
 
     def awaits_answer(self, error: InputError) -> bool:
         """Whether a refusal is one of the questions, which are on the page already."""
@@ -63,8 +79,11 @@ class Workbench:
             read[most:] = [
                 f"The Data page has {counted(len(read) - most, 'more note')} on these columns."
             ]
-        lost = seen.notes[:1] if len(seen) < len(self.table.frame) else ()
-        return list(dict.fromkeys(filter(None, [*lost, *read, self.start_note, *notes])))
+        return list(
+            dict.fromkeys(
+                filter(None, [self.weights_note, seen.lost, *read, self.start_note, *notes])
+            )
+        )
 
     @property
     def wide_design(self) -> Design:
@@ -91,7 +110,11 @@ class Workbench:
         """With the chosen penalty or solver; the exact fit if that solver fell short."""
         if penalty := self.penalty:
             return _penalised(self.wide_design, penalty)
-        return self.exact_fit if self.solver_failure else _fit(self.design, self.solver)
+        solver = self.spec.family.exact_solver if self.solver_failure else self.solver
+        return self.with_errors(_fit(self.design, solver))
+
+    def with_errors(self, fit: Fit) -> Fit:
+        return _with_errors(fit, self.errors, table=self.table)
 
     @property
     def notes(self) -> list[str]:
@@ -99,7 +122,9 @@ class Workbench:
 
     @property
     def fit_notes(self) -> list[str]:
-        notes = list(notes_on(self.fit))
+        notes = [_errors_note(self.fit), *notes_on(self.fit)]
+        if self.penalty_kind and self.errors.kind != "auto":
+            notes.append("The kind of errors that is chosen plays no part under a penalty.")
         if self.penalty_kind and not self.strength:
             notes.append(choice_sentence(_choice(self.wide_design, self.penalty_kind)))
         return notes
@@ -122,6 +147,7 @@ def _wide_design(table: Table, spec: ModelSpec) -> Design:
 
 
 _full_rank = derived()(of_full_rank)
+_errors_note = derived()(errors_note)
 _choice = derived(doing="Choosing λ")(choose_strength)
 _penalised = derived()(fit_penalty)
 
@@ -132,6 +158,11 @@ def _fit(design: Design, solver: str) -> Fit:
         return fit_model(design, solver)
 
 
+@derived()
+def _with_errors(fit: Fit, choice: ErrorChoice, *, table: Table) -> Fit:
+    return with_errors(fit, table.frame, choice)
+
+
 def workbench_from(source: Source, made: Choices) -> Workbench:
     offer = Offer(source.table, made, source.example, source.original)
     try:
@@ -139,6 +170,7 @@ def workbench_from(source: Source, made: Choices) -> Workbench:
     except InputError as error:
         model = error
     bench = Workbench(source, model, offer.solvers.read(made), start_note=offer.start_note)
+    bench = replace(bench, errors=offer.rows.errors, tally=offer.rows.tally)
     for kind in offer.family.penalties:
         if kind == offer.penalties.read(made):
             solver, strength = offer.family.exact_solver, settings.LAMBDA.read(made)

@@ -42,8 +42,8 @@ def start(app, name):
     return rerun(app.button(key=f"start {name}").click())
 
 
-def test_there_are_five():
-    assert len(LESSONS) == 5
+def test_there_are_six():
+    assert len(LESSONS) == 6
 
 
 @pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)

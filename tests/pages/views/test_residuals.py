@@ -1,14 +1,16 @@
 import numpy as np
 import pandas as pd
+import pytest
 
+from tests.support.awkward_models import AWKWARD_MODELS
 from tests.support.data import CASES
-from tests.support.pages import charts, open_page, slide, traces, words
+from tests.support.pages import open_page, rerun, slide, traces, widget, words
 
 
 def test_fanning_residuals_get_no_all_clear():
     app = open_page("residuals", example="engel")
     assert "uneven spread" in words(app)
-    assert "with caution" in words(app)
+    assert "The HC3 errors in use allow for the uneven spread" in words(app)
     assert not app.success
 
 
@@ -17,7 +19,7 @@ def test_well_behaved_residuals_pass():
 
 
 def test_five_rows_are_too_few_to_tell():
-    assert words(open_page("residuals", example="loans")).count("too few rows to tell") == 3
+    assert words(open_page("residuals", example="loans")).count("too few rows to tell") == 4
 
 
 def test_the_bins_can_be_changed():
@@ -35,7 +37,7 @@ def test_a_row_of_leverage_one_leaves_the_others_plotted():
     content = (CASES / "models/single-row-category-leverage-one.csv").read_bytes()
     app = open_page("residuals", upload=content, features=["km", "mode"])
     assert "Row 4 has leverage 1" in words(app)
-    assert len(charts(app)) == 4
+    assert 4 in traces(app, -1)[1]["customdata"]
 
 
 def test_the_largest_residual_is_drawn_however_many_rows_there_are():
@@ -44,6 +46,20 @@ def test_the_largest_residual_is_drawn_however_many_rows_there_are():
     app = open_page(
         "residuals", upload=pd.DataFrame(x, columns=[*"xy"]).to_csv(index=False).encode()
     )
-    for chart in (1, 3):
+    for chart in (1, -1):
         (points,) = (trace for trace in traces(app, chart) if "customdata" in trace)
         assert 8 in points["customdata"] and len(points["customdata"]) < 6_000
+
+
+@pytest.mark.parametrize("name", [*AWKWARD_MODELS, "logistic", "ridge"])
+def test_every_closer_look_and_every_cure_works(name):
+    more = {"logistic": {"example": "breast_cancer"}, "ridge": {"penalty": "ridge"}}
+    app = open_page("residuals", **(AWKWARD_MODELS | more)[name])
+    for view in ("features", "spread", "time", "rows"):
+        app.session_state["choices"]["residual_view"] = [view]
+        assert "nan" not in words(rerun(app)).split()
+    before = dict(app.session_state["choices"])
+    for key in [button.key for button in app.button if button.label == "Apply"]:
+        assert "Done:" in words(rerun(app.button(key).click())) and not app.error
+        rerun(widget(app, "button", "Undo").click())
+        assert app.session_state["choices"] == before

@@ -46,7 +46,7 @@ def test_a_link_sets_the_sizes_and_a_bad_one_is_reported():
 
 def test_the_bootstrap_doubts_the_formula_on_engel():
     said = words(open_page("sampling", example="engel", sampling="bootstrap"))
-    assert "and the formula 0.0144. The formula looks too sure" in said
+    assert "textbook formula 0.0144. The formula looks too sure" in said
 
 
 @pytest.mark.parametrize("name", AWKWARD_MODELS)
@@ -71,7 +71,7 @@ def test_a_long_bootstrap_waits_to_be_asked_and_is_then_kept():
     assert "For (Intercept) the bootstrap" in words(app)
 
 
-def test_a_logistic_model_keeps_the_simulations_and_explains_the_bootstrap():
+def test_a_logistic_model_keeps_the_simulations_and_has_a_bootstrap():
     assert len(charts(open_page("sampling", example="breast_cancer"))) == 4
     app = open_page("sampling", example="breast_cancer", sampling="bootstrap")
-    assert "the model chosen is logistic" in words(app) and app.get("page_link")
+    assert "textbook formula 0.101. They agree" in words(app)

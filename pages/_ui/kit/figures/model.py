@@ -36,7 +36,11 @@ class Drawn:
 
     @property
     def band_name(self) -> str:
-        return f"{percentage(self.level, 2)} confidence band"
+        return f"{percentage(self.level, 2)} confidence band{self.kind}"
+
+    @property
+    def kind(self) -> str:
+        return f" ({self.fit.errors.title} errors)" * bool(self.fit.textbook)
 
 
 def model_figure(
@@ -211,6 +215,7 @@ def _levels(drawn: Drawn, shown: Observations) -> Figure:
         marks.points(marks.jitter(shown.inputs[variable.name]), shown.y, shown.index, "Data")
     )
     fitted, name = means["prediction"], f"Fit, with its {percentage(drawn.level, 2)} interval"
+    name += drawn.kind
     diamonds = marks.dots(
         codes + 0.3, fitted, name, "%{y:.6~g}", color=MODEL, size=13, symbol="diamond"
     )

@@ -4,6 +4,7 @@ import streamlit as st
 
 from ...kit import widgets
 from ...state import Offer, Source, Workbench, choices, settings, workbench_from
+from .rows import choose_errors_and_weights
 from .terms import choose_terms
 
 
@@ -34,4 +35,5 @@ def choose_model(source: Source) -> Workbench:
             placeholder="Automatic",
         )
     widgets.toggle("Intercept", settings.INTERCEPT)
+    choose_errors_and_weights(offer)
     return workbench_from(source, choices.current())

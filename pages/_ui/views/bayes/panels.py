@@ -1,5 +1,6 @@
 """The prior, the intervals and the evidence on the Bayes page."""
 
+from contextlib import suppress
 from functools import partial
 
 import pandas as pd
@@ -13,7 +14,7 @@ from core.models import Assumptions, Posterior, fit_design, fit_posterior
 from core.wording import counted, decimals, listing, number
 
 from ...kit import curve_controls, intervals, show, widgets
-from ...state import Setting, choices, derived, settings
+from ...state import Setting, Workbench, choices, derived, settings
 from . import figures
 
 _posterior = derived(entries=16)(fit_posterior)
@@ -167,3 +168,13 @@ def _ridge_column(posterior: Posterior, assumed: Assumptions) -> dict[str, pd.Se
 
 def _digits(values: pd.Series) -> pd.Series:
     return values.map(lambda value: number(value, 6))
+
+
+def caveat(bench: Workbench) -> str:
+    with suppress(InputError):
+        if not (errors := bench.with_errors(bench.exact_fit).errors).is_textbook:
+            return (
+                "The intervals on this page take the errors to be even and independent. Fit’s "
+                f"use {errors.title} errors, which do not."
+            )
+    return ""

@@ -82,7 +82,8 @@ def actions(start: Sheet) -> None:
 def about_the_data(bench: Workbench, start: Sheet, design: Design | None) -> None:
     """Say which part of the sidebar's model is on show, or why none can be."""
     if design:
-        show.notes(filter(None, [_part_shown(design, start), *design.observations.notes]))
+        said = [bench.weights_note, _part_shown(design, start), *design.observations.notes]
+        show.notes(filter(None, said))
         return
     try:
         leads_elsewhere(

@@ -9,7 +9,7 @@ import streamlit as st
 from core import InputError
 from core.design import Design, Variable
 from core.explain import predict_rows
-from core.models import typical_inputs
+from core.models import typical_inputs, typical_weight
 from core.progress import Progress, quietly
 from core.reading import NewRows, Wanted, read_new_rows
 from core.tables import Question, ReadOptions, quoted, typed_number, written_number
@@ -31,6 +31,8 @@ def typed_row(bench: Workbench) -> NewRows | None:
         row = {
             name: _field(variables[name], usual, bench) for name, usual in _typical(design).items()
         }
+        if (weight := _weight_column(design)) is not None:
+            row[weight.name] = _field(weight, typical_weight(design.observations), bench)
     if any(value is None for value in row.values()):
         return None
     frame = pd.DataFrame(row, index=[0])
@@ -53,6 +55,7 @@ def uploaded_rows(bench: Workbench) -> NewRows | None:
     if not st.session_state["new rows uploader"]:  # a page switch empties it
         st.button(markdown(f"Forget {name}"), on_click=menu.attach, args=(_FILE, None))
     variables = tuple(bench.fit.design.observations.variables.values())
+    variables += tuple(filter(None, [_weight_column(bench.fit.design)]))
     answers = ReadOptions(**st.session_state.setdefault(_ANSWERS, {}))
     try:
         rows = _read(file, variables, bench.table.settled, answers)
@@ -64,6 +67,12 @@ def uploaded_rows(bench: Workbench) -> NewRows | None:
         show.warning(str(error))
         return None
     return rows
+
+
+def _weight_column(design: Design) -> Variable | None:
+    """A new row's weight sets its noise."""
+    name = design.spec.weights
+    return None if name is None or name in design.spec.features else Variable(name)
 
 
 def _field(variable: Variable, usual: float, bench: Workbench) -> object:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from core.design import named_rows, row_numbers
-from core.explain import predict_rows
+from core.explain import predict_rows, spread_note
 from core.export import predictions_csv
 from core.models import Fit
 from core.reading import NewRows
@@ -67,7 +67,7 @@ def _in_words(predictions: pd.DataFrame, fit: Fit, level: float) -> pd.DataFrame
 def _meaning(fit: Fit) -> str:
     if not fit.has_errors:
         return "This fit has no standard errors, so its predictions have no intervals."
-    return fit.design.observations.say(fit.family.about_intervals)
+    return f"{fit.design.observations.say(fit.family.about_intervals)} {spread_note(fit)}".strip()
 
 
 def _tally(predictions: pd.DataFrame) -> None:

@@ -11,7 +11,7 @@ from plotly.io import to_html
 from plotly.offline import get_plotlyjs
 
 from core.diagnostics import variance_inflation
-from core.explain import inflation_sentence, overall_sentence, term_sentences
+from core.explain import inflation_sentence, order_question, overall_sentence, term_sentences
 from core.models import Fit, all_solvers
 
 from ...kit import coefficient_rows, equation_html, headlines, html_table
@@ -19,6 +19,7 @@ from ...kit.figures import Figure, model_figure, roc_figure
 from ...state import Workbench, choices, derived, settings
 from ..logistic import classifier
 from ..residuals import panels
+from ..residuals.closer import in_time
 from ..residuals.plots import TITLES, bins_setting, has_histogram, histogram_of, plots_of
 
 _STYLE = Path(__file__).with_name("report.css")
@@ -50,6 +51,8 @@ def gather(bench: Workbench) -> Report:
     credit = f" {example.credit} Licence: {example.licence}." if example else ""
     failure = [f"{bench.solver_failure} This is the exact fit."] if bench.solver_failure else []
     unanswered = [question.text for question in bench.table.questions if not question.columns]
+    if bench.asks_about_order:
+        unanswered += filter(None, [order_question(fit)])
     notes = [*unanswered, *bench.with_reading(bench.fit_notes, most=None)]
     sections: dict[str, list[Block]] = {
         "Data": [_paragraph(data + credit + solver), _list([*notes, *failure])],
@@ -117,6 +120,8 @@ def _residuals(fit: Fit, bins: int) -> list[Block]:
         if len(factors := variance_inflation(fit.design)) > 1:
             findings.append(inflation_sentence(fit.design, factors))
     pictures = [(TITLES[name], figure) for name, figure in plots.items()]
+    if fit.timeline and not fit.design.is_exact:
+        pictures.append(("In time order", in_time(fit).figure))
     return [_paragraph(overall), _list(findings), *pictures]
 
 

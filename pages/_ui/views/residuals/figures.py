@@ -5,7 +5,7 @@ import pandas as pd
 
 from core import diagnostics
 from core.design import row_numbers
-from core.models import sample_rows
+from core.models import MOST_POINTS, sample_rows
 from core.wording import number
 
 from ...kit.figures import (
@@ -70,19 +70,36 @@ def quantile_figure(
     return figure
 
 
-def fitted_figure(
-    fitted: pd.Series, residuals: pd.Series, what: str, height: int = HEIGHT
+def scatter_figure(
+    x: pd.Series,
+    y: pd.Series,
+    x_title: str,
+    y_title: str,
+    has_trend: bool = True,
+    is_joined: bool = False,
 ) -> Figure:
-    rows = _drawn(residuals)
-    figure = new_figure(f"Fitted {what}", "Residual", height)
+    """Residuals, or their sizes, with the trend that the cloud hides."""
+    x, y = x[y.notna()], y.dropna()
+    rows = _drawn(y)
+    figure = new_figure(x_title, y_title, HEIGHT)
     marks.add_level(figure)
-    figure.add_trace(
-        marks.points(fitted.iloc[rows], residuals.iloc[rows], fitted.index[rows], color=RESIDUAL)
-    )
-    x, y = diagnostics.local_means(fitted.to_numpy(), residuals.to_numpy())
-    if len(x) > 2:
-        figure.add_trace(marks.line(x, y, "Local mean", MODEL, len(rows), width=2))
-    return marks.label_sample(figure.update_layout(showlegend=True), len(rows), len(fitted))
+    if is_joined and len(rows) == len(x):
+        figure.add_trace(marks.line(x, y, "", translucent(RESIDUAL, 0.4), len(rows), width=1))
+    figure.add_trace(marks.points(x.iloc[rows], y.iloc[rows], x.index[rows], color=RESIDUAL))
+    trend = diagnostics.local_means(x.to_numpy(), y.to_numpy())
+    if has_trend and len(trend[0]) > 2:
+        figure.add_trace(marks.line(*trend, "Local mean", MODEL, len(rows), width=2))
+    return marks.label_sample(figure.update_layout(showlegend=True), len(rows), len(x))
+
+
+def thumbnail(fitted: pd.Series, residuals: pd.Series) -> Figure:
+    rows = _drawn(residuals, most=500)
+    figure = new_figure(height=120).update_layout(margin=dict.fromkeys("lrtb", 2))
+    marks.add_level(figure)
+    dots = {"color": RESIDUAL, "size": 7 if len(rows) < 40 else 4, "opacity": 0.7}
+    figure.add_trace(marks.dots(fitted.iloc[rows], residuals.iloc[rows], "", "", **dots))
+    bare = {"visible": False, "fixedrange": True}
+    return figure.update_xaxes(bare).update_yaxes(bare)
 
 
 def leverage_figure(rows: pd.DataFrame, n_terms: int, height: int = HEIGHT) -> Figure:
@@ -118,7 +135,7 @@ def leverage_figure(rows: pd.DataFrame, n_terms: int, height: int = HEIGHT) -> F
     return marks.label_sample(figure, len(shown), len(rows))
 
 
-def _drawn(*measures: pd.Series) -> np.ndarray:
+def _drawn(*measures: pd.Series, most: int = MOST_POINTS) -> np.ndarray:
     """The places of a sample of the rows, with those that are largest by each measure."""
     largest = (each.reset_index(drop=True).abs().nlargest(_EXTREMES).index for each in measures)
-    return np.unique(np.concatenate([sample_rows(len(measures[0])), *largest]))
+    return np.unique(np.concatenate([sample_rows(len(measures[0]), most), *largest]))

@@ -45,7 +45,7 @@ def offer_to_exclude(bench: Workbench, marked: Marked | None) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         if marked:
             label = f"Exclude {'this row' if len(rows) == 1 else f'these {len(rows):,} rows'}"
-            st.button(label, type="primary", on_click=_exclude, args=(bench, rows))
+            st.button(label, type="primary", on_click=exclude, args=(bench, rows))
             st.button("Clear the marks", on_click=st.session_state.pop, args=(_KEY, None))
         else:
             st.caption("Click a bar or a point, or drag over several, to find those rows.")
@@ -58,12 +58,13 @@ def offer_to_exclude(bench: Workbench, marked: Marked | None) -> None:
 
 
 def _listed(bench: Workbench, fit: Fit, rows: pd.Index) -> pd.DataFrame:
-    own = {"Fitted": fit.fitted.loc[rows], "Residual": fit.residuals.loc[rows]}
-    table = pd.concat([pd.DataFrame(own), bench.table.frame.loc[rows, bench.columns]], axis=1)
+    own = pd.DataFrame({"Fitted": fit.fitted, "Residual": fit.residuals}).loc[rows]
+    own = own[~own.index.duplicated()]  # a counted row is there many times
+    table = pd.concat([own, bench.table.frame.loc[rows, bench.columns]], axis=1)
     return table.set_axis(row_numbers(rows).rename("Row"))
 
 
-def _exclude(bench: Workbench, rows: pd.Index) -> None:
+def exclude(bench: Workbench, rows: pd.Index) -> None:
     pin_family(bench)
     try:
         sources.store(sources.chosen_edits().excluding(rows, len(bench.source.original.frame)))

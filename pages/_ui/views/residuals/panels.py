@@ -12,10 +12,11 @@ from core.models import Fit
 from core.wording import number
 
 from ...kit import live, markdown, show
+from ...shell.refusals import ridge_button
 from ...state import Workbench, derived
 from . import figures
 from .marked import Marked, mark, marked_in, offer_to_exclude
-from .plots import TITLES, bars_of, bins_setting, has_histogram, histogram_of, plots_of
+from .plots import TITLES, Plot, bars_of, bins_setting, has_histogram, histogram_of, plots_of
 
 checks_of = derived()(assess)
 
@@ -25,8 +26,17 @@ _INFLATION_HEADINGS = {
     "coefficients": "Coefficients",
     "each": "Per coefficient",
 }
+ROW_HEADINGS = {
+    "fitted": "Fitted",
+    "residual": "Residual",
+    "leverage": "Leverage",
+    "standardised": "Standardised",
+    "studentised": "Studentised",
+    "cooks_distance": "Cook’s distance",
+}
 _CARDS = {
     "passes": (st.success, ":material/check_circle:"),
+    "slight": (st.success, ":material/check:"),
     "fails": (st.warning, ":material/warning:"),
     "unknown": (st.info, ":material/help:"),
 }
@@ -49,12 +59,14 @@ def leading_plots(bench: Workbench) -> None:
 
 def checks(fit: Fit) -> None:
     findings, overall = checks_of(fit)
-    for column, finding in zip(st.columns(len(findings) or 1), findings, strict=False):
+    for column, finding in zip(
+        st.columns(len(findings) or 1, gap="xsmall"), findings, strict=False
+    ):
         card, icon = _CARDS[finding.check.status]
         lines = [f"{finding.check.topic}: **{finding.headline[0].lower()}{finding.headline[1:]}**"]
         lines += map(markdown, filter(None, [finding.explanation, finding.evidence]))
         with column:
-            card("  \n".join(lines), icon=icon)
+            card(f"{icon} " + "  \n".join(lines))
     show.sentence(overall)
 
 
@@ -74,6 +86,8 @@ def inflation(design: Design) -> None:
     if len(factors) > 1:
         st.subheader("Variance inflation", anchor=False)
         show.sentence(inflation_sentence(design, factors))
+        if diagnostics.is_inflated(design, factors):
+            ridge_button("secondary")
         with st.expander("Factor for each term"):
             table = diagnostics.inflation_table(design, factors).rename_axis("Term")
             if table["coefficients"].max() == 1:
@@ -87,9 +101,9 @@ def inflation(design: Design) -> None:
 
 @derived()
 def influence_of(fit: Fit) -> tuple[str, pd.DataFrame]:
-    flagged = diagnostics.influential_rows(fit.rows).head(10)
+    flagged = pd.concat([diagnostics.influential_rows(fit.rows), diagnostics.outlying_rows(fit)])
+    flagged = flagged[~flagged.index.duplicated()].head(10).rename(columns=ROW_HEADINGS)
     flagged.index = row_numbers(flagged.index).rename("Row")
-    flagged.columns = ["Fitted", "Residual", "Leverage", "Standardised residual", "Cook’s distance"]
     return influence_sentence(fit.rows), flagged
 
 
@@ -100,12 +114,15 @@ def _side_by_side(bench: Workbench, names: list[str]) -> None:
 
 
 def _plot(bench: Workbench, name: str, height: int) -> None:
-    plot = plots_of(bench.fit)[name]
     st.markdown(f"**{TITLES[name]}**")
+    draw(bench, plots_of(bench.fit)[name], name, height)
+
+
+def draw(bench: Workbench, plot: Plot, key: str, height: int = figures.HEIGHT) -> None:
     figure = plot.marking(marked_in(bench)).copy().update_layout(height=height)
     if height < figures.HEIGHT:
         figure.update_layout(margin_t=4, legend={"yanchor": "top", "font_size": 13})
-    show.chart(figure, name, partial(mark, bench, plot.places))
+    show.chart(figure, key, partial(mark, bench, plot.places))
 
 
 def _histogram(bench: Workbench) -> None:
@@ -115,7 +132,7 @@ def _histogram(bench: Workbench) -> None:
     bins = live.dial("Bins", setting, [*_BINS, setting.default])
 
     def mark_bars(extent: dict[str, list[float]]) -> None:
-        middles = bars_of(fit, bins.value).middle_of(fit.residuals.to_numpy())
+        middles = bars_of(fit, bins.value).middle_of(fit.weighted_residuals.to_numpy())
         mark(bench, pd.DataFrame({"x": middles}, fit.residuals.index), extent)
 
     with chart:

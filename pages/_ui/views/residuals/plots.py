@@ -41,21 +41,27 @@ def has_histogram(fit: Fit) -> bool:
     return fit.family.has_sigma and not fit.design.is_exact
 
 
+def residual_title(fit: Fit) -> str:
+    return "Residual" if fit.design.spec.weights is None else "Residual × √weight"
+
+
 def bins_setting(fit: Fit) -> Setting[int]:
     return settings.BINS.usually(_telling_bins(fit))
 
 
 @derived(entries=48)
 def bars_of(fit: Fit, bins: int) -> diagnostics.Histogram:
-    residuals = fit.residuals.to_numpy()
+    residuals = fit.weighted_residuals.to_numpy()
     return diagnostics.histogram(residuals, fit.summary.sigma_ml, bins, _projection(fit))
 
 
 def histogram_of(fit: Fit, marked: Marked | None, bins: int) -> Figure:
     bars = bars_of(fit, bins)
-    figure = figures.histogram_figure(bars, fit.summary.sigma_ml, height=figures.LEADING)
+    figure = figures.histogram_figure(
+        bars, fit.summary.sigma_ml, residual_title(fit), figures.LEADING
+    )
     if marked:
-        some = fit.residuals.loc[marked.among(fit.residuals.index)].to_numpy()
+        some = fit.weighted_residuals.loc[marked.among(fit.weighted_residuals.index)].to_numpy()
         figures.add_marked_bars(figure, bars.edges, bars.part(some, fit.design.n_rows))
     return figure
 
@@ -64,20 +70,22 @@ def histogram_of(fit: Fit, marked: Marked | None, bins: int) -> Figure:
 def plots_of(fit: Fit) -> dict[str, Plot]:
     """The histogram aside. An exact fit's residuals are all zero."""
     what = "log of the target" if fit.design.spec.log_target else "value"
-    residuals = fit.residuals.abs() * 0 if fit.design.is_exact else fit.residuals
-    against_fitted = figures.fitted_figure(fit.fitted, residuals, what)
-    plots = {"fitted": Plot(against_fitted, _places(fit.fitted, residuals))}
+    residuals = fit.weighted_residuals.abs() * 0 if fit.design.is_exact else fit.weighted_residuals
+    against_fitted = figures.scatter_figure(
+        fit.fitted, residuals, f"Fitted {what}", residual_title(fit)
+    )
+    plots = {"fitted": Plot(against_fitted, places_of(fit.fitted, residuals))}
     if fit.design.is_exact:
         return plots
     if has_histogram(fit):
-        scaled = residuals / fit.summary.sigma_ml if fit.penalty else fit.rows["standardised"]
+        scaled = diagnostics.standardised_residuals(fit)
         ranked = diagnostics.gaussian_quantiles(scaled)
         figure = figures.quantile_figure(scaled, _projection(fit))
-        plots["quantiles"] = Plot(figure, _places(ranked["theoretical"], ranked["observed"]))
+        plots["quantiles"] = Plot(figure, places_of(ranked["theoretical"], ranked["observed"]))
     else:
         plots = _group_plots(fit) | plots
     if not fit.penalty:
-        places = _places(fit.rows["leverage"], fit.rows["standardised"].fillna(0))
+        places = places_of(fit.rows["leverage"], fit.rows["standardised"].fillna(0))
         plots["leverage"] = Plot(figures.leverage_figure(fit.rows, fit.design.n_terms), places)
     return plots
 
@@ -91,13 +99,13 @@ def _group_plots(fit: Fit) -> dict[str, Plot]:
         return table, table.iloc[groups].set_axis(fit.fitted.index)
 
     (fine, of_fine), (coarse, of_coarse) = grouped(_RESIDUAL_GROUPS), grouped(_CALIBRATION_GROUPS)
-    misses = _places(of_fine["predicted"], of_fine["observed"] - of_fine["predicted"])
-    shares = _places(of_coarse["predicted"], of_coarse["observed"])
+    misses = places_of(of_fine["predicted"], of_fine["observed"] - of_fine["predicted"])
+    shares = places_of(of_coarse["predicted"], of_coarse["observed"])
     return {
         "binned": Plot(binned_residual_figure(fine), misses),
         "calibration": Plot(calibration_figure(coarse), shares),
     }
 
 
-def _places(x: pd.Series, y: pd.Series) -> pd.DataFrame:
+def places_of(x: pd.Series, y: pd.Series) -> pd.DataFrame:
     return pd.DataFrame({"x": x, "y": y}, copy=False)

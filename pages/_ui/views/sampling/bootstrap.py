@@ -10,7 +10,7 @@ from core.explain import bootstrap_sentence
 from core.models import Fit
 from core.wording import counted, number
 
-from ...kit import exact_fit_notes, intervals, leads_elsewhere, show, widgets
+from ...kit import exact_fit_notes, intervals, show, widgets
 from ...kit.figures import Figure
 from ...state import Workbench, derived, settings
 from .figures import bootstrap_figure, refits_figure
@@ -19,9 +19,6 @@ _bootstrap = derived(entries=4, doing="Resampling")(bootstrap)
 
 
 def own_data(bench: Workbench, controls: DeltaGenerator) -> None:
-    reason = "This bootstrap refits by least squares, and the model chosen is logistic."
-    if leads_elsewhere(bench.spec, reason):
-        return
     fit = bench.exact_fit
     with controls:
         term, resamples, seed = _choose(fit)
@@ -32,20 +29,23 @@ def own_data(bench: Workbench, controls: DeltaGenerator) -> None:
             show.warning(str(error))
         else:
             _last_run(fit)[:] = resamples, seed
-            _compare(result, term)
+            _compare(result, term, bench.with_errors(fit))
     exact_fit_notes(bench)
 
 
+def choose_term(fit: Fit) -> int:
+    labels = fit.design.labels
+    first_slope = labels[min(int(fit.design.spec.intercept), len(labels) - 1)]
+    setting = settings.RESAMPLED.among(labels, first_slope)
+    return labels.index(widgets.select("Coefficient of", setting, width=160))
+
+
 def _choose(fit: Fit) -> tuple[int, int, int]:
-    design, labels = fit.design, fit.design.labels
-    first_slope = labels[min(int(design.spec.intercept), len(labels) - 1)]
-    label = widgets.select(
-        "Coefficient of", settings.RESAMPLED.among(labels, first_slope), width=190
-    )
+    design, term = fit.design, choose_term(fit)
     usual = 1_000 if design.n_rows * design.n_terms < 1e6 else 200
     resamples = widgets.number("Resamples", settings.RESAMPLES.usually(usual), step=100, width=130)
     with st.container(width=130):
-        return labels.index(label), resamples, widgets.seed(settings.SAMPLE_SEED)
+        return term, resamples, widgets.seed(settings.SAMPLE_SEED)
 
 
 def _is_wanted(fit: Fit, resamples: int, seed: int) -> bool:
@@ -64,22 +64,26 @@ def _is_wanted(fit: Fit, resamples: int, seed: int) -> bool:
     return asked
 
 
-def _compare(result: Bootstrap, term: int) -> None:
+def _compare(result: Bootstrap, term: int, chosen: Fit) -> None:
     show.charts(_figures(result, term))
     show.sentence(bootstrap_sentence(result, term))
     if result.left_out:
+        separated = ", or had separated classes" * (not chosen.family.has_sigma)
         show.warning(
             f"{result.left_out:,} of {result.resamples:,} resamples are left out: their rows could "
-            "not determine every coefficient. The rest may understate the spread."
+            f"not determine every coefficient{separated}. The rest may understate the spread."
         )
     formula, resampled = result.fit.coefficients, result.table
     columns = {
         "Estimate": formula["estimate"].map(lambda value: number(value, 6)),
-        "Std. error, formula": formula["std_error"],
+        "Std. error, textbook": formula["std_error"],
         "Std. error, bootstrap": resampled["std_error"],
-        "95% interval, formula": intervals(formula["lower"], formula["upper"]),
+        "95% interval, textbook": intervals(formula["lower"], formula["upper"]),
         "95% interval, bootstrap": intervals(resampled["lower"], resampled["upper"]),
     }
+    if chosen.textbook:
+        ends = chosen.coefficients["lower"], chosen.coefficients["upper"]
+        columns[f"95% interval, {chosen.errors.title}"] = intervals(*ends)
     show.table(pd.DataFrame(columns).rename_axis("Term"))
     show.caption(
         f"Real data has no known truth to sample from, so its {result.fit.design.n_rows:,} rows "

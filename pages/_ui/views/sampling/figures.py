@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from core.arrays import Floats
-from core.demos import SLOPE, WIDTH, Simulation
+from core.demos import SLOPE, WIDTH, Intervals, Simulation
 from core.diagnostics import Bootstrap, densities, formula_density, histogram, usual_bins
 from core.models import evenly_spaced, numeric_variables, sample_rows
 
@@ -82,10 +82,9 @@ def slopes_figure(simulation: Simulation) -> Figure:
     return figure.add_trace(marks.line(x, simulation.slope_density(x), "Theory", EXACT))
 
 
-def intervals_figure(simulation: Simulation) -> Figure:
-    slopes = simulation.slopes
+def intervals_figure(slopes: Intervals, title: str, truth: str, height: int = HEIGHT) -> Figure:
     covers = slopes.covers[:_MOST_LINES]
-    figure = new_figure(f"The first {len(covers)} samples", "Slope", HEIGHT)
+    figure = new_figure(f"The first {len(covers)} samples", title, height)
     for rows, verb, colour, width in (
         (np.flatnonzero(covers), "Cover", translucent(MODEL, 0.5), 1.5),
         (np.flatnonzero(~covers), "Miss", RESIDUAL, 3),
@@ -94,7 +93,7 @@ def intervals_figure(simulation: Simulation) -> Figure:
         lower, upper, name = centres - margins, centres + margins, f"{verb}: {len(rows)}"
         figure.add_trace(marks.upright_sticks(rows + 1, lower, upper, name, colour, width))
     return figure.add_trace(
-        marks.line([0, len(covers) + 1], [SLOPE] * 2, "True slope", EXACT, dash="dash")
+        marks.line([0, len(covers) + 1], [slopes.truth] * 2, truth, EXACT, dash="dash")
     )
 
 
@@ -105,7 +104,7 @@ def bootstrap_figure(result: Bootstrap, term: int) -> Figure:
     bars = _bars(estimates, "Bootstrap")
     x = formula["estimate"] + np.linspace(-4.5, 4.5, 121) * formula["std_error"]
     curve = formula_density(result.fit, term, x)
-    figure.add_traces([bars, marks.line(x, curve, "Formula", EXACT)])
+    figure.add_traces([bars, marks.line(x, curve, "Textbook formula", EXACT)])
     figure.update_yaxes(showticklabels=False, showgrid=False)
     step = -0.06 * max(curve.max(), bars.settings["y"].max())
     figure.add_trace(_bracket(result.table.iloc[term], step, MODEL, "Their 95% intervals"))
@@ -119,9 +118,9 @@ def refits_figure(result: Bootstrap) -> Figure | None:
     if len(numeric) != 1 or len(everything.variables) != 1:
         return None
     (variable,), shown = numeric, everything.take(sample_rows(len(everything), 1_000))
-    is_straight = result.fit.design.spec.terms[0].form.name == "linear"
+    is_straight = everything.spec.terms[0].form.name == "linear" and result.fit.family.has_sigma
     x = evenly_spaced(shown.inputs[variable.name], 2 if is_straight else 300)
-    figure = new_figure(variable.name, shown.target_label, _TALL)
+    figure = new_figure(variable.name, shown.mean_label, _TALL)
     observed = variable.shown(shown.inputs[variable.name])
     figure.add_trace(marks.points(observed, shown.y, shown.index, "Data", color=DATA))
     _add_fan(figure, variable.shown(x), result.curves({variable.name: x}, len(x), 40), "refits")

@@ -119,6 +119,6 @@ def _many_samples_figures(simulation: Simulation) -> dict[str, Figure]:
     return {
         "fan": figures.fan_figure(simulation),
         "slopes": figures.slopes_figure(simulation),
-        "intervals": figures.intervals_figure(simulation),
+        "intervals": figures.intervals_figure(simulation.slopes, "Slope", "True slope"),
         "misses": figures.misses_figure(simulation),
     }

@@ -1,0 +1,42 @@
+"""Choosing the kind of standard errors, weights and counts."""
+
+from functools import partial
+
+import streamlit as st
+
+from ...kit import widgets
+from ...state import Offer, choices, settings
+
+_OWN = ("errors", "weights", "counts", "time")
+
+
+def choose_errors_and_weights(offer: Offer) -> None:
+    rows, is_linear = offer.rows, offer.family.has_sigma
+    is_special = any(name in offer.made for name in _OWN) or rows.column(rows.counts)
+    label = ("Errors & weights" if is_linear else "Counts") + " •" * bool(is_special)
+    with st.popover(label, width="stretch", key="errors_and_weights"):
+        if is_linear:
+            _choose_errors(offer)
+            with st.container(horizontal=True):
+                advice = "A row with twice the weight is taken to have half the variance."
+                if rows.column(rows.weights) is None:
+                    widgets.select("Weight by", rows.weights, help=advice)
+                else:
+                    widgets.select("Weight by", rows.weights, help=advice, width=190)
+                    widgets.number("To the power", settings.WEIGHT_POWER, step=1.0, width=125)
+        advice = "For a table of frequencies: the column that says how many."
+        widgets.select("Each row stands for", rows.counts, help=advice)
+
+
+def _choose_errors(offer: Offer) -> None:
+    advice = (
+        "Automatic ones are the textbook’s, unless the spread is uneven or misses come in runs."
+    )
+    kind = widgets.select("Standard errors", settings.ERRORS, help=advice)
+    if kind == "cluster":
+        widgets.select("Clusters", offer.rows.clusters)
+    if kind == "newey_west":
+        lags, keep = choices.get(settings.LAGS), partial(choices.put, settings.LAGS)
+        limits = {"min_value": 0, "max_value": 10_000, "placeholder": "Automatic"}
+        widgets.optional_number("Lags", "lags", lags, keep, **limits)
+    widgets.select("Time order", offer.rows.times, help="For the check of independence.")

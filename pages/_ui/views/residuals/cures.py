@@ -1,0 +1,128 @@
+"""What would help this model: each change with its before and after, applied or undone."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+
+from core import diagnostics
+from core.design import form_code
+from core.diagnostics import Cure
+from core.explain import box_cox_sentence, cure_effects, cure_title
+from core.models import Fit
+
+from ...kit import markdown, show
+from ...kit.figures import Figure
+from ...state import Choices, Workbench, choices, derived, settings
+from . import figures
+from .marked import exclude
+from .panels import checks_of
+
+_APPLIED = "cures applied"
+_cures_of = derived(doing="Trying cures")(diagnostics.find_cures)
+
+
+@dataclass(frozen=True)
+class Applied:
+    digest: str  # of the data as read
+    title: str
+    effects: list[str]
+    before: Choices
+    after: Choices
+
+    @property
+    def names(self) -> set[str]:
+        """Of the choices that it changed."""
+        names = self.before.keys() | self.after.keys()
+        return {name for name in names if self.before.get(name) != self.after.get(name)}
+
+    def is_in_force(self, bench: Workbench) -> bool:
+        made = choices.current()
+        is_kept = all(made.get(name) == self.after.get(name) for name in self.names)
+        return is_kept and self.digest == bench.source.original.digest
+
+
+def offer_undo(bench: Workbench) -> None:
+    applied = [each for each in st.session_state.get(_APPLIED, []) if each.is_in_force(bench)]
+    if applied:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.button("Undo", icon=":material/undo:", on_click=_undo, args=(applied[-1],))
+            show.titled(f"Done: {applied[-1].title}.", "; ".join(applied[-1].effects))
+
+
+def offer_cures(bench: Workbench) -> None:
+    fit = bench.fit
+    if fit.penalty or fit.design.is_exact:
+        return
+    failed = {each.check.topic for each in checks_of(fit)[0] if each.check.status == "fails"}
+    cures = _cures_of(fit)
+    if not (failed or cures.found):
+        return
+    st.subheader("What helps", anchor=False)
+    if cures.found:
+        _cards(bench, cures)
+    else:
+        show.sentence("No log, curve or weighting that was tried does much for this model.")
+    if said := box_cox_sentence(cures):
+        show.caption(said)
+    _other_ways(bench, failed)
+
+
+def _cards(bench: Workbench, cures: diagnostics.Cures) -> None:
+    shown = [cures.before, *cures.found]
+    for place, cure in zip(st.columns(max(len(shown), 3), gap="xsmall"), shown, strict=False):
+        title, effects = cure_title(cure), cure_effects(cures, cure)
+        with place, st.container(border=True, height="stretch", key=f"captioned_cure_{cure.kind}"):
+            st.markdown(f"**{markdown(title)}**")
+            show.chart(_thumbnail(cure.fit), f"cure {cure.kind}")
+            st.caption("  \n".join(map(markdown, effects)))
+            if cure is not cures.before:
+                st.space("stretch")
+                arguments = bench, cure, title, effects
+                st.button("Apply", f"apply {cure.kind}", on_click=_apply, args=arguments)
+    said = ["Each picture has the residuals against the fitted values."]
+    if (tried := cures.before.fit.design.n_rows) < bench.fit.design.n_rows:
+        said.append(f"The changes are tried on a sample of {tried:,} rows.")
+    if any(cure.kind == "without rows" for cure in cures.found):
+        said.append("Leave a row out only if it is wrong or does not belong, and say so.")
+    show.caption(" ".join(said))
+
+
+def _other_ways(bench: Workbench, failed: set[str]) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if (
+            failed & {diagnostics.VARIANCE, diagnostics.INDEPENDENCE}
+            and bench.errors.kind != "auto"
+        ):
+            st.button("Use automatic errors", on_click=choices.put, args=(settings.ERRORS, None))
+        if failed - {diagnostics.VARIANCE, diagnostics.INDEPENDENCE, diagnostics.NORMALITY}:
+            st.page_link("pages/basis.py", label="Try other curves, on Basis")
+        can_test = failed and bench.spec.family.has_sigma
+        if can_test and st.button("Test the intervals, on Sampling"):
+            choices.put(settings.SAMPLING, "own")
+            st.switch_page("pages/sampling.py")
+
+
+@derived()
+def _thumbnail(fit: Fit) -> Figure:
+    return figures.thumbnail(fit.fitted, fit.weighted_residuals)
+
+
+def _apply(bench: Workbench, cure: Cure, title: str, effects: list[str]) -> None:
+    before, old, new = dict(choices.current()), bench.spec, cure.fit.design.spec
+    if len(cure.rows):
+        exclude(bench, cure.rows)
+    if new.log_target != old.log_target:
+        choices.put(settings.LOG_TARGET, True)
+    if new.weights != old.weights:
+        choices.put(settings.WEIGHTS, new.weights)
+        choices.put(settings.WEIGHT_POWER, new.weight_power)
+    for term in set(new.terms) - set(old.terms):
+        choices.put(settings.FORM.of(term.column), form_code(term.form))
+    done = Applied(bench.source.original.digest, title, effects, before, dict(choices.current()))
+    st.session_state[_APPLIED] = [*st.session_state.get(_APPLIED, [])[-9:], done]
+
+
+def _undo(applied: Applied) -> None:
+    choices.discard(applied.names)
+    choices.current().update({n: applied.before[n] for n in applied.names & applied.before.keys()})
+    st.session_state[_APPLIED].remove(applied)
