@@ -14,6 +14,7 @@ from .design import Spline
 from .design import SquareRoot
 from .errors import InputError
 from .reading import read_table
+from .steps import evaluate
 from .tables import ReadOptions
 from .tables import Table
 
@@ -29,6 +30,7 @@ __all__ = [
     "Spline",
     "SquareRoot",
     "Table",
+    "evaluate",
     "fit_bayesian",
     "fit_linear",
     "fit_logistic",

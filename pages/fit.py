@@ -5,11 +5,11 @@ import streamlit as st
 from core.explain import overall_sentence, term_sentences
 from core.families import LINEAR, LOGISTIC
 from pages._ui.kit import coefficient_rows, equation_tex, headlines, show
-from pages._ui.kit.figures import model_figure
 from pages._ui.shell.frame import open_page
 from pages._ui.shell.questions import offer_na_as_category
 from pages._ui.shell.row_questions import ask_about_order
 from pages._ui.state import derived
+from pages._ui.views.fit import unseen
 from pages._ui.views.fit.solvers import solver_comparison
 from pages._ui.views.logistic.panels import class_buttons
 
@@ -25,7 +25,7 @@ if not bench.spec.terms and fit.family == LINEAR:
 
 ask_about_order(bench)
 show.metrics(*headlines(fit))
-show.chart(derived()(model_figure)(fit), "model")
+show.chart(unseen.picture(bench), "model")
 show.formula(equation_tex(fit))
 show.sentence(overall_sentence(fit))
 show.notes(bench.notes)
@@ -34,7 +34,8 @@ offer_na_as_category(bench)
 st.subheader("Coefficients", anchor=False)
 show.table(coefficient_rows(fit))
 show.bullets(derived()(term_sentences)(fit))
-
+unseen.test_figures(bench)
+unseen.learning(fit)
 if fit.family == LINEAR and not fit.penalty:
     solver_comparison(fit.design)
 if fit.family == LOGISTIC:

@@ -34,6 +34,8 @@ else:
             panels.answer(fit, predictions.iloc[0], level)
         usable = rows.frame[predictions["prediction"].notna()]
         show.chart(prediction_figure(fit, usable, level), "prediction")
+    if said := new_rows.about_steps(bench, rows, is_typed):
+        show.caption(said)
     panels.results(fit, rows.frame, predictions, level, is_typed)
 
 show.notes(bench.notes)

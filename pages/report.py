@@ -7,14 +7,24 @@ from typing import Literal
 import pandas as pd
 import streamlit as st
 
-from core.export import SUFFIX, coefficients_csv, reproduction_zip, rows_csv, save_workspace, script
+from core.export import (
+    SUFFIX,
+    coefficients_csv,
+    reproduction_zip,
+    rows_csv,
+    save_workspace,
+    script,
+    steps_files,
+    steps_script,
+    to_csv,
+)
 from core.reading import cells_as_written
 from pages._ui.browser import download_button
 from pages._ui.kit import equation_tex, headlines, show
-from pages._ui.kit.figures import model_figure
 from pages._ui.shell.frame import open_page
 from pages._ui.shell.row_questions import ask_about_order
 from pages._ui.state import address, derived, sources
+from pages._ui.views.fit.unseen import picture
 from pages._ui.views.report.document import gather, report_html
 
 Kind = Literal["primary", "secondary"]
@@ -29,10 +39,16 @@ def download(
 
 
 def as_written(source: sources.Source) -> pd.DataFrame | None:
-    if source.file is None:
+    if source.file is None or source.prepared.plan.steps:
         return None
     options, edits = sources.chosen_options(), sources.chosen_edits()
     return cells_as_written(source.file.content, options, source.original, edits.cells)
+
+
+def more_files(source: sources.Source) -> dict[str, str | bytes]:
+    plan, test = source.prepared.plan, source.prepared.test
+    files = steps_files(plan, source.before.frame, len(source.original.frame)) if plan.steps else {}
+    return files if test is None else files | {"test.csv": to_csv(test)}
 
 
 bench = open_page("Report", "Take the results with you, or save your work for later.")
@@ -49,7 +65,7 @@ with files:
 with preview:
     fit = bench.fit  # after the workspace, which can be saved even when the model is refused
     ask_about_order(bench)
-    show.chart(derived()(model_figure)(fit, 330), "model")
+    show.chart(picture(bench, 330), "model")
     show.formula(equation_tex(fit))
     show.metrics(dict(list(headlines(fit)[0].items())[:3]))
     if address.omits_some():
@@ -83,10 +99,17 @@ with results:
     )
     download(
         "Cleaned data and script (ZIP)",
-        lambda: reproduction_zip(fit, bench.table.frame, as_written(bench.source)),
+        lambda: reproduction_zip(
+            fit, bench.table.frame, as_written(bench.source), more_files(bench.source)
+        ),
         "reproduce.zip",
         "Python that repeats the fit without Slopewise.",
     )
 
 with st.expander("The script"):
+    if (plan := bench.source.prepared.plan).steps:
+        st.code(
+            steps_script(plan, bench.source.before.frame, len(bench.source.original.frame)),
+            "python",
+        )
     st.code(derived()(script)(fit), "python")

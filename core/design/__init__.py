@@ -13,4 +13,5 @@ from .products import Product
 from .reduction import fold, reduce_rows, row_blocks, triangle
 from .rows import named_rows, row_numbers
 from .spec import FAMILIES, ModelSpec, Penalty, Term, model_spec
-from .variables import SECONDS, Variable
+from .variables import SECONDS, Variable, learn_variable
+from .known_rows import known_rows

@@ -45,16 +45,22 @@ def find_tally(frame: pd.DataFrame) -> Tally | None:
     if not 2 < frame.shape[1] <= _MOST_COLUMNS or not 3 < len(frame) <= _MOST_ROWS:
         return None
     sizes, found = frame.nunique(), []
+    labels = [name for name in frame if sizes[name] == len(frame) and _only_names_rows(frame[name])]
     for name, column in frame.items():
-        # A column that differs in every row only numbers the rows.
-        others = [other for other in frame if other != name and 1 < sizes[other] < len(frame)]
+        others = [other for other in frame if other not in (name, *labels) and sizes[other] > 1]
         combinations = math.prod(float(sizes[other]) for other in others)
         is_crossed = len(others) > 1 and 2 * len(frame) > combinations
         is_whole = column_kind(column) == "number" and _are_counts(column).all()
         if is_crossed and is_whole and sizes[name] > 2 and not frame.duplicated(others).any():
             outcomes = tuple(other for other in others if sizes[other] == 2)
-            found.append(Tally(name, bool(_COUNT_NAME.fullmatch(str(name))), outcomes))
+            if (is_named := bool(_COUNT_NAME.fullmatch(str(name)))) or outcomes:
+                found.append(Tally(name, is_named, outcomes))
     return max(reversed(found), key=lambda tally: tally.is_named, default=None)
+
+
+def _only_names_rows(column: pd.Series) -> bool:
+    kind = column_kind(column)
+    return kind == "category" or (kind == "number" and bool((column.diff()[1:] == 1).all()))
 
 
 def _are_counts(column: pd.Series) -> np.ndarray:

@@ -34,6 +34,7 @@ class Observations:
     lost: str = ""  # the note on rows that were left out
     weights: Floats | None = None  # scaled to a mean of 1, so that means are still sums over m
     weight_unit: float = 1.0  # the mean of the user's own
+    test: "Observations | None" = None  # rows that nothing is learnt from
     # The arrays above may be views of these. While they are held, pandas copies before it writes.
     sources: tuple[pd.Series, ...] = ()
 

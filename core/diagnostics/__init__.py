@@ -2,7 +2,7 @@
 
 from .assumptions import FEWEST_SPARE_ROWS, Check, check_assumptions, local_means
 from .assumptions import CURVATURE, INDEPENDENCE, NORMALITY, VARIANCE
-from .assumptions import looks_uneven, neighbour_correlation
+from .assumptions import has_runs, looks_uneven, neighbour_correlation
 from .bootstrap import Bootstrap, bootstrap, formula_density, is_quick
 from .classification import Confusion, Scores, calibration, fitted_calibration, impossible_counts
 from .classification import is_impossible, is_saturated, like_groups, straight_line_fit
@@ -20,3 +20,4 @@ from .standard_errors import automatic, with_errors
 from .solver_comparison import compare_solvers
 from .cures import Cure, Cures, checks_for, find_cures
 from .spread import root_sizes, standardised_residuals
+from .learning import errors_on_test, learning_curve

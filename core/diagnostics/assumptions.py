@@ -10,7 +10,7 @@ from ..arrays import Floats, Indices
 from ..models import Fit, sample_rows
 from .independence import Series, lag_correlation
 from .projection import Projection
-from .spread import breusch_pagan
+from .spread import unevenness
 
 FEWEST_SPARE_ROWS = 8
 _SHAPIRO_ROWS = 5_000  # past this its p-value is not reliable
@@ -68,19 +68,27 @@ def neighbour_correlation(fit: Fit) -> float | None:
     return correlation if correlation > max(0.25, 3 / np.sqrt(fit.design.n_rows)) else None
 
 
+def has_runs(fit: Fit) -> bool:
+    """Whether neighbours in a known time order fail Durbin–Watson."""
+    if not fit.timeline or not _can_be_checked(fit):
+        return False
+    e = fit.weighted_residuals.to_numpy() / fit.summary.sigma
+    return _independence(INDEPENDENCE, fit, e).status == "fails"
+
+
 def looks_uneven(fit: Fit) -> bool:
     """Breusch–Pagan, quickly: on a few thousand of the rows at most."""
     if not _can_be_checked(fit):
         return False
     if fit.design.n_rows <= _GLIMPSE:
         e = fit.weighted_residuals.to_numpy() / fit.summary.sigma
-        return breusch_pagan(Projection.of(fit.design), e).p_value < LEVEL
+        return unevenness(Projection.of(fit.design), e).p_value < LEVEL
     x, e = _glimpse(fit, sample_rows(fit.design.n_rows, _GLIMPSE))
     # Scaled up, the whole model's Q is nearly orthonormal in a sample too.
     whitening = fit.design.r_inverse * np.sqrt(fit.design.n_rows / len(e))
     sizes, directions = np.linalg.eigh((q := x @ whitening).T @ q)
     basis = q @ (directions[:, sizes > 1e-9] / np.sqrt(sizes[sizes > 1e-9]))
-    return breusch_pagan(Projection(basis, np.eye(basis.shape[1])), e).p_value < LEVEL
+    return unevenness(Projection(basis, np.eye(basis.shape[1])), e).p_value < LEVEL
 
 
 def _can_be_checked(fit: Fit) -> bool:
@@ -121,14 +129,14 @@ def _normality(topic: str, fit: Fit, residuals: Floats) -> Check:
 
 def _variance(topic: str, fit: Fit, residuals: Floats) -> Check:
     """Its size is how much larger the misses are in the wider half of the rows."""
-    p, variances = breusch_pagan(Projection.of(fit.design), residuals)
+    p, variances, test = unevenness(Projection.of(fit.design), residuals)
     if np.isnan(p):
         return Check(topic, "unknown", "nothing varies")
     narrow, wide = np.array_split(residuals[np.argsort(variances)] ** 2, 2)
     ratio = float(np.sqrt(wide.mean() / (narrow.mean() + 1e-12)))
     # Halves may be too coarse to show it, or one may have no misses.
     found = "uneven halves" if 1.02 < ratio < 1e4 else "uneven"
-    return Check.of(topic, "Breusch–Pagan", p, ratio - 1, _WIDER, "even", found)
+    return Check.of(topic, test, p, ratio - 1, _WIDER, "even", found)
 
 
 def _curvature(topic: str, fit: Fit, residuals: Floats) -> Check:

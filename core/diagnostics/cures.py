@@ -12,6 +12,7 @@ import pandas as pd
 from ..arrays import Floats, Indices
 from ..design import (
     Basis,
+    Fourier,
     Log,
     ModelSpec,
     Observations,
@@ -24,7 +25,7 @@ from ..design import (
 from ..errors import InputError
 from ..models import Fit, Timeline, fit_design, sample_rows
 from ..progress import Progress, quietly
-from .assumptions import CURVATURE, VARIANCE, Check, check_assumptions
+from .assumptions import NORMALITY, VARIANCE, Check, check_assumptions
 from .influence import influential_rows, outlying_rows
 from .logistic_checks import check_logistic
 from .projection import Projection
@@ -32,10 +33,10 @@ from .projection import Projection
 _MOST_ROWS, _MOST_CELLS, _MOST_CURES, _MOST_EXCLUDED = 10_000, 1_000_000, 3, 10
 _CURVES = (Log(), SquareRoot(), Polynomial(2), Polynomial(3), Spline())
 _WORTHWHILE = 0.85  # of the faults' severity, at most, is left by a change worth offering
-_POWERS = np.linspace(-2, 2, 41)
+_POWERS, _NEARLY_A_LOG = np.linspace(-2, 2, 41), 0.25
 _CHI_SQUARE = 3.84  # passed one time in twenty, on one degree of freedom
 
-Kind = Literal["nothing", "log target", "logs", "curve", "weights", "without rows"]
+Kind = Literal["nothing", "log target", "logs", "power", "curve", "weights", "without rows"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +45,7 @@ class Cure:
     fit: Fit  # with the change, on the rows that it was tried on
     column: str = ""  # the feature that it concerns
     rows: pd.Index = field(default_factory=lambda: pd.Index([]))  # to leave out
+    power: float = 1.0  # of the target
 
     @cached_property
     def checks(self) -> list[Check]:
@@ -77,9 +79,9 @@ def find_cures(fit: Fit, *, progress: Progress = quietly) -> Cures:
     used = np.union1d(sample_rows(design.n_rows, most), np.flatnonzero(is_odd)[:most])
     before = Cure("nothing", fit if len(used) == design.n_rows else _on_rows(fit, used))
     faults = {check.topic for check in before.checks if check.status == "fails"}
-    found: list[Cure] = []
-    for cure in _changes(before.fit, faults) if faults else ():
-        progress((len(found) + 1) / 5)
+    found, power = list[Cure](), box_cox_power(before.fit) if faults else np.nan
+    for cure in _changes(before.fit, faults, power) if faults else ():
+        progress((len(found) + 1) / 6)
         found.append(cure)
     found = sorted(
         (each for each in found if _helps(each, before)), key=lambda each: each.severity
@@ -89,7 +91,7 @@ def find_cures(fit: Fit, *, progress: Progress = quietly) -> Cures:
             rest = _on_rows(before.fit, np.flatnonzero(~is_odd[used]))
             if not (_hides_a_fault(cure := Cure("without rows", rest, rows=odd), before) and found):
                 found.append(cure)
-    return Cures(before, found, box_cox_power(before.fit) if faults else np.nan)
+    return Cures(before, found, power)
 
 
 def box_cox_power(fit: Fit) -> float:
@@ -124,7 +126,7 @@ def _hides_a_fault(cure: Cure, before: Cure) -> bool:
     return is_lost and not cure.fit.design.is_exact
 
 
-def _changes(fit: Fit, faults: set[str]) -> Iterator[Cure]:
+def _changes(fit: Fit, faults: set[str], power: float) -> Iterator[Cure]:
     rows, spec = fit.design.observations, fit.design.spec
     numeric = {name: rows.inputs[name] for name, (low, high) in rows.ranges.items() if low < high}
     positive = [name for name in numeric if rows.ranges[name][0] > 0]
@@ -136,15 +138,23 @@ def _changes(fit: Fit, faults: set[str]) -> Iterator[Cure]:
             yield Cure("log target", logged)
             if name := _bending(logged, [each for each in positive if each in straight]):
                 yield Cure("logs", _reshaped(logged, name, Log()), name)
-    if CURVATURE in faults and (name := _bending(fit, [*numeric])):
+    if abs(power) > _NEARLY_A_LOG:
+        with suppress(InputError):
+            target = f"{spec.target}^{power:g}"
+            raised = _refit(fit, replace(rows, y=rows.y**power), replace(spec, target=target))
+            yield Cure("power", raised, power=power)
+    if faults - {NORMALITY, VARIANCE} and (name := _bending(fit, [*numeric])):
         curved = []
-        for form in _CURVES:
+        own = next(term.form for term in spec.terms if term.column == name)
+        for form in (
+            [replace(own, trend=min(own.trend + 1, 10))] if isinstance(own, Fourier) else _CURVES
+        ):
             unsuitable = form.unsuitable(numeric[name])
             if unsuitable is None or not unsuitable.any():
                 with suppress(InputError):
                     curved.append(_reshaped(fit, name, form))
-        if curved:
-            yield Cure("curve", min(curved, key=lambda each: each.summary.bic), name)
+        if (best := min([fit, *curved], key=lambda each: each.summary.bic)) is not fit:
+            yield Cure("curve", best, name)
     if VARIANCE in faults and positive and spec.weights is None:
         with suppress(InputError):
             yield _weighted(fit, positive)

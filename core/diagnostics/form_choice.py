@@ -25,6 +25,7 @@ class Score:
     validation: float = np.nan
     std_error: float = np.nan  # of `validation`, from the spread of the rows' own errors
     refusal: str = ""
+    test: float = np.nan  # which no advice looks at
 
     @property
     def is_judged(self) -> bool:
@@ -103,6 +104,9 @@ class Judge:
         try:
             wide = reshaped(self.design, self.column, form)
             score = replace(score, training=_training_error(wide, self.penalty))
+            if wide.observations.test and (on_test := fit_design(wide, self.penalty).test_score):
+                is_whole = on_test.n_used == len(wide.observations.test)
+                score = replace(score, test=on_test.error if is_whole else np.nan)
             known = self.line if form == Basis() else None
             held_out = known or held_out_predictions(wide, self.split, self.penalty)
         except InputError as error:
@@ -124,9 +128,12 @@ class Sweep:
 
     @property
     def errors(self) -> pd.DataFrame:
-        """Training, validation and std_error, by size."""
+        """Training, validation, std_error and, if there is any, test error, by size."""
         rows = {size_of(each.form): vars(each) for each in self.scores}
-        return pd.DataFrame.from_dict(rows, orient="index")[["training", "validation", "std_error"]]
+        table = pd.DataFrame.from_dict(rows, orient="index")
+        return table[
+            ["training", "validation", "std_error", *["test"] * bool(table["test"].count())]
+        ]
 
 
 def sweep(judge: Judge, forms: Sequence[Basis], progress: Progress = quietly) -> Sweep:

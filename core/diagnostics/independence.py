@@ -17,7 +17,8 @@ from ..tables import column_kind, open_questions
 from .projection import Projection
 
 _YEAR = re.compile(r"(?i)(.*[\W_])?(years?|yr|jahr|année|año|anno)([\W_].*)?")
-_MOST_ROWS_A_TIME = 12  # months under their year
+_PART_OF_A_YEAR = re.compile(r"(?i)(.*[\W_])?(month|quarter|qtr|season|week|period)([\W_].*)?")
+_MOST_CANDIDATES = 20
 
 
 class Neighbours(NamedTuple):
@@ -67,27 +68,44 @@ def timeline_of(frame: pd.DataFrame, rows: Observations, time: str | None) -> Ti
     if time == ROW_ORDER:
         return Timeline(time, np.arange(len(rows)), np.asarray(row_numbers(rows.index)))
     if time is not None:
-        return _by(rows.column(frame, time))
+        return _by(times := rows.column(frame, time), _series_in(frame, rows, times))
     asked = open_questions(frame)
     names = [name for name in frame.columns.unique() if name not in (rows.spec.target, *asked)]
     kinds = frame.dtypes.groupby(level=0, sort=False).first()
     dates = [name for name in names if kinds[name].kind == "M"]
     years = [name for name in names if kinds[name].kind in "fiu" and _YEAR.fullmatch(str(name))]
     for name in (*dates, *years):
-        if isinstance(frame[name], pd.Series) and _is_a_series(rows.column(frame, name)):
-            return _by(rows.column(frame, name))
+        if isinstance(frame[name], pd.Series) and _could_be_time(times := rows.column(frame, name)):
+            series = _series_in(frame, rows, times)
+            has_parts = any(_PART_OF_A_YEAR.fullmatch(str(each)) for each in names)
+            is_listed = name in years and has_parts and times.is_monotonic_increasing
+            if series is not None or is_listed or times.is_unique:
+                return _by(times, series)
     return None
 
 
-def _is_a_series(times: pd.Series) -> bool:
-    if times.hasnans or (times.dtype.kind != "M" and not times.between(1000, 2200).all()):
-        return False
-    if times.is_monotonic_increasing:
-        return bool(times.value_counts().max() <= _MOST_ROWS_A_TIME) and times.nunique() > 2
-    return times.is_unique
+def _could_be_time(times: pd.Series) -> bool:
+    is_plausible = times.dtype.kind == "M" or times.between(1000, 2200).all()
+    return is_plausible and not times.hasnans and times.nunique() > 2
 
 
-def _by(times: pd.Series) -> Timeline:
+def _series_in(frame: pd.DataFrame, rows: Observations, times: pd.Series) -> pd.Series | None:
+    """Of a panel: the column that tells apart the rows of one time, as a shop or a country."""
+    if times.is_unique:
+        return None
+    asked = (rows.spec.target, times.name, *open_questions(frame))
+    labels = [name for name, kind in frame.dtypes.items() if kind.kind not in "fM"]
+    for name in [name for name in labels if name not in asked][:_MOST_CANDIDATES]:
+        if not _PART_OF_A_YEAR.fullmatch(str(name)) and isinstance(frame[name], pd.Series):
+            series = rows.column(frame, name)
+            pairs = pd.DataFrame({"series": series.array, "time": times.array})
+            if 3 * series.nunique() <= len(series) and not pairs.duplicated().any():
+                return series
+    return None
+
+
+def _by(times: pd.Series, series: pd.Series | None) -> Timeline:
+    """A panel's series follow one another."""
     if column_kind(times) == "category":
         raise InputError(f"{times.name} holds neither dates nor numbers, so it cannot be the time.")
     if times.hasnans:
@@ -96,7 +114,11 @@ def _by(times: pd.Series) -> Timeline:
             "order is unknown. Exclude those rows, or choose another time."
         )
     order = np.asarray(times.array.argsort(kind="stable"))
+    name = str(times.name)
+    if series is not None:
+        order = order[np.argsort(pd.factorize(series)[0][order], kind="stable")]
+        name += f" within {series.name}"
     if times.dtype.kind == "M":
         since = times.dt.tz_localize(None) - pd.Timestamp(2000, 1, 1).as_unit("s")
         times = 2000 + since.dt.total_seconds() / SECONDS["years"]
-    return Timeline(str(times.name), order, times.to_numpy(float)[order])
+    return Timeline(name, order, times.to_numpy(float)[order])

@@ -12,11 +12,27 @@ from ..models import Driver, Fit, Spread, sample_rows
 from .projection import Projection
 
 _MOST_ROWS, _MOST_DRIVERS, _MOST_LEVELS = 20_000, 3, 30
+_SECOND_LOOK = 0.025  # a stricter level, since it is a second test
 
 
 class Unevenness(NamedTuple):
     p_value: float  # NaN if nothing varies among the missed rows
     variances: Floats  # a straight fit of the squared residuals to the terms
+    test: str = "Breusch–Pagan"
+
+
+def unevenness(span: Projection, e: Floats) -> Unevenness:
+    """A spread that widens at both ends escapes Breusch–Pagan, but grows with leverage."""
+    plain, free = breusch_pagan(span, e), span.leverages < 1
+    h = span.leverages[free]
+    squares = e[free] ** 2 / (1 - h)
+    h, squares = h - h.mean(), squares / squares.mean() - 1
+    share = (h @ squares) ** 2 / ((h @ h + 1e-20) * (squares @ squares + 1e-12))
+    p = float(special.chdtrc(1, len(h) * share))
+    if plain.p_value < 0.05 or not p < _SECOND_LOOK:
+        return plain
+    trend = (span.leverages - span.leverages[free].mean()) * (h @ squares) / (h @ h)
+    return Unevenness(p, 1 + trend, "Breusch–Pagan on leverage")
 
 
 def breusch_pagan(span: Projection, e: Floats) -> Unevenness:

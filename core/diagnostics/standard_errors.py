@@ -14,7 +14,7 @@ from .assumptions import FEWEST_SPARE_ROWS, LEVEL, looks_uneven
 from .independence import Series, timeline_of
 from .projection import Projection
 from .sandwich import Covariance
-from .spread import breusch_pagan, fit_spread
+from .spread import fit_spread, unevenness
 
 _HIGHEST_CORRELATION = 0.99
 _LEAST_VARIANCE = 0.1  # of the mean, since a straight fit to squares can fall below zero
@@ -23,11 +23,16 @@ _LEAST_VARIANCE = 0.1  # of the mean, since a straight fit to squares can fall b
 def with_errors(fit: Fit, frame: pd.DataFrame, choice: ErrorChoice) -> Fit:
     """`frame` is the one that was fitted, for its column of times or of clusters."""
     design = fit.design
-    if fit.penalty or not design.family.has_sigma:
+    if not design.family.has_sigma:
         return fit
     fit = replace(fit, timeline=timeline_of(frame, design.observations, choice.time))
     can_check = fit.summary.df_residual >= FEWEST_SPARE_ROWS
-    if design.is_exact or choice.kind == "classical" or (choice.kind == "auto" and not can_check):
+    if (
+        fit.penalty
+        or design.is_exact
+        or choice.kind == "classical"
+        or (choice.kind == "auto" and not can_check)
+    ):
         return fit
     span, unit = Projection.of(design), fit.noise
     e = fit.weighted_residuals.to_numpy() / fit.summary.sigma
@@ -53,7 +58,7 @@ def with_errors(fit: Fit, frame: pd.DataFrame, choice: ErrorChoice) -> Fit:
 
 def automatic(span: Projection, e: Floats, series: Series | None) -> tuple[Errors, Covariance]:
     """AR(1) if neighbours in time miss alike; else HC3 if the spread is uneven; else textbook."""
-    uneven = breusch_pagan(span, e)
+    uneven = unevenness(span, e)
     errors = Errors(is_automatic=True, is_uneven=uneven.p_value < LEVEL)
     if series and (alike := series.neighbours(e)).p_value < LEVEL:
         (m, p), r = span.matrix.shape, alike.correlation

@@ -11,7 +11,8 @@ from .notes import fit_notes, posterior_notes
 from .playground import line_sentence, points_sentence
 from .predictions import predict_rows
 from .simulations import coverage_sentence, sample_sentence, spread_sentence, violation_table
-from .validation import choice_sentence, held_out_notes, unpredictable_notes
+from .validation import training_and_test
+from .validation import choice_sentence, held_out_notes, learning_sentence, unpredictable_notes
 from .uncertainty import errors_note, order_question, spread_note, time_order, unasked_order_note
 from .cures import box_cox_sentence, cure_effects, cure_title
 from .simulations import own_coverage_sentence, own_coverage_table

@@ -46,7 +46,7 @@ _FINDINGS = {
     "bent": (_BEND, "A bend would remove {share} of the RSS."),
     "bent odds": (_BEND, "A bend would remove {share} of the deviance."),
     "counted": (_MOOT, "Counted rows have no order."),
-    "no time": ("No time order", "No column gives a time."),
+    "no time": ("No time order", "No column is taken as the time."),
     "unalike": ("No drift", "Neighbours in time do not miss alike."),
     "alike": ("Misses come in runs", "Neighbours in time have correlation {size}."),
     "saturated": (_MOOT, "The model matches the share in every group, whatever the data."),
@@ -74,7 +74,7 @@ def finding_of(check: diagnostics.Check) -> Finding:
         gap=f"Up to {share} of the rows are out of place.",
     )
     statistic = "" if math.isnan(check.statistic) else f" {decimals(check.statistic, 2)},"
-    evidence = f"{check.test}{statistic} p\u00a0{p_value(check.p_value)}" if check.test else ""
+    evidence = f"{check.test}{statistic} p {p_value(check.p_value)}" if check.test else ""
     if check.found == "no time":
         evidence = f"In the table’s order, {evidence}"
     return Finding(check, _SLIGHT if check.status == "slight" else headline, explanation, evidence)
@@ -142,6 +142,7 @@ def _consequences(fit: Fit, checks: list[diagnostics.Check]) -> Iterator[str]:
     ):
         if topic in failed:
             verb = "allow" if kind in kinds else "do not allow"
+            fault += " only within a cluster" * (kind == "cluster" and fault == "runs")
             yield f"The {fit.errors.title} errors in use {verb} for the {fault}."
     if diagnostics.CURVATURE in failed:
         yield "No kind of errors makes up for a missed curve."

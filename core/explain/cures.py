@@ -18,6 +18,7 @@ def cure_title(cure: Cure) -> str:
         "nothing": lambda: "As it is",
         "log target": lambda: f"Take the log of {spec.target}",
         "logs": lambda: f"Take logs of {spec.target} and {cure.column}",
+        "power": lambda: f"Model {spec.target} (Box–Cox)",
         "curve": lambda: f"Curve {cure.column}: {form_name(form_in(cure.fit.design, cure.column))}",
         "weights": lambda: f"Weight by {spec.weight_label}",
         "without rows": lambda: f"Leave out {named_rows(cure.rows)}",

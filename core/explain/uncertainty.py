@@ -1,6 +1,6 @@
 """Which standard errors a fit has, and why."""
 
-from ..diagnostics import looks_uneven, neighbour_correlation
+from ..diagnostics import has_runs, looks_uneven, neighbour_correlation
 from ..models import ROW_ORDER, Fit
 from ..wording import counted, decimals, listing
 
@@ -8,6 +8,13 @@ _FEW_CLUSTERS = 20
 
 
 def errors_note(fit: Fit) -> str:
+    ignores_runs = not fit.errors.is_automatic and fit.errors.kind in ("classical", "hc1", "hc3")
+    runs = ignores_runs and has_runs(fit)
+    warning = f"Neighbours {time_order(fit)} miss alike, which these errors do not allow for."
+    return f"{_kind_note(fit)} {warning * runs}".strip()
+
+
+def _kind_note(fit: Fit) -> str:
     errors = fit.errors
     if errors.is_textbook:
         return (

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from ..design import named_rows
+from ..models import Fit
 from ..validation import Choice, HeldOut
 from ..wording import counted, number
 
@@ -47,3 +48,28 @@ def unpredictable_notes(rows: pd.Index) -> list[str]:
         f"prediction for {'it' if len(rows) == 1 else 'them'}, as happens with an unseen category "
         "or a leverage of 1."
     ] * bool(len(rows))
+
+
+def learning_sentence(errors: pd.DataFrame) -> str:
+    if (known := errors.dropna()).empty:
+        return "No subset of these rows could be both fitted and scored."
+    training, unseen = known.iloc[-1]
+    verdict = (
+        "The gap is wide: more rows, fewer terms or a penalty should narrow it."
+        if unseen > 1.2 * training
+        else "They have met, so more rows would help little: only a better model can lower both."
+    )
+    return (
+        f"On {known.index[-1]:,.0f} rows the error is {number(training, 3)} where the model was "
+        f"fitted, and {number(unseen, 3)} on unseen rows. {verdict}"
+    )
+
+
+def training_and_test(fit: Fit) -> str:
+    if not (test := fit.test_score):
+        return ""
+    training = fit.score_on(fit.design.observations)
+    return (
+        f"{fit.family.error_title} is {number(training.error)} in training and "
+        f"{number(test.error)} on the test set."
+    )

@@ -7,6 +7,7 @@ import io
 import math
 import zipfile
 from collections import Counter
+from collections.abc import Mapping
 from fractions import Fraction
 
 import pandas as pd
@@ -26,10 +27,16 @@ _IMPORTS = {
 _WORST_PLAIN_CONDITION = 1e4
 
 
-def reproduction_zip(fit: Fit, frame: pd.DataFrame, written: pd.DataFrame | None = None) -> bytes:
+def reproduction_zip(
+    fit: Fit,
+    frame: pd.DataFrame,
+    written: pd.DataFrame | None = None,
+    more: Mapping[str, str | bytes] | None = None,
+) -> bytes:
     """fit.py beside data.csv, which holds the rows of `frame` that the fit used.
 
-    Columns outside the model come from `written`, the same table as its file has it.
+    Columns outside the model come from `written`, the same table as its file has it. `more` has
+    other files, by name.
     """
     data = frame if written is None else written.set_axis(frame.columns, axis=1)
     index = fit.design.observations.index
@@ -40,6 +47,8 @@ def reproduction_zip(fit: Fit, frame: pd.DataFrame, written: pd.DataFrame | None
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("fit.py", script(fit))
         archive.writestr("data.csv", to_csv(data))
+        for name, content in (more or {}).items():
+            archive.writestr(name, content)
     return buffer.getvalue()
 
 

@@ -6,7 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from ..errors import InputError
@@ -17,7 +17,7 @@ from .version_1 import migrated
 VERSION = 2
 SUFFIX = ".slopewise"
 _FORMAT = "slopewise workspace"
-_MANIFEST, _DATA = "workspace.json", "data"
+_MANIFEST, _DATA, _TEST = "workspace.json", "data", "test"
 _SHELF = "shelf.sheet "
 _MOST_MANIFEST_BYTES = 20_000_000
 _DAMAGED = "The workspace file is damaged. Save it again from the Report page."
@@ -31,6 +31,7 @@ class Workspace:
     content: bytes | None
     choices: Choices  # as in the page's address: reading options, edits, model, settings
     notes: tuple[str, ...] = ()  # on what opening it took
+    test: bytes | None = None  # a second file, of test rows
 
 
 def save_workspace(workspace: Workspace) -> bytes:
@@ -50,6 +51,8 @@ def save_workspace(workspace: Workspace) -> bytes:
         archive.writestr(_MANIFEST, json.dumps(manifest, indent=1))
         if workspace.content is not None:
             archive.writestr(_DATA, workspace.content)
+        if workspace.test is not None:
+            archive.writestr(_TEST, workspace.test)
     return buffer.getvalue()
 
 
@@ -64,6 +67,7 @@ def open_workspace(content: bytes) -> Workspace:
             manifest = json.loads(_member(archive, _MANIFEST, _MOST_MANIFEST_BYTES))
             has_data = _DATA in archive.namelist()
             data = _member(archive, _DATA, MAX_FILE_BYTES) if has_data else None
+            test = _member(archive, _TEST, MAX_FILE_BYTES) if _TEST in archive.namelist() else None
     except InputError:
         raise
     except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, RuntimeError, EOFError, OSError):
@@ -77,7 +81,7 @@ def open_workspace(content: bytes) -> Workspace:
         case {"version": 1 | 2, "choices": dict(choices)} if all(map(_is_texts, choices.values())):
             name = manifest.get("upload" if has_data else "example")
             if manifest.get("format") == _FORMAT and isinstance(name, str):
-                return _restored(name, data, choices, manifest["version"])
+                return replace(_restored(name, data, choices, manifest["version"]), test=test)
     raise InputError(_DAMAGED)
 
 

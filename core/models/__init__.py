@@ -7,7 +7,8 @@ from .methods import Solver, SolverCheck, all_solvers, digits_of_agreement
 from .prediction import intervals, intervals_in_units
 from .slices import MOST_POINTS, Picture, category_groups, evenly_spaced, feature_grid, inputs_along
 from .slices import numeric_variables, padded, picture_for, sample_rows, typical_inputs
-from .slices import typical_weight
+from .slices import typical_of, typical_weight
 from .summary import Summary, critical_value
 from .uncertainty import ERROR_KINDS, NO_TIME, ROW_ORDER, Driver, ErrorChoice, Errors, Spread
 from .uncertainty import Timeline
+from .scoring import Score, linear_for, score_of

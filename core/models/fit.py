@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
-from ..design import Design, Inputs, Penalty, leverages
+from ..design import Design, Inputs, Observations, Penalty, known_rows, leverages
 from ..families import Family
 from ..solvers import is_separated
 from .methods import SolverCheck
+from .scoring import Score, linear_for, score_of
 from .summary import Summary, coefficient_table
 from .uncertainty import Errors, Spread, Timeline
 
@@ -70,6 +71,10 @@ class Fit:
 
     def coefficients_at(self, level: float) -> pd.DataFrame:
         std_errors = np.hypot.reduce(self.design.conversion.matrix @ self._factor, 1, initial=0.0)
+        if self.textbook:  # a level that is one whole cluster has nothing to tell its error by
+            std_errors[std_errors < 1e-6 * self.textbook.coefficients["std_error"].to_numpy()] = (
+                np.nan
+            )
         return coefficient_table(self.design.labels, self.estimates, std_errors, self.df, level)
 
     @property
@@ -138,6 +143,18 @@ class Fit:
             linear[self.design.left_out.undetermined(inputs, n_rows)] = np.nan
         predictions[complete] = self.family.mean(linear)
         return pd.Series(predictions, index=frame.index, name="prediction")
+
+    def score(self, frame: pd.DataFrame) -> Score:
+        """On the rows that it can predict, and whose target is known."""
+        return self.score_on(known_rows(self.design.observations, frame))
+
+    def score_on(self, rows: Observations) -> Score:
+        return score_of(rows, linear_for(self.design, self.working, rows))
+
+    @cached_property
+    def test_score(self) -> Score | None:
+        test = self.design.observations.test
+        return None if test is None else self.score_on(test)
 
     def linear_at(self, inputs: Inputs, n_rows: int) -> tuple[Floats, Floats]:
         """θᵀx at any inputs, and its standard error."""

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Indices
-from ..design import Inputs, Observations, Variable
+from ..design import Inputs, Observations, Variable, learn_variable
+from ..errors import InputError
 
 MOST_POINTS = 5_000
 _MOST_GROUPS = 8
@@ -74,14 +76,23 @@ def category_groups(observations: Observations) -> list[Group]:
 
 def typical_inputs(observations: Observations) -> dict[str, float]:
     """The mean of each numeric feature and the commonest level of each category."""
-    return {
-        name: float(
-            np.bincount(values.astype(int)).argmax()
-            if observations.variables[name].is_category
-            else values.mean()
-        )
-        for name, values in observations.inputs.items()
-    }
+    variables = observations.variables
+    return {name: _typical(variables[name], values) for name, values in observations.inputs.items()}
+
+
+def typical_of(column: pd.Series) -> tuple[Variable, float]:
+    """The same, for a column that is not in a model."""
+    variable = learn_variable(str(column.name), column := column.dropna())
+    if not len(column):
+        raise InputError(f"{column.name} is missing in every row that the model uses.")
+    values = variable.numbers(column)
+    return variable, _typical(variable, values[np.isfinite(values)])
+
+
+def _typical(variable: Variable, values: Floats) -> float:
+    return float(
+        np.bincount(values.astype(int)).argmax() if variable.is_category else values.mean()
+    )
 
 
 def inputs_along(held: dict[str, float], name: str, values: Floats) -> Inputs:

@@ -10,9 +10,11 @@ from .notes import COLUMNS, Note, Weight, sentences
 from .numerals import CURRENCY, UNIT, Numeral, in_order, read_numeral
 from .options import CATEGORY_TYPES, COLUMN_TYPES, DATE_ORDERS, DECIMAL_MARKS, ENCODINGS
 from .options import SEPARATORS, ReadOptions
-from .synthetic import MOST_SYNTHETIC_ROWS, Recipe, synthetic_table
-from .table import Question, SetAside, Table, digest_of, unique_names
+from .synthetic import MOST_FEATURES, MOST_SYNTHETIC_ROWS, Recipe, synthetic_table
+from .table import Question, SetAside, Table, Truth, digest_of, table_from_frame, unique_names
 from .typed import restated, typed_number, written_number
 from .places import on_lines, on_rows, renamed
 from .starting import Start, labels_rows, named_as_label, starting_model, usable_rows, varies
 from .json_text import from_json, to_json
+from .statistics import as_groups, associations, can_group, correlations, level_counts
+from .statistics import shared_histogram, summaries, summaries_by

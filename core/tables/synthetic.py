@@ -1,13 +1,13 @@
 """Made-up data whose true coefficients are known."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from ..errors import InputError
 from ..wording import number
-from .table import Table, table_from_frame
+from .table import Table, Truth, table_from_frame
 
 MOST_SYNTHETIC_ROWS = 1_000_000
 MOST_FEATURES = 20
@@ -37,7 +37,8 @@ def synthetic_table(recipe: Recipe) -> Table:
     features, errors = np.random.default_rng(recipe.seed).spawn(2)
     x = features.uniform(0, 10, (recipe.size, len(slopes)))
     names = ["x"] if len(slopes) == 1 else [f"x{index + 1}" for index in range(len(slopes))]
-    y = intercept + x @ slopes + recipe.noise * errors.standard_normal(recipe.size)
+    means = intercept + x @ slopes
+    y = means + recipe.noise * errors.standard_normal(recipe.size)
     terms = "".join(
         f" {'−' if slope < 0 else '+'} {number(abs(slope), 8)}·{name}"
         for slope, name in zip(slopes, names, strict=True)
@@ -46,4 +47,5 @@ def synthetic_table(recipe: Recipe) -> Table:
         f"The truth is y = {number(intercept, 8)}{terms}, plus Gaussian errors with standard "
         f"deviation {number(recipe.noise, 8)}."
     )
-    return table_from_frame(pd.DataFrame(x, columns=names).assign(y=y), [truth])
+    table = table_from_frame(pd.DataFrame(x, columns=names).assign(y=y), [truth])
+    return replace(table, truth=Truth(pd.Series(means), tuple(names)))

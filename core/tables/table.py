@@ -34,6 +34,14 @@ class Question:
     columns: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True, eq=False)
+class Truth:
+    """Of made-up data: the mean of y in each row, and the columns that it depends on."""
+
+    means: pd.Series
+    columns: tuple[str, ...]
+
+
 @dataclass(frozen=True)
 class Table:
     """Two tables are equal when their digests are. Users see row `index + 1`."""
@@ -46,6 +54,7 @@ class Table:
     set_aside: tuple[SetAside, ...] = field(default=(), compare=False)
     questions: tuple[Question, ...] = field(default=(), compare=False)
     lines: np.ndarray | None = field(default=None, compare=False, repr=False)  # by index label
+    truth: Truth | None = field(default=None, compare=False, repr=False)
 
     @property
     def notes(self) -> tuple[str, ...]:

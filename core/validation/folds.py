@@ -65,9 +65,7 @@ def fresh_fold(observations: Observations, held: Mask) -> Fold | None:
     if not len(rows):
         return None
     relearnt = _with_levels_of(observations, ~held)
-    training = relearnt.take(np.flatnonzero(~held))
-    if training.weights is not None:
-        training = training.with_weights(training.weights * training.weight_unit)
+    training = relearnt.part(np.flatnonzero(~held))
     return Fold(encode_design(training), rows, relearnt.take(rows))
 
 

@@ -3,7 +3,16 @@
 import sys
 from importlib import import_module
 
-NAMES = ["fitting", "penalties", "reading", "playback", "classroom", "large_data", "uploads"]
+NAMES = [
+    "fitting",
+    "penalties",
+    "reading",
+    "steps",
+    "playback",
+    "classroom",
+    "large_data",
+    "uploads",
+]
 
 for name in sys.argv[1:] or NAMES:
     import_module(f"tests.benchmarks.{name}").measure()

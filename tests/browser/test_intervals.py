@@ -43,7 +43,7 @@ def test_a_table_of_frequencies_is_counted_after_one_click(app):
     died = [1, 4, 9, 13, 18, 20]
     rows = [(dose, y, n if y else 20 - n) for dose, n in enumerate(died) for y in (1, 0)]
     frame = pd.DataFrame(rows, columns=["dose", "died", "count"])
-    app.open("/fit").upload("a.csv", as_csv(frame)).press("Yes, count by count")
+    app.open("/fit").upload("a.csv", as_csv(frame)).press("Yes, count them")
     family = sm.families.Binomial()
     theirs = sm.GLM(frame.died, sm.add_constant(frame.dose), family, freq_weights=frame["count"])
     expect(app.main).to_contain_text(f"{theirs.fit().params['dose']:.6g}")

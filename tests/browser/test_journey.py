@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from playwright.sync_api import expect
 
@@ -78,3 +79,22 @@ def test_one_users_data_never_reaches_another(new_app):
     assert not any(b"fahrenheit" in frame for frame in heard)
     assert "fahrenheit" not in ada.page.url
     expect(ada.go_to("Data").main).to_contain_text("fahrenheit")
+
+
+def test_steps_and_a_file_of_test_rows_outlast_a_reload_and_a_workspace(app, new_app):
+    frame = mixed_frame()[[*"aby"]]
+    app.open().upload("train.csv", as_csv(frame[:60])).click("Steps")
+    app.field("Name").fill("ab")
+    app.type("Formula", "a * b / mean(b)")
+    app.click("Table").press("add Add ab").click("Test set").click("A second file")
+    file = {"name": "test.csv", "mimeType": "text/csv", "buffer": as_csv(frame[60:])}
+    app.main.locator("input[type=file]").set_input_files(file)
+    expect(app.main).to_contain_text("the other 20")
+    x = sm.add_constant(frame[[*"ab"]].assign(ab=frame.a * frame.b))
+    misses = (frame.y - sm.OLS(frame.y[:60], x[:60]).fit().predict(x))[60:]
+    expected = f"{1 - (misses**2).mean() / frame.y[60:].var(ddof=0):.4f}"
+    expect(app.settle().reload().go_to("Fit").metric("Test R²")).to_have_text(expected)
+    saved = app.go_to("Report", "Use and teach").download("Save workspace")
+    expect(new_app().open("/fit").upload("w.slopewise", saved).metric("Test R²")).to_have_text(
+        expected
+    )

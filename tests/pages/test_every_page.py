@@ -20,6 +20,11 @@ EVERY_Q = [f"q{number}" for number in range(1, 14)]
 TALLY = csv(
     dose=[*range(6)] * 2, won=[0] * 6 + [1] * 6, n=[19, 16, 11, 7, 2, 0, 1, 4, 9, 13, 18, 20]
 )
+STEPS = [
+    '["fill","Sex","mode(Sex)"]',
+    '["column","z","lag(Year) - mean(Year)"]',
+    '["add",[["z","1"]]]',
+]
 MODELS = {name: {"example": name} for name in examples()} | AWKWARD_MODELS
 MODELS |= {
     "lasso": {"example": "longley", "penalty": "lasso"},
@@ -33,6 +38,19 @@ MODELS |= {
     "clusters": {"example": "penguins", "errors": "cluster", "sampling": "own"},
     "counts": {"upload": TALLY, "target": "won", "sampling": "bootstrap"},
     "counts, linear": {"upload": TALLY, "target": "dose", "residual_view": "rows"},
+    "steps and a test set": {
+        "example": "penguins",
+        "step": STEPS,
+        "features": ["z", "Sex"],
+        "test": "share",
+    },
+    "a logistic test set": {"example": "breast_cancer", "test": "last"},
+    "no test row can be scored": {
+        "example": "penguins",
+        "test": "rule",
+        "test_rule": 'Species == "Gentoo"',
+    },
+    "simulated": {"example": "synthetic", "sim_mean": "x - 5", "sim_binary": "true"},
     "presenting": {"example": "loans", "present": "true"},
 }
 CHECKED = examples()  # by plotly, for a name or a value that it would ignore

@@ -15,7 +15,7 @@ _MOST_IN_VIEW, _MOST_FOLDED = 2, 30
 
 def ask_questions(bench: Workbench) -> None:
     """Those that bear on the model come first. The rest wait behind one line."""
-    needed, questions = set(bench.columns), list(enumerate(bench.source.original.questions))
+    needed, questions = set(bench.file_columns), list(enumerate(bench.source.original.questions))
     pressing = [pair for pair in questions if needed & {*pair[1].columns}]
     pressing += [pair for pair in questions if not pair[1].columns]
     for number, question in pressing[:_MOST_IN_VIEW]:
@@ -32,7 +32,7 @@ def offer_na_as_category(bench: Workbench) -> None:
     """NA may be an answer, as “no garage” is, and then it should cost no rows."""
     table = bench.source.original
     missing = dict(table.settled.missing)
-    marked = [name for name in bench.columns if "NA" in missing.get(name, ())]
+    marked = [name for name in bench.file_columns if "NA" in missing.get(name, ())]
     if names := [name for name in marked if column_kind(table.frame[name]) == "category"]:
         kept = {name: tuple(text for text in missing[name] if text != "NA") for name in names}
         chosen = tuple((dict(sources.chosen_options().missing) | kept).items())

@@ -22,6 +22,12 @@ _MODEL_CHOICES = (
 def explain_refusal(error: InputError, bench: Workbench) -> None:
     st.error(markdown(error), icon=":material/error:")
     with st.container(horizontal=True, vertical_alignment="center"):
+        if bench.source.prepared.failure:
+            if st.button("Mend it on the Data page", type="primary"):
+                is_step = bench.source.prepared.failure.startswith("Step")
+                choices.put(settings.DATA_VIEW, "steps" if is_step else "test")
+                st.switch_page("pages/data.py")
+            return
         if isinstance(error, Separation):
             ridge_button()
             st.page_link("pages/logistic.py", label="See why, on the Logistic page")

@@ -1,12 +1,13 @@
 """What only the user can know of the rows: whether they are counted, and in time order."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.design import ModelSpec, Tally
 from core.explain import order_question
 from core.models import NO_TIME, ROW_ORDER
 
-from ..kit import markdown, show
+from ..kit import show
 from ..state import Workbench, choices, derived, settings
 
 _order_question = derived()(order_question)
@@ -14,31 +15,25 @@ _order_question = derived()(order_question)
 
 def offer_counts(bench: Workbench) -> None:
     model, tally = bench.model, bench.tally
-    if not tally or not isinstance(model, ModelSpec) or model.counts:
+    if not (bench.counts_question and tally and isinstance(model, ModelSpec)):
         return
-    if choices.is_made(settings.COUNTS):
-        return
-    with st.container(border=True, gap="xsmall"):
-        show.warning(
-            f"This looks like a table of frequencies. Does each row stand for as many as "
-            f"{tally.column} says? Until then, each counts once."
-        )
-        with st.container(horizontal=True, gap="xsmall"):
-            label = markdown(f"Yes, count by {tally.column}")
-            st.button(label, type="primary", on_click=_count, args=(bench, model, tally))
-            st.button("No", on_click=choices.put, args=(settings.COUNTS, NO_TIME))
+    with _question(bench.counts_question):
+        st.button("Yes, count them", type="primary", on_click=_count, args=(bench, model, tally))
+        st.button("No", on_click=choices.put, args=(settings.COUNTS, NO_TIME))
 
 
 def ask_about_order(bench: Workbench) -> None:
     if bench.asks_about_order and (question := _order_question(bench.fit)):
-        with st.container(border=True, gap="xsmall"):
-            show.warning(f"{question} Are they?")
-            with st.container(horizontal=True, gap="xsmall"):
-                for label, time in (
-                    ("Yes, in time order", ROW_ORDER),
-                    ("No, only sorted", NO_TIME),
-                ):
-                    st.button(label, on_click=choices.put, args=(settings.TIME, time))
+        with _question(f"{question} Are they?"):
+            for label, time in (("Yes, in time order", ROW_ORDER), ("No, only sorted", NO_TIME)):
+                st.button(label, on_click=choices.put, args=(settings.TIME, time))
+
+
+def _question(text: str) -> DeltaGenerator:
+    """With room for its answers beside it."""
+    with (row := st.container(horizontal=True, vertical_alignment="center", gap="xsmall")):
+        show.warning(text)
+    return row
 
 
 def _count(bench: Workbench, model: ModelSpec, tally: Tally) -> None:

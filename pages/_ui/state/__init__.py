@@ -8,4 +8,4 @@ from .progress import progress_bar
 from .setting import Choices, Setting, as_text, within
 from .settings import SETTINGS
 from .sources import Source
-from .workbench import Workbench, notes_on, pin_columns, pin_family, workbench_from
+from .workbench import Workbench, notes_on, offer_for, pin_columns, pin_family, workbench_from

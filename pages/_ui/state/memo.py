@@ -13,6 +13,7 @@ from threading import Lock
 from typing import Any, ParamSpec, TypeVar
 
 from core import InputError
+from core.steps import Prepared
 
 from .progress import progress_bar
 
@@ -69,7 +70,7 @@ def _store(results: OrderedDict, key: object, outcome: Any, entries: int, is_lar
 
 
 def _cells(owner: Any) -> int:
-    owner = getattr(owner, "design", owner)
+    owner = getattr(owner, "design", owner.table if isinstance(owner, Prepared) else owner)
     if hasattr(owner, "content"):
         return len(owner.content) // 8
     if hasattr(owner, "frame"):

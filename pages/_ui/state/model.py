@@ -1,7 +1,7 @@
 """From a table and the choices to a model, with no widget and no session."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -9,6 +9,7 @@ from core.design import FAMILIES, Basis, ModelSpec, Polynomial, form_from_code, 
 from core.families import LINEAR, LOGISTIC, Family
 from core.models import solvers_for
 from core.spelling import sorted_levels
+from core.steps import Plan
 from core.tables import Example, Start, Table, column_kind, starting_model
 
 from . import settings
@@ -28,17 +29,21 @@ class Offer:
     made: Choices
     example: Example | None = None
     original: Table | None = None  # before any edits, which must not move the starting model
+    plan: Plan = field(default_factory=Plan)
 
     @cached_property
     def kinds(self) -> dict[str, str]:
-        return _columns(self.original or self.table)[0]
+        return _kinds(self.table)
 
     @cached_property
     def _start(self) -> Start:
-        ready = self.example
-        if ready and ready.target and {ready.target, *ready.features} <= set(self.kinds):
-            return Start(ready.target, tuple(ready.features))
-        return _columns(self.original or self.table)[1]
+        ready, original = self.example, self.original or self.table
+        if ready and ready.target and {ready.target, *ready.features} <= set(original.frame):
+            start = Start(ready.target, tuple(ready.features))
+        else:
+            start = _starting_model(original)
+        now = self.plan.names_now([start.target, *start.features])
+        return Start(now[start.target], tuple(now[name] for name in start.features), start.note)
 
     @property
     def start_note(self) -> str:
@@ -48,7 +53,8 @@ class Offer:
     @cached_property
     def targets(self) -> Setting[str]:
         names = [name for name, kind in self.kinds.items() if kind != "date"]
-        return settings.TARGET.among(names, self._start.target)
+        start = self._start.target
+        return settings.TARGET.among(names or [start], start if start in names else None)
 
     @cached_property
     def target(self) -> str:
@@ -56,7 +62,12 @@ class Offer:
 
     @cached_property
     def rows(self) -> RowOffer:
-        return RowOffer(self.original or self.table, self.made, self.kinds, self.target)
+        return RowOffer(
+            self.table if self.plan.steps else self.original or self.table,
+            self.made,
+            self.kinds,
+            self.target,
+        )
 
     @cached_property
     def columns(self) -> Setting[Any]:
@@ -118,8 +129,8 @@ class Offer:
 
     @property
     def spec(self) -> ModelSpec:
-        made, rows = self.made, self.rows
-        weights = rows.column(rows.weights) if self.family.has_sigma else None
+        made, rows, power = self.made, self.rows, settings.WEIGHT_POWER.read(self.made)
+        weights = rows.column(rows.weights) if self.family.has_sigma and power else None
         return model_spec(
             self.target,
             self.features,
@@ -131,7 +142,7 @@ class Offer:
             family=self.family,
             positive=self.positives and self.positives.read(made),
             weights=weights,
-            weight_power=settings.WEIGHT_POWER.read(made) if weights else 1,
+            weight_power=power if weights else 1,
             counts=rows.column(rows.counts),
         )
 
@@ -159,9 +170,13 @@ def classes_of(table: Table, target: str) -> tuple[str, ...]:
 
 
 @derived()
-def _columns(table: Table) -> tuple[dict[str, str], Start]:
-    kinds = {name: column_kind(column) for name, column in table.frame.items()}
-    return kinds, starting_model(table.frame)
+def _kinds(table: Table) -> dict[str, str]:
+    return {name: column_kind(column) for name, column in table.frame.items()}
+
+
+@derived()
+def _starting_model(table: Table) -> Start:
+    return starting_model(table.frame)
 
 
 def _pair(text: str) -> tuple[str, str]:

@@ -42,7 +42,7 @@ class RowOffer:
     @property
     def clusters(self) -> Setting[str]:
         names = self._named("category") | self._named("number", "date")
-        return settings.CLUSTER.among(names or {self.target: self.target})
+        return settings.CLUSTER.among({NONE: "Choose a column"} | names)
 
     @property
     def times(self) -> Setting[str]:
@@ -55,9 +55,10 @@ class RowOffer:
     @property
     def errors(self) -> ErrorChoice:
         kind, time = settings.ERRORS.read(self.made), self.times.read(self.made)
+        cluster = self.column(self.clusters) if kind == "cluster" else None
         return ErrorChoice(
-            kind,
-            self.clusters.read(self.made) if kind == "cluster" else None,
+            "auto" if kind == "cluster" and cluster is None else kind,
+            cluster,
             None if time == FOUND else time,
             settings.LAGS.read(self.made) if kind == "newey_west" else None,
         )

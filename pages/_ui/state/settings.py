@@ -66,6 +66,40 @@ TRUTH = _new("truth", outdates="target features interactions")
 SIZE = _number("size", Recipe.size, 2, MOST_SYNTHETIC_ROWS)
 NOISE, DATA_SEED = _number("noise", Recipe.noise, 0.0, 1e12), _seed("data_seed")
 FIRST_ROW, COLUMN = _new("first_row"), _new("column")
+SIM_X = _new("sim_x", is_list=True, outdates="target features interactions")
+SIM_MEAN, SIM_NOISE = _new("sim_mean"), _new("sim_noise")
+SIM_BINARY = _flag("sim_binary", outdates="family positive log_target solver")
+DATA_VIEW = _one_of(
+    "data_view",
+    {
+        "table": "Table",
+        "explore": "Explore",
+        "steps": "Steps",
+        "test": "Test set",
+        "simulate": "Simulate",
+    },
+)
+EXPLORE = _one_of(
+    "explore",
+    {"columns": "Columns", "pair": "A pair", "correlations": "Correlations", "matrix": "Matrix"},
+    outdates="explored",
+)
+EXPLORE_X, EXPLORE_Y, EXPLORE_BY = _new("explore_x"), _new("explore_y"), _new("explore_by")
+EXPLORED = _new("explored", is_list=True)
+STEP, STEP_KIND = _new("step", is_list=True), _new("step_kind")
+TEST = _one_of(
+    "test",
+    {
+        "none": "Nothing",
+        "share": "A random share",
+        "last": "The last rows",
+        "rule": "A rule",
+        "file": "A second file",
+    },
+)
+TEST_SHARE, TEST_SEED = _number("test_share", 25, 1, 90), _seed("test_seed")
+TEST_LAST, TEST_FILE = _number("test_last", None, 1, 10**9), _new("test_file")
+TEST_RULE = _new("test_rule").usually("")
 
 # The model
 TARGET = _new(

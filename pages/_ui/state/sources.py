@@ -8,9 +8,10 @@ from core import InputError, tables
 from core.export import Workspace, options_and_edits
 from core.progress import Progress
 from core.reading import read_table
+from core.steps import Prepared, Simulated, simulated_table
 from core.tables import from_json, to_json
 
-from . import choices, menu, settings
+from . import choices, menu, preparation, settings
 from .memo import derived
 from .menu import File
 from .progress import progress_bar
@@ -23,9 +24,22 @@ _SMALL_RECIPE_CELLS = 20_000
 class Source:
     title: str
     original: tables.Table  # as read
-    table: tables.Table  # after the user's edits
+    before: tables.Table  # after the user's edits, and before the steps
+    prepared: Prepared
     example: tables.Example | None = None
     file: File | None = None
+
+    @property
+    def table(self) -> tables.Table:
+        """The training rows, after the steps."""
+        return self.prepared.table
+
+    @property
+    def untested(self) -> tables.Table:
+        """As read, but for the test rows: the starting model is chosen on these."""
+        return (
+            self.original if self.prepared.test is None else _untested(self.prepared, self.original)
+        )
 
 
 def add_upload(file: File, start: Choices | None = None) -> None:
@@ -39,7 +53,10 @@ def add_upload(file: File, start: Choices | None = None) -> None:
 def workspace(source: Source) -> Workspace:
     data_set = menu.in_use()
     content = source.file.content if source.file and data_set.digest else None
-    return Workspace(data_set.name, content, data_set.own_choices)
+    test = preparation.test_file()
+    return Workspace(
+        data_set.name, content, data_set.own_choices, test=test.content if test else None
+    )
 
 
 def read(file: File, options: tables.ReadOptions) -> tables.Table:
@@ -56,7 +73,7 @@ def edited(table: tables.Table, edits: tables.Edits) -> tables.Table:
     return table if edits == tables.Edits() else _edited(table, edits)
 
 
-def current_source(recipe: tables.Recipe | None) -> Source:
+def current_source(recipe: tables.Recipe | Simulated | None) -> Source:
     data_set = menu.in_use()
     example = None if data_set.digest else tables.examples()[data_set.name]
     file = menu.work().files.get(data_set.digest)
@@ -64,21 +81,26 @@ def current_source(recipe: tables.Recipe | None) -> Source:
         file = _example_file(example.name)
     try:
         options = chosen_options()
-        original = read(file, options) if file else _synthetic(recipe or tables.Recipe())
+        original = read(file, options) if file else synthetic(recipe or tables.Recipe())
     except InputError as error:
         return _undo("reading", error, recipe)
     try:
         table = edited(original, chosen_edits())
     except InputError as error:
         return _undo("edits", error, recipe)
-    return Source(example.title if example else data_set.title, original, table, example, file)
+    steps, hold_back = preparation.chosen_steps(), preparation.chosen_hold_back(original)
+    prepared = preparation.prepared(table, steps, hold_back, len(original.frame))
+    title = example.title if example else data_set.title
+    return Source(title, original, table, prepared, example, file)
 
 
 def example_source(name: str) -> Source:
     """An example as shipped, whatever the sidebar holds."""
     file = _example_file(name)
     table = read_quietly(file, tables.ReadOptions())
-    return Source(tables.examples()[name].title, table, table, tables.examples()[name], file)
+    return Source(
+        tables.examples()[name].title, table, table, Prepared(table), tables.examples()[name], file
+    )
 
 
 def chosen_options() -> tables.ReadOptions:
@@ -90,6 +112,18 @@ def chosen_options() -> tables.ReadOptions:
 
 def chosen_edits() -> tables.Edits:
     return choices.get(settings.EDITS.read_by(partial(from_json, tables.Edits), tables.Edits()))
+
+
+def chosen_simulation() -> Simulated | None:
+    if not choices.is_made(settings.SIM_MEAN):
+        return None
+    usual = Simulated()
+    return Simulated(
+        tuple(choices.get(settings.SIM_X.usually(usual.features))),
+        choices.get(settings.SIM_MEAN),
+        choices.get(settings.SIM_NOISE.usually(usual.noise)),
+        *map(choices.get, (settings.SIM_BINARY, settings.SIZE, settings.DATA_SEED)),  # type: ignore[arg-type]
+    )
 
 
 def store(value: tables.ReadOptions | tables.Edits) -> None:
@@ -107,16 +141,7 @@ def reread(source: Source, **changes: Any) -> tables.Table | None:
     except InputError as error:
         choices.warn(f"The file cannot be read that way, so nothing was changed. {error}")
         return None
-    now = tables.renamed(names, table)
-    for name in {
-        "target",
-        "features",
-        "weights",
-        "counts",
-        "cluster",
-        "time",
-    } & choices.current().keys():
-        choices.current()[name] = [now.get(column, column) for column in choices.current()[name]]
+    preparation.follow_names(tables.renamed(names, table))
     store(options)
     store(edits)
     return table
@@ -127,7 +152,7 @@ def set_option(source: Source, field: str, value: object) -> None:
     reread(source, **{field: value})
 
 
-def _undo(name: str, error: InputError, recipe: tables.Recipe | None) -> Source:
+def _undo(name: str, error: InputError, recipe: tables.Recipe | Simulated | None) -> Source:
     """Only a link or a file can hold options that do not fit: the pages try them first."""
     if name not in choices.current():
         raise error
@@ -146,12 +171,25 @@ def _example_file(name: str) -> File:
     return File(f"{name}.csv", tables.examples()[name].path.read_bytes())
 
 
-def _synthetic(recipe: tables.Recipe) -> tables.Table:
+def synthetic(recipe: tables.Recipe | Simulated) -> tables.Table:
     """Room for a seed for every student, but not for that many large tables."""
-    is_small = recipe.size * len(recipe.coefficients) <= _SMALL_RECIPE_CELLS
+    parts = recipe.features if isinstance(recipe, Simulated) else recipe.coefficients
+    is_small = recipe.size * len(parts) <= _SMALL_RECIPE_CELLS
     return (_small_synthetic if is_small else _large_synthetic)(recipe)
 
 
+def _made_up(recipe: tables.Recipe | Simulated) -> tables.Table:
+    return (
+        simulated_table(recipe) if isinstance(recipe, Simulated) else tables.synthetic_table(recipe)
+    )
+
+
+@derived()
+def _untested(prepared: Prepared, original: tables.Table) -> tables.Table:
+    assert prepared.test is not None
+    return replace(original, frame=original.frame.drop(prepared.test.index, errors="ignore"))
+
+
 _edited = derived(entries=32)(tables.apply_what_fits)
-_small_synthetic = lru_cache(maxsize=64)(tables.synthetic_table)
-_large_synthetic = lru_cache(maxsize=2)(tables.synthetic_table)
+_small_synthetic = lru_cache(maxsize=64)(_made_up)
+_large_synthetic = lru_cache(maxsize=2)(_made_up)

@@ -3,15 +3,25 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
+import pandas as pd
 import streamlit as st
 
 from core import InputError
-from core.design import Design, ModelSpec, Penalty, Tally, encode_design, observe, of_full_rank
+from core.design import (
+    Design,
+    ModelSpec,
+    Penalty,
+    Tally,
+    encode_design,
+    known_rows,
+    observe,
+    of_full_rank,
+)
 from core.diagnostics import with_errors
 from core.explain import choice_sentence, errors_note, fit_notes
 from core.families import PenaltyKind
 from core.models import ErrorChoice, Fit, fit_model, fit_penalty
-from core.tables import Table, sentences
+from core.tables import Table, Truth, sentences
 from core.validation import choose_strength
 from core.wording import counted
 
@@ -55,9 +65,32 @@ class Workbench:
         return model.columns if isinstance(model, ModelSpec) else [*self.table.frame]
 
     @property
+    def file_columns(self) -> list[str]:
+        """The model's, and those that steps make them from."""
+        return [*dict.fromkeys([*self.columns, *self.source.prepared.plan.behind(self.columns)[0]])]
+
+    @property
+    def truth(self) -> Truth | None:
+        """Of made-up data, for as long as the model is of its own y."""
+        truth, spec = self.table.truth, self.spec
+        changed = {action.name for action in self.source.prepared.plan.actions}
+        is_own = spec.target == "y" and not spec.log_target and spec.positive in (None, "1")
+        return truth if truth and is_own and not changed & {"y", *truth.columns} else None
+
+    @property
     def asks_about_order(self) -> bool:
         """The examples' rows are sorted, and those that have a time show it."""
         return self.errors == ErrorChoice("auto") and not self.source.example
+
+    @property
+    def counts_question(self) -> str:
+        is_open = isinstance(self.model, ModelSpec) and not self.model.counts
+        if not (self.tally and is_open):
+            return ""
+        return (
+            "This looks like a table of frequencies. Does each row stand for as many as "
+            f"{self.tally.column} says? Until then, each counts once."
+        )
 
     @property
     def unweighted(self) -> "Workbench":
@@ -74,7 +107,7 @@ class Workbench:
 
     def with_reading(self, notes: Iterable[str], most: int | None = _MOST_NOTES) -> list[str]:
         """Lost rows, then what reading did to the model's columns, then the model's `notes`."""
-        seen, read = self.wide_design.observations, [*sentences(self.table.said, self.columns)]
+        seen, read = self.wide_design.observations, [*sentences(self.table.said, self.file_columns)]
         if most and read[most:]:
             read[most:] = [
                 f"The Data page has {counted(len(read) - most, 'more note')} on these columns."
@@ -88,7 +121,7 @@ class Workbench:
     @property
     def wide_design(self) -> Design:
         """With every term, however many: for a penalty or a prior."""
-        return _wide_design(self.table, self.spec)
+        return _wide_design(self.table, self.spec, test=self.source.prepared.test)
 
     @property
     def design(self) -> Design:
@@ -109,7 +142,7 @@ class Workbench:
     def fit(self) -> Fit:
         """With the chosen penalty or solver; the exact fit if that solver fell short."""
         if penalty := self.penalty:
-            return _penalised(self.wide_design, penalty)
+            return self.with_errors(_penalised(self.wide_design, penalty))
         solver = self.spec.family.exact_solver if self.solver_failure else self.solver
         return self.with_errors(_fit(self.design, solver))
 
@@ -142,8 +175,9 @@ class Workbench:
 
 
 @derived(entries=48)
-def _wide_design(table: Table, spec: ModelSpec) -> Design:
-    return encode_design(observe(table.frame, spec))
+def _wide_design(table: Table, spec: ModelSpec, *, test: pd.DataFrame | None) -> Design:
+    seen = observe(table.frame, spec)
+    return encode_design(seen if test is None else replace(seen, test=known_rows(seen, test)))
 
 
 _full_rank = derived()(of_full_rank)
@@ -163,14 +197,21 @@ def _with_errors(fit: Fit, choice: ErrorChoice, *, table: Table) -> Fit:
     return with_errors(fit, table.frame, choice)
 
 
+def offer_for(source: Source, made: Choices) -> Offer:
+    return Offer(source.table, made, source.example, source.untested, source.prepared.plan)
+
+
 def workbench_from(source: Source, made: Choices) -> Workbench:
-    offer = Offer(source.table, made, source.example, source.original)
+    if source.prepared.failure:
+        return Workbench(source, InputError(source.prepared.failure), "qr")
+    offer = offer_for(source, made)
     try:
         model: ModelSpec | InputError = offer.spec
     except InputError as error:
         model = error
     bench = Workbench(source, model, offer.solvers.read(made), start_note=offer.start_note)
-    bench = replace(bench, errors=offer.rows.errors, tally=offer.rows.tally)
+    tally = None if settings.COUNTS.name in made else offer.rows.tally
+    bench = replace(bench, errors=offer.rows.errors, tally=tally)
     for kind in offer.family.penalties:
         if kind == offer.penalties.read(made):
             solver, strength = offer.family.exact_solver, settings.LAMBDA.read(made)

@@ -6,11 +6,12 @@ import pytest
 import statsmodels.api as sm
 from scipy import stats
 
-from core import Log, Polynomial, fit_linear, fit_logistic
+from core import Fourier, Log, Polynomial, fit_linear, fit_logistic
 from core.design import Term
 from core.diagnostics import check_assumptions, find_cures
 from core.diagnostics.cures import box_cox_power
 from core.explain import assess, cure_effects, cure_title
+from tests.support.data import example
 
 
 def planted(truth, rows=400, seed=0):
@@ -26,6 +27,7 @@ def planted(truth, rows=400, seed=0):
     [
         (lambda a, b, e: np.exp(0.3 * a + 0.1 * b + 0.3 * e), "Take the log of y"),
         (lambda a, b, e: b**2 * np.exp(0.1 * a + 0.2 * e), "Take logs of y and b"),
+        (lambda a, b, e: (a + b + 0.3 * e) ** 2, "Model y^0.5 (Box–Cox)"),
         (lambda a, b, e: a + (b - 5) ** 2 + e - 20, "Curve b: degree 2"),
         (lambda a, b, e: b + 9 * np.log(a) + e - 20, "Curve a: logarithm"),
         (lambda a, b, e: a + b + b * e - 20, "Weight by 1 / b²"),
@@ -75,3 +77,9 @@ def test_a_trivial_fault_in_a_big_table_is_slight():
     assert max(variance.p_value, curvature.p_value) < 1e-4
     assert (variance.status, curvature.status) == ("slight", "slight")
     assert "too small to matter" in assess(fit)[1] and not find_cures(fit).found
+
+
+def test_a_cycle_is_kept_when_its_trend_is_bent():
+    fit = fit_linear(example("co2"), "CO2 (ppm)", ["Date"], forms={"Date": Fourier(2, 1, 2)})
+    (curved,) = (cure.fit for cure in find_cures(fit).found if cure.kind == "curve")
+    assert curved.design.spec.terms[0].form == Fourier(2, 1, 3)

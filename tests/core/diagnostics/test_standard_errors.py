@@ -71,6 +71,23 @@ def test_sorted_rows_count_as_time_only_when_the_user_says_so():
     assert fit_linear(frame, "Flow", ["x"], errors="auto", time="(row order)").errors.kind == "ar1"
 
 
+@pytest.mark.parametrize("by", ["Year", "shop"])
+def test_a_panel_is_taken_series_by_series_however_it_is_sorted(by):
+    random = np.random.default_rng(0)
+    x, noise = lfilter([1], [1, -0.8], random.standard_normal((2, 5, 60))).reshape(2, -1)
+    frame = pd.DataFrame({"shop": np.repeat([*"abcde"], 60), "Year": [*range(1950, 2010)] * 5})
+    frame = frame.assign(x=x, y=x + noise).sort_values(by, kind="stable")
+    fit = fit_linear(frame, "y", ["x"], errors="auto")
+    assert fit.timeline.name == "Year within shop"
+    assert fit.errors.correlation == pytest.approx(0.8, abs=0.08)
+    assert "miss alike" in fit_linear(frame, "y", ["x"], errors="hc3").notes[-1]
+
+
+def test_a_level_that_is_one_whole_cluster_has_no_standard_error():
+    fit = fit_linear(mixed_frame(), "y", ["g"], errors="cluster", cluster="g")
+    assert fit.coefficients["std_error"].isna().all()
+
+
 def drifting(memory):
     return lambda noise, x: lfilter([1], [1, -memory], noise)
 
@@ -83,6 +100,7 @@ SCENES = {
     "even": (INCOMES, lambda noise, x: noise, False),
     "spread as income": (INCOMES, fanning, False),
     "spread as x, 50 rows": (-np.log(np.arange(0.5, 50) / 50), fanning, False),
+    "wide at both ends": (np.linspace(-1, 1, 200), fanning, False),
     "correlation 0.5": (np.arange(100.0), drifting(0.5), True),
     "correlation 0.8": (np.arange(100.0), drifting(0.8), True),
     "even, in time": (np.arange(100.0), lambda noise, x: noise, True),

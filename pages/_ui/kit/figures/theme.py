@@ -9,6 +9,7 @@ DATA = "#2E86C8"  # observations
 MODEL = "#E0661A"  # the model on show: a fit, a descent, the user's line
 EXACT = "#009E73"  # what it is held against: the optimum, the truth, the theory
 RESIDUAL = "#C9649F"  # misses: residuals, flagged rows, failed intervals
+TEST = "#8B6BD9"  # scores on the test set
 MUTED = "#878D96"  # guides and context
 INK = "currentColor"  # that of the text, light or dark: what the user has picked out
 

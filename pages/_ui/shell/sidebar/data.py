@@ -4,10 +4,11 @@ import streamlit as st
 
 from core import InputError
 from core.export import is_workspace, open_workspace
+from core.steps import Simulated
 from core.tables import Recipe, examples
 
 from ...kit import widgets
-from ...state import Choices, File, Source, as_text, choices, menu, settings, sources
+from ...state import Choices, File, Source, as_text, choices, menu, preparation, settings, sources
 from ..internals import release_upload
 
 REFUSED = "refused file"  # kept so that the Data page can offer other ways to read it
@@ -71,11 +72,38 @@ def _reopen(file: File) -> None:
             menu.open_example(saved.name, saved.choices)
         else:
             raise InputError(f"It needs the example {saved.name}, which is not here.")
+        if saved.test is not None:
+            preparation.keep_test_file(File("the workspace’s test rows", saved.test))
     except InputError as error:
         choices.warn(f"{file.name} was not opened. {error} Your work is as it was.")
 
 
-def _recipe() -> Recipe:
+def _recipe() -> Recipe | Simulated:
+    if simulated := sources.chosen_simulation():
+        try:
+            sources.synthetic(simulated)
+            return _from_formulas(simulated)
+        except InputError as error:
+            choices.warn(f"These formulas give no data, so they are left out. {error}")
+            _forget_formulas()
+    return _straight_line()
+
+
+def _from_formulas(recipe: Simulated) -> Simulated:
+    with st.popover("Choose the truth", width="stretch"):
+        widgets.number("Rows", settings.SIZE, step=10)
+        widgets.seed(settings.DATA_SEED)
+        st.caption("Its formulas are on the Data page, under Simulate.")
+        st.button("Go back to a straight line", on_click=_forget_formulas)
+    return recipe
+
+
+def _forget_formulas() -> None:
+    for setting in (settings.SIM_X, settings.SIM_MEAN, settings.SIM_NOISE, settings.SIM_BINARY):
+        choices.put(setting, None)
+
+
+def _straight_line() -> Recipe:
     usual = Recipe()
     with st.popover("Choose the truth", width="stretch"):
         typed = widgets.text_input(

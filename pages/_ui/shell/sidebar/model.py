@@ -3,13 +3,16 @@
 import streamlit as st
 
 from ...kit import widgets
-from ...state import Offer, Source, Workbench, choices, settings, workbench_from
+from ...state import Source, Workbench, choices, offer_for, settings, workbench_from
 from .rows import choose_errors_and_weights
 from .terms import choose_terms
 
 
 def choose_model(source: Source) -> Workbench:
-    offer = Offer(source.table, choices.current(), source.example, source.original)
+    if source.prepared.failure:  # the controls would drop choices whose columns are not yet made
+        st.caption("The model waits until the steps and the test set can be applied.")
+        return workbench_from(source, choices.current())
+    offer = offer_for(source, choices.current())
     widgets.select("Target", offer.targets)
     choices.get(offer.columns)
     others = [name for name in offer.kinds if name != offer.target]

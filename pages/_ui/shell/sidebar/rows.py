@@ -35,6 +35,8 @@ def _choose_errors(offer: Offer) -> None:
     kind = widgets.select("Standard errors", settings.ERRORS, help=advice)
     if kind == "cluster":
         widgets.select("Clusters", offer.rows.clusters)
+        if offer.rows.errors.cluster is None:
+            st.caption("Until then the errors are automatic.")
     if kind == "newey_west":
         lags, keep = choices.get(settings.LAGS), partial(choices.put, settings.LAGS)
         limits = {"min_value": 0, "max_value": 10_000, "placeholder": "Automatic"}

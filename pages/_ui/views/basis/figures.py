@@ -18,6 +18,7 @@ from ...kit.figures import (
     MODEL,
     MUTED,
     RESIDUAL,
+    TEST,
     Figure,
     curves,
     marks,
@@ -62,12 +63,14 @@ def errors_figure(
     marked = (
         [advice.ceiling, advice.current.validation if advice.current else np.nan] if advice else []
     )
-    every = np.concatenate([training, validation, marked])
+    every = np.concatenate([training, validation, marked, errors.get("test", [])])
     top = curves.frame_errors(figure, every, max(training.max(), least), least)
     held_out = curves.series(sizes, validation.clip(upper=top), "Validation", RESIDUAL, "circle")
     held_out.update(customdata=validation, hovertemplate="%{x}, %{customdata:.6~g}<extra></extra>")
     figure.add_trace(curves.series(sizes, training, "Training", DATA, "circle-open", dash="dot"))
     figure.add_trace(held_out)
+    if "test" in errors:
+        figure.add_trace(curves.series(sizes, errors["test"], "Test", TEST, "square", dash="dash"))
     if len(beyond := sizes[validation > top]):
         arrows = {"symbol": "triangle-up", "size": 15, "color": RESIDUAL}
         y = np.full(len(beyond), top)

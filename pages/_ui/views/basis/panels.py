@@ -11,7 +11,7 @@ from streamlit.delta_generator import DeltaGenerator
 from core import InputError, diagnostics
 from core.demos import REFITS, CurveParts, Sine, curve_parts, refit, trade_off
 from core.design import Basis, Design, Fourier, Polynomial
-from core.explain import advice_sentence, size_name, size_sentence, sweep_notes
+from core.explain import advice_sentence, size_name, size_sentence, sweep_notes, training_and_test
 from core.models import MOST_POINTS, Fit, fit_design
 from core.progress import Progress, quietly
 from core.wording import number
@@ -163,6 +163,8 @@ def _verdict(
     said = ["No size of this basis can be validated on these rows."]
     if advice:
         said = [advice_sentence(advice, method, is_one_basis=True), size_sentence(advice, shown)]
+    if fit and fit.test_score:
+        said.append(training_and_test(fit))
     if fit and fit.design.is_exact:
         said.append("The curve passes through every point.")
     return " ".join(filter(None, said))
@@ -195,6 +197,7 @@ def _errors_table(found: diagnostics.Sweep, size: str, error_title: str) -> None
     with st.expander("Errors by flexibility"):
         texts = found.errors.map(lambda error: number(error, 5))
         titles = [f"{error_title}: training", f"{error_title}: validation", "Its standard error"]
+        titles += [f"{error_title}: test"] * ("test" in texts)
         show.table(texts.set_axis(titles, axis=1).rename_axis(size))
         show.caption(
             "Training error is measured on the rows that were fitted, so it flatters a flexible "

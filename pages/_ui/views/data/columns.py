@@ -15,7 +15,7 @@ _MOST_LEVELS = 500
 
 
 def column_controls(bench: Workbench) -> None:
-    source, frame = bench.source, bench.table.frame
+    source, frame = bench.source, bench.source.before.frame
     with st.container(horizontal=True):
         name = widgets.select("Column", settings.COLUMN.among(list(frame)), width=240)
         kind = column_kind(frame[name])
@@ -30,7 +30,7 @@ def column_controls(bench: Workbench) -> None:
                 **widgets.bound("column type", read_as, partial(_retype, bench, name), name),
             )
             _missing_control(bench, name)
-        if kind == "category" and 1 < len(levels := _levels(source.table, name)) <= _MOST_LEVELS:
+        if kind == "category" and 1 < len(levels := _levels(source.before, name)) <= _MOST_LEVELS:
             st.selectbox(
                 "Baseline level",
                 levels,

@@ -1,55 +1,75 @@
-"""A first look at a table: the target against each other column."""
+"""A first look at a table: the target against the columns that go most with it."""
 
-import numpy as np
 import pandas as pd
+import streamlit as st
 
-from core.design import Variable
+from core import InputError
 from core.models import MOST_POINTS, sample_rows
-from core.spelling import sorted_levels
-from core.tables import column_kind
+from core.tables import Table, associations, column_kind, open_questions
 
+from ...kit import markdown, show
 from ...kit.figures import DATA, MUTED, Figure, marks, new_figure
+from ...state import Workbench, choices, derived, pin_columns, settings
+from .figures import MOST_NAMED_LEVELS, positions
 
 _MOST_PANELS = 8
-_MOST_CANDIDATES = 50
-_MOST_LEVELS = 12
+_MOST_CELLS = 500_000
 
 
-def overview_figures(
-    frame: pd.DataFrame, target: str, features: tuple[str, ...]
-) -> tuple[list[Figure], str]:
-    """A panel for each column, the model's features first and in colour, and what is left out."""
-    ordered = [*features, *(name for name in frame.columns if name not in (target, *features))]
-    shown = frame.iloc[sample_rows(len(frame), MOST_POINTS)]
-    names = [name for name in ordered[:_MOST_CANDIDATES] if _is_drawable(shown[name])][
-        :_MOST_PANELS
-    ]
-    shown = shown.iloc[sample_rows(len(shown), MOST_POINTS // max(len(names), 1))]
-    (y, y_axis), panels = _positions(shown[target], seed=1), []
+def overview(bench: Workbench, height: int = 300) -> None:
+    if isinstance(bench.model, InputError):
+        return
+    features = tuple(bench.model.features)
+    panels, left_out = _panels(bench.table, bench.model.target, features, height)
+    with st.grid(min(len(panels), 4), min_column_width=210, gap="xsmall"):
+        for number, (name, panel) in enumerate(panels.items()):
+            with st.container(key=f"captioned_overview_{number}", horizontal_alignment="center"):
+                show.chart(panel, f"overview {number}")
+                if name in bench.table.frame and name not in features:
+                    look = {"type": "tertiary", "icon": ":material/add:", "wrap": False}
+                    label, arguments = markdown(f"Add {name}"), (bench, name)
+                    st.button(label, f"add {number}", on_click=_add, args=arguments, **look)  # type: ignore[arg-type]
+    if left_out:
+        show.caption(left_out)
+
+
+@derived()
+def ranked(table: Table, target: str) -> pd.Series:
+    """The columns that can be drawn, by how much of the target each explains, on a sample."""
+    frame = table.frame
+    some = frame.iloc[sample_rows(len(frame), min(_MOST_CELLS // frame.shape[1], MOST_POINTS))]
+    passed_over = (target, *open_questions(frame))
+    return associations(
+        some, target, [n for n in some if n not in passed_over and _is_drawable(some[n])]
+    )
+
+
+@derived()
+def _panels(
+    table: Table, target: str, features: tuple[str, ...], height: int
+) -> tuple[dict[str, Figure], str]:
+    frame, names, panels = table.frame, [*ranked(table, target).index[:_MOST_PANELS]], {}
+    shown = frame.iloc[sample_rows(len(frame), MOST_POINTS // max(len(names), 1))]
+    y, y_axis = positions(shown[target], seed=1)
     for name in names or ["Row"]:
-        x, x_axis = _positions(shown[name]) if names else (shown.index + 1, {})
-        panel = new_figure(name, target, height=300 if len(names) <= 4 else 195)
+        x, x_axis = positions(shown[name]) if names else (shown.index + 1, {})
+        panel = new_figure(name, target, height if len(names) <= 4 else 175)
         colour = DATA if name in features else MUTED
         size = marks.marker(len(shown) * max(len(names), 1))["size"]
         panel.add_trace(marks.points(x, y, shown.index, color=colour, size=size))
-        panels.append(panel.update_layout(xaxis=x_axis, yaxis=y_axis, margin_t=8))
+        panels[name] = panel.update_layout(xaxis=x_axis, yaxis=y_axis, margin_t=8)
     left_out = [marks.sample_note(len(shown), len(frame))]
     if set(names) - set(features):
         left_out.append("Grey columns are not in the model.")
-    if len(names) < len(ordered):
-        left_out.append(f"{len(names)} of the {len(ordered):,} other columns are drawn.")
+    if len(names) < (others := frame.shape[1] - 1):
+        left_out.append(f"Of the {others:,} other columns, these go most with {target}.")
     return panels, " ".join(left_out).strip()
 
 
+def _add(bench: Workbench, name: str) -> None:
+    pin_columns(bench)
+    choices.put(settings.FEATURES, [*choices.current()["features"], name])
+
+
 def _is_drawable(column: pd.Series) -> bool:
-    return column_kind(column) != "category" or 0 < column.nunique() <= _MOST_LEVELS
-
-
-def _positions(column: pd.Series, seed: int = 0) -> tuple[np.ndarray, dict]:
-    if column_kind(column) != "category":
-        return column.to_numpy(), {"nticks": 4}
-    levels = sorted_levels(column)
-    codes = Variable(column.name, levels).numbers(column)
-    return marks.jitter(codes, seed=seed), marks.category_axis(levels) if len(
-        levels
-    ) <= _MOST_LEVELS else {}
+    return column_kind(column) != "category" or 0 < column.nunique() <= MOST_NAMED_LEVELS

@@ -1,6 +1,6 @@
 """A logistic fit as a classifier: the threshold, what it gets right, and held-out figures."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -8,7 +8,7 @@ import streamlit as st
 
 from core.diagnostics import Confusion, Scores, calibration, fitted_calibration, is_saturated
 from core.explain import held_out_notes
-from core.models import Fit
+from core.models import Fit, linear_for
 from core.validation import held_out_predictions, usual_split
 from core.wording import counted, decimals, percentage
 
@@ -27,6 +27,7 @@ class Judged:
     held_out: Scores | None
     calibrations: tuple[pd.DataFrame, pd.DataFrame | None]
     note: str  # how rows were held out, or why they could not be
+    test: Scores | None = None
 
 
 def decisions(fit: Fit) -> None:
@@ -63,22 +64,35 @@ def calibration_view(fit: Fit) -> None:
     show.caption(scores.note)
 
 
-def confusion_rows(confusion: Confusion, classes: tuple[str, str]) -> dict[str, list[str]]:
+def confusion_rows(
+    confusion: Confusion, classes: tuple[str, str], title: str = "Really"
+) -> dict[str, list[str]]:
     called = [
         (confusion.true_negatives, confusion.false_negatives),
         (confusion.false_positives, confusion.true_positives),
     ]
-    return {"Really": [*classes]} | {
+    return {title: [*classes]} | {
         f"Called {name}": [f"{count:,}" for count in counts]
         for name, counts in zip(classes, called, strict=True)
     }
 
 
+def confusion_tables(scores: Judged, threshold: float, classes: tuple[str, str]) -> str:
+    """As HTML."""
+    training = confusion_rows(scores.training.confusion(threshold), classes)
+    if not scores.test:
+        return html_table(training)
+    return html_table(training) + html_table(
+        confusion_rows(scores.test.confusion(threshold), classes, "Test set")
+    )
+
+
 def rate_rows(scores: Judged, threshold: float) -> dict[str, list[str]]:
-    known = [each for each in (scores.training, scores.held_out) if each]
+    named = {"Training": scores.training, "Held out": scores.held_out, "Test": scores.test}
+    known = [each for each in named.values() if each]
     counts = [each.confusion(threshold) for each in known]
     return {
-        "Rows": ["Training", "Held out"][: len(known)],
+        "Rows": [name for name, each in named.items() if each],
         "Accuracy": [decimals(each.accuracy) for each in counts],
         "Precision": [decimals(each.precision) for each in counts],
         "Recall": [decimals(each.recall) for each in counts],
@@ -101,7 +115,7 @@ def _at_threshold(fit: Fit, threshold: float) -> live.Frame:
     return {
         "decision": figures.with_threshold(_model_figure(fit, _HEIGHT), fit, threshold),
         "roc": figures.roc_figure(scores.training, scores.held_out, confusion, _HEIGHT),
-        "confusion": html_table(confusion_rows(confusion, classes)),
+        "confusion": confusion_tables(scores, threshold, classes),
         "rates": html_table(rate_rows(scores, threshold)),
         "accuracy": html_sentence(decision_sentence(confusion, classes[1], threshold)),
     }
@@ -109,6 +123,14 @@ def _at_threshold(fit: Fit, threshold: float) -> live.Frame:
 
 @derived()
 def judged(fit: Fit) -> Judged:
+    found, rows = _validated(fit), fit.design.observations.test
+    if not rows:
+        return found
+    probabilities = fit.family.mean(linear_for(fit.design, fit.working, rows))
+    return replace(found, test=Scores.of(rows.y, probabilities))
+
+
+def _validated(fit: Fit) -> Judged:
     design, fitted = fit.design, fit.fitted.to_numpy()
     training, split = Scores.of(design.y, fitted), usual_split(design)
     with progress_bar("Holding rows out") as progress:

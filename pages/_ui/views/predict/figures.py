@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from core.design import Inputs
+from core.design import Inputs, Variable
 from core.models import Fit, intervals_in_units, numeric_variables, picture_for, sample_rows
 from core.wording import percentage
 
@@ -19,6 +19,8 @@ def prediction_figure(fit: Fit, rows: pd.DataFrame | None, level: float) -> Figu
         return figure
     shown = rows.iloc[sample_rows(len(rows), _MOST_DRAWN)]
     inputs, _ = fit.design.observations.read(shown)
+    if (weights := fit.design.spec.weights) is not None and weights in shown:
+        inputs[weights] = Variable(weights).numbers(shown[weights])
     with np.errstate(over="ignore", invalid="ignore"):
         table = intervals_in_units(fit, inputs, len(shown), level)
         figure.add_traces(_marks(fit, inputs, table, level))

@@ -1,5 +1,6 @@
 """The rows to predict for: typed, or uploaded."""
 
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -7,15 +8,17 @@ import pandas as pd
 import streamlit as st
 
 from core import InputError
-from core.design import Design, Variable
+from core.design import Design, Variable, learn_variable
 from core.explain import predict_rows
-from core.models import typical_inputs, typical_weight
+from core.models import typical_inputs, typical_of, typical_weight
 from core.progress import Progress, quietly
 from core.reading import NewRows, Wanted, read_new_rows
+from core.steps import Prepared
 from core.tables import Question, ReadOptions, quoted, typed_number, written_number
+from core.wording import listing, number
 
 from ...kit import markdown, show, widgets
-from ...state import File, Setting, Workbench, choices, derived, menu, settings
+from ...state import File, Setting, Source, Workbench, choices, derived, menu, settings
 
 _FILE, _ANSWERS = "new rows", "answers about the new rows"
 _FIELDS_IN_VIEW = 7
@@ -25,18 +28,13 @@ _EARLIEST, _LATEST = datetime(1000, 1, 1), datetime(9999, 1, 1)
 
 def typed_row(bench: Workbench) -> NewRows | None:
     """One row, which starts at typical values. None while a field holds no value."""
-    design = bench.fit.design
-    variables = design.observations.variables
-    with st.container(height=400 if len(variables) > _FIELDS_IN_VIEW else "content"):
-        row = {
-            name: _field(variables[name], usual, bench) for name, usual in _typical(design).items()
-        }
-        if (weight := _weight_column(design)) is not None:
-            row[weight.name] = _field(weight, typical_weight(design.observations), bench)
+    fields = _fields(bench.fit.design, bench.source.prepared, source=bench.source)
+    with st.container(height=400 if len(fields) > _FIELDS_IN_VIEW else "content"):
+        row = {each.name: _field(each, usual, bench) for each, usual in fields}
     if any(value is None for value in row.values()):
         return None
     frame = pd.DataFrame(row, index=[0])
-    return NewRows(frame, frame)
+    return _after_steps(NewRows(frame, frame), bench, has_history=False)
 
 
 def uploaded_rows(bench: Workbench) -> NewRows | None:
@@ -54,14 +52,14 @@ def uploaded_rows(bench: Workbench) -> NewRows | None:
         return None
     if not st.session_state["new rows uploader"]:  # a page switch empties it
         st.button(markdown(f"Forget {name}"), on_click=menu.attach, args=(_FILE, None))
-    variables = tuple(bench.fit.design.observations.variables.values())
-    variables += tuple(filter(None, [_weight_column(bench.fit.design)]))
+    variables = _readable(bench.fit.design, bench.source.prepared, source=bench.source)
     answers = ReadOptions(**st.session_state.setdefault(_ANSWERS, {}))
     try:
         rows = _read(file, variables, bench.table.settled, answers)
         if rows.question:
             _ask(rows.question)
             return None
+        rows = _replayed(rows, bench.fit.design, bench=bench)
         predict_rows(bench.fit, rows.frame.head(1))
     except InputError as error:
         show.warning(str(error))
@@ -69,10 +67,65 @@ def uploaded_rows(bench: Workbench) -> NewRows | None:
     return rows
 
 
-def _weight_column(design: Design) -> Variable | None:
+def about_steps(bench: Workbench, rows: NewRows, is_typed: bool) -> str:
+    plan, features = bench.source.prepared.plan, bench.spec.features
+    made = [name for name in features if name in {action.name for action in plan.actions}]
+    said = [f"Your steps make {listing(made)} for the new rows."] * bool(made)
+    if is_typed and (made := [name for name in made if name not in rows.written]):
+        values = ((name, rows.frame.at[0, name]) for name in made)
+        shown = (f"{n} = {number(v, 6) if isinstance(v, float) else v}" for n, v in values)
+        said = [f"By your steps, {listing(shown)}."]
+    elif is_typed:
+        said = []
+    if any(action.does == "keep" for action in plan.actions):
+        said.append("Steps that keep rows are not applied: the model knows only rows of that kind.")
+    return " ".join(said)
+
+
+def _needed(design: Design) -> list[str]:
     """A new row's weight sets its noise."""
-    name = design.spec.weights
-    return None if name is None or name in design.spec.features else Variable(name)
+    return [*dict.fromkeys([*design.spec.features, *filter(None, [design.spec.weights])])]
+
+
+def _after_steps(rows: NewRows, bench: Workbench, has_history: bool) -> NewRows:
+    plan, before = bench.source.prepared.plan, bench.source.before.frame
+    names = [*bench.spec.features]
+    if weights := bench.spec.weights:  # which new rows may lack
+        names += [weights] * ({*plan.behind([weights], (), has_history)[0]} <= {*rows.frame})
+    return replace(rows, frame=plan.replay(rows.frame, names, before, has_history))
+
+
+@derived()
+def _replayed(rows: NewRows, design: Design, *, bench: Workbench) -> NewRows:
+    return _after_steps(rows, bench, has_history=True)
+
+
+@derived()
+def _fields(design: Design, prepared: Prepared, *, source: Source) -> list[tuple[Variable, float]]:
+    """What to ask for, each with a typical value: the file's own columns, where steps use them."""
+    rows = design.observations
+    names, actions = prepared.plan.behind(_needed(design), has_history=False)
+    made, typical = {action.name for action in actions}, typical_inputs(rows)
+    fields = []
+    for name in names:
+        if name in rows.variables and name not in made:
+            fields.append((rows.variables[name], typical[name]))
+        elif name == design.spec.weights and name not in made:
+            fields.append((Variable(name), typical_weight(rows)))
+        else:
+            frame = source.before.frame if name in source.before.frame else prepared.table.frame
+            fields.append(typical_of(frame[name].reindex(rows.index.unique())))
+    return fields
+
+
+@derived()
+def _readable(design: Design, prepared: Prepared, *, source: Source) -> tuple[Variable, ...]:
+    """The columns that a file of new rows may have: the model's, and those behind them."""
+    own = design.observations.variables
+    found = {name: own.get(name, Variable(name)) for name in _needed(design)}
+    behind, actions = prepared.plan.behind(found)
+    raw = {name: learn_variable(name, source.before.frame[name]) for name in behind if actions}
+    return tuple((found | raw).values())
 
 
 def _field(variable: Variable, usual: float, bench: Workbench) -> object:
@@ -132,11 +185,6 @@ def _ask(question: Question) -> None:
             on_click=st.session_state[_ANSWERS].update,
             args=({question.field: value},),
         )
-
-
-@derived()
-def _typical(design: Design) -> dict[str, float]:
-    return typical_inputs(design.observations)
 
 
 @derived(entries=2, doing="Reading the file")

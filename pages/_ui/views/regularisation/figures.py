@@ -15,6 +15,7 @@ from ...kit.figures import (
     MODEL,
     MUTED,
     RESIDUAL,
+    TEST,
     Figure,
     curves,
     marks,
@@ -49,7 +50,7 @@ def path_figure(strengths: Floats, path: Floats, labels: list[str], strength: fl
     return _over_strengths(figure, strengths, strength).update_layout(legend_font_size=13)
 
 
-def tuning_figure(tuning: Tuning, strength: float, error_title: str) -> Figure:
+def tuning_figure(tuning: Tuning, strength: float, error_title: str, test: Floats | None) -> Figure:
     figure = new_figure(_STRENGTH_TITLE, error_title, HEIGHT)
     x, errors, spread = tuning.strengths, tuning.errors, tuning.std_errors
     lower = np.maximum(errors - spread, errors.min() * 1e-6)
@@ -65,6 +66,9 @@ def tuning_figure(tuning: Tuning, strength: float, error_title: str) -> Figure:
     )
     ceiling = marks.line(x[[0, -1]], [tuning.ceiling] * 2, "", EXACT, dash="dot", width=1.5)
     seen = np.concatenate([errors + spread, [lower[errors.argmin()]]])
+    if test is not None:
+        figure.add_trace(marks.line(x, test, "Test", TEST, dash="dash", width=2))
+        seen = np.append(seen, test)
     curves.frame_errors(figure.add_trace(ceiling), seen, errors[0] / 2, errors.min())
     return _over_strengths(figure, x, strength)
 

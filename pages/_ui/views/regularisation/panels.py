@@ -11,8 +11,8 @@ from core import InputError
 from core.arrays import Floats
 from core.demos import budget, telling_view
 from core.design import Basis, Design, Penalty, Sigmoid, refuse_constant_target
-from core.diagnostics import reshaped
-from core.explain import choice_sentence
+from core.diagnostics import errors_on_test, reshaped
+from core.explain import choice_sentence, training_and_test
 from core.families import LINEAR, LOGISTIC, PenaltyKind
 from core.models import Fit, fit_penalty, padded
 from core.progress import Progress, quietly
@@ -182,7 +182,8 @@ def _sentence(subject: Subject, fit: Fit, tuning: Tuning | None, split: Split) -
         )
     advice = _advice(tuning, design, split) if tuning else ""
     bent = f"{subject.added[0]} enters as sigmoid steps here. " if subject.added else ""
-    return f"{bent}At λ = {number(_penalty(fit).strength, 3)}, {effect}. {advice}"
+    said = f"{bent}At λ = {number(_penalty(fit).strength, 3)}, {effect}."
+    return " ".join(filter(None, [said, advice, training_and_test(fit)]))
 
 
 def details(fit: Fit) -> None:
@@ -249,7 +250,9 @@ def _frame(
     elif pair:
         parts[view] = _budget_figure(fit, *pair)
     if tuning:
-        parts["tuning"] = figures.tuning_figure(tuning, strength, design.family.error_title)
+        parts["tuning"] = figures.tuning_figure(
+            tuning, strength, design.family.error_title, _test_errors(design, kind, tuning)
+        )
     return parts
 
 
@@ -272,6 +275,11 @@ def _slopes(design: Design, kind: PenaltyKind, progress: Progress = quietly) -> 
     return StandardTerms(design).path(kind, _grid(design, kind), progress)[
         :, int(design.spec.intercept) :
     ]
+
+
+@derived()
+def _test_errors(design: Design, kind: PenaltyKind, tuning: Tuning) -> Floats | None:
+    return errors_on_test(design, kind, tuning.strengths)
 
 
 def _fit_figure(fit: Fit, is_sine: bool) -> Figure:

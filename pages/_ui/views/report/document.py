@@ -15,8 +15,9 @@ from core.explain import inflation_sentence, order_question, overall_sentence, t
 from core.models import Fit, all_solvers
 
 from ...kit import coefficient_rows, equation_html, headlines, html_table
-from ...kit.figures import Figure, model_figure, roc_figure
+from ...kit.figures import Figure, roc_figure
 from ...state import Workbench, choices, derived, settings
+from ..fit.unseen import about_the_test_set, picture, score_rows
 from ..logistic import classifier
 from ..residuals import panels
 from ..residuals.closer import in_time
@@ -51,13 +52,21 @@ def gather(bench: Workbench) -> Report:
     credit = f" {example.credit} Licence: {example.licence}." if example else ""
     failure = [f"{bench.solver_failure} This is the exact fit."] if bench.solver_failure else []
     unanswered = [question.text for question in bench.table.questions if not question.columns]
+    unanswered += filter(None, [bench.counts_question])
     if bench.asks_about_order:
         unanswered += filter(None, [order_question(fit)])
     notes = [*unanswered, *bench.with_reading(bench.fit_notes, most=None)]
+    steps = bench.source.prepared.plan.steps
     sections: dict[str, list[Block]] = {
         "Data": [_paragraph(data + credit + solver), _list([*notes, *failure])],
-        **_results(fit),
+        **({"Steps": [_list((step.words for step in steps), "ol")]} if steps else {}),
+        **_results(fit, picture(bench, 360)),
     }
+    if fit.test_score:
+        sections["On the test set"] = [
+            html_table(score_rows(fit)),
+            _paragraph(about_the_test_set(bench), "aside"),
+        ]
     if fit.design.observations.classes:
         sections["Decisions"] = _decisions(fit, choices.get(settings.THRESHOLD))
     sections["Residuals"] = _residuals(fit, has_histogram(fit) and choices.get(bins_setting(fit)))
@@ -80,12 +89,12 @@ def report_html(report: Report) -> bytes:
 
 
 @derived()
-def _results(fit: Fit) -> dict[str, list[Block]]:
+def _results(fit: Fit, figure: Figure) -> dict[str, list[Block]]:
     numbers, meanings = headlines(fit)
     return {
         "The fit": [
             f'<p class="equation">{equation_html(fit)}</p>',
-            ("", model_figure(fit, 360)),
+            ("", figure),
             _paragraph(overall_sentence(fit)),
             html_table(pd.DataFrame([numbers])),
             _paragraph(f"Cross-validated R²: {meanings['Cross-validated R²']}", "aside"),
@@ -102,7 +111,7 @@ def _decisions(fit: Fit, threshold: float) -> list[Block]:
         _paragraph(
             f"{classifier.decision_sentence(confusion, classes[1], threshold)} {scores.note}"
         ),
-        html_table(classifier.confusion_rows(confusion, classes)),
+        classifier.confusion_tables(scores, threshold, classes),
         html_table(classifier.rate_rows(scores, threshold)),
         ("ROC curve", roc_figure(scores.training, scores.held_out, confusion, 300)),
     ]
@@ -144,5 +153,5 @@ def _paragraph(text: str, style: str = "") -> str:
     return f'<p class="{style}">{escape(text)}</p>'
 
 
-def _list(lines: Iterable[str]) -> str:
-    return f"<ul>{''.join(f'<li>{escape(line)}</li>' for line in lines)}</ul>"
+def _list(lines: Iterable[str], tag: str = "ul") -> str:
+    return f"<{tag}>{''.join(f'<li>{escape(line)}</li>' for line in lines)}</{tag}>"

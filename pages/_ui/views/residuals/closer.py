@@ -31,7 +31,10 @@ def closer_look(bench: Workbench) -> None:
     if fit.design.is_exact:
         return
     offered = {"features": bool(fit.design.spec.terms), "influence": not fit.penalty}
-    offered |= {"spread": fit.family.has_sigma, "time": not fit.design.spec.counts}
+    offered |= {
+        "spread": fit.family.has_sigma,
+        "time": fit.family.has_sigma and not fit.design.spec.counts,
+    }
     titles = {name: title for name, title in _TITLES.items() if offered.get(name, True)}
     st.subheader("A closer look", anchor=False)
     match widgets.views(settings.RESIDUAL_VIEW.among(titles)):

@@ -9,10 +9,12 @@ from core.design import form_code
 from core.diagnostics import Cure
 from core.explain import box_cox_sentence, cure_effects, cure_title
 from core.models import Fit
+from core.steps import Derive, name_in_formula
 
 from ...kit import markdown, show
 from ...kit.figures import Figure
-from ...state import Choices, Workbench, choices, derived, settings
+from ...state import Choices, Workbench, choices, derived, preparation, settings
+from ..data.steps import store
 from . import figures
 from .marked import exclude
 from .panels import checks_of
@@ -111,6 +113,13 @@ def _apply(bench: Workbench, cure: Cure, title: str, effects: list[str]) -> None
     before, old, new = dict(choices.current()), bench.spec, cure.fit.design.spec
     if len(cure.rows):
         exclude(bench, cure.rows)
+    if cure.kind == "power":
+        power = Derive(new.target, f"{name_in_formula(old.target)}^{cure.power:g}")
+        if refusal := store(bench.source, (*preparation.chosen_steps(), power)):
+            choices.warn(refusal)
+            return
+        choices.put(settings.FEATURES, old.features)
+        choices.put(settings.TARGET, new.target)
     if new.log_target != old.log_target:
         choices.put(settings.LOG_TARGET, True)
     if new.weights != old.weights:

@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from core import InputError
-from core.design import row_numbers
+from core.design import named_rows, row_numbers
 from core.models import Fit
 
 from ...kit import show
@@ -66,6 +66,9 @@ def _listed(bench: Workbench, fit: Fit, rows: pd.Index) -> pd.DataFrame:
 
 def exclude(bench: Workbench, rows: pd.Index) -> None:
     pin_family(bench)
+    if len(added := rows[rows >= len(bench.source.original.frame)]):
+        choices.warn(f"A step added {named_rows(added)}. Remove it on the Data page, under Steps.")
+        rows = rows.difference(added)
     try:
         sources.store(sources.chosen_edits().excluding(rows, len(bench.source.original.frame)))
     except InputError as error:

@@ -104,7 +104,8 @@ def influence_of(fit: Fit) -> tuple[str, pd.DataFrame]:
     flagged = pd.concat([diagnostics.influential_rows(fit.rows), diagnostics.outlying_rows(fit)])
     flagged = flagged[~flagged.index.duplicated()].head(10).rename(columns=ROW_HEADINGS)
     flagged.index = row_numbers(flagged.index).rename("Row")
-    return influence_sentence(fit.rows), flagged
+    counted = " This is of one counted case; a whole row of the table can move the fit more."
+    return influence_sentence(fit.rows) + counted * bool(fit.design.spec.counts), flagged
 
 
 def _side_by_side(bench: Workbench, names: list[str]) -> None:

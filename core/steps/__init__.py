@@ -1,0 +1,10 @@
+"""From a table as read to one for a model: formulas, steps, the test set and simulation."""
+
+from . import operations
+from .formula import evaluate
+from .holding_back import HoldBack
+from .kinds import KINDS, AddRow, Cut, Derive, Fill, Keep, Merge, Rename, Step, step_code
+from .kinds import step_from_code
+from .plan import Plan, Prepared, prepare
+from .simulation import Simulated, simulated_table
+from .syntax import name_in_formula

@@ -1,0 +1,83 @@
+"""A formula that has been checked against a table, with its summaries as fixed numbers."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from . import operations as op
+from .functions import SIGNS
+
+READERS = {"N": op.numbers, "L": op.numbers, "D": op.days, "T": op.texts}
+
+
+@dataclass(frozen=True, eq=False)
+class Expression:
+    """A call if it has `run`, a column if it has that, and otherwise its `value`."""
+
+    kind: str
+    value: Any = None
+    column: str | None = None
+    run: Callable[..., Any] | None = None
+    parts: tuple["Expression", ...] = ()
+    needs_history: bool = False
+    is_learnt: bool = False
+
+    @property
+    def is_fixed(self) -> bool:
+        return self.run is None and self.column is None and not isinstance(self.value, np.ndarray)
+
+    def within(self) -> Iterator["Expression"]:
+        yield self
+        for part in self.parts:
+            yield from part.within()
+
+    @property
+    def columns(self) -> list[str]:
+        return [*dict.fromkeys(each.column for each in self.within() if each.column is not None)]
+
+    def values(self, frame: pd.DataFrame) -> Any:
+        if self.column is not None:
+            return READERS[self.kind](frame[self.column])
+        if self.run is op.row_numbers:
+            return op.row_numbers(frame)
+        if self.run is None:
+            return self.value
+        with np.errstate(all="ignore"):
+            return self.run(*(part.values(frame) for part in self.parts))
+
+    def series(self, frame: pd.DataFrame) -> pd.Series:
+        values = self.values(frame)
+        return op.column(op.dates(values) if self.kind == "D" else values, frame)
+
+    def python_column(self, quote: Callable[[str], str], frame: str = "data") -> str:
+        values = self.python(quote)
+        return f"column({f'dates({values})' if self.kind == 'D' else values}, {frame})"
+
+    def python(self, quote: Callable[[str], str]) -> str:
+        """`values`, for a script that has the operations. All text goes through `quote`."""
+        parts = [part.python(quote) for part in self.parts]
+        if self.column is not None:
+            return f"{READERS[self.kind].__name__}(data[{quote(self.column)}])"
+        if self.run is None:
+            return _literal(self.value, quote)
+        if self.run in SIGNS:
+            return f"({f' {SIGNS[self.run]} '.join(parts)})"
+        home = "" if getattr(self.run, "__module__", "") == op.__name__ else "np."
+        return f"{home}{self.run.__name__}({', '.join(parts) or 'data'})"
+
+
+def fixed(value: Any, kind: str = "") -> Expression:
+    return Expression(kind, value)
+
+
+def _literal(value: Any, quote: Callable[[str], str]) -> str:
+    if isinstance(value, tuple):
+        return f"[{', '.join(_literal(each, quote) for each in value)}]"
+    if isinstance(value, str | bool):
+        return quote(value) if isinstance(value, str) else repr(value)
+    written = repr(float(value)) if math.isfinite(value) else f"float('{value}')"
+    return f"({written})" if written[0] == "-" else written

@@ -1,0 +1,259 @@
+"""The steps that a user can take. Each is plain data, and learns an Action from a table."""
+
+import json
+from contextlib import suppress
+from dataclasses import astuple, dataclass, fields
+from itertools import pairwise
+from typing import Any, ClassVar, Literal, NamedTuple
+
+import numpy as np
+
+from ..errors import InputError
+from ..spelling import level_key, tidy
+from ..tables import quoted
+from ..wording import counted, listing, told_apart
+from . import operations as op
+from .expression import Expression, fixed
+from .formula import Scope
+
+_MOST_BINS = 50
+
+
+class Action(NamedTuple):
+    """What a step comes to, with nothing left to learn."""
+
+    does: Literal["set", "keep", "rename", "add"]
+    name: str = ""
+    expression: Expression = fixed(None)
+    cells: tuple[tuple[str, Expression], ...] = ()
+
+
+@dataclass(frozen=True)
+class Step:
+    code: ClassVar[str]
+    title: ClassVar[str]
+
+    @property
+    def words(self) -> str:
+        raise NotImplementedError
+
+    def learn(self, scope: Scope) -> Action:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Derive(Step):
+    code, title = "column", "New column"
+    name: str = ""
+    formula: str = ""
+
+    @property
+    def words(self) -> str:
+        return f"{self.name} = {self.formula}"
+
+    def learn(self, scope: Scope) -> Action:
+        return Action("set", _new_name(self.name), scope.bind(self.formula))
+
+
+@dataclass(frozen=True)
+class Keep(Step):
+    code, title = "keep", "Keep rows"
+    formula: str = ""
+
+    @property
+    def words(self) -> str:
+        return f"Keep the rows where {self.formula}"
+
+    def learn(self, scope: Scope) -> Action:
+        return Action("keep", expression=condition(scope, self.formula))
+
+
+@dataclass(frozen=True)
+class Rename(Step):
+    code, title = "rename", "Rename"
+    column: str = ""
+    name: str = ""
+
+    @property
+    def words(self) -> str:
+        return f"Rename {self.column} to {self.name}"
+
+    def learn(self, scope: Scope) -> Action:
+        if _new_name(self.name) in scope.frame:
+            raise InputError(f"There is a column {self.name} already.")
+        return Action("rename", tidy(self.name), scope.column(self.column))
+
+
+@dataclass(frozen=True)
+class Cut(Step):
+    """At the `edges` or, with none, into `groups` of equal counts. An edge starts its bin."""
+
+    code, title = "cut", "Cut into bins"
+    column: str = ""
+    name: str = ""
+    groups: int = 4
+    edges: tuple[float, ...] = ()
+
+    @property
+    def words(self) -> str:
+        how = f"at {listing(_written(self.edges))}" if self.edges else f"into {self.groups} groups"
+        return f"{self.name} = {self.column}, cut {how}"
+
+    def learn(self, scope: Scope) -> Action:
+        source = _of_kind(scope, self.column, "N", "numbers")
+        if not 2 <= (len(self.edges) + 1 if self.edges else self.groups) <= _MOST_BINS:
+            raise InputError(f"A column is cut into from 2 to {_MOST_BINS} bins.")
+        edges = np.array(self.edges, float)
+        if not self.edges:
+            values = scope.learnable(source)
+            values = values[np.isfinite(values)]
+            edges = values.quantile(np.arange(1, self.groups) / self.groups).to_numpy()
+            edges = edges[edges > values.min()]
+        if not (len(edges) and np.isfinite(edges).all()):
+            raise InputError(f"{self.column} cannot be cut there. Type the numbers to cut it at.")
+        ends = _written(cuts := tuple(np.unique(edges)))
+        between = (f"{low} to under {high}" for low, high in pairwise(ends))
+        labels = (f"under {ends[0]}", *between, f"{ends[-1]} or more")
+        if len(set(labels)) < len(labels):
+            raise InputError("These cuts are too close together to name. Use fewer.")
+        parts = source, fixed(cuts), fixed(labels)
+        found = Expression("T", run=op.cut, parts=parts, is_learnt=not self.edges)
+        return Action("set", _new_name(self.name), found)
+
+
+@dataclass(frozen=True)
+class Merge(Step):
+    """The `levels` named, and any with fewer than `fewest` training rows."""
+
+    code, title = "merge", "Merge levels"
+    column: str = ""
+    name: str = "Other"
+    levels: tuple[str, ...] = ()
+    fewest: int = 0
+
+    @property
+    def words(self) -> str:
+        rare = [f"levels with under {counted(self.fewest, 'row')}"] * (self.fewest > 0)
+        return f"In {self.column}, merge {listing([*self.levels, *rare])} into {self.name}"
+
+    def learn(self, scope: Scope) -> Action:
+        source = _of_kind(scope, self.column, "T", "categories")
+        counts = scope.learnable(source).value_counts()
+        if unknown := [level for level in self.levels if level not in counts.index]:
+            raise InputError(f"{self.column} is never {listing(unknown, 'or')}.")
+        if not self.levels and self.fewest < 1:
+            raise InputError("Choose some levels, or how few rows make a level rare.")
+        by_count = self.fewest > 0
+        kept = tuple(n for n in counts.index[counts >= self.fewest] if n not in self.levels)
+        listed = fixed(kept if by_count else self.levels)
+        parts = source, fixed(_new_name(self.name)), listed, fixed(by_count)
+        return Action(
+            "set", self.column, Expression("T", run=op.merge, parts=parts, is_learnt=by_count)
+        )
+
+
+@dataclass(frozen=True)
+class Fill(Step):
+    code, title = "fill", "Fill in gaps"
+    column: str = ""
+    formula: str = ""
+
+    @property
+    def words(self) -> str:
+        return f"Fill the gaps in {self.column} with {self.formula}"
+
+    def learn(self, scope: Scope) -> Action:
+        source = scope.column(self.column)
+        value = scope.bind(self.formula, source.kind)
+        parts = Expression("L", run=op.missing, parts=(source,)), value, source
+        run = op.ifelse_text if source.kind == "T" else op.ifelse
+        found = Expression(
+            source.kind, None, None, run, parts, value.needs_history, value.is_learnt
+        )
+        return Action("set", self.column, found)
+
+
+@dataclass(frozen=True)
+class AddRow(Step):
+    code, title = "add", "Add a row"
+    cells: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def words(self) -> str:
+        return f"Add a row with {listing(f'{name} = {text}' for name, text in self.cells)}"
+
+    def learn(self, scope: Scope) -> Action:
+        if not self.cells:
+            raise InputError("Give the new row at least one value.")
+        cells = tuple((name, _typed(scope, name, text)) for name, text in self.cells)
+        learns = Expression("", is_learnt=any(value.is_learnt for _, value in cells))
+        return Action("add", expression=learns, cells=cells)
+
+
+KINDS = {kind.code: kind for kind in (Derive, Keep, Rename, Cut, Merge, Fill, AddRow)}
+
+
+def condition(scope: Scope, formula: str) -> Expression:
+    """A number will do only if it is always 0 or 1: any other is a comparison left unfinished."""
+    found = scope.bind(formula, "L")
+    if found.kind == "N" and not found.series(scope.frame).dropna().isin([0, 1]).all():
+        raise InputError("This gives numbers, where a condition is needed, such as x > 3.")
+    return found
+
+
+def step_code(step: Step) -> str:
+    return json.dumps([step.code, *astuple(step)], ensure_ascii=False, separators=(",", ":"))
+
+
+def step_from_code(text: str) -> Step:
+    """Raises ValueError, or KeyError for an unknown kind."""
+    match json.loads(text):
+        case [str(code), *values] if len(values) <= len(fields(KINDS[code])):
+            named = zip(fields(KINDS[code]), values, strict=False)
+            return KINDS[code](*(_checked(each.name, value) for each, value in named))
+    raise ValueError(text)
+
+
+def _checked(field: str, value: object) -> Any:
+    match field, value:
+        case ("groups" | "fewest", int()) | ("name" | "column" | "formula", str()):
+            return value
+        case "edges", list(items) if all(type(each) in (int, float) for each in items):
+            return tuple(float(np.clip(each, -1e300, 1e300)) for each in items)
+        case "levels", list(items) if all(isinstance(each, str) for each in items):
+            return tuple(items)
+        case "cells", list(items) if all(
+            isinstance(each, list) and len(each) == 2 for each in items
+        ):
+            return tuple((str(name), str(text)) for name, text in items)
+    raise ValueError(value)
+
+
+def _typed(scope: Scope, name: str, text: str) -> Expression:
+    kind = scope.column(name).kind
+    if kind == "T":
+        levels = op.texts(scope.frame[name]).categories
+        alike = (level for level in levels if level_key(level) == level_key(text))
+        return fixed(text if text in levels else next(alike, tidy(text)), kind)
+    with suppress(InputError):
+        if (found := scope.bind(f'"{text}"' if kind == "D" else text, kind)).is_fixed:
+            return found
+    example = "2024-12-31" if kind == "D" else "1234.5"
+    raise InputError(f"{quoted(text)} does not suit {name}. Write it like {example}.")
+
+
+def _new_name(name: str) -> str:
+    if not 0 < len(tidy(name)) <= 200:
+        raise InputError("Give it a name, of up to 200 characters.")
+    return tidy(name)
+
+
+def _of_kind(scope: Scope, name: str, kind: str, words: str) -> Expression:
+    if (found := scope.column(name)).kind != kind:
+        raise InputError(f"{name} does not hold {words}.")
+    return found
+
+
+def _written(values: tuple[float, ...]) -> list[str]:
+    """Years keep their look."""
+    return [text.replace(",", "") for text in told_apart(values, digits=6)]

@@ -1,0 +1,155 @@
+"""What formulas are made of. It needs only numpy and pandas, so a script can bring it along.
+
+Numbers are floats, with NaN for missing. True is 1 and false is 0. A date is the days since 1970.
+Text is a Categorical, or one string.
+"""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+
+def numbers(column: pd.Series) -> Any:
+    return column.to_numpy(float, na_value=np.nan)
+
+
+def days(column: pd.Series) -> Any:
+    return (column.dt.tz_localize(None).to_numpy() - np.datetime64(0, "s")) / np.timedelta64(1, "D")
+
+
+def texts(column: pd.Series) -> Any:
+    return column.astype("category").cat.rename_categories(str).array
+
+
+def dates(x: Any) -> Any:
+    """From days. Those outside the years 1 to 9999 are missing."""
+    x = np.atleast_1d(np.where((x > -719_162) & (x < 2_932_896), x, np.nan))
+    return pd.DatetimeIndex(np.round(x * 86_400_000).astype("datetime64[ms]")).as_unit("us")
+
+
+def row_numbers(data: pd.DataFrame) -> Any:
+    return (
+        data.index.to_numpy(float) + 1
+        if data.index.dtype.kind in "iu"
+        else np.arange(len(data)) + 1.0
+    )
+
+
+def column(values: Any, data: pd.DataFrame) -> pd.Series:
+    """One value is repeated down the rows."""
+    values = _text(values) if isinstance(values, str) else values
+    values = values if np.ndim(values) else np.atleast_1d(values)
+    if len(values) != len(data):
+        values = values[np.zeros(len(data), int)]
+    return pd.Series(values, data.index, copy=False)
+
+
+def missing(x: Any) -> Any:
+    return np.asarray(pd.isna(x), float)
+
+
+def less(a: Any, b: Any) -> Any:
+    return _where_known(a < b, a, b)
+
+
+def at_most(a: Any, b: Any) -> Any:
+    return _where_known(a <= b, a, b)
+
+
+def greater(a: Any, b: Any) -> Any:
+    return _where_known(a > b, a, b)
+
+
+def at_least(a: Any, b: Any) -> Any:
+    return _where_known(a >= b, a, b)
+
+
+def equal(a: Any, b: Any) -> Any:
+    return _where_known(a == b, a, b)
+
+
+def same_text(a: Any, b: Any) -> Any:
+    _, (first, second) = _shared_codes(a, b)
+    return np.where((first < 0) | (second < 0), np.nan, first == second)
+
+
+def among(x: Any, *values: Any) -> Any:
+    x = _text(x) if isinstance(x, str) else x
+    return _where_known(x.isin(values) if isinstance(x, pd.Categorical) else np.isin(x, values), x)
+
+
+def opposite(a: Any) -> Any:
+    return _where_known(a == 0, a)
+
+
+def both(a: Any, b: Any) -> Any:
+    """False and missing is false, as in R: no value could make it true."""
+    return np.where((a == 0) | (b == 0), 0.0, _where_known(True, a, b))
+
+
+def either(a: Any, b: Any) -> Any:
+    return opposite(both(opposite(a), opposite(b)))
+
+
+def ifelse(holds: Any, a: Any, b: Any) -> Any:
+    return np.where(np.isnan(holds), np.nan, np.where(holds != 0, a, b))
+
+
+def ifelse_text(holds: Any, a: Any, b: Any) -> Any:
+    levels, (first, second) = _shared_codes(a, b)
+    codes = np.where(np.isnan(holds), -1, np.where(holds != 0, first, second))
+    return pd.Categorical.from_codes(codes, levels)
+
+
+def lag(x: Any, rows: float = 1) -> Any:
+    return pd.Series(x).shift(int(rows)).values
+
+
+def diff(x: Any, rows: float = 1) -> Any:
+    return x - lag(x, rows)
+
+
+def rounded(x: Any, places: float = 0) -> Any:
+    return np.round(x, int(places))
+
+
+def logistic(x: Any) -> Any:
+    return 1 / (1 + np.exp(-x))
+
+
+def date_part(x: Any, part: str) -> Any:
+    """Monday is day 1 of the week."""
+    return getattr(dates(x), part).to_numpy(float) + (part == "day_of_week")
+
+
+def cut(x: Any, edges: Any, labels: Any) -> Any:
+    codes = np.where(np.isnan(x), -1, np.searchsorted(edges, x, "right"))
+    return pd.Categorical.from_codes(codes, labels)
+
+
+def merge(x: Any, name: str, levels: Any, are_kept: bool) -> Any:
+    """Either these levels take the new name, or they are the only ones that do not."""
+    renamed = [level if (level in levels) == are_kept else name for level in x.categories]
+    merged = pd.Index(renamed).unique()
+    return pd.Categorical.from_codes(np.append(merged.get_indexer(renamed), -1)[x.codes], merged)
+
+
+def _where_known(holds: Any, *inputs: Any) -> Any:
+    result = np.array(holds, float)
+    for each in inputs:
+        if np.any(unknown := pd.isna(each)):
+            result = np.where(unknown, np.nan, result)
+    return result
+
+
+def _text(x: Any) -> Any:
+    return x if isinstance(x, pd.Categorical) else pd.Categorical([x])
+
+
+def _shared_codes(*values: Any) -> tuple[list[str], list[Any]]:
+    """A column's levels keep their order, and typed ones follow by the alphabet."""
+    typed = sorted((each for each in values if isinstance(each, str)), key=str.casefold)
+    known = [level for each in values for level in getattr(each, "categories", ())]
+    levels = [*dict.fromkeys([*known, *typed])]
+    return levels, [_text(each).set_categories(levels).codes for each in values]

@@ -1,0 +1,217 @@
+"""Steps taken in order, on a table and again on new rows."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Mask
+from ..errors import InputError
+from ..spelling import level_key
+from ..tables import Note, Table, Weight, column_kind, digest_of
+from ..wording import counted, listing
+from .formula import Scope
+from .holding_back import HoldBack
+from .kinds import Action, AddRow, Step
+
+MOST_STEPS = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """The steps, with all that they learnt from the training rows."""
+
+    steps: tuple[Step, ...] = ()
+    actions: tuple[Action, ...] = ()
+
+    def behind(
+        self, names: Iterable[str], given: Collection[str] = (), has_history: bool = True
+    ) -> tuple[list[str], list[Action]]:
+        """The columns that these are made from, and the actions that make them.
+
+        A column that is `given`, or that needs a history which is lacking, is taken as it is.
+        """
+        wanted, settled, actions = dict.fromkeys(names), dict[str, None](), list[Action]()
+        for action in reversed(self.actions):
+            if action.does in ("set", "rename") and action.name in wanted:
+                del wanted[action.name]
+                if action.name in given or (action.expression.needs_history and not has_history):
+                    settled[action.name] = None
+                else:
+                    wanted |= dict.fromkeys(action.expression.columns)
+                    actions.insert(0, action)
+        return [*(wanted | settled)], actions
+
+    def names_now(self, names: Iterable[str]) -> dict[str, str]:
+        """What each of the file's columns is called after the steps."""
+        now = {name: name for name in names}
+        for action in self.actions:
+            if action.does == "rename":
+                now = {
+                    k: action.name if v == action.expression.column else v for k, v in now.items()
+                }
+        return now
+
+    def replay(
+        self, rows: pd.DataFrame, names: Collection[str], source: pd.DataFrame, has_history: bool
+    ) -> pd.DataFrame:
+        """New rows with these columns made. `source` is the table that the steps began with."""
+        given = [name for name in rows if name not in source]
+        inputs, actions = self.behind(names, given, has_history)
+        if actions and (absent := [name for name in inputs if name not in rows]):
+            raise InputError(
+                f"The new rows have no column {listing(absent, 'or')}, which the model’s steps "
+                f"need. Their columns are {listing(rows.columns)}."
+            )
+        rows = _respelt(rows, source) if actions else rows
+        for action in actions:
+            rows = _with_column(rows, action.name, action.expression.series(rows))
+        return rows
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    """If a step fails, the rest are not taken, and no model may be fitted."""
+
+    table: Table  # the training rows
+    test: pd.DataFrame | None = None
+    plan: Plan = field(default_factory=Plan)
+    sizes: tuple[int, ...] = ()  # rows after each step, test rows among them
+    failure: str = ""
+
+
+def prepare(
+    table: Table, steps: Sequence[Step], hold_back: HoldBack, first_new_row: int
+) -> Prepared:
+    """The test set leaves as late as it can: just before the first step that learns anything.
+
+    Added rows are labelled from `first_new_row`, and a second file's come after those.
+    """
+    if not steps and hold_back.method == "none":
+        return Prepared(table)
+    work = _Work(table, hold_back, first_new_row, sum(isinstance(s, AddRow) for s in steps))
+    failure = ""
+    try:
+        if len(steps) > MOST_STEPS:
+            raise InputError(f"There may be at most {MOST_STEPS} steps.")
+        for number, step in enumerate(steps, start=1):
+            work.take(number, step)
+        work.split()
+    except InputError as error:
+        failure = str(error)
+    is_test = work.frame.index.isin(work.test_rows) if len(work.test_rows) else None
+    training, test = work.frame, None
+    if is_test is not None:
+        training, test = work.frame[~is_test], work.frame[is_test]
+        held = f"{counted(len(test), 'row')} ({hold_back.words})"
+        work.notes.insert(0, f"The test set, {held}, is kept out of everything that is learnt.")
+    if training.empty:
+        training, failure = work.frame, failure or "The test set leaves no row to learn from."
+    said = (*(Note(note, Weight.ROWS) for note in work.notes), *table.said)
+    digest = digest_of(table.digest.encode(), (steps, hold_back))
+    prepared = replace(table, frame=training, digest=digest, said=said)
+    plan = Plan(tuple(steps), tuple(work.actions))
+    return Prepared(prepared, test, plan, tuple(work.sizes), failure)
+
+
+class _Work:
+    def __init__(self, table: Table, hold_back: HoldBack, first_new_row: int, added: int) -> None:
+        self.frame, self.hold_back = table.frame, hold_back
+        self.first_new_row, self.next_row = first_new_row, first_new_row
+        self.test_rows, self.is_split = pd.Index([], int), hold_back.method in ("none", "file")
+        self.actions, self.sizes, self.notes = list[Action](), list[int](), list[str]()
+        if hold_back.method == "file" and hold_back.file:
+            more = _respelt(hold_back.file.frame, self.frame)
+            self.test_rows = pd.RangeIndex(len(more)) + first_new_row + added
+            self.frame = _stacked(self.frame, more.set_axis(self.test_rows))
+        elif hold_back.method == "file":
+            self.notes.append("The file of test rows is not here. Upload it on the Data page.")
+
+    def take(self, number: int, step: Step) -> None:
+        action = self._learn(number, step)
+        if action.expression.is_learnt and not self.is_split:
+            self.split(f" It is chosen before step {number}, which learns from the other rows.")
+            action = self._learn(number, step)
+        try:
+            self._act(step, action)
+        except InputError as error:
+            raise InputError(f"Step {number} cannot be taken. {error}") from None
+        self.actions.append(action)
+        self.sizes.append(len(self.frame))
+
+    def split(self, why: str = "") -> None:
+        if self.is_split:
+            return
+        try:
+            held = self.hold_back.rows_in(self.frame, self.frame.index < self.first_new_row)
+        except InputError as error:
+            raise InputError(f"The test set cannot be chosen.{why} {error}") from None
+        if not held.any():
+            raise InputError("The test set cannot be chosen: its rule holds in no row.")
+        self.test_rows, self.is_split = self.frame.index[held], True
+
+    def _learn(self, number: int, step: Step) -> Action:
+        training = ~self.frame.index.isin(self.test_rows) if len(self.test_rows) else None
+        try:
+            return step.learn(Scope(self.frame, training))
+        except InputError as error:
+            raise InputError(f"Step {number} cannot be taken. {error}") from None
+
+    def _act(self, step: Step, action: Action) -> None:
+        frame = self.frame
+        if action.does == "rename":
+            self.frame = frame.rename(columns={action.expression.column: action.name})
+        elif action.does == "set":
+            self.frame = _with_column(frame, action.name, action.expression.series(frame))
+        elif action.does == "keep":
+            self._keep(step, action.expression.series(frame).to_numpy())
+        else:
+            blank = pd.DataFrame(index=[self.next_row])
+            row = pd.DataFrame({name: value.series(blank) for name, value in action.cells})
+            self.frame = _stacked(frame, row)
+            self.next_row += 1
+            self.notes.append(f"You added row {self.next_row:,}.")
+
+    def _keep(self, step: Step, holds: np.ndarray) -> None:
+        kept: Mask = holds == 1
+        if not kept.any():
+            raise InputError("It would keep no row.")
+        unknown = int(np.isnan(holds).sum())
+        gaps = f", {unknown:,} of them for a missing value" * bool(unknown)
+        if gone := len(kept) - int(kept.sum()):
+            self.notes.append(f"“{step.words}” leaves out {counted(gone, 'row')}{gaps}.")
+        self.frame = self.frame[kept]
+
+
+def _with_column(frame: pd.DataFrame, name: str, values: pd.Series) -> pd.DataFrame:
+    frame = frame.copy(deep=False)
+    frame[name] = values
+    return frame
+
+
+def _stacked(frame: pd.DataFrame, more: pd.DataFrame) -> pd.DataFrame:
+    """In the columns of `frame`, whose categories keep their order."""
+    columns = {}
+    for name, ours in frame.items():
+        theirs = more[name] if name in more else ours[:0].reindex(more.index)
+        if column_kind(ours) == "category":
+            ours, theirs = ours.astype("category"), theirs.astype("category")
+            levels = ours.cat.categories.append(theirs.cat.categories).unique()
+            ours, theirs = ours.cat.set_categories(levels), theirs.cat.set_categories(levels)
+        columns[name] = pd.concat([ours, theirs])
+    stacked = pd.DataFrame(columns)
+    stacked.attrs = frame.attrs
+    return stacked
+
+
+def _respelt(rows: pd.DataFrame, source: pd.DataFrame) -> pd.DataFrame:
+    """Categories as the source spells them."""
+    for name in rows.columns.intersection(source.columns):
+        if isinstance(source[name].dtype, pd.CategoricalDtype):
+            levels = source[name].cat.categories
+            known = {level_key(str(level)): level for level in levels}
+            found = rows[name].dropna().unique()
+            now = {v: v if v in levels else known.get(level_key(str(v)), v) for v in found}
+            rows = _with_column(rows, name, rows[name].astype(object).map(now).astype("category"))
+    return rows

@@ -1,0 +1,68 @@
+"""Made-up data from formulas, with its truth."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from ..errors import InputError
+from ..tables import MOST_FEATURES, MOST_SYNTHETIC_ROWS, Table, Truth, table_from_frame
+from . import operations as op
+from .formula import Scope
+from .syntax import parse
+
+
+@dataclass(frozen=True)
+class Simulated:
+    """Each feature is `name = formula`. For a 0/1 outcome, `mean` is its log-odds."""
+
+    features: tuple[str, ...] = ("x = uniform(0, 10)",)
+    mean: str = "4 + 3*x"
+    noise: str = "3"
+    is_binary: bool = False
+    size: int = 100
+    seed: int = 0
+
+
+def simulated_table(recipe: Simulated) -> Table:
+    if not 0 < len(recipe.features) <= MOST_FEATURES or not 2 <= recipe.size <= MOST_SYNTHETIC_ROWS:
+        raise InputError(
+            f"Give from 1 to {MOST_FEATURES} features, and from 2 to {MOST_SYNTHETIC_ROWS:,} rows."
+        )
+    # A stream for each part, so that changing one leaves the others' draws alone.
+    errors, of_noise, *streams = np.random.default_rng(recipe.seed).spawn(MOST_FEATURES + 2)
+    frame = pd.DataFrame(index=pd.RangeIndex(recipe.size))
+    for line, random in zip(recipe.features, streams, strict=False):
+        left, _, formula = line.partition("=")
+        if not (left.strip() and formula.strip()) or (name := parse(left)).kind not in (
+            "name",
+            "column",
+        ):
+            raise InputError(f"Write a feature like x = uniform(0, 10), not {line[:80]}.")
+        if name.text == "y":
+            raise InputError("y is the target. Give the features other names.")
+        frame[name.text] = Scope(frame, random=random).bind(formula.strip()).series(frame)
+    truth = Scope(frame).bind(recipe.mean, "N")
+    mean = _finite(truth.series(frame), "The truth")
+    if recipe.is_binary:
+        with np.errstate(over="ignore"):
+            mean = op.logistic(mean)
+        y = (errors.random(recipe.size) < mean).astype(int)
+        said = f"The truth is that y is 1 with log-odds {recipe.mean}."
+    else:
+        spread = Scope(frame, random=of_noise).bind(recipe.noise, "N").series(frame)
+        if (_finite(spread, "The noise") < 0).any():
+            raise InputError("The noise is a standard deviation, so it cannot be below zero.")
+        y = mean + spread * errors.standard_normal(recipe.size)
+        said = (
+            f"The truth is y = {recipe.mean}, plus Gaussian errors with standard deviation "
+            f"{recipe.noise}."
+        )
+    table = table_from_frame(frame.assign(y=y), [said])
+    return replace(table, truth=Truth(mean, tuple(truth.columns)))
+
+
+def _finite(values: pd.Series, what: str) -> pd.Series:
+    if unfit := int((~(values.abs() < 1e100)).sum()):
+        raise InputError(f"{what} is undefined or too large in {unfit:,} of the rows.")
+    return values

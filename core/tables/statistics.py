@@ -1,0 +1,116 @@
+"""Descriptive statistics: each column alone, in groups, and beside the others."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats
+from ..spelling import sorted_levels
+from .columns import column_kind
+
+MOST_GROUPS = 30
+_QUANTILES = {"min": 0, "q1": 0.25, "median": 0.5, "q3": 0.75, "max": 1}
+
+
+def as_groups(column: pd.Series) -> pd.Series:
+    """Its values as categories, in their usual order."""
+    if not isinstance(column.dtype, pd.CategoricalDtype):
+        column = column.astype("category")
+    column = column.cat.remove_unused_categories()
+    names = sorted_levels(pd.Series(column.cat.categories, dtype=column.dtype))
+    return column.cat.rename_categories(names)
+
+
+def can_group(column: pd.Series) -> bool:
+    return column_kind(column) != "date" and all(
+        some.nunique() <= MOST_GROUPS for some in (column.head(1_000), column)
+    )
+
+
+def summary_of(column: pd.Series) -> dict[str, float]:
+    """Of numbers, with m − 1 in the SD and R's default quantiles. Infinities count as missing."""
+    values = column.to_numpy(float, na_value=np.nan)
+    values = values[np.isfinite(values)]
+    found: dict[str, float] = {"count": len(values), "missing": len(column) - len(values)}
+    if not len(values):
+        return found | dict.fromkeys(["mean", "sd", *_QUANTILES], np.nan)
+    scale = 2.0 ** np.frexp(np.abs(values).max())[1] / 2  # or the squares could overflow
+    spread = (values / scale).std(ddof=1) * scale if len(values) > 1 else np.nan
+    found |= {"mean": (values / scale).mean() * scale, "sd": spread}
+    return found | dict(zip(_QUANTILES, np.quantile(values, [*_QUANTILES.values()]), strict=True))
+
+
+def summaries(frame: pd.DataFrame) -> pd.DataFrame:
+    """A row for each column of numbers."""
+    numeric = {name: each for name, each in frame.items() if column_kind(each) == "number"}
+    return pd.DataFrame([*map(summary_of, numeric.values())], [*numeric])
+
+
+def summaries_by(column: pd.Series, groups: pd.Series) -> pd.DataFrame:
+    parts = dict(iter(column.groupby(as_groups(groups), observed=True)))
+    return pd.DataFrame([*map(summary_of, parts.values())], [*parts])
+
+
+def level_counts(column: pd.Series, groups: pd.Series | None = None) -> pd.DataFrame:
+    """A row for each level, and a column for each group or one for all."""
+    if groups is None:
+        return as_groups(column).value_counts(sort=False).to_frame("")
+    return pd.crosstab(as_groups(column).array, as_groups(groups).array)
+
+
+def shared_histogram(
+    column: pd.Series, groups: pd.Series | None
+) -> tuple[Floats, dict[str, Floats]]:
+    """Edges, and the counts of each group between them."""
+    values = pd.Series(column.to_numpy(float, na_value=np.nan), column.index)
+    values = values[np.isfinite(values)]
+    low, high = (values.min(), values.max()) if len(values) else (0.0, 0.0)
+    bins = int(np.clip(2 * len(values) ** (1 / 3), 5, 50))
+    if (values % 1 == 0).all() and high - low <= 2 * bins:
+        edges = low + np.arange(-0.5, high - low + 1)
+    else:
+        edges = np.linspace(low, high, bins + 1) if low < high else low + np.array([-0.5, 0.5])
+    parts = [("", values)] if groups is None else values.groupby(as_groups(groups), observed=True)
+    return edges, {name: np.histogram(part, edges)[0].astype(float) for name, part in parts}
+
+
+def correlations(frame: pd.DataFrame) -> pd.DataFrame:
+    """Pearson's, each on the rows that have both values."""
+    values = frame.astype(float).replace([np.inf, -np.inf], np.nan)
+    values /= values.abs().max()
+    return (values - values.mean()).corr()
+
+
+def associations(frame: pd.DataFrame, target: str, names: Sequence[str]) -> pd.Series:
+    """The share of the target's variation that each column alone explains, the largest first.
+
+    It is adjusted for the column's levels. A target of classes is taken as their indicators.
+    """
+    y = _as_numbers(frame[target])
+
+    def explained(column: pd.Series) -> float:
+        x = _as_numbers(column)
+        rows = np.isfinite(x).all(axis=1) & np.isfinite(y).all(axis=1)
+        if rows.sum() < 3:
+            return 0.0
+        some, known = (each[rows] - each[rows].mean(axis=0) for each in (x, y))
+        coefficients, _, rank, _ = np.linalg.lstsq(some, known, 1e-9)
+        total, spare = np.sum(known**2), rows.sum() - 1 - rank
+        if not (total and rank and spare > 0):
+            return 0.0
+        adjusted = 1 - np.sum((known - some @ coefficients) ** 2) / total * (rows.sum() - 1) / spare
+        return float(max(adjusted, 0) * rows.sum() / np.isfinite(y).all(axis=1).sum())
+
+    shares = pd.Series([explained(frame[name]) for name in names], names, float)
+    return shares.sort_values(ascending=False, kind="stable")
+
+
+def _as_numbers(column: pd.Series) -> Floats:
+    if column_kind(column) == "category":
+        codes = column.astype("category").cat.remove_unused_categories().cat.codes.to_numpy()
+        indicators = codes[:, None] == np.arange(min(max(codes.max(), 0) + 1, 2 * MOST_GROUPS))
+        return np.where(codes[:, None] < 0, np.nan, indicators)
+    values = (column - column.min()).dt.total_seconds() if column.dtype.kind == "M" else column
+    values = values.to_numpy(float, na_value=np.nan)
+    return values[:, None] / (np.abs(values[np.isfinite(values)]).max(initial=0) or 1)

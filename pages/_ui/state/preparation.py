@@ -1,0 +1,99 @@
+"""The chosen steps and test set, applied to a table."""
+
+import json
+from collections.abc import Mapping, Sequence
+
+from core import InputError
+from core.reading import Wanted, read_new_rows
+from core.steps import HoldBack, Prepared, Step, prepare, step_from_code
+from core.tables import ReadOptions, Table, column_kind, digest_of, open_questions
+
+from . import choices, menu, settings
+from .memo import derived
+from .menu import File
+from .model import PAIRS
+
+STEPS = settings.STEP.read_by(step_from_code, list[Step]())
+_COLUMN_CHOICES = ("target", "features", "weights", "counts", "cluster", "time")
+
+
+def chosen_steps() -> tuple[Step, ...]:
+    return tuple(choices.get(STEPS))
+
+
+def chosen_hold_back(original: Table) -> HoldBack:
+    method, rule = choices.get(settings.TEST), choices.get(settings.TEST_RULE)
+    if method == "share":
+        share, seed = choices.get(settings.TEST_SHARE), choices.get(settings.TEST_SEED)
+        return HoldBack("share", share / 100, seed)
+    if method == "last":
+        return HoldBack("last", last=choices.get(settings.TEST_LAST))
+    if method == "file":
+        try:
+            file = test_file()
+            return HoldBack("file", file=read_test_file(file, original) if file else None)
+        except InputError as error:
+            choices.warn(f"The file of test rows cannot be used. {error}")
+    return HoldBack("rule", rule=rule) if method == "rule" and rule else HoldBack()
+
+
+def prepared(before: Table, steps: Sequence[Step], hold_back: HoldBack, n_rows: int) -> Prepared:
+    """`n_rows` is the file's own number."""
+    if not steps and hold_back == HoldBack():
+        return Prepared(before)
+    return _prepared(before, tuple(steps), hold_back, n_rows)
+
+
+def test_file() -> File | None:
+    return menu.attached(_test_label())[1]
+
+
+def test_file_name() -> str:
+    return menu.attached(_test_label())[0]
+
+
+def keep_test_file(file: File | None) -> None:
+    """The choice names it, and the tab holds it. Another data set may hold the same one."""
+    label, held = _test_label(), choices.current().get(settings.TEST_FILE.name)
+    choices.put(settings.TEST_FILE, file and file.digest[:16])
+    data_sets = menu.work().data_sets.values()
+    if all(each.choices.get(settings.TEST_FILE.name) != held for each in data_sets):
+        menu.attach(label, None)
+    if file:
+        menu.attach(_test_label(), file)
+
+
+@derived(entries=2)
+def read_test_file(file: File, original: Table) -> Table:
+    asked = open_questions(original.frame)
+    wanted = {
+        name: Wanted(column_kind(each), getattr(each.dtype, "categories", ()))
+        for name, each in original.frame.items()
+        if name not in asked
+    }
+    rows = read_new_rows(file.content, wanted, original.settled, ReadOptions())
+    if rows.question:
+        raise InputError(f"{rows.question.text} Save it in the same way as the first file.")
+    if not (shared := [name for name in wanted if name in rows.frame]):
+        raise InputError("It has none of the first file’s columns.")
+    return Table(rows.frame[shared], digest_of(file.digest.encode(), original.digest))
+
+
+def follow_names(now: Mapping[str, str | None]) -> None:
+    """Choices follow their columns to new names. None means that a column has gone."""
+    made = choices.current()
+    for name in made.keys() & _COLUMN_CHOICES:
+        made[name] = [new for old in made[name] if (new := now.get(old, old)) is not None]
+        if not made[name] and name != "features":
+            del made[name]
+    forms = {old: made.pop(f"form.{old}") for old in now if f"form.{old}" in made}
+    made |= {f"form.{now[old]}": form for old, form in forms.items() if now[old]}
+    if pairs := [[now.get(each, each) for each in pair] for pair in PAIRS.read(made)]:
+        made[PAIRS.name] = [json.dumps(pair, ensure_ascii=False) for pair in pairs if all(pair)]
+
+
+def _test_label() -> str:
+    return f"test rows {choices.get(settings.TEST_FILE)}"
+
+
+_prepared = derived(entries=12)(prepare)

@@ -1,0 +1,89 @@
+"""Choosing the test set."""
+
+import streamlit as st
+
+from core import InputError
+from core.steps import HoldBack
+from core.wording import counted
+
+from ...kit import markdown, show, widgets
+from ...shell.internals import release_upload
+from ...state import File, Source, Workbench, choices, preparation, settings
+from .figures import split_figure
+
+_REFUSAL = "refusal of a test set"
+
+
+def test_set(bench: Workbench) -> None:
+    source = bench.source
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        method = widgets.segments("Keep back as the test set", settings.TEST)
+        if method == "share":
+            widgets.number("Share (%)", settings.TEST_SHARE, step=5, width=130)
+            widgets.number("Seed", settings.TEST_SEED, width=130)
+        elif method == "last":
+            held = source.prepared.test
+            widgets.number(
+                "Rows", settings.TEST_LAST.usually(1 if held is None else len(held)), width=150
+            )
+    if method == "rule":
+        _rule(source)
+    elif method == "file":
+        _file(source)
+    if refusal := st.session_state.pop(_REFUSAL, ""):
+        show.warning(refusal)
+    if (test := source.prepared.test) is None:
+        show.sentence(
+            "A test set is rows that the model never sees, so they show how it would do on new "
+            "ones. Nothing is learnt from them: no fit, scale, knot, λ, filled value or mean."
+        )
+        return
+    show.sentence(
+        f"Every page now learns from {counted(len(source.table.frame), 'row')}. Fit, Logistic, "
+        f"Basis and Regularisation also score the model on the other {len(test):,}. Choosing a "
+        "model by those scores would make them flatter it: choose by validation."
+    )
+    if not isinstance(bench.model, InputError):
+        show.chart(split_figure(source.table.frame, test, bench.model.target), "split")
+
+
+def _rule(source: Source) -> None:
+    rule = choices.get(settings.TEST_RULE)
+    key = widgets.key_for("test rule", (source.before.digest, rule))
+
+    def take() -> None:
+        typed, steps = st.session_state[key].strip(), preparation.chosen_steps()
+        wanted, n_rows = HoldBack("rule", rule=typed), len(source.original.frame)
+        st.session_state[_REFUSAL] = preparation.prepared(
+            source.before, steps, wanted, n_rows
+        ).failure
+        if not st.session_state[_REFUSAL]:
+            choices.put(settings.TEST_RULE, typed)
+
+    with (
+        st.form("test rule", border=False),
+        st.container(horizontal=True, vertical_alignment="bottom"),
+    ):
+        st.text_input("Test on the rows where", rule, key=key, placeholder="Year >= 2005")
+        st.form_submit_button("Apply", type="primary", on_click=take)
+
+
+def _file(source: Source) -> None:
+    key = widgets.key_for("test uploader", None)
+
+    def take() -> None:
+        if uploaded := st.session_state[key]:
+            file = File(uploaded.name, uploaded.getvalue())
+            release_upload(uploaded.file_id)
+            widgets.now_holds(key, uploaded.file_id)
+            try:
+                preparation.read_test_file(file, source.original)
+                preparation.keep_test_file(file)
+            except InputError as error:
+                st.session_state[_REFUSAL] = f"{file.name} was not loaded. {error}"
+
+    st.file_uploader("A file with the same columns", key=key, on_change=take)
+    if preparation.test_file():
+        label = markdown(f"Forget {preparation.test_file_name()}")
+        st.button(label, on_click=preparation.keep_test_file, args=(None,))
+        st.caption("A workspace carries this file. A link does not.")

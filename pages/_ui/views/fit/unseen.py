@@ -1,0 +1,120 @@
+"""The model on rows that it has not seen: the test set, the learning curve and any truth."""
+
+import pandas as pd
+import streamlit as st
+
+from core import InputError
+from core.diagnostics import learning_curve
+from core.explain import learning_sentence
+from core.models import Fit, numeric_variables, picture_for, sample_rows
+from core.tables import Truth
+from core.wording import counted, decimals, number
+
+from ...kit import show
+from ...kit.figures import (
+    DATA,
+    EXACT,
+    RESIDUAL,
+    TEST,
+    Figure,
+    curves,
+    marks,
+    model_figure,
+    new_figure,
+)
+from ...state import Workbench, derived
+
+_learning_curve = derived(doing="Fitting on fewer rows")(learning_curve)
+
+
+@derived()
+def score_rows(fit: Fit) -> pd.DataFrame:
+    """For a fit with a test set."""
+    both = {"Training": fit.score_on(fit.design.observations), "Test": fit.test_score}
+    rows = {
+        name: {
+            "Rows used": f"{score.n_used:,}",
+            fit.family.error_title: number(score.error, 5),
+            "Its root": number(score.mse**0.5, 5),
+            "R²": decimals(score.r_squared),
+            "Accuracy": decimals(score.accuracy),
+        }
+        for name, score in both.items()
+        if score
+    }
+    unfit = ["Accuracy"] if fit.family.has_sigma else ["Its root", "R²"]
+    return pd.DataFrame.from_dict(rows, orient="index").drop(columns=unfit).rename_axis("Rows")
+
+
+def test_figures(bench: Workbench) -> None:
+    if bench.fit.test_score:
+        st.subheader("On the test set", anchor=False)
+        show.table(score_rows(bench.fit))
+        show.caption(about_the_test_set(bench))
+
+
+def about_the_test_set(bench: Workbench) -> str:
+    fit, held = bench.fit, bench.source.prepared.test
+    assert held is not None and fit.design.observations.test is not None and fit.test_score
+    said = "Test R² is against the mean of the test rows." * fit.family.has_sigma
+    said += " These figures are of the log of the target." * fit.design.spec.log_target
+    if (lost := len(held) - fit.test_score.n_used) > 0 and not fit.design.spec.counts:
+        said += (
+            f" {counted(lost, 'test row')} could not be scored, for a missing value or one that "
+            "the model cannot take."
+        )
+    return said.strip()
+
+
+def learning(fit: Fit) -> None:
+    panel = st.expander("Learning curve", key="learning curve", on_change="rerun")
+    if not panel.open:
+        return
+    with panel:
+        try:
+            errors = _learning_curve(fit)
+        except InputError as error:
+            show.warning(str(error))
+            return
+        name, colour = ("Test", TEST) if fit.design.observations.test else ("Held out", RESIDUAL)
+        figure, sizes = new_figure("Training rows", fit.family.error_title, 320), errors.index
+        figure.add_trace(
+            curves.series(sizes, errors["training"], "Training", DATA, "circle-open", dash="dot")
+        )
+        figure.add_trace(curves.series(sizes, errors["unseen"], name, colour, "square"))
+        least = errors["unseen"].min()
+        curves.frame_errors(figure, errors.to_numpy().ravel(), least, least)
+        show.chart(figure.update_xaxes(type="log", dtick="D2"), "learning")
+        show.sentence(learning_sentence(errors))
+
+
+def picture(bench: Workbench, height: int = 380) -> Figure:
+    return _picture(bench.fit, bench.truth, height)
+
+
+@derived()
+def _picture(fit: Fit, truth: Truth | None, height: int) -> Figure:
+    """The truth is a line where the picture's axis decides it, and else a mark for each row."""
+    figure, rows = model_figure(fit, height), fit.design.observations
+    kind, some = picture_for(rows), rows.take(sample_rows(len(rows), 600))
+    if truth is None or kind not in ("curve", "plane", "fitted", "log-odds"):
+        return figure
+    y, features = truth.means.reindex(some.index).to_numpy(), numeric_variables(rows)
+    x = (
+        some.inputs[features[0].name]
+        if kind in ("curve", "plane")
+        else fit.linear_at(some.inputs, len(some))[0]
+    )
+    if kind == "plane":
+        look = {"mode": "markers", "marker": {"color": EXACT, "size": 3, "symbol": "diamond"}}
+        return figure.add(
+            "scatter3d", x=x, y=some.inputs[features[1].name], z=y, name="Truth", **look
+        )
+    if kind == "curve" and {*truth.columns} <= {features[0].name}:
+        order = x.argsort()
+        return figure.add_trace(
+            marks.line(x[order], y[order], "Truth", EXACT, len(rows), dash="dash")
+        )
+    return figure.add_trace(
+        marks.points(x, y, some.index, "Truth", len(rows), color=EXACT, symbol="x", size=6)
+    )
