@@ -18,6 +18,7 @@ PAGES = {
         st.Page("pages/sampling.py", title="Sampling"),
     ],
     "More models": [
+        st.Page("pages/compare.py", title="Compare"),
         st.Page("pages/basis.py", title="Basis"),
         st.Page("pages/regularisation.py", title="Regularisation"),
         st.Page("pages/bayes.py", title="Bayes"),

@@ -4,6 +4,8 @@ from .api import fit_bayesian
 from .api import fit_linear
 from .api import fit_logistic
 from .api import fit_penalised
+from .api import select_features
+from .comparing import compare_fits
 from .design import Fourier
 from .design import Gaussian
 from .design import Log
@@ -30,10 +32,12 @@ __all__ = [
     "Spline",
     "SquareRoot",
     "Table",
+    "compare_fits",
     "evaluate",
     "fit_bayesian",
     "fit_linear",
     "fit_logistic",
     "fit_penalised",
     "read_table",
+    "select_features",
 ]

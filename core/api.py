@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from .comparing import select
 from .design import Penalty, build_design, encode_design, model_spec, observe
 from .diagnostics import with_errors
 from .errors import InputError
@@ -102,3 +103,12 @@ def fit_bayesian(
     assumed = Assumptions(prior_precision, noise_precision, standardise)
     posterior = fit_posterior(design, assumed)
     return replace(posterior, notes=posterior_notes(posterior, assumed))
+
+
+def select_features(
+    frame: pd.DataFrame, target: str, features: Iterable[str], method: str = "best", **terms: Any
+) -> pd.DataFrame:
+    """A row for each size, on the rows that are complete in every candidate."""
+    return select(
+        encode_design(observe(frame, model_spec(target, features, **terms))), method
+    ).table

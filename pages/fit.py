@@ -2,14 +2,15 @@
 
 import streamlit as st
 
-from core.explain import overall_sentence, term_sentences
+from core.explain import model_test_sentence, overall_sentence, slope_sentences, term_sentences
 from core.families import LINEAR, LOGISTIC
 from pages._ui.kit import coefficient_rows, equation_tex, headlines, show
 from pages._ui.shell.frame import open_page
 from pages._ui.shell.questions import offer_na_as_category
 from pages._ui.shell.row_questions import ask_about_order
 from pages._ui.state import derived
-from pages._ui.views.fit import unseen
+from pages._ui.views.compare.models import keep_button
+from pages._ui.views.fit import effects, tests, unseen
 from pages._ui.views.fit.solvers import solver_comparison
 from pages._ui.views.logistic.panels import class_buttons
 
@@ -25,16 +26,21 @@ if not bench.spec.terms and fit.family == LINEAR:
 
 ask_about_order(bench)
 show.metrics(*headlines(fit))
-show.chart(unseen.picture(bench), "model")
+effects.pictures(bench)
 show.formula(equation_tex(fit))
-show.sentence(overall_sentence(fit))
+with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+    show.sentence(overall_sentence(fit))
+    keep_button(bench)
 show.notes(bench.notes)
 offer_na_as_category(bench)
 
 st.subheader("Coefficients", anchor=False)
 show.table(coefficient_rows(fit))
-show.bullets(derived()(term_sentences)(fit))
+if together := derived()(model_test_sentence)(fit):
+    show.sentence(together)
+show.bullets([*derived()(term_sentences)(fit), *derived()(slope_sentences)(fit)])
 unseen.test_figures(bench)
+tests.more_tests(fit)
 unseen.learning(fit)
 if fit.family == LINEAR and not fit.penalty:
     solver_comparison(fit.design)

@@ -9,7 +9,9 @@ import streamlit as st
 
 from core.export import (
     SUFFIX,
+    Document,
     coefficients_csv,
+    latex_file,
     reproduction_zip,
     rows_csv,
     save_workspace,
@@ -17,15 +19,17 @@ from core.export import (
     steps_files,
     steps_script,
     to_csv,
+    word_file,
 )
 from core.reading import cells_as_written
 from pages._ui.browser import download_button
-from pages._ui.kit import equation_tex, headlines, show
+from pages._ui.kit import equation_tex, headlines, show, widgets
 from pages._ui.shell.frame import open_page
 from pages._ui.shell.row_questions import ask_about_order
-from pages._ui.state import address, derived, sources
+from pages._ui.state import address, choices, derived, settings, sources
 from pages._ui.views.fit.unseen import picture
 from pages._ui.views.report.document import gather, report_html
+from pages._ui.views.report.hand_in import hand_in, usual_title
 
 Kind = Literal["primary", "secondary"]
 
@@ -51,6 +55,10 @@ def more_files(source: sources.Source) -> dict[str, str | bytes]:
     return files if test is None else files | {"test.csv": to_csv(test)}
 
 
+def written(write: Callable[[Document], bytes]) -> bytes:
+    return write(hand_in(bench))
+
+
 bench = open_page("Report", "Take the results with you, or save your work for later.")
 preview, files = st.columns([5, 2], gap="medium")
 with files:
@@ -65,7 +73,13 @@ with files:
 with preview:
     fit = bench.fit  # after the workspace, which can be saved even when the model is refused
     ask_about_order(bench)
-    show.chart(picture(bench, 330), "model")
+    widgets.text_input(
+        "Title", settings.REPORT_TITLE, placeholder=usual_title(bench), max_chars=200
+    )
+    text = choices.get(settings.REPORT_TEXT)
+    tie = widgets.tie(settings.REPORT_TEXT, text)
+    st.text_area("Your text", text, 68, 20_000, placeholder="It opens the report.", **tie)
+    show.chart(picture(bench, 240), "model")
     show.formula(equation_tex(fit))
     show.metrics(dict(list(headlines(fit)[0].items())[:3]))
     if address.omits_some():
@@ -80,11 +94,16 @@ with preview:
 with results:
     download(
         "Download report",
-        partial(report_html, gather(bench)),
+        lambda: report_html(gather(bench)),
         "report.html",
         "One page that opens offline and prints.",
         kind="primary",
     )
+    with st.container(key="captioned_hand_in"):
+        with st.container(horizontal=True, gap="xsmall", wrap=False):
+            for label, write, name in (("Word", word_file, "docx"), ("LaTeX", latex_file, "tex")):
+                download_button(label, partial(written, write), f"report.{name}", width="stretch")
+        st.caption("Its words, tables and equation, to hand in.")
     download(
         "Coefficients (CSV)",
         partial(coefficients_csv, fit),

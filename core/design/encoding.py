@@ -85,6 +85,15 @@ class Encoding:
     def curves(self) -> list[tuple[Feature, Curve]]:
         return [(feature, curve) for feature in self.features for curve in feature.curves]
 
+    @cached_property
+    def terms(self) -> dict[tuple[str, ...], list[int]]:
+        """The columns of each feature and each interaction, by the names of its features."""
+        found: dict[tuple[str, ...], list[int]] = {}
+        for at, product in enumerate(self.products):
+            if names := tuple(each.name for each in self.variables(product)):
+                found.setdefault(names, []).append(at)
+        return found
+
     def factors(self, product: Product) -> list[tuple[str, int]]:
         """The label and power of each curve in a column."""
         return [(self.curves[at][1].label, power) for at, power in Counter(product).items()]

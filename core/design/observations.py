@@ -76,6 +76,22 @@ class Observations:
         some = self.take(rows)
         return some if some.weights is None else some.with_weights(some.weights * self.weight_unit)
 
+    def levels_in(self, rows: Mask) -> Iterator[tuple[str, Indices, Mask]]:
+        """For each category: its name, every row's code, and which levels occur in these rows."""
+        for name, variable in self.variables.items():
+            if variable.levels is not None:
+                codes = self.inputs[name].astype(int)
+                yield name, codes, np.bincount(codes[rows], minlength=len(variable.levels)) > 0
+
+    def with_levels_of(self, rows: Mask) -> Self:
+        """Other rows are then right only where their levels are among these."""
+        variables, inputs = dict(self.variables), dict(self.inputs)
+        for name, codes, occurs in self.levels_in(rows):
+            levels = np.array(variables[name].levels, dtype=object)[occurs]
+            variables[name] = replace(variables[name], levels=tuple(levels))
+            inputs[name] = (np.cumsum(occurs) - 1).astype(float)[codes]
+        return replace(self, variables=variables, inputs=inputs)
+
     def weighted(self, values: Floats, power: float = 0.5) -> Floats:
         """Each row of `values` times the root of its weight, or another `power` of it."""
         return values if self.weights is None else (values.T * self.weights**power).T

@@ -72,11 +72,7 @@ def _with_its_constant(design: Design) -> Design:
 
 def _terms(design: Design) -> list[tuple[str, list[int]]]:
     """The name and the columns of each feature and each interaction."""
-    columns: dict[tuple[str, ...], list[int]] = {}
-    for at, product in enumerate(design.encoding.products):
-        if names := tuple(str(each.name) for each in design.encoding.variables(product)):
-            columns.setdefault(names, []).append(at)
-    return [(" × ".join(names), at) for names, at in columns.items()]
+    return [(" × ".join(map(str, names)), at) for names, at in design.encoding.terms.items()]
 
 
 def _log_det(columns: Floats) -> float:

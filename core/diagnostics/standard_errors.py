@@ -8,7 +8,7 @@ import pandas as pd
 from ..arrays import Floats
 from ..design import named_rows
 from ..errors import InputError
-from ..models import ErrorChoice, Errors, Fit
+from ..models import ErrorChoice, Errors, Fit, model_test
 from . import sandwich
 from .assumptions import FEWEST_SPARE_ROWS, LEVEL, looks_uneven
 from .independence import Series, timeline_of
@@ -25,7 +25,9 @@ def with_errors(fit: Fit, frame: pd.DataFrame, choice: ErrorChoice) -> Fit:
     design = fit.design
     if not design.family.has_sigma:
         return fit
-    fit = replace(fit, timeline=timeline_of(frame, design.observations, choice.time))
+    fit = replace(
+        fit, timeline=timeline_of(frame, design.observations, choice.time), asked=(frame, choice)
+    )
     can_check = fit.summary.df_residual >= FEWEST_SPARE_ROWS
     if (
         fit.penalty
@@ -45,7 +47,7 @@ def with_errors(fit: Fit, frame: pd.DataFrame, choice: ErrorChoice) -> Fit:
     if errors.is_textbook:
         return replace(fit, errors=errors)
     spread = fit_spread(fit) if errors.is_uneven else None
-    return replace(
+    robust = replace(
         fit,
         covariance_factor=unit * design.r_inverse @ covariance.root,
         df=covariance.df,
@@ -53,6 +55,11 @@ def with_errors(fit: Fit, frame: pd.DataFrame, choice: ErrorChoice) -> Fit:
         textbook=fit,
         spread=spread,
         noise_factor=float(np.sqrt(covariance.variance * span.df / (e @ e))),
+    )
+    if not (test := model_test(robust)):
+        return robust
+    return replace(
+        robust, summary=replace(fit.summary, f_statistic=test.statistic, f_p_value=test.p_value)
     )
 
 

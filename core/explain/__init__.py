@@ -16,3 +16,6 @@ from .validation import choice_sentence, held_out_notes, learning_sentence, unpr
 from .uncertainty import errors_note, order_question, spread_note, time_order, unasked_order_note
 from .cures import box_cox_sentence, cure_effects, cure_title
 from .simulations import own_coverage_sentence, own_coverage_table
+from .comparison import FLATTERED, comparison_notes, comparison_sentences, lack_of_fit_sentence
+from .comparison import model_test_sentence, selection_sentence
+from .slopes import slope_sentences

@@ -135,9 +135,13 @@ def _step(fit: Fit, feature: Feature) -> tuple[str, float] | None:
         return _RISES[rise], math.log1p(rise)
     if type(feature.form) not in (Basis, Polynomial):
         return None
-    span = _usual_span(values)
-    step = 1.0 if span == 0 or 1 <= span < 3 else 10.0 ** math.floor(math.log10(span / 3))
+    step = round_step(values)
     return f"extra {number(step)} of", step
+
+
+def round_step(values: Floats) -> float:
+    span = _usual_span(values)
+    return 1.0 if span == 0 or 1 <= span < 3 else 10.0 ** math.floor(math.log10(span / 3))
 
 
 def _usual_span(values: Floats) -> float:

@@ -55,7 +55,9 @@ def learning_sentence(errors: pd.DataFrame) -> str:
         return "No subset of these rows could be both fitted and scored."
     training, unseen = known.iloc[-1]
     verdict = (
-        "The gap is wide: more rows, fewer terms or a penalty should narrow it."
+        "The unseen rows happen to be easier, so they say little of whether more would help."
+        if unseen < training / 1.2
+        else "The gap is wide: more rows, fewer terms or a penalty should narrow it."
         if unseen > 1.2 * training
         else "They have met, so more rows would help little: only a better model can lower both."
     )

@@ -6,3 +6,5 @@ from .workspace import SUFFIX, Workspace, is_workspace, open_workspace, save_wor
 from .as_read import options_and_edits
 from .spreadsheets import to_csv
 from .steps_script import steps_files, steps_script
+from .documents import Document, Equation, word_file
+from .latex import latex_file

@@ -12,3 +12,7 @@ from .summary import Summary, critical_value
 from .uncertainty import ERROR_KINDS, NO_TIME, ROW_ORDER, Driver, ErrorChoice, Errors, Spread
 from .uncertainty import Timeline
 from .scoring import Score, linear_for, score_of
+from .anova import Test, anova, lack_of_fit, model_test, wald
+from .effects import average_effect, standardised_coefficients
+from .printing import test_in_words
+from .summary import coefficient_table

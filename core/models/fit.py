@@ -10,15 +10,18 @@ from ..arrays import Floats
 from ..design import Design, Inputs, Observations, Penalty, known_rows, leverages
 from ..families import Family
 from ..solvers import is_separated
+from . import printing
+from .anova import anova
+from .effects import effects
 from .methods import SolverCheck
 from .scoring import Score, linear_for, score_of
 from .summary import Summary, coefficient_table
-from .uncertainty import Errors, Spread, Timeline
+from .uncertainty import ErrorChoice, Errors, Spread, Timeline
 
 TEXTBOOK = Errors()
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Fit:
     design: Design
     working: Floats  # coefficients of the design's working columns
@@ -37,6 +40,13 @@ class Fit:
     timeline: Timeline | None = None
     spread: Spread | None = None  # if prediction intervals follow an uneven one
     noise_factor: float = 1.0  # residuals that are alike understate σ by this much
+    asked: tuple[pd.DataFrame, ErrorChoice] | None = None  # to give a refit the same errors
+
+    def __repr__(self) -> str:
+        return printing.as_text(self)
+
+    def _repr_html_(self) -> str:
+        return printing.as_html(self)
 
     @property
     def family(self) -> Family:
@@ -143,6 +153,18 @@ class Fit:
             linear[self.design.left_out.undetermined(inputs, n_rows)] = np.nan
         predictions[complete] = self.family.mean(linear)
         return pd.Series(predictions, index=frame.index, name="prediction")
+
+    def anova(self, sequential: bool = False) -> pd.DataFrame:
+        """A row per feature or interaction: F with the fit's own errors, or a likelihood ratio."""
+        return anova(self, sequential)
+
+    def effects(self) -> pd.DataFrame:
+        """A row per feature or level: its average slope, or its contrast with the baseline."""
+        return effects(self)
+
+    def error_of(self, weights: Floats) -> float:
+        """The standard error of this combination of the working coefficients."""
+        return float(np.hypot.reduce(weights @ self._factor, initial=0.0))
 
     def score(self, frame: pd.DataFrame) -> Score:
         """On the rows that it can predict, and whose target is known."""

@@ -45,8 +45,7 @@ def read_new_rows(
     names = _matching_names(first.frame.columns, wanted)
     types, missing = dict(style.column_types), dict(style.missing)
     kinds = tuple((theirs, types.get(ours, wanted[ours].kind)) for theirs, ours in names.items())
-    numeric = {theirs: ours for theirs, ours in names.items() if wanted[ours].kind == "number"}
-    codes = ((theirs, missing[ours]) for theirs, ours in numeric.items() if ours in missing)
+    codes = ((theirs, missing[ours]) for theirs, ours in names.items() if ours in missing)
     options = replace(answers, column_types=kinds, missing=(*codes, *answers.missing))
     reading = in_style(Reading(content, options, read(options)), style)
     table, cells = reading.table, reading.cells

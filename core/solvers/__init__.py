@@ -4,7 +4,7 @@ from .conjugate import Prior, best_precisions, compromise
 from .coordinates import Coordinates, constant_terms, raw, standardised
 from .least_squares import Solution, condition_number, covariance_factor, original_factor
 from .least_squares import solve_normal, solve_qr, solve_svd
-from .newton import Unsettled, curvature_factor, maximum_likelihood
+from .newton import Unsettled, best_within, curvature_factor, maximum_likelihood
 from .objectives import CONVENTIONS, Objective, RowLoss, objective_of
 from .penalties import StandardTerms, refuse_unoffered_penalty, without_rounding
 from .separation import Separation, describe_separation, is_separated

@@ -1,5 +1,6 @@
 """A loss's minimum by Newton's method with step halving, or proof that there is none."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -32,6 +33,18 @@ def maximum_likelihood(design: Design) -> Floats | None:
     whitening = design.r_inverse * np.sqrt(design.n_rows)
     theta = minimise(RowLoss(design.family, (whitening.T @ design.matrix.T).T, design.y))
     return None if theta is None else whitening @ theta
+
+
+def best_within(design: Design, columns: Sequence[int]) -> Floats | None:
+    """The same, with every other coefficient held at zero."""
+    working = np.zeros(design.n_terms)
+    if len(columns):
+        whitening = np.linalg.inv(np.linalg.qr(design.r[:, columns], mode="r")) * design.n_rows**0.5
+        x = (whitening.T @ design.matrix[:, columns].T).T
+        if (theta := minimise(RowLoss(design.family, x, design.y))) is None:
+            return None
+        working[[*columns]] = whitening @ theta
+    return working
 
 
 def minimise(objective: RowLoss, start: Floats | None = None) -> Floats | None:

@@ -2,14 +2,12 @@
 
 from weakref import WeakKeyDictionary
 
-import numpy as np
 import pandas as pd
 
 from ..design import Design, independent_part
 from ..errors import InputError
 from ..wording import listing
-from .newton import Unsettled, maximum_likelihood, minimise
-from .objectives import RowLoss
+from .newton import Unsettled, best_within, maximum_likelihood
 
 # Finding out costs a fit, and one design is penalised at many strengths.
 _known: WeakKeyDictionary[Design, bool] = WeakKeyDictionary()
@@ -74,11 +72,7 @@ def _separates(design: Design, features: list[str]) -> bool:
     ]
     if not features or not columns:
         return False
-    whitening = np.linalg.inv(np.linalg.qr(design.r[:, columns], mode="r"))
     try:
-        return (
-            minimise(RowLoss(design.family, design.matrix[:, columns] @ whitening, design.y))
-            is None
-        )
+        return best_within(design, columns) is None
     except Unsettled:
         return False

@@ -1,7 +1,7 @@
 """From a table as read to one for a model: formulas, steps, the test set and simulation."""
 
 from . import operations
-from .formula import evaluate
+from .formula import Scope, evaluate
 from .holding_back import HoldBack
 from .kinds import KINDS, AddRow, Cut, Derive, Fill, Keep, Merge, Rename, Step, step_code
 from .kinds import step_from_code

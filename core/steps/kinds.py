@@ -96,7 +96,11 @@ class Cut(Step):
 
     @property
     def words(self) -> str:
-        how = f"at {listing(_written(self.edges))}" if self.edges else f"into {self.groups} groups"
+        how = (
+            f"at {listing(_written(self.edges))}"
+            if self.edges
+            else f"into up to {self.groups} groups"
+        )
         return f"{self.name} = {self.column}, cut {how}"
 
     def learn(self, scope: Scope) -> Action:
@@ -190,6 +194,21 @@ class AddRow(Step):
         return Action("add", expression=learns, cells=cells)
 
 
+@dataclass(frozen=True)
+class Unreadable(Step):
+    """It holds up the steps after it, as any that fails does, and can be removed."""
+
+    code, title = "", ""
+    text: str = ""
+
+    @property
+    def words(self) -> str:
+        return self.text[:200]
+
+    def learn(self, scope: Scope) -> Action:
+        raise InputError("It is damaged. Remove it.")
+
+
 KINDS = {kind.code: kind for kind in (Derive, Keep, Rename, Cut, Merge, Fill, AddRow)}
 
 
@@ -202,16 +221,18 @@ def condition(scope: Scope, formula: str) -> Expression:
 
 
 def step_code(step: Step) -> str:
+    if isinstance(step, Unreadable):
+        return step.text
     return json.dumps([step.code, *astuple(step)], ensure_ascii=False, separators=(",", ":"))
 
 
 def step_from_code(text: str) -> Step:
-    """Raises ValueError, or KeyError for an unknown kind."""
-    match json.loads(text):
-        case [str(code), *values] if len(values) <= len(fields(KINDS[code])):
-            named = zip(fields(KINDS[code]), values, strict=False)
-            return KINDS[code](*(_checked(each.name, value) for each, value in named))
-    raise ValueError(text)
+    with suppress(ValueError, KeyError, RecursionError, OverflowError):
+        match json.loads(text):
+            case [str(code), *values] if len(values) <= len(fields(KINDS[code])):
+                named = zip(fields(KINDS[code]), values, strict=False)
+                return KINDS[code](*(_checked(each.name, value) for each, value in named))
+    return Unreadable(text)
 
 
 def _checked(field: str, value: object) -> Any:

@@ -1,7 +1,8 @@
 """Steps taken in order, on a table and again on new rows."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import reduce
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,7 @@ from ..tables import Note, Table, Weight, column_kind, digest_of
 from ..wording import counted, listing
 from .formula import Scope
 from .holding_back import HoldBack
-from .kinds import Action, AddRow, Step
+from .kinds import Action, AddRow, Fill, Step
 
 MOST_STEPS = 50
 
@@ -65,8 +66,27 @@ class Plan:
                 f"need. Their columns are {listing(rows.columns)}."
             )
         rows = _respelt(rows, source) if actions else rows
+        if any(action.expression.needs_history for action in actions):
+            return self._continuing(rows, source, actions)
         for action in actions:
             rows = _with_column(rows, action.name, action.expression.series(rows))
+        return rows
+
+    def _continuing(
+        self, rows: pd.DataFrame, source: pd.DataFrame, wanted: list[Action]
+    ) -> pd.DataFrame:
+        """With the new rows below the source's, so that a lag or a count runs on into them."""
+        first, past = source.index.max() + 1, source
+        for action in self.actions:
+            if any(action is each for each in wanted):
+                new = rows.set_axis(pd.RangeIndex(len(rows)) + first)
+                both = _stacked(past[action.expression.columns], new)
+                values = action.expression.series(both)[len(past) :].set_axis(rows.index)
+                rows = _with_column(rows, action.name, values)
+            if action.does == "keep":
+                past = past[action.expression.series(past) == 1]
+            elif action.does != "add":
+                past = _with_column(past, action.name, action.expression.series(past))
         return rows
 
 
@@ -79,6 +99,13 @@ class Prepared:
     plan: Plan = field(default_factory=Plan)
     sizes: tuple[int, ...] = ()  # rows after each step, test rows among them
     failure: str = ""
+    filled: Mapping[str, pd.Index] = field(default_factory=dict)  # rows, by column
+
+    def test_of(self, target: str) -> pd.DataFrame | None:
+        """A target that was filled in is no answer to be tested against."""
+        if self.test is None or target not in self.filled:
+            return self.test
+        return self.test[~self.test.index.isin(self.filled[target])]
 
 
 def prepare(
@@ -106,13 +133,17 @@ def prepare(
         training, test = work.frame[~is_test], work.frame[is_test]
         held = f"{counted(len(test), 'row')} ({hold_back.words})"
         work.notes.insert(0, f"The test set, {held}, is kept out of everything that is learnt.")
-    if training.empty:
-        training, failure = work.frame, failure or "The test set leaves no row to learn from."
+    if training.empty or (test is not None and test.empty):
+        lacks = (
+            "leaves no row to learn from" if training.empty else "has no row left after the steps"
+        )
+        training, test, failure = work.frame, None, failure or f"The test set {lacks}."
+        work.notes.pop(0)
     said = (*(Note(note, Weight.ROWS) for note in work.notes), *table.said)
     digest = digest_of(table.digest.encode(), (steps, hold_back))
     prepared = replace(table, frame=training, digest=digest, said=said)
     plan = Plan(tuple(steps), tuple(work.actions))
-    return Prepared(prepared, test, plan, tuple(work.sizes), failure)
+    return Prepared(prepared, test, plan, tuple(work.sizes), failure, work.filled)
 
 
 class _Work:
@@ -121,6 +152,7 @@ class _Work:
         self.first_new_row, self.next_row = first_new_row, first_new_row
         self.test_rows, self.is_split = pd.Index([], int), hold_back.method in ("none", "file")
         self.actions, self.sizes, self.notes = list[Action](), list[int](), list[str]()
+        self.filled, self.earlier = dict[str, pd.Index](), list[pd.DataFrame]()
         if hold_back.method == "file" and hold_back.file:
             more = _respelt(hold_back.file.frame, self.frame)
             self.test_rows = pd.RangeIndex(len(more)) + first_new_row + added
@@ -144,12 +176,23 @@ class _Work:
         if self.is_split:
             return
         try:
-            held = self.hold_back.rows_in(self.frame, self.frame.index < self.first_new_row)
+            held = self._held_rows()
         except InputError as error:
             raise InputError(f"The test set cannot be chosen.{why} {error}") from None
         if not held.any():
             raise InputError("The test set cannot be chosen: its rule holds in no row.")
         self.test_rows, self.is_split = self.frame.index[held], True
+
+    def _held_rows(self) -> Mask:
+        """A rule may still call a column by the name that it had before a step."""
+        refusals = []
+        for frame in (self.frame, *self.earlier[::-1]):
+            try:
+                held = self.hold_back.rows_in(frame, frame.index < self.first_new_row)
+                return held if frame is self.frame else self.frame.index.isin(frame.index[held])
+            except InputError as error:
+                refusals.append(error)
+        raise refusals[0]
 
     def _learn(self, number: int, step: Step) -> Action:
         training = ~self.frame.index.isin(self.test_rows) if len(self.test_rows) else None
@@ -160,7 +203,13 @@ class _Work:
 
     def _act(self, step: Step, action: Action) -> None:
         frame = self.frame
+        gaps = [self.filled[name] for name in action.expression.columns if name in self.filled]
+        gaps += [frame.index[frame[step.column].isna()]] if isinstance(step, Fill) else []
+        self.filled.pop(action.name, None)
+        if gaps and action.name:
+            self.filled[action.name] = reduce(pd.Index.union, gaps)
         if action.does == "rename":
+            self.earlier.append(frame)
             self.frame = frame.rename(columns={action.expression.column: action.name})
         elif action.does == "set":
             self.frame = _with_column(frame, action.name, action.expression.series(frame))
@@ -200,7 +249,7 @@ def _stacked(frame: pd.DataFrame, more: pd.DataFrame) -> pd.DataFrame:
             levels = ours.cat.categories.append(theirs.cat.categories).unique()
             ours, theirs = ours.cat.set_categories(levels), theirs.cat.set_categories(levels)
         columns[name] = pd.concat([ours, theirs])
-    stacked = pd.DataFrame(columns)
+    stacked = pd.DataFrame(columns, frame.index.append(more.index))
     stacked.attrs = frame.attrs
     return stacked
 

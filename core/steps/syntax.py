@@ -50,7 +50,7 @@ class Tree:
 def fault(formula: str, at: int, problem: str) -> InputError:
     before = ("…" + formula[at - 30 : at]) if at > 31 else formula[:at]
     after = formula[at : at + 30] + "…" * (len(formula) > at + 30)
-    return InputError(f"{problem} See the ▸ in: {before}▸{after}")
+    return InputError(f"{problem} See the ► in: {before}►{after}")
 
 
 def name_in_formula(name: str) -> str:

@@ -23,8 +23,10 @@ def as_groups(column: pd.Series) -> pd.Series:
 
 
 def can_group(column: pd.Series) -> bool:
-    return column_kind(column) != "date" and all(
-        some.nunique() <= MOST_GROUPS for some in (column.head(1_000), column)
+    return (
+        column_kind(column) != "date"
+        and all(some.nunique() <= MOST_GROUPS for some in (column.head(1_000), column))
+        and column.notna().any()
     )
 
 
@@ -49,7 +51,7 @@ def summaries(frame: pd.DataFrame) -> pd.DataFrame:
 
 def summaries_by(column: pd.Series, groups: pd.Series) -> pd.DataFrame:
     parts = dict(iter(column.groupby(as_groups(groups), observed=True)))
-    return pd.DataFrame([*map(summary_of, parts.values())], [*parts])
+    return pd.DataFrame([*map(summary_of, parts.values())], [*parts], [*summary_of(column[:0])])
 
 
 def level_counts(column: pd.Series, groups: pd.Series | None = None) -> pd.DataFrame:

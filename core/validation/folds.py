@@ -64,7 +64,7 @@ def fresh_fold(observations: Observations, held: Mask) -> Fold | None:
     rows = np.flatnonzero(held & ~_unseen(observations, held))
     if not len(rows):
         return None
-    relearnt = _with_levels_of(observations, ~held)
+    relearnt = observations.with_levels_of(~held)
     training = relearnt.part(np.flatnonzero(~held))
     return Fold(encode_design(training), rows, relearnt.take(rows))
 
@@ -99,28 +99,11 @@ def _can_share_columns(design: Design, is_penalised: bool) -> bool:
     return design.family.has_sigma and not has_knots(design) and not is_felt
 
 
-def _levels_in(observations: Observations, rows: Mask) -> Iterator[tuple[str, Indices, Mask]]:
-    """For each category: its name, every row's code, and which levels occur in these rows."""
-    for name, variable in observations.variables.items():
-        if variable.levels is not None:
-            codes = observations.inputs[name].astype(int)
-            yield name, codes, np.bincount(codes[rows], minlength=len(variable.levels)) > 0
-
-
 def _unseen(observations: Observations, held: Mask) -> Mask:
     unseen = np.zeros(len(held), dtype=bool)
-    for _, codes, occurs in _levels_in(observations, ~held):
+    for _, codes, occurs in observations.levels_in(~held):
         unseen |= ~occurs[codes]
     return unseen
-
-
-def _with_levels_of(observations: Observations, rows: Mask) -> Observations:
-    variables, inputs = dict(observations.variables), dict(observations.inputs)
-    for name, codes, occurs in _levels_in(observations, rows):
-        levels = np.array(variables[name].levels, dtype=object)[occurs]
-        variables[name] = replace(variables[name], levels=tuple(levels))
-        inputs[name] = (np.cumsum(occurs) - 1).astype(float)[codes]
-    return replace(observations, variables=variables, inputs=inputs)
 
 
 def predict_fold(fold: Fold, penalty: Penalty | None) -> Floats | None:

@@ -106,7 +106,10 @@ class App:
         return self.settle()
 
     def choose(self, label, option):
-        self.page.get_by_role("combobox", name=label).first.click()
+        box = self.page.get_by_role("combobox", name=label).first
+        box.scroll_into_view_if_needed()  # a scroll after the click would close the list
+        self.page.evaluate("() => new Promise(done => requestAnimationFrame(done))")
+        box.click()
         self.page.get_by_role("option", name=option, exact=True).click()
         self.page.keyboard.press("Escape")
         return self.settle()

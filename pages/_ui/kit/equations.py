@@ -4,6 +4,7 @@ import html
 import re
 
 from core.explain import Addend, addends
+from core.export import Equation
 from core.models import Fit
 from core.wording import number, raised
 
@@ -21,14 +22,13 @@ def tex_number(value: float | str, digits: int = 4) -> str:
     return re.sub(r"e(-?\d+)$", r"{\\times}10^{\1}", text)
 
 
-def equation_html(fit: Fit) -> str:
+def equation_html(equation: Equation) -> str:
     """Whole, and with no need of a typesetter."""
-    left = fit.design.observations.say(fit.family.linear_label)
     terms = [
         " · ".join([f"{addend.sign} {addend.size}", *(raised(*each) for each in addend.factors)])
-        for addend in addends(fit)
+        for addend in equation.addends
     ]
-    return " ".join(f"<span>{html.escape(part)}</span>" for part in [f"{left} =", *terms])
+    return " ".join(f"<span>{html.escape(part)}</span>" for part in [f"{equation.left} =", *terms])
 
 
 def equation_tex(fit: Fit) -> str:

@@ -54,9 +54,7 @@ def explanations(fit: Fit) -> dict[str, str]:
     if fit.penalty:
         meanings["RSS"] = "The residual sum of squares, Σ(y − ŷ)². The penalty lets it rise."
     if fit.textbook:
-        meanings["F"] += (
-            " This is the textbook’s, which takes the errors to be even and independent."
-        )
+        meanings["F"] += f" This is Wald’s, by {fit.errors.title} errors."
     if spec.weights is not None:
         meanings["RSS"] = "The weighted sum of squares, Σw(y − ŷ)², which the fit makes smallest."
         meanings["Residual std. error"] = (

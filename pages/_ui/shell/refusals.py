@@ -12,12 +12,6 @@ from core.wording import counted
 from ..kit import markdown
 from ..state import Workbench, choices, settings, sources
 
-_MODEL_CHOICES = (
-    *("target", "features", "degree", "form", "interactions", "cross", "log_target", "family"),
-    *("positive", "intercept", "solver", "penalty", "lambda"),
-    *("errors", "cluster", "time", "lags", "weights", "weight_power", "counts"),
-)
-
 
 def explain_refusal(error: InputError, bench: Workbench) -> None:
     st.error(markdown(error), icon=":material/error:")
@@ -54,4 +48,6 @@ def offer_excluded_rows() -> None:
 
 
 def _reset_model() -> None:
-    choices.discard(name for name in choices.current() if name.split(".")[0] in _MODEL_CHOICES)
+    choices.discard(
+        name for name in choices.current() if name.split(".")[0] in settings.MODEL_CHOICES
+    )

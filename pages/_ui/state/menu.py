@@ -21,7 +21,7 @@ OPENING_LINK = "the address that the session opened with"
 ACROSS_DATA_SETS = [name for name, each in SETTINGS.items() if each.scope == "tab"]
 PORTABLE = [name for name, each in SETTINGS.items() if each.scope != "data set"]
 
-_BY_HAND = ("edits", "step", "play_points")
+_BY_HAND = ("edits", "step", "kept", "report_text", "play_points")
 _MOST_ADDED = 20
 _MOST_BYTES = 2 * MAX_FILE_BYTES
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 from core import InputError
 from core.reading import Wanted, read_new_rows
@@ -12,9 +13,9 @@ from . import choices, menu, settings
 from .memo import derived
 from .menu import File
 from .model import PAIRS
+from .setting import UNFIT, Choices
 
 STEPS = settings.STEP.read_by(step_from_code, list[Step]())
-_COLUMN_CHOICES = ("target", "features", "weights", "counts", "cluster", "time")
 
 
 def chosen_steps() -> tuple[Step, ...]:
@@ -81,8 +82,19 @@ def read_test_file(file: File, original: Table) -> Table:
 
 def follow_names(now: Mapping[str, str | None]) -> None:
     """Choices follow their columns to new names. None means that a column has gone."""
-    made = choices.current()
-    for name in made.keys() & _COLUMN_CHOICES:
+    _follow(choices.current(), now)
+    renames = {old: new for old, new in now.items() if new}  # a kept model must not lose a feature
+    with suppress(*UNFIT, TypeError):
+        kept = [json.loads(text) for text in choices.current().get("kept", [])]
+        for _, model, *group in kept:
+            _follow(choices.checked(model), renames)
+            for pair in group:
+                pair[0] = renames.get(pair[0], pair[0])
+        choices.put(settings.KEPT, [json.dumps(each, ensure_ascii=False) for each in kept] or None)
+
+
+def _follow(made: Choices, now: Mapping[str, str | None]) -> None:
+    for name in made.keys() & settings.COLUMN_CHOICES:
         made[name] = [new for old in made[name] if (new := now.get(old, old)) is not None]
         if not made[name] and name != "features":
             del made[name]

@@ -103,9 +103,11 @@ TEST_RULE = _new("test_rule").usually("")
 
 # The model
 TARGET = _new(
-    "target", outdates=f"family positive log_target {_IN_THE_TARGETS_UNITS}", spoken="the target"
+    "target",
+    outdates=f"family positive log_target selected candidates {_IN_THE_TARGETS_UNITS}",
+    spoken="the target",
 )
-FEATURES = _new("features", is_list=True, outdates="start", spoken="the features")
+FEATURES = _new("features", is_list=True, outdates="start selected", spoken="the features")
 FAMILY = _one_of("family", {name: name.capitalize() for name in FAMILIES}, outdates="start")
 POSITIVE = _new("positive", spoken="the class to model")
 DEGREE = _number("degree", 1, 1, 30, outdates=_FOR_THE_TERMS)
@@ -132,6 +134,36 @@ CLUSTER, TIME = _new("cluster", spoken="the clusters"), _new("time", spoken="the
 LAGS = _number("lags", None, 0, 10_000)
 WEIGHTS = _new("weights", outdates="weight_power", spoken="the weights")
 WEIGHT_POWER, COUNTS = _number("weight_power", 1.0, -8.0, 8.0), _new("counts", spoken="the counts")
+SELECTED = _flag("selected")
+COLUMN_CHOICES = ("target", "features", "weights", "counts", "cluster", "time")
+MODEL_CHOICES = (
+    *COLUMN_CHOICES,
+    *("degree", "form", "interactions", "cross", "log_target", "family", "positive", "intercept"),
+    *("solver", "penalty", "lambda", "errors", "lags", "weight_power", "selected"),
+)
+
+# Fit, Compare and Report
+FIT_VIEW, HELD = _new("fit_view"), _new("held.NAME")
+PANELS, ADDED_PANELS = _new("panels", is_list=True), _new("added_panels", is_list=True)
+SEQUENTIAL, COMBINATION = _flag("sequential"), _new("combination").usually("")
+KEPT = _new("kept", is_list=True)
+COMPARE = _one_of(
+    "compare",
+    {
+        "kept": "Your models",
+        "features": "Each feature",
+        "degrees": "Each degree",
+        "groups": "Each group",
+        "select": "Choose features",
+    },
+)
+HIGHEST_DEGREE, GROUPS_OF = _number("highest_degree", 4, 2, 10), _new("groups_of")
+SEARCH = _new("search", outdates="subset_size")
+CANDIDATES, SUBSET_SIZE = (
+    _new("candidates", is_list=True, outdates="subset_size"),
+    _new("subset_size"),
+)
+REPORT_TITLE, REPORT_TEXT = _new("report_title").usually(""), _new("report_text").usually("")
 
 # Descent
 OPTIMISER = _one_of(

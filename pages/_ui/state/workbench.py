@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-import pandas as pd
 import streamlit as st
 
 from core import InputError
@@ -18,9 +17,10 @@ from core.design import (
     of_full_rank,
 )
 from core.diagnostics import with_errors
-from core.explain import choice_sentence, errors_note, fit_notes
+from core.explain import FLATTERED, choice_sentence, errors_note, fit_notes
 from core.families import PenaltyKind
 from core.models import ErrorChoice, Fit, fit_model, fit_penalty
+from core.steps import Prepared
 from core.tables import Table, Truth, sentences
 from core.validation import choose_strength
 from core.wording import counted
@@ -29,7 +29,7 @@ from . import choices, settings
 from .memo import derived
 from .model import Offer, classes_of
 from .setting import Choices
-from .sources import Source
+from .sources import Source, chosen_edits
 
 _MOST_NOTES = 2
 notes_on = derived()(fit_notes)
@@ -48,6 +48,7 @@ class Workbench:
     errors: ErrorChoice = field(default_factory=ErrorChoice)
     tally: Tally | None = None
     weights_note: str = ""
+    is_selected: bool = False  # by a search
 
     @property
     def table(self) -> Table:
@@ -74,6 +75,7 @@ class Workbench:
         """Of made-up data, for as long as the model is of its own y."""
         truth, spec = self.table.truth, self.spec
         changed = {action.name for action in self.source.prepared.plan.actions}
+        changed |= {name for _, name, _ in chosen_edits().cells if name != "y"}
         is_own = spec.target == "y" and not spec.log_target and spec.positive in (None, "1")
         return truth if truth and is_own and not changed & {"y", *truth.columns} else None
 
@@ -121,7 +123,7 @@ class Workbench:
     @property
     def wide_design(self) -> Design:
         """With every term, however many: for a penalty or a prior."""
-        return _wide_design(self.table, self.spec, test=self.source.prepared.test)
+        return _wide_design(self.table, self.spec, prepared=self.source.prepared)
 
     @property
     def design(self) -> Design:
@@ -154,8 +156,13 @@ class Workbench:
         return self.with_reading(self.fit_notes)
 
     @property
+    def caveats(self) -> list[str]:
+        """What belongs beside the p-values."""
+        return [*filter(None, [_errors_note(self.fit), FLATTERED * self.is_selected])]
+
+    @property
     def fit_notes(self) -> list[str]:
-        notes = [_errors_note(self.fit), *notes_on(self.fit)]
+        notes = [*self.caveats, *notes_on(self.fit)]
         if self.penalty_kind and self.errors.kind != "auto":
             notes.append("The kind of errors that is chosen plays no part under a penalty.")
         if self.penalty_kind and not self.strength:
@@ -175,8 +182,8 @@ class Workbench:
 
 
 @derived(entries=48)
-def _wide_design(table: Table, spec: ModelSpec, *, test: pd.DataFrame | None) -> Design:
-    seen = observe(table.frame, spec)
+def _wide_design(table: Table, spec: ModelSpec, *, prepared: Prepared) -> Design:
+    seen, test = observe(table.frame, spec), prepared.test_of(spec.target)
     return encode_design(seen if test is None else replace(seen, test=known_rows(seen, test)))
 
 
@@ -211,7 +218,9 @@ def workbench_from(source: Source, made: Choices) -> Workbench:
         model = error
     bench = Workbench(source, model, offer.solvers.read(made), start_note=offer.start_note)
     tally = None if settings.COUNTS.name in made else offer.rows.tally
-    bench = replace(bench, errors=offer.rows.errors, tally=tally)
+    bench = replace(
+        bench, errors=offer.rows.errors, tally=tally, is_selected=settings.SELECTED.read(made)
+    )
     for kind in offer.family.penalties:
         if kind == offer.penalties.read(made):
             solver, strength = offer.family.exact_solver, settings.LAMBDA.read(made)

@@ -1,5 +1,7 @@
 """Steps against pandas; the test set, from which nothing is learnt; replay; the script."""
 
+import io
+import json
 import subprocess
 import sys
 
@@ -109,9 +111,7 @@ def test_the_script_takes_the_same_steps(tmp_path):
         (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
     subprocess.run([sys.executable, tmp_path / "steps.py"], check=True)
     theirs = pd.read_csv(tmp_path / "after_steps.csv", parse_dates=["when", "next week"])
-    ours = pd.read_csv(
-        pd.io.common.BytesIO(as_csv(found.table.frame)), parse_dates=["when", "next week"]
-    )
+    ours = pd.read_csv(io.BytesIO(as_csv(found.table.frame)), parse_dates=["when", "next week"])
     pd.testing.assert_frame_equal(theirs.replace("'=Other", "=Other"), ours)
 
 
@@ -143,9 +143,24 @@ def test_steps_are_text_in_links():
     st.lists(st.sampled_from([1, "a", "g", [], [1e999], [[1, 2]], None])),
 )
 def test_a_damaged_step_is_refused(step, values):
-    try:
-        damaged = step_from_code(pd.io.json.ujson_dumps([step.code, *values]))
-    except ValueError:
-        return
+    damaged = step_from_code(json.dumps([step.code, *values]))
     found = prepared((damaged,))[0]
     assert found.failure or len(found.plan.actions) == 1
+
+
+def test_new_rows_carry_on_from_the_tables_last():
+    steps = (Keep("b > 380"), Derive("t", "row() + cumsum(c)"), Derive("before", "lag(t, 2)"))
+    whole, (start, table) = prepared(steps)[0].table.frame, prepared(steps, FRAME[:70])
+    new = start.plan.replay(FRAME[70:].reset_index(), ["before"], table.frame, has_history=True)
+    np.testing.assert_allclose(new["before"], whole["before"][-10:])
+
+
+def test_a_filled_target_is_not_tested_against():
+    steps = (Fill("a", "0"), Derive("twice", "2 * a"), Rename("twice", "d"))
+    found = prepared(steps, method="last", last=12)[0]
+    assert [len(found.test_of(name)) for name in "ady"] == [11, 11, 12]
+
+
+def test_a_rule_outlasts_a_rename():
+    found = prepared((Rename("b", "z"),), method="rule", rule="b > 560")[0]
+    assert [*found.test.index] == [*FRAME.index[FRAME.b > 560]]

@@ -42,7 +42,9 @@ def test_a_solver_that_falls_short_is_not_shown_as_the_fit():
     ],
 )
 def test_the_picture_suits_the_model(features, kinds):
-    app = open_page("fit", upload=as_csv(mixed_frame()), target="y", features=features)
+    app = open_page(
+        "fit", fit_view="whole", upload=as_csv(mixed_frame()), target="y", features=features
+    )
     assert [trace["type"] for trace in traces(app)] == kinds
 
 

@@ -68,7 +68,7 @@ def _columns(table: Table, name: str, by: str | None) -> None:
     if detail is not None:
         show.table(detail)
     if len(every := _summaries(table)):
-        show.table(every)
+        show.table(every.loc[sorted(every.index, key=lambda each: each != name)])
 
 
 def _pair(table: Table, x: str, y: str, by: str | None) -> None:

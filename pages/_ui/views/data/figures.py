@@ -103,7 +103,7 @@ def heat_map(found: pd.DataFrame) -> Figure:
 def matrix_figure(frame: pd.DataFrame) -> Figure:
     """Each pair once, below the diagonal."""
     shown, side = frame.iloc[sample_rows(len(frame), _POINTS_A_PANEL)], frame.shape[1] - 1
-    figure = new_figure(height=_TALL + 30).update_layout(margin_t=8)
+    figure = new_figure(height=_TALL - 20).update_layout(margin_t=8)
     for number, (across, up) in enumerate(combinations(range(side + 1), 2), start=1):
         x, y, suffix = shown.iloc[:, across], shown.iloc[:, up], str(number) * (number > 1)
         dots = marks.points(x, y, shown.index, size=7 if len(shown) < 40 else 4, opacity=0.6)

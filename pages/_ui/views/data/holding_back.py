@@ -4,7 +4,7 @@ import streamlit as st
 
 from core import InputError
 from core.steps import HoldBack
-from core.wording import counted
+from core.wording import counted, listing
 
 from ...kit import markdown, show, widgets
 from ...shell.internals import release_upload
@@ -77,7 +77,9 @@ def _file(source: Source) -> None:
             release_upload(uploaded.file_id)
             widgets.now_holds(key, uploaded.file_id)
             try:
-                preparation.read_test_file(file, source.original)
+                read = preparation.read_test_file(file, source.original).frame
+                if absent := [name for name in source.original.frame if name not in read]:
+                    choices.warn(f"Models that use {listing(absent, 'or')} cannot be scored on it.")
                 preparation.keep_test_file(file)
             except InputError as error:
                 st.session_state[_REFUSAL] = f"{file.name} was not loaded. {error}"

@@ -5,12 +5,12 @@ import streamlit as st
 
 from core import InputError
 from core.models import MOST_POINTS, sample_rows
-from core.tables import Table, associations, column_kind, open_questions
+from core.tables import Table, associations, can_group, column_kind, open_questions
 
 from ...kit import markdown, show
 from ...kit.figures import DATA, MUTED, Figure, marks, new_figure
 from ...state import Workbench, choices, derived, pin_columns, settings
-from .figures import MOST_NAMED_LEVELS, positions
+from .figures import positions
 
 _MOST_PANELS = 8
 _MOST_CELLS = 500_000
@@ -63,6 +63,9 @@ def _panels(
         left_out.append("Grey columns are not in the model.")
     if len(names) < (others := frame.shape[1] - 1):
         left_out.append(f"Of the {others:,} other columns, these go most with {target}.")
+        left_out += ["Those of over 30 levels are passed over."] * (
+            len(ranked(table, target)) + len(open_questions(frame)) < others
+        )
     return panels, " ".join(left_out).strip()
 
 
@@ -72,4 +75,4 @@ def _add(bench: Workbench, name: str) -> None:
 
 
 def _is_drawable(column: pd.Series) -> bool:
-    return column_kind(column) != "category" or 0 < column.nunique() <= MOST_NAMED_LEVELS
+    return column_kind(column) != "category" or can_group(column)

@@ -10,7 +10,7 @@ import streamlit as st
 from core import InputError
 from core.spelling import sorted_levels
 from core.steps import AddRow, Cut, Derive, Fill, Keep, Merge, Rename, Step, name_in_formula
-from core.tables import column_kind
+from core.tables import column_kind, open_questions
 
 from ...kit import markdown, show
 from ...state import as_text
@@ -37,6 +37,7 @@ def choose_column(step: Any, frame: pd.DataFrame, key: str) -> Step | None:
         return step
     kind, words = _SUITS.get(step.code, ("", ""))
     names = [name for name, each in frame.items() if kind in ("", column_kind(each))]
+    names = [name for name in names if name not in open_questions(frame)]
     if step.code == "fill":
         names, words = [n for n in names if n == step.column or frame[n].hasnans], "gaps"
     if not names:

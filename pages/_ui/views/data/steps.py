@@ -8,7 +8,7 @@ import streamlit as st
 from core import InputError
 from core.design import row_numbers
 from core.steps import KINDS, HoldBack, Step, step_code
-from core.wording import counted
+from core.wording import counted, listing
 
 from ...kit import markdown, show, widgets
 from ...state import Source, Workbench, choices, preparation, settings
@@ -47,6 +47,11 @@ def store(source: Source, steps: Sequence[Step]) -> str:
         fresh = [name for name in new.table.frame if name not in (*made, *after.values())]
         gone = [name for name in made if name not in new.table.frame]
         moved |= {name: fresh[0] if len(gone) == len(fresh) == 1 else None for name in gone}
+        in_use = {
+            each for name in settings.COLUMN_CHOICES for each in choices.current().get(name, [])
+        }
+        if lost := [name for name in in_use if moved.get(name, name) is None]:
+            return f"The model uses {listing(lost)}. Take it out in the sidebar first."
         preparation.follow_names({name: now for name, now in moved.items() if name != now})
     choices.put(settings.STEP, [*map(step_code, steps)] or None)
     return ""
@@ -59,7 +64,9 @@ def _listed(source: Source, steps: tuple[Step, ...], at: int, is_open: bool) -> 
         words = markdown(step.words)
         st.markdown(f"**{at + 1}.** {f'**{words}**' if is_open else words}", width="stretch")
         st.caption(counted(sizes[at], "row") if at < len(sizes) else "not taken", width="content")
-        st.button("Change", f"change {at}", on_click=_edit, args=((at, step),))
+        st.button(
+            "Change", f"change {at}", on_click=_edit, args=((at, step),), disabled=not step.code
+        )
         st.button("Up", f"up {at}", on_click=_try, args=(source, earlier), disabled=not at)
         rest = steps[:at] + steps[at + 1 :]
         st.button("Remove", f"remove {at}", on_click=_try, args=(source, rest))
@@ -68,7 +75,12 @@ def _listed(source: Source, steps: tuple[Step, ...], at: int, is_open: bool) -> 
 def _editor(source: Source, steps: tuple[Step, ...], at: int | None) -> None:
     place = len(steps) if at is None else at
     n_rows = len(source.original.frame)
-    frame = preparation.prepared(source.before, steps[:place], HoldBack(), n_rows).table.frame
+    second = preparation.chosen_hold_back(source.original)
+    held = second if second.file else HoldBack()  # its gaps can be filled too
+    so_far = preparation.prepared(source.before, steps[:place], held, n_rows)
+    frame = (
+        so_far.table.frame if so_far.test is None else pd.concat([so_far.table.frame, so_far.test])
+    )
     if at is None:
         titles = {code: kind.title for code, kind in KINDS.items()}
         code = widgets.segments("Add a step", settings.STEP_KIND.among(titles))

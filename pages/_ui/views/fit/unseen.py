@@ -60,7 +60,8 @@ def about_the_test_set(bench: Workbench) -> str:
     said += " These figures are of the log of the target." * fit.design.spec.log_target
     if (lost := len(held) - fit.test_score.n_used) > 0 and not fit.design.spec.counts:
         said += (
-            f" {counted(lost, 'test row')} could not be scored, for a missing value or one that "
+            f" {counted(lost, 'test row')} could not be scored, for a missing value, a filled "
+            "target or one that "
             "the model cannot take."
         )
     return said.strip()
@@ -84,7 +85,7 @@ def learning(fit: Fit) -> None:
         figure.add_trace(curves.series(sizes, errors["unseen"], name, colour, "square"))
         least = errors["unseen"].min()
         curves.frame_errors(figure, errors.to_numpy().ravel(), least, least)
-        show.chart(figure.update_xaxes(type="log", dtick="D2"), "learning")
+        show.chart(figure.update_xaxes(type="log", tickvals=[*sizes], tickformat=",d"), "learning")
         show.sentence(learning_sentence(errors))
 
 

@@ -69,14 +69,19 @@ def uploaded_rows(bench: Workbench) -> NewRows | None:
 
 def about_steps(bench: Workbench, rows: NewRows, is_typed: bool) -> str:
     plan, features = bench.source.prepared.plan, bench.spec.features
-    made = [name for name in features if name in {action.name for action in plan.actions}]
-    said = [f"Your steps make {listing(made)} for the new rows."] * bool(made)
-    if is_typed and (made := [name for name in made if name not in rows.written]):
+    given = [] if is_typed else [n for n in rows.written if n not in bench.source.before.frame]
+    actions = plan.behind(features, given, not is_typed)[1]
+    made, said = [name for name in features if any(each.name == name for each in actions)], []
+    if made and is_typed:
         values = ((name, rows.frame.at[0, name]) for name in made)
         shown = (f"{n} = {number(v, 6) if isinstance(v, float) else v}" for n, v in values)
-        said = [f"By your steps, {listing(shown)}."]
-    elif is_typed:
-        said = []
+        said.append(f"You give the values as the file has them. By your steps, {listing(shown)}.")
+    elif made:
+        said.append(f"Your steps make {listing(made)} for the new rows.")
+    if own := [name for name in features if name in given]:
+        said.append(f"The file’s own {listing(own)} is taken as it is.")
+    if any(action.expression.needs_history for action in actions):
+        said.append("The new rows are taken to follow the table’s last row.")
     if any(action.does == "keep" for action in plan.actions):
         said.append("Steps that keep rows are not applied: the model knows only rows of that kind.")
     return " ".join(said)
@@ -113,8 +118,18 @@ def _fields(design: Design, prepared: Prepared, *, source: Source) -> list[tuple
         elif name == design.spec.weights and name not in made:
             fields.append((Variable(name), typical_weight(rows)))
         else:
-            frame = source.before.frame if name in source.before.frame else prepared.table.frame
-            fields.append(typical_of(frame[name].reindex(rows.index.unique())))
+            looks_back = (
+                a.name == name and a.expression.needs_history for a in prepared.plan.actions
+            )
+            is_raw = name in source.before.frame and not any(looks_back)
+            frame = source.before.frame if is_raw else prepared.table.frame
+            fields.append(
+                typical_of(
+                    (frame[name] if name in frame else pd.Series(name=name)).reindex(
+                        rows.index.unique()
+                    )
+                )
+            )
     return fields
 
 

@@ -11,17 +11,20 @@ from plotly.io import to_html
 from plotly.offline import get_plotlyjs
 
 from core.diagnostics import variance_inflation
-from core.explain import inflation_sentence, order_question, overall_sentence, term_sentences
-from core.models import Fit, all_solvers
+from core.explain import inflation_sentence
+from core.export import Equation
+from core.models import Fit
 
-from ...kit import coefficient_rows, equation_html, headlines, html_table
+from ...kit import equation_html, html_table
 from ...kit.figures import Figure, roc_figure
 from ...state import Workbench, choices, derived, settings
-from ..fit.unseen import about_the_test_set, picture, score_rows
+from ..fit.effects import about_effects, effect_figure, is_too_large_to_draw
+from ..fit.unseen import picture
 from ..logistic import classifier
 from ..residuals import panels
 from ..residuals.closer import in_time
 from ..residuals.plots import TITLES, bins_setting, has_histogram, histogram_of, plots_of
+from .hand_in import RESULT, hand_in
 
 _STYLE = Path(__file__).with_name("report.css")
 _WIDTH = 680  # pixels that fit A4 and Letter within their margins
@@ -41,42 +44,26 @@ class Report:
 
 
 def gather(bench: Workbench) -> Report:
-    fit, example = bench.fit, bench.source.example
-    solver = (
-        ""
-        if bench.penalty or bench.solver_failure
-        else f" Solver: {all_solvers()[bench.solver].title}."
-    )
-    in_all = len(bench.source.original.frame)  # with the excluded ones
-    data = f"{bench.source.title}: {fit.design.n_rows:,} of {in_all:,} rows used."
-    credit = f" {example.credit} Licence: {example.licence}." if example else ""
-    failure = [f"{bench.solver_failure} This is the exact fit."] if bench.solver_failure else []
-    unanswered = [question.text for question in bench.table.questions if not question.columns]
-    unanswered += filter(None, [bench.counts_question])
-    if bench.asks_about_order:
-        unanswered += filter(None, [order_question(fit)])
-    notes = [*unanswered, *bench.with_reading(bench.fit_notes, most=None)]
-    steps = bench.source.prepared.plan.steps
-    sections: dict[str, list[Block]] = {
-        "Data": [_paragraph(data + credit + solver), _list([*notes, *failure])],
-        **({"Steps": [_list((step.words for step in steps), "ol")]} if steps else {}),
-        **_results(fit, picture(bench, 360)),
-    }
-    if fit.test_score:
-        sections["On the test set"] = [
-            html_table(score_rows(fit)),
-            _paragraph(about_the_test_set(bench), "aside"),
+    """The document to hand in, with pictures, decisions and residuals."""
+    fit, document = bench.fit, hand_in(bench)
+    sections = {name: [*map(_as_html, parts)] for name, parts in document.sections.items()}
+    closing = {name: sections.pop(name) for name in ("Data", "Steps") if name in sections}
+    if is_too_large_to_draw(fit):
+        sections[RESULT] += [
+            (name, effect_figure(fit, name, (), 270)) for name in bench.spec.features[:6]
         ]
+        sections[RESULT].append(_paragraph(about_effects(fit), "aside"))
+    else:
+        sections[RESULT].append(("", picture(bench, 360)))
     if fit.design.observations.classes:
         sections["Decisions"] = _decisions(fit, choices.get(settings.THRESHOLD))
     sections["Residuals"] = _residuals(fit, has_histogram(fit) and choices.get(bins_setting(fit)))
-    kind = f"{fit.family.name.capitalize()} regression"
-    return Report(f"{kind} of {fit.design.observations.target_label}", sections)
+    return Report(document.title, sections | closing)
 
 
 def report_html(report: Report) -> bytes:
     body = "".join(
-        f"<section><h2>{heading}</h2>{''.join(map(_block, blocks))}</section>"
+        f"<section>{f'<h2>{heading}</h2>' * bool(heading)}{''.join(map(_block, blocks))}</section>"
         for heading, blocks in report.sections.items()
     )
     return (
@@ -88,19 +75,10 @@ def report_html(report: Report) -> bytes:
     ).encode()
 
 
-@derived()
-def _results(fit: Fit, figure: Figure) -> dict[str, list[Block]]:
-    numbers, meanings = headlines(fit)
-    return {
-        "The fit": [
-            f'<p class="equation">{equation_html(fit)}</p>',
-            ("", figure),
-            _paragraph(overall_sentence(fit)),
-            html_table(pd.DataFrame([numbers])),
-            _paragraph(f"Cross-validated R²: {meanings['Cross-validated R²']}", "aside"),
-        ],
-        "Coefficients": [html_table(coefficient_rows(fit)), _list(term_sentences(fit))],
-    }
+def _as_html(part: str | Equation | pd.DataFrame) -> Block:
+    if isinstance(part, Equation):
+        return f'<p class="equation">{equation_html(part)}</p>'
+    return _paragraph(part) if isinstance(part, str) else html_table(part)
 
 
 def _decisions(fit: Fit, threshold: float) -> list[Block]:
@@ -146,12 +124,12 @@ def _block(block: Block) -> str:
     plot = to_html(figure.plain(), config, include_plotlyjs=False, full_html=False, validate=False)
     sampled = _paragraph(figure.note, "aside") if figure.note else ""
     width = f'style="width: {figure.layout["width"]}px"'
-    return f"<figure {width}><figcaption>{title}</figcaption>{plot}{sampled}</figure>"
+    return f"<figure {width}><figcaption>{escape(title)}</figcaption>{plot}{sampled}</figure>"
 
 
 def _paragraph(text: str, style: str = "") -> str:
     return f'<p class="{style}">{escape(text)}</p>'
 
 
-def _list(lines: Iterable[str], tag: str = "ul") -> str:
-    return f"<{tag}>{''.join(f'<li>{escape(line)}</li>' for line in lines)}</{tag}>"
+def _list(lines: Iterable[str]) -> str:
+    return f"<ul>{''.join(f'<li>{escape(line)}</li>' for line in lines)}</ul>"

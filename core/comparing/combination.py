@@ -1,0 +1,44 @@
+"""A test and an interval for a linear combination of coefficients, as the user writes it."""
+
+import numpy as np
+import pandas as pd
+
+from ..errors import InputError
+from ..models import Fit, coefficient_table
+from ..steps import Scope, operations
+
+
+def coefficient_symbols(fit: Fit) -> dict[str, str]:
+    """By label. b0 is always the intercept."""
+    first = not fit.design.spec.intercept
+    return {label: f"b{at + first}" for at, label in enumerate(fit.design.labels)}
+
+
+def combination(fit: Fit, formula: str) -> pd.Series:
+    """Of `b1 - 2*b2`, or of the two sides' difference in `b1 = b2 + 3`, against zero.
+
+    The formula is tried at zero and at each unit vector, and at two more points for linearity.
+    """
+    p, symbols = fit.design.n_terms, coefficient_symbols(fit)
+    points = np.vstack(
+        [np.zeros(p), np.eye(p), np.random.default_rng(0).normal(size=(2, p)) * [[1], [-9]]]
+    )
+    by_symbol = dict(zip(symbols.values(), points.T, strict=True))
+    by_theta = {f"θ{symbol[1:]}": values for symbol, values in by_symbol.items()}
+    frame = pd.DataFrame(by_symbol | by_theta | dict(zip(symbols, points.T, strict=True)))
+    found = Scope(frame).bind(formula, "N")
+    sides = found.parts if found.run is operations.equal else [found]
+    left, *right = (side.series(frame).to_numpy() for side in sides)
+    with np.errstate(all="ignore"):
+        values = left - sum(right)
+        constant, weights = values[0], values[1 : p + 1] - values[0]
+        is_linear = np.allclose(
+            points @ weights + constant, values, 1e-6, 1e-9 * np.abs(values).max()
+        )
+    if not (is_linear and np.isfinite(values).all() and weights.any()) or found.is_learnt:
+        raise InputError(
+            "Write a sum of multiples of coefficients, such as b1 - b2 or b1 + 2*b2 = 3."
+        )
+    error = fit.error_of(weights @ fit.design.conversion.matrix)
+    estimate = np.array([weights @ fit.estimates + constant])
+    return coefficient_table([formula], estimate, np.array([error]), fit.df).iloc[0]

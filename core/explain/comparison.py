@@ -1,0 +1,106 @@
+"""Which model the evidence favours."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..arrays import Floats
+from ..comparing import Comparison, Selection
+from ..models import Fit, Test, lack_of_fit, model_test, test_in_words
+from ..wording import counted, listing, number
+
+FLATTERED = (
+    "The features were chosen by a search on these rows, which flatters p-values and intervals."
+)
+_CLEAR_GAP = 2  # in AIC
+
+
+def comparison_sentences(found: Comparison, names: Sequence[str], validation: Floats) -> list[str]:
+    said = []
+    for at, test in enumerate(found.tests):
+        if test and not np.isnan(test.p_value):
+            small, large = sorted((at - 1, at), key=lambda each: found.fits[each].design.n_terms)
+            said.append(_nested(test, names[small], names[large], found.fits[large]))
+    return [_ranking(found.table["aic"].to_numpy(), names, validation), *said]
+
+
+def comparison_notes(found: Comparison) -> list[str]:
+    notes = []
+    if found.lost_rows:
+        notes.append(
+            f"Gaps give these models different rows, so each is refitted on the "
+            f"{found.fits[0].design.n_rows:,} that they share; that is up to "
+            f"{counted(found.lost_rows, 'row')} fewer than on Fit."
+        )
+    if found.mixes_scales:
+        notes.append(
+            "Some targets are logged. AIC, BIC and the errors are all put on the scale of the "
+            "target itself; coefficients and R² are not, and cannot be compared."
+        )
+    if any(fit.penalty for fit in found.fits):
+        notes.append(
+            "A penalised model has no AIC, BIC or test. A chosen λ flatters its validation."
+        )
+    return notes
+
+
+def selection_sentence(found: Selection) -> str:
+    table, size = found.table, found.advised
+    chosen = [*table.at[size, "features"], *map(" × ".join, table.at[size, "interactions"])]
+    said = f"BIC is least at size {size}: {listing(chosen, most=12) or 'no feature at all'}."
+    if table["bic"].isna().all():
+        said = "BIC is undefined here."
+    if table["validation"].notna().any():
+        said += (
+            f" By {found.method}, the search predicts best at size {table['validation'].idxmin()}."
+        )
+    return said
+
+
+def model_test_sentence(fit: Fit) -> str:
+    if not (test := model_test(fit)) or fit.design.is_exact:
+        return ""
+    if np.isnan(test.statistic):
+        return f"{fit.errors.title.capitalize()} errors cannot test all the features at once."
+    said = f"All the features together: {test_in_words(test)}"
+    if fit.textbook and (plain := model_test(fit.textbook)):
+        said += f", by {fit.errors.title} errors (textbook: {test_in_words(plain)})"
+    return f"{said}."
+
+
+def lack_of_fit_sentence(fit: Fit) -> str:
+    if not (test := lack_of_fit(fit)):
+        return ""
+    verdict = "miss by more than" if test.p_value < 0.05 else "are within"
+    textbook = " This takes the errors to be even and independent." * bool(fit.textbook)
+    return (
+        f"Lack of fit: {test_in_words(test)}. Where rows have the same features, their means "
+        f"{verdict} their own scatter{' explains' * (test.p_value < 0.05)}.{textbook}"
+    )
+
+
+def _ranking(aic: Floats, names: Sequence[str], validation: Floats) -> str:
+    predicts = "" if np.isnan(validation).all() else names[int(np.nanargmin(validation))]
+    if np.count_nonzero(~np.isnan(aic)) < len(aic):
+        return (
+            f"“{predicts}” predicts unseen rows best."
+            if predicts
+            else "Nothing here can rank these models."
+        )
+    best, second = np.argsort(aic)[:2]
+    if (gap := aic[second] - aic[best]) < _CLEAR_GAP:
+        said = f"By AIC the evidence cannot choose between “{names[best]}” and “{names[second]}”"
+        return f"{said}. “{predicts}” predicts unseen rows best." if predicts else f"{said}."
+    lowest = f"“{names[best]}”, whose AIC is lowest by {number(gap, 3)}"
+    if predicts in ("", names[best]):
+        also = ", and which predicts unseen rows best" * bool(predicts)
+        return f"The evidence favours {lowest}{also}."
+    return f"The evidence is split: “{predicts}” predicts unseen rows better than {lowest}."
+
+
+def _nested(test: Test, small: str, large: str, fit: Fit) -> str:
+    verdict = "fits better than" if test.p_value < 0.05 else "is not clearly better than"
+    kind = f", by {fit.errors.title} errors" * bool(fit.textbook)
+    if test.textbook is not None:
+        kind += f"; the textbook’s F is {number(test.textbook)}"
+    return f"“{large}” {verdict} “{small}”, which it contains: {test_in_words(test)}{kind}."

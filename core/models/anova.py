@@ -1,0 +1,126 @@
+"""Tests of several coefficients at once: a term, the whole model, or the form of the fit."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from ..arrays import Floats
+from ..design import triangle
+from ..errors import InputError
+from ..progress import Progress, quietly
+from ..solvers import best_within
+
+if TYPE_CHECKING:
+    from .fit import Fit
+
+
+class Test(NamedTuple):
+    statistic: float  # F or, with no `df_residual`, χ²
+    df: float
+    df_residual: float
+    p_value: float
+    textbook: float | None = None  # the statistic, if this one has other errors
+
+    @classmethod
+    def of(cls, chi_square: float, df: int, df_residual: float = np.inf) -> "Test":
+        if df_residual == np.inf:
+            return cls(chi_square, df, np.inf, float(special.chdtrc(df, max(chi_square, 0))))
+        f = chi_square / df
+        return cls(f, df, df_residual, float(special.fdtrc(df, df_residual, max(f, 0))))
+
+
+def wald(fit: "Fit", restrictions: Floats, working: Floats | None = None) -> float:
+    """χ² for Lβ = 0, with the fit's own errors; NaN if those cannot tell, as with few clusters."""
+    if not len(restrictions):
+        return 0.0
+    if not fit.has_errors or fit.design.is_exact or fit.covariance_factor is None:
+        return np.nan
+    values = restrictions @ (fit.working if working is None else working)
+    # In units of the textbook's errors, so that a lost dimension can be told from a small one.
+    whitening = np.linalg.inv(triangle((restrictions @ np.asarray(fit.hat_root)).T).T)
+    directions, sizes, _ = np.linalg.svd(whitening @ restrictions @ fit.covariance_factor, False)
+    if sizes[-1] < 1e-6 * max(sizes[0], fit.noise if fit.family.has_sigma else 1):
+        return np.nan
+    return float(np.sum((directions.T @ whitening @ values / sizes) ** 2))
+
+
+def model_test(fit: "Fit") -> Test | None:
+    """Against the model with no features."""
+    first, summary = int(fit.design.spec.intercept), fit.summary
+    if fit.penalty or not (df := fit.design.n_terms - first):
+        return None
+    if not fit.family.has_sigma:
+        return Test.of(summary.null_deviance - summary.deviance, df)
+    if fit.errors.is_textbook:
+        return Test(summary.f_statistic, df, fit.df, summary.f_p_value)
+    return Test.of(wald(fit, np.eye(fit.design.n_terms)[first:]), df, fit.df)
+
+
+def anova(fit: "Fit", sequential: bool = False, *, progress: Progress = quietly) -> pd.DataFrame:
+    """Type II: a term is tested beside all that do not contain it. Or else beside those before."""
+    if fit.penalty:
+        raise InputError("A penalised fit has no tests. Switch the penalty off.")
+    terms, rows = fit.design.encoding.terms, {}
+    for done, (names, own) in enumerate(terms.items()):
+        progress(done / len(terms))
+        later = [*terms][done + 1 :] if sequential else [n for n in terms if {*n} > {*names}]
+        absent = [at for each in later for at in terms[each]]
+        rest = [at for at in range(fit.design.n_terms) if at not in (*own, *absent)]
+        test, squares = _test_of_term(fit, rest, own, absent)
+        rows[" × ".join(names)] = (
+            test.df,
+            squares,
+            squares / test.df,
+            test.statistic,
+            test.p_value,
+        )
+    columns = ["df", "sum_of_squares", "mean_square", "statistic", "p_value"]
+    return pd.DataFrame([*rows.values()], pd.Index([*rows], name="term"), columns)
+
+
+def lack_of_fit(fit: "Fit") -> Test | None:
+    """The misses of each set of like rows' mean, against the scatter within the sets."""
+    rows, design = fit.design.observations, fit.design
+    if fit.penalty or not fit.family.has_sigma or design.is_exact or not rows.inputs:
+        return None
+    sets = pd.DataFrame(rows.inputs).groupby([*rows.inputs], sort=False).ngroup().to_numpy()
+    df, df_pure = sets.max() + 1 - design.n_terms, len(sets) - sets.max() - 1
+    if df < 1 or df_pure < 1:
+        return None
+    weights, e = rows.weighted(np.ones(len(sets)), 1), fit.residuals.to_numpy()
+    means = (np.bincount(sets, weights * e) / np.bincount(sets, weights))[sets]
+    if (pure := weights @ (e - means) ** 2) <= 1e-20 * design.tss:
+        return None
+    return Test.of(weights @ means**2 / (pure / df_pure), int(df), int(df_pure))
+
+
+def _test_of_term(
+    fit: "Fit", rest: Sequence[int], own: Sequence[int], absent: Sequence[int]
+) -> tuple[Test, float]:
+    """With its sum of squares, if the family has them."""
+    design, df = fit.design, len(own)
+    if not fit.family.has_sigma:
+        return Test.of(_deviance(fit, rest) - _deviance(fit, [*rest, *own]), df), np.nan
+    ordered = triangle(design.factor[:, [*rest, *own, -1]])
+    squares = design.observations.weight_unit * float(np.sum(ordered[len(rest) : -1, -1] ** 2))
+    if fit.errors.is_textbook:
+        statistic = np.nan if design.is_exact else squares / fit.summary.sigma**2
+    else:
+        picks = np.eye(design.n_terms)
+        statistic = wald(fit, picks[[*own, *absent]]) - wald(fit, picks[[*absent]])
+    return Test.of(statistic, df, fit.df), squares
+
+
+def _deviance(fit: "Fit", columns: Sequence[int]) -> float:
+    design = fit.design
+    if len(columns) == design.n_terms:
+        return fit.summary.deviance
+    working = best_within(design, columns)
+    return (
+        np.nan
+        if working is None
+        else 2 * float(fit.family.loss(design.y, design.matrix @ working).sum())
+    )

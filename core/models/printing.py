@@ -1,0 +1,62 @@
+"""A fit as text, like R's summary, and as HTML for a notebook."""
+
+from html import escape
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from ..wording import counted, decimals, number, p_value
+from .anova import Test, model_test
+
+if TYPE_CHECKING:
+    from .fit import Fit
+
+
+def test_in_words(test: Test) -> str:
+    if np.isnan(test.statistic):
+        return "undefined"
+    name, df = (
+        ("χ²", "") if test.df_residual == np.inf else ("F", f" and {number(test.df_residual)}")
+    )
+    freedom = "degree" + "s" * bool(df or test.df != 1)
+    chance = p_value(test.p_value)
+    chance = chance if chance[0] == "<" else f"= {chance}"
+    on = f"on {number(test.df, 3)}{df} {freedom} of freedom"
+    return f"{name} = {number(test.statistic)} {on}, p {chance}"
+
+
+def as_text(fit: "Fit") -> str:
+    head, table, foot = _parts(fit)
+    return "\n".join([head, "", table.to_string(index_names=False), "", *foot])
+
+
+def as_html(fit: "Fit") -> str:
+    head, table, foot = _parts(fit)
+    table_html = table.to_html(index_names=False, classes="tex2jax_ignore mathjax_ignore")
+    return f"<p><b>{escape(head)}</b></p>{table_html}<p>{'<br>'.join(map(escape, foot))}</p>"
+
+
+def _parts(fit: "Fit") -> tuple[str, pd.DataFrame, list[str]]:
+    design, summary, found = fit.design, fit.summary, fit.coefficients
+    subject = design.observations.say(fit.family.observed_label)
+    head = f"{fit.family.name.capitalize()} regression of {subject}"
+    head += f", on {counted(design.n_rows, 'row')}"
+    table = pd.DataFrame({"Estimate": [number(each, 6) for each in found["estimate"]]}, found.index)
+    if fit.has_errors:
+        table["Std. error"] = found["std_error"].map(number)
+        table["t" if fit.df < np.inf else "z"] = found["statistic"].map(number)
+        table["p-value"] = found["p_value"].map(p_value)
+        head += f", with {fit.errors.title} errors" * fit.family.has_sigma
+    figures = {
+        "Residual standard error": (summary.sigma, number),
+        "R²": (summary.r_squared, decimals),
+        "adjusted R²": (summary.adj_r_squared, decimals),
+        "Deviance": (np.nan if fit.family.has_sigma else summary.deviance, number),
+        "null deviance": (np.nan if fit.family.has_sigma else summary.null_deviance, number),
+        "AIC": (summary.aic, number),
+    }
+    foot = [", ".join(f"{n} {write(v)}" for n, (v, write) in figures.items() if not np.isnan(v))]
+    if (test := model_test(fit)) and not np.isnan(test.statistic):
+        foot.append(test_in_words(test))
+    return head, table, [*foot, *fit.notes]

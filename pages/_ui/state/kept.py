@@ -1,0 +1,146 @@
+"""Models kept under a name. Each is the choices that make it, so it follows the data."""
+
+import json
+from dataclasses import dataclass, field, replace
+
+from core import InputError
+from core.design import Basis, ModelSpec, form_code
+from core.explain import form_name
+from core.models import NO_TIME
+from core.steps import Prepared
+from core.tables import as_groups, digest_of
+from core.wording import listing, number
+
+from . import choices, settings
+from .memo import derived
+from .setting import Choices, as_text
+from .sources import Source
+from .workbench import Workbench, workbench_from
+
+MOST_KEPT = 10
+_BESIDE_THE_SPEC = ("penalty", "lambda", "errors", "cluster", "time", "lags", "selected")
+
+
+@dataclass(frozen=True)
+class Kept:
+    name: str
+    model: Choices = field(default_factory=dict)
+    group: tuple[str, str] | None = None  # a column and its level, if it is of those rows alone
+
+    @property
+    def code(self) -> str:
+        parts = [self.name, self.model, *[self.group] * bool(self.group)]
+        return json.dumps(parts, ensure_ascii=False, separators=(",", ":"))
+
+    def is_like(self, other: "Kept") -> bool:
+        return (self.model, self.group) == (other.model, other.group)
+
+    def bench(self, source: Source) -> Workbench:
+        """Raises rather than fit another model in its place."""
+        names = [each for name in settings.COLUMN_CHOICES for each in self.model.get(name, [])]
+        names += self.group[:1] if self.group else []
+        if gone := [n for n in names if n not in source.table.frame and not n.startswith("(")]:
+            raise InputError(f"The data has no column {listing(gone, 'or')}.")
+        if self.group:
+            source = replace(source, prepared=_group_of(source.prepared, *self.group))
+        return workbench_from(source, self.model)
+
+
+def _from_code(text: str) -> Kept:
+    match json.loads(text):
+        case [str(name), model]:
+            return Kept(name[:80], choices.checked(model))
+        case [str(name), model, [str(column), str(level)]]:
+            return Kept(name[:80], choices.checked(model), (column, level))
+    raise ValueError(text)
+
+
+KEPT = settings.KEPT.read_by(_from_code, list[Kept]())
+
+
+def kept_models() -> list[Kept]:
+    return choices.get(KEPT)[:MOST_KEPT]
+
+
+def store(models: list[Kept]) -> None:
+    choices.put(KEPT, [each.code for each in models] or None)
+
+
+def keep(model: Kept) -> None:
+    held = kept_models()
+    if len(held) >= MOST_KEPT:
+        choices.warn(f"{MOST_KEPT} models are kept already. Remove one on Compare first.")
+    elif not any(map(model.is_like, held)):
+        store([*held, replace(model, name=free_name(model.name, held))])
+
+
+def free_name(name: str, others: list[Kept]) -> str:
+    taken, names = {each.name for each in others}, (f"{name} ({n})" for n in range(2, 99))
+    return next(each for each in (name, *names) if each not in taken)
+
+
+def snapshot(bench: Workbench, spec: ModelSpec | None = None, name: str = "") -> Kept:
+    """The sidebar's model, or another spec with the sidebar's penalty and errors."""
+    spec, made = spec or bench.spec, choices.current()
+    model = {each: [*made[each]] for each in _BESIDE_THE_SPEC if each in made}
+    own = {
+        "target": spec.target,
+        "family": spec.family.name,
+        "positive": spec.positive,
+        "cross": spec.cross_terms or None,
+        "log_target": spec.log_target or None,
+        "intercept": None if spec.intercept else False,
+        "weights": spec.weights,
+        "weight_power": spec.weight_power if spec.weights else None,
+        "counts": spec.counts or (NO_TIME if bench.tally or "counts" in made else None),
+    }
+    for term in spec.terms:
+        is_ready = bench.source.example and term.column in bench.source.example.forms
+        own[f"form.{term.column}"] = (
+            form_code(term.form) if term.form != Basis() or is_ready else None
+        )
+    model |= {each: [as_text(value)] for each, value in own.items() if value is not None}
+    model["features"] = spec.features
+    if spec.interactions:
+        model["interactions"] = [json.dumps(pair, ensure_ascii=False) for pair in spec.interactions]
+    if spec != bench.spec:
+        model.pop("selected", None)
+    return Kept(name or _described(spec, bench), model)
+
+
+def bring_back(model: Kept) -> None:
+    made = choices.current()
+    choices.discard([name for name in made if name.split(".")[0] in settings.MODEL_CHOICES])
+    choices.forget(settings.START)
+    made |= {name: [*texts] for name, texts in model.model.items()}
+
+
+def _described(spec: ModelSpec, bench: Workbench) -> str:
+    terms = [t.column + f" ({form_name(t.form)})" * (t.form != Basis()) for t in spec.terms]
+    terms += [" × ".join(pair) for pair in spec.interactions]
+    name = " + ".join(terms) or "The mean alone"
+    name = (
+        name
+        if len(name) <= 45
+        else f"{len(spec.terms)} features" + ", interacting" * bool(spec.interactions)
+    )
+    penalty = f"{bench.penalty_kind} {number(bench.strength, 3) if bench.strength else ''}"
+    extras = {
+        "log target": spec.log_target,
+        "no intercept": not spec.intercept,
+        "cross terms": spec.cross_terms,
+        "weighted": spec.weights,
+        penalty.strip(): bench.penalty_kind,
+    }
+    return ", ".join([name, *(words for words, holds in extras.items() if holds)])
+
+
+@derived(entries=MOST_KEPT + 2)
+def _group_of(prepared: Prepared, column: str, level: str) -> Prepared:
+    table, test = prepared.table, prepared.test
+    if (rows := table.frame[as_groups(table.frame[column]) == level]).empty:
+        raise InputError(f"{column} is never {level}.")
+    part = replace(table, frame=rows, digest=digest_of(table.digest.encode(), (column, level)))
+    return replace(
+        prepared, table=part, test=None if test is None else test[as_groups(test[column]) == level]
+    )

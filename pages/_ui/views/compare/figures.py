@@ -1,0 +1,96 @@
+"""Several models in one picture, and a search by size."""
+
+import numpy as np
+import pandas as pd
+
+from core import models
+from core.demos import profile
+from core.design import Observations
+from core.models import Fit
+
+from ...kit import plot_text
+from ...kit.figures import (
+    DASHES,
+    DATA,
+    GROUP_COLOURS,
+    MODEL,
+    MUTED,
+    Figure,
+    Json,
+    curves,
+    group_style,
+    marks,
+    new_figure,
+)
+from .lineup import Lineup
+
+HEIGHT = 330
+_MOST_TERMS = 15
+_COLOURS = (MODEL, *GROUP_COLOURS[1:], DATA)
+
+
+def coefficient_figure(lineup: Lineup) -> Figure:
+    tables = [models.standardised_coefficients(fit, lineup.fits) for fit in lineup.fits]
+    every = [*dict.fromkeys(label for table in tables for label in table.index)]
+    labels, unit = (
+        every[:_MOST_TERMS],
+        "SDs of the target" if lineup.fits[0].family.has_sigma else "Log-odds",
+    )
+    figure = new_figure(f"{unit} for one SD, with 95% intervals", "", max(HEIGHT, 30 * len(labels)))
+    figure.add_shape(type="line", yref="paper", y0=0, y1=1, x0=0, x1=0, line={"color": MUTED})
+    for at, (name, table) in enumerate(zip(lineup.names, tables, strict=True)):
+        table, colour = table[table.index.isin(labels)], _COLOURS[at % len(_COLOURS)]
+        y = np.array([*map(labels.index, table.index)]) + 0.6 * ((at + 0.5) / len(tables) - 0.5)
+        look = group_style(at) | {"color": colour, "size": 11}
+        dots = marks.dots(table["estimate"], y, _short(name), "%{x:.4~g}", **look)
+        bars = marks.whiskers(table["estimate"], table["lower"], table["upper"], colour)
+        figure.add_trace(dots.update(error_x=bars | {"width": 0}))
+    ticks = marks.category_axis(tuple(map(_short, labels)))
+    figure.note = f"The first {len(labels)} of {len(every)} terms." * (len(every) > len(labels))
+    return figure.update_yaxes(ticks, range=ticks["range"][::-1], showgrid=False)
+
+
+def overlay_figure(lineup: Lineup) -> Figure | None:
+    """Only if every model is a curve of one target along one feature."""
+    rows = [fit.design.observations.in_units() for fit in lineup.fits]
+    variables = {name: each for seen in rows for name, each in seen.variables.items()}
+    if len(variables) != 1 or len({seen.mean_label for seen in rows}) > 1:
+        return None
+    ((name, variable),) = variables.items()
+    if variable.is_category:
+        return None
+    figure = new_figure(name, rows[0].mean_label, HEIGHT)
+    having = [seen for seen in rows if name in seen.inputs]
+    is_shared = all(seen.index.equals(rows[0].index) for seen in rows)
+    for at, seen in enumerate(having[:1] if is_shared else having):
+        some = seen.take(models.sample_rows(len(seen), 2_000 // (1 if is_shared else len(having))))
+        colour = MUTED if is_shared else _COLOURS[at % len(_COLOURS)]
+        x = seen.variables[name].shown(some.inputs[name])
+        figure.add_trace(marks.points(x, some.y, some.index, color=colour, opacity=0.45))
+    for at, (title, fit) in enumerate(zip(lineup.names, lineup.fits, strict=True)):
+        seen = fit.design.observations if fit.design.spec.terms else having[0]
+        x, y = _curve(fit, seen, name)
+        look: Json = {"dash": DASHES[at % len(DASHES)], "width": 2.5}
+        figure.add_trace(marks.line(x, y, _short(title), _COLOURS[at % len(_COLOURS)], **look))
+    return figure.update_yaxes(range=models.padded(np.concatenate([seen.y for seen in rows]), 0.1))
+
+
+def criterion_figure(values: pd.Series, title: str, size: int, is_highest: bool) -> Figure:
+    figure = new_figure("Size", "", 235).update_layout(margin_t=34)
+    figure.update_layout(title={"text": plot_text(title), "font_size": 15, "x": 0.5})
+    figure.add_trace(curves.series(values.index, values, "", DATA, "circle"))
+    best = values.idxmax() if is_highest else values.idxmin()
+    figure.add_trace(curves.star((best, values[best]), ""))
+    step = len(values) // 7 + 1
+    return curves.add_cursor(figure, size).update_xaxes(tickvals=[*values.index[::step]])
+
+
+def _curve(fit: Fit, seen: Observations, name: str) -> tuple[np.ndarray, pd.Series]:
+    x = profile(seen, name).x
+    return seen.variables[name].shown(x), models.intervals_in_units(fit, {name: x}, len(x), 0.95)[
+        "prediction"
+    ]
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= 34 else f"{text[:33]}…"

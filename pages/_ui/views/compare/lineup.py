@@ -1,0 +1,128 @@
+"""Several models, fitted and compared as far as they can be, and their table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+
+from core import InputError
+from core.arrays import Floats
+from core.comparing import Comparison, compare, why_incomparable
+from core.explain import FLATTERED, comparison_notes, comparison_sentences
+from core.models import Fit
+from core.progress import Progress, quietly
+from core.validation import usual_split
+from core.wording import decimals, number, p_value
+
+from ...state import Source, derived
+from ...state.kept import Kept, free_name
+
+
+@dataclass(frozen=True, eq=False)
+class Lineup:
+    names: list[str]
+    fits: list[Fit]
+    table: pd.DataFrame
+    sentences: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def line_up(source: Source, models: Sequence[Kept]) -> Lineup:
+    fitted, fits, notes = list[Kept](), [], []
+    for model in models:
+        try:
+            fits.append(model.bench(source).fit)
+        except InputError as error:
+            notes.append(f"“{model.name}” cannot be fitted. {error}")
+        else:
+            fitted.append(replace(model, name=free_name(model.name, fitted)))
+            notes += [f"“{model.name}”: {FLATTERED}"] * ("selected" in model.model)
+    if not fits:
+        return Lineup([], [], pd.DataFrame(), notes=notes)
+    found = _compared(fits[0], tuple(fits), tuple(model.name for model in fitted))
+    return replace(found, notes=[*found.notes, *notes])
+
+
+@derived(doing="Validating each model")
+def _compared(
+    _: Fit, fits: tuple[Fit, ...], names: tuple[str, ...], progress: Progress = quietly
+) -> Lineup:
+    try:
+        if len(fits) < 2 or (why := why_incomparable(fits)):
+            raise InputError(why if fits[1:] else "")
+        found = compare(fits)
+        validation = found.validation_errors(progress=progress)
+    except InputError as error:
+        return Lineup(
+            [*names], [*fits], _table(fits, names, {}), notes=[*filter(None, [str(error)])]
+        )
+    method = usual_split(found.fits[0].design).name(found.fits[0].design.n_rows)
+    notes = [
+        *comparison_notes(found),
+        f"Errors are {fits[0].family.error_title.lower()}; validation is by {method}.",
+    ]
+    table = _table(found.fits, names, _ranks(found, validation))
+    return Lineup(
+        [*names], found.fits, table, comparison_sentences(found, names, validation), notes
+    )
+
+
+def _ranks(found: Comparison, validation: Floats) -> dict[str, list[str]]:
+    table, test = found.table, found.test_errors()
+    ranks = {"AIC": table["aic"], "BIC": table["bic"], "Validation error": validation}
+    rows = {
+        name: _marked(values)
+        for name, values in (ranks | ({} if test is None else {"Test error": test})).items()
+    }
+    if table["p_value"].notna().any():
+        symbol = "F" if found.fits[0].family.has_sigma else "χ²"
+        rows[f"{symbol} against the one before"] = [
+            _or_dash(number(each)) for each in table["statistic"]
+        ]
+        rows["Its p-value"] = [_or_dash(p_value(each)) for each in table["p_value"]]
+    return rows
+
+
+def _marked(values: Floats) -> list[str]:
+    least = pd.Series(values).min()
+    return [
+        "–" if np.isnan(each) else number(each, 5) + " (least)" * bool(each == least)
+        for each in values
+    ]
+
+
+def _table(fits: Sequence[Fit], names: Sequence[str], ranks: dict[str, list[str]]) -> pd.DataFrame:
+    terms = pd.DataFrame({name: _estimates(fit) for name, fit in zip(names, fits, strict=True)})
+    terms = terms.reindex([*dict.fromkeys(label for fit in fits for label in fit.design.labels)])
+    rows = {}
+    if len({fit.design.observations.mean_label for fit in fits}) > 1:
+        rows["Target"] = [fit.design.observations.mean_label for fit in fits]
+    rows["Errors, in brackets"] = ["–" if fit.penalty else fit.errors.title for fit in fits]
+    rows["Rows"] = [f"{fit.design.n_rows:,}" for fit in fits]
+    for title, name in (
+        ("R²", "r_squared"),
+        ("Adjusted R²", "adj_r_squared"),
+        ("McFadden’s R²", "mcfadden_r_squared"),
+    ):
+        values = [getattr(fit.summary, name) for fit in fits]
+        if not np.isnan(values).all():
+            uncentred = [
+                " (uncentred)" * (fit.family.has_sigma and not fit.design.spec.intercept)
+                for fit in fits
+            ]
+            rows[title] = [
+                _or_dash(decimals(v)) + more for v, more in zip(values, uncentred, strict=True)
+            ]
+    figures = pd.DataFrame.from_dict(rows | ranks, orient="index", columns=[*names])
+    return pd.concat([terms.fillna(""), figures]).rename_axis("Term")
+
+
+def _estimates(fit: Fit) -> pd.Series:
+    table = fit.coefficients
+    errors = ["" if np.isnan(each) else f" ({number(each, 3)})" for each in table["std_error"]]
+    return table["estimate"].map(number) + errors
+
+
+def _or_dash(text: str) -> str:
+    return "–" if text == "undefined" else text

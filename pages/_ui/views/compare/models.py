@@ -1,0 +1,221 @@
+"""The models on show: kept ones, or one for each feature, degree or group."""
+
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from core import InputError
+from core.design import Basis, ModelSpec, Term
+from core.steps import Keep, name_in_formula
+from core.tables import Table, as_groups, can_group, column_kind
+
+from ...kit import markdown, show, widgets
+from ...kit.figures import Figure
+from ...state import Workbench, choices, derived, kept, powers, preparation, settings
+from ...state.kept import MOST_KEPT, Kept, snapshot
+from ..data.overview import ranked
+from ..data.steps import store
+from . import figures
+from .lineup import Lineup, line_up
+
+
+def kept_and_current(bench: Workbench) -> list[Kept]:
+    """With none kept, the sidebar's model stands beside a neighbour."""
+    held = kept.kept_models()
+    if isinstance(bench.model, InputError):
+        if not held:
+            raise bench.model
+        return held
+    now = snapshot(bench)
+    models = held if any(map(now.is_like, held)) else [*held, now]
+    if len(models) > 1 or (other := _neighbour(bench)) is None:
+        return models
+    pair = [snapshot(bench, other), *models]
+    return pair if bench.spec.terms else pair[::-1]
+
+
+def each_feature(bench: Workbench) -> list[Kept]:
+    spec = bench.spec
+    alone = [
+        replace(spec, terms=(term,), interactions=(), cross_terms=False) for term in spec.terms
+    ]
+    if len(alone) >= MOST_KEPT:
+        show.caption(f"These are the first {MOST_KEPT - 1} features.")
+    models = [snapshot(bench, each) for each in alone[: MOST_KEPT - 1]]
+    return (
+        [*models, snapshot(bench, name="All together")]
+        if len(models) > 1
+        else kept_and_current(bench)
+    )
+
+
+def each_degree(bench: Workbench) -> list[Kept]:
+    spec, frame = bench.spec, bench.table.frame
+    if not (numeric := [name for name in spec.features if column_kind(frame[name]) != "category"]):
+        show.notes(["A degree is for a numeric feature, and this model has none."])
+        return []
+    name = (
+        widgets.select("Feature", settings.ALONG.among(numeric), width=190)
+        if numeric[1:]
+        else numeric[0]
+    )
+    highest = widgets.number("Up to degree", settings.HIGHEST_DEGREE, width=130)
+
+    def at(degree: int) -> ModelSpec:
+        terms = (Term(name, powers(degree)) if term.column == name else term for term in spec.terms)
+        return replace(spec, terms=tuple(terms))
+
+    return [snapshot(bench, at(degree), f"Degree {degree}") for degree in range(1, highest + 1)]
+
+
+def each_group(bench: Workbench) -> list[Kept]:
+    groups = _groups(bench.table, bench.spec.target)
+    if not groups:
+        show.notes([f"No column has from 2 to {MOST_KEPT} values to make groups of."])
+        return []
+    usual = next((name for name in bench.spec.features if name in groups), None)
+    name = widgets.select("Groups of", settings.GROUPS_OF.among(groups.keys(), usual), width=190)
+    spec = (
+        _without(bench.spec, name)
+        if bench.spec.intercept or bench.spec.features != [name]
+        else bench.spec
+    )
+    return [
+        replace(snapshot(bench, spec, f"{name} {level}"), group=(name, level))
+        for level in groups[name]
+    ]
+
+
+def side_by_side(bench: Workbench, models: list[Kept]) -> None:
+    lineup = line_up(bench.source, models)
+    if lineup.fits:
+        overlay, coefficients = _figures(
+            lineup.fits[0], tuple(lineup.fits), tuple(lineup.names), lineup=lineup
+        )
+        show.charts(
+            {
+                key: each
+                for key, each in (("overlay", overlay), ("coefficients", coefficients))
+                if each
+            }
+        )
+        if lineup.sentences:
+            show.titled(lineup.sentences[0], "")
+        with st.container(key="whole_table"):
+            show.table(lineup.table)
+        show.bullets(lineup.sentences[1:])
+    show.notes(lineup.notes)
+    _actions(bench, models)
+
+
+def keep_button(bench: Workbench) -> None:
+    now = snapshot(bench)
+    if any(map(now.is_like, kept.kept_models())):
+        st.page_link("pages/compare.py", label="Kept: see Compare", icon=":material/check:")
+    else:
+        advice = "To set beside other models, on Compare."
+        st.button(
+            "Keep this model",
+            icon=":material/push_pin:",
+            help=advice,
+            on_click=kept.keep,
+            args=(now,),
+        )
+
+
+@derived()
+def _figures(
+    _: object, fits: tuple, names: tuple, *, lineup: Lineup
+) -> tuple[Figure | None, Figure]:
+    return figures.overlay_figure(lineup), figures.coefficient_figure(lineup)
+
+
+def _actions(bench: Workbench, models: list[Kept]) -> None:
+    held = kept.kept_models()
+    now = None if isinstance(bench.model, InputError) else snapshot(bench)
+    for at, model in enumerate(models):
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            if model in held:
+                tie = widgets.bound(
+                    f"name of model {at}", model.name, partial(_rename, model), model.code
+                )
+                st.text_input(
+                    "Name", model.name, 80, label_visibility="collapsed", width=340, **tie
+                )
+                rest = [each for each in held if each != model]
+                st.button("Remove", f"remove {at}", on_click=kept.store, args=(rest,))
+            else:
+                st.markdown(markdown(model.name), width=340)
+                is_kept = any(map(model.is_like, held))
+                st.button(
+                    "Kept" if is_kept else "Keep",
+                    f"keep {at}",
+                    on_click=kept.keep,
+                    args=(model,),
+                    disabled=is_kept,
+                )
+            if now and model.is_like(now):
+                st.badge("In the sidebar", color="gray")
+            else:
+                st.button("Use on every page", f"use {at}", on_click=_use, args=(bench, model))
+
+
+def _rename(model: Kept, name: str) -> None:
+    held = kept.kept_models()
+    name = kept.free_name(name.strip() or model.name, [each for each in held if each != model])
+    kept.store([replace(each, name=name) if each == model else each for each in held])
+
+
+def _use(bench: Workbench, model: Kept) -> None:
+    """A group's model needs its rows, so it brings a step that keeps them."""
+    try:
+        model.bench(bench.source)
+    except InputError as error:
+        choices.warn(f"{model.name} cannot be brought back. {error}")
+        return
+    if model.group:
+        column, level = model.group
+        is_number = column_kind(bench.table.frame[column]) == "number"
+        quote = "'" if '"' in level else '"'
+        step = Keep(f"{name_in_formula(column)} == {level if is_number else quote + level + quote}")
+        if refusal := store(bench.source, (*preparation.chosen_steps(), step)):
+            choices.warn(refusal)
+            return
+        choices.warn(choices.Notice(f"A new step, on the Data page, now says: {step.words}."))
+    kept.bring_back(model)
+    choices.put(settings.COMPARE, None)
+
+
+def _neighbour(bench: Workbench) -> ModelSpec | None:
+    """A simpler model; for the mean alone, the most telling feature."""
+    spec = bench.spec
+    if spec.interactions or spec.cross_terms:
+        return replace(spec, interactions=(), cross_terms=False)
+    if any(term.form != Basis() for term in spec.terms):
+        return replace(spec, terms=tuple(Term(name) for name in spec.features))
+    if spec.terms:
+        return replace(
+            spec, terms=spec.terms[:-1], intercept=spec.intercept or len(spec.terms) == 1
+        )
+    return next(
+        (replace(spec, terms=(Term(name),)) for name in ranked(bench.table, spec.target).index),
+        None,
+    )
+
+
+def _without(spec: ModelSpec, name: str) -> ModelSpec:
+    terms = tuple(term for term in spec.terms if term.column != name)
+    return replace(
+        spec,
+        terms=terms,
+        interactions=tuple(pair for pair in spec.interactions if name not in pair),
+    )
+
+
+@derived()
+def _groups(table: Table, target: str) -> dict[str, list[str]]:
+    columns = (name for name, each in table.frame.items() if name != target and can_group(each))
+    found = {name: [*as_groups(table.frame[name]).cat.categories] for name in columns}
+    most = min(MOST_KEPT, len(table.frame) // 3)
+    return {name: levels for name, levels in found.items() if 1 < len(levels) <= most}

@@ -1,0 +1,103 @@
+"""Tests beyond single coefficients, and coefficients on a common scale."""
+
+import pandas as pd
+import streamlit as st
+
+from core import InputError
+from core.comparing import coefficient_symbols, combination
+from core.explain import lack_of_fit_sentence
+from core.models import Fit, anova, standardised_coefficients
+from core.wording import decimals, listing, number, p_value
+
+from ...kit import intervals, show, widgets
+from ...state import derived, settings
+
+_anova = derived(doing="Testing each term")(anova)
+_lack_of_fit = derived()(lack_of_fit_sentence)
+
+
+def more_tests(fit: Fit) -> None:
+    if not fit.design.encoding.terms:
+        return
+    title = (
+        "Standardised coefficients"
+        if fit.penalty
+        else "ANOVA, more tests and standardised coefficients"
+    )
+    panel = st.expander(title, key="more tests", on_change="rerun")
+    if not panel.open:
+        return
+    with panel:
+        if not fit.penalty:
+            sequential = widgets.toggle(
+                "Sequential: each term after those above it", settings.SEQUENTIAL
+            )
+            show.table(anova_rows(fit, sequential))
+            show.caption(about_anova(fit, sequential))
+            if said := _lack_of_fit(fit):
+                show.sentence(said)
+            _combination(fit)
+        table = standardised_coefficients(fit)
+        shown = {"Standardised coefficient": table["estimate"].map(decimals)}
+        shown |= (
+            {"95% interval": intervals(table["lower"], table["upper"], 3)} if fit.has_errors else {}
+        )
+        show.table(pd.DataFrame(shown).rename_axis("Term"))
+        unit = "SDs of the target" if fit.family.has_sigma else "log-odds"
+        show.caption(f"The change, in {unit}, for one SD of the term.")
+
+
+def anova_rows(fit: Fit, sequential: bool) -> pd.DataFrame:
+    table, summary = _anova(fit, sequential), fit.summary
+    shown = pd.DataFrame({"df": table["df"].map("{:,}".format)})
+    if fit.family.has_sigma:
+        shown["Sum of squares"] = table["sum_of_squares"].map(lambda value: number(value, 6))
+        shown["Mean square"] = table["mean_square"].map(lambda value: number(value, 6))
+    shown[f"F ({fit.errors.title})" if fit.family.has_sigma else "Likelihood ratio χ²"] = table[
+        "statistic"
+    ].map(number)
+    shown["p-value"] = table["p_value"].map(p_value)
+    if fit.textbook:
+        plain = anova_rows(fit.textbook, sequential).iloc[:-1, -2:]
+        shown["Textbook F"], shown["Textbook p-value"] = plain.iloc[:, 0], plain.iloc[:, 1]
+    if fit.family.has_sigma:
+        rest = [f"{summary.df_residual:,}", number(summary.rss, 6), number(summary.sigma**2, 6)]
+        shown = pd.concat([shown, pd.DataFrame([rest], ["Residuals"], shown.columns[:3])]).fillna(
+            ""
+        )
+    return shown.rename_axis("Term")
+
+
+def about_anova(fit: Fit, sequential: bool) -> str:
+    beside = "those above it (Type I)" if sequential else "all that do not contain it (Type II)"
+    robust = f" With {fit.errors.title} errors, F is Wald’s, and no ratio of mean squares." * bool(
+        fit.textbook
+    )
+    return f"Each term is tested beside {beside}. A category or a curve is one term.{robust}"
+
+
+def _combination(fit: Fit) -> None:
+    symbols = coefficient_symbols(fit)
+    example = " - ".join([*symbols.values()][-2:])
+    typed = widgets.text_input(
+        "Test a combination of coefficients", settings.COMBINATION, placeholder=example
+    )
+    show.caption(f"{listing((f'{b} is {label}' for label, b in symbols.items()), most=25)}.")
+    if not typed.strip():
+        return
+    try:
+        row = combination(fit, typed)
+    except InputError as error:
+        show.warning(str(error))
+        return
+    kind = f" ({fit.errors.title})" * fit.family.has_sigma
+    shown = {
+        "Left less right"
+        if "=" in typed.split("`")[-1] + typed.split("`")[0]
+        else "Estimate": number(row["estimate"], 6),
+        f"Std. error{kind}": number(row["std_error"]),
+        "t" if fit.family.has_sigma else "z": number(row["statistic"]),
+        "p-value, against 0": p_value(row["p_value"]),
+        "95% interval": intervals(row[["lower"]], row[["upper"]])[0],
+    }
+    show.table(pd.DataFrame([shown]))

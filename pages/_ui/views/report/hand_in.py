@@ -1,0 +1,80 @@
+"""The result's words and tables, as every document has them."""
+
+import pandas as pd
+
+from core.explain import (
+    addends,
+    model_test_sentence,
+    order_question,
+    overall_sentence,
+    slope_sentences,
+    term_sentences,
+)
+from core.export import Document, Equation
+from core.models import all_solvers
+
+from ...kit import coefficient_rows, headlines
+from ...state import Workbench, choices, kept, settings
+from ..compare.lineup import line_up
+from ..compare.models import kept_and_current
+from ..fit.tests import about_anova, anova_rows
+from ..fit.unseen import about_the_test_set, score_rows
+
+RESULT = "The result"
+
+
+def usual_title(bench: Workbench) -> str:
+    fit = bench.fit
+    return f"{fit.family.name.capitalize()} regression of {fit.design.observations.target_label}"
+
+
+def hand_in(bench: Workbench) -> Document:
+    """It leads with the result, and ends with the data and all that was done to it."""
+    fit, text = bench.fit, choices.get(settings.REPORT_TEXT)
+    numbers, meanings = headlines(fit)
+    figures = pd.DataFrame({"Value": numbers}).rename_axis("Figure")
+    left = fit.design.observations.say(fit.family.linear_label)
+    sections: dict[str, list] = {
+        "": [line for line in text.splitlines() if line.strip()],
+        RESULT: [
+            Equation(left, addends(fit)),
+            f"{overall_sentence(fit)} {model_test_sentence(fit)}".strip(),
+        ],
+        "Coefficients": [
+            coefficient_rows(fit),
+            *bench.caveats,
+            *term_sentences(fit),
+            *slope_sentences(fit),
+        ],
+        "How well it fits": [figures, f"Cross-validated R²: {meanings['Cross-validated R²']}"],
+    }
+    if fit.test_score:
+        sections["On the test set"] = [score_rows(fit), about_the_test_set(bench)]
+    if fit.design.encoding.terms and not fit.penalty:
+        sequential = choices.get(settings.SEQUENTIAL)
+        sections["ANOVA"] = [anova_rows(fit, sequential), about_anova(fit, sequential)]
+    if kept.kept_models():
+        lineup = line_up(bench.source, kept_and_current(bench))
+        sections["Models compared"] = [lineup.table, *lineup.sentences, *lineup.notes]
+    sections["Data"] = _about_the_data(bench)
+    if steps := bench.source.prepared.plan.steps:
+        sections["Steps"] = [f"{at}. {step.words}" for at, step in enumerate(steps, start=1)]
+    return Document(choices.get(settings.REPORT_TITLE).strip() or usual_title(bench), sections)
+
+
+def _about_the_data(bench: Workbench) -> list[str]:
+    fit, source = bench.fit, bench.source
+    in_all = len(source.original.frame)  # with the excluded ones
+    said = f"{source.title}: {fit.design.n_rows:,} of {in_all:,} rows used."
+    if source.example:
+        said += f" {source.example.credit} Licence: {source.example.licence}."
+    if bench.solver_failure:
+        said += f" {bench.solver_failure} This is the exact fit."
+    elif not bench.penalty:
+        said += f" Solver: {all_solvers()[bench.solver].title}."
+    unanswered = [question.text for question in bench.table.questions if not question.columns]
+    unanswered += [bench.counts_question, order_question(fit) * bench.asks_about_order]
+    notes = [
+        note for note in bench.with_reading(bench.fit_notes, most=None) if note not in bench.caveats
+    ]
+    return [*filter(None, [said, *unanswered, *notes])]
