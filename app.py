@@ -26,6 +26,7 @@ PAGES = {
     ],
     "Use and teach": [
         st.Page("pages/predict.py", title="Predict"),
+        st.Page("pages/check.py", title="Check"),
         st.Page("pages/report.py", title="Report"),
         st.Page("pages/lessons.py", title="Lessons"),
     ],

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from .comparing import select
+from .courses import convention_of, takes_inverse
 from .design import Penalty, build_design, encode_design, model_spec, observe
 from .diagnostics import with_errors
 from .errors import InputError
@@ -72,12 +73,17 @@ def fit_penalised(
     intercept: bool = True,
     *,
     split: Split | None = None,
+    convention: str | None = None,
+    standardise: bool | None = None,
     **terms: Any,
 ) -> Fit:
     """With no `strength`, `split` chooses λ and a note says how."""
     Penalty(penalty, 1.0 if strength is None else strength)  # refuses nonsense before any work
     spec = model_spec(target, features, degree=degree, intercept=intercept, **terms)
+    spec = replace(spec, convention=convention_of(convention, standardise))
     design, how = encode_design(observe(frame, spec)), []
+    if strength and takes_inverse(spec.convention, spec.family.has_sigma):
+        strength = 1 / strength
     if strength is None:
         choice = choose_strength(design, penalty, split)
         strength, how = choice.strength, [choice_sentence(choice)]

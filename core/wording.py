@@ -96,3 +96,7 @@ def listing(items: Iterable[object], joiner: str = "and", most: int = 6) -> str:
 
 def _without_trailing_zeros(text: str) -> str:
     return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def subscript(whole: int) -> str:
+    return str(whole).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))

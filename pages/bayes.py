@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from core.courses import Convention
 from core.explain import posterior_notes
 from pages._ui.kit import curve_controls, leads_elsewhere, widgets
 from pages._ui.shell.frame import open_page
@@ -16,7 +17,7 @@ with curve_controls.control_row("center"):
     priors, popover = st.popover("Prior"), st.popover("Settings")
     is_sine = curve_controls.choose_source()
 with popover:
-    design = curve_controls.choose_design(bench, is_sine)
+    design = curve_controls.in_course(curve_controls.choose_design(bench, is_sine), Convention())
 
 if leads_elsewhere(
     design.spec,

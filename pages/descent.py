@@ -7,7 +7,7 @@ import streamlit as st
 from pages._ui.kit import show
 from pages._ui.shell.frame import open_page
 from pages._ui.views.descent.controls import choose_race
-from pages._ui.views.descent.panels import show_detail, show_outlook
+from pages._ui.views.descent.panels import show_detail, show_outlook, use_theta
 from pages._ui.views.descent.plane import choose_window, start_at
 from pages._ui.views.descent.playback import playback_of
 from pages._ui.views.descent.player import play
@@ -36,11 +36,17 @@ with stage:
     window = choose_window(problem, race)
 with screen:
     playback, verdict = playback_of(problem, race, window), verdict_shown(problem, race)
-    play(playback, verdict, f"Descent on {bench.source.title}", partial(start_at, window))
+    play(
+        playback,
+        verdict,
+        f"Descent on {bench.source.title}",
+        partial(start_at, window),
+        partial(use_theta, problem, race),
+    )
 with remedies:
     offer_remedies(problem, race)
 
-show.notes(penalty_notes(problem, bench.penalty_kind))
+show.notes(penalty_notes(problem, bench.penalty))
 show_results(problem, race)
 show_outlook(problem, race)
 show_detail(problem, race)

@@ -6,19 +6,24 @@ from core import InputError
 from core.wording import counted
 from pages._ui.kit import show
 from pages._ui.shell.frame import open_page
+from pages._ui.shell.lessons import builder
 from pages._ui.shell.lessons.bar import add_lesson, all_lessons, go_to_scene
+from pages._ui.shell.lessons.words import lesson_markdown
 from pages._ui.state import File
+from pages._ui.views.lessons.draft import draft_panel
 
 open_page("Lessons", "Each step sets up the app, asks for a prediction, then reveals it.")
+if building := builder.draft():
+    with st.container(border=True):
+        draft_panel(building)
 listed = st.container()
 
-with st.expander("Write your own"):
-    st.markdown(
-        "Download a lesson and edit it in a text editor. A step is an address copied from your "
-        "browser, a question and its answer. Open the file here, or put it in `data/lessons` to "
-        "give it to everyone who uses this server."
-    )
-    if uploaded := st.file_uploader("A lesson file", max_upload_size=1):
+with st.expander("Open a lesson file, or build your own"):
+    if not building:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.button("Build a lesson", on_click=builder.keep, args=(builder.Draft(),))
+            st.caption("From views of the app, on an example or on your own data.")
+    if uploaded := st.file_uploader("A lesson file", max_upload_size=2):
         try:
             add_lesson(File(uploaded.name, uploaded.getvalue()))
         except InputError as error:
@@ -32,7 +37,9 @@ with listed:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             with st.container(gap=None):
                 show.titled(lesson.title, f"({counted(len(lesson.scenes) // 2, 'step')})")
-                show.caption(lesson.summary)
+                st.caption(lesson_markdown(lesson.summary))
+                for warning in lesson.warnings:
+                    show.warning(warning)
             file_name = name.removeprefix("own-").removesuffix(".toml") + ".toml"
             st.download_button(
                 "Download",

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from pages._ui.kit import show, widgets
+from pages._ui.shell.detours import with_carried_theta
 from pages._ui.shell.frame import open_page
 from pages._ui.shell.row_questions import ask_about_order
 from pages._ui.state import settings
@@ -10,6 +11,7 @@ from pages._ui.views.predict import new_rows, panels
 from pages._ui.views.predict.figures import prediction_figure
 
 bench = open_page("Predict", "What the model expects for values that it has not seen.")
+bench = with_carried_theta(bench)
 fit = bench.fit
 ask_about_order(bench)
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.explain import unpredictable_notes
+from core.explain import loss_in_force, unpredictable_notes
 from pages._ui.kit import curve_controls, live, show, widgets
 from pages._ui.shell.frame import open_page
 from pages._ui.state import notes_on, settings
@@ -42,5 +42,7 @@ else:
         panels.buttons(subject, fit, tuning)
     stage.show("shrinkage")
     left_out = unpredictable_notes(tuning.unpredictable) if tuning else []
-    curve_controls.data_notes(bench, is_sine, [*notes_on(fit), *left_out])
+    curve_controls.data_notes(
+        bench, is_sine, [loss_in_force(fit.design, subject.kind), *notes_on(fit), *left_out]
+    )
     panels.details(fit)

@@ -9,9 +9,7 @@ import streamlit as st
 
 from core.export import (
     SUFFIX,
-    Document,
     coefficients_csv,
-    latex_file,
     reproduction_zip,
     rows_csv,
     save_workspace,
@@ -19,7 +17,6 @@ from core.export import (
     steps_files,
     steps_script,
     to_csv,
-    word_file,
 )
 from core.reading import cells_as_written
 from pages._ui.browser import download_button
@@ -29,7 +26,7 @@ from pages._ui.shell.row_questions import ask_about_order
 from pages._ui.state import address, choices, derived, settings, sources
 from pages._ui.views.fit.unseen import picture
 from pages._ui.views.report.document import gather, report_html
-from pages._ui.views.report.hand_in import hand_in, usual_title
+from pages._ui.views.report.hand_in import document_buttons, hand_in, usual_title
 
 Kind = Literal["primary", "secondary"]
 
@@ -53,10 +50,6 @@ def more_files(source: sources.Source) -> dict[str, str | bytes]:
     plan, test = source.prepared.plan, source.prepared.test
     files = steps_files(plan, source.before.frame, len(source.original.frame)) if plan.steps else {}
     return files if test is None else files | {"test.csv": to_csv(test)}
-
-
-def written(write: Callable[[Document], bytes]) -> bytes:
-    return write(hand_in(bench))
 
 
 bench = open_page("Report", "Take the results with you, or save your work for later.")
@@ -101,8 +94,7 @@ with results:
     )
     with st.container(key="captioned_hand_in"):
         with st.container(horizontal=True, gap="xsmall", wrap=False):
-            for label, write, name in (("Word", word_file, "docx"), ("LaTeX", latex_file, "tex")):
-                download_button(label, partial(written, write), f"report.{name}", width="stretch")
+            document_buttons(partial(hand_in, bench), "report")
         st.caption("Its words, tables and equation, to hand in.")
     download(
         "Coefficients (CSV)",

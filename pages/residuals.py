@@ -1,11 +1,13 @@
 """Residuals: do the misses look like the Gaussian errors that least squares assumes?"""
 
 from pages._ui.kit import show
+from pages._ui.shell.detours import with_carried_theta
 from pages._ui.shell.frame import open_page
 from pages._ui.shell.row_questions import ask_about_order
 from pages._ui.views.residuals import closer, cures, panels
 
 bench = open_page("Residuals", "What the model misses, held against what it assumes.")
+bench = with_carried_theta(bench)
 fit = bench.fit
 if failure := bench.solver_failure:
     show.warning(f"{failure} These are the residuals of the exact fit.")
@@ -17,5 +19,5 @@ panels.checks(fit)
 cures.offer_cures(bench)
 closer.closer_look(bench)
 show.notes(bench.notes)
-if not bench.penalty:
+if fit.is_plain:
     panels.inflation(fit.design)

@@ -8,8 +8,8 @@ import pytest
 from tests.support.server import ROOT
 
 # Each may import only from those before it.
-CORE = """errors limits arrays wording spelling progress families tables reading steps design
-solvers descent validation models diagnostics comparing demos explain export api
+CORE = """errors limits arrays wording spelling progress courses families tables reading steps
+design solvers descent validation models diagnostics comparing checking demos explain export api
 __init__""".split()  # noqa: SIM905
 PAGES = ["state", "browser", "kit", "shell", "views"]
 SOURCE = [*(ROOT / "core").rglob("*.py"), *(ROOT / "pages").rglob("*.py")]

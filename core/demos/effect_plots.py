@@ -42,7 +42,8 @@ def partner_values(rows: Observations, name: str) -> Floats:
     values = rows.inputs[name]
     if rows.variables[name].is_category:
         return np.sort(pd.Series(values).value_counts().index[:_MOST_LEVELS])
-    return np.unique(np.quantile(values, _PARTNER_QUANTILES, method="nearest"))
+    found = np.unique(np.quantile(values, _PARTNER_QUANTILES, method="nearest"))
+    return found if len(found) > 1 else np.unique(rows.ranges[name])
 
 
 def effect_plot(fit: Fit, name: str, held: Mapping[str, float]) -> EffectPlot:
@@ -59,7 +60,7 @@ def effect_plot(fit: Fit, name: str, held: Mapping[str, float]) -> EffectPlot:
     gaps = np.abs(shown.inputs[partner][:, None] - values)
     for at, value in enumerate(values):
         near = gaps[:, at] == 0 if variable.is_category else gaps.argmin(axis=1) == at
-        label, here = f"{partner} {variable.words(value)}", fixed | {partner: value}
+        label, here = f"{partner} " * (not at) + variable.words(value), fixed | {partner: value}
         label = variable.words(value) if variable.is_category else label
         strands.append(_strand(fit, name, x, here, shown.take(near), residuals[near], label))
     return EffectPlot(rows.variables[name], strands)

@@ -9,6 +9,7 @@ import numpy as np
 from ..arrays import Floats, Indices
 from ..design import Design, Inputs, row_blocks
 from ..models import Fit
+from ..solvers import CONVENTIONS
 
 _LOG_ROOT_TWO_PI = math.log(2 * math.pi) / 2
 
@@ -40,6 +41,7 @@ class Trial:
     term: int
     nudge: float = 0.0
     stretch: float = 1.0
+    loss: str = "RSS/2m"
 
     @property
     def sigma(self) -> float:
@@ -59,8 +61,12 @@ class Trial:
 
     @property
     def cost(self) -> float:
-        """J = RSS / 2m."""
-        return self.rss / (2 * self.fit.design.n_rows)
+        return self.scale * self.rss / (2 * self.fit.design.n_rows)
+
+    @property
+    def scale(self) -> float:
+        """J as a multiple of RSS / 2m."""
+        return CONVENTIONS[self.loss](self.fit.design.n_rows)
 
     @property
     def constant(self) -> float:

@@ -26,6 +26,7 @@ class Run:
     decay: float = 0.0  # step t uses α / (1 + decay · t)
     tolerance: float = 1e-3  # converged: every coefficient is within this share of exact
     seed: int = 0
+    in_full: bool = False  # it takes every step, even once it has converged
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +96,7 @@ def _updates(objective: Objective, run: Run, theta: Floats) -> Iterator[Update]:
 def _outcome(
     run: Run, taken: int, has_arrived: bool, is_lost: bool, moved: Floats
 ) -> Outcome | None:
-    if has_arrived:
+    if has_arrived and (taken >= run.steps or not run.in_full):
         return "converged"
     if is_lost or not moved @ moved < np.inf:
         return "diverged"

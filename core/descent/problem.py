@@ -126,7 +126,7 @@ def pose(design: Design, coordinates: solvers.Coordinates, convention: str = "RS
 
 
 def pose_with_ridge(design: Design, strength: float, convention: str = "RSS/2m") -> Problem:
-    """With ½λΣθ² on the standardised slopes, a minimum exists whatever the rank or separation."""
+    """With a ridge penalty, a minimum exists whatever the rank or separation."""
     terms = solvers.StandardTerms(design)
     loss = solvers.objective_of(design, terms.coordinates, convention)
     objective = replace(loss, penalty=terms.ridge(strength))

@@ -9,6 +9,7 @@ import pandas as pd
 from scipy.linalg import solve_triangular
 
 from ..arrays import Floats
+from ..courses import Convention
 from ..errors import InputError
 from ..families import Family
 from ..wording import counted, number
@@ -107,6 +108,14 @@ class Design:
     def leverages(self) -> Floats:
         """The diagonal of H = X(XᵀX)⁻¹Xᵀ."""
         return leverages(self.weighted_matrix, self.r_inverse)
+
+    def in_convention(self, convention: Convention) -> "Design":
+        spec = replace(self.spec, convention=convention)
+        return (
+            self
+            if spec == self.spec
+            else replace(self, observations=replace(self.observations, spec=spec))
+        )
 
     def encode(self, inputs: Inputs, n_rows: int) -> Floats:
         """Working columns for any rows."""

@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from ..courses import Convention, convention_of
 from ..errors import InputError
 from ..families import LINEAR, LOGISTIC, Family, PenaltyKind
 from ..spelling import level_name
@@ -27,10 +28,7 @@ class Term:
 
 @dataclass(frozen=True)
 class Penalty:
-    """Added to J, for the standardised coefficients θ other than the intercept.
-
-    Ridge adds λ·½Σθ² and lasso λ·Σ|θ|, where λ is `strength`.
-    """
+    """`strength` is λ. The model's convention says what that means, and what is charged."""
 
     kind: PenaltyKind
     strength: float
@@ -53,6 +51,7 @@ class ModelSpec:
     weights: str | None = None  # a column that, to this power, is in proportion to 1 / variance
     weight_power: float = 1
     counts: str | None = None  # a column that says how many rows each one stands for
+    convention: Convention = field(default_factory=Convention)
 
     def __post_init__(self) -> None:
         features = self.features
@@ -91,6 +90,11 @@ class ModelSpec:
         more = (name for name in (self.weights, self.counts) if name is not None)
         return [*dict.fromkeys([self.target, *self.features, *more])]
 
+    def without(self, name: str) -> "ModelSpec":
+        terms = tuple(term for term in self.terms if term.column != name)
+        pairs = tuple(pair for pair in self.interactions if name not in pair)
+        return replace(self, terms=terms, interactions=pairs)
+
     @property
     def weight_label(self) -> str:
         name, power = str(self.weights), self.weight_power
@@ -112,6 +116,7 @@ def model_spec(
     weights: str | None = None,
     weight_power: float = 1,
     counts: str | None = None,
+    convention: Convention | str | None = None,
 ) -> ModelSpec:
     """Every numeric feature is a polynomial of `degree`, unless `forms` gives it its own form."""
     columns = [features] if isinstance(features, str) else list(features)
@@ -132,6 +137,7 @@ def model_spec(
         weights,
         weight_power,
         counts,
+        convention if isinstance(convention, Convention) else convention_of(convention),
     )
 
 

@@ -92,7 +92,7 @@ def looks_uneven(fit: Fit) -> bool:
 
 
 def _can_be_checked(fit: Fit) -> bool:
-    is_least_squares = fit.family.has_sigma and not fit.penalty and not fit.design.is_exact
+    is_least_squares = fit.family.has_sigma and fit.is_plain and not fit.design.is_exact
     return is_least_squares and fit.summary.df_residual >= FEWEST_SPARE_ROWS
 
 

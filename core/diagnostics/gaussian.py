@@ -40,7 +40,7 @@ class Histogram:
 
 def projection_of(fit: Fit) -> Projection:
     """A penalty has no exact one, so such a fit is taken to remove only the mean, if that."""
-    if not fit.penalty:
+    if fit.is_plain:
         return Projection.of(fit.design)
     level = np.ones((fit.design.n_rows, int(fit.design.spec.intercept)))
     return Projection.onto(fit.design.observations.weighted(level))

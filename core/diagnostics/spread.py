@@ -97,6 +97,6 @@ def root_sizes(fit: Fit) -> pd.Series:
 
 def standardised_residuals(fit: Fit) -> pd.Series:
     """A penalised fit has no leverages to allow for."""
-    if fit.penalty:
+    if not fit.is_plain:
         return fit.weighted_residuals / fit.summary.sigma_ml
     return fit.rows["standardised"]

@@ -7,7 +7,7 @@ from .equation import Addend, addends, theta_symbol
 from .forms import advice_sentence, form_name, judge_notes, size_name, size_sentence, sweep_notes
 from .forms import with_std_error
 from .influence import bootstrap_sentence, inflation_sentence, influence_sentence
-from .notes import fit_notes, posterior_notes
+from .notes import fit_notes, loss_in_force, posterior_notes
 from .playground import line_sentence, points_sentence
 from .predictions import predict_rows
 from .simulations import coverage_sentence, sample_sentence, spread_sentence, violation_table
@@ -19,3 +19,4 @@ from .simulations import own_coverage_sentence, own_coverage_table
 from .comparison import FLATTERED, comparison_notes, comparison_sentences, lack_of_fit_sentence
 from .comparison import model_test_sentence, selection_sentence
 from .slopes import slope_sentences
+from .answers import answer_sentences

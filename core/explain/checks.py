@@ -93,6 +93,8 @@ def size_of_fault(check: diagnostics.Check) -> str:
 
 def assess(fit: Fit) -> tuple[list[Finding], str]:
     """The checks that suit this fit, and what they come to."""
+    if not (fit.is_plain or fit.penalty):
+        return [], "The formal checks, leverage and influence are given only for the exact fit."
     if fit.penalty:
         return [], (
             "A penalty leaves some pattern in the residuals on purpose, so the formal checks, "

@@ -12,6 +12,7 @@ from ..wording import counted, listing, number
 FLATTERED = (
     "The features were chosen by a search on these rows, which flatters p-values and intervals."
 )
+_OVERSTATED = "AIC and validation take the rows to be independent, and so overstate that."
 _CLEAR_GAP = 2  # in AIC
 
 
@@ -21,7 +22,12 @@ def comparison_sentences(found: Comparison, names: Sequence[str], validation: Fl
         if test and not np.isnan(test.p_value):
             small, large = sorted((at - 1, at), key=lambda each: found.fits[each].design.n_terms)
             said.append(_nested(test, names[small], names[large], found.fits[large]))
-    return [_ranking(found.table["aic"].to_numpy(), names, validation), *said]
+    ranking = _ranking(found.table["aic"].to_numpy(), names, validation)
+    if any(fit.errors.kind in ("ar1", "newey_west", "cluster") for fit in found.fits):
+        advice = "go by the tests" if said else "AIC is only a rough guide"
+        lead = said[-1] if len(said) == 1 else f"These rows are not independent, so {advice}."
+        return [lead, *said[len(said) == 1 :], f"{ranking} {_OVERSTATED}"]
+    return [ranking, *said]
 
 
 def comparison_notes(found: Comparison) -> list[str]:
@@ -80,7 +86,7 @@ def lack_of_fit_sentence(fit: Fit) -> str:
 
 
 def _ranking(aic: Floats, names: Sequence[str], validation: Floats) -> str:
-    predicts = "" if np.isnan(validation).all() else names[int(np.nanargmin(validation))]
+    predicts = "" if np.isnan(validation).any() else names[int(np.nanargmin(validation))]
     if np.count_nonzero(~np.isnan(aic)) < len(aic):
         return (
             f"“{predicts}” predicts unseen rows best."

@@ -8,7 +8,7 @@ import numpy as np
 from ..design import Design
 from ..models import Fit
 from ..solvers import original_factor
-from ..wording import number
+from ..wording import number, subscript
 
 _USUAL_DIGITS = 6
 
@@ -53,5 +53,4 @@ def _size(value: float, digits: int) -> str:
 
 def theta_symbol(design: Design, term: int) -> str:
     """θ₀ is always the intercept."""
-    subscripts = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-    return f"θ{term + (not design.spec.intercept)}".translate(subscripts)
+    return f"𝜃{subscript(term + (not design.spec.intercept))}"

@@ -16,6 +16,8 @@ def fit_notes(fit: Fit) -> tuple[str, ...]:
     design = fit.design
     if fit.penalty:
         return (*design.notes, *_on_penalty(design, fit.penalty))
+    if not fit.is_plain:
+        return design.notes
     if design.family.has_sigma:
         return (*design.notes, *_on_least_squares(fit), *_on_solver(fit.solver_check))
     return (*design.notes, *_on_descent_beside_newton(fit.solver_check))
@@ -130,7 +132,18 @@ def _on_penalty(design: Design, penalty: Penalty) -> Iterator[str]:
             "would grow without end. Their size is set by λ, not by the data."
         )
     labels = [design.labels[at] for at in np.flatnonzero(constant_terms(design))]
+    if design.spec.convention.penalises_intercept:
+        return
     if len(labels) == 1:
         yield f"{labels[0]} never changes and so gets a coefficient of 0."
     elif labels:
         yield f"{listing(labels)} never change and so get a coefficient of 0."
+
+
+def loss_in_force(design: Design, kind: str) -> str:
+    convention = design.spec.convention
+    divisor = ", whose SDs divide by 𝑚 − 1" * convention.ddof
+    terms = f"standardised terms{divisor}" if convention.standardise else "raw terms"
+    intercept = "charged too" if convention.penalises_intercept else "free"
+    said = f"The fit minimises {convention.form(kind, design.family.has_sigma).words}, on {terms}."
+    return said + f" The intercept is {intercept}." * design.spec.intercept

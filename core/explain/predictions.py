@@ -31,6 +31,8 @@ def predict_rows(fit: Fit, frame: pd.DataFrame, level: float = 0.95) -> pd.DataF
         lacking = "so it has no prediction interval" if name in inputs else "so it gets the average"
         weightless = np.flatnonzero(usable)[(faults[usable] == "") & is_unknown]
         faults[weightless] = f"{name} gives this row no weight, {lacking}."
+    if not (fit.is_plain or fit.penalty):
+        faults[usable] = [f"Not the exact fit. {each}".strip() for each in faults[usable]]
     table = table.set_axis(np.flatnonzero(usable)).reindex(range(len(frame)))
     return table.assign(note=faults).set_axis(frame.index)
 

@@ -23,7 +23,7 @@ _CHOICES = {
 def choice_sentence(choice: Choice) -> str:
     strength, method = number(choice.strength), choice.method
     instead = (
-        f"The default is instead a moderate λ = 1/rows = {strength}, which supposes that one "
+        f"The default is instead a moderate λ = {strength}, which supposes that one "
         "standard deviation of a term moves the log-odds by about 1."
     )
     return _CHOICES[choice.ground].format(

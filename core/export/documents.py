@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,6 +26,14 @@ class Document:
 
     title: str
     sections: dict[str, list[str | Equation | pd.DataFrame]]
+
+    def reworded(self, change: Callable[[str], str]) -> "Document":
+        def changed(part: str | Equation | pd.DataFrame) -> str | Equation | pd.DataFrame:
+            if isinstance(part, pd.DataFrame):
+                return part.rename(index=lambda label: change(str(label)), columns=change)
+            return change(part) if isinstance(part, str) else part
+
+        return Document(self.title, {n: [*map(changed, each)] for n, each in self.sections.items()})
 
 
 def printable(text: object) -> str:

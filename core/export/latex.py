@@ -27,9 +27,33 @@ _OPENING = r"""\documentclass{article}
 _GREEK = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi - pi rho
 varsigma sigma tau upsilon phi chi psi omega"""
 _IN_MATHS = {chr(945 + at): f"\\{name}" for at, name in enumerate(_GREEK.split()) if name != "-"}
-_IN_MATHS |= {"Δ": r"\Delta", "Σ": r"\Sigma", "Ω": r"\Omega", "Φ": r"\Phi", "Θ": r"\Theta"}
+_IN_MATHS |= {
+    "Γ": r"\Gamma",
+    "Λ": r"\Lambda",
+    "Ξ": r"\Xi",
+    "Π": r"\Pi",
+    "Ψ": r"\Psi",
+    "Δ": r"\Delta",
+    "Σ": r"\Sigma",
+    "Ω": r"\Omega",
+    "Φ": r"\Phi",
+    "Θ": r"\Theta",
+}
 _IN_MATHS |= {"−": "-", "×": r"\times", "·": r"\cdot", "√": r"\surd", "∞": r"\infty", "≤": r"\le"}
-_IN_MATHS |= {"≥": r"\ge", "≠": r"\ne", "→": r"\to", "′": "'", "<": "<", ">": ">", "|": "|"}
+_IN_MATHS |= {
+    "∂": r"\partial",
+    "∇": r"\nabla",
+    "←": r"\gets",
+    "ᵀ": r"^\top",
+    "½": r"\tfrac12",
+    "≥": r"\ge",
+    "≠": r"\ne",
+    "→": r"\to",
+    "′": "'",
+    "<": "<",
+    ">": ">",
+    "|": "|",
+}
 _IN_MATHS |= {
     raised: f"^{{{plain}}}" for raised, plain in zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-", strict=True)
 }
@@ -38,8 +62,8 @@ _WRITTEN = {sign: f"\\{sign}" for sign in "&%$#_{}"} | {sign: f"{{{sign}}}" for 
 _WRITTEN |= {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
 _WRITTEN |= {"`": r"\textasciigrave{}", '"': r"\textquotedbl{}", "\n": " ", "\t": " "}
 _WRITTEN |= {sign: f"${code}$" for sign, code in _IN_MATHS.items()}
-_WRITTEN |= {sign: sign for sign in "‘’“”–—…€ßæÆøØåÅłŁœŒ°±£¥§µ\xa0"}
-_ACCENTS = "\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327"
+_WRITTEN |= {sign: sign for sign in "‘’“”–—…€ıßæÆøØåÅłŁœŒ°±£¥§µ\xa0"}
+_ACCENTS = "\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327\u0304\u0306\u0307\u030b\u0328"
 _LONGEST_ON_A_PAGE = 35
 
 

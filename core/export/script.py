@@ -8,13 +8,14 @@ import math
 import zipfile
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 from fractions import Fraction
 
 import pandas as pd
 
 from ..design import SECONDS, Design, Feature, Observations, Product, Variable, column_of
 from ..models import Fit
-from ..solvers import condition_number, original_factor
+from ..solvers import StandardTerms, condition_number, original_factor
 from .script_errors import covariance, needs_order
 from .script_parts import OPENING, READING, results, solver
 from .spreadsheets import inert, to_csv
@@ -65,7 +66,13 @@ def script(fit: Fit) -> str:
     design, penalty = fit.design, fit.penalty
     has_products = any(len(product) > 1 for product in design.encoding.products)
     # A penalty is charged on products of centred features; otherwise centring only saves digits.
-    centre = has_products if penalty else _is_ill_conditioned(design)
+    convention = design.spec.convention
+    is_centred = has_products and convention.centres_powers and convention.standardise
+    centre = is_centred if penalty else _is_ill_conditioned(design)
+    if penalty:
+        penalty = replace(
+            penalty, strength=penalty.strength * StandardTerms(design).share(penalty.kind)
+        )
     sections = [
         _reading(design, fit.errors.cluster),
         _columns(design, centre),

@@ -57,24 +57,6 @@ _HEADLINES = {
     "logistic": 'print("Deviance:", -2 * np.log(np.where(y, fitted, 1 - fitted)).sum())',
 }
 
-_STANDARDISING = {
-    True: """\
-# The penalty is charged on standardised terms, and not on the intercept.
-m, p = X.shape
-mean = np.r_[0, np.average(X, axis=0{weights})[1:]]
-scale = np.where(np.ptp(X, axis=0) > 0, np.average((X - mean) ** 2, axis=0{weights}) ** 0.5, 1)
-Z = (X - mean) / scale
-penalty = np.r_[0, np.full(p - 1, {strength})]
-""",
-    False: """\
-# The penalty is charged on terms scaled to a root mean square of 1.
-m, p = X.shape
-scale = np.where(X.any(axis=0), np.sqrt(np.average(X**2, axis=0{weights})), 1)
-Z = X / scale
-penalty = np.full(p, {strength})
-""",
-}
-
 _PENALISED = {
     ("linear", "ridge"): """\
 # Ridge: minimise RSS / 2m + penalty * b**2 / 2, as least squares with p extra rows.
@@ -88,7 +70,7 @@ for _ in range(1_000_000):
     before = b.copy()
     for j in range(p):
         pull = slopes[j] - gram[j] @ b + gram[j, j] * b[j]
-        b[j] = np.sign(pull) * max(abs(pull) - penalty[j], 0)
+        b[j] = np.sign(pull) * max(abs(pull) - penalty[j], 0) / (gram[j, j] or 1)
     if np.allclose(b, before, rtol=1e-14, atol=1e-13 * y.std()):
         break
 fitted = Z @ b
@@ -105,15 +87,40 @@ for _ in range(100):
 
 
 def solver(spec: ModelSpec, penalty: Penalty | None) -> str:
+    """The penalty's strength is as it stands beside the mean loss."""
     is_weighted = spec.weights is not None
     if penalty is None:
         return _WEIGHTING.format(x="X") * is_weighted + _UNPENALISED[spec.family.name]
-    standardising = _STANDARDISING[spec.intercept].format(
-        strength=float(penalty.strength), weights=", weights=w" * is_weighted
+    standardising = (
+        _charged_terms(spec, float(penalty.strength)) + _WEIGHTING.format(x="Z") * is_weighted
     )
-    standardising += _WEIGHTING.format(x="Z") * is_weighted
     back = "theta = b / scale\n" + "theta[0] -= mean @ theta\n" * spec.intercept
     return f"{standardising}\n{_PENALISED[spec.family.name, penalty.kind]}{back}"
+
+
+def _charged_terms(spec: ModelSpec, strength: float) -> str:
+    convention, weights = spec.convention, ", weights=w" * (spec.weights is not None)
+    is_free = spec.intercept and not convention.penalises_intercept
+    is_centred = spec.intercept and (is_free or convention.standardise)
+    squares = f"np.average((X - mean) ** 2, axis=0{weights})" + " * m / (m - 1)" * convention.ddof
+    varies = "np.ptp(X, axis=0) > 0" if spec.intercept else "X.any(axis=0)"
+    lines = [
+        f"# The penalty is charged on {'standardised' if convention.standardise else 'raw'} terms"
+        + ", and not on the intercept" * is_free
+        + ".",
+        "m, p = X.shape",
+        f"mean = np.r_[0, np.average(X, axis=0{weights})[1:]]"
+        if is_centred
+        else "mean = np.zeros(p)",
+        f"scale = np.where({varies}, ({squares}) ** 0.5, 1)"
+        if convention.standardise
+        else "scale = 1",
+        "Z = (X - mean) / scale",
+        f"penalty = np.r_[0, np.full(p - 1, {strength})]"
+        if is_free
+        else f"penalty = np.full(p, {strength})",
+    ]
+    return "\n".join(lines) + "\n"
 
 
 def results(spec: ModelSpec, has_errors: bool) -> str:

@@ -2,7 +2,7 @@
 
 from .bayes import Assumptions, Posterior, fit_posterior
 from .fit import Fit
-from .fitting import fit_design, fit_least_squares, fit_model, fit_penalty, solvers_for
+from .fitting import fit_at, fit_design, fit_least_squares, fit_model, fit_penalty, solvers_for
 from .methods import Solver, SolverCheck, all_solvers, digits_of_agreement
 from .prediction import intervals, intervals_in_units
 from .slices import MOST_POINTS, Picture, category_groups, evenly_spaced, feature_grid, inputs_along

@@ -87,12 +87,17 @@ def _standard_scales(fit: "Fit") -> pd.Series:
 
 
 def _ends(fit: "Fit", inputs: Inputs, name: str, level: int | None) -> tuple[list[Floats], Floats]:
-    """The two values to compare in each row, and the distance between them."""
+    """The two values to compare in each row, and the distance between them.
+
+    A number that has only two values goes from one to the other, as a category does.
+    """
     x = inputs[name]
     if level is not None:
         return [np.zeros(len(x)), np.full(len(x), float(level))], np.ones(len(x))
-    (form,) = (term.form for term in fit.design.spec.terms if term.column == name)
     low, high = fit.design.observations.ranges[name]
+    if np.isin(fit.design.observations.inputs[name][:10_000], (low, high)).all() and low < high:
+        return [np.full(len(x), low), np.full(len(x), high)], np.full(len(x), high - low)
+    (form,) = (term.form for term in fit.design.spec.terms if term.column == name)
     # A log or a root bends ever more sharply towards zero.
     step = _NUDGE * ((high - low or 1.0) if form.unsuitable(x) is None else np.abs(x))
     step = np.maximum(step, 4 * np.spacing(np.abs(x)))

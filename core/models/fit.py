@@ -58,6 +58,11 @@ class Fit:
         return self.penalty is not None and is_separated(self.design)
 
     @property
+    def is_plain(self) -> bool:
+        """The best fit with no penalty, of which alone the residuals have a theory."""
+        return self.hat_root is not None
+
+    @property
     def has_errors(self) -> bool:
         return self.covariance_factor is not None and self.df > 0
 
@@ -80,11 +85,7 @@ class Fit:
         return self.coefficients_at(0.95)
 
     def coefficients_at(self, level: float) -> pd.DataFrame:
-        std_errors = np.hypot.reduce(self.design.conversion.matrix @ self._factor, 1, initial=0.0)
-        if self.textbook:  # a level that is one whole cluster has nothing to tell its error by
-            std_errors[std_errors < 1e-6 * self.textbook.coefficients["std_error"].to_numpy()] = (
-                np.nan
-            )
+        std_errors = self._errors_of(self.design.conversion.matrix)
         return coefficient_table(self.design.labels, self.estimates, std_errors, self.df, level)
 
     @property
@@ -164,7 +165,7 @@ class Fit:
 
     def error_of(self, weights: Floats) -> float:
         """The standard error of this combination of the working coefficients."""
-        return float(np.hypot.reduce(weights @ self._factor, initial=0.0))
+        return float(self._errors_of(weights[None])[0])
 
     def score(self, frame: pd.DataFrame) -> Score:
         """On the rows that it can predict, and whose target is known."""
@@ -181,8 +182,15 @@ class Fit:
     def linear_at(self, inputs: Inputs, n_rows: int) -> tuple[Floats, Floats]:
         """θᵀx at any inputs, and its standard error."""
         matrix = self.design.encode(inputs, n_rows)
-        spread = np.linalg.norm(matrix @ self._factor, axis=1)
+        spread = self._errors_of(matrix)
         return matrix @ self.working + self.design.target_shift, spread
+
+    def _errors_of(self, combinations: Floats) -> Floats:
+        errors = np.hypot.reduce(combinations @ self._factor, axis=1, initial=0.0)
+        if self.textbook and self.errors.cluster is not None:
+            # What rests on one whole cluster has nothing to tell its error by.
+            errors[errors < 1e-6 * self.textbook._errors_of(combinations)] = np.nan
+        return errors
 
     def _studentised(self, standardised: Floats, leverage: Floats) -> Floats:
         if not self.family.has_sigma:

@@ -3,6 +3,8 @@
 The exact answer comes first, and any other solver is checked against it.
 """
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -98,10 +100,19 @@ def fit_penalty(design: Design, penalty: Penalty) -> Fit:
     return Fit(design, working, estimates, summary, penalty=penalty, standardised=theta)
 
 
+def fit_at(design: Design, estimates: Sequence[float] | Floats) -> Fit:
+    """Any coefficients, in the user's units. They have no standard errors."""
+    design, estimates = replace(design, is_exact=False), np.array(estimates, float)
+    working = design.working(estimates)
+    if design.family.has_sigma:
+        return Fit(design, working, estimates, shrunken_summary(design, working, design.n_terms))
+    return Fit(design, working, estimates, deviance_summary(design, design.matrix @ working, True))
+
+
 def _effective_df(terms: solvers.StandardTerms, penalty: Penalty, theta: Floats) -> float:
     """Ridge: the trace of the hat matrix. Lasso: the rank of the terms that it keeps."""
     x, first = terms.reduced[0], terms.first
     kept = x if penalty.kind == "ridge" else x[:, theta[first:] != 0]
     curvatures = solvers.without_rounding(svdvals(kept)) ** 2
-    shares = curvatures / (curvatures + penalty.strength)
+    shares = curvatures / (curvatures + penalty.strength * terms.share(penalty.kind))
     return first + float(np.sum(shares if penalty.kind == "ridge" else curvatures > 0))

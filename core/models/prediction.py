@@ -21,7 +21,7 @@ def intervals(fit: Fit, inputs: Inputs, n_rows: int, level: float = 0.95) -> pd.
         "lower": linear - critical * spread,
         "upper": linear + critical * spread,
     }
-    if fit.family.has_sigma and not fit.penalty:
+    if fit.family.has_sigma and fit.is_plain:
         # Clusters and correlation leave few degrees of freedom for the line, but not for σ.
         noise = critical_value(level, (fit.textbook or fit).df) * fit.noise_at(inputs, linear)
         margin = np.hypot(critical * spread, noise)

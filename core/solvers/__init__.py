@@ -1,7 +1,7 @@
 """The loss, and exact ways to its minimum, with or without a penalty."""
 
 from .conjugate import Prior, best_precisions, compromise
-from .coordinates import Coordinates, constant_terms, raw, standardised
+from .coordinates import Coordinates, as_in_course, constant_terms, raw, scalings, standardised
 from .least_squares import Solution, condition_number, covariance_factor, original_factor
 from .least_squares import solve_normal, solve_qr, solve_svd
 from .newton import Unsettled, best_within, curvature_factor, maximum_likelihood

@@ -47,6 +47,38 @@ def standardised(design: Design, *, centre_target: bool = False) -> Coordinates:
     return Coordinates(matrix, inverse, offset)
 
 
+def as_in_course(design: Design, standardise: bool) -> Coordinates:
+    """By the model's convention, which may standardise raw powers, and divide by m − 1."""
+    if not standardise:
+        return raw(design)
+    plain, convention, first = (
+        standardised(design),
+        design.spec.convention,
+        int(design.spec.intercept),
+    )
+    if convention.centres_powers and not convention.ddof:
+        return plain
+    inverse = plain.inverse.copy()
+    if not convention.centres_powers:
+        columns = design.r @ design.conversion.inverse
+        spreads = np.hypot.reduce(columns[first:], axis=0, initial=0.0)
+        is_varied = spreads > 1e-14 * np.hypot.reduce(columns, axis=0, initial=0.0)
+        spreads = np.where(is_varied, spreads / np.sqrt(design.n_rows), 1.0)
+        inverse[first:] = (spreads[:, None] * design.conversion.matrix)[first:]
+    inverse[first:] *= np.sqrt(design.n_rows / max(design.n_rows - convention.ddof, 1))
+    return Coordinates(solve_triangular(inverse, np.eye(design.n_terms)), inverse, plain.offset)
+
+
+def scalings(design: Design, coordinates: Coordinates) -> tuple[Floats, Floats]:
+    """The mean that comes off each term, and the SD that divides it."""
+    sizes = np.diag(design.conversion.matrix)
+    means = (design.r @ design.conversion.inverse)[0] / design.r[0, 0]
+    if design.spec.convention.centres_powers:
+        is_product = [len(product) > 1 for product in design.encoding.products]
+        means = np.where(is_product, coordinates.inverse[0] / sizes, means)
+    return means * design.spec.intercept, np.diag(coordinates.inverse) / sizes
+
+
 def constant_terms(design: Design) -> Mask:
     """Terms whose spread is only rounding, which standardising would blow up into a signal."""
     first, r = int(design.spec.intercept), design.r

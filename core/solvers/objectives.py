@@ -14,7 +14,12 @@ from .coordinates import Coordinates
 
 # J as a multiple of the mean loss, for m rows. All have the same minimiser, but not the same
 # stable step.
-CONVENTIONS = {"RSS/2m": lambda m: 1, "RSS/m": lambda m: 2, "RSS/2": lambda m: m}
+CONVENTIONS = {
+    "RSS/2m": lambda m: 1,
+    "RSS/m": lambda m: 2,
+    "RSS/2": lambda m: m,
+    "RSS": lambda m: 2 * m,
+}
 _CELLS_AT_ONCE = 2**21
 _CACHED_ROWS = 4096
 _EVERY_ROW = slice(None)

@@ -1,6 +1,7 @@
-"""Ridge and lasso on standardised terms, for many strengths at once.
+"""Ridge and lasso, for many strengths at once.
 
-J is the mean loss, such as RSS/2m, plus λ·½Σθ² (ridge) or λ·Σ|θ| (lasso). The intercept is free.
+J is the mean loss, such as RSS/2m, plus λ·½Σθ² (ridge) or λ·Σ|θ| (lasso). A course's own λ is a
+multiple of that one.
 """
 
 from dataclasses import dataclass, replace
@@ -9,10 +10,11 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Floats, Mask
+from ..courses import Convention
 from ..design import Design, Penalty
 from ..errors import InputError
 from ..progress import Progress, quietly
-from .coordinates import Coordinates, constant_terms, standardised
+from .coordinates import Coordinates, as_in_course, constant_terms
 from .lasso import lasso_path
 from .newton import minimise
 from .objectives import Objective, objective_of, row_loss
@@ -27,28 +29,35 @@ class StandardTerms:
     @property
     def first(self) -> int:
         """The position of the first penalised term."""
-        return int(self.design.spec.intercept)
+        spec = self.design.spec
+        return int(spec.intercept and not spec.convention.penalises_intercept)
 
     @cached_property
     def is_constant(self) -> Mask:
         return constant_terms(self.design)
 
+    def share(self, kind: str) -> float:
+        """What the course's λ is multiplied by."""
+        design = self.design
+        form = design.spec.convention.form(kind, design.family.has_sigma)
+        return form.share(design.n_rows, np.sqrt(design.tss / design.n_rows) or 1.0)
+
     @cached_property
     def _cleaned(self) -> Design:
         factor = self.design.factor.copy()
-        factor[self.first :, np.flatnonzero(self.is_constant)] = 0.0
+        factor[int(self.design.spec.intercept) :, np.flatnonzero(self.is_constant)] = 0.0
         return replace(self.design, factor=factor)
 
     @cached_property
     def coordinates(self) -> Coordinates:
-        return standardised(self._cleaned)
+        return as_in_course(self._cleaned, self.design.spec.convention.standardise)
 
     @cached_property
     def reduced(self) -> tuple[Floats, Floats]:
         """(X, y) of the penalised terms, a row for each, with RSS/m = ‖y − Xθ‖² + a constant."""
         first, root = self.first, np.sqrt(self.design.n_rows)
         x = self._cleaned.r[first:, first:] @ self.coordinates.matrix[first:, first:]
-        return x / root, self.design.qty[first:] / root
+        return x / root, (self.design.qty - self.design.r @ self.coordinates.offset)[first:] / root
 
     def loss(self) -> Objective:
         """J without its penalty."""
@@ -56,7 +65,8 @@ class StandardTerms:
 
     def ridge(self, strength: float) -> Floats:
         """The `penalty` of an Objective."""
-        return np.where(np.arange(self.design.n_terms) >= self.first, strength, 0.0)
+        is_charged = np.arange(self.design.n_terms) >= self.first
+        return np.where(is_charged, strength * self.share("ridge"), 0.0)
 
     def minimiser(self, penalty: Penalty) -> Floats:
         return self.path(penalty.kind, np.array([penalty.strength]))[0]
@@ -65,21 +75,23 @@ class StandardTerms:
         """θ for each strength, in rows. Falling strengths are quickest."""
         refuse_unoffered_penalty(self.design, kind)
         if self.design.family.has_sigma:
-            slopes = (ridge_path if kind == "ridge" else lasso_path)(*self.reduced, strengths)
-            # The terms are centred, so whatever their slopes the best intercept is the mean.
-            means = np.full((len(strengths), self.first), self.design.observations.mean)
-            path = np.hstack([means, slopes])
+            solve = ridge_path if kind == "ridge" else lasso_path
+            slopes = solve(*self.reduced, strengths * self.share(kind))
+            path = np.hstack([np.zeros((len(strengths), self.first)), slopes])
+            if self.first:
+                path[:, 0] = self.coordinates.from_working(self.working(path))[:, 0]
         else:
             path = self._newton_path(strengths, progress)
-        return np.where(self.is_constant, 0.0, path)
+        is_own_column = self.design.spec.convention == Convention()
+        return np.where(self.is_constant & is_own_column, 0.0, path)
 
     def working(self, theta: Floats) -> Floats:
         """Coefficients of the design's working columns, for one θ or a stack of them."""
-        if self.design.target_shift:
-            # The mean is taken from the factor: a huge target would round it away in θ₀.
-            theta = theta.copy()
-            theta[..., 0] = self.design.qty[0] / self.design.r[0, 0]
-        return theta @ self.coordinates.matrix.T
+        working, r = self.coordinates.to_working(theta), self.design.r
+        if self.first and self.design.family.has_sigma:
+            # A free intercept is taken from the factor: a huge target would round it away in θ₀.
+            working[..., 0] = (self.design.qty[0] - working[..., 1:] @ r[0, 1:]) / r[0, 0]
+        return working
 
     def _newton_path(self, strengths: Floats, progress: Progress) -> Floats:
         loss, theta = row_loss(self.design, self.coordinates), None

@@ -79,15 +79,18 @@ def choice_from(tuning: Tuning, design: Design, split: Split) -> Choice:
 
 def _moderate(design: Design) -> float:
     """λ = 1/m makes the fit the most probable one under a prior of N(0, 1) on each θ."""
-    return 1 / design.n_rows
+    return 1 / design.n_rows / StandardTerms(design).share("ridge")
 
 
 def strength_grid(design: Design, kind: str) -> Floats:
     """Falling in equal ratios, from where the slopes vanish to where the penalty hardly tells."""
-    x, y = StandardTerms(design).reduced
+    terms = StandardTerms(design)
+    x, y = terms.reduced
     curvatures = np.linalg.svd(x, compute_uv=False) ** 2
     curvatures = curvatures[curvatures > 1e-12] if curvatures.any() else np.ones(1)
     count, weakest = 100, float(np.clip(curvatures.min() / 100, 1e-9, 1e-4))
+    if not design.spec.convention.standardise:  # the curvatures are then in the data's units
+        weakest = float(curvatures.min() / 1e4)
     if not design.family.has_sigma:  # each strength costs passes over the rows
         count, weakest = 40 if design.n_rows <= 50_000 else 15, max(weakest / 10, 1e-6)
     strongest = 100 * curvatures.max()
@@ -96,7 +99,10 @@ def strength_grid(design: Design, kind: str) -> Floats:
         strongest = 1.01 * max(np.abs(y @ x).max(initial=0.0), 1e-6 * spread)
         weakest = strongest * max(weakest, 1e-5)
     # Rounded to read well; the lasso's λ is in the target's units, where rounding must not tell.
-    digits, grid = 3 if kind == "ridge" else 7, np.geomspace(strongest, weakest, count)
+    digits, grid = (
+        3 if kind == "ridge" else 7,
+        np.geomspace(strongest, weakest, count) / terms.share(kind),
+    )
     return np.array([float(f"{strength:.{digits}g}") for strength in grid])
 
 

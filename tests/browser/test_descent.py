@@ -305,3 +305,11 @@ def test_charts_take_the_text_colour_of_a_dark_page(new_app):
     ink = player.status.evaluate("node => getComputedStyle(node).color")
     assert int(re.findall(r"\d+", ink)[0]) > 200
     expect(player.chart("model").locator(".xtitle")).to_have_css("fill", ink)
+
+
+def test_any_steps_theta_goes_to_predict(app):
+    player = Player(app, "example=engel&rate=0.5&steps=40")
+    player.slider.fill("1")
+    app.press("Use this θ").go_to("Predict", "Use and teach")
+    expect(app.main).to_contain_text("not the exact fit: it is θ after step 1 ")
+    expect(app.metric("Predicted Food spending")).to_have_text("312.08")  # half the mean

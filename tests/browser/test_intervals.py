@@ -52,7 +52,7 @@ def test_a_table_of_frequencies_is_counted_after_one_click(app):
 
 def test_rows_that_miss_alike_are_asked_about(app):
     app.open("/fit").upload("a.csv", as_csv(example("nile").set_axis([*"xy"], axis=1)))
-    expect(app.press("Yes, in time order").main).to_contain_text("Std. error (AR(1))")
+    expect(app.press("Yes, in time order").main).to_contain_text("use AR(1) errors")
     expect(app.go_to("Residuals").main).to_contain_text("misses come in runs")
 
 

@@ -11,6 +11,8 @@ import plotly
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
+from ..state.course import spelt_json
+
 Handlers = Mapping[str, Callable[[Any], None]]
 
 WEB = Path(__file__).with_name("web")
@@ -29,7 +31,7 @@ def mount(script: str, key: str, data: Mapping[str, Any] | bytes, on: Handlers) 
     }
     # As bytes, since Streamlit would encode anything else as JSON three times over.
     _component(script)(
-        key=key, data=data if isinstance(data, bytes) else encoded(data), **callbacks
+        key=key, data=spelt_json(data) if isinstance(data, bytes) else encoded(data), **callbacks
     )
 
 
@@ -40,7 +42,7 @@ def run_script(name: str, data: Mapping[str, Any], on: Handlers) -> None:
 
 
 def encoded(data: Mapping[str, Any]) -> bytes:
-    return json.dumps(data, separators=(",", ":")).encode()
+    return spelt_json(json.dumps(data, separators=(",", ":")).encode())
 
 
 def styles_of(script: str) -> str:

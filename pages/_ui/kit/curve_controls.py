@@ -7,12 +7,13 @@ from typing import Any, Literal
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from core.courses import Convention
 from core.demos import Sine, profile
 from core.design import Design, form_from_code
 from core.models import numeric_variables
 from core.validation import Split, usual_split
 
-from ..state import Setting, Workbench, derived, settings
+from ..state import Setting, Workbench, course, derived, settings
 from . import show, widgets
 
 profile_of = derived()(profile)
@@ -43,7 +44,7 @@ def choose_design(bench: Workbench, is_sine: bool) -> Design:
         return bench.wide_design
     sine = choose_sine()
     code = widgets.segments("Model of the sine", settings.SINE_FORM)
-    return sine_design(sine, form_from_code(code))
+    return in_course(sine_design(sine, form_from_code(code)), course.current().convention)
 
 
 def choose_split(design: Design) -> Split:
@@ -89,3 +90,8 @@ def choose_pair(labels: list[str], axes: tuple[Setting[Any], ...], usual: list[i
 def data_notes(bench: Workbench, is_sine: bool, notes: Iterable[str]) -> None:
     about_sine = "This is a noisy sine, y = sin(2πx) + ε, and not the data in the sidebar."
     show.notes([about_sine, *notes] if is_sine else bench.with_reading(notes))
+
+
+@derived()
+def in_course(design: Design, convention: Convention) -> Design:
+    return design.in_convention(convention)

@@ -17,7 +17,7 @@ _EXPLANATIONS = {
     "R² (uncentred)": "With no intercept, variation is measured from zero, not from the mean.",
     "Adjusted R²": "R² with a charge for each coefficient.",
     "Effective coefficients": "How many free coefficients the fit is worth, after the penalty.",
-    "RSS": "The residual sum of squares, Σ(y − ŷ)², which least squares makes smallest.",
+    "RSS": "The residual sum of squares, Σ(𝑦 − 𝑦̂)², which least squares makes smallest.",
     "F": "How far the features, taken together, beat a model without them.",
     "McFadden’s R²": "1 − deviance / null deviance. It is not a share of variance.",
     "Deviance": "−2 log L: the counterpart of RSS.",
@@ -50,15 +50,15 @@ def explanations(fit: Fit) -> dict[str, str]:
     if spec.log_target:
         units = "in the log of the target, where 0.1 is a miss of about 10%"
         meanings["R²"] = "1 − RSS/TSS: the share of variation explained, in the log of the target."
-    meanings["Residual std. error"] = f"√(RSS / (m − {spent})): a typical miss, {units}."
+    meanings["Residual std. error"] = f"√(RSS / (𝑚 − {spent})): a typical miss, {units}."
     if fit.penalty:
-        meanings["RSS"] = "The residual sum of squares, Σ(y − ŷ)². The penalty lets it rise."
+        meanings["RSS"] = "The residual sum of squares, Σ(𝑦 − 𝑦̂)². The penalty lets it rise."
     if fit.textbook:
         meanings["F"] += f" This is Wald’s, by {fit.errors.title} errors."
     if spec.weights is not None:
-        meanings["RSS"] = "The weighted sum of squares, Σw(y − ŷ)², which the fit makes smallest."
+        meanings["RSS"] = "The weighted sum of squares, Σw(𝑦 − 𝑦̂)², which the fit makes smallest."
         meanings["Residual std. error"] = (
-            f"√(RSS / (m − {spent})): a typical miss at a weight of 1."
+            f"√(RSS / (𝑚 − {spent})): a typical miss at a weight of 1."
         )
     if not spec.intercept:
         meanings["Null deviance"] = "The deviance of giving every row a probability of ½."
@@ -90,9 +90,11 @@ def coefficient_rows(fit: Fit) -> pd.DataFrame:
     estimates = table["estimate"].map(lambda value: number(value, 6))
     if fit.penalty:
         heading = "Estimate, at this λ only" if fit.is_separated else "Estimate"
-        penalised = {heading: estimates, "On the standardised term": fit.standardised}
+        penalised = {heading: estimates}
+        if fit.design.spec.convention.standardise:
+            penalised["On the standardised term"] = fit.standardised
         return pd.DataFrame(penalised).rename_axis("Term")
-    kind = f" ({fit.errors.title})" * fit.family.has_sigma
+    kind = " (textbook)" * (fit.family.has_sigma and not fit.textbook)
     shown = {
         "Estimate": estimates,
         f"Std. error{kind}": table["std_error"].map(number),
@@ -101,9 +103,12 @@ def coefficient_rows(fit: Fit) -> pd.DataFrame:
         "95% interval": intervals(table["lower"], table["upper"]),
     }
     if fit.textbook:
-        book = coefficient_rows(fit.textbook).drop(columns="Estimate")
-        headings = ("std. error", "t", "p-value", "95% interval")
-        shown |= {f"Textbook {new}": book[old] for old, new in zip(book, headings, strict=True)}
+        book = coefficient_rows(fit.textbook).assign(Estimate="")
+        both = [pd.DataFrame(shown), book.set_axis([*shown], axis=1).set_axis([""] * len(book))]
+        for each, errors in zip(both, (fit.errors, fit.textbook.errors), strict=True):
+            each.insert(1, "Errors", errors.title)
+        in_turn = np.arange(2 * len(book)).reshape(2, -1).T.ravel()
+        return pd.concat(both).iloc[in_turn].rename_axis("Term")
     if fit.family.ratio_title:
         logs = table[["estimate", "lower", "upper"]].to_numpy()
         odds = [told_apart(row, factor, 4) for row in logs]

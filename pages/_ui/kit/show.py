@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 import streamlit as st
 
 from ..browser import mount
+from ..state.course import spelt, spelt_tex
 from .figures import Figure, Json
 from .html_tables import Columns, html_table
 from .text import markdown
@@ -57,17 +58,22 @@ def metrics(values: Mapping[str, str], helps: Mapping[str, str] | None = None) -
     with st.container(horizontal=True, horizontal_alignment="distribute", gap="medium"):
         for label, value in values.items():
             explanation = (helps or {}).get(label)
-            st.metric(markdown(label), markdown(value), help=explanation, width="content")
+            st.metric(
+                markdown(label),
+                markdown(value),
+                help=explanation and spelt(explanation),
+                width="content",
+            )
 
 
 def table(frame: Columns) -> None:
     """A small table, with its index as row headings if that has a name."""
-    st.html(html_table(frame))
+    st.html(spelt(html_table(frame)))
 
 
 def formula(tex: str) -> None:
     """Inline, unlike `st.latex`, so that a long one wraps. Users' text goes through `latex`."""
-    st.markdown(rf"$\displaystyle {tex}$")
+    st.markdown(rf"$\displaystyle {spelt_tex(tex)}$")
 
 
 def titled(title: str, text: str) -> None:

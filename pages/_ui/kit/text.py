@@ -3,6 +3,8 @@
 import html
 import re
 
+from ..state.course import spelt
+
 # No more than can be live, since screen readers get a label with its backslashes.
 _PUNCTUATION = re.compile(r"[\\`*_\[\]<>$:~&|#{}]|^[-+=]|(?<=\d)[.)](?= |$)")
 # Streamlit finds these after it has undone the escapes: arrows, dashes, links, emoji and icons.
@@ -14,7 +16,7 @@ _WORD_JOINER = "\u2060"
 
 def markdown(text: object) -> str:
     """For labels, alerts, captions, metrics and anything else that Streamlit reads as Markdown."""
-    broken = _LIVE_AFTER_ESCAPING.sub(rf"\g<0>{_WORD_JOINER}", _one_line(text))
+    broken = _LIVE_AFTER_ESCAPING.sub(rf"\g<0>{_WORD_JOINER}", spelt(_one_line(text)))
     return _PUNCTUATION.sub(r"\\\g<0>", broken)
 
 

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from ..state import Setting, choices
+from ..state.course import spelt
 from .text import markdown
 
 T = TypeVar("T")
@@ -19,7 +20,13 @@ _INPUTS, _LAST_CHANGED = "the key and content of each input", "input last change
 def select(label: str, setting: Setting[T], **more: Any) -> T:
     value, options = choices.get(setting), setting.options or {}
     more |= tie(setting, value, options)
-    st.selectbox(label, list(options), list(options).index(value), options.__getitem__, **more)
+    st.selectbox(
+        spelt(label),
+        list(options),
+        list(options).index(value),
+        {k: spelt(v) for k, v in options.items()}.__getitem__,
+        **more,
+    )
     return value
 
 
@@ -27,7 +34,7 @@ def segments(label: str, setting: Setting[T], **more: Any) -> T:
     """A few options side by side."""
     value, options = choices.get(setting), setting.options or {}
     more |= tie(setting, value, options) | {"format_func": lambda each: markdown(options[each])}
-    st.segmented_control(label, list(options), default=value, required=True, **more)
+    st.segmented_control(spelt(label), list(options), default=value, required=True, **more)
     return value
 
 
@@ -46,14 +53,14 @@ def multiselect(label: str, setting: Setting[Any]) -> list[Any]:
 
 def toggle(label: str, setting: Setting[bool], **more: Any) -> bool:
     value = choices.get(setting)
-    st.toggle(label, value, **tie(setting, value), **more)
+    st.toggle(spelt(label), value, **tie(setting, value), **more)
     return value
 
 
 def number(label: str, setting: Setting[N], **more: Any) -> N:
     value, (lowest, highest) = choices.get(setting), setting.limits or (None, None)
     more = {"format": "%d" if isinstance(value, int) else "%g", **more, **tie(setting, value)}
-    st.number_input(label, lowest, highest, value, required=True, **more)
+    st.number_input(spelt(label), lowest, highest, value, required=True, **more)
     return value
 
 
@@ -65,19 +72,19 @@ def optional_number(
     # An input with a default cannot be emptied, so it is told its value until the user changes it.
     if value is not None and st.session_state.get(_LAST_CHANGED) != tie["key"]:
         st.session_state[tie["key"]] = value
-    st.number_input(label, value=None, **tie, **more)
+    st.number_input(spelt(label), value=None, **tie, **more)
 
 
 def slider(label: str, setting: Setting[N]) -> N:
     value, (lowest, highest) = choices.get(setting), setting.limits or (0, 0)
     if lowest < highest:
-        st.slider(label, lowest, highest, value, **tie(setting, value))
+        st.slider(spelt(label), lowest, highest, value, **tie(setting, value))
     return value
 
 
 def text_input(label: str, setting: Setting[str], **more: Any) -> str:
     value = choices.get(setting)
-    st.text_input(label, value, **tie(setting, value), **more)
+    st.text_input(spelt(label), value, **tie(setting, value), **more)
     return value
 
 

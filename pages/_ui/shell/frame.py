@@ -17,9 +17,11 @@ from ..browser import run_script
 from ..kit import live, markdown, presentation, show
 from ..state import Workbench, address, choices, menu
 from . import tab
+from .detours import offer_way_back
 from .internals import compress_scripts, stay_offline, went_back
 from .launcher import APP
 from .lessons.bar import follow_lesson, lesson_bar
+from .lessons.builder import builder_bar
 from .questions import ask_questions
 from .refusals import explain_refusal
 from .row_questions import offer_counts
@@ -50,6 +52,7 @@ def run(page: st.Page) -> None:
     follow_lesson()
     _dress(page.title)
     lesson_bar()
+    builder_bar(page.url_path or "data")
     messages = st.container(key="messages")
     with st.sidebar:
         source = choose_data()
@@ -83,6 +86,7 @@ def open_page(title: str, purpose: str) -> Workbench:
         runpy.run_path(str(APP))
         st.stop()
     _heading(title, purpose)
+    offer_way_back()
     ask_questions(bench)
     offer_counts(bench)
     return bench

@@ -43,7 +43,13 @@ class Kept:
             raise InputError(f"The data has no column {listing(gone, 'or')}.")
         if self.group:
             source = replace(source, prepared=_group_of(source.prepared, *self.group))
-        return workbench_from(source, self.model)
+        found = workbench_from(source, self.model)
+        kind = [found.spec.family.name], [found.spec.positive]
+        if kind != (self.model.get("family", kind[0]), self.model.get("positive", kind[1])):
+            raise InputError(
+                f"These rows do not have the classes of {found.spec.target} that it models."
+            )
+        return found
 
 
 def _from_code(text: str) -> Kept:
@@ -94,6 +100,11 @@ def snapshot(bench: Workbench, spec: ModelSpec | None = None, name: str = "") ->
         "weight_power": spec.weight_power if spec.weights else None,
         "counts": spec.counts or (NO_TIME if bench.tally or "counts" in made else None),
     }
+    if bench.penalty_kind:  # its λ must go on meaning the same
+        own["course"] = settings.COURSE.read(made)
+        own |= {
+            each.name: getattr(spec.convention, name) for name, each in settings.CONVENTION.items()
+        }
     for term in spec.terms:
         is_ready = bench.source.example and term.column in bench.source.example.forms
         own[f"form.{term.column}"] = (
@@ -139,7 +150,7 @@ def _described(spec: ModelSpec, bench: Workbench) -> str:
 def _group_of(prepared: Prepared, column: str, level: str) -> Prepared:
     table, test = prepared.table, prepared.test
     if (rows := table.frame[as_groups(table.frame[column]) == level]).empty:
-        raise InputError(f"{column} is never {level}.")
+        raise InputError(f"In the rows that the steps keep, {column} is never {level}.")
     part = replace(table, frame=rows, digest=digest_of(table.digest.encode(), (column, level)))
     return replace(
         prepared, table=part, test=None if test is None else test[as_groups(test[column]) == level]

@@ -89,6 +89,8 @@ def switch_to(key: str, start: Choices | None = None) -> None:
     now, before = work(), choices.current()
     chosen = now.data_sets[key]
     carried = {name: before[name] for name in ACROSS_DATA_SETS if name in before}
+    if start is None and not chosen.own_choices and now.in_use != LESSON:
+        start = _course()  # it is chosen once, and goes on to each data set that is new
     chosen.choices = chosen.choices if start is None else start
     chosen.choices = chosen.own_choices | carried
     if key == LESSON and now.in_use != LESSON:
@@ -107,7 +109,7 @@ def knows(file: File) -> list[str]:
     return [
         key
         for key, each in work().data_sets.items()
-        if each.digest == file.digest and (is_awaited or each.name == file.name)
+        if key != LESSON and each.digest == file.digest and (is_awaited or each.name == file.name)
     ]
 
 
@@ -147,9 +149,13 @@ def keep_beside(held: DataSet, made: Choices) -> None:
         choices.warn(f"This link does not hold your edits. They are in the menu, as {title}.")
 
 
-def open_for_lesson(name: str, start: Choices) -> None:
-    """A lesson has a copy of its example, so the user's own work is never put by or restored."""
-    work().data_sets[LESSON] = DataSet(f"{examples()[name].title} (lesson)", name)
+def open_for_lesson(data: str | File, start: Choices) -> None:
+    """A lesson has a copy of its data, so the user's own work is never put by or restored."""
+    if isinstance(data, File):
+        work().files.setdefault(data.digest, data)
+        work().data_sets[LESSON] = DataSet(f"{data.name} (lesson)", data.name, data.digest)
+    else:
+        work().data_sets[LESSON] = DataSet(f"{examples()[data].title} (lesson)", data)
     switch_to(LESSON, start)
 
 
@@ -157,7 +163,7 @@ def leave_lesson() -> None:
     now = work()
     if now.in_use == LESSON:
         is_there = now.before_lesson in now.data_sets
-        switch_to(now.before_lesson if is_there else now.data_sets[LESSON].name)
+        switch_to(now.before_lesson if is_there else next(iter(examples())))
     now.data_sets.pop(LESSON, None)
     choices.forget(settings.LESSON, settings.LESSON_STEP)
 
@@ -197,7 +203,11 @@ def _add(new: DataSet) -> str:
 def _linked() -> Choices:
     """What the opening link says that suits any data, unless the user has changed it."""
     opening = st.session_state.get(OPENING_LINK, {})
-    return {name: values for name, values in portable().items() if opening.get(name) == values}
+    return _course() | {name: to for name, to in portable().items() if opening.get(name) == to}
+
+
+def _course() -> Choices:
+    return {name: [*to] for name, to in choices.current().items() if name in settings.OF_THE_COURSE}
 
 
 def _note_what_is_awaited(file: File) -> None:

@@ -13,6 +13,7 @@ from core.steps import Plan
 from core.tables import Example, Start, Table, column_kind, starting_model
 
 from . import settings
+from .course import CourseOffer
 from .memo import derived
 from .rows import RowOffer
 from .setting import Choices, Setting
@@ -144,6 +145,7 @@ class Offer:
             weights=weights,
             weight_power=power if weights else 1,
             counts=rows.column(rows.counts),
+            convention=CourseOffer(made).convention,
         )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from core.courses import COURSES
 from core.demos import (
     FEWEST_ROWS,
     FEWEST_SAMPLES,
@@ -134,12 +135,28 @@ CLUSTER, TIME = _new("cluster", spoken="the clusters"), _new("time", spoken="the
 LAGS = _number("lags", None, 0, 10_000)
 WEIGHTS = _new("weights", outdates="weight_power", spoken="the weights")
 WEIGHT_POWER, COUNTS = _number("weight_power", 1.0, -8.0, 8.0), _new("counts", spoken="the counts")
+_COURSES = _titles(COURSES)
+COURSE = _one_of(
+    "course",
+    _COURSES,
+    scope="portable",
+    outdates="symbols loss lambda_as standardise_penalty penalise_intercept sd_less strength",
+)
+SYMBOLS = _one_of("symbols", _COURSES, scope="portable")
+_ON = {True: "Standardised terms", False: "Raw terms"}
+CONVENTION: dict[str, Setting[Any]] = {
+    "lambda_as": _one_of("lambda_as", _COURSES, scope="portable", outdates="strength"),
+    "standardise": _one_of("standardise_penalty", _ON, scope="portable", outdates="strength start"),
+    "penalises_intercept": _flag("penalise_intercept", scope="portable"),
+    "ddof": _one_of("sd_less", {0: "𝑚", 1: "𝑚 − 1"}, scope="portable"),
+}
+OF_THE_COURSE = ("course", "symbols", *(each.name for each in CONVENTION.values()))
 SELECTED = _flag("selected")
 COLUMN_CHOICES = ("target", "features", "weights", "counts", "cluster", "time")
 MODEL_CHOICES = (
     *COLUMN_CHOICES,
     *("degree", "form", "interactions", "cross", "log_target", "family", "positive", "intercept"),
-    *("solver", "penalty", "lambda", "errors", "lags", "weight_power", "selected"),
+    *("solver", "penalty", "lambda", "errors", "lags", "weight_power", "selected", "theta"),
 )
 
 # Fit, Compare and Report
@@ -194,6 +211,7 @@ PLANE = _one_of(
     "plane", {"coefficients": "Two coefficients", "principal": "The path’s principal plane"}
 )
 LEAD = _one_of("lead", {name: name for name in ("surface", "contours", "model", "loss", "all")})
+THETA = _new("theta")
 ACROSS, UP, DETAIL = _new("across"), _new("up"), _new("detail")
 
 # Residuals, Logistic and Predict
@@ -203,6 +221,12 @@ LOGISTIC_VIEW, THRESHOLD = _new("logistic_view"), _number("threshold", 0.5, 0.01
 NEW_ROWS = _one_of("new_rows", {"type": "Type values", "upload": "Upload rows"})
 AT = _new("at.NAME")
 LEVEL = _one_of("level", {level: f"{level}%" for level in (80, 90, 95, 99)}, 95)
+
+# Check
+CHECK_VIEW = _one_of("check_view", {"answer": "Check my answer", "by_hand": "Worked by hand"})
+QUANTITY, ANSWER = _new("quantity"), _new("answer").usually("")
+CHECK_TERM, CHECK_END = _new("check_term"), _new("check_end")
+CHECK_STEPS = _number("check_steps", 1, 0, 50_000)
 
 # Playground, Likelihood and Sampling
 PLAY_FROM, PLAY_X = _new("play_from", outdates="play_drag play_reveal"), _new("play_x")

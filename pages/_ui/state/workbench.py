@@ -17,9 +17,9 @@ from core.design import (
     of_full_rank,
 )
 from core.diagnostics import with_errors
-from core.explain import FLATTERED, choice_sentence, errors_note, fit_notes
+from core.explain import FLATTERED, choice_sentence, errors_note, fit_notes, loss_in_force
 from core.families import PenaltyKind
-from core.models import ErrorChoice, Fit, fit_model, fit_penalty
+from core.models import ErrorChoice, Fit, fit_at, fit_model, fit_penalty
 from core.steps import Prepared
 from core.tables import Table, Truth, sentences
 from core.validation import choose_strength
@@ -49,6 +49,8 @@ class Workbench:
     tally: Tally | None = None
     weights_note: str = ""
     is_selected: bool = False  # by a search
+    carried: tuple[Design, tuple[float, ...]] | None = None  # coefficients in place of the fit's
+    has_theta: bool = False  # that other pages use
 
     @property
     def table(self) -> Table:
@@ -143,6 +145,8 @@ class Workbench:
     @property
     def fit(self) -> Fit:
         """With the chosen penalty or solver; the exact fit if that solver fell short."""
+        if self.carried:
+            return _fit_at(*self.carried)
         if penalty := self.penalty:
             return self.with_errors(_penalised(self.wide_design, penalty))
         solver = self.spec.family.exact_solver if self.solver_failure else self.solver
@@ -163,6 +167,18 @@ class Workbench:
     @property
     def fit_notes(self) -> list[str]:
         notes = [*self.caveats, *notes_on(self.fit)]
+        if self.carried:
+            return notes
+        if self.has_theta:
+            notes.append(
+                "This is the fit itself. The 𝜃 from Descent is on Predict and Residuals alone."
+            )
+        if (check := self.fit.solver_check) and check.solver.is_iterative:
+            notes.append(
+                "As a solver it takes the fastest rate. Descent goes slower, to be watched."
+            )
+        if self.penalty_kind:
+            notes.append(loss_in_force(self.wide_design, self.penalty_kind))
         if self.penalty_kind and self.errors.kind != "auto":
             notes.append("The kind of errors that is chosen plays no part under a penalty.")
         if self.penalty_kind and not self.strength:
@@ -171,7 +187,7 @@ class Workbench:
 
     @property
     def solver_failure(self) -> str | None:
-        if self.penalty_kind:
+        if self.penalty_kind or self.carried:
             return None
         design = self.exact_fit.design
         try:
@@ -190,6 +206,7 @@ def _wide_design(table: Table, spec: ModelSpec, *, prepared: Prepared) -> Design
 _full_rank = derived()(of_full_rank)
 _errors_note = derived()(errors_note)
 _choice = derived(doing="Choosing λ")(choose_strength)
+_fit_at = derived()(fit_at)
 _penalised = derived()(fit_penalty)
 
 
@@ -221,6 +238,7 @@ def workbench_from(source: Source, made: Choices) -> Workbench:
     bench = replace(
         bench, errors=offer.rows.errors, tally=tally, is_selected=settings.SELECTED.read(made)
     )
+    bench = replace(bench, has_theta=settings.THETA.name in made)
     for kind in offer.family.penalties:
         if kind == offer.penalties.read(made):
             solver, strength = offer.family.exact_solver, settings.LAMBDA.read(made)

@@ -17,6 +17,7 @@ TEXTS = [
     *HOSTILE_NAMES,
     r"\input{x} ^^5c %",
     "[1]",
+    "".join(map(chr, range(0xA1, 0x180))),
     "*",
     "a--b ?` ,,",
     "价格 θ₁ ≤ x⁻² Ā ș",

@@ -67,6 +67,11 @@ def test_average_effects():
     np.testing.assert_allclose(logged.effects().iloc[0, :2], expected, 1e-6)
 
 
+def test_a_number_that_is_0_or_1_has_the_effect_of_a_category():
+    coded = fit_logistic(FRAME.assign(h=1 * (FRAME.h == "yes")), "won", [*"ha"]).effects()
+    np.testing.assert_allclose(coded, fit_logistic(FRAME, "won", [*"ha"]).effects())
+
+
 def test_the_slope_in_each_group_is_said_and_drawn():
     fit, nested = fit_linear(FRAME, "y", **MODEL), smf.ols("y ~ b + g + g:a", FRAME).fit()
     slope, (low, high) = nested.params["g[mid]:a"], nested.conf_int().loc["g[mid]:a"]

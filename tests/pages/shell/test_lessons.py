@@ -6,6 +6,7 @@ import pytest
 
 from core import InputError
 from pages._ui.shell.lessons.files import FOLDER, read_lesson
+from pages._ui.shell.lessons.words import lesson_markdown
 from tests.support.data import as_csv, mixed_frame
 from tests.support.pages import (
     charts,
@@ -97,3 +98,23 @@ def test_a_teachers_own_lesson():
 def test_a_faulty_lesson_names_its_fault(old, new, said):
     with pytest.raises(InputError, match=said):
         read_lesson(OWN.replace(old, new))
+
+
+def test_a_misspelt_key_is_reported():
+    step = '[[steps]]\nlink = "/fit?example=nile&degre=2"\nask = "?"\nanswer = "!"\n'
+    warnings = read_lesson(f'title = "T"\n{step}than = "/fit"'.encode()).warnings
+    assert [each.split()[-1] for each in warnings] == ["then?", "degree?"]
+    with pytest.raises(InputError, match="titel, which means nothing"):
+        read_lesson(f'titel = "T"\n{step}'.encode())
+
+
+@pytest.mark.parametrize(
+    ("text", "marked"),
+    [
+        ("Is $R^2 < 1$ *always* **so**?", r"Is $R^2 \lt  1$ *always* **so**?"),
+        ("From $5 to $6, or 2*3*4", r"From \$5 to \$6, or 2\*3\*4"),
+        (r"$\href{a}{b}$ *[a](b)*", r"\$\\href\{a\}\{b\}\$ \*\[a\](b)\*"),
+    ],
+)
+def test_words_may_have_emphasis_and_formulas_and_nothing_else(text, marked):
+    assert lesson_markdown(text) == marked

@@ -6,6 +6,7 @@ import pytest
 
 from core import Log, read_table
 from core.design.spec import model_spec
+from pages._ui.state import as_text
 from pages._ui.state.address import NOT_CHOICES
 from pages._ui.state.model import spec_from
 from pages._ui.state.settings import SETTINGS
@@ -39,7 +40,7 @@ def test_the_manual_lists_exactly_the_declared_names():
 def test_the_manual_gives_its_options_and_limits(setting):
     row = MANUAL[setting.name]
     for option in setting.options or ():
-        assert re.search(rf"`{re.escape(str(option))}`|\b{option}\b(?!`)", row)
+        assert re.search(rf"`{re.escape(as_text(option))}`|\b{option}\b(?!`)", row)
     ranges = re.findall(r"(−?\d[\d,.]*) to (\d[\d,.]*\d|\d)", row)
     if setting.limits and ranges:
         numbers = [

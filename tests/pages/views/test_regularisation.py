@@ -18,8 +18,8 @@ def button(app, start):
 @pytest.mark.parametrize(
     ("kind", "peer", "call"),
     [
-        ("ridge", Ridge(16 * 0.5), "Ridge(alpha=m·λ), here alpha = 8."),
-        ("lasso", Lasso(0.5, tol=1e-14, max_iter=10**7), "Lasso(alpha=λ), here alpha = 0.5."),
+        ("ridge", Ridge(16 * 0.5), "Ridge(alpha=8)"),
+        ("lasso", Lasso(0.5, tol=1e-14, max_iter=10**7), "Lasso(alpha=0.5)"),
     ],
 )
 def test_coefficients_agree_with_the_scikit_learn_call_that_the_page_names(kind, peer, call):
@@ -86,7 +86,7 @@ def test_more_terms_than_rows(view):
 def test_separated_classes_get_a_ridge_fit(view):
     content = csv(x=np.arange(12.5), y=["no"] * 6 + ["yes"] * 7)
     app = open_page("regularisation", content, target="y", features="x", shrink_view=view)
-    assert "LogisticRegression(C=1/(m·λ))" in words(app)
+    assert "LogisticRegression(C=" in words(app)
     assert len(charts(app)) == 2
 
 

@@ -5,20 +5,24 @@ from functools import cache
 import streamlit as st
 
 from core import InputError
+from core.export import options_and_edits
 
 from ...browser import run_script
-from ...kit import markdown
-from ...state import NOT_CHOICES, File, choices, cue, derived, menu, settings
+from ...state import NOT_CHOICES, File, choices, cue, derived, menu, settings, sources
 from .files import FOLDER, Lesson, read_lesson
+from .words import lesson_markdown
 
-_NEXT_PAGE, _OWN = "page to switch to", "own-"
+_NEXT_PAGE, _ON_SHOW, _OWN = "page to switch to", "scene on show", "own-"
 _DRAWN = ("play_line", "play_points", "play_sheet")  # the class's guess, which Reveal keeps
 
 
-def add_lesson(file: File) -> None:
-    """A teacher's own, for this tab. One that cannot be read raises."""
-    _read_own(file)
-    menu.attach(f"{_OWN}{file.name}", file)
+def add_lesson(file: File) -> str:
+    """A teacher's own, for this tab. It gives the lesson’s name, or raises."""
+    for scene in _read_own(file).scenes:
+        if isinstance(scene.data, File):
+            sources.read_quietly(scene.data, options_and_edits(scene.choices)[0])
+    menu.attach(name := f"{_OWN}{file.name}", file)
+    return name
 
 
 def all_lessons() -> tuple[dict[str, Lesson], list[str]]:
@@ -42,9 +46,9 @@ def go_to_scene(name: str, position: int) -> None:
         made = {
             each: choices.current()[each] for each in _DRAWN if each in choices.current()
         } | made
-    menu.open_for_lesson(scene.example, made)
+    menu.open_for_lesson(scene.data, made)
     choices.current().update(lesson=[name], lesson_step=[str(position + 1)])
-    st.session_state[_NEXT_PAGE] = scene.page
+    st.session_state[_NEXT_PAGE], st.session_state[_ON_SHOW] = scene.page, position
     (cue.give if is_answer and scene.page == "descent" else cue.withdraw)()
 
 
@@ -64,10 +68,13 @@ def lesson_bar() -> None:
     lesson = lessons[name]
     last = len(lesson.scenes) - 1
     position = choices.get(settings.LESSON_STEP.between(1, last + 1, 1)) - 1
+    if st.session_state.setdefault(_ON_SHOW, position) != position and menu.in_use().digest:
+        go_to_scene(name, position)  # Back: the address of an upload does not hold its view
+        follow_lesson()
     step, is_answer = divmod(position, 2)
     with st.bottom, st.container(horizontal=True, vertical_alignment="center", key="lesson_bar"):
         heading = f"{'Answer' if is_answer else 'Predict'} {step + 1}/{(last + 1) // 2}"
-        words = markdown(lesson.scenes[position].words)
+        words = lesson_markdown(lesson.scenes[position].words)
         st.markdown(f"**{heading}** {words}", width="stretch")
         st.button("Back", on_click=go_to_scene, args=(name, position - 1), disabled=not position)
         if position < last:

@@ -2,8 +2,11 @@
 
 import streamlit as st
 
+from core.courses import takes_inverse
+
 from ...kit import widgets
-from ...state import Source, Workbench, choices, offer_for, settings, workbench_from
+from ...state import Source, Workbench, choices, course, offer_for, settings, workbench_from
+from .course import choose_course
 from .rows import choose_errors_and_weights
 from .terms import choose_terms
 
@@ -28,15 +31,24 @@ def choose_model(source: Source) -> Workbench:
     if widgets.segments("Penalty", offer.penalties, width="stretch") == "none":
         widgets.select("Solver", offer.solvers)
     else:
-        widgets.optional_number(
-            "Penalty strength λ",
-            "lambda",
-            choices.get(settings.LAMBDA),
-            lambda typed: choices.put(settings.LAMBDA, typed or None),
-            min_value=0.0,
-            format="%.4g",
-            placeholder="Automatic",
-        )
-    widgets.toggle("Intercept", settings.INTERCEPT)
+        _choose_strength(takes_inverse(course.current().convention, offer.family.has_sigma))
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        widgets.toggle("Intercept", settings.INTERCEPT)
+        choose_course()
     choose_errors_and_weights(offer)
     return workbench_from(source, choices.current())
+
+
+def _choose_strength(is_inverse: bool) -> None:
+    def turned(value: float | None) -> float | None:
+        return float(f"{1 / value:.15g}") if value and is_inverse else value or None
+
+    widgets.optional_number(
+        "C, which is 1/λ" if is_inverse else "Penalty strength λ",
+        "lambda",
+        turned(choices.get(settings.LAMBDA)),
+        lambda typed: choices.put(settings.LAMBDA, turned(typed)),
+        min_value=0.0,
+        format="%.4g",
+        placeholder="Automatic",
+    )

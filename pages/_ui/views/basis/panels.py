@@ -207,7 +207,7 @@ def _errors_table(found: diagnostics.Sweep, size: str, error_title: str) -> None
 
 def _weights_table(parts: CurveParts) -> None:
     with st.expander("The weights"):
-        show.formula(r"h(x) = w_0 + \textstyle\sum_j w_j\,\varphi_j(x)")
+        show.formula(r"ℎ(x) = w_0 + \textstyle\sum_j w_j\,\varphi_j(x)")
         shapes = pd.Index(["Constant", *parts.labels], name="Shape φ")
         show.table(pd.DataFrame({"Weight w": [parts.constant, *parts.weights]}, shapes))
         show.caption(

@@ -12,6 +12,7 @@ from core.comparing import Comparison, compare, why_incomparable
 from core.explain import FLATTERED, comparison_notes, comparison_sentences
 from core.models import Fit
 from core.progress import Progress, quietly
+from core.tables import Table
 from core.validation import usual_split
 from core.wording import decimals, number, p_value
 
@@ -29,6 +30,20 @@ class Lineup:
 
 
 def line_up(source: Source, models: Sequence[Kept]) -> Lineup:
+    return _lined_up(
+        source.table, tuple(model.code for model in models), source=source, models=models
+    )
+
+
+@derived(doing="Fitting and validating each model")
+def _lined_up(
+    _: Table,
+    codes: tuple[str, ...],
+    *,
+    source: Source,
+    models: Sequence[Kept],
+    progress: Progress = quietly,
+) -> Lineup:
     fitted, fits, notes = list[Kept](), [], []
     for model in models:
         try:
@@ -40,28 +55,29 @@ def line_up(source: Source, models: Sequence[Kept]) -> Lineup:
             notes += [f"“{model.name}”: {FLATTERED}"] * ("selected" in model.model)
     if not fits:
         return Lineup([], [], pd.DataFrame(), notes=notes)
-    found = _compared(fits[0], tuple(fits), tuple(model.name for model in fitted))
+    names = [model.name for model in fitted]
+    if len({model.group for model in fitted}) > 1:
+        apart = "These models are of different rows, so no figure can rank them."
+        return Lineup(names, fits, _table(fits, names, {}), notes=[apart, *notes])
+    found = _compared(fits, names, progress)
     return replace(found, notes=[*found.notes, *notes])
 
 
-@derived(doing="Validating each model")
-def _compared(
-    _: Fit, fits: tuple[Fit, ...], names: tuple[str, ...], progress: Progress = quietly
-) -> Lineup:
+def _compared(fits: list[Fit], names: list[str], progress: Progress) -> Lineup:
     try:
         if len(fits) < 2 or (why := why_incomparable(fits)):
             raise InputError(why if fits[1:] else "")
         found = compare(fits)
         validation = found.validation_errors(progress=progress)
     except InputError as error:
-        return Lineup(
-            [*names], [*fits], _table(fits, names, {}), notes=[*filter(None, [str(error)])]
-        )
+        return Lineup(names, fits, _table(fits, names, {}), notes=[*filter(None, [str(error)])])
     method = usual_split(found.fits[0].design).name(found.fits[0].design.n_rows)
     notes = [
         *comparison_notes(found),
         f"Errors are {fits[0].family.error_title.lower()}; validation is by {method}.",
     ]
+    if np.isnan(validation).any():
+        notes.append("A dash means that, with some rows held out, the rest could not predict them.")
     table = _table(found.fits, names, _ranks(found, validation))
     return Lineup(
         [*names], found.fits, table, comparison_sentences(found, names, validation), notes
@@ -85,7 +101,7 @@ def _ranks(found: Comparison, validation: Floats) -> dict[str, list[str]]:
 
 
 def _marked(values: Floats) -> list[str]:
-    least = pd.Series(values).min()
+    least = np.min(values)  # none, unless all are known
     return [
         "–" if np.isnan(each) else number(each, 5) + " (least)" * bool(each == least)
         for each in values

@@ -77,7 +77,7 @@ def each_group(bench: Workbench) -> list[Kept]:
     usual = next((name for name in bench.spec.features if name in groups), None)
     name = widgets.select("Groups of", settings.GROUPS_OF.among(groups.keys(), usual), width=190)
     spec = (
-        _without(bench.spec, name)
+        bench.spec.without(name)
         if bench.spec.intercept or bench.spec.features != [name]
         else bench.spec
     )
@@ -90,9 +90,7 @@ def each_group(bench: Workbench) -> list[Kept]:
 def side_by_side(bench: Workbench, models: list[Kept]) -> None:
     lineup = line_up(bench.source, models)
     if lineup.fits:
-        overlay, coefficients = _figures(
-            lineup.fits[0], tuple(lineup.fits), tuple(lineup.names), lineup=lineup
-        )
+        overlay, coefficients = _figures(lineup)
         show.charts(
             {
                 key: each
@@ -125,9 +123,7 @@ def keep_button(bench: Workbench) -> None:
 
 
 @derived()
-def _figures(
-    _: object, fits: tuple, names: tuple, *, lineup: Lineup
-) -> tuple[Figure | None, Figure]:
+def _figures(lineup: Lineup) -> tuple[Figure | None, Figure]:
     return figures.overlay_figure(lineup), figures.coefficient_figure(lineup)
 
 
@@ -170,21 +166,31 @@ def _rename(model: Kept, name: str) -> None:
 def _use(bench: Workbench, model: Kept) -> None:
     """A group's model needs its rows, so it brings a step that keeps them."""
     try:
-        model.bench(bench.source)
+        if model.group:
+            _keep_only(bench, *model.group)
+        else:
+            model.bench(bench.source)
     except InputError as error:
         choices.warn(f"{model.name} cannot be brought back. {error}")
         return
-    if model.group:
-        column, level = model.group
-        is_number = column_kind(bench.table.frame[column]) == "number"
-        quote = "'" if '"' in level else '"'
-        step = Keep(f"{name_in_formula(column)} == {level if is_number else quote + level + quote}")
-        if refusal := store(bench.source, (*preparation.chosen_steps(), step)):
-            choices.warn(refusal)
-            return
-        choices.warn(choices.Notice(f"A new step, on the Data page, now says: {step.words}."))
     kept.bring_back(model)
     choices.put(settings.COMPARE, None)
+
+
+def _keep_only(bench: Workbench, column: str, level: str) -> None:
+    """In place of the step that keeps another level, if there is one."""
+    is_number = column in bench.table.frame and column_kind(bench.table.frame[column]) == "number"
+    start, quote = f"{name_in_formula(column)} == ", "'" if '"' in level else '"'
+    steps = [*preparation.chosen_steps()]
+    if steps and isinstance(steps[-1], Keep) and steps[-1].formula.startswith(start):
+        steps.pop()
+    step = Keep(start + (level if is_number else quote + level + quote))
+    if refusal := store(bench.source, (*steps, step)):
+        raise InputError(refusal)
+    again = " The test rows are drawn again, from those." * (
+        choices.get(settings.TEST) in ("share", "last")
+    )
+    choices.warn(choices.Notice(f"A step on the Data page now says: {step.words}.{again}"))
 
 
 def _neighbour(bench: Workbench) -> ModelSpec | None:
@@ -201,15 +207,6 @@ def _neighbour(bench: Workbench) -> ModelSpec | None:
     return next(
         (replace(spec, terms=(Term(name),)) for name in ranked(bench.table, spec.target).index),
         None,
-    )
-
-
-def _without(spec: ModelSpec, name: str) -> ModelSpec:
-    terms = tuple(term for term in spec.terms if term.column != name)
-    return replace(
-        spec,
-        terms=terms,
-        interactions=tuple(pair for pair in spec.interactions if name not in pair),
     )
 
 

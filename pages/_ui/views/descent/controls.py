@@ -1,6 +1,7 @@
 """The settings beside the player."""
 
 from dataclasses import fields, replace
+from functools import partial
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -12,7 +13,7 @@ from core.models import all_solvers
 from core.wording import compact, counted
 
 from ...kit import widgets
-from ...state import Setting, Workbench, as_text, choices, settings, within
+from ...state import Setting, Workbench, as_text, choices, course, settings, within
 from .race import Entrant, Race, Start, problem_of
 from .rate import choose_rate
 
@@ -33,7 +34,7 @@ def choose_race(bench: Workbench) -> tuple[descent.Problem, Race]:
     with more:
         convention = _choose_convention(design)
     with scaling:
-        standardise = _choose_scaling(ridge)
+        standardise = _choose_scaling(design, ridge)
     problem = problem_of(design, standardise, convention, ridge)
     with middle:
         titles = {name: rule.title for name, rule in descent.OPTIMISERS.items()}
@@ -54,7 +55,10 @@ def choose_race(bench: Workbench) -> tuple[descent.Problem, Race]:
         limit = run.optimiser.stable_rate(problem.terrain.steepest)
         run = descent.at_rate(run, choose_rate(optimiser.rate, limit, design.family.has_sigma))
     with rivalry:
-        return problem, Race(_choose_entrants(problem, run), start)
+        entrants = _choose_entrants(problem, run)
+    if len(entrants) == 1 and choices.is_made(settings.STEPS):  # a race is about who arrives first
+        entrants = (replace(entrants[0], run=replace(run, in_full=True)),)
+    return problem, Race(entrants, start)
 
 
 def run_on(problem: descent.Problem, run: descent.Run) -> descent.Run:
@@ -68,14 +72,16 @@ def _choose_convention(design: Design) -> str:
     if not design.family.has_sigma:
         st.caption(f"The loss J is the mean {design.family.error_title.lower()}.")
         return settings.LOSS.default
-    advice = "Courses differ. All three have the same minimum, but not the same stable rates."
-    return widgets.segments("Loss J", settings.LOSS, help=advice)
+    advice = "Courses differ. All have the same minimum, but not the same stable rates."
+    return widgets.segments("Loss J", course.current().loss, help=advice)
 
 
-def _choose_scaling(ridge: float) -> bool:
+def _choose_scaling(design: Design, ridge: float) -> bool:
     if ridge:
-        st.toggle("Standardise", True, disabled=True, help="A penalty needs standardised terms.")
-        return True
+        advice = "Descent moves the terms that the penalty sits on. Change that under Course."
+        return st.toggle(
+            "Standardise", design.spec.convention.standardise, disabled=True, help=advice
+        )
     advice = "Descend on terms with mean 0 and standard deviation 1, which rounds the bowl."
     return widgets.toggle("Standardise", settings.STANDARDISE, help=advice)
 
@@ -88,7 +94,12 @@ def _choose_effort(
     most = descent.affordable_steps(problem, rule)
     left, right = st.columns(2, gap="xsmall")
     with left:
-        steps = widgets.number("Steps", settings.STEPS.between(1, most, min(_USUAL_STEPS, most)))
+        setting = settings.STEPS.between(1, most)
+        typed, keep = choices.get(setting), partial(choices.put, setting)
+        advice = "A number is run in full. Left empty, it stops on arrival."
+        look = {"min_value": 1, "max_value": most, "placeholder": "Auto", "help": advice}
+        widgets.optional_number("Steps", setting.name, typed, keep, **look)
+        steps = typed or min(_USUAL_STEPS, most)
     with right:
         advice = f"Rows in each step: all {n_rows:,} is batch descent, and 1 is stochastic."
         size = widgets.number("Batch size", settings.BATCH.between(1, n_rows, usual), help=advice)
@@ -110,7 +121,7 @@ def _choose_details(run: descent.Run) -> descent.Run:
 def _choose_start(problem: descent.Problem) -> Start:
     n_terms = problem.design.n_terms
     text = widgets.text_input(
-        "Start θ, standardised" if problem.is_standardised else "Start θ, in the data’s units",
+        "Start 𝜃, standardised" if problem.is_standardised else "Start 𝜃, in the data’s units",
         settings.START.usually(""),
         placeholder="All zeros",
         help="A number for each coefficient, with commas between. Or click on the contours.",

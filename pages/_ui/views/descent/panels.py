@@ -8,14 +8,15 @@ import streamlit as st
 
 from core import InputError, descent
 from core.explain import rate_limit, theta_symbol
-from core.wording import compact, counted, percentage
+from core.solvers import scalings
+from core.wording import compact, counted, number, percentage
 
-from ...kit import show, widgets
+from ...kit import markdown, show, widgets
 from ...kit.figures import Figure
-from ...state import derived, settings
+from ...shell.detours import theta_code
+from ...state import choices, derived, settings
 from . import figures
 from .plane import axis_titles
-from .playback import figure_text
 from .race import Entrant, Race, rescaled, traces_of
 from .views import exact_place, landscape_of
 
@@ -25,6 +26,19 @@ _MEANINGS = {
     "Condition number κ": "λmax / λmin: 1 for a round bowl, large for a narrow valley.",
     "Steps to expect": "Each step shrinks the error along a direction of curvature λ by |1 − αλ|.",
 }
+
+
+def use_theta(problem: descent.Problem, race: Race, step: int) -> None:
+    trace = traces_of(problem, race, step)[0]
+    at = min(int(np.searchsorted(trace.steps, step)), len(trace.steps) - 1)
+    if not np.abs(trace.path[at]).max() < 1e60:
+        choices.warn("This 𝜃 has run too far to predict with.")
+        return
+    step, estimates = int(trace.steps[at]), problem.in_original_units(trace.path[at])
+    choices.put(settings.THETA, theta_code(problem.design, step, estimates))
+    st.toast(
+        markdown(f"Predict and Residuals now use 𝜃 after step {step:,}."), icon=":material/check:"
+    )
 
 
 def show_outlook(problem: descent.Problem, race: Race) -> None:
@@ -41,7 +55,7 @@ def show_outlook(problem: descent.Problem, race: Race) -> None:
     st.subheader("What the curvature foretells", anchor=False)
     show.metrics(dict(zip(_MEANINGS, values, strict=True)), _MEANINGS)
     guide = (
-        " Log-loss flattens away from θ = 0, so the rates are cautious, and the steps are an "
+        " Log-loss flattens away from 𝜃 = 0, so the rates are cautious, and the steps are an "
         "estimate from the curvature at the minimum."
     ) * (not problem.design.family.has_sigma)
     shape = (
@@ -88,12 +102,20 @@ def _coefficients(problem: descent.Problem, race: Race) -> None:
         with np.errstate(all="ignore"):  # a run that diverges may overflow
             columns["Off by"] = [*map(partial(percentage, digits=2), problem.shares_off(last))]
     if problem.is_standardised:
-        columns["Standardised θ reached"] = [*map(figure_text, last)]
+        columns["Standardised 𝜃 reached"] = [number(each, 8) for each in last]
+        first, (means, spreads) = int(design.spec.intercept), scalings(design, problem.coordinates)
+        for title, values in (("Mean", means), ("SD", spreads)):
+            columns[title] = ["–"] * first + [*map(written, values[first:])]
     show.table(columns)
     units = (
-        "The player moves the standardised θ, marked std. on its axes; the other columns are in "
-        "the data’s own units. "
+        "The player moves the standardised 𝜃, marked std. on its axes; the other columns are in "
+        f"the data’s own units. Each term has its mean taken off, and is divided by its SD, "
+        f"which divides by {('𝑚', '𝑚 − 1')[design.spec.convention.ddof]}. "
     )
+    if design.spec.convention.centres_powers and max(map(len, design.encoding.products)) > 1:
+        units += "Powers and products are of centred features. "
+    if design.family.has_sigma:
+        show.caption(f"The loss in force is J = {problem.objective.convention.replace('m', '𝑚')}.")
     distance = "Distance from exact, wherever this page gives it, is the largest under Off by."
     if text := units * problem.is_standardised + distance * (problem.optimum is not None):
         show.caption(text)
@@ -104,13 +126,13 @@ def _distance(problem: descent.Problem, race: Race) -> None:
     if problem.optimum is None:
         sizes = [np.hypot.reduce(trace.path, axis=1, initial=0.0) for trace in traces]
         title, sentence = (
-            "Length of θ",
-            "With no minimum to stop at, θ grows for as long as it runs.",
+            "Length of 𝜃",
+            "With no minimum to stop at, 𝜃 grows for as long as it runs.",
         )
     else:
         sizes = [100 * descent.distances(problem, trace) for trace in traces]
         title = "Distance from exact (%)"
-        sentence = "A loss curve can lie flat while θ is still far off. This one cannot hide that."
+        sentence = "A loss curve can lie flat while 𝜃 is still far off. This one cannot hide that."
     curves = [
         (entrant.name, trace.steps.astype(float), size)
         for entrant, trace, size in zip(race.entrants, traces, sizes, strict=True)

@@ -35,10 +35,18 @@ class Playback:
 
 
 def play(
-    playback: Playback, more: Json, title: str, on_start: Callable[[list[float]], None]
+    playback: Playback,
+    more: Json,
+    title: str,
+    on_start: Callable[[list[float]], None],
+    on_use: Callable[[int], None],
 ) -> None:
     """`on_start` gets the point of a click on a clickable view. `title` heads a saved page."""
-    shown = vars(playback) | more | {"lead": choices.get(settings.LEAD), "cue": cue.latest()}
+    shown = (
+        vars(playback)
+        | more
+        | {"lead": choices.get(settings.LEAD), "cue": cue.latest(), "use": "Use this 𝜃"}
+    )
 
     def keep(asked: Json) -> None:
         st.session_state[_TO_SAVE] = asked
@@ -47,6 +55,7 @@ def play(
         st.session_state[_WANTED] = playback.story, int(step)
 
     handlers: Handlers = {"start": on_start, "lead": _take_lead, "save": keep, "step": keep_step}
+    handlers = {**handlers, "use": on_use}
     mount("player/player", "player", shown, handlers)
     if asked := st.session_state.pop(_TO_SAVE, None):
         if asked["kind"] == "gif":

@@ -7,7 +7,7 @@ import numpy as np
 from core import InputError
 from core.descent import Problem, Run, Trace, descend, pose, pose_with_ridge, steps_to_keep
 from core.design import Design, refuse_constant_target
-from core.solvers import raw, standardised
+from core.solvers import as_in_course
 
 from ...state import derived
 
@@ -40,7 +40,7 @@ def problem_of(design: Design, standardise: bool, convention: str, ridge: float)
         refuse_constant_target(design)
         return pose_with_ridge(design, ridge, convention)
     with np.errstate(all="ignore"):
-        problem = pose(design, (standardised if standardise else raw)(design), convention)
+        problem = pose(design, as_in_course(design, standardise), convention)
         curvatures = np.diag(problem.objective.hessian(np.zeros(design.n_terms)))
     if not np.all((curvatures > 1e-140) & (curvatures < 1e140)):
         raise InputError(

@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from core import InputError
-from core.descent import Problem, Scene, scene_run
+from core.descent import Problem, Scene, descend, scene_run
 
 from ...state import SETTINGS, choices, cue, settings
 from .race import rescaled
@@ -45,6 +45,9 @@ def _set(problem: Problem, scene: Scene | None, standardise: bool = True) -> Non
             choices.warn("In their own units these terms are too large or too small to descend on.")
             return
         changes = {"rate": run.optimiser.rate, "steps": run.steps}
+        if scene in ("just right", "zigzag") and standardise:  # a number of steps is run in full
+            posed = problem if problem.is_penalised else rescaled(problem, True)
+            changes["steps"] = max(int(descend(posed, run, record=()).steps[-1]), 1)
         if not standardise:  # a narrow valley takes more steps than anyone would watch
             changes |= {"standardise": False, "steps": None}
     if choices.is_made(settings.SOLVER):  # which the optimiser and the batch would follow

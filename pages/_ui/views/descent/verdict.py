@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
 from core.descent import Problem, Remedy, Run, Trace, outlook, passes, remedies
-from core.explain import Verdict, remedy_sentence, verdict
+from core.design import Penalty
+from core.explain import Verdict, loss_in_force, remedy_sentence, verdict
 from core.progress import Progress, quietly
 from core.wording import compact, counted, percentage
 
@@ -48,11 +48,11 @@ def show_results(problem: Problem, race: Race) -> None:
         show.table(_results(problem, race, traces_of(problem, race)))
 
 
-def penalty_notes(problem: Problem, chosen: str | None) -> list[str]:
-    if problem.is_penalised:
-        strength = float(np.max(problem.objective.penalty))
-        return [f"The loss includes the ridge penalty, with λ = {compact(strength)}."]
-    if chosen != "lasso":
+def penalty_notes(problem: Problem, chosen: Penalty | None) -> list[str]:
+    if chosen and problem.is_penalised:
+        said = f"The loss includes the ridge penalty, with λ = {compact(chosen.strength)}."
+        return [f"{said} {loss_in_force(problem.design, 'ridge')}"]
+    if not chosen:
         return []
     return [
         "The lasso penalty has a corner at zero, where there is no gradient to follow, so this "
@@ -97,6 +97,9 @@ def _button_for(remedy: Remedy) -> tuple[str, Changes]:
         "decay": ("Let the rate decay", {"decay": True}),
         "steps": (f"Allow {counted(steps, 'step')}", {"steps": steps}),
     }
+    if remedy.change == "steps" and remedy.converges and not remedy.run.decay:
+        steps = int(remedy.trace.steps[-1])
+        return f"Take {counted(steps, 'step')}", {"steps": steps}
     return buttons[remedy.change]
 
 

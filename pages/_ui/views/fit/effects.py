@@ -1,5 +1,7 @@
 """Fit's pictures of a large model: each feature's effect, and added-variable plots."""
 
+from typing import Any
+
 import numpy as np
 import streamlit as st
 
@@ -9,7 +11,7 @@ from core.wording import listing, number
 
 from ...kit import markdown, show, widgets
 from ...kit.figures import DASHES, DATA, MODEL, Figure, Json, group_style, marks, new_figure
-from ...state import Workbench, choices, derived, settings
+from ...state import Setting, Workbench, choices, derived, settings
 from .unseen import picture
 
 _MOST_PANELS = 6
@@ -35,16 +37,11 @@ def pictures(bench: Workbench) -> None:
             settings.FIT_VIEW.among(views, "effects" if is_too_large_to_draw(fit) else None)
         )
         if view != "whole":
-            names = (
-                features
-                if view == "effects"
-                else fit.design.labels[int(fit.design.spec.intercept) :]
-            )
-            shown = _choose_panels(names, view)
-        held = _choose_held(fit) if view == "effects" else ()
+            _controls(fit, view)
     if view == "whole":
         show.chart(picture(bench, 340), "model")
         return
+    shown, held = chosen_panels(fit, view), chosen_held(fit)
     height = 330 if len(shown) <= 3 else 215
     with st.grid(
         3 if len(shown) > 4 else len(shown) if len(shown) < 4 else 2,
@@ -136,39 +133,59 @@ def _added_figure(fit: Fit, label: str, height: int) -> Figure:
     )
 
 
-def _choose_panels(names: list[str], view: str) -> list[str]:
-    if len(names) <= _MOST_PANELS:
-        return names
-    setting = settings.PANELS if view == "effects" else settings.ADDED_PANELS
-    with st.popover(f"{_MOST_PANELS} of {len(names)}"):
-        chosen = widgets.multiselect(
-            f"Draw up to {_MOST_PANELS}", setting.among(names, names[:_MOST_PANELS])
-        )
-    return chosen[:_MOST_PANELS] or names[:1]
+def chosen_panels(fit: Fit, view: str = "effects") -> list[str]:
+    setting = _panels_setting(fit, view)
+    return choices.get(setting)[:_MOST_PANELS] or setting.default
 
 
-def _choose_held(fit: Fit) -> Held:
-    rows = fit.design.observations
-    panel = st.popover("Hold the others at", key="held", on_change="rerun")
-    held = {}
+def chosen_held(fit: Fit) -> Held:
+    def code(name: str, value: Any) -> float:
+        levels = fit.design.observations.variables[name].levels
+        return float(levels.index(value) if levels else value)
+
+    return tuple(
+        (name, code(name, choices.get(each))) for name, each in _held_settings(fit).items()
+    )
+
+
+def _panels_setting(fit: Fit, view: str) -> Setting[Any]:
+    design, setting = fit.design, settings.PANELS if view == "effects" else settings.ADDED_PANELS
+    names = (
+        design.spec.features if view == "effects" else design.labels[int(design.spec.intercept) :]
+    )
+    return setting.among(names, names[:_MOST_PANELS])
+
+
+def _held_settings(fit: Fit) -> dict[str, Setting[Any]]:
+    rows, found = fit.design.observations, dict[str, Setting[Any]]()
     for name, usual in _typical(fit).items():
-        variable, setting = rows.variables[name], settings.HELD.of(name)
-        if variable.levels is not None:
-            levels = setting.among(variable.levels, variable.levels[int(usual)])
-            if panel.open:
-                with panel:
-                    widgets.select(markdown(name), levels)
-            held[name] = float(variable.levels.index(choices.get(levels)))
+        setting = settings.HELD.of(name)
+        if levels := rows.variables[name].levels:
+            found[name] = setting.among(levels, levels[int(usual)])
         else:
             low, high = map(float, rows.ranges[name])
-            within = setting.between(low, high, float(np.clip(float(f"{usual:.6g}"), low, high)))
-            if panel.open and low < high:
-                with panel:
-                    widgets.number(
-                        markdown(variable.label), within, step=float(f"{(high - low) / 10:.1g}")
-                    )
-            held[name] = choices.get(within)
-    return tuple(held.items())
+            found[name] = setting.between(
+                low, high, float(np.clip(float(f"{usual:.6g}"), low, high))
+            )
+    return found
+
+
+def _controls(fit: Fit, view: str) -> None:
+    panels = _panels_setting(fit, view)
+    if (count := len(panels.options or ())) > _MOST_PANELS:
+        with st.popover(f"{len(chosen_panels(fit, view))} of {count}"):
+            widgets.multiselect(f"Draw up to {_MOST_PANELS}", panels)
+    if (
+        view == "effects"
+        and (door := st.popover("Hold the others at", key="held", on_change="rerun")).open
+    ):
+        with door:
+            for name, setting in _held_settings(fit).items():
+                label = markdown(fit.design.observations.variables[name].label)
+                if not setting.limits:
+                    widgets.select(label, setting)
+                elif width := setting.limits[1] - setting.limits[0]:
+                    widgets.number(label, setting, step=float(f"{width / 10:.1g}"))
 
 
 @derived()

@@ -12,7 +12,8 @@ from core.wording import decimals, number
 
 from ...kit import live, show, widgets
 from ...kit.figures import Figure
-from ...state import Setting, choices, derived, settings
+from ...state import Setting, choices, course, derived, settings
+from ...state.course import spelt_tex
 from . import figures
 from .derivation import STEPS
 
@@ -52,28 +53,28 @@ def split(fit: Fit) -> Trial:
 
 
 def working(step: str, trial: Trial) -> None:
-    filled = STEPS[step][1](trial)
+    filled = STEPS[step][1](replace(trial, loss=choices.get(course.current().loss)))
     show.sentence(filled.sentence)
     with st.container(horizontal=True, vertical_alignment="center", gap="small"):
         for formula in filled.formulas:
-            st.latex(formula, width="content")
+            st.latex(spelt_tex(formula), width="content")
     st.space(1)
 
 
 def sentence(trial: Trial) -> str:
     if trial.nudge:
         theta = (
-            f"At this θ, RSS is {number(trial.excess_rss)} above its least, and log L is below "
+            f"At this 𝜃, RSS is {number(trial.excess_rss)} above its least, and log L is below "
             f"its peak by exactly that over 2σ², which is {number(trial.shortfall)}."
         )
     else:
-        theta = "This θ has the least RSS and so the highest log L, whatever σ is."
+        theta = "This 𝜃 has the least RSS and so the highest log L, whatever σ is."
     if trial.fit.design.is_exact:
         return f"{theta} The fit is exact, so σ̂ = 0: as σ shrinks, the peak rises without limit."
     summary = trial.fit.summary
     return (
-        f"{theta} The peak is highest at σ̂ = √(RSS/m) = {number(summary.sigma_ml, 6)}, where "
-        f"log L = {decimals(summary.log_likelihood, 2)}; dividing by m − p instead makes σ̂² "
+        f"{theta} The peak is highest at σ̂ = √(RSS/𝑚) = {number(summary.sigma_ml, 6)}, where "
+        f"log L = {decimals(summary.log_likelihood, 2)}; dividing by 𝑚 − p instead makes σ̂² "
         f"unbiased, and gives {number(summary.sigma, 6)}."
     )
 
@@ -81,7 +82,7 @@ def sentence(trial: Trial) -> str:
 def about_the_picture(fit: Fit) -> str:
     if figures.shows_predictions(fit.design.observations):
         return (
-            "No single feature can show this model, so the horizontal axis is its prediction h, "
+            "No single feature can show this model, so the horizontal axis is its prediction ℎ, "
             "and the whole model is the diagonal."
         )
     return ""

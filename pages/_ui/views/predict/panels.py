@@ -37,8 +37,8 @@ def answer(fit: Fit, row: pd.Series, level: float) -> None:
     if not np.isnan(row["prediction"]):
         shown = _in_words(row.to_frame().T, fit, level).iloc[0].drop("Note")
         show.metrics(shown[shown != "undefined"].to_dict())
-    if row["note"]:
-        show.warning(row["note"])
+    if note := row["note"].removeprefix("Not the exact fit.").strip():  # the page opens with that
+        show.warning(note)
 
 
 def results(

@@ -9,6 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from core import InputError
 from core.arrays import Floats
+from core.courses import Convention
 from core.demos import budget, telling_view
 from core.design import Basis, Design, Penalty, Sigmoid, refuse_constant_target
 from core.diagnostics import errors_on_test, reshaped
@@ -26,14 +27,10 @@ from ...state import Workbench, choices, derived, settings
 from . import figures
 
 _MORE_TERMS = Sigmoid(6)  # unlike powers, steps do not run wild beyond the rows of a fold
-_RSS, _RIDGE = r"\frac{\text{RSS}}{2m}", r"\frac{\lambda}{2}\sum_j \theta_j^2"
 _IN_SCIKIT_LEARN = {
-    (LINEAR, "ridge"): (f"{_RSS} + {_RIDGE}", "Ridge(alpha=m·λ), here alpha = {mλ}"),
-    (LINEAR, "lasso"): (rf"{_RSS} + \lambda\sum_j |\theta_j|", "Lasso(alpha=λ), here alpha = {λ}"),
-    (LOGISTIC, "ridge"): (
-        rf"\text{{mean log-loss}} + {_RIDGE}",
-        "LogisticRegression(C=1/(m·λ)), here C = {inverse}",
-    ),
+    (LINEAR, "ridge"): "Ridge(alpha={mλ})",
+    (LINEAR, "lasso"): "Lasso(alpha={λ})",
+    (LOGISTIC, "ridge"): "LogisticRegression(C={inverse})",
 }
 
 _reshaped = derived()(reshaped)
@@ -189,15 +186,18 @@ def _sentence(subject: Subject, fit: Fit, tuning: Tuning | None, split: Split) -
 def details(fit: Fit) -> None:
     design = fit.design
     with st.expander("Coefficients"):
-        columns = {"Standardised θ": fit.standardised, "In the data’s units": fit.estimates}
+        columns = {"Standardised 𝜃": fit.standardised, "In the data’s units": fit.estimates}
+        columns = columns if design.spec.convention.standardise else dict([*columns.items()][1:])
         table = pd.DataFrame(columns, pd.Index(design.labels, name="Term"))
         show.table(table.map(lambda value: number(value, 7)))
-        if any(len(product) > 1 for product in design.encoding.products):
+        if design.spec.convention == Convention() and any(
+            len(product) > 1 for product in design.encoding.products
+        ):
             show.caption(
-                "Standardised powers and products are of centred features, so a θ of zero need "
+                "Standardised powers and products are of centred features, so a 𝜃 of zero need "
                 "not be zero once they are multiplied out into the data’s units."
             )
-    with st.expander("The objective, and λ in scikit-learn"):
+    with st.expander("This λ in scikit-learn"):
         _objective(fit)
 
 
@@ -214,18 +214,15 @@ def _advice(tuning: Tuning, design: Design, split: Split) -> str:
 
 
 def _objective(fit: Fit) -> None:
-    m, strength = fit.design.n_rows, _penalty(fit).strength
-    objective, peer = _IN_SCIKIT_LEARN[fit.family, _penalty(fit).kind]
+    design, penalty = fit.design, _penalty(fit)
+    m, strength = design.n_rows, penalty.strength * StandardTerms(design).share(penalty.kind)
     alike = {"λ": strength, "mλ": m * strength, "inverse": 1 / (m * strength)}
-    peer = peer.format_map({name: number(value, 7) for name, value in alike.items()})
-    show.formula(rf"J(\theta) = {objective}")
-    if fit.design.spec.intercept:
-        scaled = "to mean 0 and standard deviation 1, and the intercept is not penalised"
-    else:
-        scaled = "to a mean square of 1; with no intercept it is not centred"
+    written = {name: f"{value:.7g}" for name, value in alike.items()}
+    peer = _IN_SCIKIT_LEARN[fit.family, penalty.kind].format_map(written)
+    ones = ", with a column of ones and no intercept" * design.spec.convention.penalises_intercept
     show.sentence(
-        f"There are m = {counted(m, 'row')}. Each term is scaled {scaled}. On terms scaled like "
-        f"that, scikit-learn gives the same fit with {peer}."
+        f"There are 𝑚 = {counted(m, 'row')}. On the terms that the penalty sits on, scikit-learn "
+        f"gives the same fit with {peer}{ones}."
     )
 
 
@@ -244,7 +241,9 @@ def _frame(
     }
     if view == "paths":
         path, labels = _slopes(design, kind), _penalised_labels(design)
-        parts[view] = figures.path_figure(_grid(design, kind), path, labels, strength)
+        parts[view] = path_figure = figures.path_figure(_grid(design, kind), path, labels, strength)
+        if not design.spec.convention.standardise:
+            parts[view] = path_figure.update_yaxes(title_text="Coefficient")
     elif view == "fit":
         parts[view] = _fit_figure(fit, subject.is_sine)
     elif pair:

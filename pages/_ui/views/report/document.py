@@ -1,9 +1,11 @@
 """The report: one HTML file that needs no network and prints well."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from html import escape
+from itertools import starmap
 from pathlib import Path
 
 import pandas as pd
@@ -12,13 +14,21 @@ from plotly.offline import get_plotlyjs
 
 from core.diagnostics import variance_inflation
 from core.explain import inflation_sentence
-from core.export import Equation
+from core.export import Document, Equation
 from core.models import Fit
 
+from ...browser import encoded
 from ...kit import equation_html, html_table
 from ...kit.figures import Figure, roc_figure
 from ...state import Workbench, choices, derived, settings
-from ..fit.effects import about_effects, effect_figure, is_too_large_to_draw
+from ...state.course import spelt
+from ..fit.effects import (
+    about_effects,
+    chosen_held,
+    chosen_panels,
+    effect_figure,
+    is_too_large_to_draw,
+)
 from ..fit.unseen import picture
 from ..logistic import classifier
 from ..residuals import panels
@@ -46,13 +56,13 @@ class Report:
 def gather(bench: Workbench) -> Report:
     """The document to hand in, with pictures, decisions and residuals."""
     fit, document = bench.fit, hand_in(bench)
-    sections = {name: [*map(_as_html, parts)] for name, parts in document.sections.items()}
+    sections = plain_report(document).sections
     closing = {name: sections.pop(name) for name in ("Data", "Steps") if name in sections}
     if is_too_large_to_draw(fit):
-        sections[RESULT] += [
-            (name, effect_figure(fit, name, (), 270)) for name in bench.spec.features[:6]
-        ]
-        sections[RESULT].append(_paragraph(about_effects(fit), "aside"))
+        names, held = chosen_panels(fit), chosen_held(fit)
+        some = f" {len(names)} of the features are drawn." * (len(names) < len(bench.spec.terms))
+        sections[RESULT] += [(name, effect_figure(fit, name, held, 270)) for name in names]
+        sections[RESULT].append(_paragraph(about_effects(fit, held) + some, "aside"))
     else:
         sections[RESULT].append(("", picture(bench, 360)))
     if fit.design.observations.classes:
@@ -61,11 +71,13 @@ def gather(bench: Workbench) -> Report:
     return Report(document.title, sections | closing)
 
 
+def plain_report(document: Document) -> Report:
+    sections = document.sections.items()
+    return Report(document.title, {name: [*map(_as_html, parts)] for name, parts in sections})
+
+
 def report_html(report: Report) -> bytes:
-    body = "".join(
-        f"<section>{f'<h2>{heading}</h2>' * bool(heading)}{''.join(map(_block, blocks))}</section>"
-        for heading, blocks in report.sections.items()
-    )
+    body = spelt("".join(starmap(_section, report.sections.items())))
     return (
         '<!doctype html><html lang="en"><head><meta charset="utf-8">'
         f'<meta http-equiv="Content-Security-Policy" content="{_NO_NETWORK}">'
@@ -112,6 +124,11 @@ def _residuals(fit: Fit, bins: int) -> list[Block]:
     return [_paragraph(overall), _list(findings), *pictures]
 
 
+def _section(heading: str, blocks: list[Block]) -> str:
+    title = f"<h2>{heading}</h2>" * bool(heading)
+    return f"<section>{title}{''.join(map(_block, blocks))}</section>"
+
+
 def _block(block: Block) -> str:
     """An untitled figure takes the full width, and a titled one half."""
     if isinstance(block, str):
@@ -121,7 +138,13 @@ def _block(block: Block) -> str:
     if title:
         figure.update_layout(height=270, legend_font_size=11)
     config = {"responsive": False, "displayModeBar": False}
-    plot = to_html(figure.plain(), config, include_plotlyjs=False, full_html=False, validate=False)
+    plot = to_html(
+        json.loads(encoded(figure.plain())),
+        config,
+        include_plotlyjs=False,
+        full_html=False,
+        validate=False,
+    )
     sampled = _paragraph(figure.note, "aside") if figure.note else ""
     width = f'style="width: {figure.layout["width"]}px"'
     return f"<figure {width}><figcaption>{escape(title)}</figcaption>{plot}{sampled}</figure>"

@@ -1,5 +1,8 @@
 """The result's words and tables, as every document has them."""
 
+from collections.abc import Callable
+from functools import partial
+
 import pandas as pd
 
 from core.explain import (
@@ -10,11 +13,13 @@ from core.explain import (
     slope_sentences,
     term_sentences,
 )
-from core.export import Document, Equation
+from core.export import Document, Equation, latex_file, word_file
 from core.models import all_solvers
 
+from ...browser import download_button
 from ...kit import coefficient_rows, headlines
 from ...state import Workbench, choices, kept, settings
+from ...state.course import spelt
 from ..compare.lineup import line_up
 from ..compare.models import kept_and_current
 from ..fit.tests import about_anova, anova_rows
@@ -60,6 +65,14 @@ def hand_in(bench: Workbench) -> Document:
     if steps := bench.source.prepared.plan.steps:
         sections["Steps"] = [f"{at}. {step.words}" for at, step in enumerate(steps, start=1)]
     return Document(choices.get(settings.REPORT_TITLE).strip() or usual_title(bench), sections)
+
+
+def document_buttons(document: Callable[[], Document], name: str) -> None:
+    def written(write: Callable[[Document], bytes]) -> bytes:
+        return write(document().reworded(spelt))
+
+    for label, write, suffix in (("Word", word_file, "docx"), ("LaTeX", latex_file, "tex")):
+        download_button(label, partial(written, write), f"{name}.{suffix}", width=118)
 
 
 def _about_the_data(bench: Workbench) -> list[str]:

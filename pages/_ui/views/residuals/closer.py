@@ -30,7 +30,7 @@ def closer_look(bench: Workbench) -> None:
     fit = bench.fit
     if fit.design.is_exact:
         return
-    offered = {"features": bool(fit.design.spec.terms), "influence": not fit.penalty}
+    offered = {"features": bool(fit.design.spec.terms), "influence": fit.is_plain}
     offered |= {
         "spread": fit.family.has_sigma,
         "time": fit.family.has_sigma and not fit.design.spec.counts,

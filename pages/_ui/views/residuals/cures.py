@@ -53,7 +53,7 @@ def offer_undo(bench: Workbench) -> None:
 
 def offer_cures(bench: Workbench) -> None:
     fit = bench.fit
-    if fit.penalty or fit.design.is_exact:
+    if not fit.is_plain or fit.design.is_exact:
         return
     failed = {each.check.topic for each in checks_of(fit)[0] if each.check.status == "fails"}
     cures = _cures_of(fit)

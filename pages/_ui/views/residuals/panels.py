@@ -14,6 +14,7 @@ from core.wording import number
 from ...kit import live, markdown, show
 from ...shell.refusals import ridge_button
 from ...state import Workbench, derived
+from ...state.course import spelt
 from . import figures
 from .marked import Marked, mark, marked_in, offer_to_exclude
 from .plots import TITLES, Plot, bars_of, bins_setting, has_histogram, histogram_of, plots_of
@@ -128,7 +129,7 @@ def draw(bench: Workbench, plot: Plot, key: str, height: int = figures.HEIGHT) -
 
 def _histogram(bench: Workbench) -> None:
     fit, setting = bench.fit, bins_setting(bench.fit)
-    st.markdown(f"**{TITLES['histogram']}**, σ̂ = √(RSS/m) = {number(fit.summary.sigma_ml)}")
+    st.markdown(spelt(f"**{TITLES['histogram']}**, σ̂ = √(RSS/𝑚) = {number(fit.summary.sigma_ml)}"))
     chart = st.container()
     bins = live.dial("Bins", setting, [*_BINS, setting.default])
 

@@ -84,7 +84,7 @@ def plots_of(fit: Fit) -> dict[str, Plot]:
         plots["quantiles"] = Plot(figure, places_of(ranked["theoretical"], ranked["observed"]))
     else:
         plots = _group_plots(fit) | plots
-    if not fit.penalty:
+    if fit.is_plain:
         places = places_of(fit.rows["leverage"], fit.rows["standardised"].fillna(0))
         plots["leverage"] = Plot(figures.leverage_figure(fit.rows, fit.design.n_terms), places)
     return plots

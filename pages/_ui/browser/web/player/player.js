@@ -1,6 +1,6 @@
 // The descent player: linked views, a Play bar and the numbers of the step on screen.
 
-import { component, element, write } from "../mount.js";
+import { button, component, element, write } from "../mount.js";
 import { film } from "./film.js";
 import { Readout } from "./readout.js";
 import { Transport } from "./transport.js";
@@ -19,6 +19,9 @@ class Player {
     this.grid = element("div", "slopewise-views", this.box);
     this.views = new Map();
     this.transport = new Transport(this.box, (position) => this.show(position));
+    this.use = button(this.transport.bar, "", () => this.send("use", this.transport.step), {
+      title: "Give this step’s coefficients to Predict and Residuals",
+    });
     this.addSaving(this.transport.bar);
     this.status = new Readout(this.box, "slopewise-status");
     const words = element("div", "slopewise-reading", this.box);
@@ -72,7 +75,8 @@ class Player {
 
   async update(playback, send) {
     this.send = send;
-    this.saving.hidden = !send;
+    this.saving.hidden = this.use.hidden = !send;
+    write(this.use, playback.use);
     this.transport.ask = send && ((step) => send("step", step));
     const { title, text, tone } = playback.verdict;
     [`${title} `, text].forEach((part, i) => write(this.verdictParts[i], part));

@@ -1,0 +1,5 @@
+"""A student's own number against ours, and a small problem worked by hand."""
+
+from .by_hand import refuse_unless_by_hand, worked_by_hand
+from .judging import Judgement, Match, judge
+from .working import ENDS, QUANTITIES, Descent, Working

@@ -1,0 +1,126 @@
+"""Least squares on a small table, line by line, in exact fractions."""
+
+from fractions import Fraction
+
+import numpy as np
+import pandas as pd
+
+from ..descent import GradientDescent, Problem, Run, descend
+from ..design import Design, row_numbers
+from ..errors import InputError
+from ..wording import number, subscript
+
+_MOST_ROWS, _MOST_TERMS, _STEPS = 30, 5, 3
+_LONGEST_FRACTION = 28
+
+Section = list[str | pd.DataFrame]
+
+
+def worked_by_hand(problem: Problem, rate: float) -> dict[str, Section]:
+    """By heading. The descent is in the problem's own coordinates."""
+    design = problem.design
+    refuse_unless_by_hand(design)
+    rows, labels = design.observations, design.labels
+    x, y = _exact(design.encoding.original_matrix(rows.inputs, len(rows))), _exact(design.y)
+    xtx, xty, m = x.T @ x, x.T @ y, len(y)
+    theta = _solve(xtx, xty)
+    residuals, centre = y - x @ theta, y.sum() / m * design.spec.intercept
+    rss, tss = residuals @ residuals, (y - centre) @ (y - centre)
+    symbols = [f"𝜃{subscript(at + (not design.spec.intercept))}" for at in range(len(labels))]
+    numbers = pd.Index([*map(str, row_numbers(rows.index)), "Sum"], name="Row")
+    data = np.column_stack([x, y])
+    misses = np.column_stack([y, x @ theta, residuals, residuals**2])
+    about = f"about the mean, {_both(centre)}" if design.spec.intercept else "about zero"
+    return {
+        "The data": [_table([*data, data.sum(axis=0)], numbers, [*labels, rows.target_label])],
+        "The normal equation": [
+            "Each entry is the sum, down the rows, of a product of two columns. The last column is "
+            "Xᵀ𝑦, and the rest are XᵀX.",
+            _table(
+                np.column_stack([xtx, xty]),
+                pd.Index(labels, name="Sum of products"),
+                [*labels, rows.target_label],
+            ),
+        ],
+        "Its solution": [
+            "XᵀX𝜃 = Xᵀ𝑦, solved by elimination.",
+            pd.DataFrame(
+                {
+                    "Term": labels,
+                    "Exactly": [*map(_fraction, theta)],
+                    "In decimals": [*map(_decimal, theta)],
+                },
+                pd.Index(symbols, name="Coefficient"),
+            ),
+        ],
+        "The residuals": [
+            _table(
+                [*misses, misses.sum(axis=0)],
+                numbers,
+                ["Observed", "Fitted", "Residual", "Its square"],
+                6,
+            ),
+            f"RSS = {_both(rss)}. TSS, {about}, is {_both(tss)}.",
+            f"R² = 1 − RSS/TSS = {_both(1 - rss / tss)}.",
+        ],
+        "The first steps of descent": _descent(problem, rate, symbols),
+    }
+
+
+def refuse_unless_by_hand(design: Design) -> None:
+    if not design.family.has_sigma or design.spec.weights is not None:
+        raise InputError("The key is for least squares with no weights.")
+    if design.n_rows > _MOST_ROWS or design.n_terms > _MOST_TERMS:
+        raise InputError(
+            f"A key by hand has room for {_MOST_ROWS} rows and {_MOST_TERMS} coefficients, "
+            f"and this model has {design.n_rows:,} and {design.n_terms}."
+        )
+
+
+def _exact(values: np.ndarray) -> np.ndarray:
+    """As they are written: 0.1 is a tenth."""
+    return np.vectorize(lambda value: Fraction(f"{value:.15g}"), otypes=[object])(values)
+
+
+def _solve(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """Gauss–Jordan. XᵀX is positive definite, so no pivot is zero."""
+    rows = np.column_stack([left, right])
+    for at in range(len(rows)):
+        pivot = rows[at] / rows[at, at]
+        rows = rows - np.outer(rows[:, at], pivot)
+        rows[at] = pivot
+    return rows[:, -1]
+
+
+def _descent(problem: Problem, rate: float, symbols: list[str]) -> Section:
+    trace = descend(problem, Run(GradientDescent(rate), _STEPS, in_full=True))
+    gradients = [update.gradient for update in trace.updates]
+    values = np.column_stack([trace.path, trace.losses, gradients])
+    columns = [*symbols, "J", *(f"∂J/∂{symbol}" for symbol in symbols)]
+    table = pd.DataFrame(values, pd.Index(trace.steps, name="Step"), columns)
+    divisor = ("𝑚", "𝑚 − 1")[problem.design.spec.convention.ddof]
+    terms = (
+        f"standardised terms, whose SDs divide by {divisor}"
+        if problem.is_standardised
+        else "raw terms"
+    )
+    loss = problem.objective.convention.replace("m", "𝑚")
+    said = f"𝜃 ← 𝜃 − α∇J, with α = {number(rate, 6)} and J = {loss}, on {terms}."
+    return [said, table.map(lambda value: number(value, 6))]
+
+
+def _table(rows: object, index: pd.Index, columns: list[str], digits: int = 15) -> pd.DataFrame:
+    return pd.DataFrame(rows, index, columns).map(lambda value: _decimal(value, digits))
+
+
+def _decimal(value: Fraction, digits: int = 8) -> str:
+    return number(float(value), digits)
+
+
+def _fraction(value: Fraction) -> str:
+    return text.replace("-", "−") if len(text := str(value)) <= _LONGEST_FRACTION else "too long"
+
+
+def _both(value: Fraction) -> str:
+    is_telling = value.denominator > 1 and len(str(value)) <= _LONGEST_FRACTION
+    return f"{_fraction(value)} = {_decimal(value)}" if is_telling else _decimal(value)

@@ -1,0 +1,212 @@
+"""The usual slips and rival conventions. Each yields the ways in which it could have been made."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ..courses import COURSES, convention_of
+from ..design import Basis, Log, Penalty, Term
+from ..models import ERROR_KINDS, ErrorChoice
+from ..solvers import CONVENTIONS
+from ..wording import counted
+from .working import QUANTITIES, Descent, Working
+
+_MOST_WAYS = 8
+_USUAL_RATES, _USUAL_STEPS = (0.01, 0.1), (100, 400, 1_000, 1_500)
+
+
+class Way(NamedTuple):
+    words: str  # as it reads after "with"
+    working: Working
+    then: Callable[[float], float] = float  # for a slip in the last line of the working
+
+
+Slip = Callable[[Working], Iterator[Way]]
+SLIPS: dict[str, tuple[Slip, set[str]]] = {}
+_INTERVALS = "coefficient_interval confidence_interval prediction_interval"
+_DESCENTS = "theta loss_after"
+
+
+def slip(quantities: str = " ".join(QUANTITIES)) -> Callable[[Slip], Slip]:
+    def register(ways: Slip) -> Slip:
+        SLIPS[ways.__name__] = ways, {*quantities.split()}
+        return ways
+
+    return register
+
+
+def _with_spec(w: Working, **changes: object) -> Working:
+    return replace(w, spec=replace(w.spec, **changes))  # type: ignore[arg-type]
+
+
+@slip()
+def swapped(w: Working) -> Iterator[Way]:
+    if len(w.spec.terms) == 1 and w.spec.family.has_sigma and w.spec.terms[0].form == Basis():
+        (x,), y = w.spec.features, w.spec.target
+        other = _with_spec(w, target=x, terms=(Term(y),), log_target=False)
+        term, at = (y if w.term == x else w.term), {y: w.at[x]} if w.at else {}
+        yield Way(f"{x} and {y} swapped", replace(other, term=term, at=at))
+
+
+@slip()
+def first_row_lost(w: Working) -> Iterator[Way]:
+    yield Way("the first row lost, as if it were a header", replace(w, frame=w.frame.iloc[1:]))
+
+
+@slip()
+def intercept(w: Working) -> Iterator[Way]:
+    if w.spec.terms:
+        words = "no intercept" if w.spec.intercept else "an intercept"
+        yield Way(words, _with_spec(w, intercept=not w.spec.intercept))
+
+
+@slip()
+def feature_left_out(w: Working) -> Iterator[Way]:
+    for name in w.spec.features[: 2 * _MOST_WAYS] if w.spec.terms[1:] else ():
+        yield Way(f"{name} left out", replace(w, spec=w.spec.without(name)))
+
+
+@slip("coefficient std_error coefficient_interval")
+def standardised_units(w: Working) -> Iterator[Way]:
+    for ddof, divisor in enumerate(("𝑚", "𝑚 − 1")):
+        other = _with_spec(w, convention=replace(w.spec.convention, ddof=ddof))
+        if not w.penalty or ddof == w.spec.convention.ddof:
+            words = f"standardised features (their SD dividing by {divisor})"
+            yield Way(words, replace(other, units="standardised"))
+    if w.spec.family.has_sigma and w.position:
+        yield Way("the features and the target standardised", replace(w, units="both standardised"))
+
+
+@slip(_DESCENTS)
+def other_scaling(w: Working) -> Iterator[Way]:
+    if w.descent and not w.penalty:
+        words = (
+            "features that are not standardised"
+            if w.descent.standardise
+            else "standardised features"
+        )
+        yield Way(
+            words, replace(w, descent=w.descent._replace(standardise=not w.descent.standardise))
+        )
+    if w.quantity == "theta":
+        yield Way("𝜃 turned back into the data’s units", replace(w, units="data"))
+
+
+@slip()
+def other_divisor(w: Working) -> Iterator[Way]:
+    if w.descent or w.penalty:
+        ddof = 1 - w.spec.convention.ddof
+        other = _with_spec(w, convention=replace(w.spec.convention, ddof=ddof))
+        yield Way(f"an SD that divides by {('𝑚', '𝑚 − 1')[ddof]}", other)
+    elif w.spec.family.has_sigma and w.quantity in f"std_error sigma {_INTERVALS}".split():
+        for less, divisor in enumerate(("𝑚", "𝑚 − 1")):
+            other = replace(w, divisor=less, errors=ErrorChoice())
+            yield Way(f"RSS divided by {divisor}, where 𝑚 − p belongs", other)
+
+
+@slip(f"loss {_DESCENTS}")
+def other_loss(w: Working) -> Iterator[Way]:
+    for loss in CONVENTIONS if w.spec.family.has_sigma else ():
+        yield Way(f"{loss.replace('m', '𝑚')} as the loss", replace(w, loss=loss))
+    if not w.spec.family.has_sigma and w.quantity != "theta":
+        yield Way("the log-loss summed, not averaged", w, lambda value: value * w.design.n_rows)
+
+
+@slip(_DESCENTS)
+def updated_in_turn(w: Working) -> Iterator[Way]:
+    if w.descent:
+        words = "each 𝜃 updated using the new ones before it, not all at once"
+        yield Way(words, replace(w, descent=w.descent._replace(is_simultaneous=False)))
+
+
+@slip(_DESCENTS)
+def miscounted_steps(w: Working) -> Iterator[Way]:
+    if w.descent:
+        earlier = (steps for steps in (1, 10, 50, *_USUAL_STEPS) if steps < w.descent.steps)
+        for steps in sorted({*earlier, max(w.descent.steps - 1, 0), w.descent.steps + 1}):
+            yield Way(counted(steps, "step"), replace(w, descent=w.descent._replace(steps=steps)))
+
+
+@slip("coefficient prediction loss")
+def stopped_early(w: Working) -> Iterator[Way]:
+    for standardise, features in ((False, "raw"), (True, "standardised")):
+        for rate, steps in ((rate, steps) for rate in _USUAL_RATES for steps in _USUAL_STEPS):
+            words = f"descent on {features} features, stopped at step {steps:,} of α = {rate}"
+            if w.exact.family.has_sigma or w.design.n_rows <= 1_000:
+                yield Way(words, replace(w, descent=Descent(rate, steps, standardise)))
+
+
+@slip("r_squared")
+def other_r_squared(w: Working) -> Iterator[Way]:
+    if w.spec.family.has_sigma:
+        yield Way("adjusted R²", w, lambda _: w.fit.summary.adj_r_squared)
+        sign = np.sign(w.fit.estimates[-1]) if len(w.spec.terms) == 1 else 1
+        yield Way("the correlation r, not its square", w, lambda value: sign * max(value, 0) ** 0.5)
+
+
+@slip("confidence_interval prediction_interval")
+def other_interval(w: Working) -> Iterator[Way]:
+    kind = "prediction" if w.quantity == "confidence_interval" else "confidence"
+    yield Way(f"the {kind} interval", replace(w, quantity=f"{kind}_interval"))
+
+
+@slip(_INTERVALS)
+def z_for_t(w: Working) -> Iterator[Way]:
+    yield Way("z in place of Student’s t", replace(w, uses_z=True, errors=ErrorChoice()))
+
+
+@slip()
+def common_logarithm(w: Working) -> Iterator[Way]:
+    """ln(x^(1/ln 10)) is log₁₀ x."""
+    logged = [term.column for term in w.spec.terms if term.form == Log()]
+    if names := logged + [w.spec.target] * w.spec.log_target:
+        frame, power = w.frame.copy(deep=False), 1 / np.log(10)
+        frame[names] = frame[names].astype(float) ** power
+        at = {name: value**power if name in logged else value for name, value in w.at.items()}
+        yield Way("log₁₀ in place of the natural log", replace(w, frame=frame, at=at))
+
+
+@slip("coefficient std_error coefficient_interval")
+def other_baseline(w: Working) -> Iterator[Way]:
+    for name, variable in w.design.observations.variables.items():
+        levels = variable.levels or ()
+        for level in levels[1 : _MOST_WAYS + 1]:
+            frame = w.frame.copy(deep=False)
+            order = [level, *(each for each in levels if each != level)]
+            codes = pd.Series(variable.codes(frame[name]), frame.index).replace(-1, np.nan)
+            frame[name] = pd.Categorical(codes.map(dict(enumerate(levels))), order)
+            term = f"{name} = {levels[0]}" if w.term == f"{name} = {level}" else w.term
+            yield Way(f"{level} as the baseline of {name}", replace(w, frame=frame, term=term))
+
+
+@slip("coefficient coefficient_interval prediction confidence_interval theta")
+def other_class(w: Working) -> Iterator[Way]:
+    if classes := w.design.observations.classes:
+        yield Way(f"{classes[0]} as the class that is modelled", _with_spec(w, positive=classes[0]))
+
+
+@slip("coefficient prediction r_squared")
+def default_penalty(w: Working) -> Iterator[Way]:
+    if not w.spec.family.has_sigma and not w.penalty:
+        other = _with_spec(w, convention=convention_of("sklearn"))
+        words = "scikit-learn’s default penalty, C = 1"
+        yield Way(words, replace(other, penalty=Penalty("ridge", 1.0)))
+
+
+@slip()
+def other_course(w: Working) -> Iterator[Way]:
+    for name, course in COURSES.items() if w.penalty else ():
+        for standardise, terms in ((True, "standardised"), (False, "raw")):
+            other = _with_spec(w, convention=convention_of(name, standardise))
+            yield Way(f"{course.title}’s λ, on {terms} terms", other)
+
+
+@slip(f"std_error {_INTERVALS}")
+def other_errors(w: Working) -> Iterator[Way]:
+    for kind, title in ERROR_KINDS.items() if w.spec.family.has_sigma else ():
+        if kind not in ("auto", "cluster"):
+            words = f"{'textbook' if kind == 'classical' else title} standard errors"
+            yield Way(words, replace(w, errors=ErrorChoice(kind, time=w.errors.time)))

@@ -1,0 +1,24 @@
+"""What to say of a student's own number."""
+
+from ..checking import Judgement
+from ..wording import listing, number
+
+
+def answer_sentences(found: Judgement) -> tuple[str, str]:
+    """A headline, and what follows it."""
+    ours, causes = number(found.value, 8), [match.words for match in found.matches]
+    if found.outcome == "right":
+        doubt = f" More digits would rule out {listing(causes, most=3)}." * bool(causes)
+        return "Right, to the digits you gave.", f"In full it is {ours}.{doubt}"
+    if found.outcome == "unexplained":
+        tried = f"None of {found.tried} slips and conventions gives yours, so the cause is unknown."
+        return f"The answer here is {ours}.", tried
+    if found.outcome == "too few digits":
+        said = "Some slips agree with it, but could well do so by chance. Give more digits."
+        return f"The answer here is {ours}, and your digits are too few to tell why.", said
+    if len(causes) == 1:
+        return f"Your number is what comes out with {causes[0]}.", f"The answer here is {ours}."
+    return (
+        f"{len(causes)} things would each give your number.",
+        f"The answer here is {ours}. More digits may tell them apart.",
+    )

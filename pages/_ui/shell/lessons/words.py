@@ -1,0 +1,38 @@
+"""A lesson's text, with *emphasis*, **strong** words and $formulas$. All else is literal."""
+
+import re
+
+from ...kit import markdown
+
+_MARKED = re.compile(
+    r"(?<![\w$])\$(?P<tex>[^\s$](?:[^$]{0,200}[^\s$\\])?)\$(?![\w$])"
+    r"|(?<![\w*])(?P<stars>\*\*?)(?P<words>\w(?:[^*$]*\w)?)(?P=stars)(?![\w*])"
+)
+_PLAIN_TEX = re.compile(r"[\w\s+\-*/=<>()\[\]{}^.,;!|'\\]+")
+_COMMANDS = """alpha beta gamma delta epsilon varepsilon eta theta kappa lambda mu pi rho sigma tau
+phi varphi chi omega Delta Sigma Phi Theta frac tfrac sqrt sum prod hat bar tilde vec top cdot times
+nabla partial log ln exp sin cos min max le leq ge geq ne neq approx sim to leftarrow rightarrow
+infty pm mid in left right text mathrm mathbf mathcal ldots cdots quad , ; { }"""
+
+
+def lesson_markdown(text: str) -> str:
+    text, parts, done = " ".join(text.split()), [], 0
+    for match in _MARKED.finditer(text):
+        if match["tex"] and not _is_safe(match["tex"]):
+            continue
+        tex = (match["tex"] or "").replace("<", r"\lt ").replace(">", r"\gt ")
+        marked = (
+            f"${tex}$" if tex else f"{match['stars']}{markdown(match['words'])}{match['stars']}"
+        )
+        parts += [_literal(text[done : match.start()]), marked]
+        done = match.end()
+    return "".join([*parts, _literal(text[done:])])
+
+
+def _is_safe(tex: str) -> bool:
+    commands = re.findall(r"\\([A-Za-z]+|.)", tex)
+    return bool(_PLAIN_TEX.fullmatch(tex)) and {*commands} <= {*_COMMANDS.split()}
+
+
+def _literal(text: str) -> str:
+    return " " * text.startswith(" ") + markdown(text) + " " * (text.endswith(" ") and text != " ")

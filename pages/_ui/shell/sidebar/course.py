@@ -1,0 +1,29 @@
+"""Choosing the course, and overruling any part of it."""
+
+import streamlit as st
+
+from ...kit import show, widgets
+from ...state import choices, course, settings
+
+
+def choose_course() -> None:
+    offer = course.current()
+    is_own = any(
+        name in offer.made for name in settings.COURSE.outdates.split() if name != "strength"
+    )
+    label = (
+        "Course" if offer.name == settings.COURSE.default else offer.course.title
+    ) + " •" * is_own
+    with st.popover(label, width="stretch", key="course"):
+        widgets.segments("Follow the symbols and numbers of", settings.COURSE)
+        own = offer.overrulings
+        with st.container(horizontal=True):
+            widgets.select("Symbols as in", offer.symbols, width=165)
+            widgets.select("λ as in", own["lambda_as"], width=165)
+        with st.container(horizontal=True):
+            widgets.segments("A penalty sits on", own["standardise"])
+            widgets.segments("An SD divides by", own["ddof"])
+        widgets.toggle("Penalise the intercept too", own["penalises_intercept"])
+        loss = choices.get(offer.loss).replace("m", "𝑚")
+        ridge = offer.convention.form("ridge", is_linear=True).words
+        show.caption(f"The loss is J = {loss}, which Descent can change. Ridge minimises {ridge}.")

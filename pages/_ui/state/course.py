@@ -1,0 +1,74 @@
+"""The course that is followed, with the user's own overrulings."""
+
+import json
+from dataclasses import dataclass, replace
+from typing import Any
+
+from core.courses import COURSES, PLACEHOLDERS, Convention, Course, in_symbols
+
+from . import choices, settings
+from .setting import Choices, Setting
+
+
+@dataclass(frozen=True)
+class CourseOffer:
+    """Each setting, with the course's own value as its default."""
+
+    made: Choices
+
+    @property
+    def name(self) -> str:
+        return settings.COURSE.read(self.made)
+
+    @property
+    def course(self) -> Course:
+        return COURSES[self.name]
+
+    @property
+    def symbols(self) -> Setting[str]:
+        return settings.SYMBOLS.usually(self.name)
+
+    @property
+    def loss(self) -> Setting[str]:
+        return settings.LOSS.usually(self.course.loss)
+
+    @property
+    def overrulings(self) -> dict[str, Setting[Any]]:
+        """By the field of the Convention that each one sets."""
+        usual = self.course.convention
+        return {
+            name: each.usually(getattr(usual, name)) for name, each in settings.CONVENTION.items()
+        }
+
+    @property
+    def convention(self) -> Convention:
+        chosen = {name: each.read(self.made) for name, each in self.overrulings.items()}
+        return replace(self.course.convention, **chosen)
+
+
+def current() -> CourseOffer:
+    return CourseOffer(choices.current())
+
+
+def spelt(text: str) -> str:
+    """In the course's symbols. Whatever goes to the screen or into a file passes through here."""
+    return text if text.isascii() else in_symbols(text, _symbols())
+
+
+def spelt_tex(tex: str) -> str:
+    coefficient = in_symbols(PLACEHOLDERS[0], _symbols())
+    return spelt(tex if coefficient == "θ" else tex.replace(r"\theta", f"{{{coefficient}}}"))
+
+
+def spelt_json(content: bytes) -> bytes:
+    for placeholder, escaped in _ESCAPED.items():
+        content = content.replace(escaped, spelt(placeholder).encode())
+    return content
+
+
+def _symbols() -> str:
+    offer = current()
+    return offer.symbols.read(offer.made)
+
+
+_ESCAPED = {each: json.dumps(each).strip('"').encode() for each in PLACEHOLDERS}

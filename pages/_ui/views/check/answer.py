@@ -1,0 +1,176 @@
+"""The student's number, and the slip that gives it."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from core import InputError
+from core.checking import ENDS, QUANTITIES, Descent, Match, Working, judge
+from core.descent import GradientDescent, watchable
+from core.design import Design
+from core.explain import answer_sentences
+from core.models import Fit
+from core.tables import to_json
+from core.wording import number
+
+from ...kit import markdown, show, widgets
+from ...shell.detours import look_at, theta_code
+from ...state import Choices, Workbench, as_text, choices, course, derived, kept, settings, sources
+from ..descent.race import problem_of
+from ..fit.unseen import picture
+from ..predict.new_rows import typed_row
+
+_judge = derived(doing="Trying the usual slips")(judge)
+
+
+def check_an_answer(bench: Workbench) -> None:
+    result, controls = st.container(key="controls_first").columns([5, 2], gap="medium")
+    with controls:
+        working = _choose_question(bench)
+    with result:
+        typed = widgets.text_input(
+            "Your answer", settings.ANSWER, placeholder="With all its digits", width=300
+        )
+        if not (working and typed.strip()):
+            show.sentence(
+                "Set up your exercise’s model in the sidebar, and choose what you worked "
+                "out. If your number differs, the usual slips are tried on the same data."
+            )
+        else:
+            _verdict(bench, working, typed)
+        show.chart(picture(bench, 300), "model")
+    show.notes(bench.notes)
+
+
+def choose_descent(design: Design, bench: Workbench) -> tuple[float, bool]:
+    """The Descent page's own rate and scaling."""
+    ridge = bench.penalty.strength if bench.penalty and bench.penalty_kind == "ridge" else 0.0
+    standardise = bool(ridge) or widgets.toggle("Standardise", settings.STANDARDISE)
+    problem = problem_of(design, standardise, choices.get(course.current().loss), ridge)
+    usual = watchable(problem, GradientDescent, None).rate
+    return widgets.number(
+        "Learning rate α", settings.RATE.usually(usual), step=usual, width=170
+    ), standardise
+
+
+def _choose_question(bench: Workbench) -> Working | None:
+    design, titles = bench.fit.design, {name: each.title for name, each in QUANTITIES.items()}
+    quantity = widgets.select("What you worked out", settings.QUANTITY.among(titles))
+    needs, asked = QUANTITIES[quantity].needs.split(), dict[str, object]()
+    if "term" in needs:
+        asked["term"] = widgets.select(
+            "Of", settings.CHECK_TERM.among(design.labels, design.labels[-1])
+        )
+    if "end" in needs:
+        asked["end"] = widgets.segments(
+            "Its", settings.CHECK_END.among(ENDS), label_visibility="collapsed"
+        )
+        asked["level"] = (
+            widgets.segments("Level", settings.LEVEL, label_visibility="collapsed") / 100
+        )
+    if "descent" in needs:
+        steps = widgets.number("Steps", settings.CHECK_STEPS)
+        rate, standardise = choose_descent(design, bench)
+        asked["descent"] = Descent(rate, steps, standardise)
+    at = ()
+    if "at" in needs:
+        if (row := typed_row(bench)) is None:
+            return None
+        at = (*row.frame.iloc[0].items(),)
+    loss = choices.get(course.current().loss)
+    return _working(bench.fit, quantity, loss, (*asked.items(),), at, bench=bench)
+
+
+@derived()
+def _working(
+    fit: Fit, quantity: str, loss: str, asked: tuple, at: tuple, *, bench: Workbench
+) -> Working:
+    return Working(
+        quantity,
+        bench.table.frame,
+        bench.spec,
+        fit.penalty,
+        bench.errors,
+        loss,
+        at=dict(at),
+        **dict(asked),
+    )
+
+
+def _verdict(bench: Workbench, working: Working, typed: str) -> None:
+    try:
+        found = _judge(working, typed)
+    except InputError as error:
+        show.warning(str(error))
+        return
+    headline, rest = answer_sentences(found)
+    card, icon = (st.success, "check_circle") if found.outcome == "right" else (st.warning, "help")
+    card(f"**{markdown(headline)}** {markdown(rest)}", icon=f":material/{icon}:")
+    for at, match in enumerate(found.matches if found.outcome == "explained" else []):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(markdown(f"With {match.words}: {number(match.value, 8)}"), width="content")
+            if match.slip not in _IN_THE_ARITHMETIC and st.button("See it", f"see {at}"):
+                look_at(match.words, _choices_for(bench, working, match))
+                st.switch_page(f"pages/{_page_for(match)}.py")
+            elif match.slip in _IN_THE_ARITHMETIC:
+                st.page_link(f"pages/{_page_for(match)}.py", label="See how it should go")
+
+
+# No setting of the app makes these slips.
+_IN_THE_ARITHMETIC = (
+    "updated_in_turn",
+    "z_for_t",
+    "common_logarithm",
+    "other_r_squared",
+    "other_interval",
+)
+
+
+def _page_for(match: Match) -> str:
+    way = match.working
+    if way.units == "standardised" or (way.descent and way.quantity != "prediction"):
+        return "descent"
+    return QUANTITIES[way.quantity].page
+
+
+def _choices_for(bench: Workbench, asked: Working, match: Match) -> Choices:
+    way, now = match.working, choices.current()
+    made = {
+        name: texts
+        for name, texts in now.items()
+        if name.split(".")[0] not in settings.MODEL_CHOICES
+    }
+    made |= kept.snapshot(bench, way.spec).model
+    own: dict[str, object] = {"errors": way.errors.kind, "loss": way.loss}
+    own |= {
+        each.name: getattr(way.spec.convention, name) for name, each in settings.CONVENTION.items()
+    }
+    if way.penalty:
+        own |= {"penalty": way.penalty.kind, "lambda": way.penalty.strength}
+    if way.spec.convention.centres_powers != asked.spec.convention.centres_powers:
+        own["course"] = way.spec.convention.lambda_as
+    if run := way.descent:
+        own |= {
+            "optimiser": "gd",
+            "rate": run.rate,
+            "steps": max(run.steps, 1),
+            "standardise": run.standardise,
+        }
+        own["theta"] = theta_code(way.design, run.steps, way.fit.estimates)
+        made = {
+            name: texts
+            for name, texts in made.items()
+            if name not in ("start", "batch", "decay", "race")
+        }
+    own |= {f"at.{name}": value for name, value in way.at.items() if name not in asked.at}
+    edits = sources.chosen_edits()
+    if match.slip == "first_row_lost":
+        own["edits"] = to_json(
+            edits.excluding(asked.frame.index[:1], len(bench.source.original.frame))
+        )
+    if match.slip == "other_baseline":
+        firsts = {n: v.levels[0] for n, v in way.design.observations.variables.items() if v.levels}
+        own["edits"] = to_json(
+            replace(edits, baselines=(*(dict(edits.baselines) | firsts).items(),))
+        )
+    return made | {name: [as_text(value)] for name, value in own.items()}

@@ -1,0 +1,141 @@
+"""Slips are made here with numpy, statsmodels and scikit-learn, and must be named."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from sklearn.linear_model import LogisticRegression, Ridge
+
+from core import InputError, Log
+from core.checking import Descent, Working, judge
+from core.checking.slips import SLIPS
+from core.design import Penalty, model_spec
+from tests.support.data import mixed_frame
+
+F = mixed_frame(rows=40)
+AT, NEW = {"a": 4.0, "b": 480.0}, pd.DataFrame({"a": [4.0], "b": [480.0]})
+RUN = Descent(0.1, 20)
+
+
+def ols(formula, frame=F, **more):
+    return smf.ols(formula, frame).fit(**more)
+
+
+def asked(quantity, features="ab", target="y", spec=None, **more):
+    return Working(
+        quantity, F, model_spec(target, [*features], **spec or {}), **{"term": "a"} | more
+    )
+
+
+def descended(rate=0.1, steps=20, ddof=0, in_turn=False, scaled=True, features="ab"):
+    x = F[[*features]].to_numpy()
+    x = np.column_stack([np.ones(40), (x - x.mean(0)) / x.std(0, ddof=ddof) if scaled else x])
+    theta = np.zeros(x.shape[1])
+    for _ in range(steps):
+        for which in range(len(theta)) if in_turn else [slice(None)]:
+            theta[which] -= rate * (x.T @ (x @ theta - F.y))[which] / 40
+    return theta
+
+
+FULL, LOGISTIC = ols("y ~ a + b"), {"target": "won", "spec": {"family": "logistic"}}
+LIMITS = FULL.get_prediction(NEW).summary_frame().iloc[0]
+Z = (F[[*"ab"]] - F[[*"ab"]].mean()) / F[[*"ab"]].std(ddof=0)
+PLANTED = [
+    ("swapped", asked("coefficient", "a"), ols("a ~ y").params["y"]),
+    ("first_row_lost", asked("coefficient"), ols("y ~ a + b", F[1:]).params["a"]),
+    ("intercept", asked("prediction", at=AT), ols("y ~ a + b - 1").predict(NEW)[0]),
+    ("feature_left_out", asked("std_error"), ols("y ~ a").bse["a"]),
+    ("standardised_units", asked("coefficient"), FULL.params["a"] * F.a.std()),
+    ("standardised_units", asked("coefficient"), FULL.params["a"] * F.a.std() / F.y.std()),
+    (
+        "other_scaling",
+        asked("theta", "a", descent=Descent(0.01, 20)),
+        descended(0.01, scaled=False, features="a")[1],
+    ),
+    ("other_divisor", asked("theta", descent=RUN), descended(ddof=1)[1]),
+    ("other_divisor", asked("sigma"), np.sqrt(FULL.ssr / 39)),
+    ("other_loss", asked("loss"), FULL.ssr / 40),
+    ("other_loss", asked("theta", descent=RUN), descended(0.2)[1]),
+    (
+        "updated_in_turn",
+        asked("theta", "a", descent=Descent(0.01, 5, False)),
+        descended(0.01, 5, 0, True, False, "a")[1],
+    ),
+    ("miscounted_steps", asked("theta", descent=RUN), descended(steps=19)[1]),
+    (
+        "stopped_early",
+        asked("coefficient", "a"),
+        descended(0.01, 1500, scaled=False, features="a")[1],
+    ),
+    ("other_r_squared", asked("r_squared"), FULL.rsquared_adj),
+    ("other_r_squared", asked("r_squared", "b", term="b"), F.b.corr(F.y)),
+    ("other_interval", asked("prediction_interval", at=AT), LIMITS["mean_ci_lower"]),
+    (
+        "z_for_t",
+        asked("coefficient_interval", end="upper"),
+        ols("y ~ a + b", use_t=False).conf_int()[1]["a"],
+    ),
+    (
+        "common_logarithm",
+        asked("coefficient", spec={"forms": {"a": Log()}}, term="log(a)"),
+        ols("y ~ np.log10(a) + b").params.iloc[1],
+    ),
+    (
+        "other_baseline",
+        asked("coefficient", "ag", term="g = mid"),
+        ols("y ~ a + C(g, Treatment('top'))").params.iloc[2],
+    ),
+    (
+        "other_class",
+        asked("prediction", at=AT, **LOGISTIC),
+        1 - smf.logit("won ~ a + b", F).fit(disp=0).predict(NEW)[0],
+    ),
+    (
+        "default_penalty",
+        asked("coefficient", **LOGISTIC),
+        LogisticRegression(solver="newton-cholesky", tol=1e-12).fit(F[[*"ab"]], F.won).coef_[0, 0],
+    ),
+    (
+        "other_course",
+        asked("coefficient", penalty=Penalty("ridge", 3)),
+        Ridge(3).fit(F[[*"ab"]], F.y).coef_[0],
+    ),
+    ("other_errors", asked("std_error"), ols("y ~ a + b", cov_type="HC1").bse["a"]),
+]
+
+
+@pytest.mark.parametrize(("slip", "working", "theirs"), PLANTED, ids=[each[0] for each in PLANTED])
+def test_a_planted_slip_is_named(slip, working, theirs):
+    found = judge(working, f"{theirs:.6g}")
+    assert (found.outcome, [match.slip for match in found.matches]) == ("explained", [slip])
+
+
+def test_every_slip_is_planted():
+    assert {each[0] for each in PLANTED} == {*SLIPS}
+
+
+def test_under_two_percent_of_random_answers_are_explained():
+    random, explained = np.random.default_rng(0), []
+    for _, working, _ in PLANTED:
+        guesses = working.value * random.uniform(0.5, 1.5, 300)
+        explained.append(
+            np.mean([judge(working, f"{each:#.4g}").outcome == "explained" for each in guesses])
+        )
+    assert np.mean(explained) < 0.02
+
+
+@pytest.mark.parametrize("written", ["{:.4f}", "{:.2e}", "{:.1%}", " {:+.3f} "])
+def test_a_right_answer_is_right_to_its_own_digits(written):
+    assert judge(asked("r_squared"), written.format(FULL.rsquared)).outcome == "right"
+    assert judge(asked("r_squared"), f"{FULL.rsquared:.4f}".replace(".", ",")).outcome == "right"
+    assert judge(asked("r_squared"), f"{FULL.rsquared + 1e-4:.4f}").outcome == "unexplained"
+
+
+def test_one_digit_names_no_cause():
+    assert judge(asked("loss"), f"{FULL.ssr:.0e}").outcome == "too few digits"
+
+
+@pytest.mark.parametrize("typed", ["", "-", "a", "1.2.3", "1 to 2", "nan", "1e999", "9" * 99])
+def test_what_is_no_number_is_refused(typed):
+    with pytest.raises(InputError):
+        judge(asked("r_squared"), typed)
