@@ -13,6 +13,9 @@ from .wording import listing
 PLACEHOLDERS = "𝜃𝑚ℎ𝑦𝛽"
 
 
+DIVISORS = ("𝑚", "𝑚 − 1")  # of an SD, by ddof
+
+
 class Form(NamedTuple):
     """A penalised loss as it is written. `share` is what a λ of 1 is worth beside the mean loss."""
 

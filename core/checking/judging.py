@@ -22,13 +22,14 @@ class Match(NamedTuple):
     words: str
     working: Working
     value: float
+    is_in_arithmetic: bool
 
 
 @dataclass(frozen=True, eq=False)
 class Judgement:
     """Beside a right answer, `matches` are the slips that its digits cannot rule out."""
 
-    outcome: Literal["right", "explained", "too few digits", "unexplained"]
+    outcome: Literal["right", "cut off", "explained", "too few digits", "unexplained"]
     value: float
     matches: list[Match]
     tried: int
@@ -44,12 +45,15 @@ def judge(working: Working, typed: str, *, progress: Progress = quietly) -> Judg
 
     others = rivals(working, progress)
     matches = [each for each in others if agrees(each.value)]
+    if agrees(value) and unit >= 1 and abs(value - theirs) > abs(value) / 10 > 1e-9:
+        return Judgement("too few digits", value, [], len(others))  # as 100 is for 147
     if agrees(value):
         return Judgement("right", value, _one_of_each(matches), len(others))
     near = {round(each.value / unit) for each in others if agrees(each.value, abs(theirs) / 2)}
     is_vague = max(len(near), 1) * unit > _MOST_CHANCE * abs(theirs)
     if not matches:
-        return Judgement("unexplained", value, [], len(others))
+        is_cut = abs(theirs) >= 10 * unit and agrees(value - math.copysign(unit / 2, value))
+        return Judgement("cut off" if is_cut else "unexplained", value, [], len(others))
     return Judgement(
         "too few digits" if is_vague else "explained", value, _one_of_each(matches), len(others)
     )
@@ -63,11 +67,11 @@ def rivals(working: Working, progress: Progress = quietly) -> list[Match]:
             progress(done / len(SLIPS))
             for way in ways(working) if working.quantity in quantities else ():
                 with suppress(InputError):
-                    value = way.then(way.working.value)
+                    value = (way.then or float)(way.working.value)
                     if math.isfinite(value) and not math.isclose(
                         value, working.value, rel_tol=1e-9
                     ):
-                        found.append(Match(name, way.words, way.working, value))
+                        found.append(Match(name, way.words, way.working, value, bool(way.then)))
         vars(working)["rivals"] = found
     return found
 

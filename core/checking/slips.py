@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..courses import COURSES, convention_of
+from ..courses import COURSES, DIVISORS, convention_of
 from ..design import Basis, Log, Penalty, Term
 from ..models import ERROR_KINDS, ErrorChoice
 from ..solvers import CONVENTIONS
@@ -21,7 +21,7 @@ _USUAL_RATES, _USUAL_STEPS = (0.01, 0.1), (100, 400, 1_000, 1_500)
 class Way(NamedTuple):
     words: str  # as it reads after "with"
     working: Working
-    then: Callable[[float], float] = float  # for a slip in the last line of the working
+    then: Callable[[float], float] | None = None  # for a slip of arithmetic, not of the model
 
 
 Slip = Callable[[Working], Iterator[Way]]
@@ -71,13 +71,15 @@ def feature_left_out(w: Working) -> Iterator[Way]:
 
 @slip("coefficient std_error coefficient_interval")
 def standardised_units(w: Working) -> Iterator[Way]:
-    for ddof, divisor in enumerate(("𝑚", "𝑚 − 1")):
+    for ddof, divisor in enumerate(DIVISORS):
         other = _with_spec(w, convention=replace(w.spec.convention, ddof=ddof))
         if not w.penalty or ddof == w.spec.convention.ddof:
             words = f"standardised features (their SD dividing by {divisor})"
             yield Way(words, replace(other, units="standardised"))
     if w.spec.family.has_sigma and w.position:
-        yield Way("the features and the target standardised", replace(w, units="both standardised"))
+        yield Way(
+            "the features and the target standardised", replace(w, units="both standardised"), float
+        )
 
 
 @slip(_DESCENTS)
@@ -100,11 +102,11 @@ def other_divisor(w: Working) -> Iterator[Way]:
     if w.descent or w.penalty:
         ddof = 1 - w.spec.convention.ddof
         other = _with_spec(w, convention=replace(w.spec.convention, ddof=ddof))
-        yield Way(f"an SD that divides by {('𝑚', '𝑚 − 1')[ddof]}", other)
+        yield Way(f"an SD that divides by {DIVISORS[ddof]}", other)
     elif w.spec.family.has_sigma and w.quantity in f"std_error sigma {_INTERVALS}".split():
-        for less, divisor in enumerate(("𝑚", "𝑚 − 1")):
+        for less, divisor in enumerate(DIVISORS):
             other = replace(w, divisor=less, errors=ErrorChoice())
-            yield Way(f"RSS divided by {divisor}, where 𝑚 − p belongs", other)
+            yield Way(f"RSS divided by {divisor}, where 𝑚 − p belongs", other, float)
 
 
 @slip(f"loss {_DESCENTS}")
@@ -132,7 +134,8 @@ def miscounted_steps(w: Working) -> Iterator[Way]:
 
 @slip("coefficient prediction loss")
 def stopped_early(w: Working) -> Iterator[Way]:
-    for standardise, features in ((False, "raw"), (True, "standardised")):
+    for standardise in [w.spec.convention.standardise] if w.penalty else [False, True]:
+        features = "standardised" if standardise else "raw"
         for rate, steps in ((rate, steps) for rate in _USUAL_RATES for steps in _USUAL_STEPS):
             words = f"descent on {features} features, stopped at step {steps:,} of α = {rate}"
             if w.exact.family.has_sigma or w.design.n_rows <= 1_000:
@@ -150,12 +153,12 @@ def other_r_squared(w: Working) -> Iterator[Way]:
 @slip("confidence_interval prediction_interval")
 def other_interval(w: Working) -> Iterator[Way]:
     kind = "prediction" if w.quantity == "confidence_interval" else "confidence"
-    yield Way(f"the {kind} interval", replace(w, quantity=f"{kind}_interval"))
+    yield Way(f"the {kind} interval", replace(w, quantity=f"{kind}_interval"), float)
 
 
 @slip(_INTERVALS)
 def z_for_t(w: Working) -> Iterator[Way]:
-    yield Way("z in place of Student’s t", replace(w, uses_z=True, errors=ErrorChoice()))
+    yield Way("z in place of Student’s t", replace(w, uses_z=True, errors=ErrorChoice()), float)
 
 
 @slip()
@@ -166,7 +169,7 @@ def common_logarithm(w: Working) -> Iterator[Way]:
         frame, power = w.frame.copy(deep=False), 1 / np.log(10)
         frame[names] = frame[names].astype(float) ** power
         at = {name: value**power if name in logged else value for name, value in w.at.items()}
-        yield Way("log₁₀ in place of the natural log", replace(w, frame=frame, at=at))
+        yield Way("log₁₀ in place of the natural log", replace(w, frame=frame, at=at), float)
 
 
 @slip("coefficient std_error coefficient_interval")

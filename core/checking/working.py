@@ -61,7 +61,7 @@ class Working:
     @cached_property
     def fit(self) -> Fit:
         if self.descent:
-            return fit_at(self.design, self.problem.in_original_units(self.theta))
+            return fit_at(self.design, self.problem.coordinates.to_working(self.theta))
         return with_errors(self.exact, self.frame, self.errors)
 
     @property

@@ -19,4 +19,4 @@ from .simulations import own_coverage_sentence, own_coverage_table
 from .comparison import FLATTERED, comparison_notes, comparison_sentences, lack_of_fit_sentence
 from .comparison import model_test_sentence, selection_sentence
 from .slopes import slope_sentences
-from .answers import answer_sentences
+from .answers import answer_sentences, loss_of_descent

@@ -100,10 +100,10 @@ def fit_penalty(design: Design, penalty: Penalty) -> Fit:
     return Fit(design, working, estimates, summary, penalty=penalty, standardised=theta)
 
 
-def fit_at(design: Design, estimates: Sequence[float] | Floats) -> Fit:
-    """Any coefficients, in the user's units. They have no standard errors."""
-    design, estimates = replace(design, is_exact=False), np.array(estimates, float)
-    working = design.working(estimates)
+def fit_at(design: Design, working: Sequence[float] | Floats) -> Fit:
+    """Any working coefficients: in the user's units, high powers would lose their digits."""
+    design, working = replace(design, is_exact=False), np.array(working, float)
+    estimates = design.original(working)
     if design.family.has_sigma:
         return Fit(design, working, estimates, shrunken_summary(design, working, design.n_terms))
     return Fit(design, working, estimates, deviance_summary(design, design.matrix @ working, True))

@@ -22,5 +22,5 @@ def leads_elsewhere(spec: ModelSpec, reason: str) -> bool:
     show.notes([reason])
     with st.container(horizontal=True, vertical_alignment="center"):
         st.page_link("pages/logistic.py", label="Go to Logistic", icon=":material/arrow_forward:")
-        st.button("Use a linear example", on_click=menu.open_example, args=("engel", {}))
+        st.button("Use a linear example", on_click=menu.suggest_example, args=("engel", {}))
     return True

@@ -1,30 +1,30 @@
 """Two states that the user must not mistake for their own fit, each with its way back."""
 
 import json
+import zlib
 from dataclasses import replace
 
 import streamlit as st
 
 from core.arrays import Floats
 from core.design import Design
+from core.wording import listing
 
 from ..kit import markdown, show
-from ..state import Choices, Workbench, choices, menu, settings
-
-_LOOKING = "looking at a slip"
+from ..state import Choices, Workbench, choices, settings
 
 
-def theta_code(design: Design, step: int, estimates: Floats) -> str:
+def theta_code(design: Design, step: int, working: Floats) -> str:
     """Coefficients for Predict and Residuals, for as long as the model has these terms."""
-    return json.dumps([step, [*map(float, estimates)], _terms_of(design)], ensure_ascii=False)
+    return json.dumps([step, [*map(float, working)], _terms_of(design)], ensure_ascii=False)
 
 
 def with_carried_theta(bench: Workbench) -> Workbench:
     if not (carried := choices.get(settings.THETA.read_by(_read, None))):
         return bench
-    step, estimates, terms = carried
+    step, working, terms = carried
     design = bench.wide_design if bench.penalty_kind == "ridge" else bench.design
-    if terms != _terms_of(design) or len(estimates) != design.n_terms:
+    if terms != _terms_of(design) or len(working) != design.n_terms:
         choices.forget(settings.THETA)
         choices.warn("The 𝜃 from Descent was for another model, so this is the exact fit again.")
         return bench
@@ -32,32 +32,63 @@ def with_carried_theta(bench: Workbench) -> Workbench:
     with st.container(horizontal=True, vertical_alignment="center"):
         show.warning(said)
         st.button("Use the exact fit", on_click=choices.forget, args=(settings.THETA,))
-    return replace(bench, carried=(design, estimates))
+    return replace(bench, carried=(design, working))
 
 
 def look_at(words: str, changed: Choices) -> None:
-    """Show the app as a slip would have it, until the user goes back."""
-    st.session_state[_LOOKING] = menu.work().in_use, words, dict(choices.current())
-    choices.current().clear()
-    choices.current().update(changed)
+    """Show the app as a slip would have it. The way back travels with the choices."""
+    now = choices.current()
+    names = [name for name in now | changed if now.get(name) != changed.get(name)]
+    before = {name: now[name] for name in names if name in now}
+    marks = {name: _mark(changed.get(name)) for name in names}
+    now.clear()
+    now.update(changed)
+    choices.put(settings.SLIP, json.dumps([words, before, marks], ensure_ascii=False))
+
+
+def is_looking_at_slip() -> bool:
+    return settings.SLIP.name in choices.current()
 
 
 def offer_way_back() -> None:
-    key, words, before = st.session_state.get(_LOOKING, (None, "", {}))
-    if key != menu.work().in_use:
+    if not (slip := choices.get(settings.SLIP.read_by(_read_slip, None))):
         return
+    words, before, marks = slip
     with st.container(horizontal=True, vertical_alignment="center"):
         st.info(markdown(f"You are looking at the model with {words}."), icon=":material/info:")
         if st.button("Back to my model", type="primary"):
-            choices.current().clear()
-            choices.current().update(before)
-            del st.session_state[_LOOKING]
+            _undo(before, marks)
             st.switch_page("pages/check.py")
-        st.button("Keep it", on_click=st.session_state.pop, args=(_LOOKING, None))
+        st.button("Keep it", on_click=choices.forget, args=(settings.SLIP,))
+
+
+def _undo(before: Choices, marks: dict[str, int]) -> None:
+    """Only what the slip set, and the user has left alone since."""
+    now = choices.current()
+    untouched = [name for name, mark in marks.items() if _mark(now.get(name)) == mark]
+    if own := [name for name in marks if name not in untouched]:
+        choices.warn(f"You changed {listing(own)} meanwhile, so that stays as you left it.")
+    for name in [*untouched, settings.SLIP.name]:
+        now.pop(name, None)
+    now |= {name: before[name] for name in untouched if name in before}
+
+
+def _mark(texts: list[str] | None) -> int:
+    return zlib.crc32(json.dumps(texts).encode())
 
 
 def _terms_of(design: Design) -> list[str]:
-    return [design.observations.mean_label, *design.labels]
+    """With what gives a working coefficient its meaning."""
+    scales = [value for each in design.encoding.scalings for value in (each.shift, each.scale)]
+    units = _mark([f"{value:.12g}" for value in (design.target_shift, *scales)])
+    return [design.observations.mean_label, *design.labels, str(units)]
+
+
+def _read_slip(text: str) -> tuple[str, Choices, dict[str, int]]:
+    match json.loads(text):
+        case [str(words), dict(before), dict(marks)]:
+            return words, choices.checked(before), marks
+    raise ValueError(text)
 
 
 def _read(text: str) -> tuple[int, tuple[float, ...], list[str]]:

@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass, field, replace
 
 from core import InputError
+from core.courses import COURSES
 from core.design import Basis, ModelSpec, form_code
 from core.explain import form_name
 from core.models import NO_TIME
@@ -121,6 +122,8 @@ def snapshot(bench: Workbench, spec: ModelSpec | None = None, name: str = "") ->
 
 def bring_back(model: Kept) -> None:
     made = choices.current()
+    if (its := model.model.get("course")) and its != [settings.COURSE.read(made)]:
+        choices.warn("The course is now the one that this model’s λ was chosen under.")
     choices.discard([name for name in made if name.split(".")[0] in settings.MODEL_CHOICES])
     choices.forget(settings.START)
     made |= {name: [*texts] for name, texts in model.model.items()}
@@ -136,6 +139,8 @@ def _described(spec: ModelSpec, bench: Workbench) -> str:
         else f"{len(spec.terms)} features" + ", interacting" * bool(spec.interactions)
     )
     penalty = f"{bench.penalty_kind} {number(bench.strength, 3) if bench.strength else ''}"
+    if (course := settings.COURSE.read(choices.current())) != settings.COURSE.default:
+        penalty = f"{penalty.strip()} as in {COURSES[course].title}"
     extras = {
         "log target": spec.log_target,
         "no intercept": not spec.intercept,

@@ -103,6 +103,11 @@ def open_example(name: str, start: Choices) -> None:
     _open(DataSet(examples()[name].title, name), start)
 
 
+def suggest_example(name: str, start: Choices) -> None:
+    """For a page that needs other data. The course goes along."""
+    open_example(name, _course() | start)
+
+
 def knows(file: File) -> list[str]:
     """The keys of its data sets. One that awaits its file takes it under any name."""
     is_awaited = file.digest not in work().files

@@ -226,6 +226,7 @@ LEVEL = _one_of("level", {level: f"{level}%" for level in (80, 90, 95, 99)}, 95)
 CHECK_VIEW = _one_of("check_view", {"answer": "Check my answer", "by_hand": "Worked by hand"})
 QUANTITY, ANSWER = _new("quantity"), _new("answer").usually("")
 CHECK_TERM, CHECK_END = _new("check_term"), _new("check_end")
+SLIP = _new("slip")
 CHECK_STEPS = _number("check_steps", 1, 0, 50_000)
 
 # Playground, Likelihood and Sampling

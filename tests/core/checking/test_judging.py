@@ -139,3 +139,13 @@ def test_one_digit_names_no_cause():
 def test_what_is_no_number_is_refused(typed):
     with pytest.raises(InputError):
         judge(asked("r_squared"), typed)
+
+
+def test_digits_that_are_cut_off_or_far_too_few_are_told_apart():
+    cut = next(
+        typed
+        for places in range(4, 9)
+        if (typed := f"{FULL.rsquared:.12f}"[: places + 2]) != f"{FULL.rsquared:.{places}f}"
+    )
+    assert judge(asked("r_squared"), cut).outcome == "cut off"
+    assert judge(asked("r_squared"), f"{FULL.rsquared:.0f}").outcome == "too few digits"

@@ -63,7 +63,8 @@ def test_typed_steps_are_run_in_full_and_the_scaling_is_shown():
 
 
 def test_a_carried_theta_is_marked_and_goes_with_its_model():
-    code = theta_code(fit_linear(ENGEL, "Food spending", ["Income"]).design, 7, [10, 0.5])
+    design = fit_linear(ENGEL, "Food spending", ["Income"]).design
+    code = theta_code(design, 7, design.working([10, 0.5]))
     app = open_page("predict", example="engel", theta=code, **{"at.Income": 1000})
     assert metrics(app) == {"Predicted Food spending": "510"} and "not the exact fit" in words(app)
     misses = ENGEL["Food spending"] - 10 - 0.5 * ENGEL["Income"]
@@ -95,3 +96,24 @@ def test_check_withstands_it(name):
     for name, value in (*(("quantity", each) for each in QUANTITIES), ("check_view", "by_hand")):
         app.session_state["choices"][name] = [value]
         assert "nan" not in words(rerun(app)).split()
+
+
+def test_going_back_undoes_the_slip_alone_even_from_a_reloaded_link():
+    theirs = sm.OLS(ENGEL["Food spending"], ENGEL["Income"]).fit().params.iloc[0]
+    app = open_page("check", example="engel", answer=f"{theirs:.4f}")
+    link = rerun(widget(app, "button", "See it").click()).session_state["choices"]
+    app = open_page("check", example="engel", **link, report_text="Mine")
+    assert "Right, to" not in words(app)
+    made = rerun(widget(app, "button", "Back to my model").click()).session_state["choices"]
+    assert made == {"answer": [f"{theirs:.4f}"], "report_text": ["Mine"]}
+
+
+def test_a_carried_theta_keeps_its_digits_at_a_high_degree():
+    nile = example("nile")
+    year, flow = nile.columns[:2]
+    design = fit_linear(nile, flow, [year], degree=10).design
+    exact = np.polynomial.Polynomial.fit(nile[year], nile[flow], 10)
+    code = theta_code(design, 7, fit_linear(nile, flow, [year], degree=10).working)
+    app = open_page("predict", example="nile", degree=10, theta=code, **{f"at.{year}": 1920})
+    assert "not the exact fit" in words(app)
+    assert f"{exact(1920):.4g}"[:3] in " ".join(map(str, metrics(app).values()))

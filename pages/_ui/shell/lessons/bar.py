@@ -21,7 +21,10 @@ def add_lesson(file: File) -> str:
     for scene in _read_own(file).scenes:
         if isinstance(scene.data, File):
             sources.read_quietly(scene.data, options_and_edits(scene.choices)[0])
-    menu.attach(name := f"{_OWN}{file.name}", file)
+    name, title = f"{_OWN}{file.name}", _read_own(file).title
+    if (namesake := menu.attached(name)[1]) and _read_own(namesake).title != title:
+        name = f"{_OWN}{title}"
+    menu.attach(name, file)
     return name
 
 

@@ -72,11 +72,10 @@ def builder_bar(page: str) -> None:
     row = st.bottom.form("lesson builder", border=False)
     with row.container(horizontal=True, vertical_alignment="center", key="lesson_bar"):
         part = "answer" if is_answer else "question"
-        st.markdown(f"**Step {step + 1}**", width="content")
         st.text_input(
             "Words",
             key=key,
-            placeholder=f"Set the view up, and type the {part}",
+            placeholder=f"Step {step + 1}: set the view up, and type the {part}",
             label_visibility="collapsed",
         )
         st.form_submit_button(

@@ -6,13 +6,14 @@ from ...kit import markdown
 
 _MARKED = re.compile(
     r"(?<![\w$])\$(?P<tex>[^\s$](?:[^$]{0,200}[^\s$\\])?)\$(?![\w$])"
-    r"|(?<![\w*])(?P<stars>\*\*?)(?P<words>\w(?:[^*$]*\w)?)(?P=stars)(?![\w*])"
+    r"|(?<![\w*])(?P<stars>\*\*?)(?P<words>\w(?:[^*$]*[\w.,:;!?])?)(?P=stars)(?![\w*])"
 )
-_PLAIN_TEX = re.compile(r"[\w\s+\-*/=<>()\[\]{}^.,;!|'\\]+")
+_PLAIN_TEX = re.compile(r"[\w\s+\-*/=<>()\[\]{}^.,:;!|'\\]+")
 _COMMANDS = """alpha beta gamma delta epsilon varepsilon eta theta kappa lambda mu pi rho sigma tau
 phi varphi chi omega Delta Sigma Phi Theta frac tfrac sqrt sum prod hat bar tilde vec top cdot times
 nabla partial log ln exp sin cos min max le leq ge geq ne neq approx sim to leftarrow rightarrow
-infty pm mid in left right text mathrm mathbf mathcal ldots cdots quad , ; { }"""
+infty pm mid in left right text mathrm mathbf mathcal ldots cdots quad , ; { } |
+dots overline mathbb boldsymbol operatorname arg lvert rvert lVert rVert int propto xi zeta psi"""
 
 
 def lesson_markdown(text: str) -> str:
@@ -21,6 +22,7 @@ def lesson_markdown(text: str) -> str:
         if match["tex"] and not _is_safe(match["tex"]):
             continue
         tex = (match["tex"] or "").replace("<", r"\lt ").replace(">", r"\gt ")
+        tex = tex.replace(":=", r"\coloneqq ").replace(":", r"\colon ")  # a colon opens directives
         marked = (
             f"${tex}$" if tex else f"{match['stars']}{markdown(match['words'])}{match['stars']}"
         )

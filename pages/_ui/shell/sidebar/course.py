@@ -26,4 +26,7 @@ def choose_course() -> None:
         widgets.toggle("Penalise the intercept too", own["penalises_intercept"])
         loss = choices.get(offer.loss).replace("m", "𝑚")
         ridge = offer.convention.form("ridge", is_linear=True).words
-        show.caption(f"The loss is J = {loss}, which Descent can change. Ridge minimises {ridge}.")
+        show.caption(
+            f"A linear model’s loss is J = {loss}, which Descent can change, and its ridge "
+            f"minimises {ridge}. A logistic model’s is the mean log-loss."
+        )

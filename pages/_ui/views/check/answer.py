@@ -8,13 +8,13 @@ from core import InputError
 from core.checking import ENDS, QUANTITIES, Descent, Match, Working, judge
 from core.descent import GradientDescent, watchable
 from core.design import Design
-from core.explain import answer_sentences
+from core.explain import answer_sentences, loss_of_descent
 from core.models import Fit
 from core.tables import to_json
 from core.wording import number
 
 from ...kit import markdown, show, widgets
-from ...shell.detours import look_at, theta_code
+from ...shell.detours import is_looking_at_slip, look_at, theta_code
 from ...state import Choices, Workbench, as_text, choices, course, derived, kept, settings, sources
 from ..descent.race import problem_of
 from ..fit.unseen import picture
@@ -36,8 +36,12 @@ def check_an_answer(bench: Workbench) -> None:
                 "Set up your exercise’s model in the sidebar, and choose what you worked "
                 "out. If your number differs, the usual slips are tried on the same data."
             )
+        elif is_looking_at_slip():
+            show.sentence("Go back to your model, or keep this one, to check an answer.")
         else:
             _verdict(bench, working, typed)
+        if working and QUANTITIES[working.quantity].page == "descent":
+            show.caption(loss_of_descent(bench.spec, working.loss, bench.penalty_kind))
         show.chart(picture(bench, 300), "model")
     show.notes(bench.notes)
 
@@ -109,21 +113,22 @@ def _verdict(bench: Workbench, working: Working, typed: str) -> None:
     for at, match in enumerate(found.matches if found.outcome == "explained" else []):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(markdown(f"With {match.words}: {number(match.value, 8)}"), width="content")
-            if match.slip not in _IN_THE_ARITHMETIC and st.button("See it", f"see {at}"):
+            if not _can_show(bench, match):
+                st.page_link(f"pages/{_page_for(match)}.py", label="See how it should go")
+            elif st.button("See it", f"see {at}"):
                 look_at(match.words, _choices_for(bench, working, match))
                 st.switch_page(f"pages/{_page_for(match)}.py")
-            elif match.slip in _IN_THE_ARITHMETIC:
-                st.page_link(f"pages/{_page_for(match)}.py", label="See how it should go")
 
 
-# No setting of the app makes these slips.
-_IN_THE_ARITHMETIC = (
-    "updated_in_turn",
-    "z_for_t",
-    "common_logarithm",
-    "other_r_squared",
-    "other_interval",
-)
+def _can_show(bench: Workbench, match: Match) -> bool:
+    """No setting makes a slip of arithmetic, and a row fewer would draw another test set."""
+    way = match.working
+    return not (
+        match.is_in_arithmetic
+        or (way.descent and not (way.descent.steps and way.descent.is_simultaneous))
+        or (way.units == "standardised" and way.quantity != "coefficient")
+        or (match.slip == "first_row_lost" and settings.TEST.name in choices.current())
+    )
 
 
 def _page_for(match: Match) -> str:
@@ -149,14 +154,16 @@ def _choices_for(bench: Workbench, asked: Working, match: Match) -> Choices:
         own |= {"penalty": way.penalty.kind, "lambda": way.penalty.strength}
     if way.spec.convention.centres_powers != asked.spec.convention.centres_powers:
         own["course"] = way.spec.convention.lambda_as
+    if way.units == "standardised":
+        own["standardise"] = True
     if run := way.descent:
         own |= {
             "optimiser": "gd",
             "rate": run.rate,
-            "steps": max(run.steps, 1),
+            "steps": run.steps,
             "standardise": run.standardise,
         }
-        own["theta"] = theta_code(way.design, run.steps, way.fit.estimates)
+        own["theta"] = theta_code(way.design, run.steps, way.fit.working)
         made = {
             name: texts
             for name, texts in made.items()

@@ -30,7 +30,7 @@ def key(bench: Workbench) -> None:
         show.notes([str(error)])
         st.button(
             "See it on the Loans example",
-            on_click=menu.open_example,
+            on_click=menu.suggest_example,
             args=("loans", {"check_view": ["by_hand"]}),
         )
         return

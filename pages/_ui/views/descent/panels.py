@@ -7,6 +7,7 @@ import numpy as np
 import streamlit as st
 
 from core import InputError, descent
+from core.courses import DIVISORS
 from core.explain import rate_limit, theta_symbol
 from core.solvers import scalings
 from core.wording import compact, counted, number, percentage
@@ -34,8 +35,8 @@ def use_theta(problem: descent.Problem, race: Race, step: int) -> None:
     if not np.abs(trace.path[at]).max() < 1e60:
         choices.warn("This 𝜃 has run too far to predict with.")
         return
-    step, estimates = int(trace.steps[at]), problem.in_original_units(trace.path[at])
-    choices.put(settings.THETA, theta_code(problem.design, step, estimates))
+    step, working = int(trace.steps[at]), problem.coordinates.to_working(trace.path[at])
+    choices.put(settings.THETA, theta_code(problem.design, step, working))
     st.toast(
         markdown(f"Predict and Residuals now use 𝜃 after step {step:,}."), icon=":material/check:"
     )
@@ -110,7 +111,7 @@ def _coefficients(problem: descent.Problem, race: Race) -> None:
     units = (
         "The player moves the standardised 𝜃, marked std. on its axes; the other columns are in "
         f"the data’s own units. Each term has its mean taken off, and is divided by its SD, "
-        f"which divides by {('𝑚', '𝑚 − 1')[design.spec.convention.ddof]}. "
+        f"which divides by {DIVISORS[design.spec.convention.ddof]}. "
     )
     if design.spec.convention.centres_powers and max(map(len, design.encoding.products)) > 1:
         units += "Powers and products are of centred features. "

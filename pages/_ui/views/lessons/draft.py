@@ -1,5 +1,6 @@
 """The lesson that is being built: its title, its steps, and saving it."""
 
+import re
 from dataclasses import replace
 from functools import partial
 
@@ -31,7 +32,7 @@ def draft_panel(draft: Draft) -> None:
     with st.container(horizontal=True):
         if draft.scenes:
             try:
-                file = File("lesson.toml", builder.lesson_file(draft))
+                file = File(f"{_stem(draft.title)}.toml", builder.lesson_file(draft))
             except InputError as error:
                 show.warning(str(error))
             else:
@@ -39,6 +40,10 @@ def draft_panel(draft: Draft) -> None:
                 st.button("Try it", on_click=lambda: go_to_scene(add_lesson(file), 0))
         with st.popover("Stop building"):
             st.button("Discard the draft", on_click=builder.keep, args=(None,))
+
+
+def _stem(title: str) -> str:
+    return "-".join(re.findall(r"\w+", title.lower()))[:60] or "lesson"
 
 
 def _step(draft: Draft, first: int) -> None:

@@ -54,7 +54,7 @@ def borrow_example(bench: Workbench) -> Workbench:
             f"The sidebar’s model is linear, so this page shows the {source.title} example."
         )
         class_buttons(bench)
-        st.button("Use it on every page", on_click=menu.open_example, args=(_EXAMPLE, {}))
+        st.button("Use it on every page", on_click=menu.suggest_example, args=(_EXAMPLE, {}))
     spec = model_spec(source.example.target, source.example.features, family=LOGISTIC)
     return Workbench(source, spec, LOGISTIC.exact_solver)
 
