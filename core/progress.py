@@ -1,9 +1,39 @@
-"""How long work reports the share of it that is done."""
+"""How long work reports the share of it that is done, and so lets itself be stopped."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TypeVar
 
 Progress = Callable[[float], None]
+Watcher = Callable[[], Progress]  # called as each loop begins
+T = TypeVar("T")
+
+_watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
 
 
 def quietly(share: float) -> None:
     """The progress report of a caller who wants none."""
+
+
+@contextmanager
+def watching(watcher: Watcher | None) -> Iterator[None]:
+    """Every shared loop within reports to this watcher, which stops the work by raising."""
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
+
+
+def begin_loop() -> Progress:
+    watcher = _watcher.get()
+    return watcher() if watcher else quietly
+
+
+def watched(items: Iterable[T], total: int | None = None) -> Iterator[T]:
+    """With no total, a loop ends when it is satisfied, and its share stays at 0."""
+    report = begin_loop()
+    for done, item in enumerate(items):
+        report(done / total if total else 0.0)
+        yield item

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import scipy
 from numpy.random import Generator
-from scipy import stats
 
 from ..arrays import Floats, Mask
 from ..diagnostics import Projection
@@ -164,7 +164,7 @@ class Simulation:
         return 3 * math.sqrt(level * (1 - level) / self.experiment.samples)
 
     def slope_density(self, slopes: Floats) -> Floats:
-        return stats.norm.pdf(slopes, SLOPE, self.slope_sd)
+        return scipy.stats.norm.pdf(slopes, SLOPE, self.slope_sd)
 
 
 def simulate(experiment: Experiment) -> Simulation:

@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 
 from ..arrays import Floats, Indices
+from ..progress import watched
 from ..solvers import Objective
 from .optimiser import Optimiser, Update
 from .problem import Problem
@@ -56,7 +57,9 @@ def descend(
     recorded = {}
     with np.errstate(all="ignore"):
         too_far = _RUNAWAY * max(problem.distance(theta), 1)
-        for taken, update in enumerate(_updates(problem.objective, run, theta)):
+        updates = _updates(problem.objective, run, theta)
+        total = None if record == () else run.steps  # a solver's limit is far past its arrival
+        for taken, update in enumerate(watched(updates, total)):
             has_arrived = measure(problem, update.theta) <= run.tolerance
             is_lost = problem.distance(update.theta) > too_far
             outcome = _outcome(run, taken, has_arrived, is_lost, update.moved)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, ClassVar
 
 import numpy as np
-from scipy.interpolate import BSpline
+import scipy
 from scipy.special import expit
 
 from ..arrays import Floats, Mask
@@ -202,7 +202,7 @@ class Spline(Basis):
         return np.pad(knots, 3, mode="edge")
 
     def evaluate(self, x: Floats, knots: Floats) -> list[Floats]:
-        return list(BSpline(knots, np.eye(self.count + 1)[:, 1:], 3)(x).T)
+        return list(scipy.interpolate.BSpline(knots, np.eye(self.count + 1)[:, 1:], 3)(x).T)
 
     def python(self, x: str, knots: Floats) -> list[str]:
         splines = f"BSpline({knots.tolist()}, np.eye({self.count + 1}), 3)({x})"

@@ -10,7 +10,8 @@ from scipy.linalg import solve_triangular
 
 from ..arrays import Floats
 from ..errors import InputError
-from .encoding import Encoding
+from ..progress import watched
+from .encoding import Encoding, Product, Sums
 
 Combination = dict[int, Fraction]  # weights by column position; the rest are zero
 
@@ -25,9 +26,10 @@ class Conversion:
     def of(cls, encoding: Encoding) -> "Conversion":
         position = {product: at for at, product in enumerate(encoding.products)}
         columns = []
-        for product in encoding.products:
-            expansion = encoding.expansion(product)
-            if not all(1e-280 < abs(weight) < 1e280 for weight in expansion.values() if weight):
+        known: dict[Product, Sums] = {}
+        for product in watched(encoding.products):
+            expansion = encoding.expansion(product, known)
+            if not all(_is_writable(weight) for weight in expansion.values() if weight):
                 raise InputError(
                     f"The coefficient of {encoding.label(product)} would be too large or too "
                     "small to write down. Use a lower degree, or other units."
@@ -69,3 +71,8 @@ class Conversion:
                         column[at] = column.get(at, Fraction(0)) - multiple * weight
             columns.append({renumbered[at]: column[at] for at in column if at in renumbered})
         return Conversion(tuple(columns))
+
+
+def _is_writable(weight: Fraction) -> bool:
+    """Between about 1e-280 and 1e280."""
+    return abs(weight.numerator.bit_length() - weight.denominator.bit_length()) < 930

@@ -12,6 +12,7 @@ from ..arrays import Floats
 from ..courses import Convention
 from ..errors import InputError
 from ..families import Family
+from ..progress import watched
 from ..wording import counted, number
 from .conversion import Conversion
 from .encoding import Encoding, Scaling, learn_encoding
@@ -163,6 +164,10 @@ def encode_design(observations: Observations) -> Design:
 def of_full_rank(design: Design) -> Design:
     """`independent_part`, unless that could not be fitted or would match any target."""
     refuse_constant_target(design)
+    if design.n_terms > design.n_rows:  # a rank that is beyond doubt may refuse it at once
+        _refuse_too_few_rows(
+            design, rank=int(np.linalg.matrix_rank(design.r, 1e-6 * np.abs(design.r).max()))
+        )
     narrow = independent_part(design)
     _refuse_too_few_rows(design, rank=narrow.n_terms)
     if not narrow.n_terms:
@@ -179,7 +184,7 @@ def independent_part(design: Design) -> Design:
     target_scaling = Scaling(design.target_shift, float(np.ptp(design.y)) or 1.0)
     found = find_redundancy(design.factor, encoding, target_scaling, design.n_rows)
     relations, notes = {}, list(design.notes)
-    for at, weights in found.relations.items():
+    for at, weights in watched(found.relations.items()):
         relations[at] = conversion.apply([Fraction(weight) for weight in weights])
         gross = np.abs(conversion.matrix[:, : at + 1]) @ np.abs(weights)
         notes.append(explain(at, relations[at], gross, encoding))

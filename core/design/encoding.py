@@ -26,6 +26,8 @@ from .variables import Variable
 INTERCEPT = "(Intercept)"
 _LARGEST_VALUE = 1e150  # its square, and so any sum of squares, still fits a float
 
+Sums = dict[Product, Fraction]
+
 
 @dataclass(frozen=True)
 class Scaling:
@@ -136,16 +138,19 @@ class Encoding:
         plain = Encoding(self.features, unscaled, self.products, True)
         return plain.fill(np.empty((n_rows, len(self.products))), inputs)
 
-    def expansion(self, product: Product) -> dict[Product, Fraction]:
-        """A working column multiplied out, exactly, into the user's columns."""
-        sums: dict[Product, Fraction] = {(): Fraction(1)}
-        for at, scaling in zip(product, self.scalings_of(product), strict=True):
+    def expansion(self, product: Product, known: dict[Product, Sums]) -> Sums:
+        """A working column multiplied out, exactly, into the user's columns. It joins `known`."""
+        if not product:
+            return {(): Fraction(1)}
+        if product not in known:
+            sums, scaling = self.expansion(product[:-1], known), self.scalings_of(product)[-1]
             shift, scale = Fraction(scaling.shift), Fraction(scaling.scale)
-            longer = {(*term, at): weight / scale for term, weight in sums.items()}
+            longer = {(*term, product[-1]): weight / scale for term, weight in sums.items()}
+            offset = -shift / scale
             for term, weight in sums.items() if shift else ():
-                longer[term] = longer.get(term, Fraction(0)) - weight * shift / scale
-            sums = longer
-        return sums
+                longer[term] = longer.get(term, 0) + weight * offset
+            known[product] = longer
+        return known[product]
 
 
 def learn_encoding(observations: Observations) -> Encoding:

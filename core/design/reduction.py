@@ -7,6 +7,7 @@ from scipy.linalg.blas import dsyrk, dtrmm, dtrsm
 from scipy.linalg.lapack import dgeqrt, dpotrf
 
 from ..arrays import Floats
+from ..progress import watched
 from .encoding import Encoding
 from .observations import Observations
 
@@ -18,7 +19,8 @@ _FOLDED_ROWS = 2048  # a block of this height is factored within the processor's
 
 def row_blocks(n_rows: int, n_columns: int) -> Iterator[slice]:
     height = max(_ENCODED_CELLS // max(n_columns, 1) // _FOLDED_ROWS, 1) * _FOLDED_ROWS
-    return (slice(start, start + height) for start in range(0, n_rows, height))
+    starts = range(0, n_rows, height)
+    return (slice(start, start + height) for start in watched(starts, len(starts)))
 
 
 def reduce_rows(encoding: Encoding, observations: Observations, target_shift: float) -> Floats:

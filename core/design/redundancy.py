@@ -7,6 +7,7 @@ import numpy as np
 from scipy.linalg import solve_triangular
 
 from ..arrays import Floats, Mask
+from ..progress import watched
 from ..wording import listing, number
 from .encoding import Encoding, Scaling
 from .observations import Inputs
@@ -59,7 +60,7 @@ def find_redundancy(
     rounding = _EPSILON * sizes * (25 * np.array(coarseness) + np.sqrt(n_rows))
     kept: list[int] = []
     relations = {}
-    for position, size in enumerate(sizes):
+    for position, size in enumerate(watched(sizes)):
         at = len(kept)
         weights = solve_triangular(factor[:at, :at], factor[:at, at])
         doubt = rounding[position] + np.abs(weights) @ rounding[kept]

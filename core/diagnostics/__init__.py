@@ -3,7 +3,7 @@
 from .assumptions import FEWEST_SPARE_ROWS, Check, check_assumptions, local_means
 from .assumptions import CURVATURE, INDEPENDENCE, NORMALITY, VARIANCE
 from .assumptions import has_runs, looks_uneven, neighbour_correlation
-from .bootstrap import Bootstrap, bootstrap, formula_density, is_quick
+from .bootstrap import Bootstrap, bootstrap, formula_density
 from .classification import Confusion, Scores, calibration, fitted_calibration, impossible_counts
 from .classification import is_impossible, is_saturated, like_groups, straight_line_fit
 from .flexibility import FLEXIBLE, form_in, forms_like, reshaped, resized, size_of, size_title

@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 from typing import Literal, Self
 
 import numpy as np
-from scipy import special, stats
+import scipy
+from scipy import special
 
 from ..arrays import Floats, Indices
 from ..models import Fit, sample_rows
@@ -110,14 +111,14 @@ def _normality(topic: str, fit: Fit, residuals: Floats) -> Check:
     if np.ptp(residuals) < 1e-9:
         return Check(topic, "fails", "one value", severity=1 / _GAP)
     if len(residuals) <= _SHAPIRO_ROWS:
-        test, p = "Shapiro–Wilk", float(stats.shapiro(residuals).pvalue)
+        test, p = "Shapiro–Wilk", float(scipy.stats.shapiro(residuals).pvalue)
     else:
-        test, p = "D’Agostino–Pearson", float(stats.normaltest(residuals).pvalue)
-    below = special.ndtr(np.sort(stats.zscore(residuals))) - np.arange(len(residuals)) / len(
+        test, p = "D’Agostino–Pearson", float(scipy.stats.normaltest(residuals).pvalue)
+    below = special.ndtr(np.sort(scipy.stats.zscore(residuals))) - np.arange(len(residuals)) / len(
         residuals
     )
     gap = float(max(below.max(), 1 / len(residuals) - below.min()))
-    skew, kurtosis = stats.skew(residuals), stats.kurtosis(residuals)
+    skew, kurtosis = scipy.stats.skew(residuals), scipy.stats.kurtosis(residuals)
     if abs(skew) < 0.1 and abs(kurtosis) < 0.2:
         shape = "odd shape"
     elif abs(skew) > abs(kurtosis) / 2:

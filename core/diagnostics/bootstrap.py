@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+import scipy
 
 from ..arrays import Floats
-from ..design import Design, Inputs
+from ..design import Inputs
 from ..errors import InputError
 from ..models import Fit
 from ..progress import Progress, quietly
@@ -16,7 +16,6 @@ from ..progress import Progress, quietly
 _FEWEST_USABLE = 20
 _CELLS_AT_ONCE = 2**21
 _SMALL_PRODUCT = 2**18  # BLAS keeps to one thread; on a busy machine more would wait on each other
-_QUICK_WORK = 1e9  # under a second
 _MOST_NEWTON_STEPS = 25
 _SINGULAR = 1e-11  # beside 1, which is every eigenvalue of QᵀQ for the rows as they are
 
@@ -54,12 +53,6 @@ class Bootstrap:
         design = self.fit.design
         working = self.fit.working + self.moves[:most]
         return design.family.mean(working @ design.encode(inputs, n_rows).T + design.target_shift)
-
-
-def is_quick(design: Design, resamples: int) -> bool:
-    m, p = design.n_rows, design.n_terms
-    passes = 1 if design.family.has_sigma else 8
-    return passes * resamples * (m * (p**2 + 50) + 10 * p**3) <= _QUICK_WORK
 
 
 def bootstrap(fit: Fit, resamples: int, seed: int, *, progress: Progress = quietly) -> Bootstrap:
@@ -135,4 +128,4 @@ def _grams(basis: Floats, weights: Floats) -> Floats:
 def formula_density(fit: Fit, term: int, values: Floats) -> Floats:
     """Student's t about the estimate: the spread that the usual interval assumes."""
     row = fit.coefficients.iloc[term]
-    return stats.t.pdf(values, fit.df, row["estimate"], row["std_error"])
+    return scipy.stats.t.pdf(values, fit.df, row["estimate"], row["std_error"])

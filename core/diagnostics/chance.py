@@ -11,7 +11,8 @@ from collections.abc import Callable
 from itertools import product
 
 import numpy as np
-from scipy import special, stats
+import scipy
+from scipy import special
 
 from ..arrays import Floats, Indices
 from .projection import Projection
@@ -31,7 +32,7 @@ def quantile_band(projection: Projection, ranks: Indices) -> Floats:
     # The k-th of m sorted uniform values follows Beta(k, m + 1 − k).
     m, levels = free.sum(), np.array([[_TAIL], [0.5], [1 - _TAIL]])
     lower, z, upper = special.ndtri(special.betaincinv(ranks, m + 1 - ranks, levels))
-    density = stats.norm.pdf(z)
+    density = scipy.stats.norm.pdf(z)
     kept = _variance_kept(special.ndtr(z), density, z * density, projection.centring)
     return z + np.sqrt(kept) * (np.array([lower, upper]) - z)
 
@@ -48,7 +49,7 @@ def bar_band(edges: Floats, n_rows: int, projection: Projection | None) -> Float
     shares = counts / n_rows
     spreads = np.sqrt(np.maximum(variances / (shares @ variances), 1e-12))
     chances = shares @ np.diff(special.ndtr(edges / spreads[:, None]))
-    density = stats.norm.pdf(edges)
+    density = scipy.stats.norm.pdf(edges)
     sensitivities = np.diff(density), np.diff(edges * density)
     return count_band(n_rows, chances, _variance_kept(chances, *sensitivities, projection.centring))
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import special, stats
+import scipy
+from scipy import special
 
 from ..arrays import Floats
 from ..models import MOST_POINTS, Fit
@@ -66,7 +67,9 @@ def histogram(
     lower, upper = bar_band(edges / sigma, len(values), projection) * per_count
     # An outlier stretches the axis; the bell still needs its own share of the points.
     x = np.union1d(np.linspace(-reach, reach, 41), np.linspace(-3, 3, 121) * sigma)
-    return Histogram(edges, counts * per_count, lower, upper, x, stats.norm.pdf(x, scale=sigma))
+    return Histogram(
+        edges, counts * per_count, lower, upper, x, scipy.stats.norm.pdf(x, scale=sigma)
+    )
 
 
 def densities(values: Floats, bins: int) -> tuple[Floats, Floats]:

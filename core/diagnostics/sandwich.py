@@ -7,7 +7,7 @@ gives their covariance QᵀΩQ for some estimate Ω of the errors' own, from the
 from typing import NamedTuple
 
 import numpy as np
-from scipy.signal import lfilter
+import scipy
 
 from ..arrays import Floats, Indices
 from .projection import Projection
@@ -79,7 +79,10 @@ def autoregressive(
     spreads = np.ones(len(e)) if spreads is None else spreads / np.sqrt(np.mean(spreads**2))
     backwards = order[::-1]
     filtered = np.array(
-        [lfilter([1], [1, -correlation], (column * spreads)[backwards]) for column in span.basis.T]
+        [
+            scipy.signal.lfilter([1], [1, -correlation], (column * spreads)[backwards])
+            for column in span.basis.T
+        ]
     )
     filtered[:, :-1] *= np.sqrt(1 - correlation**2)
     shape = filtered @ filtered.T

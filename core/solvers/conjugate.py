@@ -7,8 +7,8 @@ A = αI + βXᵀX and mean βA⁻¹Xᵀy (Bishop, Pattern Recognition and Machin
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from scipy.linalg import qr, solve_triangular
-from scipy.optimize import minimize_scalar
 
 from ..arrays import Floats
 from ..design import Design
@@ -85,7 +85,7 @@ def best_precisions(
     best = grid[at]
     if 0 < at < len(grid) - 1:
         bounds = grid[at - 1], grid[at + 1]
-        best = minimize_scalar(surprise, bounds=bounds, options={"xatol": 1e-9}).x
+        best = scipy.optimize.minimize_scalar(surprise, bounds=bounds, options={"xatol": 1e-9}).x
     return precisions(compromise(design, prior, np.exp(best)))
 
 

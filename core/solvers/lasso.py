@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import InputError
+from ..progress import watched
 
 _EPSILON = np.finfo(float).eps
 _MOST_STEPS_PER_TERM = 200
@@ -28,7 +29,7 @@ def lasso_path(x: Floats, y: Floats, strengths: Floats) -> Floats:
 def _solve(x: Floats, y: Floats, hessian: Floats, strength: float, theta: Floats) -> Floats:
     """At the answer Xᵀ(y − Xθ) is λ·sign(θ) where θ is not zero, and within ±λ where it is."""
     size = np.abs(y).sum()
-    for _ in range(_MOST_STEPS_PER_TERM * len(theta)):
+    for _ in watched(range(_MOST_STEPS_PER_TERM * len(theta))):
         pull, signs = (y - x @ theta) @ x, np.sign(theta)
         tolerance = 1e-11 * strength + 20 * _EPSILON * (size + np.abs(theta).sum())
         if np.all(np.abs(pull - strength * signs)[signs != 0] <= tolerance):

@@ -9,6 +9,7 @@ from scipy.linalg import cho_solve
 from ..arrays import Floats
 from ..design import Design, fold
 from ..errors import InputError
+from ..progress import watched
 from .objectives import RowLoss
 
 _MOST_STEPS = 200
@@ -56,7 +57,7 @@ def minimise(objective: RowLoss, start: Floats | None = None) -> Floats | None:
     theta = _head_start(objective) if start is None else start
     loss = objective.value(theta)
     can_run_away = not np.any(objective.penalty)
-    for _ in range(_MOST_STEPS):
+    for _ in watched(range(_MOST_STEPS)):
         step = -cho_solve((curvature_factor(objective, theta), False), objective.gradient(theta))
         linear, change = objective.x @ theta, objective.x @ step
         if np.all(np.abs(change) < _SETTLED * (1 + np.abs(linear))):

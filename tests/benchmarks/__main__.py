@@ -12,6 +12,7 @@ NAMES = [
     "classroom",
     "large_data",
     "uploads",
+    "leaving",
 ]
 
 for name in sys.argv[1:] or NAMES:

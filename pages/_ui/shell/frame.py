@@ -16,12 +16,14 @@ from core import InputError
 from ..browser import run_script
 from ..kit import live, markdown, presentation, show
 from ..state import Workbench, address, choices, menu
+from ..state.progress import watched_work
 from . import tab
 from .detours import offer_way_back
-from .internals import compress_scripts, stay_offline, went_back
+from .internals import compress_scripts, free_expired_sessions, stay_offline, went_back
 from .launcher import APP
 from .lessons.bar import follow_lesson, lesson_bar
 from .lessons.builder import builder_bar
+from .long_work import asking_first
 from .questions import ask_questions
 from .refusals import explain_refusal
 from .row_questions import offer_counts
@@ -54,7 +56,7 @@ def run(page: st.Page) -> None:
     lesson_bar()
     builder_bar(page.url_path or "data")
     messages = st.container(key="messages")
-    with st.sidebar:
+    with st.sidebar, watched_work(messages.empty, may_run_long=True):
         source = choose_data()
         bench = choose_model(source) if source else None
     with unseen:
@@ -68,7 +70,7 @@ def run(page: st.Page) -> None:
         return
     token = _bench.set(bench)
     try:
-        with live.reels_last():
+        with asking_first(page.title, messages), live.reels_last():
             page.run()
     except InputError as error:
         if not bench.awaits_answer(error):
@@ -97,7 +99,7 @@ def _dress(title: str) -> None:
     sidebar: Literal["collapsed"] | int = "collapsed" if presentation.is_on() else 280
     st.set_page_config(f"{title} · Slopewise", icon, "wide", initial_sidebar_state=sidebar)
     st.logo(str(ASSETS / "logo.svg"), icon_image=icon, size="large")
-    _leave_imports_out_of_collections()
+    _look_after_memory()
     presentation.switch()
 
 
@@ -130,5 +132,6 @@ def _finish(messages: DeltaGenerator, earlier: Iterable[str] = ()) -> None:
 
 
 @cache
-def _leave_imports_out_of_collections() -> None:
-    gc.freeze()
+def _look_after_memory() -> None:
+    gc.freeze()  # the imports need never be searched for garbage
+    free_expired_sessions()

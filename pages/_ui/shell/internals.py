@@ -1,8 +1,11 @@
 """The only use of Streamlit's private parts, which is why its version is capped."""
 
+import gc
 import re
+from typing import Any
 
-from streamlit import net_util
+import pyarrow
+from streamlit import net_util, runtime
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.web import cli
@@ -10,6 +13,7 @@ from streamlit.web.server.starlette import starlette_gzip_middleware as compress
 
 _streamlit_skips = compression._should_bypass_gzip
 _LATER_SCRIPT = re.compile(r"/static/js/(?!index\.)")
+_SWEEP_SECONDS = 15
 
 
 def stay_offline() -> None:
@@ -46,3 +50,32 @@ def release_upload(file_id: str) -> None:
     context = get_script_run_ctx()
     if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
         context.uploaded_file_mgr.remove_file(context.session_id, file_id)
+
+
+def free_expired_sessions() -> None:
+    """From now on. Streamlit drops one only when the next visitor comes or goes."""
+    server = runtime.get_instance() if runtime.exists() else None
+    if type(server) is not runtime.Runtime:
+        return
+    loop = server._get_async_objs().eventloop
+    manager: Any = server._session_mgr
+
+    def sweep(known: set[str]) -> None:
+        with manager._storage_lock:
+            expired = manager._session_storage._cache.expire()
+        while expired:
+            session = expired.pop()[1].session
+            session.shutdown()
+            session.session_state.clear()
+        present = {each.session.id for each in manager.list_sessions()}
+        if known - present:
+            loop.call_soon(_give_memory_back)
+        loop.call_later(_SWEEP_SECONDS, sweep, present)
+
+    loop.call_soon_threadsafe(sweep, set())
+
+
+def _give_memory_back() -> None:
+    gc.collect()
+    for pool in (pyarrow.default_memory_pool(), pyarrow.system_memory_pool()):
+        pool.release_unused()

@@ -1,4 +1,4 @@
-"""Let sessions run their pages one after another.
+"""Let sessions run their pages one after another, first come, first served.
 
 Python runs one thread at a time anyway, and thirty that interleave lose a third of that time in
 handing over. A turn is short, so that one slow page holds the others up for a moment at most.
@@ -6,28 +6,35 @@ handing over. A turn is short, so that one slow page holds the others up for a m
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from threading import Condition
+from threading import Event, Lock
 from time import monotonic
 
 _LONGEST_SECONDS = 0.3
 
 
+class _Turn:
+    def __init__(self) -> None:
+        self.begun, self.over, self.until = Event(), Event(), 0.0
+
+
 class Turns:
     def __init__(self, longest_seconds: float = _LONGEST_SECONDS) -> None:
         self._longest_seconds = longest_seconds
-        self._changed = Condition()
-        self._taken_until = 0.0
+        self._lock = Lock()
+        self._last: _Turn | None = None
 
     @contextmanager
     def wait_for_one(self) -> Iterator[None]:
-        with self._changed:
-            while (left := self._taken_until - monotonic()) > 0:
-                self._changed.wait(left)
-            mine = self._taken_until = monotonic() + self._longest_seconds
+        """Each waits for the one that came just before it."""
+        mine = _Turn()
+        with self._lock:
+            ahead, self._last = self._last, mine
+        if ahead:
+            ahead.begun.wait()
+            ahead.over.wait(ahead.until - monotonic())
+        mine.until = monotonic() + self._longest_seconds
+        mine.begun.set()
         try:
             yield
         finally:
-            with self._changed:
-                if self._taken_until == mine:
-                    self._taken_until = 0.0
-                    self._changed.notify()
+            mine.over.set()

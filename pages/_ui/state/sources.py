@@ -6,12 +6,13 @@ from typing import Any
 
 from core import InputError, tables
 from core.export import Workspace, options_and_edits
-from core.progress import Progress
+from core.progress import Progress, watching
 from core.reading import read_table
 from core.steps import Prepared, Simulated, simulated_table
 from core.tables import from_json, to_json
 
 from . import choices, menu, preparation, settings
+from .budget import admit
 from .memo import derived
 from .menu import File
 from .progress import progress_bar
@@ -44,6 +45,7 @@ class Source:
 
 def add_upload(file: File, start: Choices | None = None) -> None:
     """Make a file the current data. One that cannot be used raises, and changes nothing."""
+    admit(file)
     if start is not None or not menu.knows(file):  # a known one has its own reading options
         options, edits = options_and_edits(start or {})
         edited(read(file, options), edits)
@@ -60,7 +62,7 @@ def workspace(source: Source) -> Workspace:
 
 
 def read(file: File, options: tables.ReadOptions) -> tables.Table:
-    with progress_bar("Reading the file") as progress:
+    with watching(None), progress_bar("Reading the file") as progress:  # an upload never waits
         return _read(file, options, progress=progress)
 
 

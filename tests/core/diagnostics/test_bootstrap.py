@@ -4,7 +4,7 @@ import pytest
 import statsmodels.api as sm
 
 from core import InputError, fit_linear, fit_logistic
-from core.diagnostics.bootstrap import bootstrap, is_quick
+from core.diagnostics.bootstrap import bootstrap
 from core.explain.influence import bootstrap_sentence
 from core.tables.examples import examples
 from tests.support.data import mixed_frame
@@ -66,11 +66,6 @@ def test_an_exact_or_nearly_saturated_fit_is_explained():
     wide = pd.DataFrame(np.random.default_rng(0).normal(size=(20, 19))).add_prefix("c")
     with pytest.raises(InputError, match="too few different rows"):
         bootstrap(fit_linear(wide, "c0", wide.columns[1:]), 100, 0)
-
-
-def test_only_small_jobs_are_quick():
-    assert is_quick(fit_linear(noisy_line(2000), "y", ["x"]).design, 1000)
-    assert not is_quick(fit_linear(noisy_line(100_000), "y", ["x"]).design, 1000)
 
 
 def test_weighted_and_logistic_resamples_are_refits_too():

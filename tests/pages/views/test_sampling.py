@@ -62,10 +62,8 @@ def test_the_bootstrap_withstands_an_awkward_model(name):
     assert (HOSTILE_X in words(app)) == (name == "hostile names")
 
 
-def test_a_long_bootstrap_waits_to_be_asked_and_is_then_kept():
+def test_a_bootstrap_of_many_rows_agrees_with_the_formula():
     app = open_page("sampling", example="synthetic", size=30_000, sampling="bootstrap")
-    assert not charts(app)
-    rerun(widget(app, "button", "Run the bootstrap").click())
     assert "They agree" in words(app)
     rerun(widget(app, "selectbox", "Coefficient of").set_value("(Intercept)"))
     assert "For (Intercept) the bootstrap" in words(app)

@@ -9,6 +9,7 @@ from core.tables import Recipe, examples
 
 from ...kit import widgets
 from ...state import Choices, File, Source, as_text, choices, menu, preparation, settings, sources
+from ...state.budget import ServerFull
 from ..internals import release_upload
 
 REFUSED = "refused file"  # kept so that the Data page can offer other ways to read it
@@ -40,7 +41,8 @@ def offer(file: File, start: Choices | None = None) -> bool:
     try:
         sources.add_upload(file, start)
     except InputError as error:
-        st.session_state[REFUSED] = file, str(error)
+        if not isinstance(error, ServerFull):
+            st.session_state[REFUSED] = file, str(error)
         choices.warn(f"{file.name} was not loaded. {error} The previous data is still in use.")
         return False
     st.session_state.pop(REFUSED, None)

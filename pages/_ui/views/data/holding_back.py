@@ -9,6 +9,7 @@ from core.wording import counted, listing
 from ...kit import markdown, show, widgets
 from ...shell.internals import release_upload
 from ...state import File, Source, Workbench, choices, preparation, settings
+from ...state.budget import admit
 from .figures import split_figure
 
 _REFUSAL = "refusal of a test set"
@@ -77,7 +78,7 @@ def _file(source: Source) -> None:
             release_upload(uploaded.file_id)
             widgets.now_holds(key, uploaded.file_id)
             try:
-                read = preparation.read_test_file(file, source.original).frame
+                read = preparation.read_test_file(admit(file), source.original).frame
                 if absent := [name for name in source.original.frame if name not in read]:
                     choices.warn(f"Models that use {listing(absent, 'or')} cannot be scored on it.")
                 preparation.keep_test_file(file)

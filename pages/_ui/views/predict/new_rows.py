@@ -19,6 +19,7 @@ from core.wording import listing, number
 
 from ...kit import markdown, show, widgets
 from ...state import File, Setting, Source, Workbench, choices, derived, menu, settings
+from ...state.budget import admit
 
 _FILE, _ANSWERS = "new rows", "answers about the new rows"
 _FIELDS_IN_VIEW = 7
@@ -40,8 +41,12 @@ def typed_row(bench: Workbench) -> NewRows | None:
 def uploaded_rows(bench: Workbench) -> NewRows | None:
     def keep() -> None:
         uploaded = st.session_state["new rows uploader"]
-        menu.attach(_FILE, uploaded and File(uploaded.name, uploaded.getvalue()))
-        st.session_state[_ANSWERS] = {}
+        try:
+            menu.attach(_FILE, uploaded and admit(File(uploaded.name, uploaded.getvalue())))
+        except InputError as error:
+            choices.warn(f"{uploaded.name} was not loaded. {error}")
+        else:
+            st.session_state[_ANSWERS] = {}
 
     st.file_uploader(
         "A file with a column for each feature", key="new rows uploader", on_change=keep

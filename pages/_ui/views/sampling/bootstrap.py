@@ -5,10 +5,10 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core import InputError
-from core.diagnostics import Bootstrap, bootstrap, is_quick
+from core.diagnostics import Bootstrap, bootstrap
 from core.explain import bootstrap_sentence
 from core.models import Fit
-from core.wording import counted, number
+from core.wording import number
 
 from ...kit import exact_fit_notes, intervals, show, widgets
 from ...kit.figures import Figure
@@ -22,14 +22,12 @@ def own_data(bench: Workbench, controls: DeltaGenerator) -> None:
     fit = bench.exact_fit
     with controls:
         term, resamples, seed = _choose(fit)
-    if fit.design.is_exact or _is_wanted(fit, resamples, seed):
-        try:
-            result = _bootstrap(fit, resamples, seed)
-        except InputError as error:
-            show.warning(str(error))
-        else:
-            _last_run(fit)[:] = resamples, seed
-            _compare(result, term, bench.with_errors(fit))
+    try:
+        result = _bootstrap(fit, resamples, seed)
+    except InputError as error:
+        show.warning(str(error))
+    else:
+        _compare(result, term, bench.with_errors(fit))
     exact_fit_notes(bench)
 
 
@@ -46,22 +44,6 @@ def _choose(fit: Fit) -> tuple[int, int, int]:
     resamples = widgets.number("Resamples", settings.RESAMPLES.usually(usual), step=100, width=130)
     with st.container(width=130):
         return term, resamples, widgets.seed(settings.SAMPLE_SEED)
-
-
-def _is_wanted(fit: Fit, resamples: int, seed: int) -> bool:
-    """Long work waits to be asked for."""
-    if is_quick(fit.design, resamples) or _last_run(fit) == [resamples, seed]:
-        return True
-    place = st.empty()
-    with place.container():
-        show.sentence(
-            f"The bootstrap refits the model on {resamples:,} resamples of "
-            f"{counted(fit.design.n_rows, 'row')}, which takes a while."
-        )
-        asked = st.button("Run the bootstrap", type="primary")
-    if asked:
-        place.empty()
-    return asked
 
 
 def _compare(result: Bootstrap, term: int, chosen: Fit) -> None:

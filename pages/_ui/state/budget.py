@@ -1,0 +1,38 @@
+"""How much the whole server holds of its users' files."""
+
+import gc
+import os
+from threading import Lock
+from weakref import WeakValueDictionary
+
+from core import InputError
+
+from .menu import File, work
+
+_USUAL_MB = 500
+_held: WeakValueDictionary[int, File] = WeakValueDictionary()
+_lock = Lock()
+
+
+class ServerFull(InputError):
+    """Nothing is wrong with the file."""
+
+
+def admit(file: File) -> File:
+    """It counts for as long as a session holds it. One that its user has already always fits."""
+    most = float(os.environ.get("SLOPEWISE_UPLOADS_MB", _USUAL_MB))
+    with _lock:
+        if file.digest not in work().files and not _fits(file, most):
+            gc.collect()
+            if not _fits(file, most):
+                raise ServerFull(
+                    f"This server holds up to {most:g} MB of uploads, and has no room for this "
+                    "one. Try a smaller file, or again when others have left."
+                )
+        _held[id(file)] = file
+    return file
+
+
+def _fits(file: File, most_mb: float) -> bool:
+    others = sum(len(each.content) for each in _held.values() if each is not file)
+    return others + len(file.content) <= most_mb * 1e6
