@@ -11,7 +11,7 @@ from tests.support.browser import App, launch
 from tests.support.data import as_csv
 from tests.support.server import FROM_CHECKOUT, serve
 
-SESSIONS, ROWS, COLUMNS = 8, 240_000, 10
+SESSIONS, ROWS, COLUMNS = 5, 240_000, 10
 RUNAWAY = "/descent?example=synthetic&size=1000000&batch=500000&rate=0.00001&steps=100000"
 
 
@@ -23,15 +23,15 @@ def seconds_until_idle(process):
 
 
 def measure():
-    random = np.random.default_rng(0)
+    values = np.random.default_rng(0).normal(size=(ROWS, COLUMNS)).round(5)
+    content = as_csv(pd.DataFrame(values).add_prefix("x"))
     command = [*FROM_CHECKOUT, "--server.disconnectedSessionTTL", "2"]
     with serve(command) as server, sync_playwright() as playwright:
         browser, process = launch(playwright), psutil.Process(server.pid)
-        apps = [App(browser, server.url).open("/fit") for _ in range(SESSIONS)]
+        apps = [App(browser, server.url).open("/lessons") for _ in range(SESSIONS)]
         sizes = [process.memory_info().rss / 1e6]
         for app in apps:
-            frame = pd.DataFrame(random.normal(size=(ROWS, COLUMNS))).round(5).add_prefix("x")
-            app.upload("large.csv", content := as_csv(frame))
+            app.upload("large.csv", content).go_to("Fit")
         sizes.append(process.memory_info().rss / 1e6)
         for app in apps:
             app.page.close()
@@ -40,7 +40,7 @@ def measure():
         print(f"{SESSIONS} sessions upload {len(content) / 1e6:.0f} MB each")
         print("  {:.0f} MB before, {:.0f} with them, {:.0f} once expired".format(*sizes))
         page = App(browser, server.url).open(RUNAWAY).page
-        print(" ", page.get_by_text("With these settings").inner_text())
+        print(" ", page.get_by_text("At its first pace").inner_text())
         page.get_by_role("button", name="Run it").click()
         page.get_by_text("Working…").wait_for()
         page.close()

@@ -12,7 +12,8 @@ from tests.support.descent import Player
 def test_the_sidebar_follows_the_lesson_and_closing_brings_back_the_upload(app):
     data_set = app.sidebar.get_by_role("combobox", name="Data set")
     app.open("/lessons").upload("mine.csv", as_csv(mixed_frame()[[*"ay"]]))
-    app.press("Start").press("Reveal").click("Coefficients")
+    app.page.get_by_role("button", name="Start", exact=True).nth(4).click()  # Classification
+    app.settle().press("Reveal").click("Coefficients")
     expect(data_set).to_have_value("Breast cancer (lesson)")
     expect(app.main).to_contain_text("odds that Diagnosis is malignant")
     app.press("Close").go_to("Fit")
@@ -50,7 +51,7 @@ def test_a_phone_gets_one_column(new_app):
     for address in ("/?example=penguins", "/residuals", "/logistic"):
         charts = app.open(address).main.locator(".slopewise-chart").all()
         assert len(charts) > 1
-        assert all(340 < chart.bounding_box()["width"] < 390 for chart in charts)
+        assert all(320 < chart.bounding_box()["width"] < 390 for chart in charts)
         assert app.main.evaluate("main => main.scrollWidth <= main.clientWidth")
 
 

@@ -62,7 +62,9 @@ class Walk:
         self.menu = {title_of(data): Model(data) for data in DATA}
         self.title = self.before_lesson = title_of("mine.csv")
         self.scene, self.saved, self.visited = None, None, {}
-        app.open("/lessons").upload("mine.csv", as_csv(MINE)).click("Write your own")
+        app.open("/lessons").upload("mine.csv", as_csv(MINE)).click(
+            "Open a lesson file, or build your own"
+        )
         lesson = {"name": "mine.toml", "mimeType": "text/plain", "buffer": LESSON}
         app.main.locator("input[type=file]").set_input_files(lesson)
         expect(app.main).to_contain_text("Mine")

@@ -22,7 +22,7 @@ def asking_first(page: str, messages: DeltaGenerator) -> Iterator[None]:
     except TooLong as long:
         with messages.container(horizontal=True, vertical_alignment="center"):
             st.info(
-                f"With these settings, this could take about {_roughly(long.seconds)}. Once it "
+                f"At its first pace, this would take about {_roughly(long.seconds)}. Once it "
                 "runs, changing any control stops it.",
                 icon=":material/hourglass_top:",
             )

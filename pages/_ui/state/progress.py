@@ -32,11 +32,13 @@ class Watch:
         self.bar: DeltaGenerator | None = None
 
     def __call__(self) -> Progress:
-        start = thread_time()
+        start, last = thread_time(), self._last_beat
 
         def report(share: float) -> None:
-            if monotonic() - self._last_beat > _BEAT_SECONDS:
+            nonlocal last  # each loop's own, or an inner one would drown out the outer's share
+            if monotonic() - last > _BEAT_SECONDS:
                 self._beat(start, share)
+                last = self._last_beat
 
         return report
 

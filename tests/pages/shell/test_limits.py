@@ -2,11 +2,12 @@
 
 import gc
 from itertools import count
+from unittest.mock import Mock
 
 import pytest
 
 from core import fit_linear, fit_logistic
-from core.progress import watching
+from core.progress import watched, watching
 from pages._ui.state import budget, progress
 from tests.support.data import as_csv, example
 from tests.support.pages import data_set, open_page, rerun, widget, words
@@ -26,11 +27,11 @@ def buttons(app):
 
 def test_long_work_gives_its_estimate_and_waits_for_each_new_setting(slow_machine):
     app = open_page("descent", example="engel", steps=3000, rate=0.00001234)
-    assert "could take about 30 seconds" in words(app)  # 3,000 steps of 0.01 s
+    assert "would take about 30 seconds" in words(app)  # 3,000 steps of 0.01 s
     rerun(widget(app, "button", "Run it").click())
     assert "Run it" not in buttons(app)
     app.session_state["choices"]["steps"] = ["1500"]
-    assert "could take about 15 seconds" in words(rerun(app))
+    assert "would take about 15 seconds" in words(rerun(app))
 
 
 @pytest.mark.parametrize(
@@ -65,3 +66,15 @@ def test_a_full_server_refuses_a_new_upload_until_room_is_freed(monkeypatch):
     del holder
     gc.collect()
     assert data_set(open_page("fit", upload=second)) == "↑ mine.csv"
+
+
+def test_an_outer_loop_is_heard_above_a_busy_inner_one(monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr(progress, "monotonic", lambda: now[0])
+    monkeypatch.setattr(progress, "thread_time", lambda: now[0])
+    with watching(progress.Watch(Mock, False)), pytest.raises(progress.TooLong) as long:
+        for _ in watched(range(100), 100):
+            for _ in watched(range(3)):
+                now[0] += 0.15
+            list(watched(range(1)))
+    assert long.value.seconds == pytest.approx(45)
