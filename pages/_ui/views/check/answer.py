@@ -146,10 +146,8 @@ def _choices_for(bench: Workbench, asked: Working, match: Match) -> Choices:
         if name.split(".")[0] not in settings.MODEL_CHOICES
     }
     made |= kept.snapshot(bench, way.spec).model
-    own: dict[str, object] = {"errors": way.errors.kind, "loss": way.loss}
-    own |= {
-        each.name: getattr(way.spec.convention, name) for name, each in settings.CONVENTION.items()
-    }
+    usual = _conventions_of(asked)
+    own = {name: value for name, value in _conventions_of(way).items() if value != usual[name]}
     if way.penalty:
         own |= {"penalty": way.penalty.kind, "lambda": way.penalty.strength}
     if way.spec.convention.centres_powers != asked.spec.convention.centres_powers:
@@ -181,3 +179,8 @@ def _choices_for(bench: Workbench, asked: Working, match: Match) -> Choices:
             replace(edits, baselines=(*(dict(edits.baselines) | firsts).items(),))
         )
     return made | {name: [as_text(value)] for name, value in own.items()}
+
+
+def _conventions_of(way: Working) -> dict[str, object]:
+    own = {each.name: getattr(way.spec.convention, n) for n, each in settings.CONVENTION.items()}
+    return own | {"errors": way.errors.kind, "loss": way.loss}
