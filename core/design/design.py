@@ -184,7 +184,7 @@ def independent_part(design: Design) -> Design:
     target_scaling = Scaling(design.target_shift, float(np.ptp(design.y)) or 1.0)
     found = find_redundancy(design.factor, encoding, target_scaling, design.n_rows)
     relations, notes = {}, list(design.notes)
-    for at, weights in watched(found.relations.items()):
+    for at, weights in watched(found.relations.items(), len(found.relations)):
         relations[at] = conversion.apply([Fraction(weight) for weight in weights])
         gross = np.abs(conversion.matrix[:, : at + 1]) @ np.abs(weights)
         notes.append(explain(at, relations[at], gross, encoding))
