@@ -24,7 +24,7 @@ def test_separated_classes_get_a_unit_gaussian_prior(positives):
     expected = LogisticRegression(C=1, tol=1e-10).fit(z, frame.y)
     assert fit.standardised[1] == pytest.approx(expected.coef_.item(), rel=1e-5)
     assert "chosen by" not in said(fit)
-    assert "1/rows = 0.05" in said(fit)
+    assert "λ = 0.05" in said(fit)
 
 
 @pytest.mark.parametrize("strength", [None, 1e-5, 3.0])
