@@ -15,7 +15,10 @@ from ...limits import MAX_COLUMNS, MAX_FILE_BYTES
 # Calamine lays a sheet out in full, so a few bytes that name a far-off cell would cost gigabytes.
 MAX_SHEET_CELLS = MAX_FILE_BYTES // 20
 
-_XLSX_CELL = re.compile(rb"""<(?:\w+:)?c\s(?=[^<>]*?\br=["']([A-Za-z]+)(\d+))([^<>]*)(?<!/)>""")
+# An empty cell is written <c/> or <c></c>, and takes no room.
+_XLSX_CELL = re.compile(
+    rb"""<(?:\w+:)?c\s(?=[^<>]*?\br=["']([A-Za-z]+)(\d+))([^<>]*)(?<!/)>(?!</)"""
+)
 _XLSX_HIDDEN = re.compile(rb'<(?:\w+:)?row\s(?=[^<>]*?\bhidden="[1t])[^<>]*?\br="(\d+)')
 # A formula whose result is empty text has the type `str`.
 _XLSX_UNSAVED = re.compile(
