@@ -125,3 +125,8 @@ def takes_inverse(convention: Convention, is_linear: bool) -> bool:
 
 def in_symbols(text: str, course: str) -> str:
     return text.translate(str.maketrans(PLACEHOLDERS, COURSES[course].symbols))
+
+
+def loss_words(loss: str) -> str:
+    """A loss's name, with its m as the placeholder that a course respells."""
+    return loss.replace("m", "𝑚")

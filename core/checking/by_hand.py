@@ -5,6 +5,7 @@ from fractions import Fraction
 import numpy as np
 import pandas as pd
 
+from ..courses import DIVISORS, loss_words
 from ..descent import GradientDescent, Problem, Run, descend
 from ..design import Design, row_numbers
 from ..errors import InputError
@@ -98,13 +99,13 @@ def _descent(problem: Problem, rate: float, symbols: list[str]) -> Section:
     values = np.column_stack([trace.path, trace.losses, gradients])
     columns = [*symbols, "J", *(f"∂J/∂{symbol}" for symbol in symbols)]
     table = pd.DataFrame(values, pd.Index(trace.steps, name="Step"), columns)
-    divisor = ("𝑚", "𝑚 − 1")[problem.design.spec.convention.ddof]
+    divisor = DIVISORS[problem.design.spec.convention.ddof]
     terms = (
         f"standardised terms, whose SDs divide by {divisor}"
         if problem.is_standardised
         else "raw terms"
     )
-    loss = problem.objective.convention.replace("m", "𝑚")
+    loss = loss_words(problem.objective.convention)
     said = f"𝜃 ← 𝜃 − α∇J, with α = {number(rate, 6)} and J = {loss}, on {terms}."
     return [said, table.map(lambda value: number(value, 6))]
 

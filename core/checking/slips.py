@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..courses import COURSES, DIVISORS, convention_of
+from ..courses import COURSES, DIVISORS, convention_of, loss_words
 from ..design import Basis, Log, Penalty, Term
 from ..models import ERROR_KINDS, ErrorChoice
 from ..solvers import CONVENTIONS
@@ -112,7 +112,7 @@ def other_divisor(w: Working) -> Iterator[Way]:
 @slip(f"loss {_DESCENTS}")
 def other_loss(w: Working) -> Iterator[Way]:
     for loss in CONVENTIONS if w.spec.family.has_sigma else ():
-        yield Way(f"{loss.replace('m', '𝑚')} as the loss", replace(w, loss=loss))
+        yield Way(f"{loss_words(loss)} as the loss", replace(w, loss=loss))
     if not w.spec.family.has_sigma and w.quantity != "theta":
         yield Way("the log-loss summed, not averaged", w, lambda value: value * w.design.n_rows)
 

@@ -1,6 +1,7 @@
 """What to say of a student's own number."""
 
 from ..checking import Judgement
+from ..courses import loss_words
 from ..design import ModelSpec
 from ..wording import listing, number
 
@@ -30,7 +31,7 @@ def answer_sentences(found: Judgement) -> tuple[str, str]:
 
 def loss_of_descent(spec: ModelSpec, loss: str, penalty_kind: str | None) -> str:
     """The J of Descent and Check, which may be a multiple of the course's penalised loss."""
-    plain = loss.replace("m", "𝑚") if spec.family.has_sigma else "the mean log-loss"
+    plain = loss_words(loss) if spec.family.has_sigma else "the mean log-loss"
     if penalty_kind != "ridge":
         return f"The loss J is {plain}."
     form = spec.convention.form("ridge", spec.family.has_sigma).words

@@ -1,7 +1,6 @@
 """Two states that the user must not mistake for their own fit, each with its way back."""
 
 import json
-import zlib
 from dataclasses import replace
 
 import streamlit as st
@@ -40,7 +39,7 @@ def look_at(words: str, changed: Choices) -> None:
     now = choices.current()
     names = [name for name in now | changed if now.get(name) != changed.get(name)]
     before = {name: now[name] for name in names if name in now}
-    marks = {name: _mark(changed.get(name)) for name in names}
+    marks = {name: choices.mark(changed.get(name)) for name in names}
     now.clear()
     now.update(changed)
     choices.put(settings.SLIP, json.dumps([words, before, marks], ensure_ascii=False))
@@ -62,10 +61,10 @@ def offer_way_back() -> None:
         st.button("Keep it", on_click=choices.forget, args=(settings.SLIP,))
 
 
-def _undo(before: Choices, marks: dict[str, int]) -> None:
+def _undo(before: Choices, marks: dict[str, str]) -> None:
     """Only what the slip set, and the user has left alone since."""
     now = choices.current()
-    untouched = [name for name, mark in marks.items() if _mark(now.get(name)) == mark]
+    untouched = [name for name, mark in marks.items() if choices.mark(now.get(name)) == mark]
     if own := [name for name in marks if name not in untouched]:
         choices.warn(f"You changed {listing(own)} meanwhile, so that stays as you left it.")
     for name in [*untouched, settings.SLIP.name]:
@@ -73,18 +72,14 @@ def _undo(before: Choices, marks: dict[str, int]) -> None:
     now |= {name: before[name] for name in untouched if name in before}
 
 
-def _mark(texts: list[str] | None) -> int:
-    return zlib.crc32(json.dumps(texts).encode())
-
-
 def _terms_of(design: Design) -> list[str]:
     """With what gives a working coefficient its meaning."""
     scales = [value for each in design.encoding.scalings for value in (each.shift, each.scale)]
-    units = _mark([f"{value:.12g}" for value in (design.target_shift, *scales)])
-    return [design.observations.mean_label, *design.labels, str(units)]
+    units = choices.mark([f"{value:.12g}" for value in (design.target_shift, *scales)])
+    return [design.observations.mean_label, *design.labels, units]
 
 
-def _read_slip(text: str) -> tuple[str, Choices, dict[str, int]]:
+def _read_slip(text: str) -> tuple[str, Choices, dict[str, str]]:
     match json.loads(text):
         case [str(words), dict(before), dict(marks)]:
             return words, choices.checked(before), marks

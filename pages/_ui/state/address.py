@@ -1,6 +1,5 @@
 """Keep the address and the choices in step, so that a link, a reload or Back restores the view."""
 
-import hashlib
 from urllib.parse import urlencode
 
 import streamlit as st
@@ -77,7 +76,7 @@ def _open_example(name: str, address: Choices, made: Choices, is_a_link: bool) -
     for each, _, mark in (text.rpartition(".") for text in address.get("omitted", [])):
         if each in held:
             made[each] = held[each]
-        if _mark(held.get(each, [])) != mark:
+        if choices.mark(held.get(each, [])) != mark:
             instead = "this tab’s own are used" if each in held else "the view is shown without"
             choices.warn(
                 f"The address had no room for its {each[:80]}, so {instead}. A workspace "
@@ -115,10 +114,5 @@ def _wanted() -> Choices:
     for name in sorted(made, key=lambda name: -len(str(made[name]))):
         if len(urlencode(wanted, doseq=True)) <= _LONGEST:
             break
-        wanted.setdefault("omitted", []).append(f"{name}.{_mark(wanted.pop(name))}")
+        wanted.setdefault("omitted", []).append(f"{name}.{choices.mark(wanted.pop(name))}")
     return wanted
-
-
-def _mark(values: list[str]) -> str:
-    """Tells whether what a tab holds is what the address left out."""
-    return hashlib.sha256(ascii(values).encode()).hexdigest()[:8]

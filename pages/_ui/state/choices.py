@@ -4,6 +4,7 @@ A choice that is absent takes its default. Widgets, links and lessons all go thr
 setting survives a page switch and a reload whichever of them made it.
 """
 
+import hashlib
 import json
 from collections.abc import Iterable
 from typing import Any, TypeVar
@@ -131,3 +132,8 @@ def _reject(name: str) -> None:
         warn(f"The setting {name}={shown} does not fit here, so its default is used.")
     else:
         _outdate(name)
+
+
+def mark(values: list[str] | None) -> str:
+    """Tells later whether a choice is still the same, without holding it."""
+    return hashlib.sha256(ascii(values).encode()).hexdigest()[:8]

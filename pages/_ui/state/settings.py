@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from core.courses import COURSES
+from core.courses import COURSES, DIVISORS
 from core.demos import (
     FEWEST_ROWS,
     FEWEST_SAMPLES,
@@ -148,7 +148,7 @@ CONVENTION: dict[str, Setting[Any]] = {
     "lambda_as": _one_of("lambda_as", _COURSES, scope="portable", outdates="strength"),
     "standardise": _one_of("standardise_penalty", _ON, scope="portable", outdates="strength start"),
     "penalises_intercept": _flag("penalise_intercept", scope="portable"),
-    "ddof": _one_of("sd_less", {0: "𝑚", 1: "𝑚 − 1"}, scope="portable"),
+    "ddof": _one_of("sd_less", dict(enumerate(DIVISORS)), scope="portable"),
 }
 OF_THE_COURSE = ("course", "symbols", *(each.name for each in CONVENTION.values()))
 SELECTED = _flag("selected")

@@ -2,6 +2,8 @@
 
 import streamlit as st
 
+from core.courses import loss_words
+
 from ...kit import show, widgets
 from ...state import choices, course, settings
 
@@ -24,7 +26,7 @@ def choose_course() -> None:
             widgets.segments("A penalty sits on", own["standardise"])
             widgets.segments("An SD divides by", own["ddof"])
         widgets.toggle("Penalise the intercept too", own["penalises_intercept"])
-        loss = choices.get(offer.loss).replace("m", "𝑚")
+        loss = loss_words(choices.get(offer.loss))
         ridge = offer.convention.form("ridge", is_linear=True).words
         show.caption(
             f"A linear model’s loss is J = {loss}, which Descent can change, and its ridge "

@@ -7,7 +7,7 @@ import numpy as np
 import streamlit as st
 
 from core import InputError, descent
-from core.courses import DIVISORS
+from core.courses import DIVISORS, loss_words
 from core.explain import rate_limit, theta_symbol
 from core.solvers import scalings
 from core.wording import compact, counted, number, percentage
@@ -116,7 +116,7 @@ def _coefficients(problem: descent.Problem, race: Race) -> None:
     if design.spec.convention.centres_powers and max(map(len, design.encoding.products)) > 1:
         units += "Powers and products are of centred features. "
     if design.family.has_sigma:
-        show.caption(f"The loss in force is J = {problem.objective.convention.replace('m', '𝑚')}.")
+        show.caption(f"The loss in force is J = {loss_words(problem.objective.convention)}.")
     distance = "Distance from exact, wherever this page gives it, is the largest under Off by."
     if text := units * problem.is_standardised + distance * (problem.optimum is not None):
         show.caption(text)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Floats, Indices
+from core.courses import loss_words
 from core.demos import Trial, as_power_of_ten, baseline, density, design_rows, normal_equation
 from core.design import Design
 from core.wording import counted, decimals, listing, number
@@ -97,7 +98,7 @@ def logarithm(trial: Trial) -> Working:
 
 
 def cost(trial: Trial) -> Working:
-    below = trial.loss.partition("/")[2].replace("m", "𝑚")
+    below = loss_words(trial.loss).partition("/")[2]
     counted_out = r" \cdot ".join(
         _count(trial.fit.design.n_rows) if each == "𝑚" else each for each in below
     )
