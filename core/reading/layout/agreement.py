@@ -70,6 +70,8 @@ def compare(columns: Iterator[tuple[float, str, np.ndarray]], kind: str) -> Agre
 
 def _last_place(value: float, text: str) -> float:
     """The worth of the last digit shown."""
+    if power := re.search(r"\d(?:[.,](\d*))?[eE]([-+]?\d{1,3})\D*$", text):
+        return float(f"1e{int(power[2]) - len(power[1] or '')}")
     decimals = len(digits[1]) if (digits := re.search(r"[.,](\d+)\D*$", text)) else 0
     is_grouped = decimals == 3 and abs(value) >= 1000 and value.is_integer()
     return 1.0 if is_grouped else 10.0**-decimals
@@ -81,6 +83,8 @@ def _chance_of_sum(value: float, step: float, others: np.ndarray) -> float:
     rounding = min(0.51 * step * (1 + len(others) ** 0.5), 0.01 * abs(value))
     if not error <= rounding + 1e-9 * abs(value):
         return 0.0
+    if not value:
+        return 1.0  # real rows are often zero, however large the values that cancel above them
     sample = others[-1000:]
     reach = abs(value) / np.abs(sample).max()
     rarity = reach**-2 if reach > 1 else 1.0  # values beyond all the others are rare to begin with
