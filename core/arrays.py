@@ -12,3 +12,11 @@ def round_down(value: float) -> float:
     """To one significant digit; a value within rounding of a round number counts as that."""
     mantissa, exponent = f"{value:.8e}".split("e")
     return float(f"{mantissa[0]}e{exponent}")
+
+
+def inverted(triangle: Floats) -> Floats:
+    """By back-substitution, as nothing is pivoted.
+
+    SciPy's would wake its own BLAS threads, which then fight NumPy's for a tenth of a second.
+    """
+    return np.linalg.inv(triangle).astype(float, copy=False)

@@ -6,9 +6,8 @@ from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
-from scipy.linalg import solve_triangular
 
-from ..arrays import Floats
+from ..arrays import Floats, inverted
 from ..errors import InputError
 from ..progress import watched
 from .encoding import Encoding, Product, Sums
@@ -53,7 +52,7 @@ class Conversion:
 
     @cached_property
     def inverse(self) -> Floats:
-        return solve_triangular(self.matrix, np.eye(len(self.columns)), check_finite=False)
+        return inverted(self.matrix)
 
     def without(self, relations: dict[int, list[Fraction]]) -> "Conversion":
         """Drop columns, each given with a combination of the user's columns that is zero.

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.linalg import solve_triangular
 
-from ..arrays import Floats
+from ..arrays import Floats, inverted
 from ..courses import Convention
 from ..errors import InputError
 from ..families import Family
@@ -93,7 +93,7 @@ class Design:
 
     @cached_property
     def r_inverse(self) -> Floats:
-        return solve_triangular(self.r, np.eye(self.n_terms))
+        return inverted(self.r)
 
     @cached_property
     def matrix(self) -> Floats:

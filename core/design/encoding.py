@@ -115,21 +115,25 @@ class Encoding:
             scalings[0] = Scaling(0.0, size)
         return scalings
 
-    def columns(self, inputs: Inputs, number: Callable[[Any], Any] = np.asarray) -> Iterator[Any]:
-        """The working columns in turn, in the arithmetic of `number`."""
+    def columns(
+        self, inputs: Inputs, number: Callable[[Any], Any] = np.asarray, into: Floats | None = None
+    ) -> list[Any]:
+        """The working columns, in the arithmetic of `number`."""
         values = [curve for feature in self.features for curve in feature.evaluate(inputs)]
         done: dict[Product, Any] = {(): number(1.0)}
-        for product in self.products:
+        for position, product in enumerate(self.products):
             for length, scaling in enumerate(self.scalings_of(product), start=1):
                 if (start := product[:length]) not in done:
                     z = (number(values[start[-1]]) - scaling.shift) * (1 / scaling.scale)
                     done[start] = z if length == 1 else done[start[:-1]] * z
-            yield done[product]
+            if into is not None:  # which frees the column's own memory, still warm, for the next
+                into[:, position] = done[product]
+                done[product] = into[:, position]
+        return [done[product] for product in self.products]
 
     def fill(self, matrix: Floats, inputs: Inputs) -> Floats:
         """Write the working columns into the first columns of `matrix`."""
-        for position, column in enumerate(self.columns(inputs)):
-            matrix[:, position] = column
+        self.columns(inputs, into=matrix)
         return matrix
 
     def original_matrix(self, inputs: Inputs, n_rows: int) -> Floats:

@@ -6,15 +6,14 @@ import numpy as np
 from scipy.linalg.blas import dsyrk, dtrmm, dtrsm
 from scipy.linalg.lapack import dgeqrt, dpotrf
 
-from ..arrays import Floats
+from ..arrays import Floats, inverted
 from ..progress import watched
 from .encoding import Encoding
 from .observations import Observations
 
-_ENCODED_CELLS = (
-    2**20
-)  # enough to hide Python's overhead, little enough to stay off the heap's peak
+_ENCODED_CELLS = 2**20  # hides Python's overhead, yet stays off the heap's peak
 _FOLDED_ROWS = 2048  # a block of this height is factored within the processor's cache
+_NEARLY_ORTHOGONAL = 8  # rounding in XᵀX grows by the square of this at most
 
 
 def row_blocks(n_rows: int, n_columns: int) -> Iterator[slice]:
@@ -31,16 +30,16 @@ def reduce_rows(encoding: Encoding, observations: Observations, target_shift: fl
         block = observations.take(rows)
         matrix = encoding.fill(np.empty((len(block), width), order="F"), block.inputs)
         matrix[:, -1] = block.y - target_shift
-        factor = fold(factor, block.weighted(matrix))
+        factor = fold(factor, block.weighted(matrix), rows.start)
     return factor
 
 
-def fold(factor: Floats, rows: Floats) -> Floats:
-    """The factor after adding these rows."""
+def fold(factor: Floats, rows: Floats, n_earlier: int = 0) -> Floats:
+    """The factor after adding these rows to the earlier ones."""
     done = 0
     while done < len(rows):
         # Doubling keeps each batch like the rows before it, which is when the quick way works.
-        batch = rows[done : done + max(done, _FOLDED_ROWS)]
+        batch = rows[done : done + max(n_earlier + done, _FOLDED_ROWS)]
         quick = _fold_familiar(factor, batch) if len(rows) > _FOLDED_ROWS else None
         factor = _fold_any(factor, batch) if quick is None else quick
         done += len(batch)
@@ -65,14 +64,29 @@ def _fold_familiar(factor: Floats, rows: Floats) -> Floats | None:
     """
     if np.any(np.abs(np.diag(factor)) <= 1e-8 * np.abs(factor).max(axis=0)):
         return None
-    gram = np.eye(len(factor), order="F")
-    for start in range(0, len(rows), _FOLDED_ROWS):
-        q = dtrsm(1.0, factor, rows[start : start + _FOLDED_ROWS], side=1)
-        gram = dsyrk(1.0, q, 1.0, gram, trans=1, overwrite_c=1)
+    gram = np.eye(len(factor)) + _whitened_gram(factor, rows)
     # No eigenvalue is below 1, so this bounds the condition number.
     if not np.abs(gram + np.triu(gram, 1).T).sum(axis=0).max() < 16:
         return None
     return dtrmm(1.0, dpotrf(gram)[0], factor)
+
+
+def _whitened_gram(factor: Floats, rows: Floats) -> Floats:
+    """QᵀQ for Q = rows·R⁻¹."""
+    inverse = inverted(factor)
+    whitening = inverse[:-1, :-1]
+    sizes = np.hypot.reduce(factor[:-1, :-1], axis=0, initial=0.0)
+    if not (sizes @ np.abs(whitening)).max(initial=0.0) < _NEARLY_ORTHOGONAL:
+        starts = range(0, len(rows), _FOLDED_ROWS)
+        blocks = (dtrsm(1.0, factor, rows[at : at + _FOLDED_ROWS], side=1) for at in starts)
+        return np.asarray(sum(dsyrk(1.0, q, trans=1) for q in blocks))
+    # Such columns lose nothing if they are multiplied first and whitened after, at half the cost.
+    # The last, a target, is mostly explained by them, so its residual is still taken row by row.
+    x, residual = rows[:, :-1], rows @ inverse[:, -1]
+    gram = np.zeros_like(factor)
+    gram[:-1] = whitening.T @ np.column_stack([x.T @ x @ whitening, x.T @ residual])
+    gram[-1, -1] = residual @ residual
+    return np.triu(gram)
 
 
 def triangle(rows: Floats) -> Floats:

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.linalg import svdvals
 
 from .. import solvers
-from ..arrays import Floats
+from ..arrays import Floats, inverted
 from ..design import Design, Penalty, of_full_rank, refuse_constant_target
 from ..errors import InputError
 from ..families import Family
@@ -76,11 +76,9 @@ def fit_likelihood(design: Design, solver: str = "newton") -> Fit:
         solver_check = check_solver(design, method, solution, design.original(working))
         working = solution.working
     # (XᵀWX)⁻¹ = R⁻¹R⁻ᵀ / m, where RᵀR is the Hessian of the mean loss.
-    hessian_root = solvers.curvature_factor(
-        solvers.RowLoss(design.family, design.matrix, design.y), working
-    )
-    root = np.linalg.inv(hessian_root).astype(float) / np.sqrt(design.n_rows)
-    summary = deviance_summary(design, design.matrix @ working)
+    loss, linear = solvers.RowLoss(design.family, design.matrix, design.y), design.matrix @ working
+    root = inverted(solvers.curvature_factor(loss, linear)) / np.sqrt(design.n_rows)
+    summary = deviance_summary(design, linear)
     estimates = design.original(working)
     return Fit(design, working, estimates, summary, root, hat_root=root, solver_check=solver_check)
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import scipy
-from scipy.linalg import qr, solve_triangular
+from scipy.linalg import qr
 
-from ..arrays import Floats
+from ..arrays import Floats, inverted
 from ..design import Design
 from .coordinates import Coordinates
 
@@ -52,7 +52,7 @@ def compromise(design: Design, prior: Prior, ratio: float) -> Compromise:
     longest = np.argsort(-np.abs(x).max(axis=1), kind="stable")
     q, r, pivots = qr(x[longest], pivoting=True)
     rotated, p = y[longest] @ q, design.n_terms
-    root = solve_triangular(r[:p], np.eye(p))[np.argsort(pivots)]
+    root = inverted(r[:p])[np.argsort(pivots)]
     misfit = float(np.sum(rotated[p:] ** 2) + design.factor[-1, -1] ** 2)
     log_volume = np.log(np.abs(np.diag(to_theta))).sum() - np.log(np.abs(np.diag(r))).sum()
     with np.errstate(divide="ignore"):

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import solve_triangular
 
-from ..arrays import Floats, Mask
+from ..arrays import Floats, Mask, inverted
 from ..design import Design
 
 
@@ -42,7 +41,7 @@ def standardised(design: Design, *, centre_target: bool = False) -> Coordinates:
     inverse = np.diag(np.where((spreads > 0) & ~constant_terms(design), spreads, 1.0))
     if design.spec.intercept:
         inverse[0] = design.r[0] / design.r[0, 0]  # the column means
-    matrix = solve_triangular(inverse, np.eye(design.n_terms))
+    matrix = inverted(inverse)
     offset = np.zeros(design.n_terms) if centre_target else _unshift(design)
     return Coordinates(matrix, inverse, offset)
 
@@ -66,7 +65,7 @@ def as_in_course(design: Design, standardise: bool) -> Coordinates:
         spreads = np.where(is_varied, spreads / np.sqrt(design.n_rows), 1.0)
         inverse[first:] = (spreads[:, None] * design.conversion.matrix)[first:]
     inverse[first:] *= np.sqrt(design.n_rows / max(design.n_rows - convention.ddof, 1))
-    return Coordinates(solve_triangular(inverse, np.eye(design.n_terms)), inverse, plain.offset)
+    return Coordinates(inverted(inverse), inverse, plain.offset)
 
 
 def scalings(design: Design, coordinates: Coordinates) -> tuple[Floats, Floats]:

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import cho_solve, solve_triangular
+from scipy.linalg import cho_solve
 
-from ..arrays import Floats
+from ..arrays import Floats, inverted
 from ..design import Design, row_blocks, triangle
 from ..errors import InputError
 from .compensated import Twofold
@@ -66,15 +66,14 @@ def original_factor(design: Design) -> Floats:
 def condition_number(factor: Floats) -> float:
     """κ of a triangular factor with its columns at equal length, as units alone cost no digits."""
     scaled = factor / np.hypot.reduce(factor, axis=0, initial=0.0)
-    inverse = solve_triangular(scaled, np.eye(len(scaled)), check_finite=False)
-    return float(np.linalg.norm(scaled, 2) * np.linalg.norm(inverse, 2))
+    return float(np.linalg.norm(scaled, 2) * np.linalg.norm(inverted(scaled), 2))
 
 
 def covariance_factor(design: Design) -> Floats:
     """F with FFᵀ = (WᵀW)⁻¹. That is R⁻¹, corrected if nearly repeated columns have blurred R."""
     if condition_number(design.r) < 1e3 or design.n_rows * design.n_terms**2 > _MOST_PRODUCTS:
         return design.r_inverse
-    columns = list(design.encoding.columns(design.observations.inputs, Twofold))
+    columns = design.encoding.columns(design.observations.inputs, Twofold)
     nearly_q = Twofold(np.zeros((design.n_terms, design.n_rows)))
     for column, weights in zip(columns, design.r_inverse, strict=True):
         nearly_q += column * Twofold(weights[:, None])
@@ -118,7 +117,7 @@ def _residual_products(design: Design, working: Twofold) -> tuple[Floats, float]
     rss = 0.0
     for rows in row_blocks(design.n_rows, 8 * design.n_terms):
         block = design.observations.take(rows)
-        columns = list(design.encoding.columns(block.inputs, Twofold))
+        columns = design.encoding.columns(block.inputs, Twofold)
         residual = Twofold(block.y) - design.target_shift
         for column, high, low in zip(columns, working.high, working.low, strict=True):
             residual += column * Twofold(-high, -low)

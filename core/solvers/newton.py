@@ -15,7 +15,11 @@ from .objectives import RowLoss
 _MOST_STEPS = 200
 _MOST_HALVINGS = 60
 _SAMPLED_ROWS_PER_TERM = 500
+_WELL_CONDITIONED = 30
 _SETTLED = 1e-7  # in θᵀx; Newton squares the error, so the step after it is below rounding
+# A row's curvature changes by a factor of e^change at most. So a short step must lower the loss,
+# and a tiny one leaves the Hessian as good as new.
+_SAFE_CHANGE, _SAME_CURVATURE = 1.0, 1e-3
 _UNSETTLED = (
     "The classes are so nearly separated that the best coefficients are too large to compute. "
     "Use fewer terms, a lower degree or a stronger ridge penalty."
@@ -30,6 +34,8 @@ def maximum_likelihood(design: Design) -> Floats | None:
     """Working coefficients of the unpenalised fit; None if there are none, as with separation."""
     if design.family.has_sigma or not design.n_terms:
         return design.least_squares
+    if np.linalg.cond(design.r) < _WELL_CONDITIONED:
+        return minimise(RowLoss(design.family, design.matrix, design.y))
     # Orthonormal columns keep the Hessian well conditioned, whatever the features.
     whitening = design.r_inverse * np.sqrt(design.n_rows)
     theta = minimise(RowLoss(design.family, (whitening.T @ design.matrix.T).T, design.y))
@@ -54,36 +60,46 @@ def minimise(objective: RowLoss, start: Floats | None = None) -> Floats | None:
     If it falls for ever in some direction, Newton's steps turn to point that way. So each step is
     tested as that direction: the check is free, and classes that overlap at all cannot pass it.
     """
+    x, y, family = objective.x, objective.y, objective.family
     theta = _head_start(objective) if start is None else start
-    loss = objective.value(theta)
-    can_run_away = not np.any(objective.penalty)
+    linear, can_run_away = x @ theta, not np.any(objective.penalty)
+    drift = np.inf  # how far any θᵀx has moved since the Hessian was formed
     for _ in watched(range(_MOST_STEPS)):
-        step = -cho_solve((curvature_factor(objective, theta), False), objective.gradient(theta))
-        linear, change = objective.x @ theta, objective.x @ step
-        if np.all(np.abs(change) < _SETTLED * (1 + np.abs(linear))):
+        if drift > _SAME_CURVATURE:
+            factor, drift = curvature_factor(objective, linear), 0.0
+        gradient = family.slope(y, linear) @ x / len(x) + objective.penalty * theta
+        step = -cho_solve((factor, False), gradient)
+        change = x @ step
+        sizes = np.abs(change)
+        is_settled = np.all(sizes < _SETTLED * (1 + np.abs(linear)))
+        if is_settled and drift * sizes.max() < _SETTLED**2:
             return theta + step
-        if can_run_away and objective.family.falls_for_ever(objective.y, linear, change):
+        if can_run_away and family.falls_for_ever(y, linear, change):
             return None
-        for _ in range(_MOST_HALVINGS):
-            with np.errstate(over="ignore"):
-                lower = objective.value(theta + step)
-            if lower <= loss * (1 + 1e-12):
-                break
-            step = step / 2
-        else:
-            break
-        theta, loss = theta + step, lower
+        share = 1.0 if sizes.max() < _SAFE_CHANGE else _share_that_descends(objective, theta, step)
+        theta, linear = theta + share * step, linear + share * change
+        drift = np.inf if is_settled else drift + share * sizes.max()
     raise Unsettled(_UNSETTLED)
 
 
-def curvature_factor(objective: RowLoss, theta: Floats) -> Floats:
-    """R with RᵀR = H. When few rows are still in doubt, H is too near singular to be formed."""
-    hessian = objective.hessian(theta)
+def _share_that_descends(objective: RowLoss, theta: Floats, step: Floats) -> float:
+    loss = objective.value(theta)
+    for share in 0.5 ** np.arange(_MOST_HALVINGS):
+        with np.errstate(over="ignore"):
+            if objective.value(theta + share * step) <= loss * (1 + 1e-12):
+                return float(share)
+    raise Unsettled(_UNSETTLED)
+
+
+def curvature_factor(objective: RowLoss, linear: Floats) -> Floats:
+    """R with RᵀR = H at θᵀx. When few rows are in doubt, H is too near singular to be formed."""
+    ridge = np.sqrt(objective.penalty) * np.eye(objective.x.shape[1])
+    hessian = objective.curvature_at(linear) + ridge**2
     curvatures = np.linalg.eigvalsh(hessian)
     if curvatures[0] > 1e-5 * curvatures[-1]:
         return np.linalg.cholesky(hessian).T.astype(float)
-    ridge = np.sqrt(objective.penalty) * np.eye(len(theta))
-    factor = fold(ridge, objective.weighted_rows(theta) / np.sqrt(objective.n_rows))
+    rows = np.vstack([*objective.weighted_rows(linear)])
+    factor = fold(ridge, rows / np.sqrt(objective.n_rows))
     if np.abs(np.diag(factor)).min() < 1e-100:
         raise Unsettled(_UNSETTLED)
     return factor

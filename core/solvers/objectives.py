@@ -1,6 +1,7 @@
 """What is minimised. θ has shape (p,); `value` also takes a stack of shape (..., p)."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -22,7 +23,6 @@ CONVENTIONS = {
 }
 _CELLS_AT_ONCE = 2**21
 _CACHED_ROWS = 4096
-_EVERY_ROW = slice(None)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -94,9 +94,15 @@ class RowLoss(Objective):
 
     rows_per_step = n_rows
 
-    def weighted_rows(self, theta: Floats, rows: slice = _EVERY_ROW) -> Floats:
-        """Each row times the root of its curvature."""
-        return self.x[rows] * np.sqrt(self.family.curvature(self.x[rows] @ theta))[:, None]
+    def weighted_rows(self, linear: Floats) -> Iterator[Floats]:
+        """Each row times the root of its curvature at θᵀx, as many as the cache holds at a time."""
+        roots = np.sqrt(self.family.curvature(linear))
+        for start in range(0, self.n_rows, _CACHED_ROWS):
+            yield self.x[start : start + _CACHED_ROWS] * roots[start : start + _CACHED_ROWS, None]
+
+    def curvature_at(self, linear: Floats) -> Floats:
+        """Xᵀ diag(curvature) X / m."""
+        return np.asarray(sum(rows.T @ rows for rows in self.weighted_rows(linear))) / self.n_rows
 
     def on_sample(self, most_rows: int) -> Self:
         if self.n_rows <= most_rows:
@@ -122,10 +128,7 @@ class RowLoss(Objective):
         return self.family.slope(y, x @ theta) @ x / len(x)
 
     def _curvature(self, theta: Floats) -> Floats:
-        """Xᵀ diag(curvature) X / m."""
-        starts = range(0, self.n_rows, _CACHED_ROWS)
-        blocks = (self.weighted_rows(theta, slice(at, at + _CACHED_ROWS)) for at in starts)
-        return np.asarray(sum(weighted.T @ weighted for weighted in blocks)) / self.n_rows
+        return self.curvature_at(self.x @ theta)
 
 
 @dataclass(frozen=True, eq=False)

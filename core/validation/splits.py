@@ -74,4 +74,5 @@ def usual_split(design: Design) -> Split:
     """Leave-one-out on few rows, ten folds on more, and a hold-out once that is precise enough."""
     if design.n_rows <= 30:
         return Split("loo")
-    return Split("kfold" if design.n_rows <= 50_000 else "holdout")
+    most_folded = 50_000 if design.family.has_sigma else 10_000  # only least squares shares work
+    return Split("kfold" if design.n_rows <= most_folded else "holdout")

@@ -10,6 +10,8 @@ NAMES = [
     "steps",
     "playback",
     "classroom",
+    "cold_start",
+    "first_open",
     "large_data",
     "uploads",
     "leaving",
