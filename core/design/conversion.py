@@ -1,16 +1,17 @@
 """From coefficients of the working columns back to the user's units, without rounding."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
+from math import lcm, log2
 
 import numpy as np
 
 from ..arrays import Floats, inverted
 from ..errors import InputError
 from ..progress import watched
-from .encoding import Encoding, Product, Sums
+from .encoding import Encoding, Product, Scaling, Sums
 
 Combination = dict[int, Fraction]  # weights by column position; the rest are zero
 
@@ -19,29 +20,37 @@ Combination = dict[int, Fraction]  # weights by column position; the rest are ze
 class Conversion:
     """The triangular matrix T of θ = Tβ, kept by columns as exact fractions."""
 
-    columns: tuple[Combination, ...]
+    work_out: Callable[[], Iterable[Combination]]  # on demand: a fold or a refusal needs none
 
     @classmethod
     def of(cls, encoding: Encoding) -> "Conversion":
-        position = {product: at for at, product in enumerate(encoding.products)}
-        columns = []
-        known: dict[Product, Sums] = {}
-        for product in watched(encoding.products):
-            expansion = encoding.expansion(product, known)
-            if not all(_is_writable(weight) for weight in expansion.values() if weight):
+        for product in encoding.products:
+            if not _is_writable(encoding.scalings_of(product)):
                 raise InputError(
                     f"The coefficient of {encoding.label(product)} would be too large or too "
                     "small to write down. Use a lower degree, or other units."
                 )
-            columns.append({position[term]: weight for term, weight in expansion.items()})
-        return cls(tuple(columns))
+        return cls(partial(_multiplied_out, encoding))
+
+    @cached_property
+    def columns(self) -> tuple[Combination, ...]:
+        return tuple(self.work_out())
 
     def apply(self, working: Sequence[Fraction]) -> list[Fraction]:
-        original = [Fraction(0)] * len(self.columns)
-        for coefficient, column in zip(working, self.columns, strict=False):
-            for at, weight in column.items() if coefficient else ():
-                original[at] += weight * coefficient
-        return original
+        # In whole numbers: fractions would be reduced after every sum, which is most of the work.
+        (columns, unit), own_unit = self._whole, lcm(*(each.denominator for each in working))
+        original = [0] * len(columns)
+        for coefficient, column in zip(working, columns, strict=False):
+            multiple = _in_units(coefficient, own_unit)
+            for at, weight in column.items() if multiple else ():
+                original[at] += weight * multiple
+        return [Fraction(each, unit * own_unit) for each in original]
+
+    @cached_property
+    def _whole(self) -> tuple[list[dict[int, int]], int]:
+        """The columns times their common denominator, and that."""
+        unit = lcm(*{each.denominator for column in self.columns for each in column.values()})
+        return [{at: _in_units(each[at], unit) for at in each} for each in self.columns], unit
 
     @cached_property
     def matrix(self) -> Floats:
@@ -54,24 +63,35 @@ class Conversion:
     def inverse(self) -> Floats:
         return inverted(self.matrix)
 
-    def without(self, relations: dict[int, list[Fraction]]) -> "Conversion":
-        """Drop columns, each given with a combination of the user's columns that is zero.
+    def without(self, relations: dict[int, list[Fraction]]) -> Iterator[Combination]:
+        """The columns left by dropping some, each given with a combination that is zero.
 
         A kept column that multiplies out to a dropped one is rewritten through that relation.
         """
         kept = [at for at in range(len(self.columns)) if at not in relations]
         renumbered = {at: position for position, at in enumerate(kept)}
-        columns = []
-        for column in (dict(self.columns[at]) for at in kept):
+        for column in watched((dict(self.columns[at]) for at in kept), len(kept)):
             for dropped in sorted(relations, reverse=True):
                 if column.get(dropped):
                     multiple = column[dropped] / relations[dropped][dropped]
                     for at, weight in enumerate(relations[dropped][: dropped + 1]):
-                        column[at] = column.get(at, Fraction(0)) - multiple * weight
-            columns.append({renumbered[at]: column[at] for at in column if at in renumbered})
-        return Conversion(tuple(columns))
+                        if weight:
+                            column[at] = column.get(at, 0) - multiple * weight
+            yield {renumbered[at]: column[at] for at in column if at in renumbered}
 
 
-def _is_writable(weight: Fraction) -> bool:
-    """Between about 1e-280 and 1e280."""
-    return abs(weight.numerator.bit_length() - weight.denominator.bit_length()) < 930
+def _multiplied_out(encoding: Encoding) -> Iterator[Combination]:
+    position = {product: at for at, product in enumerate(encoding.products)}
+    known: dict[Product, Sums] = {}
+    for product in watched(encoding.products, len(position)):
+        yield {position[term]: each for term, each in encoding.expansion(product, known).items()}
+
+
+def _in_units(value: Fraction, denominator: int) -> int:
+    return value.numerator * (denominator // value.denominator)
+
+
+def _is_writable(factors: list[Scaling]) -> bool:
+    """Whether a product's own weight is over 1e−280, and none of its weights over 1e280."""
+    own = -sum(log2(each.scale) for each in factors)
+    return own > -930 and own + sum(log2(1 + abs(each.shift)) for each in factors) < 930

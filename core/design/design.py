@@ -12,13 +12,12 @@ from ..arrays import Floats, inverted
 from ..courses import Convention
 from ..errors import InputError
 from ..families import Family
-from ..progress import watched
 from ..wording import counted, number
 from .conversion import Conversion
 from .encoding import Encoding, Scaling, learn_encoding
 from .observations import Inputs, Observations, observe
 from .reduction import reduce_rows, row_blocks
-from .redundancy import LeftOut, explain, find_redundancy
+from .redundancy import LeftOut, find_redundancy
 from .spec import ModelSpec
 
 
@@ -28,12 +27,20 @@ class Design:
 
     observations: Observations
     encoding: Encoding
-    conversion: Conversion
+    wide_conversion: Conversion  # before `left_out`, as are the notes
     target_shift: float
     factor: Floats  # triangular, of [W, y − target_shift]
-    notes: tuple[str, ...]
+    wide_notes: tuple[str, ...]
     is_exact: bool = False  # the columns reproduce the target to within rounding
     left_out: LeftOut | None = None
+
+    @property
+    def conversion(self) -> Conversion:
+        return self.left_out.conversion if self.left_out else self.wide_conversion
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self.wide_notes + (self.left_out.notes if self.left_out else ())
 
     @property
     def spec(self) -> ModelSpec:
@@ -180,23 +187,20 @@ def of_full_rank(design: Design) -> Design:
 
 def independent_part(design: Design) -> Design:
     """Without the columns that add nothing to those before them."""
-    encoding, conversion = design.encoding, design.conversion
+    encoding = design.encoding
     target_scaling = Scaling(design.target_shift, float(np.ptp(design.y)) or 1.0)
     found = find_redundancy(design.factor, encoding, target_scaling, design.n_rows)
-    relations, notes = {}, list(design.notes)
-    for at, weights in watched(found.relations.items(), len(found.relations)):
-        relations[at] = conversion.apply([Fraction(weight) for weight in weights])
-        gross = np.abs(conversion.matrix[:, : at + 1]) @ np.abs(weights)
-        notes.append(explain(at, relations[at], gross, encoding))
-    products = tuple(each for at, each in enumerate(encoding.products) if at not in relations)
+    if not found.relations:
+        return replace(design, is_exact=found.target_is_exact)
+    products = (each for at, each in enumerate(encoding.products) if at not in found.relations)
     return replace(
         design,
-        encoding=replace(encoding, products=products),
-        conversion=conversion.without(relations),
+        encoding=replace(encoding, products=tuple(products)),
+        wide_conversion=design.conversion,
         factor=found.factor,
-        notes=tuple(notes),
+        wide_notes=design.notes,
         is_exact=found.target_is_exact,
-        left_out=LeftOut(encoding, found.relations) if relations else design.left_out,
+        left_out=LeftOut(encoding, design.conversion, found.relations),
     )
 
 

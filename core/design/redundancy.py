@@ -2,17 +2,18 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
-from scipy.linalg import solve_triangular
+from scipy.linalg import qr_delete, solve_triangular
 
 from ..arrays import Floats, Mask
 from ..progress import watched
 from ..wording import listing, number
+from .conversion import Conversion
 from .encoding import Encoding, Scaling
 from .observations import Inputs
 from .products import Product
-from .reduction import triangle
 
 _EPSILON = np.finfo(float).eps
 _NEVER_ROUNDING = 1e-7  # a larger share of a column is real, however coarse its values
@@ -27,10 +28,33 @@ class Redundancy:
 
 @dataclass(frozen=True, eq=False)
 class LeftOut:
-    """The columns that were dropped, and the relation that each obeys in the data."""
+    """The columns that were dropped, and the relation that each obeys in the data.
+
+    The exact arithmetic is done on demand, since a refusal or a fold needs none of it.
+    """
 
     encoding: Encoding  # with every column
+    wide_conversion: Conversion
     relations: dict[int, Floats]
+
+    @cached_property
+    def conversion(self) -> Conversion:
+        return Conversion(lambda: self.wide_conversion.without(self._in_user_units))
+
+    @cached_property
+    def notes(self) -> tuple[str, ...]:
+        sizes = np.abs(self.wide_conversion.matrix)
+        return tuple(
+            _explain(at, self._in_user_units[at], sizes[:, : at + 1] @ abs(weights), self.encoding)
+            for at, weights in watched(self.relations.items(), len(self.relations))
+        )
+
+    @cached_property
+    def _in_user_units(self) -> dict[int, list[Fraction]]:
+        return {
+            at: self.wide_conversion.apply([Fraction(weight) for weight in weights])
+            for at, weights in watched(self.relations.items(), len(self.relations))
+        }
 
     def broken_by(self, inputs: Inputs, n_rows: int) -> dict[Product, Mask]:
         """For each dropped column, the rows in which it does not follow from the others."""
@@ -71,13 +95,13 @@ def find_redundancy(
             relations[position] = np.zeros(position + 1)
             relations[position][kept] = -weights * (np.abs(weights) * sizes[kept] > doubt)
             relations[position][position] = 1
-            factor = triangle(np.delete(factor, at, axis=1))
+            factor = qr_delete(np.eye(len(factor)), factor, at, which="col")[1][:-1]
         else:
             kept.append(position)
     return Redundancy(factor, relations, bool(is_redundant))
 
 
-def explain(position: int, relation: list[Fraction], gross: Floats, encoding: Encoding) -> str:
+def _explain(position: int, relation: list[Fraction], gross: Floats, encoding: Encoding) -> str:
     """Why a column was left out, from a combination of the user's columns that is zero.
 
     `gross` is what each weight would be had nothing cancelled: a weight far below it is zero.
@@ -87,7 +111,7 @@ def explain(position: int, relation: list[Fraction], gross: Floats, encoding: En
     weights = {
         encoding.products[at]: float(relation[at] / relation[position])
         for at in range(position)
-        if abs(relation[at]) > 1e-9 * gross[at]
+        if abs(float(relation[at])) > 1e-9 * gross[at]
     }
     constant = -weights.pop((), 0.0)
     others = [encoding.label(other) for other in weights]

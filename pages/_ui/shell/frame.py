@@ -10,6 +10,7 @@ from typing import Literal
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
+from threadpoolctl import threadpool_limits
 
 from core import InputError
 
@@ -99,7 +100,7 @@ def _dress(title: str) -> None:
     sidebar: Literal["collapsed"] | int = "collapsed" if presentation.is_on() else 280
     st.set_page_config(f"{title} · Slopewise", icon, "wide", initial_sidebar_state=sidebar)
     st.logo(str(ASSETS / "logo.svg"), icon_image=icon, size="large")
-    _look_after_memory()
+    _prepare_server()
     presentation.switch()
 
 
@@ -132,6 +133,7 @@ def _finish(messages: DeltaGenerator, earlier: Iterable[str] = ()) -> None:
 
 
 @cache
-def _look_after_memory() -> None:
+def _prepare_server() -> None:
+    threadpool_limits(1, "blas")  # idle ones spin, and would take the cores from other students
     gc.freeze()  # the imports need never be searched for garbage
     free_expired_sessions()
