@@ -8,6 +8,8 @@ _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 def number(value: float, digits: int = 4) -> str:
     """At least `digits` significant digits, so that a tiny value is never shown as zero."""
+    if 1e-4 <= abs(value) < min(10**digits - 1, 999):  # most numbers, and the same but quicker
+        return f"{value:.{digits}g}".replace("-", "−")
     if math.isnan(value):
         return "undefined"
     if math.isinf(value):

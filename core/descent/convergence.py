@@ -47,7 +47,9 @@ def steps_to_expect(problem: Problem, start: Floats, rate: float, tolerance: flo
     shares = problem.to_shares @ directions * ((start - problem.optimum) @ directions)
     shrinking = np.log1p(-np.minimum(gains, 1 - 1e-16))
     enough = np.log(tolerance / np.abs(shares).sum(axis=1).max()) / shrinking.max() + 1
-    steps = np.unique(np.ceil(np.geomspace(1, min(enough, 1e300), _STEP_COUNTS_TRIED)))[:, None]
+    steps = np.arange(1.0, min(enough, _STEP_COUNTS_TRIED) + 1)[:, None]
+    if enough > _STEP_COUNTS_TRIED:
+        steps = np.unique(np.ceil(np.geomspace(1, min(enough, 1e300), len(steps))))[:, None]
     left = np.exp(steps * shrinking) * np.where(pulls > 1, -1.0, 1.0) ** steps
     has_arrived = np.abs(left @ shares.T).max(axis=1) <= tolerance
     return float(steps[has_arrived].min(initial=steps.max()))
@@ -63,7 +65,7 @@ def passes(problem: Problem, run: Run, trace: Trace) -> float:
 
 def distances(problem: Problem, trace: Trace) -> Floats:
     with np.errstate(all="ignore"):
-        return np.array([problem.share_off(theta) for theta in trace.path])
+        return problem.share_off(trace.path)
 
 
 def loss_hides_the_distance(trace: Trace) -> bool:

@@ -80,10 +80,10 @@ def _noisy_run(problem: Problem, rule: type[Optimiser], batch_size: int) -> Run:
 def _is_close_enough(problem: Problem, run: Run, trace: Trace) -> bool:
     distance = problem.distance(trace.path[-1])
     if run.batch_size is None or problem.optimum is None:
-        return distance <= _ENOUGH
+        return bool(distance <= _ENOUGH)
     least = problem.objective.value(problem.optimum)
     # The first loss is that of a flat guess, so this share is the shortfall in R².
-    return bool(trace.losses[-1] - least <= _NOISY_ENOUGH * trace.losses[0]) and distance < 0.2
+    return bool(trace.losses[-1] - least <= _NOISY_ENOUGH * trace.losses[0] and distance < 0.2)
 
 
 def _shortfall(title: str, problem: Problem, run: Run, trace: Trace) -> str:

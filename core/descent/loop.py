@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
-from itertools import repeat
+from itertools import islice, repeat
 from typing import Literal
 
 import numpy as np
@@ -14,6 +14,8 @@ from .optimiser import Optimiser, Update
 from .problem import Problem
 
 Outcome = Literal["converged", "diverged", "out of steps"]
+Measure = Callable[[Problem, Floats], Floats]
+_JUDGED_AT_ONCE, _CHEAP_CELLS = 16, 1_000
 _RUNAWAY = 1e6  # times as far from exact as at the start
 
 
@@ -46,7 +48,7 @@ def descend(
     start: Floats | None = None,
     *,
     record: Container[int] | None = None,
-    measure: Callable[[Problem, Floats], float] = Problem.share_off,
+    measure: Measure = Problem.share_off,
 ) -> Trace:
     """Step from `start`, or from zero, until converged, diverged or out of steps.
 
@@ -56,23 +58,34 @@ def descend(
     theta = np.zeros(problem.design.n_terms) if start is None else np.array(start, dtype=float)
     recorded = {}
     with np.errstate(all="ignore"):
-        too_far = _RUNAWAY * max(problem.distance(theta), 1)
-        updates = _updates(problem.objective, run, theta)
+        too_far = _RUNAWAY * max(float(problem.distance(theta)), 1)
+        judged = _judged(problem, run, theta, measure)
         total = None if record == () else run.steps  # a solver's limit is far past its arrival
-        for taken, update in enumerate(watched(updates, total)):
-            has_arrived = measure(problem, update.theta) <= run.tolerance
-            is_lost = problem.distance(update.theta) > too_far
-            outcome = _outcome(run, taken, has_arrived, is_lost, update.moved)
+        for taken, (update, off, distance) in enumerate(watched(judged, total)):
+            outcome = _outcome(run, taken, off <= run.tolerance, distance > too_far, update.moved)
             if outcome or taken == 0 or record is None or taken in record:
                 recorded[taken] = update
             if outcome:
                 break
         path = np.array([update.theta for update in recorded.values()])
-        losses, share_off = problem.objective.value(path), problem.share_off(path[-1])
+        losses, share_off = problem.objective.value(path), float(problem.share_off(path[-1]))
     assert outcome is not None
     if outcome == "out of steps" and _is_running_away(problem, run, losses):
         outcome = "diverged"
     return Trace(np.array(list(recorded)), path, losses, outcome, share_off, (*recorded.values(),))
+
+
+def _judged(
+    problem: Problem, run: Run, theta: Floats, measure: Measure
+) -> Iterator[tuple[Update, float, float]]:
+    """With each θ's `measure` and distance. Cheap steps are judged together: it costs as much."""
+    cells = (run.batch_size or problem.objective.rows_per_step) * problem.design.n_terms
+    is_cheap = cells < _CHEAP_CELLS and not run.optimiser.uses_hessian
+    updates = _updates(problem.objective, run, theta)
+    while some := list(islice(updates, _JUDGED_AT_ONCE if is_cheap else 1)):
+        thetas = np.array([update.theta for update in some])
+        offs, distances = measure(problem, thetas).tolist(), problem.distance(thetas).tolist()
+        yield from zip(some, offs, distances, strict=True)
 
 
 def _updates(objective: Objective, run: Run, theta: Floats) -> Iterator[Update]:

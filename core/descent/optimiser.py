@@ -1,7 +1,7 @@
 """What an update rule has to say for itself. The loop, the race and the pages do the rest."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -80,7 +80,9 @@ class Optimiser(ABC):
         """The first to try in place of one that diverged or crawled."""
         return cls.watchable(terrain).rate
 
-    def worked(self, update: Update) -> Floats:
-        """A row for each coefficient: the numbers of the arithmetic, then what they come to."""
+    def worked(self, updates: Sequence[Update]) -> Floats:
+        """By update and coefficient: the numbers of the arithmetic, then what they come to."""
         with np.errstate(all="ignore"):
-            return np.column_stack(np.broadcast_arrays(*self.numbers(update), update.moved))
+            operands = zip(*((*self.numbers(each), each.moved) for each in updates), strict=True)
+        columns = (np.reshape(each, (len(updates), -1)) for each in operands)
+        return np.stack(np.broadcast_arrays(*columns), axis=-1)

@@ -30,24 +30,23 @@ class Problem:
         slopes = (self.to_standard @ self.optimum)[int(design.spec.intercept) :]
         return float(max(np.hypot.reduce(slopes, initial=0.0), spread))
 
-    def distance(self, theta: Floats) -> float:
-        """How far θ is from exact, as a share of `reach`, on standardised terms.
+    def distance(self, theta: Floats) -> Floats:
+        """How far θ, or each of a stack, is from exact, in `reach`es on standardised terms.
 
         The loss cannot tell: along a flat valley it stops falling while θ is still far off.
         """
         if self.optimum is None:
-            return np.inf
-        error = self._ruler @ (theta - self.optimum)
-        return float(error @ error) ** 0.5
+            return np.full(theta.shape[:-1], np.inf)
+        return np.linalg.norm((theta - self.optimum) @ self._ruler.T, axis=-1)
 
-    def share_off(self, theta: Floats) -> float:
+    def share_off(self, theta: Floats) -> Floats:
         """How far the worst coefficient is from exact: the figure that users are given."""
-        return np.inf if self.optimum is None else float(self.shares_off(theta).max())
+        return self.distance(theta) if self.optimum is None else self.shares_off(theta).max(axis=-1)
 
     def shares_off(self, theta: Floats) -> Floats:
         """Each coefficient's error, in the data's units, as a share of its exact value."""
         assert self.optimum is not None
-        return np.abs(self.to_shares @ (theta - self.optimum))
+        return np.abs((theta - self.optimum) @ self.to_shares.T)
 
     @cached_property
     def to_shares(self) -> Floats:

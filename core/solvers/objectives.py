@@ -45,12 +45,17 @@ class Objective(ABC):
     def scale(self) -> float:
         return CONVENTIONS[self.convention](self.n_rows)
 
+    @cached_property
+    def _is_mean_loss(self) -> bool:
+        return self.scale == 1 and not np.any(self.penalty)
+
     def value(self, theta: Floats) -> Floats:
         return self.scale * (self._loss(theta) + np.sum(self.penalty * theta**2, axis=-1) / 2)
 
     def gradient(self, theta: Floats, rows: Indices | None = None) -> Floats:
         """Over all rows, or an unbiased estimate of that from some."""
-        return self.scale * (self._slope(theta, rows) + self.penalty * theta)
+        slope = self._slope(theta, rows)
+        return slope if self._is_mean_loss else self.scale * (slope + self.penalty * theta)
 
     def hessian(self, theta: Floats) -> Floats:
         return self.scale * (self._curvature(theta) + self.penalty * np.eye(len(theta)))

@@ -37,6 +37,23 @@ def test_a_clicked_start_and_adams_momentum_stay(app):
         expect(app.page.get_by_role("slider", name="Momentum β")).to_have_value("0.9")
 
 
+def test_a_door_opens_in_view_and_stays_open_as_its_label_changes(app):
+    with app.open("/fit?example=engel").popover("Errors & weights"):
+        app.page.get_by_role("combobox", name="Standard errors").click()
+        app.page.get_by_role("option", name="Clustered").click()
+        expect(app.settle().field("Clusters")).to_be_visible()
+        expect(app.field("Each row stands for")).to_be_in_viewport(ratio=1)
+    expect(app.sidebar).to_contain_text("Errors & weights •")
+
+
+def test_the_sidebar_fits_a_projector_at_its_fullest(app):
+    names = [f"a_long_name_{number}" for number in range(8)]
+    made = "".join(f"&sim_x={name}=normal(0,1)&features={name}" for name in names)
+    for kind in ("true", "false"):
+        app.open(f"/fit?example=synthetic&size=500&sim_binary={kind}&sim_mean={names[0]}{made}")
+        expect(app.sidebar.get_by_role("button", name="Course")).to_be_in_viewport(ratio=1)
+
+
 def test_a_preset_stays(app):
     with app.open("/sampling").popover("Sizes"):
         app.choose("Preset", "8 rows, σ = 2")
@@ -45,7 +62,8 @@ def test_a_preset_stays(app):
 
 def test_a_setting_stays_with_its_own_data_set(app):
     app.open("/bayes?example=engel&log_target=true&prior_precision=3")
-    peek(peek(app, "Terms"), "Prior").choose("Data set", "Loans").click("Intercept")
+    with peek(peek(app, "Terms"), "Prior").choose("Data set", "Loans").popover("Terms"):
+        app.click("Intercept")
     assert app.page.url.endswith("?example=loans&intercept=false")
     app.back().back()
     with app.popover("Prior"):

@@ -260,7 +260,8 @@ def test_newton_wins_the_race_over_log_loss(app):
 def test_the_views_change_between_flat_and_solid_with_the_model(app):
     player = Player(app, "example=engel")
     for _ in range(2):
-        app.click("Intercept")
+        with app.popover("Terms"):
+            app.click("Intercept")
         player.wait()
         player.go_to_end()
         assert player.head("surface") == near(player.green_spot("surface"), 4)

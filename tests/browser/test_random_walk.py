@@ -91,8 +91,8 @@ class Walk:
         self.change(log_target=not self.model.log_target)
 
     def switch_intercept(self):
-        self.app.sidebar.get_by_text("Intercept", exact=True).click()
-        self.app.settle()
+        with self.app.popover("Terms"):
+            self.app.click("Intercept")
         self.change(intercept=not self.model.intercept)
 
     def turn_page(self):
@@ -170,7 +170,8 @@ class Walk:
         expect(app.field("Data set")).to_have_count(1)
         expect(app.field("Data set")).to_have_value(self.title)
         expect(app.field("Degree")).to_have_value(str(model.degree))
-        expect(app.field("Intercept")).to_be_checked(checked=model.intercept)
+        if not model.intercept:
+            expect(app.sidebar).to_contain_text("Terms •")
         expect(app.page.locator(".st-key-lesson_bar")).to_have_count(int(bool(self.scene)))
         address = {
             name: values[0] for name, values in parse_qs(urlsplit(app.page.url).query).items()

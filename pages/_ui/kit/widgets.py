@@ -1,11 +1,12 @@
 """Streamlit's inputs, each tied to a setting. Labels are Markdown."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from secrets import token_hex
 from typing import Any, TypeVar
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from ..state import Setting, choices
 from ..state.course import spelt
@@ -91,6 +92,17 @@ def text_input(label: str, setting: Setting[str], **more: Any) -> str:
 def seed(setting: Setting[int]) -> int:
     """Randomness is visible, and changes only on request."""
     return number("Seed", setting, help="The same seed gives the same random draws.")
+
+
+def door(label: str, key: str, behind: Iterable[Setting[Any]]) -> DeltaGenerator | None:
+    """A popover if it is open. Closed, it costs no inputs, yet its settings are still checked."""
+    for setting in behind:
+        choices.get(setting)
+    labels = st.session_state.setdefault("labels of doors", {})
+    if not st.session_state.get(key):  # a new label would shut it
+        labels[key] = label
+    popover = st.popover(labels.get(key, label), width="stretch", key=key, on_change="rerun")
+    return popover if popover.open else None
 
 
 def tie(setting: Setting[Any], value: object, options: object = None) -> dict[str, Any]:

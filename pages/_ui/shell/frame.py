@@ -4,6 +4,7 @@ import gc
 import runpy
 from collections.abc import Iterable
 from contextvars import ContextVar
+from copy import copy
 from functools import cache
 from pathlib import Path
 from typing import Literal
@@ -20,7 +21,14 @@ from ..state import Workbench, address, choices, menu
 from ..state.progress import watched_work
 from . import tab
 from .detours import offer_way_back
-from .internals import compress_scripts, free_expired_sessions, stay_offline, went_back
+from .internals import (
+    compress_scripts,
+    free_expired_sessions,
+    read_state_by_key,
+    send_in_batches,
+    stay_offline,
+    went_back,
+)
 from .launcher import APP
 from .lessons.bar import follow_lesson, lesson_bar
 from .lessons.builder import builder_bar
@@ -39,6 +47,21 @@ _bench: ContextVar[Workbench] = ContextVar("workbench")
 
 stay_offline()
 compress_scripts()
+
+
+def navigation(sections: dict[str, list[str]]) -> st.Page:
+    """Draw the menu of these titles, and give the page that is asked for."""
+    home = next(iter(sections.values()))[0]
+    pages = {
+        section: [copy(_page(title, title == home)) for title in titles]
+        for section, titles in sections.items()
+    }
+    return st.navigation(pages, position="top")
+
+
+@cache
+def _page(title: str, is_home: bool) -> st.Page:
+    return st.Page(APP.parent / "pages" / f"{title.lower()}.py", title=title, default=is_home)
 
 
 @_turns.wait_for_one()
@@ -136,4 +159,7 @@ def _finish(messages: DeltaGenerator, earlier: Iterable[str] = ()) -> None:
 def _prepare_server() -> None:
     threadpool_limits(1, "blas")  # idle ones spin, and would take the cores from other students
     gc.freeze()  # the imports need never be searched for garbage
+    gc.set_threshold(20_000)  # a run makes thousands of lists, and nearly all die by themselves
     free_expired_sessions()
+    send_in_batches()
+    read_state_by_key()

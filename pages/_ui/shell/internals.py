@@ -2,18 +2,25 @@
 
 import gc
 import re
+from asyncio import AbstractEventLoop
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from threading import Lock
 from typing import Any
 
 import pyarrow
 from streamlit import net_util, runtime
+from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.state import SafeSessionState
 from streamlit.web import cli
 from streamlit.web.server.starlette import starlette_gzip_middleware as compression
 
 _streamlit_skips = compression._should_bypass_gzip
+_whole_state = vars(SafeSessionState)["filtered_state"].fget
 _LATER_SCRIPT = re.compile(r"/static/js/(?!index\.)")
-_SWEEP_SECONDS = 15
+_SWEEP_SECONDS, _BATCH_SECONDS = 15, 0.015
 
 
 def stay_offline() -> None:
@@ -33,6 +40,45 @@ def compress_scripts() -> None:
     compression._should_bypass_gzip = lambda path, base_url="": (
         _streamlit_skips(path, base_url) and not _LATER_SCRIPT.search(path)
     )
+
+
+def send_in_batches() -> None:
+    """From now on. Streamlit wakes its event loop for each element, which is a third of a run."""
+    lock, waiting = Lock(), list[Callable[[], None]]()
+
+    def hand_over(loop: AbstractEventLoop) -> None:
+        with lock:
+            for callback in waiting:
+                loop.call_soon(callback)
+            waiting.clear()
+
+    def add(self: AppSession, callback: Callable[[], None]) -> None:
+        loop = self._event_loop
+        with lock, suppress(RuntimeError):  # the loop is closed
+            if not waiting:
+                loop.call_soon_threadsafe(loop.call_later, _BATCH_SECONDS, hand_over, loop)
+            waiting.append(callback)
+
+    AppSession._call_soon_on_event_loop = add  # type: ignore[method-assign]
+
+
+def read_state_by_key() -> None:
+    """From now on. Most inputs copy the session's whole state to look up their own key."""
+    SafeSessionState.filtered_state = property(_StateView)  # type: ignore[assignment,method-assign]
+
+
+class _StateView(Mapping[str, Any]):
+    def __init__(self, state: SafeSessionState) -> None:
+        self._state = state
+
+    def __getitem__(self, key: str) -> Any:
+        return self._state[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_whole_state(self._state))
+
+    def __len__(self) -> int:
+        return len(_whole_state(self._state))
 
 
 def serve(arguments: list[str]) -> None:

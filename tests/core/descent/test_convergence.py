@@ -83,7 +83,9 @@ def test_the_written_arithmetic_gives_the_next_step(rule, batch_size):
     trace = descend(problem, Run(optimiser, 4, batch_size, decay=0.1))
     python = optimiser.arithmetic.replace("−", "-").replace("×", "*").replace("{}", "({})")
     for update, following in zip(trace.updates, trace.path[1:], strict=False):
-        for (*numbers, result), expected in zip(optimiser.worked(update), following, strict=True):
+        for (*numbers, result), expected in zip(
+            optimiser.worked([update])[0], following, strict=True
+        ):
             assert eval(python.format(*numbers)) == pytest.approx(expected)
             assert result == expected
 

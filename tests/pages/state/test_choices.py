@@ -97,7 +97,7 @@ def test_another_baseline_does_not_change_the_class_that_is_modelled():
     app = open_page(example="breast_cancer", column="Diagnosis")
     app.session_state["data tabs"] = "Columns"
     choose(rerun(app), "Baseline level", "malignant")
-    assert widget(app, "selectbox", "Model the probability of").value == "malignant"
+    assert widget(app, "selectbox", "Class").value == "malignant"
 
 
 def test_a_column_keeps_its_type_when_another_reading_option_changes():

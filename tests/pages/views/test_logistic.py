@@ -50,7 +50,7 @@ def test_a_two_valued_target_leads_to_logistic_and_the_class_can_be_swapped():
     app = open_page("fit", upload=as_csv(frame[["a", "won"]] + 1))
     assert "probability that won is 2" in words(app)
     assert f"a {slope:.6g}" in words(app)
-    rerun(widget(app, "selectbox", "Model the probability of").set_value("1"))
+    rerun(widget(app, "selectbox", "Class").set_value("1"))
     assert f"a −{slope:.6g}" in words(app)
 
 

@@ -13,12 +13,13 @@ def choose_course() -> None:
     is_own = any(
         name in offer.made for name in settings.COURSE.outdates.split() if name != "strength"
     )
-    label = (
-        "Course" if offer.name == settings.COURSE.default else offer.course.title
-    ) + " •" * is_own
-    with st.popover(label, width="stretch", key="course"):
+    title = "Course" if offer.name == settings.COURSE.default else offer.course.title
+    own = offer.overrulings
+    behind = [settings.COURSE, offer.symbols, offer.loss, *own.values()]
+    if not (door := widgets.door(title + " •" * is_own, "course", behind)):
+        return
+    with door:
         widgets.segments("Follow the symbols and numbers of", settings.COURSE)
-        own = offer.overrulings
         with st.container(horizontal=True):
             widgets.select("Symbols as in", offer.symbols, width=165)
             widgets.select("λ as in", own["lambda_as"], width=165)

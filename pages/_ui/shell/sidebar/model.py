@@ -22,20 +22,25 @@ def choose_model(source: Source) -> Workbench:
     tie = widgets.tie(offer.columns, offer.features, others)
     st.multiselect("Features", others, offer.features, placeholder="None: just the mean", **tie)
     if len(offer.families.options or ()) > 1:
-        widgets.segments("Regression", offer.families, width="stretch")
+        widgets.segments(
+            "Regression", offer.families, width="stretch", label_visibility="collapsed"
+        )
     if positives := offer.positives:
         is_pair = len(positives.options or ()) == 2
-        label = "Model the probability of" if is_pair else "Class to model, against the rest"
-        widgets.select(label, positives)
+        advice = "The class whose probability is modelled" + (
+            "." if is_pair else ", against all the others."
+        )
+        with st.container(key="inline_class"):
+            widgets.select("Class", positives, help=advice)
     choose_terms(offer)
-    if widgets.segments("Penalty", offer.penalties, width="stretch") == "none":
-        widgets.select("Solver", offer.solvers)
-    else:
-        _choose_strength(takes_inverse(course.current().convention, offer.family.has_sigma))
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        widgets.toggle("Intercept", settings.INTERCEPT)
+    with st.container(key="inline_solver"):
+        if widgets.segments("Penalty", offer.penalties, width="stretch") == "none":
+            widgets.select("Solver", offer.solvers)
+        else:
+            _choose_strength(takes_inverse(course.current().convention, offer.family.has_sigma))
+    with st.container(horizontal=True, wrap=False, gap="xsmall", key="doors"):
+        choose_errors_and_weights(offer)
         choose_course()
-    choose_errors_and_weights(offer)
     return workbench_from(source, choices.current())
 
 

@@ -1,11 +1,12 @@
 """Choosing the kind of standard errors, weights and counts."""
 
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from ...kit import widgets
-from ...state import Offer, choices, settings
+from ...state import Offer, Setting, choices, settings
 
 _OWN = ("errors", "weights", "counts", "time")
 
@@ -14,7 +15,11 @@ def choose_errors_and_weights(offer: Offer) -> None:
     rows, is_linear = offer.rows, offer.family.has_sigma
     is_special = any(name in offer.made for name in _OWN) or rows.column(rows.counts)
     label = ("Errors & weights" if is_linear else "Counts") + " •" * bool(is_special)
-    with st.popover(label, width="stretch", key="errors_and_weights"):
+    linear: list[Setting[Any]] = [settings.ERRORS, settings.LAGS, settings.WEIGHT_POWER]
+    linear += [rows.weights, rows.clusters, rows.times]
+    if not (door := widgets.door(label, "errors_and_weights", [rows.counts, *linear * is_linear])):
+        return
+    with door:
         if is_linear:
             _choose_errors(offer)
             with st.container(horizontal=True):

@@ -1,4 +1,4 @@
-"""Choosing the form of each feature, interactions and a log target."""
+"""Choosing the form of each feature, interactions, the intercept and a log target."""
 
 import json
 from dataclasses import fields, replace
@@ -31,7 +31,8 @@ def choose_terms(offer: Offer) -> None:
     if others := [name for name, form in own.items() if not shown or form != powers(shown)]:
         show.caption(f"Shaped under Terms: {listing(others, most=3)}.")
     extras = choices.get(PAIRS), choices.get(settings.CROSS), choices.get(settings.LOG_TARGET)
-    is_special = any(extras) or any(form != usual for form in forms.values())
+    is_special = any(extras) or not choices.get(settings.INTERCEPT)
+    is_special = is_special or any(form != usual for form in forms.values())
     with row, st.popover("Terms •" if is_special else "Terms", width="stretch", key="terms"):
         if len(numeric) > _MOST_FORMS_SHOWN:
             numeric = [widgets.select("Feature to shape", settings.SHAPING.among(numeric))]
@@ -41,6 +42,7 @@ def choose_terms(offer: Offer) -> None:
         if len(forms) > 1:
             advice = "The full polynomial: x₁x₂, x₁²x₂ and so on."
             widgets.toggle("Cross terms", settings.CROSS, help=advice)
+        widgets.toggle("Intercept", settings.INTERCEPT)
         if offer.family.has_sigma:
             widgets.toggle("Log of the target", settings.LOG_TARGET)
 

@@ -73,10 +73,11 @@ def _standing(problem: Problem, trace: Trace, terms: tuple[int, ...], name: str)
     if symbols and problem.is_standardised:
         symbols[0] = f"Standardised {symbols[0]}"
     parts = [f"{name}J = ", *(f"{_GAP}{each} = " for each in symbols)]
-    columns = [map(figure_text, values) for values in (trace.losses, *trace.path.T[list(terms)])]
+    followed = np.vstack([trace.losses, trace.path.T[list(terms)]])
+    columns = [map(figure_text, values) for values in followed.tolist()]
     if problem.optimum is not None:
         parts += [_GAP if terms else ",  ", " from exact"]
-        columns.append(map(partial(percentage, digits=2), distances(problem, trace)))
+        columns.append(map(partial(percentage, digits=2), distances(problem, trace).tolist()))
     return line_of_text(parts, list(zip(*columns, strict=True)))
 
 
@@ -87,15 +88,16 @@ def _rule(problem: Problem, race: Race, trace: Trace, terms: tuple[int, ...]) ->
     scale = ", on standardised 𝜃" * problem.is_standardised
     whose = f"{race.entrants[0].name}’s next" if len(race.entrants) > 1 else "Next"
     lines = [line_of_text([f"{whose} step{scale}:  {optimiser.formula}{batch}"])]
-    sums = np.array([optimiser.worked(update)[list(terms)] for update in trace.updates])
+    sums = optimiser.worked(trace.updates)[:, list(terms)]
     written = cache(partial(compact, digits=5))  # α recurs in every step, and each θ in two
     for at, term in enumerate(terms):
         parts = f"{theta_symbol(problem.design, term)} ← {optimiser.arithmetic} = {{}}".split("{}")
-        lines.append(line_of_text(parts, [_operands(numbers, written) for numbers in sums[:, at]]))
+        frames = [_operands(numbers, written) for numbers in sums[:, at].tolist()]
+        lines.append(line_of_text(parts, frames))
     return lines
 
 
-def _operands(numbers: np.ndarray, written: Callable[[float], str]) -> list[str]:
+def _operands(numbers: list[float], written: Callable[[float], str]) -> list[str]:
     """A negative number after a sign goes in brackets."""
-    first, *middle, last = map(written, numbers.tolist())
+    first, *middle, last = map(written, numbers)
     return [first, *(f"({text})" if text[0] == "−" else text for text in middle), last]

@@ -5,6 +5,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -113,7 +114,8 @@ def changing(frames: Iterable[Floats], limits: Limits) -> Json:
     """Values for each frame. Many are packed as 16-bit integers, finer than a pixel."""
     frames = list(frames)
     if max(map(len, frames)) <= _FEW:
-        return {"frames": [_rounded(frame, limits) for frame in frames]}
+        values = iter(_rounded(np.concatenate(frames), limits))
+        return {"frames": [list(islice(values, len(frame))) for frame in frames]}
     middle, unit = (limits[0] + limits[1]) / 2, (limits[1] - limits[0]) / _PACKED_STEPS
     reach = np.iinfo(np.int16).max * unit
     packed = [
