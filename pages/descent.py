@@ -6,6 +6,7 @@ import streamlit as st
 
 from pages._ui.kit import show
 from pages._ui.shell.frame import open_page
+from pages._ui.state import progress_bar
 from pages._ui.views.descent.controls import choose_race
 from pages._ui.views.descent.panels import show_detail, show_outlook, use_theta
 from pages._ui.views.descent.plane import choose_window, start_at
@@ -28,7 +29,7 @@ with side:
     problem, race = choose_race(bench)
     with scenes:
         offer_scenes(problem)
-    with st.spinner("Descending…"):
+    with progress_bar("Descending"):
         traces_of(problem, race)
 
 with stage:

@@ -10,6 +10,7 @@ from pages._ui.shell.lessons import builder
 from pages._ui.shell.lessons.bar import add_lesson, all_lessons, go_to_scene
 from pages._ui.shell.lessons.words import lesson_markdown
 from pages._ui.state import File
+from pages._ui.state.budget import admit
 from pages._ui.views.lessons.draft import draft_panel
 
 open_page("Lessons", "Each step sets up the app, asks for a prediction, then reveals it.")
@@ -25,7 +26,7 @@ with st.expander("Open a lesson file, or build your own"):
             st.caption("From views of the app, on an example or on your own data.")
     if uploaded := st.file_uploader("A lesson file", max_upload_size=2):
         try:
-            add_lesson(File(uploaded.name, uploaded.getvalue()))
+            add_lesson(admit(File(uploaded.name, uploaded.getvalue())))
         except InputError as error:
             show.warning(f"{uploaded.name} was not opened. {error}")
 

@@ -48,7 +48,7 @@ def solve_by_descent(
         run = at_rate(run, rate)
     run = replace(run, steps=run.steps if steps is None else steps, seed=seed)
     # The aim is so fine that rounding would keep a small coefficient from it, so θ is judged whole.
-    trace = descend(problem, run, record=(), measure=Problem.distance)
+    trace = descend(problem, run, record=(), measure=Problem.distance, is_ceiling=True)
     if trace.outcome == "diverged":
         raise NotConverged(_shortfall(title, problem, run, trace))
     reached = Solution.at(design, coordinates.to_working(trace.path[-1]), int(trace.steps[-1]))

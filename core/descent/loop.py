@@ -15,7 +15,7 @@ from .problem import Problem
 
 Outcome = Literal["converged", "diverged", "out of steps"]
 Measure = Callable[[Problem, Floats], Floats]
-_JUDGED_AT_ONCE, _CHEAP_CELLS = 16, 1_000
+_JUDGED_AT_ONCE, _CHEAP_CELLS = 32, 1_000
 _RUNAWAY = 1e6  # times as far from exact as at the start
 
 
@@ -49,20 +49,21 @@ def descend(
     *,
     record: Container[int] | None = None,
     measure: Measure = Problem.share_off,
+    is_ceiling: bool = False,
 ) -> Trace:
     """Step from `start`, or from zero, until converged, diverged or out of steps.
 
     The first and last steps are always recorded; `record` says which others, by default all.
-    `measure` is what the tolerance applies to.
+    `measure` is what the tolerance applies to. If `run.steps` `is_ceiling`, far past any arrival,
+    it says nothing of how long the run will take.
     """
     theta = np.zeros(problem.design.n_terms) if start is None else np.array(start, dtype=float)
     recorded = {}
     with np.errstate(all="ignore"):
-        too_far = _RUNAWAY * max(float(problem.distance(theta)), 1)
         judged = _judged(problem, run, theta, measure)
-        total = None if record == () else run.steps  # a solver's limit is far past its arrival
-        for taken, (update, off, distance) in enumerate(watched(judged, total)):
-            outcome = _outcome(run, taken, off <= run.tolerance, distance > too_far, update.moved)
+        total = None if is_ceiling else run.steps
+        for taken, (update, has_arrived, is_lost) in enumerate(watched(judged, total)):
+            outcome = _outcome(run, taken, has_arrived, is_lost)
             if outcome or taken == 0 or record is None or taken in record:
                 recorded[taken] = update
             if outcome:
@@ -77,15 +78,17 @@ def descend(
 
 def _judged(
     problem: Problem, run: Run, theta: Floats, measure: Measure
-) -> Iterator[tuple[Update, float, float]]:
-    """With each θ's `measure` and distance. Cheap steps are judged together: it costs as much."""
+) -> Iterator[tuple[Update, bool, bool]]:
+    """With whether θ has arrived, and whether it is lost. Cheap steps are judged many at once."""
     cells = (run.batch_size or problem.objective.rows_per_step) * problem.design.n_terms
     is_cheap = cells < _CHEAP_CELLS and not run.optimiser.uses_hessian
     updates = _updates(problem.objective, run, theta)
+    too_far = _RUNAWAY * max(float(problem.distance(theta)), 1)
     while some := list(islice(updates, _JUDGED_AT_ONCE if is_cheap else 1)):
-        thetas = np.array([update.theta for update in some])
-        offs, distances = measure(problem, thetas).tolist(), problem.distance(thetas).tolist()
-        yield from zip(some, offs, distances, strict=True)
+        thetas, moved = np.array([(each.theta, each.moved) for each in some]).swapaxes(0, 1)
+        has_arrived = measure(problem, thetas) <= run.tolerance
+        is_lost = (problem.distance(thetas) > too_far) | ~np.isfinite((moved**2).sum(axis=1))
+        yield from zip(some, has_arrived.tolist(), is_lost.tolist(), strict=True)
 
 
 def _updates(objective: Objective, run: Run, theta: Floats) -> Iterator[Update]:
@@ -109,12 +112,10 @@ def _updates(objective: Objective, run: Run, theta: Floats) -> Iterator[Update]:
         theta, memory = moved, next_memory
 
 
-def _outcome(
-    run: Run, taken: int, has_arrived: bool, is_lost: bool, moved: Floats
-) -> Outcome | None:
+def _outcome(run: Run, taken: int, has_arrived: bool, is_lost: bool) -> Outcome | None:
     if has_arrived and (taken >= run.steps or not run.in_full):
         return "converged"
-    if is_lost or not moved @ moved < np.inf:
+    if is_lost:
         return "diverged"
     return "out of steps" if taken >= run.steps else None
 

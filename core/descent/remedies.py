@@ -56,7 +56,7 @@ def remedies(
         if changed.steps > steps_left or (is_mended and not wants_rate):
             continue
         progress(done / len(trials))
-        tried = descend(posed, replace(changed, in_full=False), start, record=())
+        tried = descend(posed, replace(changed, in_full=False), start, record=(), is_ceiling=True)
         steps_left -= int(tried.steps[-1])
         if _is_better(tried, found[change].trace if change in found else trace):
             found[change] = Remedy(change, changed, tried)

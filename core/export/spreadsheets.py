@@ -8,6 +8,7 @@ import pandas as pd
 
 from ..design import row_numbers
 from ..models import Fit
+from ..progress import watched
 from ..spelling import level_name
 from ..tables import unique_names
 from ..wording import percentage
@@ -19,6 +20,7 @@ _SIGNS = "-=+@＝＋－＠"
 _PADDING = rf"""(?:['"]|[^\S{_BREAKS}])*"""
 _FORMULA_START = re.compile(rf"(?<![^{_BREAKS}])(?={_PADDING}[{_SIGNS}])|^(?={_PADDING}[\t\r\n])")
 _MERELY_SIGNED = re.compile(r" *(-+|[-+][$€£¥]?[.,]?\d[\d.,\xa0 ]*([eE][-+]?\d+)?[%$€£¥]?) *")
+_CELLS_AT_ONCE = 100_000
 
 
 def inert(text: str) -> str:
@@ -28,15 +30,21 @@ def inert(text: str) -> str:
 
 def to_csv(frame: pd.DataFrame) -> bytes:
     """Every digit, all text quoted, and the mark by which Excel knows UTF-8."""
-    columns = [
-        column if column.dtype.kind in "fiuM" else _inert_column(column)
-        for _, column in frame.items()
-    ]
+    columns = [_inert_column(column) for _, column in watched(frame.items(), frame.shape[1])]
     safe = pd.concat(columns, axis=1, keys=[inert(str(name)) for name in frame.columns])
-    return safe.to_csv(index=False, quoting=csv.QUOTE_NONNUMERIC).encode("utf-8-sig")
+    starts = range(0, max(len(safe), 1), height := max(_CELLS_AT_ONCE // safe.shape[1], 1))
+    blocks = (
+        safe.iloc[at : at + height].to_csv(index=False, header=not at, quoting=csv.QUOTE_NONNUMERIC)
+        for at in watched(starts, len(starts))
+    )
+    return "".join(blocks).encode("utf-8-sig")
 
 
 def _inert_column(column: pd.Series) -> pd.Series:
+    if column.dtype.kind in "fiu":
+        return column
+    if column.dtype.kind == "M":  # as a whole, or each block would choose its own precision
+        return column.astype(str)
     codes, values = pd.factorize(column)
     texts = np.array([*(inert(level_name(value)) for value in values.tolist()), None], object)
     return pd.Series(texts[codes], column.index, object)

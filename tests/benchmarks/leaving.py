@@ -28,7 +28,7 @@ def measure():
     command = [*FROM_CHECKOUT, "--server.disconnectedSessionTTL", "2"]
     with serve(command) as server, sync_playwright() as playwright:
         browser, process = launch(playwright), psutil.Process(server.pid)
-        apps = [App(browser, server.url).open("/lessons") for _ in range(SESSIONS)]
+        apps = [App(browser, server.url).open("/fit") for _ in range(SESSIONS)]
         sizes = [process.memory_info().rss / 1e6]
         for app in apps:
             app.upload("large.csv", content).go_to("Fit")
@@ -42,6 +42,6 @@ def measure():
         page = App(browser, server.url).open(RUNAWAY).page
         print(" ", page.get_by_text("At its first pace").inner_text())
         page.get_by_role("button", name="Run it").click()
-        page.get_by_text("Working…").wait_for()
+        page.get_by_text("Descending…").wait_for()
         page.close()
         print(f"  the server is idle {seconds_until_idle(process):.1f} s after that tab closes")

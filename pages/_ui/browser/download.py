@@ -10,6 +10,7 @@ from uuid import uuid4
 
 import streamlit as st
 
+from ..state.progress import progress_bar
 from .mount import run_script
 
 
@@ -20,7 +21,7 @@ def download_button(label: str, make: Callable[[], bytes], file_name: str, **loo
 
 
 def send_file(make: Callable[[], bytes], file_name: str) -> None:
-    with st.spinner("Making the file…"):
+    with progress_bar("Making the file", is_asked_for=True):
         content = make()
     key = f"file_{uuid4().hex}"
     with st.container(key=f"unseen_{key}"):

@@ -105,6 +105,8 @@ def free_expired_sessions() -> None:
         return
     loop = server._get_async_objs().eventloop
     manager: Any = server._session_mgr
+    # Arrow's own allocator never gives back what a thread that has ended took.
+    pyarrow.set_memory_pool(pyarrow.system_memory_pool())
 
     def sweep(known: set[str]) -> None:
         with manager._storage_lock:
@@ -123,5 +125,4 @@ def free_expired_sessions() -> None:
 
 def _give_memory_back() -> None:
     gc.collect()
-    for pool in (pyarrow.default_memory_pool(), pyarrow.system_memory_pool()):
-        pool.release_unused()
+    pyarrow.system_memory_pool().release_unused()

@@ -13,6 +13,7 @@ from core.tables import examples
 
 from ..browser import run_script
 from ..state import DataSet, File, Work, choices, derived, menu
+from ..state.budget import count
 
 _ROOM = 4_800_000  # characters; browsers give a tab about five million
 _LARGEST_FILE = 20_000_000  # a larger one would seldom pack small enough to be worth the wait
@@ -109,7 +110,7 @@ def _send_again(digests: list[str]) -> None:
 def _work_from(held: dict[str, Any]) -> Work:
     found = json.loads(held["work"])
     data_sets = {key: DataSet(**each) for key, each in found.pop("data_sets").items()}
-    files = (File("", _unpacked(text)) for text in held["files"])
+    files = (count(File("", _unpacked(text))) for text in held["files"])
     work = Work(data_sets, **found, files={file.digest: file for file in files})
     for each in (*data_sets.values(), data_sets[work.in_use]):
         choices.checked(each.choices)

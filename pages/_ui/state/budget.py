@@ -2,7 +2,7 @@
 
 import gc
 import os
-from threading import Lock
+from threading import RLock
 from weakref import WeakValueDictionary
 
 from core import InputError
@@ -11,7 +11,7 @@ from .menu import File, work
 
 _USUAL_MB = 500
 _held: WeakValueDictionary[int, File] = WeakValueDictionary()
-_lock = Lock()
+_lock = RLock()
 
 
 class ServerFull(InputError):
@@ -29,6 +29,12 @@ def admit(file: File) -> File:
                     f"This server holds up to {most:g} MB of uploads, and has no room for this "
                     "one. Try a smaller file, or again when others have left."
                 )
+        return count(file)
+
+
+def count(file: File) -> File:
+    """For work that comes back from a tab, which is never refused."""
+    with _lock:
         _held[id(file)] = file
     return file
 

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from time import monotonic, thread_time
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from core.progress import Progress, begin_loop, watching
+from core.progress import Progress, quietly, watching
 
 LONGEST_UNASKED_SECONDS = 10.0
-_PATIENCE_SECONDS, _PAGE_PATIENCE_SECONDS = 0.15, 1.0
+_PATIENCE_SECONDS = 0.7
 _BEAT_SECONDS = 0.1
 _FAIR_SAMPLE_SECONDS = 0.3
 
@@ -26,7 +27,7 @@ class Watch:
     """One run's loops. Estimates are in this thread's time, so other students do not swell them."""
 
     def __init__(self, place: Callable[[], DeltaGenerator], may_run_long: bool) -> None:
-        self._place, self._may_run_long = place, may_run_long
+        self._place, self.may_run_long, self.words = place, may_run_long, "Working"
         self._began = self._last_beat = monotonic()
         self._first, self._end = thread_time(), 0.0
         self.bar: DeltaGenerator | None = None
@@ -49,36 +50,40 @@ class Watch:
             whole = (now - start) / share
             self._end = max(self._end, start + whole)
             is_mostly_ahead = share < 0.5
-            if whole > LONGEST_UNASKED_SECONDS and is_mostly_ahead and not self._may_run_long:
+            if whole > LONGEST_UNASKED_SECONDS and is_mostly_ahead and not self.may_run_long:
                 raise TooLong(whole)
-        if self._last_beat - self._began > _PAGE_PATIENCE_SECONDS:
+        if self._last_beat - self._began > _PATIENCE_SECONDS:
             self.bar = self.bar or self._place()
-            end = max(self._end, now + _PAGE_PATIENCE_SECONDS)
-            self.bar.progress((now - self._first) / (end - self._first), "Working…")
+            end = max(self._end, now + _PATIENCE_SECONDS)
+            self.bar.progress((now - self._first) / (end - self._first), f"{self.words}…")
+
+
+_watch: ContextVar[Watch] = ContextVar("watch")
 
 
 @contextmanager
 def watched_work(place: Callable[[], DeltaGenerator], may_run_long: bool) -> Iterator[None]:
     watch = Watch(place, may_run_long)
+    token = _watch.set(watch)
     try:
         with watching(watch):
             yield
     finally:
+        _watch.reset(token)
         if watch.bar:
             watch.bar.empty()
 
 
 @contextmanager
-def progress_bar(words: str) -> Iterator[Progress]:
-    """For work with a name. Yields a function to call with the share done, from 0 to 1."""
-    place, started, tell_the_page = st.empty(), monotonic(), begin_loop()
-
-    def report(share: float) -> None:
-        tell_the_page(share)
-        if monotonic() - started > _PATIENCE_SECONDS:
-            place.progress(min(share, 1.0), f"{words}…")
-
+def progress_bar(words: str, is_asked_for: bool = False) -> Iterator[Progress]:
+    """Names the work on the page's one bar. Yields a function to call with the share done."""
+    watch = _watch.get(None)
+    if watch is None:  # in a callback, before there is a page
+        yield quietly
+        return
+    before = watch.words, watch.may_run_long
+    watch.words, watch.may_run_long = words, watch.may_run_long or is_asked_for
     try:
-        yield report
+        yield watch()
     finally:
-        place.empty()
+        watch.words, watch.may_run_long = before

@@ -6,7 +6,7 @@ from typing import Any
 
 from core import InputError, tables
 from core.export import Workspace, options_and_edits
-from core.progress import Progress, watching
+from core.progress import Progress
 from core.reading import read_table
 from core.steps import Prepared, Simulated, simulated_table
 from core.tables import from_json, to_json
@@ -62,13 +62,8 @@ def workspace(source: Source) -> Workspace:
 
 
 def read(file: File, options: tables.ReadOptions) -> tables.Table:
-    with watching(None), progress_bar("Reading the file") as progress:  # an upload never waits
+    with progress_bar("Reading the file", is_asked_for=True) as progress:
         return _read(file, options, progress=progress)
-
-
-def read_quietly(file: File, options: tables.ReadOptions) -> tables.Table:
-    """For callbacks, which run before there is a page to show progress on."""
-    return _read(file, options, progress=None)
 
 
 def edited(table: tables.Table, edits: tables.Edits) -> tables.Table:
@@ -99,7 +94,7 @@ def current_source(recipe: tables.Recipe | Simulated | None) -> Source:
 def example_source(name: str) -> Source:
     """An example as shipped, whatever the sidebar holds."""
     file = _example_file(name)
-    table = read_quietly(file, tables.ReadOptions())
+    table = read(file, tables.ReadOptions())
     return Source(
         tables.examples()[name].title, table, table, Prepared(table), tables.examples()[name], file
     )
@@ -138,7 +133,7 @@ def reread(source: Source, **changes: Any) -> tables.Table | None:
     assert source.file is not None
     options, names = replace(chosen_options(), **changes), list(source.original.frame)
     try:
-        table = read_quietly(source.file, options)
+        table = read(source.file, options)
         edits = tables.on_rows(tables.on_lines(chosen_edits(), source.original), names, table)
     except InputError as error:
         choices.warn(f"The file cannot be read that way, so nothing was changed. {error}")

@@ -20,7 +20,7 @@ def add_lesson(file: File) -> str:
     """A teacher's own, for this tab. It gives the lesson’s name, or raises."""
     for scene in _read_own(file).scenes:
         if isinstance(scene.data, File):
-            sources.read_quietly(scene.data, options_and_edits(scene.choices)[0])
+            sources.read(scene.data, options_and_edits(scene.choices)[0])
     name, title = f"{_OWN}{file.name}", _read_own(file).title
     if (namesake := menu.attached(name)[1]) and _read_own(namesake).title != title:
         name = f"{_OWN}{title}"

@@ -9,7 +9,7 @@ from core.tables import Recipe, examples
 
 from ...kit import widgets
 from ...state import Choices, File, Source, as_text, choices, menu, preparation, settings, sources
-from ...state.budget import ServerFull
+from ...state.budget import ServerFull, count
 from ..internals import release_upload
 
 REFUSED = "refused file"  # kept so that the Data page can offer other ways to read it
@@ -75,7 +75,7 @@ def _reopen(file: File) -> None:
         else:
             raise InputError(f"It needs the example {saved.name}, which is not here.")
         if saved.test is not None:
-            preparation.keep_test_file(File("the workspace’s test rows", saved.test))
+            preparation.keep_test_file(count(File("the workspace’s test rows", saved.test)))
     except InputError as error:
         choices.warn(f"{file.name} was not opened. {error} Your work is as it was.")
 

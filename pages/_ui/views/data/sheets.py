@@ -34,7 +34,7 @@ def _turn_to(bench: Workbench, sheet: str) -> None:
     baselines = sources.chosen_edits().baselines
     is_new = f"{choices.SHELF}sheet {sheet}" not in own
     try:
-        table = sources.read_quietly(bench.source.file, options) if is_new else None
+        table = sources.read(bench.source.file, options) if is_new else None
     except InputError as error:
         choices.warn(f"That sheet cannot be read, so nothing was changed. {error}")
         return

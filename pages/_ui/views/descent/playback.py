@@ -1,6 +1,5 @@
 """Everything that the player shows for a race: its views, and its numbers step by step."""
 
-from collections.abc import Callable
 from functools import cache, partial
 
 import numpy as np
@@ -92,12 +91,12 @@ def _rule(problem: Problem, race: Race, trace: Trace, terms: tuple[int, ...]) ->
     written = cache(partial(compact, digits=5))  # α recurs in every step, and each θ in two
     for at, term in enumerate(terms):
         parts = f"{theta_symbol(problem.design, term)} ← {optimiser.arithmetic} = {{}}".split("{}")
-        frames = [_operands(numbers, written) for numbers in sums[:, at].tolist()]
-        lines.append(line_of_text(parts, frames))
+        first, *middle, last = (map(written, each) for each in sums[:, at].T.tolist())
+        operands = zip(first, *(map(_bracketed, each) for each in middle), last, strict=True)
+        lines.append(line_of_text(parts, list(operands)))
     return lines
 
 
-def _operands(numbers: list[float], written: Callable[[float], str]) -> list[str]:
-    """A negative number after a sign goes in brackets."""
-    first, *middle, last = map(written, numbers)
-    return [first, *(f"({text})" if text[0] == "−" else text for text in middle), last]
+def _bracketed(number: str) -> str:
+    """If it is negative, as it follows a sign."""
+    return f"({number})" if number[0] == "−" else number

@@ -128,7 +128,7 @@ def changing(frames: Iterable[Floats], limits: Limits) -> Json:
 
 def line_of_text(parts: Sequence[str], frames: Sequence[Sequence[str]] = (), **key: str) -> Json:
     """Each frame's numbers go between the parts. `key` and `colour` put a symbol in front."""
-    return {"parts": list(parts), "frames": [list(frame) for frame in frames], **key}
+    return {"parts": list(parts), "frames": frames, **key}
 
 
 def _points(path: Floats, limits: Sequence[Limits | None]) -> list[tuple[float, ...]]:

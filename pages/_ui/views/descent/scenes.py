@@ -47,7 +47,9 @@ def _set(problem: Problem, scene: Scene | None, standardise: bool = True) -> Non
         changes = {"rate": run.optimiser.rate, "steps": run.steps}
         if scene in ("just right", "zigzag") and standardise:  # a number of steps is run in full
             posed = problem if problem.is_penalised else rescaled(problem, True)
-            changes["steps"] = max(int(descend(posed, run, record=()).steps[-1]), 1)
+            changes["steps"] = max(
+                int(descend(posed, run, record=(), is_ceiling=True).steps[-1]), 1
+            )
         if not standardise:  # a narrow valley takes more steps than anyone would watch
             changes |= {"standardise": False, "steps": None}
     if choices.is_made(settings.SOLVER):  # which the optimiser and the batch would follow

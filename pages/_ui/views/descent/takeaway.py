@@ -7,6 +7,8 @@ from typing import Any
 
 from PIL import Image
 
+from core.progress import watched
+
 from ...browser import offline_page
 
 _MOST_FRAMES, _SIZE = 120, (1280, 720)
@@ -29,7 +31,7 @@ def animation(backdrop: str, marks: list[str]) -> bytes:
     palette = frame(marks[-1]).quantize(255, Image.Quantize.FASTOCTREE)
     first, *rest = (
         frame(each).quantize(palette=palette, dither=Image.Dither.NONE)
-        for each in marks[:_MOST_FRAMES]
+        for each in watched(marks[:_MOST_FRAMES], len(marks))
     )
     waits = [_MILLISECONDS_A_FRAME] * len(rest) + [_MILLISECONDS_AT_THE_END]
     first.save(
