@@ -1,6 +1,9 @@
 """Slopewise: `streamlit run app.py`."""
 
+import streamlit as st
+
 from pages._ui.shell.frame import navigation, run
+from pages._ui.shell.server import lifespan
 
 # A page's title is the name of its file in `pages`, and so its address. The first is the home page.
 PAGES = {
@@ -10,4 +13,7 @@ PAGES = {
     "Use and teach": ["Predict", "Check", "Report", "Lessons"],
 }
 
-run(navigation(PAGES))
+if __name__ == "__main__":  # at each visitor's every click
+    run(navigation(PAGES))
+else:  # `streamlit run` finds this, and imports the file once as it starts
+    app = st.App(__file__, lifespan=lifespan)

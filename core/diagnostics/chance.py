@@ -15,6 +15,7 @@ import scipy
 from scipy import special
 
 from ..arrays import Floats, Indices
+from ..progress import watched
 from .projection import Projection
 
 _TAIL = 0.025
@@ -56,7 +57,7 @@ def bar_band(edges: Floats, n_rows: int, projection: Projection | None) -> Float
 
 def count_band(trials: Indices | int, chances: Floats, kept: Floats | float = 1.0) -> Floats:
     """Lower and upper limits of binomial counts that keep only this share of their variance."""
-    counts = zip(*np.broadcast_arrays(trials, chances, kept), strict=True)
+    counts = watched(zip(*np.broadcast_arrays(trials, chances, kept), strict=True), len(chances))
     return np.transpose([_limits(_narrowed(n, chance, share), n) for n, chance, share in counts])
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from ..arrays import Floats, Indices
 from ..design import Design
 from ..families import Family
+from ..progress import watched
 from .coordinates import Coordinates
 
 # J as a multiple of the mean loss, for m rows. All have the same minimiser, but not the same
@@ -124,7 +125,10 @@ class RowLoss(Objective):
         pieces = np.array_split(
             stack, min(len(stack), len(stack) * self.n_rows // _CELLS_AT_ONCE + 1)
         )
-        losses = [self.family.loss(self.y, piece @ self.x.T).mean(axis=1) for piece in pieces]
+        losses = [
+            self.family.loss(self.y, piece @ self.x.T).mean(axis=1)
+            for piece in watched(pieces, len(pieces))
+        ]
         return np.concatenate(losses).reshape(theta.shape[:-1])
 
     def _slope(self, theta: Floats, rows: Indices | None) -> Floats:

@@ -1,6 +1,5 @@
 """What surrounds every page: its style, the sidebar, messages and the address."""
 
-import gc
 import runpy
 from collections.abc import Iterable
 from contextvars import ContextVar
@@ -11,7 +10,6 @@ from typing import Literal
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
-from threadpoolctl import threadpool_limits
 
 from core import InputError
 
@@ -22,11 +20,6 @@ from ..state.progress import watched_work
 from . import tab
 from .detours import offer_way_back
 from .internals import (
-    compress_scripts,
-    free_expired_sessions,
-    read_state_by_key,
-    send_in_batches,
-    stay_offline,
     went_back,
 )
 from .launcher import APP
@@ -44,9 +37,6 @@ ASSETS = Path(__file__).parent / "assets"
 _SHOWN = "warnings on show"
 _turns = Turns()
 _bench: ContextVar[Workbench] = ContextVar("workbench")
-
-stay_offline()
-compress_scripts()
 
 
 def navigation(sections: dict[str, list[str]]) -> st.Page:
@@ -109,7 +99,7 @@ def open_page(title: str, purpose: str) -> Workbench:
     bench = _bench.get(None)
     if bench is None:
         # On a freshly started server, a deep link runs the page's file without app.py.
-        runpy.run_path(str(APP))
+        runpy.run_path(str(APP), run_name="__main__")
         st.stop()
     _heading(title, purpose)
     offer_way_back()
@@ -123,7 +113,6 @@ def _dress(title: str) -> None:
     sidebar: Literal["collapsed"] | int = "collapsed" if presentation.is_on() else 280
     st.set_page_config(f"{title} · Slopewise", icon, "wide", initial_sidebar_state=sidebar)
     st.logo(str(ASSETS / "logo.svg"), icon_image=icon, size="large")
-    _prepare_server()
     presentation.switch()
 
 
@@ -153,13 +142,3 @@ def _finish(messages: DeltaGenerator, earlier: Iterable[str] = ()) -> None:
     if word := choices.take_word_on_dropped():
         st.toast(markdown(word), icon=":material/info:", duration="long")
     address.write()
-
-
-@cache
-def _prepare_server() -> None:
-    threadpool_limits(1, "blas")  # idle ones spin, and would take the cores from other students
-    gc.freeze()  # the imports need never be searched for garbage
-    gc.set_threshold(20_000)  # a run makes thousands of lists, and nearly all die by themselves
-    free_expired_sessions()
-    send_in_batches()
-    read_state_by_key()

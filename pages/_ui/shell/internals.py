@@ -9,12 +9,13 @@ from threading import Lock
 from typing import Any
 
 import pyarrow
-from streamlit import net_util, runtime
+from streamlit import cli_util, config, net_util, runtime
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.state import SafeSessionState
 from streamlit.web import cli
+from streamlit.web.server import server_util
 from streamlit.web.server.starlette import starlette_gzip_middleware as compression
 
 _streamlit_skips = compression._should_bypass_gzip
@@ -32,10 +33,17 @@ def stay_offline() -> None:
     net_util.get_external_ip = lambda: None  # type: ignore[assignment]
 
 
+def open_browser() -> None:
+    """As Streamlit does for a plain script, and not for an `st.App`."""
+    if not config.get_option("server.headless"):
+        address = server_util.get_display_address(config.get_option("server.address") or "::")
+        cli_util.open_browser(server_util.get_url(address))
+
+
 def compress_scripts() -> None:
     """Streamlit sends its own uncompressed, and the grid's alone are 1.5 MB.
 
-    Its first script is left so: it is on its way before any of this app has run.
+    Its first is left so: a whole class asks for it at once, and would wait for each other.
     """
     compression._should_bypass_gzip = lambda path, base_url="": (
         _streamlit_skips(path, base_url) and not _LATER_SCRIPT.search(path)
@@ -43,7 +51,7 @@ def compress_scripts() -> None:
 
 
 def send_in_batches() -> None:
-    """From now on. Streamlit wakes its event loop for each element, which is a third of a run."""
+    """Streamlit wakes its event loop for each element, and the two fight for the interpreter."""
     lock, waiting = Lock(), list[Callable[[], None]]()
 
     def hand_over(loop: AbstractEventLoop) -> None:
@@ -63,7 +71,7 @@ def send_in_batches() -> None:
 
 
 def read_state_by_key() -> None:
-    """From now on. Most inputs copy the session's whole state to look up their own key."""
+    """Most inputs copy the session's whole state to look up their own key."""
     SafeSessionState.filtered_state = property(_StateView)  # type: ignore[assignment,method-assign]
 
 
@@ -99,10 +107,8 @@ def release_upload(file_id: str) -> None:
 
 
 def free_expired_sessions() -> None:
-    """From now on. Streamlit drops one only when the next visitor comes or goes."""
-    server = runtime.get_instance() if runtime.exists() else None
-    if type(server) is not runtime.Runtime:
-        return
+    """Streamlit drops one only when the next visitor comes or goes."""
+    server = runtime.get_instance()
     loop = server._get_async_objs().eventloop
     manager: Any = server._session_mgr
     # Arrow's own allocator never gives back what a thread that has ended took.

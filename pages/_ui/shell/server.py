@@ -1,0 +1,32 @@
+"""What is done once, as the server starts, so that no visitor has to wait for it."""
+
+import gc
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib import import_module
+from pkgutil import walk_packages
+
+from threadpoolctl import threadpool_limits
+
+from .. import views
+from . import internals
+
+# `core` puts these off, since most programs never need them.
+_LATE_IMPORTS = ("scipy.stats", "scipy.signal")
+
+
+@asynccontextmanager
+async def lifespan(_: object) -> AsyncIterator[None]:
+    internals.stay_offline()
+    internals.open_browser()
+    every_view = (each.name for each in walk_packages(views.__path__, f"{views.__name__}."))
+    for name in (*every_view, *_LATE_IMPORTS):
+        import_module(name)
+    threadpool_limits(1, "blas")  # idle ones spin, and would take the cores from other students
+    gc.freeze()  # the imports need never be searched for garbage
+    gc.set_threshold(20_000)  # a run makes thousands of lists, and nearly all die by themselves
+    internals.compress_scripts()
+    internals.send_in_batches()
+    internals.read_state_by_key()
+    internals.free_expired_sessions()
+    yield
