@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from pages._ui.server import lifespan
 from pages._ui.shell.frame import navigation, run
-from pages._ui.shell.server import lifespan
 
 # A page's title is the name of its file in `pages`, and so its address. The first is the home page.
 PAGES = {

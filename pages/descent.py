@@ -33,7 +33,7 @@ with side:
         traces_of(problem, race)
 
 with stage:
-    screen, remedies = st.container(), st.container()
+    screen = st.container()
     window = choose_window(problem, race)
 with screen:
     playback, verdict = playback_of(problem, race, window), verdict_shown(problem, race)
@@ -44,7 +44,6 @@ with screen:
         partial(start_at, window),
         partial(use_theta, problem, race),
     )
-with remedies:
     offer_remedies(problem, race)
 
 show.notes(penalty_notes(problem, bench.penalty))

@@ -11,7 +11,7 @@ from tests.support.server import ROOT
 CORE = """errors limits arrays wording spelling progress courses families tables reading steps
 design solvers descent validation models diagnostics comparing checking demos explain export api
 __init__""".split()  # noqa: SIM905
-PAGES = ["state", "browser", "kit", "shell", "views"]
+PAGES = ["state", "browser", "kit", "shell", "views", "server"]
 SOURCE = [*(ROOT / "core").rglob("*.py"), *(ROOT / "pages").rglob("*.py")]
 
 

@@ -10,10 +10,14 @@ from streamlit.testing.v1 import AppTest
 
 from tests.support.server import ROOT
 
+DOORS = ("terms", "course", "errors_and_weights", "descent_settings")
+
 
 def open_page(page="data", upload=None, **address):
     """Run a page as a link would open it; `upload` is the bytes of a file to upload first."""
     app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=120)
+    for door in DOORS:
+        app.session_state[door] = True
     if upload is not None:
         app.run()
         app.sidebar.file_uploader[0].set_value(("mine.csv", upload, "text/csv")).run()

@@ -106,5 +106,7 @@ def _chance(value: float, window: float, sample: np.ndarray, rarity: float, size
     both = np.append(sample, value)
     if (np.abs(both) < 2**53).all() and (both == both.round()).all():
         window = max(window, np.gcd.reduce(both.astype(np.int64)))  # 10, 20, 30 go in tens
-    chance = max(shared, rarity * window / max(np.ptp(sample) + window, size))
+    # Four median distances are the range of even values, and far outliers do not stretch them.
+    extent = min(np.ptp(sample), 4 * np.median(np.abs(sample - value)))
+    chance = max(shared, rarity * window / max(extent + window, size))
     return max(float(chance), 1e-12) if chance < _COMMON else 1.0

@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Callable, Mapping
 from functools import cache
+from operator import add
 from pathlib import Path
 from typing import Any
 
@@ -41,8 +42,23 @@ def run_script(name: str, data: Mapping[str, Any], on: Handlers) -> None:
         mount(f"page/{name}", f"script {name}", data, on)
 
 
+class Still:
+    """A part of a component's data that many runs share, and so is written as JSON once."""
+
+    def __init__(self, content: Mapping[str, Any]) -> None:
+        self.text = json.dumps(content, separators=(",", ":"))
+
+
 def encoded(data: Mapping[str, Any]) -> bytes:
-    return spelt_json(json.dumps(data, separators=(",", ":")).encode())
+    stills: list[str] = []
+
+    def hold_place(still: Still) -> dict[str, None]:
+        stills.append(still.text)
+        return {"": None}
+
+    # No text can pass for that, as its quotation marks would be escaped.
+    rest = json.dumps(data, separators=(",", ":"), default=hold_place).split('{"":null}')
+    return spelt_json("".join(map(add, rest, [*stills, ""])).encode())
 
 
 def styles_of(script: str) -> str:

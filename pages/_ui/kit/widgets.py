@@ -1,27 +1,29 @@
 """Streamlit's inputs, each tied to a setting. Labels are Markdown."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from contextvars import ContextVar
 from functools import partial
 from secrets import token_hex
-from typing import Any, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from ..state import Setting, choices
 from ..state.course import spelt
 from .text import markdown
 
 T = TypeVar("T")
+P = ParamSpec("P")
 N = TypeVar("N", int, float)
 
 _INPUTS, _LAST_CHANGED = "the key and content of each input", "input last changed"
+_in_view = ContextVar("in view", default=True)
 
 
 def select(label: str, setting: Setting[T], **more: Any) -> T:
     value, options = choices.get(setting), setting.options or {}
     more |= tie(setting, value, options)
-    st.selectbox(
+    drawn(st.selectbox)(
         spelt(label),
         list(options),
         list(options).index(value),
@@ -35,7 +37,7 @@ def segments(label: str, setting: Setting[T], **more: Any) -> T:
     """A few options side by side."""
     value, options = choices.get(setting), setting.options or {}
     more |= tie(setting, value, options) | {"format_func": lambda each: markdown(options[each])}
-    st.segmented_control(spelt(label), list(options), default=value, required=True, **more)
+    drawn(st.segmented_control)(spelt(label), list(options), default=value, required=True, **more)
     return value
 
 
@@ -46,7 +48,7 @@ def views(setting: Setting[T], **more: Any) -> T:
 
 def multiselect(label: str, setting: Setting[Any]) -> list[Any]:
     values, options = list(dict.fromkeys(choices.get(setting))), setting.options or {}
-    st.multiselect(
+    drawn(st.multiselect)(
         label, list(options), values, options.__getitem__, **tie(setting, values, options)
     )
     return values
@@ -54,14 +56,14 @@ def multiselect(label: str, setting: Setting[Any]) -> list[Any]:
 
 def toggle(label: str, setting: Setting[bool], **more: Any) -> bool:
     value = choices.get(setting)
-    st.toggle(spelt(label), value, **tie(setting, value), **more)
+    drawn(st.toggle)(spelt(label), value, **tie(setting, value), **more)
     return value
 
 
 def number(label: str, setting: Setting[N], **more: Any) -> N:
     value, (lowest, highest) = choices.get(setting), setting.limits or (None, None)
     more = {"format": "%d" if isinstance(value, int) else "%g", **more, **tie(setting, value)}
-    st.number_input(spelt(label), lowest, highest, value, required=True, **more)
+    drawn(st.number_input)(spelt(label), lowest, highest, value, required=True, **more)
     return value
 
 
@@ -71,21 +73,23 @@ def optional_number(
     """Typed, or left empty for None."""
     tie = bound(name, value, keep)
     # An input with a default cannot be emptied, so it is told its value until the user changes it.
-    if value is not None and st.session_state.get(_LAST_CHANGED) != tie["key"]:
+    is_users = st.session_state.get(_LAST_CHANGED) == tie["key"] and tie["key"] in st.session_state
+    if value is not None and not is_users and _in_view.get():
         st.session_state[tie["key"]] = value
-    st.number_input(spelt(label), value=None, **tie, **more)
+    drawn(st.number_input)(spelt(label), value=None, **tie, **more)
 
 
 def slider(label: str, setting: Setting[N]) -> N:
     value, (lowest, highest) = choices.get(setting), setting.limits or (0, 0)
     if lowest < highest:
-        st.slider(spelt(label), lowest, highest, value, **tie(setting, value))
+        slide: Callable[..., object] = st.slider
+        drawn(slide)(spelt(label), lowest, highest, value, **tie(setting, value))
     return value
 
 
 def text_input(label: str, setting: Setting[str], **more: Any) -> str:
     value = choices.get(setting)
-    st.text_input(spelt(label), value, **tie(setting, value), **more)
+    drawn(st.text_input)(spelt(label), value, **tie(setting, value), **more)
     return value
 
 
@@ -94,15 +98,28 @@ def seed(setting: Setting[int]) -> int:
     return number("Seed", setting, help="The same seed gives the same random draws.")
 
 
-def door(label: str, key: str, behind: Iterable[Setting[Any]]) -> DeltaGenerator | None:
-    """A popover if it is open. Closed, it costs no inputs, yet its settings are still checked."""
-    for setting in behind:
-        choices.get(setting)
-    labels = st.session_state.setdefault("labels of doors", {})
-    if not st.session_state.get(key):  # a new label would shut it
-        labels[key] = label
-    popover = st.popover(labels.get(key, label), width="stretch", key=key, on_change="rerun")
-    return popover if popover.open else None
+class Door:
+    """A popover. While it is shut the inputs here read their settings, and are not drawn."""
+
+    def __init__(self, label: str, key: str) -> None:
+        labels = st.session_state.setdefault("labels of doors", {})
+        if not st.session_state.get(key):  # a new label would shut it
+            labels[key] = label
+        label = labels.get(key, label)
+        self._popover = st.popover(label, width="stretch", key=key, on_change="rerun")
+
+    def __enter__(self) -> None:
+        self._token = _in_view.set(bool(self._popover.open))
+        self._popover.__enter__()
+
+    def __exit__(self, *raised: Any) -> None:
+        _in_view.reset(self._token)
+        self._popover.__exit__(*raised)
+
+
+def drawn(make: Callable[P, object]) -> Callable[P, object]:
+    """One of Streamlit's inputs, unless it is behind a shut door."""
+    return make if _in_view.get() else lambda *_, **__: None
 
 
 def tie(setting: Setting[Any], value: object, options: object = None) -> dict[str, Any]:

@@ -19,9 +19,7 @@ from ..state import Workbench, address, choices, menu
 from ..state.progress import watched_work
 from . import tab
 from .detours import offer_way_back
-from .internals import (
-    went_back,
-)
+from .internals import stay_offline, went_back
 from .launcher import APP
 from .lessons.bar import follow_lesson, lesson_bar
 from .lessons.builder import builder_bar
@@ -37,6 +35,8 @@ ASSETS = Path(__file__).parent / "assets"
 _SHOWN = "warnings on show"
 _turns = Turns()
 _bench: ContextVar[Workbench] = ContextVar("workbench")
+
+stay_offline()
 
 
 def navigation(sections: dict[str, list[str]]) -> st.Page:

@@ -5,6 +5,7 @@ import re
 from asyncio import AbstractEventLoop
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from functools import cache
 from threading import Lock
 from typing import Any
 
@@ -68,6 +69,11 @@ def send_in_batches() -> None:
             waiting.append(callback)
 
     AppSession._call_soon_on_event_loop = add  # type: ignore[method-assign]
+
+
+def read_theme_once() -> None:
+    """Streamlit searches all its options for each of six themes, on every run."""
+    config.get_options_for_section = cache(config.get_options_for_section)
 
 
 def read_state_by_key() -> None:

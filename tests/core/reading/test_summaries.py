@@ -130,3 +130,9 @@ def test_random_tables_lose_their_sums_and_nothing_else():
         rows = "".join(f"p{at},{x},{y}\n" for at, (x, y) in enumerate(values))
         foot = f"Everyone,{values[:, 0].mean():.1f},{values[:, 1].sum()}"
         assert pairs(read(rows)) == pairs(read(rows + foot)) == values.tolist()
+
+
+def test_far_values_that_cancel_do_not_make_an_ordinary_row_a_total():
+    above = "a,1e9,1e9\nb,-1e9,-1e9\nc,3,2\nd,-2,1\ne,1,-2\nf,2,3\ng,-1,-1\nh,0,-1\n"
+    table = read(f"{above},3,2")
+    assert pairs(table) == pairs_in(f"{above},3,2")

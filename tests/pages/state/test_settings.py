@@ -14,19 +14,15 @@ from tests.support.server import ROOT
 
 
 def documented():
-    """Each name in a `Name` column with its row, or at the head of a table with its rows."""
-    for page in set((ROOT / "docs").glob("*.md")) - {ROOT / "docs" / "accuracy-and-speed.md"}:
-        for table in re.findall(r"(?m)(?:^\|.*\n)+", page.read_text("utf-8")):
-            head, _, *rows = (
-                [cell.strip() for cell in line.split("|")[1:-1]] for line in table.splitlines()
-            )
-            if "Name" in head:
-                at = head.index("Name")
-                for row in rows:
-                    for name in re.findall(r"`([^`]+)`", row[at]):
-                        yield name, " ".join(row[at + 1 :])
-            elif head[0].strip("`") in SETTINGS:
-                yield head[0].strip("`"), " ".join(row[0] for row in rows)
+    """Each name in a `Name` column of the one reference, with its row."""
+    for table in re.findall(r"(?m)(?:^\|.*\n)+", (ROOT / "docs" / "links.md").read_text("utf-8")):
+        head, _, *rows = (
+            [cell.strip() for cell in line.split("|")[1:-1]] for line in table.splitlines()
+        )
+        at = head.index("Name")
+        for row in rows:
+            for name in re.findall(r"`([^`]+)`", row[at]):
+                yield name, " ".join(row[at + 1 :])
 
 
 MANUAL = dict(documented())

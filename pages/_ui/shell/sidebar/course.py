@@ -15,10 +15,7 @@ def choose_course() -> None:
     )
     title = "Course" if offer.name == settings.COURSE.default else offer.course.title
     own = offer.overrulings
-    behind = [settings.COURSE, offer.symbols, offer.loss, *own.values()]
-    if not (door := widgets.door(title + " •" * is_own, "course", behind)):
-        return
-    with door:
+    with widgets.Door(title + " •" * is_own, "course"):
         widgets.segments("Follow the symbols and numbers of", settings.COURSE)
         with st.container(horizontal=True):
             widgets.select("Symbols as in", offer.symbols, width=165)
@@ -29,7 +26,7 @@ def choose_course() -> None:
         widgets.toggle("Penalise the intercept too", own["penalises_intercept"])
         loss = loss_words(choices.get(offer.loss))
         ridge = offer.convention.form("ridge", is_linear=True).words
-        show.caption(
+        widgets.drawn(show.caption)(
             f"A linear model’s loss is J = {loss}, which Descent can change, and its ridge "
             f"minimises {ridge}. A logistic model’s is the mean log-loss."
         )

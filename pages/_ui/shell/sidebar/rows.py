@@ -1,12 +1,11 @@
 """Choosing the kind of standard errors, weights and counts."""
 
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
 from ...kit import widgets
-from ...state import Offer, Setting, choices, settings
+from ...state import Offer, choices, settings
 
 _OWN = ("errors", "weights", "counts", "time")
 
@@ -15,11 +14,7 @@ def choose_errors_and_weights(offer: Offer) -> None:
     rows, is_linear = offer.rows, offer.family.has_sigma
     is_special = any(name in offer.made for name in _OWN) or rows.column(rows.counts)
     label = ("Errors & weights" if is_linear else "Counts") + " •" * bool(is_special)
-    linear: list[Setting[Any]] = [settings.ERRORS, settings.LAGS, settings.WEIGHT_POWER]
-    linear += [rows.weights, rows.clusters, rows.times]
-    if not (door := widgets.door(label, "errors_and_weights", [rows.counts, *linear * is_linear])):
-        return
-    with door:
+    with widgets.Door(label, "errors_and_weights"):
         if is_linear:
             _choose_errors(offer)
             with st.container(horizontal=True):

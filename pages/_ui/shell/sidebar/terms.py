@@ -33,7 +33,7 @@ def choose_terms(offer: Offer) -> None:
     extras = choices.get(PAIRS), choices.get(settings.CROSS), choices.get(settings.LOG_TARGET)
     is_special = any(extras) or not choices.get(settings.INTERCEPT)
     is_special = is_special or any(form != usual for form in forms.values())
-    with row, st.popover("Terms •" if is_special else "Terms", width="stretch", key="terms"):
+    with row, widgets.Door("Terms •" if is_special else "Terms", "terms"):
         if len(numeric) > _MOST_FORMS_SHOWN:
             numeric = [widgets.select("Feature to shape", settings.SHAPING.among(numeric))]
         for name in numeric:
@@ -88,7 +88,7 @@ def _form_controls(column: str, setting: Setting[Basis]) -> None:
         keep(replace(form, **{name: value}))
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.selectbox(
+        widgets.drawn(st.selectbox)(
             markdown(f"Form of {column}"),
             list(BASES),
             list(BASES).index(form.name),
@@ -100,7 +100,7 @@ def _form_controls(column: str, setting: Setting[Basis]) -> None:
             kind = int if isinstance(option.default, int) else float
             value, key = kind(getattr(form, option.name)), f"{setting.name} {option.name}"
             lowest, highest = option.metadata["range"]
-            st.number_input(
+            widgets.drawn(st.number_input)(
                 option.metadata["title"],
                 kind(lowest),
                 kind(min(highest, 1e15)),
@@ -123,7 +123,7 @@ def _choose_interactions(features: list[str], chosen: list[tuple[str, str]]) -> 
     def keep(pairs: list[tuple[str, str]]) -> None:
         choices.put(PAIRS, [json.dumps(pair, ensure_ascii=False) for pair in pairs] or None)
 
-    st.multiselect(
+    widgets.drawn(st.multiselect)(
         "Interactions",
         list(dict.fromkeys([*offered, *chosen])),
         chosen,

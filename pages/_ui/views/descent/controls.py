@@ -29,11 +29,11 @@ def choose_race(bench: Workbench) -> tuple[descent.Problem, Race]:
     ridge = bench.penalty.strength if bench.penalty_kind == "ridge" and bench.penalty else 0.0
     design = bench.wide_design if ridge else bench.design
     top, middle = st.container(key="descent_rate", gap=None), st.container()
-    scaling, rivalry = st.container(), st.container()
-    more = st.popover("More settings", width="stretch")
+    below = st.container()
+    more = widgets.Door("More settings", "descent_settings")
     with more:
         convention = _choose_convention(design)
-    with scaling:
+    with below:
         standardise = _choose_scaling(design, ridge)
     problem = problem_of(design, standardise, convention, ridge)
     with middle:
@@ -54,7 +54,7 @@ def choose_race(bench: Workbench) -> tuple[descent.Problem, Race]:
     with top:
         limit = run.optimiser.stable_rate(problem.terrain.steepest)
         run = descent.at_rate(run, choose_rate(optimiser.rate, limit, design.family.has_sigma))
-    with rivalry:
+    with below:
         entrants = _choose_entrants(problem, run)
     if len(entrants) == 1 and choices.is_made(settings.STEPS):  # a race is about who arrives first
         entrants = (replace(entrants[0], run=replace(run, in_full=True)),)

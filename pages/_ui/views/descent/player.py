@@ -13,7 +13,7 @@ import streamlit as st
 
 from core.arrays import Floats
 
-from ...browser import Handlers, mount, send_file
+from ...browser import Handlers, Still, mount, send_file
 from ...kit.figures import Json
 from ...state import choices, cue, settings
 from .takeaway import animation, page_that_plays
@@ -76,7 +76,7 @@ def _take_lead(name: str) -> None:
 
 
 def view(
-    name: str, title: str, hint: str, drawn: Json, layers: list[Json], clickable: bool = False
+    name: str, title: str, hint: str, drawn: Still, layers: list[Json], clickable: bool = False
 ) -> Json:
     caption = {"name": name, "title": title, "hint": hint}
     return caption | {"figure": drawn, "layers": layers, "clickable": clickable}

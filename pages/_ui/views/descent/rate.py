@@ -2,7 +2,6 @@
 
 import math
 from functools import partial
-from pathlib import Path
 
 import streamlit as st
 
@@ -20,7 +19,6 @@ _BELOW, _ABOVE = 30, 8
 
 def choose_rate(default: float, limit: float, is_exact: bool) -> float:
     """`is_exact` is false where a rate above the limit may still work."""
-    st.html(Path(__file__).with_name("style.css"))
     setting = settings.RATE.usually(default)
     rate = widgets.number(
         "Learning rate α",

@@ -10,6 +10,7 @@ from core.demos import Outline, outline_of
 from core.descent import Landscape, Problem, Trace, Window, downhill_arrows, survey
 from core.models import padded
 
+from ...browser import Still
 from ...kit.figures import DASHES, EXACT, INK, RUN_COLOURS, Json, jitter
 from ...state import derived
 from . import figures, player
@@ -114,7 +115,7 @@ def loss_view(problem: Problem, traces: list[Trace]) -> Json:
         paths = [np.column_stack([steps + 1, losses]) for steps, losses in curves]
     layers = _trails(paths, [None, None if is_log else heights], preview=False)
     hints = ["log scale"] * is_log + ["dashed: the least possible"] * bool(least)
-    return player.view("loss", "Loss by step", "; ".join(hints), figure.plain(), layers)
+    return player.view("loss", "Loss by step", "; ".join(hints), Still(figure.plain()), layers)
 
 
 def _trails(
@@ -152,35 +153,36 @@ def _model_layer(problem: Problem, outline: Outline, path: Floats, limits: list[
 
 
 @derived()
-def _surface_chart(problem: Problem, window: Window, heights: Limits) -> Json:
+def _surface_chart(problem: Problem, window: Window, heights: Limits) -> Still:
     landscape, exact = landscape_of(problem, window), exact_place(problem, window)
     titles = axis_titles(problem, window.plane)
     if len(titles) == 2:
         eye = figures.telling_eye(landscape)
-        return figures.surface_figure(landscape, titles, heights, exact, eye).plain()
+        return Still(figures.surface_figure(landscape, titles, heights, exact, eye).plain())
     x, limits = landscape.axes[0], [*window.limits, heights]
-    return figures.profile_figure(x, landscape.losses, [*titles, "Loss J"], limits, exact).plain()
+    figure = figures.profile_figure(x, landscape.losses, [*titles, "Loss J"], limits, exact)
+    return Still(figure.plain())
 
 
 @derived()
-def _contour_chart(problem: Problem, window: Window) -> Json:
+def _contour_chart(problem: Problem, window: Window) -> Still:
     landscape, exact = landscape_of(problem, window), exact_place(problem, window)
     titles = axis_titles(problem, window.plane)
-    return figures.contour_figure(landscape, titles, exact, problem.is_standardised).plain()
+    return Still(figures.contour_figure(landscape, titles, exact, problem.is_standardised).plain())
 
 
 @derived()
-def _slope_chart(problem: Problem, window: Window) -> tuple[Json, list[Limits]]:
+def _slope_chart(problem: Problem, window: Window) -> tuple[Still, list[Limits]]:
     x = landscape_of(problem, window).axes[0]
     slopes = np.concatenate([problem.objective.gradient(theta) for theta in x[:, None]])
     limits = [*window.limits, padded(slopes)]
     titles = [*axis_titles(problem, window.plane), "Slope ∇J"]
     exact = None if problem.optimum is None else np.append(problem.optimum, 0)
-    return figures.profile_figure(x, slopes, titles, limits, exact).plain(), limits
+    return Still(figures.profile_figure(x, slopes, titles, limits, exact).plain()), limits
 
 
 @derived()
-def _model_chart(problem: Problem) -> tuple[Outline, Json, list[Limits], int]:
+def _model_chart(problem: Problem) -> tuple[Outline, Still, list[Limits], int]:
     outline = outline_of(problem.design)
     behind = backdrop(problem, outline)
-    return outline, behind.figure.plain(), behind.limits, behind.n_drawn
+    return outline, Still(behind.figure.plain()), behind.limits, behind.n_drawn

@@ -8,8 +8,8 @@ from pkgutil import walk_packages
 
 from threadpoolctl import threadpool_limits
 
-from .. import views
-from . import internals
+from . import views
+from .shell import internals
 
 # `core` puts these off, since most programs never need them.
 _LATE_IMPORTS = ("scipy.stats", "scipy.signal")
@@ -17,7 +17,6 @@ _LATE_IMPORTS = ("scipy.stats", "scipy.signal")
 
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
-    internals.stay_offline()
     internals.open_browser()
     every_view = (each.name for each in walk_packages(views.__path__, f"{views.__name__}."))
     for name in (*every_view, *_LATE_IMPORTS):
@@ -28,5 +27,6 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     internals.compress_scripts()
     internals.send_in_batches()
     internals.read_state_by_key()
+    internals.read_theme_once()
     internals.free_expired_sessions()
     yield
