@@ -17,7 +17,7 @@ def quietly(share: float) -> None:
 
 
 @contextmanager
-def watching(watcher: Watcher | None) -> Iterator[None]:
+def watching(watcher: Watcher) -> Iterator[None]:
     """Every shared loop within reports to this watcher, which stops the work by raising."""
     token = _watcher.set(watcher)
     try:
@@ -26,14 +26,10 @@ def watching(watcher: Watcher | None) -> Iterator[None]:
         _watcher.reset(token)
 
 
-def begin_loop() -> Progress:
-    watcher = _watcher.get()
-    return watcher() if watcher else quietly
-
-
 def watched(items: Iterable[T], total: int | None = None) -> Iterator[T]:
     """With no total, a loop ends when it is satisfied, and its share stays at 0."""
-    report = begin_loop()
+    watcher = _watcher.get()
+    report = watcher() if watcher else quietly
     for done, item in enumerate(items):
         report(done / total if total else 0.0)
         yield item

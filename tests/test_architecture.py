@@ -8,9 +8,9 @@ import pytest
 from tests.support.server import ROOT
 
 # Each may import only from those before it.
-CORE = """errors limits arrays wording spelling progress courses families tables reading steps
-design solvers descent validation models diagnostics comparing checking demos explain export api
-__init__""".split()  # noqa: SIM905
+CORE = """errors limits arrays lazy wording spelling progress courses families tables reading
+steps design solvers descent validation models diagnostics comparing checking demos explain export
+api __init__""".split()  # noqa: SIM905
 PAGES = ["state", "browser", "kit", "shell", "views", "server"]
 SOURCE = [*(ROOT / "core").rglob("*.py"), *(ROOT / "pages").rglob("*.py")]
 
@@ -67,6 +67,13 @@ def test_core_draws_nothing_and_pages_do_no_maths():
         re.search(r"(?m)^(from|import) core\b", each.read_text("utf-8"))
         for each in (ROOT / "core").rglob("*.py")
     )
+
+
+def test_no_cached_property_has_the_lock_of_its_class():
+    pairs = [*every_import("core"), *every_import("pages")]
+    assert {file[-1] for file, name in pairs if name == ("functools", "cached_property")} == {
+        "lazy"
+    }
 
 
 def test_streamlits_private_parts_are_in_one_file():

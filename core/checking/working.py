@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -13,6 +12,7 @@ from ..descent import Problem, pose, pose_with_ridge
 from ..design import Design, ModelSpec, Penalty, encode_design, observe
 from ..diagnostics import with_errors
 from ..errors import InputError
+from ..lazy import cached_property
 from ..models import ErrorChoice, Fit, critical_value, fit_at, fit_design, intervals_in_units
 from ..solvers import as_in_course
 

@@ -2,12 +2,12 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from ..arrays import Floats, Indices
 from ..design import Design, Inputs, row_blocks
+from ..lazy import cached_property
 from ..models import Fit
 from ..solvers import CONVENTIONS
 

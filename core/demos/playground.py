@@ -3,7 +3,6 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -11,6 +10,7 @@ import pandas as pd
 
 from ..arrays import Floats
 from ..design import Observations, row_numbers
+from ..lazy import cached_property
 from ..models import padded, sample_rows
 from ..tables import digest_of, examples, unique_names
 from .lines import fit_lines

@@ -1,13 +1,13 @@
 """An objective together with its exact answer, so that any θ can be told how far off it is."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from .. import solvers
 from ..arrays import Floats, Mask
 from ..design import Design, Penalty
+from ..lazy import cached_property
 from .optimiser import Terrain
 
 _ROUNDING = 1e-10  # a coefficient this small, beside its usual size, is zero

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import partial
 from math import lcm, log2
 
 import numpy as np
 
 from ..arrays import Floats, inverted
 from ..errors import InputError
+from ..lazy import cached_property
 from ..progress import watched
 from .encoding import Encoding, Product, Scaling, Sums
 

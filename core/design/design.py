@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -12,6 +11,7 @@ from ..arrays import Floats, inverted
 from ..courses import Convention
 from ..errors import InputError
 from ..families import Family
+from ..lazy import cached_property
 from ..wording import counted, number
 from .conversion import Conversion
 from .encoding import Encoding, Scaling, learn_encoding

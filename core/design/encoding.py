@@ -10,13 +10,13 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ..arrays import Floats
 from ..errors import InputError
+from ..lazy import cached_property
 from ..wording import raised
 from .bases import Basis, Curve
 from .observations import Inputs, Observations

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -10,6 +9,7 @@ import pandas as pd
 
 from ..arrays import Floats, Indices, Mask
 from ..errors import InputError
+from ..lazy import cached_property
 from ..wording import counted, listing
 from .bases import Basis, Log
 from .columns import column_of, on_unread_text, refuse_numbers_as_text, without_rounding_noise

@@ -13,7 +13,7 @@ from .observations import Observations
 
 _ENCODED_CELLS = 2**20  # hides Python's overhead, yet stays off the heap's peak
 _FOLDED_ROWS = 2048  # a block of this height is factored within the processor's cache
-_NEARLY_ORTHOGONAL = 8  # rounding in XᵀX grows by the square of this at most
+_NEARLY_ORTHOGONAL = 4  # rounding in XᵀX grows by the square of this at most
 
 
 def row_blocks(n_rows: int, n_columns: int) -> Iterator[slice]:
@@ -80,7 +80,7 @@ def _whitened_gram(factor: Floats, rows: Floats) -> Floats:
         starts = range(0, len(rows), _FOLDED_ROWS)
         blocks = (dtrsm(1.0, factor, rows[at : at + _FOLDED_ROWS], side=1) for at in starts)
         return np.asarray(sum(dsyrk(1.0, q, trans=1) for q in blocks))
-    # Such columns lose nothing if they are multiplied first and whitened after, at half the cost.
+    # Such columns lose a few bits at most if multiplied first and whitened after: half the cost.
     # The last, a target, is mostly explained by them, so its residual is still taken row by row.
     x, residual = rows[:, :-1], rows @ inverse[:, -1]
     gram = np.zeros_like(factor)

@@ -1,16 +1,17 @@
 """Find the columns that add nothing to those before them, and say why."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 
 import numpy as np
 from scipy.linalg import qr_delete, solve_triangular
 
 from ..arrays import Floats, Mask
+from ..lazy import cached_property
 from ..progress import watched
 from ..wording import listing, number
-from .conversion import Conversion
+from .conversion import Combination, Conversion
 from .encoding import Encoding, Scaling
 from .observations import Inputs
 from .products import Product
@@ -39,7 +40,10 @@ class LeftOut:
 
     @cached_property
     def conversion(self) -> Conversion:
-        return Conversion(lambda: self.wide_conversion.without(self._in_user_units))
+        return Conversion(self._kept_columns)
+
+    def _kept_columns(self) -> Iterator[Combination]:
+        return self.wide_conversion.without(self._in_user_units)
 
     @cached_property
     def notes(self) -> tuple[str, ...]:

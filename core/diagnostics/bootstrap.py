@@ -1,7 +1,6 @@
 """The bootstrap: refit on rows drawn with replacement, and see how far the coefficients move."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -10,6 +9,7 @@ import scipy
 from ..arrays import Floats
 from ..design import Inputs
 from ..errors import InputError
+from ..lazy import cached_property
 from ..models import Fit
 from ..progress import Progress, quietly
 

@@ -1,7 +1,6 @@
 """From probabilities to decisions, and how good both are."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -10,6 +9,7 @@ import pandas as pd
 from ..arrays import Floats, Indices, Mask
 from ..design import Design, encode_design, of_full_rank
 from ..families import LINEAR
+from ..lazy import cached_property
 from ..models import Fit, fit_least_squares
 from .chance import count_band
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -23,6 +22,7 @@ from ..design import (
     encode_design,
 )
 from ..errors import InputError
+from ..lazy import cached_property
 from ..models import Fit, Timeline, fit_design, sample_rows
 from ..progress import Progress, quietly
 from .assumptions import NORMALITY, VARIANCE, Check, check_assumptions

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -10,6 +9,7 @@ import pandas as pd
 from ..arrays import Mask
 from ..design import Basis, Design, Log, Penalty, SquareRoot, of_full_rank
 from ..errors import InputError
+from ..lazy import cached_property
 from ..models import fit_design
 from ..progress import Progress, quietly
 from ..validation import HeldOut, Split, held_out_predictions, losses

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +11,7 @@ from scipy import special
 from ..arrays import Floats, Indices
 from ..design import SECONDS, Observations, named_rows, row_numbers
 from ..errors import InputError
+from ..lazy import cached_property
 from ..models import NO_TIME, ROW_ORDER, Timeline
 from ..tables import column_kind, open_questions
 from .projection import Projection

@@ -1,13 +1,13 @@
 """What least squares takes out of the errors."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from ..arrays import Floats
 from ..design import Design, leverages, row_blocks
+from ..lazy import cached_property
 
 _SAMPLES = 1_999  # a 2,000th falls below the 50th of them exactly 2.5% of the time
 _SIMULATED_ROWS, _SIMULATED_ROWS_PER_TERM = 400, 8

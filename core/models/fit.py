@@ -1,7 +1,6 @@
 """One shape for every fitted model, with three tables: `coefficients`, `summary` and `rows`."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -9,6 +8,7 @@ import pandas as pd
 from ..arrays import Floats
 from ..design import Design, Inputs, Observations, Penalty, known_rows, leverages
 from ..families import Family
+from ..lazy import cached_property
 from ..solvers import is_separated
 from . import printing
 from .anova import anova

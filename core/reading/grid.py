@@ -5,13 +5,13 @@ Columns are Arrow arrays, so that a million cells are tested or converted in one
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..errors import InputError
+from ..lazy import cached_property
 from ..limits import MAX_COLUMNS, MAX_DESIGN_CELLS
 from ..spelling import tidy
 from ..tables import Note

@@ -1,11 +1,11 @@
 """What 1.250 and 03/04/2024 mean in a second file, given what they meant in the model's."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
+from ..lazy import cached_property
 from ..tables import Question, ReadOptions, Table, quoted
 from .read import read_table
 from .written import cells_as_written

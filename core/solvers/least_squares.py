@@ -77,7 +77,7 @@ def covariance_factor(design: Design) -> Floats:
     nearly_q = Twofold(np.zeros((design.n_terms, design.n_rows)))
     for column, weights in zip(columns, design.r_inverse, strict=True):
         nearly_q += column * Twofold(weights[:, None])
-    return design.r_inverse @ np.linalg.inv(triangle(design.observations.weighted(nearly_q.high.T)))
+    return design.r_inverse @ inverted(triangle(design.observations.weighted(nearly_q.high.T)))
 
 
 def _has_doubtful_digits(design: Design, solution: Solution) -> bool:

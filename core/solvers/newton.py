@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 from scipy.linalg import cho_solve
 
-from ..arrays import Floats
-from ..design import Design, fold
+from ..arrays import Floats, inverted
+from ..design import Design, fold, triangle
 from ..errors import InputError
 from ..progress import watched
 from .objectives import RowLoss
@@ -46,7 +46,7 @@ def best_within(design: Design, columns: Sequence[int]) -> Floats | None:
     """The same, with every other coefficient held at zero."""
     working = np.zeros(design.n_terms)
     if len(columns):
-        whitening = np.linalg.inv(np.linalg.qr(design.r[:, columns], mode="r")) * design.n_rows**0.5
+        whitening = inverted(triangle(design.r[:, columns])) * design.n_rows**0.5
         x = (whitening.T @ design.matrix[:, columns].T).T
         if (theta := minimise(RowLoss(design.family, x, design.y))) is None:
             return None

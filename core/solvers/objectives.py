@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -11,6 +10,7 @@ import numpy as np
 from ..arrays import Floats, Indices
 from ..design import Design
 from ..families import Family
+from ..lazy import cached_property
 from ..progress import watched
 from .coordinates import Coordinates
 

@@ -5,7 +5,6 @@ multiple of that one.
 """
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from ..arrays import Floats, Mask
 from ..courses import Convention
 from ..design import Design, Penalty
 from ..errors import InputError
+from ..lazy import cached_property
 from ..progress import Progress, quietly
 from .coordinates import Coordinates, as_in_course, constant_terms
 from .lasso import lasso_path

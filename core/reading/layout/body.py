@@ -2,13 +2,13 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ...lazy import cached_property
 from ..grid import Grid, pick
 from ..values.number_columns import Numbers
 from .agreement import Agreement, compare

@@ -1,13 +1,14 @@
 """A column on its way from text to values."""
 
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from ...lazy import cached_property
 from ...tables import Note, Weight
 from ..grid import pick
 

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ...lazy import cached_property
 from ...tables import USUAL_YEAR, WrittenDate, is_missing_value, read_date
 from ..grid import distinct
 

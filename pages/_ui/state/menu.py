@@ -3,12 +3,12 @@
 import gc
 import hashlib
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import count
 from secrets import token_hex
 
 import streamlit as st
 
+from core.lazy import cached_property
 from core.limits import MAX_FILE_BYTES
 from core.tables import examples
 

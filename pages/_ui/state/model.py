@@ -2,11 +2,11 @@
 
 import json
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 from core.design import FAMILIES, Basis, ModelSpec, Polynomial, form_from_code, model_spec
 from core.families import LINEAR, LOGISTIC, Family
+from core.lazy import cached_property
 from core.models import solvers_for
 from core.spelling import sorted_levels
 from core.steps import Plan

@@ -1,9 +1,9 @@
 """How the rows count: their weights, their frequencies, and the kind of standard errors."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 from core.design import Tally, find_tally
+from core.lazy import cached_property
 from core.models import NO_TIME, ROW_ORDER, ErrorChoice
 from core.tables import Table
 

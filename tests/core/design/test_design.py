@@ -1,5 +1,6 @@
 """Which rows and columns a design keeps, and what it says about the rest."""
 
+import pickle
 from decimal import Decimal
 
 import numpy as np
@@ -210,3 +211,9 @@ def test_redundant_terms_do_not_count_against_few_rows():
     )
     expected = smf.ols("y ~ u + v + w", frame).fit().params
     np.testing.assert_allclose(fit_linear(frame, "y", [*"uvw"], degree=3).estimates, expected)
+
+
+def test_a_fit_with_a_column_left_out_can_be_pickled():
+    frame = pd.DataFrame({"a": [1.0, 2, 4, 7], "b": [2.0, 4, 8, 14], "y": [3.0, 5, 9, 15]})
+    fit = pickle.loads(pickle.dumps(fit_linear(frame, "y", ["a", "b"])))
+    assert fit.coefficients["estimate"].tolist() == pytest.approx([1, 2])

@@ -87,3 +87,12 @@ def test_the_two_tables_hold_every_digit():
     )
     expected = [oracle.resid.index + 1, oracle.model.endog, oracle.fittedvalues, oracle.resid]
     np.testing.assert_allclose(rows.T, expected, atol=1e-12)
+
+
+def test_a_long_table_has_one_header_and_one_way_of_writing_dates():
+    days = pd.Series(pd.date_range("1800-01-01", periods=120_000))
+    days.iloc[-1] += pd.Timedelta(hours=6)
+    frame = pd.DataFrame({"when": days, "x": range(len(days))})
+    lines = to_csv(frame).decode("utf-8-sig").splitlines()
+    assert lines[1] == '"1800-01-01 00:00:00",0'
+    assert [int(line.split(",")[1]) for line in lines[1:]] == frame["x"].tolist()

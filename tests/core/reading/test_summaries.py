@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from core import read_table
+from core.reading.layout.agreement import compare
 
 TEMP, CUPS = [21, 25, 19, 30, 27, 23, 18], [130, 152, 118, 171, 166, 149, 101]
 DAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
@@ -132,7 +133,9 @@ def test_random_tables_lose_their_sums_and_nothing_else():
         assert pairs(read(rows)) == pairs(read(rows + foot)) == values.tolist()
 
 
-def test_far_values_that_cancel_do_not_make_an_ordinary_row_a_total():
-    above = "a,1e9,1e9\nb,-1e9,-1e9\nc,3,2\nd,-2,1\ne,1,-2\nf,2,3\ng,-1,-1\nh,0,-1\n"
-    table = read(f"{above},3,2")
-    assert pairs(table) == pairs_in(f"{above},3,2")
+def test_far_values_that_cancel_add_no_evidence_that_a_row_is_a_total():
+    """Among values from −2 to 5, a real 4 is nothing like one in a billion."""
+    above = np.array([1e9, -1e9, 5, -2, 1, 2, -1, -1])
+    found = compare(iter([(4.0, "4", above)]), "total")
+    assert found.sums == 1
+    assert 1 / 50 < 10**-found.surprise < 1 / 5

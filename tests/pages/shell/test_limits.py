@@ -2,12 +2,15 @@
 
 import gc
 import re
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count
+from threading import Barrier
 from unittest.mock import Mock
 
 import pytest
 
 from core import fit_linear, fit_logistic
+from core.lazy import cached_property
 from core.progress import watched, watching
 from pages._ui.state import budget, progress
 from tests.support.data import as_csv, example
@@ -79,3 +82,15 @@ def test_an_outer_loop_is_heard_above_a_busy_inner_one(monkeypatch):
                 now[0] += 0.15
             list(watched(range(1)))
     assert long.value.seconds == pytest.approx(45)
+
+
+def test_two_sessions_can_work_out_the_same_property_at_once():
+    both_inside = Barrier(2, timeout=20)
+
+    class Result:
+        @cached_property
+        def place(self):
+            return both_inside.wait()
+
+    with ThreadPoolExecutor(2) as pool:
+        assert sorted(pool.map(lambda each: each.place, [Result(), Result()])) == [0, 1]

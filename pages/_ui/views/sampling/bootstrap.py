@@ -75,12 +75,6 @@ def _compare(result: Bootstrap, term: int, chosen: Fit) -> None:
 
 
 @derived()
-def _last_run(fit: Fit) -> list[int]:
-    """The settings of the last bootstrap of this fit to finish, whose result is still at hand."""
-    return []
-
-
-@derived()
 def _figures(result: Bootstrap, term: int) -> dict[str, Figure]:
     charts = {"refits": refits_figure(result), "bootstrap": bootstrap_figure(result, term)}
     return {key: figure for key, figure in charts.items() if figure is not None}
