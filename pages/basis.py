@@ -14,7 +14,7 @@ bench = open_page("Basis", "A curve is a weighted sum of simple shapes. How many
 with curve_controls.control_row("center"):
     view = widgets.views(settings.BASIS_VIEW)
     st.space("stretch")
-    popover = st.popover("Settings")
+    popover = st.popover("More settings")
     is_sine = view == "refits" or curve_controls.choose_source()
 with popover:
     sine = curve_controls.choose_sine() if is_sine else None

@@ -14,7 +14,7 @@ bench = open_page("Bayes", "Every curve that the data still allows, not just the
 with curve_controls.control_row("center"):
     view = widgets.views(settings.BAYES_VIEW)
     st.space("stretch")
-    priors, popover = st.popover("Prior"), st.popover("Settings")
+    priors, popover = st.popover("Prior"), st.popover("More settings")
     is_sine = curve_controls.choose_source()
 with popover:
     design = curve_controls.in_course(curve_controls.choose_design(bench, is_sine), Convention())

@@ -16,7 +16,7 @@ LINEUPS = {
 
 bench = open_page("Compare", "Which model does the evidence favour?")
 
-with st.container(horizontal=True, vertical_alignment="bottom"):
+with st.container(horizontal=True, vertical_alignment="center", key="inline_views"):
     view = widgets.views(settings.COMPARE)
     chosen = LINEUPS[view](bench) if view in LINEUPS else []
 

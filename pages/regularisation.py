@@ -13,7 +13,7 @@ bench = open_page("Regularisation", "Put a price on large coefficients, and choo
 with curve_controls.control_row("center"):
     viewing = st.container(width="content")
     st.space("stretch")
-    popover = st.popover("Settings")
+    popover = st.popover("More settings")
     is_sine = curve_controls.choose_source()
 with viewing:
     view = widgets.views(settings.SHRINK_VIEW.usually("fit" if is_sine else "paths"))

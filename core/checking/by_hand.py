@@ -70,11 +70,11 @@ def worked_by_hand(problem: Problem, rate: float) -> dict[str, Section]:
 
 def refuse_unless_by_hand(design: Design) -> None:
     if not design.family.has_sigma or design.spec.weights is not None:
-        raise InputError("The key is for least squares with no weights.")
+        raise InputError("Working by hand is for least squares with no weights.")
     if design.n_rows > _MOST_ROWS or design.n_terms > _MOST_TERMS:
         raise InputError(
-            f"A key by hand has room for {_MOST_ROWS} rows and {_MOST_TERMS} coefficients, "
-            f"and this model has {design.n_rows:,} and {design.n_terms}."
+            f"Working by hand has room for {_MOST_ROWS} rows and {_MOST_TERMS} coefficients. This "
+            f"model has {design.n_rows:,} rows and {design.n_terms} coefficients."
         )
 
 

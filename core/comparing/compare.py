@@ -28,6 +28,10 @@ class Comparison:
         return len({fit.design.spec.log_target for fit in self.fits}) > 1
 
     @property
+    def is_weighted_alike(self) -> bool:
+        return _weighted_alike(self.fits)
+
+    @property
     def table(self) -> pd.DataFrame:
         """Beside a plain target, a log target's likelihood is that of the target itself."""
         rows = []
@@ -68,7 +72,7 @@ class Comparison:
         if not is_known or not (scored := np.logical_and.reduce(is_known)).any():
             return np.full(len(rows), np.nan)
         family = self.fits[0].family
-        weights = rows[0].take(scored).weights if _weighted_alike(self.fits) else None
+        weights = rows[0].take(scored).weights if self.is_weighted_alike else None
         errors = []
         for each, linear in zip(rows, predicted, strict=True):
             with np.errstate(over="ignore"):

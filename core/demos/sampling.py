@@ -70,7 +70,7 @@ VIOLATIONS = {
         _heavy_tailed,
     ),
     "unequal_variance": Violation(
-        "Unequal variance",
+        "Uneven spread",
         "The errors grow with x, so the residuals fan out. The slope is still right on average, "
         "but its interval is too narrow.",
         _fanning,

@@ -17,6 +17,7 @@ _MOST_CODES = 10  # "1", "2", "3" as text are categories; more than this are num
 _STARTS_AS_A_VALUE = re.compile(
     r"(?i)\W{0,2}\d|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W{1,2}\d"
 )
+_BAND = re.compile(r"\d to | or more$")  # which is meant as a category
 _ROUNDING = 1e-13
 
 
@@ -58,7 +59,7 @@ def refuse_numbers_as_text(name: str, column: pd.Series) -> None:
 def on_unread_text(name: str, cells: Sequence[str]) -> str:
     """What to do about categories that look as if they were meant to be numbers or dates."""
     some = cells[:200]
-    meant = [cell for cell in some if _STARTS_AS_A_VALUE.match(cell)]
+    meant = [cell for cell in some if _STARTS_AS_A_VALUE.match(cell) and not _BAND.search(cell)]
     unread = [cell for cell in some if not read_numeral(cell)]
     if not unread or 2 * len(meant) <= len(some):
         return ""

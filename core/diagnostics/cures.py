@@ -71,7 +71,11 @@ def checks_for(fit: Fit) -> list[Check]:
 def find_cures(fit: Fit, *, progress: Progress = quietly) -> Cures:
     """For an unpenalised fit. A large table is tried on a sample, with its odd rows."""
     design = fit.design
-    steering = influential_rows(fit.rows).index.unique()
+    # A row that is alone in its level steers that level's coefficient, and nothing else.
+    is_alone = np.zeros(design.n_rows, bool)
+    for _, codes, _ in design.observations.levels_in(~is_alone):
+        is_alone = is_alone | (np.bincount(codes)[codes] == 1)
+    steering = influential_rows(fit.rows[~is_alone]).index.unique()
     odd = steering.append(outlying_rows(fit).index).unique()
     odd = odd if len(odd) <= _MOST_EXCLUDED else steering[:_MOST_EXCLUDED]  # else a heavy tail
     most = max(min(_MOST_CELLS // design.n_terms, _MOST_ROWS), 5 * design.n_terms)

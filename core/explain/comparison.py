@@ -23,6 +23,10 @@ def comparison_sentences(found: Comparison, names: Sequence[str], validation: Fl
             small, large = sorted((at - 1, at), key=lambda each: found.fits[each].design.n_terms)
             said.append(_nested(test, names[small], names[large], found.fits[large]))
     ranking = _ranking(found.table["aic"].to_numpy(), names, validation)
+    on_test = found.test_errors()
+    if on_test is not None and not np.isnan([*on_test, *validation]).any():
+        is_other = on_test.argmin() != validation.argmin()
+        ranking += f" On the test set, “{names[int(on_test.argmin())]}” does best." * bool(is_other)
     if any(fit.errors.kind in ("ar1", "newey_west", "cluster") for fit in found.fits):
         advice = "go by the tests" if said else "AIC is only a rough guide"
         lead = said[-1] if len(said) == 1 else f"These rows are not independent, so {advice}."
@@ -42,6 +46,12 @@ def comparison_notes(found: Comparison) -> list[str]:
         notes.append(
             "Some targets are logged. AIC, BIC and the errors are all put on the scale of the "
             "target itself; coefficients and R² are not, and cannot be compared."
+        )
+    if not found.is_weighted_alike:
+        notes.append("The weights differ, so validation and test errors count every row alike.")
+    if found.fits[0].design.spec.counts:
+        notes.append(
+            "Validation takes each counted case on its own, so a row's cases can be split."
         )
     if any(fit.penalty for fit in found.fits):
         notes.append(
@@ -89,19 +99,17 @@ def _ranking(aic: Floats, names: Sequence[str], validation: Floats) -> str:
     predicts = "" if np.isnan(validation).any() else names[int(np.nanargmin(validation))]
     if np.count_nonzero(~np.isnan(aic)) < len(aic):
         return (
-            f"“{predicts}” predicts unseen rows best."
-            if predicts
-            else "Nothing here can rank these models."
+            f"“{predicts}” validates best." if predicts else "Nothing here can rank these models."
         )
     best, second = np.argsort(aic)[:2]
     if (gap := aic[second] - aic[best]) < _CLEAR_GAP:
         said = f"By AIC the evidence cannot choose between “{names[best]}” and “{names[second]}”"
-        return f"{said}. “{predicts}” predicts unseen rows best." if predicts else f"{said}."
+        return f"{said}. “{predicts}” validates best." if predicts else f"{said}."
     lowest = f"“{names[best]}”, whose AIC is lowest by {number(gap, 3)}"
     if predicts in ("", names[best]):
-        also = ", and which predicts unseen rows best" * bool(predicts)
+        also = ", and which validates best" * bool(predicts)
         return f"The evidence favours {lowest}{also}."
-    return f"The evidence is split: “{predicts}” predicts unseen rows better than {lowest}."
+    return f"The evidence is split: “{predicts}” validates better than {lowest}."
 
 
 def _nested(test: Test, small: str, large: str, fit: Fit) -> str:

@@ -80,11 +80,9 @@ def _deviance_sentence(fit: Fit, is_blind: bool) -> str:
             f"The outcomes of {design.spec.target} are separated, so how sure this model is "
             "depends on λ: a weaker penalty would always fit these rows better."
         )
-    guess = "blind" if design.spec.intercept else "by the toss of a coin"
+    guess = "one probability for every row" if design.spec.intercept else "by the toss of a coin"
     share = percentage(fit.summary.mcfadden_r_squared)
-    return (
-        f"The model removes {share} of the deviance left by guessing {design.spec.target} {guess}."
-    )
+    return f"The model removes {share} of the deviance left by guessing {guess}."
 
 
 def _miss(fit: Fit) -> str:

@@ -47,7 +47,7 @@ def bootstrap_sentence(result: Bootstrap, term: int) -> str:
     if result.fit.summary.df_residual < 15:
         verdict = "With so few spare rows the bootstrap has little to draw on, and is itself rough."
     elif resampled > 1.25 * formula:
-        verdict = "The formula looks too sure: look for unequal spread or an influential row."
+        verdict = "The formula looks too sure: look for uneven spread or an influential row."
     elif resampled < 0.8 * formula:
         verdict = "The formula looks too cautious: the rows that fix this term miss by little."
     else:

@@ -85,7 +85,7 @@ def apply_what_fits(table: Table, edits: Edits) -> Table:
     kinds = {name: column_kind(frame[name]) for name in usable}
     cells: list[tuple[int, str, str | None]] = []
     for row, name, text in edits.cells:
-        place = f"{name} in row {row + 1:,}"
+        place = f"{name} in row {row + 1}"
         if name not in usable or row not in frame.index:
             notes.append(f"Your edit of {place} is not in use, since no such cell can be read.")
         elif _value(kinds[name], "" if text is None else str(text), table.settled) is None:
@@ -94,7 +94,7 @@ def apply_what_fits(table: Table, edits: Edits) -> Table:
         else:
             cells.append((row, name, text))
     rows = tuple(row for row in edits.excluded_rows if row in frame.index)
-    if absent := [f"{row + 1:,}" for row in edits.excluded_rows if row not in frame.index]:
+    if absent := [f"{row + 1}" for row in edits.excluded_rows if row not in frame.index]:
         notes.append(f"There is no row {listing(absent, 'or')} to exclude.")
     typed = apply_edits(table, Edits(tuple(cells))).frame if edits.baselines else frame
     baselines = []
@@ -220,8 +220,8 @@ def _with_baseline(column: pd.Series, level: str) -> pd.Series:
 
 def _notes(edits: Edits) -> list[Note]:
     notes = []
-    if cells := dict.fromkeys(f"{name} in row {row + 1:,}" for row, name, _ in edits.cells):
+    if cells := dict.fromkeys(f"{name} in row {row + 1}" for row, name, _ in edits.cells):
         notes.append(f"You edited {counted(len(cells), 'cell')}: {listing(cells)}.")
-    if rows := [f"{row + 1:,}" for row in sorted(set(edits.excluded_rows))]:
+    if rows := [f"{row + 1}" for row in sorted(set(edits.excluded_rows))]:
         notes.append(f"You excluded {'rows' if rows[1:] else 'row'} {listing(rows)}.")
     return [Note(note, Weight.ROWS) for note in notes]

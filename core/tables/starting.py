@@ -71,7 +71,7 @@ def _note(target: str, chosen: int, offered: int, left_out: dict[str, list[str]]
     ] * (chosen < offered)
     if why := [f"{listing(names, most=3)} ({why})" for why, names in left_out.items() if names]:
         sentences.append(f"It leaves out {'; '.join(why)}.")
-    return " ".join(["This is a starting model.", *sentences]) if sentences else ""
+    return " ".join(["This is a first choice of features.", *sentences]) if sentences else ""
 
 
 def _full(names: list[str], usable: dict[str, np.ndarray], rows: np.ndarray) -> list[str]:

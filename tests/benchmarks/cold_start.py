@@ -31,8 +31,10 @@ async def slowest_twentieth(url, link):
 
 
 def after_a_start(root, link):
+    """The seconds until the server answers, and the p95 of the class that then comes."""
+    started = time.perf_counter()
     with serve([sys.executable, "-m", "streamlit", "run", root / "app.py"], root) as server:
-        return asyncio.run(slowest_twentieth(server.url, link))
+        return time.perf_counter() - started, asyncio.run(slowest_twentieth(server.url, link))
 
 
 def check_out_earlier(folder):
@@ -50,8 +52,9 @@ def measure():
             times = [
                 [after_a_start(root, link) for root in (ROOT, Path(folder))] for _ in range(STARTS)
             ]
-            ours, theirs = np.min(times, axis=0)
+            (our_start, ours), (their_start, theirs) = np.min(times, axis=0)
             print(f"{STUDENTS} clients open /{'?'.join(link)} on a new server: p95 {ours:.2f} s")
             print(
                 f"  {EARLIER} {theirs:.2f} s: {ours / theirs:.2f} times as long (aim 0.5 at most)"
             )
+            print(f"  the server itself starts in {our_start:.1f} s, beside {their_start:.1f}")

@@ -38,7 +38,7 @@ def linear():
     extra = tracemalloc.get_traced_memory()[1] / frame.memory_usage().sum()
     tracemalloc.stop()
     print(f"fit_linear, 1,000,000 x 20: {exact:.3f} s")
-    print(f"  scikit-learn {sklearn:.3f} s: {sklearn / exact:.1f} times as fast (aim 1.5)")
+    print(f"  scikit-learn {sklearn:.3f} s: {sklearn / exact:.1f} times as fast (aim 3)")
     print(f"  statsmodels {theirs:.3f} s: {theirs / exact:.1f} times as fast (aim 5)")
     print(
         f"  solver='gd' {descent:.3f} s: {descent / exact:.2f} times the exact fit (aim 2 at most)"
@@ -68,9 +68,7 @@ def logistic():
     )
     print(f"fit_logistic, 200,000 x 20: {ours:.3f} s")
     print(f"  statsmodels {theirs:.3f} s: {theirs / ours:.1f} times as fast (aim 1)")
-    print(
-        f"  scikit-learn, no standard errors, {sklearn:.3f} s: {sklearn / ours:.2f} times as fast"
-    )
+    print(f"  newton-cholesky {sklearn:.3f} s: {sklearn / ours:.2f} times as fast (aim 1)")
 
 
 def measure():

@@ -26,11 +26,13 @@ CONTROLS = {
     "playground": ("Reveal the best line", SWITCH[1]),
     "likelihood": ("Move", [{"string_value": f"x{n}"} for n in range(2, 7)]),
     "sampling": ("Seed", [{"int_value": seed} for seed in range(1, 6)]),
+    "compare": SWITCH,
     "basis": SWITCH,
     "regularisation": SWITCH,
     "bayes": ("Zoom to the posterior", SWITCH[1]),
     "logistic": SWITCH,
     "predict": ("x1", typed(1, 2, 3, 4, 6)),
+    "check": SWITCH,
     "report": SWITCH,
     "lessons": SWITCH,
 }

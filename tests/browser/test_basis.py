@@ -16,23 +16,23 @@ def test_moving_flexibility_and_adopting_the_advice(app):
     expect(shapes).to_have_count(3)
     app.main.get_by_role("slider").press("ArrowRight")
     expect(shapes).to_have_count(4)
-    app.settle().click("Adopt degree 2")
+    app.settle().click("Use degree 2")
     expect(shapes).to_have_count(2)
     app.go_to("Fit")
     expect(app.main.locator(".slopewise-table").first).to_contain_text("x²")
 
 
 def test_the_bases_fit_a_projector_side_by_side_and_one_is_adopted(app):
-    app.open("/basis?example=engel").click("Compare bases")
+    app.open("/basis?example=engel").click("Compare the bases")
     expect(app.main.locator(".slopewise-chart")).to_have_count(8)
-    last = app.main.get_by_role("button", name="Adopt").last.bounding_box()
+    last = app.main.get_by_role("button", name="Use").last.bounding_box()
     assert last["y"] + last["height"] <= 720
-    app.click("Adopt ★").go_to("Fit")
+    app.click("Use ★").go_to("Fit")
     expect(app.main.locator(".slopewise-table").first).to_contain_text("√(Income)")
 
 
 def test_the_split_survives_a_reload(app):
-    app.open("/basis?example=nile").click("Settings").click("Row order")
+    app.open("/basis?example=nile").click("More settings").click("Row order")
     app.page.reload()
     expect(app.main).to_contain_text("By holding out the last 25% of the rows")
 

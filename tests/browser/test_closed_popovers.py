@@ -20,7 +20,7 @@ def test_degree_outlasts_a_look_at_terms(app):
 
 
 def test_a_form_adopted_on_basis_stays_and_degree_reads_it(app):
-    peek(app.open("/basis?example=engel&flexibility=5"), "Terms").press("Adopt degree 5")
+    peek(app.open("/basis?example=engel&flexibility=5"), "Terms").press("Use degree 5")
     expect(wander(app, "Fit").main).to_contain_text("Income⁵")
     expect(app.field("Degree")).to_have_value("5")
     expect(app.type("Degree", 3).metric("R²")).to_have_text("0.8688")
@@ -55,7 +55,7 @@ def test_the_sidebar_fits_a_projector_at_its_fullest(app):
 
 
 def test_a_preset_stays(app):
-    with app.open("/sampling").popover("Sizes"):
+    with app.open("/sampling").popover("More settings"):
         app.choose("Preset", "8 rows, σ = 2")
     expect(app.type("Seed", 1).main).to_contain_text("the same 8 values of x")
 
@@ -73,5 +73,5 @@ def test_a_setting_stays_with_its_own_data_set(app):
 
 
 def test_an_emptied_strength_goes_back_to_cross_validation(app):
-    app.open("/fit?example=engel&penalty=ridge&lambda=5").type("Penalty strength λ", "")
+    app.open("/fit?example=engel&penalty=ridge&lambda=5").type("Penalty λ", "")
     assert app.page.url.endswith("penalty=ridge")

@@ -30,7 +30,7 @@ def test_the_kind_of_errors_follows_the_sidebar_and_outlasts_a_reload(app):
 
 def test_a_cure_is_applied_and_undone_in_one_click(app):
     app.open("/residuals?example=engel").main.locator(".st-key-captioned_cure_weights").get_by_role(
-        "button", name="Apply"
+        "button", name="Use this"
     ).click()
     expect(app.main).to_contain_text("Done: Weight by 1 / Income².")
     weighted = sm.WLS(ENGEL["Food spending"], X, ENGEL["Income"] ** -2).fit()

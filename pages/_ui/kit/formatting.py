@@ -79,7 +79,7 @@ def headline_numbers(fit: Fit, validated: float | None = None) -> dict[str, str]
         shown.insert(1, ("Cross-validated R²", decimals(validated)))
     if test := fit.test_score:
         label, value = (
-            ("R²", test.r_squared) if fit.family.has_sigma else ("accuracy", test.accuracy)
+            ("R²", test.r_squared) if fit.family.has_sigma else ("accuracy at 0.5", test.accuracy)
         )
         shown.insert(1, (f"Test {label}", decimals(value)))
     return dict(shown) | {"Rows used": f"{fit.design.n_rows:,}"}

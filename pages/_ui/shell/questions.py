@@ -11,6 +11,7 @@ from ..kit import markdown, show
 from ..state import Source, Workbench, sources
 
 _MOST_IN_VIEW, _MOST_FOLDED = 2, 30
+_ANSWERED = "a question was just answered"
 
 
 def ask_questions(bench: Workbench) -> None:
@@ -23,7 +24,8 @@ def ask_questions(bench: Workbench) -> None:
     if rest := [pair for pair in questions if pair not in pressing[:_MOST_IN_VIEW]]:
         names = listing((name for _, question in rest for name in question.columns), most=4)
         label = f"{counted(len(rest), 'question')} about {names or 'the file'}"
-        with st.expander(markdown(label), icon=":material/help:"):
+        is_open = st.session_state.pop(_ANSWERED, False)  # its new label would shut it
+        with st.expander(markdown(label), is_open, icon=":material/help:"):
             for number, question in rest[:_MOST_FOLDED]:
                 _ask(bench.source, number, question)
 
@@ -47,6 +49,11 @@ def _ask(source: Source, number: int, question: Question) -> None:
         show.warning(question.text)
         with st.container(horizontal=True, gap="xsmall"):
             for place, (value, label) in enumerate(question.choices):
-                answer = partial(sources.set_option, source, question.field, value)
+                answer = partial(_answer, source, question, value)
                 key = f"answer {source.original.digest} {number} {place}"
                 st.button(markdown(label), key=key, on_click=answer)
+
+
+def _answer(source: Source, question: Question, value: object) -> None:
+    sources.set_option(source, question.field, value)
+    st.session_state[_ANSWERED] = True

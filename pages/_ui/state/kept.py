@@ -10,7 +10,7 @@ from core.explain import form_name
 from core.models import NO_TIME
 from core.steps import Prepared
 from core.tables import as_groups, digest_of
-from core.wording import listing, number
+from core.wording import counted, listing, number
 
 from . import choices, settings
 from .memo import derived
@@ -133,11 +133,10 @@ def _described(spec: ModelSpec, bench: Workbench) -> str:
     terms = [t.column + f" ({form_name(t.form)})" * (t.form != Basis()) for t in spec.terms]
     terms += [" × ".join(pair) for pair in spec.interactions]
     name = " + ".join(terms) or "The mean alone"
-    name = (
-        name
-        if len(name) <= 45
-        else f"{len(spec.terms)} features" + ", interacting" * bool(spec.interactions)
-    )
+    if len(name) > 45:
+        curved = sum(term.form != Basis() for term in spec.terms)
+        name = counted(len(spec.terms), "feature") + f", {curved} curved" * bool(curved)
+        name += ", interacting" * bool(spec.interactions)
     penalty = f"{bench.penalty_kind} {number(bench.strength, 3) if bench.strength else ''}"
     if (course := settings.COURSE.read(choices.current())) != settings.COURSE.default:
         penalty = f"{penalty.strip()} as in {COURSES[course].title}"
@@ -145,7 +144,7 @@ def _described(spec: ModelSpec, bench: Workbench) -> str:
         "log target": spec.log_target,
         "no intercept": not spec.intercept,
         "cross terms": spec.cross_terms,
-        "weighted": spec.weights,
+        f"weighted by {spec.weight_label}": spec.weights,
         penalty.strip(): bench.penalty_kind,
     }
     return ", ".join([name, *(words for words, holds in extras.items() if holds)])

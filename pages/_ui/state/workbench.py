@@ -32,6 +32,9 @@ from .setting import Choices
 from .sources import Source, chosen_edits
 
 _MOST_NOTES = 2
+_FOR_LINEAR_MODELS = (
+    "The weights or the kind of errors that you chose are for linear models, and are not used here."
+)
 notes_on = derived()(fit_notes)
 
 
@@ -238,6 +241,10 @@ def workbench_from(source: Source, made: Choices) -> Workbench:
     bench = replace(
         bench, errors=offer.rows.errors, tally=tally, is_selected=settings.SELECTED.read(made)
     )
+    if not offer.family.has_sigma and (
+        offer.rows.column(offer.rows.weights) or bench.errors.kind not in ("auto", "classical")
+    ):
+        bench = replace(bench, weights_note=_FOR_LINEAR_MODELS)
     bench = replace(bench, has_theta=settings.THETA.name in made)
     for kind in offer.family.penalties:
         if kind == offer.penalties.read(made):

@@ -32,7 +32,7 @@ def fitted(app):
 def test_only_what_is_in_the_targets_units_goes_with_them(kind, label, value, penalty, strength):
     app = open_page("fit", example="longley", penalty=penalty, noise_precision=2, **{"lambda": 0.5})
     choose(app, label, value, kind)
-    assert widget(app, "number_input", "Penalty strength λ").value == strength
+    assert widget(app, "number_input", "Penalty λ").value == strength
     dropped = "λ and " * (penalty == "lasso") + "the noise precision"
     assert set(dropped.split()) <= set(plain(app.toast[0].value).split())
     assert "noise_precision" not in app.query_params

@@ -37,7 +37,7 @@ def test_leave_one_out_errors_are_those_of_refitting():
 
 def adoptions(app):
     """The buttons that adopt a form, each with whether it is the one advised."""
-    return {b.label: b.proto.type == "primary" for b in app.button if b.label.startswith("Adopt")}
+    return {b.label: b.proto.type == "primary" for b in app.button if b.label.startswith("Use")}
 
 
 def test_a_slight_gain_does_not_earn_a_high_degree():
@@ -46,7 +46,7 @@ def test_a_slight_gain_does_not_earn_a_high_degree():
     assert errors.argmin() + 1 > 4
     assert named(app, 3, "Advised")["x"] == [2]
     assert f"Your model (straight line) has {errors[0]:.4g}" in words(app)
-    app = rerun(widget(app, "button", "Adopt degree 2").click())
+    app = rerun(widget(app, "button", "Use degree 2").click())
     assert "is your model (degree 2)" in words(app)
     assert adoptions(app) == {}
     assert "x²" in words(rerun(app.switch_page("pages/fit.py")))
@@ -60,14 +60,14 @@ def test_nothing_is_advised_over_a_model_that_does_better():
     error = np.mean((y - others) ** 2)
     assert f"least for your model (logarithm): {error:.4g} ±" in words(app)
     assert named(app, 3, "Your model")["y"][0] == pytest.approx(error)
-    assert adoptions(app) == {"Adopt degree 3": False}
+    assert adoptions(app) == {"Use degree 3": False}
 
 
 def test_side_by_side_the_true_form_is_advised_and_adopted_in_one_click():
     app = open_page("basis", as_csv(curve_frame("log")))
-    app = rerun(widget(app, "button", "Compare bases").click())
+    app = rerun(widget(app, "segmented_control", "View").set_value("compare"))
     assert len(charts(app)) == words(app).count(" ± ") - 2 == 8
-    app = rerun(widget(app, "button", "Adopt ★").click())
+    app = rerun(widget(app, "button", "Use ★").click())
     assert "Yours: keep" in words(app)
     assert "log(x)" in words(rerun(app.switch_page("pages/fit.py")))
 

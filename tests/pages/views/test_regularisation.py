@@ -59,7 +59,7 @@ def test_a_lone_slope_can_be_given_rivals_whose_penalty_stays_on_the_page():
 def test_it_follows_the_sidebar_again_after_one_of_its_buttons():
     app = open_page("regularisation", example="longley", penalty="ridge")
     rerun(button(app, "Within 1 SE").click())
-    rerun(widget(app, "number_input", "Penalty strength λ").set_value(7.0))
+    rerun(widget(app, "number_input", "Penalty λ").set_value(7.0))
     assert "At λ = 7," in words(app)
 
 

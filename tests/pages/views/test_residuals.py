@@ -59,7 +59,7 @@ def test_every_closer_look_and_every_cure_works(name):
         app.session_state["choices"]["residual_view"] = [view]
         assert "nan" not in words(rerun(app)).split()
     before = dict(app.session_state["choices"])
-    for key in [button.key for button in app.button if button.label == "Apply"]:
+    for key in [button.key for button in app.button if button.label == "Use this"]:
         assert "Done:" in words(rerun(app.button(key).click())) and not app.error
         rerun(widget(app, "button", "Undo").click())
         assert app.session_state["choices"] == before

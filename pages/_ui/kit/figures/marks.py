@@ -14,6 +14,7 @@ from .theme import DATA, MODEL, MUTED, translucent
 
 PLACE = "%{x}, %{y:.6~g}"
 _MOST_SVG_POINTS = 2_500
+_MOST_NAMED_LEVELS = 12
 
 
 def scatter_for(n_points: int) -> str:
@@ -137,6 +138,14 @@ def category_axis(levels: tuple[str, ...]) -> dict[str, Any]:
         "ticktext": [plot_text(level) for level in levels],
         "range": [-0.6, len(levels) - 0.4],
     }
+
+
+def small_category_axis(name: str, levels: tuple[str, ...]) -> dict[str, Any]:
+    """Levels that would overprint each other are named only on hovering."""
+    if len(levels) <= _MOST_NAMED_LEVELS:
+        return category_axis(levels)
+    title = {"text": plot_text(f"{name}, by level")}
+    return category_axis(levels) | {"showticklabels": False, "title": title}
 
 
 def jitter(codes: np.ndarray, width: float = 0.18, seed: int = 0) -> np.ndarray:

@@ -76,7 +76,7 @@ def lesson_bar() -> None:
         follow_lesson()
     step, is_answer = divmod(position, 2)
     with st.bottom, st.container(horizontal=True, vertical_alignment="center", key="lesson_bar"):
-        heading = f"{'Answer' if is_answer else 'Predict'} {step + 1}/{(last + 1) // 2}"
+        heading = f"{'Answer' if is_answer else 'Question'} {step + 1}/{(last + 1) // 2}"
         words = lesson_markdown(lesson.scenes[position].words)
         st.markdown(f"**{heading}** {words}", width="stretch")
         st.button("Back", on_click=go_to_scene, args=(name, position - 1), disabled=not position)

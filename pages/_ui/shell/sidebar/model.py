@@ -10,6 +10,8 @@ from .course import choose_course
 from .rows import choose_errors_and_weights
 from .terms import choose_terms
 
+_FEATURES_IN_VIEW = 5
+
 
 def choose_model(source: Source) -> Workbench:
     if source.prepared.failure:  # the controls would drop choices whose columns are not yet made
@@ -20,7 +22,8 @@ def choose_model(source: Source) -> Workbench:
     choices.get(offer.columns)
     others = [name for name in offer.kinds if name != offer.target]
     tie = widgets.tie(offer.columns, offer.features, others)
-    st.multiselect("Features", others, offer.features, placeholder="None: just the mean", **tie)
+    label = "Features" + f" ({len(offer.features)})" * (len(offer.features) > _FEATURES_IN_VIEW)
+    st.multiselect(label, others, offer.features, placeholder="None: just the mean", **tie)
     if len(offer.families.options or ()) > 1:
         widgets.segments(
             "Regression", offer.families, width="stretch", label_visibility="collapsed"
@@ -49,7 +52,7 @@ def _choose_strength(is_inverse: bool) -> None:
         return float(f"{1 / value:.15g}") if value and is_inverse else value or None
 
     widgets.optional_number(
-        "C, which is 1/λ" if is_inverse else "Penalty strength λ",
+        "C, which is 1/λ" if is_inverse else "Penalty λ",
         "lambda",
         turned(choices.get(settings.LAMBDA)),
         lambda typed: choices.put(settings.LAMBDA, turned(typed)),

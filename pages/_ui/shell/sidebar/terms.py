@@ -13,7 +13,7 @@ from core.wording import listing
 from ...kit import markdown, show, widgets
 from ...state import PAIRS, Offer, Setting, choices, powers, settings
 
-_MOST_FORMS_SHOWN = 4
+_MOST_FORMS_SHOWN = 3
 _MOST_PAIRS = 1_000
 
 
@@ -34,17 +34,19 @@ def choose_terms(offer: Offer) -> None:
     is_special = any(extras) or not choices.get(settings.INTERCEPT)
     is_special = is_special or any(form != usual for form in forms.values())
     with row, widgets.Door("Terms •" if is_special else "Terms", "terms"):
+        with st.container(horizontal=True, gap="medium"):
+            widgets.toggle("Intercept", settings.INTERCEPT)
+            if offer.family.has_sigma:
+                widgets.toggle("Log of the target", settings.LOG_TARGET)
+            if len(forms) > 1:
+                advice = "The full polynomial: x₁x₂, x₁²x₂ and so on."
+                widgets.toggle("Cross terms", settings.CROSS, help=advice)
         if len(numeric) > _MOST_FORMS_SHOWN:
             numeric = [widgets.select("Feature to shape", settings.SHAPING.among(numeric))]
-        for name in numeric:
-            _form_controls(name, offer.form(name))
+        with st.container(horizontal=True):
+            for name in numeric:
+                _form_controls(name, offer.form(name))
         _choose_interactions(offer.features, offer.interactions)
-        if len(forms) > 1:
-            advice = "The full polynomial: x₁x₂, x₁²x₂ and so on."
-            widgets.toggle("Cross terms", settings.CROSS, help=advice)
-        widgets.toggle("Intercept", settings.INTERCEPT)
-        if offer.family.has_sigma:
-            widgets.toggle("Log of the target", settings.LOG_TARGET)
 
 
 def _degree_control(offer: Offer, own: dict[str, Basis]) -> int | None:
@@ -87,7 +89,7 @@ def _form_controls(column: str, setting: Setting[Basis]) -> None:
     def keep_setting(name: str, value: float) -> None:
         keep(replace(form, **{name: value}))
 
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.container(horizontal=True, vertical_alignment="bottom", width="content"):
         widgets.drawn(st.selectbox)(
             markdown(f"Form of {column}"),
             list(BASES),

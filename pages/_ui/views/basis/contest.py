@@ -46,7 +46,7 @@ class Contest:
 
     def adopt_button(self, form: Basis, words: str, is_advised: bool, key: str) -> None:
         st.button(
-            f"{'Show' if self.is_sine else 'Adopt'} {words}".strip(),
+            f"{'Show' if self.is_sine else 'Use'} {words}".strip(),
             key=f"adopt {key}",
             type="primary" if is_advised else "secondary",
             on_click=self._adopt,

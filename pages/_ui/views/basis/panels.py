@@ -17,7 +17,7 @@ from core.progress import Progress, quietly
 from core.wording import number
 
 from ...kit import curve_controls, html_sentence, live, show, widgets
-from ...state import Workbench, choices, derived, notes_on, settings
+from ...state import Workbench, derived, notes_on, settings
 from . import figures
 from .contest import Contest
 
@@ -179,10 +179,9 @@ def _buttons(contest: Contest, advice: diagnostics.Advice | None, shown: Basis) 
     offered += [] if contest.is_sine else [shown]
     with st.container(horizontal=True, vertical_alignment="center"):
         for form in dict.fromkeys(offered):
-            if not (current and form == current.form):
+            if form != (shown if contest.is_sine else current and current.form):
                 is_advised = advice is not None and form == advice.choice.form
                 contest.adopt_button(form, size_name(form), is_advised, size_name(form))
-        st.button("Compare bases", on_click=choices.put, args=(settings.BASIS_VIEW, "compare"))
 
 
 def _picture_caption(design: Design, column: str) -> None:

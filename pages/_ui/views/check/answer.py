@@ -24,7 +24,7 @@ _judge = derived(doing="Trying the usual slips")(judge)
 
 
 def check_an_answer(bench: Workbench) -> None:
-    result, controls = st.container(key="controls_first").columns([5, 2], gap="medium")
+    controls, result = st.columns([2, 5], gap="medium")
     with controls:
         working = _choose_question(bench)
     with result:

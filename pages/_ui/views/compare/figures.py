@@ -32,10 +32,9 @@ _COLOURS = (MODEL, *GROUP_COLOURS[1:], DATA)
 def coefficient_figure(lineup: Lineup) -> Figure:
     tables = [models.standardised_coefficients(fit, lineup.fits) for fit in lineup.fits]
     every = [*dict.fromkeys(label for table in tables for label in table.index)]
-    labels, unit = (
-        every[:_MOST_TERMS],
-        "SDs of the target" if lineup.fits[0].family.has_sigma else "Log-odds",
-    )
+    telling = sorted(every, key=lambda label: all(label in table.index for table in tables))
+    labels = [label for label in every if label in telling[:_MOST_TERMS]]
+    unit = "SDs of the target" if lineup.fits[0].family.has_sigma else "Log-odds"
     figure = new_figure(f"{unit} for one SD, with 95% intervals", "", max(HEIGHT, 30 * len(labels)))
     figure.add_shape(type="line", yref="paper", y0=0, y1=1, x0=0, x1=0, line={"color": MUTED})
     for at, (name, table) in enumerate(zip(lineup.names, tables, strict=True)):
@@ -46,7 +45,8 @@ def coefficient_figure(lineup: Lineup) -> Figure:
         bars = marks.whiskers(table["estimate"], table["lower"], table["upper"], colour)
         figure.add_trace(dots.update(error_x=bars | {"width": 0}))
     ticks = marks.category_axis(tuple(map(_short, labels)))
-    figure.note = f"The first {len(labels)} of {len(every)} terms." * (len(every) > len(labels))
+    if len(every) > len(labels):
+        figure.note = f"{len(labels)} of {len(every)} terms, with those that the models differ in."
     return figure.update_yaxes(ticks, range=ticks["range"][::-1], showgrid=False)
 
 

@@ -19,6 +19,8 @@ from ..data.steps import store
 from . import figures
 from .lineup import Lineup, line_up
 
+_BINS = "On Data, under Steps, you can cut one into bins."
+
 
 def kept_and_current(bench: Workbench) -> list[Kept]:
     """With none kept, the sidebar's model stands beside a neighbour."""
@@ -56,11 +58,11 @@ def each_degree(bench: Workbench) -> list[Kept]:
         show.notes(["A degree is for a numeric feature, and this model has none."])
         return []
     name = (
-        widgets.select("Feature", settings.ALONG.among(numeric), width=190)
+        widgets.select("Feature", settings.ALONG.among(numeric), width=230)
         if numeric[1:]
         else numeric[0]
     )
-    highest = widgets.number("Up to degree", settings.HIGHEST_DEGREE, width=130)
+    highest = widgets.number("Up to degree", settings.HIGHEST_DEGREE, width=220)
 
     def at(degree: int) -> ModelSpec:
         terms = (Term(name, powers(degree)) if term.column == name else term for term in spec.terms)
@@ -72,10 +74,10 @@ def each_degree(bench: Workbench) -> list[Kept]:
 def each_group(bench: Workbench) -> list[Kept]:
     groups = _groups(bench.table, bench.spec.target)
     if not groups:
-        show.notes([f"No column has from 2 to {MOST_KEPT} values to make groups of."])
+        show.notes([f"No column has from 2 to {MOST_KEPT} values to make groups of. {_BINS}"])
         return []
     usual = next((name for name in bench.spec.features if name in groups), None)
-    name = widgets.select("Groups of", settings.GROUPS_OF.among(groups.keys(), usual), width=190)
+    name = widgets.select("Groups of", settings.GROUPS_OF.among(groups.keys(), usual), width=260)
     spec = (
         bench.spec.without(name)
         if bench.spec.intercept or bench.spec.features != [name]

@@ -27,7 +27,6 @@ from ...kit.figures import (
     translucent,
 )
 
-MOST_NAMED_LEVELS = 12
 _TALL, _SHORT = 440, 260
 _POINTS_A_PANEL = 400
 
@@ -38,7 +37,7 @@ def positions(column: pd.Series, seed: int = 0) -> tuple[np.ndarray, dict]:
         return column.to_numpy(), {"nticks": 4}
     levels = sorted_levels(column)
     codes = marks.jitter(Variable(column.name, levels).numbers(column), seed=seed)
-    return codes, marks.category_axis(levels) if len(levels) <= MOST_NAMED_LEVELS else {}
+    return codes, marks.small_category_axis(str(column.name), levels)
 
 
 def histogram_figure(name: str, edges: Floats, counts: Mapping[str, Floats]) -> Figure:

@@ -5,7 +5,7 @@ import streamlit as st
 
 from core import InputError
 from core.models import MOST_POINTS, sample_rows
-from core.tables import Table, associations, can_group, column_kind, open_questions
+from core.tables import Table, associations, can_group, column_kind, named_as_label, open_questions
 
 from ...kit import markdown, show
 from ...kit.figures import DATA, MUTED, Figure, marks, new_figure
@@ -48,7 +48,9 @@ def ranked(table: Table, target: str) -> pd.Series:
 def _panels(
     table: Table, target: str, features: tuple[str, ...], height: int
 ) -> tuple[dict[str, Figure], str]:
-    frame, names, panels = table.frame, [*ranked(table, target).index[:_MOST_PANELS]], {}
+    frame, panels = table.frame, {}
+    names = [n for n in ranked(table, target).index if n in features or not named_as_label(n)]
+    names = names[:_MOST_PANELS]
     shown = frame.iloc[sample_rows(len(frame), MOST_POINTS // max(len(names), 1))]
     y, y_axis = positions(shown[target], seed=1)
     for name in names or ["Row"]:

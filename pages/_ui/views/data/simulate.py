@@ -14,7 +14,7 @@ from .overview import overview
 _REFUSAL = "refusal of a simulation"
 _PRESETS = {
     "A curve": Simulated(("x = uniform(0, 1)",), "sin(2*pi*x)", "0.3"),
-    "Fanning noise": Simulated(("x = uniform(1, 10)",), "4 + 3*x", "0.8*x"),
+    "Uneven spread": Simulated(("x = uniform(1, 10)",), "4 + 3*x", "0.8*x"),
     "Correlated features": Simulated(
         ("x1 = normal()", "x2 = correlated(x1, 0.9)"), "2*x1 + 0.3*x2", "1"
     ),

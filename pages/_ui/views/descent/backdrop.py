@@ -117,7 +117,7 @@ def _diagonal(problem: Problem, outline: Outline, shown: Observations) -> Backdr
         figure.add_trace(_exact_line(*marks.segments(([0, 1], [0, 1]), ([-0.3, 0.7], [0.3, 1.3]))))
     else:
         limits = [_heights(problem, outline, shown), padded(observed)]
-        figure = small_figure(f"Predicted {title}", f"Observed {title}", limits)
+        figure = small_figure(f"Fitted {title}", f"Observed {title}", limits)
         figure.add_trace(_exact_line(np.array(limits[0]), np.array(limits[0])))
     return Backdrop(figure, limits, len(observed))
 

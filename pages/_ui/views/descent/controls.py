@@ -55,7 +55,7 @@ def choose_race(bench: Workbench) -> tuple[descent.Problem, Race]:
         limit = run.optimiser.stable_rate(problem.terrain.steepest)
         run = descent.at_rate(run, choose_rate(optimiser.rate, limit, design.family.has_sigma))
     with below:
-        entrants = _choose_entrants(problem, run)
+        entrants = _choose_entrants(problem, run, more)
     if len(entrants) == 1 and choices.is_made(settings.STEPS):  # a race is about who arrives first
         entrants = (replace(entrants[0], run=replace(run, in_full=True)),)
     return problem, Race(entrants, start)
@@ -139,7 +139,9 @@ def _choose_start(problem: descent.Problem) -> Start:
     return None
 
 
-def _choose_entrants(problem: descent.Problem, run: descent.Run) -> tuple[Entrant, ...]:
+def _choose_entrants(
+    problem: descent.Problem, run: descent.Run, more: widgets.Door
+) -> tuple[Entrant, ...]:
     """Rivals differ from the first run in one thing."""
     kind = widgets.select("Race against", settings.RACE)
     if kind == "rates":
@@ -156,7 +158,8 @@ def _choose_entrants(problem: descent.Problem, run: descent.Run) -> tuple[Entran
             "Batch sizes", settings.BATCHES, run.batch_size or n_rows, usual, 1, n_rows
         )
         return tuple(_with_batch(run, size, n_rows) for size in dict.fromkeys(map(int, sizes)))
-    rivals = _choose_rivals(run.optimiser) if kind == "optimisers" else []
+    with more:
+        rivals = _choose_rivals(run.optimiser) if kind == "optimisers" else []
     runs = [run, *(_with_rule(problem, run, descent.OPTIMISERS[name]) for name in rivals)]
     return tuple(Entrant(each.optimiser.title, each) for each in runs)
 

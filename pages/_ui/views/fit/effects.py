@@ -70,13 +70,12 @@ def about_effects(fit: Fit, held: Held = ()) -> str:
     places = listing(
         (f"{name} {rows.variables[name].words(at)}" for name, at in values.items()), most=5
     )
-    points = (
-        "up to 600 rows’ residuals" if fit.family.has_sigma else "the mean residuals of like rows"
+    miss = "one row’s residual" if fit.family.has_sigma else "the mean residual of like rows"
+    sample = ", for a sample of 600" * (fit.family.has_sigma and len(rows) > 600)
+    return (
+        f"One feature moves at a time{', with 95% bands' * fit.has_errors}, and the others are "
+        f"held: {places}. Each point is the curve plus {miss}{sample}."
     )
-    band = (
-        f", with 95% bands{f' by {fit.errors.title} errors' * bool(fit.textbook)}" * fit.has_errors
-    )
-    return f"One feature moves at a time{band}. Points add {points}. The others are held: {places}."
 
 
 @derived(entries=2 * _MOST_PANELS)
@@ -88,7 +87,7 @@ def effect_figure(fit: Fit, name: str, held: Held, height: int) -> Figure:
     for at in range(len(plot.strands)):
         _add_strand(figure, plot, at, fit.family.has_sigma)
     if variable.levels is not None:
-        figure.update_xaxes(marks.category_axis(variable.levels))
+        figure.update_xaxes(marks.small_category_axis(name, variable.levels))
     return figure
 
 
@@ -110,7 +109,13 @@ def _add_strand(figure: Figure, plot: EffectPlot, at: int, are_rows: bool) -> No
     fitted = curve["prediction"]
     if variable.is_category:
         dots = marks.dots(
-            x, fitted, strand.label, "%{y:.6~g}", color=colour, size=11, symbol="diamond"
+            x,
+            fitted,
+            strand.label,
+            "%{x}: " * (count == 1) + "%{y:.6~g}",
+            color=colour,
+            size=11,
+            symbol="diamond",
         )
         figure.add_trace(
             dots.update(error_y=marks.whiskers(fitted, curve["lower"], curve["upper"], colour))

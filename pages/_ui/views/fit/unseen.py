@@ -37,12 +37,12 @@ def score_rows(fit: Fit) -> pd.DataFrame:
             fit.family.error_title: number(score.error, 5),
             "Its root": number(score.mse**0.5, 5),
             "R²": decimals(score.r_squared),
-            "Accuracy": decimals(score.accuracy),
+            "Accuracy at 0.5": decimals(score.accuracy),
         }
         for name, score in both.items()
         if score
     }
-    unfit = ["Accuracy"] if fit.family.has_sigma else ["Its root", "R²"]
+    unfit = ["Accuracy at 0.5"] if fit.family.has_sigma else ["Its root", "R²"]
     return pd.DataFrame.from_dict(rows, orient="index").drop(columns=unfit).rename_axis("Rows")
 
 
@@ -58,11 +58,11 @@ def about_the_test_set(bench: Workbench) -> str:
     assert held is not None and fit.design.observations.test is not None and fit.test_score
     said = "Test R² is against the mean of the test rows." * fit.family.has_sigma
     said += " These figures are of the log of the target." * fit.design.spec.log_target
+    said += " Each row counts for as many as it stands for." * bool(fit.design.spec.counts)
     if (lost := len(held) - fit.test_score.n_used) > 0 and not fit.design.spec.counts:
         said += (
             f" {counted(lost, 'test row')} could not be scored, for a missing value, a filled "
-            "target or one that "
-            "the model cannot take."
+            "target or one that the model cannot take."
         )
     return said.strip()
 

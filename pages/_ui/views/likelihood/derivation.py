@@ -176,7 +176,7 @@ STEPS: dict[str, tuple[str, Callable[[Trial], Working]]] = {
     "errors": ("Errors", errors),
     "likelihood": ("Likelihood", likelihood),
     "log": ("Logarithm", logarithm),
-    "cost": ("Cost J", cost),
+    "cost": ("Loss J", cost),
     "gradient": ("Gradient", gradient),
     "normal": ("Normal equation", normal),
     "r_squared": ("R²", r_squared),

@@ -178,7 +178,7 @@ def _stage(trial: Trial) -> Stage:
     h, misses = trial.hypothesis(shown.inputs, len(shown)), trial.misses(rows)
     if shows_predictions(everything):
         ends = evenly_spaced(np.concatenate([h, shown.y]), 2)
-        return Stage(f"Predicted {shown.target_label}", shown, h, h, misses, (ends, ends))
+        return Stage(f"Fitted {shown.target_label}", shown, h, h, misses, (ends, ends))
     if not everything.variables:
         x = np.asarray(row_numbers(shown.index), dtype=float)
         return Stage("Row", shown, x, h, misses, (x, h))

@@ -26,7 +26,7 @@ from ...kit.figures import (
 HEIGHT = 350
 _MOST_NAMED = 7
 _LONGEST_NAME = 28
-_STRENGTH_TITLE = "Penalty strength λ"
+_STRENGTH_TITLE = "Penalty λ"
 
 
 def path_figure(strengths: Floats, path: Floats, labels: list[str], strength: float) -> Figure:

@@ -99,7 +99,7 @@ def choose_strength(
         usual = telling_view(_slopes(subject.design, subject.kind), np.array(grid))[0]
     else:
         usual = _choice(tuning, subject.design, split).strength
-    return live.dial("Strength λ", settings.STRENGTH.usually(usual), grid)
+    return live.dial("Penalty λ", settings.STRENGTH.usually(usual), grid)
 
 
 def fit_at(subject: Subject, strength: float) -> Fit:
@@ -125,6 +125,10 @@ def pictures(
     with left:
         if view in stage.frame:
             stage.show(view)
+            if view == "budget" and not (subject.adopted or choices.is_made(settings.STRENGTH)):
+                show.caption(
+                    "Here λ starts strong, to make the picture clear, and not at its best."
+                )
         else:
             show.notes(
                 ["This picture needs two penalised terms. Add another feature, or a degree."]
@@ -175,7 +179,7 @@ def _sentence(subject: Subject, fit: Fit, tuning: Tuning | None, split: Split) -
     else:
         worth = number(summary.effective_df - design.spec.intercept, 2)
         effect = (
-            f"ridge shrinks {terms} to the freedom of {worth}; R² is {decimals(summary.r_squared)}"
+            f"ridge shrinks {terms} to {worth} effective ones; R² is {decimals(summary.r_squared)}"
         )
     advice = _advice(tuning, design, split) if tuning else ""
     bent = f"{subject.added[0]} enters as sigmoid steps here. " if subject.added else ""

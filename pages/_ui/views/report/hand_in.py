@@ -78,7 +78,9 @@ def document_buttons(document: Callable[[], Document], name: str) -> None:
 def _about_the_data(bench: Workbench) -> list[str]:
     fit, source = bench.fit, bench.source
     in_all = len(source.original.frame)  # with the excluded ones
-    said = f"{source.title}: {fit.design.n_rows:,} of {in_all:,} rows used."
+    used, cases = fit.design.observations.index.nunique(), fit.design.n_rows
+    standing = f", standing for {cases:,}" * (cases != used)
+    said = f"{source.title}: {used:,} of {in_all:,} rows used{standing}."
     if source.example:
         said += f" {source.example.credit} Licence: {source.example.licence}."
     if bench.solver_failure:

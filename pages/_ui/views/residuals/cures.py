@@ -80,8 +80,8 @@ def _cards(bench: Workbench, cures: diagnostics.Cures) -> None:
             if cure is not cures.before:
                 st.space("stretch")
                 arguments = bench, cure, title, effects
-                st.button("Apply", f"apply {cure.kind}", on_click=_apply, args=arguments)
-    said = ["Each picture has the residuals against the fitted values."]
+                st.button("Use this", f"apply {cure.kind}", on_click=_apply, args=arguments)
+    said = ["Pictures have the residuals against the fitted values. Figures are sizes of faults."]
     if (tried := cures.before.fit.design.n_rows) < bench.fit.design.n_rows:
         said.append(f"The changes are tried on a sample of {tried:,} rows.")
     if any(cure.kind == "without rows" for cure in cures.found):

@@ -19,6 +19,7 @@ from ...kit.figures import (
     translucent,
 )
 
+TREND = "Local mean"
 HEIGHT, LEADING, BESIDE = 300, 385, 203
 _MOST_MARKED = 1_000
 _MOST_NAMED = 5
@@ -88,7 +89,7 @@ def scatter_figure(
     figure.add_trace(marks.points(x.iloc[rows], y.iloc[rows], x.index[rows], color=RESIDUAL))
     trend = diagnostics.local_means(x.to_numpy(), y.to_numpy())
     if has_trend and len(trend[0]) > 2:
-        figure.add_trace(marks.line(*trend, "Local mean", MODEL, len(rows), width=2))
+        figure.add_trace(marks.line(*trend, TREND, MODEL, len(rows), width=2))
     return marks.label_sample(figure.update_layout(showlegend=True), len(rows), len(x))
 
 

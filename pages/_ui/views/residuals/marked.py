@@ -48,7 +48,7 @@ def offer_to_exclude(bench: Workbench, marked: Marked | None) -> None:
             st.button(label, type="primary", on_click=exclude, args=(bench, rows))
             st.button("Clear the marks", on_click=st.session_state.pop, args=(_KEY, None))
         else:
-            st.caption("Click a bar or a point, or drag over several, to find those rows.")
+            st.caption("Click on a plot, or drag across it, to find those rows.")
         offer_excluded_rows()
     if marked:
         with st.container(key="marked_rows"):

@@ -61,7 +61,7 @@ def leading_plots(bench: Workbench) -> None:
 def checks(fit: Fit) -> None:
     findings, overall = checks_of(fit)
     for column, finding in zip(
-        st.columns(len(findings) or 1, gap="xsmall"), findings, strict=False
+        st.container(key="checks").columns(len(findings) or 1, gap="xsmall"), findings, strict=False
     ):
         card, icon = _CARDS[finding.check.status]
         lines = [f"{finding.check.topic}: **{finding.headline[0].lower()}{finding.headline[1:]}**"]
@@ -116,13 +116,18 @@ def _side_by_side(bench: Workbench, names: list[str]) -> None:
 
 
 def _plot(bench: Workbench, name: str, height: int) -> None:
-    st.markdown(f"**{TITLES[name]}**")
-    draw(bench, plots_of(bench.fit)[name], name, height)
+    plot = plots_of(bench.fit)[name]
+    has_trend = any(each.settings.get("name") == figures.TREND for each in plot.figure.traces)
+    st.markdown(
+        f"**{TITLES[name]}**" + ", with their local mean" * (has_trend and name == "fitted")
+    )
+    draw(bench, plot, name, height)
 
 
 def draw(bench: Workbench, plot: Plot, key: str, height: int = figures.HEIGHT) -> None:
     figure = plot.marking(marked_in(bench)).copy().update_layout(height=height)
-    if height < figures.HEIGHT:
+    if height < figures.HEIGHT:  # no room above; only the Q-Q plot has a corner that stays empty
+        figure.update_layout(showlegend=key == "quantiles")
         figure.update_layout(margin_t=4, legend={"yanchor": "top", "font_size": 13})
     show.chart(figure, key, partial(mark, bench, plot.places))
 

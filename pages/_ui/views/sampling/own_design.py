@@ -47,7 +47,7 @@ def own_design(bench: Workbench, controls: DeltaGenerator) -> None:
     some = "a sample of " * (found.n_rows < fit.design.n_rows)
     show.caption(
         f"Each sample keeps the features of {some}{found.n_rows:,} rows, takes your fit as the "
-        "truth and draws new errors. Unequal variance, the bend and the outlier run along this "
+        "truth and draws new errors. Uneven spread, the bend and the outlier run along this "
         "term. Correlated errors run in time, or down the rows, which the automatic choice knows."
     )
     exact_fit_notes(bench)

@@ -39,7 +39,7 @@ def choose_experiment() -> tuple[Simulation, int]:
     """The simulation, and the number of bins for its errors."""
     violation = widgets.select("Assumption to break", settings.VIOLATION, width=200)
     titles = {name: each.title for name, each in PRESETS.items()}
-    with st.popover("Sizes"):
+    with st.popover("More settings"):
         preset = PRESETS[widgets.select("Preset", settings.SAMPLE_PRESET.among(titles))]
         experiment = _choose_sizes(preset)
         usual = preset.bins or usual_bins(experiment.rows)
