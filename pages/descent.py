@@ -8,7 +8,7 @@ from pages._ui.kit import show
 from pages._ui.shell.frame import open_page
 from pages._ui.state import progress_bar
 from pages._ui.views.descent.controls import choose_race
-from pages._ui.views.descent.panels import show_detail, show_outlook, use_theta
+from pages._ui.views.descent.panels import show_numbers, use_theta
 from pages._ui.views.descent.plane import choose_window, start_at
 from pages._ui.views.descent.playback import playback_of
 from pages._ui.views.descent.player import play
@@ -26,7 +26,7 @@ bench = open_page("Descent", "Press Play to walk downhill, step by step, to the 
 stage, side = st.columns([3.9, 1])
 with side:
     scenes = st.container()
-    problem, race = choose_race(bench)
+    problem, race, more = choose_race(bench)
     with scenes:
         offer_scenes(problem)
     with progress_bar("Descending"):
@@ -34,7 +34,7 @@ with side:
 
 with stage:
     screen = st.container()
-    window = choose_window(problem, race)
+    window = choose_window(problem, race, more)
 with screen:
     playback, verdict = playback_of(problem, race, window), verdict_shown(problem, race)
     play(
@@ -48,6 +48,5 @@ with screen:
 
 show.notes(penalty_notes(problem, bench.penalty))
 show_results(problem, race)
-show_outlook(problem, race)
-show_detail(problem, race)
+show_numbers(problem, race)
 show.notes(bench.with_reading(problem.design.notes))

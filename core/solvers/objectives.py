@@ -147,7 +147,7 @@ class SquaredError(Objective):
     design: Design
     coordinates: Coordinates
 
-    @property
+    @cached_property
     def n_rows(self) -> int:
         return self.design.n_rows
 
@@ -189,7 +189,7 @@ class SquaredError(Objective):
     def _slope(self, theta: Floats, rows: Indices | None) -> Floats:
         """Xᵀ(Xθ − y) / m."""
         x, y = self.reduced if rows is None else (self.rows[0][rows], self.rows[1][rows])
-        return (x @ theta - y) @ x / (self.n_rows if rows is None else len(rows))
+        return (x.dot(theta) - y).dot(x) / (self.n_rows if rows is None else len(rows))
 
     def _curvature(self, theta: Floats) -> Floats:
         """XᵀX / m, everywhere."""

@@ -23,7 +23,7 @@ async def lifespan(_: object) -> AsyncIterator[None]:
         import_module(name)
     threadpool_limits(1, "blas")  # idle ones spin, and would take the cores from other students
     gc.freeze()  # the imports need never be searched for garbage
-    gc.set_threshold(20_000)  # a run makes thousands of lists, and nearly all die by themselves
+    gc.set_threshold(100_000)  # a run makes thousands of lists, and nearly all die by themselves
     internals.compress_scripts()
     internals.send_in_batches()
     internals.read_state_by_key()

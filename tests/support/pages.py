@@ -10,7 +10,7 @@ from streamlit.testing.v1 import AppTest
 
 from tests.support.server import ROOT
 
-DOORS = ("terms", "course", "errors_and_weights", "descent_settings")
+DOORS = ("terms", "course", "errors_and_weights", "descent_settings", "descent_numbers")
 
 
 def open_page(page="data", upload=None, **address):

@@ -1,6 +1,7 @@
 """Streamlit's inputs, each tied to a setting. Labels are Markdown."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from contextvars import ContextVar
 from functools import partial
 from secrets import token_hex
@@ -120,6 +121,11 @@ class Door:
 def drawn(make: Callable[P, object]) -> Callable[P, object]:
     """One of Streamlit's inputs, unless it is behind a shut door."""
     return make if _in_view.get() else lambda *_, **__: None
+
+
+def row(**look: Any) -> AbstractContextManager[object]:
+    """Inputs side by side."""
+    return st.container(horizontal=True, **look) if _in_view.get() else nullcontext()
 
 
 def tie(setting: Setting[Any], value: object, options: object = None) -> dict[str, Any]:

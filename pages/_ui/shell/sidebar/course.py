@@ -1,7 +1,5 @@
 """Choosing the course, and overruling any part of it."""
 
-import streamlit as st
-
 from core.courses import loss_words
 
 from ...kit import show, widgets
@@ -17,10 +15,10 @@ def choose_course() -> None:
     own = offer.overrulings
     with widgets.Door(title + " •" * is_own, "course"):
         widgets.segments("Follow the symbols and numbers of", settings.COURSE)
-        with st.container(horizontal=True):
+        with widgets.row():
             widgets.select("Symbols as in", offer.symbols, width=165)
             widgets.select("λ as in", own["lambda_as"], width=165)
-        with st.container(horizontal=True):
+        with widgets.row():
             widgets.segments("A penalty sits on", own["standardise"])
             widgets.segments("An SD divides by", own["ddof"])
         widgets.toggle("Penalise the intercept too", own["penalises_intercept"])

@@ -17,7 +17,7 @@ def choose_errors_and_weights(offer: Offer) -> None:
     with widgets.Door(label, "errors_and_weights"):
         if is_linear:
             _choose_errors(offer)
-            with st.container(horizontal=True):
+            with widgets.row():
                 advice = "A row with twice the weight is taken to have half the variance."
                 if rows.column(rows.weights) is None:
                     widgets.select("Weight by", rows.weights, help=advice)

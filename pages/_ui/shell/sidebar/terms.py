@@ -34,7 +34,7 @@ def choose_terms(offer: Offer) -> None:
     is_special = any(extras) or not choices.get(settings.INTERCEPT)
     is_special = is_special or any(form != usual for form in forms.values())
     with row, widgets.Door("Terms •" if is_special else "Terms", "terms"):
-        with st.container(horizontal=True, gap="medium"):
+        with widgets.row(gap="medium"):
             widgets.toggle("Intercept", settings.INTERCEPT)
             if offer.family.has_sigma:
                 widgets.toggle("Log of the target", settings.LOG_TARGET)
@@ -43,7 +43,7 @@ def choose_terms(offer: Offer) -> None:
                 widgets.toggle("Cross terms", settings.CROSS, help=advice)
         if len(numeric) > _MOST_FORMS_SHOWN:
             numeric = [widgets.select("Feature to shape", settings.SHAPING.among(numeric))]
-        with st.container(horizontal=True):
+        with widgets.row():
             for name in numeric:
                 _form_controls(name, offer.form(name))
         _choose_interactions(offer.features, offer.interactions)
@@ -89,7 +89,7 @@ def _form_controls(column: str, setting: Setting[Basis]) -> None:
     def keep_setting(name: str, value: float) -> None:
         keep(replace(form, **{name: value}))
 
-    with st.container(horizontal=True, vertical_alignment="bottom", width="content"):
+    with widgets.row(vertical_alignment="bottom", width="content"):
         widgets.drawn(st.selectbox)(
             markdown(f"Form of {column}"),
             list(BASES),

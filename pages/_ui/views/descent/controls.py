@@ -24,7 +24,7 @@ _MOST_RIVALS = 3
 _FARTHEST_START = 1e60
 
 
-def choose_race(bench: Workbench) -> tuple[descent.Problem, Race]:
+def choose_race(bench: Workbench) -> tuple[descent.Problem, Race, widgets.Door]:
     """The places come first, because what is at the top depends on what is below it."""
     ridge = bench.penalty.strength if bench.penalty_kind == "ridge" and bench.penalty else 0.0
     design = bench.wide_design if ridge else bench.design
@@ -58,7 +58,7 @@ def choose_race(bench: Workbench) -> tuple[descent.Problem, Race]:
         entrants = _choose_entrants(problem, run, more)
     if len(entrants) == 1 and choices.is_made(settings.STEPS):  # a race is about who arrives first
         entrants = (replace(entrants[0], run=replace(run, in_full=True)),)
-    return problem, Race(entrants, start)
+    return problem, Race(entrants, start), more
 
 
 def run_on(problem: descent.Problem, run: descent.Run) -> descent.Run:

@@ -42,7 +42,18 @@ def use_theta(problem: descent.Problem, race: Race, step: int) -> None:
     )
 
 
-def show_outlook(problem: descent.Problem, race: Race) -> None:
+def show_numbers(problem: descent.Problem, race: Race) -> None:
+    """Open from the start for an exercise, which sets its steps and wants 𝜃."""
+    is_wanted = choices.is_made(settings.DETAIL) or choices.is_made(settings.STEPS)
+    title = "The coefficients reached, and what the curvature foretells"
+    panel = st.expander(title, is_wanted, key="descent_numbers", on_change="rerun")
+    if panel.open:
+        with panel:
+            _detail(problem, race)
+            _outlook(problem, race)
+
+
+def _outlook(problem: descent.Problem, race: Race) -> None:
     if problem.optimum is None:
         return
     ahead, run = descent.outlook(problem), race.run
@@ -72,7 +83,7 @@ def show_outlook(problem: descent.Problem, race: Race) -> None:
     )
 
 
-def show_detail(problem: descent.Problem, race: Race) -> None:
+def _detail(problem: descent.Problem, race: Race) -> None:
     titles = {
         "coefficients": "Coefficients",
         "distance": "Coefficients by step" if problem.optimum is None else "Distance by step",

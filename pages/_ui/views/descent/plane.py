@@ -4,7 +4,6 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-import streamlit as st
 
 from core import descent
 from core.explain import theta_symbol
@@ -27,14 +26,14 @@ def axis_titles(problem: descent.Problem, plane: descent.Plane) -> list[str]:
     return [f"std. {name}" if problem.is_standardised else name for name in names]
 
 
-def choose_window(problem: descent.Problem, race: Race) -> descent.Window:
+def choose_window(problem: descent.Problem, race: Race, more: widgets.Door) -> descent.Window:
     """The plane is that of the run from zero, so that it stays under a click on it."""
     traces = traces_of(problem, race)
     from_zero = partial(traces_of, problem, replace(race, start=None))
     anchor = descent.anchor_of(problem, (traces if problem.optimum is not None else from_zero())[0])
     plane = descent.coefficient_plane(anchor, _telling_terms(problem, (*anchor,)))
     if len(anchor) > 2:
-        with st.container(horizontal=True):
+        with more, widgets.row():
             if widgets.select("Plane", settings.PLANE) == "principal":
                 plane = descent.principal_plane(anchor, from_zero()[0].path)
             else:

@@ -88,7 +88,7 @@ def _rule(problem: Problem, race: Race, trace: Trace, terms: tuple[int, ...]) ->
     whose = f"{race.entrants[0].name}’s next" if len(race.entrants) > 1 else "Next"
     lines = [line_of_text([f"{whose} step{scale}:  {optimiser.formula}{batch}"])]
     sums = optimiser.worked(trace.updates)[:, list(terms)]
-    written = cache(partial(compact, digits=5))  # α recurs in every step, and each θ in two
+    written = cache(lambda value: compact(value, 5))  # α recurs in every step, and each θ in two
     for at, term in enumerate(terms):
         parts = f"{theta_symbol(problem.design, term)} ← {optimiser.arithmetic} = {{}}".split("{}")
         first, *middle, last = (map(written, each) for each in sums[:, at].T.tolist())
