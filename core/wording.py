@@ -1,15 +1,13 @@
 """Numbers and lists as they read in a sentence."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def number(value: float, digits: int = 4) -> str:
     """At least `digits` significant digits, so that a tiny value is never shown as zero."""
-    if 1e-4 <= abs(value) < min(10**digits - 1, 999):  # most numbers, and the same but quicker
-        return f"{value:.{digits}g}".replace("-", "−")
     if math.isnan(value):
         return "undefined"
     if math.isinf(value):
@@ -31,6 +29,13 @@ def compact(value: float, digits: int = 3) -> str:
         return number(value, digits)
     mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
     return f"{number(float(mantissa), digits)}e{int(exponent)}"
+
+
+def compact_all(values: Sequence[float], digits: int) -> list[str]:
+    """`compact` for each, with 3 digits or more. Most are written in one go, which is quicker."""
+    plain = (f"%.{digits}g " * len(values) % (*values,)).replace("-", "−").split()
+    pairs = zip(plain, values, strict=True)
+    return [text if 1e-4 <= abs(value) < 999 else compact(value, digits) for text, value in pairs]
 
 
 def decimals(value: float, places: int = 4) -> str:

@@ -85,7 +85,8 @@ def _judged(
     updates = _updates(problem.objective, run, theta)
     too_far = _RUNAWAY * max(float(problem.distance(theta)), 1)
     while some := list(islice(updates, _JUDGED_AT_ONCE if is_cheap else 1)):
-        thetas, moved = np.array([(each.theta, each.moved) for each in some]).swapaxes(0, 1)
+        path = np.array([some[0].theta, *(each.moved for each in some)])
+        thetas, moved = path[:-1], path[1:]
         has_arrived = measure(problem, thetas) <= run.tolerance
         is_lost = (problem.distance(thetas) > too_far) | ~np.isfinite((moved**2).sum(axis=1))
         yield from zip(some, has_arrived.tolist(), is_lost.tolist(), strict=True)

@@ -2,7 +2,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.wording import counted, decimals, factor, listing, number, percentage, told_apart
+from core.wording import (
+    compact,
+    compact_all,
+    counted,
+    decimals,
+    factor,
+    listing,
+    number,
+    percentage,
+    told_apart,
+)
 
 
 @given(st.floats(-1e300, 1e300, allow_subnormal=False), st.integers(1, 12))
@@ -32,3 +42,8 @@ def test_a_number_keeps_its_significant_digits(value, digits):
 )
 def test_wording(text, expected):
     assert text == expected
+
+
+@given(st.lists(st.floats() | st.floats(-1e3, 1e3)), st.integers(3, 8))
+def test_many_numbers_read_as_each_does_alone(values, digits):
+    assert compact_all(values, digits) == [compact(value, digits) for value in values]

@@ -2,11 +2,10 @@
 
 import gc
 import re
-from asyncio import AbstractEventLoop
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache
-from threading import Lock
+from threading import Lock, get_ident
 from typing import Any
 
 import pyarrow
@@ -53,22 +52,28 @@ def compress_scripts() -> None:
 
 def send_in_batches() -> None:
     """Streamlit wakes its event loop for each element, and the two fight for the interpreter."""
-    lock, waiting = Lock(), list[Callable[[], None]]()
+    server, lock, waiting = runtime.get_instance(), Lock(), list[Callable[[], None]]()
+    shared, loops_thread = server._get_async_objs(), get_ident()
+    loop = shared.eventloop
 
-    def hand_over(loop: AbstractEventLoop) -> None:
+    def hand_over() -> None:
         with lock:
             for callback in waiting:
                 loop.call_soon(callback)
             waiting.clear()
 
     def add(self: AppSession, callback: Callable[[], None]) -> None:
-        loop = self._event_loop
         with lock, suppress(RuntimeError):  # the loop is closed
             if not waiting:
-                loop.call_soon_threadsafe(loop.call_later, _BATCH_SECONDS, hand_over, loop)
+                loop.call_soon_threadsafe(loop.call_later, _BATCH_SECONDS, hand_over)
             waiting.append(callback)
 
+    def ask_to_send() -> None:
+        is_awake = get_ident() == loops_thread
+        (shared.need_send_data.set if is_awake else server._enqueued_some_message)()
+
     AppSession._call_soon_on_event_loop = add  # type: ignore[method-assign]
+    server._session_mgr._message_enqueued_callback = ask_to_send  # type: ignore[attr-defined]
 
 
 def read_theme_once() -> None:

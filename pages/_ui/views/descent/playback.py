@@ -1,12 +1,12 @@
 """Everything that the player shows for a race: its views, and its numbers step by step."""
 
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
 
 from core.descent import Problem, Trace, Window, anchor_of, distances, telling_terms
 from core.explain import theta_symbol
-from core.wording import compact, decimals, percentage
+from core.wording import compact, compact_all, decimals, percentage
 
 from ...kit.figures import Json
 from ...state import derived
@@ -88,10 +88,9 @@ def _rule(problem: Problem, race: Race, trace: Trace, terms: tuple[int, ...]) ->
     whose = f"{race.entrants[0].name}’s next" if len(race.entrants) > 1 else "Next"
     lines = [line_of_text([f"{whose} step{scale}:  {optimiser.formula}{batch}"])]
     sums = optimiser.worked(trace.updates)[:, list(terms)]
-    written = cache(lambda value: compact(value, 5))  # α recurs in every step, and each θ in two
     for at, term in enumerate(terms):
         parts = f"{theta_symbol(problem.design, term)} ← {optimiser.arithmetic} = {{}}".split("{}")
-        first, *middle, last = (map(written, each) for each in sums[:, at].T.tolist())
+        first, *middle, last = (compact_all(each, 5) for each in sums[:, at].T.tolist())
         operands = zip(first, *(map(_bracketed, each) for each in middle), last, strict=True)
         lines.append(line_of_text(parts, list(operands)))
     return lines
