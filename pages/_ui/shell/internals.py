@@ -21,7 +21,7 @@ from streamlit.web.server.starlette import starlette_gzip_middleware as compress
 _streamlit_skips = compression._should_bypass_gzip
 _whole_state = vars(SafeSessionState)["filtered_state"].fget
 _LATER_SCRIPT = re.compile(r"/static/js/(?!index\.)")
-_SWEEP_SECONDS, _BATCH_SECONDS = 15, 0.015
+_SWEEP_SECONDS, _BATCH_SECONDS = 15, 0.035
 
 
 def stay_offline() -> None:
