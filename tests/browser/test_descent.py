@@ -275,6 +275,7 @@ def test_column_names_stay_literal(app):
     expect(player.chart("contours").locator(".ytitle")).to_have_text(f"std. θ₁ {feature}")
     expect(player.chart("model").locator(".xtitle")).to_have_text(feature)
     expect(player.chart("model").locator(".ytitle")).to_have_text(target)
+    app.click("The coefficients reached, and what the curvature foretells")
     expect(app.page.get_by_role("cell", name=f"θ₁ {feature}")).to_have_count(1)
 
 
