@@ -12,6 +12,7 @@ from ..arrays import Floats, Mask
 from ..design import Observations, encode_design
 from ..diagnostics import Projection, with_errors
 from ..errors import InputError
+from ..lazy import cached_property
 from ..models import Fit, Test, fit_design, linear_for, wald
 from ..progress import Progress, quietly
 from ..validation import held_out_predictions, usual_split
@@ -56,6 +57,7 @@ class Comparison:
             predicted.append(held.linear + (np.nan if held.separated_folds else 0))
         return self._errors([fit.design.observations for fit in self.fits], predicted)
 
+    @cached_property
     def test_errors(self) -> Floats | None:
         held = [rows for fit in self.fits if (rows := fit.design.observations.test)]
         if len(held) < len(self.fits):

@@ -23,7 +23,7 @@ def comparison_sentences(found: Comparison, names: Sequence[str], validation: Fl
             small, large = sorted((at - 1, at), key=lambda each: found.fits[each].design.n_terms)
             said.append(_nested(test, names[small], names[large], found.fits[large]))
     ranking = _ranking(found.table["aic"].to_numpy(), names, validation)
-    on_test = found.test_errors()
+    on_test = found.test_errors
     if on_test is not None and not np.isnan([*on_test, *validation]).any():
         is_other = on_test.argmin() != validation.argmin()
         ranking += f" On the test set, “{names[int(on_test.argmin())]}” does best." * bool(is_other)

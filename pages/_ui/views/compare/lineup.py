@@ -85,7 +85,7 @@ def _compared(fits: list[Fit], names: list[str], progress: Progress) -> Lineup:
 
 
 def _ranks(found: Comparison, validation: Floats) -> dict[str, list[str]]:
-    table, test = found.table, found.test_errors()
+    table, test = found.table, found.test_errors
     ranks = {"AIC": table["aic"], "BIC": table["bic"], "Validation error": validation}
     rows = {
         name: _marked(values)
