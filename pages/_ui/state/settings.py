@@ -119,10 +119,12 @@ INTERCEPT = _flag("intercept", True)
 PENALTY = _one_of(
     "penalty",
     {"none": "None"} | _PENALTIES,
-    outdates="lambda shrink strength",
+    outdates="lambda shrink strength refits_strength",
     spoken="the penalty",
 )
-LAMBDA = _number("lambda", None, 1e-300, 1e300, outdates="shrink strength", spoken="λ")
+LAMBDA = _number(
+    "lambda", None, 1e-300, 1e300, outdates="shrink strength refits_strength", spoken="λ"
+)
 SOLVER = _one_of(
     "solver",
     _titles(all_solvers()),
@@ -140,7 +142,8 @@ COURSE = _one_of(
     "course",
     _COURSES,
     scope="portable",
-    outdates="symbols loss lambda_as standardise_penalty penalise_intercept sd_less strength",
+    outdates="symbols loss lambda_as standardise_penalty penalise_intercept sd_less strength "
+    "refits_strength",
 )
 SYMBOLS = _one_of("symbols", _COURSES, scope="portable")
 _ON = {True: "Standardised terms", False: "Raw terms"}
@@ -274,9 +277,11 @@ ALONG = _new("along", outdates="basis flexibility period")
 BASIS_VIEW = _one_of(
     "basis_view",
     {"parts": "Build a curve", "compare": "Compare the bases", "refits": "Bias and variance"},
-    outdates="period",
 )
-BASIS = _one_of("basis", _titles(FLEXIBLE), outdates="flexibility period")
+BASIS = _one_of("basis", _titles(FLEXIBLE), outdates="flexibility")
+SWEEP = _one_of("sweep", {"size": "Flexibility", "penalty": "Penalty λ"})
+REFITS_STRENGTH = _number("refits_strength", None, 1e-300, 1e300)
+REFITS_PERIOD = _number("refits_period", None, 1e-100, 1e100)
 FLEXIBILITY, PERIOD = _new("flexibility"), _number("period", None, 1e-100, 1e100)
 SHRINK_VIEW = _one_of(
     "shrink_view", {"paths": "Coefficient paths", "fit": "The fit", "budget": "Circle and diamond"}
