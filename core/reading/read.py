@@ -1,5 +1,6 @@
 """Bytes to Table: a Grid of text, then its Layout, then each column's values."""
 
+from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -42,24 +43,28 @@ def read_table(
     *,
     progress: Progress | None = None,
     to_fit: bool = True,
+    excluded: Collection[int] = (),
 ) -> Table:
     """Read delimited text or a workbook, told apart by content. A str is a path.
 
     `progress` is called with rising fractions, the last of them 1. A table `to_fit` needs two
-    rows and something to model; rows to predict for need neither.
+    rows and something to model; rows to predict for need neither. The `excluded` rows, known by
+    their labels as in `Edits`, stay in the table, but nothing is asked about them.
     """
     content = _content_of(source)
     report = _rising(progress)
     read = _read_workbook if is_workbook(content) else _read_text
     with ThreadPoolExecutor(1) as background:
         digest = background.submit(digest_of, content, options)
-        table = read(content, options, report)
+        table = read(content, options, excluded, report)
     del content  # the text makes room for the full numbers
     pa.default_memory_pool().release_unused()
     _widen(table.frame)
     if to_fit:
         _check_fittable(table)
     report(1.0)
+    if excluded:  # they matter only through what is left to ask
+        return replace(table, digest=digest_of(digest.result().encode(), table.questions))
     return replace(table, digest=digest.result())
 
 
@@ -117,22 +122,28 @@ def text_grid(content: bytes, options: ReadOptions, progress: Progress) -> tuple
     return split_text(text, separator, sample, progress), separator, encoding
 
 
-def _read_text(content: bytes, options: ReadOptions, progress: Progress) -> Table:
+def _read_text(
+    content: bytes, options: ReadOptions, excluded: Collection[int], progress: Progress
+) -> Table:
     grid, separator, encoding = text_grid(content, options, lambda done: progress(0.5 * done))
-    table = _read_grid(grid, options, progress)
+    table = _read_grid(grid, options, excluded, progress)
     said, questions = [], table.questions
     if separator != "," and table.frame.shape[1] > 1:
         marks = tables.SEPARATORS[separator].lower()
         said.append(Note(f"The file was read with {marks} between columns."))
     if not (options.encoding or encoding.startswith("utf")):
-        questions = ask_encoding(content, encoding), *questions
+        in_use = _without_lines(content, _lines_of(excluded, table.lines))
+        if not in_use.isascii():
+            questions = ask_encoding(in_use, encoding), *questions
     elif encoding != "utf-8":
         said.append(Note(f"The text was read as {tables.ENCODINGS[encoding]}."))
     settled = replace(table.settled, separator=separator, encoding=encoding, sheet=None)
     return replace(table, said=(*said, *table.said), questions=questions, settled=settled)
 
 
-def _read_workbook(content: bytes, options: ReadOptions, progress: Progress) -> Table:
+def _read_workbook(
+    content: bytes, options: ReadOptions, excluded: Collection[int], progress: Progress
+) -> Table:
     """The chosen sheet, or the first with a table worth fitting: a cover sheet is passed over."""
     workbook = Workbook(content)
     sheets, read, errors = workbook.sheets, {}, []
@@ -141,7 +152,7 @@ def _read_workbook(content: bytes, options: ReadOptions, progress: Progress) -> 
     for sheet in sheets if options.sheet is None else [options.sheet]:
         try:
             grid = workbook.grid(sheet, lambda done: progress(0.5 * done))
-            read[sheet] = _read_grid(grid, options, progress)
+            read[sheet] = _read_grid(grid, options, excluded, progress)
         except InputError as error:
             errors.append(f"Sheet {sheet}: {error}" if sheets[1:] else str(error))
             continue
@@ -166,15 +177,19 @@ def _worth(table: Table) -> tuple[int, int]:
     return min(values, 2), min(len(table.frame), 4)
 
 
-def _read_grid(grid: Grid, options: ReadOptions, progress: Progress) -> Table:
+def _read_grid(
+    grid: Grid, options: ReadOptions, excluded: Collection[int], progress: Progress
+) -> Table:
     layout = find_layout(grid, options)
     if not len(layout.body):
         raise _too_few_rows(0, len(layout.set_aside))
-    found = Values(layout, options, lambda done: progress(0.5 + 0.45 * done))
+    found = Values(layout, options, excluded, lambda done: progress(0.5 + 0.45 * done))
     frame = pd.DataFrame({name: each.values for name, each in found.columns.items()}, copy=False)
     if frame.empty:
         raise _too_few_rows(0, len(found.set_aside))
-    questions = (*layout.questions, *found.questions)
+    gone = _lines_of(excluded, found.grid.lines)
+    asked = (*layout.questions, *found.questions)
+    questions = tuple(each for each in asked if not each.lines or not gone.issuperset(each.lines))
     if unsettled := {name: each.text for each in reversed(questions) for name in each.columns}:
         frame.attrs["unsettled"] = {name: unsettled[name] for name in frame if name in unsettled}
     set_aside = sorted(layout.set_aside + found.set_aside, key=lambda row: row.line)
@@ -184,6 +199,17 @@ def _read_grid(grid: Grid, options: ReadOptions, progress: Progress) -> Table:
         said.append(Note("Empty rows among the data were skipped."))
     settled = replace(found.settled, header_row=layout.header_line)
     return Table(frame, "", tuple(said), settled, (), tuple(set_aside), questions, found.grid.lines)
+
+
+def _lines_of(rows: Collection[int], lines: np.ndarray | None) -> set[int]:
+    return set() if lines is None else {int(lines[row]) for row in rows if 0 <= row < len(lines)}
+
+
+def _without_lines(content: bytes, lines: set[int]) -> bytes:
+    if not lines:
+        return content
+    numbered = enumerate(content.splitlines(keepends=True), start=1)
+    return b"".join(text for line, text in numbered if line not in lines)
 
 
 def _check_fittable(table: Table) -> None:

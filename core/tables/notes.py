@@ -20,6 +20,7 @@ class Note(NamedTuple):
     words: str
     weight: Weight = Weight.FORM
     column: str | None = None  # None for the whole table
+    kind: str = ""  # names the rule that left it, as a Question's does
 
     def bears_on(self, columns: Collection[str]) -> bool:
         return self.weight != Weight.FORM and (self.column is None or self.column in columns)

@@ -26,12 +26,15 @@ class Question:
     """What the file cannot settle. A choice is a label, after a value for that ReadOptions field.
 
     It holds up its `columns`. With none, it is about rows or spelling, and holds up nothing.
+    A `kind` names the rule that raised it, for a program that has to tell one from another.
     """
 
     text: str
     field: str
     choices: tuple[tuple[Any, str], ...]
     columns: tuple[str, ...] = ()
+    lines: tuple[int, ...] = ()  # of the file, if it is about whole rows
+    kind: str = ""
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,6 +16,7 @@ class RowDoubt(NamedTuple):
     rows: Sequence[int]
     reason: str  # what may be so of the first
     is_data: bool = True  # until the user answers
+    kind: str = ""
 
 
 def settle_rows(
@@ -24,7 +25,7 @@ def settle_rows(
     """The rows to leave out, by position, and what is left to ask."""
     answers, kept, questions = dict(options.is_data), set(options.keep_rows), []
     reasons = dict(reasons)
-    for rows, reason, is_data in doubts:
+    for rows, reason, is_data, kind in doubts:
         line = int(grid.lines[rows[0]])
         if not answers.get(line, is_data):
             reasons |= dict.fromkeys(rows, reason)
@@ -39,7 +40,8 @@ def settle_rows(
             f"{'they are' if more else 'it is'} {'kept' if is_data else 'left out'}."
         )
         options_by_answer = (((*options.is_data, (line, so)), choices[so]) for so in choices)
-        questions.append(Question(text, "is_data", tuple(options_by_answer)))
+        lines = tuple(grid.lines[list(rows)].tolist())
+        questions.append(Question(text, "is_data", (*options_by_answer,), lines=lines, kind=kind))
     rows = [row for row in sorted(reasons) if grid.lines[row] not in kept]
     # Only the first few are shown with their text, which is slow to gather.
     texts = {row: grid.text(row) for row in rows[:200]}

@@ -55,7 +55,7 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
         line = int(grid.lines[start])
         text = f"Is {grid.line_word} {line:,}, {quoted(grid.text(start))}, column names or data?"
         choices = (line, "Column names"), (0, "The first row of data")
-        questions = [Question(text, "header_row", choices, tuple(names))]
+        questions = [Question(text, "header_row", choices, tuple(names), (line,))]
     return Layout(
         names,
         names if header is None else _untidied(given, grid.row(header)),

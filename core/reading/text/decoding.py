@@ -4,18 +4,19 @@ import codecs
 import re
 import warnings
 from contextlib import suppress
+from itertools import zip_longest
 
 import chardet
 import numpy as np
 import pyarrow as pa
 
 from ...errors import InputError
-from ...tables import ENCODINGS, Question, quoted
+from ...tables import ENCODINGS, Question
 from ..formats import SAVE_AS
 
 _USUAL = ("utf-8", "utf-16", "utf-32", "cp1252", "gb18030", "cp932", "cp949")
 _SAMPLE, _STEP = 200_000, 16_384
-_ACCENTED_WORD = re.compile(r"(?<![A-Za-z])[A-Za-z]*+[^\0-\x7f][^\0-@|]*")
+_ACCENTED_WORD = re.compile(r"[A-Za-z]{0,12}[^\0-\x7f][^\0-@|]{0,12}")
 _FORMS = {
     "utf-8": ("utf-8", "utf-8-sig"),
     "utf-16": ("utf-16", "utf-16-le", "utf-16-be"),
@@ -67,12 +68,29 @@ def ask_encoding(content: bytes, guess: str) -> Question:
         with suppress(UnicodeError):
             decoder = codecs.getincrementaldecoder(name)()
             readings.setdefault(decoder.decode(content[start : start + _SAMPLE]), name)
-    words = {name: _ACCENTED_WORD.findall(text)[:1] for text, name in readings.items()}
+    samples = _telling_words({name: text for text, name in readings.items()})
     return Question(
         f"The file is not Unicode, and was read as {ENCODINGS[guess]}. Which spelling is right?",
         "encoding",
-        tuple((name, f"{quoted(''.join(words[name]), 20)}: {ENCODINGS[name]}") for name in words),
+        tuple((name, f"{', '.join(words)}: {ENCODINGS[name]}") for name, words in samples.items()),
     )
+
+
+def _telling_words(texts: dict[str, str]) -> dict[str, list[str]]:
+    """Return the same few words of each text, chosen so that no two texts show the same ones."""
+    found = {
+        name: [f"“{word}”" for word in dict.fromkeys(_ACCENTED_WORD.findall(text))]
+        for name, text in texts.items()
+    }
+    shown: dict[str, list[str]] = {name: [] for name in texts}
+    told_apart = 0
+    for words in zip_longest(*found.values(), fillvalue="…"):
+        longer = {name: [*shown[name], word] for name, word in zip(found, words, strict=True)}
+        if (count := len({*map(tuple, longer.values())})) > told_apart:
+            shown, told_apart = longer, count
+        if told_apart == len(texts):
+            break
+    return shown
 
 
 def _forms(name: str) -> tuple[str, ...]:

@@ -20,7 +20,8 @@ _WORD = re.compile(r"(?=.*[AEIOUYaeiouy\x80-\uffff])\D{3,}|.{5,}")
 _INITIALS = {"m", "f", "y", "n", "no"}  # these mean the same in capitals, as A and a may not
 
 
-def read_categories(column: Column) -> None:
+def read_categories(column: Column, included: np.ndarray | None = None) -> None:
+    """Give the column its categories. Only the `included` rows can raise a doubt."""
     start = column.cells[:20_000]
     if len(start.unique()) > max(_MOST_LEVELS, len(start) / 2):
         return leave_as_text(column)
@@ -32,6 +33,9 @@ def read_categories(column: Column) -> None:
     column.markers = tuple(sorted(markers - {""}))
     present = [label for label, _ in totals.most_common() if label and label not in markers]
     spelling = _spellings(column, present)
+    if column.doubt and included is not None:
+        column.doubt, in_use = None, {labels[code] for code in np.unique(codes[included])}
+        spelling |= _spellings(column, [label for label in present if label in in_use])
     levels = in_order(set(spelling.values()))
     place = {level: index for index, level in enumerate(levels)}
     recoded = np.array([place[spelling[label]] if label in spelling else -1 for label in labels])

@@ -19,6 +19,7 @@ class Doubt(NamedTuple):
     words: str  # follow “In NAME,”
     choices: tuple[tuple[object, str], ...]
     field: str = "column_types"
+    kind: str = ""
 
 
 @dataclass(eq=False)
@@ -40,8 +41,12 @@ class Column:
         cells = pick(cells, _places(len(cells))) if len(cells) > SAMPLE else cells
         return list(filter(None, cells.to_pylist()))
 
-    def say(self, *sentences: str, weight: Weight = Weight.CHANGED) -> None:
-        self.notes += [Note(words, weight, self.name) for words in sentences]
+    def say(self, *sentences: str, weight: Weight = Weight.CHANGED, kind: str = "") -> None:
+        self.notes += [Note(words, weight, self.name, kind) for words in sentences]
+
+    def only(self, rows: np.ndarray) -> "Column":
+        """Return the cells at these positions, as a column that has not been read yet."""
+        return Column(self.name, pick(self.cells, rows), self.chosen, self.missing)
 
 
 @lru_cache(8)

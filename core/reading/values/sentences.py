@@ -69,7 +69,8 @@ def ask(doubt: Doubt, columns: list[str], options: ReadOptions) -> Question:
     choices = tuple(
         ((*earlier, *((name, value) for name in columns)), label) for value, label in doubt.choices
     )
-    return Question(f"In {listing(columns)}, {doubt.words}", doubt.field, choices, tuple(columns))
+    text = f"In {listing(columns)}, {doubt.words}"
+    return Question(text, doubt.field, choices, tuple(columns), kind=doubt.kind)
 
 
 def ask_decimal(columns: list[str], example: str) -> Question:

@@ -1,11 +1,13 @@
 """Give each column its type and values, with an account of what that took."""
 
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from dataclasses import replace
 from functools import cache
 
 import numpy as np
 
+from ...lazy import cached_property
 from ...progress import Progress
 from ...tables import CATEGORY_TYPES, Question, ReadOptions, SetAside, Weight
 from ..grid import without_cells
@@ -16,7 +18,7 @@ from ..layout.totals import find_totals
 from ..workers import map_with_progress
 from .categories import leave_as_text, read_categories
 from .column import Column
-from .date_columns import facts_of, read_dates, settle_orders
+from .date_columns import Dates, facts_of, read_dates, settle_orders
 from .decimal_marks import gather_evidence, settle_marks
 from .doubts import doubts_about
 from .kinds import guess_kind
@@ -25,11 +27,18 @@ from .sentences import ask, ask_date_order, ask_decimal, on_dates, on_lost, on_n
 
 
 class Values:
-    """Numbers come first, since they show which rows are totals; then dates; then the rest."""
+    """Numbers come first, since they show which rows are totals; then dates; then the rest.
 
-    def __init__(self, layout: Layout, options: ReadOptions, progress: Progress) -> None:
+    What is in doubt is judged again without the `excluded` rows, and asked only if it still is.
+    So excluding a row can settle a column, but never changes one that was settled.
+    """
+
+    def __init__(
+        self, layout: Layout, options: ReadOptions, excluded: Collection[int], progress: Progress
+    ) -> None:
         grid, names = layout.body, layout.names
         self.grid, self.options, self.settled = grid, options, options
+        self.excluded = excluded
         self.questions, self.set_aside = list[Question](), list[SetAside]()
         chosen, missing = dict(options.column_types), dict(options.missing)
         self.columns = {
@@ -42,7 +51,7 @@ class Values:
         doubts = defaultdict(list)
         for name, column in self.columns.items():
             if column.values is None:
-                read_categories(column)
+                read_categories(column, self.included)
                 column.say(*on_lost(column, None, "category"), weight=Weight.LOST)
             if doubt := column.doubt:  # a code for missing is the same in every column
                 doubts[doubt, doubt.field == "missing" or name].append(name)
@@ -50,6 +59,12 @@ class Values:
                 missing.setdefault(name, column.markers)
         self.questions += [ask(doubt, asked, options) for (doubt, _), asked in doubts.items()]
         self.settled = replace(self.settled, missing=tuple(missing.items()))
+
+    @cached_property
+    def included(self) -> np.ndarray | None:
+        """The positions of the rows in use, once totals are set aside. None stands for all."""
+        rows = np.flatnonzero(~np.isin(np.arange(len(self.grid)), list(self.excluded)))
+        return rows if 0 < len(rows) < len(self.grid) else None
 
     def _add_numbers(self, names: list[str], progress: Progress) -> None:
         columns, chosen, separator = self.columns, self.options.decimal, self.grid.separator
@@ -63,9 +78,23 @@ class Values:
         proofs = Counter(mark for each in evidence.values() for mark in each.proofs)
         may_list = not chosen and proofs[","] <= proofs["."] + (separator != ";")
         used = set[str | None]()
-        for name, found in self._without_totals(numbers).items():
+        numbers = self._without_totals(numbers)
+        if not all(marks.values()) and self.included is not None:
+            for name in [name for name in names if not marks[name]]:
+                part = columns[name].only(self.included)
+                evidence[name] = gather_evidence(part.cells, part.sample)
+                marks[name] = settle_marks(evidence, separator, chosen)[name]
+                numbers[name] = read(name)
+        for name, found in numbers.items():
             column, mark, seen = columns[name], marks[name], evidence[name]
             column.doubt = next(doubts_about(column, found, may_list), None) if mark else None
+            if column.doubt and mark and self.included is not None:
+                part = column.only(self.included)
+                found_there = read_numbers(part, mark, strict=bool(chosen))
+                column.doubt = next(doubts_about(part, found_there, may_list), None)
+                # The rows in use also decide the notation.
+                column.sample, column.markers = part.sample, ()
+                found = read(name)
             if column.doubt or not mark:
                 leave_as_text(column)
                 continue
@@ -104,11 +133,19 @@ class Values:
 
     def _add_dates(self, names: list[str]) -> None:
         dates, known = {}, cache(facts_of)
-        for column in map(self.columns.__getitem__, names):
+
+        def read(column: Column) -> Dates:
             cells = without_cells(column.cells, column.missing) if column.missing else column.cells
-            if (found := read_dates(cells, known)).are_dates or column.chosen:
+            return read_dates(cells, known)
+
+        for column in map(self.columns.__getitem__, names):
+            if (found := read(column)).are_dates or column.chosen:
                 dates[column.name] = found
-        orders = settle_orders(dates, self.options.date_order)
+        orders, evidence = settle_orders(dates, self.options.date_order), dict(dates)
+        if self.included is not None:
+            for name in [name for name, order in orders.items() if not order]:
+                evidence[name] = read(self.columns[name].only(self.included))
+                orders[name] = settle_orders(evidence, self.options.date_order).get(name, "day")
         for name, found in dates.items():
             column, order = self.columns[name], orders.get(name)
             if name in orders and not order:
@@ -118,6 +155,6 @@ class Values:
             column.say(*on_dates(found, order))
             column.say(*on_lost(column, strays, "date"), weight=Weight.LOST)
         if unsettled := [name for name, order in orders.items() if not order]:
-            self.questions.append(ask_date_order(unsettled, *dates[unsettled[0]].choices()))
+            self.questions.append(ask_date_order(unsettled, *evidence[unsettled[0]].choices()))
         elif len(used := set(orders.values())) == 1:
             self.settled = replace(self.settled, date_order=self.options.date_order or used.pop())
