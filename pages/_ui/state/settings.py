@@ -62,14 +62,16 @@ _PENALTIES = {"ridge": "Ridge", "lasso": "Lasso"}
 # The tab, and the data
 PRESENT = _flag("present", scope="tab")
 LESSON, LESSON_STEP = _new("lesson", scope="tab"), _new("lesson_step", scope="tab")
-READING, EDITS = _new("reading"), _new("edits")
-TRUTH = _new("truth", outdates="target features interactions")
-SIZE = _number("size", Recipe.size, 2, MOST_SYNTHETIC_ROWS)
-NOISE, DATA_SEED = _number("noise", Recipe.noise, 0.0, 1e12), _seed("data_seed")
+READING, EDITS = _new("reading"), _new("edits", spoken="edited cells and excluded rows")
+TRUTH = _new("truth", outdates="edits target features interactions")
+SIZE = _number("size", Recipe.size, 2, MOST_SYNTHETIC_ROWS, outdates="edits")
+NOISE = _number("noise", Recipe.noise, 0.0, 1e12, outdates="edits")
+DATA_SEED = _number("data_seed", 0, 0, 999_999, outdates="edits")
 FIRST_ROW, COLUMN = _new("first_row"), _new("column")
-SIM_X = _new("sim_x", is_list=True, outdates="target features interactions")
-SIM_MEAN, SIM_NOISE = _new("sim_mean"), _new("sim_noise")
-SIM_BINARY = _flag("sim_binary", outdates="family positive log_target solver")
+SORT_BY, SORT_DOWN = _new("sort_by", outdates="first_row"), _flag("sort_down", outdates="first_row")
+SIM_X = _new("sim_x", is_list=True, outdates="edits target features interactions")
+SIM_MEAN, SIM_NOISE = _new("sim_mean", outdates="edits"), _new("sim_noise", outdates="edits")
+SIM_BINARY = _flag("sim_binary", outdates="edits family positive log_target solver")
 DATA_VIEW = _one_of(
     "data_view",
     {
@@ -99,7 +101,8 @@ TEST = _one_of(
     },
 )
 TEST_SHARE, TEST_SEED = _number("test_share", 25, 1, 90), _seed("test_seed")
-TEST_LAST, TEST_FILE = _number("test_last", None, 1, 10**9), _new("test_file")
+TEST_LAST = _number("test_last", None, 1, 10**9)
+TEST_FILE, TEST_READING = _new("test_file", outdates="test_reading"), _new("test_reading")
 TEST_RULE = _new("test_rule").usually("")
 
 # The model
