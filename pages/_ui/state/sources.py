@@ -61,9 +61,14 @@ def workspace(source: Source) -> Workspace:
     )
 
 
-def read(file: File, options: tables.ReadOptions) -> tables.Table:
+def read(file: File, options: tables.ReadOptions, excluded: tuple[int, ...] = ()) -> tables.Table:
+    """Nothing is asked about the `excluded` rows. They stay in the table."""
     with progress_bar("Reading the file", is_asked_for=True) as progress:
-        return _read(file, options, progress=progress)
+        whole = _read(file, options, (), progress=progress)
+        if not (whole.questions and excluded):
+            return whole
+        spared = _read(file, options, excluded, progress=progress)
+        return whole if spared.questions == whole.questions else spared
 
 
 def edited(table: tables.Table, edits: tables.Edits) -> tables.Table:
@@ -77,8 +82,8 @@ def current_source(recipe: tables.Recipe | Simulated | None) -> Source:
     if example and not recipe:
         file = _example_file(example.name)
     try:
-        options = chosen_options()
-        original = read(file, options) if file else synthetic(recipe or tables.Recipe())
+        options, excluded = chosen_options(), chosen_edits().excluded_rows
+        original = read(file, options, excluded) if file else synthetic(recipe or tables.Recipe())
     except InputError as error:
         return _undo("reading", error, recipe)
     try:
@@ -141,7 +146,7 @@ def reread(source: Source, **changes: Any) -> tables.Table | None:
     preparation.follow_names(tables.renamed(names, table))
     store(options)
     store(edits)
-    return table
+    return read(source.file, options, edits.excluded_rows)
 
 
 def set_option(source: Source, field: str, value: object) -> None:
@@ -159,8 +164,10 @@ def _undo(name: str, error: InputError, recipe: tables.Recipe | Simulated | None
 
 
 @derived()
-def _read(file: File, options: tables.ReadOptions, *, progress: Progress | None) -> tables.Table:
-    return read_table(file.content, options, progress=progress)
+def _read(
+    file: File, options: tables.ReadOptions, excluded: tuple[int, ...], *, progress: Progress | None
+) -> tables.Table:
+    return read_table(file.content, options, progress=progress, excluded=excluded)
 
 
 @cache
