@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Mask
-from ..design import Basis, Design, Log, Penalty, SquareRoot, of_full_rank
+from ..design import Basis, Design, Fourier, Log, Penalty, SquareRoot, of_full_rank
 from ..errors import InputError
 from ..lazy import cached_property
 from ..models import fit_design
@@ -153,8 +153,13 @@ def plain_forms(judge: Judge) -> list[Score]:
     return [judge.score(form) for form in (Basis(), *curves)]
 
 
-def each_basis(judge: Judge, progress: Progress = quietly) -> list[Score]:
-    """At the size that it would be given; at its smallest if none can be judged."""
+def each_basis(
+    judge: Judge, progress: Progress = quietly, *, period: float | None = None
+) -> list[Score]:
+    """At the size that it would be given; at its smallest if none can be judged.
+
+    `period` replaces the usual length of the Fourier basis's cycle.
+    """
     design, column = judge.design, judge.column
     chosen: list[Score] = []
 
@@ -162,8 +167,10 @@ def each_basis(judge: Judge, progress: Progress = quietly) -> list[Score]:
         progress((len(chosen) + share) / len(FLEXIBLE))
 
     for name in FLEXIBLE:
-        forms = forms_like(design, column, usual_form(design, column, name))
-        scores = sweep(judge, forms, report).scores
+        form = usual_form(design, column, name)
+        if period and isinstance(form, Fourier):
+            form = replace(form, period=period)
+        scores = sweep(judge, forms_like(design, column, form), report).scores
         advice = judge.advise(scores)
         chosen.append(advice.choice if advice else scores[0])
     return chosen
