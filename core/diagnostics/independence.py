@@ -114,11 +114,10 @@ def _by(times: pd.Series, series: pd.Series | None) -> Timeline:
             "order is unknown. Exclude those rows, or choose another time."
         )
     order = np.asarray(times.array.argsort(kind="stable"))
-    name = str(times.name)
+    columns = tuple(str(each.name) for each in (times, series) if each is not None)
     if series is not None:
         order = order[np.argsort(pd.factorize(series)[0][order], kind="stable")]
-        name += f" within {series.name}"
     if times.dtype.kind == "M":
         since = times.dt.tz_localize(None) - pd.Timestamp(2000, 1, 1).as_unit("s")
         times = 2000 + since.dt.total_seconds() / SECONDS["years"]
-    return Timeline(name, order, times.to_numpy(float)[order])
+    return Timeline(" within ".join(columns), order, times.to_numpy(float)[order], columns)

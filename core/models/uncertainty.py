@@ -72,6 +72,7 @@ class Timeline:
     name: str  # a column, or ROW_ORDER
     order: Indices  # positions among the rows used, earliest first
     times: Floats  # in that order; a date as its year, with the fraction gone
+    columns: tuple[str, ...] = ()  # the time's, and then that of a panel's series
 
 
 @dataclass(frozen=True)
