@@ -16,6 +16,7 @@ CATEGORY_TYPES = {
     "category": "Category",
     "as_written": "Category, with no spellings merged",
     "merged": "Category, whatever the capitals",
+    "ranges": "Category, where 5 March is 3-5",
 }
 COLUMN_TYPES = {
     "number": "Number",
@@ -26,6 +27,7 @@ COLUMN_TYPES = {
     "limit": "Number, where <0.5 is 0.5",
     "half_limit": "Number, where <0.5 is 0.25",
     "zero": "Number, where none is 0",
+    "share": "Number, where 6/10 is 0.6",
 }
 ENCODINGS = {
     "utf-8": "Unicode (UTF-8)",

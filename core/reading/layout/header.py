@@ -151,7 +151,7 @@ def _is_title(top: Top, row: int) -> bool:
     if len(cells) < 2 or top.is_rule(row):
         is_label = len(cells) == 1 and cells[0].isalnum() and 0 not in top.values
         return not top.fits(row) and (top.after_gap[row + 1] or not is_label)
-    return top.after_gap[row + 1] or _is_remark(top, row)
+    return top.after_gap[row + 1] or is_remark(top, row)
 
 
 def _first_data_row(top: Top) -> int:
@@ -183,7 +183,7 @@ def _opens_table(top: Top, last_above: int, first_below: int) -> bool:
 
 def _names_better(top: Top, row: int, earlier: int) -> bool:
     """Whether a row makes a better header than one above it."""
-    if _is_remark(top, earlier) and not (
+    if is_remark(top, earlier) and not (
         top.is_units(row) or top.fits(row) or _repeats_labels(top, row)
     ):
         return True
@@ -210,7 +210,7 @@ def _is_heading(top: Top, upper: int, lower: int) -> bool:
     return is_prose or spans_columns or len("".join(above)) > len("".join(below))
 
 
-def _is_remark(top: Top, row: int) -> bool:
+def is_remark(top: Top, row: int) -> bool:
     first = top.filled(row)[0]
     return opens_remark(first) or bool(_REMARK.fullmatch(first))
 

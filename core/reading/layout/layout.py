@@ -16,6 +16,7 @@ from .asides import ABOVE_TABLE, settle_rows
 from .header import Top, cell_kind, find_header, look_at_top, opens_remark, signs_of_years_as_names
 from .margins import margin_rows
 from .second_table import second_table
+from .titles import header_under_titles
 
 ROW_LABELS = "Row label"
 
@@ -38,6 +39,10 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
         raise InputError(f"The {'file' if grid.separator else 'sheet'} is empty.")
     top = look_at_top(grid)
     header, start = _header_position(grid, top, options.header_row)
+    lower = header_under_titles(top) if options.header_row is None else None
+    kind = ""
+    if lower and lower != header:
+        header, start, kind = lower, lower + 1, "titles"
     written = _written_names(grid, top, header, options)
     reasons = dict.fromkeys(range(start if header is None else header), ABOVE_TABLE)
     reasons |= margin_rows(grid, top, header, start, len(written))
@@ -45,7 +50,7 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
     aside, questions = settle_rows(grid, reasons, doubts, options)
     body = grid.without([*aside, *([] if header is None else [header])])
     notes = [
-        *map(Note, _header_notes(grid, header, start)),
+        *(Note(words, kind=kind) for words in _header_notes(grid, header, start)),
         *_short_row_notes(body, extent(written)),
     ]
     given, body = _without_empty_columns(written, body)

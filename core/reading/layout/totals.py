@@ -13,6 +13,7 @@ from itertools import takewhile
 from ...spelling import narrow
 from .asides import RowDoubt
 from .body import MOST_AT_FOOT, MOST_AT_HEAD, SOME, STRONG, Body, Label
+from .near_totals import near_totals
 from .summary_words import SUBTOTAL, is_emphatic, is_firm, is_the, names_a_part, summary_kind
 from .unlabelled import group_rows, towers, unlabelled_ends
 
@@ -41,7 +42,8 @@ def find_totals(body: Body, ignored: Collection[int] = ()) -> tuple[Reasons, lis
         RowDoubt(missed, "it is labelled like a subtotal, but does not add up"),
     ]
     doubts = [doubt for doubt in doubts if doubt.rows]
-    return reasons, doubts or _last_row(body, labels, {*ignored, *reasons})
+    aside = {*ignored, *reasons}
+    return reasons, doubts or near_totals(body, labels, aside) or _last_row(body, labels, aside)
 
 
 def _borne_out(body: Body, labels: Labels, ignored: set[int]) -> tuple[Reasons, list[int]]:

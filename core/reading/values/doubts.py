@@ -5,18 +5,17 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 
-import numpy as np
 import pyarrow.compute as pc
 
 from ...spelling import tidy
 from ...tables import explains_gap, quoted, read_numeral
-from ...wording import listing, number
+from ...wording import number
 from ..grid import first_cells
 from .column import Column, Doubt
-from .notations import CHOSEN, abbreviated, clock
+from .missing_codes import doubts_about_codes
+from .notations import CHOSEN, abbreviated, clock, mark, mark_and_total
 from .number_columns import Numbers
 
-_MISSING_CODE = re.compile(r"-9|-?(9+[789]|888+|777+)(\.9+)?")
 _PART_OF_DATE = re.compile(
     r"(?i)(?<![a-z])((year|month|week|day|hour|minute|second)s?|y[yr]|m[mno]|d[dy]|h[hr])(?![a-z])"
 )
@@ -40,12 +39,24 @@ def doubts_about(column: Column, found: Numbers, may_list: bool) -> Iterator[Dou
     """`may_list` says whether the rest of the file leaves room for 1,2 to be two answers."""
     if not column.chosen:
         is_coded = len(set(column.sample)) <= min(len(column.sample) / 2, 25)
+        yield from _marks(found)
         yield from _odd_cells(column, found, is_coded)
         yield from _amounts(found, is_coded)
         yield from _padding(column)
         yield from _lists(column.sample if may_list else [])
     if column.missing is None:
-        yield from _codes(found.values, column.markers)
+        yield from doubts_about_codes(column, found.values)
+
+
+def _marks(found: Numbers) -> Iterator[Doubt]:
+    """6 / 10 and 6 / 20 are the same mark, but not the same share."""
+    texts = found.dressed if found.notation == mark else ()
+    by_total = {parts[1]: text for text in texts if (parts := mark_and_total(text))}
+    if len(by_total) > 1:
+        text = next(iter(by_total.values()))
+        share, points = _as("share", text), number(found.dressed[text], 9)
+        doubt = _ask(text, "stands among marks out of other totals", share=share, number=points)
+        yield doubt._replace(kind="marks")
 
 
 def _odd_cells(column: Column, found: Numbers, is_coded: bool) -> Iterator[Doubt]:
@@ -100,20 +111,3 @@ def _lists(sample: list[str]) -> Iterator[Doubt]:
     has_company = lists and (len(lists[-1]) > 2 or {*chain(*lists)} & {*sample})
     if are_ticks and has_company and "." not in "".join(sample):
         yield _ask(",".join(lists[0]), "could be several answers", number=".".join(lists[0]))
-
-
-def _codes(rest: np.ndarray, markers: tuple[str, ...]) -> Iterator[Doubt]:
-    """−999 far from the rest of its column, or alone below zero."""
-    codes = {}
-    for end in (np.fmin, np.fmax):
-        while len(rest) and _MISSING_CODE.fullmatch(text := f"{float(end.reduce(rest)):.9g}"):
-            codes[text] = end.reduce(rest)
-            rest = rest[rest != codes[text]]
-    if not codes or np.count_nonzero(np.isfinite(rest)) < 3:
-        return
-    low, high = float(np.nanmin(rest)), float(np.nanmax(rest))
-    near = max(low - 2 * (high - low), 0 if low >= 0 else -np.inf), high + 2 * (high - low)
-    if high > low and (far := [text for text in codes if not near[0] <= codes[text] <= near[1]]):
-        choices = ((*markers, *far), "It means missing"), (markers, "It is a value")
-        shown = listing(far, "or").replace("-", "−")
-        yield Doubt(f"{shown} lies far from the other values. Is it a code?", choices, "missing")

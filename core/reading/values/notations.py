@@ -9,7 +9,10 @@ from ...spelling import narrow
 from ...tables import Numeral, read_numeral
 
 Notation = Callable[[str], Numeral | None]
-_MAY_BE_NOTATION = re.compile(r"(?im)\d ?([:'′’f]|[kmb]n?\s*$)")
+_MAY_BE_NOTATION = re.compile(r"(?im)\d ?([:'′’f/o]|[kmb]n?\s*$)")
+_MARK = re.compile(
+    r"((?:0|[1-9]\d{0,3})(?:[.,]\d\d?)?) ?(?:/|out of|of) ?([1-9]\d{0,3})(?:[.,]0+)?"
+)
 _NOTHING = ("none", "nil", "zero", "trace", "bdl", "<lod", "<loq", "<dl")
 _FLAG = r" [a-z]{1,3}| [A-Z]|(?:(?<=[.,]\d)|(?<=[.,]\d\d))[a-z]| ?[*†‡]+| ?[(\[]\w{1,2}[)\]]"
 _POWERS = {"k": 3, "m": 6, "mn": 6, "b": 9, "bn": 9}
@@ -43,6 +46,21 @@ def abbreviated(text: str) -> Numeral | None:
     return suffix and _numeral_in(rf"(.*){suffix[0]}", text, f"1e{_POWERS[suffix[1].lower()]}")
 
 
+def mark_and_total(text: str) -> tuple[float, int] | None:
+    parts = _MARK.fullmatch(narrow(text))
+    return parts and (float(parts[1].replace(",", ".")), int(parts[2]))
+
+
+def mark(text: str) -> Numeral | None:
+    parts = mark_and_total(text)
+    return parts and Numeral(parts[0], parts[0])
+
+
+def share_of_total(text: str) -> Numeral | None:
+    parts = mark_and_total(text)
+    return parts and Numeral(parts[0] / parts[1], parts[0] / parts[1])
+
+
 def limit(text: str, share: str = "1") -> Numeral | None:
     return _numeral_in(r"(?:<=?|≤)(.+)", text, share) or _numeral_in(r"(?:>=?|≥)(.+)", text)
 
@@ -58,6 +76,7 @@ CHOSEN: dict[str, Notation] = {
     "limit": limit,
     "half_limit": partial(limit, share="0.5"),
     "zero": zero,
+    "share": share_of_total,
 }
 # These go without saying. Beside each, a bare number must lie in this range to share its unit.
 PLAIN: dict[Notation | None, tuple[float, float]] = {
@@ -74,6 +93,8 @@ def notation_of(sample: list[str]) -> Notation | None:
     numerals = {text: read_numeral(text) for text in sample if re.search(r"\d", text)}
     odd = [text for text in numerals if not numerals[text]]  # so 273 K and 6 ft have their units
     bare = [numeral.point for numeral in numerals.values() if numeral and not numeral.unit]
+    if _are_marks(odd, len(bare)):
+        return mark
     for notation, (lowest, highest) in PLAIN.items():
         cells = [text for text in odd if notation and notation(text)]
         misfits = sum(not lowest <= value <= highest for value in bare)
@@ -81,3 +102,12 @@ def notation_of(sample: list[str]) -> Notation | None:
         if len(cells) >= max(0.8 * len(odd), misfits) and not are_classes:
             return notation
     return None
+
+
+def _are_marks(texts: list[str], n_bare: int) -> bool:
+    """Marks share a total, or a few round ones. Blood pressures, days and fractions do not."""
+    marks = [*filter(None, map(mark_and_total, texts))]
+    totals = {total for _, total in marks}
+    are_shared = len(totals) == 1 or (len(totals) <= 4 and not any(each % 5 for each in totals))
+    within_total = sum(points <= total for points, total in marks)
+    return are_shared and within_total >= max(3, 0.8 * len(texts), 3 * n_bare)

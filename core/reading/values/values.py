@@ -16,6 +16,7 @@ from ..layout.body import Body
 from ..layout.layout import Layout
 from ..layout.totals import find_totals
 from ..workers import map_with_progress
+from . import notations
 from .categories import leave_as_text, read_categories
 from .column import Column
 from .date_columns import Dates, facts_of, read_dates, settle_orders
@@ -23,6 +24,7 @@ from .decimal_marks import gather_evidence, settle_marks
 from .doubts import doubts_about
 from .kinds import guess_kind
 from .number_columns import Numbers, as_written, read_numbers
+from .ranges import as_ranges, look_for_ranges
 from .sentences import ask, ask_date_order, ask_decimal, on_dates, on_lost, on_numbers
 
 
@@ -50,6 +52,8 @@ class Values:
         self._add_dates([name for name in names if kinds[name] == "date"])
         doubts = defaultdict(list)
         for name, column in self.columns.items():
+            if column.chosen == "ranges":
+                column.cells = as_ranges(column.cells)
             if column.values is None:
                 read_categories(column, self.included)
                 column.say(*on_lost(column, None, "category"), weight=Weight.LOST)
@@ -101,7 +105,8 @@ class Values:
             column.values = as_written(found.values, column.cells, mark)
             has_mark = bool(seen.proofs or seen.doubt)  # plain whole numbers have none
             used |= {mark, *seen.proofs} if has_mark else set()
-            column.say(*on_numbers(found, mark if has_mark else None))
+            kind = "marks" if found.notation == notations.mark and not column.chosen else ""
+            column.say(*on_numbers(found, mark if has_mark else None), kind=kind)
             column.say(*on_lost(column, found.strays, "number"), weight=Weight.LOST)
         if unsettled := [name for name in names if not marks[name]]:
             self.questions.append(ask_decimal(unsettled, evidence[unsettled[0]].doubt or ""))
@@ -139,7 +144,14 @@ class Values:
             return read_dates(cells, known)
 
         for column in map(self.columns.__getitem__, names):
-            if (found := read(column)).are_dates or column.chosen:
+            if (found := read(column)).are_dates and not column.chosen:
+                look_for_ranges(column)
+            if column.doubt and self.included is not None:
+                look_for_ranges(part := column.only(self.included))
+                column.doubt = part.doubt
+            if column.doubt:
+                leave_as_text(column)
+            elif column.chosen == "date" or (found.are_dates and not column.chosen):
                 dates[column.name] = found
         orders, evidence = settle_orders(dates, self.options.date_order), dict(dates)
         if self.included is not None:
