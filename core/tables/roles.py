@@ -1,0 +1,140 @@
+"""What a column of numbers is for, told from its name and its own values alone."""
+
+import re
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+Role = Literal["measure", "setting", "code", "identifier", "error bar"]
+
+_COUNTER_NAME = re.compile(r"(?i)row( ?(label|number|names?))?|unnamed: \d+|index|obs|#|n[or°º]\.?")
+_ID_NAME = re.compile(r"(?i:(.*[\W_])?id|id[\W_].*|.*[\W_](no\.?|#))|.*[a-z](Id|ID)")
+_ADDRESS_NAME = re.compile(r"(?i)(.*[\W_])?(zip|post(al)?|fips|(tele)?phone)([\W_]?(code|number))?")
+_KEY_NAME = re.compile(r"(?i).*(id|code|key|number|num|no|ref)\.?")
+
+# These are matched against `_words(name)`.
+_WHO = re.compile(
+    r"(subject|subj|participant|patient|person|respondent|student|case|serial|specimen|sample)"
+    r"( (number|num|nr))?"
+)
+_GROUPING = re.compile(
+    r"(?!.*\b(per|by|of|in)\b)(.* )?(code|origin|region|group|grp|type|class|subclass|category"
+    r"|sex|gender|race|ethnicity|species|site|block|batch|cluster|state|country|district|school"
+    r"|store|team|brand|variety|colou?r|zone|plot|replicate|rep|fold|department|occupation)"
+)
+_AMOUNT = re.compile(
+    r".*\b(score|rating|stars|grade|mark|satisfaction|quality|count|number|num|total|[a-z]{3,}s)\b.*"
+)
+_SET_BEFOREHAND = re.compile(r"x( \d+)?|year|yr|quarter|month|week|day|weekday|date|dose")
+_YEAR = re.compile(r".*\b(year|yr)\b.*")
+_DEVIATION = re.compile(
+    r"\b([xy]?(sd|se|err|errors?|sigma)|sem|s [de]|std|st ?dev|std ?(dev|err)|standard dev(iation)?"
+    r"|unc|uncert|uncertainty|uncertainties|errorbars?|moe|ci|rmse|(d|δ|delta|u) ?[xy])\b|[σ±]"
+)
+_VARIANCE = re.compile(r"\b(variance|var(?! (\d|[a-w]$))|mse)\b")
+_SQUARED = re.compile(r"(?i)²|(\^|\*\*) ?2|(?<![a-z])(sq|squared)(?![a-z])|sigma2")
+_INVERSE = re.compile(r"(?i)^\W*1 ?/|\^ ?\(?[-−]|(?<![a-z])(inv|inverse|precision)(?![a-z])")
+_SELENIUM_OR_CURIES = re.compile(r"\bSe\b|Ci\b")
+_NO_SPREAD = re.compile(r"\b(rate|count)\b|^(w|wt|weights?) (by|from)\b")
+_LIMIT = re.compile(r"(lower|upper|lwr|upr)( (limit|bound|\d+))?|[lu]cl|conf (low|high)")
+_MOST_CODES = 9
+
+
+def role_of(frame: pd.DataFrame, name: str) -> Role:
+    """A setting, such as a year or a dose, can explain a measure but is not itself explained."""
+    values, words = frame[name].dropna().to_numpy(float), _words(name)
+    values = values[np.isfinite(values)]
+    if not len(values):
+        return "measure"
+    if _is_error_bar(name, values):
+        return "error bar"
+    if (values % 1 != 0).any():
+        return "setting" if _SET_BEFOREHAND.fullmatch(words) else "measure"
+    if labels_rows(frame, name) or _WHO.fullmatch(words) or _is_key(name, values):
+        return "identifier"
+    levels, sizes = np.unique(values, return_counts=True)
+    if words.endswith("code") or (_GROUPING.fullmatch(words) and _could_be_codes(levels, sizes)):
+        return "code" if len(levels) > 2 else "setting"  # two codes have a slope that makes sense
+    if len(levels) > _MOST_CODES and _numbers_blocks(values, levels):
+        return "code"
+    is_year = _YEAR.fullmatch(words) and levels[0] >= 1000 and levels[-1] <= 2200
+    is_planned = _is_planned(values, levels, sizes) and not _AMOUNT.fullmatch(words)
+    return "setting" if is_year or is_planned or _SET_BEFOREHAND.fullmatch(words) else "measure"
+
+
+def weight_power_for(name: str) -> float:
+    """The power that makes a column of this name a weight, which is one over a variance."""
+    words = _words(name)
+    if _INVERSE.search(name) or _SELENIUM_OR_CURIES.search(name) or _NO_SPREAD.search(words):
+        return 1.0
+    if _VARIANCE.search(words):
+        return -1.0
+    if _DEVIATION.search(words):
+        return -1.0 if _SQUARED.search(re.sub(r"[(\[].*", "", name)) else -2.0  # not in its unit
+    return 1.0
+
+
+def named_as_label(name: str) -> bool:
+    return bool(_COUNTER_NAME.fullmatch(name) or _ID_NAME.fullmatch(name))
+
+
+def labels_rows(frame: pd.DataFrame, name: str) -> bool:
+    """Whole numbers named like an identifier, or a count of the rows from 0 or 1."""
+    values = frame[name].dropna().to_numpy(float)
+    if not len(values) or (values != np.round(values)).any():
+        return False
+    if _ID_NAME.fullmatch(name):
+        return True
+    if _COUNTER_NAME.fullmatch(name):
+        return len(np.unique(values)) == len(values)
+    if len(values) < 3 or values[0] not in (0, 1):
+        return False
+    # Excluded rows leave the same gaps in a counter as in the index.
+    offsets = values - frame.index[frame[name].notna()].to_numpy()
+    return bool(np.array_equal(values[1:], values[:-1] + 1) or (offsets == offsets[0]).all())
+
+
+def _words(name: str) -> str:
+    """The name in lower case, with spaces between its words: `stdErr_2` gives `std err 2`."""
+    parted = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).replace("+/-", "±")
+    return " ".join(re.findall(r"[^\W\d_]+|\d+|±", parted.lower()))
+
+
+def _is_error_bar(name: str, values: np.ndarray) -> bool:
+    """Whether it is a spread or an interval's limit. Mistakes that were counted are neither."""
+    words = _words(name)
+    is_counted = np.isin(values, (0, 1)).all() or ("errors" in words and (values % 1 == 0).all())
+    is_spread = weight_power_for(name) < 0 and values.min() >= 0 and not is_counted
+    return bool(is_spread or _LIMIT.fullmatch(words))
+
+
+def _is_key(name: str, values: np.ndarray) -> bool:
+    """Whether these are postcodes, or long numbers that never repeat under a name such as PID."""
+    if _ADDRESS_NAME.fullmatch(name) and np.median(values) >= 1000:
+        return True
+    is_named = _ADDRESS_NAME.fullmatch(name) or _KEY_NAME.fullmatch(name)
+    return bool(is_named and values.min() >= 100_000 and len(np.unique(values)) == len(values))
+
+
+def _could_be_codes(levels: np.ndarray, sizes: np.ndarray) -> bool:
+    return len(levels) <= _MOST_CODES or 2 * len(levels) <= sizes.sum()
+
+
+def _numbers_blocks(values: np.ndarray, levels: np.ndarray) -> bool:
+    """Whether 1, 2, 3… each mark one run of rows, as the animals of an experiment do."""
+    is_numbered = levels[0] == 1 and levels[-1] == len(levels)
+    runs = np.count_nonzero(np.diff(values)) + 1
+    return bool(is_numbered and runs == len(levels) and len(values) >= 3 * len(levels))
+
+
+def _is_planned(values: np.ndarray, levels: np.ndarray, sizes: np.ndarray) -> bool:
+    """Whether the values recur, and are 1, 2, 3…, or come equally often, or follow a schedule."""
+    if len(values) < 3 * len(levels) or (len(levels) > _MOST_CODES and sizes.min() < 2):
+        return False
+    if levels[0] == 1 and levels[-1] == len(levels):
+        return True
+    steps = np.diff(values)
+    restarts = values[1:][steps <= 0]
+    is_schedule = len(restarts) > 1 and (restarts == levels[0]).all()
+    return bool(len(levels) > 2 and (is_schedule or sizes.min() == sizes.max()))
