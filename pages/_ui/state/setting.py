@@ -8,7 +8,8 @@ T = TypeVar("T")
 U = TypeVar("U")
 N = TypeVar("N", int, float)
 Choices = dict[str, list[str]]
-UNFIT = (ValueError, KeyError, RecursionError)  # what a parser raises for text that will not do
+# What a parser raises for text that will not do.
+UNFIT = (ValueError, LookupError, OverflowError, RecursionError)
 
 
 @dataclass(frozen=True, eq=False)
