@@ -1,0 +1,130 @@
+"""The part of a table that some work uses, as a plain file that can be given to others."""
+
+import csv
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+import pandas as pd
+
+from ..errors import InputError
+from ..reading import read_table
+from ..steps import Action, Fill, HoldBack, Keep, Step, name_in_formula, prepare
+from ..tables import Edits, ReadOptions, Table, column_kind, open_questions, unique_names
+
+_GAP = "(missing)"  # fills a row that would otherwise be an empty line, and be skipped
+
+
+@dataclass(frozen=True, eq=False)
+class Excerpt:
+    """Rows on which these steps and this test set give the table that the work had."""
+
+    table: Table
+    steps: tuple[Step, ...]
+    hold_back: HoldBack
+
+    def columns_for(self, wanted: Collection[str]) -> list[str]:
+        """Return the wanted columns, and those without which a step or the test set would fail."""
+        frame = self.table.frame
+        needed = [name for name in frame if name in wanted]
+        if not self._works_with(needed):
+            needed = list(frame)
+            for name in frame:
+                fewer = [each for each in needed if each != name]
+                if name not in wanted and self._works_with(fewer):
+                    needed = fewer
+        return needed
+
+    def _works_with(self, columns: list[str]) -> bool:
+        table = replace(self.table, frame=self.table.frame[columns])
+        return not prepare(table, self.steps, self.hold_back, len(table.frame)).failure
+
+
+def rows_in_use(
+    edited: Table, steps: Sequence[Step], hold_back: HoldBack, n_rows: int, targets: Collection[str]
+) -> Excerpt:
+    """Return the rows that the edits and steps keep, numbered afresh. The file had `n_rows`.
+
+    The steps up to the last that drops rows are taken here, since those rows are not handed on.
+    """
+    taken = max((at + 1 for at, step in enumerate(steps) if isinstance(step, Keep)), default=0)
+    if not taken and len(edited.frame) == n_rows:
+        return Excerpt(edited, tuple(steps), hold_back)
+    whole = prepare(edited, steps, hold_back, n_rows)
+    if whole.failure:
+        raise InputError(whole.failure)
+    frame = edited.frame
+    if taken:
+        # The same rows are held back at this point as in the end, so the same is learnt.
+        early = hold_back if _learns(whole.plan.actions[:taken]) else HoldBack()
+        part = prepare(edited, steps[:taken], early, n_rows)
+        frame = part.table.frame
+        if part.test is not None:
+            frame = pd.concat([frame, part.test]).sort_index()
+            frame.attrs = part.table.frame.attrs
+    if any(isinstance(step, Fill) for step in steps[:taken]):
+        for target in targets:  # a value that was filled in must not pass for a measured one
+            frame = frame.drop(whole.filled.get(target, []), errors="ignore")
+    if whole.test is not None:  # a row's lot goes by its number, which is about to change
+        name = unique_names([*frame, *whole.table.frame.columns.difference(frame), "Test set"])[-1]
+        frame = frame.assign(**{name: frame.index.isin(whole.test.index).astype(int)})
+        hold_back = HoldBack("rule", rule=f"{name_in_formula(name)} == 1")
+    table = replace(edited, frame=frame.reset_index(drop=True))
+    return Excerpt(table, tuple(steps[taken:]), hold_back)
+
+
+def _learns(actions: Sequence[Action]) -> bool:
+    return any(action.expression.is_learnt for action in actions)
+
+
+def plain_file(frame: pd.DataFrame, style: ReadOptions) -> tuple[bytes, ReadOptions, Edits]:
+    """Return CSV text with nothing but these cells, and the options and baselines that give them back.
+
+    Numbers keep the decimal mark of `style`, so that what was typed beside them means the same.
+    """
+    decimal, asked = style.decimal or ".", open_questions(frame)
+    cells = pd.DataFrame({name: _as_text(column, decimal) for name, column in frame.items()})
+    is_empty, first = cells.isna().all(axis=1), frame.columns[0]
+    cells.loc[is_empty, first] = _GAP
+    content = cells.to_csv(index=False, quoting=csv.QUOTE_ALL, lineterminator="\n").encode()
+    kinds = {name: column_kind(frame[name]) for name in frame if name not in asked}
+    missing = dict.fromkeys(kinds, tuple[str, ...]()) | ({first: (_GAP,)} if is_empty.any() else {})
+    options = ReadOptions(
+        separator=",",
+        decimal=decimal,
+        encoding="utf-8",
+        header_row=1,
+        date_order=style.date_order,
+        column_types=tuple((n, "as_written" if k == "category" else k) for n, k in kinds.items()),
+        missing=tuple(missing.items()),
+    )
+    table = read_table(content, options, to_fit=False)
+    in_doubt = [each.choices[0][0][-1][0] for each in table.questions if each.field == "is_data"]
+    options = replace(
+        options,
+        keep_rows=tuple(row.line for row in table.set_aside),
+        is_data=tuple((line, True) for line in in_doubt),
+    )
+    read = read_table(content, options, to_fit=False).frame
+    if list(read) != list(frame) or not all(_are_same(read[name], frame[name]) for name in kinds):
+        raise InputError("This table cannot be written as a plain file that reads back the same.")
+    baselines = _baselines(frame[list(kinds)]).items() - _baselines(read).items()
+    return content, options, Edits(baselines=tuple(sorted(baselines)))
+
+
+def _as_text(column: pd.Series, decimal: str) -> pd.Series:
+    text = column.astype("str").where(column.notna())
+    return text.str.replace(".", decimal) if column_kind(column) == "number" else text
+
+
+def _are_same(ours: pd.Series, theirs: pd.Series) -> bool:
+    kind = {"number": "float64", "date": "datetime64[us]"}.get(column_kind(theirs), "str")
+    return ours.astype(kind).equals(theirs.astype(kind).reset_index(drop=True))
+
+
+def _baselines(frame: pd.DataFrame) -> dict[str, str]:
+    """Return the first level in use of each column of categories, which text cannot record."""
+    columns = frame.select_dtypes("category").items()
+    levels = {
+        name: column.cat.remove_unused_categories().cat.categories for name, column in columns
+    }
+    return {name: str(each[0]) for name, each in levels.items() if len(each)}
