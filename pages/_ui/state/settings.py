@@ -126,7 +126,7 @@ PENALTY = _one_of(
     spoken="the penalty",
 )
 LAMBDA = _number(
-    "lambda", None, 1e-300, 1e300, outdates="shrink strength refits_strength", spoken="λ"
+    "lambda", None, 0.0, 1e300, outdates="shrink strength refits_strength", spoken="λ"
 )
 SOLVER = _one_of(
     "solver",
@@ -301,6 +301,14 @@ NOISE_PRECISION = _number("noise_precision", None, 0.0, 1e300, spoken="the noise
 REVEALED, DRAW_SEED, GROW = _new("revealed"), _seed("draw_seed"), _new("grow")
 IN_ORDER, ZOOM_POSTERIOR = _flag("in_order"), _flag("zoom_posterior")
 BELIEF = _new("belief_x"), _new("belief_y")
+
+# None of these depends on the data, so a data set that is new starts with them as they stand.
+CARRIED_ALONG = (
+    *OF_THE_COURSE,
+    *("sampling", "violation", "scenario", "samples", "sample_preset", "sample_rows"),
+    *("sample_sigma", "sample_bins", "sample_seed", "sample_level"),
+    *("compare", "basis_view", "shrink_view", "bayes_view", "logistic_view", "check_view"),
+)
 
 
 def outdated_by(changed: Setting[Any], made: Choices) -> list[str]:
