@@ -1,4 +1,7 @@
-"""The model that a person would begin with: a handful of full, telling columns."""
+"""The model that a person would begin with, from the columns' names, kinds and order.
+
+How well a column fits plays no part: choosing by that would make noise look significant.
+"""
 
 import re
 from typing import NamedTuple
@@ -10,12 +13,18 @@ from ..errors import InputError
 from ..wording import listing
 from .columns import column_kind, open_questions
 from .numerals import read_numeral
+from .roles import Role, labels_rows, named_as_label, role_of
+from .tallies import find_tally
 
-_COUNTER_NAME = re.compile(r"(?i)row( ?(label|number|names?))?|unnamed: \d+|index|obs|#|n[or°º]\.?")
-_ID_NAME = re.compile(r"(?i:(.*[\W_])?id|id[\W_].*|.*[\W_](no\.?|#))|.*[a-z](Id|ID)")
-_CODE_NAME = re.compile(r"(?i)(.*[\W_])?(zip|post(al)?|fips|(tele)?phone)([\W_]?(code|number))?")
-_KEY_NAME = re.compile(r"(?i).*(id|code|key|number|num|no|ref)\.?")
-_HANDFUL, _MOST_LEVELS, _ROWS_TO_JUDGE_BY = 5, 8, 3000
+_TARGET_NAME = re.compile(r"(?i)y( ?[(\[].*)?|target|outcome|response|dependent([\W_]?var\w*)?")
+_YES_OR_NO_NAME = re.compile(r"(?i)label|class|diagnosis|survived|default|churn(ed)?|admit(ted)?")
+_RESULT_WORD = re.compile(r"(?i)score|grade|mark|result|price|sales|profit|salary|wage|yield")
+_HANDFUL, _MOST_LEVELS, _MOST_CLASSES = 5, 8, 50
+_LEFT_OUT: dict[Role, str] = {
+    "identifier": "identifiers",
+    "code": "codes",
+    "error bar": "error bars",
+}
 
 
 class Start(NamedTuple):
@@ -25,50 +34,115 @@ class Start(NamedTuple):
 
 
 def starting_model(frame: pd.DataFrame) -> Start:
-    """The last measured column is the target. With none, the last choice of answers is."""
-    kinds = {name: column_kind(column) for name, column in frame.items()}
-    usable = {name: usable_rows(frame[name]) for name in kinds if kinds[name] != "category"}
-    varied = [name for name in usable if varies(frame[name][usable[name]])]
-    numeric = [name for name in usable if kinds[name] == "number"]
-    labels = [name for name in numeric if labels_rows(frame, name) or _is_code(frame[name])]
-    measures = [name for name in varied if kinds[name] == "number" and name not in labels]
-    asked = open_questions(frame)
-    waiting = [name for name in asked if name not in usable and _looks_measured(frame[name])]
-    most = max((usable[name].sum() for name in measures), default=0)
-    filled = {*waiting, *(name for name in measures if 2 * usable[name].sum() >= most)}
-    targets = [name for name in kinds if name in filled] or _choices(frame, kinds, 2)
-    targets = targets or _choices(frame, kinds, 50) or [n for n in numeric if n not in labels]
-    if not (targets := targets or numeric or list(asked)):
+    """A measured column as the target, and the first few other full ones as its features."""
+    tally = find_tally(frame)
+    is_counted = tally is not None and tally.belief == "certain"
+    if tally and (restated := [*tally.shares, *([tally.column] if is_counted else [])]):
+        frame = frame.drop(columns=restated)
+    columns = _Columns(frame)
+    target = columns.target()
+    rows = usable_rows(frame[target])
+    offered = [name for name in columns.having("measure", "setting") if name != target]
+    full = _full(offered, columns.usable, rows)
+    features = full[: max(min(_HANDFUL, int(rows.sum()) - 2), 1)]
+    if is_counted:  # every other column of a frequency table describes its cases
+        features = [n for n in frame if n in (*features, *columns.choices(_MOST_LEVELS))]
+    features = [name for name in features if name != target] or columns.last_resort(target)
+    left_out = {why: columns.having(role) for role, why in _LEFT_OUT.items()}
+    left_out["many gaps"] = [name for name in offered if name not in full]
+    left_out["waiting for your answer"] = columns.waiting
+    used = (target, *features)
+    left_out = {why: [n for n in names if n not in used] for why, names in left_out.items()}
+    return Start(target, tuple(features), _note(len(features), len(full), left_out))
+
+
+class _Columns:
+    """A table's columns, sorted by the part that each could play."""
+
+    def __init__(self, frame: pd.DataFrame) -> None:
+        self.frame, self.asked = frame, open_questions(frame)
+        self.kinds = {name: column_kind(column) for name, column in frame.items()}
+        self.usable = {n: usable_rows(frame[n]) for n in frame if self.kinds[n] != "category"}
+        self.varied = [name for name, rows in self.usable.items() if varies(frame[name][rows])]
+        self.roles = {n: role_of(frame, n) for n in self.varied if self.kinds[n] == "number"}
+        self.waiting = [n for n in self.asked if n not in self.usable and _looks_measured(frame[n])]
+
+    def having(self, *roles: Role) -> list[str]:
+        return [name for name, role in self.roles.items() if role in roles]
+
+    def choices(self, most: int) -> list[str]:
+        """The categories with a few levels that repeat."""
+        names = (n for n, kind in self.kinds.items() if kind == "category" and n not in self.asked)
+        most = min(most, len(self.frame) // 2)
+        return [name for name in names if 1 < self.frame[name].nunique() <= most]
+
+    def target(self) -> str:
+        """One named as the target; else a measure; else the best of what there is."""
+        measures = self._filled_measures()
+        if named := self._named_as_target(measures):
+            return named
+        if measures:
+            return measures[0] if self._leads_with_target(measures) else measures[-1]
+        numeric = [name for name, kind in self.kinds.items() if kind == "number"]
+        for names in (
+            self.choices(2),
+            self.having("setting")[1:],
+            self.having("error bar"),  # with nothing to be the error of, it was itself measured
+            self.having("setting"),
+            self.choices(_MOST_CLASSES),
+            [name for name in numeric if name not in self.roles],
+            numeric,
+            list(self.asked),
+        ):
+            if names:
+                return names[-1]
         raise InputError("No column holds numbers, so there is nothing to fit.")
-    target = targets[-1]
-    rows = usable[target] if target in usable else frame[target].notna().to_numpy()
-    measures = [name for name in measures if name != target]
-    full = _full(measures, usable, rows)
-    features = _telling(frame, target, full, rows)
-    left_out = {
-        "identifiers": [name for name in labels if name != target and features],
-        "many gaps": [name for name in measures if name not in full],
-        "waiting for your answer": [name for name in waiting if name != target and features],
-    }
-    dates = [name for name in varied if kinds[name] == "date"]
-    counters = [
-        name
-        for name in labels
-        if name in varied and not named_as_label(name) and labels_rows(frame, name)
-    ]
-    for others in (waiting, dates, counters):
-        features = features or [name for name in others if name != target][:1]
-    if not features and (target not in usable or not _choices(frame, kinds, 2)):
-        # Beside one number, a yes or no is as likely to be the target, which the page offers.
-        features = [name for name in _choices(frame, kinds, _MOST_LEVELS) if name != target][-1:]
-    return Start(target, tuple(features), _note(target, len(features), len(full), left_out))
+
+    def last_resort(self, target: str) -> list[str]:
+        """One feature, for a table that has no second column of measurements."""
+        dates = [name for name in self.varied if self.kinds[name] == "date"]
+        unnamed = (name for name in self.having("identifier") if not named_as_label(name))
+        counters = [name for name in unnamed if labels_rows(self.frame, name)]
+        if found := [name for name in (*self.waiting, *dates, *counters) if name != target]:
+            return found[:1]
+        if target in self.usable and self.choices(2):
+            return []  # the yes or no is as likely to be the target, which the page offers
+        return [name for name in self.choices(_MOST_LEVELS) if name != target][-1:]
+
+    def _filled_measures(self) -> list[str]:
+        sizes = {name: self.usable[name].sum() for name in self.having("measure")}
+        most = max(sizes.values(), default=0)
+        return [n for n in self.kinds if n in self.waiting or 2 * sizes.get(n, -1) >= most]
+
+    def _named_as_target(self, measures: list[str]) -> str | None:
+        """A y between an x and a later measure is a coordinate, and is passed over."""
+        names, pairs = list(self.kinds), self.choices(2)
+        for name in reversed(names):
+            is_pair = name in pairs or (name in self.roles and self.frame[name].nunique() == 2)
+            if is_pair and _YES_OR_NO_NAME.fullmatch(name):
+                return name
+            if _TARGET_NAME.fullmatch(name) and (is_pair or name in (*self.roles, *measures)):
+                at = names.index(name)
+                follows_x = at > 0 and names[at - 1].lower() == "x"
+                if not (follows_x and any(later in measures for later in names[at + 1 :])):
+                    return name
+        return None
+
+    def _leads_with_target(self, measures: list[str]) -> bool:
+        """A wide table that ends in labels, not measures, has its target first, as R's do."""
+        names = [name for name in self.kinds if self.roles.get(name) != "identifier"]
+        ends_in_labels = not any(
+            name in measures or self.roles.get(name) == "error bar" for name in names[-2:]
+        )
+        if _RESULT_WORD.search(measures[-1]) or measures[0].lower() in ("age", "time"):
+            return False
+        return len(measures) >= _HANDFUL and names[0] == measures[0] and ends_in_labels
 
 
-def _note(target: str, chosen: int, offered: int, left_out: dict[str, list[str]]) -> str:
-    sentences = [
-        f"Of {offered:,} columns it takes the {chosen} that best go with {target}, a choice that "
-        "flatters their p-values."
-    ] * (chosen < offered)
+def _note(chosen: int, offered: int, left_out: dict[str, list[str]]) -> str:
+    sentences = []
+    if chosen < offered:
+        sentences.append(f"Of {offered:,} columns it takes the first {chosen}, however they fit.")
     if why := [f"{listing(names, most=3)} ({why})" for why, names in left_out.items() if names]:
         sentences.append(f"It leaves out {'; '.join(why)}.")
     return " ".join(["This is a first choice of features.", *sentences]) if sentences else ""
@@ -85,56 +159,10 @@ def _full(names: list[str], usable: dict[str, np.ndarray], rows: np.ndarray) -> 
     )
 
 
-def _telling(frame: pd.DataFrame, target: str, names: list[str], rows: np.ndarray) -> list[str]:
-    """All of a few. Of many, add the best next one for as long as it does better than chance."""
-    room = max(min(_HANDFUL, int(rows.sum()) - 2), 1)
-    if len(names) <= room or column_kind(frame[target]) != "number":
-        return names[:room]
-    some = np.flatnonzero(rows)
-    some = np.random.default_rng(0).permutation(some)[:_ROWS_TO_JUDGE_BY]
-    values = frame.iloc[some][[*names, target]].to_numpy(float)
-    with np.errstate(all="ignore"):
-        known = np.isfinite(values)
-        values = np.where(known, values, 0.0)
-        values = np.nan_to_num(values / np.abs(values).max(axis=0))
-        values = np.where(known, values - values.sum(axis=0) / known.sum(axis=0), 0.0)
-        sizes, chosen = (values**2).sum(axis=0)[:-1], list[int]()
-        while len(chosen) < room:
-            x, y = values[:, :-1], values[:, -1]
-            left = (x**2).sum(axis=0)
-            shares = np.nan_to_num(np.where(left > 0.01 * sizes, (y @ x) ** 2 / left, 0) / (y @ y))
-            best = int(shares.argmax())
-            if chosen and shares[best] * len(y) < 2 * np.log(len(names)) + 2:
-                break
-            chosen.append(best)
-            values = values - np.outer(x[:, best], x[:, best] @ values / left[best])
-    return [names[at] for at in sorted(chosen)]
-
-
-def _choices(frame: pd.DataFrame, kinds: dict[str, str], most: int) -> list[str]:
-    """The categories with a few levels that repeat."""
-    asked, most = open_questions(frame), min(most, len(frame) // 2)
-    names = (name for name in kinds if kinds[name] == "category" and name not in asked)
-    return [name for name in names if 1 < frame[name].nunique() <= most]
-
-
 def _looks_measured(texts: pd.Series) -> bool:
     """Of a column that is still text, since a question about it is open."""
     some = texts.dropna().head(50).astype(str)
     return bool(some.map(read_numeral).notna().any() and not some.str.match(r"0\d").any())
-
-
-def _is_code(column: pd.Series) -> bool:
-    """A postcode, or long numbers that never repeat under a name such as PID."""
-    name = str(column.name)
-    if not (_CODE_NAME.fullmatch(name) or _KEY_NAME.fullmatch(name)):
-        return False
-    values = column.dropna()
-    is_key = values.is_unique and values.min() >= 100_000
-    return bool(
-        (values % 1 == 0).all()
-        and (is_key or (_CODE_NAME.fullmatch(name) and values.median() >= 1000))
-    )
 
 
 def usable_rows(column: pd.Series) -> np.ndarray:
@@ -145,23 +173,3 @@ def usable_rows(column: pd.Series) -> np.ndarray:
 
 def varies(present: pd.Series) -> bool:
     return len(present) > 1 and bool(present.min() < present.max())
-
-
-def named_as_label(name: str) -> bool:
-    return bool(_COUNTER_NAME.fullmatch(name) or _ID_NAME.fullmatch(name))
-
-
-def labels_rows(frame: pd.DataFrame, name: str) -> bool:
-    """Whole numbers named like an identifier, or a count of the rows from 0 or 1."""
-    values = frame[name].dropna().to_numpy(float)
-    if not len(values) or (values != np.round(values)).any():
-        return False
-    if _ID_NAME.fullmatch(name):
-        return True
-    if _COUNTER_NAME.fullmatch(name):
-        return len(np.unique(values)) == len(values)
-    if len(values) < 3 or values[0] not in (0, 1):
-        return False
-    # Excluded rows leave the same gaps in a counter as in the index.
-    offsets = values - frame.index[frame[name].notna()].to_numpy()
-    return bool(np.array_equal(values[1:], values[:-1] + 1) or (offsets == offsets[0]).all())

@@ -3,9 +3,10 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from core.design import ModelSpec, Tally
+from core.design import ModelSpec
 from core.explain import order_question
 from core.models import NO_TIME, ROW_ORDER
+from core.tables import Tally
 
 from ..kit import show
 from ..state import Workbench, choices, derived, settings
@@ -38,10 +39,10 @@ def _question(text: str) -> DeltaGenerator:
 
 def _count(bench: Workbench, model: ModelSpec, tally: Tally) -> None:
     """A count that was the target gives way to the last column that could be an outcome."""
-    others = [name for name in bench.table.frame if name != tally.column]
+    others = [name for name in bench.table.frame if name not in (tally.column, *tally.shares)]
     target, features = model.target, model.features
-    if target == tally.column:
+    if target not in others:
         target, features = (tally.outcomes or others)[-1], features or others
     choices.put(settings.TARGET, target)
-    choices.put(settings.FEATURES, [n for n in features if n not in (target, tally.column)])
+    choices.put(settings.FEATURES, [n for n in features if n in others and n != target])
     choices.put(settings.COUNTS, tally.column)

@@ -10,7 +10,7 @@ from core.lazy import cached_property
 from core.models import solvers_for
 from core.spelling import sorted_levels
 from core.steps import Plan
-from core.tables import Example, Start, Table, column_kind, starting_model
+from core.tables import Example, Start, Table, Tally, column_kind, find_tally, starting_model
 
 from . import settings
 from .course import CourseOffer
@@ -63,12 +63,16 @@ class Offer:
 
     @cached_property
     def rows(self) -> RowOffer:
-        return RowOffer(
-            self.table if self.plan.steps else self.original or self.table,
-            self.made,
-            self.kinds,
-            self.target,
-        )
+        return RowOffer(self._tally, self.made, self.kinds, self.target)
+
+    @property
+    def _tally(self) -> Tally | None:
+        """A table of frequencies stays one when its rows are edited, filtered or held back."""
+        if tally := _tally_of(self.original or self.table):
+            name = self.plan.names_now([tally.column])[tally.column]
+            if self.kinds.get(name) == "number":
+                return tally._replace(column=name)
+        return _tally_of(self.table) if self.plan.steps else None
 
     @cached_property
     def columns(self) -> Setting[Any]:
@@ -130,7 +134,8 @@ class Offer:
 
     @property
     def spec(self) -> ModelSpec:
-        made, rows, power = self.made, self.rows, settings.WEIGHT_POWER.read(self.made)
+        made, rows = self.made, self.rows
+        power = rows.weight_power.read(made)
         weights = rows.column(rows.weights) if self.family.has_sigma and power else None
         return model_spec(
             self.target,
@@ -179,6 +184,11 @@ def _kinds(table: Table) -> dict[str, str]:
 @derived()
 def _starting_model(table: Table) -> Start:
     return starting_model(table.frame)
+
+
+@derived()
+def _tally_of(table: Table) -> Tally | None:
+    return find_tally(table.frame)
 
 
 def _pair(text: str) -> tuple[str, str]:

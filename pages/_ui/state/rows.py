@@ -2,13 +2,10 @@
 
 from dataclasses import dataclass
 
-from core.design import Tally, find_tally
-from core.lazy import cached_property
 from core.models import NO_TIME, ROW_ORDER, ErrorChoice
-from core.tables import Table
+from core.tables import Tally, weight_power_for
 
 from . import settings
-from .memo import derived
 from .setting import Choices, Setting
 
 NONE, FOUND = NO_TIME, "(found)"
@@ -18,26 +15,27 @@ NONE, FOUND = NO_TIME, "(found)"
 class RowOffer:
     """These settings, narrowed to the columns that could serve."""
 
-    table: Table
+    tally: Tally | None
     made: Choices
     kinds: dict[str, str]
     target: str
-
-    @cached_property
-    def tally(self) -> Tally | None:
-        return _tally(self.table)
 
     @property
     def counts(self) -> Setting[str]:
         """A column that is named like a count, and has no other part, counts the rows."""
         tally, used = self.tally, (self.target, *self.made.get("features", ()))
-        is_plain = tally and tally.is_named and tally.column not in used
+        is_plain = tally and tally.belief != "possible" and tally.column not in used
         usual = tally.column if tally and is_plain else NONE
         return settings.COUNTS.among({NONE: "One row"} | self._named("number"), usual)
 
     @property
     def weights(self) -> Setting[str]:
         return settings.WEIGHTS.among({NONE: "None"} | self._named("number"))
+
+    @property
+    def weight_power(self) -> Setting[float]:
+        """An SD or a variance says how little a row is to be trusted, so its power is negative."""
+        return settings.WEIGHT_POWER.usually(weight_power_for(self.column(self.weights) or ""))
 
     @property
     def clusters(self) -> Setting[str]:
@@ -65,8 +63,3 @@ class RowOffer:
 
     def _named(self, *kinds: str) -> dict[str, str]:
         return {n: n for n, kind in self.kinds.items() if kind in kinds and n != self.target}
-
-
-@derived()
-def _tally(table: Table) -> Tally | None:
-    return find_tally(table.frame)

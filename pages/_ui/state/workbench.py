@@ -10,7 +10,6 @@ from core.design import (
     Design,
     ModelSpec,
     Penalty,
-    Tally,
     encode_design,
     known_rows,
     observe,
@@ -21,7 +20,7 @@ from core.explain import FLATTERED, choice_sentence, errors_note, fit_notes, los
 from core.families import PenaltyKind
 from core.models import ErrorChoice, Fit, fit_at, fit_model, fit_penalty
 from core.steps import Prepared
-from core.tables import Table, Truth, sentences
+from core.tables import Table, Tally, Truth, sentences
 from core.validation import choose_strength
 from core.wording import counted
 
@@ -225,7 +224,7 @@ def _with_errors(fit: Fit, choice: ErrorChoice, *, table: Table) -> Fit:
 
 
 def offer_for(source: Source, made: Choices) -> Offer:
-    return Offer(source.table, made, source.example, source.untested, source.prepared.plan)
+    return Offer(source.table, made, source.example, source.original, source.prepared.plan)
 
 
 def workbench_from(source: Source, made: Choices) -> Workbench:

@@ -6,7 +6,7 @@ import pytest
 import statsmodels.api as sm
 
 from core import InputError, fit_linear, fit_logistic
-from core.design import find_tally
+from core.tables import find_tally
 
 TABLE = pd.DataFrame(
     {"x": [1, 2, 3, 4] * 2, "y": [1] * 4 + [0] * 4, "n": [0, 7, 14, 24, 9, 30, 8, 2]}

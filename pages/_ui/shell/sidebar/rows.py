@@ -18,12 +18,15 @@ def choose_errors_and_weights(offer: Offer) -> None:
         if is_linear:
             _choose_errors(offer)
             with widgets.row():
-                advice = "A row with twice the weight is taken to have half the variance."
+                advice = (
+                    "A row with twice the weight is taken to have half the variance. So an SD or "
+                    "an error bar takes the power −2, and a variance −1."
+                )
                 if rows.column(rows.weights) is None:
                     widgets.select("Weight by", rows.weights, help=advice)
                 else:
                     widgets.select("Weight by", rows.weights, help=advice, width=190)
-                    widgets.number("To the power", settings.WEIGHT_POWER, step=1.0, width=125)
+                    widgets.number("To the power", rows.weight_power, step=1.0, width=125)
         advice = "For a table of frequencies: the column that says how many."
         widgets.select("Each row stands for", rows.counts, help=advice)
 
