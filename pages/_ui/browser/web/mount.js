@@ -4,28 +4,24 @@
 import { findPlotlyAt } from "./chart/loader.js";
 
 const mounted = new WeakMap();
-const latestCalls = new WeakMap();
 
 /** The default export of a component. `Widget` takes its root, and has `update` and `destroy`. */
 export function component(Widget) {
   return (call) => {
     const parent = call.parentElement;
-    if (!parent.isConnected) return undefined;
-    latestCalls.set(parent, call);
+    if (!parent.isConnected) return destroyIfGone(parent);
     findPlotlyAt(call.plotly);
-    if (!mounted.has(parent)) {
-      const root = element("div", "slopewise", parent);
-      mounted.set(parent, { root, widget: new Widget(root) });
-    }
-    const { root, widget } = mounted.get(parent);
-    widget.update(call.data, call.setTriggerValue);
-    return () => {
-      // Streamlit also cleans up after a call that a later one overtook while its script loaded.
-      if (latestCalls.get(parent) !== call || !mounted.delete(parent)) return;
-      widget.destroy();
-      root.remove();
-    };
+    if (!mounted.has(parent)) mounted.set(parent, new Widget(element("div", "slopewise", parent)));
+    mounted.get(parent).update(call.data, call.setTriggerValue);
+    return () => destroyIfGone(parent);
   };
+}
+
+// Streamlit also cleans up after a call that newer data overtook, while the widget is still in use.
+function destroyIfGone(parent) {
+  if (parent.isConnected) return;
+  mounted.get(parent)?.destroy();
+  mounted.delete(parent);
 }
 
 export function element(tag, className, parent, attributes = {}) {

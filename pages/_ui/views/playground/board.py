@@ -34,9 +34,11 @@ class Board:
 
 @dataclass(frozen=True, eq=False)
 class Move:
+    """What the user has changed since the browser and the server last agreed."""
+
     id: str
     sheet: str  # the fingerprint of the sheet that it was made on
-    line: Line
+    line: Line | None
     changes: Changes
     is_done: bool  # false while a drag goes on
 
@@ -66,7 +68,8 @@ def playground(
 
 def _move(sent: dict[str, Any]) -> Move:
     changes = {int(key): point and (point[0], point[1]) for key, point in sent["changes"].items()}
-    return Move(sent["id"], sent["sheet"], Line(**sent["line"]), changes, sent["done"])
+    line = Line(**sent["line"]) if "line" in sent else None
+    return Move(sent["id"], sent["sheet"], line, changes, sent["done"])
 
 
 def _best_data(best: Best) -> dict[str, Any]:

@@ -5,11 +5,11 @@ import math
 from functools import partial
 
 from core import InputError
-from core.demos import Changes, Line, Point, Sheet, Viewport, best_line
+from core.demos import Line, Point, Sheet, Viewport, best_line
 from core.tables import ReadOptions, to_json
 
 from ...state import File, as_text, choices, settings, sources
-from .board import Board
+from .board import Board, Move
 
 FILE_NAME = "Playground points"
 # Saved work may name a sheet by its points' fingerprint, and Anscombe's 4.81 has become 4.82.
@@ -36,10 +36,12 @@ def board(start: Sheet) -> Board:
     return Board(start, changes, sheet, line, best_line(sheet))
 
 
-def keep(start: Sheet, line: Line, changes: Changes) -> None:
+def keep(start: Sheet, move: Move) -> None:
+    before = board(start)
+    line, changes = move.line or before.line, {**before.changes, **move.changes}
     written = [
         f"{number}:{_pair_text(start.window.nearest(point)) if point else ''}"
-        for number, point in changes.items()
+        for number, point in sorted(changes.items())
         if point or number in start.points
     ]
     choices.put(settings.PLAY_POINTS, ";".join(written) or None)

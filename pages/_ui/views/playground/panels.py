@@ -113,7 +113,7 @@ def explanation() -> None:
 
 def _moved(start: Sheet, move: Move) -> None:
     if move.sheet == start.fingerprint:
-        state.keep(start, move.line, move.changes)
+        state.keep(start, move)
     st.session_state[_SEEN], st.session_state[_IS_DONE] = move.id, move.is_done
 
 

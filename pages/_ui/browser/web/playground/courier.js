@@ -1,7 +1,7 @@
 // Keeps the server told of the user's changes, with one message on its way at a time.
 //
-// Each message holds the whole state, so a lost one costs nothing, and the server's answer names
-// the last one it has seen. A slow server therefore gets fewer messages, never a queue of them.
+// Each message holds every change not yet answered, so a lost one costs nothing, and the answer
+// names the last one seen. A slow server therefore gets fewer messages, never a queue of them.
 
 const LEAST_GAP_MS = 60;
 const FIRST_RETRY_MS = 2000;

@@ -18,7 +18,7 @@ class Playground {
     this.sheet = this.addChart("sheet", "application");
     this.bowl = this.addChart("bowl", "figure");
     this.overlays = [this.sheet.addOverlay(), this.bowl.addOverlay()];
-    this.courier = new Courier(() => ({ sheet: this.data.sheet, line: this.line, changes: this.changes }));
+    this.courier = new Courier(() => ({ sheet: this.data.sheet, ...this.news }));
     this.tools = { line: new LineTool(this), points: new PointTool(this) };
     this.addFooter();
     follow(this.sheet, () => this.tool, () => this.commit());
@@ -65,6 +65,7 @@ class Playground {
       this.line = data.line;
       this.changes = { ...data.changes };
       this.points = new Map(data.points);
+      this.news = { changes: {} }; // only this is sent, so that a move cannot undo a Reset before it
     }
     if (isNewSheet || !this.points.has(this.selected)) this.selected = undefined;
     this.sheet.box.setAttribute("aria-label", `Points and line. ${this.tool.hint}`);
@@ -74,13 +75,13 @@ class Playground {
   }
 
   setLine(line) {
-    this.line = line;
+    this.line = this.news.line = line;
     this.changed();
   }
 
   /** With no `point` it is deleted. */
   setPoint(number, point) {
-    this.changes[number] = point ?? null;
+    this.changes[number] = this.news.changes[number] = point ?? null;
     if (point) this.points.set(number, point);
     else this.points.delete(number);
     this.courier.stream();
