@@ -1,6 +1,6 @@
 """Descent as a solver: on standardised terms, with settings chosen from the data's curvature."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from ..design import Design
 from ..errors import InputError
@@ -13,9 +13,17 @@ from .problem import Problem, pose
 
 _MOST_NOISY_STEPS = 60_000
 _MOST_CELL_VISITS = 2e9  # bounds the wait when every step is dear
-# Runs aim well past what they are held to. Noisy ones are held to their loss, as R² is.
-_AIM, _ENOUGH = 1e-11, 1e-6
+# Shares of each coefficient. Pages print six digits, so a run must get seven right.
+_AIM, _ENOUGH = 1e-10, 1e-7
 _NOISY_AIM, _NOISY_ENOUGH = 1e-3, 1e-3
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Finished(Solution):
+    """The solution of a descent on batches, which steps on all the rows brought to its end."""
+
+    noisy_steps: int
+    noisy_share_off: float  # how far the batches alone left the worst coefficient
 
 
 class NotConverged(InputError):
@@ -36,10 +44,14 @@ def solve_by_descent(
     steps: int | None = None,
     seed: int = 0,
 ) -> Solution:
+    """The solution, with every coefficient right to seven digits. Any less raises NotConverged.
+
+    Each batch pulls its own way, so batches alone only come near the minimum. From there, steps
+    on all the rows finish the descent.
+    """
     if not (rate is None or rate > 0) or min(seed, steps or 0) < 0:
         raise InputError("The rate must be above zero, and the steps and the seed not below it.")
-    coordinates = standardised(design, centre_target=True)
-    problem = pose(design, coordinates)
+    problem = pose(design, standardised(design, centre_target=True))
     if batch_size is None:
         run = _batch_run(problem, rule)
     else:
@@ -47,14 +59,15 @@ def solve_by_descent(
     if rate is not None:
         run = at_rate(run, rate)
     run = replace(run, steps=run.steps if steps is None else steps, seed=seed)
-    # The aim is so fine that rounding would keep a small coefficient from it, so θ is judged whole.
-    trace = descend(problem, run, record=(), measure=Problem.distance, is_ceiling=True)
-    if trace.outcome == "diverged":
-        raise NotConverged(_shortfall(title, problem, run, trace))
-    reached = Solution.at(design, coordinates.to_working(trace.path[-1]), int(trace.steps[-1]))
-    if not _is_close_enough(problem, run, trace):
-        raise NotConverged(_shortfall(title, problem, run, trace), reached)
-    return reached
+    if batch_size is None:
+        return _to_the_minimum(title, problem, run)
+    noisy = descend(problem, run, record=(), measure=Problem.distance, is_ceiling=True)
+    if not _is_within_the_noise(problem, noisy):
+        raise _shortfall(title, problem, run, noisy)
+    finished = _to_the_minimum(title, problem, _batch_run(problem, rule), noisy)
+    return Finished(
+        **vars(finished), noisy_steps=int(noisy.steps[-1]), noisy_share_off=noisy.share_off
+    )
 
 
 def batch_within(n_rows: int, size: int) -> int:
@@ -77,26 +90,44 @@ def _noisy_run(problem: Problem, rule: type[Optimiser], batch_size: int) -> Run:
     return Run(rule(rate), _MOST_NOISY_STEPS, batch_size, decay, _NOISY_AIM)
 
 
-def _is_close_enough(problem: Problem, run: Run, trace: Trace) -> bool:
-    distance = problem.distance(trace.path[-1])
-    if run.batch_size is None or problem.optimum is None:
-        return bool(distance <= _ENOUGH)
-    least = problem.objective.value(problem.optimum)
+def _to_the_minimum(title: str, problem: Problem, run: Run, after: Trace | None = None) -> Solution:
+    """The end of a run on all the rows, from zero or from where an earlier run stopped."""
+    start = after.path[-1] if after else None
+    trace = descend(problem, run, start, record=(), is_ceiling=True)
+    if after:
+        trace = replace(trace, steps=trace.steps + after.steps[-1])
+    if not trace.share_off <= _ENOUGH:
+        raise _shortfall(title, problem, run, trace)
+    return _reached(problem, trace)
+
+
+def _is_within_the_noise(problem: Problem, trace: Trace) -> bool:
+    if trace.outcome == "diverged" or problem.optimum is None:
+        return False
     # The first loss is that of a flat guess, so this share is the shortfall in R².
-    return bool(trace.losses[-1] - least <= _NOISY_ENOUGH * trace.losses[0] and distance < 0.2)
+    excess = trace.losses[-1] - problem.objective.value(problem.optimum)
+    return bool(
+        excess <= _NOISY_ENOUGH * trace.losses[0] and problem.distance(trace.path[-1]) < 0.2
+    )
 
 
-def _shortfall(title: str, problem: Problem, run: Run, trace: Trace) -> str:
+def _reached(problem: Problem, trace: Trace) -> Solution:
+    working = problem.coordinates.to_working(trace.path[-1])
+    return Solution.at(problem.design, working, int(trace.steps[-1]))
+
+
+def _shortfall(title: str, problem: Problem, run: Run, trace: Trace) -> NotConverged:
     terrain = problem.terrain
     if trace.outcome == "diverged":
         limit = run.optimiser.stable_rate(terrain.steepest)
-        return (
+        return NotConverged(
             f"{title} diverged: the learning rate {number(run.optimiser.rate)} is too large for "
             f"this data. It must stay below {number(limit)}, and lower still for small batches."
         )
-    return (
+    return NotConverged(
         f"{title} did not converge: after {trace.steps[-1]:,} steps a coefficient is still "
         f"{percentage(trace.share_off, 2)} from its exact value. The loss is "
         f"{number(terrain.steepest / terrain.flattest, 2)} times as steep in one direction as in "
-        "another, even on standardised terms. Use an exact solver, such as QR."
+        "another, even on standardised terms. Use an exact solver, such as QR.",
+        _reached(problem, trace),
     )

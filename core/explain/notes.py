@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ..descent import Finished
 from ..design import Design, Penalty, row_numbers
 from ..models import Assumptions, Fit, Posterior, SolverCheck
 from ..solvers import constant_terms, is_separated
@@ -20,7 +21,7 @@ def fit_notes(fit: Fit) -> tuple[str, ...]:
         return design.notes
     if design.family.has_sigma:
         return (*design.notes, *_on_least_squares(fit), *_on_solver(fit.solver_check))
-    return (*design.notes, *_on_descent_beside_newton(fit.solver_check))
+    return (*design.notes, *_on_solver(fit.solver_check))
 
 
 def posterior_notes(posterior: Posterior, assumed: Assumptions) -> tuple[str, ...]:
@@ -96,28 +97,19 @@ def _on_lone_rows(design: Design) -> Iterator[str]:
 def _on_solver(found: SolverCheck | None) -> Iterator[str]:
     if found is None:
         return
-    title, digits = found.solver.title, counted(int(found.digits), "digit")
-    if not found.solver.is_iterative:
-        yield f"{title} agrees with the exact coefficients to {digits}."
-    elif found.solver.batch_size and not found.is_close:
+    title, solution = found.solver.title, found.solution
+    agreement = f"agree with the exact ones, shown here, to {counted(int(found.digits), 'digit')}"
+    if isinstance(solution, Finished):
+        finishing = counted(solution.steps - solution.noisy_steps, "step")
         yield (
-            f"{title} took {counted(found.steps, 'step')}. Its coefficients carry the noise of its "
-            f"batches: that of {found.worst} is {percentage(found.share_off, 2)} from exact, and "
-            f"R² is {number(found.r_squared_lost, 2)} short of the exact fit's."
+            f"{title} took {counted(solution.noisy_steps, 'step')}, and the noise of its batches "
+            f"left a coefficient {percentage(solution.noisy_share_off, 2)} off. After {finishing} "
+            f"more on all the rows, its coefficients {agreement}."
         )
+    elif found.solver.is_iterative:
+        yield f"{title} took {counted(solution.steps, 'step')}. Its coefficients {agreement}."
     else:
-        yield (
-            f"{title} took {counted(found.steps, 'step')}. Its coefficients agree with the exact "
-            f"ones to {digits}."
-        )
-
-
-def _on_descent_beside_newton(found: SolverCheck | None) -> Iterator[str]:
-    if found:
-        yield (
-            f"{found.solver.title} took {counted(found.steps, 'step')}. Its coefficients agree "
-            f"with those of Newton's method to {counted(int(found.digits), 'digit')}."
-        )
+        yield f"{title} gives coefficients that {agreement}."
 
 
 def _on_penalty(design: Design, penalty: Penalty) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """From a design to its fit: by least squares, by likelihood or with a penalty.
 
-The exact answer comes first, and any other solver is checked against it.
+The exact answer comes first. Any other solver is run and checked against it, and the fit keeps the
+exact numbers, so that no page or file holds the solver's last, doubtful digits.
 """
 
 from collections.abc import Sequence
@@ -42,20 +43,16 @@ def solvers_for(family: Family) -> dict[str, Solver]:
 
 def fit_least_squares(design: Design, solver: str = "qr", **descent: Any) -> Fit:
     method = solver_named(solver)
-    solution = exact = solvers.solve_qr(design)
-    excess, solver_check = 0.0, None
+    exact, solver_check = solvers.solve_qr(design), None
     if solver != "qr":
         solution = method.solve(design, **descent) if method.is_iterative else method.solve(design)
-        excess = float(np.sum((design.r @ (solution.working - exact.working)) ** 2))
-        solver_check = check_solver(design, method, solution, exact.original, excess / design.tss)
-        if design.is_exact and excess < 1e-18 * design.tss:
-            excess = 0.0
-    summary = least_squares_summary(design, exact.rss + excess, excess)
+        solver_check = check_solver(design, method, solution, exact.original)
+    summary = least_squares_summary(design, exact.rss)
     noise = summary.sigma * (not design.is_exact) / design.observations.weight_unit**0.5
     return Fit(
         design,
-        solution.working,
-        solution.original,
+        exact.working,
+        exact.original,
         summary,
         covariance_factor=noise * solvers.covariance_factor(design),
         df=summary.df_residual,
@@ -72,9 +69,7 @@ def fit_likelihood(design: Design, solver: str = "newton") -> Fit:
     if working is None:
         raise solvers.Separation(solvers.describe_separation(design))
     if solver != "newton":
-        solution = method.solve(design)
-        solver_check = check_solver(design, method, solution, design.original(working))
-        working = solution.working
+        solver_check = check_solver(design, method, method.solve(design), design.original(working))
     # (XᵀWX)⁻¹ = R⁻¹R⁻ᵀ / m, where RᵀR is the Hessian of the mean loss.
     loss, linear = solvers.RowLoss(design.family, design.matrix, design.y), design.matrix @ working
     root = inverted(solvers.curvature_factor(loss, linear)) / np.sqrt(design.n_rows)

@@ -14,6 +14,7 @@ from ..solvers import Solution, condition_number, original_factor, solve_normal,
 from ..wording import counted, number
 
 MOST_DIGITS = 15.0
+_FEWEST_DIGITS = 4
 
 
 @dataclass(frozen=True)
@@ -56,34 +57,21 @@ class SolverCheck:
     """How near a solver came to the exact answer."""
 
     solver: Solver
-    steps: int
-    digits: float
-    worst: str  # the term whose coefficient is furthest off
-    share_off: float
-    r_squared_lost: float
-
-    @property
-    def is_close(self) -> bool:
-        return self.digits >= 4  # what the pages print
+    solution: Solution
+    digits: float  # that are right in its worst coefficient
 
 
-def check_solver(
-    design: Design, solver: Solver, solution: Solution, exact: Floats, r_squared_lost: float = 0.0
-) -> SolverCheck:
+def check_solver(design: Design, solver: Solver, solution: Solution, exact: Floats) -> SolverCheck:
     """Descent has judged itself already. A direct solver that rounding has spoilt is refused."""
-    shares = shares_off(design, solution.original, exact)
-    digits, worst = digits_of_agreement(design, solution.original, exact), shares.argmax()
-    found = SolverCheck(
-        solver, solution.steps, digits, design.labels[worst], shares[worst], r_squared_lost
-    )
-    if not solver.is_iterative and (not found.is_close or r_squared_lost > 1e-8):
+    digits = digits_of_agreement(design, solution.original, exact)
+    if not solver.is_iterative and digits < _FEWEST_DIGITS:
         raise InputError(
             f"{solver.title} cannot be trusted here: rounding leaves it "
             f"{counted(int(digits), 'correct digit')}. It works on uncentred values, and XᵀX "
             "squares their condition number of "
             f"{number(condition_number(original_factor(design)), 2)}. Use QR."
         )
-    return found
+    return SolverCheck(solver, solution, digits)
 
 
 def digits_of_agreement(design: Design, original: Floats, exact: Floats) -> float:

@@ -41,14 +41,13 @@ class Summary:
         return self.r_squared * self.tss
 
 
-def least_squares_summary(design: Design, rss: float, excess_rss: float = 0.0) -> Summary:
-    """`excess_rss` is the part of `rss` that the exact coefficients would not have."""
+def least_squares_summary(design: Design, rss: float) -> Summary:
     m, p, intercept = design.n_rows, design.n_terms, int(design.spec.intercept)
     df_model, df_residual = p - intercept, m - p
     unit = design.observations.weight_unit  # R's sums of squares are in the weights as given
     criteria, rss = _criteria(design, rss, p + 1), unit * rss  # σ counts as a parameter
     # Summed directly: TSS − RSS would cancel when R² is small.
-    explained = unit * (np.sum(design.qty[intercept:] ** 2) - excess_rss)
+    explained = unit * np.sum(design.qty[intercept:] ** 2)
     tss = float(explained + rss)
     with np.errstate(divide="ignore", invalid="ignore"):
         variance = rss / np.float64(df_residual) if df_residual else np.float64(nan)

@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from scipy.optimize import linprog
 
 from core import InputError, Polynomial, fit_logistic
-from core.models.methods import all_solvers
 from core.models.prediction import intervals
 from core.solvers.separation import Separation
 from tests.support.data import example, mixed_frame
@@ -46,16 +45,6 @@ def test_agrees_with_statsmodels(formula):
             [-2 * oracle.llnull, oracle.prsquared, oracle.llr_pvalue],
             rtol=1e-5,
         )
-
-
-@pytest.mark.parametrize(
-    "solver", [name for name in all_solvers() if all_solvers()[name].is_iterative]
-)
-def test_every_optimiser_reaches_the_same_deviance(solver):
-    frame = mixed_frame(rows=300)
-    expected = -2 * smf.logit("won ~ a + b + g", frame).fit(disp=0).llf
-    deviance = fit_logistic(frame, "won", [*"abg"], solver=solver).summary.deviance
-    assert deviance == pytest.approx(expected, rel=1e-3 if solver in ("sgd", "minibatch") else 1e-9)
 
 
 @pytest.mark.parametrize(

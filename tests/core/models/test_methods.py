@@ -1,16 +1,20 @@
 """One suite, run over every solver."""
 
+import re
+
 import numpy as np
 import pytest
 import statsmodels.api as sm
 
-from core import InputError, fit_linear
+from core import InputError, fit_linear, fit_logistic
 from core.descent.iterative import NotConverged
 from core.diagnostics.solver_comparison import compare_solvers
+from core.explain import fit_notes
 from core.models.methods import all_solvers
 from tests.support.data import example, mixed_frame
 
 NOISY = {"sgd", "minibatch"}
+DESCENDING = [name for name, each in all_solvers().items() if each.is_iterative]
 ORDINARY = {
     "engel": (example("engel"), "Food spending", ["Income"]),
     "nile": (example("nile"), "Flow", ["Year"]),
@@ -26,17 +30,17 @@ ORDINARY = {
 def test_loans(solver, features):
     fit = fit_linear(example("loans"), "Loan Limit", features, solver=solver)
     estimates = fit.coefficients["estimate"][["(Intercept)", "Age", "Monthly Income"]]
-    tolerance = 1e-2 if solver in NOISY else 5e-6
-    np.testing.assert_allclose(estimates, [62005.07, -3759.67, 14.6982], rtol=tolerance)
+    np.testing.assert_allclose(estimates, [62005.07, -3759.67, 14.6982], rtol=5e-6)
     assert round(fit.summary.r_squared, 4) == 0.9664
 
 
 @pytest.mark.parametrize("data", ORDINARY)
 @pytest.mark.parametrize("solver", all_solvers())
-def test_default_settings_reach_the_exact_r_squared(solver, data):
-    exact = fit_linear(*ORDINARY[data]).summary.r_squared
-    reached = fit_linear(*ORDINARY[data], solver=solver).summary.r_squared
-    assert -1e-12 < exact - reached < (1e-3 if solver in NOISY else 1e-9)
+def test_each_solver_gets_seven_digits_right_and_the_fit_has_them_all(solver, data):
+    exact, fit = fit_linear(*ORDINARY[data]), fit_linear(*ORDINARY[data], solver=solver)
+    assert fit.coefficients.equals(exact.coefficients) and fit.summary.rss == exact.summary.rss
+    if solver not in ("qr", "normal"):
+        np.testing.assert_allclose(fit.solver_check.solution.original, exact.estimates, rtol=1e-7)
 
 
 @pytest.mark.parametrize("intercept", [True, False])
@@ -45,13 +49,38 @@ def test_coefficients_are_in_original_units(solver, intercept):
     frame = mixed_frame()
     x = np.column_stack([frame.a, frame.a**2, frame.c, frame.c**2])
     expected = sm.OLS(frame.y, sm.add_constant(x) if intercept else x).fit().params
-    fit = fit_linear(frame, "y", ["a", "c"], 2, intercept, solver)
-    np.testing.assert_allclose(fit.estimates, expected, rtol=1e-7)
+    design = fit_linear(frame, "y", ["a", "c"], 2, intercept).design
+    np.testing.assert_allclose(all_solvers()[solver].solve(design).original, expected, rtol=1e-7)
 
 
-def test_the_statistics_of_a_noisy_solver_belong_to_its_own_coefficients():
-    fit = fit_linear(*ORDINARY["engel"], solver="sgd")
-    assert fit.summary.rss == pytest.approx(np.sum(fit.residuals**2), rel=1e-12)
+@pytest.mark.parametrize("solver", DESCENDING)
+def test_each_descent_reaches_the_logistic_coefficients(solver):
+    frame = mixed_frame(rows=200)
+    expected = sm.Logit(frame.won, sm.add_constant(frame[["a", "b"]])).fit(disp=0).params
+    fit = fit_logistic(frame, "won", ["a", "b"], solver=solver)
+    np.testing.assert_allclose(fit.estimates, expected, rtol=1e-9)
+    if solver != "newton":
+        np.testing.assert_allclose(fit.solver_check.solution.original, expected, rtol=1e-7)
+
+
+def test_a_small_coefficient_that_is_still_wrong_is_not_converged():
+    frame = mixed_frame().eval("y = a + 1e-6 * b / 80")
+    design = fit_linear(frame, "y", ["a", "b"], intercept=False).design
+    outcomes = set()
+    for steps in range(20, 400, 20):
+        try:
+            found = all_solvers()["gd"].solve(design, steps=steps).original
+        except NotConverged:
+            outcomes.add("short")
+        else:
+            outcomes.add("converged")
+            np.testing.assert_allclose(found, [1, 1e-6 / 80], rtol=1.1e-7)
+    assert outcomes == {"short", "converged"}
+
+
+def test_the_note_says_how_far_the_batches_alone_came():
+    (note,) = fit_notes(fit_linear(*ORDINARY["engel"], solver="sgd"))
+    assert re.search(r"batches left a coefficient [\d.]+% off\. After \d+ steps? more on all", note)
 
 
 @pytest.mark.parametrize(

@@ -38,8 +38,8 @@ def test_the_tables_are_those_of_statsmodels():
 
 @pytest.mark.parametrize("solver", ["svd", "normal", "gd", "adam", "minibatch"])
 def test_every_solver_reaches_the_weighted_answer(solver):
-    exact = sm.WLS(FRAME.y, X, FRAME.w).fit().rsquared
-    assert weighted(solver=solver).summary.r_squared == pytest.approx(exact, abs=1e-3)
+    reached = weighted(solver=solver).solver_check.solution.original
+    assert reached == pytest.approx(sm.WLS(FRAME.y, X, FRAME.w).fit().params.to_numpy(), rel=1e-7)
 
 
 def test_validation_refits_and_scores_with_the_weights():
