@@ -1,8 +1,14 @@
-"""The best set of terms of each size, found on the triangular factor: no row is looked at."""
+"""The best set of terms of each size, found on the triangular factor: no row is looked at.
+
+Sets of one size can differ in their number of coefficients, since a category has one for each
+further level. So they are ranked by BIC, which charges for each, and not by RSS.
+"""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.linalg import orth
 
 from ..arrays import Floats
@@ -11,6 +17,7 @@ from ..errors import InputError
 SEARCHES = {"best": "Best subset", "forward": "Forward", "backward": "Backward"}
 MOST_FOR_BEST, _MOST_CELLS = 20, 30_000_000
 _REDUNDANT = 1e-11  # of a column's own sum of squares
+_EXACT = 1e-14  # of the target's: below this, an RSS is rounding
 
 Name = tuple[str, ...]  # a feature, or the features of an interaction
 Terms = Mapping[Name, Sequence[int]]
@@ -20,15 +27,41 @@ class TooManyForBest(InputError):
     """Stepwise search would do."""
 
 
-def search(factor: Floats, terms: Terms, forced: Sequence[int], method: str) -> list[list[Name]]:
+@dataclass(frozen=True)
+class Bic:
+    """BIC, but for a constant, from what a model leaves unexplained and its coefficients."""
+
+    rows: int
+    forced: int  # coefficients that every model has
+    deviance_unit: float | None  # what an RSS of 1 is as a deviance; None if σ is estimated
+
+    def of(self, rss: ArrayLike, coefficients: ArrayLike) -> Floats:
+        left, count = np.maximum(rss, 0), np.add(coefficients, self.forced)
+        if self.deviance_unit is not None:
+            return left * self.deviance_unit + np.log(self.rows) * count
+        # A model with a coefficient for every row fits any data, and so comes after all others.
+        last = np.where(count >= self.rows, 100.0 * self.rows, 0.0)
+        return self.rows * np.log(left + _EXACT) + np.log(self.rows) * count + last
+
+
+def search(
+    factor: Floats,
+    terms: Terms,
+    forced: Sequence[int],
+    method: str,
+    *,
+    rows: int,
+    has_sigma: bool,
+) -> list[list[Name]]:
     """By size, from none. An interaction comes only with its parts."""
     if method not in SEARCHES:
         raise InputError(f"The method is best, forward or backward, not {method!r}.")
     names = sorted(terms, key=lambda name: -len(terms[name]))
     gram, widths = _gram(factor, [terms[name] for name in names], forced)
     parts = [[at for at, part in enumerate(names) if {*part} < {*name}] for name in names]
+    bic = Bic(rows, len(forced), None if has_sigma else _rss_of(factor, forced))
     chosen = {"best": _best, "forward": _forward, "backward": _backward}[method](
-        gram, widths, parts
+        gram, widths, parts, bic
     )
     return [[name for name in terms if names.index(name) in each] for each in chosen]
 
@@ -36,26 +69,37 @@ def search(factor: Floats, terms: Terms, forced: Sequence[int], method: str) -> 
 def _gram(
     factor: Floats, columns: list[Sequence[int]], forced: Sequence[int]
 ) -> tuple[Floats, list[int]]:
-    """Of each term's columns made orthonormal, then y, with the forced columns taken out."""
+    """Of each term's orthonormal columns, then y of length 1, with the forced ones taken out."""
     scaled = factor / np.maximum(np.linalg.norm(factor, axis=0), 1e-300)
     fixed = np.linalg.qr(scaled[:, forced]).Q
     free = scaled - fixed @ (fixed.T @ scaled)
     free *= np.linalg.norm(free, axis=0) > 1e-9
     blocks = [orth(free[:, own], 1e-9) for own in columns]
-    together = np.hstack([*blocks, free[:, -1:]])
+    target = free[:, -1:] / max(np.linalg.norm(free[:, -1]), 1e-300)
+    together = np.hstack([*blocks, target])
     return together.T @ together, [block.shape[1] for block in blocks]
 
 
-def _swept(grams: Floats, width: int) -> Floats:
-    """What is left of the other columns, once the first few are in the model."""
+def _rss_of(factor: Floats, columns: Sequence[int]) -> float:
+    basis = np.linalg.qr(factor[:, columns]).Q
+    return float(np.sum((factor[:, -1] - basis @ (basis.T @ factor[:, -1])) ** 2))
+
+
+def _swept(grams: Floats, width: int) -> tuple[Floats, Floats]:
+    """What is left of the other columns once the first few are in, and the coefficients added.
+
+    A term that adds none is charged for one, so that it never displaces a term that adds something.
+    """
+    added = np.zeros(grams.shape[:-2])
     for _ in range(width):
         pivot, column = grams[..., :1, :1], grams[..., 1:, :1]
+        added = added + (pivot[..., 0, 0] > _REDUNDANT)
         share = column / np.where(pivot > _REDUNDANT, pivot, np.inf)
         grams = grams[..., 1:, 1:] - share * np.swapaxes(column, -1, -2)
-    return grams
+    return grams, np.maximum(added, 1)
 
 
-def _best(gram: Floats, widths: list[int], parts: list[list[int]]) -> list[set[int]]:
+def _best(gram: Floats, widths: list[int], parts: list[list[int]], bic: Bic) -> list[set[int]]:
     """Each term doubles a stack of ever smaller matrices: without it, and with it."""
     left = len(gram) - np.cumsum(widths)
     if len(widths) > MOST_FOR_BEST or np.any(
@@ -64,46 +108,57 @@ def _best(gram: Floats, widths: list[int], parts: list[list[int]]) -> list[set[i
         raise TooManyForBest(
             f"Best subset takes up to {MOST_FOR_BEST} features, and fewer if they have many levels."
         )
-    grams = gram[None]
+    grams, counts = gram[None], np.zeros(1)
     for width in widths:
-        grams = np.concatenate([grams[:, width:, width:], _swept(grams, width)])
-    rss, subsets = grams[:, 0, 0].copy(), np.arange(len(grams))
+        with_term, added = _swept(grams, width)
+        grams = np.concatenate([grams[:, width:, width:], with_term])
+        counts = np.concatenate([counts, counts + added])
+    scores, subsets = bic.of(grams[:, 0, 0], counts), np.arange(len(grams))
     for at, needed in enumerate(parts):
         if bits := sum(1 << part for part in needed):
-            rss[(subsets >> at & 1 == 1) & (subsets & bits != bits)] = np.inf
+            scores[(subsets >> at & 1 == 1) & (subsets & bits != bits)] = np.inf
     sizes = np.bitwise_count(subsets)
     of_size = (np.flatnonzero(sizes == size) for size in range(len(widths) + 1))
-    best = (each[rss[each].argmin()] for each in of_size)
+    best = (each[scores[each].argmin()] for each in of_size)
     return [{at for at in range(len(widths)) if subset >> at & 1} for subset in best]
 
 
-def _forward(gram: Floats, widths: list[int], parts: list[list[int]]) -> list[set[int]]:
-    columns, path, gram = _columns(widths), [set[int]()], gram.copy()
+def _forward(gram: Floats, widths: list[int], parts: list[list[int]], bic: Bic) -> list[set[int]]:
+    columns, path, gram, count = _columns(widths), [set[int]()], gram.copy(), 0
 
-    def gain(at: int) -> float:
+    def score_with(at: int) -> float:
         own = [*columns[at], -1]
-        return float(-_swept(gram[np.ix_(own, own)], widths[at])[0, 0])
+        left, added = _swept(gram[np.ix_(own, own)], widths[at])
+        return float(bic.of(left[0, 0], count + added))
 
     for _ in widths:
         free = [at for at in range(len(widths)) if at not in path[-1] and {*parts[at]} <= path[-1]]
-        path.append(path[-1] | {best := max(free, key=gain)})
+        path.append(path[-1] | {best := min(free, key=score_with)})
         for at in columns[best]:
             if gram[at, at] > _REDUNDANT:
                 gram -= np.outer(gram[at], gram[at] / gram[at, at])
+                count += 1
     return path
 
 
-def _backward(gram: Floats, widths: list[int], parts: list[list[int]]) -> list[set[int]]:
+def _backward(gram: Floats, widths: list[int], parts: list[list[int]], bic: Bic) -> list[set[int]]:
     columns, path = _columns(widths), [set(range(len(widths)))]
     while kept := sorted(path[-1]):
         used = [column for at in kept for column in columns[at]]
         inverse = np.linalg.inv(gram[np.ix_(used, used)] + _REDUNDANT * np.eye(len(used)))
-        coefficients, costs = inverse @ gram[used, -1], {}
+        coefficients, scores = inverse @ gram[used, -1], {}
+        rss = max(gram[-1, -1] - gram[used, -1] @ coefficients, 0)
+        # Each direction that the columns cannot tell apart adds 1/_REDUNDANT to the trace.
+        count = len(used) - round(_REDUNDANT * np.trace(inverse))
         for at, own in zip(kept, _columns([widths[at] for at in kept]), strict=True):
             if not any(at in parts[other] for other in kept):
                 block = inverse[np.ix_(own, own)]
-                costs[at] = coefficients[own] @ np.linalg.solve(block, coefficients[own])
-        path.append(path[-1] - {min(costs, key=costs.__getitem__)})
+                cost = coefficients[own] @ np.linalg.solve(block, coefficients[own])
+                freed = np.count_nonzero(np.linalg.eigvalsh(block) * _REDUNDANT < 1e-4)
+                # Of a term that frees nothing, the charge of `_swept` is given back.
+                refund = 0.0 if freed else np.log(bic.rows)
+                scores[at] = bic.of(rss + cost, count - freed) - refund
+        path.append(path[-1] - {min(scores, key=scores.__getitem__)})
     return path[::-1]
 
 

@@ -22,10 +22,13 @@ class Selection:
 
     table: pd.DataFrame
     method: str  # of validation
+    exact: int | None = None  # the least size that leaves no residual, though it has rows to spare
 
     @property
     def advised(self) -> int:
-        """The size with the least BIC."""
+        """The size with the least BIC. That of an exact fit is below any number."""
+        if self.exact is not None:
+            return self.exact
         return int(self.table["bic"].fillna(np.inf).idxmin())
 
 
@@ -36,9 +39,11 @@ def select(wide: Design, method: str = "best", *, progress: Progress = quietly) 
     found = _winners(design, method)
     table = pd.DataFrame([_figures(design, *each) for each in found]).rename_axis("size")
     m, p, fit = design.n_rows, table["n_terms"], table["deviance"]
+    exact = None
     if design.family.has_sigma:
         spare = (m - p).where(p < m)
         variance, blind = (fit / spare).where(fit > 1e-20 * fit[0]), fit[0] / spare[0]
+        exact = next(iter(table.index[spare.notna() & variance.isna()]), None)
         logs = 0.0 if (w := design.observations.weights) is None else np.log(w).sum()
         likelihood = m * (np.log(2 * np.pi * variance * spare / m) + 1) - logs
         table["rss"] = table.pop("deviance") * design.observations.weight_unit
@@ -55,7 +60,7 @@ def select(wide: Design, method: str = "best", *, progress: Progress = quietly) 
             totals += _held_out_errors(fold, method, len(table))
             scored += len(fold.rows)
     table["validation"] = totals / (scored or np.nan)
-    return Selection(table[int(not design.spec.intercept) :], split.name(m))
+    return Selection(table[int(not design.spec.intercept) :], split.name(m), exact)
 
 
 def _refuse_unsuitable(design: Design) -> None:
@@ -80,7 +85,8 @@ def _winners(design: Design, method: str) -> list[tuple[list[Name], Floats, int]
         root = np.linalg.inv(np.asarray(full.hat_root))
         factor = np.column_stack([root, root @ full.working])
     forced, found = [0] * design.spec.intercept, []
-    for names in search(factor, terms, forced, method):
+    rows, has_sigma = design.n_rows, design.family.has_sigma
+    for names in search(factor, terms, forced, method, rows=rows, has_sigma=has_sigma):
         columns = [*forced, *(at for name in names for at in terms[name])]
         working, rank = np.zeros(design.n_terms), len(columns)
         if not design.family.has_sigma:

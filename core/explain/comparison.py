@@ -64,7 +64,9 @@ def selection_sentence(found: Selection) -> str:
     table, size = found.table, found.advised
     chosen = [*table.at[size, "features"], *map(" × ".join, table.at[size, "interactions"])]
     said = f"BIC is least at size {size}: {listing(chosen, most=12) or 'no feature at all'}."
-    if table["bic"].isna().all():
+    if found.exact is not None:
+        said = f"The fit is exact at size {size}: {listing(chosen, most=12)}."
+    elif table["bic"].isna().all():
         said = "BIC is undefined here."
     if table["validation"].notna().any():
         said += (

@@ -8,6 +8,8 @@ import pytest
 import statsmodels.formula.api as smf
 
 from core import InputError, select_features
+from core.comparing import select
+from core.design import build_design, model_spec
 from tests.support.data import mixed_frame
 
 TERMS = [*"abcgh", "a:g"]
@@ -33,7 +35,7 @@ def test_best_subset_and_its_figures(seed, weights):
     table, w = searched(frame, "best", weights=weights)[0], frame.get(weights, 1)
     for size, row in table.iterrows():
         models = (fitted(frame, each, w) for each in combinations(TERMS, size) if is_whole(each))
-        best = min(models, key=lambda fit: fit.ssr)
+        best = min(models, key=lambda fit: fit.bic)
         cp = best.ssr / fitted(frame, TERMS, w).scale - 80 + 2 * len(best.params)
         expected = [best.ssr, best.bic + np.log(80), best.rsquared_adj, cp]
         assert [*row[["rss", "bic", "adj_r_squared", "cp"]]] == pytest.approx(expected, abs=1e-9)
@@ -45,7 +47,7 @@ def test_each_step_is_the_best_one(method):
     path = searched(frame, method)[1][:: 1 if method == "forward" else -1]
     for here, after in pairwise(path):
         moves = [here ^ {term} for term in TERMS if len(here ^ {term}) == len(after)]
-        assert after == min(filter(is_whole, moves), key=lambda terms: fitted(frame, terms).ssr)
+        assert after == min(filter(is_whole, moves), key=lambda terms: fitted(frame, terms).bic)
 
 
 def test_a_twin_column_and_a_constant_change_nothing():
@@ -77,3 +79,28 @@ def test_past_twenty_features_only_stepwise_is_offered():
     assert len(select_features(frame, "x0", frame.columns[1:], "forward")) == 22
     with pytest.raises(InputError, match="up to 20"):
         select_features(frame, "x0", frame.columns[1:])
+
+
+def with_many_levels(seed, levels=45):
+    """`h` is made of the levels of `g`, and y goes with `a` and a little with `h`."""
+    random = np.random.default_rng(seed)
+    codes = random.permutation(90) % levels
+    frame = pd.DataFrame(random.normal(size=(90, 2)), columns=[*"ab"])
+    frame = frame.assign(g=[f"g{n}" for n in codes], h=[f"h{n % 3}" for n in codes])
+    return frame.assign(y=0.7 * frame.a + 0.3 * seed * (codes % 3) + random.normal(size=90))
+
+
+@pytest.mark.filterwarnings("ignore:.*(rank|singular)")
+@pytest.mark.parametrize(("seed", "levels"), [(0, 45), (1, 45), (2, 30)])
+def test_a_category_of_many_levels_does_not_hide_the_least_bic(seed, levels):
+    frame = with_many_levels(seed, levels)
+    fits = [fitted(frame, each) for size in range(5) for each in combinations("abgh", size)]
+    least = min(fit.bic for fit in fits if fit.df_resid) + np.log(90)
+    for method in ("best", "forward", "backward"):
+        assert select_features(frame, "y", [*"abgh"], method)["bic"].min() == pytest.approx(least)
+
+
+def test_an_exact_fit_is_advised():
+    frame = mixed_frame().eval("y = 2 * a + 3 * c")
+    found = select(build_design(frame, model_spec("y", [*"abcg"])))
+    assert found.table.at[found.advised, "features"] == ("a", "c")

@@ -9,7 +9,7 @@ from core import InputError
 from core.comparing import SEARCHES, Selection, TooManyForBest, select
 from core.design import Term
 from core.explain import selection_sentence
-from core.tables import Table, column_kind, labels_rows
+from core.tables import Table, column_kind, role_of
 from core.wording import decimals, number
 
 from ...kit import show, widgets
@@ -31,7 +31,8 @@ _select = derived(doing="Searching, and validating the search")(select)
 def choose_features(bench: Workbench) -> None:
     spec = bench.spec
     others = [name for name in bench.table.frame if name not in (spec.target, spec.counts)]
-    usual = [*dict.fromkeys([*spec.features, *_full_columns(bench.table, spec.target)])]
+    own_choice = [] if bench.start_note else spec.features  # the starting ones only came first
+    usual = [*dict.fromkeys([*own_choice, *_full_columns(bench.table, spec.target)])]
     usual = [name for name in usual if name in others][: max(_USUAL_CANDIDATES, len(spec.terms))]
     row = st.container(horizontal=True, vertical_alignment="bottom")
     with row:
@@ -90,7 +91,8 @@ def choose_features(bench: Workbench) -> None:
 
 def _notes(bench: Workbench) -> list[str]:
     notes = [
-        "Validation repeats the search inside each fold. The winner’s own p-values flatter it."
+        "Each size shows its set of least BIC, so a category pays for each of its levels.",
+        "Validation repeats the search inside each fold. The winner’s own p-values flatter it.",
     ]
     if not bench.spec.family.has_sigma:
         notes.append(
@@ -137,5 +139,5 @@ def _full_columns(table: Table, target: str) -> list[str]:
         n
         for n in names
         if frame[n][known].isna().mean() < 0.05
-        and not (column_kind(frame[n]) == "number" and labels_rows(frame, n))
+        and not (column_kind(frame[n]) == "number" and role_of(frame, n) in ("identifier", "code"))
     ]
