@@ -26,8 +26,14 @@ def offer_counts(bench: Workbench) -> None:
 def ask_about_order(bench: Workbench) -> None:
     if bench.asks_about_order and (question := _order_question(bench.fit)):
         with _question(f"{question} Are they?"):
-            for label, time in (("Yes, in time order", ROW_ORDER), ("No, only sorted", NO_TIME)):
-                st.button(label, on_click=choices.put, args=(settings.TIME, time))
+            st.button("Yes, in time order", on_click=_allow_for_order, args=(bench,))
+            st.button("No, only sorted", on_click=choices.put, args=(settings.TIME, NO_TIME))
+
+
+def _allow_for_order(bench: Workbench) -> None:
+    choices.put(settings.TIME, ROW_ORDER)
+    if bench.has_course_errors:
+        choices.put(settings.ERRORS, "auto")
 
 
 def _question(text: str) -> DeltaGenerator:

@@ -44,7 +44,9 @@ class Kept:
             raise InputError(f"The data has no column {listing(gone, 'or')}.")
         if self.group:
             source = replace(source, prepared=_group_of(source.prepared, *self.group))
-        found = workbench_from(source, self.model)
+        # The course in force decides its errors, unless it has its own, as it does in the sidebar.
+        course = {settings.COURSE.name: [settings.COURSE.read(choices.current())]}
+        found = workbench_from(source, course | self.model)
         kind = [found.spec.family.name], [found.spec.positive]
         if kind != (self.model.get("family", kind[0]), self.model.get("positive", kind[1])):
             raise InputError(

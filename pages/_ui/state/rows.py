@@ -51,8 +51,14 @@ class RowOffer:
         return None if (name := setting.read(self.made)) == NONE else name
 
     @property
+    def error_kinds(self) -> Setting[str]:
+        """A course brings the textbook's errors, so that homework matches the book."""
+        has_course = settings.COURSE.read(self.made) != settings.COURSE.default
+        return settings.ERRORS.usually("classical") if has_course else settings.ERRORS
+
+    @property
     def errors(self) -> ErrorChoice:
-        kind, time = settings.ERRORS.read(self.made), self.times.read(self.made)
+        kind, time = self.error_kinds.read(self.made), self.times.read(self.made)
         cluster = self.column(self.clusters) if kind == "cluster" else None
         return ErrorChoice(
             "auto" if kind == "cluster" and cluster is None else kind,

@@ -18,7 +18,7 @@ from core.design import (
 from core.diagnostics import with_errors
 from core.explain import FLATTERED, choice_sentence, errors_note, fit_notes, loss_in_force
 from core.families import PenaltyKind
-from core.models import ErrorChoice, Fit, fit_at, fit_model, fit_penalty
+from core.models import ErrorChoice, Errors, Fit, fit_at, fit_model, fit_penalty
 from core.steps import Prepared
 from core.tables import Table, Tally, Truth, sentences
 from core.validation import choose_strength
@@ -46,8 +46,10 @@ class Workbench:
     solver: str
     penalty_kind: PenaltyKind | None = None
     strength: float | None = None  # None leaves it to cross-validation
+    has_zero_penalty: bool = False  # and so no `penalty_kind`
     start_note: str = ""
     errors: ErrorChoice = field(default_factory=ErrorChoice)
+    has_course_errors: bool = False  # the textbook's, which the user did not ask for
     tally: Tally | None = None
     weights_note: str = ""
     is_selected: bool = False  # by a search
@@ -86,7 +88,17 @@ class Workbench:
     @property
     def asks_about_order(self) -> bool:
         """The examples' rows are sorted, and those that have a time show it."""
-        return self.errors == ErrorChoice("auto") and not self.source.example
+        is_open = self.errors.kind == "auto" or self.has_course_errors
+        return is_open and self.errors.time is None and not self.source.example
+
+    @property
+    def robust_errors(self) -> Errors | None:
+        """Those that the data calls for, if the fit has the textbook's in their place."""
+        if self.errors.kind != "classical" or self.penalty_kind or self.carried:
+            return None
+        automatic = replace(self.errors, kind="auto")
+        found = _with_errors(self.exact_fit, automatic, table=self.table).errors
+        return None if found.is_textbook else found
 
     @property
     def counts_question(self) -> str:
@@ -181,7 +193,9 @@ class Workbench:
             )
         if self.penalty_kind:
             notes.append(loss_in_force(self.wide_design, self.penalty_kind))
-        if self.penalty_kind and self.errors.kind != "auto":
+        if self.has_zero_penalty:
+            notes.append("With λ = 0 there is no penalty, so this is the plain fit.")
+        if self.penalty_kind and self.errors.kind != "auto" and not self.has_course_errors:
             notes.append("The kind of errors that is chosen plays no part under a penalty.")
         if self.penalty_kind and not self.strength:
             notes.append(choice_sentence(_choice(self.wide_design, self.penalty_kind)))
@@ -244,10 +258,15 @@ def workbench_from(source: Source, made: Choices) -> Workbench:
         offer.rows.column(offer.rows.weights) or bench.errors.kind not in ("auto", "classical")
     ):
         bench = replace(bench, weights_note=_FOR_LINEAR_MODELS)
-    bench = replace(bench, has_theta=settings.THETA.name in made)
+    has_course_errors = bench.errors.kind == "classical" and settings.ERRORS.name not in made
+    bench = replace(
+        bench, has_course_errors=has_course_errors, has_theta=settings.THETA.name in made
+    )
     for kind in offer.family.penalties:
         if kind == offer.penalties.read(made):
             solver, strength = offer.family.exact_solver, settings.LAMBDA.read(made)
+            if strength == 0:
+                return replace(bench, solver=solver, has_zero_penalty=True)
             return replace(bench, solver=solver, penalty_kind=kind, strength=strength)
     return bench
 

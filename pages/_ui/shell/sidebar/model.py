@@ -49,14 +49,23 @@ def choose_model(source: Source) -> Workbench:
 
 def _choose_strength(is_inverse: bool) -> None:
     def turned(value: float | None) -> float | None:
-        return float(f"{1 / value:.15g}") if value and is_inverse else value or None
+        if not is_inverse:
+            return value
+        return float(f"{1 / value:.15g}") if value else None
 
+    def keep(typed: float | None) -> None:
+        if is_inverse and typed == 0:
+            choices.warn("C must be above 0, which would be an endless penalty. It is unchanged.")
+        else:
+            choices.put(settings.LAMBDA, turned(typed))
+
+    strength = choices.get(settings.LAMBDA)
     widgets.optional_number(
         "C, which is 1/λ" if is_inverse else "Penalty λ",
         "lambda",
-        turned(choices.get(settings.LAMBDA)),
-        lambda typed: choices.put(settings.LAMBDA, turned(typed)),
+        turned(strength),
+        keep,
         min_value=0.0,
         format="%.4g",
-        placeholder="Automatic",
+        placeholder="∞, for λ = 0" if is_inverse and strength == 0 else "Automatic",
     )

@@ -33,9 +33,10 @@ def choose_errors_and_weights(offer: Offer) -> None:
 
 def _choose_errors(offer: Offer) -> None:
     advice = (
-        "Automatic ones are the textbook’s, unless the spread is uneven or misses come in runs."
+        "Automatic ones are the textbook’s, unless the spread is uneven or misses come in runs. "
+        "A course starts with the textbook’s."
     )
-    kind = widgets.select("Standard errors", settings.ERRORS, help=advice)
+    kind = widgets.select("Standard errors", offer.rows.error_kinds, help=advice)
     if kind == "cluster":
         widgets.select("Clusters", offer.rows.clusters)
         if offer.rows.errors.cluster is None:

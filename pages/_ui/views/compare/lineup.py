@@ -16,7 +16,7 @@ from core.tables import Table
 from core.validation import usual_split
 from core.wording import decimals, number, p_value
 
-from ...state import Source, derived
+from ...state import Source, course, derived
 from ...state.kept import Kept, free_name
 
 
@@ -30,15 +30,15 @@ class Lineup:
 
 
 def line_up(source: Source, models: Sequence[Kept]) -> Lineup:
-    return _lined_up(
-        source.table, tuple(model.code for model in models), source=source, models=models
-    )
+    codes, followed = tuple(model.code for model in models), course.current().name
+    return _lined_up(source.table, codes, followed, source=source, models=models)
 
 
 @derived(doing="Fitting and validating each model")
 def _lined_up(
     _: Table,
     codes: tuple[str, ...],
+    followed: str,  # the course, which decides the errors of a model that has none of its own
     *,
     source: Source,
     models: Sequence[Kept],

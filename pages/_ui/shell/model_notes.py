@@ -1,0 +1,21 @@
+"""The notes on the sidebar's model, with the buttons that act on them."""
+
+import streamlit as st
+
+from ..kit import show
+from ..state import Workbench, choices, settings
+
+
+def model_notes(bench: Workbench) -> None:
+    show.notes(bench.notes)
+    robust = bench.robust_errors
+    can_search = bench.start_note and bench.spec.terms
+    if not (robust or can_search):
+        return
+    with st.container(horizontal=True):
+        if robust:
+            label = f"Use robust ({robust.title}) errors"
+            st.button(label, on_click=choices.put, args=(settings.ERRORS, "auto"))
+        if can_search and st.button("Search for features"):
+            choices.put(settings.COMPARE, "select")
+            st.switch_page("pages/compare.py")
