@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
+from functools import partial
+from secrets import token_hex
 from time import thread_time
 from typing import Any, Generic, Literal, TypeVar
 
@@ -30,6 +32,7 @@ Draw = Callable[..., Frame]
 
 _SECONDS_A_REEL = 2.0  # of this thread's own work; stops past that are drawn on release
 _NEIGHBOURS = 5
+_LAST_MOVE = "last move of "
 _stages: ContextVar[list["Stage"]] = ContextVar("stages")
 
 
@@ -54,18 +57,33 @@ def dial(
 ) -> Dial[N]:
     """A link may ask for any value within the setting's limits, which then becomes a stop."""
     found = Dial(setting.name, choices.get(setting), tuple(sorted({*stops})))
-    last_move = f"last move of {setting.name}"
-
-    def take(move: dict[str, str]) -> None:
-        st.session_state[last_move] = move["id"]
-        choices.put(setting, move["value"])
-
     listed = [[as_text(stop), text(stop)] for stop in sorted({*found.stops, found.value})]
     data = {"name": setting.name, "label": label, "stops": listed, "plays": plays}
-    data |= {"value": as_text(found.value), "seen": st.session_state.get(last_move)}
+    data |= {"value": as_text(found.value), "seen": st.session_state.get(_LAST_MOVE + setting.name)}
     if len(listed) > 1:
-        mount("live/dial", f"dial {setting.name}", data, {"moved": take})
+        mount("live/dial", _key(setting), data, {"moved": partial(_take, setting)})
     return found
+
+
+def latest(setting: Setting[N]) -> N:
+    """A dial's value, for a button's callback to call before it reads or sets that value.
+
+    When a move and a click arrive together, Streamlit runs the button's callback first.
+    """
+    if move := st.session_state.get(_key(setting), {}).get("moved"):
+        _take(setting, move)
+    return choices.get(setting)
+
+
+def _key(setting: Setting[N]) -> str:
+    """Random, since a tab can outlive its session, and would tell the next one of an old move."""
+    return f"dial {setting.name} {st.session_state.setdefault('mark of dials', token_hex(6))}"
+
+
+def _take(setting: Setting[N], move: dict[str, str]) -> None:
+    if st.session_state.get(_LAST_MOVE + setting.name) != move["id"]:
+        st.session_state[_LAST_MOVE + setting.name] = move["id"]
+        choices.put(setting, move["value"])
 
 
 class Stage:

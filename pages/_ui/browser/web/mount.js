@@ -12,7 +12,7 @@ export function component(Widget) {
     if (!parent.isConnected) return destroyIfGone(parent);
     findPlotlyAt(call.plotly);
     if (!mounted.has(parent)) mounted.set(parent, new Widget(element("div", "slopewise", parent)));
-    mounted.get(parent).update(call.data, call.setTriggerValue);
+    mounted.get(parent).update(call.data, call.setTriggerValue, call.setStateValue);
     return () => destroyIfGone(parent);
   };
 }

@@ -24,10 +24,13 @@ class Dial {
     for (const name of ["pointerup", "pointercancel"]) {
       addEventListener(name, () => this.isHeld && this.commit(), { signal: this.listening.signal });
     }
+    // Another button acts on the value on show, so Play stops there and the server hears it first.
+    const pause = ({ target }) => this.timer && !this.box.contains(target) && target.closest("button") && this.commit();
+    addEventListener("click", pause, { capture: true, signal: this.listening.signal });
   }
 
   /** `stops` holds each value with its text. `seen` names the last move that the server has had. */
-  update({ name, label, stops, value, seen, plays }, send) {
+  update({ name, label, stops, value, seen, plays }, _trigger, send) {
     const isAnswer = seen !== this.seen;
     const isOvertaken = this.sent.includes(seen) && seen !== this.sent.at(-1);
     Object.assign(this, { name, seen, send });
@@ -57,6 +60,7 @@ class Dial {
     if (this.value === this.told) return;
     this.told = this.value;
     this.sent.push(`${Math.random()}`);
+    // As state, which goes with every later message too: a click can cut short the run of this one.
     this.send("moved", { value: this.value, id: this.sent.at(-1) });
   }
 
