@@ -1,7 +1,7 @@
 """From a formula's tree to an Expression: names are found, kinds checked and summaries learnt."""
 
 import difflib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -10,15 +10,17 @@ import pandas as pd
 from ..arrays import Mask
 from ..errors import InputError
 from ..spelling import level_key, level_name
-from ..tables import column_kind, open_questions, quoted, read_date
+from ..tables import ReadOptions, column_kind, open_questions, quoted, read_date
 from ..wording import listing
 from . import operations as op
+from .conditions import advice_on, is_literal, operands
 from .expression import Expression, fixed
 from .functions import FUNCTIONS, KIND_WORDS, SYNONYMS, Function
-from .syntax import Tree, fault, name_in_formula, parse
+from .syntax import Tree, fault, name_in_formula, parse, written
 
 _ANY = "?"  # the kind of NA
-_CONSTANTS = {"pi": (np.pi, "N"), "true": (1, "L"), "false": (0, "L"), "na": (np.nan, _ANY)}
+_CONSTANTS = {"true": (1, "L"), "false": (0, "L"), "na": (np.nan, _ANY)}
+_CONSTANTS |= dict.fromkeys(("pi", "π"), (np.pi, "N"))
 # For a function's fixed number, by the function's role: its limits, and whether it is whole.
 _SETTINGS = {
     "": (-15, 15, True),
@@ -42,10 +44,15 @@ class Scope:
     frame: pd.DataFrame
     training: Mask | None = None  # the rows that summaries are of; None is all
     random: np.random.Generator | None = None
+    style: ReadOptions = field(default_factory=ReadOptions)  # how the file writes its values
+
+    @property
+    def names(self) -> list[str]:
+        return [name for name in self.frame.columns if isinstance(name, str)]
 
     def bind(self, formula: str, kinds: str = "") -> Expression:
         """With `kinds`, the result must be one of those."""
-        found = _Binder(self, formula).bind(parse(formula))
+        found = _Binder(self, formula).bind(parse(formula, self.names))
         if not kinds:
             return replace(found, kind="N") if found.kind == _ANY else found
         for kind in kinds:
@@ -55,6 +62,10 @@ class Scope:
         raise InputError(
             f"{quoted(formula)} gives {KIND_WORDS[found.kind]}, where {wanted} is needed."
         )
+
+    def condition(self, formula: str) -> Expression:
+        tree = parse(formula, self.names)
+        return _Binder(self, formula).condition(tree, tree)
 
     def column(self, name: str) -> Expression:
         if name not in self.frame:
@@ -84,7 +95,8 @@ class _Binder:
             return fixed(tree.text, "T")
         if tree.kind != "call":
             return self._named(tree)
-        name, parts = SYNONYMS.get(tree.text, tree.text), [*map(self.bind, tree.parts)]
+        name = SYNONYMS.get(tree.text, tree.text)
+        parts = self._arguments(name, tree)
         if name == "row" and not parts:
             return Expression("N", run=op.row_numbers, needs_history=True)
         if name in ("==", "!=", "in"):
@@ -95,11 +107,37 @@ class _Binder:
             return self._call(tree, "not", [self._call(tree, "==", parts)])
         return self._call(tree, name, parts)
 
+    def condition(self, tree: Tree, whole: Tree) -> Expression:
+        """A number will do only if it is a column of 0 and 1. Any other lacks its comparison."""
+        found = self.bind(tree)
+        if found.kind in ("L", _ANY):
+            return replace(found, kind="L")
+        is_numbers = found.kind == "N" and not found.is_fixed
+        if is_numbers and found.series(self.scope.frame).dropna().isin([0, 1]).all():
+            return found
+        if found.kind == "N" or is_literal(tree):
+            advice = advice_on(tree, whole)
+        else:
+            advice = f'Compare it with something, as in {written(tree)} == "…".'
+        problem = f"{written(tree)} is {KIND_WORDS[found.kind]}, where a condition is needed."
+        raise self._fault(tree, f"{problem} {advice}")
+
+    def _arguments(self, name: str, tree: Tree) -> list[Expression]:
+        if name in ("and", "or"):
+            # Bare values are looked for in the whole run, so that the advice can list them all.
+            for bare in filter(is_literal, operands(tree)):
+                self.condition(bare, tree)
+        conditions = {"and": 2, "or": 2, "not": 1, "ifelse": 1}.get(name, 0)
+        return [
+            self.condition(part, tree) if place < conditions else self.bind(part)
+            for place, part in enumerate(tree.parts)
+        ]
+
     def _fault(self, tree: Tree, problem: str) -> InputError:
         return fault(self.formula, tree.at, problem)
 
     def _named(self, tree: Tree) -> Expression:
-        names = [name for name in self.scope.frame.columns if isinstance(name, str)]
+        names = self.scope.names
         alike = [name for name in names if name.casefold() == tree.text.casefold()]
         if tree.text in alike or len(alike) == 1:
             return self.scope.column(tree.text if tree.text in alike else alike[0])

@@ -10,7 +10,6 @@ from ..arrays import Mask
 from ..tables import Table
 from ..wording import percentage
 from .formula import Scope
-from .kinds import condition
 
 
 @dataclass(frozen=True)
@@ -43,5 +42,5 @@ class HoldBack:
         elif self.method == "last":
             held[free[-(self.last or count) :]] = True
         elif self.method == "rule":
-            held = is_free & (condition(Scope(frame), self.rule).series(frame).to_numpy() == 1)
+            held = is_free & (Scope(frame).condition(self.rule).series(frame).to_numpy() == 1)
         return held

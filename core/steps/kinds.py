@@ -7,10 +7,11 @@ from itertools import pairwise
 from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from ..errors import InputError
 from ..spelling import level_key, tidy
-from ..tables import quoted
+from ..tables import quoted, read_numeral, typed_date, typed_number, written_number
 from ..wording import counted, listing, told_apart
 from . import operations as op
 from .expression import Expression, fixed
@@ -65,7 +66,7 @@ class Keep(Step):
         return f"Keep the rows where {self.formula}"
 
     def learn(self, scope: Scope) -> Action:
-        return Action("keep", expression=condition(scope, self.formula))
+        return Action("keep", expression=scope.condition(self.formula))
 
 
 @dataclass(frozen=True)
@@ -157,6 +158,26 @@ class Merge(Step):
 
 
 @dataclass(frozen=True)
+class Baseline(Step):
+    """The level that the others are compared with, for a category that steps made or changed."""
+
+    code, title = "baseline", "Baseline"
+    column: str = ""
+    name: str = ""
+
+    @property
+    def words(self) -> str:
+        return f"Make {self.name} the baseline of {self.column}"
+
+    def learn(self, scope: Scope) -> Action:
+        source = _of_kind(scope, self.column, "T", "categories")
+        if self.name not in (levels := source.values(scope.frame).categories):
+            raise InputError(f"{self.column} is never {self.name}. It is {listing(levels, 'or')}.")
+        parts = source, fixed(self.name)
+        return Action("set", self.column, Expression("T", run=op.with_baseline, parts=parts))
+
+
+@dataclass(frozen=True)
 class Fill(Step):
     code, title = "fill", "Fill in gaps"
     column: str = ""
@@ -209,15 +230,7 @@ class Unreadable(Step):
         raise InputError("It is damaged. Remove it.")
 
 
-KINDS = {kind.code: kind for kind in (Derive, Keep, Rename, Cut, Merge, Fill, AddRow)}
-
-
-def condition(scope: Scope, formula: str) -> Expression:
-    """A number will do only if it is always 0 or 1: any other is a comparison left unfinished."""
-    found = scope.bind(formula, "L")
-    if found.kind == "N" and not found.series(scope.frame).dropna().isin([0, 1]).all():
-        raise InputError("This gives numbers, where a condition is needed, such as x > 3.")
-    return found
+KINDS = {kind.code: kind for kind in (Derive, Keep, Rename, Cut, Merge, Baseline, Fill, AddRow)}
 
 
 def step_code(step: Step) -> str:
@@ -251,15 +264,23 @@ def _checked(field: str, value: object) -> Any:
 
 
 def _typed(scope: Scope, name: str, text: str) -> Expression:
+    """Return a cell of a new row. Numbers and dates are typed as the file writes them."""
     kind = scope.column(name).kind
     if kind == "T":
         levels = op.texts(scope.frame[name]).categories
         alike = (level for level in levels if level_key(level) == level_key(text))
         return fixed(text if text in levels else next(alike, tidy(text)), kind)
-    with suppress(InputError):
-        if (found := scope.bind(f'"{text}"' if kind == "D" else text, kind)).is_fixed:
-            return found
-    example = "2024-12-31" if kind == "D" else "1234.5"
+    if kind == "D":
+        if (moment := typed_date(text, scope.style)) is not None:
+            return fixed(op.days(pd.Series([pd.Timestamp(moment)]))[0], kind)
+    elif read_numeral(text):
+        if (value := typed_number(text, scope.style)) is not None:
+            return fixed(np.float64(value), "N")
+    else:
+        with suppress(InputError):
+            if (found := scope.bind(text, kind)).is_fixed:  # such as mean(x)
+                return found
+    example = "2024-12-31" if kind == "D" else written_number(1234.5, scope.style)
     raise InputError(f"{quoted(text)} does not suit {name}. Write it like {example}.")
 
 

@@ -135,6 +135,11 @@ def merge(x: Any, name: str, levels: Any, are_kept: bool) -> Any:
     return pd.Categorical.from_codes(np.append(merged.get_indexer(renamed), -1)[x.codes], merged)
 
 
+def with_baseline(x: Any, level: str) -> Any:
+    """The first level is the baseline."""
+    return x.reorder_categories(sorted(x.categories, key=lambda each: each != level))
+
+
 def _where_known(holds: Any, *inputs: Any) -> Any:
     result = np.array(holds, float)
     for each in inputs:

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import reduce
 
 import numpy as np
 import pandas as pd
@@ -12,6 +11,7 @@ from ..errors import InputError
 from ..spelling import level_key
 from ..tables import Note, Table, Weight, column_kind, digest_of
 from ..wording import counted, listing
+from .filling import filled_rows, without_filled
 from .formula import Scope
 from .holding_back import HoldBack
 from .kinds import Action, AddRow, Fill, Step
@@ -101,6 +101,26 @@ class Prepared:
     failure: str = ""
     filled: Mapping[str, pd.Index] = field(default_factory=dict)  # rows, by column
 
+    def table_of(self, target: str) -> Table:
+        """Return the training rows for a model of this target, which is missing where filled.
+
+        A filled target was never observed. Fitting it would pull every slope towards zero.
+        """
+        table = self.table
+        rows = table.frame.index.intersection(self.filled.get(target, []))
+        if rows.empty:
+            return table
+        words = (
+            f"Filling in gaps gave {target} its value in {counted(len(rows), 'row')}. A filled "
+            "target is no observation, so it counts as missing: it is neither fitted nor scored."
+        )
+        return replace(
+            table,
+            frame=without_filled(table.frame, target, rows),
+            digest=digest_of(table.digest.encode(), target),
+            said=(Note(words, Weight.ROWS, kind="filled_target"), *table.said),
+        )
+
     def test_of(self, target: str) -> pd.DataFrame | None:
         """A target that was filled in is no answer to be tested against."""
         if self.test is None or target not in self.filled:
@@ -148,7 +168,7 @@ def prepare(
 
 class _Work:
     def __init__(self, table: Table, hold_back: HoldBack, first_new_row: int, added: int) -> None:
-        self.frame, self.hold_back = table.frame, hold_back
+        self.frame, self.style, self.hold_back = table.frame, table.settled, hold_back
         self.first_new_row, self.next_row = first_new_row, first_new_row
         self.test_rows, self.is_split = pd.Index([], int), hold_back.method in ("none", "file")
         self.actions, self.sizes, self.notes = list[Action](), list[int](), list[str]()
@@ -197,17 +217,16 @@ class _Work:
     def _learn(self, number: int, step: Step) -> Action:
         training = ~self.frame.index.isin(self.test_rows) if len(self.test_rows) else None
         try:
-            return step.learn(Scope(self.frame, training))
+            return step.learn(Scope(self.frame, training, style=self.style))
         except InputError as error:
             raise InputError(f"Step {number} cannot be taken. {error}") from None
 
     def _act(self, step: Step, action: Action) -> None:
         frame = self.frame
-        gaps = [self.filled[name] for name in action.expression.columns if name in self.filled]
-        gaps += [frame.index[frame[step.column].isna()]] if isinstance(step, Fill) else []
-        self.filled.pop(action.name, None)
-        if gaps and action.name:
-            self.filled[action.name] = reduce(pd.Index.union, gaps)
+        if action.name:
+            rows = filled_rows(action.expression, frame, self.filled, isinstance(step, Fill))
+            self.filled.pop(action.name, None)
+            self.filled |= {action.name: rows} if len(rows) else {}
         if action.does == "rename":
             self.earlier.append(frame)
             self.frame = frame.rename(columns={action.expression.column: action.name})

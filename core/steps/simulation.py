@@ -1,5 +1,6 @@
 """Made-up data from formulas, with its truth."""
 
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,6 +11,10 @@ from ..tables import MOST_FEATURES, MOST_SYNTHETIC_ROWS, Table, Truth, table_fro
 from . import operations as op
 from .formula import Scope
 from .syntax import parse
+
+_LEFT_OF_MEAN = r"[yŷμ]|mu|mean|log.?odds|(?:[fyhμ]|mu|mean|logit) ?\(.*?\)|E ?[(\[].*?[)\]]"
+_LEFT_OF_NOISE = r"σ|sigma|s|sd|noise"
+_ERROR_TERM = re.compile(r"\+\s*(ε|ϵ|e|u|eps|epsilon|error|noise)\s*$")
 
 
 @dataclass(frozen=True)
@@ -33,15 +38,9 @@ def simulated_table(recipe: Simulated) -> Table:
     errors, of_noise, *streams = np.random.default_rng(recipe.seed).spawn(MOST_FEATURES + 2)
     frame = pd.DataFrame(index=pd.RangeIndex(recipe.size))
     for line, random in zip(recipe.features, streams, strict=False):
-        left, _, formula = line.partition("=")
-        if not (left.strip() and formula.strip()) or (name := parse(left)).kind not in (
-            "name",
-            "column",
-        ):
-            raise InputError(f"Write a feature like x = uniform(0, 10), not {line[:80]}.")
-        if name.text == "y":
-            raise InputError("y is the target. Give the features other names.")
-        frame[name.text] = Scope(frame, random=random).bind(formula.strip()).series(frame)
+        name, formula = _feature(line)
+        frame[name] = Scope(frame, random=random).bind(formula).series(frame)
+    recipe = _with_right_sides(recipe, Scope(frame).names)
     truth = Scope(frame).bind(recipe.mean, "N")
     mean = _finite(truth.series(frame), "The truth")
     if recipe.is_binary:
@@ -60,6 +59,30 @@ def simulated_table(recipe: Simulated) -> Table:
         )
     table = table_from_frame(frame.assign(y=y), [said])
     return replace(table, truth=Truth(mean, tuple(truth.columns)))
+
+
+def _feature(line: str) -> tuple[str, str]:
+    """Return the name and the formula of `x = normal()` or `x ~ normal()`."""
+    sides = re.fullmatch(r"\s*(`(?:[^`]|``)+`|[^=~\s]+)\s*(?:=|~|<-)\s*(\S.*)", line)
+    if not sides or (name := parse(sides[1], [sides[1]])).kind not in ("name", "column"):
+        raise InputError(f"Write a feature like x = uniform(0, 10), not {line[:80]}.")
+    if name.text == "y":
+        raise InputError("y is the target. Give the features other names.")
+    return name.text, sides[2]
+
+
+def _with_right_sides(recipe: Simulated, features: list[str]) -> Simulated:
+    """Return the recipe with `y = 1 + x + ε` as `1 + x`, and `σ = 3` as `3`."""
+    known = {name.casefold() for name in features}
+
+    def right_side(formula: str, left: str) -> str:
+        found = re.match(rf"(?i)\s*({left})\s*(?:=(?!=)|~|<-)\s*", formula)
+        return formula[found.end() :] if found and found[1].casefold() not in known else formula
+
+    mean = right_side(recipe.mean, _LEFT_OF_MEAN)
+    if (error := _ERROR_TERM.search(mean)) and error[1] not in known:
+        mean = mean[: error.start()].rstrip()
+    return replace(recipe, mean=mean, noise=right_side(recipe.noise, _LEFT_OF_NOISE))
 
 
 def _finite(values: pd.Series, what: str) -> pd.Series:

@@ -12,11 +12,11 @@ from .options import CATEGORY_TYPES, COLUMN_TYPES, DATE_ORDERS, DECIMAL_MARKS, E
 from .options import SEPARATORS, ReadOptions
 from .synthetic import MOST_FEATURES, MOST_SYNTHETIC_ROWS, Recipe, synthetic_table
 from .table import Question, SetAside, Table, Truth, digest_of, table_from_frame, unique_names
-from .typed import restated, typed_number, written_number
+from .typed import restated, typed_date, typed_number, written_number
 from .places import on_lines, on_rows, renamed
 from .roles import labels_rows, named_as_label, role_of, weight_power_for
 from .starting import Start, starting_model, usable_rows, varies
 from .tallies import Tally, are_counts, find_tally
-from .json_text import from_json, to_json
+from .json_text import from_json, parse_json, to_json
 from .statistics import as_groups, associations, can_group, correlations, level_counts
 from .statistics import shared_histogram, summaries, summaries_by

@@ -13,12 +13,11 @@ from ..spelling import level_key, tidy
 from ..wording import counted, listing
 from .cells import is_missing_value, quoted
 from .columns import column_kind, open_questions
-from .dates import read_date
 from .notes import Note, Weight
 from .numerals import in_order, read_numeral
 from .options import ReadOptions
 from .table import Table, digest_of
-from .typed import restated, written_number
+from .typed import restated, typed_date, written_number
 
 _EVERY_ROW = "That would exclude every row. Keep at least one."
 _MOST_NOTES = 4
@@ -153,7 +152,7 @@ def _value(kind: str, text: str, settled: ReadOptions) -> float | datetime | str
     """None if the text does not suit a column of this kind."""
     if kind == "category":
         return text
-    read = _number if kind == "number" else _date
+    read = _number if kind == "number" else typed_date
     return np.nan if is_missing_value(text) else read(text, settled)
 
 
@@ -173,16 +172,6 @@ def _number(text: str, settled: ReadOptions) -> float | None:
         return None
     mark = numeral.only_mark or (settled.decimal if "," in text else ".")
     return numeral.value(mark or ".") if mark or not numeral.is_ambiguous else None
-
-
-def _date(text: str, settled: ReadOptions) -> datetime | None:
-    date = read_date(text)
-    if date is None:
-        return None
-    if settled.date_order == "year" and date.year_first:
-        return date.year_first
-    order = date.only_order or settled.date_order or ("day" if date.dotted else None)
-    return date.value(order or "day") if order or not date.is_ambiguous else None
 
 
 def _edited_categories(column: pd.Series, texts: dict[int, str]) -> pd.Series:

@@ -1,5 +1,8 @@
-"""Numbers as a user types and sees them beside their file's own: in that file's style."""
+"""Numbers and dates as a user types and sees them beside their file's own: in that file's style."""
 
+from datetime import datetime
+
+from .dates import read_date
 from .numerals import read_numeral
 from .options import ReadOptions
 
@@ -12,6 +15,17 @@ def typed_number(text: str, settled: ReadOptions) -> float | None:
     never_was_a_file = settled == ReadOptions()
     mark = numeral.only_mark or ("." if never_was_a_file else settled.decimal)
     return numeral.value(mark or ".") if mark or not numeral.is_ambiguous else None
+
+
+def typed_date(text: str, settled: ReadOptions) -> datetime | None:
+    """None for a word, or for `03/04/2024` where the file has no one order to settle it."""
+    date = read_date(text)
+    if date is None:
+        return None
+    if settled.date_order == "year" and date.year_first:
+        return date.year_first
+    order = date.only_order or settled.date_order or ("day" if date.dotted else None)
+    return date.value(order or "day") if order or not date.is_ambiguous else None
 
 
 def written_number(value: float, settled: ReadOptions) -> str:

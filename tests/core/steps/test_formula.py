@@ -78,7 +78,7 @@ def test_conditions_select_rows_and_text_makes_categories():
     [
         ("tpye == 1", "Did you mean type? See the ► in: ►tpye"),
         ("x + * 2", "in: x + ►* 2"),
-        ("2x", "in: 2►x"),
+        ("x 2", "in: x ►2"),
         ("1,5 * x", "Decimals take a point"),
         ("log(x", "never closed. See the ► in: log►(x"),
         ("x + lgo(x)", "Did you mean log?"),
