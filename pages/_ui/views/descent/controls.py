@@ -46,7 +46,7 @@ def choose_race(bench: Workbench) -> tuple[descent.Problem, Race, widgets.Door]:
     optimiser = descent.watchable(problem, descent.OPTIMISERS[name], batch_size)
     with more:
         run = _choose_details(descent.Run(optimiser, steps, batch_size))
-        start = _choose_start(problem)
+        start = choose_start(problem)
     if start is not None:
         st.button(
             "Start from zero", on_click=choices.forget, args=(settings.START,), width="stretch"
@@ -118,7 +118,7 @@ def _choose_details(run: descent.Run) -> descent.Run:
     return replace(run, seed=widgets.seed(settings.SHUFFLE)) if is_random else run
 
 
-def _choose_start(problem: descent.Problem) -> Start:
+def choose_start(problem: descent.Problem) -> Start:
     n_terms = problem.design.n_terms
     text = widgets.text_input(
         "Start 𝜃, standardised" if problem.is_standardised else "Start 𝜃, in the data’s units",
