@@ -8,10 +8,11 @@ import scipy
 from scipy import special
 
 from ..arrays import Floats, Indices
+from ..design import leverages
 from ..models import Fit, sample_rows
 from .independence import Series, lag_correlation
 from .projection import Projection
-from .spread import unevenness
+from .spread import Unevenness, bend_in_spread, unevenness
 
 FEWEST_SPARE_ROWS = 8
 _SHAPIRO_ROWS = 5_000  # past this its p-value is not reliable
@@ -78,9 +79,11 @@ def has_runs(fit: Fit) -> bool:
 
 
 def looks_uneven(fit: Fit) -> bool:
-    """Breusch–Pagan, quickly: on a few thousand of the rows at most."""
+    """The check of constant variance, quickly: on a few thousand of the rows at most."""
     if not _can_be_checked(fit):
         return False
+    if spread_bends(fit):
+        return True
     if fit.design.n_rows <= _GLIMPSE:
         e = fit.weighted_residuals.to_numpy() / fit.summary.sigma
         return unevenness(Projection.of(fit.design), e).p_value < LEVEL
@@ -90,6 +93,17 @@ def looks_uneven(fit: Fit) -> bool:
     sizes, directions = np.linalg.eigh((q := x @ whitening).T @ q)
     basis = q @ (directions[:, sizes > 1e-9] / np.sqrt(sizes[sizes > 1e-9]))
     return unevenness(Projection(basis, np.eye(basis.shape[1])), e).p_value < LEVEL
+
+
+def spread_bends(fit: Fit) -> tuple[Unevenness, Floats] | None:
+    """Any U or hump in the spread along a feature, with the sample of residuals that shows it."""
+    rows = sample_rows(fit.design.n_rows, _GLIMPSE)
+    x, e = _glimpse(fit, rows)
+    room = 1 - leverages(x, fit.design.r_inverse)
+    some, e = fit.design.observations.take(rows[room > 0]), e[room > 0] / np.sqrt(room[room > 0])
+    features = (some.inputs[name] for name, each in some.variables.items() if not each.is_category)
+    bend = bend_in_spread(features, e)
+    return (bend, e) if bend else None
 
 
 def _can_be_checked(fit: Fit) -> bool:
@@ -133,6 +147,8 @@ def _variance(topic: str, fit: Fit, residuals: Floats) -> Check:
     p, variances, test = unevenness(Projection.of(fit.design), residuals)
     if np.isnan(p):
         return Check(topic, "unknown", "nothing varies")
+    if p >= LEVEL and (bend := spread_bends(fit)):
+        (p, variances, test), residuals = bend
     narrow, wide = np.array_split(residuals[np.argsort(variances)] ** 2, 2)
     ratio = float(np.sqrt(wide.mean() / (narrow.mean() + 1e-12)))
     # Halves may be too coarse to show it, or one may have no misses.

@@ -1,5 +1,7 @@
 """Whether the size of the misses changes with the features, and how."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -7,12 +9,13 @@ import pandas as pd
 from scipy import special
 
 from ..arrays import Floats
-from ..design import leverages
+from ..design import Variable, leverages
 from ..models import Driver, Fit, Spread, sample_rows
 from .projection import Projection
 
 _MOST_ROWS, _MOST_DRIVERS, _MOST_LEVELS = 20_000, 3, 30
-_SECOND_LOOK = 0.025  # a stricter level, since it is a second test
+_KNOTS, _ROWS_PER_KNOT = (2, 3, 4, 6, 9), 10
+_SECOND_LOOK, _THIRD_LOOK = 0.025, 0.01  # stricter levels, since they are further tests
 
 
 class Unevenness(NamedTuple):
@@ -48,8 +51,39 @@ def breusch_pagan(span: Projection, e: Floats) -> Unevenness:
     )
 
 
+def bend_in_spread(features: Iterable[Floats], e: Floats) -> Unevenness | None:
+    """A U or a hump along one feature, which many features or a skewed one hide from leverage.
+
+    It correlates the ranks of |e| with each feature's squared rank from the middle. The p-value is
+    the least of these, times their number (Bonferroni). None unless that is convincing.
+    """
+    sizes, found = _standard_scores(_ranks(np.abs(e))), []
+    for values in features:
+        outwards = _standard_scores(_ranks(values) ** 2)
+        found.append((float(sizes @ outwards) / len(e), outwards))
+    if not found:
+        return None
+    correlation, outwards = max(found, key=lambda pair: abs(pair[0]))
+    p = len(found) * float(special.chdtrc(1, len(e) * correlation**2))
+    test = "Rank correlation with distance from the middle"
+    return Unevenness(p, 1 + correlation * outwards, test) if p < _THIRD_LOOK else None
+
+
+def _ranks(values: Floats) -> Floats:
+    """Each value's rank, counted from the middle."""
+    return pd.Series(values).rank().to_numpy() - (len(values) + 1) / 2
+
+
+def _standard_scores(values: Floats) -> Floats:
+    """In SDs from their mean; zeros if they do not vary."""
+    return (values - values.mean()) / (values.std() or 1)
+
+
 def fit_spread(fit: Fit) -> Spread:
-    """Add the likeliest driver for as long as it lowers BIC; the first is always taken."""
+    """Add the likeliest driver for as long as it lowers BIC; the first is always taken.
+
+    Each enters as a line or a curve, whichever BIC prefers, so a U or a hump can be followed.
+    """
     design, rows = fit.design, sample_rows(fit.design.n_rows, _MOST_ROWS)
     room = 1 - leverages(design.weighted_matrix[rows], design.r_inverse)
     rows, room = rows[room > 0], room[room > 0]
@@ -57,23 +91,50 @@ def fit_spread(fit: Fit) -> Spread:
     squares = (fit.weighted_residuals.to_numpy()[rows] / fit.summary.sigma) ** 2 / room
     sources = [(each, inputs[name]) for name, each in design.observations.variables.items()]
     waiting = [
-        Driver(variable, (float(values.min()), float(values.max())))
+        _shapes(variable, values)
         for variable, values in (*sources, (None, linear))
         if np.ptp(values) and len((variable and variable.levels) or ()) <= _MOST_LEVELS
     ]
     columns, best = np.ones((len(rows), 1)), Spread((), np.log([squares.mean()]))
     least = np.inf
+
+    def with_driver(driver: Driver) -> Floats:
+        return np.hstack([columns, driver.columns(inputs, linear)])
+
+    def promise(shapes: list[Driver], left: Floats) -> float:
+        """How much of what is left the simplest shapes explain, for each of their columns."""
+        tries = (with_driver(each) for each in shapes if len(each.knots) <= 3)
+        return max(np.sum((z @ np.linalg.lstsq(z, left)[0]) ** 2) / z.shape[1] for z in tries)
+
+    def scored(driver: Driver) -> tuple[float, Spread]:
+        coefficients, deviance = _log_variances(with_driver(driver), squares)
+        criterion = deviance + np.log(len(rows)) * len(coefficients)
+        return criterion, Spread((*best.drivers, driver), coefficients)
+
     while waiting and len(best.drivers) < _MOST_DRIVERS:
         left = squares / best.at(inputs, linear) ** 2 - 1
-        tries = (np.hstack([columns, each.columns(inputs, linear)]) for each in waiting)
-        gains = [np.sum((z @ np.linalg.lstsq(z, left)[0]) ** 2) / z.shape[1] for z in tries]
-        driver = waiting.pop(int(np.argmax(gains)))
-        columns = np.hstack([columns, driver.columns(inputs, linear)])
-        coefficients, deviance = _log_variances(columns, squares)
-        if (criterion := deviance + np.log(len(rows)) * columns.shape[1]) >= least:
+        shapes = waiting.pop(int(np.argmax([promise(each, left) for each in waiting])))
+        criterion, spread = min(map(scored, shapes), key=lambda pair: pair[0])
+        if criterion >= least:
             break
-        best, least = Spread((*best.drivers, driver), coefficients), criterion
+        columns = with_driver(spread.drivers[-1])
+        best, least = spread, criterion
     return best
+
+
+def _shapes(variable: Variable | None, values: Floats) -> list[Driver]:
+    """The ways in which the spread may follow these values, with knots at their quantiles."""
+    low, high = float(values.min()), float(values.max())
+    shapes = [Driver(variable, (low, high))]
+    if variable and variable.levels:
+        return shapes
+    for count in _KNOTS[1:]:
+        knots = np.quantile(values, np.linspace(0, 1, count), method="nearest")
+        if len(values) >= _ROWS_PER_KNOT * count and np.diff(knots).min() > 1e-9 * (high - low):
+            shapes.append(Driver(variable, tuple(knots)))
+    if not 0 < low < high / 2:  # over a narrower range a log is all but straight
+        return shapes
+    return [*shapes, *(replace(each, is_logged=True) for each in shapes)]
 
 
 def _log_variances(columns: Floats, squares: Floats) -> tuple[Floats, float]:

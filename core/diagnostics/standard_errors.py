@@ -5,16 +5,16 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats
+from ..arrays import Floats, Indices
 from ..design import named_rows
 from ..errors import InputError
 from ..models import ErrorChoice, Errors, Fit, model_test
 from . import sandwich
-from .assumptions import FEWEST_SPARE_ROWS, LEVEL, looks_uneven
-from .independence import Series, timeline_of
+from .assumptions import FEWEST_SPARE_ROWS, LEVEL, looks_uneven, spread_bends
+from .independence import Series, lag_correlation, timeline_of
 from .projection import Projection
 from .sandwich import Covariance
-from .spread import fit_spread, unevenness
+from .spread import Unevenness, fit_spread, unevenness
 
 _HIGHEST_CORRELATION = 0.99
 _LEAST_VARIANCE = 0.1  # of the mean, since a straight fit to squares can fall below zero
@@ -39,14 +39,17 @@ def with_errors(fit: Fit, frame: pd.DataFrame, choice: ErrorChoice) -> Fit:
     span, unit = Projection.of(design), fit.noise
     e = fit.weighted_residuals.to_numpy() / fit.summary.sigma
     order = fit.timeline.order if fit.timeline else None
+    bends = choice.kind == "auto" and spread_bends(fit) is not None
     if choice.kind == "auto":
         errors, covariance = automatic(span, e, None if order is None else Series(span, order))
+        if bends and errors.is_textbook:
+            errors, covariance = replace(errors, kind="hc3", is_uneven=True), sandwich.hc3(span, e)
     else:
         errors, covariance = _chosen(span, e, choice, fit, frame)
         errors = replace(errors, is_uneven=looks_uneven(fit))
     if errors.is_textbook:
         return replace(fit, errors=errors)
-    spread = fit_spread(fit) if errors.is_uneven else None
+    spread = fit_spread(fit) if errors.is_uneven or bends else None
     robust = replace(
         fit,
         covariance_factor=unit * design.r_inverse @ covariance.root,
@@ -67,18 +70,25 @@ def automatic(span: Projection, e: Floats, series: Series | None) -> tuple[Error
     """AR(1) if neighbours in time miss alike; else HC3 if the spread is uneven; else textbook."""
     uneven = unevenness(span, e)
     errors = Errors(is_automatic=True, is_uneven=uneven.p_value < LEVEL)
-    if series and (alike := series.neighbours(e)).p_value < LEVEL:
-        (m, p), r = span.matrix.shape, alike.correlation
-        # Residuals are less alike than their errors, by about this much.
-        rho = float(np.clip(r + (p + (p + 2) * r) / m, 0, _HIGHEST_CORRELATION))
-        spreads = (
-            np.sqrt(np.maximum(uneven.variances, _LEAST_VARIANCE)) if errors.is_uneven else None
-        )
+    if series and series.neighbours(e).p_value < LEVEL:
+        rho = error_correlation(span, e, series.order)
+        spreads = relative_spreads(uneven) if errors.is_uneven else None
         covariance = sandwich.autoregressive(span, e, series.order, rho, spreads)
         return replace(errors, kind="ar1", correlation=rho), covariance
     if errors.is_uneven:
         return replace(errors, kind="hc3"), sandwich.hc3(span, e)
     return errors, sandwich.textbook(span, e)
+
+
+def error_correlation(span: Projection, e: Floats, order: Indices) -> float:
+    """ρ of neighbouring errors: that of the residuals, raised since residuals are less alike."""
+    (m, p), r = span.matrix.shape, lag_correlation(e[order])
+    return float(np.clip(r + (p + (p + 2) * r) / m, 0, _HIGHEST_CORRELATION))
+
+
+def relative_spreads(uneven: Unevenness) -> Floats:
+    """Each row's σ, as a multiple of the usual one."""
+    return np.sqrt(np.maximum(uneven.variances, _LEAST_VARIANCE))
 
 
 def _chosen(

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 
 from ..arrays import Floats, Indices
 from ..design import Inputs, Variable
@@ -80,18 +81,23 @@ class Driver:
     """Something that the spread changes with: a feature, or with no `variable` the fitted value."""
 
     variable: Variable | None
-    ends: tuple[float, float]  # beyond the data, the spread stays as it is at its edge
-
-    @property
-    def is_logged(self) -> bool:
-        return self.ends[0] > 0
+    knots: tuple[float, ...]  # from its least value to its greatest; two make a straight line
+    is_logged: bool = False
 
     def columns(self, inputs: Inputs, linear: Floats) -> Floats:
-        values = np.clip(inputs[self.variable.name] if self.variable else linear, *self.ends)
+        """An indicator for each level but the first, or a natural cubic spline for each knot.
+
+        Beyond the data, the spread stays as it is at its edge.
+        """
+        values, knots = inputs[self.variable.name] if self.variable else linear, self.knots
+        values = np.clip(values, knots[0], knots[-1])
         if self.variable and self.variable.levels:
             return 1.0 * (values[:, None] == np.arange(1, len(self.variable.levels)))
-        low, high = self.ends
-        return (np.log(values / high) if self.is_logged else (values - low) / (high - low))[:, None]
+        scale = np.log if self.is_logged else np.asarray
+        ends = scale([knots[0], knots[-1]])
+        places, at = (np.interp(scale(each), ends, [0, 1]) for each in (knots, values))
+        heights = np.eye(len(knots))[:, 1:]
+        return scipy.interpolate.CubicSpline(places, heights, bc_type="natural")(at)
 
 
 @dataclass(frozen=True, eq=False)
