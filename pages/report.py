@@ -4,27 +4,16 @@ from collections.abc import Callable
 from functools import partial
 from typing import Literal
 
-import pandas as pd
 import streamlit as st
 
-from core.export import (
-    SUFFIX,
-    coefficients_csv,
-    reproduction_zip,
-    rows_csv,
-    save_workspace,
-    script,
-    steps_files,
-    steps_script,
-    to_csv,
-)
-from core.reading import cells_as_written
+from core.export import SUFFIX, coefficients_csv, rows_csv, save_workspace, zipped
 from pages._ui.browser import download_button
 from pages._ui.kit import equation_tex, headlines, show, widgets
 from pages._ui.shell.frame import open_page
 from pages._ui.shell.row_questions import ask_about_order
-from pages._ui.state import address, choices, derived, settings, sources
+from pages._ui.state import address, choices, settings, sources
 from pages._ui.views.fit.unseen import picture
+from pages._ui.views.report import contents
 from pages._ui.views.report.document import gather, report_html
 from pages._ui.views.report.hand_in import document_buttons, hand_in, usual_title
 
@@ -36,20 +25,7 @@ def download(
 ) -> None:
     with st.container(key=f"captioned_{name}"):
         download_button(label, make, name, width="stretch", type=kind)
-        st.caption(what)
-
-
-def as_written(source: sources.Source) -> pd.DataFrame | None:
-    if source.file is None or source.prepared.plan.steps:
-        return None
-    options, edits = sources.chosen_options(), sources.chosen_edits()
-    return cells_as_written(source.file.content, options, source.original, edits.cells)
-
-
-def more_files(source: sources.Source) -> dict[str, str | bytes]:
-    plan, test = source.prepared.plan, source.prepared.test
-    files = steps_files(plan, source.before.frame, len(source.original.frame)) if plan.steps else {}
-    return files if test is None else files | {"test.csv": to_csv(test)}
+        show.caption(what)
 
 
 bench = open_page("Report", "Take the results with you, or save your work for later.")
@@ -85,17 +61,18 @@ with preview:
         )
 
 with results:
+    everything = contents.is_everything_asked_for(bench)
     download(
         "Download report",
-        lambda: report_html(gather(bench)),
+        lambda: report_html(gather(bench, everything)),
         "report.html",
-        "One page that opens offline and prints.",
+        contents.about_the_report(fit),
         kind="primary",
     )
     with st.container(key="captioned_hand_in"):
         with st.container(horizontal=True, gap="xsmall", wrap=False):
-            document_buttons(partial(hand_in, bench), "report")
-        st.caption("Its words, tables and equation, to hand in.")
+            document_buttons(partial(hand_in, bench, everything), "report")
+        show.caption(contents.about_the_documents(bench, everything))
     download(
         "Coefficients (CSV)",
         partial(coefficients_csv, fit),
@@ -106,21 +83,18 @@ with results:
         "Fitted values and residuals (CSV)",
         partial(rows_csv, fit),
         "fitted.csv",
-        "A row for each row used.",
+        contents.about_fitted_values(fit),
     )
+    reproduction = contents.reproduction(bench, everything)
     download(
         "Cleaned data and script (ZIP)",
-        lambda: reproduction_zip(
-            fit, bench.table.frame, as_written(bench.source), more_files(bench.source)
-        ),
+        partial(zipped, reproduction),
         "reproduce.zip",
-        "Python that repeats the fit without Slopewise.",
+        contents.about_the_zip(reproduction),
     )
+    contents.offer_everything(bench)
 
 with st.expander("The script"):
-    if (plan := bench.source.prepared.plan).steps:
-        st.code(
-            steps_script(plan, bench.source.before.frame, len(bench.source.original.frame)),
-            "python",
-        )
-    st.code(derived()(script)(fit), "python")
+    for name in ("steps.py", "fit.py"):
+        if name in reproduction:
+            st.code(reproduction[name], "python")

@@ -16,8 +16,9 @@ from .influence import INFLATED, is_inflated, outlying_rows, variance_inflation
 from .logistic_checks import FEWEST_PER_CLASS, check_logistic
 from .projection import Projection
 from .independence import Series
-from .standard_errors import automatic, with_errors
+from .standard_errors import automatic, error_correlation, relative_spreads, with_errors
+from .sandwich import autoregressive, clustered, hc1, hc3, newey_west
 from .solver_comparison import compare_solvers
 from .cures import Cure, Cures, checks_for, find_cures
-from .spread import root_sizes, standardised_residuals
+from .spread import root_sizes, standardised_residuals, unevenness
 from .learning import errors_on_test, learning_curve

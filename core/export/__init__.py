@@ -1,10 +1,12 @@
 """Fit -> files that leave the app: spreadsheets, a script, a workspace."""
 
-from .script import reproduction_zip, script
+from .script import columns_used, script
+from .reproduction import Files, about_tables, reproduction_files, reproduction_zip, zipped
 from .spreadsheets import coefficients_csv, predictions_csv, rows_csv
 from .workspace import SUFFIX, Workspace, is_workspace, open_workspace, save_workspace
 from .as_read import options_and_edits
 from .spreadsheets import to_csv
-from .steps_script import steps_files, steps_script
+from .used_steps import Preparation, steps_behind, steps_taken
+from .data_notes import data_notes, without_cells
 from .documents import Document, Equation, word_file
 from .latex import latex_file

@@ -3,54 +3,44 @@
 Users' text enters the script only through `repr`, as a string literal.
 """
 
-import io
 import math
-import zipfile
 from collections import Counter
-from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
 
 import pandas as pd
 
-from ..design import SECONDS, Design, Feature, Observations, Product, Variable, column_of
+from ..design import SECONDS, Design, Feature, Observations, Product, Variable
 from ..models import Fit
 from ..solvers import StandardTerms, condition_number, original_factor
-from .script_errors import covariance, needs_order
+from .script_errors import covariance, needs_order, unknown_errors
 from .script_parts import OPENING, READING, results, solver
-from .spreadsheets import inert, to_csv
+from .spreadsheets import inert
 
 _IMPORTS = {
     "BSpline(": "from scipy.interpolate import BSpline",
-    "lfilter(": "from scipy.signal import lfilter",
+    "(NamedTuple)": "from typing import NamedTuple",
+    "scipy.signal.": "import scipy.signal",
+    "special.chdtrc(": "from scipy import special",
     "expit(": "from scipy.special import expit",
 }
 _WORST_PLAIN_CONDITION = 1e4
 
 
-def reproduction_zip(
-    fit: Fit,
-    frame: pd.DataFrame,
-    written: pd.DataFrame | None = None,
-    more: Mapping[str, str | bytes] | None = None,
-) -> bytes:
-    """fit.py beside data.csv, which holds the rows of `frame` that the fit used.
+def script_data(fit: Fit, frame: pd.DataFrame) -> pd.DataFrame:
+    """The rows and columns of `frame` that the script reads, in the order that it needs."""
+    rows = fit.design.observations
+    data = pd.concat(
+        [_as_modelled(rows, rows.column(frame, name)) for name in columns_used(fit)], axis=1
+    )
+    return data.iloc[fit.timeline.order] if fit.timeline and needs_order(fit) else data
 
-    Columns outside the model come from `written`, the same table as its file has it. `more` has
-    other files, by name.
-    """
-    data = frame if written is None else written.set_axis(frame.columns, axis=1)
-    index = fit.design.observations.index
-    data = data.loc[index[fit.timeline.order] if fit.timeline and needs_order(fit) else index]
-    for name in [*fit.design.spec.columns, *filter(None, [fit.errors.cluster])]:
-        data[name] = _as_modelled(fit.design.observations, column_of(frame, name).loc[data.index])
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr("fit.py", script(fit))
-        archive.writestr("data.csv", to_csv(data))
-        for name, content in (more or {}).items():
-            archive.writestr(name, content)
-    return buffer.getvalue()
+
+def columns_used(fit: Fit) -> list[str]:
+    """The model's columns, and those of any clusters or time order that its errors rest on."""
+    clusters = filter(None, [fit.errors.cluster])
+    times = fit.timeline.columns if fit.timeline and needs_order(fit) else ()
+    return [*dict.fromkeys([*fit.design.spec.columns, *clusters, *times])]
 
 
 def _as_modelled(observations: Observations, column: pd.Series) -> pd.Series:
@@ -79,6 +69,7 @@ def script(fit: Fit) -> str:
         solver(design.spec, penalty),
         covariance(fit),
         _uncentring(design, has_errors=not penalty) if centre else "",
+        unknown_errors(fit, centre),
         results(design.spec, has_errors=not penalty),
     ]
     body = "\n".join(filter(None, sections))

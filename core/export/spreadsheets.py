@@ -80,11 +80,18 @@ def coefficients_csv(fit: Fit) -> bytes:
 
 
 def rows_csv(fit: Fit) -> bytes:
+    """A line for each row that was fitted. A heading of ours gives way to the target's name."""
     observations = fit.design.observations
     observed = observations.say(fit.family.observed_label)
-    columns = [row_numbers(observations.index), observations.y, fit.fitted, fit.residuals]
-    table = pd.DataFrame(dict(enumerate(map(np.asarray, columns))))
-    table = table.set_axis(["row", observed, "fitted", "residual"], axis=1)
+    _, row, fitted, residual, weight = unique_names(
+        [observed, "row", "fitted", "residual", "weight"]
+    )
+    columns = {
+        row: row_numbers(observations.index),
+        observed: observations.y,
+        fitted: fit.fitted,
+        residual: fit.residuals,
+    }
     if observations.weights is not None:
-        table.insert(4, "weight", observations.weights * observations.weight_unit, True)
-    return to_csv(table)
+        columns[weight] = observations.weights * observations.weight_unit
+    return to_csv(pd.DataFrame({name: np.asarray(each) for name, each in columns.items()}))

@@ -4,9 +4,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from ..steps import Plan, operations
-from ..tables import column_kind
-from .spreadsheets import inert, to_csv
+from ..steps import operations
+from ..tables import column_kind, unique_names
+from .spreadsheets import inert
+from .used_steps import Preparation, Taken
 
 _OPENING = '''\
 """Repeats the steps taken in Slopewise, from before_steps.csv to after_steps.csv.
@@ -29,19 +30,20 @@ data = data.set_axis(data.iloc[:, 0].astype(int).to_numpy() - 1).iloc[:, 1:]  # 
 _CLOSING = '\ndata.to_csv(path.with_name("after_steps.csv"), index=False, encoding="utf-8-sig")\n'
 
 
-def steps_files(plan: Plan, before: pd.DataFrame, first_new_row: int) -> dict[str, str | bytes]:
-    numbered = before.copy(deep=False)
-    numbered.insert(0, "Row number in the file", before.index + 1, allow_duplicates=True)
+def steps_files(preparation: Preparation) -> dict[str, str | pd.DataFrame]:
+    """The script, the functions that it calls, and its table with the rows numbered."""
+    table = preparation.table
+    heading = unique_names([*table.columns, "Row number in the file"])[-1]
     return {
-        "steps.py": steps_script(plan, before, first_new_row),
+        "steps.py": steps_script(preparation),
         "operations.py": Path(operations.__file__).read_text("utf-8"),
-        "before_steps.csv": to_csv(numbered),
+        "before_steps.csv": table.set_axis(pd.Index(table.index + 1, name=heading)).reset_index(),
     }
 
 
-def steps_script(plan: Plan, before: pd.DataFrame, first_new_row: int) -> str:
-    """Users' text enters only through `repr`."""
-    kinds = {name: column_kind(column) for name, column in before.items()}
+def steps_script(preparation: Preparation) -> str:
+    """The script's text, which users' text enters only through `repr`."""
+    kinds = {name: column_kind(column) for name, column in preparation.table.items()}
     lines = [_OPENING.rstrip()]
     for kind, convert in (
         ("number", "data[name].astype(float)"),
@@ -49,23 +51,42 @@ def steps_script(plan: Plan, before: pd.DataFrame, first_new_row: int) -> str:
     ):
         if names := [_quote(name) for name in kinds if kinds[name] == kind]:
             lines += [f"for name in [{', '.join(names)}]:", f"    data[name] = {convert}"]
-    for step, action in zip(plan.steps, plan.actions, strict=True):
-        lines.append(f"\n# {step.words!r}")
-        if action.does == "add":
-            cells = (
-                f"{_quote(n)}: {value.python_column(_quote, 'new')}" for n, value in action.cells
-            )
-            lines.append(f"new = pd.DataFrame(index=[{first_new_row}])")
-            lines.append(f"data = pd.concat([data, pd.DataFrame({{{', '.join(cells)}}})])")
-            first_new_row += 1
-        elif action.does == "rename":
-            old = _quote(str(action.expression.column))
-            lines.append(f"data = data.rename(columns={{{old}: {_quote(action.name)}}})")
-        elif action.does == "keep":
-            lines.append(f"data = data[{action.expression.python_column(_quote)} == 1]")
+    if preparation.first > 1:
+        lines.append(
+            f"\n# The table is as it was after step {preparation.first - 1}, "
+            "which looks back at rows that were later left out."
+        )
+    for taken in preparation.steps:
+        if taken.action.does == "keep" and preparation.is_filtered:
+            lines.append(f"\n# Step {taken.number} is a filter. Only rows that it keeps are here.")
+        elif taken.withheld:
+            lines.append(f"\n# Step {taken.number}. Levels that no row here has are withheld.")
+            lines.append(_code(taken))
         else:
-            lines.append(f"data[{_quote(action.name)}] = {action.expression.python_column(_quote)}")
+            lines += [f"\n# Step {taken.number}: {taken.step.words!r}", _code(taken)]
     return "\n".join(lines) + "\n" + _CLOSING
+
+
+def _code(taken: Taken) -> str:
+    """The Python that takes one step."""
+    action = taken.action
+    aliases = {text: f"(withheld {at})" for at, text in enumerate(taken.withheld, start=1)}
+
+    def quote(text: str) -> str:
+        return _quote(aliases.get(text, text))
+
+    if action.does == "add":
+        cells = (f"{quote(n)}: {value.python_column(quote, 'new')}" for n, value in action.cells)
+        return (
+            f"new = pd.DataFrame(index=[{taken.row}])\n"
+            f"data = pd.concat([data, pd.DataFrame({{{', '.join(cells)}}}, new.index)])"
+        )
+    if action.does == "rename":
+        old = quote(str(action.expression.column))
+        return f"data = data.rename(columns={{{old}: {quote(action.name)}}})"
+    if action.does == "keep":
+        return f"data = data[{action.expression.python_column(quote)} == 1]"
+    return f"data[{quote(action.name)}] = {action.expression.python_column(quote)}"
 
 
 def _quote(text: str) -> str:

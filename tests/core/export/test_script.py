@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 from core import Fourier, Log, Power, fit_linear, fit_logistic, fit_penalised, read_table
 from core.design.bases import BASES
-from core.export.script import reproduction_zip, script
+from core.export import reproduction_zip, script
 from tests.support.data import as_csv, example, mixed_frame
 
 A, B, C, G, H = "=price ($)", 'say "hi"\nimport os # \\', "Größe m² {x}", "'; 1/0 #", "-h"

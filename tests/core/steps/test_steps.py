@@ -4,6 +4,7 @@ import io
 import json
 import subprocess
 import sys
+import zipfile
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core import InputError, read_table
-from core.export import steps_files
+from core.export import Preparation, steps_taken, zipped
+from core.export.steps_script import steps_files
 from core.steps import (
     AddRow,
     Cut,
@@ -107,8 +109,8 @@ def test_new_rows_get_what_the_training_rows_got():
 
 def test_the_script_takes_the_same_steps(tmp_path):
     found, table = prepared()
-    for name, content in steps_files(found.plan, table.frame, 80).items():
-        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    files = steps_files(Preparation(table.frame, steps_taken(found.plan, 80)))
+    zipfile.ZipFile(io.BytesIO(zipped(files))).extractall(tmp_path)
     subprocess.run([sys.executable, tmp_path / "steps.py"], check=True)
     theirs = pd.read_csv(tmp_path / "after_steps.csv", parse_dates=["when", "next week"])
     ours = pd.read_csv(io.BytesIO(as_csv(found.table.frame)), parse_dates=["when", "next week"])

@@ -53,9 +53,9 @@ class Report:
     sections: dict[str, list[Block]]
 
 
-def gather(bench: Workbench) -> Report:
+def gather(bench: Workbench, everything: bool) -> Report:
     """The document to hand in, with pictures, decisions and residuals."""
-    fit, document = bench.fit, hand_in(bench)
+    fit, document = bench.fit, hand_in(bench, everything)
     sections = plain_report(document).sections
     closing = {name: sections.pop(name) for name in ("Data", "Steps") if name in sections}
     if is_too_large_to_draw(fit):

@@ -13,12 +13,23 @@ from core.explain import (
     slope_sentences,
     term_sentences,
 )
-from core.export import Document, Equation, latex_file, word_file
+from core.export import (
+    Document,
+    Equation,
+    columns_used,
+    data_notes,
+    latex_file,
+    steps_behind,
+    steps_taken,
+    without_cells,
+    word_file,
+)
 from core.models import all_solvers
+from core.wording import counted
 
 from ...browser import download_button
 from ...kit import coefficient_rows, headlines
-from ...state import Workbench, choices, kept, settings
+from ...state import Workbench, choices, kept, settings, sources
 from ...state.course import spelt
 from ..compare.lineup import line_up
 from ..compare.models import kept_and_current
@@ -33,8 +44,11 @@ def usual_title(bench: Workbench) -> str:
     return f"{fit.family.name.capitalize()} regression of {fit.design.observations.target_label}"
 
 
-def hand_in(bench: Workbench) -> Document:
-    """It leads with the result, and ends with the data and all that was done to it."""
+def hand_in(bench: Workbench, everything: bool) -> Document:
+    """It leads with the result, and ends with the data and what was done to it.
+
+    Short of `everything`, it quotes no cell of the file and no step that the models do not use.
+    """
     fit, text = bench.fit, choices.get(settings.REPORT_TEXT)
     numbers, meanings = headlines(fit)
     figures = pd.DataFrame({"Value": numbers}).rename_axis("Figure")
@@ -58,12 +72,14 @@ def hand_in(bench: Workbench) -> Document:
     if fit.design.encoding.terms and not fit.penalty:
         sequential = choices.get(settings.SEQUENTIAL)
         sections["ANOVA"] = [anova_rows(fit, sequential), about_anova(fit, sequential)]
+    columns = columns_used(fit)
     if kept.kept_models():
         lineup = line_up(bench.source, kept_and_current(bench))
         sections["Models compared"] = [lineup.table, *lineup.sentences, *lineup.notes]
-    sections["Data"] = _about_the_data(bench)
-    if steps := bench.source.prepared.plan.steps:
-        sections["Steps"] = [f"{at}. {step.words}" for at, step in enumerate(steps, start=1)]
+        columns += [name for each in lineup.fits for name in columns_used(each)]
+    sections["Data"] = _about_the_data(bench, everything)
+    if bench.source.prepared.plan.steps:
+        sections["Steps"] = _steps(bench, None if everything else columns)
     return Document(choices.get(settings.REPORT_TITLE).strip() or usual_title(bench), sections)
 
 
@@ -75,7 +91,20 @@ def document_buttons(document: Callable[[], Document], name: str) -> None:
         download_button(label, partial(written, write), f"{name}.{suffix}", width=118)
 
 
-def _about_the_data(bench: Workbench) -> list[str]:
+def _steps(bench: Workbench, columns: list[str] | None) -> list[str]:
+    """Those behind these columns, the filters and the test set's rule; with no columns, all."""
+    shown = every = steps_taken(bench.source.prepared.plan)
+    if columns is not None:
+        rule = choices.get(settings.TEST_RULE).casefold()
+        ruled = [each.action.name for each in every if each.action.name.casefold() in rule]
+        shown = steps_behind(every, [*columns, *ruled])[0]
+    lines = [f"{each.number}. {each.step.words}" for each in shown]
+    if unused := len(every) - len(shown):
+        lines.append(f"Not listed: {counted(unused, 'step')} that the model does not use.")
+    return lines
+
+
+def _about_the_data(bench: Workbench, everything: bool) -> list[str]:
     fit, source = bench.fit, bench.source
     in_all = len(source.original.frame)  # with the excluded ones
     used, cases = fit.design.observations.index.nunique(), fit.design.n_rows
@@ -88,8 +117,14 @@ def _about_the_data(bench: Workbench) -> list[str]:
     elif not bench.penalty:
         said += f" Solver: {all_solvers()[bench.solver].title}."
     unanswered = [question.text for question in bench.table.questions if not question.columns]
+    if not everything:
+        unanswered = [*map(without_cells, unanswered)]
     unanswered += [bench.counts_question, order_question(fit) * bench.asks_about_order]
-    notes = [
-        note for note in bench.with_reading(bench.fit_notes, most=None) if note not in bench.caveats
-    ]
-    return [*filter(None, [said, *unanswered, *notes])]
+    columns = bench.file_columns
+    changes = data_notes(
+        source.original, source.before, source.table, sources.chosen_edits(), columns, everything
+    )
+    about_rows = [bench.weights_note, fit.design.observations.lost, *changes]
+    start = bench.start_note if everything else ""  # it names columns that are not used
+    notes = [note for note in (*about_rows, start, *bench.fit_notes) if note not in bench.caveats]
+    return [*dict.fromkeys(filter(None, [said, *unanswered, *notes]))]

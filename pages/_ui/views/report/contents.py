@@ -1,0 +1,82 @@
+"""What each download holds, said before it is saved, and the way to ask for more."""
+
+from dataclasses import replace
+
+import pandas as pd
+import streamlit as st
+
+from core.export import Files, Preparation, about_tables, reproduction_files, steps_taken
+from core.models import Fit
+from core.reading import cells_as_written
+from core.wording import counted, listing
+
+from ...state import Source, Workbench, derived, sources
+
+
+def offer_everything(bench: Workbench) -> None:
+    """It is no setting, so that no link, lesson or other data set can ask on the user's behalf."""
+    st.checkbox(
+        "Include what the model does not use",
+        key=_key(bench),
+        help="The ZIP gains every row and column of the table, excluded ones too, and every step. "
+        "The documents gain every step, and quote the cells that could not be read.",
+    )
+
+
+def is_everything_asked_for(bench: Workbench) -> bool:
+    return bool(st.session_state.get(_key(bench)))
+
+
+def reproduction(bench: Workbench, everything: bool) -> Files:
+    """The files of the ZIP."""
+    return _reproduction(bench.fit, everything, source=bench.source)
+
+
+def about_the_zip(files: Files) -> str:
+    return " ".join(["Python that repeats the fit without Slopewise.", *about_tables(files)])
+
+
+def about_the_report(fit: Fit) -> str:
+    times = fit.timeline.columns if fit.timeline else ()
+    names = dict.fromkeys([*fit.design.spec.columns, *times])
+    return f"One page that opens offline and prints. It plots the rows used, by {listing(names)}."
+
+
+def about_the_documents(bench: Workbench, everything: bool) -> str:
+    quotes = []
+    if bench.source.prepared.plan.steps:
+        quotes.append("all your steps" if everything else "your filters and the steps in use")
+    if everything:
+        quotes.append("any cell or line that could not be read")
+    said = "Its words, tables and equation, to hand in."
+    return f"{said} All three quote {listing(quotes)}." if quotes else said
+
+
+def about_fitted_values(fit: Fit) -> str:
+    rows = counted(fit.design.n_rows, "row")
+    return f"With the row number and {fit.design.observations.target_label}, for the {rows} used."
+
+
+def _key(bench: Workbench) -> str:
+    return f"everything of {bench.source.original.digest}"
+
+
+@derived(entries=2)
+def _reproduction(fit: Fit, everything: bool, *, source: Source) -> Files:
+    taken = steps_taken(source.prepared.plan, len(source.original.frame))
+    return reproduction_files(
+        fit,
+        source.table.frame,
+        source.prepared.test,
+        Preparation(source.before.frame, taken) if taken else None,
+        _whole_table(source) if everything else None,
+    )
+
+
+def _whole_table(source: Source) -> pd.DataFrame:
+    """Every row and column with the user's edits, and as the file writes it if there is one."""
+    edits = sources.chosen_edits()
+    if source.file is None:
+        return sources.edited(source.original, replace(edits, excluded_rows=())).frame
+    options = sources.chosen_options()
+    return cells_as_written(source.file.content, options, source.original, edits.cells)

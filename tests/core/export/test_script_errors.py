@@ -1,0 +1,83 @@
+"""fit.py gives the app's standard errors, whatever their kind and whatever chose it."""
+
+import io
+import runpy
+import zipfile
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.signal import lfilter
+
+from core import fit_linear
+from core.export import reproduction_zip
+
+SPREADS = {
+    "even": lambda x: 1 + 0 * x,
+    "fanned": lambda x: 1.1 + x,
+    "wide at both ends": lambda x: 0.1 + x**2,
+    "humped": lambda x: 1.05 - x**2,
+}
+ERRORS = [
+    {"errors": "auto"},
+    {"errors": "classical"},
+    {"errors": "hc1"},
+    {"errors": "hc3"},
+    {"errors": "cluster", "cluster": "school"},
+    {"errors": "cluster", "cluster": "g"},
+    {"errors": "newey_west"},
+    {"errors": "newey_west", "lags": 0, "time": "(row order)"},
+]
+MODELS = {
+    "plain": (["x"], {}),
+    "no intercept": (["x"], {"intercept": False}),
+    "a level of one row": (["x", "lone"], {}),
+    "levels that are clusters": (["g"], {}),
+    "centred": (["year"], {"degree": 3}),
+    "weights": (["x"], {"weights": "w", "weight_power": -2}),
+    "counts": (["x"], {"counts": "w"}),
+    "log": (["x"], {"log_target": True}),
+}
+
+
+def assert_same_errors(fit, frame, folder):
+    zipfile.ZipFile(io.BytesIO(reproduction_zip(fit, frame))).extractall(folder)
+    theirs = runpy.run_path(folder / "fit.py")["coefficients"]
+    np.testing.assert_allclose(theirs, fit.coefficients[["estimate", "std_error"]], rtol=1e-6)
+    return theirs
+
+
+def series(spread, seed=0, rows=120):
+    """Errors that drift, in shuffled rows, with a gap."""
+    random, x = np.random.default_rng(seed), np.linspace(-1, 1, rows)
+    noise = lfilter([1], [1, -0.5], random.standard_normal(rows)) * SPREADS[spread](x)
+    at = np.arange(rows)
+    frame = pd.DataFrame({"year": 1900 + at, "x": x, "y": 30 + x + noise, "school": at % 11 / 2})
+    frame = frame.assign(g=np.array([*"abc"])[at % 3], lone=np.where(at == 7, "it", "the rest"))
+    frame.loc[20, "y"] = np.nan
+    return frame.assign(w=1 + at % 3).sample(frac=1, random_state=seed)
+
+
+def test_years_whose_spread_is_wide_at_both_ends(tmp_path):
+    y = [20, 15, 12, 15, 17, 17, 18, 19, 18, 18, 19, 17, 17, 18, 21, 23]
+    frame = pd.DataFrame({"year": range(2001, 2017), "y": y})
+    theirs = assert_same_errors(fit_linear(frame, "y", ["year"], errors="auto"), frame, tmp_path)
+    assert theirs.at["year", "std_error"] == pytest.approx(0.232, abs=5e-4)
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_every_kind_of_errors(model, tmp_path):
+    frame, (features, options) = series("fanned"), MODELS[model]
+    for errors in ERRORS:
+        assert_same_errors(fit_linear(frame, "y", features, **options, **errors), frame, tmp_path)
+
+
+def test_every_way_that_automatic_errors_can_go(tmp_path):
+    met = set()
+    for spread, (features, options) in product(SPREADS, MODELS.values()):
+        frame = series(spread, seed=1)
+        fit = fit_linear(frame, "y", features, errors="auto", **options)
+        assert_same_errors(fit, frame, tmp_path)
+        met.add((fit.errors.kind, fit.errors.is_uneven))
+    assert met == {("classical", False), ("hc3", True), ("ar1", False), ("ar1", True)}
