@@ -6,6 +6,7 @@ from core.explain import model_test_sentence, overall_sentence, slope_sentences,
 from core.families import LINEAR, LOGISTIC
 from pages._ui.kit import coefficient_rows, equation_tex, headlines, show
 from pages._ui.shell.frame import open_page
+from pages._ui.shell.model_notes import model_notes
 from pages._ui.shell.questions import offer_na_as_category
 from pages._ui.shell.row_questions import ask_about_order
 from pages._ui.state import derived
@@ -31,7 +32,7 @@ show.formula(equation_tex(fit))
 with st.container(horizontal=True, vertical_alignment="center", wrap=False):
     show.sentence(overall_sentence(fit))
     keep_button(bench)
-show.notes(bench.notes)
+model_notes(bench)
 offer_na_as_category(bench)
 
 st.subheader("Coefficients", anchor=False)

@@ -5,6 +5,7 @@ import streamlit as st
 from pages._ui.kit import show, widgets
 from pages._ui.shell.detours import with_carried_theta
 from pages._ui.shell.frame import open_page
+from pages._ui.shell.model_notes import model_notes
 from pages._ui.shell.row_questions import ask_about_order
 from pages._ui.state import settings
 from pages._ui.views.predict import new_rows, panels
@@ -40,4 +41,4 @@ else:
         show.caption(said)
     panels.results(fit, rows.frame, predictions, level, is_typed)
 
-show.notes(bench.notes)
+model_notes(bench)

@@ -126,7 +126,7 @@ def test_the_script_takes_the_same_steps(tmp_path):
         (Cut("g", "k"), "does not hold numbers"),
         (Merge("g", "x", ("nope",)), "never nope"),
         (Fill("a", '"none"'), "a number is needed"),
-        (AddRow((("a", "1,5"),)), "Write it like"),
+        (AddRow((("a", "1,5,5"),)), "Write it like"),
         (Derive(" ", "1"), "Give it a name"),
     ],
 )

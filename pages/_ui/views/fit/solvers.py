@@ -37,6 +37,6 @@ def solver_comparison(design: Design) -> None:
         )
         show.caption(
             f"All start from one pass over the rows, which took "
-            f"{number(1000 * comparison.reduction_seconds, 2)} ms. The stochastic solvers stop "
-            "within the noise of their batches."
+            f"{number(1000 * comparison.reduction_seconds, 2)} ms. Batches alone never settle, "
+            "so the stochastic solvers end with steps on all the rows."
         )

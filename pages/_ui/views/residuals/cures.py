@@ -95,7 +95,7 @@ def _other_ways(bench: Workbench, failed: set[str]) -> None:
             failed & {diagnostics.VARIANCE, diagnostics.INDEPENDENCE}
             and bench.errors.kind != "auto"
         ):
-            st.button("Use automatic errors", on_click=choices.put, args=(settings.ERRORS, None))
+            st.button("Use automatic errors", on_click=choices.put, args=(settings.ERRORS, "auto"))
         if failed - {diagnostics.VARIANCE, diagnostics.INDEPENDENCE, diagnostics.NORMALITY}:
             st.page_link("pages/basis.py", label="Try other curves, on Basis")
         can_test = failed and bench.spec.family.has_sigma
