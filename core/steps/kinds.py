@@ -11,7 +11,7 @@ import pandas as pd
 
 from ..errors import InputError
 from ..spelling import level_key, tidy
-from ..tables import quoted, read_numeral, typed_date, typed_number, written_number
+from ..tables import parse_json, quoted, read_numeral, typed_date, typed_number, written_number
 from ..wording import counted, listing, told_apart
 from . import operations as op
 from .expression import Expression, fixed
@@ -241,7 +241,7 @@ def step_code(step: Step) -> str:
 
 def step_from_code(text: str) -> Step:
     with suppress(ValueError, KeyError, RecursionError, OverflowError):
-        match json.loads(text):
+        match parse_json(text):
             case [str(code), *values] if len(values) <= len(fields(KINDS[code])):
                 named = zip(fields(KINDS[code]), values, strict=False)
                 return KINDS[code](*(_checked(each.name, value) for each, value in named))

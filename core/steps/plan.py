@@ -100,6 +100,7 @@ class Prepared:
     sizes: tuple[int, ...] = ()  # rows after each step, test rows among them
     failure: str = ""
     filled: Mapping[str, pd.Index] = field(default_factory=dict)  # rows, by column
+    hold_back: HoldBack = field(default_factory=HoldBack)
 
     def table_of(self, target: str) -> Table:
         """Return the training rows for a model of this target, which is missing where filled.
@@ -163,7 +164,7 @@ def prepare(
     digest = digest_of(table.digest.encode(), (steps, hold_back))
     prepared = replace(table, frame=training, digest=digest, said=said)
     plan = Plan(tuple(steps), tuple(work.actions))
-    return Prepared(prepared, test, plan, tuple(work.sizes), failure, work.filled)
+    return Prepared(prepared, test, plan, tuple(work.sizes), failure, work.filled, hold_back)
 
 
 class _Work:
@@ -173,7 +174,9 @@ class _Work:
         self.test_rows, self.is_split = pd.Index([], int), hold_back.method in ("none", "file")
         self.actions, self.sizes, self.notes = list[Action](), list[int](), list[str]()
         self.filled, self.earlier = dict[str, pd.Index](), list[pd.DataFrame]()
-        if hold_back.method == "file" and hold_back.file:
+        if hold_back.file and hold_back.file.questions:
+            self.notes.append("The test rows are not used until the question on them is answered.")
+        elif hold_back.method == "file" and hold_back.file:
             more = _respelt(hold_back.file.frame, self.frame)
             self.test_rows = pd.RangeIndex(len(more)) + first_new_row + added
             self.frame = _stacked(self.frame, more.set_axis(self.test_rows))

@@ -10,6 +10,7 @@ from .notes import COLUMNS, Note, Weight, sentences
 from .numerals import CURRENCY, UNIT, Numeral, in_order, read_numeral
 from .options import CATEGORY_TYPES, COLUMN_TYPES, DATE_ORDERS, DECIMAL_MARKS, ENCODINGS
 from .options import SEPARATORS, ReadOptions
+from .sorting import rows_sorted_by
 from .synthetic import MOST_FEATURES, MOST_SYNTHETIC_ROWS, Recipe, synthetic_table
 from .table import Question, SetAside, Table, Truth, digest_of, table_from_frame, unique_names
 from .typed import restated, typed_date, typed_number, written_number

@@ -1,6 +1,9 @@
 """What reading could not settle, asked on whichever page the user is on."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -8,7 +11,7 @@ from core.tables import Question, column_kind
 from core.wording import counted, listing
 
 from ..kit import markdown, show
-from ..state import Source, Workbench, sources
+from ..state import Source, Workbench, preparation, sources
 
 _MOST_IN_VIEW, _MOST_FOLDED = 2, 30
 _ANSWERED = "a question was just answered"
@@ -21,6 +24,7 @@ def ask_questions(bench: Workbench) -> None:
     pressing += [pair for pair in questions if not pair[1].columns]
     for number, question in pressing[:_MOST_IN_VIEW]:
         _ask(bench.source, number, question)
+    _ask_about_test_file(bench.source)
     if rest := [pair for pair in questions if pair not in pressing[:_MOST_IN_VIEW]]:
         names = listing((name for _, question in rest for name in question.columns), most=4)
         label = f"{counted(len(rest), 'question')} about {names or 'the file'}"
@@ -45,13 +49,24 @@ def offer_na_as_category(bench: Workbench) -> None:
 
 
 def _ask(source: Source, number: int, question: Question) -> None:
+    _offer_answers(question, f"{source.original.digest} {number}", partial(_answer, source))
+
+
+def _ask_about_test_file(source: Source) -> None:
+    table = source.prepared.hold_back.file
+    if table and table.questions:
+        question = table.questions[0]
+        named = replace(question, text=f"Test file {preparation.test_file_name()}: {question.text}")
+        _offer_answers(named, table.digest, preparation.answer_about_test_file)
+
+
+def _offer_answers(question: Question, key: str, take: Callable[[Question, Any], None]) -> None:
     with st.container(border=True, gap="xsmall"):
         show.warning(question.text)
         with st.container(horizontal=True, gap="xsmall"):
             for place, (value, label) in enumerate(question.choices):
-                answer = partial(_answer, source, question, value)
-                key = f"answer {source.original.digest} {number} {place}"
-                st.button(markdown(label), key=key, on_click=answer)
+                answer = partial(take, question, value)
+                st.button(markdown(label), key=f"answer {key} {place}", on_click=answer)
 
 
 def _answer(source: Source, question: Question, value: object) -> None:

@@ -3,11 +3,24 @@
 import json
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any
 
 from core import InputError
 from core.reading import Wanted, read_new_rows
 from core.steps import HoldBack, Prepared, Step, prepare, step_from_code
-from core.tables import ReadOptions, Table, column_kind, digest_of, open_questions
+from core.tables import (
+    Question,
+    ReadOptions,
+    Table,
+    column_kind,
+    digest_of,
+    from_json,
+    open_questions,
+    parse_json,
+    to_json,
+)
 
 from . import choices, menu, settings
 from .memo import derived
@@ -16,6 +29,7 @@ from .model import PAIRS
 from .setting import UNFIT, Choices
 
 STEPS = settings.STEP.read_by(step_from_code, list[Step]())
+_TEST_ANSWERS = settings.TEST_READING.read_by(partial(from_json, ReadOptions), ReadOptions())
 
 
 def chosen_steps() -> tuple[Step, ...]:
@@ -31,8 +45,7 @@ def chosen_hold_back(original: Table) -> HoldBack:
         return HoldBack("last", last=choices.get(settings.TEST_LAST))
     if method == "file":
         try:
-            file = test_file()
-            return HoldBack("file", file=read_test_file(file, original) if file else None)
+            return HoldBack("file", file=test_table(original))
         except InputError as error:
             choices.warn(f"The file of test rows cannot be used. {error}")
     return HoldBack("rule", rule=rule) if method == "rule" and rule else HoldBack()
@@ -53,6 +66,17 @@ def test_file_name() -> str:
     return menu.attached(_test_label())[0]
 
 
+def test_table(original: Table) -> Table | None:
+    """The test file's rows, read with the answers given so far. It may still hold a question."""
+    file = test_file()
+    return read_test_file(file, original, choices.get(_TEST_ANSWERS)) if file else None
+
+
+def answer_about_test_file(question: Question, value: Any) -> None:
+    answers = replace(choices.get(_TEST_ANSWERS), **{question.field: value})
+    choices.put(settings.TEST_READING, to_json(answers))
+
+
 def keep_test_file(file: File | None) -> None:
     """The choice names it, and the tab holds it. Another data set may hold the same one."""
     label, held = _test_label(), choices.current().get(settings.TEST_FILE.name)
@@ -65,19 +89,20 @@ def keep_test_file(file: File | None) -> None:
 
 
 @derived(entries=2)
-def read_test_file(file: File, original: Table) -> Table:
+def read_test_file(file: File, original: Table, answers: ReadOptions) -> Table:
     asked = open_questions(original.frame)
     wanted = {
         name: Wanted(column_kind(each), getattr(each.dtype, "categories", ()))
         for name, each in original.frame.items()
         if name not in asked
     }
-    rows = read_new_rows(file.content, wanted, original.settled, ReadOptions())
+    rows = read_new_rows(file.content, wanted, original.settled, answers)
+    digest = digest_of(file.digest.encode(), (original.digest, answers))
     if rows.question:
-        raise InputError(f"{rows.question.text} Save it in the same way as the first file.")
+        return Table(rows.frame[[]], digest, questions=(rows.question,))
     if not (shared := [name for name in wanted if name in rows.frame]):
         raise InputError("It has none of the first file’s columns.")
-    return Table(rows.frame[shared], digest_of(file.digest.encode(), original.digest))
+    return Table(rows.frame[shared], digest)
 
 
 def follow_names(now: Mapping[str, str | None]) -> None:
@@ -85,7 +110,7 @@ def follow_names(now: Mapping[str, str | None]) -> None:
     _follow(choices.current(), now)
     renames = {old: new for old, new in now.items() if new}  # a kept model must not lose a feature
     with suppress(*UNFIT, TypeError):
-        kept = [json.loads(text) for text in choices.current().get("kept", [])]
+        kept = [parse_json(text) for text in choices.current().get("kept", [])]
         for _, model, *group in kept:
             _follow(choices.checked(model), renames)
             for pair in group:

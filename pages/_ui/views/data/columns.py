@@ -6,31 +6,29 @@ from functools import partial
 import streamlit as st
 
 from core.spelling import sorted_levels, tidy
+from core.steps import Baseline
 from core.tables import COLUMN_TYPES, Table, column_kind, restated
 
 from ...kit import widgets
-from ...state import Workbench, derived, pin_columns, pin_family, settings, sources
+from ...state import Workbench, choices, derived, pin_columns, pin_family, settings, sources
+from . import steps
 
 _MOST_LEVELS = 500
 
 
 def column_controls(bench: Workbench) -> None:
-    source, frame = bench.source, bench.source.before.frame
+    """Columns go by their names after the steps. Only the file's own can be read another way."""
+    source, frame = bench.source, bench.source.table.frame
+    in_file = {
+        now: name for name, now in source.prepared.plan.names_now(source.before.frame).items()
+    }
     with st.container(horizontal=True):
         name = widgets.select("Column", settings.COLUMN.among(list(frame)), width=240)
-        kind = column_kind(frame[name])
-        if source.file:
-            read_as = dict(source.original.settled.column_types).get(name, kind)
-            st.selectbox(
-                "Read it as",
-                list(COLUMN_TYPES),
-                list(COLUMN_TYPES).index(read_as),
-                format_func=COLUMN_TYPES.__getitem__,
-                width=270,
-                **widgets.bound("column type", read_as, partial(_retype, bench, name), name),
-            )
-            _missing_control(bench, name)
-        if kind == "category" and 1 < len(levels := _levels(source.before, name)) <= _MOST_LEVELS:
+        if source.file and name in in_file:
+            _type_control(bench, in_file[name])
+            _missing_control(bench, in_file[name])
+        is_category = column_kind(frame[name]) == "category"
+        if is_category and 1 < len(levels := _levels(source.table, name)) <= _MOST_LEVELS:
             st.selectbox(
                 "Baseline level",
                 levels,
@@ -40,6 +38,19 @@ def column_controls(bench: Workbench) -> None:
                     "baseline", levels[0], partial(_rebase, bench, name), (name, levels)
                 ),
             )
+
+
+def _type_control(bench: Workbench, name: str) -> None:
+    kind = column_kind(bench.source.before.frame[name])
+    read_as = dict(bench.source.original.settled.column_types).get(name, kind)
+    st.selectbox(
+        "Read it as",
+        list(COLUMN_TYPES),
+        list(COLUMN_TYPES).index(read_as),
+        format_func=COLUMN_TYPES.__getitem__,
+        width=270,
+        **widgets.bound("column type", read_as, partial(_retype, bench, name), name),
+    )
 
 
 def _missing_control(bench: Workbench, name: str) -> None:
@@ -82,7 +93,16 @@ def _retype(bench: Workbench, name: str, kind: str) -> None:
 
 
 def _rebase(bench: Workbench, name: str, level: str) -> None:
+    """Edits come before the steps, so a column that those made or changed takes one more step."""
     pin_family(bench)
+    source, plan = bench.source, bench.source.prepared.plan
+    if any(action.name == name for action in plan.actions) or level not in _levels(
+        source.before, name
+    ):
+        others = [s for s in plan.steps if not (isinstance(s, Baseline) and s.column == name)]
+        if refusal := steps.store(source, [*others, Baseline(name, level)]):
+            choices.warn(f"The baseline was not changed. {refusal}")
+        return
     edits = sources.chosen_edits()
     baselines = dict(edits.baselines) | {name: level}
     sources.store(replace(edits, baselines=tuple(baselines.items())))

@@ -3,7 +3,8 @@
 import streamlit as st
 
 from core import InputError
-from core.steps import HoldBack
+from core.steps import HoldBack, check_numbers
+from core.tables import ReadOptions
 from core.wording import counted, listing
 
 from ...kit import markdown, show, widgets
@@ -55,10 +56,13 @@ def _rule(source: Source) -> None:
     def take() -> None:
         typed, steps = st.session_state[key].strip(), preparation.chosen_steps()
         wanted, n_rows = HoldBack("rule", rule=typed), len(source.original.frame)
-        st.session_state[_REFUSAL] = preparation.prepared(
-            source.before, steps, wanted, n_rows
-        ).failure
-        if not st.session_state[_REFUSAL]:
+        try:
+            check_numbers(typed, list(source.table.frame), source.table.settled)
+            refusal = preparation.prepared(source.before, steps, wanted, n_rows).failure
+        except InputError as error:
+            refusal = str(error)
+        st.session_state[_REFUSAL] = refusal
+        if not refusal:
             choices.put(settings.TEST_RULE, typed)
 
     with (
@@ -78,8 +82,9 @@ def _file(source: Source) -> None:
             release_upload(uploaded.file_id)
             widgets.now_holds(key, uploaded.file_id)
             try:
-                read = preparation.read_test_file(admit(file), source.original).frame
-                if absent := [name for name in source.original.frame if name not in read]:
+                read = preparation.read_test_file(admit(file), source.original, ReadOptions())
+                absent = [name for name in source.original.frame if name not in read.frame]
+                if absent and not read.questions:
                     choices.warn(f"Models that use {listing(absent, 'or')} cannot be scored on it.")
                 preparation.keep_test_file(file)
             except InputError as error:
@@ -89,4 +94,6 @@ def _file(source: Source) -> None:
     if preparation.test_file():
         label = markdown(f"Forget {preparation.test_file_name()}")
         st.button(label, on_click=preparation.keep_test_file, args=(None,))
+        if choices.is_made(settings.TEST_READING):
+            st.button("Ask again about it", on_click=choices.forget, args=(settings.TEST_READING,))
         st.caption("A workspace carries this file. A link does not.")

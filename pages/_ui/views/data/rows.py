@@ -9,13 +9,15 @@ import streamlit as st
 
 from core import InputError
 from core.design import row_numbers
-from core.tables import Edits, Table, column_kind, with_typed_cell, written_number
+from core.steps import AddRow
+from core.tables import Edits, Table, column_kind, rows_sorted_by, with_typed_cell, written_number
 
 from ...browser import run_script
 from ...kit import widgets
-from ...state import Workbench, address, choices, pin_family, settings, sources
+from ...state import Workbench, address, choices, derived, pin_family, settings, sources
 
 _CELLS_ON_A_PAGE = 20_000
+_sorted_rows = derived(entries=2)(rows_sorted_by)
 
 
 def row_editor(bench: Workbench) -> None:
@@ -30,6 +32,7 @@ def row_editor(bench: Workbench) -> None:
             "Double-click a cell to edit it; untick a row to exclude it. The file stays as it is."
             + " The edits are too many for a link: share a workspace." * address.omits_some()
         )
+        order = _sort_controls(table)
         first = 1
         if n_rows > height:
             first = widgets.number(
@@ -37,20 +40,38 @@ def row_editor(bench: Workbench) -> None:
             )
         if edits != Edits():
             _undo_controls(edits)
-    page = table.frame.iloc[first - 1 : first - 1 + height]
+    page = table.frame.loc[order[first - 1 : first - 1 + height]]
     shown, columns = _editable(table, page, edits)
     # The grid keeps its place for as long as its key stays the same.
-    key = widgets.key_for("grid of rows", (source.original, first, edits))
+    key = widgets.key_for("grid of rows", _content(source.original, page, edits))
     grid.data_editor(
         shown,
         column_config=columns,
         hide_index=True,
         disabled=["row"],
-        height=min(38 + 35 * len(page), 283),
+        num_rows="add",  # this turns off the grid's own sorting, which puts 100 before 20
+        height=min(38 + 35 * (len(page) + 1), 283),
         key=key,
-        on_change=partial(_take_edits, bench, first, page, key),
+        on_change=partial(_take_edits, bench, page, key),
     )
-    run_script("grid", {"key": key, "rows": f"{source.original.digest} {first}"}, {})
+    sorting = choices.get(settings.SORT_BY), choices.get(settings.SORT_DOWN)
+    place = f"{source.file.digest if source.file else source.original.digest} {first} {sorting}"
+    run_script("grid", {"key": key, "rows": place}, {})
+
+
+def _sort_controls(table: Table) -> pd.Index:
+    """The labels of all the rows, in the order to show them."""
+    orders = {"": "In the order of the file"} | {name: f"Sorted by {name}" for name in table.frame}
+    name = widgets.select(
+        "Sort the rows", settings.SORT_BY.among(orders), label_visibility="collapsed", width=230
+    )
+    if not name:
+        return table.frame.index
+    return _sorted_rows(table, name, widgets.toggle("Largest first", settings.SORT_DOWN))
+
+
+def _content(original: Table, page: pd.DataFrame, edits: Edits) -> object:
+    return original, tuple(page.index), edits
 
 
 def _editable(
@@ -61,7 +82,7 @@ def _editable(
     columns: dict[str, Any] = {
         "use": st.column_config.CheckboxColumn("Use", pinned=True, width=62),
         "row": st.column_config.NumberColumn(
-            "Row", pinned=True, width=40 + 7 * len(str(page.index[-1]))
+            "Row", pinned=True, width=40 + 7 * len(str(page.index.max()))
         ),
     }
     written = partial(written_number, settled=table.settled)
@@ -75,11 +96,12 @@ def _editable(
     return pd.DataFrame(shown, index=page.index).reset_index(drop=True), columns
 
 
-def _take_edits(bench: Workbench, first: int, page: pd.DataFrame, key: str) -> None:
+def _take_edits(bench: Workbench, page: pd.DataFrame, key: str) -> None:
     """A paste brings many cells, and one that is refused does not hold up the others."""
     original, edits, refusals = bench.source.original, sources.chosen_edits(), []
     pin_family(bench)
-    for position, changes in st.session_state[key]["edited_rows"].items():
+    state = st.session_state[key]
+    for position, changes in state["edited_rows"].items():
         row = int(page.index[int(position)])
         for column, value in changes.items():
             try:
@@ -91,8 +113,14 @@ def _take_edits(bench: Workbench, first: int, page: pd.DataFrame, key: str) -> N
             except InputError as error:
                 refusals.append(error)
     sources.store(edits)
-    # A new grid drops a refused value from view.
-    widgets.now_holds(key, None if refusals else (original, first, edits))
+    # A new grid drops a refused value, or an added row, from view.
+    is_in_step = not (refusals or state["added_rows"])
+    widgets.now_holds(key, _content(original, page, edits) if is_in_step else None)
+    if any(set(row) - {"use"} for row in state["added_rows"]):
+        choices.warn("Rows beyond the table’s end were not taken. Add them under Steps.")
+    elif state["added_rows"]:
+        choices.put(settings.DATA_VIEW, "steps")
+        choices.put(settings.STEP_KIND, AddRow.code)
     if refusals:
         more = f" Nor were {len(refusals) - 1:,} more." * (len(refusals) > 1)
         choices.warn(f"That edit was not made. {refusals[0]}{more}")

@@ -7,18 +7,35 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from core import InputError
 from core.spelling import sorted_levels
-from core.steps import AddRow, Cut, Derive, Fill, Keep, Merge, Rename, Step, name_in_formula
-from core.tables import column_kind, open_questions
+from core.steps import (
+    AddRow,
+    Baseline,
+    Cut,
+    Derive,
+    Fill,
+    Keep,
+    Merge,
+    Rename,
+    Step,
+    check_numbers,
+    name_in_formula,
+    named_formula,
+    number_as_formula,
+    typed_cuts,
+)
+from core.tables import Table, column_kind, open_questions, written_number
 
 from ...kit import markdown, show
-from ...state import as_text
 
 Form = tuple[Callable[[], Step], str]
 
 _MOST_LEVELS, _MOST_FIELDS = 1_000, 100
-_SUITS = {"cut": ("number", "numbers"), "merge": ("category", "categories")}
+_SUITS = {
+    "cut": ("number", "numbers"),
+    "merge": ("category", "categories"),
+    "baseline": ("category", "categories"),
+}
 _FORMULAS = (
     'Such as `weight / 1000`, `mpg > median(mpg)` or `ifelse(type == "prof", 1, 0)`. A name with '
     "spaces goes in `` `backticks` ``."
@@ -58,42 +75,46 @@ def _whole(label: str, value: int, key: str, lowest: int, highest: int) -> Calla
     return lambda: st.session_state[f"{key} {label}"]
 
 
-def _derive(step: Derive, frame: pd.DataFrame, key: str) -> Form:
+def _checked(formula: str, table: Table) -> str:
+    return check_numbers(formula, list(table.frame), table.settled)
+
+
+def _derive(step: Derive, table: Table, key: str) -> Form:
     name = _text("Name", step.name, key, width=190, placeholder="As the formula")
     formula = _text("Formula", step.formula, key, help=_FUNCTIONS)
-    return lambda: Derive(name() or formula().replace("`", "")[:60], formula()), _FORMULAS
+
+    def read() -> Derive:
+        own_name, right_side = named_formula(formula(), list(table.frame))
+        return Derive(name() or own_name, _checked(right_side, table))
+
+    return read, _FORMULAS
 
 
-def _keep(step: Keep, frame: pd.DataFrame, key: str) -> Form:
+def _keep(step: Keep, table: Table, key: str) -> Form:
     formula = _text("Keep the rows where", step.formula, key, help=_FUNCTIONS)
     advice = 'Such as `` `Sale Condition` == "Normal" and area < 4000 ``.'
-    return lambda: Keep(formula()), advice
+    return lambda: Keep(_checked(formula(), table)), advice
 
 
-def _rename(step: Rename, frame: pd.DataFrame, key: str) -> Form:
+def _rename(step: Rename, table: Table, key: str) -> Form:
     name = _text("New name", step.name, key)
     return lambda: replace(step, name=name()), "The model follows the column to its new name."
 
 
-def _cut(step: Cut, frame: pd.DataFrame, key: str) -> Form:
+def _cut(step: Cut, table: Table, key: str) -> Form:
     name = _text("Name", step.name or f"{step.column} group", key, width=220)
     groups = _whole("Equal groups", step.groups, key, 2, 50)
-    edges = _text("Or cut at", ", ".join(map(as_text, step.edges)), key, placeholder="18, 40, 65")
+    written = "; ".join(written_number(edge, table.settled) for edge in step.edges)
+    edges = _text("Or cut at", written, key, placeholder="18, 40, 65")
 
     def read() -> Cut:
-        typed = edges().replace("−", "-").replace(";", " ").replace(", ", " ").split()
-        try:
-            return Cut(step.column, name(), groups(), tuple(sorted(map(float, typed))))
-        except ValueError:
-            raise InputError(
-                "Type the cuts like 1.5, 20, 3000, with a space after each comma."
-            ) from None
+        return Cut(step.column, name(), groups(), typed_cuts(edges(), table.settled))
 
     return read, "A value on a cut goes into the bin above it."
 
 
-def _merge(step: Merge, frame: pd.DataFrame, key: str) -> Form:
-    levels = sorted_levels(frame[step.column])[:_MOST_LEVELS]
+def _merge(step: Merge, table: Table, key: str) -> Form:
+    levels = sorted_levels(table.frame[step.column])[:_MOST_LEVELS]
     chosen = [level for level in step.levels if level in levels]
     st.multiselect("Levels", levels, chosen, key=f"{key} levels", placeholder="None by name")
     fewest = _whole("And those under", step.fewest, key, 0, 10**9)
@@ -104,33 +125,59 @@ def _merge(step: Merge, frame: pd.DataFrame, key: str) -> Form:
     ), advice
 
 
-def _fill(step: Fill, frame: pd.DataFrame, key: str) -> Form:
-    summary = "mode" if column_kind(frame[step.column]) == "category" else "median"
+def _baseline(step: Baseline, table: Table, key: str) -> Form:
+    levels = sorted_levels(table.frame[step.column])[:_MOST_LEVELS]
+    start = levels.index(step.name) if step.name in levels else 0
+    st.selectbox("Level", levels, start, key=f"{key} level", width=300)
+    advice = "The other levels are compared with this one."
+    return lambda: replace(step, name=st.session_state[f"{key} level"] or ""), advice
+
+
+def _fill(step: Fill, table: Table, key: str) -> Form:
+    summary = "mode" if column_kind(table.frame[step.column]) == "category" else "median"
     usual = step.formula or f"{summary}({name_in_formula(step.column)})"
     formula = _text("Fill with", usual, key, help=_FUNCTIONS)
-    advice = 'Any formula: a mean, `0`, `"None"`. Filled rows make a fit look surer than it is.'
-    return lambda: Fill(step.column, formula()), advice
+    advice = (
+        'Any formula: a mean, `0`, `"None"`. A filled feature makes a fit look surer than it is, '
+        "and a row whose target was filled is not fitted."
+    )
+
+    def read() -> Fill:
+        is_number = column_kind(table.frame[step.column]) == "number"
+        text = number_as_formula(formula(), table.settled) if is_number else formula()
+        return Fill(step.column, _checked(text, table))
+
+    return read, advice
 
 
-def _add_row(step: AddRow, frame: pd.DataFrame, key: str) -> Form:
+def _add_row(step: AddRow, table: Table, key: str) -> Form:
     fields, cells = {}, dict(step.cells)
-    for at, name in enumerate([*dict.fromkeys([*frame.columns[:_MOST_FIELDS], *cells])]):
+    for at, name in enumerate([*dict.fromkeys([*table.frame.columns[:_MOST_FIELDS], *cells])]):
         st.text_input(markdown(name), cells.get(name, ""), key=f"{key} {at}", width=150)
         fields[name] = f"{key} {at}"
+
+    advice = (
+        "Write values as your file does. Empty cells are missing. Earlier steps are not applied "
+        "to the new row."
+    )
 
     def read() -> AddRow:
         typed = ((name, st.session_state[field].strip()) for name, field in fields.items())
         return AddRow(tuple(cell for cell in typed if cell[1]))
 
-    return read, "Empty cells are missing. Earlier steps are not applied to the new row."
+    return (
+        read,
+        advice,
+    )
 
 
-FORMS: dict[str, Callable[[Any, pd.DataFrame, str], Form]] = {
+FORMS: dict[str, Callable[[Any, Table, str], Form]] = {
     "column": _derive,
     "keep": _keep,
     "rename": _rename,
     "cut": _cut,
     "merge": _merge,
+    "baseline": _baseline,
     "fill": _fill,
     "add": _add_row,
 }

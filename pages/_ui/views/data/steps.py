@@ -1,6 +1,7 @@
 """The list of steps: adding, changing, moving and removing them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import pandas as pd
 import streamlit as st
@@ -81,6 +82,7 @@ def _editor(source: Source, steps: tuple[Step, ...], at: int | None) -> None:
     frame = (
         so_far.table.frame if so_far.test is None else pd.concat([so_far.table.frame, so_far.test])
     )
+    table = replace(so_far.table, frame=frame)
     if at is None:
         titles = {code: kind.title for code, kind in KINDS.items()}
         code = widgets.segments("Add a step", settings.STEP_KIND.among(titles))
@@ -91,7 +93,7 @@ def _editor(source: Source, steps: tuple[Step, ...], at: int | None) -> None:
     with st.form(f"{key} {getattr(step, 'column', '')}", border=False):
         row = st.container(horizontal=True, vertical_alignment="bottom")
         with row:
-            read, advice = FORMS[step.code](step, frame, f"{key} {getattr(step, 'column', '')}")
+            read, advice = FORMS[step.code](step, table, f"{key} {getattr(step, 'column', '')}")
 
             def submit() -> None:
                 try:

@@ -27,7 +27,9 @@ def first_look(bench: Workbench) -> None:
     if columns.open:
         with columns:
             column_controls(bench)
-            show.table(_described(bench.source.before).rename(columns=str.capitalize))
+            source = bench.source
+            table = source.table if source.prepared.plan.steps else source.before
+            show.table(_described(table).rename(columns=str.capitalize))
     if options.open:
         with options:
             file_options.options(bench.source)
