@@ -46,9 +46,8 @@ def _question(text: str) -> DeltaGenerator:
 def _count(bench: Workbench, model: ModelSpec, tally: Tally) -> None:
     """A count that was the target gives way to the last column that could be an outcome."""
     others = [name for name in bench.table.frame if name not in (tally.column, *tally.shares)]
-    target, features = model.target, model.features
-    if target not in others:
-        target, features = (tally.outcomes or others)[-1], features or others
+    target = model.target if model.target in others else (tally.outcomes or others)[-1]
+    others.remove(target)
     choices.put(settings.TARGET, target)
-    choices.put(settings.FEATURES, [n for n in features if n in others and n != target])
+    choices.put(settings.FEATURES, [name for name in model.features if name in others] or others)
     choices.put(settings.COUNTS, tally.column)

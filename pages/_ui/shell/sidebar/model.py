@@ -55,7 +55,7 @@ def _choose_strength(is_inverse: bool) -> None:
 
     def keep(typed: float | None) -> None:
         if is_inverse and typed == 0:
-            choices.warn("C must be above 0, which would be an endless penalty. It is unchanged.")
+            choices.warn("C = 0 would be an endless penalty, so C is unchanged.")
         else:
             choices.put(settings.LAMBDA, turned(typed))
 
