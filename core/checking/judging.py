@@ -3,7 +3,7 @@
 import math
 import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
@@ -11,10 +11,13 @@ from ..errors import InputError
 from ..progress import Progress, quietly
 from ..spelling import narrow
 from .slips import SLIPS
-from .working import Working
+from .working import QUANTITIES, Working
 
 _NUMBER = re.compile(r"[-+]?(\d{1,3}(,\d{3})+|\d*)(\.\d*)?([eE][-+]?\d{1,3})?%?")
 _MOST_CHANCE = 0.05  # that some slip would match a number like this one by luck
+
+
+Outcome = Literal["right", "cut off", "explained", "too few digits", "unexplained"]
 
 
 class Match(NamedTuple):
@@ -27,53 +30,118 @@ class Match(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Judgement:
-    """Beside a right answer, `matches` are the slips that its digits cannot rule out."""
+    """`matches` are the slips that give the number. Only an explained one is put down to them."""
 
-    outcome: Literal["right", "cut off", "explained", "too few digits", "unexplained"]
-    value: float
+    outcome: Outcome
+    working: Working  # of the right answer that the number was taken to be for
     matches: list[Match]
     tried: int
+    is_other_limit: bool = False  # of the interval
+    is_percentage: bool = False  # though it had no % sign
+    other_errors: Working | None = None  # the same with the other errors that are right too
+
+    @property
+    def value(self) -> float:
+        return self.working.value
+
+
+class _Typed(NamedTuple):
+    """A number, and the size of its last digit."""
+
+    value: float
+    unit: float
+
+    def is_near(self, found: float, tolerance: float) -> bool:
+        return abs(found - self.value) <= tolerance * (1 + 1e-9) + 1e-12 * abs(self.value)
+
+    def is_rounded(self, found: float) -> bool:
+        return self.is_near(found, self.unit / 2)
+
+    def is_cut_off(self, found: float) -> bool:
+        has_two_digits = abs(self.value) >= 10 * self.unit
+        return has_two_digits and self.is_rounded(found - math.copysign(self.unit / 2, found))
+
+    def is_too_coarse(self, found: float) -> bool:
+        """As 100 is for 147."""
+        return self.unit >= 1 and abs(found - self.value) > abs(found) / 10 > 1e-9
 
 
 def judge(working: Working, typed: str, *, progress: Progress = quietly) -> Judgement:
-    theirs, unit = _read(typed)
-    if math.isnan(value := working.value):
+    """Whether the number is a right answer, and if not, which slips would give it."""
+    theirs = _read(typed)
+    if is_percentage := working.is_share and 1 < theirs.value <= 100 and "%" not in narrow(typed):
+        theirs = _Typed(theirs.value / 100, min(theirs.unit, 1) / 100)
+    if math.isnan(working.value):
         raise InputError("This model does not have that quantity.")
+    answers = right_answers(working)
 
-    def agrees(found: float, tolerance: float = unit / 2) -> bool:
-        return abs(found - theirs) <= tolerance * (1 + 1e-9) + 1e-12 * abs(theirs)
+    def verdict(outcome: Outcome, answer: Working, matches: list[Match], tried: int) -> Judgement:
+        twins = (each for each in answers if each is not answer and each.end == answer.end)
+        is_other_limit = answer.end != working.end
+        found = _one_of_each(matches)
+        return Judgement(
+            outcome, answer, found, tried, is_other_limit, is_percentage, next(twins, None)
+        )
 
-    others = rivals(working, progress)
-    matches = [each for each in others if agrees(each.value)]
-    if agrees(value) and unit >= 1 and abs(value - theirs) > abs(value) / 10 > 1e-9:
-        return Judgement("too few digits", value, [], len(others))  # as 100 is for 147
-    if agrees(value):
-        return Judgement("right", value, _one_of_each(matches), len(others))
-    near = {round(each.value / unit) for each in others if agrees(each.value, abs(theirs) / 2)}
-    is_vague = max(len(near), 1) * unit > _MOST_CHANCE * abs(theirs)
-    if not matches:
-        is_cut = abs(theirs) >= 10 * unit and agrees(value - math.copysign(unit / 2, value))
-        return Judgement("cut off" if is_cut else "unexplained", value, [], len(others))
-    return Judgement(
-        "too few digits" if is_vague else "explained", value, _one_of_each(matches), len(others)
-    )
+    agreeing = [each for each in answers if theirs.is_rounded(each.value)]
+    if right := next((each for each in agreeing if not theirs.is_too_coarse(each.value)), None):
+        others = _slips_from([right], answers, progress)
+        matches = [each for each in others if theirs.is_rounded(each.value)]
+        return verdict("right", right, matches, len(others))
+    if agreeing:
+        return verdict("too few digits", agreeing[0], [], 0)
+    others = _slips_from(answers, answers, progress)
+    if not (matches := [each for each in others if theirs.is_rounded(each.value)]):
+        cut = next((each for each in answers if theirs.is_cut_off(each.value)), None)
+        return verdict("cut off" if cut else "unexplained", cut or answers[0], [], len(others))
+    reach = abs(theirs.value) / 2
+    near = {round(each.value / theirs.unit) for each in others if theirs.is_near(each.value, reach)}
+    if max(len(near), 1) * theirs.unit > _MOST_CHANCE * abs(theirs.value):
+        return verdict("unexplained", answers[0], matches, len(others))
+    meant = next(each for each in answers if each.end == matches[0].working.end)
+    return verdict("explained", meant, matches, len(others))
+
+
+def right_answers(working: Working) -> list[Working]:
+    """The textbook's as well as the automatic errors', and either limit of an interval.
+
+    They are kept on the working, for the next try.
+    """
+    if (found := vars(working).get("right answers")) is None:
+        found = [working]
+        if working.errors.kind == "auto":
+            textbook = replace(working, errors=replace(working.errors, kind="classical"))
+            if not _is_same(textbook.value, working.value):
+                found.insert(0, textbook)
+        if "end" in QUANTITIES[working.quantity].needs.split():
+            other_end = "upper" if working.end == "lower" else "lower"
+            found += [replace(each, end=other_end) for each in found]
+        vars(working)["right answers"] = found
+    return found
 
 
 def rivals(working: Working, progress: Progress = quietly) -> list[Match]:
-    """Every way that gives another number. They are kept on the working, for the next try."""
+    """Every way that gives a number. They are kept on the working, for the next try."""
     if (found := vars(working).get("rivals")) is None:
         found = []
         for done, (name, (ways, quantities)) in enumerate(SLIPS.items()):
             progress(done / len(SLIPS))
             for way in ways(working) if working.quantity in quantities else ():
                 with suppress(InputError):
-                    value = (way.then or float)(way.working.value)
-                    if math.isfinite(value) and not math.isclose(
-                        value, working.value, rel_tol=1e-9
-                    ):
+                    if math.isfinite(value := (way.then or float)(way.working.value)):
                         found.append(Match(name, way.words, way.working, value, bool(way.then)))
         vars(working)["rivals"] = found
     return found
+
+
+def _slips_from(starts: list[Working], answers: list[Working], progress: Progress) -> list[Match]:
+    """The rivals of these workings that give none of the right answers."""
+    found = [match for start in starts for match in rivals(start, progress)]
+    return [m for m in found if not any(_is_same(m.value, each.value) for each in answers)]
+
+
+def _is_same(first: float, second: float) -> bool:
+    return math.isclose(first, second, rel_tol=1e-9)
 
 
 def _one_of_each(matches: list[Match]) -> list[Match]:
@@ -81,8 +149,8 @@ def _one_of_each(matches: list[Match]) -> list[Match]:
     return [*{each.slip: each for each in reversed(matches)}.values()][::-1]
 
 
-def _read(typed: str) -> tuple[float, float]:
-    """The number, and the size of its last digit. The zeros that end 1200 may only hold places."""
+def _read(typed: str) -> _Typed:
+    """The typed number. The zeros that end 1200 may only hold places."""
     text = narrow(typed).replace("−", "-").replace(" ", "")
     if re.fullmatch(r"[-+]?(0,\d+|\d+,(\d{1,2}|\d{4,}))%?", text):  # cannot be thousands
         text = text.replace(",", ".")
@@ -92,4 +160,4 @@ def _read(typed: str) -> tuple[float, float]:
     found = (found if "." in text else found.normalize()).scaleb(-2 * text.endswith("%"))
     if abs(found.adjusted()) > 290:
         raise InputError("That number is too large or too small to check.")
-    return float(found), 10.0 ** int(found.as_tuple().exponent)
+    return _Typed(float(found), 10.0 ** int(found.as_tuple().exponent))

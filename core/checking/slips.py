@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 
 from ..courses import COURSES, DIVISORS, convention_of, loss_words
+from ..descent import GradientDescent, watchable
 from ..design import Basis, Log, Penalty, Term
 from ..models import ERROR_KINDS, ErrorChoice
 from ..solvers import CONVENTIONS
-from ..wording import counted
+from ..wording import counted, number
 from .working import QUANTITIES, Descent, Working
 
 _MOST_WAYS = 8
@@ -132,12 +133,69 @@ def miscounted_steps(w: Working) -> Iterator[Way]:
             yield Way(counted(steps, "step"), replace(w, descent=w.descent._replace(steps=steps)))
 
 
+@slip(_DESCENTS)
+def other_rate(w: Working) -> Iterator[Way]:
+    if not (run := w.descent):
+        return
+    for standardise in [run.standardise] if w.penalty else [run.standardise, not run.standardise]:
+        for rate in (each for each in _USUAL_RATES if each != run.rate):
+            words = f"α = {rate}, on {_features(standardise)}"
+            yield Way(words, replace(w, descent=run._replace(rate=rate, standardise=standardise)))
+
+
+@slip(_DESCENTS)
+def uphill(w: Working) -> Iterator[Way]:
+    if run := w.descent:
+        other = replace(w, descent=run._replace(rate=-run.rate))
+        yield Way("the gradient added, not subtracted", other, float)
+
+
+@slip("theta")
+def gradient_for_theta(w: Working) -> Iterator[Way]:
+    if (run := w.descent) and run.steps == 1:
+        start = run.start[w.position] if run.start else 0.0
+        yield Way("the gradient itself, not 𝜃", w, lambda value: (start - value) / run.rate)
+        yield Way("α left out", replace(w, descent=run._replace(rate=1.0)), float)
+
+
+@slip(_DESCENTS)
+def row_by_row(w: Working) -> Iterator[Way]:
+    if run := w.descent:
+        other = replace(w, descent=run._replace(is_row_by_row=True))
+        yield Way("one row to a step, in order, as in stochastic descent", other, float)
+
+
+@slip("coefficient prediction loss")
+def one_step(w: Working) -> Iterator[Way]:
+    """Exercises often stop after a step, at their own rate or a round one."""
+    if w.penalty and w.penalty.kind != "ridge":
+        return
+    for standardise in _scalings(w):
+        posed = replace(w, descent=Descent(1.0, 1, standardise)).problem
+        own = w.rate or watchable(posed, GradientDescent, None).rate
+        for rate in dict.fromkeys([own, *_USUAL_RATES]):
+            other = replace(w, descent=Descent(rate, 1, standardise))
+            words = f"one step of descent on {_features(standardise)}, at α = {number(rate)}"
+            yield Way(words, other)
+            if standardise and w.quantity == "coefficient":
+                yield Way(f"{words}, in those units", replace(other, quantity="theta"))
+
+
+def _scalings(w: Working) -> list[bool]:
+    """Whether the features of a descent could have been standardised. A penalty settles it."""
+    return [w.spec.convention.standardise] if w.penalty else [False, True]
+
+
+def _features(standardise: bool) -> str:
+    return "standardised features" if standardise else "raw features"
+
+
 @slip("coefficient prediction loss")
 def stopped_early(w: Working) -> Iterator[Way]:
-    for standardise in [w.spec.convention.standardise] if w.penalty else [False, True]:
-        features = "standardised" if standardise else "raw"
+    for standardise in _scalings(w):
+        features = _features(standardise)
         for rate, steps in ((rate, steps) for rate in _USUAL_RATES for steps in _USUAL_STEPS):
-            words = f"descent on {features} features, stopped at step {steps:,} of α = {rate}"
+            words = f"descent on {features}, stopped at step {steps:,} of α = {rate}"
             if w.exact.family.has_sigma or w.design.n_rows <= 1_000:
                 yield Way(words, replace(w, descent=Descent(rate, steps, standardise)))
 
@@ -213,3 +271,5 @@ def other_errors(w: Working) -> Iterator[Way]:
         if kind not in ("auto", "cluster"):
             words = f"{'textbook' if kind == 'classical' else title} standard errors"
             yield Way(words, replace(w, errors=ErrorChoice(kind, time=w.errors.time)))
+    if w.spec.family.has_sigma:
+        yield Way("automatic errors", replace(w, errors=ErrorChoice("auto", time=w.errors.time)))

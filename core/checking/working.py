@@ -21,12 +21,14 @@ MOST_CELLS, MOST_VISITS = 200_000, 50_000_000
 
 
 class Descent(NamedTuple):
-    """Plain gradient descent on all rows, from zero."""
+    """Plain gradient descent. With no `start` it begins at zero."""
 
     rate: float
     steps: int
     standardise: bool = True
     is_simultaneous: bool = True
+    start: tuple[float, ...] | None = None
+    is_row_by_row: bool = False  # each step uses the next row alone, not all of them
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +47,7 @@ class Working:
     units: Literal["own", "data", "standardised", "both standardised"] = "own"
     divisor: int | None = None  # of RSS, less than m by this, in place of m − p
     uses_z: bool = False
+    rate: float | None = None  # of the user's own descent, for a quantity that needs none
 
     @cached_property
     def value(self) -> float:
@@ -96,12 +99,22 @@ class Working:
         )
         if run.steps * len(together) * (objective.rows_per_step * len(theta) + 1_000) > MOST_VISITS:
             raise InputError("That is too many steps to check on this data.")
-        for _ in range(run.steps):
+        if run.start and len(run.start) != len(theta):
+            raise InputError("The start needs one number for each coefficient.")
+        theta = np.array(run.start) if run.start else theta
+        for step in range(run.steps):
+            rows = np.array([step % self.design.n_rows]) if run.is_row_by_row else None
             for moving in together:
-                theta = theta - run.rate * moving * objective.gradient(theta)
-        if not np.isfinite(theta).all():
+                theta = theta - run.rate * moving * objective.gradient(theta, rows)
+        if not np.isfinite([*theta, *self.problem.coordinates.to_working(theta)]).all():
             raise InputError("At this rate the descent runs off to infinity.")
         return theta
+
+    @property
+    def is_share(self) -> bool:
+        """Whether the quantity is a share of a whole, which may be given as a percentage."""
+        is_probability = "at" in QUANTITIES[self.quantity].needs and not self.spec.family.has_sigma
+        return self.quantity == "r_squared" or is_probability
 
     @property
     def spread(self) -> float:

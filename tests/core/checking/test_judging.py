@@ -10,6 +10,8 @@ from core import InputError, Log
 from core.checking import Descent, Working, judge
 from core.checking.slips import SLIPS
 from core.design import Penalty, model_spec
+from core.explain import answer_sentences
+from core.models import ErrorChoice
 from tests.support.data import mixed_frame
 
 F = mixed_frame(rows=40)
@@ -67,6 +69,12 @@ PLANTED = [
         asked("coefficient", "a"),
         descended(0.01, 1500, scaled=False, features="a")[1],
     ),
+    ("other_rate", asked("theta", descent=Descent(0.3, 1)), descended(0.01, 1, scaled=False)[1]),
+    ("uphill", asked("theta", descent=RUN), descended(-0.1)[1]),
+    ("gradient_for_theta", asked("theta", descent=Descent(0.1, 1)), -(Z.a * F.y).mean()),
+    ("row_by_row", asked("theta", descent=Descent(0.1, 1, False)), 0.1 * F.a[0] * F.y[0]),
+    ("one_step", asked("coefficient"), 0.01 * (F.a * F.y).mean()),
+    ("one_step", asked("coefficient", rate=0.07), 0.07 * (Z.a * F.y).mean()),
     ("other_r_squared", asked("r_squared"), FULL.rsquared_adj),
     ("other_r_squared", asked("r_squared", "b", term="b"), F.b.corr(F.y)),
     ("other_interval", asked("prediction_interval", at=AT), LIMITS["mean_ci_lower"]),
@@ -132,7 +140,9 @@ def test_a_right_answer_is_right_to_its_own_digits(written):
 
 
 def test_one_digit_names_no_cause():
-    assert judge(asked("loss"), f"{FULL.ssr:.0e}").outcome == "too few digits"
+    found = judge(asked("loss"), f"{FULL.ssr:.0e}")
+    assert found.outcome == "unexplained" and found.matches
+    assert answer_sentences(found)[0].startswith("That is wrong")
 
 
 @pytest.mark.parametrize("typed", ["", "-", "a", "1.2.3", "1 to 2", "nan", "1e999", "9" * 99])
@@ -149,3 +159,49 @@ def test_digits_that_are_cut_off_or_far_too_few_are_told_apart():
     )
     assert judge(asked("r_squared"), cut).outcome == "cut off"
     assert judge(asked("r_squared"), f"{FULL.rsquared:.0f}").outcome == "too few digits"
+
+
+def test_a_share_may_be_a_percentage_with_no_sign():
+    assert judge(asked("r_squared"), f"{100 * FULL.rsquared:.1f}").outcome == "right"
+    assert judge(asked("r_squared"), f"{100 * FULL.rsquared_adj:.3f}").outcome == "explained"
+    chance = smf.logit("won ~ a + b", F).fit(disp=0).predict(NEW)[0]
+    assert judge(asked("prediction", at=AT, **LOGISTIC), f"{100 * chance:.2f}").outcome == "right"
+    assert judge(asked("std_error"), f"{100 * FULL.bse['a']:.3f}").outcome == "unexplained"
+
+
+def test_one_step_from_a_given_start():
+    x, start = np.column_stack([np.ones(40), F.a]), np.array([1.0, 2.0])
+    theirs = (start - 0.01 * x.T @ (x @ start - F.y) / 40)[1]
+    working = asked("theta", "a", descent=Descent(0.01, 1, False, start=(1.0, 2.0)))
+    assert judge(working, f"{theirs:.6f}").outcome == "right"
+
+
+FAN = F.assign(y=F.a + np.exp(F.a) * np.random.default_rng(0).normal(size=40))
+BOOK = ols("y ~ a", FAN).get_prediction(NEW).summary_frame().iloc[0]
+
+
+@pytest.mark.parametrize("errors", ["auto", "classical"])
+@pytest.mark.parametrize("end", ["lower", "upper"])
+def test_either_textbook_limit_is_right_and_slips_from_it_are_named(errors, end):
+    spec, choice = model_spec("y", ["a"]), ErrorChoice(errors)
+    working = Working("prediction_interval", FAN, spec, errors=choice, at={"a": 4.0})
+    assert working.fit.errors.is_textbook == (errors == "classical")
+    found = judge(working, f"{BOOK[f'obs_ci_{end}']:.6g}")
+    assert (found.outcome, found.is_other_limit) == ("right", end == "upper")
+    found = judge(working, f"{BOOK[f'mean_ci_{end}']:.6g}")
+    assert [match.slip for match in found.matches] == ["other_interval"]
+    assert (found.outcome, found.value) == ("explained", pytest.approx(BOOK[f"obs_ci_{end}"]))
+
+
+@pytest.mark.parametrize(
+    ("errors", "textbook", "robust"),
+    [
+        ("auto", "right", "right"),
+        ("classical", "right", "explained"),
+        ("hc3", "explained", "right"),
+    ],
+)
+def test_errors_that_were_asked_for_are_the_only_right_ones(errors, textbook, robust):
+    working = Working("std_error", FAN, model_spec("y", ["a"]), None, ErrorChoice(errors), term="a")
+    for kind, outcome in (("nonrobust", textbook), ("HC3", robust)):
+        assert judge(working, f"{ols('y ~ a', FAN, cov_type=kind).bse['a']:.6g}").outcome == outcome

@@ -6,7 +6,7 @@ import streamlit as st
 
 from core import InputError
 from core.checking import ENDS, QUANTITIES, Descent, Match, Working, judge
-from core.descent import GradientDescent, watchable
+from core.descent import GradientDescent, Problem, watchable
 from core.design import Design
 from core.explain import answer_sentences, loss_of_descent
 from core.models import Fit
@@ -15,7 +15,9 @@ from core.wording import number
 
 from ...kit import markdown, show, widgets
 from ...shell.detours import is_looking_at_slip, look_at, theta_code
+from ...shell.model_notes import model_notes
 from ...state import Choices, Workbench, as_text, choices, course, derived, kept, settings, sources
+from ..descent.controls import choose_start
 from ..descent.race import problem_of
 from ..fit.unseen import picture
 from ..predict.new_rows import typed_row
@@ -43,18 +45,22 @@ def check_an_answer(bench: Workbench) -> None:
         if working and QUANTITIES[working.quantity].page == "descent":
             show.caption(loss_of_descent(bench.spec, working.loss, bench.penalty_kind))
         show.chart(picture(bench, 300), "model")
-    show.notes(bench.notes)
+    model_notes(bench)
 
 
 def choose_descent(design: Design, bench: Workbench) -> tuple[float, bool]:
     """The Descent page's own rate and scaling."""
-    ridge = bench.penalty.strength if bench.penalty and bench.penalty_kind == "ridge" else 0.0
-    standardise = bool(ridge) or widgets.toggle("Standardise", settings.STANDARDISE)
-    problem = problem_of(design, standardise, choices.get(course.current().loss), ridge)
-    usual = watchable(problem, GradientDescent, None).rate
+    is_ridge = bench.penalty_kind == "ridge"
+    standardise = is_ridge or widgets.toggle("Standardise", settings.STANDARDISE)
+    usual = watchable(_problem(design, bench, standardise), GradientDescent, None).rate
     return widgets.number(
         "Learning rate α", settings.RATE.usually(usual), step=usual, width=170
     ), standardise
+
+
+def _problem(design: Design, bench: Workbench, standardise: bool) -> Problem:
+    ridge = bench.penalty.strength if bench.penalty and bench.penalty_kind == "ridge" else 0.0
+    return problem_of(design, standardise, choices.get(course.current().loss), ridge)
 
 
 def _choose_question(bench: Workbench) -> Working | None:
@@ -75,7 +81,10 @@ def _choose_question(bench: Workbench) -> Working | None:
     if "descent" in needs:
         steps = widgets.number("Steps", settings.CHECK_STEPS)
         rate, standardise = choose_descent(design, bench)
-        asked["descent"] = Descent(rate, steps, standardise)
+        start = choose_start(_problem(design, bench, standardise))
+        asked["descent"] = Descent(rate, steps, standardise, start=start)
+    else:
+        asked["rate"] = choices.get(settings.RATE)
     at = ()
     if "at" in needs:
         if (row := typed_row(bench)) is None:
@@ -167,6 +176,8 @@ def _choices_for(bench: Workbench, asked: Working, match: Match) -> Choices:
             for name, texts in made.items()
             if name not in ("start", "batch", "decay", "race")
         }
+        if run.start:
+            own["start"] = ", ".join(map(as_text, run.start))
     own |= {f"at.{name}": value for name, value in way.at.items() if name not in asked.at}
     edits = sources.chosen_edits()
     if match.slip == "first_row_lost":
