@@ -214,7 +214,12 @@ RACE = _one_of(
 )
 RIVALS, RATES, BATCHES = _new("rivals", is_list=True), _new("rates"), _new("batches")
 PLANE = _one_of(
-    "plane", {"coefficients": "Two coefficients", "principal": "The path’s principal plane"}
+    "plane",
+    {
+        "coefficients": "Two coefficients",
+        "principal": "The path’s principal plane",
+        "valley": "Along and across the valley",
+    },
 )
 LEAD = _one_of("lead", {name: name for name in ("surface", "contours", "model", "loss", "all")})
 THETA = _new("theta")
