@@ -172,6 +172,11 @@ def _digits(values: pd.Series) -> pd.Series:
 
 def caveat(bench: Workbench) -> str:
     with suppress(InputError):
+        if robust := bench.robust_errors:
+            return (
+                "The intervals on this page take the errors to be even and independent, and these "
+                f"are not. Fit offers {robust.title} errors."
+            )
         if not (errors := bench.with_errors(bench.exact_fit).errors).is_textbook:
             return (
                 "The intervals on this page take the errors to be even and independent. Fit’s "
