@@ -30,6 +30,13 @@ class Convention:
     penalises_intercept: bool = False
     ddof: int = 0  # the SD divides by m less this
     centres_powers: bool = True  # before they are standardised
+    # With no intercept, glmnet still divides a term by its SD, and leaves out one that has none.
+    always_takes_sd: bool = False
+
+    @property
+    def charges_own_columns(self) -> bool:
+        """Whether a penalty sits on the user's terms, and not on powers of centred features."""
+        return not (self.standardise and self.centres_powers)
 
     def form(self, kind: str, is_linear: bool) -> Form:
         return COURSES[self.lambda_as].forms[("ridge", "lasso").index(kind) if is_linear else 2]
@@ -79,7 +86,7 @@ COURSES = {
         "ISLR",
         "βnfyγ",
         "RSS",
-        Convention("islr", centres_powers=False),
+        Convention("islr", centres_powers=False, always_takes_sd=True),
         (
             Form("RSS/2𝑚 + (λ/s)·½Σ𝜃², with s the target’s SD", lambda _, spread: 1 / spread),
             _LASSO,

@@ -60,19 +60,42 @@ _HEADLINES = {
 _PENALISED = {
     ("linear", "ridge"): """\
 # Ridge: minimise RSS / 2m + penalty * b**2 / 2, as least squares with p extra rows.
-b = np.linalg.lstsq(np.vstack([Z, np.diag(np.sqrt(m * penalty))]), np.r_[y, np.zeros(p)])[0]
+# The largest columns go first, and the extra rows last, which keeps the small columns' digits.
+order, b = np.argsort(-np.linalg.norm(Z, axis=0)), np.zeros(p)
+Q, R = np.linalg.qr(np.vstack([Z[:, order], np.diag(np.sqrt(m * penalty[order]))]))
+b[order] = np.linalg.solve(R, y @ Q[:m])
 fitted = Z @ b
 """,
     ("linear", "lasso"): """\
-# Lasso: minimise RSS / 2m + penalty * |b|, one coefficient at a time.
-gram, slopes, b = Z.T @ Z / m, Z.T @ y / m, np.zeros(p)
-for _ in range(1_000_000):
-    before = b.copy()
-    for j in range(p):
-        pull = slopes[j] - gram[j] @ b + gram[j, j] * b[j]
-        b[j] = np.sign(pull) * max(abs(pull) - penalty[j], 0) / (gram[j, j] or 1)
-    if np.allclose(b, before, rtol=1e-14, atol=1e-13 * y.std()):
+# Lasso: minimise RSS / 2m + penalty * |b|. Given the signs of b, one solve finds it. So terms are
+# let in one at a time, and dropped when they reach zero. Of two equal terms the first is kept.
+rows = np.linalg.qr(np.vstack([np.c_[Z, y] / m**0.5, np.zeros((p, p + 1))]), mode="r")
+size = np.where(Z.any(axis=0), np.linalg.norm(rows[:, :p], axis=0), 1)
+A, target, charge = rows[:, :p] / size, rows[:, p], penalty / size
+b, signs, kept, tried, residual = np.zeros(p), np.zeros(p), [], set(), target
+while tuple(signs) not in tried:
+    tried.add(tuple(signs))
+    pull = residual @ A
+    excess = np.abs(pull) - charge * (1 + 1e-10) - 1e-14 * np.linalg.norm(target)
+    excess[kept] = 0
+    if excess.max() <= 0:
         break
+    kept.append(np.argmax(excess >= excess.max() / 2))
+    signs[kept[-1]] = np.sign(pull[kept[-1]])
+    while True:
+        Q, R = np.linalg.qr(A[:, kept])
+        np.fill_diagonal(R, np.where(np.abs(np.diag(R)) < 1e-16, 1e-16, np.diag(R)))
+        reach = target @ Q - np.linalg.solve(R.T, (charge * signs)[kept])
+        goal = np.linalg.solve(R, reach)
+        crossing = np.flatnonzero(goal * signs[kept] < 0)
+        if not len(crossing):
+            break
+        shares = b[kept][crossing] / (b[kept] - goal)[crossing]
+        b[kept] += shares.min() * (goal - b[kept])
+        dropped = kept.pop(crossing[shares.argmin()])
+        b[dropped] = signs[dropped] = 0
+    b[kept], residual = goal, target - Q @ reach
+b /= size
 fitted = Z @ b
 """,
     ("logistic", "ridge"): """\
@@ -99,23 +122,28 @@ def solver(spec: ModelSpec, penalty: Penalty | None) -> str:
 
 
 def _charged_terms(spec: ModelSpec, strength: float) -> str:
-    convention, weights = spec.convention, ", weights=w" * (spec.weights is not None)
+    convention, weights = spec.convention, "" if spec.weights is None else ", weights=w"
     is_free = spec.intercept and not convention.penalises_intercept
     is_centred = spec.intercept and (is_free or convention.standardise)
-    squares = f"np.average((X - mean) ** 2, axis=0{weights})" + " * m / (m - 1)" * convention.ddof
-    varies = "np.ptp(X, axis=0) > 0" if spec.intercept else "X.any(axis=0)"
+    takes_sd = is_centred or (convention.always_takes_sd and not spec.intercept)
+    average, scale = f"np.average(X, axis=0{weights})", "1"
+    if convention.standardise:
+        deviations = f"(X - {average})" if takes_sd else "X"
+        divisor = " * m / (m - 1)" if convention.ddof else ""
+        spread = f"(np.average({deviations} ** 2, axis=0{weights}){divisor}) ** 0.5"
+        scale = f"np.where(varies, {spread}, 1)"
+    terms = "standardised" if convention.standardise else "raw"
+    but = ", and not on the intercept" if is_free else ""
     lines = [
-        f"# The penalty is charged on {'standardised' if convention.standardise else 'raw'} terms"
-        + ", and not on the intercept" * is_free
-        + ".",
+        f"# The penalty is charged on {terms} terms{but}.",
         "m, p = X.shape",
-        f"mean = np.r_[0, np.average(X, axis=0{weights})[1:]]"
-        if is_centred
-        else "mean = np.zeros(p)",
-        f"scale = np.where({varies}, ({squares}) ** 0.5, 1)"
-        if convention.standardise
-        else "scale = 1",
-        "Z = (X - mean) / scale",
+        "varies = np.ptp(X, axis=0) > 1e-13 * np.abs(X).max(axis=0)"
+        if takes_sd
+        else "varies = X.any(axis=0)",
+        f"mean = np.r_[0, {average}[1:]]" if is_centred else "mean = np.zeros(p)",
+        f"scale = {scale}",
+        "Z = np.where(varies, (X - mean) / scale, 0)  # a term that never changes gets 0",
+        *(["Z[:, 0] = 1"] if is_centred else []),
         f"penalty = np.r_[0, np.full(p - 1, {strength})]"
         if is_free
         else f"penalty = np.full(p, {strength})",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Mask, inverted
-from ..design import Design
+from ..design import Design, fold, row_blocks
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +66,30 @@ def as_in_course(design: Design, standardise: bool) -> Coordinates:
         inverse[first:] = (spreads[:, None] * design.conversion.matrix)[first:]
     inverse[first:] *= np.sqrt(design.n_rows / max(design.n_rows - convention.ddof, 1))
     return Coordinates(inverted(inverse), inverse, plain.offset)
+
+
+def divided_by_sd(design: Design) -> Coordinates:
+    """For a model with no intercept: each term is divided by its SD, and is not centred."""
+    spreads, m = term_sds(design), design.n_rows
+    spreads *= np.sqrt(m / max(m - design.spec.convention.ddof, 1))
+    inverse = np.where(spreads > 0, spreads, 1.0)[:, None] * design.conversion.matrix
+    return Coordinates(inverted(inverse), inverse, _unshift(design))
+
+
+def term_sds(design: Design) -> Floats:
+    """Returns the SD of each of the user's terms, dividing by m, or 0 where it is only rounding."""
+    factor = design.r
+    if not design.spec.intercept:  # a column of ones takes the means into the factor's first row
+        factor = np.zeros((design.n_terms + 1, design.n_terms + 1))
+        for rows in row_blocks(design.n_rows, design.n_terms):
+            block = design.observations.take(rows)
+            with_ones = np.insert(design.encode(block.inputs, len(block)), 0, 1.0, axis=1)
+            factor = fold(factor, block.weighted(with_ones), rows.start)
+        factor = factor[:, 1:]
+    columns = factor @ design.conversion.inverse
+    spreads = np.hypot.reduce(columns[1:], axis=0, initial=0.0)
+    is_varied = spreads > 1e-14 * np.hypot.reduce(columns, axis=0, initial=0.0)
+    return np.where(is_varied, spreads / np.sqrt(design.n_rows), 0.0)
 
 
 def scalings(design: Design, coordinates: Coordinates) -> tuple[Floats, Floats]:

@@ -9,15 +9,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Floats, Mask
-from ..courses import Convention
 from ..design import Design, Penalty
 from ..errors import InputError
 from ..lazy import cached_property
 from ..progress import Progress, quietly
-from .coordinates import Coordinates, as_in_course, constant_terms
+from .coordinates import Coordinates, as_in_course, constant_terms, divided_by_sd, term_sds
 from .lasso import lasso_path
 from .newton import minimise
 from .objectives import Objective, objective_of, row_loss
+from .ridge import curvatures_of, ridge_path
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +34,17 @@ class StandardTerms:
 
     @cached_property
     def is_constant(self) -> Mask:
-        return constant_terms(self.design)
+        """The terms that get a coefficient of 0 because they never change."""
+        design, convention = self.design, self.design.spec.convention
+        if not convention.charges_own_columns:
+            return constant_terms(design)
+        is_centred = design.spec.intercept and (self.first or convention.standardise)
+        if is_centred or (convention.always_takes_sd and not design.spec.intercept):
+            constant = term_sds(design) == 0
+        else:  # a constant can then stand in for the intercept, unless it is zero
+            constant = ~np.any(design.r @ design.conversion.inverse, axis=0)
+        constant[: int(design.spec.intercept)] = False
+        return constant
 
     def share(self, kind: str) -> float:
         """What the course's λ is multiplied by."""
@@ -45,12 +55,19 @@ class StandardTerms:
     @cached_property
     def _cleaned(self) -> Design:
         factor = self.design.factor.copy()
-        factor[int(self.design.spec.intercept) :, np.flatnonzero(self.is_constant)] = 0.0
+        factor[int(self.design.spec.intercept) :, np.flatnonzero(constant_terms(self.design))] = 0.0
         return replace(self.design, factor=factor)
 
     @cached_property
     def coordinates(self) -> Coordinates:
-        return as_in_course(self._cleaned, self.design.spec.convention.standardise)
+        spec, convention = self.design.spec, self.design.spec.convention
+        if convention.standardise and convention.always_takes_sd and not spec.intercept:
+            found = divided_by_sd(self.design)
+        else:
+            found = as_in_course(self._cleaned, convention.standardise)
+        if not convention.charges_own_columns:
+            return found
+        return replace(found, matrix=np.where(self.is_constant, 0.0, found.matrix))
 
     @cached_property
     def reduced(self) -> tuple[Floats, Floats]:
@@ -82,8 +99,7 @@ class StandardTerms:
                 path[:, 0] = self.coordinates.from_working(self.working(path))[:, 0]
         else:
             path = self._newton_path(strengths, progress)
-        is_own_column = self.design.spec.convention == Convention()
-        return np.where(self.is_constant & is_own_column, 0.0, path)
+        return np.where(self.is_constant, 0.0, path)
 
     def working(self, theta: Floats) -> Floats:
         """Coefficients of the design's working columns, for one θ or a stack of them."""
@@ -92,6 +108,26 @@ class StandardTerms:
             # A free intercept is taken from the factor: a huge target would round it away in θ₀.
             working[..., 0] = (self.design.qty[0] - working[..., 1:] @ r[0, 1:]) / r[0, 0]
         return working
+
+    def original(self, theta: Floats) -> Floats:
+        """Returns the coefficients in the user's units, in which a dropped term is exactly 0."""
+        design, convention = self.design, self.design.spec.convention
+        if not convention.standardise:
+            return theta
+        estimates = design.original(self.working(theta))
+        if convention.charges_own_columns:  # the way through the working columns leaves rounding
+            slopes = slice(int(design.spec.intercept), None)
+            spreads = np.diag(self.coordinates.inverse) / np.diag(design.conversion.matrix)
+            estimates[slopes] = (theta / spreads)[slopes]
+        return estimates
+
+    def effective_df(self, penalty: Penalty, theta: Floats) -> float:
+        """Returns the trace of ridge's hat matrix, or the number of terms that the lasso keeps."""
+        if penalty.kind == "lasso":
+            return float(self.first + np.count_nonzero(theta[self.first :]))
+        curvatures = curvatures_of(self.reduced[0])
+        shares = curvatures / (curvatures + penalty.strength * self.share("ridge"))
+        return self.first + float(shares.sum())
 
     def _newton_path(self, strengths: Floats, progress: Progress) -> Floats:
         loss, theta = row_loss(self.design, self.coordinates), None
@@ -103,18 +139,6 @@ class StandardTerms:
             path[at] = theta
             progress((at + 1) / len(strengths))
         return path
-
-
-def ridge_path(x: Floats, y: Floats, strengths: Floats) -> Floats:
-    """θ = (XᵀX + λI)⁻¹Xᵀy = V diag(s / (s² + λ)) Uᵀy: one SVD serves every λ."""
-    left, singular, right = np.linalg.svd(x)
-    singular = without_rounding(singular)
-    return (singular / (singular**2 + strengths[:, None]) * (y @ left)) @ right
-
-
-def without_rounding(singular: Floats) -> Floats:
-    """Singular values, with zero for those that dependent columns leave behind."""
-    return np.where(singular > 1e-14 * singular.max(initial=0.0), singular, 0.0)
 
 
 def refuse_unoffered_penalty(design: Design, kind: str) -> None:

@@ -92,10 +92,12 @@ def _can_share_columns(design: Design, is_penalised: bool) -> bool:
     """Would every fold arrive at the same fit from the whole design's columns as from its own?
 
     Shifts and scales cancel, except that a penalty feels where a power or a product is centred,
-    and what the weights add up to.
+    and what the weights add up to. With no intercept, a factor does not hold the terms' SDs.
     """
     has_products = any(len(product) > 1 for product in design.encoding.products)
-    is_felt = is_penalised and (has_products or design.observations.weights is not None)
+    needs_sds = design.spec.convention.always_takes_sd and not design.spec.intercept
+    is_weighted = design.observations.weights is not None
+    is_felt = is_penalised and (has_products or is_weighted or needs_sds)
     return design.family.has_sigma and not has_knots(design) and not is_felt
 
 

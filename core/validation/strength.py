@@ -11,7 +11,7 @@ from ..arrays import Floats
 from ..design import Design, refuse_constant_target
 from ..errors import InputError
 from ..progress import Progress, quietly
-from ..solvers import StandardTerms, is_separated, refuse_unoffered_penalty
+from ..solvers import StandardTerms, curvatures_of, is_separated, refuse_unoffered_penalty
 from .folds import Fold, each_fold, encoded_blocks
 from .held_out import losses
 from .splits import NEVER, Split, usual_split
@@ -86,24 +86,33 @@ def strength_grid(design: Design, kind: str) -> Floats:
     """Falling in equal ratios, from where the slopes vanish to where the penalty hardly tells."""
     terms = StandardTerms(design)
     x, y = terms.reduced
-    curvatures = np.linalg.svd(x, compute_uv=False) ** 2
-    curvatures = curvatures[curvatures > 1e-12] if curvatures.any() else np.ones(1)
-    count, weakest = 100, float(np.clip(curvatures.min() / 100, 1e-9, 1e-4))
-    if not design.spec.convention.standardise:  # the curvatures are then in the data's units
-        weakest = float(curvatures.min() / 1e4)
-    if not design.family.has_sigma:  # each strength costs passes over the rows
-        count, weakest = 40 if design.n_rows <= 50_000 else 15, max(weakest / 10, 1e-6)
-    strongest = 100 * curvatures.max()
+    sizes = np.hypot.reduce(x, axis=0, initial=0.0)
+    used = sizes[sizes > 0] if sizes.any() else np.ones(1)
+    is_raw = not design.spec.convention.standardise  # its curvatures are in the data's units
+    # As a share of the curvature of one column, so that the columns' sizes do not come into it.
+    flattest = _curvatures(x / np.where(sizes > 0, sizes, 1.0), 1e-12).min()
+    count, weakest = 100, float(np.clip(flattest / 100, 1e-9, 1e-4))
     if kind == "lasso":
         spread = np.sqrt(design.tss / design.n_rows)
-        strongest = 1.01 * max(np.abs(y @ x).max(initial=0.0), 1e-6 * spread)
-        weakest = strongest * max(weakest, 1e-5)
+        strongest = 1.01 * max(np.abs(y @ x).max(initial=0.0), 1e-6 * spread * used.max())
+        weakest = strongest * max(weakest, 1e-5) * used.min() / used.max()
+    else:
+        curvatures = _curvatures(x, 1e-12 * min(used.min(), 1.0) ** 2)
+        strongest, weakest = 100 * curvatures.max(), curvatures.min() / 1e4 if is_raw else weakest
+    if not design.family.has_sigma:  # each strength costs passes over the rows
+        count = 40 if design.n_rows <= 50_000 else 15
+        weakest = max(weakest / 10, min(1e-6, strongest / 1e6))
     # Rounded to read well; the lasso's λ is in the target's units, where rounding must not tell.
     digits, grid = (
         3 if kind == "ridge" else 7,
         np.geomspace(strongest, weakest, count) / terms.share(kind),
     )
     return np.array([float(f"{strength:.{digits}g}") for strength in grid])
+
+
+def _curvatures(x: Floats, least: float) -> Floats:
+    found = curvatures_of(x)
+    return found[found > least] if np.any(found > least) else np.ones(1)
 
 
 def tune(
