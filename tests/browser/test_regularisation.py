@@ -1,4 +1,7 @@
+import pytest
 from playwright.sync_api import expect
+
+from tests.support.dials import slide_then_click
 
 
 def test_sliding_and_adopting_a_strength(app):
@@ -17,3 +20,13 @@ def test_the_budget_is_drawn_square(app):
     circle = app.main.locator(".st-key-budget .scatterlayer .js-fill").bounding_box()
     assert circle["width"] > 40
     assert abs(circle["width"] - circle["height"]) < 2
+
+
+@pytest.mark.parametrize("is_adopted", [False, True])
+@pytest.mark.parametrize("wait_ms", [None, 0, 30])
+def test_a_click_right_after_a_slide_adopts_the_new_strength(app, wait_ms, is_adopted):
+    app.open("/regularisation?example=longley" + ("&penalty=ridge&lambda=2" if is_adopted else ""))
+    shown = slide_then_click(app, 70, "on every page", wait_ms)
+    expect(app.main).to_contain_text(f"At λ = {shown},")
+    expect(app.main).to_contain_text("In use on every page")
+    expect(app.go_to("Fit").main).to_contain_text(f"A ridge penalty with λ = {shown} ")

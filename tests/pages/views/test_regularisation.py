@@ -47,7 +47,7 @@ def test_adopting_a_penalty_changes_nothing_else():
     assert len(traces(app)) == 1
     app = rerun(widget(app, "button", "Use this λ on every page").click())
     assert app.session_state["choices"] == {"penalty": ["ridge"], "lambda": ["0.25"]}
-    assert widget(app, "button", "In use on every page").disabled
+    assert "In use on every page" in [each.label for each in app.button]
 
 
 def test_a_lone_slope_can_be_given_rivals_whose_penalty_stays_on_the_page():

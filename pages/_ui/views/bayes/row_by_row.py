@@ -14,7 +14,7 @@ from core.wording import counted, number
 
 from ...kit import curve_controls, html_sentence, live, show, widgets
 from ...kit.figures import curves
-from ...state import choices, derived, settings
+from ...state import Setting, choices, derived, settings
 from . import figures
 
 _USUAL_ROWS = 6
@@ -37,7 +37,6 @@ def row_by_row(final: Posterior, is_sine: bool, popover: DeltaGenerator) -> Post
     design, pictures = final.design, st.container()
     with live.dial_row():
         count = _choose_count(design.n_rows)
-        _step_buttons(count.value, design.n_rows)
         zoom = widgets.toggle("Zoom to the posterior", settings.ZOOM_POSTERIOR)
     with popover:
         names = curve_controls.feature_names(design) or design.spec.features
@@ -86,18 +85,19 @@ def _choose_count(n_rows: int) -> live.Dial[int]:
     """Single rows at first, where each one tells, and then longer and longer strides."""
     stops = {*range(min(n_rows, 20) + 1), *np.geomspace(min(n_rows, 20), n_rows, 15).round()}
     setting = settings.REVEALED.between(0, n_rows, min(_USUAL_ROWS, n_rows))
-    return live.dial("Rows", setting, map(int, stops), "{:,}".format, plays=True)
+    count = live.dial("Rows", setting, map(int, stops), "{:,}".format, plays=True)
+    _step_buttons(setting, n_rows)
+    return count
 
 
-def _step_buttons(count: int, n_rows: int) -> None:
-    steps = {"Start again": 0, "Next row": min(count + 1, n_rows), "All rows": n_rows}
-    for label, target in steps.items():
-        st.button(
-            label,
-            on_click=choices.put,
-            args=[settings.REVEALED, target],
-            disabled=target == count,
-        )
+def _step_buttons(revealed: Setting[int], n_rows: int) -> None:
+    """None is ever disabled, since the slider may have moved on in the browser."""
+
+    def step(rows: int) -> None:
+        choices.put(revealed, min(max(live.latest(revealed) + rows, 0), n_rows))
+
+    for label, rows in {"Start again": -n_rows, "Next row": 1, "All rows": n_rows}.items():
+        st.button(label, on_click=step, args=[rows])
 
 
 def _reading(now: Posterior, bands: demos.Bands) -> str:

@@ -140,29 +140,35 @@ def pictures(
 
 
 def buttons(subject: Subject, fit: Fit, tuning: Tuning | None) -> None:
+    shown = settings.STRENGTH.usually(_penalty(fit).strength)
+
+    def go_to(strength: float) -> None:
+        live.latest(shown)
+        choices.put(shown, strength)
+
     def adopt() -> None:
-        choices.put(settings.PENALTY, _penalty(fit).kind)
-        choices.put(settings.LAMBDA, _penalty(fit).strength)
-        choices.forget(
-            settings.SHRINK, settings.STRENGTH
-        )  # from here on, this page follows the sidebar
+        strength = live.latest(shown)
+        choices.put(settings.PENALTY, subject.kind)
+        choices.put(settings.LAMBDA, strength)
+        # From here on, this page follows the sidebar.
+        choices.forget(settings.SHRINK, settings.STRENGTH)
         st.toast("Every page now uses this penalty.", icon=":material/check:")
 
     picks = {"Lowest error": tuning.best, "Within 1 SE": tuning.cautious} if tuning else {}
     if tuning and tuning.cautious == tuning.best:
         del picks["Within 1 SE"]
     for title, strength in picks.items():
-        label = f"{title}: λ = {number(strength, 3)}"
-        st.button(label, on_click=choices.put, args=[settings.STRENGTH, strength])
+        st.button(f"{title}: λ = {number(strength, 3)}", on_click=go_to, args=[strength])
     if not subject.is_sine:
         is_used = fit.penalty == subject.adopted and not subject.added
-        label = "In use on every page" if is_used else "Use this λ on every page"
         advice = "This λ is for the sigmoid steps. Switch them off to choose one for your model."
+        # It takes a click even when in use, since the slider may have moved on in the browser.
         st.button(
-            label,
-            type="primary",
+            "In use on every page" if is_used else "Use this λ on every page",
+            key="adopt penalty",
+            type="secondary" if is_used else "primary",
             on_click=adopt,
-            disabled=is_used or bool(subject.added),
+            disabled=bool(subject.added),
             help=advice if subject.added else None,
         )
 
