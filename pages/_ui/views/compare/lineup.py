@@ -93,6 +93,8 @@ def _ranks(found: Comparison, validation: Floats) -> dict[str, list[str]]:
     }
     if table["p_value"].notna().any():
         symbol = "F" if found.fits[0].family.has_sigma else "χ²"
+        if any(fit.textbook for fit in found.fits[1:]):
+            symbol = "Wald’s F"  # which is the textbook's, where the errors are
         rows[f"{symbol} against the one before"] = [
             _or_dash(number(each)) for each in table["statistic"]
         ]
