@@ -58,7 +58,10 @@ class Workbench:
 
     @property
     def table(self) -> Table:
-        return self.source.table
+        """The training rows, in which a target that a step filled is missing again."""
+        if isinstance(self.model, InputError):
+            return self.source.table
+        return _table_of(self.source.prepared, self.model.target)
 
     @property
     def spec(self) -> ModelSpec:
@@ -219,6 +222,7 @@ def _wide_design(table: Table, spec: ModelSpec, *, prepared: Prepared) -> Design
     return encode_design(seen if test is None else replace(seen, test=known_rows(seen, test)))
 
 
+_table_of = derived()(Prepared.table_of)
 _full_rank = derived()(of_full_rank)
 _errors_note = derived()(errors_note)
 _choice = derived(doing="Choosing λ")(choose_strength)
@@ -238,7 +242,10 @@ def _with_errors(fit: Fit, choice: ErrorChoice, *, table: Table) -> Fit:
 
 
 def offer_for(source: Source, made: Choices) -> Offer:
-    return Offer(source.table, made, source.example, source.original, source.prepared.plan)
+    offer = Offer(source.table, made, source.example, source.original, source.prepared.plan)
+    if source.prepared.filled:  # a filled value is no class of the target either
+        return replace(offer, table=_table_of(source.prepared, offer.target))
+    return offer
 
 
 def workbench_from(source: Source, made: Choices) -> Workbench:
