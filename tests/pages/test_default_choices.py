@@ -12,7 +12,11 @@ from tests.support.pages import metrics, open_page, rerun, widget, words
 
 ENGEL = pd.read_csv(examples()["engel"].path).set_axis(["x", "y"], axis=1)
 TEXTBOOK, ROBUST = (smf.ols("y ~ x", ENGEL).fit(cov_type=kind) for kind in ("nonrobust", "HC3"))
-CELLS = b"smoker,ill,Frequency,Percent\nno,no,131,45.8\nno,yes,22,7.69\nyes,no,63,22.03\nyes,yes,70,24.48"
+CELLS = b"""smoker,ill,Frequency,Percent
+no,no,131,45.8
+no,yes,22,7.69
+yes,no,63,22.03
+yes,yes,70,24.48"""
 PAIRS = pd.DataFrame({"x": range(1, 7), "y": [-1, 1, 9, 9, 10, 13], "freq": [11, 10, 11, 3, 9, 8]})
 
 
@@ -53,6 +57,10 @@ def test_a_course_brings_the_textbooks_interval_and_one_click_the_robust_one():
     limits = TEXTBOOK.get_prediction(pd.DataFrame({"x": [1000]})).summary_frame().iloc[0]
     app = open_page("predict", **link, course="islr")
     assert number(limits["obs_ci_lower"], 5) in str(metrics(app))
+    assert "HC3" not in "".join(
+        each.value for each in open_page("report", **link, course="islr").code
+    )
+    assert "HC3" in "".join(each.value for each in open_page("report", **link).code)
     app = press(app, "Use robust (HC3) errors")
     assert metrics(app) == metrics(open_page("predict", **link))
 
@@ -69,3 +77,10 @@ def test_kept_models_follow_the_course():
 def test_a_far_answer_with_few_digits_is_wrong():
     app = open_page("check", example="loans", check_term="Age", answer="-500")
     assert "That is wrong" in words(app)
+
+
+def test_a_wide_upload_offers_the_search():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(40, 8))).add_prefix("v")
+    app = open_page("fit", upload=as_csv(frame.assign(y=frame.v7 + frame.v0 / 100)))
+    assert "v7" not in widget(app, "multiselect", "Features").value
+    assert "exact at size 2: v0 and v7" in words(press(app, "Search for features"))
