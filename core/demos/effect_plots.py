@@ -29,6 +29,7 @@ class Strand:
 class EffectPlot:
     variable: Variable
     strands: list[Strand]
+    partner: Variable | None = None  # the feature that each strand holds at one value
 
 
 def partner_of(fit: Fit, name: str) -> str | None:
@@ -63,7 +64,7 @@ def effect_plot(fit: Fit, name: str, held: Mapping[str, float]) -> EffectPlot:
         label, here = f"{partner} " * (not at) + variable.words(value), fixed | {partner: value}
         label = variable.words(value) if variable.is_category else label
         strands.append(_strand(fit, name, x, here, shown.take(near), residuals[near], label))
-    return EffectPlot(rows.variables[name], strands)
+    return EffectPlot(rows.variables[name], strands, variable)
 
 
 def added_variable(fit: Fit, term: int) -> pd.DataFrame:

@@ -62,6 +62,7 @@ class Cures:
     before: Cure
     found: list[Cure]  # the most helpful first
     power: float  # Box and Cox's for the target, or NaN
+    box_cox: Cure | None = None  # the change that this power calls for, whether or not it helps
 
 
 def checks_for(fit: Fit) -> list[Check]:
@@ -87,6 +88,8 @@ def find_cures(fit: Fit, *, progress: Progress = quietly) -> Cures:
     for cure in _changes(before.fit, faults, power) if faults else ():
         progress((len(found) + 1) / 6)
         found.append(cure)
+    suggested = "log target" if abs(power) <= _NEARLY_A_LOG else "power"
+    box_cox = next((each for each in found if each.kind == suggested), None)
     found = sorted(
         (each for each in found if _helps(each, before)), key=lambda each: each.severity
     )[: _MOST_CURES - bool(len(odd))]
@@ -95,7 +98,7 @@ def find_cures(fit: Fit, *, progress: Progress = quietly) -> Cures:
             rest = _on_rows(before.fit, np.flatnonzero(~is_odd[used]))
             if not (_hides_a_fault(cure := Cure("without rows", rest, rows=odd), before) and found):
                 found.append(cure)
-    return Cures(before, found, power)
+    return Cures(before, found, power, box_cox)
 
 
 def box_cox_power(fit: Fit) -> float:

@@ -1,7 +1,5 @@
 """What each cure is, and what it changes."""
 
-import numpy as np
-
 from ..design import named_rows
 from ..diagnostics import Check, Cure, Cures, form_in
 from ..models import Fit
@@ -38,13 +36,22 @@ def cure_effects(cures: Cures, cure: Cure) -> list[str]:
 
 
 def box_cox_sentence(cures: Cures) -> str:
-    if np.isnan(cures.power):
+    """Box and Cox's power. If that is not among the cures, what it did when it was tried."""
+    if cures.box_cox is None:
         return ""
     nearest = min(_NAMED_POWERS, key=lambda power: abs(power - cures.power))
     gap, name = abs(nearest - cures.power), _NAMED_POWERS[nearest]
-    reading = f": {name}" if gap < 0.05 else f", close to {name}" * (gap < 0.25)
+    power = decimals(cures.power, 1)
+    if gap < 0.25:
+        power += f" ({name})" if gap < 0.05 else f" (close to {name})"
     target = cures.before.fit.design.spec.target
-    return f"Box–Cox suggests {target} to the power {decimals(cures.power, 1)}{reading}."
+    if cures.box_cox in cures.found:
+        return f"Box–Cox suggests {target} to the power {power}."
+    effects = "; ".join(cure_effects(cures, cures.box_cox))
+    return (
+        f"Box–Cox’s best power of {target} is {power}. It was tried, and does not help enough to "
+        f"be listed. {effects}."
+    )
 
 
 def _state(check: Check) -> str:

@@ -22,7 +22,7 @@ class Test(NamedTuple):
     df: float
     df_residual: float
     p_value: float
-    textbook: float | None = None  # the statistic, if this one has other errors
+    textbook: float | None = None  # the textbook's statistic, if this one is Wald's by other errors
 
     @classmethod
     def of(cls, chi_square: float, df: int, df_residual: float = np.inf) -> "Test":
@@ -56,7 +56,8 @@ def model_test(fit: "Fit") -> Test | None:
         return Test.of(summary.null_deviance - summary.deviance, df)
     if fit.errors.is_textbook:
         return Test(summary.f_statistic, df, fit.df, summary.f_p_value)
-    return Test.of(wald(fit, np.eye(fit.design.n_terms)[first:]), df, fit.df)
+    test = Test.of(wald(fit, np.eye(fit.design.n_terms)[first:]), df, fit.df)
+    return test._replace(textbook=(fit.textbook or fit).summary.f_statistic)
 
 
 def anova(fit: "Fit", sequential: bool = False, *, progress: Progress = quietly) -> pd.DataFrame:

@@ -19,6 +19,8 @@ def test_in_words(test: Test) -> str:
     name, df = (
         ("χ²", "") if test.df_residual == np.inf else ("F", f" and {number(test.df_residual)}")
     )
+    if test.textbook is not None:
+        name = f"Wald’s {name}"
     freedom = "degree" + "s" * bool(df or test.df != 1)
     chance = p_value(test.p_value)
     chance = chance if chance[0] == "<" else f"= {chance}"
@@ -59,4 +61,6 @@ def _parts(fit: "Fit") -> tuple[str, pd.DataFrame, list[str]]:
     foot = [", ".join(f"{n} {write(v)}" for n, (v, write) in figures.items() if not np.isnan(v))]
     if (test := model_test(fit)) and not np.isnan(test.statistic):
         foot.append(test_in_words(test))
+        if test.textbook is not None:
+            foot[-1] += f"; the textbook’s F is {number(test.textbook)}"
     return head, table, [*foot, *fit.notes]

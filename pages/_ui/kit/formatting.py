@@ -54,7 +54,11 @@ def explanations(fit: Fit) -> dict[str, str]:
     if fit.penalty:
         meanings["RSS"] = "The residual sum of squares, Σ(𝑦 − 𝑦̂)². The penalty lets it rise."
     if fit.textbook:
-        meanings["F"] += f" This is Wald’s, by {fit.errors.title} errors."
+        meanings["Wald’s F"] = f"{meanings['F']} This one is by {fit.errors.title} errors."
+        meanings["Textbook F"] = (
+            "Explained variation for each feature’s coefficient, over RSS / (𝑚 − p). It takes the "
+            "errors to be even and independent."
+        )
     if spec.weights is not None:
         meanings["RSS"] = "The weighted sum of squares, Σw(𝑦 − 𝑦̂)², which the fit makes smallest."
         meanings["Residual std. error"] = (
@@ -75,6 +79,9 @@ def headline_numbers(fit: Fit, validated: float | None = None) -> dict[str, str]
     ]
     if not fit.design.spec.intercept and "r_squared" in fit.family.headlines:
         shown[0] = ("R² (uncentred)", shown[0][1])
+    if fit.textbook:
+        shown = [("Wald’s F" if label == "F" else label, value) for label, value in shown]
+        shown.append(("Textbook F", number(fit.textbook.summary.f_statistic, 5)))
     if validated is not None:
         shown.insert(1, ("Cross-validated R²", decimals(validated)))
     if test := fit.test_score:

@@ -7,7 +7,7 @@ import streamlit as st
 
 from core.demos import EffectPlot, added_variable, effect_plot
 from core.models import Fit, picture_for, typical_inputs
-from core.wording import listing, number
+from core.wording import counted, listing, number
 
 from ...kit import markdown, show, widgets
 from ...kit.figures import DASHES, DATA, MODEL, Figure, Json, group_style, marks, new_figure
@@ -86,6 +86,9 @@ def effect_figure(fit: Fit, name: str, held: Held, height: int) -> Figure:
     figure.update_layout(margin_t=30 if plot.strands[0].label else 8, legend_font_size=12)
     for at in range(len(plot.strands)):
         _add_strand(figure, plot, at, fit.family.has_sigma)
+    if (partner := plot.partner) and len(plot.strands) < len(partner.levels or ()):
+        levels = counted(len(partner.levels or ()), "level")
+        figure.note = f"{partner.name} has {levels}; the {len(plot.strands)} commonest are drawn."
     if variable.levels is not None:
         figure.update_xaxes(marks.small_category_axis(name, variable.levels))
     return figure
@@ -130,7 +133,8 @@ def _add_strand(figure: Figure, plot: EffectPlot, at: int, are_rows: bool) -> No
 def _added_figure(fit: Fit, label: str, height: int) -> Figure:
     term = fit.design.labels.index(label)
     table = added_variable(fit, term)
-    figure = new_figure(f"{label} | others", f"{fit.design.spec.target} | others", height)
+    modelled = fit.design.observations.say(fit.family.linear_label)
+    figure = new_figure(f"{label} | others", f"{modelled} | others", height)
     ends, size = table.sort_values("x").iloc[[0, -1]], 8 if len(table) < 30 else 4
     figure.add_trace(marks.points(table["x"], table["y"], table.index, size=size))
     return figure.add_trace(

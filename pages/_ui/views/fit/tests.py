@@ -53,9 +53,9 @@ def anova_rows(fit: Fit, sequential: bool) -> pd.DataFrame:
     if fit.family.has_sigma:
         shown["Sum of squares"] = table["sum_of_squares"].map(lambda value: number(value, 6))
         shown["Mean square"] = table["mean_square"].map(lambda value: number(value, 6))
-    shown[f"F ({fit.errors.title})" if fit.family.has_sigma else "Likelihood ratio χ²"] = table[
-        "statistic"
-    ].map(number)
+    name = "Wald’s F" if fit.textbook else "F"
+    heading = f"{name} ({fit.errors.title})" if fit.family.has_sigma else "Likelihood ratio χ²"
+    shown[heading] = table["statistic"].map(number)
     shown["p-value"] = table["p_value"].map(p_value)
     if fit.textbook:
         plain = anova_rows(fit.textbook, sequential).iloc[:-1, -2:]

@@ -63,10 +63,10 @@ def offer_cures(bench: Workbench) -> None:
     if cures.found:
         _cards(bench, cures)
     else:
-        show.sentence("No log, curve or weighting that was tried does much for this model.")
+        show.sentence("No log, power, curve or weighting that was tried does much for this model.")
     if said := box_cox_sentence(cures):
         show.caption(said)
-    _other_ways(bench, failed)
+    _other_ways(bench, cures, failed)
 
 
 def _cards(bench: Workbench, cures: diagnostics.Cures) -> None:
@@ -89,8 +89,12 @@ def _cards(bench: Workbench, cures: diagnostics.Cures) -> None:
     show.caption(" ".join(said))
 
 
-def _other_ways(bench: Workbench, failed: set[str]) -> None:
+def _other_ways(bench: Workbench, cures: diagnostics.Cures, failed: set[str]) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
+        if (power := cures.box_cox) and power not in cures.found:
+            title = cure_title(power)
+            arguments = bench, power, title, cure_effects(cures, power)
+            st.button(markdown(f"{title} anyway"), on_click=_apply, args=arguments)
         if (
             failed & {diagnostics.VARIANCE, diagnostics.INDEPENDENCE}
             and bench.errors.kind != "auto"

@@ -21,6 +21,7 @@ from .plots import TITLES, Plot, bars_of, bins_setting, has_histogram, histogram
 
 checks_of = derived()(assess)
 
+_MOST_FLAGGED = 10
 _BINS = (*range(3, 20), *range(20, 40, 2), *range(40, diagnostics.MOST_BINS + 1, 5))
 _INFLATION_HEADINGS = {
     "factor": "Variance inflation factor",
@@ -79,7 +80,12 @@ def influence(bench: Workbench) -> None:
         sentence, flagged = influence_of(fit)
         show.sentence(sentence)
         if len(flagged):
-            show.table(flagged)
+            show.table(flagged.head(_MOST_FLAGGED))
+        if len(flagged) > _MOST_FLAGGED:
+            show.caption(
+                f"These are the first {_MOST_FLAGGED} of {len(flagged):,} rows that are "
+                "influential or outliers."
+            )
 
 
 def inflation(design: Design) -> None:
@@ -103,7 +109,7 @@ def inflation(design: Design) -> None:
 @derived()
 def influence_of(fit: Fit) -> tuple[str, pd.DataFrame]:
     flagged = pd.concat([diagnostics.influential_rows(fit.rows), diagnostics.outlying_rows(fit)])
-    flagged = flagged[~flagged.index.duplicated()].head(10).rename(columns=ROW_HEADINGS)
+    flagged = flagged[~flagged.index.duplicated()].rename(columns=ROW_HEADINGS)
     flagged.index = row_numbers(flagged.index).rename("Row")
     counted = " This is of one counted case; a whole row of the table can move the fit more."
     return influence_sentence(fit.rows) + counted * bool(fit.design.spec.counts), flagged
