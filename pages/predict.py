@@ -30,7 +30,8 @@ if rows is None:
 else:
     predictions = panels.predicted(rows, fit, level)
     with controls:
-        panels.download(fit, rows, predictions, level)
+        is_used = new_rows.columns_in_use(bench, rows, is_typed)
+        panels.download(fit, rows.written, is_used, predictions, level)
         show.notes(rows.notes)
     with picture:
         if is_typed:

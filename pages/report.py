@@ -37,7 +37,7 @@ with files:
             "Save workspace",
             partial(save_workspace, sources.workspace(bench.source)),
             f"workspace{SUFFIX}",
-            "Data, edits and choices. Upload it in the sidebar to carry on.",
+            "All your data, used or not, edits and choices. Upload it to carry on.",
         )
 with preview:
     fit = bench.fit  # after the workspace, which can be saved even when the model is refused
@@ -88,7 +88,7 @@ with results:
     reproduction = contents.reproduction(bench, everything)
     download(
         "Cleaned data and script (ZIP)",
-        partial(zipped, reproduction),
+        partial(zipped, reproduction.files),
         "reproduce.zip",
         contents.about_the_zip(reproduction),
     )
@@ -96,5 +96,5 @@ with results:
 
 with st.expander("The script"):
     for name in ("steps.py", "fit.py"):
-        if name in reproduction:
-            st.code(reproduction[name], "python")
+        if name in reproduction.files:
+            st.code(reproduction.files[name], "python")

@@ -1,7 +1,7 @@
 """Fit -> files that leave the app: spreadsheets, a script, a workspace."""
 
 from .script import columns_used, script
-from .reproduction import Files, about_tables, reproduction_files, reproduction_zip, zipped
+from .reproduction import Reproduction, reproduction_of, reproduction_zip, zipped
 from .spreadsheets import coefficients_csv, predictions_csv, rows_csv
 from .workspace import SUFFIX, Workspace, is_workspace, open_workspace, save_workspace
 from .as_read import options_and_edits

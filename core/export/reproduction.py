@@ -3,11 +3,11 @@
 import io
 import zipfile
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import pandas as pd
 
 from ..models import Fit
-from ..wording import counted, listing
 from .script import columns_used, script, script_data
 from .spreadsheets import to_csv
 from .steps_script import steps_files
@@ -16,42 +16,42 @@ from .used_steps import Preparation, narrowed
 Files = Mapping[str, str | pd.DataFrame]
 
 
-def reproduction_files(
+class Reproduction(NamedTuple):
+    """Scripts and tables by file name, and how much of the user's data is in them."""
+
+    files: Files
+    n_rows: int
+    columns: list[str]
+
+
+def reproduction_of(
     fit: Fit,
     frame: pd.DataFrame,
     test: pd.DataFrame | None = None,
     steps: Preparation | None = None,
     whole_table: pd.DataFrame | None = None,
-) -> Files:
-    """Scripts and tables by file name, for a fit to `frame` that is scored on `test`.
+) -> Reproduction:
+    """What repeats a fit to `frame`, which came of these `steps` and is scored on `test`.
 
     Giving the `whole_table` asks for everything: that table, every step and the whole test set.
     """
-    files: dict[str, str | pd.DataFrame] = {
-        "fit.py": script(fit),
-        "data.csv": script_data(fit, frame),
-    }
     if whole_table is None:
-        fitted, columns = fit.design.observations, columns_used(fit)
+        fitted = fit.design.observations
         scored = fitted.test.index if fitted.test else fitted.index[:0]
         if test is not None:
             test = test.loc[test.index.isin(scored), fit.design.spec.columns]
         if steps is not None:
-            steps = narrowed(steps, columns, fitted.index.append(scored))
-    else:
-        files["whole_table.csv"] = whole_table
-    if test is not None:
-        files["test.csv"] = test
-    return files if steps is None else files | steps_files(steps)
-
-
-def about_tables(files: Files) -> list[str]:
-    """A sentence for each table among the files, which says what it holds."""
-    return [
-        f"{name} has {counted(len(table), 'row')} of {listing(table.columns, most=12)}."
-        for name, table in files.items()
-        if isinstance(table, pd.DataFrame)
-    ]
+            steps = narrowed(steps, columns_used(fit), fitted.index.append(scored))
+    data = script_data(fit, frame)
+    optional = {"test.csv": test, "whole_table.csv": whole_table}
+    tables = {name: table for name, table in optional.items() if table is not None}
+    files: Files = {"fit.py": script(fit), "data.csv": data, **tables}
+    held = [data, *tables.values()]
+    if steps is not None:
+        files = {**files, **steps_files(steps)}
+        held.append(steps.table)
+    n_rows = data.index.append([table.index for table in held]).nunique()
+    return Reproduction(files, n_rows, [*dict.fromkeys(name for table in held for name in table)])
 
 
 def zipped(files: Files) -> bytes:
@@ -65,4 +65,4 @@ def zipped(files: Files) -> bytes:
 
 def reproduction_zip(fit: Fit, frame: pd.DataFrame) -> bytes:
     """fit.py beside data.csv, for a fit that has no steps and no test set."""
-    return zipped(reproduction_files(fit, frame))
+    return zipped(reproduction_of(fit, frame).files)

@@ -83,11 +83,15 @@ def test_uploaded_rows_come_back_as_written(app, tmp_path):
     app.main.locator("input[type=file]").set_input_files(
         {"name": "new.csv", "mimeType": "text/csv", "buffer": content}
     )
+    expect(app.main).to_contain_text("It holds Income and the predictions.")
+    saved = download(app, "Download predictions", tmp_path).read_text("utf-8-sig")
+    assert saved.startswith('"Income","Predicted') and "02134" not in saved
+    app.click("Include unused columns")
     saved = download(app, "Download predictions", tmp_path).read_text("utf-8-sig")
     assert [row[:4] for row in csv.reader(saved.splitlines())] == lines
 
 
-def test_excluded_rows_are_counted_and_unused_cells_are_kept(app, tmp_path):
+def test_excluded_rows_are_counted_and_unused_cells_go_only_on_request(app, tmp_path):
     rows = "".join(f"{n}.10,0{n}1,{n},{n * n}\n" for n in range(1, 7))
     edits = {"excluded_rows": [1], "cells": [[2, "version", "9.90"], [3, "x", "40"]]}
     choices = {"target": ["y"], "features": ["x"], "edits": [json.dumps(edits)]}
@@ -95,7 +99,13 @@ def test_excluded_rows_are_counted_and_unused_cells_are_kept(app, tmp_path):
     app.open("/report").upload("mine.slopewise", saved)
     assert "5 of 6 rows used" in download(app, "Download report", tmp_path).read_text("utf-8")
     with zipfile.ZipFile(download(app, "Cleaned data and script", tmp_path)) as archive:
-        data = pd.read_csv(archive.open("data.csv"), dtype=str)
-    assert list(data["version"]) == ["1.10", "9.90", "4.10", "5.10", "6.10"]
-    assert list(data["zip"]) == ["011", "031", "041", "051", "061"]
-    assert list(data["x"].map(float)) == [1, 3, 40, 5, 6]
+        assert archive.namelist() == ["fit.py", "data.csv"]
+        data = pd.read_csv(archive.open("data.csv"))
+    assert data.to_dict("list") == {"y": [1, 9, 16, 25, 36], "x": [1, 3, 40, 5, 6]}
+    expect(app.main).to_contain_text("with 5 rows of y and x.")
+    app.click("Include unused data")
+    expect(app.main).to_contain_text("with 6 rows of y, x, version and zip.")
+    with zipfile.ZipFile(download(app, "Cleaned data and script", tmp_path)) as archive:
+        whole = pd.read_csv(archive.open("whole_table.csv"), dtype=str)
+    assert list(whole["version"]) == ["1.10", "2.10", "9.90", "4.10", "5.10", "6.10"]
+    assert list(whole["zip"]) == ["011", "021", "031", "041", "051", "061"]

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from core import fit_linear, read_table
-from core.export import Preparation, about_tables, reproduction_files, rows_csv, steps_taken, zipped
+from core.export import Preparation, reproduction_of, rows_csv, steps_taken, zipped
 from core.export.data_notes import without_cells
 from core.steps import AddRow, Cut, Derive, Fill, HoldBack, Keep, Merge, Rename, prepare
 from tests.support.data import as_csv
@@ -63,7 +63,7 @@ def files_for(steps, features, frame=FRAME, whole_table=None, target="y"):
     assert not found.failure
     fit = fit_linear(found.table.frame, target, features)
     preparation = Preparation(table.frame, steps_taken(found.plan, len(frame)))
-    return fit, reproduction_files(fit, found.table.frame, None, preparation, whole_table)
+    return fit, reproduction_of(fit, found.table.frame, None, preparation, whole_table).files
 
 
 def run(files, folder, monkeypatch):
@@ -99,11 +99,7 @@ def test_everything_can_be_asked_for(tmp_path, monkeypatch):
     _, files = files_for([HIDE, Derive("z", "2 * x")], ["x"], whole_table=FRAME)
     _, after = run(files, tmp_path, monkeypatch)
     assert after.shape == (40, 5)
-    assert about_tables(files) == [
-        "data.csv has 39 rows of y and x.",
-        "whole_table.csv has 60 rows of Pupil, kind, x and y.",
-        "before_steps.csv has 60 rows of Row number in the file, Pupil, kind, x and y.",
-    ]
+    assert files["whole_table.csv"].shape == (60, 4) and files["data.csv"].shape == (39, 2)
 
 
 @pytest.mark.parametrize(

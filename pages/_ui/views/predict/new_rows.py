@@ -8,6 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from core import InputError
+from core.arrays import Mask
 from core.design import Design, Variable, learn_variable
 from core.explain import predict_rows
 from core.models import typical_inputs, typical_of, typical_weight
@@ -90,6 +91,14 @@ def about_steps(bench: Workbench, rows: NewRows, is_typed: bool) -> str:
     if any(action.does == "keep" for action in plan.actions):
         said.append("Steps that keep rows are not applied: the model knows only rows of that kind.")
     return " ".join(said)
+
+
+def columns_in_use(bench: Workbench, rows: NewRows, is_typed: bool) -> Mask:
+    """For each column as written, whether the predictions are made from it."""
+    names = rows.frame.columns[: rows.written.shape[1]]  # the steps add theirs at the end
+    given = names.difference(bench.source.before.frame.columns)
+    needed = _needed(bench.fit.design)
+    return names.isin(bench.source.prepared.plan.behind(needed, given)[0]) | is_typed
 
 
 def _needed(design: Design) -> list[str]:

@@ -4,19 +4,21 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
+import streamlit as st
 
+from core.arrays import Mask
 from core.design import named_rows, row_numbers
 from core.explain import predict_rows, spread_note
 from core.export import predictions_csv
 from core.models import Fit
 from core.reading import NewRows
-from core.wording import counted, number, percentage
+from core.wording import counted, listing, number, percentage
 
 from ...browser import download_button
-from ...kit import intervals, show
+from ...kit import intervals, markdown, show
 from ...state import derived
 
-_MOST_LISTED = 100
+_MOST_LISTED, _MOST_WARNINGS = 100, 5
 
 
 @derived(entries=2)
@@ -24,13 +26,23 @@ def predicted(rows: NewRows, fit: Fit, level: float) -> pd.DataFrame:
     return predict_rows(fit, rows.frame, level)
 
 
-def download(fit: Fit, rows: NewRows, predictions: pd.DataFrame, level: float) -> None:
-    download_button(
-        "Download predictions",
-        partial(predictions_csv, fit, rows.written, predictions, level),
-        "predictions.csv",
-        icon=":material/download:",
-    )
+def download(
+    fit: Fit, written: pd.DataFrame, is_used: Mask, predictions: pd.DataFrame, level: float
+) -> None:
+    """The columns that the predictions are not made from go into the file only on request."""
+    others = listing(written.columns[~is_used])
+    label = "Include unused columns"
+    if others and not st.checkbox(label, help=markdown(others), key=f"predictions with {others}"):
+        written = written.loc[:, is_used]
+    with st.container(key="captioned_predictions"):
+        download_button(
+            "Download predictions",
+            partial(predictions_csv, fit, written, predictions, level),
+            "predictions.csv",
+            icon=":material/download:",
+        )
+        if others:
+            show.caption(f"It holds {listing([*written.columns, 'the predictions'], most=12)}.")
 
 
 def answer(fit: Fit, row: pd.Series, level: float) -> None:
@@ -73,8 +85,11 @@ def _meaning(fit: Fit) -> str:
 def _tally(predictions: pd.DataFrame) -> None:
     """Each kind of note once, with its rows."""
     noted = predictions[predictions["note"] != ""]
-    for note, rows in list(noted.groupby("note", sort=False).groups.items())[:5]:
+    kinds = list(noted.groupby("note", sort=False).groups.items())
+    for note, rows in kinds[:_MOST_WARNINGS]:
         show.warning(f"{named_rows(rows).capitalize()}: {note}")
+    if more := len(kinds[_MOST_WARNINGS:]):
+        show.warning(f"The download has {counted(more, 'more such note')}, each beside its rows.")
     made = int(predictions["prediction"].count())
     listed = " The first are listed; the download has all." * (len(predictions) > _MOST_LISTED)
     show.caption(f"{counted(made, 'prediction')} for {counted(len(predictions), 'row')}.{listed}")

@@ -5,18 +5,20 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
-from core.export import Files, Preparation, about_tables, reproduction_files, steps_taken
+from core.export import Preparation, Reproduction, reproduction_of, steps_taken
 from core.models import Fit
 from core.reading import cells_as_written
 from core.wording import counted, listing
 
 from ...state import Source, Workbench, derived, sources
 
+_MOST_NAMED = 12
+
 
 def offer_everything(bench: Workbench) -> None:
     """It is no setting, so that no link, lesson or other data set can ask on the user's behalf."""
     st.checkbox(
-        "Include what the model does not use",
+        "Include unused data",
         key=_key(bench),
         help="The ZIP gains every row and column of the table, excluded ones too, and every step. "
         "The documents gain every step, and quote the cells that could not be read.",
@@ -27,34 +29,34 @@ def is_everything_asked_for(bench: Workbench) -> bool:
     return bool(st.session_state.get(_key(bench)))
 
 
-def reproduction(bench: Workbench, everything: bool) -> Files:
+def reproduction(bench: Workbench, everything: bool) -> Reproduction:
     """The files of the ZIP."""
     return _reproduction(bench.fit, everything, source=bench.source)
 
 
-def about_the_zip(files: Files) -> str:
-    return " ".join(["Python that repeats the fit without Slopewise.", *about_tables(files)])
+def about_the_zip(held: Reproduction) -> str:
+    rows, columns = counted(held.n_rows, "row"), listing(held.columns, most=_MOST_NAMED)
+    return f"Python that repeats the fit, with {rows} of {columns}."
 
 
 def about_the_report(fit: Fit) -> str:
     times = fit.timeline.columns if fit.timeline else ()
     names = dict.fromkeys([*fit.design.spec.columns, *times])
-    return f"One page that opens offline and prints. It plots the rows used, by {listing(names)}."
+    return f"One offline page, which plots the rows used: {listing(names, most=_MOST_NAMED)}."
 
 
 def about_the_documents(bench: Workbench, everything: bool) -> str:
     quotes = []
     if bench.source.prepared.plan.steps:
-        quotes.append("all your steps" if everything else "your filters and the steps in use")
+        quotes.append("all your steps" if everything else "the steps in use")
     if everything:
         quotes.append("any cell or line that could not be read")
-    said = "Its words, tables and equation, to hand in."
+    said = "Its words and tables, to hand in."
     return f"{said} All three quote {listing(quotes)}." if quotes else said
 
 
 def about_fitted_values(fit: Fit) -> str:
-    rows = counted(fit.design.n_rows, "row")
-    return f"With the row number and {fit.design.observations.target_label}, for the {rows} used."
+    return f"With {fit.design.observations.target_label} in each row used."
 
 
 def _key(bench: Workbench) -> str:
@@ -62,9 +64,9 @@ def _key(bench: Workbench) -> str:
 
 
 @derived(entries=2)
-def _reproduction(fit: Fit, everything: bool, *, source: Source) -> Files:
+def _reproduction(fit: Fit, everything: bool, *, source: Source) -> Reproduction:
     taken = steps_taken(source.prepared.plan, len(source.original.frame))
-    return reproduction_files(
+    return reproduction_of(
         fit,
         source.table.frame,
         source.prepared.test,

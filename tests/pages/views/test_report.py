@@ -1,0 +1,94 @@
+"""Every download on Report holds what the work uses, and no more unless that is asked for."""
+
+import io
+import json
+import zipfile
+
+import numpy as np
+import pandas as pd
+import pytest
+from plotly.offline import get_plotlyjs
+
+from pages._ui.browser import download
+from tests.support.data import as_csv
+from tests.support.pages import open_page, rerun, widget, words
+
+EVERYTHING = "Include unused data"
+BUTTONS = (
+    "Download report",
+    "Word",
+    "LaTeX",
+    "Coefficients (CSV)",
+    "Fitted values and residuals (CSV)",
+    "Cleaned data and script (ZIP)",
+)
+
+
+@pytest.fixture
+def saved(monkeypatch):
+    """Press a button, and get the text of each file within its download."""
+    sent = []
+    monkeypatch.setattr(download, "send_file", lambda make, name: sent.append((name, make())))
+
+    def press(app, label):
+        rerun(widget(app, "button", label).click())
+        name, content = sent.pop()
+        if not zipfile.is_zipfile(io.BytesIO(content)):
+            return {name: content.decode("utf-8-sig").replace(get_plotlyjs(), "")}
+        archive = zipfile.ZipFile(io.BytesIO(content))
+        return {n: archive.read(n).decode("utf-8-sig", "ignore") for n in archive.namelist()}
+
+    return press
+
+
+def test_keeping_the_adelie_penguins_hands_in_no_other(saved):
+    model = {"target": "Body mass (g)", "features": "Flipper length (mm)"}
+    app = open_page("report", example="penguins", step='["keep","Species != \'Gentoo\'"]', **model)
+    assert "with 219 rows of Body mass (g) and Flipper length (mm)." in words(app)
+    text = " ".join(saved(app, BUTTONS[-1]).values())
+    assert "Gentoo" not in text and "Island" not in text
+    rerun(widget(app, "checkbox", EVERYTHING).check())
+    assert "with 344 rows of Body mass (g), Flipper length (mm), Species, Island" in words(app)
+    assert "Gentoo" in saved(app, BUTTONS[-1])["before_steps.csv"]
+
+
+def test_no_download_holds_what_was_removed(saved):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.uniform(1, 9, (120, 2)).round(2), columns=["x", "y"]).astype(object)
+    frame.insert(0, "Secret name", [f"Secret {n}" for n in range(120)])
+    frame["g"] = ["a", "b"] * 60
+    frame.loc[0, ["y", "g"]] = [8.765432, "Secret level"]  # excluded
+    frame.loc[20, "x"], frame.loc[21, "y"] = 8.765432, "Secret word"  # edited away; unreadable
+    frame.loc[[30, 119], ["x", "y"]] = [
+        [None, 8.765432],
+        [8.765432, None],
+    ]  # with gaps
+    edits = {
+        "excluded_rows": [*range(9)],
+        "cells": [[20, "x", "2"], [22, "Secret name", "Secret too"]],
+    }
+    steps = [
+        ["column", "Secret twice", "2 * x"],
+        ["column", "z", "sqrt(x)"],
+        ["add", [["Secret name", "Secret row"], ["x", "4"], ["y", "5"], ["g", "a"]]],
+    ]
+    content = as_csv(frame) + b"Secret line,,,\n"
+    choices = {"edits": json.dumps(edits), "step": [*map(json.dumps, steps)], "test": "last"}
+    app = open_page("report", content, target="y", features=["z", "g"], **choices)
+    files = {name: text for label in BUTTONS for name, text in saved(app, label).items()}
+    assert [name for name, text in files.items() if "Secret" in text or "8.7654" in text] == []
+    assert files["test.csv"].splitlines()[0] == '"y","z","g"'
+    for said in (
+        "You excluded 9 rows: 1, 2, 3, 4, 5, 6, 7, 8 and 9.",
+        "You edited 1 cell: x in row 21.",
+        "Not listed: 1 step that the model does not use.",
+    ):
+        assert said in files["report.html"] and said in files["word/document.xml"]
+    rerun(widget(app, "checkbox", EVERYTHING).check())
+    whole = saved(app, "LaTeX")["report.tex"]
+    assert "Secret word" in whole and "Secret twice" in whole
+
+
+def test_the_documents_name_walds_f_and_give_the_textbooks(saved):
+    report = saved(open_page("report", example="engel"), "LaTeX")["report.tex"]
+    assert "Wald’s F & 53.41" in report and "Textbook F & 1,140.5" in report
