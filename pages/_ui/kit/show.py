@@ -55,7 +55,7 @@ def warning(text: str) -> None:
 
 def metrics(values: Mapping[str, str], helps: Mapping[str, str] | None = None) -> None:
     """A row of headline numbers, which wraps on a narrow screen."""
-    with st.container(horizontal=True, horizontal_alignment="distribute", gap="medium"):
+    with st.container(horizontal=True, horizontal_alignment="distribute", gap="small"):
         for label, value in values.items():
             explanation = (helps or {}).get(label)
             st.metric(
