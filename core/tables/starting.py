@@ -107,7 +107,8 @@ class _Columns:
             return found[:1]
         if target in self.usable and self.choices(2):
             return []  # the yes or no is as likely to be the target, which the page offers
-        return [name for name in self.choices(_MOST_LEVELS) if name != target][-1:]
+        groupings = (*self.having("code"), *self.choices(_MOST_LEVELS))
+        return [name for name in groupings if name != target][-1:]
 
     def _filled_measures(self) -> list[str]:
         sizes = {name: self.usable[name].sum() for name in self.having("measure")}
