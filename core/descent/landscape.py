@@ -10,6 +10,7 @@ from .loop import Trace
 from .problem import Problem
 
 MOST_ROWS = 5_000  # log-loss has no shortcut: each point of its surface visits every row
+_LONG_RUN = 1_000  # steps
 _MARGIN = 1.3
 _LOWEST_RIM = 0.35  # of the highest corner
 _WIDE = 1.4  # a chart is wider than it is tall
@@ -25,6 +26,7 @@ class Plane:
     origin: tuple[float, ...]
     directions: tuple[tuple[float, ...], ...]
     terms: tuple[int, ...] = ()  # the coefficients that the directions are, if they are
+    names: tuple[str, ...] = ("Direction 1", "Direction 2")  # of the directions, if they are not
 
     def position_of(self, theta: Floats) -> Floats:
         """The shadow of θ, or of a stack of them, on the plane."""
@@ -103,10 +105,20 @@ def principal_plane(anchor: Floats, path: Floats) -> Plane:
     return Plane(tuple(anchor), tuple(map(tuple, directions * signs[:, None])))
 
 
+def valley_plane(problem: Problem, anchor: Floats) -> Plane:
+    """The plane through zero and the anchor whose second direction is the steepest of all."""
+    across = np.linalg.eigh(problem.objective.hessian(anchor)).eigenvectors[:, -1]
+    directions = np.linalg.qr(np.column_stack([across, anchor])).Q.T[::-1]
+    signs = np.where(directions @ anchor < 0, -1, 1)  # zero is at the bottom left
+    names = "Along the valley", "Across the valley"
+    return Plane(tuple(anchor), tuple(map(tuple, directions * signs[:, None])), names=names)
+
+
 def telling_terms(problem: Problem, anchor: Floats) -> tuple[int, ...]:
     """The two coefficients whose plane has most of a valley, and most of a bend in the way down.
 
-    That is where optimisers part company. A pair counts for less if it has not far to go.
+    That is where optimisers part company. A pair counts for less if it has not far to go, or if
+    descent would hardly move it in the time that anyone watches.
     """
     if len(anchor) <= 2:
         return tuple(range(len(anchor)))
@@ -120,8 +132,18 @@ def telling_terms(problem: Problem, anchor: Floats) -> tuple[int, ...]:
     sizes = np.abs(problem.to_standard @ anchor) / problem.reach
     weights = np.sqrt(np.minimum(np.maximum.outer(sizes, sizes), 1))
     balance = np.minimum.outer(spans, spans) / longer
+    moved = _share_moved(hessian, anchor)
+    weights *= np.maximum.outer(moved, moved)
     merit = np.triu(weights * (valleys + bends + 0.1 * balance) + 1e-300, 1)
     return tuple(map(int, np.unravel_index(merit.argmax(), merit.shape)))
+
+
+def _share_moved(hessian: Floats, way: Floats) -> Floats:
+    """How much of its `way` each coefficient goes in a long run at a safe rate, up to all of it."""
+    curvatures, directions = np.linalg.eigh(hessian)
+    covered = -np.expm1(-_LONG_RUN * np.maximum(curvatures / (curvatures[-1] or 1), 0))
+    moved = np.abs(directions @ (covered * (way @ directions)))
+    return np.minimum(moved / (np.abs(way) + 1e-150), 1)
 
 
 def _way_down(hessian: Floats, way: Floats) -> Floats:
@@ -147,12 +169,14 @@ def window_on(
     if to_scale and len(half) == 2:
         half = np.array([_WIDE, 1]) * max(half[0] / _WIDE, half[1])
 
-    def needs(thetas: Floats) -> float:
-        return float(np.max(np.abs(plane.position_of(thetas) - centre) / half))
+    def needs(thetas: Floats) -> Floats:
+        return np.max(np.abs(plane.position_of(thetas) - centre) / half, axis=0)
 
-    # A path that runs away gets room for its first few swings, not for all of them.
-    zoom = max(1, *(max(needs(each.path[0]), min(needs(each.path), 4)) for each in traces))
-    half = half * 2 ** (np.ceil(2 * np.log2(zoom)) / 2)
+    zoom = np.ones(len(half))
+    for each in traces:
+        # A path that runs away gets room for its first few swings, not for all of them.
+        zoom = np.fmax(zoom, np.fmax(needs(each.path[:1]), np.minimum(needs(each.path), 4)))
+    half = half * 2 ** (np.ceil(2 * np.log2(zoom.max() if to_scale else zoom)) / 2)
     return Window(plane, tuple(zip(centre - half, centre + half, strict=True)))
 
 

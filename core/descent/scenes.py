@@ -1,36 +1,233 @@
-"""The descents that every course shows, worked out for one problem from its curvature."""
+"""The descents that every course shows, found for one problem.
 
-from typing import Literal
+The curvature suggests rates. Each is tried, and a scene is given only if it shows what it says.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
-from ..arrays import round_down
+from ..arrays import Floats
+from ..errors import InputError
+from ..wording import compact, counted
 from .convergence import outlook, settling_rate, steps_to_expect
 from .defaults import affordable_steps
-from .loop import Run
+from .landscape import (
+    Landscape,
+    Plane,
+    coefficient_plane,
+    survey,
+    telling_terms,
+    valley_plane,
+    window_on,
+)
+from .loop import Run, descend
 from .problem import Problem
 from .rules import GradientDescent
 
-Scene = Literal["too slow", "just right", "zigzag", "diverge"]
+Start = tuple[float, ...] | None  # None is zero
 
-_FEWEST_STEPS = 1_000  # for a run that is to arrive
-
-
-def scene_run(problem: Problem, scene: Scene) -> Run:
-    """Plain gradient descent on all rows, from zero. The problem must have a minimum."""
-    # Half the fastest rate never overshoots, even in the steepest direction.
-    smooth = outlook(problem).best_rate / 2
-    limit = settling_rate(problem, Run(GradientDescent(1.0), 1))
-    # Squared error runs away just past the limit. Log-loss only swings, and needs a push.
-    too_bold = limit * (1.1 if problem.design.family.has_sigma else 5)
-    rates = {"too slow": smooth / 100, "just right": smooth, "zigzag": 0.92 * limit}
-    rate = float(f"{rates.get(scene, too_bold):.2g}")
-    steps = {"too slow": 200.0, "diverge": 40.0}.get(scene) or _enough_steps(problem, rate)
-    return Run(GradientDescent(rate), int(min(steps, affordable_steps(problem, GradientDescent))))
+_SLOW_STEPS, _WILD_STEPS, _USUAL_STEPS = 200, 40, 1_000
+_WATCHED = 100  # the first steps, each of which is a frame
+_NARROW = 100  # the condition number from which a bowl is a valley
+_FEWEST_SWINGS = 6
+_MOST_TRIALS = 4
+_WALL = 8  # a start up the wall is this many times as far off as zero is
+_VISIBLE, _MOVED, _FAR = 0.02, 0.05, 0.1  # shares of the chart's width
 
 
-def _enough_steps(problem: Problem, rate: float) -> float:
-    expected = steps_to_expect(problem, np.zeros(problem.design.n_terms), rate, Run.tolerance)
-    if not expected <= affordable_steps(problem, GradientDescent):  # it would not arrive anyway
-        return _FEWEST_STEPS
-    return max(round_down(3 * expected), _FEWEST_STEPS)
+@dataclass(frozen=True)
+class Scene:
+    """A run of plain gradient descent on all rows, for a problem that has a minimum."""
+
+    run: Run
+    start: Start = None  # up the valley's wall, if there is nothing to see from zero
+    plane: Plane | None = None  # where it can be seen, if it cannot on the usual plane
+
+
+def too_slow(problem: Problem) -> Scene:
+    """A run that goes downhill and is nowhere near the minimum when its steps run out."""
+    _refuse_if_at_the_minimum(problem)
+    return Scene(_plain(problem, _rounded(_smooth_rate(problem) / 100), _SLOW_STEPS))
+
+
+def just_right(problem: Problem) -> Scene:
+    """A run that arrives without turning back."""
+    _refuse_if_at_the_minimum(problem)
+    if run := _arrival(problem, _straight_rate(problem)):
+        return Scene(run)
+    raise InputError(
+        f"The loss is {compact(outlook(problem).condition)} times as curved across its valley as "
+        "along it, so a rate that goes straight down needs more than the "
+        f"{counted(_most_steps(problem), 'step')} allowed. Press Race to see other optimisers try."
+    )
+
+
+def zigzag(problem: Problem) -> Scene:
+    """A run that is seen to swing from side to side, and that never beats `just_right`."""
+    _refuse_if_at_the_minimum(problem)
+    straight = _arrival(problem, _straight_rate(problem))
+    to_beat = straight.steps if straight else _most_steps(problem)
+    for start in (None, _up_the_wall(problem)):
+        for rate in _swinging_rates(problem, start, to_beat):
+            scene = _where_seen(problem, Scene(_plain(problem, rate, _WATCHED), start), _swings)
+            if not scene:
+                continue
+            run = _arrival(problem, rate, start)
+            if run is None:
+                return replace(scene, run=_plain(problem, rate, _SLOW_STEPS))
+            if run.steps > to_beat:
+                return replace(scene, run=run)
+    raise InputError("No rate near the stable limit makes swings that are wide enough to see.")
+
+
+def diverge(problem: Problem) -> Scene:
+    """A run that climbs above its start. Log-loss cannot run away, so it needs a harder push."""
+    _refuse_if_at_the_minimum(problem)
+    pushes = (1.1, 2, 5) if problem.design.family.has_sigma else (5, 20, 100)
+    for push in pushes:
+        run = _plain(problem, _rounded(push * _settling_rate(problem)), _WILD_STEPS)
+        trace = descend(problem, run)
+        if trace.losses[-1] > trace.losses[0]:
+            return Scene(run)
+    raise InputError("Even far past the stable rate, the loss does not climb above its start.")
+
+
+def valley(problem: Problem) -> Scene:
+    """A run on raw terms that is seen to drop into a narrow valley, and to crawl along it."""
+    _refuse_if_at_the_minimum(problem)
+    ahead = outlook(problem)
+    if ahead.condition > _NARROW:
+        rate = _rounded(0.92 * ahead.stable_rate)
+        for start in (None, _up_the_wall(problem)):
+            opening = Scene(_plain(problem, rate, _WATCHED), start)
+            if scene := _where_seen(problem, opening, _crawls):
+                return replace(scene, run=_plain(problem, rate, _USUAL_STEPS))
+    raise InputError(
+        "Even in their own units the terms make no valley that descent is seen to crawl along. "
+        f"The condition number is {compact(ahead.condition)}."
+    )
+
+
+def _refuse_if_at_the_minimum(problem: Problem) -> None:
+    if problem.share_off(_theta(problem, None)) <= Run.tolerance:
+        raise InputError("Every coefficient is 0, so descent starts at the minimum.")
+
+
+def _smooth_rate(problem: Problem) -> float:
+    """1 / (λmin + λmax), which cannot overshoot even in the steepest direction."""
+    return outlook(problem).best_rate / 2
+
+
+def _straight_rate(problem: Problem) -> float:
+    """The smooth rate. Log-loss flattens on the way down, so it may bear a few times that."""
+    rate = _smooth_rate(problem)
+    while 4 * rate < _settling_rate(problem) and not _turns_back(problem, _rounded(2 * rate)):
+        rate *= 2
+    return _rounded(rate)
+
+
+def _turns_back(problem: Problem, rate: float) -> bool:
+    moves = np.diff(descend(problem, _plain(problem, rate, _WATCHED)).path, axis=0)
+    return bool(np.any(np.sum(moves[:-1] * moves[1:], axis=1) < 0))
+
+
+def _settling_rate(problem: Problem) -> float:
+    return settling_rate(problem, Run(GradientDescent(1.0), 1))
+
+
+def _swinging_rates(problem: Problem, start: Start, fewest_steps: int) -> list[float]:
+    """Rates from 0.92 of the limit upwards, that are expected to need more than these steps."""
+    limit, gaps = _settling_rate(problem), 0.08 / 2 ** np.arange(16)
+    # The nearer a rate is to the limit, the more digits it takes to stay under it.
+    rates = (_rounded((1 - gap) * limit, math.ceil(-math.log10(gap / 8))) for gap in gaps)
+    slow = (rate for rate in rates if _expected_steps(problem, rate, start) > fewest_steps)
+    # Log-loss may swing only once it is past the limit, from where it cannot run away.
+    pushes = () if problem.design.family.has_sigma else (1.1, 1.3, 1.6, 2)
+    return [*islice(slow, _MOST_TRIALS), *(_rounded(push * limit) for push in pushes)]
+
+
+def _up_the_wall(problem: Problem) -> Start:
+    """A start that lies beside zero in the steepest direction, high above the valley's floor."""
+    across = np.array(valley_plane(problem, _minimum(problem)).directions[-1])
+    whole_way = max(problem.reach, float(np.linalg.norm(problem.to_standard @ _minimum(problem))))
+    length = _WALL * whole_way / np.linalg.norm(problem.to_standard @ across)
+    return tuple(_rounded(each, 3) for each in -length * across)
+
+
+def _arrival(problem: Problem, rate: float, start: Start = None) -> Run | None:
+    """The run that ends as it converges, if that takes no more steps than can be afforded."""
+    if _expected_steps(problem, rate, start) > _most_steps(problem):
+        return None
+    longest = _plain(problem, rate, _most_steps(problem))
+    trace = descend(problem, longest, _theta(problem, start), record=(), is_ceiling=True)
+    return replace(longest, steps=int(trace.steps[-1])) if trace.outcome == "converged" else None
+
+
+def _expected_steps(problem: Problem, rate: float, start: Start) -> float:
+    return steps_to_expect(problem, _theta(problem, start), rate, Run.tolerance)
+
+
+def _where_seen(
+    problem: Problem, scene: Scene, shows: Callable[[Landscape, Floats], bool]
+) -> Scene | None:
+    """The scene on the first plane whose chart `shows` it, judged by the path drawn there."""
+    optimum, trace = _minimum(problem), descend(problem, scene.run, _theta(problem, scene.start))
+    for tried, plane in enumerate(_planes(problem, optimum, trace.path)):
+        window = window_on(problem, plane, optimum, [trace], to_scale=problem.is_standardised)
+        if shows(survey(problem, window, points=9), plane.position_of(trace.path)):
+            return replace(scene, plane=plane if tried else None)
+    return None
+
+
+def _planes(problem: Problem, optimum: Floats, path: Floats) -> Iterator[Plane]:
+    """The usual plane, some that hold the coefficient that travels furthest, and the valley's."""
+    yield coefficient_plane(optimum, telling_terms(problem, optimum))
+    if len(optimum) > 2:
+        furthest, *others = np.argsort(-np.abs(np.diff(path, axis=0)).sum(axis=0)).tolist()
+        for other in others[:_MOST_TRIALS]:
+            yield coefficient_plane(optimum, sorted([furthest, other]))
+        yield valley_plane(problem, optimum)
+
+
+def _swings(chart: Landscape, path: Floats) -> bool:
+    """Whether the path turns back again and again, by steps long enough to see."""
+    moves = np.diff(path, axis=0) / chart.window.widths
+    turns_back = np.sum(moves[:-1] * moves[1:], axis=1) < 0
+    is_visible = np.linalg.norm(moves[1:], axis=1) > _VISIBLE
+    return bool(np.sum(turns_back & is_visible) >= _FEWEST_SWINGS)
+
+
+def _crawls(chart: Landscape, path: Floats) -> bool:
+    """Whether the path is seen to move, and ends far from the minimum yet hardly above it."""
+    widths, middle = chart.window.widths, np.mean(chart.window.limits, axis=1)
+    moved = np.linalg.norm((path - path[0]) / widths, axis=1).max()
+    left = np.linalg.norm((path[-1] - middle) / widths)
+    lowest = chart.losses.min()
+    height = (chart.loss_at(path[-1:])[0] - lowest) / (np.median(chart.losses) - lowest)
+    # In a round bowl the height would be five times the square of the distance.
+    return bool(moved > _MOVED and left > _FAR and height < 1.5 * left**2)
+
+
+def _minimum(problem: Problem) -> Floats:
+    assert problem.optimum is not None
+    return problem.optimum
+
+
+def _theta(problem: Problem, start: Start) -> Floats:
+    return np.zeros(problem.design.n_terms) if start is None else np.array(start)
+
+
+def _plain(problem: Problem, rate: float, steps: int) -> Run:
+    return Run(GradientDescent(rate), min(steps, _most_steps(problem)))
+
+
+def _most_steps(problem: Problem) -> int:
+    return affordable_steps(problem, GradientDescent)
+
+
+def _rounded(rate: float, digits: int = 2) -> float:
+    return float(f"{rate:.{digits}g}")

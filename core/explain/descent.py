@@ -87,10 +87,13 @@ def _growth(trace: Trace) -> str:
 def _why_short(problem: Problem, run: Run, trace: Trace) -> str:
     optimiser, condition = run.optimiser, outlook(problem).condition
     if optimiser.rate >= settling_rate(problem, run) * (1 - 1e-9):
-        return (
+        swings = (
             "The learning rate is too large for it to settle: it swings from side to side of the "
             "valley."
         )
+        if problem.design.family.has_sigma or problem.is_penalised:
+            return swings
+        return f"{swings} It cannot run away, since the slope of log-loss has a limit."
     late = trace.losses[len(trace.losses) // 2 :]
     is_restless = np.mean(np.diff(late) > 0) > 0.2 if len(late) > 5 else False
     if is_restless and run.batch_size is not None:

@@ -5,7 +5,6 @@ import sys
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 import pytest
 import statsmodels.api as sm
 from hypothesis import assume, given
@@ -143,10 +142,6 @@ def test_a_fit_says_how_far_its_solver_is_from_least_squares(solver):
     frame = uneven_frame(0)
     fit = fit_linear(frame, "y", list("abc"), solver=solver)
     exact = sm.OLS(frame.y, sm.add_constant(frame[list("abc")])).fit().params
-    shares = pd.Series(np.abs(fit.estimates / exact.to_numpy() - 1), fit.design.labels)
-    if solver == "minibatch":
-        assert f"that of {shares.idxmax()} is" in fit.notes[-1]
-        assert quoted_share(fit.notes[-1]) == pytest.approx(shares.max(), rel=0.05)
-    else:
-        digits = int(re.search(r"to (\d+) digits", fit.notes[-1])[1])
-        assert shares.max() <= max(10.0**-digits, 1e-10)
+    shares = np.abs(fit.solver_check.solution.original / exact.to_numpy() - 1)
+    digits = int(re.search(r"to (\d+) digits", fit.notes[-1])[1])
+    assert shares.max() <= max(10.0**-digits, 1e-10)

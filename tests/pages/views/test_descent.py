@@ -200,6 +200,21 @@ def test_each_scene_ends_as_its_name_says(model):
         assert not widget(app, "toggle", "Standardise").value
 
 
+def test_a_scene_sets_the_plane_and_the_start_that_show_it():
+    app = open_page("descent", example="breast_cancer", across=1, up=2)
+    rerun(widget(app, "button", "Valley").click())
+    assert widget(app, "button", "Start from zero") and "the steepest direction" in words(app)
+    rerun(widget(app, "button", "Just right").click())
+    assert not {"plane", "start", "across", "up"} & {*app.query_params}
+
+
+def test_a_scene_that_cannot_be_true_says_so_and_changes_nothing():
+    app = open_page("descent", example="longley", rate=0.2, steps=5)
+    rerun(widget(app, "button", "Just right").click())
+    assert "Just right cannot be shown for this model" in words(app)
+    assert widget(app, "number_input", "Learning rate α").value == 0.2
+
+
 def test_packed_frames_end_on_the_least_squares_predictions():
     frame = mixed_frame()[[*"abcy"]]
     moving = view(open_page("descent", as_csv(frame)), "model")["layers"][0]["axes"][0]

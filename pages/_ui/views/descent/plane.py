@@ -22,7 +22,7 @@ def term_name(problem: descent.Problem, term: int) -> str:
 
 def axis_titles(problem: descent.Problem, plane: descent.Plane) -> list[str]:
     """The mark comes first, where it is kept when a long title is cut."""
-    names = [term_name(problem, term) for term in plane.terms] or ["Direction 1", "Direction 2"]
+    names = [term_name(problem, term) for term in plane.terms] or plane.names
     return [f"std. {name}" if problem.is_standardised else name for name in names]
 
 
@@ -34,11 +34,14 @@ def choose_window(problem: descent.Problem, race: Race, more: widgets.Door) -> d
     plane = descent.coefficient_plane(anchor, _telling_terms(problem, (*anchor,)))
     if len(anchor) > 2:
         with more, widgets.row():
-            if widgets.select("Plane", settings.PLANE) == "principal":
+            kind = widgets.select("Plane", settings.PLANE)
+            if kind == "valley":
+                plane = descent.valley_plane(problem, anchor)
+            elif kind == "principal":
                 plane = descent.principal_plane(anchor, from_zero()[0].path)
             else:
                 plane = descent.coefficient_plane(anchor, _choose_terms(problem, plane.terms))
-        show.caption(_what_is_held(problem, plane))
+        show.caption(_what_is_held(problem, plane, kind))
     return descent.window_on(problem, plane, anchor, traces, to_scale=problem.is_standardised)
 
 
@@ -62,7 +65,7 @@ def _choose_terms(problem: descent.Problem, usual: tuple[int, ...]) -> list[int]
     return [across, widgets.select("Up", settings.UP.among(others, usual[across != usual[1]]))]
 
 
-def _what_is_held(problem: descent.Problem, plane: descent.Plane) -> str:
+def _what_is_held(problem: descent.Problem, plane: descent.Plane, kind: str) -> str:
     n_terms = problem.design.n_terms
     is_exact = problem.optimum is not None
     if plane.terms:
@@ -70,9 +73,14 @@ def _what_is_held(problem: descent.Problem, plane: descent.Plane) -> str:
         values = f"{'exact' if is_exact else 'last'} value{'s' * (len(others) > 1)}"
         held = f"with {listing(others, most=4)} held at the {values}"
     else:
+        directions = (
+            "the way from zero and the steepest direction"
+            if kind == "valley"
+            else "the two directions that the path from zero moves in most"
+        )
         held = (
-            f"through the {'exact minimum' if is_exact else 'last step'}, along the two "
-            "directions that the path from zero moves in most; every other direction is held fixed"
+            f"through the {'exact minimum' if is_exact else 'last step'}, along {directions}; "
+            "every other direction is held fixed"
         )
     return (
         f"The surface and contours are a slice, {held}. Descent moves all {n_terms} coefficients, "

@@ -5,13 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from core import InputError
-from core.descent import Problem, Run, Trace, descend, pose, pose_with_ridge, steps_to_keep
+from core.descent import Problem, Run, Start, Trace, descend, pose, pose_with_ridge, steps_to_keep
 from core.design import Design, refuse_constant_target
 from core.solvers import as_in_course
 
 from ...state import derived
-
-Start = tuple[float, ...] | None  # None is zero
 
 _NEAR = 40
 

@@ -1,60 +1,72 @@
 """One click for each descent that a course shows, on the data at hand."""
 
-from functools import partial
+from collections.abc import Callable
 
 import streamlit as st
 
-from core import InputError
-from core.descent import Problem, Scene, descend, scene_run
+from core import InputError, descent
+from core.descent import Problem, Scene
 
-from ...state import SETTINGS, choices, cue, settings
+from ...state import SETTINGS, as_text, choices, cue, derived, settings
 from .race import rescaled
 
-_RATES: dict[Scene, str] = {
-    "too slow": "A hundredth of a good rate.",
-    "just right": "Straight down, with no overshoot.",
-    "zigzag": "Just under the stable limit. In a narrow valley this can be the quicker way.",
-    "diverge": "Past the stable limit.",
+Staging = Callable[[Problem], Scene]
+
+_SCENES: dict[str, tuple[Staging, str]] = {
+    "Too slow": (descent.too_slow, "A hundredth of a safe rate."),
+    "Just right": (descent.just_right, "Straight down, with no overshoot."),
+    "Zigzag": (descent.zigzag, "Near the stable limit, it swings from side to side."),
+    "Diverge": (descent.diverge, "Past the stable limit, the loss climbs."),
+    "Valley": (descent.valley, "The terms in their own units, not standardised."),
 }
-_CLEARED = "optimiser batch rate steps decay momentum start race rivals standardise"
+_CLEARED = "optimiser batch rate steps decay momentum start race rivals standardise plane across up"
 
 
 def offer_scenes(problem: Problem) -> None:
     if problem.optimum is None:
         return
+    has_no_valley = problem.is_penalised or problem.design.n_terms < 2
     with st.container(horizontal=True, gap="xxsmall", key="descent_scenes"):
-        for scene, meaning in _RATES.items():
-            st.button(scene.capitalize(), help=meaning, on_click=partial(_set, problem, scene))
-        st.button(
-            "Valley",
-            help="The terms in their own units, not standardised.",
-            on_click=partial(_set, problem, "zigzag", standardise=False),
-            disabled=problem.is_penalised or problem.design.n_terms < 2,
+        for title, (staging, meaning) in _SCENES.items():
+            is_barred = has_no_valley and staging is descent.valley
+            st.button(
+                title, help=meaning, on_click=_show, args=(problem, title), disabled=is_barred
+            )
+        race = {"race": "optimisers"}
+        st.button("Race", help="Four optimisers.", on_click=_play, args=(problem, race))
+
+
+def _show(problem: Problem, title: str) -> None:
+    staging = _SCENES[title][0]
+    standardise = staging is not descent.valley
+    try:
+        scene = _staged(
+            problem if problem.is_penalised else rescaled(problem, standardise), staging
         )
-        st.button("Race", help="Four optimisers.", on_click=partial(_set, problem, None))
+    except InputError as error:
+        choices.warn(f"{title} cannot be shown for this model. {error}")
+        return
+    changes: dict[str, object] = {"rate": scene.run.optimiser.rate, "steps": scene.run.steps}
+    if not standardise:  # with no number of steps, it stops if it does arrive
+        changes |= {"standardise": False, "steps": None}
+    if scene.start:
+        changes["start"] = ", ".join(map(as_text, scene.start))
+    if scene.plane and scene.plane.terms:
+        changes["across"], changes["up"] = scene.plane.terms
+    elif scene.plane:
+        changes["plane"] = "valley"
+    _play(problem, changes)
 
 
-def _set(problem: Problem, scene: Scene | None, standardise: bool = True) -> None:
-    changes: dict[str, object] = {"race": "optimisers"}
-    if scene:
-        try:
-            run = scene_run(
-                problem if problem.is_penalised else rescaled(problem, standardise), scene
-            )
-        except InputError:
-            choices.warn("In their own units these terms are too large or too small to descend on.")
-            return
-        changes = {"rate": run.optimiser.rate, "steps": run.steps}
-        if scene in ("just right", "zigzag") and standardise:  # a number of steps is run in full
-            posed = problem if problem.is_penalised else rescaled(problem, True)
-            changes["steps"] = max(
-                int(descend(posed, run, record=(), is_ceiling=True).steps[-1]), 1
-            )
-        if not standardise:  # a narrow valley takes more steps than anyone would watch
-            changes |= {"standardise": False, "steps": None}
+def _play(problem: Problem, changes: dict[str, object]) -> None:
     if choices.is_made(settings.SOLVER):  # which the optimiser and the batch would follow
         changes = {"optimiser": "gd", "batch": problem.design.n_rows} | changes
     choices.discard(_CLEARED.split())
     for name, value in changes.items():
         choices.put(SETTINGS[name], value)
     cue.give()
+
+
+@derived()
+def _staged(problem: Problem, staging: Staging) -> Scene:
+    return staging(problem)
