@@ -7,7 +7,7 @@ import numpy as np
 from ..descent import Finished
 from ..design import Design, Penalty, row_numbers
 from ..models import Assumptions, Fit, Posterior, SolverCheck
-from ..solvers import constant_terms, is_separated
+from ..solvers import StandardTerms, is_separated
 from ..wording import counted, decimals, listing, number, percentage
 
 _CHEAP_CELLS = 2_000_000
@@ -123,9 +123,7 @@ def _on_penalty(design: Design, penalty: Penalty) -> Iterator[str]:
             "The classes are separated, wholly or in part: with no penalty, some coefficients "
             "would grow without end. Their size is set by λ, not by the data."
         )
-    labels = [design.labels[at] for at in np.flatnonzero(constant_terms(design))]
-    if design.spec.convention.penalises_intercept:
-        return
+    labels = [design.labels[at] for at in np.flatnonzero(StandardTerms(design).is_constant)]
     if len(labels) == 1:
         yield f"{labels[0]} never changes and so gets a coefficient of 0."
     elif labels:

@@ -9,7 +9,6 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from scipy.linalg import svdvals
 
 from .. import solvers
 from ..arrays import Floats, inverted
@@ -85,11 +84,11 @@ def fit_penalty(design: Design, penalty: Penalty) -> Fit:
     theta = terms.minimiser(penalty)
     working = terms.working(theta)
     if design.family.has_sigma:
-        summary = shrunken_summary(design, working, _effective_df(terms, penalty, theta))
+        summary = shrunken_summary(design, working, terms.effective_df(penalty, theta))
     else:
         blocks = encoded_blocks(design, design.observations)
         summary = deviance_summary(design, np.concatenate([x @ working for _, x in blocks]), True)
-    estimates = design.original(working)
+    estimates = terms.original(theta)
     return Fit(design, working, estimates, summary, penalty=penalty, standardised=theta)
 
 
@@ -100,12 +99,3 @@ def fit_at(design: Design, working: Sequence[float] | Floats) -> Fit:
     if design.family.has_sigma:
         return Fit(design, working, estimates, shrunken_summary(design, working, design.n_terms))
     return Fit(design, working, estimates, deviance_summary(design, design.matrix @ working, True))
-
-
-def _effective_df(terms: solvers.StandardTerms, penalty: Penalty, theta: Floats) -> float:
-    """Ridge: the trace of the hat matrix. Lasso: the rank of the terms that it keeps."""
-    x, first = terms.reduced[0], terms.first
-    kept = x if penalty.kind == "ridge" else x[:, theta[first:] != 0]
-    curvatures = solvers.without_rounding(svdvals(kept)) ** 2
-    shares = curvatures / (curvatures + penalty.strength * terms.share(penalty.kind))
-    return first + float(np.sum(shares if penalty.kind == "ridge" else curvatures > 0))
