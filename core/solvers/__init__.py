@@ -7,5 +7,5 @@ from .least_squares import solve_normal, solve_qr, solve_svd
 from .newton import Unsettled, best_within, curvature_factor, maximum_likelihood
 from .objectives import CONVENTIONS, Objective, RowLoss, objective_of
 from .penalties import StandardTerms, refuse_unoffered_penalty
-from .ridge import curvatures_of, without_rounding
+from .ridge import curvatures_of
 from .separation import Separation, describe_separation, is_separated

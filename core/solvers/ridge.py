@@ -30,8 +30,3 @@ def _svd(x: Floats) -> tuple[Floats, Floats, Floats]:
     singular, left, right, scale, _, _ = dgejsv(x, joba=0, jobr=0, jobp=0)
     singular, right = singular * (scale[0] / scale[1]), right.T
     return left, np.where(singular > 1e-14 * (np.abs(right) @ sizes), singular, 0.0), right
-
-
-def without_rounding(singular: Floats) -> Floats:
-    """Singular values, with zero for those that dependent columns leave behind."""
-    return np.where(singular > 1e-14 * singular.max(initial=0.0), singular, 0.0)
