@@ -26,8 +26,8 @@ actions = curve_controls.control_row("center")
 if not design.spec.terms:
     show.notes(
         [
-            "The intercept is never penalised, and this model has nothing else. Add features in "
-            "the sidebar, or switch to the noisy sine."
+            "A penalty shrinks slopes, and beside its intercept this model has nothing else. Add "
+            "features in the sidebar, or switch to the noisy sine."
         ]
     )
 else:

@@ -56,6 +56,25 @@ def test_a_lone_slope_can_be_given_rivals_whose_penalty_stays_on_the_page():
     assert widget(app, "button", "Use this λ on every page").disabled
 
 
+@pytest.mark.parametrize("more_terms", [{}, {"more_terms": "true"}])
+@pytest.mark.parametrize("example", ["engel", "loans"])
+def test_every_view_names_the_same_minimum(example, more_terms):
+    apps = [
+        open_page("regularisation", example=example, shrink_view=view, **more_terms)
+        for view in VIEWS
+    ]
+    assert len({button(app, "Lowest error").label for app in apps}) == 1
+    assert "Budget" in [trace.get("name") for trace in traces(apps[-1])]
+
+
+def test_a_charged_intercept_counts_among_the_effective_terms():
+    engel = examples()["engel"]
+    x = np.insert(read_table(engel.path).frame[engel.features].to_numpy(), 0, 1, axis=1)
+    worth = np.trace(np.linalg.solve(x.T @ x + 1e9 * np.eye(2), x.T @ x))
+    said = words(open_page("regularisation", example="engel", course="bishop", strength=1e9))
+    assert f"2 terms (counting the intercept) to {number(worth, 2)} effective" in said
+
+
 def test_it_follows_the_sidebar_again_after_one_of_its_buttons():
     app = open_page("regularisation", example="longley", penalty="ridge")
     rerun(button(app, "Within 1 SE").click())

@@ -80,6 +80,13 @@ def add_cursor(figure: Figure, x: float) -> Figure:
     )
 
 
+def over_strengths(figure: Figure, strengths: Floats, strength: float) -> Figure:
+    """Puts λ across on a log scale, with a cursor where the slider stands."""
+    ends = padded(np.log10([*strengths, strength]), 0.03)
+    figure.update_xaxes(type="log", range=ends, dtick=max(round((ends[1] - ends[0]) / 5), 1))
+    return add_cursor(figure, strength)
+
+
 def frame_errors(figure: Figure, errors: Floats, reference: float, least: float) -> float:
     """Show the valley, from a little under the `least` error of note to a few `reference`s.
 

@@ -47,7 +47,7 @@ def path_figure(strengths: Floats, path: Floats, labels: list[str], strength: fl
     in_use = path[strengths >= min(strength, strengths[len(strengths) * 2 // 5])]
     most = 2.5 * np.abs(in_use).max()
     figure.update_yaxes(range=padded(np.append(np.clip(path, -most, most), 0), 0.05))
-    return _over_strengths(figure, strengths, strength).update_layout(legend_font_size=13)
+    return curves.over_strengths(figure, strengths, strength).update_layout(legend_font_size=13)
 
 
 def tuning_figure(tuning: Tuning, strength: float, error_title: str, test: Floats | None) -> Figure:
@@ -70,7 +70,7 @@ def tuning_figure(tuning: Tuning, strength: float, error_title: str, test: Float
         figure.add_trace(marks.line(x, test, "Test", TEST, dash="dash", width=2))
         seen = np.append(seen, test)
     curves.frame_errors(figure.add_trace(ceiling), seen, errors[0] / 2, errors.min())
-    return _over_strengths(figure, x, strength)
+    return curves.over_strengths(figure, x, strength)
 
 
 def budget_figure(budget: Budget, labels: list[str], is_quadratic: bool) -> Figure:
@@ -87,12 +87,6 @@ def budget_figure(budget: Budget, labels: list[str], is_quadratic: bool) -> Figu
     axes = {"zeroline": True, "zerolinecolor": MUTED}
     figure.update_xaxes(axes, range=x_range)
     return figure.update_yaxes(axes, range=y_range, scaleanchor="x")
-
-
-def _over_strengths(figure: Figure, strengths: Floats, strength: float) -> Figure:
-    ends = padded(np.log10([*strengths, strength]), 0.03)
-    figure.update_xaxes(type="log", range=ends, dtick=max(round((ends[1] - ends[0]) / 5), 1))
-    return curves.add_cursor(figure, strength)
 
 
 def _short(label: str) -> str:

@@ -9,7 +9,6 @@ from streamlit.delta_generator import DeltaGenerator
 
 from core import InputError
 from core.arrays import Floats
-from core.courses import Convention
 from core.demos import budget, telling_view
 from core.design import Basis, Design, Penalty, Sigmoid, refuse_constant_target
 from core.diagnostics import errors_on_test, reshaped
@@ -50,6 +49,7 @@ class Subject:
     adopted: Penalty | None  # the sidebar's
     is_sine: bool
     added: tuple[str, Basis] | None  # a form that only this page has given the feature
+    pictured: Design  # `design`, unless the budget needs more terms than it has
 
 
 def choose_subject(
@@ -68,16 +68,18 @@ def choose_subject(
         usual = adopted.kind if adopted else None
         setting = settings.SHRINK.among(kinds, usual)
         kind = widgets.segments("Method", setting, help=advice, label_visibility="collapsed")
-    numeric = curve_controls.feature_names(design)
+    numeric, pictured = curve_controls.feature_names(design), design
     if len(_penalised_labels(design)) == 1 and numeric and not is_sine:
         advice = (
             "Your model has one slope. Sigmoid steps, on this page only, give terms that compete."
         )
         label = "Add more terms"
         with below:
-            if widgets.toggle(label, settings.MORE_TERMS.usually(view == "budget"), help=advice):
+            if widgets.toggle(label, settings.MORE_TERMS, help=advice):
                 added = numeric[0], _MORE_TERMS
-    return Subject(_reshaped(design, *added) if added else design, kind, adopted, is_sine, added)
+        if added or view == "budget":
+            pictured = _reshaped(design, numeric[0], _MORE_TERMS)
+    return Subject(pictured if added else design, kind, adopted, is_sine, added, pictured)
 
 
 def tuned(subject: Subject, split: Split) -> Tuning | None:
@@ -92,14 +94,16 @@ def choose_strength(
     view: str, subject: Subject, tuning: Tuning | None, split: Split
 ) -> live.Dial[float]:
     """λ starts at the sidebar's, or else where the sidebar would put it."""
-    grid, adopted = _grid(subject.design, subject.kind).tolist(), subject.adopted
+    grid, adopted = _grid(subject.design, subject.kind), subject.adopted
+    pictured = _grid(subject.pictured, subject.kind)
+    beyond = pictured[(pictured < grid.min()) | (pictured > grid.max())]
     if adopted and adopted.kind == subject.kind:
         usual = adopted.strength
     elif view == "budget" or not tuning:  # the best λ is often too weak to see the contour of
-        usual = telling_view(_slopes(subject.design, subject.kind), np.array(grid))[0]
+        usual = telling_view(_slopes(subject.pictured, subject.kind), pictured)[0]
     else:
         usual = _choice(tuning, subject.design, split).strength
-    return live.dial("Penalty λ", settings.STRENGTH.usually(usual), grid)
+    return live.dial("Penalty λ", settings.STRENGTH.usually(usual), np.r_[grid, beyond].tolist())
 
 
 def fit_at(subject: Subject, strength: float) -> Fit:
@@ -114,21 +118,19 @@ def pictures(
     strength: live.Dial[float],
     popover: DeltaGenerator,
 ) -> live.Stage:
-    design, labels = subject.design, _penalised_labels(subject.design)
+    design, labels = subject.pictured, _penalised_labels(subject.pictured)
     pair: tuple[int, ...] = ()
     if view == "budget" and len(labels) > 1:
         _, usual = telling_view(_slopes(design, subject.kind), _grid(design, subject.kind))
         with popover:
             pair = (*curve_controls.choose_pair(labels, settings.PAIR, usual),)
-    stage = live.Stage(_frame, design, subject, view, pair, tuning, split, strength)
+    stage = live.Stage(_frame, subject.design, subject, view, pair, tuning, split, strength)
     left, right = st.columns(2) if tuning else (st.container(), st.container())
     with left:
         if view in stage.frame:
             stage.show(view)
-            if view == "budget" and not (subject.adopted or choices.is_made(settings.STRENGTH)):
-                show.caption(
-                    "Here λ starts strong, to make the picture clear, and not at its best."
-                )
+            if view == "budget":
+                _budget_caption(subject)
         else:
             show.notes(
                 ["This picture needs two penalised terms. Add another feature, or a degree."]
@@ -137,6 +139,16 @@ def pictures(
         with right:
             stage.show("tuning")
     return stage
+
+
+def _budget_caption(subject: Subject) -> None:
+    said = []
+    if subject.pictured is not subject.design:
+        said.append("Sigmoid steps stand in for your one slope, in this picture only.")
+    if not (subject.adopted or choices.is_made(settings.STRENGTH)):
+        said.append("Here λ starts strong, to make the picture clear, and not at its best.")
+    if said:
+        show.caption(" ".join(said))
 
 
 def buttons(subject: Subject, fit: Fit, tuning: Tuning | None) -> None:
@@ -175,15 +187,18 @@ def buttons(subject: Subject, fit: Fit, tuning: Tuning | None) -> None:
 
 def _sentence(subject: Subject, fit: Fit, tuning: Tuning | None, split: Split) -> str:
     design, summary = fit.design, fit.summary
-    slopes = np.asarray(fit.standardised)[int(design.spec.intercept) :]
-    terms = counted(len(slopes), "term")
+    n_free = StandardTerms(design).first
+    charged = np.asarray(fit.standardised)[n_free:]
+    terms = counted(len(charged), "term")
+    if design.spec.intercept and not n_free:
+        terms += " (counting the intercept)"
     if not design.family.has_sigma:
         effect = f"ridge shrinks {terms}; McFadden’s R² is {decimals(summary.mcfadden_r_squared)}"
     elif _penalty(fit).kind == "lasso":
-        kept = np.count_nonzero(slopes)
+        kept = np.count_nonzero(charged)
         effect = f"the lasso keeps {kept} of {terms}; R² is {decimals(summary.r_squared)}"
     else:
-        worth = number(summary.effective_df - design.spec.intercept, 2)
+        worth = number(summary.effective_df - n_free, 2)
         effect = (
             f"ridge shrinks {terms} to {worth} effective ones; R² is {decimals(summary.r_squared)}"
         )
@@ -200,7 +215,7 @@ def details(fit: Fit) -> None:
         columns = columns if design.spec.convention.standardise else dict([*columns.items()][1:])
         table = pd.DataFrame(columns, pd.Index(design.labels, name="Term"))
         show.table(table.map(lambda value: number(value, 7)))
-        if design.spec.convention == Convention() and any(
+        if not design.spec.convention.charges_own_columns and any(
             len(product) > 1 for product in design.encoding.products
         ):
             show.caption(
@@ -229,10 +244,13 @@ def _objective(fit: Fit) -> None:
     alike = {"λ": strength, "mλ": m * strength, "inverse": 1 / (m * strength)}
     written = {name: f"{value:.7g}" for name, value in alike.items()}
     peer = _IN_SCIKIT_LEARN[fit.family, penalty.kind].format_map(written)
-    ones = ", with a column of ones and no intercept" * design.spec.convention.penalises_intercept
+    if not design.spec.intercept:
+        peer += ", and no intercept"
+    elif design.spec.convention.penalises_intercept:
+        peer += ", with a column of ones and no intercept"
     show.sentence(
         f"There are 𝑚 = {counted(m, 'row')}. On the terms that the penalty sits on, scikit-learn "
-        f"gives the same fit with {peer}{ones}."
+        f"gives the same fit with {peer}."
     )
 
 
@@ -257,7 +275,7 @@ def _frame(
     elif view == "fit":
         parts[view] = _fit_figure(fit, subject.is_sine)
     elif pair:
-        parts[view] = _budget_figure(fit, *pair)
+        parts[view] = _budget_figure(_fit(subject.pictured, _penalty(fit)), *pair)
     if tuning:
         parts["tuning"] = figures.tuning_figure(
             tuning, strength, design.family.error_title, _test_errors(design, kind, tuning)
