@@ -3,11 +3,12 @@
 import streamlit as st
 
 from core.design import Polynomial
-from pages._ui.kit import curve_controls, show, widgets
+from pages._ui.kit import curve_controls, live, show, widgets
 from pages._ui.shell.frame import open_page
 from pages._ui.state import settings
 from pages._ui.views.basis import panels
-from pages._ui.views.basis.contest import Contest, side_by_side
+from pages._ui.views.basis.contest import Contest, choose_period, side_by_side
+from pages._ui.views.basis.refits import bias_and_variance
 
 bench = open_page("Basis", "A curve is a weighted sum of simple shapes. How many?")
 
@@ -31,15 +32,13 @@ elif view == "compare":
     with st.container(key="inline_feature"):
         column = curve_controls.choose_feature(curve_controls.feature_names(design))
     with popover:
+        period = choose_period(design, column, settings.PERIOD)
         split = curve_controls.choose_split(design)
-    side_by_side(bench, Contest.of(bench, design, column, split, is_sine))
+    side_by_side(bench, Contest.of(bench, design, column, split, is_sine), period)
+elif sine and view == "refits":
+    bias_and_variance(bench, sine, popover)
 else:
-    ladder = panels.choose_ladder(design, popover)
-    if sine and view == "refits":
-        panels.bias_and_variance(sine, ladder)
-    else:
-        with popover:
-            split = curve_controls.choose_split(design)
-        panels.build_a_curve(
-            bench, Contest.of(bench, design, ladder.column, split, is_sine), ladder
-        )
+    ladder = panels.choose_ladder(design, live.dial_row("above"), popover, settings.PERIOD)
+    with popover:
+        split = curve_controls.choose_split(design)
+    panels.build_a_curve(bench, Contest.of(bench, design, ladder.column, split, is_sine), ladder)

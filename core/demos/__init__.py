@@ -1,6 +1,7 @@
 """What one teaching page computes."""
 
-from .bias_variance import REFITS, Refits, Sine, refit, trade_off
+from .bias_variance import REFITS, Refits, Sine, penalised_refits, refit, strengths_to_sweep
+from .bias_variance import trade_off
 from .budget import Budget, budget, telling_view
 from .curve_parts import CurveParts, curve_parts
 from .evidence import evidence_by_size, growing_form

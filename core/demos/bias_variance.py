@@ -1,16 +1,20 @@
 """A noisy sine, and what refitting it to fresh noise says about bias and variance."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
-from ..design import Basis, Design, encode_design, model_spec, observe, of_full_rank
-from ..diagnostics import size_of
+from ..design import Basis, Design, encode_design, model_spec, observe, of_full_rank, triangle
+from ..progress import watched
+from ..solvers import StandardTerms
+from ..validation import strength_grid
 
 REFITS = 200
 _GRID = np.linspace(0, 1, 161)
+_EVERY_NTH_STRENGTH = 3
 
 
 @dataclass(frozen=True)
@@ -41,9 +45,23 @@ class Sine:
 
 @dataclass(frozen=True, eq=False)
 class Refits:
-    x: Floats
-    truth: Floats
-    curves: Floats  # a row for each refit
+    """One model, fitted to many samples of the sine."""
+
+    columns: Floats  # the model's, at each x of the picture
+    coefficients: Floats  # a row for each refit
+
+    @property
+    def x(self) -> Floats:
+        return _GRID
+
+    @property
+    def truth(self) -> Floats:
+        return Sine.truth(_GRID)
+
+    @property
+    def curves(self) -> Floats:
+        """A row for each refit."""
+        return self.coefficients @ self.columns.T
 
     @property
     def average(self) -> Floats:
@@ -64,14 +82,31 @@ def refit(sine: Sine, form: Basis, count: int = REFITS) -> Refits:
     """Least squares on `count` samples. They share their x, so one factorisation serves all."""
     design = of_full_rank(sine.design(form))
     working = np.linalg.lstsq(design.matrix, sine.samples(count).T)[0]
-    return Refits(_GRID, sine.truth(_GRID), (design.encode({"x": _GRID}, len(_GRID)) @ working).T)
+    return Refits(design.encode({"x": _GRID}, len(_GRID)), working.T)
 
 
-def trade_off(sine: Sine, forms: tuple[Basis, ...]) -> pd.DataFrame:
-    """By size: the expected squared error on a new point is bias² + variance + noise²."""
-    rows = {}
-    for form in forms:
-        refits = refit(sine, form)
-        rows[size_of(form)] = refits.bias_squared, refits.variance, sine.noise**2
+def penalised_refits(
+    sine: Sine, design: Design, kind: str, strengths: tuple[float, ...], count: int = REFITS
+) -> dict[float, Refits]:
+    """Returns the refits of a design of the sine at each λ, as its convention means λ."""
+    paths = []
+    for y in watched(sine.samples(count), count):
+        factor = triangle(np.column_stack([design.matrix, y]))
+        rows = replace(design.observations, y=y)
+        terms = StandardTerms(replace(design, observations=rows, target_shift=0.0, factor=factor))
+        paths.append(terms.working(terms.path(kind, np.array(strengths))))
+    columns, by_strength = design.encode({"x": _GRID}, len(_GRID)), np.stack(paths, axis=1)
+    return {each: Refits(columns, by_strength[at]) for at, each in enumerate(strengths)}
+
+
+def strengths_to_sweep(design: Design, kind: str) -> tuple[float, ...]:
+    """Returns falling values of λ, from one that flattens the fit to one that hardly tells."""
+    grid = strength_grid(design, kind)[::_EVERY_NTH_STRENGTH]
+    return tuple(float(f"{strength:.2g}") for strength in grid)
+
+
+def trade_off(sine: Sine, refits: Mapping[float, Refits]) -> pd.DataFrame:
+    """By size or by λ: the expected squared error on a new point is bias² + variance + noise²."""
+    rows = {at: (each.bias_squared, each.variance, sine.noise**2) for at, each in refits.items()}
     table = pd.DataFrame.from_dict(rows, "index", columns=["bias_squared", "variance", "noise"])
-    return table.assign(expected=table.sum(axis=1))
+    return table.assign(expected=table.sum(axis=1)).sort_index()

@@ -1,10 +1,13 @@
 """Basis in a browser, and what holds for Regularisation and Bayes as well."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.curves import curve_frame
 from tests.support.data import HOSTILE_NAMES, as_csv, mixed_frame
+from tests.support.dials import slide_then_click
 
 LIVE_MARKUP = "a[href='b'], b:text-is('a'), em:text-is('net'), .katex-error, .infolayer a"
 PAGES = ["basis", "regularisation", "bayes"]
@@ -65,3 +68,9 @@ def test_names_stay_literal_on_all_three_pages(app):
         assert bold in " ".join(pictures), title
         assert link in app.main.text_content().replace("\u2060", ""), title
         expect(app.page.locator(LIVE_MARKUP)).to_have_count(0)
+
+
+def test_a_click_right_after_a_slide_adopts_the_new_size(app):
+    shown = slide_then_click(app.open("/basis?example=nile&flexibility=7"), 4, "Use degree 7")
+    assert shown == "5"
+    expect(app.page).to_have_url(re.compile("form.Year=polynomial(:|%3A)5"))

@@ -6,9 +6,11 @@ import pytest
 from numpy.polynomial import Polynomial as Poly
 from numpy.testing import assert_allclose
 from scipy.stats import sem
+from sklearn.linear_model import Lasso, Ridge
 
 from core import Fourier, Gaussian, Polynomial, Sigmoid, Spline, fit_linear
-from core.demos.bias_variance import Sine, refit, trade_off
+from core.courses import convention_of
+from core.demos.bias_variance import Sine, penalised_refits, refit, trade_off
 from core.demos.curve_parts import curve_parts
 from core.demos.profiles import profile
 from core.design.design import encode_design
@@ -88,7 +90,23 @@ def test_bias_and_variance_approach_their_formulas(degree):
 def test_the_parts_add_up_to_the_expected_error():
     refits = refit(Sine(), Polynomial(2))
     expected = np.mean((refits.curves - refits.truth) ** 2) + 0.09
-    assert trade_off(Sine(), DEGREES).loc[2, "expected"] == pytest.approx(expected)
+    assert trade_off(Sine(), {2: refits}).loc[2, "expected"] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("course", "kind", "peer"),
+    [
+        ("bishop", "ridge", Ridge(0.05, fit_intercept=False)),
+        ("sklearn", "ridge", Ridge(0.05)),
+        ("sklearn", "lasso", Lasso(0.05, tol=1e-13, max_iter=10**6)),
+    ],
+)
+def test_each_penalised_refit_is_scikit_learns(course, kind, peer):
+    sine = Sine()
+    design = sine.design(Polynomial(5)).in_convention(convention_of(course))
+    refits = penalised_refits(sine, design, kind, (3.0, 0.05), 4)[0.05]
+    expected = peer.fit(np.vander(sine.x, 6), sine.samples(4).T).predict(np.vander(refits.x, 6))
+    assert_allclose(refits.curves, expected.T, atol=1e-8)
 
 
 def _wide(frame, features):

@@ -4,6 +4,7 @@ from numpy.polynomial import Polynomial
 
 from core import read_table
 from core.tables.examples import examples
+from core.wording import number
 from tests.support.awkward_models import AWKWARD_MODELS, csv
 from tests.support.curves import curve_frame
 from tests.support.data import as_csv
@@ -99,6 +100,45 @@ def test_flexibility_trades_bias_for_variance():
     assert bias[0] > 20 * bias[2]
     assert np.all(np.diff(variance) > 0)
     assert "not the sidebar’s data" in words(app)
+
+
+def ridge_variance(degree, strength):
+    """σ² times the mean squared weight that a point of the curve gives to the 20 rows."""
+    x, grid = (np.vander(np.linspace(0, 1, count), int(degree) + 1) for count in (20, 161))
+    smoother = grid @ np.linalg.solve(x.T @ x + strength * np.eye(x.shape[1]), x.T)
+    return 0.09 * np.mean(np.sum(smoother**2, axis=1))
+
+
+def test_bias_and_variance_honours_the_sidebars_ridge_and_sweeps_it():
+    link = {"course": "bishop", "penalty": "ridge", "lambda": 0.02, "basis_view": "refits"}
+    app = open_page("basis", **link, basis="polynomial", flexibility=9)
+    assert "With ridge at λ = 0.02," in words(app)
+    curve = named(app, 1, "Variance")
+    assert curve["y"] == pytest.approx([ridge_variance(9, each) for each in curve["x"]], rel=0.2)
+    app = rerun(widget(app, "segmented_control", "Sweep").set_value("size"))
+    curve = named(app, 1, "Variance")
+    assert curve["y"] == pytest.approx([ridge_variance(each, 0.02) for each in curve["x"]], rel=0.2)
+
+
+def test_a_sweep_of_the_penalty_opens_at_its_best():
+    app = open_page("basis", basis_view="refits", sweep="penalty")
+    total, (best,) = named(app, 1, "Total"), named(app, 1, "Best")["x"]
+    assert total["x"][0] < best < total["x"][-1]
+    assert f"With ridge at λ = {number(best, 3)}," in words(app)
+
+
+def test_a_typed_period_is_compared_and_outlasts_every_view():
+    x = np.arange(60.0)
+    content = csv(x=x, y=np.sin(2 * np.pi * x / 7) + 0.1 * np.cos(x**2))
+    app = open_page("basis", content, target="y", features="x", basis="fourier")
+    rerun(widget(app, "number_input", "Period").set_value(7.0))
+    for view, period in {"refits": 1, "parts": 7, "compare": 7}.items():
+        app = rerun(widget(app, "segmented_control", "View").set_value(view))
+        assert widget(app, "number_input", "Period").value == period
+    app = rerun(app.button(key="adopt form 2").click())
+    assert widget(app, "number_input", "Period").value == 7
+    app = rerun(widget(app, "button", "Use ★").click())
+    assert app.session_state["choices"]["form.x"] == ["fourier:1:7:1"]
 
 
 def test_a_logistic_model_is_judged_by_log_loss():

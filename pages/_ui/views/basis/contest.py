@@ -1,19 +1,21 @@
 """Choosing a feature's form on the Basis page: adopting one, and all of them side by side."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import streamlit as st
 
 from core import InputError, diagnostics
-from core.design import Basis, Design, Penalty, form_code
+from core.design import Basis, Design, Fourier, Penalty, form_code
 from core.explain import advice_sentence, form_name, judge_notes, size_name, with_std_error
 from core.models import fit_design
 from core.validation import Split
-from core.wording import counted
+from core.wording import counted, number
 
-from ...kit import curve_controls, markdown, show
+from ...kit import curve_controls, markdown, show, widgets
 from ...kit.figures import Figure
-from ...state import Workbench, choices, derived, progress_bar, settings
+from ...state import Setting, Workbench, choices, derived, progress_bar, settings
 from . import figures
 
 _MOST_IN_A_ROW = 5
@@ -44,33 +46,47 @@ class Contest:
     def method(self) -> str:
         return self.judge.split.name(self.judge.design.n_rows)
 
-    def adopt_button(self, form: Basis, words: str, is_advised: bool, key: str) -> None:
+    def notes(self, bench: Workbench) -> list[str]:
+        if self.is_sine and bench.penalty_kind:
+            return [
+                "The sidebar’s penalty is not used here. Bias and variance tries it on the sine."
+            ]
+        return []
+
+    def button(self, words: str, is_advised: bool, key: str, adopt: Callable[[], None]) -> None:
         st.button(
             f"{'Show' if self.is_sine else 'Use'} {words}".strip(),
             key=f"adopt {key}",
             type="primary" if is_advised else "secondary",
-            on_click=self._adopt,
-            args=[form],
+            on_click=adopt,
             help=None if self.is_sine else _ADOPTING,
         )
 
-    def _adopt(self, form: Basis) -> None:
+    def adopt(self, form: Basis) -> None:
         if self.is_sine:
             choices.forget(settings.BASIS_VIEW)
             choices.put(settings.BASIS, form.name)
             choices.put(settings.FLEXIBILITY, diagnostics.size_of(form))
             return
+        period = choices.get(settings.PERIOD)
         choices.put(settings.FORM.of(self.judge.column), form_code(form))
-        choices.forget(
-            settings.BASIS, settings.FLEXIBILITY, settings.PERIOD
-        )  # from here on, follow the sidebar
+        # From here on, follow the sidebar. Only a Fourier form takes a typed period there.
+        choices.forget(settings.BASIS, settings.FLEXIBILITY)
+        choices.put(settings.PERIOD, None if isinstance(form, Fourier) else period)
         st.toast(f"Every page now uses: {form_name(form)}.", icon=":material/check:")
 
 
-def side_by_side(bench: Workbench, contest: Contest) -> None:
+def choose_period(design: Design, column: str, setting: Setting[float]) -> float:
+    usual = diagnostics.usual_form(design, column, Fourier.name)
+    assert isinstance(usual, Fourier)
+    advice = "The length of one cycle of the Fourier basis, in the feature’s units."
+    return widgets.number("Period", setting.usually(float(usual.period)), width=130, help=advice)
+
+
+def side_by_side(bench: Workbench, contest: Contest, period: float) -> None:
     judge = contest.judge
     with progress_bar("Validating every basis") as progress:
-        bases, current = diagnostics.each_basis(judge, progress), contest.current
+        bases, current = diagnostics.each_basis(judge, progress, period=period), contest.current
         plain = [] if contest.is_sine else diagnostics.plain_forms(judge)
     others = [score for score in (*plain, *bases) if score is not current]
     advice = judge.advise(others, current)
@@ -88,12 +104,12 @@ def side_by_side(bench: Workbench, contest: Contest) -> None:
         f"{judge.design.family.error_title} on the same unseen rows, ± one standard "
         "error. Each basis is at the smallest size within one standard error of its own best. The "
         f"pictures are along {judge.column}, with at most {figures.THUMBNAIL_POINTS} rows. "
+        f"The Fourier basis has a period of {number(period)}. "
         f"{curve_controls.profile_of(judge.design.observations, judge.column).note}"
     )
     refusals = [score.refusal for score in scores if score.refusal]
-    curve_controls.data_notes(
-        bench, contest.is_sine, [*judge.design.notes, *judge_notes(judge), *refusals]
-    )
+    notes = [*judge.design.notes, *judge_notes(judge), *refusals, *contest.notes(bench)]
+    curve_controls.data_notes(bench, contest.is_sine, notes)
 
 
 def _card(
@@ -119,7 +135,7 @@ def _card(
                 "Yours: keep" if is_advised else "Yours", color="green" if is_advised else "gray"
             )
         elif is_fitted:
-            contest.adopt_button(form, "★" * is_advised, is_advised, key)
+            contest.button("★" if is_advised else "", is_advised, key, partial(contest.adopt, form))
 
 
 @derived(entries=4)

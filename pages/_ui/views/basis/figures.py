@@ -27,7 +27,9 @@ from ...kit.figures import (
 )
 
 THUMBNAIL_POINTS = 400
+ABOVE_A_SLIDER = 330
 _HEIGHT = 240
+_REFITS_HEIGHT = 400
 _THUMBNAIL_HEIGHT = 105
 _REFITS_DRAWN = 25
 
@@ -89,8 +91,8 @@ def errors_figure(
     return curves.add_cursor(figure, size).update_xaxes(axis)
 
 
-def refits_figure(refits: Refits) -> Figure:
-    figure = new_figure("x", "y", 400).update_yaxes(range=[-2.1, 2.1])
+def refits_figure(refits: Refits, height: int = _REFITS_HEIGHT) -> Figure:
+    figure = new_figure("x", "y", height).update_yaxes(range=[-2.1, 2.1])
     some = refits.curves[:_REFITS_DRAWN]
     return figure.add_traces(
         [
@@ -101,21 +103,30 @@ def refits_figure(refits: Refits) -> Figure:
     )
 
 
-def trade_off_figure(table: pd.DataFrame, size: int, size_title: str) -> Figure:
-    figure = new_figure(size_title, "Squared error", 400)
-    sizes, expected = table.index, table["expected"]
+def by_size_figure(table: pd.DataFrame, size: int, title: str) -> Figure:
+    figure = _trade_off_figure(table, title, table["expected"].iloc[0], _REFITS_HEIGHT)
+    return curves.add_cursor(figure, size).update_xaxes(curves.size_axis(table.index))
+
+
+def by_strength_figure(table: pd.DataFrame, strength: float, title: str) -> Figure:
+    figure = _trade_off_figure(table, title, table["expected"].iloc[-1], ABOVE_A_SLIDER)
+    return curves.over_strengths(figure, table.index.to_numpy(), strength)
+
+
+def _trade_off_figure(table: pd.DataFrame, title: str, stiffest: float, height: int) -> Figure:
+    """A variance that runs wild is cut off at twice the error of the `stiffest` model."""
+    figure, x, expected = new_figure(title, "Squared error", height), table.index, table["expected"]
     figure.add_traces(
         [
-            curves.series(sizes, table["bias_squared"], "Bias²", GROUP_COLOURS[2], "square"),
-            curves.series(sizes, table["variance"], "Variance", GROUP_COLOURS[1], "diamond"),
-            marks.line(sizes, table["noise"], "Noise", MUTED, dash="dot", width=2),
-            curves.series(sizes, expected, "Total", RESIDUAL, "circle"),
+            curves.series(x, table["bias_squared"], "Bias²", GROUP_COLOURS[2], "square"),
+            curves.series(x, table["variance"], "Variance", GROUP_COLOURS[1], "diamond"),
+            marks.line(x, table["noise"], "Noise", MUTED, dash="dot", width=2),
+            curves.series(x, expected, "Total", RESIDUAL, "circle"),
             curves.star((expected.idxmin(), expected.min()), "Best").update(showlegend=False),
         ]
     )
-    highest = min(expected.max(), 2 * max(expected.iloc[0], expected.min()))
-    figure.update_yaxes(range=padded(np.array([0, highest]), 0.05))
-    return curves.add_cursor(figure, size).update_xaxes(curves.size_axis(sizes))
+    highest = min(expected.max(), 2 * max(stiffest, expected.min()))
+    return figure.update_yaxes(range=padded(np.array([0, highest]), 0.05))
 
 
 def _mark_advice(figure: Figure, advice: Advice, ends: list[float], top: float) -> None:

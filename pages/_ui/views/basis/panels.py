@@ -2,14 +2,14 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import partial
 
 import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core import InputError, diagnostics
-from core.demos import REFITS, CurveParts, Sine, curve_parts, refit, trade_off
+from core.demos import CurveParts, curve_parts
 from core.design import Basis, Design, Fourier, Polynomial
 from core.explain import advice_sentence, size_name, size_sentence, sweep_notes, training_and_test
 from core.models import MOST_POINTS, Fit, fit_design
@@ -17,13 +17,12 @@ from core.progress import Progress, quietly
 from core.wording import number
 
 from ...kit import curve_controls, html_sentence, live, show, widgets
-from ...state import Workbench, derived, notes_on, settings
+from ...state import Setting, Workbench, derived, notes_on, settings
 from . import figures
-from .contest import Contest
+from .contest import Contest, choose_period
 
 _forms_like = derived()(diagnostics.forms_like)
 _usual_form = derived()(diagnostics.usual_form)
-_trade_off = lru_cache(maxsize=16)(trade_off)
 
 
 @dataclass(frozen=True)
@@ -33,15 +32,22 @@ class Ladder:
     column: str
     forms: tuple[Basis, ...]
     size: live.Dial[int]
+    setting: Setting[int]
 
     @property
     def form(self) -> Basis:
         return _at_size(self.forms, self.size.value)
 
+    def latest_form(self) -> Basis:
+        """For a button's callback: the form that the slider stands at by then."""
+        return _at_size(self.forms, live.latest(self.setting))
 
-def choose_ladder(design: Design, popover: DeltaGenerator) -> Ladder:
+
+def choose_ladder(
+    design: Design, row: DeltaGenerator, popover: DeltaGenerator, period: Setting[float]
+) -> Ladder:
     """It starts from the form that the feature has in the model, or else from a cubic."""
-    with live.dial_row("above"):
+    with row:
         column = curve_controls.choose_feature(curve_controls.feature_names(design))
         current = diagnostics.form_in(design, column)
         current = current if current.flexibility else Polynomial(3)
@@ -49,13 +55,13 @@ def choose_ladder(design: Design, popover: DeltaGenerator) -> Ladder:
         form = current if name == current.name else _usual_form(design, column, name)
         if isinstance(form, Fourier):
             with popover:
-                usual_period = settings.PERIOD.usually(float(form.period))
-                form = replace(form, period=widgets.number("Period", usual_period, width=130))
+                form = replace(form, period=choose_period(design, column, period))
         forms = _forms_like(design, column, form)
         sizes = [diagnostics.size_of(each) for each in forms]
         usual = min(diagnostics.size_of(form), sizes[-1])
         setting = settings.FLEXIBILITY.between(sizes[0], sizes[-1], usual)
-        return Ladder(column, forms, live.dial(diagnostics.size_title(form), setting, sizes))
+        size = live.dial(diagnostics.size_title(form), setting, sizes)
+        return Ladder(column, forms, size, setting)
 
 
 def build_a_curve(bench: Workbench, contest: Contest, ladder: Ladder) -> None:
@@ -77,28 +83,15 @@ def build_a_curve(bench: Workbench, contest: Contest, ladder: Ladder) -> None:
         stage.show("errors")
     with right:
         stage.show("verdict")
-        _buttons(contest, advice, ladder.form)
+        _buttons(contest, advice, ladder)
     _picture_caption(design, ladder.column)
     notes = notes_on(fit) if fit else design.notes
-    curve_controls.data_notes(bench, is_sine, [*notes, *sweep_notes(judge, found)])
+    curve_controls.data_notes(
+        bench, is_sine, [*notes, *sweep_notes(judge, found), *contest.notes(bench)]
+    )
     _errors_table(found, diagnostics.size_title(ladder.form), design.family.error_title)
     if fit:
         _weights_table(parts)
-
-
-def bias_and_variance(sine: Sine, ladder: Ladder) -> None:
-    table = _trade_off(sine, ladder.forms)
-    owner = curve_controls.sine_design(sine, ladder.forms[0])
-    stage = live.Stage(_refitted, owner, sine, ladder.forms, ladder.size)
-    stage.side_by_side(refits=1, trade_off=1)
-    stage.show("balance")
-    show.caption(
-        f"{REFITS} samples of a noisy sine, not the sidebar’s data, each with fresh noise at the "
-        f"same {sine.rows} values of x. The total is the squared error to expect on a new point."
-    )
-    with st.expander("The numbers"):
-        titled = table.set_axis(["Bias²", "Variance", "Noise", "Total"], axis=1)
-        show.table(titled.rename_axis(diagnostics.size_title(ladder.form)))
 
 
 def _at_size(forms: tuple[Basis, ...], size: int) -> Basis:
@@ -142,21 +135,6 @@ def _built(
     }
 
 
-def _refitted(_: Design, sine: Sine, forms: tuple[Basis, ...], size: int) -> live.Frame:
-    table, form = _trade_off(sine, forms), _at_size(forms, size)
-    here, best = table.loc[size], _at_size(forms, table["expected"].idxmin())
-    return {
-        "refits": figures.refits_figure(refit(sine, form)),
-        "trade_off": figures.trade_off_figure(table, size, diagnostics.size_title(form)),
-        "balance": html_sentence(
-            f"At {size_name(form)}, the average fit misses the truth by bias² = "
-            f"{number(here['bias_squared'], 3)}, and the fits scatter around it with variance "
-            f"{number(here['variance'], 3)}. Flexibility trades the first for the second; their "
-            f"sum is least at {size_name(best)}."
-        ),
-    }
-
-
 def _verdict(
     advice: diagnostics.Advice | None, shown: diagnostics.Score, method: str, fit: Fit | None
 ) -> str:
@@ -170,18 +148,22 @@ def _verdict(
     return " ".join(filter(None, said))
 
 
-def _buttons(contest: Contest, advice: diagnostics.Advice | None, shown: Basis) -> None:
+def _buttons(contest: Contest, advice: diagnostics.Advice | None, ladder: Ladder) -> None:
     """The advised size stands out, and there is none when the user's model does as well."""
-    current = contest.current
-    offered = (
-        [advice.simplest.form if advice.keeps_current else advice.choice.form] if advice else []
-    )
-    offered += [] if contest.is_sine else [shown]
+    shown, current = ladder.form, contest.current
+    in_use = shown if contest.is_sine else current and current.form
+    offered = advice and (advice.simplest if advice.keeps_current else advice.choice).form
+
+    def adopt(form: Basis | None) -> None:
+        latest = ladder.latest_form()
+        contest.adopt(form or latest)
+
     with st.container(horizontal=True, vertical_alignment="center"):
-        for form in dict.fromkeys(offered):
-            if form != (shown if contest.is_sine else current and current.form):
-                is_advised = advice is not None and form == advice.choice.form
-                contest.adopt_button(form, size_name(form), is_advised, size_name(form))
+        if advice and offered and offered != in_use:
+            is_advised = offered == advice.choice.form
+            contest.button(size_name(offered), is_advised, "advised", partial(adopt, offered))
+        if not contest.is_sine and shown not in (in_use, offered):
+            contest.button(size_name(shown), False, "shown", partial(adopt, None))
 
 
 def _picture_caption(design: Design, column: str) -> None:
