@@ -79,7 +79,7 @@ def test_ambiguous_dates_are_asked_about(answer, days):
 
 def test_a_numeric_code_can_become_a_category_with_a_chosen_baseline():
     frame = mixed_frame().assign(code=lambda f: f.g.map({"low": 1, "mid": 2, "top": 10}))
-    app = open_tab(open_page(upload=as_csv(frame[["code", "y"]])), "Columns")
+    app = open_tab(open_page(upload=as_csv(frame[["code", "y"]]), features="code"), "Columns")
     for label, value in [("Read it as", "category"), ("Baseline level", "10")]:
         app.session_state["data tabs"] = "Columns"
         rerun(widget(app, "selectbox", label).set_value(value))

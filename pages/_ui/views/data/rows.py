@@ -16,7 +16,10 @@ from ...browser import run_script
 from ...kit import widgets
 from ...state import Workbench, address, choices, derived, pin_family, settings, sources
 
+Cells = dict[tuple[int, str], Any]  # by row and by the grid's name for a column
+
 _CELLS_ON_A_PAGE = 20_000
+_IN_GRID = "cells in the grid of rows"
 _sorted_rows = derived(entries=2)(rows_sorted_by)
 
 
@@ -41,9 +44,12 @@ def row_editor(bench: Workbench) -> None:
         if edits != Edits():
             _undo_controls(edits)
     page = table.frame.loc[order[first - 1 : first - 1 + height]]
-    shown, columns = _editable(table, page, edits)
-    # The grid keeps its place for as long as its key stays the same.
+    # The grid keeps its place for as long as its key and cells stay the same. It shows its own
+    # edits on top of those cells.
     key = widgets.key_for("grid of rows", _content(source.original, page, edits))
+    if key not in st.session_state:  # it is new, or was out of view
+        st.session_state[_IN_GRID] = *_editable(table, page, edits), {}
+    shown, columns, taken = st.session_state[_IN_GRID]
     grid.data_editor(
         shown,
         column_config=columns,
@@ -52,7 +58,7 @@ def row_editor(bench: Workbench) -> None:
         num_rows="add",  # this turns off the grid's own sorting, which puts 100 before 20
         height=min(38 + 35 * (len(page) + 1), 283),
         key=key,
-        on_change=partial(_take_edits, bench, page, key),
+        on_change=partial(_take_edits, bench, page, key, taken),
     )
     sorting = choices.get(settings.SORT_BY), choices.get(settings.SORT_DOWN)
     place = f"{source.file.digest if source.file else source.original.digest} {first} {sorting}"
@@ -96,22 +102,33 @@ def _editable(
     return pd.DataFrame(shown, index=page.index).reset_index(drop=True), columns
 
 
-def _take_edits(bench: Workbench, page: pd.DataFrame, key: str) -> None:
-    """A paste brings many cells, and one that is refused does not hold up the others."""
+def _take_edits(bench: Workbench, page: pd.DataFrame, key: str, taken: Cells) -> None:
+    """A paste brings many cells, and one that is refused does not hold up the others.
+
+    The grid sends all its edits each time. Those `taken` already may have been undone since.
+    """
+    state = st.session_state[key]
+    sent = {
+        (int(page.index[int(position)]), column): value
+        for position, changes in state["edited_rows"].items()
+        for column, value in changes.items()
+    }
+    if sent == taken and not state["added_rows"]:
+        return
     original, edits, refusals = bench.source.original, sources.chosen_edits(), []
     pin_family(bench)
-    state = st.session_state[key]
-    for position, changes in state["edited_rows"].items():
-        row = int(page.index[int(position)])
-        for column, value in changes.items():
-            try:
-                if column == "use":
-                    edits = edits.with_row(row, value, len(original.frame))
-                else:
-                    name, text = page.columns[int(column[1:])], "" if value is None else str(value)
-                    edits = with_typed_cell(original, edits, row, name, text)
-            except InputError as error:
-                refusals.append(error)
+    for (row, column), value in sent.items():
+        if ((row, column), value) in taken.items():
+            continue
+        try:
+            if column == "use":
+                edits = edits.with_row(row, value, len(original.frame))
+            else:
+                name, text = page.columns[int(column[1:])], "" if value is None else str(value)
+                edits = with_typed_cell(original, edits, row, name, text)
+        except InputError as error:
+            refusals.append(error)
+    taken.update(sent)
     sources.store(edits)
     # A new grid drops a refused value, or an added row, from view.
     is_in_step = not (refusals or state["added_rows"])
