@@ -38,6 +38,8 @@ def options(source: Source) -> None:
     if table.set_aside:
         aside = pd.DataFrame(table.set_aside[:200]).rename(columns=str.capitalize)
         show.table(aside.set_index("Line"))
+        if len(aside) < len(table.set_aside):
+            show.caption(f"These are the first {len(aside)} of {len(table.set_aside):,} lines.")
     lines = sorted({*chosen.keep_rows, *(row.line for row in table.set_aside[:200])})
     if lines:
         st.multiselect(
