@@ -104,17 +104,18 @@ def _shares_of(frame: pd.DataFrame, name: str, sizes: pd.Series) -> tuple[str, .
     parts = [counts.cumsum() / counts.sum(), *(counts / each for each in (counts.sum(), *totals))]
     forms = [counts.cumsum(), *parts, *(100 * part for part in parts)]
     numeric = (n for n in frame if n != name and column_kind(frame[n]) == "number")
-    return tuple(n for n in numeric if any(_is_rounded(form, frame[n]) for form in forms))
+    return tuple(n for n in numeric if _is_one_of(forms, frame[n]))
 
 
-def _is_rounded(exact: pd.Series, column: pd.Series) -> bool:
-    """Whether the column holds these values, to as many decimals as it has."""
+def _is_one_of(forms: list[pd.Series], column: pd.Series) -> bool:
+    """Whether the column holds one of these forms, to as many decimals as it has."""
     written = column.to_numpy(float, na_value=np.nan)
     if not np.isfinite(written).all() or np.abs(written).max() > 1e15:
         return False
     places = next((n for n in range(6) if np.allclose(written, written.round(n), 0, 1e-9)), 6)
     slack = 0.51 * 10.0**-places
-    return bool(np.ptp(written) > 4 * slack and np.allclose(written, exact, 0, slack))
+    gaps = (np.abs(written - form.to_numpy()).max() for form in forms)
+    return bool(np.ptp(written) > 4 * slack) and any(gap <= slack for gap in gaps)
 
 
 def _only_names_rows(column: pd.Series) -> bool:
