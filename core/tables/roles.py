@@ -130,11 +130,12 @@ def _numbers_blocks(values: np.ndarray, levels: np.ndarray) -> bool:
 
 def _is_planned(values: np.ndarray, levels: np.ndarray, sizes: np.ndarray) -> bool:
     """Whether the values recur, and are 1, 2, 3…, or come equally often, or follow a schedule."""
-    if len(values) < 3 * len(levels) or (len(levels) > _MOST_CODES and sizes.min() < 2):
+    is_sparse = len(values) < 3 * len(levels) or (len(levels) > _MOST_CODES and sizes.min() < 2)
+    if is_sparse or len(levels) <= 2:  # two values are as likely to be a yes or no
         return False
     if levels[0] == 1 and levels[-1] == len(levels):
         return True
     steps = np.diff(values)
     restarts = values[1:][steps <= 0]
     is_schedule = len(restarts) > 1 and (restarts == levels[0]).all()
-    return bool(len(levels) > 2 and (is_schedule or sizes.min() == sizes.max()))
+    return bool(is_schedule or sizes.min() == sizes.max())
