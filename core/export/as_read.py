@@ -5,25 +5,30 @@ A later reader may see the file differently. The record then has it read as it w
 
 import json
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from ..errors import InputError
 from ..reading import read_table
 from ..tables import (
     Edits,
+    Question,
     ReadOptions,
     Table,
     column_kind,
+    digest_of,
     from_json,
     on_lines,
     on_rows,
     open_questions,
+    parse_json,
     renamed,
-    starting_model,
     to_json,
 )
+from ..wording import listing
+from .unchosen import Choices, Unchosen, unchosen_in
 
-Choices = dict[str, list[str]]
 RECORD = "as_read"
 
 
@@ -39,44 +44,56 @@ def with_work(choices: Choices, options: ReadOptions, edits: Edits) -> Choices:
     }
 
 
-def with_start(choices: Choices, table: Table, target: str, features: list[str]) -> Choices:
-    """Where the user chose no columns, keep the model that they were shown."""
-    if (target, tuple(features)) == starting_model(table.frame)[:2]:
-        return choices
-    return {"target": [target], "features": [*features, target]} | choices
-
-
 def tied(content: bytes, choices: Choices) -> Choices:
+    """Return the choices with their edits on lines, and a record of all that was not chosen."""
     options, edits = options_and_edits(choices)
     table = read_table(content, options)
-    target, features, _ = starting_model(table.frame)
-    record = _record(table) | {"target": target, "features": features}
+    record = _record(table) | unchosen_in(table.frame)._asdict()
+    record |= {"asked": [*map(_topic, table.questions)], "marks": _marks(table)}
     return with_work(choices, options, on_lines(edits, table)) | {RECORD: [json.dumps(record)]}
 
 
-def untied(content: bytes, choices: Choices) -> Choices:
-    if RECORD not in choices:
-        return choices
+class Opened(NamedTuple):
+    """Saved choices that give the recorded table, with what they had left to the app."""
+
+    choices: Choices
+    table: Table
+    unchosen: Unchosen
+
+
+def untied(content: bytes, choices: Choices, notes: list[str]) -> Opened:
+    """Follow the choices' record. Where that cannot give the same values, `notes` says so."""
     choices = dict(choices)
-    then, (options, placed) = json.loads(choices.pop(RECORD)[0]), options_and_edits(choices)
+    then, (options, placed) = parse_json(choices.pop(RECORD)[0]), options_and_edits(choices)
     table = _read_as(content, options, then)
     if table is None:
         settled = from_json(ReadOptions, then["settled"])
         options = _as_then(settled, read_table(content, settled), then)
         table = read_table(content, options)
+    if answers := _answers(table, then):
+        options = replace(options, is_data=(*options.is_data, *answers))
+        table = read_table(content, options)
     now = renamed(list(then["kinds"]), table)
+    marks = {now.get(name, name): mark for name, mark in then.get("marks", {}).items()}
+    if changed := [name for name, _ in marks.items() - _marks(table).items()]:
+        notes.append(f"Some values of {listing(sorted(changed))} are now read differently.")
     target, *features = (now.get(name, name) for name in (then["target"], *then["features"]))
     choices = with_work(choices, options, on_rows(placed, list(then["kinds"]), table))
-    return with_start(choices, table, target, features)
+    tally = now.get(then.get("tally", ""))
+    return Opened(choices, table, Unchosen(target, features, tally, then.get("is_counted", False)))
 
 
 def _read_as(content: bytes, options: ReadOptions, then: dict[str, Any]) -> Table | None:
-    """The table, if the user's own options still give what was recorded."""
+    """Return the table, if the user's own options still give what was recorded."""
     try:
         table = read_table(content, options)
     except InputError:
         return None
-    return table if _record(table).items() <= then.items() else None
+    asked = then.get("asked", [["encoding"]])  # version 2 did not record its questions
+    has_new_doubt = (
+        any(each.field == "encoding" for each in table.questions) and ["encoding"] not in asked
+    )
+    return table if _record(table).items() <= then.items() and not has_new_doubt else None
 
 
 def _record(table: Table) -> dict[str, Any]:
@@ -88,17 +105,37 @@ def _record(table: Table) -> dict[str, Any]:
     return {"settled": to_json(table.settled), "kinds": kinds, "set_aside": lines}
 
 
+def _topic(question: Question) -> list[object]:
+    return [question.field, *question.lines[:1]]
+
+
+def _marks(table: Table) -> dict[str, str]:
+    """Return a fingerprint of each column of numbers, which shows later whether it is the same."""
+    numbers = table.frame.select_dtypes("number")
+    values = {name: cells.to_numpy(float, na_value=np.inf) for name, cells in numbers.items()}
+    return {name: digest_of(each.astype("<f8").tobytes(), "")[:8] for name, each in values.items()}
+
+
 def _as_then(settled: ReadOptions, table: Table, then: dict[str, Any]) -> ReadOptions:
+    """Return options that overrule whatever this reading has unlike the recorded one."""
     now, names = _record(table), renamed(list(then["kinds"]), table)
     kinds = [(names[name], kind) for name, kind in then["kinds"].items() if kind and name in names]
+    retyped = [each for each in kinds if each not in now["kinds"].items()]
+    # A column that had a kind, and in which nothing was recorded as missing, had no such codes.
+    suspects = {*dict(retyped), *dict(table.settled.missing)} - {*dict(settled.missing)}
     back = set(now["set_aside"]) - set(then["set_aside"])
     gone = set(then["set_aside"]) - set(now["set_aside"])
     return replace(
         settled,
-        column_types=(
-            *settled.column_types,
-            *(each for each in kinds if each not in now["kinds"].items()),
-        ),
+        column_types=(*retyped, *settled.column_types),
+        missing=(*settled.missing, *((name, ()) for name, _ in kinds if name in suspects)),
         keep_rows=tuple(sorted({*settled.keep_rows, *back})),
         is_data=(*settled.is_data, *((line, False) for line in sorted(gone))),
     )
+
+
+def _answers(table: Table, then: dict[str, Any]) -> list[tuple[int, bool]]:
+    """Return, for each line that is in doubt now and was not then, whether it was data."""
+    new = (each for each in table.questions if _topic(each) not in then.get("asked", []))
+    lines = [question.lines[0] for question in new if question.field == "is_data"]
+    return [(line, line not in then["set_aside"]) for line in lines]

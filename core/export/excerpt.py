@@ -47,6 +47,8 @@ def rows_in_use(
     The steps up to the last that drops rows are taken here, since those rows are not handed on.
     """
     taken = max((at + 1 for at, step in enumerate(steps) if isinstance(step, Keep)), default=0)
+    if any(isinstance(step, Fill) for step in steps[:taken]):
+        taken = len(steps)  # rows with a filled target go too, once every step has seen them
     if not taken and len(edited.frame) == n_rows:
         return Excerpt(edited, tuple(steps), hold_back)
     whole = prepare(edited, steps, hold_back, n_rows)
@@ -61,7 +63,7 @@ def rows_in_use(
         if part.test is not None:
             frame = pd.concat([frame, part.test]).sort_index()
             frame.attrs = part.table.frame.attrs
-    if any(isinstance(step, Fill) for step in steps[:taken]):
+    if taken == len(steps):
         for target in targets:  # a value that was filled in must not pass for a measured one
             frame = frame.drop(whole.filled.get(target, []), errors="ignore")
     if whole.test is not None:  # a row's lot goes by its number, which is about to change
@@ -77,7 +79,7 @@ def _learns(actions: Sequence[Action]) -> bool:
 
 
 def plain_file(frame: pd.DataFrame, style: ReadOptions) -> tuple[bytes, ReadOptions, Edits]:
-    """Return CSV text with nothing but these cells, and the options and baselines that give them back.
+    """Return CSV text of these cells alone, and the options and baselines that give them back.
 
     Numbers keep the decimal mark of `style`, so that what was typed beside them means the same.
     """

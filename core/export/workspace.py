@@ -11,10 +11,13 @@ from functools import partial
 
 from ..errors import InputError
 from ..limits import MAX_FILE_BYTES
-from .as_read import Choices, tied, untied
-from .version_1 import migrated
+from ..tables import parse_json
+from .as_read import RECORD, tied, untied
+from .earlier.version_1 import settings_of_version_1, table_of_version_1
+from .earlier.version_2 import example_of_version_2, upload_of_version_2
+from .unchosen import Choices, as_it_was
 
-VERSION = 2
+VERSION = 3
 SUFFIX = ".slopewise"
 _FORMAT = "slopewise workspace"
 _MANIFEST, _DATA, _TEST = "workspace.json", "data", "test"
@@ -38,7 +41,7 @@ def save_workspace(workspace: Workspace) -> bytes:
     kind = "example" if workspace.content is None else "upload"
     choices = workspace.choices
     if workspace.content is not None:
-        with suppress(InputError):  # work on a file that cannot be read is still worth keeping
+        with suppress(ValueError):  # work that cannot be tied to its file is still worth keeping
             choices = _on_each_sheet(partial(tied, workspace.content), choices)
     manifest = {
         "format": _FORMAT,
@@ -64,7 +67,7 @@ def is_workspace(name: str, content: bytes) -> bool:
 def open_workspace(content: bytes) -> Workspace:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            manifest = json.loads(_member(archive, _MANIFEST, _MOST_MANIFEST_BYTES))
+            manifest = parse_json(_member(archive, _MANIFEST, _MOST_MANIFEST_BYTES))
             has_data = _DATA in archive.namelist()
             data = _member(archive, _DATA, MAX_FILE_BYTES) if has_data else None
             test = _member(archive, _TEST, MAX_FILE_BYTES) if _TEST in archive.namelist() else None
@@ -78,7 +81,9 @@ def open_workspace(content: bytes) -> Workspace:
                 f"The workspace has format version {version}, from a newer Slopewise; this one "
                 f"reads up to {VERSION}. Upgrade Slopewise to open it."
             )
-        case {"version": 1 | 2, "choices": dict(choices)} if all(map(_is_texts, choices.values())):
+        case {"version": 1 | 2 | 3, "choices": dict(choices)} if all(
+            map(_is_texts, choices.values())
+        ):
             name = manifest.get("upload" if has_data else "example")
             if manifest.get("format") == _FORMAT and isinstance(name, str):
                 return replace(_restored(name, data, choices, manifest["version"]), test=test)
@@ -86,22 +91,35 @@ def open_workspace(content: bytes) -> Workspace:
 
 
 def _restored(name: str, data: bytes | None, choices: Choices, version: int) -> Workspace:
-    if data is None:
-        return Workspace(name, data, choices)
     notes: list[str] = []
-    restore = partial(migrated, data, notes=notes) if version == 1 else partial(untied, data)
+
+    def restore(made: Choices) -> Choices:
+        if version == 1:
+            made = settings_of_version_1(made, notes)
+        if data is None:
+            return example_of_version_2(name, made, notes) if version == 2 else made
+        if version == 1:
+            return table_of_version_1(data, made, notes)
+        if RECORD not in made:  # the file could not be read when it was saved
+            return made
+        saved = untied(data, made, notes)
+        if version == 2:
+            return upload_of_version_2(saved, notes)
+        return as_it_was(saved.choices, saved.table.frame, saved.unchosen)
+
     try:
-        return Workspace(name, data, _on_each_sheet(restore, choices), tuple(notes))
+        restored = restore(choices) if data is None else _on_each_sheet(restore, choices)
     except InputError:
         raise
     except (ValueError, LookupError, TypeError, AttributeError):
         raise InputError(_DAMAGED) from None
+    return Workspace(name, data, restored, tuple(dict.fromkeys(notes)))
 
 
 def _on_each_sheet(change: Callable[[Choices], Choices], choices: Choices) -> Choices:
     """The work on a workbook's other sheets is shelved among the choices, as JSON."""
     choices = change(choices)
-    shelves = {name: json.loads(choices[name][0]) for name in choices if name.startswith(_SHELF)}
+    shelves = {name: parse_json(choices[name][0]) for name in choices if name.startswith(_SHELF)}
     compact = partial(json.dumps, ensure_ascii=False, separators=(",", ":"))
     return choices | {name: [compact(change(shelf))] for name, shelf in shelves.items()}
 

@@ -78,7 +78,7 @@ def test_version_1_keeps_its_hidden_rows_and_what_its_percentages_meant():
 def test_version_1_keeps_the_model_that_it_started_with():
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(40, 9)).round(2)).add_prefix("x")
     opened = version_1(frame.to_csv(index=False).encode())
-    assert opened.choices == {"target": ["x8"], "features": list(frame)}
+    assert opened.choices == {"target": ["x8"], "features": list(frame), "errors": ["classical"]}
     assert options_and_edits(opened.choices) == (ReadOptions(), Edits())
 
 
