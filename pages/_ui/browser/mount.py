@@ -61,6 +61,13 @@ def encoded(data: Mapping[str, Any]) -> bytes:
     return spelt_json("".join(map(add, rest, [*stills, ""])).encode())
 
 
+@cache
+def katex_address() -> str:
+    """Where this server offers Streamlit's own KaTeX, whose styles are on every page already."""
+    static = Path(st.__file__).parent / "static"
+    return next(static.glob("static/js/katex.*.js")).relative_to(static).as_posix()
+
+
 def styles_of(script: str) -> str:
     own = WEB / f"{script}.css"
     sheets = [WEB / "chart" / "chart.css", own] if own.exists() else []

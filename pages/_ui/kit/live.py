@@ -21,7 +21,7 @@ from core import InputError
 from core.progress import Progress, quietly
 from core.wording import number
 
-from ..browser import mount
+from ..browser import katex_address, mount
 from ..state import Setting, as_text, choices, derived
 from . import show
 from .figures import Figure
@@ -106,7 +106,8 @@ class Stage:
         if isinstance(part := self.frame[key], Figure):
             show.chart(part, key, on_select, at)
         else:
-            mount("live/words", key, {"key": key, "content": part, "at": at}, {})
+            data = {"key": key, "content": part, "at": at, "katex": katex_address()}
+            mount("live/words", key, data, {})
 
     def side_by_side(self, **widths: int) -> None:
         for place, key in zip(st.columns([*widths.values()]), widths, strict=True):

@@ -1,14 +1,16 @@
+import html
 import re
 
 import pytest
 
 from pages._ui.views.likelihood.derivation import STEPS
 from tests.support.awkward_models import AWKWARD_MODELS, HOSTILE_X, HOSTILE_Y
-from tests.support.pages import charts, open_page, rerun, slide, widget, words
+from tests.support.pages import charts, components, open_page, rerun, slide, widget, words
 
 
 def formulas(app):
-    return " ".join(each.value for each in app.latex).replace("{,}", "")
+    parts = "".join(part["content"] for part in components(app, "words"))
+    return html.unescape(" ".join(re.findall('data-tex="(.*?)"', parts))).replace("{,}", "")
 
 
 def totals(app):

@@ -1,7 +1,7 @@
 """The sections of the Likelihood page."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import streamlit as st
 
@@ -10,10 +10,9 @@ from core.explain import theta_symbol
 from core.models import Fit
 from core.wording import decimals, number
 
-from ...kit import live, show, widgets
+from ...kit import html_formulas, html_sentence, live, show, widgets
 from ...kit.figures import Figure
 from ...state import Setting, choices, course, derived, settings
-from ...state.course import spelt_tex
 from . import figures
 from .derivation import STEPS
 
@@ -21,14 +20,46 @@ _NUDGES = [tenths / 10 for tenths in range(-15, 16)]
 _STRETCHES = [0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0, 2.5, 3.0]
 
 
+@dataclass(frozen=True)
+class Showing:
+    step: str
+    is_whole: bool  # the panel with every step is open
+    loss: str
+
+
 def choose_step() -> str:
     titles = {name: f"{at} {title}" for at, (name, (title, _)) in enumerate(STEPS.items(), start=1)}
     return widgets.views(settings.DERIVATION.among(titles), width="stretch")
 
 
-def bells(fit: Fit) -> Trial:
-    """The picture, and under it the controls that choose the θ and σ it shows."""
-    picture, labels = st.container(), fit.design.labels
+def work_through(fit: Fit, step: str) -> None:
+    """The pictures, the controls for θ and σ, and the working, all of which follow the dials."""
+    pictures, is_split = st.container(), step == "r_squared"
+    # R² belongs to the best θ, so there is nothing to move.
+    term, nudge, stretch = (0, 0.0, 1.0) if is_split else _choose_trial(fit)
+    working = st.container()
+    whole = st.expander("All eight steps together", key="whole derivation", on_change="rerun")
+    showing = Showing(step, bool(whole.open), choices.get(course.current().loss))
+    stage = live.Stage(_frame, fit, showing, term, nudge, stretch)
+    with pictures:
+        if is_split:
+            show.charts(_split_pictures(fit), [3, 2])
+        else:
+            stage.side_by_side(bells=3, mirror=2)
+    with working:
+        stage.show("working")
+        if about := _about_the_picture(fit):
+            show.caption(about)
+    if whole.open:
+        with whole:
+            for at, (name, (title, _)) in enumerate(STEPS.items(), start=1):
+                st.subheader(f"{at}. {title}", anchor=False)
+                stage.show(f"working of {name}")
+
+
+def _choose_trial(fit: Fit) -> tuple[int, live.Dial[float], live.Dial[float]]:
+    """The term to move, and the dials of its coefficient and of σ."""
+    labels = fit.design.labels
     with live.dial_row():
         usual = labels[min(int(fit.design.spec.intercept), len(labels) - 1)]
         advice = "The other coefficients follow as well as they can, so a line turns on a pivot."
@@ -41,27 +72,15 @@ def bells(fit: Fit) -> Trial:
             lambda nudge: replace(best, nudge=nudge).theta[best.term],
         )
         stretch = _dial("σ", settings.STRETCH, _STRETCHES, lambda s: replace(best, stretch=s).sigma)
-    with picture:
-        live.Stage(_pictures, fit, best.term, nudge, stretch).side_by_side(bells=3, mirror=2)
-    return replace(best, nudge=nudge.value, stretch=stretch.value)
+    return best.term, nudge, stretch
 
 
-def split(fit: Fit) -> Trial:
-    """R² belongs to the best θ, so there is nothing to move."""
-    show.charts(_split_pictures(fit), [3, 2])
-    return Trial(fit, 0)
+def _working(step: str, trial: Trial) -> str:
+    filled = STEPS[step][1](trial)
+    return html_sentence(filled.sentence) + html_formulas(filled.formulas)
 
 
-def working(step: str, trial: Trial) -> None:
-    filled = STEPS[step][1](replace(trial, loss=choices.get(course.current().loss)))
-    show.sentence(filled.sentence)
-    with st.container(horizontal=True, vertical_alignment="center", gap="small"):
-        for formula in filled.formulas:
-            st.latex(spelt_tex(formula), width="content")
-    st.space(1)
-
-
-def sentence(trial: Trial) -> str:
+def _sentence(trial: Trial) -> str:
     if trial.nudge:
         theta = (
             f"At this 𝜃, RSS is {number(trial.excess_rss)} above its least, and log L is below "
@@ -79,22 +98,13 @@ def sentence(trial: Trial) -> str:
     )
 
 
-def about_the_picture(fit: Fit) -> str:
+def _about_the_picture(fit: Fit) -> str:
     if figures.shows_predictions(fit.design.observations):
         return (
             "No single feature can show this model, so the horizontal axis is its prediction ℎ, "
             "and the whole model is the diagonal."
         )
     return ""
-
-
-def every_step(trial: Trial) -> None:
-    panel = st.expander("All eight steps together", key="whole derivation", on_change="rerun")
-    if panel.open:
-        with panel:
-            for at, (step, (title, _)) in enumerate(STEPS.items(), start=1):
-                st.subheader(f"{at}. {title}", anchor=False)
-                working(step, trial)
 
 
 def _dial(
@@ -109,11 +119,19 @@ def _dial(
     return live.dial(label, setting, stops, texts.__getitem__)
 
 
-def _pictures(fit: Fit, term: int, nudge: float, stretch: float) -> live.Frame:
-    trial = Trial(fit, term, nudge, stretch)
+def _frame(fit: Fit, showing: Showing, term: int, nudge: float, stretch: float) -> live.Frame:
+    trial = Trial(fit, term, nudge, stretch, showing.loss)
+    working = _working(showing.step, trial)
+    whole = {f"working of {name}": _working(name, trial) for name in STEPS if showing.is_whole}
+    if showing.step == "r_squared":
+        return {"working": working, **whole}
     totals = f"log L = {decimals(trial.log_likelihood, 2)}     RSS = {number(trial.rss)}"
-    mirror = figures.mirror_figure(trial, theta_symbol(fit.design, term), totals)
-    return {"bells": figures.bells_figure(trial), "mirror": mirror}
+    return {
+        "bells": figures.bells_figure(trial),
+        "mirror": figures.mirror_figure(trial, theta_symbol(fit.design, term), totals),
+        "working": working + html_sentence(_sentence(trial)),
+        **whole,
+    }
 
 
 @derived()

@@ -1,7 +1,9 @@
-// Sentences and small tables that follow a dial. The server has escaped all that is in them.
+// Sentences, formulas and small tables that follow a dial. The server has escaped all in them.
 
 import { component, element } from "../mount.js";
 import { current, watch } from "./dials.js";
+
+let katex;
 
 class Words {
   constructor(root) {
@@ -9,16 +11,24 @@ class Words {
     this.destroy = watch(() => this.draw());
   }
 
-  update(part) {
+  async update(part) {
+    if (part.content.includes('data-tex="')) {
+      katex = (await import(new URL(part.katex, document.baseURI).href)).default;
+    }
     this.part = part;
     this.draw();
   }
 
   draw() {
+    if (!this.part) return;
     const html = current(this.part);
     this.box.classList.toggle("slopewise-behind", html === undefined);
     const shown = html ?? this.part.content;
-    if (shown !== this.shown) this.box.innerHTML = this.shown = shown;
+    if (shown === this.shown) return;
+    this.box.innerHTML = this.shown = shown;
+    for (const formula of this.box.querySelectorAll("[data-tex]")) {
+      katex.render(formula.dataset.tex, formula, { displayMode: true, throwOnError: false });
+    }
   }
 }
 
