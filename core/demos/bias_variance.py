@@ -82,7 +82,7 @@ def refit(sine: Sine, form: Basis, count: int = REFITS) -> Refits:
     """Least squares on `count` samples. They share their x, so one factorisation serves all."""
     design = of_full_rank(sine.design(form))
     working = np.linalg.lstsq(design.matrix, sine.samples(count).T)[0]
-    return Refits(design.encode({"x": _GRID}, len(_GRID)), working.T)
+    return Refits(design.encode({"x": _GRID}, len(_GRID)), working.T.astype(float))
 
 
 def penalised_refits(

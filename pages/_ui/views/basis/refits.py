@@ -50,7 +50,9 @@ def bias_and_variance(bench: Workbench, sine: demos.Sine, popover: DeltaGenerato
         title, pictures = _STRENGTH_TITLE, st.container()
         shaped = _reshaped(design, ladder.form)
         sweep = _over_strengths(shaped, sine, kind)
-        usual = settings.REFITS_STRENGTH.usually(penalty.strength if penalty else sweep.best)
+        # An automatic λ was chosen for the sidebar's data, so the sine gets its own.
+        typed = bench.strength if penalty else None
+        usual = settings.REFITS_STRENGTH.usually(typed or sweep.best)
         with live.dial_row():
             strength = live.dial(title, usual, sweep.refits)
         stage = live.Stage(_at_strength, design, sine, ladder.forms, kind, ladder.size, strength)
