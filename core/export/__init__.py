@@ -10,3 +10,5 @@ from .used_steps import Preparation, steps_behind, steps_taken
 from .data_notes import data_notes, without_cells
 from .documents import Document, Equation, word_file
 from .latex import latex_file
+from .excerpt import plain_file, rows_in_use
+from .earlier.version_2 import from_first_lessons
