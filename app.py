@@ -4,6 +4,7 @@ import streamlit as st
 
 from pages._ui.server import lifespan
 from pages._ui.shell.frame import navigation, run
+from pages._ui.shell.parcels import routes
 
 # A page's title is the name of its file in `pages`, and so its address. The first is the home page.
 PAGES = {
@@ -16,4 +17,4 @@ PAGES = {
 if __name__ == "__main__":  # at each visitor's every click
     run(navigation(PAGES))
 else:  # `streamlit run` finds this, and imports the file once as it starts
-    app = st.App(__file__, lifespan=lifespan)
+    app = st.App(__file__, lifespan=lifespan, routes=routes())

@@ -1,6 +1,7 @@
 """Install what the tests need into .venv, then run ruff, mypy and pytest. Arguments go to pytest.
 
-With --quick, install nothing and leave out the slow tests.
+With --quick, install nothing and leave out the slow tests. With --lowest, test on the oldest
+versions that requirements.txt allows, in .venv-lowest.
 Uses the standard library alone, so that it starts on a machine with nothing but Python.
 """
 
@@ -13,7 +14,9 @@ import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-PYTHON = ROOT / ".venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+LOWEST = "--lowest" in sys.argv
+VENV = ROOT / (".venv-lowest" if LOWEST else ".venv")
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 SLOW = ("browser", "pages/views", "pages/test_every_page.py")
 
@@ -37,16 +40,22 @@ def install_browser():
         run(PYTHON, "-m", "playwright", "install", "--with-deps", "chromium")
 
 
+def floors():
+    """With --lowest, each requirement held to the version that it names."""
+    lines = (ROOT / "requirements.txt").read_text().split() if LOWEST else []
+    return [line.partition(",")[0].replace(">=", "==") for line in lines]
+
+
 def install():
     if not PYTHON.exists():
-        venv.create(ROOT / ".venv", with_pip=True)
-    run(PYTHON, "-m", "pip", "install", "--quiet", "-r", "tests/requirements.txt")
+        venv.create(VENV, with_pip=True)
+    run(PYTHON, "-m", "pip", "install", "--quiet", "-r", "tests/requirements.txt", *floors())
     if not system_chromium():
         install_browser()
 
 
 def main():
-    arguments = sys.argv[1:]
+    arguments = [each for each in sys.argv[1:] if each != "--lowest"]
     if "--quick" in arguments:
         arguments.remove("--quick")
         arguments += [f"--ignore=tests/{each}" for each in SLOW]
@@ -54,7 +63,8 @@ def main():
         install()
     run(PYTHON, "-m", "ruff", "check")
     run(PYTHON, "-m", "ruff", "format", "--check")
-    run(PYTHON, "-m", "mypy")
+    if not LOWEST:  # older libraries declare their types less well
+        run(PYTHON, "-m", "mypy")
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the workers already fill the cores
     workers = ["--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal"]
     run(PYTHON, "-m", "pytest", "-q", *workers, *arguments)

@@ -35,6 +35,7 @@ class Workspace:
     choices: Choices  # as in the page's address: reading options, edits, model, settings
     notes: tuple[str, ...] = ()  # on what opening it took
     test: bytes | None = None  # a second file, of test rows
+    version: int = VERSION  # of the format that it was saved in
 
 
 def save_workspace(workspace: Workspace) -> bytes:
@@ -113,7 +114,7 @@ def _restored(name: str, data: bytes | None, choices: Choices, version: int) -> 
         raise
     except (ValueError, LookupError, TypeError, AttributeError):
         raise InputError(_DAMAGED) from None
-    return Workspace(name, data, restored, tuple(dict.fromkeys(notes)))
+    return Workspace(name, data, restored, tuple(dict.fromkeys(notes)), version=version)
 
 
 def _on_each_sheet(change: Callable[[Choices], Choices], choices: Choices) -> Choices:

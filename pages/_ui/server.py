@@ -17,7 +17,7 @@ _LATE_IMPORTS = ("scipy.stats", "scipy.signal")
 
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
-    internals.open_browser()
+    internals.welcome()
     every_view = (each.name for each in walk_packages(views.__path__, f"{views.__name__}."))
     for name in (*every_view, *_LATE_IMPORTS):
         import_module(name)

@@ -19,7 +19,7 @@ OFFLINE = ["--no-deps", "--no-build-isolation", "--no-index"]
 def repository(tmp_path_factory):
     """A copy of the work tree, so that building leaves nothing behind in the real one."""
     copy = tmp_path_factory.mktemp("source") / "slopewise"
-    unwanted = shutil.ignore_patterns(".git", ".venv", ".*_cache", ".hypothesis", "__pycache__")
+    unwanted = shutil.ignore_patterns(".git", ".venv*", ".*_cache", ".hypothesis", "__pycache__")
     shutil.copytree(ROOT, copy, ignore=unwanted)
     git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.test"]
     for command in (["init", "-q"], ["add", "."], ["commit", "-qm", "Copy"]):

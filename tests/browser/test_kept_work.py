@@ -59,14 +59,63 @@ def test_work_outlasts_an_expired_session_and_a_restart(new_app):
         expect(app.metric("R²")).to_have_text(r_squared(FRAME.drop(1), "y ~ a"))
 
 
-def test_a_file_too_large_to_keep_is_asked_for_again(app):
-    a = np.random.default_rng(0).normal(size=(2, 250_000))
-    frame = pd.DataFrame({"a": a[0], "y": a[0] ** 2 + a[1]})
-    with_work(app, frame).reload()
-    expect(app.main).to_contain_text("no room to keep mine.csv")
-    app.reload().upload("renamed.csv", as_csv(frame))
-    expect(app.metric("Rows used")).to_have_text("249,999")
-    expect(app.metric("R²")).to_have_text(r_squared(frame.drop(1)))
+def files_in_the_tab(app):
+    """Their sizes, and whether any shows its text."""
+    return app.page.evaluate(
+        """async () => {
+            const outcome = (request) =>
+                new Promise((done) => request.onsuccess = () => done(request.result));
+            const files = await outcome((await outcome(indexedDB.open('slopewise')))
+                .transaction('files').objectStore('files').getAll());
+            const start = (file) => new TextDecoder().decode(file.slice(0, 100));
+            return files.map((file) => [file.byteLength, start(file).includes('a,y')]);
+        }"""
+    )
+
+
+def test_a_large_upload_outlasts_reloads_and_a_restart_and_can_be_removed(
+    new_app, monkeypatch, tmp_path
+):
+    a = np.random.default_rng(0).normal(size=(2, 13_500))
+    frame = pd.DataFrame({"a": a[0], "y": a[0] + a[1]})
+    header, rows = as_csv(frame).split(b"\n", 1)
+    (path := tmp_path / "large.csv").write_bytes(header + b"\n" + rows * 100)
+    size, port = path.stat().st_size, free_port()
+    assert size > 50e6
+    monkeypatch.setenv("SLOPEWISE_UPLOADS_MB", str(1.5 * size / 1e6))
+    with serve(port=port) as server:
+        app = new_app(server.url).open("/fit")
+        app.sidebar.locator("input[type=file]").set_input_files(path)
+        expect(app.metric("Rows used")).to_have_text("1,350,000")
+        for _ in range(2):
+            expect(app.settle().reload().metric("R²")).to_have_text(r_squared(frame, "y ~ a"))
+        while not files_in_the_tab(app):
+            app.settle()
+        assert files_in_the_tab(app) == [[size + 28, False]]  # sealed
+    with serve(port=port):
+        expect(app.reload().metric("R²")).to_have_text(r_squared(frame, "y ~ a"))
+        with app.reload().popover("Remove"):
+            app.press("Remove it")
+        expect(app.main).to_contain_text("large.csv is removed")
+        assert files_in_the_tab(app) == []
+        path.write_bytes(header + b"\n" + rows * 99)
+        other = new_app(server.url).open("/fit")
+        other.sidebar.locator("input[type=file]").set_input_files(path)
+        expect(other.metric("Rows used")).to_have_text("1,336,500")
+
+
+def test_a_file_that_the_tab_could_not_keep_is_asked_for_again(new_app):
+    port = free_port()
+    with serve(port=port) as server:
+        app = new_app(server.url)
+        app.page.add_init_script(
+            "IDBObjectStore.prototype.put = () => { throw new Error('full'); }"
+        )
+        with_work(app)
+    with serve(port=port):
+        expect(app.reload().main).to_contain_text("could not bring back mine.csv")
+        app.reload().upload("renamed.csv", as_csv(FRAME))
+        expect(app.metric("R²")).to_have_text(r_squared(FRAME.drop(1)))
 
 
 def test_edits_too_many_for_an_address_survive_a_reload(app, new_app):

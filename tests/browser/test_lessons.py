@@ -2,7 +2,7 @@
 
 import re
 
-import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.data import as_csv, mixed_frame
@@ -98,23 +98,10 @@ def test_a_phone_can_use_a_presenters_link_and_its_sidebar_closes_on_a_new_page(
     expect(app.sidebar).to_have_attribute("data-collapsed", "true")
 
 
-def test_a_lesson_built_on_own_data_opens_elsewhere_and_outlasts_a_reload(app, new_app):
-    frame = mixed_frame()[[*"ay"]]
-    app.open("/lessons").upload("class.csv", as_csv(frame)).click(
-        "Open a lesson file, or build your own"
-    )
-    app.press("Build a lesson").go_to("Fit").type("Words", "What will $R^2$ do?")
-    app.type("Degree", 3).reload().type("Words", "It *rises*.")
-    saved = app.click("Finish").download("Save the lesson")
-    student = new_app().open("/lessons").click("Open a lesson file, or build your own")
-    file = {"name": "l.toml", "mimeType": "text/plain", "buffer": saved}
-    student.main.locator("input[type=file]").set_input_files(file)
-    expect(student.main).to_contain_text("My lesson")
-    expect(
-        student.settle().press("Start").page.locator(".st-key-lesson_bar .katex")
-    ).to_be_visible()
-    cubic = np.polyval(np.polyfit(frame.a, frame.y, 3), frame.a)
-    expect(student.press("Reveal").reload().metric("R²")).to_have_text(
-        f"{cubic.var() / frame.y.var(ddof=0):.4f}"
-    )
-    expect(student.page.locator(".st-key-lesson_bar em")).to_have_text("rises")
+@pytest.mark.parametrize("width", [320, 412])
+def test_a_phones_sidebar_can_be_closed(new_app, width):
+    app = new_app(viewport={"width": width, "height": 800}, is_mobile=True, has_touch=True)
+    app.open("/fit").page.get_by_test_id("stExpandSidebarButton").tap()
+    app.page.get_by_test_id("stSidebarCollapseButton").get_by_role("button").tap(timeout=5_000)
+    expect(app.sidebar).to_have_attribute("data-collapsed", "true")
+    assert "present=true" in app.click("Presentation").page.url

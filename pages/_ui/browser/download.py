@@ -15,8 +15,11 @@ from .mount import run_script
 
 
 def download_button(label: str, make: Callable[[], bytes], file_name: str, **look: Any) -> None:
-    """`make` is called only when the button is pressed; `look` goes to `st.button`."""
-    if st.button(label, key=f"download {file_name}", **look):
+    """`make` is called only when the button is pressed; `look` goes to `st.button`.
+
+    It is known by its label, since the file's name may change in the very run that it is pressed.
+    """
+    if st.button(label, key=f"download {label}", **look):
         send_file(make, file_name)
 
 

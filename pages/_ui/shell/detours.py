@@ -7,6 +7,7 @@ import streamlit as st
 
 from core.arrays import Floats
 from core.design import Design
+from core.tables import parse_json
 from core.wording import listing
 
 from ..kit import markdown, show
@@ -80,14 +81,14 @@ def _terms_of(design: Design) -> list[str]:
 
 
 def _read_slip(text: str) -> tuple[str, Choices, dict[str, str]]:
-    match json.loads(text):
+    match parse_json(text):
         case [str(words), dict(before), dict(marks)]:
             return words, choices.checked(before), marks
     raise ValueError(text)
 
 
 def _read(text: str) -> tuple[int, tuple[float, ...], list[str]]:
-    match json.loads(text):
+    match parse_json(text):
         case [int(step), list(values), list(terms)]:
             if all(type(each) in (int, float) and abs(each) < 1e100 for each in values):
                 return step, tuple(map(float, values)), terms

@@ -27,7 +27,7 @@ from .long_work import asking_first
 from .questions import ask_questions
 from .refusals import explain_refusal
 from .row_questions import offer_counts
-from .sidebar.data import choose_data
+from .sidebar.data import choose_data, mention_what_has_changed
 from .sidebar.model import choose_model
 from .turns import Turns
 
@@ -62,17 +62,20 @@ def run(page: st.Page) -> None:
     if tab.may_hold_more() and not address.stands_alone():
         with unseen:
             tab.ask()
+        if tab.is_sending():
+            st.info("Bringing your files back from this tab…", icon=":material/hourglass_top:")
         return
     menu.work()
+    choices.note_what_is_read()
     address.read(went_back())
     follow_lesson()
     _dress(page.title)
     lesson_bar()
-    builder_bar(page.url_path or "data")
     messages = st.container(key="messages")
     with st.sidebar, watched_work(messages.empty, may_run_long=True):
         source = choose_data()
-        bench = choose_model(source) if source else None
+        if bench := choose_model(source) if source else None:
+            mention_what_has_changed(bench)
     with unseen:
         tab.keep()
         run_script("sidebar", {"page": page.title, "isPresenting": presentation.is_on()}, {})
@@ -82,6 +85,7 @@ def run(page: st.Page) -> None:
     if bench is None:
         _ask_for_the_file()
         return
+    builder_bar(page.url_path or "data", bench)
     token = _bench.set(bench)
     try:
         with asking_first(page.title, messages), live.reels_last():
@@ -123,10 +127,13 @@ def _heading(title: str, purpose: str) -> None:
 
 
 def _ask_for_the_file() -> None:
+    if tab.is_sending():
+        _heading("One moment", "Your file is on its way back from this tab.")
+        return
     _heading("Upload your file again", "Your edits and your model are waiting for it.")
     show.notes(
         [
-            f"This tab had no room to keep {menu.in_use().name}. Upload the same file in the "
+            f"This tab could not bring back {menu.in_use().name}. Upload the same file in the "
             "sidebar, and you will be back where you were."
         ]
     )

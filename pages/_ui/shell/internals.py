@@ -33,11 +33,13 @@ def stay_offline() -> None:
     net_util.get_external_ip = lambda: None  # type: ignore[assignment]
 
 
-def open_browser() -> None:
-    """As Streamlit does for a plain script, and not for an `st.App`."""
+def welcome() -> None:
+    """Give the address, and open it. Streamlit's own welcome is off, as it advertises too."""
+    host = server_util.get_display_address(config.get_option("server.address") or "::")
+    url = server_util.get_url(host)
+    print(f"Slopewise is at {url}. Press Ctrl+C here to stop it.", flush=True)
     if not config.get_option("server.headless"):
-        address = server_util.get_display_address(config.get_option("server.address") or "::")
-        cli_util.open_browser(server_util.get_url(address))
+        cli_util.open_browser(url)
 
 
 def compress_scripts() -> None:
@@ -108,6 +110,24 @@ def went_back() -> bool:
     """Whether Back or Forward caused this run."""
     context = get_script_run_ctx()
     return bool(context and context.is_history_navigation)
+
+
+def session_id() -> str:
+    context = get_script_run_ctx()
+    return context.session_id if context else ""
+
+
+def end_session_if_left(session: str) -> None:
+    """Streamlit keeps one that a reload has left behind, in case it should connect again."""
+    server = runtime.get_instance()
+    manager: Any = server._session_mgr
+
+    def end() -> None:
+        if not server.is_active_session(session) and (left := manager.get_session_info(session)):
+            server.close_session(session)
+            left.session.session_state.clear()
+
+    server._get_async_objs().eventloop.call_soon_threadsafe(end)
 
 
 def release_upload(file_id: str) -> None:

@@ -1,10 +1,8 @@
 """A copy of the work in the tab's own storage, which outlasts a reload, a sleep and a restart."""
 
-import base64
 import json
-import zlib
 from dataclasses import asdict, dataclass, field
-from secrets import token_hex
+from secrets import token_bytes, token_hex
 from typing import Any
 
 import streamlit as st
@@ -12,27 +10,36 @@ import streamlit as st
 from core.tables import examples
 
 from ..browser import run_script
-from ..state import DataSet, File, Work, choices, derived, menu
-from ..state.budget import count
+from ..state import DataSet, Work, choices, menu
+from ..state.budget import ServerFull, admit
+from . import parcels
+from .internals import end_session_if_left, session_id
+from .parcels import Parcel
 
-_ROOM = 4_800_000  # characters; browsers give a tab about five million
-_LARGEST_FILE = 20_000_000  # a larger one would seldom pack small enough to be worth the wait
+_KEY_BYTES = 32
 
 
 @dataclass
 class Link:
     """What this session knows of its tab."""
 
-    session: str = field(default_factory=token_hex)
+    key: bytes = field(default_factory=lambda: token_bytes(_KEY_BYTES))  # seals the tab's files
     has_answered: bool = False
     has_drawn: bool = False
     caused_this_run: bool = False
-    files_sent: set[str] = field(default_factory=set)
+    parcels: dict[str, Parcel] = field(default_factory=dict)  # by the digest of the file
+    awaited: list[str] = field(default_factory=list)  # the tickets that the tab is to deliver
 
 
 def may_hold_more() -> bool:
     """Is there a browser that this session has yet to hear from, with nothing drawn so far?"""
-    return bool(st.context.url) and not (_link().has_answered or _link().has_drawn)
+    link = _link()
+    return bool(st.context.url) and not link.has_drawn and (not link.has_answered or is_sending())
+
+
+def is_sending() -> bool:
+    """Are files on their way back from the tab?"""
+    return bool(_link().awaited)
 
 
 def ask() -> None:
@@ -45,18 +52,16 @@ def keep() -> None:
         return
     link, work = _link(), menu.work()
     link.has_drawn = True
-    written = json.dumps(
-        {
-            "data_sets": {key: asdict(each) for key, each in work.data_sets.items()},
-            "in_use": work.in_use,
-            "before_lesson": work.before_lesson,
-            "attached": work.attached,
-        }
-    )
-    fitting = _files_that_fit(work, _ROOM - len(written))
-    files = {key: None if key in link.files_sent else text for key, text in fitting.items()}
-    link.files_sent = set(fitting)
-    _mount({"work": written, "files": files})
+    written = {
+        "data_sets": {key: asdict(each) for key, each in work.data_sets.items()},
+        "in_use": work.in_use,
+        "before_lesson": work.before_lesson,
+        "attached": work.attached,
+        "key": link.key.hex(),
+    }
+    _pack(link, work)
+    files = {parcel.ticket: bool(parcel.file) for parcel in link.parcels.values()}
+    _mount({"work": json.dumps(written), "files": files})
 
 
 def caused_this_run() -> bool:
@@ -72,25 +77,41 @@ def _link() -> Link:
 
 def _mount(data: dict[str, Any]) -> None:
     link = _link()
-    # The browser calls the script only when its data changes, and an answer can get lost.
-    data |= {"session": link.session, "isHeard": link.has_answered, "run": token_hex(4)}
-    run_script("tab", data, {"holds": _restore, "lacks": _send_again})
+    data |= {
+        "session": session_id(),
+        "isHeard": link.has_answered,
+        "awaited": link.awaited,
+        "address": parcels.address(),
+        # The browser calls the script only when its data changes, and an answer can get lost.
+        "run": token_hex(4),
+    }
+    run_script("tab", data, {"holds": _restore, "delivered": _take_delivery, "woke": _note_run})
+
+
+def _pack(link: Link, work: Work) -> None:
+    """Hold a parcel for each file that the work needs, and for no other."""
+    link.parcels = {digest: parcels.parcel_for(link.key, digest) for digest in work.digests}
+    for digest, parcel in link.parcels.items():
+        parcel.file = work.files.get(digest, parcel.file)
+
+
+def _note_run(_: object = None) -> None:
+    _link().caused_this_run = True
 
 
 def _restore(held: dict[str, Any]) -> None:
     link = _link()
-    link.caused_this_run = True
+    _note_run()
     if link.has_answered:
         return
     link.has_answered = True
     if not held.get("work"):
         return
     try:
-        earlier = _work_from(held)
-    except (ValueError, TypeError, KeyError, AttributeError, RecursionError, zlib.error):
+        earlier, link.key = _work_from(held["work"])
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         choices.warn("The work that this tab had kept is damaged, and could not be restored.")
         return
-    link.files_sent = set(earlier.files)
     drawn = menu.work()
     menu.resume(earlier)
     if link.has_drawn:  # from the address, which is newer than what the tab holds
@@ -100,43 +121,42 @@ def _restore(held: dict[str, Any]) -> None:
         earlier.data_sets[drawn.in_use], earlier.in_use = data_set, drawn.in_use
         earlier.files |= drawn.files
         choices.use(data_set.choices)
+    _pack(link, earlier)
+    link.awaited = [parcel.ticket for parcel in link.parcels.values() if not parcel.file]
+    _unpack(link)
+    end_session_if_left(str(held.get("session")))  # or it would hold the files until it expired
 
 
-def _send_again(digests: list[str]) -> None:
-    _link().caused_this_run = True
-    _link().files_sent -= set(digests)
+def _take_delivery(_: object) -> None:
+    link = _link()
+    _note_run()
+    link.awaited = []
+    _unpack(link)
 
 
-def _work_from(held: dict[str, Any]) -> Work:
-    found = json.loads(held["work"])
-    data_sets = {key: DataSet(**each) for key, each in found.pop("data_sets").items()}
-    files = (count(File("", _unpacked(text))) for text in held["files"])
-    work = Work(data_sets, **found, files={file.digest: file for file in files})
+def _unpack(link: Link) -> None:
+    """A file that the server has no room for stays in the tab, for a later reload."""
+    for digest, parcel in link.parcels.items():
+        try:
+            if parcel.file:
+                menu.work().files[digest] = admit(parcel.file)
+        except ServerFull:
+            parcel.file = None
+            choices.warn(
+                "This server has no room for your file just now. The tab still holds it: reload "
+                "when others have left."
+            )
+
+
+def _work_from(written: str) -> tuple[Work, bytes]:
+    """The work, without its files, and the key to those."""
+    found = json.loads(written)
+    key = bytes.fromhex(found.pop("key", ""))
+    data_sets = {name: DataSet(**each) for name, each in found.pop("data_sets").items()}
+    work = Work(data_sets, **found, files={})
     for each in (*data_sets.values(), data_sets[work.in_use]):
         choices.checked(each.choices)
         if not each.digest and each.name not in examples():
             raise KeyError(each.name)
     work.attached = {label: [name, digest] for label, (name, digest) in work.attached.items()}
-    return work
-
-
-def _files_that_fit(work: Work, room: int) -> dict[str, str]:
-    """The one in use first, then the newest."""
-    fitting, newest_first = {}, [*work.files][::-1]
-    for digest in sorted(newest_first, key=lambda each: each != menu.in_use().digest):
-        if (text := _packed(work.files[digest])) and len(text) <= room:
-            fitting[digest] = text
-            room -= len(text)
-    return fitting
-
-
-@derived()
-def _packed(file: File) -> str:
-    if len(file.content) > _LARGEST_FILE:
-        return ""
-    text = base64.b64encode(zlib.compress(file.content, 1)).decode()
-    return text if len(text) <= _ROOM else ""
-
-
-def _unpacked(text: str) -> bytes:
-    return zlib.decompressobj().decompress(base64.b64decode(text[:_ROOM]), _LARGEST_FILE)
+    return work, key if len(key) == _KEY_BYTES else token_bytes(_KEY_BYTES)

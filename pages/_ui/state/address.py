@@ -13,17 +13,22 @@ from .setting import Choices
 # These say which data set the choices are for, and what the address had no room for.
 NOT_CHOICES = ("example", "upload", "copy", "omitted")
 
+_LOST_SCENE = "the address names a scene that is not set up"
 _LONGEST = 8_000  # the server refuses a request of 16 KB, headers included
 
 
 def stands_alone() -> bool:
     """Can the view be drawn without anything that only the tab holds?"""
     names = {*st.query_params}
-    return bool(names - {*menu.PORTABLE}) and not names & {"upload", "copy", "omitted", "lesson"}
+    needs_the_tab = names & {"upload", "copy", "omitted", "lesson"}
+    return bool(names - {*menu.ACROSS_DATA_SETS}) and not needs_the_tab
 
 
 def read(went_back: bool) -> None:
-    """Adopt the address when the session opens, or when Back or Forward has changed it."""
+    """Adopt the address when the session opens, or when Back or Forward has changed it.
+
+    It writes only into the data set that it names, which by default is the first example.
+    """
     address = _address()
     is_new_session = menu.OPENING_LINK not in st.session_state
     st.session_state.setdefault(menu.OPENING_LINK, address)
@@ -33,7 +38,7 @@ def read(went_back: bool) -> None:
     name = _last(address, "example") or next(iter(examples()))
     if "upload" in address:
         _open_upload(_last(address, "upload"), made)
-    elif address.keys() <= {*menu.PORTABLE} - {"lesson"}:  # it suits whichever data is in use
+    elif address.keys() <= {*menu.ACROSS_DATA_SETS} - {"lesson"}:  # it is about no data set
         choices.current().update(made)
     elif name in examples():
         _open_example(name, address, made, is_new_session)
@@ -53,23 +58,38 @@ def omits_some() -> bool:
     return "omitted" in _wanted()
 
 
+def take_lost_scene() -> bool:
+    """Whether the address named a scene on a lesson's own data, which has yet to be set up."""
+    return st.session_state.pop(_LOST_SCENE, False)
+
+
 def _open_upload(key: str, made: Choices) -> None:
-    if not (found := menu.work().data_sets.get(key)) or not found.digest:
+    """As it was left, since the address does not say which model it had then."""
+    found = menu.work().data_sets.get(key)
+    of_the_tab = {name: made[name] for name in menu.ACROSS_DATA_SETS if name in made}
+    if key == menu.LESSON and not (found and _scene(found.choices) == _scene(made)):
+        st.session_state[_LOST_SCENE] = True
+    elif found and found.digest:
+        menu.switch_to(key)
+    else:
         choices.warn(
             "Links do not carry uploads, and this tab does not hold that one. Upload your file "
             "again, or the workspace that you saved."
         )
-    else:  # as it was left, since the address does not say which model it had then
-        menu.switch_to(key)
-        made = {name: made[name] for name in menu.ACROSS_DATA_SETS if name in made}
     choices.discard(menu.ACROSS_DATA_SETS)
-    choices.current().update(made)
+    choices.current().update(of_the_tab)
+
+
+def _scene(made: Choices) -> tuple[list[str] | None, ...]:
+    return made.get("lesson"), made.get("lesson_step")
 
 
 def _open_example(name: str, address: Choices, made: Choices, is_a_link: bool) -> None:
     key = _last(address, "copy") or _usual_key(name, made)
+    if not is_a_link and menu.can_remove(key) and key not in menu.work().data_sets:
+        menu.restore_copy(key, name)
     found = menu.work().data_sets.get(key)
-    if found is None or found.digest or found.name != name:
+    if key != menu.LESSON and (found is None or found.digest or found.name != name):
         key = _usual_key(name, made)
         found = menu.work().data_sets.get(key)
     held = found.choices if found and found.name == name else {}
@@ -111,8 +131,11 @@ def _wanted() -> Choices:
         return {"upload": [key], **menu.portable()}
     copy = {} if key == _usual_key(data_set.name, made) else {"copy": [key]}
     wanted = {"example": [data_set.name], **copy, **made}
-    for name in sorted(made, key=lambda name: -len(str(made[name]))):
-        if len(urlencode(wanted, doseq=True)) <= _LONGEST:
+    sizes = {name: len(urlencode({name: texts}, doseq=True)) + 1 for name, texts in wanted.items()}
+    length = sum(sizes.values())
+    for name in sorted(made, key=sizes.__getitem__, reverse=True):
+        if length <= _LONGEST:
             break
         wanted.setdefault("omitted", []).append(f"{name}.{choices.mark(wanted.pop(name))}")
+        length += len(urlencode({"omitted": wanted["omitted"][-1]})) + 1 - sizes[name]
     return wanted

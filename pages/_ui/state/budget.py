@@ -29,16 +29,10 @@ def admit(file: File) -> File:
                     f"This server holds up to {most:g} MB of uploads, and has no room for this "
                     "one. Try a smaller file, or again when others have left."
                 )
-        return count(file)
-
-
-def count(file: File) -> File:
-    """For work that comes back from a tab, which is never refused."""
-    with _lock:
         _held[id(file)] = file
     return file
 
 
 def _fits(file: File, most_mb: float) -> bool:
     others = sum(len(each.content) for each in _held.values() if each is not file)
-    return others + len(file.content) <= most_mb * 1e6
+    return id(file) in _held or others + len(file.content) <= most_mb * 1e6

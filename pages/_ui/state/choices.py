@@ -6,11 +6,14 @@ setting survives a page switch and a reload whichever of them made it.
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any, TypeVar
 
 import streamlit as st
 
+from core.tables import parse_json
 from core.wording import listing
 
 from .setting import UNFIT, Choices, Setting, as_text
@@ -20,6 +23,9 @@ T = TypeVar("T")
 
 SHELF = "shelf."
 _FROM_OUTSIDE, _DROPPED = "choices are from outside", "choices dropped"
+_READ = "settings that were read"
+_read: ContextVar[dict[str, Any]] = ContextVar("read")
+_tried: ContextVar[Choices | None] = ContextVar("tried", default=None)
 
 
 class Notice(str):
@@ -27,16 +33,43 @@ class Notice(str):
 
 
 def current() -> Choices:
-    return st.session_state.setdefault("choices", {})
+    tried = _tried.get()
+    return st.session_state.setdefault("choices", {}) if tried is None else tried
 
 
 def get(setting: Setting[T]) -> T:
     """A choice that does not fit is dropped, with a word."""
     try:
-        return setting.value_in(current())
+        value = setting.value_in(current())
     except UNFIT:
         _reject(setting.name)
-        return setting.default
+        value = setting.default
+    _read.get({})[setting.name] = value
+    return value
+
+
+def note_what_is_read() -> None:
+    """As a run begins. Its callbacks have been called by then, and could see the last run's."""
+    _read.set(read := dict[str, Any]())
+    st.session_state[_READ] = read
+
+
+def read_by_last_run() -> Choices:
+    """Each setting that the page asked for, with its value or default if that is text."""
+    read = st.session_state.get(_READ, {}).items()
+    lists = {name: value if isinstance(value, list) else [value] for name, value in read}
+    return {name: [each for each in lists[name] if isinstance(each, str)] for name in lists}
+
+
+@contextmanager
+def trying(made: Choices) -> Iterator[None]:
+    """Read other choices for a while, and leave the user's alone."""
+    token, others = _read.set({}), _tried.set(made)
+    try:
+        yield
+    finally:
+        _read.reset(token)
+        _tried.reset(others)
 
 
 def is_made(setting: Setting[Any]) -> bool:
@@ -88,7 +121,7 @@ def shelve(label: str, names: Iterable[str]) -> None:
 
 
 def unshelve(label: str) -> None:
-    shelf = Setting(SHELF + label, Choices(), lambda text: checked(json.loads(text)))
+    shelf = Setting(SHELF + label, Choices(), lambda text: checked(parse_json(text)))
     current().update(get(shelf))
     forget(shelf)
 

@@ -9,7 +9,7 @@ from core.design import Basis, ModelSpec, form_code
 from core.explain import form_name
 from core.models import NO_TIME
 from core.steps import Prepared
-from core.tables import as_groups, digest_of
+from core.tables import as_groups, digest_of, parse_json
 from core.wording import counted, listing, number
 
 from . import choices, settings
@@ -56,7 +56,7 @@ class Kept:
 
 
 def _from_code(text: str) -> Kept:
-    match json.loads(text):
+    match parse_json(text):
         case [str(name), model]:
             return Kept(name[:80], choices.checked(model))
         case [str(name), model, [str(column), str(level)]]:

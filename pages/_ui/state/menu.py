@@ -17,10 +17,12 @@ from .setting import Choices
 from .settings import SETTINGS
 
 LESSON = "lesson"  # the key of the copy that a lesson works on
+TEST_ROWS = "test rows "  # with a data set's `test_file`, the label of that attachment
 OPENING_LINK = "the address that the session opened with"
 ACROSS_DATA_SETS = [name for name, each in SETTINGS.items() if each.scope == "tab"]
 PORTABLE = [name for name, each in SETTINGS.items() if each.scope != "data set"]
 
+_FROM_A_LINK = {*PORTABLE} - {*ACROSS_DATA_SETS}
 _BY_HAND = ("edits", "step", "kept", "report_text", "play_points")
 _MOST_ADDED = 20
 _MOST_BYTES = 2 * MAX_FILE_BYTES
@@ -58,6 +60,12 @@ class Work:
     attached: dict[str, list[str]] = field(default_factory=dict)  # other files: name and digest
     files: dict[str, File] = field(default_factory=dict)  # by digest
 
+    @property
+    def digests(self) -> set[str]:
+        """Those of all the files that the work needs, whether they are here or not."""
+        of_data_sets = {each.digest for each in self.data_sets.values() if each.digest}
+        return of_data_sets | {digest for _, digest in self.attached.values()}
+
 
 def work() -> Work:
     if "work" not in st.session_state:
@@ -90,7 +98,7 @@ def switch_to(key: str, start: Choices | None = None) -> None:
     chosen = now.data_sets[key]
     carried = {name: before[name] for name in ACROSS_DATA_SETS if name in before}
     if start is None and not chosen.own_choices and now.in_use != LESSON:
-        start = _course()  # it is chosen once, and goes on to each data set that is new
+        start = carried_along()
     chosen.choices = chosen.choices if start is None else start
     chosen.choices = chosen.own_choices | carried
     if key == LESSON and now.in_use != LESSON:
@@ -105,7 +113,7 @@ def open_example(name: str, start: Choices) -> None:
 
 def suggest_example(name: str, start: Choices) -> None:
     """For a page that needs other data. The course goes along."""
-    open_example(name, _course() | start)
+    open_example(name, carried_along() | start)
 
 
 def knows(file: File) -> list[str]:
@@ -130,12 +138,32 @@ def open_file(file: File, start: Choices | None = None) -> None:
     _make_room()
 
 
-def attach(label: str, file: File | None) -> None:
-    """Keep a file that is no data set, or let it go."""
+def can_remove(key: str) -> bool:
+    return key != LESSON and key not in examples()
+
+
+def remove(key: str) -> None:
+    """Take an upload or a copy out of the menu, with its work and the files that it alone used."""
+    now = work()
+    if key not in now.data_sets:
+        return
+    if now.in_use == key:
+        others = [each for each in now.data_sets if can_remove(each) and each != key]
+        switch_to(others[-1] if others else next(iter(examples())))
+    choices.warn(choices.Notice(f"{_take_out(key).title} is removed."))
+
+
+def restore_copy(key: str, example: str) -> None:
+    """Bring back a copy of an example that has left the menu, under the key that it had."""
+    work().data_sets[key] = work().data_sets.pop(_add(DataSet(examples()[example].title, example)))
+
+
+def attach(label: str, file: File | None, name: str = "") -> None:
+    """Keep a file that is no data set, under its own name or another, or let it go."""
     now = work()
     now.attached.pop(label, None)
     if file:
-        now.attached[label] = [file.name, file.digest]
+        now.attached[label] = [name or file.name, file.digest]
         now.files.setdefault(file.digest, file)
     _drop_unused_files()
 
@@ -169,12 +197,18 @@ def leave_lesson() -> None:
     if now.in_use == LESSON:
         is_there = now.before_lesson in now.data_sets
         switch_to(now.before_lesson if is_there else next(iter(examples())))
-    now.data_sets.pop(LESSON, None)
+    if now.data_sets.pop(LESSON, None):
+        _drop_unused_files()
     choices.forget(settings.LESSON, settings.LESSON_STEP)
 
 
 def portable() -> Choices:
     return {name: values for name, values in choices.current().items() if name in PORTABLE}
+
+
+def carried_along() -> Choices:
+    """The course and the pages' views, with which a data set that is new starts."""
+    return {name: [*to] for name, to in choices.current().items() if name in settings.CARRIED_ALONG}
 
 
 def _open(new: DataSet, start: Choices) -> None:
@@ -208,11 +242,9 @@ def _add(new: DataSet) -> str:
 def _linked() -> Choices:
     """What the opening link says that suits any data, unless the user has changed it."""
     opening = st.session_state.get(OPENING_LINK, {})
-    return _course() | {name: to for name, to in portable().items() if opening.get(name) == to}
-
-
-def _course() -> Choices:
-    return {name: [*to] for name, to in choices.current().items() if name in settings.OF_THE_COURSE}
+    offered = opening if "upload" in opening else choices.current()  # that one opened no data
+    linked = {name: [*to] for name, to in offered.items() if opening.get(name) == to}
+    return carried_along() | {name: to for name, to in linked.items() if name in _FROM_A_LINK}
 
 
 def _note_what_is_awaited(file: File) -> None:
@@ -224,10 +256,20 @@ def _note_what_is_awaited(file: File) -> None:
             )
 
 
+def _take_out(key: str) -> DataSet:
+    now = work()
+    gone = now.data_sets.pop(key)
+    test_file = gone.choices.get(settings.TEST_FILE.name)
+    others = (each.choices.get(settings.TEST_FILE.name) for each in now.data_sets.values())
+    if test_file and test_file not in others:
+        now.attached.pop(TEST_ROWS + test_file[-1], None)
+    _drop_unused_files()
+    return gone
+
+
 def _drop_unused_files() -> None:
     now = work()
-    used = {each.digest for each in now.data_sets.values()}
-    used |= {digest for _, digest in now.attached.values()}
+    used = now.digests
     now.files = {digest: file for digest, file in now.files.items() if digest in used}
 
 
@@ -237,7 +279,6 @@ def _make_room() -> None:
     while added and (
         len(added) >= _MOST_ADDED or sum(len(f.content) for f in now.files.values()) > _MOST_BYTES
     ):
-        oldest = now.data_sets.pop(added.pop(0))
-        _drop_unused_files()
+        oldest = _take_out(added.pop(0))
         choices.warn(f"{oldest.title}, the oldest upload, has left the menu to make room.")
         gc.collect()

@@ -1,6 +1,5 @@
 """From a table and the choices to a model, with no widget and no session."""
 
-import json
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,7 +9,16 @@ from core.lazy import cached_property
 from core.models import solvers_for
 from core.spelling import sorted_levels
 from core.steps import Plan
-from core.tables import Example, Start, Table, Tally, column_kind, find_tally, starting_model
+from core.tables import (
+    Example,
+    Start,
+    Table,
+    Tally,
+    column_kind,
+    find_tally,
+    parse_json,
+    starting_model,
+)
 
 from . import settings
 from .course import CourseOffer
@@ -193,7 +201,7 @@ def _tally_of(table: Table) -> Tally | None:
 
 def _pair(text: str) -> tuple[str, str]:
     """JSON, since a column's name may hold any separator."""
-    match json.loads(text):
+    match parse_json(text):
         case [str(first), str(second)] if first != second:
             return first, second
     raise ValueError(text)

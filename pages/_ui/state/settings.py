@@ -125,9 +125,7 @@ PENALTY = _one_of(
     outdates="lambda shrink strength refits_strength",
     spoken="the penalty",
 )
-LAMBDA = _number(
-    "lambda", None, 0.0, 1e300, outdates="shrink strength refits_strength", spoken="λ"
-)
+LAMBDA = _number("lambda", None, 0.0, 1e300, outdates="shrink strength refits_strength", spoken="λ")
 SOLVER = _one_of(
     "solver",
     _titles(all_solvers()),

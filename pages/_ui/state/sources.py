@@ -35,13 +35,6 @@ class Source:
         """The training rows, after the steps."""
         return self.prepared.table
 
-    @property
-    def untested(self) -> tables.Table:
-        """As read, but for the test rows: the starting model is chosen on these."""
-        return (
-            self.original if self.prepared.test is None else _untested(self.prepared, self.original)
-        )
-
 
 def add_upload(file: File, start: Choices | None = None) -> None:
     """Make a file the current data. One that cannot be used raises, and changes nothing."""
@@ -186,12 +179,6 @@ def _made_up(recipe: tables.Recipe | Simulated) -> tables.Table:
     return (
         simulated_table(recipe) if isinstance(recipe, Simulated) else tables.synthetic_table(recipe)
     )
-
-
-@derived()
-def _untested(prepared: Prepared, original: tables.Table) -> tables.Table:
-    assert prepared.test is not None
-    return replace(original, frame=original.frame.drop(prepared.test.index, errors="ignore"))
 
 
 _edited = derived(entries=32)(tables.apply_what_fits)

@@ -111,7 +111,10 @@ def test_a_misspelt_key_is_reported():
 @pytest.mark.parametrize(
     ("text", "marked"),
     [
-        ("Is $R^2 < 1$ *always* **so**?", r"Is $R^2 \lt  1$ *always* **so**?"),
+        (
+            "Is $R^2 < 1$ *always* **so**?",
+            r"Is $R^2 \TextOrMath{{\char60}}{\lt} 1$ *always* **so**?",
+        ),
         ("From $5 to $6, or 2*3*4", r"From \$5 to \$6, or 2\*3\*4"),
         (r"$\href{a}{b}$ *[a](b)*", r"\$\\href\{a\}\{b\}\$ \*\[a\](b)\*"),
     ],

@@ -8,11 +8,12 @@ from core import InputError
 from core.export import options_and_edits
 
 from ...browser import run_script
-from ...state import NOT_CHOICES, File, choices, cue, derived, menu, settings, sources
+from ...state import NOT_CHOICES, File, address, choices, cue, derived, menu, settings, sources
+from ...state.budget import admit
 from .files import FOLDER, Lesson, read_lesson
 from .words import lesson_markdown
 
-_NEXT_PAGE, _ON_SHOW, _OWN = "page to switch to", "scene on show", "own-"
+_NEXT_PAGE, _OWN = "page to switch to", "own-"
 _DRAWN = ("play_line", "play_points", "play_sheet")  # the class's guess, which Reveal keeps
 
 
@@ -28,6 +29,18 @@ def add_lesson(file: File) -> str:
     return name
 
 
+def open_lesson_file(file: File) -> None:
+    """Start a lesson that was given to the sidebar."""
+    try:
+        go_to_scene(add_lesson(admit(file)), 0)
+    except InputError as error:
+        choices.warn(f"{file.name} was not opened. {error} Your work is as it was.")
+
+
+def is_own(name: str) -> bool:
+    return name.startswith(_OWN)
+
+
 def all_lessons() -> tuple[dict[str, Lesson], list[str]]:
     """By name, with what is wrong with any file in the folder that could not be read."""
     lessons, faults = {}, []
@@ -36,7 +49,7 @@ def all_lessons() -> tuple[dict[str, Lesson], list[str]]:
             lessons[path.stem] = _read_once(path.read_bytes())
         except InputError as error:
             faults.append(f"{path.name} was left out. {error}")
-    own = {name: menu.attached(name)[1] for name in menu.work().attached if name.startswith(_OWN)}
+    own = {name: menu.attached(name)[1] for name in menu.work().attached if is_own(name)}
     return lessons | {name: _read_own(file) for name, file in own.items() if file}, faults
 
 
@@ -51,7 +64,7 @@ def go_to_scene(name: str, position: int) -> None:
         } | made
     menu.open_for_lesson(scene.data, made)
     choices.current().update(lesson=[name], lesson_step=[str(position + 1)])
-    st.session_state[_NEXT_PAGE], st.session_state[_ON_SHOW] = scene.page, position
+    st.session_state[_NEXT_PAGE] = scene.page
     (cue.give if is_answer and scene.page == "descent" else cue.withdraw)()
 
 
@@ -62,6 +75,7 @@ def follow_lesson() -> None:
 
 
 def lesson_bar() -> None:
+    is_lost = address.take_lost_scene()
     lessons = all_lessons()[0] if choices.is_made(settings.LESSON) else {}
     name = choices.get(settings.LESSON.among(list(lessons), ""))
     if not name:
@@ -71,8 +85,8 @@ def lesson_bar() -> None:
     lesson = lessons[name]
     last = len(lesson.scenes) - 1
     position = choices.get(settings.LESSON_STEP.between(1, last + 1, 1)) - 1
-    if st.session_state.setdefault(_ON_SHOW, position) != position and menu.in_use().digest:
-        go_to_scene(name, position)  # Back: the address of an upload does not hold its view
+    if is_lost:  # after Back: the address of an upload does not hold its view
+        go_to_scene(name, position)
         follow_lesson()
     step, is_answer = divmod(position, 2)
     with st.bottom, st.container(horizontal=True, vertical_alignment="center", key="lesson_bar"):

@@ -1,74 +1,65 @@
 """Building a lesson from views of the app. The draft is kept by the tab, as any file is."""
 
-import base64
 import json
 from dataclasses import asdict, dataclass, field
-from urllib.parse import urlencode
+from secrets import token_hex
 
 import streamlit as st
 
 from core import InputError
 
 from ...kit import widgets
-from ...state import File, choices, menu
-from .files import MOST_DATA_BYTES
+from ...state import PAIRS, Choices, File, Workbench, choices, menu, settings
+from ...state.kept import kept_models
 
-_DRAFT, _ITS_DATA = "lesson being built", "data of the lesson being built"
+_DRAFT, _DATA = "lesson being built", "data of the lesson being built "
+# These hold what was typed or kept for one page, and go only into a view that shows them.
+_OF_ONE_PAGE = ("kept", "report_title", "report_text", "play_points", "combination", "answer")
+
+
+@dataclass
+class View:
+    page: str
+    choices: Choices
+    words: str
+    example: str = ""  # or else
+    digest: str = ""  # of the teacher's file
+    columns: list[str] = field(default_factory=list)  # those that it uses
+    id: str = field(default_factory=lambda: token_hex(4))
 
 
 @dataclass
 class Draft:
     title: str = "My lesson"
     summary: str = ""
-    scenes: list[list[str]] = field(default_factory=list)  # a link and its words
+    views: list[View] = field(default_factory=list)  # a question, its answer, the next question, …
+    has_whole_tables: bool = False
 
 
 def draft() -> Draft | None:
-    file = menu.attached(_DRAFT)[1]
-    return Draft(**json.loads(file.content)) if file else None
+    if not (file := menu.attached(_DRAFT)[1]):
+        return None
+    found = json.loads(file.content)
+    return Draft(**found | {"views": [View(**each) for each in found["views"]]})
 
 
 def keep(changed: Draft | None) -> None:
     menu.attach(_DRAFT, File("draft", json.dumps(asdict(changed)).encode()) if changed else None)
-    if not (
-        changed and any("example=" not in link.partition("&")[0] for link, _ in changed.scenes)
-    ):
-        menu.attach(_ITS_DATA, None)
+    needed = {_DATA + view.digest for view in changed.views} if changed else set()
+    for label in [each for each in menu.work().attached if each.startswith(_DATA)]:
+        if label not in needed:
+            menu.attach(label, None)
 
 
-def lesson_file(finished: Draft) -> bytes:
-    """JSON's strings are TOML's too."""
-
-    def line(key: str, text: str) -> str:
-        return f"{key} = {json.dumps(text, ensure_ascii=False)}".replace("\x7f", " ")
-
-    lines = [line("title", finished.title), line("summary", finished.summary)]
-    for at in range(0, len(finished.scenes), 2):
-        (link, ask), *rest = finished.scenes[at : at + 2]
-        then, answer = rest[0] if rest else (link, "")
-        lines += [
-            "",
-            "[[steps]]",
-            *map(line, ("link", "ask", "then", "answer"), (link, ask, then, answer)),
-        ]
-    name, data = menu.attached(_ITS_DATA)
-    if name and not data:
-        raise InputError(f"This tab had no room to keep {name}. Upload it again.")
-    if data:
-        lines += [
-            "",
-            "[data]",
-            line("name", name),
-            line("base64", base64.b64encode(data.content).decode()),
-        ]
-    return ("\n".join(lines) + "\n").encode()
+def file_of(view: View) -> tuple[str, File | None]:
+    return menu.attached(_DATA + view.digest)
 
 
-def builder_bar(page: str) -> None:
+def builder_bar(page: str, bench: Workbench) -> None:
     if (now := draft()) is None or page == "lessons" or "lesson" in choices.current():
         return
-    step, is_answer = divmod(len(now.scenes), 2)
-    key = widgets.key_for("words of a step", len(now.scenes))
+    step, is_answer = divmod(len(now.views), 2)
+    key = widgets.key_for("words of a step", len(now.views))
     row = st.bottom.form("lesson builder", border=False)
     with row.container(horizontal=True, vertical_alignment="center", key="lesson_bar"):
         part = "answer" if is_answer else "question"
@@ -79,35 +70,61 @@ def builder_bar(page: str) -> None:
             label_visibility="collapsed",
         )
         st.form_submit_button(
-            f"Add this view as the {part}", type="primary", on_click=_add, args=(now, page, key)
+            f"Add this view as the {part}",
+            type="primary",
+            on_click=_add,
+            args=(len(now.views), page, key, bench),
         )
         st.page_link("pages/lessons.py", label="Finish")
 
 
-def _add(now: Draft, page: str, key: str) -> None:
-    data_set = menu.in_use()
-    made = {
-        name: texts or [""]
-        for name, texts in data_set.own_choices.items()
-        if not name.startswith(choices.SHELF)
-    }
-    try:
-        if made.get("test") == ["file"]:
-            raise InputError("A lesson cannot carry a second file of test rows.")
-        if data_set.digest:
-            _carry(data_set)
-    except InputError as error:
-        choices.warn(f"That view was not added. {error}")
+def _add(place: int, page: str, key: str, bench: Workbench) -> None:
+    now, data_set, words = draft(), menu.in_use(), st.session_state[key]
+    if now is None or len(now.views) != place:  # the same press again
         return
-    query = urlencode(({} if data_set.digest else {"example": [data_set.name]}) | made, doseq=True)
-    now.scenes.append([f"/{page}?{query}", st.session_state[key]])
+    made = {
+        n: texts for n, texts in data_set.own_choices.items() if not n.startswith(choices.SHELF)
+    }
+    if not words.strip():
+        choices.warn(f"Type the {'answer' if place % 2 else 'question'} first, then add the view.")
+    elif made.get("test") == ["file"]:
+        choices.warn("That view was not added. A lesson cannot carry a second file of test rows.")
+    elif data_set.digest:
+        menu.attach(_DATA + data_set.digest, menu.work().files[data_set.digest], data_set.name)
+        made, columns = _as_shown(made, bench)
+        now.views.append(View(page, made, words, digest=data_set.digest, columns=columns))
+    else:
+        now.views.append(View(page, made, words, example=data_set.name))
     keep(now)
 
 
-def _carry(data_set: menu.DataSet) -> None:
-    file, (name, held) = menu.work().files[data_set.digest], menu.attached(_ITS_DATA)
-    if held and held.digest != file.digest:
-        raise InputError(f"A lesson carries one file of its own, and this one has {name}.")
-    if len(file.content) > MOST_DATA_BYTES:
-        raise InputError(f"A lesson’s data is at most {MOST_DATA_BYTES // 10**6} MB.")
-    menu.attach(_ITS_DATA, File(data_set.name, file.content))
+def _as_shown(made: Choices, bench: Workbench) -> tuple[Choices, list[str]]:
+    """The choices that name the columns on show, less those that name others; and those columns.
+
+    Defaults are written out, since they could fall on other columns once some are left out.
+    """
+    names, read = {*bench.table.frame, *bench.source.original.frame}, choices.read_by_last_run()
+    pinned = {name: texts for name, texts in read.items() if texts and {*texts} <= names}
+    order = _time_columns(bench)
+    if order:
+        pinned[settings.TIME.name] = [order[0]]
+    made = {n: texts for n, texts in made.items() if n in read or n not in _OF_ONE_PAGE}
+    shown = {*bench.columns, *order, *(name for texts in pinned.values() for name in texts)}
+    for model in kept_models() if settings.KEPT.name in made else ():
+        shown |= {name for each in settings.COLUMN_CHOICES for name in model.model.get(each, [])}
+        shown |= {*(model.group or ())[:1]}
+    unused = names - shown
+    made = {n: texts for n, texts in made.items() if not unused & {*texts, n.partition(".")[2]}}
+    if PAIRS.name in made:
+        pairs = (pair for pair in PAIRS.read(made) if not unused & {*pair})
+        made[PAIRS.name] = [json.dumps(pair, ensure_ascii=False) for pair in pairs]
+    return made | pinned, sorted(shown & names)
+
+
+def _time_columns(bench: Workbench) -> tuple[str, ...]:
+    """The errors use these, though the model may not."""
+    try:
+        timeline = bench.fit.timeline
+    except InputError:
+        return ()
+    return timeline.columns if timeline else ()

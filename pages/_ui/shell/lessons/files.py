@@ -5,18 +5,21 @@ import difflib
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 from core import InputError
+from core.export import from_first_lessons
 from core.tables import DATA_FOLDER, examples
 
 from ...state import NOT_CHOICES, SETTINGS, File
 
 FOLDER = DATA_FOLDER / "lessons"
 _PAGES = {path.stem for path in Path(__file__).parents[3].glob("*.py")}
-MOST_DATA_BYTES, _MOST_BYTES = 1_000_000, 2_000_000
+VERSION = 2
+MOST_DATA_BYTES, MOST_BYTES = 10_000_000, 15_000_000
+_FIRST_STEP = re.compile(rb"(?m)^\s*\[\[\s*steps\s*\]\]")
 
 
 @dataclass(frozen=True)
@@ -38,20 +41,37 @@ class Lesson:
     warnings: tuple[str, ...] = ()
 
 
+def is_lesson(name: str, content: bytes) -> bool:
+    """By its suffix, or by the heading of its first step."""
+    return name.lower().endswith(".toml") or bool(_FIRST_STEP.search(content[:20_000]))
+
+
 def read_lesson(content: bytes) -> Lesson:
-    if len(content) > _MOST_BYTES:
-        raise InputError("A lesson file is at most 2 MB.")
+    if len(content) > MOST_BYTES:
+        raise InputError(f"A lesson file is at most {MOST_BYTES // 10**6} MB.")
     try:
         lesson = tomllib.loads(content.decode("utf-8-sig"))
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise InputError(
-            f"A lesson is a TOML file saved as UTF-8, and this is not: {error}."
+            f"A lesson is a TOML file saved as UTF-8, and this is not: {str(error)[:200]}."
         ) from None
-    warnings = [*_misspelt(lesson, ("title", "summary", "steps", "data"), "The lesson")]
+    if (version := lesson.get("version", 1)) not in (1, VERSION):
+        raise InputError(
+            f"This Slopewise reads lessons up to version {VERSION}. Upgrade it to open this one."
+        )
+    warnings = [*_misspelt(lesson, ("version", "title", "summary", "steps", "data"), "The lesson")]
     try:
         scenes = _scenes(lesson, warnings)
+        if version == 1:
+            scenes = tuple(_from_version_1(scene, warnings) for scene in scenes)
         summary = _text({"summary": ""} | lesson, "summary", "The lesson")
-        return Lesson(_text(lesson, "title", "The lesson"), summary, scenes, content, (*warnings,))
+        return Lesson(
+            _text(lesson, "title", "The lesson"),
+            summary,
+            scenes,
+            content,
+            (*dict.fromkeys(warnings),),
+        )
     except InputError as error:
         raise InputError(" ".join([str(error), *warnings])) from None
 
@@ -76,16 +96,26 @@ def _scenes(lesson: dict, warnings: list[str]) -> tuple[Scene, ...]:
     return tuple(scenes)
 
 
-def _own_data(table: object, warnings: list[str]) -> File | None:
-    if not isinstance(table, dict):
-        return None
-    warnings += _misspelt(table, ("name", "base64"), "[data]")
-    try:
-        return File(
-            _text(table, "name", "[data]"), base64.b64decode(_text(table, "base64", "[data]"))
-        )
-    except ValueError as error:
-        raise InputError(f"The lesson’s data is damaged: {error}") from None
+def _from_version_1(scene: Scene, warnings: list[str]) -> Scene:
+    content = scene.data.content if isinstance(scene.data, File) else None
+    name = scene.data.name if isinstance(scene.data, File) else scene.data
+    made, notes = from_first_lessons(name, content, scene.choices)
+    warnings += notes
+    return replace(scene, choices=made)
+
+
+def _own_data(data: object, warnings: list[str]) -> list[File]:
+    """One [data] section, or several [[data]]."""
+    files = []
+    for table in data if isinstance(data, list) else [data]:
+        if isinstance(table, dict):
+            warnings += _misspelt(table, ("name", "base64"), "[data]")
+            name, text = _text(table, "name", "[data]"), _text(table, "base64", "[data]")
+            try:
+                files.append(File(name, base64.b64decode(text)))
+            except ValueError as error:
+                raise InputError(f"The lesson’s data is damaged: {error}") from None
+    return files
 
 
 def _misspelt(keys: Iterable[str], known: Sequence[str], place: str) -> Iterator[str]:
@@ -102,7 +132,7 @@ def _text(table: dict, key: str, place: str) -> str:
     return table[key]
 
 
-def _scene(link: str, words: str, place: str, own: File | None) -> Scene:
+def _scene(link: str, words: str, place: str, own: list[File]) -> Scene:
     """The host is ignored, so an address can be pasted whole from the browser."""
     try:
         address = urlsplit(link.strip())
@@ -115,7 +145,8 @@ def _scene(link: str, words: str, place: str, own: File | None) -> Scene:
     if page not in _PAGES:
         raise InputError(f"{place} links to /{page}, which is not a page.")
     if own and not example:
-        return Scene(page, own, choices, words)
+        named = (file for file in own if [file.name] == choices.get("upload"))
+        return Scene(page, next(named, own[0]), choices, words)
     if example not in examples():
         raise InputError(f"{place} must link to one of the examples, as in /fit?example=loans.")
     return Scene(page, example, choices, words)

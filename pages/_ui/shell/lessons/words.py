@@ -8,6 +8,14 @@ _MARKED = re.compile(
     r"(?<![\w$])\$(?P<tex>[^\s$](?:[^$]{0,200}[^\s$\\])?)\$(?![\w$])"
     r"|(?<![\w*])(?P<stars>\*\*?)(?P<words>\w(?:[^*$]*[\w.,:;!?])?)(?P=stars)(?![\w*])"
 )
+# Streamlit could take these for a tag or a directive. TeX names them otherwise inside \text.
+_SIGNS = {
+    ":=": r"\TextOrMath{{\char58}=}{\coloneqq}",
+    ":": r"\TextOrMath{{\char58}}{\colon}",
+    "<": r"\TextOrMath{{\char60}}{\lt}",
+    ">": r"\TextOrMath{{\char62}}{\gt}",
+}
+_LIVE = re.compile(r"(?<!\\)(:=|[:<>])")
 _PLAIN_TEX = re.compile(r"[\w\s+\-*/=<>()\[\]{}^.,:;!|'\\]+")
 _COMMANDS = """alpha beta gamma delta epsilon varepsilon eta theta kappa lambda mu pi rho sigma tau
 phi varphi chi omega Delta Sigma Phi Theta frac tfrac sqrt sum prod hat bar tilde vec top cdot times
@@ -21,8 +29,7 @@ def lesson_markdown(text: str) -> str:
     for match in _MARKED.finditer(text):
         if match["tex"] and not _is_safe(match["tex"]):
             continue
-        tex = (match["tex"] or "").replace("<", r"\lt ").replace(">", r"\gt ")
-        tex = tex.replace(":=", r"\coloneqq ").replace(":", r"\colon ")  # a colon opens directives
+        tex = _LIVE.sub(lambda sign: _SIGNS[sign[0]], match["tex"] or "")
         marked = (
             f"${tex}$" if tex else f"{match['stars']}{markdown(match['words'])}{match['stars']}"
         )

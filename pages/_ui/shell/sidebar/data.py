@@ -1,5 +1,7 @@
 """Choosing, uploading or making up the data."""
 
+from contextlib import suppress
+
 import streamlit as st
 
 from core import InputError
@@ -7,27 +9,44 @@ from core.export import is_workspace, open_workspace
 from core.steps import Simulated
 from core.tables import Recipe, examples
 
-from ...kit import widgets
-from ...state import Choices, File, Source, as_text, choices, menu, preparation, settings, sources
-from ...state.budget import ServerFull, count
+from ...kit import show, widgets
+from ...state import (
+    Choices,
+    File,
+    Source,
+    Workbench,
+    as_text,
+    choices,
+    menu,
+    preparation,
+    settings,
+    sources,
+)
+from ...state.budget import ServerFull, admit
 from ..internals import release_upload
+from ..lessons.bar import follow_lesson, open_lesson_file
+from ..lessons.files import is_lesson
 
 REFUSED = "refused file"  # kept so that the Data page can offer other ways to read it
+_JUST_OPENED = "workspace that was just opened"
 
 
 def choose_data() -> Source | None:
     """None while the data set awaits its file."""
     _take_upload()
     titles, key, data_set = menu.titles(), menu.work().in_use, menu.in_use()
-    st.selectbox(
-        "Data set",
-        list(titles),
-        list(titles).index(key),
-        format_func=titles.__getitem__,
-        **widgets.bound("data set", key, menu.switch_to, titles),
-    )
+    with st.container(horizontal=True, vertical_alignment="bottom", wrap=False, gap="xsmall"):
+        st.selectbox(
+            "Data set",
+            list(titles),
+            list(titles).index(key),
+            format_func=titles.__getitem__,
+            **widgets.bound("data set", key, menu.switch_to, titles),
+        )
+        if menu.can_remove(key):
+            _offer_removal(key, data_set.title)
     st.file_uploader(
-        "Upload a CSV, text file, workbook or saved workspace",
+        "Upload a CSV, text file, workbook, saved workspace or lesson",
         key=_uploader_key(),
         label_visibility="collapsed",
     )
@@ -49,6 +68,22 @@ def offer(file: File, start: Choices | None = None) -> bool:
     return True
 
 
+def mention_what_has_changed(bench: Workbench) -> None:
+    """For a workspace that was just opened. Only its fit can tell whether its intervals have."""
+    name, version, notes = st.session_state.pop(_JUST_OPENED, ("", 0, ()))
+    with suppress(InputError):
+        if version == 2 and bench.fit.spread:
+            notes += ("Its intervals now follow the spread more closely, and may have changed.",)
+    if notes:
+        choices.warn(choices.Notice(" ".join([f"{name} is from an earlier Slopewise.", *notes])))
+
+
+def _offer_removal(key: str, title: str) -> None:
+    with st.popover("Remove", icon=":material/delete:", type="tertiary", key=f"removal_{key}"):
+        show.sentence(f"Remove {title} from this tab and the server, with your work on it?")
+        st.button("Remove it", f"remove {key}", type="primary", on_click=menu.remove, args=(key,))
+
+
 def _uploader_key() -> str:
     return widgets.key_for("uploader", None)
 
@@ -58,8 +93,14 @@ def _take_upload() -> None:
     if uploaded := st.session_state.get(_uploader_key()):
         file = File(uploaded.name, uploaded.getvalue())
         release_upload(uploaded.file_id)
-        (_reopen if is_workspace(file.name, file.content) else offer)(file)
+        if is_workspace(file.name, file.content):
+            _reopen(file)
+        elif is_lesson(file.name, file.content):
+            open_lesson_file(file)
+        else:
+            offer(file)
         widgets.now_holds(_uploader_key(), uploaded.file_id)
+        follow_lesson()
 
 
 def _reopen(file: File) -> None:
@@ -67,15 +108,13 @@ def _reopen(file: File) -> None:
         saved = open_workspace(file.content)
         if saved.content is not None:
             sources.add_upload(File(saved.name, saved.content), saved.choices)
-            if saved.notes:
-                said = " ".join([f"{file.name} is from an earlier Slopewise.", *saved.notes])
-                choices.warn(choices.Notice(said))
         elif saved.name in examples():
             menu.open_example(saved.name, saved.choices)
         else:
             raise InputError(f"It needs the example {saved.name}, which is not here.")
+        st.session_state[_JUST_OPENED] = file.name, saved.version, saved.notes
         if saved.test is not None:
-            preparation.keep_test_file(count(File("the workspace’s test rows", saved.test)))
+            preparation.keep_test_file(admit(File("the workspace’s test rows", saved.test)))
     except InputError as error:
         choices.warn(f"{file.name} was not opened. {error} Your work is as it was.")
 

@@ -3,17 +3,20 @@
 import re
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from core import InputError
+from core.wording import counted, listing
 
 from ...browser import download_button
 from ...kit import show, widgets
 from ...shell.lessons import builder
 from ...shell.lessons.bar import add_lesson, go_to_scene
 from ...shell.lessons.builder import Draft
-from ...state import File
+from ...shell.lessons.writing import carried_tables, lesson_file
+from ...state import File, choices
 
 
 def draft_panel(draft: Draft) -> None:
@@ -21,47 +24,82 @@ def draft_panel(draft: Draft) -> None:
     with st.container(horizontal=True):
         for label, name in (("Title", "title"), ("Summary", "summary")):
             text = getattr(draft, name)
-            tie = widgets.bound(f"lesson {name}", text, partial(_retitle, draft, name))
-            st.text_input(label, text, **tie)
-    for at in range(0, len(draft.scenes), 2):
+            st.text_input(label, text, **widgets.bound(f"lesson {name}", text, partial(_set, name)))
+    for at in range(0, len(draft.views), 2):
         _step(draft, at)
     show.caption(
         "Go to any page, set it up, and add the view from the bar at its foot: first a question, "
         "then its answer. Words may have *emphasis*, **strong words** and formulas such as $R^2$."
     )
+    can_be_saved = bool(draft.views) and _say_what_it_holds(draft)
     with st.container(horizontal=True):
-        if draft.scenes:
-            try:
-                file = File(f"{_stem(draft.title)}.toml", builder.lesson_file(draft))
-            except InputError as error:
-                show.warning(str(error))
-            else:
-                download_button("Save the lesson", lambda: file.content, file.name, type="primary")
-                st.button("Try it", on_click=lambda: go_to_scene(add_lesson(file), 0))
+        if can_be_saved:
+            make = partial(lesson_file, draft)
+            download_button("Save the lesson", make, _file_name(draft), type="primary")
+            st.button("Try it", on_click=_try)
         with st.popover("Stop building"):
             st.button("Discard the draft", on_click=builder.keep, args=(None,))
 
 
-def _stem(title: str) -> str:
-    return "-".join(re.findall(r"\w+", title.lower()))[:60] or "lesson"
+def _say_what_it_holds(draft: Draft) -> bool:
+    """False if its data cannot go into a file."""
+    if not any(view.digest for view in draft.views):
+        return True
+    told, is_whole = st.container(), draft.has_whole_tables
+    tie = widgets.bound("whole tables", is_whole, partial(_set, "has_whole_tables"))
+    st.toggle(
+        "Give students every row and column, with your edits and steps to undo", is_whole, **tie
+    )
+    with told:
+        try:
+            tables = carried_tables(draft)
+        except InputError as error:
+            show.warning(str(error))
+            return False
+        lines = [
+            f"The file holds {name}: {counted(len(table.frame), 'row')} of your "
+            f"{len(table.whole.frame):,}, with {listing(table.frame, most=table.frame.shape[1])}."
+            for name, (table, _) in tables.items()
+        ]
+        show.notes([*lines, "It holds nothing else of your data."])
+    return True
+
+
+def _file_name(draft: Draft) -> str:
+    return ("-".join(re.findall(r"\w+", draft.title.lower()))[:60] or "lesson") + ".toml"
 
 
 def _step(draft: Draft, first: int) -> None:
-    def reword(at: int, words: str) -> None:
-        draft.scenes[at][1] = words
-        builder.keep(draft)
-
+    views = draft.views[first : first + 2]
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        for at, (link, words) in enumerate(draft.scenes[first : first + 2], first):
-            page = link[1:].partition("?")[0].capitalize()
-            label = f"{'Answer' if at % 2 else 'Question'} {at // 2 + 1}, on {page}"
-            st.text_input(
-                label, words, **widgets.bound(f"lesson words {at}", words, partial(reword, at))
-            )
-        rest = replace(draft, scenes=draft.scenes[:first] + draft.scenes[first + 2 :])
-        st.button("Remove", f"remove step {first}", on_click=builder.keep, args=(rest,))
+        for at, view in enumerate(views, first):
+            label = f"{'Answer' if at % 2 else 'Question'} {at // 2 + 1}, on {view.page.title()}"
+            tie = widgets.bound(f"lesson words {view.id}", view.words, partial(_reword, view.id))
+            st.text_input(label, view.words, **tie)
+        ids = [view.id for view in views]
+        st.button("Remove", f"remove step {ids[0]}", on_click=_remove, args=(ids,))
 
 
-def _retitle(draft: Draft, name: str, text: str) -> None:
-    setattr(draft, name, text)
-    builder.keep(draft)
+# One click can bring several changes, so each of these starts from the draft as it then stands.
+
+
+def _set(name: str, value: Any) -> None:
+    if draft := builder.draft():
+        builder.keep(replace(draft, **{name: value}))
+
+
+def _reword(view_id: str, words: str) -> None:
+    views = (builder.draft() or Draft()).views
+    _set("views", [replace(view, words=words) if view.id == view_id else view for view in views])
+
+
+def _remove(ids: list[str]) -> None:
+    _set("views", [view for view in (builder.draft() or Draft()).views if view.id not in ids])
+
+
+def _try() -> None:
+    if draft := builder.draft():
+        try:
+            go_to_scene(add_lesson(File(_file_name(draft), lesson_file(draft))), 0)
+        except InputError as error:
+            choices.warn(str(error))

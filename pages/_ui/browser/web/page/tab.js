@@ -1,41 +1,66 @@
-// Keeps the server's copy of the work in this tab's sessionStorage, and hands it to a new session.
+// Keeps the server's copy of the work in this tab, and hands it to a new session.
 
+import { guardClicks } from "./clicks.js";
 import { tidyHistory } from "./history.js";
+import * as locker from "./locker.js";
 
 const WORK = "slopewise work";
 const SESSION = "slopewise session";
-const FILE = "slopewise file ";
 const tooLarge = new Set();
+const delivered = new Set();
+let errands = Promise.resolve();
+let latest;
 
 export default function tab({ data, setTriggerValue: send }) {
   tidyHistory();
-  const work = read(WORK);
-  const isFromAnotherSession = work && read(SESSION) !== data.session;
-  if (!data.work || (isFromAnotherSession && !data.isHeard)) {
-    send("holds", { work, files: work ? fileKeys().map(read) : [] });
+  guardClicks();
+  latest = data;
+  const [work, session] = [read(WORK), read(SESSION)];
+  if (!data.isHeard && (!data.work || (work && session !== data.session))) {
+    send("holds", { work, session });
   } else {
-    const lacking = keep(data);
-    if (lacking.length) send("lacks", lacking);
+    if (data.work) keep(data);
+    if (data.awaited.length) inTurn(() => deliver(data)).then(() => data === latest && send("delivered", true));
   }
   // Streamlit would wait for the user's next click, which a new session would then ignore.
-  return onReconnecting(() => send("lacks", []));
+  return onReconnecting(() => send("woke", true));
 }
 
-/** Returns the files that the server takes to be here, and are not. */
-function keep({ session, work, files }) {
-  const unwanted = fileKeys().filter((key) => !(key.slice(FILE.length) in files));
-  for (const key of unwanted) remove(key);
-  if (!write(WORK, work)) {
-    // Edits and choices come before files, and stale work is worse than none.
-    for (const key of [WORK, ...fileKeys()]) remove(key);
-    write(WORK, work);
-  }
-  write(SESSION, session);
-  for (const [digest, text] of Object.entries(files)) {
-    if (text && !write(FILE + digest, text)) tooLarge.add(digest);
-  }
-  const held = fileKeys();
-  return Object.keys(files).filter((each) => !held.includes(FILE + each) && !tooLarge.has(each));
+/** One at a time. Storage fails when it is full, and when the browser is set to refuse it. */
+function inTurn(errand) {
+  errands = errands.then(errand).catch(() => {});
+  return errands;
+}
+
+function keep(data) {
+  if (!write(WORK, data.work)) write(WORK, ""); // stale work is worse than none
+  write(SESSION, data.session);
+  inTurn(() => data === latest && keepFiles(data));
+}
+
+/** `files` says, of each one that the work needs, whether the server has it. */
+async function keepFiles({ files, address }) {
+  await locker.sweep();
+  const held = await locker.tickets();
+  await Promise.all(held.filter((ticket) => !(ticket in files)).map(locker.remove));
+  const lacking = Object.keys(files).filter((each) => files[each] && !held.includes(each) && !tooLarge.has(each));
+  await Promise.all(
+    lacking.map(async (ticket) => {
+      const response = await fetch(address + ticket);
+      if (response.ok) await locker.put(ticket, await response.arrayBuffer()).catch(() => tooLarge.add(ticket));
+    }),
+  );
+}
+
+function deliver({ session, awaited, address }) {
+  return Promise.all(
+    awaited.map(async (ticket) => {
+      if (delivered.has(session + ticket)) return;
+      delivered.add(session + ticket);
+      const sealed = await locker.get(ticket);
+      if (sealed) await fetch(address + ticket, { method: "PUT", body: new Blob([sealed]) });
+    }),
+  );
 }
 
 function onReconnecting(act) {
@@ -47,7 +72,6 @@ function onReconnecting(act) {
   return () => observer.disconnect();
 }
 
-/** Storage throws when it is full, and when the browser is set to refuse it. */
 function attempt(use, otherwise) {
   try {
     return use(sessionStorage);
@@ -62,12 +86,4 @@ function read(key) {
 
 function write(key, text) {
   return attempt((storage) => storage.setItem(key, text) ?? true, false);
-}
-
-function remove(key) {
-  attempt((storage) => storage.removeItem(key));
-}
-
-function fileKeys() {
-  return attempt(Object.keys, []).filter((key) => key.startsWith(FILE));
 }
