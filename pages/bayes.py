@@ -31,17 +31,17 @@ else:
     with priors:
         assumed = panels.choose_assumptions()
     posterior = panels.posterior_of(design, assumed)
-    now = None
+    stage = None
     if view == "intervals" or assumed.prior_precision == 0:
         panels.intervals_and_ridge(posterior, assumed)
     elif view == "rows":
-        now = row_by_row.row_by_row(posterior, is_sine, popover)
+        stage = row_by_row.row_by_row(posterior, is_sine, popover)
     else:
         panels.evidence(design, assumed)
     panels.precisions(posterior, assumed)
     ignored = ["The sidebar’s penalty is not used here: the prior takes its place."]
     said = [*posterior_notes(posterior, assumed), *ignored * bool(bench.penalty)]
     curve_controls.data_notes(bench, is_sine, said if is_sine else [panels.caveat(bench), *said])
-    if now:
-        row_by_row.numbers(now)
+    if stage:
+        row_by_row.numbers(stage)
     panels.the_maths(assumed)

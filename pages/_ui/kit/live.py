@@ -48,6 +48,11 @@ def dial_row(place: Literal["above", "below"] = "below") -> DeltaGenerator:
     return st.container(horizontal=True, vertical_alignment="center", key=f"inline_dials_{place}")
 
 
+def lagging(name: str) -> DeltaGenerator:
+    """For what depends on a dial but is in no frame. It fades until the server has caught up."""
+    return st.container(key=f"lagging_{name}")
+
+
 def dial(
     label: str,
     setting: Setting[N],

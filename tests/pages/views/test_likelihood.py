@@ -39,6 +39,10 @@ def test_each_step_is_filled_in_with_the_loan_table(step, expected):
     assert expected in formulas(loans(step))
 
 
+def test_the_formulas_are_in_the_courses_symbols():
+    assert "X{β}" in formulas(loans("model", course="islr"))
+
+
 def test_the_sliders_move_log_l_against_rss():
     app = loans("log")
     assert "σ̂ = √(RSS/m) = 4,281.99, where log L = −48.91" in words(app)

@@ -36,7 +36,7 @@ class Dial {
     Object.assign(this, { name, seen, send });
     if (this.isHeld || isOvertaken || (this.timer && isAnswer)) return;
     this.stop();
-    Object.assign(this, { stops, told: value });
+    Object.assign(this, { stops, told: value, drawnFor: value });
     write(this.label, label);
     this.range.setAttribute("aria-label", label);
     this.range.max = stops.length - 1;
@@ -51,6 +51,7 @@ class Dial {
     this.range.value = index;
     this.range.setAttribute("aria-valuetext", text);
     write(this.text, text);
+    this.box.classList.toggle("slopewise-ahead", value !== this.drawnFor);
     setPosition(this.name, value);
   }
 
