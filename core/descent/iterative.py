@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from ..design import Design
 from ..errors import InputError
 from ..solvers import Solution, standardised
-from ..wording import number, percentage
+from ..wording import compact, number
 from .defaults import at_rate
 from .loop import Run, Trace, descend
 from .optimiser import Optimiser
@@ -126,7 +126,7 @@ def _shortfall(title: str, problem: Problem, run: Run, trace: Trace) -> NotConve
         )
     return NotConverged(
         f"{title} did not converge: after {trace.steps[-1]:,} steps a coefficient is still "
-        f"{percentage(trace.share_off, 2)} from its exact value. The loss is "
+        f"{compact(100 * trace.share_off, 2)}% from its exact value. The loss is "
         f"{number(terrain.steepest / terrain.flattest, 2)} times as steep in one direction as in "
         "another, even on standardised terms. Use an exact solver, such as QR.",
         _reached(problem, trace),

@@ -56,6 +56,13 @@ def test_it_withstands_an_awkward_model_and_can_hand_its_points_back(name):
     assert np.array(after) == pytest.approx(np.array(before), rel=1e-14, abs=0)
 
 
+def test_the_course_goes_along_with_the_points():
+    app = use_as_data(open_page("playground", example="loans", course="islr", symbols="bishop"))
+    assert data_set(app) == "↑ Playground points"
+    made = app.session_state["choices"]
+    assert (made["course"], made["symbols"]) == (["islr"], ["bishop"])
+
+
 def test_hostile_names_survive_the_round_trip():
     app = use_as_data(open_page("playground", **AWKWARD_MODELS["hostile names"]))
     assert widget(app, "selectbox", "Target").value == HOSTILE_Y

@@ -8,7 +8,7 @@ from core import InputError
 from core.demos import Line, Point, Sheet, Viewport, best_line
 from core.tables import ReadOptions, to_json
 
-from ...state import File, as_text, choices, settings, sources
+from ...state import File, as_text, choices, menu, settings, sources
 from .board import Board, Move
 
 FILE_NAME = "Playground points"
@@ -59,7 +59,7 @@ def use_as_data(start: Sheet) -> None:
     """As a new upload, so that the data it started from stays in the menu."""
     frame = board(start).sheet.to_frame()
     reading = ReadOptions(separator=",", decimal=".", encoding="utf-8", header_row=1)
-    model = {
+    model = menu.carried_along() | {
         "reading": [to_json(reading)],
         "features": [frame.columns[0]],
         "target": [frame.columns[1]],
