@@ -15,6 +15,7 @@ from .projection import Projection
 
 _MOST_ROWS, _MOST_DRIVERS, _MOST_LEVELS = 20_000, 3, 30
 _KNOTS, _ROWS_PER_KNOT = (2, 3, 4, 6, 9), 10
+_SHORTLIST = 12  # candidates that stay in the running, which spares a wide table much time
 _SECOND_LOOK, _THIRD_LOOK = 0.025, 0.01  # stricter levels, since they are further tests
 
 
@@ -113,7 +114,8 @@ def fit_spread(fit: Fit) -> Spread:
 
     while waiting and len(best.drivers) < _MOST_DRIVERS:
         left = squares / best.at(inputs, linear) ** 2 - 1
-        shapes = waiting.pop(int(np.argmax([promise(each, left) for each in waiting])))
+        ranking = np.argsort([-promise(each, left) for each in waiting], kind="stable")
+        shapes, *waiting = (waiting[at] for at in ranking[:_SHORTLIST])
         criterion, spread = min(map(scored, shapes), key=lambda pair: pair[0])
         if criterion >= least:
             break
