@@ -42,7 +42,8 @@ else:
         panels.buttons(subject, fit, tuning)
     stage.show("shrinkage")
     left_out = unpredictable_notes(tuning.unpredictable) if tuning else []
-    curve_controls.data_notes(
-        bench, is_sine, [loss_in_force(fit.design, subject.kind), *notes_on(fit), *left_out]
-    )
-    panels.details(fit)
+    with live.lagging("notes"):
+        curve_controls.data_notes(
+            bench, is_sine, [loss_in_force(fit.design, subject.kind), *notes_on(fit), *left_out]
+        )
+    panels.details(stage, fit.design)

@@ -4,7 +4,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
-import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -16,7 +15,8 @@ from core.models import MOST_POINTS, Fit, fit_design
 from core.progress import Progress, quietly
 from core.wording import number
 
-from ...kit import curve_controls, html_sentence, live, show, widgets
+from ...kit import curve_controls, html_sentence, html_table, live, show, widgets
+from ...kit.figures import Figure
 from ...state import Setting, Workbench, derived, notes_on, settings
 from . import figures
 from .contest import Contest, choose_period
@@ -70,10 +70,10 @@ def build_a_curve(bench: Workbench, contest: Contest, ladder: Ladder) -> None:
     found, advice = _swept(judge, ladder.forms, is_sine)
     stage = live.Stage(_built, judge, ladder.forms, is_sine, ladder.size)
     try:
-        fit, parts = _taken_apart(judge, ladder.form)
+        fit, _ = _taken_apart(judge, ladder.form)
     except InputError as error:
         fit = None
-        with pictures:
+        with pictures, live.lagging("refusal"):
             show.warning(str(error))
     else:
         with pictures:
@@ -83,15 +83,17 @@ def build_a_curve(bench: Workbench, contest: Contest, ladder: Ladder) -> None:
         stage.show("errors")
     with right:
         stage.show("verdict")
-        _buttons(contest, advice, ladder)
+        with live.lagging("buttons"):
+            _buttons(contest, advice, ladder)
     _picture_caption(design, ladder.column)
     notes = notes_on(fit) if fit else design.notes
-    curve_controls.data_notes(
-        bench, is_sine, [*notes, *sweep_notes(judge, found), *contest.notes(bench)]
-    )
+    with live.lagging("notes"):
+        curve_controls.data_notes(
+            bench, is_sine, [*notes, *sweep_notes(judge, found), *contest.notes(bench)]
+        )
     _errors_table(found, diagnostics.size_title(ladder.form), design.family.error_title)
     if fit:
-        _weights_table(parts)
+        _weights_table(stage)
 
 
 def _at_size(forms: tuple[Basis, ...], size: int) -> Basis:
@@ -117,11 +119,16 @@ def _built(
 ) -> live.Frame:
     """A size that cannot be fitted has only its errors."""
     form, (found, advice) = _at_size(forms, size), _swept(judge, forms, is_sine)
-    fit, pictures = None, {}
+    fit, fitted = None, dict[str, Figure | str]()
     with suppress(InputError):
         fit, parts = _taken_apart(judge, form)
         along = curve_controls.profile_of(fit.design.observations, judge.column)
-        pictures = {
+        weights = {
+            "Shape φ": ["Constant", *parts.labels],
+            "Weight w": [parts.constant, *parts.weights],
+        }
+        fitted = {
+            "weights": html_table(weights),
             "alone": figures.alone_figure(parts, along),
             "weighted": figures.weighted_figure(parts, along),
             "summed": figures.summed_figure(fit, parts, along, is_sine),
@@ -129,7 +136,7 @@ def _built(
     titles = diagnostics.size_title(form), judge.design.family.error_title
     shown, method = found.scores[forms.index(form)], Contest(judge, is_sine).method
     return {
-        **pictures,
+        **fitted,
         "errors": figures.errors_figure(found, advice, size, *titles),
         "verdict": html_sentence(_verdict(advice, shown, method, fit)),
     }
@@ -186,11 +193,10 @@ def _errors_table(found: diagnostics.Sweep, size: str, error_title: str) -> None
         )
 
 
-def _weights_table(parts: CurveParts) -> None:
+def _weights_table(stage: live.Stage) -> None:
     with st.expander("The weights"):
         show.formula(r"ℎ(x) = w_0 + \textstyle\sum_j w_j\,\varphi_j(x)")
-        shapes = pd.Index(["Constant", *parts.labels], name="Shape φ")
-        show.table(pd.DataFrame({"Weight w": [parts.constant, *parts.weights]}, shapes))
+        stage.show("weights")
         show.caption(
             "The curve bends, yet it is linear in its weights, so the usual solvers find them. "
             "Powers are of u, the feature rescaled to run from −1 to 1; Fit gives the same curve "

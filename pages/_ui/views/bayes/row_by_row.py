@@ -12,7 +12,7 @@ from core.design import Design
 from core.models import Posterior
 from core.wording import counted, number
 
-from ...kit import curve_controls, html_sentence, live, show, widgets
+from ...kit import curve_controls, html_sentence, html_table, live, show, widgets
 from ...kit.figures import curves
 from ...state import Setting, choices, derived, settings
 from . import figures
@@ -32,8 +32,7 @@ class Picturing:
     is_sine: bool
 
 
-def row_by_row(final: Posterior, is_sine: bool, popover: DeltaGenerator) -> Posterior:
-    """Returns the posterior after the rows revealed."""
+def row_by_row(final: Posterior, is_sine: bool, popover: DeltaGenerator) -> live.Stage:
     design, pictures = final.design, st.container()
     with live.dial_row():
         count = _choose_count(design.n_rows)
@@ -52,19 +51,24 @@ def row_by_row(final: Posterior, is_sine: bool, popover: DeltaGenerator) -> Post
     stage.show("doubt")
     along = curve_controls.profile_of(design.observations, column)
     show.caption(f"{along.note} {_legend(final, len(pair))}")
-    return _after(final, shuffle, count.value)
+    return stage
 
 
-def numbers(now: Posterior) -> None:
-    with st.expander(f"The posterior after {counted(now.design.n_rows, 'row')}", key="posterior"):
-        table = now.coefficients[["estimate", "std_error"]]
-        table = table.set_axis(["Mean", "Standard deviation"], axis=1).rename_axis("Term")
-        show.table(table)
-        if len(table) <= _MOST_TERMS_IN_COVARIANCE:
-            show.table(now.covariance.rename_axis("Covariance with"))
+def numbers(stage: live.Stage) -> None:
+    with st.expander("The posterior in numbers", key="posterior"):
+        stage.show("numbers")
         show.caption(
             "In the data’s own units. Scales and precisions are set once, from all the rows."
         )
+
+
+def _tables(now: Posterior) -> str:
+    table = now.coefficients[["estimate", "std_error"]]
+    table = table.set_axis(["Mean", "Standard deviation"], axis=1).rename_axis("Term")
+    parts = [html_sentence(f"After {counted(now.design.n_rows, 'row')}:"), html_table(table)]
+    if len(table) <= _MOST_TERMS_IN_COVARIANCE:
+        parts.append(html_table(now.covariance.rename_axis("Covariance with")))
+    return "".join(parts)
 
 
 def _frame(final: Posterior, how: Picturing, count: int) -> live.Frame:
@@ -78,6 +82,7 @@ def _frame(final: Posterior, how: Picturing, count: int) -> live.Frame:
         "predictive": figure.add_traces([curves.truth_line()] * how.is_sine),
         "beliefs": figures.beliefs_figure(beliefs, [design.labels[at] for at in how.pair]),
         "doubt": html_sentence(_reading(now, bands)),
+        "numbers": _tables(now),
     }
 
 

@@ -20,7 +20,7 @@ from core.solvers import StandardTerms
 from core.validation import Split, Tuning, choice_from, strength_grid, tune
 from core.wording import counted, decimals, number
 
-from ...kit import curve_controls, html_sentence, live, show, widgets
+from ...kit import curve_controls, html_sentence, html_table, live, show, widgets
 from ...kit.figures import Figure, curves, model_figure
 from ...state import Workbench, choices, derived, settings
 from . import figures
@@ -208,13 +208,9 @@ def _sentence(subject: Subject, fit: Fit, tuning: Tuning | None, split: Split) -
     return " ".join(filter(None, [said, advice, training_and_test(fit)]))
 
 
-def details(fit: Fit) -> None:
-    design = fit.design
+def details(stage: live.Stage, design: Design) -> None:
     with st.expander("Coefficients"):
-        columns = {"Standardised 𝜃": fit.standardised, "In the data’s units": fit.estimates}
-        columns = columns if design.spec.convention.standardise else dict([*columns.items()][1:])
-        table = pd.DataFrame(columns, pd.Index(design.labels, name="Term"))
-        show.table(table.map(lambda value: number(value, 7)))
+        stage.show("coefficients")
         if not design.spec.convention.charges_own_columns and any(
             len(product) > 1 for product in design.encoding.products
         ):
@@ -223,7 +219,15 @@ def details(fit: Fit) -> None:
                 "not be zero once they are multiplied out into the data’s units."
             )
     with st.expander("This λ in scikit-learn"):
-        _objective(fit)
+        stage.show("objective")
+
+
+def _coefficients(fit: Fit) -> pd.DataFrame:
+    design = fit.design
+    columns = {"Standardised 𝜃": fit.standardised, "In the data’s units": fit.estimates}
+    columns = columns if design.spec.convention.standardise else dict([*columns.items()][1:])
+    table = pd.DataFrame(columns, pd.Index(design.labels, name="Term"))
+    return table.map(lambda value: number(value, 7))
 
 
 def _advice(tuning: Tuning, design: Design, split: Split) -> str:
@@ -238,7 +242,7 @@ def _advice(tuning: Tuning, design: Design, split: Split) -> str:
     )
 
 
-def _objective(fit: Fit) -> None:
+def _objective(fit: Fit) -> str:
     design, penalty = fit.design, _penalty(fit)
     m, strength = design.n_rows, penalty.strength * StandardTerms(design).share(penalty.kind)
     alike = {"λ": strength, "mλ": m * strength, "inverse": 1 / (m * strength)}
@@ -248,7 +252,7 @@ def _objective(fit: Fit) -> None:
         peer += ", and no intercept"
     elif design.spec.convention.penalises_intercept:
         peer += ", with a column of ones and no intercept"
-    show.sentence(
+    return (
         f"There are 𝑚 = {counted(m, 'row')}. On the terms that the penalty sits on, scikit-learn "
         f"gives the same fit with {peer}."
     )
@@ -265,7 +269,9 @@ def _frame(
 ) -> live.Frame:
     fit, kind = fit_at(subject, strength), subject.kind
     parts: dict[str, Figure | str] = {
-        "shrinkage": html_sentence(_sentence(subject, fit, tuning, split))
+        "shrinkage": html_sentence(_sentence(subject, fit, tuning, split)),
+        "coefficients": html_table(_coefficients(fit)),
+        "objective": html_sentence(_objective(fit)),
     }
     if view == "paths":
         path, labels = _slopes(design, kind), _penalised_labels(design)
