@@ -14,4 +14,6 @@ def test_an_edit_in_a_sorted_table_goes_to_the_row_in_view(app):
     expect(app.edit_last_cell(2, "18").main).to_contain_text("You edited 1 cell: y in row 6.")
     expect(app.untick_row(1).main).to_contain_text("You excluded rows 3 and 4.")
     expect(app.untick_row(1).main).to_contain_text("You excluded row 3.")
+    app.edit_last_cell(3, "50").edit_last_cell(3, "41").go_to("Fit").go_to("Data")
+    expect(app.main).to_contain_text("You edited 1 cell: y in row 6.")
     expect(app.untick_row(6).main).to_contain_text("Is it a code?")

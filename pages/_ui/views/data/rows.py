@@ -16,7 +16,7 @@ from ...browser import run_script
 from ...kit import widgets
 from ...state import Workbench, address, choices, derived, pin_family, settings, sources
 
-Cells = dict[tuple[int, str], Any]  # by row and by the grid's name for a column
+Cells = dict[tuple[int, str], Any]  # by position, and by the grid's name for a column
 
 _CELLS_ON_A_PAGE = 20_000
 _IN_GRID = "cells in the grid of rows"
@@ -58,7 +58,7 @@ def row_editor(bench: Workbench) -> None:
         num_rows="add",  # this turns off the grid's own sorting, which puts 100 before 20
         height=min(38 + 35 * (len(page) + 1), 283),
         key=key,
-        on_change=partial(_take_edits, bench, page, key, taken),
+        on_change=partial(_take_edits, bench, page, shown, key, taken),
     )
     sorting = choices.get(settings.SORT_BY), choices.get(settings.SORT_DOWN)
     place = f"{source.file.digest if source.file else source.original.digest} {first} {sorting}"
@@ -102,14 +102,17 @@ def _editable(
     return pd.DataFrame(shown, index=page.index).reset_index(drop=True), columns
 
 
-def _take_edits(bench: Workbench, page: pd.DataFrame, key: str, taken: Cells) -> None:
+def _take_edits(
+    bench: Workbench, page: pd.DataFrame, shown: pd.DataFrame, key: str, taken: Cells
+) -> None:
     """A paste brings many cells, and one that is refused does not hold up the others.
 
-    The grid sends all its edits each time. Those `taken` already may have been undone since.
+    Each time, the grid sends all the cells that differ from those `shown`. The ones that were
+    `taken` already may have been undone since, and one that is no longer sent was put back.
     """
     state = st.session_state[key]
     sent = {
-        (int(page.index[int(position)]), column): value
+        (int(position), column): value
         for position, changes in state["edited_rows"].items()
         for column, value in changes.items()
     }
@@ -117,17 +120,19 @@ def _take_edits(bench: Workbench, page: pd.DataFrame, key: str, taken: Cells) ->
         return
     original, edits, refusals = bench.source.original, sources.chosen_edits(), []
     pin_family(bench)
-    for (row, column), value in sent.items():
-        if ((row, column), value) in taken.items():
-            continue
+    changed = {cell: shown.at[cell] for cell in taken if cell not in sent}
+    changed |= {cell: value for cell, value in sent.items() if (cell, value) not in taken.items()}
+    for (position, column), value in changed.items():
+        row = int(page.index[position])
         try:
             if column == "use":
                 edits = edits.with_row(row, value, len(original.frame))
             else:
-                name, text = page.columns[int(column[1:])], "" if value is None else str(value)
+                name, text = page.columns[int(column[1:])], "" if pd.isna(value) else str(value)
                 edits = with_typed_cell(original, edits, row, name, text)
         except InputError as error:
             refusals.append(error)
+    taken.clear()
     taken.update(sent)
     sources.store(edits)
     # A new grid drops a refused value, or an added row, from view.
