@@ -29,10 +29,10 @@ def predicted(rows: NewRows, fit: Fit, level: float) -> pd.DataFrame:
 def download(
     fit: Fit, written: pd.DataFrame, is_used: Mask, predictions: pd.DataFrame, level: float
 ) -> None:
-    """The columns that the predictions are not made from go into the file only on request."""
+    """The rows come back whole, since a name or an ID is what tells whose prediction is whose."""
     others = listing(written.columns[~is_used])
     label = "Include unused columns"
-    if others and not st.checkbox(label, help=markdown(others), key=f"predictions with {others}"):
+    if others and not st.checkbox(label, True, help=markdown(others), key=f"predictions with {others}"):
         written = written.loc[:, is_used]
     with st.container(key="captioned_predictions"):
         download_button(
