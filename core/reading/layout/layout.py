@@ -43,6 +43,7 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
     kind = ""
     if lower and lower != header:
         header, start, kind = lower, lower + 1, "titles"
+        top = replace(top, values={})  # any that it found were in the titles
     written = _written_names(grid, top, header, options)
     reasons = dict.fromkeys(range(start if header is None else header), ABOVE_TABLE)
     reasons |= margin_rows(grid, top, header, start, len(written))

@@ -93,6 +93,8 @@ def _footnotes(grid: Grid, top: Top, start: int) -> dict[int, str]:
         if _is_footnote(cells, filled, has_values, top):
             unsure.append(row)
             reasons |= dict.fromkeys(unsure, "it is a note below the data")
+        elif not top.values and _repeats_an_answer(cells, top):
+            break
         elif not is_summary and _is_wordy(cells, filled[0], has_values, top):
             unsure.append(row)  # a row with gaps or a slip, unless a gap or a total is above it
         elif not is_summary:
@@ -100,6 +102,12 @@ def _footnotes(grid: Grid, top: Top, start: int) -> dict[int, str]:
         if grid.follows_gap(row) or is_summary:
             reasons |= dict.fromkeys(unsure, "it is a note below the data")
     return reasons
+
+
+def _repeats_an_answer(cells: list[str], top: Top) -> bool:
+    """In a table of words alone, this tells a row of data from a note."""
+    columns = zip(cells, zip(*top.rows, strict=True), strict=True)
+    return any(cell and [*map(narrow, column)].count(cell) > 1 for cell, column in columns)
 
 
 def _is_wordy(cells: list[str], first: str, has_values: bool, top: Top) -> bool:

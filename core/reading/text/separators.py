@@ -48,7 +48,10 @@ def find_separator(lines: list[str]) -> str:
     """Of the characters that most lines have, the steadiest, then the one that frees numbers."""
     if not any("\t" in line.rstrip() for line in lines):
         lines = [line.rstrip() for line in lines]
-    body = [line for line in lines if re.search(r"\d", line)] or lines
+    body = [line for line in lines if re.search(r"\d", line)]
+    if 0 < 4 * len(body) < len(lines) and not re.search(r"\d", "".join(lines[len(lines) // 2 :])):
+        body = lines[len(lines) // 2 :]  # the table is of words, and any digits are in its titles
+    body = body or lines
     body = body[len(body) // 2 :] if len(body) > 20 else body
     offered = [mark for mark in SEPARATORS if 2 * sum(mark in line for line in body) >= len(body)]
     if not body or not offered:

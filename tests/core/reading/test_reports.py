@@ -111,6 +111,8 @@ def test_scores_among_dates_are_asked_about_and_repeated_dates_are_dates():
     [
         ["Club survey,", "Spring term,"],
         ["Club survey"],
+        ["Club survey 2024"],
+        ["Club survey,", "# Exported: 2024-03-01"],
         ["Club,Chess", ""],
         ["Club survey, spring"],
         ["Club survey,", "Exported:,2024-03-01"],
@@ -119,6 +121,12 @@ def test_scores_among_dates_are_asked_about_and_repeated_dates_are_dates():
 def test_titles_above_words_are_skipped(titles):
     table = read(*titles, "group,agrees", *["north,no", "west,yes", "north,yes"] * 3)
     assert [*table.frame] == ["group", "agrees"] and len(table.frame) == 9
+
+
+def test_an_empty_row_does_not_end_a_table_of_words():
+    rows = ["north,no", "west,yes", "north,yes"]
+    table = read("group,agrees", *rows, "", *rows, "", "Collected by the club,spring term")
+    assert len(table.frame) == 6 and [row.line for row in table.set_aside] == [10]
 
 
 @pytest.mark.parametrize("header", ["group,", ",agrees"])

@@ -1,6 +1,5 @@
 """What the Data page's steps, test file, sorting and simulation do to the other pages."""
 
-
 import numpy as np
 import pandas as pd
 import pytest
