@@ -27,5 +27,7 @@ def test_every_step_is_typeset_with_literal_names_and_fits_a_phone(app):
     expect(app.main.locator(".xtitle").first).to_have_text(HOSTILE_X)
     assert app.main.locator(".katex").count() > 20
     assert app.main.locator(".katex-error").count() == 0
+    power = app.main.locator(".msupsub .mtight").first  # smaller only if the styles fit this KaTeX
+    assert power.evaluate("node => parseFloat(getComputedStyle(node).fontSize)") < 16
     app.page.set_viewport_size({"width": 390, "height": 800})
     assert app.settle().main.evaluate("main => main.scrollWidth <= main.clientWidth")

@@ -63,9 +63,9 @@ def encoded(data: Mapping[str, Any]) -> bytes:
 
 @cache
 def katex_address() -> str:
-    """Where this server offers Streamlit's own KaTeX, whose styles are on every page already."""
+    """Where this server offers the KaTeX of `st.latex`, whose styles are on every page already."""
     static = Path(st.__file__).parent / "static"
-    return next(static.glob("static/js/katex.*.js")).relative_to(static).as_posix()
+    return next(static.glob("static/js/rehype-katex.*.js")).relative_to(static).as_posix()
 
 
 def styles_of(script: str) -> str:

@@ -2,8 +2,7 @@
 
 import { component, element } from "../mount.js";
 import { current, watch } from "./dials.js";
-
-let katex;
+import { loadKatex, typeset } from "./formulas.js";
 
 class Words {
   constructor(root) {
@@ -12,9 +11,7 @@ class Words {
   }
 
   async update(part) {
-    if (part.content.includes('data-tex="')) {
-      katex = (await import(new URL(part.katex, document.baseURI).href)).default;
-    }
+    if (part.content.includes('data-tex="')) await loadKatex(part.katex);
     this.part = part;
     this.draw();
   }
@@ -26,9 +23,7 @@ class Words {
     const shown = html ?? this.part.content;
     if (shown === this.shown) return;
     this.box.innerHTML = this.shown = shown;
-    for (const formula of this.box.querySelectorAll("[data-tex]")) {
-      katex.render(formula.dataset.tex, formula, { displayMode: true, throwOnError: false });
-    }
+    typeset(this.box);
   }
 }
 
