@@ -7,13 +7,13 @@ from typing import NamedTuple
 from .errors import InputError
 from .wording import listing
 
-# Our own words and formulas are written with these letters, which no keyboard types, so that a
-# course's symbols can replace them and leave users' text alone: the coefficients, the number of
-# rows, the prediction, the target, and the β of momentum and of Bayes' noise.
-PLACEHOLDERS = "𝜃𝑚ℎ𝑦𝛽"
+# Our own words and formulas mark their symbols like this, so that a course's can replace them and
+# leave users' text alone: the coefficients, the number of rows, the prediction, the target, and
+# the β of momentum and of Bayes' noise.
+PLACEHOLDERS = ("⟦θ⟧", "⟦m⟧", "⟦h⟧", "⟦y⟧", "⟦β⟧")
 
 
-DIVISORS = ("𝑚", "𝑚 − 1")  # of an SD, by ddof
+DIVISORS = ("⟦m⟧", "⟦m⟧ − 1")  # of an SD, by ddof
 
 
 class Form(NamedTuple):
@@ -58,9 +58,9 @@ def _by_rows(rows: int, spread: float) -> float:
     return 1 / rows
 
 
-_LASSO = Form("RSS/2𝑚 + λΣ|𝜃|", _whole)
-_LOGISTIC = Form("mean log-loss + λ·½Σ𝜃²", _whole)
-_SUMMED = Form("total log-loss + (λ/2)Σ𝜃²", _by_rows)
+_LASSO = Form("RSS/2⟦m⟧ + λΣ|⟦θ⟧|", _whole)
+_LOGISTIC = Form("mean log-loss + λ·½Σ⟦θ⟧²", _whole)
+_SUMMED = Form("total log-loss + (λ/2)Σ⟦θ⟧²", _by_rows)
 _RAW = Convention(standardise=False, centres_powers=False)
 
 COURSES = {
@@ -69,7 +69,7 @@ COURSES = {
         "θmhyβ",
         "RSS/2m",
         Convention(),
-        (Form("RSS/2𝑚 + λ·½Σ𝜃²", _whole), _LASSO, _LOGISTIC),
+        (Form("RSS/2⟦m⟧ + λ·½Σ⟦θ⟧²", _whole), _LASSO, _LOGISTIC),
     ),
     "ng": Course(
         "Ng",
@@ -77,9 +77,9 @@ COURSES = {
         "RSS/2m",
         replace(_RAW, lambda_as="ng", ddof=1),
         (
-            Form("RSS/2𝑚 + (λ/2𝑚)Σ𝜃²", _by_rows),
-            Form("RSS/2𝑚 + (λ/𝑚)Σ|𝜃|", _by_rows),
-            Form("mean log-loss + (λ/2𝑚)Σ𝜃²", _by_rows),
+            Form("RSS/2⟦m⟧ + (λ/2⟦m⟧)Σ⟦θ⟧²", _by_rows),
+            Form("RSS/2⟦m⟧ + (λ/⟦m⟧)Σ|⟦θ⟧|", _by_rows),
+            Form("mean log-loss + (λ/2⟦m⟧)Σ⟦θ⟧²", _by_rows),
         ),
     ),
     "islr": Course(
@@ -88,7 +88,7 @@ COURSES = {
         "RSS",
         Convention("islr", centres_powers=False, always_takes_sd=True),
         (
-            Form("RSS/2𝑚 + (λ/s)·½Σ𝜃², with s the target’s SD", lambda _, spread: 1 / spread),
+            Form("RSS/2⟦m⟧ + (λ/s)·½Σ⟦θ⟧², with s the target’s SD", lambda _, spread: 1 / spread),
             _LASSO,
             _LOGISTIC,
         ),
@@ -99,8 +99,8 @@ COURSES = {
         "RSS/2",
         replace(_RAW, lambda_as="bishop", penalises_intercept=True),
         (
-            Form("RSS/2 + (λ/2)Σ𝜃²", _by_rows),
-            Form("RSS/2 + (λ/2)Σ|𝜃|", lambda rows, _: 0.5 / rows),
+            Form("RSS/2 + (λ/2)Σ⟦θ⟧²", _by_rows),
+            Form("RSS/2 + (λ/2)Σ|⟦θ⟧|", lambda rows, _: 0.5 / rows),
             _SUMMED,
         ),
     ),
@@ -110,7 +110,7 @@ COURSES = {
         "RSS",
         replace(_RAW, lambda_as="sklearn"),
         (
-            Form("RSS + λΣ𝜃², with λ as alpha", _by_rows),
+            Form("RSS + λΣ⟦θ⟧², with λ as alpha", _by_rows),
             _LASSO._replace(words=f"{_LASSO.words}, with λ as alpha"),
             _SUMMED._replace(words=f"{_SUMMED.words}, with λ as 1/C"),
         ),
@@ -131,9 +131,11 @@ def takes_inverse(convention: Convention, is_linear: bool) -> bool:
 
 
 def in_symbols(text: str, course: str) -> str:
-    return text.translate(str.maketrans(PLACEHOLDERS, COURSES[course].symbols))
+    for placeholder, symbol in zip(PLACEHOLDERS, COURSES[course].symbols, strict=True):
+        text = text.replace(placeholder, symbol)
+    return text
 
 
 def loss_words(loss: str) -> str:
     """A loss's name, with its m as the placeholder that a course respells."""
-    return loss.replace("m", "𝑚")
+    return loss.replace("m", "⟦m⟧")

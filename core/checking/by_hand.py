@@ -27,7 +27,7 @@ def worked_by_hand(problem: Problem, rate: float) -> dict[str, Section]:
     theta = _solve(xtx, xty)
     residuals, centre = y - x @ theta, y.sum() / m * design.spec.intercept
     rss, tss = residuals @ residuals, (y - centre) @ (y - centre)
-    symbols = [f"𝜃{subscript(at + (not design.spec.intercept))}" for at in range(len(labels))]
+    symbols = [f"⟦θ⟧{subscript(at + (not design.spec.intercept))}" for at in range(len(labels))]
     numbers = pd.Index([*map(str, row_numbers(rows.index)), "Sum"], name="Row")
     data = np.column_stack([x, y])
     misses = np.column_stack([y, x @ theta, residuals, residuals**2])
@@ -36,7 +36,7 @@ def worked_by_hand(problem: Problem, rate: float) -> dict[str, Section]:
         "The data": [_table([*data, data.sum(axis=0)], numbers, [*labels, rows.target_label])],
         "The normal equation": [
             "Each entry is the sum, down the rows, of a product of two columns. The last column is "
-            "Xᵀ𝑦, and the rest are XᵀX.",
+            "Xᵀ⟦y⟧, and the rest are XᵀX.",
             _table(
                 np.column_stack([xtx, xty]),
                 pd.Index(labels, name="Sum of products"),
@@ -44,7 +44,7 @@ def worked_by_hand(problem: Problem, rate: float) -> dict[str, Section]:
             ),
         ],
         "Its solution": [
-            "XᵀX𝜃 = Xᵀ𝑦, solved by elimination.",
+            "XᵀX⟦θ⟧ = Xᵀ⟦y⟧, solved by elimination.",
             pd.DataFrame(
                 {
                     "Term": labels,
@@ -106,7 +106,7 @@ def _descent(problem: Problem, rate: float, symbols: list[str]) -> Section:
         else "raw terms"
     )
     loss = loss_words(problem.objective.convention)
-    said = f"𝜃 ← 𝜃 − α∇J, with α = {number(rate, 6)} and J = {loss}, on {terms}."
+    said = f"⟦θ⟧ ← ⟦θ⟧ − α∇J, with α = {number(rate, 6)} and J = {loss}, on {terms}."
     return [said, table.map(lambda value: number(value, 6))]
 
 

@@ -95,7 +95,7 @@ def other_scaling(w: Working) -> Iterator[Way]:
             words, replace(w, descent=w.descent._replace(standardise=not w.descent.standardise))
         )
     if w.quantity == "theta":
-        yield Way("𝜃 turned back into the data’s units", replace(w, units="data"))
+        yield Way("⟦θ⟧ turned back into the data’s units", replace(w, units="data"))
 
 
 @slip()
@@ -107,7 +107,7 @@ def other_divisor(w: Working) -> Iterator[Way]:
     elif w.spec.family.has_sigma and w.quantity in f"std_error sigma {_INTERVALS}".split():
         for less, divisor in enumerate(DIVISORS):
             other = replace(w, divisor=less, errors=ErrorChoice())
-            yield Way(f"RSS divided by {divisor}, where 𝑚 − p belongs", other, float)
+            yield Way(f"RSS divided by {divisor}, where ⟦m⟧ − p belongs", other, float)
 
 
 @slip(f"loss {_DESCENTS}")
@@ -121,7 +121,7 @@ def other_loss(w: Working) -> Iterator[Way]:
 @slip(_DESCENTS)
 def updated_in_turn(w: Working) -> Iterator[Way]:
     if w.descent:
-        words = "each 𝜃 updated using the new ones before it, not all at once"
+        words = "each ⟦θ⟧ updated using the new ones before it, not all at once"
         yield Way(words, replace(w, descent=w.descent._replace(is_simultaneous=False)))
 
 
@@ -154,7 +154,7 @@ def uphill(w: Working) -> Iterator[Way]:
 def gradient_for_theta(w: Working) -> Iterator[Way]:
     if (run := w.descent) and run.steps == 1:
         start = run.start[w.position] if run.start else 0.0
-        yield Way("the gradient itself, not 𝜃", w, lambda value: (start - value) / run.rate)
+        yield Way("the gradient itself, not ⟦θ⟧", w, lambda value: (start - value) / run.rate)
         yield Way("α left out", replace(w, descent=run._replace(rate=1.0)), float)
 
 

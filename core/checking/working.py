@@ -200,7 +200,7 @@ QUANTITIES = {
     "prediction_interval": Quantity(
         "A prediction interval", _limit("prediction_"), "at end", "predict"
     ),
-    "theta": Quantity("𝜃 after some steps", _theta, "term descent", "descent"),
+    "theta": Quantity("⟦θ⟧ after some steps", _theta, "term descent", "descent"),
     "loss_after": Quantity(
         "The loss after some steps",
         lambda w: w.problem.objective.value(w.theta),

@@ -20,7 +20,7 @@ class GradientDescent(Optimiser):
 
     name = "gd"
     title = "Gradient descent"
-    formula = "𝜃 ← 𝜃 − α ∇J(𝜃)"
+    formula = "⟦θ⟧ ← ⟦θ⟧ − α ∇J(⟦θ⟧)"
     arithmetic = "{} − {} × {}"
     rate_scales_gradient = True
 
@@ -59,10 +59,10 @@ class Momentum(Optimiser):
 
     name = "momentum"
     title = "Momentum"
-    formula = "𝜃 ← 𝜃 + 𝛽 v − α ∇J(𝜃), where v is the last move"
+    formula = "⟦θ⟧ ← ⟦θ⟧ + ⟦β⟧ v − α ∇J(⟦θ⟧), where v is the last move"
     arithmetic = "{} + {} × {} − {} × {}"
     rate_scales_gradient = True
-    momentum: float = setting(0.9, "Momentum 𝛽", 0.0, 0.99)
+    momentum: float = setting(0.9, "Momentum ⟦β⟧", 0.0, 0.99)
 
     def init(self, theta: Floats) -> Floats:
         return np.zeros_like(theta)
@@ -100,7 +100,7 @@ class Nesterov(Momentum):
 
     name = "nesterov"
     title = "Nesterov"
-    formula = "𝜃 ← 𝜃 + 𝛽 v − α ∇J(𝜃 + 𝛽 v), where v is the last move"
+    formula = "⟦θ⟧ ← ⟦θ⟧ + ⟦β⟧ v − α ∇J(⟦θ⟧ + ⟦β⟧ v), where v is the last move"
 
     def step(
         self, theta: Floats, memory: Any, rate: float, gradient: Derivative, hessian: Derivative
@@ -118,9 +118,9 @@ class Adam(Optimiser):
 
     name = "adam"
     title = "Adam"
-    formula = "𝜃 ← 𝜃 − α m̂ / (√v̂ + ε), where m̂ and v̂ are running means of ∇J and its square"
+    formula = "⟦θ⟧ ← ⟦θ⟧ − α m̂ / (√v̂ + ε), where m̂ and v̂ are running means of ∇J and its square"
     arithmetic = "{} − {} × {} / {}"
-    momentum: float = setting(0.9, "Momentum 𝛽", 0.0, 0.99)
+    momentum: float = setting(0.9, "Momentum ⟦β⟧", 0.0, 0.99)
     smoothing: float = 0.999
     epsilon: float = 1e-8
 
@@ -164,7 +164,7 @@ class Newton(Optimiser):
 
     name = "newton"
     title = "Newton"
-    formula = "𝜃 ← 𝜃 − α H⁻¹∇J(𝜃), where H is the Hessian"
+    formula = "⟦θ⟧ ← ⟦θ⟧ − α H⁻¹∇J(⟦θ⟧), where H is the Hessian"
     arithmetic = "{} − {} × {}"
     uses_hessian = True
     patience = 100

@@ -53,4 +53,4 @@ def _size(value: float, digits: int) -> str:
 
 def theta_symbol(design: Design, term: int) -> str:
     """θ₀ is always the intercept."""
-    return f"𝜃{subscript(term + (not design.spec.intercept))}"
+    return f"⟦θ⟧{subscript(term + (not design.spec.intercept))}"

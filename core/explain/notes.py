@@ -132,7 +132,7 @@ def _on_penalty(design: Design, penalty: Penalty) -> Iterator[str]:
 
 def loss_in_force(design: Design, kind: str) -> str:
     convention = design.spec.convention
-    divisor = ", whose SDs divide by 𝑚 − 1" * convention.ddof
+    divisor = ", whose SDs divide by ⟦m⟧ − 1" * convention.ddof
     terms = f"standardised terms{divisor}" if convention.standardise else "raw terms"
     intercept = "charged too" if convention.penalises_intercept else "free"
     said = f"The fit minimises {convention.form(kind, design.family.has_sigma).words}, on {terms}."

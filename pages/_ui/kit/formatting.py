@@ -17,7 +17,7 @@ _EXPLANATIONS = {
     "R² (uncentred)": "With no intercept, variation is measured from zero, not from the mean.",
     "Adjusted R²": "R² with a charge for each coefficient.",
     "Effective coefficients": "How many free coefficients the fit is worth, after the penalty.",
-    "RSS": "The residual sum of squares, Σ(𝑦 − 𝑦̂)², which least squares makes smallest.",
+    "RSS": "The residual sum of squares, Σ(⟦y⟧ − ⟦y⟧̂)², which least squares makes smallest.",
     "F": "How far the features, taken together, beat a model without them.",
     "McFadden’s R²": "1 − deviance / null deviance. It is not a share of variance.",
     "Deviance": "−2 log L: the counterpart of RSS.",
@@ -50,19 +50,22 @@ def explanations(fit: Fit) -> dict[str, str]:
     if spec.log_target:
         units = "in the log of the target, where 0.1 is a miss of about 10%"
         meanings["R²"] = "1 − RSS/TSS: the share of variation explained, in the log of the target."
-    meanings["Residual std. error"] = f"√(RSS / (𝑚 − {spent})): a typical miss, {units}."
+    meanings["Residual std. error"] = f"√(RSS / (⟦m⟧ − {spent})): a typical miss, {units}."
     if fit.penalty:
-        meanings["RSS"] = "The residual sum of squares, Σ(𝑦 − 𝑦̂)². The penalty lets it rise."
+        meanings["RSS"] = "The residual sum of squares, Σ(⟦y⟧ − ⟦y⟧̂)². The penalty lets it rise."
     if fit.textbook:
         meanings["Wald’s F"] = f"{meanings['F']} This one is by {fit.errors.title} errors."
         meanings["Textbook F"] = (
-            "Explained variation for each feature’s coefficient, over RSS / (𝑚 − p). It takes the "
+            "Explained variation for each feature’s coefficient, over RSS / (⟦m⟧ − p). It takes "
+            "the "
             "errors to be even and independent."
         )
     if spec.weights is not None:
-        meanings["RSS"] = "The weighted sum of squares, Σw(𝑦 − 𝑦̂)², which the fit makes smallest."
+        meanings["RSS"] = (
+            "The weighted sum of squares, Σw(⟦y⟧ − ⟦y⟧̂)², which the fit makes smallest."
+        )
         meanings["Residual std. error"] = (
-            f"√(RSS / (𝑚 − {spent})): a typical miss at a weight of 1."
+            f"√(RSS / (⟦m⟧ − {spent})): a typical miss at a weight of 1."
         )
     if not spec.intercept:
         meanings["Null deviance"] = "The deviance of giving every row a probability of ½."

@@ -26,9 +26,9 @@ def with_carried_theta(bench: Workbench) -> Workbench:
     design = bench.wide_design if bench.penalty_kind == "ridge" else bench.design
     if terms != _terms_of(design) or len(working) != design.n_terms:
         choices.forget(settings.THETA)
-        choices.warn("The 𝜃 from Descent was for another model, so this is the exact fit again.")
+        choices.warn("The ⟦θ⟧ from Descent was for another model, so this is the exact fit again.")
         return bench
-    said = f"This is not the exact fit: it is 𝜃 after step {step:,} of your descent."
+    said = f"This is not the exact fit: it is ⟦θ⟧ after step {step:,} of your descent."
     with st.container(horizontal=True, vertical_alignment="center"):
         show.warning(said)
         st.button("Use the exact fit", on_click=choices.forget, args=(settings.THETA,))

@@ -188,7 +188,7 @@ class Workbench:
             return notes
         if self.has_theta:
             notes.append(
-                "This is the fit itself. The 𝜃 from Descent is on Predict and Residuals alone."
+                "This is the fit itself. The ⟦θ⟧ from Descent is on Predict and Residuals alone."
             )
         if (check := self.fit.solver_check) and check.solver.is_iterative:
             notes.append(

@@ -8,7 +8,6 @@ import statsmodels.api as sm
 
 from core import fit_linear
 from core.checking import QUANTITIES
-from core.courses import PLACEHOLDERS
 from pages._ui.shell.detours import theta_code
 from tests.pages.test_every_page import every_page
 from tests.support.awkward_models import AWKWARD_MODELS
@@ -40,13 +39,15 @@ def everything_on(app):
 def test_no_page_keeps_our_own_symbols_under_another_course(model):
     for page, app in every_page(model | {"course": "bishop", "optimiser": "momentum"}):
         said = everything_on(app)
-        assert not {*said} & {*PLACEHOLDERS, "θ"} and "\\theta" not in said, page
+        assert not any(each in said for each in ("⟦", "u27e6", "θ", "\\theta")), page
 
 
-def test_a_users_own_theta_is_left_alone():
-    frame = mixed_frame()[[*"ay"]].set_axis(["θ m", "y"], axis=1)
-    said = everything_on(open_page("descent", upload=as_csv(frame), course="islr"))
-    assert "β₁ θ m" in said and "J = RSS." in said
+def test_a_users_own_symbols_are_left_alone():
+    frame = mixed_frame()[[*"ay"]].set_axis(["θ m 𝜃𝑚ℎ𝛽", "𝑦"], axis=1)
+    app = open_page("descent", upload=as_csv(frame), course="islr")
+    assert "β₁ θ m 𝜃𝑚ℎ𝛽" in everything_on(app) and "J = RSS." in everything_on(app)
+    app.session_state["choices"]["course"] = ["bishop"]
+    assert "the variation in 𝑦" in words(rerun(app.switch_page("pages/fit.py")))
 
 
 def test_the_course_goes_on_to_new_data_and_the_loss_is_stated():

@@ -244,7 +244,7 @@ def _against_fitted(drawn: Drawn, shown: Observations) -> Figure:
 def _against_log_odds(drawn: Drawn, shown: Observations) -> Figure:
     x = drawn.fit.linear_at(shown.inputs, len(shown))[0]
     figure, guide = (
-        new_figure("Fitted log-odds, 𝜃ᵀx", shown.mean_label),
+        new_figure("Fitted log-odds, ⟦θ⟧ᵀx", shown.mean_label),
         models.evenly_spaced(x, 200),
     )
     curve = marks.line(guide, drawn.fit.family.mean(guide), "Fit", crowd=len(shown))

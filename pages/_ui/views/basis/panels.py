@@ -195,7 +195,7 @@ def _errors_table(found: diagnostics.Sweep, size: str, error_title: str) -> None
 
 def _weights_table(stage: live.Stage) -> None:
     with st.expander("The weights"):
-        show.formula(r"ℎ(x) = w_0 + \textstyle\sum_j w_j\,\varphi_j(x)")
+        show.formula(r"⟦h⟧(x) = w_0 + \textstyle\sum_j w_j\,\varphi_j(x)")
         stage.show("weights")
         show.caption(
             "The curve bends, yet it is linear in its weights, so the usual solvers find them. "

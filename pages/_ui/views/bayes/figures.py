@@ -48,7 +48,7 @@ def predictive_figure(
 
 
 def beliefs_figure(beliefs: Beliefs, labels: list[str]) -> Figure:
-    across, up = [*(f"𝜃 of {label}" for label in labels), "Relative density"][:2]
+    across, up = [*(f"⟦θ⟧ of {label}" for label in labels), "Relative density"][:2]
     figure = new_figure(across, up, HEIGHT)
     shapes = [
         (beliefs.prior, "Prior", MUTED, 0.08, "dash"),

@@ -26,7 +26,7 @@ def choose_assumptions() -> Assumptions:
     advice = "On raw coefficients, the intercept among them, results depend on the data’s units."
     prior = widgets.segments("The prior N(0, I/α) sits on", settings.PRIOR_ON, help=advice)
     alpha = _precision("Prior precision α", settings.PRIOR_PRECISION)
-    beta = _precision("Noise precision 𝛽", settings.NOISE_PRECISION)
+    beta = _precision("Noise precision ⟦β⟧", settings.NOISE_PRECISION)
     st.caption("A precision is 1 / variance. Leave one empty to set it by the evidence.")
     return Assumptions(alpha, beta, prior == "standardised")
 
@@ -45,7 +45,7 @@ def precisions(posterior: Posterior, assumed: Assumptions) -> None:
     if posterior.design.n_terms == posterior.prior.n_flat:
         prior = "The intercept’s prior is flat and there is no other term, so α plays no part."
     show.caption(
-        f"{prior} Noise precision 𝛽 = {number(posterior.noise_precision)} "
+        f"{prior} Noise precision ⟦β⟧ = {number(posterior.noise_precision)} "
         f"(σ = {number(posterior.noise)}), set by {beta_from}. With every row, the log evidence is "
         f"{decimals(posterior.log_evidence, 3)}."
     )
@@ -82,8 +82,8 @@ def intervals_and_ridge(posterior: Posterior, assumed: Assumptions) -> None:
     terms = "standardised terms" if assumed.standardise else "raw coefficients, the intercept too"
     show.titled(
         "Ridge is the posterior mean.",
-        f"Minus the log posterior is, but for constants, RSS/2𝑚 + λ·½Σ𝜃² on the {terms}, with "
-        f"λ = α / (𝛽𝑚) = {number(posterior.ridge_strength)}.",
+        f"Minus the log posterior is, but for constants, RSS/2⟦m⟧ + λ·½Σ⟦θ⟧² on the {terms}, with "
+        f"λ = α / (⟦β⟧⟦m⟧) = {number(posterior.ridge_strength)}.",
     )
 
 
@@ -116,17 +116,18 @@ def the_maths(assumed: Assumptions) -> None:
     with st.expander("The maths"):
         show.formula(
             r"\theta \sim \mathcal N(0,\ I/\alpha), \qquad "
-            r"𝑦 \mid \theta \sim \mathcal N(X\theta,\ I/𝛽)"
+            r"⟦y⟧ \mid \theta \sim \mathcal N(X\theta,\ I/⟦β⟧)"
         )
         show.sentence("Gaussian times Gaussian is Gaussian, so the posterior is N(μ, S) with")
-        show.formula(r"S^{-1} = \alpha I + 𝛽 X^\top X, \qquad \mu = 𝛽 S X^\top y")
+        show.formula(r"S^{-1} = \alpha I + ⟦β⟧ X^\top X, \qquad \mu = ⟦β⟧ S X^\top y")
         show.sentence(
-            "Each row adds 𝛽xxᵀ to the precision, so taking them one at a time, in any order, ends "
-            "at the same posterior. As α falls to 0, μ becomes least squares. A new observation "
+            "Each row adds ⟦β⟧xxᵀ to the precision, so taking them one at a time, in any order, "
+            "ends at the same posterior. As α falls to 0, μ becomes least squares. A new "
+            "observation "
             "has variance"
         )
         show.formula(
-            r"\underbrace{1/𝛽}_{\text{noise}} + \underbrace{x^\top S x}_{\text{coefficients}}"
+            r"\underbrace{1/⟦β⟧}_{\text{noise}} + \underbrace{x^\top S x}_{\text{coefficients}}"
         )
         if assumed.standardise:
             show.sentence(

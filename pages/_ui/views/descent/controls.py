@@ -121,7 +121,7 @@ def _choose_details(run: descent.Run) -> descent.Run:
 def choose_start(problem: descent.Problem) -> Start:
     n_terms = problem.design.n_terms
     text = widgets.text_input(
-        "Start 𝜃, standardised" if problem.is_standardised else "Start 𝜃, in the data’s units",
+        "Start ⟦θ⟧, standardised" if problem.is_standardised else "Start ⟦θ⟧, in the data’s units",
         settings.START.usually(""),
         placeholder="All zeros",
         help="A number for each coefficient, with commas between. Or click on the contours.",

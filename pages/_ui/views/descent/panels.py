@@ -33,17 +33,17 @@ def use_theta(problem: descent.Problem, race: Race, step: int) -> None:
     trace = traces_of(problem, race, step)[0]
     at = min(int(np.searchsorted(trace.steps, step)), len(trace.steps) - 1)
     if not np.abs(trace.path[at]).max() < 1e60:
-        choices.warn("This 𝜃 has run too far to predict with.")
+        choices.warn("This ⟦θ⟧ has run too far to predict with.")
         return
     step, working = int(trace.steps[at]), problem.coordinates.to_working(trace.path[at])
     choices.put(settings.THETA, theta_code(problem.design, step, working))
     st.toast(
-        markdown(f"Predict and Residuals now use 𝜃 after step {step:,}."), icon=":material/check:"
+        markdown(f"Predict and Residuals now use ⟦θ⟧ after step {step:,}."), icon=":material/check:"
     )
 
 
 def show_numbers(problem: descent.Problem, race: Race) -> None:
-    """Open from the start for an exercise, which sets its steps and wants 𝜃."""
+    """Open from the start for an exercise, which sets its steps and wants ⟦θ⟧."""
     is_wanted = choices.is_made(settings.DETAIL) or choices.is_made(settings.STEPS)
     title = "The coefficients reached, and what the curvature foretells"
     panel = st.expander(title, is_wanted, key="descent_numbers", on_change="rerun")
@@ -67,7 +67,7 @@ def _outlook(problem: descent.Problem, race: Race) -> None:
     st.subheader("What the curvature foretells", anchor=False)
     show.metrics(dict(zip(_MEANINGS, values, strict=True)), _MEANINGS)
     guide = (
-        " Log-loss flattens away from 𝜃 = 0, so the rates are cautious, and the steps are an "
+        " Log-loss flattens away from ⟦θ⟧ = 0, so the rates are cautious, and the steps are an "
         "estimate from the curvature at the minimum."
     ) * (not problem.design.family.has_sigma)
     shape = (
@@ -114,13 +114,13 @@ def _coefficients(problem: descent.Problem, race: Race) -> None:
         with np.errstate(all="ignore"):  # a run that diverges may overflow
             columns["Off by"] = [*map(partial(percentage, digits=2), problem.shares_off(last))]
     if problem.is_standardised:
-        columns["Standardised 𝜃 reached"] = [number(each, 8) for each in last]
+        columns["Standardised ⟦θ⟧ reached"] = [number(each, 8) for each in last]
         first, (means, spreads) = int(design.spec.intercept), scalings(design, problem.coordinates)
         for title, values in (("Mean", means), ("SD", spreads)):
             columns[title] = ["–"] * first + [*map(written, values[first:])]
     show.table(columns)
     units = (
-        "The player moves the standardised 𝜃, marked std. on its axes; the other columns are in "
+        "The player moves the standardised ⟦θ⟧, marked std. on its axes; the other columns are in "
         f"the data’s own units. Each term has its mean taken off, and is divided by its SD, "
         f"which divides by {DIVISORS[design.spec.convention.ddof]}. "
     )
@@ -138,13 +138,15 @@ def _distance(problem: descent.Problem, race: Race) -> None:
     if problem.optimum is None:
         sizes = [np.hypot.reduce(trace.path, axis=1, initial=0.0) for trace in traces]
         title, sentence = (
-            "Length of 𝜃",
-            "With no minimum to stop at, 𝜃 grows for as long as it runs.",
+            "Length of ⟦θ⟧",
+            "With no minimum to stop at, ⟦θ⟧ grows for as long as it runs.",
         )
     else:
         sizes = [100 * descent.distances(problem, trace) for trace in traces]
         title = "Distance from exact (%)"
-        sentence = "A loss curve can lie flat while 𝜃 is still far off. This one cannot hide that."
+        sentence = (
+            "A loss curve can lie flat while ⟦θ⟧ is still far off. This one cannot hide that."
+        )
     curves = [
         (entrant.name, trace.steps.astype(float), size)
         for entrant, trace, size in zip(race.entrants, traces, sizes, strict=True)

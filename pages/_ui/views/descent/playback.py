@@ -84,7 +84,7 @@ def _rule(problem: Problem, race: Race, trace: Trace, terms: tuple[int, ...]) ->
     """The first run's update rule, then a line of arithmetic for each coefficient followed."""
     optimiser, size = race.run.optimiser, race.run.batch_size
     batch = f", with ∇J from a batch of {size:,}" if size else ""
-    scale = ", on standardised 𝜃" * problem.is_standardised
+    scale = ", on standardised ⟦θ⟧" * problem.is_standardised
     whose = f"{race.entrants[0].name}’s next" if len(race.entrants) > 1 else "Next"
     lines = [line_of_text([f"{whose} step{scale}:  {optimiser.formula}{batch}"])]
     sums = optimiser.worked(trace.updates)[:, list(terms)]

@@ -46,7 +46,7 @@ def play(
     shown = (
         vars(playback)
         | more
-        | {"lead": choices.get(settings.LEAD), "cue": cue.latest(), "use": "Use this 𝜃"}
+        | {"lead": choices.get(settings.LEAD), "cue": cue.latest(), "use": "Use this ⟦θ⟧"}
     )
 
     def keep(asked: Json) -> None:

@@ -64,7 +64,7 @@ def surface_view(problem: Problem, window: Window, traces: list[Trace], names: l
         hint = f"from a sample of {landscape.n_rows:,} rows"
     drawn = _surface_chart(problem, window, heights)
     if len(limits) == 2:
-        return player.view("surface", "Loss", "a curve, as 𝜃 is one number", drawn, layers, True)
+        return player.view("surface", "Loss", "a curve, as ⟦θ⟧ is one number", drawn, layers, True)
     return player.view("surface", "Loss surface", hint, drawn, layers)
 
 

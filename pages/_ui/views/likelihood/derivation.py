@@ -14,7 +14,7 @@ from core.wording import counted, decimals, listing, number
 from ...kit import tex_number
 from ...state import derived
 
-_GRADIENT_FACTORS = {"RSS/2m": r"\frac{1}{𝑚}", "RSS/m": r"\frac{2}{𝑚}", "RSS/2": "", "RSS": "2"}
+_GRADIENT_FACTORS = {"RSS/2m": r"\frac{1}{⟦m⟧}", "RSS/m": r"\frac{2}{⟦m⟧}", "RSS/2": "", "RSS": "2"}
 _MOST_SHOWN = 5  # rows or columns of a matrix
 
 
@@ -32,17 +32,17 @@ def model(trial: Trial) -> Working:
     some = design.observations.take(rows)
     first = int(design.spec.intercept)
     columns = listing(["x₀ = 1"] * first + design.labels[first:])
-    size = f"X has 𝑚 = {counted(design.n_rows, 'row')} and {counted(design.n_terms, 'column')}"
-    role = "The ones make 𝜃₀ the intercept" if first else "With no intercept there is no x₀ = 1"
+    size = f"X has ⟦m⟧ = {counted(design.n_rows, 'row')} and {counted(design.n_terms, 'column')}"
+    role = "The ones make ⟦θ⟧₀ the intercept" if first else "With no intercept there is no x₀ = 1"
     x = _matrix(design_rows(design, rows)[:, terms], design.n_rows, design.n_terms)
     h = _vector(trial.hypothesis(some.inputs, len(some)), design.n_rows)
     return Working(
-        f"{size}: {columns}. {role}, and each row’s prediction is ℎ = 𝜃ᵀx.",
+        f"{size}: {columns}. {role}, and each row’s prediction is ⟦h⟧ = ⟦θ⟧ᵀx.",
         [
-            rf"ℎ = X\theta = {x}",
+            rf"⟦h⟧ = X\theta = {x}",
             _vector(trial.theta[terms], design.n_terms),
             f"= {h},",
-            f"𝑦 = {_vector(some.y, design.n_rows)}",
+            f"⟦y⟧ = {_vector(some.y, design.n_rows)}",
         ],
     )
 
@@ -51,12 +51,12 @@ def errors(trial: Trial) -> Working:
     design = trial.fit.design
     misses = _vector(trial.misses(_ends(design.n_rows)), design.n_rows)
     return Working(
-        f"Assume that {design.observations.target_label} is 𝜃ᵀx plus an unseen Gaussian error ε, "
-        "new in each row. If this 𝜃 were true, ε would be:",
+        f"Assume that {design.observations.target_label} is ⟦θ⟧ᵀx plus an unseen Gaussian error ε, "
+        "new in each row. If this ⟦θ⟧ were true, ε would be:",
         [
-            r"\begin{aligned} 𝑦_i &= \theta^\top x_i + \varepsilon_i \\ \varepsilon_i &\sim "
+            r"\begin{aligned} ⟦y⟧_i &= \theta^\top x_i + \varepsilon_i \\ \varepsilon_i &\sim "
             rf"N(0, \sigma^2) \\ \sigma &= {tex_number(trial.sigma, 6)} \end{{aligned}}",
-            rf"\varepsilon = 𝑦 - X\theta = {misses}",
+            rf"\varepsilon = ⟦y⟧ - X\theta = {misses}",
             r"p(\varepsilon_i) = \frac{1}{\sigma\sqrt{2\pi}}\, e^{-\varepsilon_i^2 / 2\sigma^2}",
         ],
     )
@@ -68,11 +68,11 @@ def likelihood(trial: Trial) -> Working:
     mantissa, exponent = as_power_of_ten(trial.log_likelihood)
     first, *rest = _with_gap(factors, m, r"\cdots")
     return Working(
-        "The errors are independent, so the points’ densities multiply. As a function of 𝜃 and σ, "
-        "their product is the likelihood.",
+        "The errors are independent, so the points’ densities multiply. As a function of ⟦θ⟧ and "
+        "σ, their product is the likelihood.",
         [
-            r"L = \prod_{i=1}^{𝑚} \frac{1}{\sigma\sqrt{2\pi}} "
-            r"\exp\left(-\frac{(𝑦_i - \theta^\top x_i)^2}{2\sigma^2}\right)",
+            r"L = \prod_{i=1}^{⟦m⟧} \frac{1}{\sigma\sqrt{2\pi}} "
+            r"\exp\left(-\frac{(⟦y⟧_i - \theta^\top x_i)^2}{2\sigma^2}\right)",
             f"= {first}",
             *(rf"\times\; {factor}" for factor in rest),
             rf"= {tex_number(mantissa, 3)}{{\times}}10^{{{exponent}}}",
@@ -86,10 +86,10 @@ def logarithm(trial: Trial) -> Working:
         for value in (trial.constant, trial.misfit, trial.log_likelihood)
     )
     return Working(
-        "The logarithm makes a sum with the same peak. Its first term has no 𝜃 in it, so it "
-        "cannot affect which 𝜃 is best.",
+        "The logarithm makes a sum with the same peak. Its first term has no ⟦θ⟧ in it, so it "
+        "cannot affect which ⟦θ⟧ is best.",
         [
-            r"\log L = -𝑚 \log(\sigma\sqrt{2\pi}) - \frac{\mathrm{RSS}}{2\sigma^2}",
+            r"\log L = -⟦m⟧ \log(\sigma\sqrt{2\pi}) - \frac{\mathrm{RSS}}{2\sigma^2}",
             rf"= -{_count(trial.fit.design.n_rows)} \log({tex_number(trial.sigma, 6)}\sqrt{{2\pi}})"
             rf" - \frac{{{tex_number(trial.rss, 6)}}}{{2 \cdot {_squared(trial.sigma)}}}",
             f"= {constant} - {misfit} = {total}",
@@ -99,13 +99,12 @@ def logarithm(trial: Trial) -> Working:
 
 def cost(trial: Trial) -> Working:
     below = loss_words(trial.loss).partition("/")[2]
-    counted_out = r" \cdot ".join(
-        _count(trial.fit.design.n_rows) if each == "𝑚" else each for each in below
-    )
-    squares = r"\sum_{i=1}^{𝑚} (\theta^\top x_i - 𝑦_i)^2"
+    m = _count(trial.fit.design.n_rows)
+    counted_out = below.replace("2⟦m⟧", r"2 \cdot ⟦m⟧").replace("⟦m⟧", m)
+    squares = r"\sum_{i=1}^{⟦m⟧} (\theta^\top x_i - ⟦y⟧_i)^2"
     rss = tex_number(trial.rss, 6)
     return Working(
-        "What is left is −RSS over a positive number, so the likeliest 𝜃 is the one with the "
+        "What is left is −RSS over a positive number, so the likeliest ⟦θ⟧ is the one with the "
         "least squares, whatever σ is. Any multiple of RSS will do for J, and courses differ.",
         [
             rf"J(\theta) = \frac{{1}}{{{below}}} {squares} = \frac{{\mathrm{{RSS}}}}{{{below}}}",
@@ -123,15 +122,15 @@ def gradient(trial: Trial) -> Working:
         f"Downhill is a {'lower' if trial.nudge > 0 else 'higher'} coefficient of "
         f"{design.labels[trial.term]}."
         if trial.nudge
-        else "At the best 𝜃 it is zero."
+        else "At the best ⟦θ⟧ it is zero."
     )
     factor = _GRADIENT_FACTORS[trial.loss]
     misses = _vector(-trial.misses(_ends(design.n_rows)), design.n_rows)
     return Working(
         f"The gradient weighs each row’s miss by its features, and points uphill. {state}",
         [
-            rf"\nabla J = {factor} X^\top (X\theta - 𝑦)",
-            rf"= {factor.replace('𝑚', _count(design.n_rows))} X^\top {misses}",
+            rf"\nabla J = {factor} X^\top (X\theta - ⟦y⟧)",
+            rf"= {factor.replace('⟦m⟧', _count(design.n_rows))} X^\top {misses}",
             f"= {_vector(trial.scale * trial.gradient[terms], design.n_terms)}",
         ],
     )
@@ -141,11 +140,11 @@ def normal(trial: Trial) -> Working:
     fit, p = trial.fit, trial.fit.design.n_terms
     xtx, xty = _normal_equation(fit.design)
     return Working(
-        "Setting ∇J = 0 gives XᵀX𝜃 = Xᵀ𝑦, solved in one go. It has a single answer because no "
+        "Setting ∇J = 0 gives XᵀX⟦θ⟧ = Xᵀ⟦y⟧, solved in one go. It has a single answer because no "
         "column of X is a combination of the others.",
         [
             rf"\underbrace{{{_matrix(xtx, p, p)}}}_{{X^\top X}} \theta",
-            rf"= \underbrace{{{_vector(xty, p)}}}_{{X^\top 𝑦}}",
+            rf"= \underbrace{{{_vector(xty, p)}}}_{{X^\top ⟦y⟧}}",
             rf"\Rightarrow\; \hat\theta = {_vector(fit.estimates[_ends(p)], p)}",
         ],
     )
@@ -157,13 +156,13 @@ def r_squared(trial: Trial) -> Working:
     centred = trial.fit.design.spec.intercept
     mean = number(baseline(trial.fit.design))
     about = f"the mean, {mean}" if centred else "zero, as there is no intercept"
-    deviation = r"(𝑦_i - \bar 𝑦)" if centred else "𝑦_i"
+    deviation = r"(⟦y⟧_i - \bar ⟦y⟧)" if centred else "⟦y⟧_i"
     return Working(
-        f"At the best 𝜃 the squares about {about}, split exactly into a part explained, "
+        f"At the best ⟦θ⟧ the squares about {about}, split exactly into a part explained, "
         f"{number(parts.explained, 6)}, and RSS. {'R²' if centred else 'The uncentred R²'} is the "
         "explained share. Adding a feature never lowers it, so nearer 1 is not always better.",
         [
-            rf"\mathrm{{RSS}} = \sum (𝑦_i - \hat 𝑦_i)^2 = {rss},",
+            rf"\mathrm{{RSS}} = \sum (⟦y⟧_i - \hat ⟦y⟧_i)^2 = {rss},",
             rf"\mathrm{{TSS}} = \sum {deviation}^2 = {tss},",
             rf"R^2 = 1 - \frac{{\mathrm{{RSS}}}}{{\mathrm{{TSS}}}} = 1 - \frac{{{rss}}}{{{tss}}}"
             f" = {tex_number(decimals(parts.r_squared))}",

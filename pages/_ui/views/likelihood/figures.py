@@ -60,7 +60,7 @@ def bells_figure(trial: Trial) -> Figure:
     width = np.ptp(stage.curve[0]) or abs(stage.x[0]) or 1.0
     per_density = 0.6 * width / max(len(belled), 5) / density(np.zeros(1), usual)[0]
     figure = new_figure(stage.title, shown.target_label, HEIGHT)
-    figure.add_trace(marks.line(*stage.curve, "ℎ = 𝜃ᵀx"))
+    figure.add_trace(marks.line(*stage.curve, "⟦h⟧ = ⟦θ⟧ᵀx"))
     figure.add_trace(_sized_points(stage, sigma))
     figure.add_trace(_bells(stage.x[belled], stage.h[belled], sigma, per_density))
     x, y = stage.x[belled], shown.y[belled]
@@ -106,7 +106,7 @@ def mirror_figure(trial: Trial, symbol: str, totals: str) -> Figure:
     best, style = trial.fit.estimates[trial.term], {"color": EXACT, "width": 2, "dash": "dash"}
     upright = {"type": "line", "x0": best, "x1": best, "yref": "paper", "line": style}
     figure.add_shape(**upright, y0=0, y1=0.3)
-    return figure.add_shape(**upright, y0=0.46, y1=1, name="Best 𝜃", showlegend=True)
+    return figure.add_shape(**upright, y0=0.46, y1=1, name="Best ⟦θ⟧", showlegend=True)
 
 
 def split_figure(trial: Trial) -> Figure:
@@ -201,7 +201,11 @@ def _bells(x: Floats, h: Floats, sigma: float, per_density: float) -> Trace:
     misses = np.append(np.linspace(-3.2, 3.2, 49), [3.2, -3.2, np.nan]) * sigma
     heights = per_density * np.append(density(misses[:49], sigma), [0, 0, np.nan])
     bells = marks.line(
-        (x[:, None] + heights).ravel(), (h[:, None] + misses).ravel(), "N(ℎ, σ²)", EXACT, width=1.5
+        (x[:, None] + heights).ravel(),
+        (h[:, None] + misses).ravel(),
+        "N(⟦h⟧, σ²)",
+        EXACT,
+        width=1.5,
     )
     return bells.update(
         fill="toself", fillcolor=translucent(EXACT, 0.18), hoverinfo="skip", hovertemplate=None

@@ -83,17 +83,17 @@ def _working(step: str, trial: Trial) -> str:
 def _sentence(trial: Trial) -> str:
     if trial.nudge:
         theta = (
-            f"At this 𝜃, RSS is {number(trial.excess_rss)} above its least, and log L is below "
+            f"At this ⟦θ⟧, RSS is {number(trial.excess_rss)} above its least, and log L is below "
             f"its peak by exactly that over 2σ², which is {number(trial.shortfall)}."
         )
     else:
-        theta = "This 𝜃 has the least RSS and so the highest log L, whatever σ is."
+        theta = "This ⟦θ⟧ has the least RSS and so the highest log L, whatever σ is."
     if trial.fit.design.is_exact:
         return f"{theta} The fit is exact, so σ̂ = 0: as σ shrinks, the peak rises without limit."
     summary = trial.fit.summary
     return (
-        f"{theta} The peak is highest at σ̂ = √(RSS/𝑚) = {number(summary.sigma_ml, 6)}, where "
-        f"log L = {decimals(summary.log_likelihood, 2)}; dividing by 𝑚 − p instead makes σ̂² "
+        f"{theta} The peak is highest at σ̂ = √(RSS/⟦m⟧) = {number(summary.sigma_ml, 6)}, where "
+        f"log L = {decimals(summary.log_likelihood, 2)}; dividing by ⟦m⟧ − p instead makes σ̂² "
         f"unbiased, and gives {number(summary.sigma, 6)}."
     )
 
@@ -101,7 +101,7 @@ def _sentence(trial: Trial) -> str:
 def _about_the_picture(fit: Fit) -> str:
     if figures.shows_predictions(fit.design.observations):
         return (
-            "No single feature can show this model, so the horizontal axis is its prediction ℎ, "
+            "No single feature can show this model, so the horizontal axis is its prediction ⟦h⟧, "
             "and the whole model is the diagonal."
         )
     return ""

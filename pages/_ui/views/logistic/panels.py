@@ -24,22 +24,25 @@ _MOST_SUGGESTIONS = 2
 _FAINT = 1e-4
 # Each step, for the linear model and for the logistic one.
 _DERIVATION = {
-    "The model": (r"ℎ = \theta^\top x", r"ℎ = g(\theta^\top x), \quad g(z) = 1/(1 + e^{-z})"),
+    "The model": (r"⟦h⟧ = \theta^\top x", r"⟦h⟧ = g(\theta^\top x), \quad g(z) = 1/(1 + e^{-z})"),
     "One row’s chance": (
-        r"p(𝑦) = \tfrac{1}{\sigma\sqrt{2\pi}}\, e^{-(𝑦 - ℎ)^2 / 2\sigma^2}",
-        r"p(𝑦) = ℎ^{𝑦}\,(1 - ℎ)^{1 - 𝑦}",
+        r"p(⟦y⟧) = \tfrac{1}{\sigma\sqrt{2\pi}}\, e^{-(⟦y⟧ - ⟦h⟧)^2 / 2\sigma^2}",
+        r"p(⟦y⟧) = ⟦h⟧^{⟦y⟧}\,(1 - ⟦h⟧)^{1 - ⟦y⟧}",
     ),
     "Log-likelihood": (
-        r"-𝑚 \log(\sigma\sqrt{2\pi}) - \tfrac{1}{2\sigma^2} \textstyle\sum (𝑦 - ℎ)^2",
-        r"\textstyle\sum \big[𝑦 \log ℎ + (1 - 𝑦) \log(1 - ℎ)\big]",
+        r"-⟦m⟧ \log(\sigma\sqrt{2\pi}) - \tfrac{1}{2\sigma^2} \textstyle\sum (⟦y⟧ - ⟦h⟧)^2",
+        r"\textstyle\sum \big[⟦y⟧ \log ⟦h⟧ + (1 - ⟦y⟧) \log(1 - ⟦h⟧)\big]",
     ),
     "The loss to minimise": (
-        r"J = \tfrac{1}{2𝑚} \textstyle\sum (𝑦 - ℎ)^2",
-        r"J = -\tfrac{1}{𝑚} \log L",
+        r"J = \tfrac{1}{2⟦m⟧} \textstyle\sum (⟦y⟧ - ⟦h⟧)^2",
+        r"J = -\tfrac{1}{⟦m⟧} \log L",
     ),
-    "Its gradient": (r"\nabla J = X^\top (ℎ - 𝑦) / 𝑚", r"\nabla J = X^\top (ℎ - 𝑦) / 𝑚"),
+    "Its gradient": (
+        r"\nabla J = X^\top (⟦h⟧ - ⟦y⟧) / ⟦m⟧",
+        r"\nabla J = X^\top (⟦h⟧ - ⟦y⟧) / ⟦m⟧",
+    ),
     "Where that is zero": (
-        r"X^\top X \theta = X^\top 𝑦",
+        r"X^\top X \theta = X^\top ⟦y⟧",
         r"\text{no formula: repeat } \theta \leftarrow \theta - H^{-1} \nabla J",
     ),
 }
@@ -78,7 +81,7 @@ def why_not_a_line(fit: Fit) -> None:
         if below or above
         else "On these rows the straight line stays between 0 and 1, but only because they stop."
     )
-    show.sentence(f"{fault} The sigmoid bends 𝜃ᵀx so that every value is a probability.")
+    show.sentence(f"{fault} The sigmoid bends ⟦θ⟧ᵀx so that every value is a probability.")
 
 
 def coefficients(fit: Fit) -> None:
@@ -101,8 +104,8 @@ def derivation(fit: Fit) -> None:
     st.markdown(spelt_tex("\n".join([*head, *lines])))
     m, log_likelihood = fit.design.n_rows, -fit.summary.deviance / 2
     show.sentence(
-        "The gradients match because the sigmoid’s slope, ℎ(1 − ℎ), cancels the denominators that "
-        "the logarithms bring. So the same descent loop serves both. On these "
+        "The gradients match because the sigmoid’s slope, ⟦h⟧(1 − ⟦h⟧), cancels the denominators "
+        "that the logarithms bring. So the same descent loop serves both. On these "
         f"{m:,} rows log L = {number(log_likelihood, 5)}, so J = {number(-log_likelihood / m)} and "
         f"the deviance, −2 log L, is {number(fit.summary.deviance, 5)}."
     )

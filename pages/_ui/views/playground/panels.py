@@ -105,7 +105,7 @@ def explanation() -> None:
                 "the same ring have the same RSS, and the best line is at the centre.",
                 "The contours use the line’s height near the middle of the points. With the "
                 "intercept in its place they would be the same rings, sheared into a thin valley.",
-                "Leverage, 1/𝑚 + (x − x̄)²/Σ(x − x̄)², depends on x alone. While you move points, "
+                "Leverage, 1/⟦m⟧ + (x − x̄)²/Σ(x − x̄)², depends on x alone. While you move points, "
                 "those with more of it are drawn larger.",
             ]
         )

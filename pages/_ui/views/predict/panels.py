@@ -32,7 +32,9 @@ def download(
     """The rows come back whole, since a name or an ID is what tells whose prediction is whose."""
     others = listing(written.columns[~is_used])
     label = "Include unused columns"
-    if others and not st.checkbox(label, True, help=markdown(others), key=f"predictions with {others}"):
+    if others and not st.checkbox(
+        label, True, help=markdown(others), key=f"predictions with {others}"
+    ):
         written = written.loc[:, is_used]
     with st.container(key="captioned_predictions"):
         download_button(

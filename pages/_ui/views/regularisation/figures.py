@@ -74,7 +74,7 @@ def tuning_figure(tuning: Tuning, strength: float, error_title: str, test: Float
 
 
 def budget_figure(budget: Budget, labels: list[str], is_quadratic: bool) -> Figure:
-    across, up = (f"𝜃 of {_short(label)}" for label in labels)
+    across, up = (f"⟦θ⟧ of {_short(label)}" for label in labels)
     figure = new_figure(across, up, HEIGHT)
     faint = translucent(MUTED, 0.55)
     figure.add_traces([curves.outline(each, "", faint, width=1) for each in budget.contours])

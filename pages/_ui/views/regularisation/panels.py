@@ -215,7 +215,7 @@ def details(stage: live.Stage, design: Design) -> None:
             len(product) > 1 for product in design.encoding.products
         ):
             show.caption(
-                "Standardised powers and products are of centred features, so a 𝜃 of zero need "
+                "Standardised powers and products are of centred features, so a ⟦θ⟧ of zero need "
                 "not be zero once they are multiplied out into the data’s units."
             )
     with st.expander("This λ in scikit-learn"):
@@ -224,7 +224,7 @@ def details(stage: live.Stage, design: Design) -> None:
 
 def _coefficients(fit: Fit) -> pd.DataFrame:
     design = fit.design
-    columns = {"Standardised 𝜃": fit.standardised, "In the data’s units": fit.estimates}
+    columns = {"Standardised ⟦θ⟧": fit.standardised, "In the data’s units": fit.estimates}
     columns = columns if design.spec.convention.standardise else dict([*columns.items()][1:])
     table = pd.DataFrame(columns, pd.Index(design.labels, name="Term"))
     return table.map(lambda value: number(value, 7))
@@ -253,7 +253,7 @@ def _objective(fit: Fit) -> str:
     elif design.spec.convention.penalises_intercept:
         peer += ", with a column of ones and no intercept"
     return (
-        f"There are 𝑚 = {counted(m, 'row')}. On the terms that the penalty sits on, scikit-learn "
+        f"There are ⟦m⟧ = {counted(m, 'row')}. On the terms that the penalty sits on, scikit-learn "
         f"gives the same fit with {peer}."
     )
 

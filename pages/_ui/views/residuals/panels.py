@@ -140,7 +140,9 @@ def draw(bench: Workbench, plot: Plot, key: str, height: int = figures.HEIGHT) -
 
 def _histogram(bench: Workbench) -> None:
     fit, setting = bench.fit, bins_setting(bench.fit)
-    st.markdown(spelt(f"**{TITLES['histogram']}**, σ̂ = √(RSS/𝑚) = {number(fit.summary.sigma_ml)}"))
+    st.markdown(
+        spelt(f"**{TITLES['histogram']}**, σ̂ = √(RSS/⟦m⟧) = {number(fit.summary.sigma_ml)}")
+    )
     chart = st.container()
     bins = live.dial("Bins", setting, [*_BINS, setting.default])
 

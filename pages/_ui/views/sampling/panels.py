@@ -56,10 +56,10 @@ def one_sample(simulation: Simulation, bins: int) -> None:
     with st.expander("Why residuals are not errors"):
         show.sentence(
             "The fit is chosen to make its own squares least, so the residuals’ squares sum to "
-            "less than those from the true line: (𝑚 − 2)σ² on average, not 𝑚σ². That is why σ² is "
-            "estimated as RSS/(𝑚 − 2). Residuals have covariance σ²(I − H): they are tied to each "
-            "other, and smaller where leverage is high. The Q-Q plot therefore divides each by "
-            "σ̂√(1 − leverage)."
+            "less than those from the true line: (⟦m⟧ − 2)σ² on average, not ⟦m⟧σ². That is why "
+            "σ² is estimated as RSS/(⟦m⟧ − 2). Residuals have covariance σ²(I − H): they are tied "
+            "to each other, and smaller where leverage is high. The Q-Q plot therefore divides "
+            "each by σ̂√(1 − leverage)."
         )
 
 
@@ -74,7 +74,7 @@ def many_samples(simulation: Simulation) -> None:
             show.table(violation_table(list(map(_simulate, each))))
             show.caption(
                 "Each interval is the estimate ± t × its standard error. Theory gives the slope "
-                "the distribution N(𝜃₁, σ²/Σ(x − x̄)²). Chance alone moves coverage by up to "
+                "the distribution N(⟦θ⟧₁, σ²/Σ(x − x̄)²). Chance alone moves coverage by up to "
                 f"{number(100 * simulation.chance, 2)} percentage points."
             )
 
