@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,6 +17,7 @@ from .filling import filled_rows, without_filled
 from .formula import Scope
 from .holding_back import HoldBack
 from .kinds import Action, AddRow, Fill, Step
+from .lineage import Change, Version, last_versions
 
 MOST_STEPS = 50
 
@@ -25,6 +28,40 @@ class Plan:
 
     steps: tuple[Step, ...] = ()
     actions: tuple[Action, ...] = ()
+    inputs: tuple[pd.DataFrame, ...] = ()  # the columns that each action made a column from
+
+    @cached_property
+    def _columns(self) -> dict[str, Version]:
+        return last_versions(self.actions, self.inputs)
+
+    def sources(self, name: str) -> set[str]:
+        """Return the columns that this one is made from, in the sense of `made_from`."""
+        return {other for other in self._columns if name in self.made_from(other)}
+
+    def made_from(self, name: str) -> set[str]:
+        """Return the other columns that the steps made from this one, through any chain.
+
+        All names are those after the steps. A column does not count if it uses only earlier rows
+        of this one, as a lag does, or only a summary such as its mean.
+        """
+        if name not in self._columns:
+            return set()
+        source = self._columns[name]
+        made = {other for other, version in self._columns.items() if version.is_made_from(source)}
+        return made - {name}
+
+    def remade(self, frame: pd.DataFrame, name: str, values: Any) -> pd.DataFrame:
+        """Return prepared rows with new values in this column and in those made from it.
+
+        Each row changes on its own: summaries, and what it takes from other rows, stay as they
+        were. Those, and any column that a later step overwrote, are found by the row's label.
+        """
+        result = _with_column(frame, name, values)
+        if followers := self.made_from(name).intersection(frame.columns):
+            change = Change(self._columns, frame, name, result[name])
+            for follower in followers:
+                result[follower] = change.values_of(self._columns[follower])
+        return result
 
     def behind(
         self, names: Iterable[str], given: Collection[str] = (), has_history: bool = True
@@ -163,7 +200,7 @@ def prepare(
     said = (*(Note(note, Weight.ROWS) for note in work.notes), *table.said)
     digest = digest_of(table.digest.encode(), (steps, hold_back))
     prepared = replace(table, frame=training, digest=digest, said=said)
-    plan = Plan(tuple(steps), tuple(work.actions))
+    plan = Plan(tuple(steps), tuple(work.actions), tuple(work.inputs))
     return Prepared(prepared, test, plan, tuple(work.sizes), failure, work.filled, hold_back)
 
 
@@ -174,6 +211,7 @@ class _Work:
         self.test_rows, self.is_split = pd.Index([], int), hold_back.method in ("none", "file")
         self.actions, self.sizes, self.notes = list[Action](), list[int](), list[str]()
         self.filled, self.earlier = dict[str, pd.Index](), list[pd.DataFrame]()
+        self.inputs = list[pd.DataFrame]()
         if hold_back.file and hold_back.file.questions:
             self.notes.append("The test rows are not used until the question on them is answered.")
         elif hold_back.method == "file" and hold_back.file:
@@ -188,11 +226,13 @@ class _Work:
         if action.expression.is_learnt and not self.is_split:
             self.split(f" It is chosen before step {number}, which learns from the other rows.")
             action = self._learn(number, step)
+        read = self.frame[action.expression.columns if action.does == "set" else []]
         try:
             self._act(step, action)
         except InputError as error:
             raise InputError(f"Step {number} cannot be taken. {error}") from None
         self.actions.append(action)
+        self.inputs.append(read)
         self.sizes.append(len(self.frame))
 
     def split(self, why: str = "") -> None:
