@@ -8,11 +8,11 @@ from pages._ui.state import settings
 from pages._ui.views.logistic import classifier, panels
 
 VIEWS = {
-    "classify": ("Classify", classifier.decisions),
-    "line": ("Why not a line", panels.why_not_a_line),
-    "odds": ("Coefficients", panels.coefficients),
-    "calibration": ("Calibration", classifier.calibration_view),
-    "derivation": ("Derivation", panels.derivation),
+    "classify": classifier.decisions,
+    "line": panels.why_not_a_line,
+    "odds": panels.coefficients,
+    "calibration": classifier.calibration_view,
+    "derivation": panels.derivation,
 }
 
 bench = open_page("Logistic", "When the target is a class, model its probability.")
@@ -24,7 +24,5 @@ try:
 except Separation as refusal:
     panels.separation(bench, str(refusal))
 else:
-    titles = {name: title for name, (title, _) in VIEWS.items()}
-    view = widgets.views(settings.LOGISTIC_VIEW.among(titles))
-    VIEWS[view][1](fit)
+    VIEWS[widgets.views(settings.LOGISTIC_VIEW)](fit)
     panels.closing_notes(bench)

@@ -13,7 +13,6 @@ if failure := bench.solver_failure:
     show.warning(f"{failure} These are the residuals of the exact fit.")
 
 ask_about_order(bench)
-cures.offer_undo(bench)
 panels.leading_plots(bench)
 panels.checks(fit)
 cures.offer_cures(bench)

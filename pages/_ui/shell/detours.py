@@ -7,7 +7,6 @@ import streamlit as st
 
 from core.arrays import Floats
 from core.design import Design
-from core.tables import parse_json
 from core.wording import listing
 
 from ..kit import markdown, show
@@ -20,7 +19,7 @@ def theta_code(design: Design, step: int, working: Floats) -> str:
 
 
 def with_carried_theta(bench: Workbench) -> Workbench:
-    if not (carried := choices.get(settings.THETA.read_by(_read, None))):
+    if not (carried := choices.get(settings.THETA)):
         return bench
     step, working, terms = carried
     design = bench.wide_design if bench.penalty_kind == "ridge" else bench.design
@@ -38,11 +37,11 @@ def with_carried_theta(bench: Workbench) -> Workbench:
 def look_at(words: str, changed: Choices) -> None:
     """Show the app as a slip would have it. The way back travels with the choices."""
     now = choices.current()
-    names = [name for name in now | changed if now.get(name) != changed.get(name)]
+    names = [name for name in {**now, **changed} if now.get(name) != changed.get(name)]
     before = {name: now[name] for name in names if name in now}
     marks = {name: choices.mark(changed.get(name)) for name in names}
-    now.clear()
-    now.update(changed)
+    choices.replace_all(changed)
+    choices.name_action(f"the look at {words}")
     choices.put(settings.SLIP, json.dumps([words, before, marks], ensure_ascii=False))
 
 
@@ -51,26 +50,26 @@ def is_looking_at_slip() -> bool:
 
 
 def offer_way_back() -> None:
-    if not (slip := choices.get(settings.SLIP.read_by(_read_slip, None))):
+    if not (slip := choices.get(settings.SLIP)):
         return
     words, before, marks = slip
     with st.container(horizontal=True, vertical_alignment="center"):
         st.info(markdown(f"You are looking at the model with {words}."), icon=":material/info:")
         if st.button("Back to my model", type="primary"):
-            _undo(before, marks)
+            _leave_slip(before, marks)
             st.switch_page("pages/check.py")
         st.button("Keep it", on_click=choices.forget, args=(settings.SLIP,))
 
 
-def _undo(before: Choices, marks: dict[str, str]) -> None:
-    """Only what the slip set, and the user has left alone since."""
+def _leave_slip(before: Choices, marks: dict[str, str]) -> None:
+    """Take back what the slip set, but for anything that the user has changed since."""
     now = choices.current()
     untouched = [name for name, mark in marks.items() if choices.mark(now.get(name)) == mark]
     if own := [name for name in marks if name not in untouched]:
         choices.warn(f"You changed {listing(own)} meanwhile, so that stays as you left it.")
-    for name in [*untouched, settings.SLIP.name]:
-        now.pop(name, None)
-    now |= {name: before[name] for name in untouched if name in before}
+    choices.discard([*untouched, settings.SLIP.name])
+    choices.update({name: before[name] for name in untouched if name in before})
+    choices.name_action("the return to your model")
 
 
 def _terms_of(design: Design) -> list[str]:
@@ -78,18 +77,3 @@ def _terms_of(design: Design) -> list[str]:
     scales = [value for each in design.encoding.scalings for value in (each.shift, each.scale)]
     units = choices.mark([f"{value:.12g}" for value in (design.target_shift, *scales)])
     return [design.observations.mean_label, *design.labels, units]
-
-
-def _read_slip(text: str) -> tuple[str, Choices, dict[str, str]]:
-    match parse_json(text):
-        case [str(words), dict(before), dict(marks)]:
-            return words, choices.checked(before), marks
-    raise ValueError(text)
-
-
-def _read(text: str) -> tuple[int, tuple[float, ...], list[str]]:
-    match parse_json(text):
-        case [int(step), list(values), list(terms)]:
-            if all(type(each) in (int, float) and abs(each) < 1e100 for each in values):
-                return step, tuple(map(float, values)), terms
-    raise ValueError(text)

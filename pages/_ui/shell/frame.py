@@ -30,6 +30,7 @@ from .row_questions import offer_counts
 from .sidebar.data import choose_data, mention_what_has_changed
 from .sidebar.model import choose_model
 from .turns import Turns
+from .undo import offer_undo
 
 ASSETS = Path(__file__).parent / "assets"
 _SHOWN = "warnings on show"
@@ -68,6 +69,7 @@ def run(page: st.Page) -> None:
     menu.work()
     choices.note_what_is_read()
     address.read(went_back())
+    choices.end_action()
     follow_lesson()
     _dress(page.title)
     lesson_bar()
@@ -76,6 +78,7 @@ def run(page: st.Page) -> None:
         source = choose_data()
         if bench := choose_model(source) if source else None:
             mention_what_has_changed(bench)
+    offer_undo()
     with unseen:
         tab.keep()
         run_script("sidebar", {"page": page.title, "isPresenting": presentation.is_on()}, {})
@@ -148,4 +151,5 @@ def _finish(messages: DeltaGenerator, earlier: Iterable[str] = ()) -> None:
             messages.warning(markdown(warning), icon=":material/warning:")
     if word := choices.take_word_on_dropped():
         st.toast(markdown(word), icon=":material/info:", duration="long")
+    choices.settle()
     address.write()

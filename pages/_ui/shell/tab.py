@@ -1,7 +1,7 @@
 """A copy of the work in the tab's own storage, which outlasts a reload, a sleep and a restart."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from secrets import token_bytes, token_hex
 from typing import Any
 
@@ -12,6 +12,7 @@ from core.tables import examples
 from ..browser import run_script
 from ..state import DataSet, Work, choices, menu
 from ..state.budget import ServerFull, admit
+from ..state.parsers import checked_choices
 from . import parcels
 from .internals import end_session_if_left, session_id
 from .parcels import Parcel
@@ -53,7 +54,7 @@ def keep() -> None:
     link, work = _link(), menu.work()
     link.has_drawn = True
     written = {
-        "data_sets": {key: asdict(each) for key, each in work.data_sets.items()},
+        "data_sets": {key: _written(each) for key, each in work.data_sets.items()},
         "in_use": work.in_use,
         "before_lesson": work.before_lesson,
         "attached": work.attached,
@@ -120,7 +121,7 @@ def _restore(held: dict[str, Any]) -> None:
             menu.keep_beside(held_before, data_set.choices)
         earlier.data_sets[drawn.in_use], earlier.in_use = data_set, drawn.in_use
         earlier.files |= drawn.files
-        choices.use(data_set.choices)
+        menu.use(data_set, data_set.choices)
     _pack(link, earlier)
     link.awaited = [parcel.ticket for parcel in link.parcels.values() if not parcel.file]
     _unpack(link)
@@ -148,6 +149,11 @@ def _unpack(link: Link) -> None:
             )
 
 
+def _written(data_set: DataSet) -> dict[str, Any]:
+    named = {"title": data_set.title, "name": data_set.name, "digest": data_set.digest}
+    return {**named, "choices": dict(data_set.choices)}
+
+
 def _work_from(written: str) -> tuple[Work, bytes]:
     """The work, without its files, and the key to those."""
     found = json.loads(written)
@@ -155,7 +161,7 @@ def _work_from(written: str) -> tuple[Work, bytes]:
     data_sets = {name: DataSet(**each) for name, each in found.pop("data_sets").items()}
     work = Work(data_sets, **found, files={})
     for each in (*data_sets.values(), data_sets[work.in_use]):
-        choices.checked(each.choices)
+        checked_choices(each.choices)
         if not each.digest and each.name not in examples():
             raise KeyError(each.name)
     work.attached = {label: [name, digest] for label, (name, digest) in work.attached.items()}

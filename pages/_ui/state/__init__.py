@@ -3,9 +3,9 @@
 from .address import NOT_CHOICES
 from .memo import derived
 from .menu import DataSet, File, Work
-from .model import PAIRS, Offer, classes_of, powers
+from .model import Offer, classes_of, powers
 from .progress import progress_bar
-from .setting import Choices, Setting, as_text, within
+from .setting import Choices, Setting, as_text
 from .settings import SETTINGS
 from .sources import Source
 from .workbench import Workbench, notes_on, offer_for, pin_columns, pin_family, workbench_from

@@ -39,7 +39,7 @@ def read(went_back: bool) -> None:
     if "upload" in address:
         _open_upload(_last(address, "upload"), made)
     elif address.keys() <= {*menu.ACROSS_DATA_SETS} - {"lesson"}:  # it is about no data set
-        choices.current().update(made)
+        choices.update(made)
     elif name in examples():
         _open_example(name, address, made, is_new_session)
     else:
@@ -77,14 +77,14 @@ def _open_upload(key: str, made: Choices) -> None:
             "again, or the workspace that you saved."
         )
     choices.discard(menu.ACROSS_DATA_SETS)
-    choices.current().update(of_the_tab)
+    choices.update(of_the_tab)
 
 
 def _scene(made: Choices) -> tuple[list[str] | None, ...]:
     return made.get("lesson"), made.get("lesson_step")
 
 
-def _open_example(name: str, address: Choices, made: Choices, is_a_link: bool) -> None:
+def _open_example(name: str, address: Choices, made: dict[str, list[str]], is_a_link: bool) -> None:
     key = _last(address, "copy") or _usual_key(name, made)
     if not is_a_link and menu.can_remove(key) and key not in menu.work().data_sets:
         menu.restore_copy(key, name)
@@ -109,7 +109,7 @@ def _open_example(name: str, address: Choices, made: Choices, is_a_link: bool) -
             menu.keep_beside(menu.work().data_sets[key], made)
         menu.switch_to(key, made)
     choices.discard(menu.ACROSS_DATA_SETS)
-    choices.current().update(made)
+    choices.update(made)
 
 
 def _address() -> Choices:

@@ -1,7 +1,7 @@
 """Everything the user has chosen, as text, by name. The address and a workspace file hold the same.
 
-A choice that is absent takes its default. Widgets, links and lessons all go through here, so a
-setting survives a page switch and a reload whichever of them made it.
+A choice that is absent takes its default. Only this file changes the choices: others get a view
+that cannot be written to. So outdating, notices and Undo work alike for widgets, links and lessons.
 """
 
 import hashlib
@@ -9,38 +9,41 @@ import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from types import MappingProxyType
 from typing import Any, TypeVar
 
 import streamlit as st
 
-from core.tables import parse_json
 from core.wording import listing
 
+from .history import Action, History, is_the_tabs
 from .setting import UNFIT, Choices, Setting, as_text
-from .settings import SETTINGS, outdated_by
+from .settings import SETTINGS, SHELF, outdated_by
 
 T = TypeVar("T")
 
-SHELF = "shelf."
 _FROM_OUTSIDE, _DROPPED = "choices are from outside", "choices dropped"
-_READ = "settings that were read"
+_READ, _HISTORY = "settings that were read", "history of the choices"
 _read: ContextVar[dict[str, Any]] = ContextVar("read")
-_tried: ContextVar[Choices | None] = ContextVar("tried", default=None)
+_tried: ContextVar[dict[str, list[str]] | None] = ContextVar("tried", default=None)
 
 
 class Notice(str):
     """A message about something that went well."""
 
 
+# Reading
+
+
 def current() -> Choices:
-    tried = _tried.get()
-    return st.session_state.setdefault("choices", {}) if tried is None else tried
+    """Return a view of the choices in use, which follows their changes."""
+    return MappingProxyType(_made())
 
 
 def get(setting: Setting[T]) -> T:
-    """A choice that does not fit is dropped, with a word."""
+    """Return a setting's value. A choice that does not fit is dropped, and the user is told."""
     try:
-        value = setting.value_in(current())
+        value = setting.value_in(_made())
     except UNFIT:
         _reject(setting.name)
         value = setting.default
@@ -48,14 +51,18 @@ def get(setting: Setting[T]) -> T:
     return value
 
 
+def is_made(setting: Setting[Any]) -> bool:
+    return bool(_made().get(setting.name))
+
+
 def note_what_is_read() -> None:
-    """As a run begins. Its callbacks have been called by then, and could see the last run's."""
+    """Start a new list of the settings that are read. Callbacks come first, and see the old one."""
     _read.set(read := dict[str, Any]())
     st.session_state[_READ] = read
 
 
 def read_by_last_run() -> Choices:
-    """Each setting that the page asked for, with its value or default if that is text."""
+    """Return each setting that the page asked for, with its value or default if that is text."""
     read = st.session_state.get(_READ, {}).items()
     lists = {name: value if isinstance(value, list) else [value] for name, value in read}
     return {name: [each for each in lists[name] if isinstance(each, str)] for name in lists}
@@ -64,7 +71,7 @@ def read_by_last_run() -> Choices:
 @contextmanager
 def trying(made: Choices) -> Iterator[None]:
     """Read other choices for a while, and leave the user's alone."""
-    token, others = _read.set({}), _tried.set(made)
+    token, others = _read.set({}), _tried.set(dict(made))
     try:
         yield
     finally:
@@ -72,68 +79,118 @@ def trying(made: Choices) -> Iterator[None]:
         _tried.reset(others)
 
 
-def is_made(setting: Setting[Any]) -> bool:
-    return bool(current().get(setting.name))
+def mark(values: list[str] | None) -> str:
+    """Return a short hash, which tells later whether a choice is still the same."""
+    return hashlib.sha256(ascii(values).encode()).hexdigest()[:8]
+
+
+# Changing
 
 
 def put(setting: Setting[Any], value: object) -> None:
-    """A list is stored item by item; None restores the default. What it outdates is dropped."""
+    """Choose a value, or with None the default, and drop the choices that this outdates."""
     st.session_state[_FROM_OUTSIDE] = False
-    before = current().get(setting.name)
+    before = _made().get(setting.name)
     if value is None:
-        forget(setting)
+        _made().pop(setting.name, None)
     else:
-        current()[setting.name] = _as_texts(value)
-    if current().get(setting.name) != before:
-        _outdate(*outdated_by(setting, current()))
+        _made()[setting.name] = _as_texts(value)
+    if _made().get(setting.name) != before:
+        history().asked_for.append(setting.name)
+        _outdate(*outdated_by(setting, _made()))
 
 
 def pin(setting: Setting[Any], value: object) -> None:
     """Make a default the user's choice, so that it stays when the default moves."""
-    current().setdefault(setting.name, _as_texts(value))
+    _made().setdefault(setting.name, _as_texts(value))
 
 
 def forget(*settings: Setting[Any]) -> None:
+    """Go back to the defaults of these settings, and outdate nothing."""
     discard(setting.name for setting in settings)
 
 
 def discard(names: Iterable[str]) -> None:
+    """Do as `forget` does, for choices that are known by name."""
     for name in [*names]:
-        current().pop(name, None)
+        _made().pop(name, None)
 
 
-def _outdate(*names: str) -> None:
-    """Forget choices that the user did not ask to lose, and remember to say so."""
-    st.session_state.setdefault(_DROPPED, []).extend(name for name in names if name in current())
-    discard(names)
+def update(made: Choices) -> None:
+    """Add choices that were made for each other, such as a kept model's. None outdates another."""
+    _made().update({name: [*texts] for name, texts in made.items()})
 
 
-def use(choices: Choices) -> None:
-    """Changes go into this very dictionary from now on."""
-    st.session_state["choices"] = choices
+def replace_all(made: Choices) -> None:
+    """Make these the only choices."""
+    wanted = dict(made)
+    discard(name for name in _made() if name not in wanted)
+    update(wanted)
+
+
+def use(made: Choices, its_history: History) -> Choices:
+    """Turn to a data set's choices, and return the copy of them that changes from now on."""
+    st.session_state["choices"] = dict(made)
+    st.session_state[_HISTORY] = its_history
     st.session_state[_FROM_OUTSIDE] = True
+    return current()
 
 
 def shelve(label: str, names: Iterable[str]) -> None:
     """Put these choices by, until what they were made for is back."""
-    if put_by := {name: current().pop(name) for name in [*names] if name in current()}:
-        current()[SHELF + label] = [json.dumps(put_by, ensure_ascii=False, separators=(",", ":"))]
+    if put_by := {name: _made().pop(name) for name in [*names] if name in _made()}:
+        written = json.dumps(put_by, ensure_ascii=False, separators=(",", ":"))
+        _made()[SHELF.of(label).name] = [written]
 
 
 def unshelve(label: str) -> None:
-    shelf = Setting(SHELF + label, Choices(), lambda text: checked(parse_json(text)))
-    current().update(get(shelf))
-    forget(shelf)
+    update(get(SHELF.of(label)))
+    forget(SHELF.of(label))
 
 
-def checked(found: object) -> Choices:
-    """JSON that should be choices."""
-    if isinstance(found, dict) and all(
-        isinstance(texts, list) and all(isinstance(text, str) for text in texts)
-        for texts in found.values()
-    ):
-        return found
-    raise ValueError(found)
+# Undo and Redo
+
+
+def history() -> History:
+    return st.session_state.setdefault(_HISTORY, History())
+
+
+def name_action(words: str) -> None:
+    """Say what completes "Undo …" for this action, where the settings' own names say too little."""
+    history().words = words
+
+
+def end_action() -> None:
+    """Record all that the user has changed since the page was drawn, as one step of Undo."""
+    history().record(_made())
+
+
+def settle() -> None:
+    """Count what the app itself has changed, as it drew the page, as part of the last action."""
+    history().settle(_made())
+
+
+def undo() -> Action | None:
+    """Take the last action back and return it, if there is one."""
+    end_action()
+    if not history().done:
+        return None
+    history().undone.append(action := history().done.pop())
+    _go_to(action.before)
+    return action
+
+
+def redo() -> Action | None:
+    """Repeat the action that was last undone and return it, if there is one."""
+    end_action()
+    if not history().undone:
+        return None
+    history().done.append(action := history().undone.pop())
+    _go_to(action.after)
+    return action
+
+
+# Telling the user
 
 
 def warn(message: str) -> None:
@@ -146,27 +203,40 @@ def take_warnings() -> list[str]:
 
 
 def take_word_on_dropped() -> str:
+    """Return a sentence on the choices that other changes have dropped since the last call."""
     names = dict.fromkeys(st.session_state.pop(_DROPPED, []))
-    gone = (SETTINGS[name] for name in names if name in SETTINGS and name not in current())
-    dropped = [each.spoken for each in gone if each.spoken]
+    gone = (SETTINGS[name] for name in names if name in SETTINGS and name not in _made())
+    dropped = [each.words for each in gone if each.is_missed]
     if not dropped:
         return ""
     return f"Your choice of {listing(dropped)} no longer applies, so the default is back."
+
+
+def _made() -> dict[str, list[str]]:
+    tried = _tried.get()
+    return st.session_state.setdefault("choices", {}) if tried is None else tried
+
+
+def _go_to(made: Choices) -> None:
+    replace_all({**made, **{name: texts for name, texts in _made().items() if is_the_tabs(name)}})
+    st.session_state[_FROM_OUTSIDE] = False
+    settle()
 
 
 def _as_texts(value: object) -> list[str]:
     return [as_text(item) for item in (value if isinstance(value, list) else [value])]
 
 
+def _outdate(*names: str) -> None:
+    """Forget choices that the user did not ask to lose, and remember to say so."""
+    st.session_state.setdefault(_DROPPED, []).extend(name for name in names if name in _made())
+    discard(names)
+
+
 def _reject(name: str) -> None:
-    """Either it never fitted, or a change that the user made here has outdated it."""
+    """Drop a choice that never fitted, or that a change which the user made here has outdated."""
     if st.session_state.get(_FROM_OUTSIDE):
-        shown = ", ".join(current().pop(name))[:80]
+        shown = ", ".join(_made().pop(name))[:80]
         warn(f"The setting {name}={shown} does not fit here, so its default is used.")
     else:
         _outdate(name)
-
-
-def mark(values: list[str] | None) -> str:
-    """Tells later whether a choice is still the same, without holding it."""
-    return hashlib.sha256(ascii(values).encode()).hexdigest()[:8]

@@ -9,7 +9,7 @@ from core.design import Basis, ModelSpec, form_code
 from core.explain import form_name
 from core.models import NO_TIME
 from core.steps import Prepared
-from core.tables import as_groups, digest_of, parse_json
+from core.tables import as_groups, digest_of
 from core.wording import counted, listing, number
 
 from . import choices, settings
@@ -30,7 +30,7 @@ class Kept:
 
     @property
     def code(self) -> str:
-        parts = [self.name, self.model, *[self.group] * bool(self.group)]
+        parts = [self.name, self.model, self.group] if self.group else [self.name, self.model]
         return json.dumps(parts, ensure_ascii=False, separators=(",", ":"))
 
     def is_like(self, other: "Kept") -> bool:
@@ -46,7 +46,7 @@ class Kept:
             source = replace(source, prepared=_group_of(source.prepared, *self.group))
         # The course in force decides its errors, unless it has its own, as it does in the sidebar.
         course = {settings.COURSE.name: [settings.COURSE.read(choices.current())]}
-        found = workbench_from(source, course | self.model)
+        found = workbench_from(source, {**course, **self.model})
         kind = [found.spec.family.name], [found.spec.positive]
         if kind != (self.model.get("family", kind[0]), self.model.get("positive", kind[1])):
             raise InputError(
@@ -55,24 +55,12 @@ class Kept:
         return found
 
 
-def _from_code(text: str) -> Kept:
-    match parse_json(text):
-        case [str(name), model]:
-            return Kept(name[:80], choices.checked(model))
-        case [str(name), model, [str(column), str(level)]]:
-            return Kept(name[:80], choices.checked(model), (column, level))
-    raise ValueError(text)
-
-
-KEPT = settings.KEPT.read_by(_from_code, list[Kept]())
-
-
 def kept_models() -> list[Kept]:
-    return choices.get(KEPT)[:MOST_KEPT]
+    return [Kept(*each) for each in choices.get(settings.KEPT)[:MOST_KEPT]]
 
 
 def store(models: list[Kept]) -> None:
-    choices.put(KEPT, [each.code for each in models] or None)
+    choices.put(settings.KEPT, [each.code for each in models] or None)
 
 
 def keep(model: Kept) -> None:
@@ -128,17 +116,23 @@ def bring_back(model: Kept) -> None:
         choices.warn("The course is now the one that this model’s λ was chosen under.")
     choices.discard([name for name in made if name.split(".")[0] in settings.MODEL_CHOICES])
     choices.forget(settings.START)
-    made |= {name: [*texts] for name, texts in model.model.items()}
+    choices.update(model.model)
+    choices.name_action(f"bringing back {model.name}")
 
 
 def _described(spec: ModelSpec, bench: Workbench) -> str:
-    terms = [t.column + f" ({form_name(t.form)})" * (t.form != Basis()) for t in spec.terms]
+    terms = [
+        t.column if t.form == Basis() else f"{t.column} ({form_name(t.form)})" for t in spec.terms
+    ]
     terms += [" × ".join(pair) for pair in spec.interactions]
     name = " + ".join(terms) or "The mean alone"
     if len(name) > 45:
         curved = sum(term.form != Basis() for term in spec.terms)
-        name = counted(len(spec.terms), "feature") + f", {curved} curved" * bool(curved)
-        name += ", interacting" * bool(spec.interactions)
+        name = counted(len(spec.terms), "feature")
+        if curved:
+            name += f", {curved} curved"
+        if spec.interactions:
+            name += ", interacting"
     penalty = f"{bench.penalty_kind} {number(bench.strength, 3) if bench.strength else ''}"
     if (course := settings.COURSE.read(choices.current())) != settings.COURSE.default:
         penalty = f"{penalty.strip()} as in {COURSES[course].title}"

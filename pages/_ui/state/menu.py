@@ -13,6 +13,7 @@ from core.limits import MAX_FILE_BYTES
 from core.tables import examples
 
 from . import choices, settings
+from .history import History
 from .setting import Choices
 from .settings import SETTINGS
 
@@ -44,9 +45,10 @@ class DataSet:
     name: str  # of the example, or of the file
     digest: str = ""  # of the file, which is missing from `Work.files` if the tab had no room
     choices: Choices = field(default_factory=dict)
+    history: History = field(default_factory=History)  # the tab keeps no copy of this
 
     @property
-    def own_choices(self) -> Choices:
+    def own_choices(self) -> dict[str, list[str]]:
         return {name: [*to] for name, to in self.choices.items() if name not in ACROSS_DATA_SETS}
 
 
@@ -78,7 +80,12 @@ def resume(earlier: Work) -> None:
     for name, example in examples().items():
         earlier.data_sets.setdefault(name, DataSet(example.title, name))
     st.session_state["work"] = earlier
-    choices.use(in_use().choices)
+    use(in_use(), in_use().choices)
+
+
+def use(data_set: DataSet, made: Choices) -> None:
+    """Give a data set these choices, and make them the ones that the pages read and change."""
+    data_set.choices = choices.use(made, data_set.history)
 
 
 def in_use() -> DataSet:
@@ -97,14 +104,16 @@ def switch_to(key: str, start: Choices | None = None) -> None:
     now, before = work(), choices.current()
     chosen = now.data_sets[key]
     carried = {name: before[name] for name in ACROSS_DATA_SETS if name in before}
-    if start is None and not chosen.own_choices and now.in_use != LESSON:
-        start = carried_along()
-    chosen.choices = chosen.choices if start is None else start
-    chosen.choices = chosen.own_choices | carried
+    choices.end_action()
+    if start is None:
+        is_new = not chosen.own_choices and now.in_use != LESSON
+        start = carried_along() if is_new else chosen.choices
+        chosen.history.settle(start)  # turning to a data set is nothing to undo in it
+    own = {name: [*to] for name, to in start.items() if name not in ACROSS_DATA_SETS}
     if key == LESSON and now.in_use != LESSON:
         now.before_lesson = now.in_use
     now.in_use = key
-    choices.use(chosen.choices)
+    use(chosen, own | carried)
 
 
 def open_example(name: str, start: Choices) -> None:
@@ -113,7 +122,7 @@ def open_example(name: str, start: Choices) -> None:
 
 def suggest_example(name: str, start: Choices) -> None:
     """For a page that needs other data. The course goes along."""
-    open_example(name, carried_along() | start)
+    open_example(name, {**carried_along(), **start})
 
 
 def knows(file: File) -> list[str]:
@@ -206,7 +215,7 @@ def portable() -> Choices:
     return {name: values for name, values in choices.current().items() if name in PORTABLE}
 
 
-def carried_along() -> Choices:
+def carried_along() -> dict[str, list[str]]:
     """The course and the pages' views, with which a data set that is new starts."""
     return {name: [*to] for name, to in choices.current().items() if name in settings.CARRIED_ALONG}
 

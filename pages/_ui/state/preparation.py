@@ -4,19 +4,17 @@ import json
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from core import InputError
 from core.reading import Wanted, read_new_rows
-from core.steps import HoldBack, Prepared, Step, prepare, step_from_code
+from core.steps import HoldBack, Prepared, Step, prepare
 from core.tables import (
     Question,
     ReadOptions,
     Table,
     column_kind,
     digest_of,
-    from_json,
     open_questions,
     parse_json,
     to_json,
@@ -25,15 +23,12 @@ from core.tables import (
 from . import choices, menu, settings
 from .memo import derived
 from .menu import File
-from .model import PAIRS
+from .parsers import checked_choices
 from .setting import UNFIT, Choices
-
-STEPS = settings.STEP.read_by(step_from_code, list[Step]())
-_TEST_ANSWERS = settings.TEST_READING.read_by(partial(from_json, ReadOptions), ReadOptions())
 
 
 def chosen_steps() -> tuple[Step, ...]:
-    return tuple(choices.get(STEPS))
+    return tuple(choices.get(settings.STEP))
 
 
 def chosen_hold_back(original: Table) -> HoldBack:
@@ -69,11 +64,11 @@ def test_file_name() -> str:
 def test_table(original: Table) -> Table | None:
     """The test file's rows, read with the answers given so far. It may still hold a question."""
     file = test_file()
-    return read_test_file(file, original, choices.get(_TEST_ANSWERS)) if file else None
+    return read_test_file(file, original, choices.get(settings.TEST_READING)) if file else None
 
 
 def answer_about_test_file(question: Question, value: Any) -> None:
-    answers = replace(choices.get(_TEST_ANSWERS), **{question.field: value})
+    answers = replace(choices.get(settings.TEST_READING), **{question.field: value})
     choices.put(settings.TEST_READING, to_json(answers))
 
 
@@ -82,8 +77,9 @@ def keep_test_file(file: File | None) -> None:
     label, held = _test_label(), choices.current().get(settings.TEST_FILE.name)
     choices.put(settings.TEST_FILE, file and file.digest[:16])
     data_sets = menu.work().data_sets.values()
-    if all(each.choices.get(settings.TEST_FILE.name) != held for each in data_sets):
+    if held and all(each.choices.get(settings.TEST_FILE.name) != held for each in data_sets):
         menu.attach(label, None)
+        choices.history().leave_out(settings.TEST_FILE.name, held)  # Undo cannot bring it back
     if file:
         menu.attach(_test_label(), file)
 
@@ -107,26 +103,33 @@ def read_test_file(file: File, original: Table, answers: ReadOptions) -> Table:
 
 def follow_names(now: Mapping[str, str | None]) -> None:
     """Choices follow their columns to new names. None means that a column has gone."""
-    _follow(choices.current(), now)
+    choices.replace_all(_followed(choices.current(), now))
     renames = {old: new for old, new in now.items() if new}  # a kept model must not lose a feature
     with suppress(*UNFIT, TypeError):
         kept = [parse_json(text) for text in choices.current().get("kept", [])]
-        for _, model, *group in kept:
-            _follow(choices.checked(model), renames)
-            for pair in group:
+        for parts in kept:
+            parts[1] = _followed(checked_choices(parts[1]), renames)
+            for pair in parts[2:]:
                 pair[0] = renames.get(pair[0], pair[0])
-        choices.put(settings.KEPT, [json.dumps(each, ensure_ascii=False) for each in kept] or None)
+        if kept:
+            choices.update({"kept": [json.dumps(each, ensure_ascii=False) for each in kept]})
 
 
-def _follow(made: Choices, now: Mapping[str, str | None]) -> None:
+def _followed(before: Choices, now: Mapping[str, str | None]) -> Choices:
+    made = dict(before)
     for name in made.keys() & settings.COLUMN_CHOICES:
         made[name] = [new for old in made[name] if (new := now.get(old, old)) is not None]
         if not made[name] and name != "features":
             del made[name]
     forms = {old: made.pop(f"form.{old}") for old in now if f"form.{old}" in made}
     made |= {f"form.{now[old]}": form for old, form in forms.items() if now[old]}
-    if pairs := [[now.get(each, each) for each in pair] for pair in PAIRS.read(made)]:
-        made[PAIRS.name] = [json.dumps(pair, ensure_ascii=False) for pair in pairs if all(pair)]
+    if pairs := [
+        [now.get(each, each) for each in pair] for pair in settings.INTERACTIONS.read(made)
+    ]:
+        made[settings.INTERACTIONS.name] = [
+            json.dumps(pair, ensure_ascii=False) for pair in pairs if all(pair)
+        ]
+    return made
 
 
 def _test_label() -> str:

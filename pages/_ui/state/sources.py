@@ -1,7 +1,7 @@
 """Where the table comes from: an example, a synthetic recipe, or an upload."""
 
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 from typing import Any
 
 from core import InputError, tables
@@ -9,7 +9,7 @@ from core.export import Workspace, options_and_edits
 from core.progress import Progress
 from core.reading import read_table
 from core.steps import Prepared, Simulated, simulated_table
-from core.tables import from_json, to_json
+from core.tables import to_json
 
 from . import choices, menu, preparation, settings
 from .budget import admit
@@ -40,7 +40,7 @@ def add_upload(file: File, start: Choices | None = None) -> None:
     """Make a file the current data. One that cannot be used raises, and changes nothing."""
     admit(file)
     if start is not None or not menu.knows(file):  # a known one has its own reading options
-        options, edits = options_and_edits(start or {})
+        options, edits = options_and_edits(dict(start or {}))
         edited(read(file, options), edits)
     menu.open_file(file, start)
 
@@ -78,11 +78,11 @@ def current_source(recipe: tables.Recipe | Simulated | None) -> Source:
         options, excluded = chosen_options(), chosen_edits().excluded_rows
         original = read(file, options, excluded) if file else synthetic(recipe or tables.Recipe())
     except InputError as error:
-        return _undo("reading", error, recipe)
+        return _without("reading", error, recipe)
     try:
         table = edited(original, chosen_edits())
     except InputError as error:
-        return _undo("edits", error, recipe)
+        return _without("edits", error, recipe)
     steps, hold_back = preparation.chosen_steps(), preparation.chosen_hold_back(original)
     prepared = preparation.prepared(table, steps, hold_back, len(original.frame))
     title = example.title if example else data_set.title
@@ -100,23 +100,20 @@ def example_source(name: str) -> Source:
 
 def chosen_options() -> tables.ReadOptions:
     """Reading options and edits are choices like any other, written as JSON."""
-    return choices.get(
-        settings.READING.read_by(partial(from_json, tables.ReadOptions), tables.ReadOptions())
-    )
+    return choices.get(settings.READING)
 
 
 def chosen_edits() -> tables.Edits:
-    return choices.get(settings.EDITS.read_by(partial(from_json, tables.Edits), tables.Edits()))
+    return choices.get(settings.EDITS)
 
 
 def chosen_simulation() -> Simulated | None:
     if not choices.is_made(settings.SIM_MEAN):
         return None
-    usual = Simulated()
     return Simulated(
-        tuple(choices.get(settings.SIM_X.usually(usual.features))),
+        tuple(choices.get(settings.SIM_X)),
         choices.get(settings.SIM_MEAN),
-        choices.get(settings.SIM_NOISE.usually(usual.noise)),
+        choices.get(settings.SIM_NOISE),
         *map(choices.get, (settings.SIM_BINARY, settings.SIZE, settings.DATA_SEED)),  # type: ignore[arg-type]
     )
 
@@ -147,7 +144,7 @@ def set_option(source: Source, field: str, value: object) -> None:
     reread(source, **{field: value})
 
 
-def _undo(name: str, error: InputError, recipe: tables.Recipe | Simulated | None) -> Source:
+def _without(name: str, error: InputError, recipe: tables.Recipe | Simulated | None) -> Source:
     """Only a link or a file can hold options that do not fit: the pages try them first."""
     if name not in choices.current():
         raise error

@@ -9,4 +9,4 @@ def test_a_code_is_asked_about_only_while_its_row_is_in_use():
     app = open_page("fit", upload=CODED, target="y", features="x", edits='{"excluded_rows":[3]}')
     assert "Is it a code?" not in words(app) and metrics(app)["Rows used"] == "5"
     rerun(app.switch_page("pages/data.py"))
-    assert "Is it a code?" in words(rerun(widget(app, "button", "Undo all edits").click()))
+    assert "Is it a code?" in words(rerun(widget(app, "button", "Withdraw all edits").click()))

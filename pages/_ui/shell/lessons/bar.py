@@ -63,7 +63,7 @@ def go_to_scene(name: str, position: int) -> None:
             each: choices.current()[each] for each in _DRAWN if each in choices.current()
         } | made
     menu.open_for_lesson(scene.data, made)
-    choices.current().update(lesson=[name], lesson_step=[str(position + 1)])
+    choices.update({"lesson": [name], "lesson_step": [str(position + 1)]})
     st.session_state[_NEXT_PAGE] = scene.page
     (cue.give if is_answer and scene.page == "descent" else cue.withdraw)()
 
@@ -84,7 +84,7 @@ def lesson_bar() -> None:
         return
     lesson = lessons[name]
     last = len(lesson.scenes) - 1
-    position = choices.get(settings.LESSON_STEP.between(1, last + 1, 1)) - 1
+    position = choices.get(settings.LESSON_STEP.between(1, last + 1)) - 1
     if is_lost:  # after Back: the address of an upload does not hold its view
         go_to_scene(name, position)
         follow_lesson()

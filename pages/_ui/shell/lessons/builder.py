@@ -9,7 +9,7 @@ import streamlit as st
 from core import InputError
 
 from ...kit import widgets
-from ...state import PAIRS, Choices, File, Workbench, choices, menu, settings
+from ...state import Choices, File, Workbench, choices, menu, settings
 from ...state.kept import kept_models
 
 _DRAFT, _DATA = "lesson being built", "data of the lesson being built "
@@ -82,8 +82,10 @@ def _add(place: int, page: str, key: str, bench: Workbench) -> None:
     now, data_set, words = draft(), menu.in_use(), st.session_state[key]
     if now is None or len(now.views) != place:  # the same press again
         return
-    made = {
-        n: texts for n, texts in data_set.own_choices.items() if not n.startswith(choices.SHELF)
+    made: Choices = {
+        n: texts
+        for n, texts in data_set.own_choices.items()
+        if not n.startswith(settings.SHELF.of("").name)
     }
     if not words.strip():
         choices.warn(f"Type the {'answer' if place % 2 else 'question'} first, then add the view.")
@@ -115,9 +117,9 @@ def _as_shown(made: Choices, bench: Workbench) -> tuple[Choices, list[str]]:
         shown |= {*(model.group or ())[:1]}
     unused = names - shown
     made = {n: texts for n, texts in made.items() if not unused & {*texts, n.partition(".")[2]}}
-    if PAIRS.name in made:
-        pairs = (pair for pair in PAIRS.read(made) if not unused & {*pair})
-        made[PAIRS.name] = [json.dumps(pair, ensure_ascii=False) for pair in pairs]
+    if settings.INTERACTIONS.name in made:
+        pairs = (pair for pair in settings.INTERACTIONS.read(made) if not unused & {*pair})
+        made[settings.INTERACTIONS.name] = [json.dumps(pair, ensure_ascii=False) for pair in pairs]
     return made | pinned, sorted(shown & names)
 
 

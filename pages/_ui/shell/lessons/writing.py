@@ -56,14 +56,14 @@ def carried_tables(draft: Draft) -> dict[str, tuple[Carried, list[View]]]:
 
 def lesson_file(draft: Draft) -> bytes:
     links = {
-        view.id: _link(view, {"example": [view.example]} | view.choices) for view in draft.views
+        view.id: _link(view, {"example": [view.example], **view.choices}) for view in draft.views
     }
     data = []
     for name, (table, views) in carried_tables(draft).items():
         replaced = ("reading",) if draft.has_whole_tables else ("reading", *_PREPARING)
         for view in views:
             own = {each: texts for each, texts in view.choices.items() if each not in replaced}
-            links[view.id] = _link(view, {"upload": [name]} | table.choices | own)
+            links[view.id] = _link(view, {"upload": [name], **table.choices, **own})
         text = base64.b64encode(table.content).decode()
         data += ["", "[[data]]", _line("name", name), _line("base64", text)]
     lines = [f"version = {VERSION}", _line("title", draft.title), _line("summary", draft.summary)]
@@ -80,10 +80,11 @@ def _carried(
     file: File, key: str, wanted: frozenset[str] | None, targets: frozenset[str]
 ) -> Carried:
     """With nothing `wanted` in particular, the whole table as it was read."""
-    with choices.trying(made := json.loads(key)[1]):
+    with choices.trying(json.loads(key)[1]):
         whole = sources.read(file, sources.chosen_options(), sources.chosen_edits().excluded_rows)
         edited = sources.edited(whole, sources.chosen_edits())
         steps, hold_back = preparation.chosen_steps(), preparation.chosen_hold_back(whole)
+        made = dict(choices.current())  # less any that did not fit
     if wanted is None:
         content, options, _ = plain_file(whole.frame, whole.settled)
         return Carried(whole.frame, whole, content, {"reading": [to_json(options)]})

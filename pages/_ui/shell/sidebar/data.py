@@ -15,7 +15,6 @@ from ...state import (
     File,
     Source,
     Workbench,
-    as_text,
     choices,
     menu,
     preparation,
@@ -149,7 +148,7 @@ def _straight_line() -> Recipe:
     with st.popover("Choose the truth", width="stretch"):
         typed = widgets.text_input(
             "True coefficients, intercept first",
-            settings.TRUTH.usually(", ".join(map(as_text, usual.coefficients))),
+            settings.TRUTH,
             help="Each number after the first adds a feature.",
         )
         size = widgets.number("Rows", settings.SIZE, step=10)

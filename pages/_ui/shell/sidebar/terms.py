@@ -11,7 +11,7 @@ from core.design import BASES, Basis, form_code
 from core.wording import listing
 
 from ...kit import markdown, show, widgets
-from ...state import PAIRS, Offer, Setting, choices, powers, settings
+from ...state import Offer, Setting, choices, powers, settings
 
 _MOST_FORMS_SHOWN = 3
 _MOST_PAIRS = 1_000
@@ -30,7 +30,11 @@ def choose_terms(offer: Offer) -> None:
         shown = _degree_control(offer, own)
     if others := [name for name, form in own.items() if not shown or form != powers(shown)]:
         show.caption(f"Shaped under Terms: {listing(others, most=3)}.")
-    extras = choices.get(PAIRS), choices.get(settings.CROSS), choices.get(settings.LOG_TARGET)
+    extras = (
+        choices.get(settings.INTERACTIONS),
+        choices.get(settings.CROSS),
+        choices.get(settings.LOG_TARGET),
+    )
     is_special = any(extras) or not choices.get(settings.INTERCEPT)
     is_special = is_special or any(form != usual for form in forms.values())
     with row, widgets.Door("Terms •" if is_special else "Terms", "terms"):
@@ -123,7 +127,9 @@ def _choose_interactions(features: list[str], chosen: list[tuple[str, str]]) -> 
     ]
 
     def keep(pairs: list[tuple[str, str]]) -> None:
-        choices.put(PAIRS, [json.dumps(pair, ensure_ascii=False) for pair in pairs] or None)
+        choices.put(
+            settings.INTERACTIONS, [json.dumps(pair, ensure_ascii=False) for pair in pairs] or None
+        )
 
     widgets.drawn(st.multiselect)(
         "Interactions",

@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from core import InputError
-from core.checking import ENDS, QUANTITIES, Descent, Match, Working, judge
+from core.checking import QUANTITIES, Descent, Match, Working, judge
 from core.descent import GradientDescent, Problem, watchable
 from core.design import Design
 from core.explain import answer_sentences, loss_of_descent
@@ -64,17 +64,15 @@ def _problem(design: Design, bench: Workbench, standardise: bool) -> Problem:
 
 
 def _choose_question(bench: Workbench) -> Working | None:
-    design, titles = bench.fit.design, {name: each.title for name, each in QUANTITIES.items()}
-    quantity = widgets.select("What you worked out", settings.QUANTITY.among(titles))
+    design = bench.fit.design
+    quantity = widgets.select("What you worked out", settings.QUANTITY)
     needs, asked = QUANTITIES[quantity].needs.split(), dict[str, object]()
     if "term" in needs:
         asked["term"] = widgets.select(
             "Of", settings.CHECK_TERM.among(design.labels, design.labels[-1])
         )
     if "end" in needs:
-        asked["end"] = widgets.segments(
-            "Its", settings.CHECK_END.among(ENDS), label_visibility="collapsed"
-        )
+        asked["end"] = widgets.segments("Its", settings.CHECK_END, label_visibility="collapsed")
         asked["level"] = (
             widgets.segments("Level", settings.LEVEL, label_visibility="collapsed") / 100
         )

@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from core import InputError
-from core.comparing import SEARCHES, Selection, TooManyForBest, select
+from core.comparing import Selection, TooManyForBest, select
 from core.design import Term
 from core.explain import selection_sentence
 from core.tables import Table, column_kind, role_of
@@ -36,7 +36,7 @@ def choose_features(bench: Workbench) -> None:
     usual = [name for name in usual if name in others][: max(_USUAL_CANDIDATES, len(spec.terms))]
     row = st.container(horizontal=True, vertical_alignment="bottom")
     with row:
-        method = widgets.segments("Search", settings.SEARCH.among(SEARCHES))
+        method = widgets.segments("Search", settings.SEARCH)
         with st.popover("Candidates"):
             names = widgets.multiselect(
                 "Features to choose among", settings.CANDIDATES.among(others, usual)

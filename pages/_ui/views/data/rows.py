@@ -39,10 +39,10 @@ def row_editor(bench: Workbench) -> None:
         first = 1
         if n_rows > height:
             first = widgets.number(
-                "First row shown", settings.FIRST_ROW.between(1, n_rows, 1), step=height, width=170
+                "First row shown", settings.FIRST_ROW.between(1, n_rows), step=height, width=170
             )
         if edits != Edits():
-            _undo_controls(edits)
+            _withdrawal_controls(edits)
     page = table.frame.loc[order[first - 1 : first - 1 + height]]
     # The grid keeps its place for as long as its key and cells stay the same. It shows its own
     # edits on top of those cells.
@@ -135,6 +135,9 @@ def _take_edits(
     taken.clear()
     taken.update(sent)
     sources.store(edits)
+    if rows := sorted({int(page.index[position]) + 1 for position, _ in changed}):
+        edited = f"row {rows[0]:,}" if len(rows) == 1 else f"{len(rows):,} rows"
+        choices.name_action(f"the edit of {edited}")
     # A new grid drops a refused value, or an added row, from view.
     is_in_step = not (refusals or state["added_rows"])
     widgets.now_holds(key, _content(original, page, edits) if is_in_step else None)
@@ -148,7 +151,7 @@ def _take_edits(
         choices.warn(f"That edit was not made. {refusals[0]}{more}")
 
 
-def _undo_controls(edits: Edits) -> None:
+def _withdrawal_controls(edits: Edits) -> None:
     words: dict[Edits, str] = {}
     for cell in reversed(edits.cells):
         words[Edits(cells=(cell,))] = f"Row {cell[0] + 1:,}, {cell[1]}: {cell[2] or 'emptied'}"
@@ -157,17 +160,17 @@ def _undo_controls(edits: Edits) -> None:
     for name, level in edits.baselines:
         words[Edits(baselines=((name, level),))] = f"Baseline of {name}: {level}"
     st.selectbox(
-        "Undo one edit",
+        "Withdraw one edit",
         list(words),
         None,
         format_func=words.__getitem__,
-        placeholder="Undo one edit…",
+        placeholder="Withdraw one edit…",
         label_visibility="collapsed",
         width=250,
-        **widgets.bound("undo", None, _undo, words),
+        **widgets.bound("withdrawal", None, _withdraw, words),
     )
-    st.button("Undo all edits", on_click=choices.forget, args=(settings.EDITS,))
+    st.button("Withdraw all edits", on_click=choices.forget, args=(settings.EDITS,))
 
 
-def _undo(one: Edits | None) -> None:
+def _withdraw(one: Edits | None) -> None:
     sources.store(sources.chosen_edits().without(one or Edits()))

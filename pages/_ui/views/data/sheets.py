@@ -27,17 +27,20 @@ def _turn_to(bench: Workbench, sheet: str) -> None:
     assert bench.source.file is not None
     left = bench.source.original.settled.sheet
     own = menu.in_use().own_choices
-    made = {name: own[name] for name in own if not name.startswith(f"{choices.SHELF}sheet ")}
+    made = {
+        name: own[name] for name in own if not name.startswith(settings.SHELF.of("sheet ").name)
+    }
     options = replace(
         sources.chosen_options(), sheet=sheet, keep_rows=(), is_data=(), header_row=None
     )
     baselines = sources.chosen_edits().baselines
-    is_new = f"{choices.SHELF}sheet {sheet}" not in own
+    is_new = settings.SHELF.of(f"sheet {sheet}").name not in own
     try:
         table = sources.read(bench.source.file, options) if is_new else None
     except InputError as error:
         choices.warn(f"That sheet cannot be read, so nothing was changed. {error}")
         return
+    choices.name_action(f"the move to sheet {sheet}")
     choices.pin(settings.READING, to_json(ReadOptions(sheet=left)))  # so a shelf is never empty
     choices.shelve(f"sheet {left}", [*made, "reading"])
     if table is None:
@@ -62,6 +65,6 @@ def _carry_model(bench: Workbench, made: Choices, table: Table) -> bool:
         )
     if absent or not needed:
         return False
-    choices.current().update(made)
+    choices.update(made)
     pin_columns(bench)
     return True

@@ -54,6 +54,8 @@ def store(source: Source, steps: Sequence[Step]) -> str:
         if lost := [name for name in in_use if moved.get(name, name) is None]:
             return f"The model uses {listing(lost)}. Take it out in the sidebar first."
         preparation.follow_names({name: now for name, now in moved.items() if name != now})
+    if added := [step for step in steps if step not in preparation.chosen_steps()]:
+        choices.name_action(f"the step “{added[-1].words}”")
     choices.put(settings.STEP, [*map(step_code, steps)] or None)
     return ""
 
@@ -84,8 +86,7 @@ def _editor(source: Source, steps: tuple[Step, ...], at: int | None) -> None:
     )
     table = replace(so_far.table, frame=frame)
     if at is None:
-        titles = {code: kind.title for code, kind in KINDS.items()}
-        code = widgets.segments("Add a step", settings.STEP_KIND.among(titles))
+        code = widgets.segments("Add a step", settings.STEP_KIND)
     step = KINDS[code]() if at is None else steps[at]
     key = widgets.key_for(_DRAFT, (source.before.digest, steps, at, step.code))
     if (step := choose_column(step, frame, key)) is None:  # type: ignore[assignment]

@@ -13,7 +13,8 @@ from core.models import all_solvers
 from core.wording import compact, counted
 
 from ...kit import widgets
-from ...state import Setting, Workbench, as_text, choices, course, settings, within
+from ...state import SETTINGS, Setting, Workbench, as_text, choices, course, settings
+from ...state.parsers import within
 from .race import Entrant, Race, Start, problem_of
 from .rate import choose_rate
 
@@ -37,11 +38,10 @@ def choose_race(bench: Workbench) -> tuple[descent.Problem, Race, widgets.Door]:
         standardise = _choose_scaling(design, ridge)
     problem = problem_of(design, standardise, convention, ridge)
     with middle:
-        titles = {name: rule.title for name, rule in descent.OPTIMISERS.items()}
         # It starts as the sidebar's solver, if the user has picked one that descends.
         solver = all_solvers()[bench.solver if choices.is_made(settings.SOLVER) else "gd"]
         usual = solver.rule.name if solver.rule else "gd"
-        name = widgets.select("Optimiser", settings.OPTIMISER.among(titles, usual))
+        name = widgets.select("Optimiser", settings.OPTIMISER.usually(usual))
         steps, batch_size = _choose_effort(problem, descent.OPTIMISERS[name], solver.batch_size)
     optimiser = descent.watchable(problem, descent.OPTIMISERS[name], batch_size)
     with more:
@@ -109,7 +109,7 @@ def _choose_effort(
 def _choose_details(run: descent.Run) -> descent.Run:
     for each in filter(lambda each: each.metadata, fields(run.optimiser)):
         usual, title = getattr(run.optimiser, each.name), each.metadata["title"]
-        value = widgets.slider(title, Setting(each.name, usual).between(*each.metadata["range"]))
+        value = widgets.slider(title, SETTINGS[each.name].usually(usual))
         run = replace(run, optimiser=replace(run.optimiser, **{each.name: value}))
     advice = "It falls to a tenth by the last step, which stills the noise of small batches."
     if widgets.toggle("Let the rate decay", settings.DECAY, help=advice):
@@ -122,7 +122,7 @@ def choose_start(problem: descent.Problem) -> Start:
     n_terms = problem.design.n_terms
     text = widgets.text_input(
         "Start ⟦θ⟧, standardised" if problem.is_standardised else "Start ⟦θ⟧, in the data’s units",
-        settings.START.usually(""),
+        settings.START,
         placeholder="All zeros",
         help="A number for each coefficient, with commas between. Or click on the contours.",
     )
@@ -165,9 +165,8 @@ def _choose_entrants(
 
 
 def _choose_rivals(first: descent.Optimiser) -> list[str]:
-    titles = {name: rule.title for name, rule in descent.OPTIMISERS.items()}
     usual = [name for name in ("gd", "momentum", "adam", "newton") if name != first.name]
-    names = widgets.multiselect("Rivals", settings.RIVALS.among(titles, usual[-_MOST_RIVALS:]))
+    names = widgets.multiselect("Rivals", settings.RIVALS.usually(usual[-_MOST_RIVALS:]))
     return _at_most_three([name for name in names if name != first.name])
 
 

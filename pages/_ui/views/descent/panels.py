@@ -84,11 +84,9 @@ def _outlook(problem: descent.Problem, race: Race) -> None:
 
 
 def _detail(problem: descent.Problem, race: Race) -> None:
-    titles = {
-        "coefficients": "Coefficients",
-        "distance": "Coefficients by step" if problem.optimum is None else "Distance by step",
-        "scaling": "Raw valley, standardised bowl",
-    }
+    titles = dict(settings.DETAIL.options or {})
+    if problem.optimum is None:
+        titles["distance"] = "Coefficients by step"
     if problem.design.n_terms == 1 or problem.optimum is None or problem.is_penalised:
         del titles["scaling"]
     chosen = widgets.segments("Detail", settings.DETAIL.among(titles), label_visibility="collapsed")

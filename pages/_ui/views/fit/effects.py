@@ -27,11 +27,11 @@ def pictures(bench: Workbench) -> None:
     if len(features) < 2:
         show.chart(picture(bench), "model")
         return
-    views = {
-        "whole": "Against fitted" if is_too_large_to_draw(fit) else "The fit",
-        "effects": "Effects",
-    }
-    views |= {} if fit.penalty else {"added": "Added variable"}
+    views = dict(settings.FIT_VIEW.options or {})
+    if is_too_large_to_draw(fit):
+        views["whole"] = "Against fitted"
+    if fit.penalty:
+        del views["added"]
     with st.container(horizontal=True, vertical_alignment="center"):
         view = widgets.views(
             settings.FIT_VIEW.among(views, "effects" if is_too_large_to_draw(fit) else None)
@@ -168,12 +168,11 @@ def _panels_setting(fit: Fit, view: str) -> Setting[Any]:
 def _held_settings(fit: Fit) -> dict[str, Setting[Any]]:
     rows, found = fit.design.observations, dict[str, Setting[Any]]()
     for name, usual in _typical(fit).items():
-        setting = settings.HELD.of(name)
         if levels := rows.variables[name].levels:
-            found[name] = setting.among(levels, levels[int(usual)])
+            found[name] = settings.HELD.of(name).among(levels, levels[int(usual)])
         else:
             low, high = map(float, rows.ranges[name])
-            found[name] = setting.between(
+            found[name] = settings.HELD_NUMBER.of(name).between(
                 low, high, float(np.clip(float(f"{usual:.6g}"), low, high))
             )
     return found

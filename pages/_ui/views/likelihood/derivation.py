@@ -170,15 +170,15 @@ def r_squared(trial: Trial) -> Working:
     )
 
 
-STEPS: dict[str, tuple[str, Callable[[Trial], Working]]] = {
-    "model": ("Model", model),
-    "errors": ("Errors", errors),
-    "likelihood": ("Likelihood", likelihood),
-    "log": ("Logarithm", logarithm),
-    "cost": ("Loss J", cost),
-    "gradient": ("Gradient", gradient),
-    "normal": ("Normal equation", normal),
-    "r_squared": ("R²", r_squared),
+STEPS: dict[str, Callable[[Trial], Working]] = {
+    "model": model,
+    "errors": errors,
+    "likelihood": likelihood,
+    "log": logarithm,
+    "cost": cost,
+    "gradient": gradient,
+    "normal": normal,
+    "r_squared": r_squared,
 }
 
 

@@ -16,6 +16,7 @@ from ...state import Setting, choices, course, derived, settings
 from . import figures
 from .derivation import STEPS
 
+_TITLES = settings.DERIVATION.options or {}
 _NUDGES = [tenths / 10 for tenths in range(-15, 16)]
 _STRETCHES = [0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0, 2.5, 3.0]
 
@@ -28,7 +29,7 @@ class Showing:
 
 
 def choose_step() -> str:
-    titles = {name: f"{at} {title}" for at, (name, (title, _)) in enumerate(STEPS.items(), start=1)}
+    titles = {name: f"{at} {title}" for at, (name, title) in enumerate(_TITLES.items(), start=1)}
     return widgets.views(settings.DERIVATION.among(titles), width="stretch")
 
 
@@ -52,7 +53,7 @@ def work_through(fit: Fit, step: str) -> None:
             show.caption(about)
     if whole.open:
         with whole:
-            for at, (name, (title, _)) in enumerate(STEPS.items(), start=1):
+            for at, (name, title) in enumerate(_TITLES.items(), start=1):
                 st.subheader(f"{at}. {title}", anchor=False)
                 stage.show(f"working of {name}")
 
@@ -76,7 +77,7 @@ def _choose_trial(fit: Fit) -> tuple[int, live.Dial[float], live.Dial[float]]:
 
 
 def _working(step: str, trial: Trial) -> str:
-    filled = STEPS[step][1](trial)
+    filled = STEPS[step](trial)
     return html_sentence(filled.sentence) + html_formulas(filled.formulas)
 
 

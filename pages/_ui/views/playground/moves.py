@@ -1,11 +1,10 @@
 """The Playground's line and points as choices, so that a link or a lesson can hold them."""
 
 import hashlib
-import math
 from functools import partial
 
 from core import InputError
-from core.demos import Line, Point, Sheet, Viewport, best_line
+from core.demos import Point, Sheet, Viewport, best_line
 from core.tables import ReadOptions, to_json
 
 from ...state import File, as_text, choices, menu, settings, sources
@@ -19,7 +18,7 @@ _FURTHEST = 1e3  # windows away; a line from a link may be far off, but its RSS 
 
 def board(start: Sheet) -> Board:
     """Moves are by row, so they outlast edits of the data. They wait out other axes."""
-    axes = choices.get(settings.PLAY_FROM) or "data", start.x_name, start.y_name
+    axes = choices.get(settings.PLAY_FROM), start.x_name, start.y_name
     here = hashlib.sha256(ascii(axes).encode()).hexdigest()[:8]
     made_on = choices.get(settings.PLAY_SHEET) or here
     choices.forget(settings.PLAY_SHEET)
@@ -28,10 +27,9 @@ def board(start: Sheet) -> Board:
     choices.unshelve(here)
     if choices.is_made(settings.PLAY_LINE) or choices.is_made(settings.PLAY_POINTS):
         choices.pin(settings.PLAY_SHEET, here)
-    line = choices.get(
-        settings.PLAY_LINE.read_by(partial(_line, start.window), start.window.flat_line)
-    )
-    changes = choices.get(settings.PLAY_POINTS.read_by(_changes, dict[int, Point | None]()))
+    drawn = choices.get(settings.PLAY_LINE.only_if(partial(_is_near, start.window)))
+    line = start.window.line(*drawn) if drawn else start.window.flat_line
+    changes = choices.get(settings.PLAY_POINTS)
     sheet = start.changed(changes)
     return Board(start, changes, sheet, line, best_line(sheet))
 
@@ -50,6 +48,7 @@ def keep(start: Sheet, move: Move) -> None:
 
 
 def start_again() -> None:
+    choices.name_action("the Playground’s reset")
     choices.forget(
         settings.PLAY_LINE, settings.PLAY_POINTS, settings.PLAY_SHEET, settings.PLAY_REVEAL
     )
@@ -71,26 +70,10 @@ def use_as_data(start: Sheet) -> None:
         choices.warn(f"These points cannot be a data set. {error}")
 
 
-def _line(window: Viewport, text: str) -> Line:
-    """`intercept,slope`."""
-    line = window.line(*_pair(text))
+def _is_near(window: Viewport, intercept_and_slope: tuple[float, float]) -> bool:
+    line = window.line(*intercept_and_slope)
     lift = abs(line.height - window.flat_line.height) / (window.y[1] - window.y[0])
-    if not (lift < _FURTHEST and abs(line.slope) < _FURTHEST * window.slopes[1]):
-        raise ValueError(text)
-    return line
-
-
-def _changes(text: str) -> dict[int, Point | None]:
-    """`3:10,12.5;7:` puts point 3 at (10, 12.5) and deletes point 7."""
-    items = (item.split(":") for item in text.split(";"))
-    return {int(number): _pair(place) if place else None for number, place in items}
-
-
-def _pair(text: str) -> Point:
-    first, second = map(float, text.split(","))
-    if not (math.isfinite(first) and math.isfinite(second)):
-        raise ValueError(text)
-    return first, second
+    return lift < _FURTHEST and abs(line.slope) < _FURTHEST * window.slopes[1]
 
 
 def _pair_text(pair: Point) -> str:

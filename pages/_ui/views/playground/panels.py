@@ -15,14 +15,6 @@ from ...state import Workbench, derived, settings
 from . import moves as state
 from .board import Move, playground
 
-_STARTS = {
-    "data": "Current data",
-    "anscombe1": "Anscombe 1: a line",
-    "anscombe2": "Anscombe 2: a curve",
-    "anscombe3": "Anscombe 3: an outlier",
-    "anscombe4": "Anscombe 4: a far point",
-    "blank": "Blank sheet",
-}
 _SEEN, _IS_DONE = "playground move seen", "playground move is done"
 
 _anscombe = cache(anscombe_sheet)
@@ -31,7 +23,7 @@ _blank = cache(blank_sheet)
 
 def choose_start(bench: Workbench) -> tuple[Sheet, Design | None]:
     """The points to start from, and the design they came from if they are the user's."""
-    starts = {name: title for name, title in _STARTS.items() if name != "data" or _design(bench)}
+    starts = [name for name in settings.PLAY_FROM.options or () if name != "data" or _design(bench)]
     name = widgets.select("Start from", settings.PLAY_FROM.among(starts), width=205)
     if name == "data" and (design := _design(bench)):
         features = [variable.name for variable in numeric_variables(design.observations)]

@@ -1,7 +1,6 @@
 """The rows to predict for: typed, or uploaded."""
 
 from dataclasses import replace
-from datetime import datetime
 from typing import Any
 
 import pandas as pd
@@ -21,11 +20,10 @@ from core.wording import listing, number
 from ...kit import markdown, show, widgets
 from ...state import File, Setting, Source, Workbench, choices, derived, menu, settings
 from ...state.budget import admit
+from ...state.parsers import EARLIEST, LATEST
 
 _FILE, _ANSWERS = "new rows", "answers about the new rows"
 _FIELDS_IN_VIEW = 7
-_LARGEST = 1e150
-_EARLIEST, _LATEST = datetime(1000, 1, 1), datetime(9999, 1, 1)
 
 
 def typed_row(bench: Workbench) -> NewRows | None:
@@ -162,7 +160,7 @@ def _field(variable: Variable, usual: float, bench: Workbench) -> object:
     if variable.levels is not None:
         return widgets.select(label, at.among(variable.levels, variable.levels[int(usual)]))
     if variable.origin is None:
-        value = choices.get(at.between(-_LARGEST, _LARGEST, float(f"{usual:.6g}")))
+        value = choices.get(settings.AT_NUMBER.of(variable.name).usually(float(f"{usual:.6g}")))
         if typed_number("1.250", bench.table.settled) != 1.25:  # as a number field would take it
             return _number_as_text(label, at, value, bench)
         keep = widgets.tie(at, value)
@@ -170,10 +168,11 @@ def _field(variable: Variable, usual: float, bench: Workbench) -> object:
         return value
     moment = pd.Timestamp(variable.words(usual))
     by_day = variable.unit in ("years", "days")
-    moment = choices.get(at.read_by(_moment, moment.normalize() if by_day else moment.floor("min")))
+    rounded = moment.normalize() if by_day else moment.floor("min")
+    moment = choices.get(settings.AT_MOMENT.of(variable.name).usually(rounded))
     field: Any = st.date_input if by_day else st.datetime_input
     shown = moment.date() if by_day else moment.to_pydatetime()
-    field(label, shown, _EARLIEST, _LATEST, **widgets.tie(at, shown))
+    field(label, shown, EARLIEST, LATEST, **widgets.tie(at, shown))
     return moment
 
 
@@ -184,7 +183,7 @@ def _number_as_text(label: str, at: Setting[Any], value: float, bench: Workbench
 
     def keep(text: str) -> None:
         typed = typed_number(text, style)
-        if typed is None or abs(typed) > _LARGEST:
+        if typed is None or abs(typed) > settings.LARGEST_INPUT:
             refused[name] = text
         else:
             refused.pop(name, None)
@@ -197,13 +196,6 @@ def _number_as_text(label: str, at: Setting[Any], value: float, bench: Workbench
     unclear = f"{quoted(text)} is not a clear number. " if text.strip() else ""
     show.warning(f"{unclear}Type one such as {written_number(1234.5, style)}.")
     return None
-
-
-def _moment(text: str) -> pd.Timestamp:
-    moment = datetime.fromisoformat(text).replace(tzinfo=None)
-    if not _EARLIEST <= moment <= _LATEST:
-        raise ValueError(text)
-    return pd.Timestamp(moment)
 
 
 def _ask(question: Question) -> None:

@@ -17,13 +17,6 @@ from .panels import ROW_HEADINGS, draw, influence
 from .plots import Plot, places_of, residual_title
 
 _MOST_LISTED = 2_000
-_TITLES = {
-    "influence": "Influence",
-    "features": "Each feature",
-    "spread": "Scale–location",
-    "time": "Time order",
-    "rows": "All rows",
-}
 
 
 def closer_look(bench: Workbench) -> None:
@@ -35,9 +28,9 @@ def closer_look(bench: Workbench) -> None:
         "spread": fit.family.has_sigma,
         "time": fit.family.has_sigma and not fit.design.spec.counts,
     }
-    titles = {name: title for name, title in _TITLES.items() if offered.get(name, True)}
+    views = [name for name in settings.RESIDUAL_VIEW.options or () if offered.get(name, True)]
     st.subheader("A closer look", anchor=False)
-    match widgets.views(settings.RESIDUAL_VIEW.among(titles)):
+    match widgets.views(settings.RESIDUAL_VIEW.among(views)):
         case "influence":
             influence(bench)
         case "features":

@@ -1,6 +1,4 @@
-"""What would help this model: each change with its before and after, applied or undone."""
-
-from dataclasses import dataclass
+"""What would help this model: each change with its before and after, ready to apply."""
 
 import streamlit as st
 
@@ -13,42 +11,13 @@ from core.steps import Derive, name_in_formula
 
 from ...kit import markdown, show
 from ...kit.figures import Figure
-from ...state import Choices, Workbench, choices, derived, preparation, settings
+from ...state import Workbench, choices, derived, preparation, settings
 from ..data.steps import store
 from . import figures
 from .marked import exclude
 from .panels import checks_of
 
-_APPLIED = "cures applied"
 _cures_of = derived(doing="Trying cures")(diagnostics.find_cures)
-
-
-@dataclass(frozen=True)
-class Applied:
-    digest: str  # of the data as read
-    title: str
-    effects: list[str]
-    before: Choices
-    after: Choices
-
-    @property
-    def names(self) -> set[str]:
-        """Of the choices that it changed."""
-        names = self.before.keys() | self.after.keys()
-        return {name for name in names if self.before.get(name) != self.after.get(name)}
-
-    def is_in_force(self, bench: Workbench) -> bool:
-        made = choices.current()
-        is_kept = all(made.get(name) == self.after.get(name) for name in self.names)
-        return is_kept and self.digest == bench.source.original.digest
-
-
-def offer_undo(bench: Workbench) -> None:
-    applied = [each for each in st.session_state.get(_APPLIED, []) if each.is_in_force(bench)]
-    if applied:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.button("Undo", icon=":material/undo:", on_click=_undo, args=(applied[-1],))
-            show.titled(f"Done: {applied[-1].title}.", "; ".join(applied[-1].effects))
 
 
 def offer_cures(bench: Workbench) -> None:
@@ -114,7 +83,7 @@ def _thumbnail(fit: Fit) -> Figure:
 
 
 def _apply(bench: Workbench, cure: Cure, title: str, effects: list[str]) -> None:
-    before, old, new = dict(choices.current()), bench.spec, cure.fit.design.spec
+    old, new = bench.spec, cure.fit.design.spec
     if len(cure.rows):
         exclude(bench, cure.rows)
     if cure.kind == "power":
@@ -131,11 +100,5 @@ def _apply(bench: Workbench, cure: Cure, title: str, effects: list[str]) -> None
         choices.put(settings.WEIGHT_POWER, new.weight_power)
     for term in set(new.terms) - set(old.terms):
         choices.put(settings.FORM.of(term.column), form_code(term.form))
-    done = Applied(bench.source.original.digest, title, effects, before, dict(choices.current()))
-    st.session_state[_APPLIED] = [*st.session_state.get(_APPLIED, [])[-9:], done]
-
-
-def _undo(applied: Applied) -> None:
-    choices.discard(applied.names)
-    choices.current().update({n: applied.before[n] for n in applied.names & applied.before.keys()})
-    st.session_state[_APPLIED].remove(applied)
+    choices.name_action(f"“{title}”")
+    choices.warn(choices.Notice(f"Done: {title}. {'; '.join(effects)}"))

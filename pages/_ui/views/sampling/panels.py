@@ -19,16 +19,15 @@ from . import figures
 
 @dataclass(frozen=True)
 class Preset:
-    title: str
     rows: int
     sigma: float
     bins: int | None = None
 
 
 PRESETS = {
-    "usual": Preset("25 rows, σ = 2", 25, 2.0),
-    "few": Preset("8 rows, σ = 2", 8, 2.0),
-    "errors": Preset("1,000 errors from N(0, 0.1²)", 1_000, 0.1, bins=30),
+    "usual": Preset(25, 2.0),
+    "few": Preset(8, 2.0),
+    "errors": Preset(1_000, 0.1, bins=30),
 }
 
 # No user's data is in these, so a class can share them.
@@ -38,9 +37,8 @@ _simulate = lru_cache(maxsize=32)(simulate)
 def choose_experiment() -> tuple[Simulation, int]:
     """The simulation, and the number of bins for its errors."""
     violation = widgets.select("Assumption to break", settings.VIOLATION, width=200)
-    titles = {name: each.title for name, each in PRESETS.items()}
     with st.popover("More settings"):
-        preset = PRESETS[widgets.select("Preset", settings.SAMPLE_PRESET.among(titles))]
+        preset = PRESETS[widgets.select("Preset", settings.SAMPLE_PRESET)]
         experiment = _choose_sizes(preset)
         usual = preset.bins or usual_bins(experiment.rows)
         bins = widgets.number("Bins for the errors", settings.SAMPLE_BINS.usually(usual))

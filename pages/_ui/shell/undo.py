@@ -1,0 +1,35 @@
+"""The app's Undo and Redo, which appear in the header once there is something to undo."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from ..browser import run_script
+from ..kit import markdown
+from ..state import choices
+from ..state.history import Action
+
+_NEWS = "what was last undone or redone"
+
+
+def offer_undo() -> None:
+    """Draw both buttons. Only their icons show, and a tooltip or a screen reader says the rest."""
+    history = choices.history()
+    news = st.session_state.pop(_NEWS, "")
+    with st.container(key="undo_bar", horizontal=True, gap=None):
+        if history.done or history.undone:
+            _button("Undo", history.done, choices.undo, "Undone")
+            _button("Redo", history.undone, choices.redo, "Redone")
+            run_script("undo", {}, {})
+    if news:  # the change may be out of sight, on another page or behind a door
+        st.toast(markdown(news))
+
+
+def _button(verb: str, actions: list[Action], act: Callable[[], Action | None], done: str) -> None:
+    def press() -> None:
+        if action := act():
+            st.session_state[_NEWS] = f"{done}: {action.words}."
+
+    label = markdown(f"{verb} {actions[-1].words}" if actions else verb)
+    icon = f":material/{verb.lower()}:"
+    st.button(label, verb.lower(), label, press, type="tertiary", icon=icon, disabled=not actions)
