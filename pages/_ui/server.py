@@ -8,8 +8,7 @@ from pkgutil import walk_packages
 
 from threadpoolctl import threadpool_limits
 
-from . import views
-from .shell import internals
+from . import internals, views
 
 # `core` puts these off, since most programs never need them.
 _LATE_IMPORTS = ("scipy.stats", "scipy.signal")
@@ -26,7 +25,6 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     gc.set_threshold(100_000)  # a run makes thousands of lists, and nearly all die by themselves
     internals.compress_scripts()
     internals.send_in_batches()
-    internals.read_state_by_key()
     internals.read_theme_once()
     internals.free_expired_sessions()
     yield

@@ -1,5 +1,5 @@
 """The JavaScript, and the Python that mounts it."""
 
 from .download import download_button, send_file
-from .mount import Handlers, Still, encoded, katex_address, mount, run_script
+from .mount import Handlers, Still, encoded, mount, run_script
 from .offline import offline_page

@@ -61,13 +61,6 @@ def encoded(data: Mapping[str, Any]) -> bytes:
     return spelt_json("".join(map(add, rest, [*stills, ""])).encode())
 
 
-@cache
-def katex_address() -> str:
-    """Where this server offers the KaTeX of `st.latex`, whose styles are on every page already."""
-    static = Path(st.__file__).parent / "static"
-    return next(static.glob("static/js/rehype-katex.*.js")).relative_to(static).as_posix()
-
-
 def styles_of(script: str) -> str:
     own = WEB / f"{script}.css"
     sheets = [WEB / "chart" / "chart.css", own] if own.exists() else []

@@ -21,7 +21,8 @@ from core import InputError
 from core.progress import Progress, quietly
 from core.wording import number
 
-from ..browser import katex_address, mount
+from ..browser import mount
+from ..internals import katex_address
 from ..state import Setting, as_text, choices, derived
 from . import show
 from .figures import Figure

@@ -14,12 +14,12 @@ from streamlit.delta_generator import DeltaGenerator
 from core import InputError
 
 from ..browser import run_script
+from ..internals import stay_offline, went_back
 from ..kit import live, markdown, presentation, show
 from ..state import Workbench, address, choices, menu
 from ..state.progress import watched_work
 from . import tab
 from .detours import offer_way_back
-from .internals import stay_offline, went_back
 from .launcher import APP
 from .lessons.bar import follow_lesson, lesson_bar
 from .lessons.builder import builder_bar

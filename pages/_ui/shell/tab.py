@@ -10,11 +10,11 @@ import streamlit as st
 from core.tables import examples
 
 from ..browser import run_script
+from ..internals import end_session_if_left, session_id
 from ..state import DataSet, Work, choices, menu
 from ..state.budget import ServerFull, admit
 from ..state.parsers import checked_choices
 from . import parcels
-from .internals import end_session_if_left, session_id
 from .parcels import Parcel
 
 _KEY_BYTES = 32

@@ -9,6 +9,7 @@ from core.export import is_workspace, open_workspace
 from core.steps import Simulated
 from core.tables import Recipe, examples
 
+from ...internals import release_upload
 from ...kit import show, widgets
 from ...state import (
     Choices,
@@ -22,7 +23,6 @@ from ...state import (
     sources,
 )
 from ...state.budget import ServerFull, admit
-from ..internals import release_upload
 from ..lessons.bar import follow_lesson, open_lesson_file
 from ..lessons.files import is_lesson
 

@@ -7,8 +7,8 @@ from core.steps import HoldBack, check_numbers
 from core.tables import ReadOptions
 from core.wording import counted, listing
 
+from ...internals import release_upload
 from ...kit import markdown, show, widgets
-from ...shell.internals import release_upload
 from ...state import File, Source, Workbench, choices, preparation, settings
 from ...state.budget import admit
 from .figures import split_figure

@@ -5,19 +5,32 @@ const ATTRIBUTES = { className: "class", ariaHidden: "aria-hidden" };
 
 let transform;
 
+/** The file is a private part of Streamlit, so it may be gone or have changed. */
 export async function loadKatex(address) {
-  transform ??= (await import(new URL(address, document.baseURI).href)).default();
+  try {
+    transform ??= (await import(new URL(address, document.baseURI).href)).default();
+  } catch (error) {
+    console.warn("Formulas are shown as TeX.", error);
+  }
 }
 
-/** Fills each element in `box` that has its TeX in `data-tex`. KaTeX must be loaded if one does. */
+/** Fills each element in `box` that has its TeX in `data-tex`: typeset, or else with the TeX itself. */
 export function typeset(box) {
   for (const place of box.querySelectorAll("[data-tex]")) {
-    const children = [{ type: "text", value: place.dataset.tex }];
-    const formula = { type: "element", tagName: "span", properties: { className: ["math-display"] }, children };
-    const tree = { type: "root", children: [formula] };
-    transform(tree, { message: console.warn });
-    place.append(...tree.children.map((node) => built(node, place.namespaceURI)));
+    try {
+      place.append(...nodesOf(place.dataset.tex).map((node) => built(node, place.namespaceURI)));
+    } catch {
+      place.textContent = place.dataset.tex;
+    }
   }
+}
+
+function nodesOf(tex) {
+  const children = [{ type: "text", value: tex }];
+  const formula = { type: "element", tagName: "span", properties: { className: ["math-display"] }, children };
+  const tree = { type: "root", children: [formula] };
+  transform(tree, { message: console.warn });
+  return tree.children;
 }
 
 function built({ type, value, tagName, properties, children }, outerNamespace) {
