@@ -11,7 +11,15 @@ from core.tables.examples import examples
 from pages._ui.kit import live
 from tests.support.awkward_models import AWKWARD_MODELS, csv
 from tests.support.data import CASES, as_csv, mixed_frame
-from tests.support.pages import charts, components, open_page, rerun, slide, words
+from tests.support.pages import (
+    charts,
+    components,
+    open_page,
+    rerun,
+    shut_sidebar_doors,
+    slide,
+    words,
+)
 from tests.support.server import ROOT
 
 PAGES = sorted(path.stem for path in (ROOT / "pages").glob("*.py"))
@@ -62,8 +70,11 @@ REFUSED = {
 
 
 def every_page(model):
-    app = open_page(**model)
-    for page in PAGES:
+    first, *rest = PAGES
+    app = open_page(first, **model)
+    yield first, app
+    shut_sidebar_doors(app)
+    for page in rest:
         yield page, rerun(app.switch_page(f"pages/{page}.py"))
 
 
@@ -107,7 +118,7 @@ def test_a_slider_has_a_frame_for_each_stop_and_it_is_what_the_server_would_draw
 
     monkeypatch.setattr(live, "_has_browser", lambda: True)
     monkeypatch.setattr(live, "_SECONDS_A_REEL", math.inf)
-    app = open_page(**MODELS[name])
+    app = shut_sidebar_doors(open_page("lessons", **MODELS[name]))
     for page in ("residuals", "likelihood", "basis", "regularisation", "bayes", "logistic"):
         rerun(app.switch_page(f"pages/{page}.py"))
         assert len(sent("_reel")) >= len(sent("_dial"))

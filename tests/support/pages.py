@@ -6,25 +6,49 @@ import json
 import re
 
 import numpy as np
+from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 
 from tests.support.server import ROOT
 
-DOORS = ("terms", "course", "errors_and_weights", "descent_settings", "descent_numbers")
+SIDEBAR_DOORS = ("terms", "course", "errors_and_weights")
+PAGE_DOORS = ("descent_settings", "descent_numbers")
+# Each AppTest would search every installed package for components, which takes longer than a page.
+_NO_COMPONENTS = BidiComponentManager()
 
 
 def open_page(page="data", upload=None, **address):
     """Run a page as a link would open it; `upload` is the bytes of a file to upload first."""
     app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=120)
-    for door in DOORS:
-        app.session_state[door] = True
+    app._bidi_component_manager = _NO_COMPONENTS
     if upload is not None:
-        app.run()
+        app.switch_page("pages/lessons.py").run()  # the page that has least to work out
         app.sidebar.file_uploader[0].set_value(("mine.csv", upload, "text/csv")).run()
         app.session_state["choices"] |= _as_lists(address)
     else:
         app.query_params.update(_as_lists(address))
+    for door in (*SIDEBAR_DOORS, *PAGE_DOORS):
+        app.session_state[door] = True
     return rerun(app.switch_page(f"pages/{page}.py"))
+
+
+def shut_sidebar_doors(app):
+    """For a test of many runs: their inputs were drawn in the first, and are a third of each."""
+    for door in SIDEBAR_DOORS:
+        app.session_state[door] = False
+    return app
+
+
+def each_view(page, views, **model):
+    """Open a page once, and give it under each of these sets of choices in turn."""
+    first, *rest = views
+    app = open_page(page, **model, **first)
+    yield app
+    chosen = app.session_state["choices"]
+    shared = {name: texts for name, texts in chosen.items() if name not in first}
+    for view in rest:
+        app.session_state["choices"] = shared | _as_lists(view)
+        yield rerun(shut_sidebar_doors(app))
 
 
 def rerun(app_or_widget):

@@ -10,6 +10,7 @@ from tests.support.curves import curve_frame
 from tests.support.data import as_csv
 from tests.support.pages import (
     charts,
+    each_view,
     open_page,
     plain,
     rerun,
@@ -157,16 +158,10 @@ def test_separated_classes_need_the_penalty(penalty):
     assert len(charts(app)) == (1 if penalty == "none" else 4)
 
 
-@pytest.mark.parametrize("basis", ["polynomial", "spline", "fourier"])
 @pytest.mark.parametrize("name", AWKWARD_MODELS)
-def test_awkward_models(name, basis):
-    app = open_page("basis", **AWKWARD_MODELS[name], basis=basis)
-    assert not app.error
-    assert charts(app) or "this model has none" in words(app)
-
-
-@pytest.mark.parametrize("name", AWKWARD_MODELS)
-def test_awkward_models_side_by_side(name):
-    app = open_page("basis", **AWKWARD_MODELS[name], basis_view="compare")
-    assert not app.error
+def test_awkward_models(name):
+    views = [{"basis": basis} for basis in ("polynomial", "spline", "fourier")]
+    for app in each_view("basis", [*views, {"basis_view": "compare"}], **AWKWARD_MODELS[name]):
+        assert not app.error
+        assert charts(app) or "this model has none" in words(app)
     assert "Yours" in words(app) or "this model has none" in words(app)

@@ -5,7 +5,7 @@ from core import fit_bayesian, fit_linear, read_table
 from core.tables.examples import examples
 from core.wording import decimals, number
 from tests.support.awkward_models import AWKWARD_MODELS, csv
-from tests.support.pages import charts, open_page, rerun, traces, widget, words
+from tests.support.pages import charts, each_view, open_page, rerun, traces, widget, words
 
 BISHOP = {"prior_on": "raw", "prior_precision": 2, "noise_precision": 25}
 POINTS = {"upload": csv(x=[0.9, -0.6, 0.2], y=[0.1, -0.7, -0.25]), "target": "y", "features": "x"}
@@ -73,14 +73,10 @@ def test_a_logistic_model_is_led_elsewhere():
     assert len(charts(rerun(widget(app, "toggle", "Noisy sine").set_value(True)))) == 2
 
 
-@pytest.mark.parametrize(
-    "settings",
-    [{"revealed": 0}, {"revealed": 1, "zoom_posterior": "true"}, {"prior_on": "raw"}]
-    + [{"bayes_view": view} for view in ("intervals", "evidence")],
-    ids=str,
-)
 @pytest.mark.parametrize("name", AWKWARD_MODELS)
-def test_awkward_models(name, settings):
-    app = open_page("bayes", **AWKWARD_MODELS[name], **settings)
-    assert not app.error
-    assert charts(app)
+def test_awkward_models(name):
+    views = [{"revealed": 0}, {"revealed": 1, "zoom_posterior": "true"}, {"prior_on": "raw"}]
+    views += [{"bayes_view": view} for view in ("intervals", "evidence")]
+    for app in each_view("bayes", views, **AWKWARD_MODELS[name]):
+        assert not app.error
+        assert charts(app)

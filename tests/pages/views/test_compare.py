@@ -6,7 +6,7 @@ import statsmodels.formula.api as smf
 from core.steps import Rename, step_code
 from tests.support.awkward_models import AWKWARD_MODELS
 from tests.support.data import as_csv, mixed_frame
-from tests.support.pages import charts, metrics, open_page, rerun, widget, words
+from tests.support.pages import charts, metrics, open_page, rerun, shut_sidebar_doors, widget, words
 
 FRAME = mixed_frame().assign(gappy=lambda f: f.c.where(f.index % 5 > 0))
 
@@ -75,6 +75,7 @@ def test_every_view_withstands_it(name):
     }
     app = open_page("compare", **(AWKWARD_MODELS | more)[name])
     assert charts(app)
+    shut_sidebar_doors(app)
     for page, setting, views in (
         ("compare", "compare", ("features", "degrees", "groups", "select")),
         ("fit", "fit_view", ("whole", "effects", "added")),
@@ -82,5 +83,6 @@ def test_every_view_withstands_it(name):
         for view in views:
             app.session_state["choices"][setting], app.session_state["more tests"] = [view], True
             assert "nan" not in words(go(app, page)).split()
+    go(app, "report")
     for label in ("Word", "LaTeX", "Download report"):
-        assert rerun(widget(go(app, "report"), "button", label).click()).get("download_button")
+        assert rerun(widget(app, "button", label).click()).get("download_button")

@@ -12,7 +12,16 @@ from pages._ui.shell.detours import theta_code
 from tests.pages.test_every_page import every_page
 from tests.support.awkward_models import AWKWARD_MODELS
 from tests.support.data import as_csv, example, mixed_frame
-from tests.support.pages import components, metrics, open_page, pick_data_set, rerun, widget, words
+from tests.support.pages import (
+    components,
+    each_view,
+    metrics,
+    open_page,
+    pick_data_set,
+    rerun,
+    widget,
+    words,
+)
 
 ENGEL = example("engel")
 
@@ -93,10 +102,9 @@ def test_check_withstands_it(name):
         "logistic": {"example": "breast_cancer"},
         "lasso": {"example": "loans", "penalty": "lasso"},
     }
-    app = open_page("check", **(AWKWARD_MODELS | more)[name], answer="1.234")
-    for name, value in (*(("quantity", each) for each in QUANTITIES), ("check_view", "by_hand")):
-        app.session_state["choices"][name] = [value]
-        assert "nan" not in words(rerun(app)).split()
+    views = [*({"quantity": each} for each in QUANTITIES), {"check_view": "by_hand"}]
+    for app in each_view("check", views, **(AWKWARD_MODELS | more)[name], answer="1.234"):
+        assert "nan" not in words(app).split()
 
 
 def test_going_back_undoes_the_slip_alone_even_from_a_reloaded_link():

@@ -7,7 +7,16 @@ import pytest
 
 from tests.support.data import CASES, as_csv, example, mixed_frame
 from tests.support.descent import textbook_matrix
-from tests.support.pages import charts, components, metrics, open_page, rerun, widget, words
+from tests.support.pages import (
+    charts,
+    components,
+    metrics,
+    open_page,
+    rerun,
+    shut_sidebar_doors,
+    widget,
+    words,
+)
 from tests.support.uneven import uneven_frame
 
 LOANS = example("loans")
@@ -71,6 +80,7 @@ def test_every_kind_of_model_plays_within_its_axes(model):
     assert np.all((low <= path) & (path <= high))
     assert np.all(np.diff(path_in(app, "loss")[:, 1]) <= 0)
     chosen = app.session_state["choices"]
+    shut_sidebar_doors(app)
     for settings in SETTINGS:
         app.session_state["choices"] = chosen | {name: [text] for name, text in settings.items()}
         assert len(playback(rerun(app))["views"]) == 4

@@ -5,7 +5,16 @@ import pytest
 
 from pages._ui.views.likelihood.derivation import STEPS
 from tests.support.awkward_models import AWKWARD_MODELS, HOSTILE_X, HOSTILE_Y
-from tests.support.pages import charts, components, open_page, rerun, slide, widget, words
+from tests.support.pages import (
+    charts,
+    components,
+    each_view,
+    open_page,
+    rerun,
+    slide,
+    widget,
+    words,
+)
 
 
 def formulas(app):
@@ -69,11 +78,10 @@ def test_large_matrices_are_elided():
 
 @pytest.mark.parametrize("name", AWKWARD_MODELS)
 def test_every_step_withstands_an_awkward_model(name):
-    app = open_page("likelihood", **AWKWARD_MODELS[name])
-    for step in STEPS:
-        nudge = "0" if step in ("errors", "log") else "-0.7"
-        app.session_state["choices"] |= {"derivation": [step], "nudge": [nudge]}
-        rerun(app)
+    views = [
+        {"derivation": step, "nudge": 0 if step in ("errors", "log") else -0.7} for step in STEPS
+    ]
+    for app in each_view("likelihood", views, **AWKWARD_MODELS[name]):
         assert not app.error and len(charts(app)) == 2
         assert formulas(app) and not re.search("undefined|infty|nan", formulas(app))
 

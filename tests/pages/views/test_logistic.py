@@ -38,8 +38,9 @@ def test_the_other_views():
 
     negative = (smf.ols("y ~ r + t", CANCER).fit().fittedvalues < 0).sum()
     assert f"{negative} negative probabilities" in words(view("line"))
-    assert metrics(view("odds"))["McFadden’s R²"] == f"{ORACLE.prsquared:.4f}"
-    assert f"is malignant by {np.exp(ORACLE.params['r']):.3g}" in words(view("odds"))
+    odds = view("odds")
+    assert metrics(odds)["McFadden’s R²"] == f"{ORACLE.prsquared:.4f}"
+    assert f"is malignant by {np.exp(ORACLE.params['r']):.3g}" in words(odds)
     assert f"log L = −{-ORACLE.llf:.2f}" in words(view("derivation"))
     assert "of 10 groups" in words(view("calibration"))
 

@@ -6,7 +6,7 @@ from core import read_table
 from core.tables.examples import examples
 from core.wording import number
 from tests.support.awkward_models import AWKWARD_MODELS, csv
-from tests.support.pages import charts, open_page, rerun, traces, widget, words
+from tests.support.pages import charts, each_view, open_page, rerun, traces, widget, words
 
 VIEWS = ["paths", "fit", "budget"]
 
@@ -115,9 +115,10 @@ def test_the_paths_stay_when_validation_is_refused():
     assert len(charts(app)) == 1
 
 
-@pytest.mark.parametrize(("view", "kind"), [*zip(VIEWS, ["lasso", "ridge", "lasso"], strict=True)])
 @pytest.mark.parametrize("name", AWKWARD_MODELS)
-def test_awkward_models(name, view, kind):
-    app = open_page("regularisation", **AWKWARD_MODELS[name], shrink_view=view, shrink=kind)
-    assert not app.error
-    assert "At λ =" in words(app) or "has nothing else" in words(app)
+def test_awkward_models(name):
+    kinds = zip(VIEWS, ["lasso", "ridge", "lasso"], strict=True)
+    views = [{"shrink_view": view, "shrink": kind} for view, kind in kinds]
+    for app in each_view("regularisation", views, **AWKWARD_MODELS[name]):
+        assert not app.error
+        assert "At λ =" in words(app) or "has nothing else" in words(app)

@@ -7,7 +7,7 @@ import statsmodels.api as sm
 from core.steps import Cut, Derive, Fill, Keep, Merge, Rename, step_code
 from tests.support.awkward_models import AWKWARD_MODELS
 from tests.support.data import as_csv, example, mixed_frame
-from tests.support.pages import charts, metrics, open_page, rerun, traces, widget, words
+from tests.support.pages import charts, each_view, metrics, open_page, rerun, traces, widget, words
 
 ENGEL = example("engel")
 THOUSANDS = step_code(Derive("k", "Income / 1000"))
@@ -97,13 +97,12 @@ def test_the_overview_leads_with_the_most_telling_column_and_a_click_adds_it():
 
 @pytest.mark.parametrize("name", AWKWARD_MODELS)
 def test_every_view_of_the_data_withstands_it(name):
-    app = open_page(**AWKWARD_MODELS[name], test="share")
-    views = [{"explore": view} for view in ("pair", "correlations", "matrix", "columns")]
+    plots = ("pair", "correlations", "matrix", "columns")
+    views = [{}, *({"data_view": "explore", "explore": plot} for plot in plots)]
     views += [{"data_view": "steps", "step_kind": kind} for kind in ("cut", "merge", "fill", "add")]
-    for view in (*views, {"data_view": "test"}, {"data_view": "simulate"}):
-        made = {"data_view": "explore"} | view
-        app.session_state["choices"].update({key: [value] for key, value in made.items()})
-        assert "nan" not in words(rerun(app)).split()
+    views += [{"data_view": "test"}, {"data_view": "simulate"}]
+    for app in each_view("data", views, **AWKWARD_MODELS[name], test="share"):
+        assert "nan" not in words(app).split()
 
 
 @pytest.mark.parametrize("names", [("Sex", "Species", "Island"), ("Year", "Island", "Sex")])
