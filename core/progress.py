@@ -13,12 +13,12 @@ _watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
 
 
 def quietly(share: float) -> None:
-    """The progress report of a caller who wants none."""
+    """Ignore a report of progress, for a caller who wants none."""
 
 
 @contextmanager
 def watching(watcher: Watcher) -> Iterator[None]:
-    """Every shared loop within reports to this watcher, which stops the work by raising."""
+    """Have every `watched` loop in the block report to this watcher, which may raise to stop it."""
     token = _watcher.set(watcher)
     try:
         yield
@@ -27,7 +27,10 @@ def watching(watcher: Watcher) -> Iterator[None]:
 
 
 def watched(items: Iterable[T], total: int | None = None) -> Iterator[T]:
-    """With no total, a loop ends when it is satisfied, and its share stays at 0."""
+    """Yield the items, and tell the watcher what share of the `total` is done.
+
+    A loop that cannot know its length gives no total, and always reports a share of 0.
+    """
     watcher = _watcher.get()
     report = watcher() if watcher else quietly
     for done, item in enumerate(items):

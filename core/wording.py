@@ -7,7 +7,10 @@ _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def number(value: float, digits: int = 4) -> str:
-    """At least `digits` significant digits, so that a tiny value is never shown as zero."""
+    """Return the value to `digits` significant digits, so that a tiny one is never shown as 0.
+
+    A whole part that has more digits than that is shown in full.
+    """
     if math.isnan(value):
         return "undefined"
     if math.isinf(value):
@@ -24,7 +27,7 @@ def number(value: float, digits: int = 4) -> str:
 
 
 def compact(value: float, digits: int = 3) -> str:
-    """As `number`, but in powers of ten from a million up."""
+    """Return the value as `number` writes it, but in powers of ten from a million up."""
     if not 1e6 <= abs(value) < math.inf:
         return number(value, digits)
     mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
@@ -32,19 +35,24 @@ def compact(value: float, digits: int = 3) -> str:
 
 
 def compact_all(values: Sequence[float], digits: int) -> list[str]:
-    """`compact` for each, with 3 digits or more. Most are written in one go, which is quicker."""
-    plain = (f"%.{digits}g " * len(values) % (*values,)).replace("-", "−").split()
+    """Return what `compact` gives for each value. There must be 3 `digits` or more."""
+    # One format for all the values is much quicker, and is right for those of ordinary size.
+    template = " ".join([f"%.{digits}g"] * len(values))
+    plain = (template % tuple(values)).replace("-", "−").split()
     pairs = zip(plain, values, strict=True)
     return [text if 1e-4 <= abs(value) < 999 else compact(value, digits) for text, value in pairs]
 
 
 def decimals(value: float, places: int = 4) -> str:
-    """A fixed number of decimal places, for shares such as R²."""
+    """Return the value to a fixed number of decimal places, which suits shares such as R²."""
     return f"{value:z,.{places}f}".replace("-", "−") if abs(value) < 1e6 else number(value)
 
 
 def percentage(share: float, digits: int | None = None) -> str:
-    """To significant `digits`, or else to one decimal. Neither rounds a share to none."""
+    """Return a share as a percentage, to significant `digits` or else to one decimal place.
+
+    A small share is written as “under 0.1%” or the like, and not as 0%.
+    """
     if digits:
         return "< 0.001%" if 0 < share < 1e-5 else f"{compact(100 * share, digits)}%"
     if 1e-12 < share < 0.001:
@@ -53,7 +61,7 @@ def percentage(share: float, digits: int | None = None) -> str:
 
 
 def factor(logarithm: float, digits: int = 3) -> str:
-    """e to this power, with digits enough to show how far it is from 1, however near or far."""
+    """Return e to this power, with enough digits to show how far it is from 1."""
     if logarithm == 0 or not math.isfinite(logarithm):
         return number(math.exp(logarithm))
     if abs(logarithm) > 700:  # more than a float holds
@@ -69,7 +77,7 @@ def factor(logarithm: float, digits: int = 3) -> str:
 def told_apart(
     values: Iterable[float], write: Callable[[float, int], str] = number, digits: int = 3
 ) -> list[str]:
-    """The values with the fewest digits, from `digits` up, at which no two read alike."""
+    """Return the values with the fewest digits, from `digits` up, at which no two read alike."""
     values = list(values)
     wanted = len({write(value, 12) for value in values})
     written = ([write(value, more) for value in values] for more in range(digits, 13))
@@ -81,7 +89,7 @@ def p_value(value: float) -> str:
 
 
 def raised(label: str, power: float) -> str:
-    """`x`, `x²`, `x^0.5`; a label that ends in a power of its own gets brackets."""
+    """Return a label to a power, such as `x`, `x²`, `x^0.5` or `(m²)³`."""
     if power == 1:
         return label
     base = f"({label})" if label[-1:] in "⁰¹²³⁴⁵⁶⁷⁸⁹" else label
@@ -89,12 +97,12 @@ def raised(label: str, power: float) -> str:
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:
-    """`1 row`, `1,200 rows`."""
+    """Return a count with its noun, such as `1 row` or `1,200 rows`."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
 def listing(items: Iterable[object], joiner: str = "and", most: int = 6) -> str:
-    """`a, b and c`; a long list ends in `and 12 more`."""
+    """Return the items as `a, b and c`. A long list ends in the likes of `and 12 more`."""
     words = [str(item) for item in items]
     if len(words) > most:
         words = [*words[: most - 1], f"{len(words) - most + 1:,} more"]

@@ -33,11 +33,13 @@ RECORD = "as_read"
 
 
 def options_and_edits(choices: Choices) -> tuple[ReadOptions, Edits]:
+    """Return the reading options and the edits that the choices hold as JSON."""
     reading, edits = ("".join(choices.get(name, [])) or "{}" for name in ("reading", "edits"))
     return from_json(ReadOptions, reading), from_json(Edits, edits)
 
 
 def with_work(choices: Choices, options: ReadOptions, edits: Edits) -> Choices:
+    """Return the choices with these reading options and edits in them."""
     made = {"reading": to_json(options), "edits": to_json(edits)}
     return choices | {
         name: [text] for name, text in made.items() if name in choices or text != "{}"
@@ -54,7 +56,7 @@ def tied(content: bytes, choices: Choices) -> Choices:
 
 
 class Opened(NamedTuple):
-    """Saved choices that give the recorded table, with what they had left to the app."""
+    """This holds saved choices, the table that they give, and what they had left to the app."""
 
     choices: Choices
     table: Table
@@ -62,9 +64,13 @@ class Opened(NamedTuple):
 
 
 def untied(content: bytes, choices: Choices, notes: list[str]) -> Opened:
-    """Follow the choices' record. Where that cannot give the same values, `notes` says so."""
+    """Return choices that `tied` gave, with options that read the file as it was recorded.
+
+    Where that cannot give the same values, a sentence is added to `notes`.
+    """
     choices = dict(choices)
-    then, (options, placed) = parse_json(choices.pop(RECORD)[0]), options_and_edits(choices)
+    then = parse_json(choices.pop(RECORD)[0])
+    options, placed = options_and_edits(choices)
     table = _read_as(content, options, then)
     if table is None:
         settled = from_json(ReadOptions, then["settled"])
@@ -90,10 +96,10 @@ def _read_as(content: bytes, options: ReadOptions, then: dict[str, Any]) -> Tabl
     except InputError:
         return None
     asked = then.get("asked", [["encoding"]])  # version 2 did not record its questions
-    has_new_doubt = (
-        any(each.field == "encoding" for each in table.questions) and ["encoding"] not in asked
-    )
-    return table if _record(table).items() <= then.items() and not has_new_doubt else None
+    asks_encoding = any(question.field == "encoding" for question in table.questions)
+    if asks_encoding and ["encoding"] not in asked:
+        return None
+    return table if _record(table).items() <= then.items() else None
 
 
 def _record(table: Table) -> dict[str, Any]:
@@ -106,6 +112,7 @@ def _record(table: Table) -> dict[str, Any]:
 
 
 def _topic(question: Question) -> list[object]:
+    """Return what a question is about: its option, and its first line if it has one."""
     return [question.field, *question.lines[:1]]
 
 

@@ -16,7 +16,7 @@ _GAP = "(missing)"  # fills a row that would otherwise be an empty line, and be 
 
 @dataclass(frozen=True, eq=False)
 class Excerpt:
-    """Rows on which these steps and this test set give the table that the work had."""
+    """An excerpt holds rows, steps and a test set that give the table that some work had."""
 
     table: Table
     steps: tuple[Step, ...]
@@ -89,7 +89,9 @@ def plain_file(frame: pd.DataFrame, style: ReadOptions) -> tuple[bytes, ReadOpti
     cells.loc[is_empty, first] = _GAP
     content = cells.to_csv(index=False, quoting=csv.QUOTE_ALL, lineterminator="\n").encode()
     kinds = {name: column_kind(frame[name]) for name in frame if name not in asked}
-    missing = dict.fromkeys(kinds, tuple[str, ...]()) | ({first: (_GAP,)} if is_empty.any() else {})
+    missing: dict[str, tuple[str, ...]] = dict.fromkeys(kinds, ())
+    if is_empty.any():
+        missing[first] = (_GAP,)
     options = ReadOptions(
         separator=",",
         decimal=decimal,
@@ -100,7 +102,7 @@ def plain_file(frame: pd.DataFrame, style: ReadOptions) -> tuple[bytes, ReadOpti
         missing=tuple(missing.items()),
     )
     table = read_table(content, options, to_fit=False)
-    in_doubt = [each.choices[0][0][-1][0] for each in table.questions if each.field == "is_data"]
+    in_doubt = [each.lines[0] for each in table.questions if each.field == "is_data"]
     options = replace(
         options,
         keep_rows=tuple(row.line for row in table.set_aside),

@@ -12,7 +12,7 @@ _NO_COUNTS = "(none)"
 
 
 class Unchosen(NamedTuple):
-    """Columns go by the names that they have in the file."""
+    """These are the columns that the app chose for a user, by the names they have in the file."""
 
     target: str
     features: list[str]
@@ -34,7 +34,7 @@ def as_it_was(choices: Choices, frame: pd.DataFrame, then: Unchosen) -> Choices:
         return choices
     target, *features = (_renamed(name, choices) for name in (then.target, *then.features))
     made = {"target": [target]} | choices
-    if then.is_counted or then[2:] != now[2:]:
+    if then.is_counted or (then.tally, then.is_counted) != (now.tally, now.is_counted):
         tally = _renamed(then.tally or "", choices)
         is_free = then.is_counted and tally not in (*made["target"], *made.get("features", []))
         made.setdefault("counts", [tally if is_free else _NO_COUNTS])

@@ -23,12 +23,13 @@ _FORMAT = "slopewise workspace"
 _MANIFEST, _DATA, _TEST = "workspace.json", "data", "test"
 _SHELF = "shelf.sheet "
 _MOST_MANIFEST_BYTES = 20_000_000
+_FIRST_NAME_AT = 30  # the byte at which a ZIP names its first member
 _DAMAGED = "The workspace file is damaged. Save it again from the Report page."
 
 
 @dataclass(frozen=True)
 class Workspace:
-    """`content` is None when the data is an example, which `name` then names."""
+    """A workspace is a user's data and choices. For an example, `content` is None."""
 
     name: str
     content: bytes | None
@@ -61,8 +62,8 @@ def save_workspace(workspace: Workspace) -> bytes:
 
 
 def is_workspace(name: str, content: bytes) -> bool:
-    """By its suffix, or by the first member that a ZIP names at its byte 30."""
-    return name.endswith(SUFFIX) or content.startswith(_MANIFEST.encode(), 30)
+    """Return whether a file has our suffix, or is a ZIP whose first member is our manifest."""
+    return name.endswith(SUFFIX) or content.startswith(_MANIFEST.encode(), _FIRST_NAME_AT)
 
 
 def open_workspace(content: bytes) -> Workspace:
@@ -82,9 +83,7 @@ def open_workspace(content: bytes) -> Workspace:
                 f"The workspace has format version {version}, from a newer Slopewise; this one "
                 f"reads up to {VERSION}. Upgrade Slopewise to open it."
             )
-        case {"version": 1 | 2 | 3, "choices": dict(choices)} if all(
-            map(_is_texts, choices.values())
-        ):
+        case {"version": 1 | 2 | 3, "choices": dict(choices)} if _are_choices(choices):
             name = manifest.get("upload" if has_data else "example")
             if manifest.get("format") == _FORMAT and isinstance(name, str):
                 return replace(_restored(name, data, choices, manifest["version"]), test=test)
@@ -118,7 +117,10 @@ def _restored(name: str, data: bytes | None, choices: Choices, version: int) -> 
 
 
 def _on_each_sheet(change: Callable[[Choices], Choices], choices: Choices) -> Choices:
-    """The work on a workbook's other sheets is shelved among the choices, as JSON."""
+    """Return the choices with a change made to them, and to each other sheet's.
+
+    The work on a workbook's other sheets is shelved among the choices, as JSON.
+    """
     choices = change(choices)
     shelves = {name: parse_json(choices[name][0]) for name in choices if name.startswith(_SHELF)}
     compact = partial(json.dumps, ensure_ascii=False, separators=(",", ":"))
@@ -132,5 +134,9 @@ def _member(archive: zipfile.ZipFile, name: str, most_bytes: int) -> bytes:
         return member.read(most_bytes + 1)
 
 
-def _is_texts(values: object) -> bool:
-    return isinstance(values, list) and all(isinstance(value, str) for value in values)
+def _are_choices(choices: dict[str, object]) -> bool:
+    """Return whether every value is a list of texts."""
+    return all(
+        isinstance(values, list) and all(isinstance(value, str) for value in values)
+        for values in choices.values()
+    )

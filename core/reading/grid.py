@@ -48,12 +48,12 @@ class Grid:
         return np.flatnonzero(np.isin(self.lines, lines)).tolist() if lines else []
 
     def text(self, position: int) -> str:
-        """A row as the user would recognise it."""
+        """Return a row as text that the user would recognise."""
         cells = map(tidy, self.row(position))
         return (" " if self.separator == " " else ", ").join(filter(None, cells))[:200]
 
     def follows_gap(self, position: int) -> bool:
-        """Whether a blank line comes first, in a file that is not double spaced throughout."""
+        """Return whether a blank line comes before a row, unless the file is double spaced."""
         if position == 0:
             return False
         step = int(self.lines[position] - self.lines[position - 1])
@@ -63,7 +63,7 @@ class Grid:
         return step > self._spacing + breaks
 
     def gaps(self, most: int = 50) -> list[int]:
-        """The first rows that follow a gap."""
+        """Return the positions of the first rows that follow a gap."""
         if len(self) < 2:
             return []
         steps = np.flatnonzero(np.diff(self.lines) > self._spacing)[:most] + 1
@@ -100,7 +100,7 @@ def is_blank(cells: pa.ChunkedArray) -> np.ndarray:
 
 
 def pick(cells: pa.ChunkedArray, positions: np.ndarray) -> pa.ChunkedArray:
-    """The cells at rising positions. Arrow's `take` would first copy the whole column."""
+    """Return the cells at rising positions. Arrow's `take` would first copy the whole column."""
     mask = np.zeros(len(cells), bool)
     mask[positions] = True
     return cells.filter(mask)
@@ -115,7 +115,7 @@ def without_cells(cells: pa.ChunkedArray, texts: Iterable[str]) -> pa.ChunkedArr
 
 
 def distinct(cells: pa.ChunkedArray) -> tuple[list[str], np.ndarray]:
-    """The different texts, and which of them each cell holds."""
+    """Return the different texts, and which of them each cell holds."""
     coded = cells.fill_null("").combine_chunks().dictionary_encode()
     return coded.dictionary.to_pylist(), coded.indices.to_numpy()
 
@@ -149,12 +149,12 @@ def grid_from_rows(rows: list[list[str]], lines: Sequence[int], separator: str |
 
 
 def extent(row: Sequence[str]) -> int:
-    """How far the filled cells reach."""
+    """Return how many cells a row has, up to its last filled one."""
     return next((index for index in range(len(row), 0, -1) if row[index - 1].strip()), 0)
 
 
 def stack(parts: Iterable[Grid]) -> Grid:
-    """One grid below another, the narrower ones padded with empty cells."""
+    """Return the grids one below another, the narrower ones padded with empty cells."""
     grids, rows, columns = [], 0, 0
     for grid in parts:
         rows, columns = rows + len(grid), max(columns, grid.cells.num_columns)

@@ -15,7 +15,7 @@ from .styles import Reading, in_style
 
 @dataclass(frozen=True)
 class Wanted:
-    """A column that the model needs."""
+    """This describes a column that the model needs."""
 
     kind: str
     levels: Collection[str] = ()
@@ -36,12 +36,16 @@ def read_new_rows(
     answers: ReadOptions,
     progress: Progress | None = None,
 ) -> NewRows:
-    """`style` is how the model's file was settled, and `answers` what the user said of this one."""
+    """Return a file's rows, with the wanted columns read as those of the model's file were.
+
+    `style` is how the model's file was settled, and `answers` is what the user said of this one.
+    """
     read = partial(read_table, content, progress=progress, to_fit=False)
     first = read(answers)
     spellings = [dict(each.choices) for each in first.questions if each.field == "encoding"]
     if spellings and style.encoding in spellings[0]:
-        first = read(answers := replace(answers, encoding=style.encoding))
+        answers = replace(answers, encoding=style.encoding)
+        first = read(answers)
     names = _matching_names(first.frame.columns, wanted)
     types, missing = dict(style.column_types), dict(style.missing)
     kinds = tuple((theirs, types.get(ours, wanted[ours].kind)) for theirs, ours in names.items())
@@ -61,13 +65,16 @@ def read_new_rows(
 
 
 def _matching_names(headings: pd.Index, wanted: Collection[str]) -> dict[str, str]:
-    """The file's heading for each wanted column: the same text, or else the same but for case."""
+    """Return the wanted name for each heading that matches one, exactly or but for case."""
     by_case = {name.casefold(): name for name in headings}
     found = {name if name in headings else by_case.get(name.casefold()): name for name in wanted}
     return {theirs: ours for theirs, ours in found.items() if theirs is not None}
 
 
 def _labels(texts: pd.Series, read: pd.Series, levels: Collection[str]) -> pd.Series:
-    """The model decides, since a few rows cannot show that NA is a region, or aa unlike AA."""
+    """Return a column's labels as written, keeping any that the model knows as a level.
+
+    A few rows cannot show that NA is a region, or that aa is unlike AA.
+    """
     labels = texts.astype("category").map(tidy, "ignore")
     return labels.where(read.notna() | labels.isin(levels))

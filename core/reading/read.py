@@ -69,6 +69,7 @@ def read_table(
 
 
 def _widen(frame: pd.DataFrame) -> None:
+    """Turn the small types that saved memory while reading into int64 and float64, in place."""
     for at, dtype in enumerate(frame.dtypes):
         if dtype in (np.int8, np.float16):
             frame.isetitem(at, frame.iloc[:, at].astype(f"{dtype.kind}8"))
@@ -112,7 +113,7 @@ def _rising(progress: Progress | None) -> Progress:
 
 
 def text_grid(content: bytes, options: ReadOptions, progress: Progress) -> tuple[Grid, str, str]:
-    """The cells of a text file, with the separator and the encoding that gave them."""
+    """Return the cells of a text file, with the separator and the encoding that gave them."""
     refuse_other_formats(content)
     text, encoding = to_utf8(content, options.encoding)
     text, hint = take_hint(text)
@@ -144,7 +145,7 @@ def _read_text(
 def _read_workbook(
     content: bytes, options: ReadOptions, excluded: Collection[int], progress: Progress
 ) -> Table:
-    """The chosen sheet, or the first with a table worth fitting: a cover sheet is passed over."""
+    """Return the chosen sheet, or else the first worth fitting, so that a cover is passed over."""
     workbook = Workbook(content)
     sheets, read, errors = workbook.sheets, {}, []
     if options.sheet is not None and options.sheet not in sheets:
@@ -154,7 +155,7 @@ def _read_workbook(
             grid = workbook.grid(sheet, lambda done: progress(0.5 * done))
             read[sheet] = _read_grid(grid, options, excluded, progress)
         except InputError as error:
-            errors.append(f"Sheet {sheet}: {error}" if sheets[1:] else str(error))
+            errors.append(f"Sheet {sheet}: {error}" if len(sheets) > 1 else str(error))
             continue
         if _worth(read[sheet]) >= (2, 4):
             break
@@ -162,14 +163,16 @@ def _read_workbook(
         raise InputError(errors[0])
     sheet = max(read, key=lambda name: _worth(read[name]))
     table = read[sheet]
-    said = [Note(f"Sheet {sheet} was read, of {len(sheets)} in the workbook.", Weight.CHANGED)]
-    said = [*said, *map(Note, errors)] if sheets[1:] else []
+    said = []
+    if len(sheets) > 1:
+        which = f"Sheet {sheet} was read, of {len(sheets)} in the workbook."
+        said = [Note(which, Weight.CHANGED), *map(Note, errors)]
     settled = replace(table.settled, sheet=sheet, separator=None, encoding=None)
     return replace(table, said=(*said, *table.said), settled=settled, sheets=sheets)
 
 
 def _worth(table: Table) -> tuple[int, int]:
-    """Columns of values and rows, each counted only as far as a fit needs."""
+    """Return the numbers of columns of values and of rows, each up to as many as a fit needs."""
     asked = open_questions(table.frame)
     values = sum(
         name in asked or column_kind(cells) != "category" for name, cells in table.frame.items()

@@ -19,7 +19,7 @@ _RIVALS = {
 
 @dataclass(frozen=True)
 class Reading:
-    """One way to read a file, with what has to be said or asked about its style."""
+    """A reading is one way to read a file, with what has to be said or asked about its style."""
 
     content: bytes
     options: ReadOptions
@@ -37,9 +37,10 @@ class Reading:
 
 
 def in_style(reading: Reading, style: ReadOptions) -> Reading:
-    """What the file proves stands. What it does not follows `style`, or becomes a question.
+    """Return the reading with the decimal mark and date order of `style`, where they suit it.
 
-    Only the columns that were given a type are of interest.
+    What the file itself proves stands. The rest follows `style`, or becomes a question. Only the
+    columns that were given a type are compared.
     """
     for field in _RIVALS:
         is_settled = getattr(style, field) in (None, getattr(reading.table.settled, field))
@@ -49,6 +50,7 @@ def in_style(reading: Reading, style: ReadOptions) -> Reading:
 
 
 def _reconciled(own: Reading, field: str, style: ReadOptions) -> Reading:
+    """Return the file's own reading, or the one in the model's style, as to this one option."""
     usual = getattr(style, field)
     styled = own.again(**{field: usual})
     ours, theirs = own.table.frame, styled.table.frame
@@ -78,10 +80,12 @@ def _reconciled(own: Reading, field: str, style: ReadOptions) -> Reading:
 
 
 def _first_difference(ours: pd.DataFrame, theirs: pd.DataFrame) -> tuple[int, str] | None:
+    """Return the row and column of the first value in `theirs` that `ours` has otherwise."""
     for name, column in theirs.items():
         if column.equals(ours[name]):
             continue
-        if (differs := column.notna() & (column.astype(object) != ours[name].astype(object))).any():
+        differs = column.notna() & (column.astype(object) != ours[name].astype(object))
+        if differs.any():
             return differs.idxmax(), name
     return None
 

@@ -14,7 +14,7 @@ Result = TypeVar("Result")
 def map_with_progress(
     work: Callable[[Item], Result], items: Sequence[Item], progress: Progress
 ) -> Iterator[Result]:
-    """Results in order, with progress reported on the calling thread."""
+    """Yield each item's result in order, and report progress on the calling thread."""
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))
     try:
         for done, result in enumerate(pool.map(work, items), 1):

@@ -22,7 +22,7 @@ def cells_as_written(
     table: Table,
     typed: Iterable[tuple[int, str, str | None]] = (),
 ) -> pd.DataFrame:
-    """Text for every row and column that reading with `options` gave, under the file's headings.
+    """Return the text of the table's rows and columns, under the file's own headings.
 
     `typed` holds the cells that the user has edited since, as in `Edits`.
     """
@@ -37,12 +37,12 @@ def cells_as_written(
 def text_columns(
     content: bytes, options: ReadOptions, table: Table
 ) -> tuple[Layout, list[pa.ChunkedArray]]:
+    """Return the file's layout, and its columns of text in the rows that the table has."""
     sheet = table.settled.sheet
-    grid = (
-        text_grid(content, options, quietly)[0]
-        if sheet is None
-        else Workbook(content).grid(sheet, quietly)
-    )
+    if sheet is None:
+        grid, _, _ = text_grid(content, options, quietly)
+    else:
+        grid = Workbook(content).grid(sheet, quietly)
     layout = find_layout(grid, options)
     aside = layout.body.rows_on([row.line for row in table.set_aside])
     return layout, layout.body.without(aside).columns

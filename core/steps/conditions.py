@@ -36,7 +36,7 @@ def advice_on(value: Tree, whole: Tree) -> str:
 
 
 def _beside_a_comparison(value: Tree, whole: Tree) -> str | None:
-    """In `x == 4 or 6` and in `a and b > 3`, one comparison was meant to serve twice."""
+    """Return what was meant if one comparison was to serve twice, as in `x == 4 or 6`."""
     joined = [*operands(whole)]
     if value not in joined:
         return None
@@ -51,9 +51,8 @@ def _beside_a_comparison(value: Tree, whole: Tree) -> str | None:
             return f"{subject} {sign} {first} {whole.text} {subject} {other} {text}"
     after = [each for each in joined[at:] if _is_comparison(each)]
     if after and not is_literal(value):
-        return (
-            f"{text} {after[0].text} {written(after[0].parts[1])} {whole.text} {written(after[0])}"
-        )
+        sign, limit = after[0].text, written(after[0].parts[1])
+        return f"{text} {sign} {limit} {whole.text} {written(after[0])}"
     return None
 
 

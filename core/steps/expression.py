@@ -16,7 +16,10 @@ READERS = {"N": op.numbers, "L": op.numbers, "D": op.days, "T": op.texts}
 
 @dataclass(frozen=True, eq=False)
 class Expression:
-    """A call if it has `run`, a column if it has that, and otherwise its `value`."""
+    """An expression is a call of `run` on its `parts`, or else a `column`, or else a `value`.
+
+    Its `kind` is N for a number, L for a condition (logic), T for text or D for a date.
+    """
 
     kind: str
     value: Any = None
@@ -31,6 +34,7 @@ class Expression:
         return self.run is None and self.column is None and not isinstance(self.value, np.ndarray)
 
     def within(self) -> Iterator["Expression"]:
+        """Yield this expression and all those inside it."""
         yield self
         for part in self.parts:
             yield from part.within()
@@ -55,17 +59,23 @@ class Expression:
 
     def python_column(self, quote: Callable[[str], str], frame: str = "data") -> str:
         values = self.python(quote)
-        return f"column({f'dates({values})' if self.kind == 'D' else values}, {frame})"
+        if self.kind == "D":
+            values = f"dates({values})"
+        return f"column({values}, {frame})"
 
     def python(self, quote: Callable[[str], str]) -> str:
-        """`values`, for a script that has the operations. All text goes through `quote`."""
+        """Return Python code that does what `values` does, in a script that has the operations.
+
+        All text goes through `quote`.
+        """
         parts = [part.python(quote) for part in self.parts]
         if self.column is not None:
             return f"{READERS[self.kind].__name__}(data[{quote(self.column)}])"
         if self.run is None:
             return _literal(self.value, quote)
         if self.run in SIGNS:
-            return f"({f' {SIGNS[self.run]} '.join(parts)})"
+            left, right = parts
+            return f"({left} {SIGNS[self.run]} {right})"
         home = "" if getattr(self.run, "__module__", "") == op.__name__ else "np."
         return f"{home}{self.run.__name__}({', '.join(parts) or 'data'})"
 
@@ -77,7 +87,9 @@ def fixed(value: Any, kind: str = "") -> Expression:
 def _literal(value: Any, quote: Callable[[str], str]) -> str:
     if isinstance(value, tuple):
         return f"[{', '.join(_literal(each, quote) for each in value)}]"
-    if isinstance(value, str | bool):
-        return quote(value) if isinstance(value, str) else repr(value)
+    if isinstance(value, str):
+        return quote(value)
+    if isinstance(value, bool):
+        return repr(value)
     written = repr(float(value)) if math.isfinite(value) else f"float('{value}')"
     return f"({written})" if written[0] == "-" else written

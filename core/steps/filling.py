@@ -16,7 +16,10 @@ def filled_rows(
     `filled` holds such rows for the columns of `frame`. Working the expression out again with
     those gaps reopened follows a filled value wherever it goes, even into the next row's lag.
     """
-    source = expression.parts[2] if is_fill else _column_filled_by(expression) or expression
+    if is_fill:
+        _, _, source = expression.parts  # of ifelse(missing(source), value, source)
+    else:
+        source = _column_filled_by(expression) or expression
     names = [name for name in source.columns if name in filled]
     if source is expression and not names:
         return frame.index[:0]

@@ -31,16 +31,18 @@ _SETTINGS = {
 
 
 def evaluate(frame: pd.DataFrame, formula: str) -> pd.Series:
-    """A condition comes as booleans, which are nullable if any is unknown."""
+    """Return a formula's value in each row. A condition gives booleans, with NA where unknown."""
     expression = Scope(frame).bind(formula)
     values = expression.series(frame)
-    return (
-        values.astype("boolean" if values.hasnans else bool) if expression.kind == "L" else values
-    )
+    if expression.kind == "L":
+        return values.astype("boolean" if values.hasnans else bool)
+    return values
 
 
 @dataclass(frozen=True, eq=False)
 class Scope:
+    """A scope is the table in which a formula's names are found and its summaries are learnt."""
+
     frame: pd.DataFrame
     training: Mask | None = None  # the rows that summaries are of; None is all
     random: np.random.Generator | None = None
@@ -51,7 +53,7 @@ class Scope:
         return [name for name in self.frame.columns if isinstance(name, str)]
 
     def bind(self, formula: str, kinds: str = "") -> Expression:
-        """With `kinds`, the result must be one of those."""
+        """Return the formula as an Expression, which must be of one of the `kinds` if given."""
         found = _Binder(self, formula).bind(parse(formula, self.names))
         if not kinds:
             return replace(found, kind="N") if found.kind == _ANY else found
@@ -78,7 +80,7 @@ class Scope:
         return Expression("L" if column.dtype.kind == "b" else kind, column=name)
 
     def learnable(self, expression: Expression) -> pd.Series:
-        """Its values in the training rows."""
+        """Return the expression's values in the training rows."""
         values = op.column(expression.values(self.frame), self.frame)
         return values if self.training is None else values[self.training]
 
@@ -108,7 +110,7 @@ class _Binder:
         return self._call(tree, name, parts)
 
     def condition(self, tree: Tree, whole: Tree) -> Expression:
-        """A number will do only if it is a column of 0 and 1. Any other lacks its comparison."""
+        """Return a part of the `whole` formula as a condition. A column of 0 and 1 is one too."""
         found = self.bind(tree)
         if found.kind in ("L", _ANY):
             return replace(found, kind="L")
@@ -149,7 +151,7 @@ class _Binder:
         raise self._fault(tree, f"There is no column {quoted(tree.text)}. {advice}")
 
     def _as_levels(self, tree: Tree, parts: list[Expression]) -> list[Expression]:
-        """What a category is compared with must be one of its levels, however it is spelt."""
+        """Return the parts of a comparison, with each value spelt as its category's level is."""
         column = next((each.column for each in parts if each.kind == "T" and each.column), None)
         if column is None:
             return parts
@@ -159,9 +161,10 @@ class _Binder:
             if not part.is_fixed or pd.isna(part.value):
                 return part
             name = level_name(part.value)
-            alike = (
-                [name] if name in levels else [n for n in levels if level_key(n) == level_key(name)]
-            )
+            if name in levels:
+                alike = [name]
+            else:
+                alike = [each for each in levels if level_key(each) == level_key(name)]
             if len(alike) != 1:
                 known = listing(levels, "or") or "empty"
                 raise self._fault(place, f"{column} is never {quoted(name)}. It is {known}.")
@@ -171,7 +174,8 @@ class _Binder:
 
     def _among(self, tree: Tree, parts: list[Expression]) -> Expression:
         subject, *listed = parts
-        values = [each for part in listed if (each := _cast(part, subject.kind)) and each.is_fixed]
+        cast = [_cast(part, subject.kind) for part in listed]
+        values = [each for each in cast if each and each.is_fixed]
         if not listed or len(values) < len(listed) or subject.is_fixed:
             raise self._fault(tree, "in takes a column, and a list of values of the same kind.")
         return Expression("L", run=op.among, parts=(subject, *values))
@@ -203,9 +207,13 @@ class _Binder:
                     raise self._fault(tree, "Random numbers are for simulated data only.")
                 values = (part.values(frame) for part in parts)
                 return fixed(function.run(self.scope.random, len(frame), *values), "N")
-        every = (*parts, *map(fixed, function.more))
-        looks_back = function.role == "history" or any(part.needs_history for part in parts)
-        found = Expression(function.gives, None, None, function.run, every, looks_back, is_learnt)
+        found = Expression(
+            function.gives,
+            run=function.run,
+            parts=(*parts, *map(fixed, function.more)),
+            needs_history=function.role == "history" or any(part.needs_history for part in parts),
+            is_learnt=is_learnt,
+        )
         if all(part.is_fixed for part in parts):
             return Expression(found.kind, _plain(found.values(frame)), is_learnt=is_learnt)
         return found
@@ -214,13 +222,17 @@ class _Binder:
         if not function.takes.endswith("k"):
             return
         low, high, is_whole = _SETTINGS[function.role]
-        if not low <= (value := parts[-1].value) <= high or (is_whole and value % 1):
+        value = parts[-1].value
+        if not low <= value <= high or (is_whole and value % 1):
             what = "a whole number" if is_whole else "a number"
             raise self._fault(tree.parts[-1], f"This must be {what} from {low:,} to {high:,}.")
 
 
 def _cast(expression: Expression, kind: str) -> Expression | None:
-    """A condition counts as 1 or 0, and a typed date as a date. None if it cannot be that kind."""
+    """Return the expression as this kind, or None if it cannot be one.
+
+    A condition counts as 1 or 0, and text such as "2024-01-31" as a date.
+    """
     have = expression.kind
     if kind == "k":
         return expression if expression.is_fixed and have == "N" else None
@@ -236,7 +248,7 @@ def _cast(expression: Expression, kind: str) -> Expression | None:
 
 
 def _plain(value: Any) -> Any:
-    """One value, whatever holds it."""
+    """Return one value as a string or a float, even if it comes in an array."""
     value = value[0] if np.ndim(value) else value
     return value if isinstance(value, str) else np.float64(np.nan if pd.isna(value) else value)
 

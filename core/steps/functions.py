@@ -11,9 +11,10 @@ from . import operations as op
 
 
 class Function(NamedTuple):
-    """Kinds are letters: Number, Logic, Text, Date; `k` is a number that is the same in every row.
+    """A Function is one way to call a name in a formula, with the kinds it takes and gives.
 
-    A summary is learnt once, from the training rows. History needs the rows before.
+    Kinds are letters: Number, Logic, Text, Date, and `k` for a number that is the same in every
+    row. A summary is learnt once, from the training rows. A history function reads other rows.
     """
 
     takes: str
@@ -53,14 +54,32 @@ def _summary(run: Callable[..., Any], kinds: str = "N", also: str = "") -> list[
 
 
 def _extreme(summary: Callable[..., Any], of_two: Callable[..., Any]) -> list[Function]:
-    return [*_summary(summary, "ND"), *(Function(2 * kind, kind, of_two) for kind in "ND")]
+    return [*_summary(summary, "ND"), Function("NN", "N", of_two), Function("DD", "D", of_two)]
 
 
 def _random(run: Callable[..., Any], *takes: str) -> list[Function]:
     return [Function(each, "N", run, "random") for each in takes]
 
 
+def _mode(values: pd.Series) -> Any:
+    modes = values.mode()
+    return modes.iloc[0] if len(modes) else np.nan
+
+
+def _normal(random: np.random.Generator, rows: int, mean: Any = 0, sd: Any = 1) -> Any:
+    return mean + sd * random.standard_normal(rows)
+
+
+def _uniform(random: np.random.Generator, rows: int, low: Any = 0, high: Any = 1) -> Any:
+    return low + (high - low) * random.random(rows)
+
+
+def _coin(random: np.random.Generator, rows: int, p: Any = 0.5) -> Any:
+    return op.less(random.random(rows), p)
+
+
 def _correlated(random: np.random.Generator, rows: int, x: Any, r: float) -> Any:
+    """Return draws with an SD of 1, whose expected correlation with x is r."""
     return r * (x - np.mean(x)) / np.std(x) + np.sqrt(1 - r**2) * random.standard_normal(rows)
 
 
@@ -70,11 +89,15 @@ _OF_A_NUMBER = "log log10 log2 exp sqrt abs sign floor ceil sin cos tan tanh"
 
 FUNCTIONS: dict[str, list[Function]] = {
     "+": [
-        Function(takes, max(takes, key="ND".index), operator.add) for takes in ("NN", "DN", "ND")
+        Function("NN", "N", operator.add),
+        Function("DN", "D", operator.add),
+        Function("ND", "D", operator.add),
     ],
     "-": [
-        *_numeric(np.negative),
-        *(Function(t, gives, operator.sub) for t, gives in (("NN", "N"), ("DD", "N"), ("DN", "D"))),
+        Function("N", "N", np.negative),
+        Function("NN", "N", operator.sub),
+        Function("DD", "N", operator.sub),
+        Function("DN", "D", operator.sub),
     ],
     "*": _numeric(operator.mul, "NN"),
     "/": _numeric(operator.truediv, "NN"),
@@ -89,7 +112,8 @@ FUNCTIONS: dict[str, list[Function]] = {
     "and": [Function("LL", "L", op.both)],
     "or": [Function("LL", "L", op.either)],
     "ifelse": [
-        *(Function(f"L{2 * kind}", kind, op.ifelse) for kind in "ND"),
+        Function("LNN", "N", op.ifelse),
+        Function("LDD", "D", op.ifelse),
         Function("LTT", "T", op.ifelse_text),
     ],
     "missing": [Function(kind, "L", op.missing) for kind in "NDT"],
@@ -104,7 +128,7 @@ FUNCTIONS: dict[str, list[Function]] = {
     "sd": _summary(pd.Series.std),
     "var": _summary(pd.Series.var),
     "sum": _summary(pd.Series.sum),
-    "mode": _summary(lambda values: next(iter(values.mode()), np.nan), "NDT"),
+    "mode": _summary(_mode, "NDT"),
     "count": [Function(kind, "N", pd.Series.count, "summary") for kind in "NDT"],
     "lag": [Function(kind + k, kind, op.lag, "history") for kind in "NDT" for k in ("", "k")],
     "diff": [Function(kind + k, "N", op.diff, "history") for kind in "ND" for k in ("", "k")],
@@ -112,13 +136,9 @@ FUNCTIONS: dict[str, list[Function]] = {
     **{
         name: [Function("D", "N", op.date_part, more=(part,))] for name, part in _DATE_PARTS.items()
     },
-    "normal": _random(
-        lambda random, rows, mean=0, sd=1: mean + sd * random.standard_normal(rows), "", "NN"
-    ),
-    "uniform": _random(
-        lambda random, rows, low=0, high=1: low + (high - low) * random.random(rows), "", "NN"
-    ),
-    "coin": _random(lambda random, rows, p=0.5: op.less(random.random(rows), p), "", "N"),
+    "normal": _random(_normal, "", "NN"),
+    "uniform": _random(_uniform, "", "NN"),
+    "coin": _random(_coin, "", "N"),
     "correlated": _random(_correlated, "Nk"),
 }
 SYNONYMS = {"ln": "log", "ceiling": "ceil", "pmin": "min", "pmax": "max", "is.na": "missing"}

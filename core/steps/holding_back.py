@@ -31,8 +31,9 @@ class HoldBack:
         }.get(self.method, "")
 
     def rows_in(self, frame: pd.DataFrame, is_free: Mask) -> Mask:
-        """Among those that are free to go. A row draws its lot by its number, so that leaving
-        another out does not deal them all afresh.
+        """Return which rows are held back, of those that `is_free` allows.
+
+        Each row's random draw goes by its label, so leaving one out does not reshuffle the others.
         """
         held, free = np.zeros(len(frame), bool), np.flatnonzero(is_free)
         count = max(round(self.share * len(free)), 1)

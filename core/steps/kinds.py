@@ -21,7 +21,7 @@ _MOST_BINS = 50
 
 
 class Action(NamedTuple):
-    """What a step comes to, with nothing left to learn."""
+    """An action is what a step does to a table, once the step has learnt all that it needs."""
 
     does: Literal["set", "keep", "rename", "add"]
     name: str = ""
@@ -87,7 +87,10 @@ class Rename(Step):
 
 @dataclass(frozen=True)
 class Cut(Step):
-    """At the `edges` or, with none, into `groups` of equal counts. An edge starts its bin."""
+    """This step bins a column at the `edges` or, with none, into `groups` of equal counts.
+
+    A value on an edge belongs to the bin above it.
+    """
 
     code, title = "cut", "Cut into bins"
     column: str = ""
@@ -97,16 +100,14 @@ class Cut(Step):
 
     @property
     def words(self) -> str:
-        how = (
-            f"at {listing(_written(self.edges))}"
-            if self.edges
-            else f"into up to {self.groups} groups"
-        )
-        return f"{self.name} = {self.column}, cut {how}"
+        if self.edges:
+            return f"{self.name} = {self.column}, cut at {listing(_written(self.edges))}"
+        return f"{self.name} = {self.column}, cut into up to {self.groups} groups"
 
     def learn(self, scope: Scope) -> Action:
         source = _of_kind(scope, self.column, "N", "numbers")
-        if not 2 <= (len(self.edges) + 1 if self.edges else self.groups) <= _MOST_BINS:
+        bins = len(self.edges) + 1 if self.edges else self.groups
+        if not 2 <= bins <= _MOST_BINS:
             raise InputError(f"A column is cut into from 2 to {_MOST_BINS} bins.")
         edges = np.array(self.edges, float)
         if not self.edges:
@@ -116,7 +117,8 @@ class Cut(Step):
             edges = edges[edges > values.min()]
         if not (len(edges) and np.isfinite(edges).all()):
             raise InputError(f"{self.column} cannot be cut there. Type the numbers to cut it at.")
-        ends = _written(cuts := tuple(np.unique(edges)))
+        cuts = tuple(np.unique(edges))
+        ends = _written(cuts)
         between = (f"{low} to under {high}" for low, high in pairwise(ends))
         labels = (f"under {ends[0]}", *between, f"{ends[-1]} or more")
         if len(set(labels)) < len(labels):
@@ -128,7 +130,7 @@ class Cut(Step):
 
 @dataclass(frozen=True)
 class Merge(Step):
-    """The `levels` named, and any with fewer than `fewest` training rows."""
+    """This step merges the `levels` named, and any with fewer than `fewest` training rows."""
 
     code, title = "merge", "Merge levels"
     column: str = ""
@@ -138,8 +140,10 @@ class Merge(Step):
 
     @property
     def words(self) -> str:
-        rare = [f"levels with under {counted(self.fewest, 'row')}"] * (self.fewest > 0)
-        return f"In {self.column}, merge {listing([*self.levels, *rare])} into {self.name}"
+        merged = list(self.levels)
+        if self.fewest > 0:
+            merged.append(f"levels with under {counted(self.fewest, 'row')}")
+        return f"In {self.column}, merge {listing(merged)} into {self.name}"
 
     def learn(self, scope: Scope) -> Action:
         source = _of_kind(scope, self.column, "T", "categories")
@@ -159,7 +163,7 @@ class Merge(Step):
 
 @dataclass(frozen=True)
 class Baseline(Step):
-    """The level that the others are compared with, for a category that steps made or changed."""
+    """This step chooses the level that a category's other levels are compared with."""
 
     code, title = "baseline", "Baseline"
     column: str = ""
@@ -171,7 +175,8 @@ class Baseline(Step):
 
     def learn(self, scope: Scope) -> Action:
         source = _of_kind(scope, self.column, "T", "categories")
-        if self.name not in (levels := source.values(scope.frame).categories):
+        levels = source.values(scope.frame).categories
+        if self.name not in levels:
             raise InputError(f"{self.column} is never {self.name}. It is {listing(levels, 'or')}.")
         parts = source, fixed(self.name)
         return Action("set", self.column, Expression("T", run=op.with_baseline, parts=parts))
@@ -190,10 +195,13 @@ class Fill(Step):
     def learn(self, scope: Scope) -> Action:
         source = scope.column(self.column)
         value = scope.bind(self.formula, source.kind)
-        parts = Expression("L", run=op.missing, parts=(source,)), value, source
-        run = op.ifelse_text if source.kind == "T" else op.ifelse
+        is_missing = Expression("L", run=op.missing, parts=(source,))
         found = Expression(
-            source.kind, None, None, run, parts, value.needs_history, value.is_learnt
+            source.kind,
+            run=op.ifelse_text if source.kind == "T" else op.ifelse,
+            parts=(is_missing, value, source),
+            needs_history=value.needs_history,
+            is_learnt=value.is_learnt,
         )
         return Action("set", self.column, found)
 
@@ -217,7 +225,7 @@ class AddRow(Step):
 
 @dataclass(frozen=True)
 class Unreadable(Step):
-    """It holds up the steps after it, as any that fails does, and can be removed."""
+    """This stands for a step whose saved text is damaged. It fails until it is removed."""
 
     code, title = "", ""
     text: str = ""
@@ -234,6 +242,7 @@ KINDS = {kind.code: kind for kind in (Derive, Keep, Rename, Cut, Merge, Baseline
 
 
 def step_code(step: Step) -> str:
+    """Return the step as the JSON text that links and saved files hold."""
     if isinstance(step, Unreadable):
         return step.text
     return json.dumps([step.code, *astuple(step)], ensure_ascii=False, separators=(",", ":"))
@@ -249,6 +258,7 @@ def step_from_code(text: str) -> Step:
 
 
 def _checked(field: str, value: object) -> Any:
+    """Return a saved value as this field of a step holds it, or raise ValueError."""
     match field, value:
         case ("groups" | "fewest", int()) | ("name" | "column" | "formula", str()):
             return value
@@ -297,5 +307,5 @@ def _of_kind(scope: Scope, name: str, kind: str, words: str) -> Expression:
 
 
 def _written(values: tuple[float, ...]) -> list[str]:
-    """Years keep their look."""
+    """Return the cuts as text, with no thousands mark so that years look like years."""
     return [text.replace(",", "") for text in told_apart(values, digits=6)]

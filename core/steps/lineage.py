@@ -15,7 +15,7 @@ from .kinds import Action
 
 @dataclass(frozen=True, eq=False)
 class Version:
-    """A column's values, from the file or the step that gives them until a step overwrites them."""
+    """A version is a column's values, as the file or a step gave them, until they are replaced."""
 
     formula: Expression | None = None  # None for a column of the file
     parents: dict[str, "Version"] = field(default_factory=dict)  # by their names in the formula
@@ -70,7 +70,7 @@ def _lag_of(call: Expression) -> int:
 
 
 class Change:
-    """Rows of the prepared table in which one column takes other values."""
+    """A change gives one column new values in some prepared rows, and works out what follows."""
 
     def __init__(
         self, columns: dict[str, Version], frame: pd.DataFrame, name: str, values: pd.Series

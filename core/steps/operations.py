@@ -23,21 +23,19 @@ def texts(column: pd.Series) -> Any:
 
 
 def dates(x: Any) -> Any:
-    """From days. Those outside the years 1 to 9999 are missing."""
+    """Return days since 1970 as dates. Those outside the years 1 to 9999 are missing."""
     x = np.atleast_1d(np.where((x > -719_162) & (x < 2_932_896), x, np.nan))
     return pd.DatetimeIndex(np.round(x * 86_400_000).astype("datetime64[ms]")).as_unit("us")
 
 
 def row_numbers(data: pd.DataFrame) -> Any:
-    return (
-        data.index.to_numpy(float) + 1
-        if data.index.dtype.kind in "iu"
-        else np.arange(len(data)) + 1.0
-    )
+    if data.index.dtype.kind in "iu":
+        return data.index.to_numpy(float) + 1
+    return np.arange(len(data)) + 1.0
 
 
 def column(values: Any, data: pd.DataFrame) -> pd.Series:
-    """One value is repeated down the rows."""
+    """Return the values as a column of the data. A single value is repeated down the rows."""
     values = _text(values) if isinstance(values, str) else values
     values = values if np.ndim(values) else np.atleast_1d(values)
     if len(values) != len(data):
@@ -84,7 +82,7 @@ def opposite(a: Any) -> Any:
 
 
 def both(a: Any, b: Any) -> Any:
-    """False and missing is false, as in R: no value could make it true."""
+    """Return `a and b`. False and missing is false, as in R, since no value could make it true."""
     return np.where((a == 0) | (b == 0), 0.0, _where_known(True, a, b))
 
 
@@ -119,8 +117,9 @@ def logistic(x: Any) -> Any:
 
 
 def date_part(x: Any, part: str) -> Any:
-    """Monday is day 1 of the week."""
-    return getattr(dates(x), part).to_numpy(float) + (part == "day_of_week")
+    """Return a part of each date, such as its year. Monday is day 1 of the week."""
+    values = getattr(dates(x), part).to_numpy(float)
+    return values + 1 if part == "day_of_week" else values
 
 
 def cut(x: Any, edges: Any, labels: Any) -> Any:
@@ -129,18 +128,19 @@ def cut(x: Any, edges: Any, labels: Any) -> Any:
 
 
 def merge(x: Any, name: str, levels: Any, are_kept: bool) -> Any:
-    """Either these levels take the new name, or they are the only ones that do not."""
+    """Return x with these levels merged under one name or, if they `are_kept`, all the others."""
     renamed = [level if (level in levels) == are_kept else name for level in x.categories]
     merged = pd.Index(renamed).unique()
     return pd.Categorical.from_codes(np.append(merged.get_indexer(renamed), -1)[x.codes], merged)
 
 
 def with_baseline(x: Any, level: str) -> Any:
-    """The first level is the baseline."""
+    """Return x with this level first, which makes it the baseline."""
     return x.reorder_categories(sorted(x.categories, key=lambda each: each != level))
 
 
 def _where_known(holds: Any, *inputs: Any) -> Any:
+    """Return a condition as 1 or 0, and as NaN where any of its inputs is missing."""
     result = np.array(holds, float)
     for each in inputs:
         if np.any(unknown := pd.isna(each)):
@@ -153,7 +153,10 @@ def _text(x: Any) -> Any:
 
 
 def _shared_codes(*values: Any) -> tuple[list[str], list[Any]]:
-    """A column's levels keep their order, and typed ones follow by the alphabet."""
+    """Return the levels of all these texts together, and each one's codes among them.
+
+    A column's levels keep their order, and typed ones follow by the alphabet.
+    """
     typed = sorted((each for each in values if isinstance(each, str)), key=str.casefold)
     known = [level for each in values for level in getattr(each, "categories", ())]
     levels = [*dict.fromkeys([*known, *typed])]

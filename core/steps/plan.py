@@ -24,7 +24,7 @@ MOST_STEPS = 50
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """The steps, with all that they learnt from the training rows."""
+    """A plan holds the steps, with all that they learnt from the training rows."""
 
     steps: tuple[Step, ...] = ()
     actions: tuple[Action, ...] = ()
@@ -66,11 +66,13 @@ class Plan:
     def behind(
         self, names: Iterable[str], given: Collection[str] = (), has_history: bool = True
     ) -> tuple[list[str], list[Action]]:
-        """The columns that these are made from, and the actions that make them.
+        """Return the columns that are needed to make these, and the actions that make them.
 
         A column that is `given`, or that needs a history which is lacking, is taken as it is.
         """
-        wanted, settled, actions = dict.fromkeys(names), dict[str, None](), list[Action]()
+        wanted = dict.fromkeys(names)  # dicts serve as sets that keep their order
+        settled: dict[str, None] = {}
+        actions: list[Action] = []
         for action in reversed(self.actions):
             if action.does in ("set", "rename") and action.name in wanted:
                 del wanted[action.name]
@@ -82,22 +84,23 @@ class Plan:
         return [*(wanted | settled)], actions
 
     def names_now(self, names: Iterable[str]) -> dict[str, str]:
-        """What each of the file's columns is called after the steps."""
+        """Return what each of the file's columns is called after the steps."""
         now = {name: name for name in names}
         for action in self.actions:
             if action.does == "rename":
-                now = {
-                    k: action.name if v == action.expression.column else v for k, v in now.items()
-                }
+                for original, current in now.items():
+                    if current == action.expression.column:
+                        now[original] = action.name
         return now
 
     def replay(
         self, rows: pd.DataFrame, names: Collection[str], source: pd.DataFrame, has_history: bool
     ) -> pd.DataFrame:
-        """New rows with these columns made. `source` is the table that the steps began with."""
+        """Return new rows with these columns made. `source` is the table before the steps."""
         given = [name for name in rows if name not in source]
         inputs, actions = self.behind(names, given, has_history)
-        if actions and (absent := [name for name in inputs if name not in rows]):
+        absent = [name for name in inputs if name not in rows]
+        if actions and absent:
             raise InputError(
                 f"The new rows have no column {listing(absent, 'or')}, which the model’s steps "
                 f"need. Their columns are {listing(rows.columns)}."
@@ -112,7 +115,7 @@ class Plan:
     def _continuing(
         self, rows: pd.DataFrame, source: pd.DataFrame, wanted: list[Action]
     ) -> pd.DataFrame:
-        """With the new rows below the source's, so that a lag or a count runs on into them."""
+        """Return the new rows made as if they followed the source's, so a lag runs on into them."""
         first, past = source.index.max() + 1, source
         for action in self.actions:
             if any(action is each for each in wanted):
@@ -129,7 +132,10 @@ class Plan:
 
 @dataclass(frozen=True, eq=False)
 class Prepared:
-    """If a step fails, the rest are not taken, and no model may be fitted."""
+    """A prepared table is what the steps gave, split into training rows and test rows.
+
+    If a step fails, `failure` says why. The rest are not taken, and no model may be fitted.
+    """
 
     table: Table  # the training rows
     test: pd.DataFrame | None = None
@@ -160,7 +166,7 @@ class Prepared:
         )
 
     def test_of(self, target: str) -> pd.DataFrame | None:
-        """A target that was filled in is no answer to be tested against."""
+        """Return the test rows, without those in which this target was filled in."""
         if self.test is None or target not in self.filled:
             return self.test
         return self.test[~self.test.index.isin(self.filled[target])]
@@ -169,13 +175,14 @@ class Prepared:
 def prepare(
     table: Table, steps: Sequence[Step], hold_back: HoldBack, first_new_row: int
 ) -> Prepared:
-    """The test set leaves as late as it can: just before the first step that learns anything.
+    """Take the steps, and hold back the test set just before the first that learns anything.
 
     Added rows are labelled from `first_new_row`, and a second file's come after those.
     """
     if not steps and hold_back.method == "none":
         return Prepared(table)
-    work = _Work(table, hold_back, first_new_row, sum(isinstance(s, AddRow) for s in steps))
+    added = sum(isinstance(step, AddRow) for step in steps)
+    work = _Work(table, hold_back, first_new_row, added)
     failure = ""
     try:
         if len(steps) > MOST_STEPS:
@@ -185,17 +192,18 @@ def prepare(
         work.split()
     except InputError as error:
         failure = str(error)
-    is_test = work.frame.index.isin(work.test_rows) if len(work.test_rows) else None
     training, test = work.frame, None
-    if is_test is not None:
+    if len(work.test_rows):
+        is_test = work.frame.index.isin(work.test_rows)
         training, test = work.frame[~is_test], work.frame[is_test]
         held = f"{counted(len(test), 'row')} ({hold_back.words})"
         work.notes.insert(0, f"The test set, {held}, is kept out of everything that is learnt.")
     if training.empty or (test is not None and test.empty):
-        lacks = (
-            "leaves no row to learn from" if training.empty else "has no row left after the steps"
-        )
-        training, test, failure = work.frame, None, failure or f"The test set {lacks}."
+        if training.empty:
+            failure = failure or "The test set leaves no row to learn from."
+        else:
+            failure = failure or "The test set has no row left after the steps."
+        training, test = work.frame, None
         work.notes.pop(0)
     said = (*(Note(note, Weight.ROWS) for note in work.notes), *table.said)
     digest = digest_of(table.digest.encode(), (steps, hold_back))
@@ -205,13 +213,19 @@ def prepare(
 
 
 class _Work:
+    """This holds a table, test rows included, while the steps are taken one by one."""
+
     def __init__(self, table: Table, hold_back: HoldBack, first_new_row: int, added: int) -> None:
         self.frame, self.style, self.hold_back = table.frame, table.settled, hold_back
         self.first_new_row, self.next_row = first_new_row, first_new_row
-        self.test_rows, self.is_split = pd.Index([], int), hold_back.method in ("none", "file")
-        self.actions, self.sizes, self.notes = list[Action](), list[int](), list[str]()
-        self.filled, self.earlier = dict[str, pd.Index](), list[pd.DataFrame]()
-        self.inputs = list[pd.DataFrame]()
+        self.test_rows = pd.Index([], int)
+        self.is_split = hold_back.method in ("none", "file")
+        self.actions: list[Action] = []
+        self.inputs: list[pd.DataFrame] = []
+        self.sizes: list[int] = []
+        self.notes: list[str] = []
+        self.filled: dict[str, pd.Index] = {}
+        self.earlier: list[pd.DataFrame] = []  # the frame before each renaming
         if hold_back.file and hold_back.file.questions:
             self.notes.append("The test rows are not used until the question on them is answered.")
         elif hold_back.method == "file" and hold_back.file:
@@ -247,7 +261,7 @@ class _Work:
         self.test_rows, self.is_split = self.frame.index[held], True
 
     def _held_rows(self) -> Mask:
-        """A rule may still call a column by the name that it had before a step."""
+        """Return which rows to hold back. A rule may call a column by a name that it had before."""
         refusals = []
         for frame in (self.frame, *self.earlier[::-1]):
             try:
@@ -269,7 +283,8 @@ class _Work:
         if action.name:
             rows = filled_rows(action.expression, frame, self.filled, isinstance(step, Fill))
             self.filled.pop(action.name, None)
-            self.filled |= {action.name: rows} if len(rows) else {}
+            if len(rows):
+                self.filled[action.name] = rows
         if action.does == "rename":
             self.earlier.append(frame)
             self.frame = frame.rename(columns={action.expression.column: action.name})
@@ -289,7 +304,7 @@ class _Work:
         if not kept.any():
             raise InputError("It would keep no row.")
         unknown = int(np.isnan(holds).sum())
-        gaps = f", {unknown:,} of them for a missing value" * bool(unknown)
+        gaps = f", {unknown:,} of them for a missing value" if unknown else ""
         if gone := len(kept) - int(kept.sum()):
             self.notes.append(f"“{step.words}” leaves out {counted(gone, 'row')}{gaps}.")
         self.frame = self.frame[kept]
@@ -302,7 +317,7 @@ def _with_column(frame: pd.DataFrame, name: str, values: pd.Series) -> pd.DataFr
 
 
 def _stacked(frame: pd.DataFrame, more: pd.DataFrame) -> pd.DataFrame:
-    """In the columns of `frame`, whose categories keep their order."""
+    """Return `more` below `frame`, in the columns of `frame`, whose categories keep their order."""
     columns = {}
     for name, ours in frame.items():
         theirs = more[name] if name in more else ours[:0].reindex(more.index)
@@ -317,12 +332,15 @@ def _stacked(frame: pd.DataFrame, more: pd.DataFrame) -> pd.DataFrame:
 
 
 def _respelt(rows: pd.DataFrame, source: pd.DataFrame) -> pd.DataFrame:
-    """Categories as the source spells them."""
+    """Return the rows with their categories spelt as the source spells them."""
     for name in rows.columns.intersection(source.columns):
         if isinstance(source[name].dtype, pd.CategoricalDtype):
             levels = source[name].cat.categories
             known = {level_key(str(level)): level for level in levels}
-            found = rows[name].dropna().unique()
-            now = {v: v if v in levels else known.get(level_key(str(v)), v) for v in found}
-            rows = _with_column(rows, name, rows[name].astype(object).map(now).astype("category"))
+            spellings = {
+                label: label if label in levels else known.get(level_key(str(label)), label)
+                for label in rows[name].dropna().unique()
+            }
+            respelt = rows[name].astype(object).map(spellings).astype("category")
+            rows = _with_column(rows, name, respelt)
     return rows

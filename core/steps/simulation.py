@@ -19,7 +19,10 @@ _ERROR_TERM = re.compile(r"\+\s*(ε|ϵ|e|u|eps|epsilon|error|noise)\s*$")
 
 @dataclass(frozen=True)
 class Simulated:
-    """Each feature is `name = formula`. For a 0/1 outcome, `mean` is its log-odds."""
+    """These formulas describe made-up data. Each feature is written `name = formula`.
+
+    For an outcome of 0 or 1, `mean` is its log-odds.
+    """
 
     features: tuple[str, ...] = ("x = uniform(0, 10)",)
     mean: str = "4 + 3*x"
@@ -64,8 +67,12 @@ def simulated_table(recipe: Simulated) -> Table:
 def _feature(line: str) -> tuple[str, str]:
     """Return the name and the formula of `x = normal()` or `x ~ normal()`."""
     sides = re.fullmatch(r"\s*(`(?:[^`]|``)+`|[^=~\s]+)\s*(?:=|~|<-)\s*(\S.*)", line)
-    if not sides or (name := parse(sides[1], [sides[1]])).kind not in ("name", "column"):
-        raise InputError(f"Write a feature like x = uniform(0, 10), not {line[:80]}.")
+    advice = f"Write a feature like x = uniform(0, 10), not {line[:80]}."
+    if not sides:
+        raise InputError(advice)
+    name = parse(sides[1], [sides[1]])
+    if name.kind not in ("name", "column"):
+        raise InputError(advice)
     if name.text == "y":
         raise InputError("y is the target. Give the features other names.")
     return name.text, sides[2]

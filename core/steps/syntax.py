@@ -43,7 +43,10 @@ class Token(NamedTuple):
 
 @dataclass(frozen=True)
 class Tree:
-    """An operator is a call of its sign. A `column` is a name that was in backticks."""
+    """A tree is a parsed formula, in which an operator is a call of its sign.
+
+    A `column` is a name that was in backticks.
+    """
 
     kind: Literal["number", "text", "name", "column", "call"]
     text: str
@@ -55,7 +58,7 @@ class Tree:
 
 def fault(formula: str, at: int, problem: str) -> InputError:
     before = ("…" + formula[at - 30 : at]) if at > 31 else formula[:at]
-    after = formula[at : at + 30] + "…" * (len(formula) > at + 30)
+    after = (formula[at : at + 30] + "…") if len(formula) > at + 30 else formula[at:]
     return InputError(f"{problem} See the ► in: {before}►{after}")
 
 
@@ -83,7 +86,7 @@ def written(tree: Tree, floor: int = 0) -> str:
 
 
 def parse(formula: str, names: Collection[str] = ()) -> Tree:
-    """The columns' `names` tell a column called m² or 2x from a square or a product."""
+    """Return a formula's tree. The `names` tell a column m² or 2x from a square or a product."""
     if len(formula) > LONGEST:
         raise InputError(f"A formula has at most {LONGEST:,} characters. Split it into steps.")
     if not formula.strip():
@@ -154,7 +157,7 @@ def _with_products(formula: str, tokens: list[Token]) -> list[Token]:
 
 
 def _has_unclear_reach(tokens: list[Token]) -> bool:
-    """Whether the last factor follows a sign that may take the next too, as in 1/2x and e^2x."""
+    """Return whether the last factor follows a sign that may take the next too, as in 1/2x."""
     *earlier, factor = tokens
     depth = int(factor.kind == "sign")
     while earlier and (depth or earlier[-1][:2] == ("sign", "-")):
@@ -174,7 +177,7 @@ class _Parser:
         return self.waiting[-1]
 
     def expression(self, floor: int, depth: int) -> Tree:
-        """For as long as the operators bind more tightly than `floor`."""
+        """Read and return a tree, for as long as operators bind more tightly than `floor`."""
         self._refuse_past(depth, 0, self.next.at)
         left, compared = self._operand(depth), None
         while self.next.kind == "sign" and (binding := _BINDING.get(self.next.text, 0)) > floor:

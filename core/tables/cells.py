@@ -30,15 +30,18 @@ _EXCUSES = re.compile(
 
 
 def is_error_code(text: str) -> bool:
+    """Return whether the text is a spreadsheet's error, such as #DIV/0!."""
     return bool(_ERROR_CODE.fullmatch(text))
 
 
 def is_missing_value(text: str) -> bool:
+    """Return whether the text means “no value” in a column of numbers or dates."""
     text = narrow(text)
     return text.casefold() in _MISSING_VALUES or is_error_code(text)
 
 
 def explains_gap(text: str) -> bool:
+    """Return whether the text gives a reason for a missing value, as “absent” does."""
     return bool(_EXCUSES.fullmatch(narrow(text)))
 
 

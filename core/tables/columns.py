@@ -7,7 +7,7 @@ from ..wording import listing, number
 
 
 def column_kind(column: pd.Series) -> str:
-    """`number`, `date` or `category`."""
+    """Return `number`, `date` or `category`."""
     if pd.api.types.is_datetime64_any_dtype(column):
         return "date"
     numeric = pd.api.types.is_numeric_dtype(column) and not pd.api.types.is_bool_dtype(column)
@@ -15,26 +15,26 @@ def column_kind(column: pd.Series) -> str:
 
 
 def open_questions(frame: pd.DataFrame) -> dict[str, str]:
-    """The columns that cannot be used yet, each with the question that holds it up."""
+    """Return the columns that cannot be used yet, each with the question that holds it up."""
     return frame.attrs.get("unsettled", {})
 
 
 def describe_columns(frame: pd.DataFrame) -> pd.DataFrame:
-    """A row per column: name, kind, missing, distinct, and values (a range or a few levels)."""
+    """Return a row for each column, with its kind, its counts, and its range or a few levels."""
     rows = [(name, column_kind(column), *_describe(column)) for name, column in frame.items()]
     return pd.DataFrame(rows, columns=["name", "kind", "missing", "distinct", "values"])
 
 
 def _describe(column: pd.Series) -> tuple[int, int, str]:
+    """Return the numbers of missing and of distinct values, and a few words on the values."""
     present, kind = column.dropna(), column_kind(column)
     missing = len(column) - len(present)
     if kind == "category" or present.empty:
         levels = present.drop_duplicates()
         levels = levels.sort_values() if len(levels) < 1000 else levels
-        shown = (
-            listing(levels.iloc[:4]) if len(levels) <= 4 else ", ".join(map(str, levels.iloc[:3]))
-        )
-        return missing, len(levels), shown + (", …" if len(levels) > 4 else "")
+        if len(levels) <= 4:
+            return missing, len(levels), listing(levels)
+        return missing, len(levels), ", ".join(map(str, levels.iloc[:3])) + ", …"
     # Sorting is several times quicker than hashing a million distinct values.
     ordered = np.sort(present.to_numpy())
     distinct = 1 + int(np.count_nonzero(ordered[1:] != ordered[:-1]))

@@ -60,7 +60,7 @@ _BARE_DIGITS = re.compile(r"(?P<year>[12]\d{3})(?:(?P<month>\d\d)(?P<day>\d\d)?)
 
 
 class WrittenDate(NamedTuple):
-    """The moment under each order, None where that order makes no date of the text."""
+    """A written date has a meaning under each order of day and month, or None if it has none."""
 
     day_first: datetime | None
     month_first: datetime | None
@@ -80,7 +80,7 @@ class WrittenDate(NamedTuple):
 
     @property
     def only_order(self) -> str | None:
-        """Of day first and month first."""
+        """Return `day` or `month` if the text is a date with only that part first."""
         if bool(self.day_first) == bool(self.month_first):
             return None
         return "day" if self.day_first else "month"
@@ -91,12 +91,13 @@ class WrittenDate(NamedTuple):
 
 
 def month_and_number(text: str) -> tuple[int, str] | None:
-    """The parts of `Mar 15`, whose number could be a day or a year."""
+    """Return the month and the number of `Mar 15`, in which 15 could be a day or a year."""
     parts = re.fullmatch(rf"{_NAME}[-/ ](\d\d?)", narrow(text).lower())
     return (_MONTHS[parts[1]], parts[2]) if parts and parts[1] in _MONTHS else None
 
 
 def read_date(text: str, bare_digits: bool = False) -> WrittenDate | None:
+    """Return what the text means as a date, or None. With `bare_digits`, 20240131 is one too."""
     if bare_digits and re.fullmatch(r"[1-7]\d{4}", text):  # a spreadsheet's count of days
         moment = datetime(1899, 12, 30) + timedelta(int(text))
         return WrittenDate(moment, moment)
@@ -114,14 +115,16 @@ def read_date(text: str, bare_digits: bool = False) -> WrittenDate | None:
     if first and second:
         readings = _moment(parts, second, first, time), _moment(parts, first, second, time)
     else:
-        readings = (_moment(parts, _month(parts), parts.get("day") or 1, time),) * 2
+        only_reading = _moment(parts, _month(parts), parts.get("day") or 1, time)
+        readings = only_reading, only_reading
     dotted, short = parts.get("mark") == ".", len(parts["year"]) == 2
     year_first = None
     if first and second and short and len(first) == 2:
         year_first = _moment({"year": first}, second, parts["year"], time)
     if not any(readings) and not year_first:
         return None
-    return WrittenDate(*readings, dotted, bool(time and time[6]), short, year_first)
+    zoned = bool(time and time[6])  # the sign of an offset from UTC
+    return WrittenDate(*readings, dotted, zoned, short, year_first)
 
 
 def _month(parts: dict[str, str]) -> int:
@@ -144,11 +147,15 @@ def _moment(
 
 
 def _since_midnight(time: re.Match[str]) -> timedelta:
-    """In UTC, if the time names its zone."""
+    """Return a time of day as a duration, converted to UTC if it names its zone."""
     hour, minute, second, fraction, half, sign, zone_hours, zone_minutes = time.groups("0")
     if int(hour) > 24 or int(minute) > 59 or int(second) > 60:
         raise ValueError("not a time of day")
-    hours = int(hour) if half == "0" else int(hour) % 12 + 12 * (half == "p")
+    hours = int(hour)
+    if half == "a":
+        hours = hours % 12
+    elif half == "p":
+        hours = hours % 12 + 12
     local = timedelta(hours=hours, minutes=int(minute), seconds=float(f"{second}.{fraction}"))
     offset = timedelta(hours=int(zone_hours), minutes=int(zone_minutes))
     return local + offset if sign == "-" else local - offset

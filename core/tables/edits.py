@@ -25,7 +25,11 @@ _MOST_NOTES = 4
 
 @dataclass(frozen=True)
 class Edits:
-    """Rows are index labels. Of two edits to one cell the later wins; None empties it."""
+    """Edits are the cells that a user typed, the rows left out, and the baselines chosen.
+
+    A row is known by its index label. Of two edits to one cell the later wins, and None empties the
+    cell.
+    """
 
     cells: tuple[tuple[int, str, str | None], ...] = ()
     excluded_rows: tuple[int, ...] = ()
@@ -39,13 +43,19 @@ class Edits:
         object.__setattr__(self, "baselines", tuple(map(tuple, self.baselines)))
 
     def without(self, others: "Edits") -> "Edits":
-        pairs = zip(vars(self).values(), map(set, vars(others).values()), strict=True)
-        return Edits(*(tuple(each for each in ours if each not in gone) for ours, gone in pairs))
+        """Return the edits that are not among the others."""
+        cells, rows, baselines = set(others.cells), set(others.excluded_rows), set(others.baselines)
+        return Edits(
+            tuple(cell for cell in self.cells if cell not in cells),
+            tuple(row for row in self.excluded_rows if row not in rows),
+            tuple(baseline for baseline in self.baselines if baseline not in baselines),
+        )
 
     def with_row(self, row: int, is_used: bool, n_rows: int) -> "Edits":
-        return (
-            self.without(Edits(excluded_rows=(row,))) if is_used else self.excluding([row], n_rows)
-        )
+        """Return the edits with this row put back or excluded."""
+        if is_used:
+            return self.without(Edits(excluded_rows=(row,)))
+        return self.excluding([row], n_rows)
 
     def excluding(self, rows: Iterable[int], n_rows: int) -> "Edits":
         excluded = {*self.excluded_rows, *rows}
@@ -55,7 +65,7 @@ class Edits:
 
 
 def apply_edits(table: Table, edits: Edits) -> Table:
-    """A new Table with the same index labels, so that row numbers stay as they were."""
+    """Return the edited table. It keeps its index labels, so row numbers stay as they were."""
     if edits == Edits():
         return table
     _check_targets(table.frame, edits)
@@ -76,8 +86,10 @@ def apply_edits(table: Table, edits: Edits) -> Table:
 
 
 def apply_what_fits(table: Table, edits: Edits) -> Table:
-    """For edits that were made while the file was read another way. One that does not fit is
-    noted, and holds up no other. A word where a number belongs is missing, as it is in a file.
+    """Return the table with those edits that still fit it, and a note on each that does not.
+
+    The edits may date from another reading of the file. A word where a number belongs counts as
+    missing, as it does in a file.
     """
     frame, notes = table.frame, []
     usable = set(frame.columns) - set(open_questions(frame))
@@ -109,17 +121,23 @@ def apply_what_fits(table: Table, edits: Edits) -> Table:
 
 
 def with_typed_cell(table: Table, edits: Edits, row: int, name: str, text: str) -> Edits:
-    """Numbers are typed in the file's style. Typing the file's own value withdraws the edit."""
+    """Return the edits with one more cell, which is typed in the file's style of numbers.
+
+    Typing the value that the file itself has withdraws the edit.
+    """
     _check_targets(table.frame, Edits(cells=((row, name, text),)))
     kind, original = column_kind(table.frame[name]), table.frame.at[row, name]
     is_number = kind == "number" and not is_missing_value(text)
     kept = restated(text, table.settled) if is_number else text
-    if kept is None or (value := _value(kind, kept, table.settled)) is None:
+    value = None if kept is None else _value(kind, kept, table.settled)
+    if value is None:
         raise _unsuitable(text, row, table.frame[name], table.settled)
     is_empty = pd.isna(value) or value == ""
     is_as_read = is_empty if pd.isna(original) else value == original
     cells = [cell for cell in edits.cells if cell[:2] != (row, name)]
-    return replace(edits, cells=(*cells, *[(row, name, kept or None)] * (not is_as_read)))
+    if not is_as_read:
+        cells.append((row, name, kept or None))
+    return replace(edits, cells=tuple(cells))
 
 
 def _check_targets(frame: pd.DataFrame, edits: Edits) -> None:
@@ -142,14 +160,13 @@ def _edited(column: pd.Series, texts: dict[int, str], settled: ReadOptions) -> p
         if (value := _value(kind, text, settled)) is None:
             raise _unsuitable(text, row, column, settled)
         edited.loc[row] = value
-    whole = (
-        column.dtype.kind == "i" and ((edited.abs() <= 2**53) & (edited == edited.round())).all()
-    )
-    return edited.astype(column.dtype) if whole else edited
+    if column.dtype.kind == "i" and ((edited.abs() <= 2**53) & (edited == edited.round())).all():
+        return edited.astype(column.dtype)  # whole numbers stay whole
+    return edited
 
 
 def _value(kind: str, text: str, settled: ReadOptions) -> float | datetime | str | None:
-    """None if the text does not suit a column of this kind."""
+    """Return what the text means in a column of this kind, or None if it does not suit one."""
     if kind == "category":
         return text
     read = _number if kind == "number" else typed_date
@@ -166,7 +183,10 @@ def _unsuitable(text: str, row: int, column: pd.Series, settled: ReadOptions) ->
 
 
 def _number(text: str, settled: ReadOptions) -> float | None:
-    """In saved edits a point is a decimal point; only a doubtful comma needs the file's mark."""
+    """Return the number in a saved edit, or None if it is no number or is in doubt.
+
+    There a lone point always marks decimals, so only a comma needs the file's decimal mark.
+    """
     numeral = read_numeral(text)
     if numeral is None:
         return None
@@ -175,14 +195,16 @@ def _number(text: str, settled: ReadOptions) -> float | None:
 
 
 def _edited_categories(column: pd.Series, texts: dict[int, str]) -> pd.Series:
-    """A typed label joins the category that it matches but for capitals and spaces."""
+    """Return the column with these labels, each spelt like the category that it matches, if any."""
     column = _as_categorical(column).copy()
     levels = set(column.cat.categories)
     known = {level_key(level): level for level in levels}
-    labels = {
-        row: text if text in levels else known.setdefault(level_key(text), tidy(text)) or None
-        for row, text in texts.items()
-    }
+    labels: dict[int, str | None] = {}
+    for row, text in texts.items():
+        if text in levels:
+            labels[row] = text
+        else:
+            labels[row] = known.setdefault(level_key(text), tidy(text)) or None
     if new := set(filter(None, labels.values())) - levels:
         column = column.cat.set_categories(in_order(levels | new))
     for row, label in labels.items():
@@ -212,5 +234,5 @@ def _notes(edits: Edits) -> list[Note]:
     if cells := dict.fromkeys(f"{name} in row {row + 1}" for row, name, _ in edits.cells):
         notes.append(f"You edited {counted(len(cells), 'cell')}: {listing(cells)}.")
     if rows := [f"{row + 1}" for row in sorted(set(edits.excluded_rows))]:
-        notes.append(f"You excluded {'rows' if rows[1:] else 'row'} {listing(rows)}.")
+        notes.append(f"You excluded {'rows' if len(rows) > 1 else 'row'} {listing(rows)}.")
     return [Note(note, Weight.ROWS) for note in notes]

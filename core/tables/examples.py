@@ -27,6 +27,6 @@ class Example:
 
 @cache
 def examples() -> dict[str, Example]:
-    """In menu order; the app opens on the first."""
+    """Return the examples by name, in the menu's order. The app opens on the first."""
     entries = tomllib.loads((DATA_FOLDER / "examples.toml").read_text(encoding="utf-8"))
     return {name: Example(name, **entry) for name, entry in entries.items()}

@@ -53,13 +53,14 @@ def from_json(kind: type[T], text: str) -> T:
 
 
 def _suits(value: object, hint: Any) -> bool:
-    """Whether JSON has the shape of this type. A list stands for a tuple, and a number for text."""
+    """Return whether a JSON value fits a type. A list stands for a tuple, and a number for text."""
     parts = get_args(hint)
     if get_origin(hint) is tuple:
         if not isinstance(value, list):
             return False
-        hints = parts[:1] * len(value) if parts[-1] is Ellipsis else parts
-        return len(hints) == len(value) and all(map(_suits, value, hints))
+        if parts[-1] is Ellipsis:
+            return all(_suits(item, parts[0]) for item in value)
+        return len(parts) == len(value) and all(map(_suits, value, parts))
     if parts:
         return any(_suits(value, part) for part in parts)
     return isinstance(value, {str: str | int | float, bool: int}.get(hint, hint))

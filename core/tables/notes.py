@@ -10,6 +10,8 @@ COLUMNS = "\x1f"  # stands for the names in a note; `tidy` keeps it out of users
 
 
 class Weight(IntEnum):
+    """A note's weight says how much it matters to the results. The lowest is shown first."""
+
     ROWS = 0  # were left out or edited
     LOST = 1  # values count as missing
     CHANGED = 2  # values were converted
@@ -27,7 +29,10 @@ class Note(NamedTuple):
 
 
 def sentences(notes: Iterable[Note], about: Collection[str] | None = None) -> tuple[str, ...]:
-    """One for all the columns that share a note. With `about`, only what bears on those."""
+    """Return the notes as sentences, with one for all the columns that share a note.
+
+    With `about`, only the notes that bear on those columns are given.
+    """
     names: dict[str, list[str | None]] = {}
     for note in sorted(notes, key=lambda note: note.weight):
         if about is None or note.bears_on(about):

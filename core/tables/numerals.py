@@ -30,7 +30,7 @@ _PARTS = re.compile(
 _ACCOUNTING_ZERO = re.compile(rf"({CURRENCY.pattern}) ?-|- ?({CURRENCY.pattern})")
 _FORCED_TEXT = re.compile(r"'(.+)|=\"(.+)\"")  # how spreadsheets keep a number as typed
 _INFINITY = re.compile(r"([-+]?)(?:inf|infinity|∞)", re.IGNORECASE)
-_SIGNS = {"": 1, "+": 1, "-": -1, "()": -1, "|-": -1}
+_SIGNS = {"": 1, "+": 1, "-": -1, "()": -1, "|-": -1}  # |- is a minus after the digits
 _PLAIN_SIGNS = str.maketrans("−–—‐‑‒’", "------'")
 _DIGITS = {
     mark: re.compile(
@@ -43,7 +43,7 @@ _DIGITS = {
 
 
 class Numeral(NamedTuple):
-    """The value under each decimal mark, NaN where that mark makes no sense of the text."""
+    """A written number has a value under each decimal mark, or NaN if that mark cannot be it."""
 
     point: float
     comma: float
@@ -54,12 +54,14 @@ class Numeral(NamedTuple):
 
     @property
     def only_mark(self) -> str | None:
-        """The decimal mark that this number proves, as 1,5 and 1,234.5 do and 1,234 does not."""
-        return "." if math.isnan(self.comma) else "," if math.isnan(self.point) else None
+        """Return the decimal mark that this number proves, as 1,5 does and 1,234 does not."""
+        if math.isnan(self.comma):
+            return "."
+        return "," if math.isnan(self.point) else None
 
     @property
     def likeliest(self) -> float:
-        """With no file to go by, a point is the decimal mark unless the digits prove otherwise."""
+        """Return the value with a point as the decimal mark, unless the digits prove a comma."""
         return self.value(self.only_mark or ".")
 
     @property
@@ -68,6 +70,7 @@ class Numeral(NamedTuple):
 
 
 def read_numeral(text: str) -> Numeral | None:
+    """Return what the text means as a number, or None if it is not one."""
     if plain := _PLAIN.fullmatch(text):
         return Numeral(float(text), math.nan if plain[1] else float(text))
     if text.endswith(STORED_NUMBER) and (stored := _stored(text)):
@@ -88,11 +91,13 @@ def read_numeral(text: str) -> Numeral | None:
 
 
 def _stored(text: str) -> Numeral | None:
+    """Return the number in a cell that a workbook stored as a number."""
     try:
         value = float(text[:-1].removesuffix("%"))
     except ValueError:
         return None
-    return None if math.isnan(value) else Numeral(value, value, "%" * (text[-2] == "%"))
+    unit = "%" if text[-2] == "%" else ""
+    return None if math.isnan(value) else Numeral(value, value, unit)
 
 
 def _from_parts(parts: re.Match[str]) -> Numeral | None:
@@ -100,7 +105,8 @@ def _from_parts(parts: re.Match[str]) -> Numeral | None:
     signs = (before + between + (close + after).replace("-", "|-")).replace(" ", "")
     if signs not in _SIGNS or (currency and unit):
         return None
-    exponent = exponent and "e" + exponent[1:]
+    if exponent:
+        exponent = "e" + exponent[1:]  # Fortran writes a D
     point, comma = (_SIGNS[signs] * _magnitude(digits, exponent, mark) for mark in ".,")
     if exponent and not (math.isnan(point) or math.isnan(comma)) and "," in digits:
         point = math.nan  # 1,234E+05 has no thousands mark
@@ -120,7 +126,7 @@ def _magnitude(digits: str, exponent: str, mark: str) -> float:
 
 
 def in_order(levels: Iterable[str]) -> list[str]:
-    """Numeric codes by value, then words by the alphabet. The first is the baseline."""
+    """Return numeric codes by value, then words by the alphabet. The first is the baseline."""
 
     def rank(level: str) -> tuple[float, str, str]:
         numeral = read_numeral(level)

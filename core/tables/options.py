@@ -51,7 +51,10 @@ ENCODINGS = {
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """None means "settle it from the file". Lines and sheet rows count from 1."""
+    """These options say how to read a file. One that is None is settled from the file itself.
+
+    Lines and sheet rows count from 1.
+    """
 
     separator: str | None = None
     decimal: str | None = None

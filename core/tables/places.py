@@ -10,7 +10,7 @@ from .table import Table
 
 
 def on_lines(edits: Edits, table: Table) -> Edits:
-    """The same edits, with a line or sheet row in place of each row."""
+    """Return the same edits, with a line or sheet row in place of each row."""
     lines = np.arange(len(table.frame)) if table.lines is None else table.lines
     rows = range(len(lines))
     cells = tuple((lines[row], name, text) for row, name, text in edits.cells if row in rows)
@@ -19,7 +19,10 @@ def on_lines(edits: Edits, table: Table) -> Edits:
 
 
 def on_rows(placed: Edits, names: Sequence[str], table: Table) -> Edits:
-    """Back again, for another reading of the file. The columns used to have these `names`."""
+    """Return edits that `on_lines` gave, placed on the rows of another reading of the file.
+
+    `names` are the names that the columns had when the edits were made.
+    """
     assert table.lines is not None
     wanted = [*placed.excluded_rows, *(line for line, _, _ in placed.cells)]
     rows = {int(table.lines[row]): int(row) for row in np.flatnonzero(np.isin(table.lines, wanted))}
@@ -35,7 +38,7 @@ def on_rows(placed: Edits, names: Sequence[str], table: Table) -> Edits:
 
 
 def renamed(names: Sequence[str], table: Table) -> dict[str, str]:
-    """What each column is called now: by its place if there are as many, and else by its name."""
+    """Return each column's new name, found by its place if there are as many, or else by name."""
     if len(names) == table.frame.shape[1]:
         return dict(zip(names, table.frame.columns, strict=True))
     return {name: name for name in names if name in table.frame}

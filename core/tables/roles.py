@@ -42,7 +42,10 @@ _MOST_CODES = 9
 
 
 def role_of(frame: pd.DataFrame, name: str) -> Role:
-    """A setting, such as a year or a dose, can explain a measure but is not itself explained."""
+    """Return the part that a column of numbers plays.
+
+    A setting, such as a year or a dose, can explain a measure but is not itself explained.
+    """
     values, words = frame[name].dropna().to_numpy(float), _words(name)
     values = values[np.isfinite(values)]
     if not len(values):
@@ -64,14 +67,15 @@ def role_of(frame: pd.DataFrame, name: str) -> Role:
 
 
 def weight_power_for(name: str) -> float:
-    """The power that makes a column of this name a weight, which is one over a variance."""
+    """Return the power that makes a column of this name a weight, which is 1 over a variance."""
     words = _words(name)
     if _INVERSE.search(name) or _SELENIUM_OR_CURIES.search(name) or _NO_SPREAD.search(words):
         return 1.0
     if _VARIANCE.search(words):
         return -1.0
     if _DEVIATION.search(words):
-        return -1.0 if _SQUARED.search(re.sub(r"[(\[].*", "", name)) else -2.0  # not in its unit
+        without_unit = re.sub(r"[(\[].*", "", name)
+        return -1.0 if _SQUARED.search(without_unit) else -2.0
     return 1.0
 
 
@@ -80,7 +84,7 @@ def named_as_label(name: str) -> bool:
 
 
 def labels_rows(frame: pd.DataFrame, name: str) -> bool:
-    """Whole numbers named like an identifier, or a count of the rows from 0 or 1."""
+    """Return whether a column holds whole numbers named as identifiers, or counts the rows."""
     values = frame[name].dropna().to_numpy(float)
     if not len(values) or (values != np.round(values)).any():
         return False
@@ -96,13 +100,13 @@ def labels_rows(frame: pd.DataFrame, name: str) -> bool:
 
 
 def _words(name: str) -> str:
-    """The name in lower case, with spaces between its words: `stdErr_2` gives `std err 2`."""
+    """Return the name as words in lower case, so that `stdErr_2` gives `std err 2`."""
     parted = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).replace("+/-", "±")
     return " ".join(re.findall(r"[^\W\d_]+|\d+|±", parted.lower()))
 
 
 def _is_error_bar(name: str, values: np.ndarray) -> bool:
-    """Whether it is a spread or an interval's limit. Mistakes that were counted are neither."""
+    """Return whether a column is a spread or an interval's limit, and not a count of mistakes."""
     words = _words(name)
     is_counted = np.isin(values, (0, 1)).all() or ("errors" in words and (values % 1 == 0).all())
     is_spread = weight_power_for(name) < 0 and values.min() >= 0 and not is_counted
@@ -110,7 +114,7 @@ def _is_error_bar(name: str, values: np.ndarray) -> bool:
 
 
 def _is_key(name: str, values: np.ndarray) -> bool:
-    """Whether these are postcodes, or long numbers that never repeat under a name such as PID."""
+    """Return whether these are postcodes, or long unique numbers under a name such as PID."""
     if _ADDRESS_NAME.fullmatch(name) and np.median(values) >= 1000:
         return True
     is_named = _ADDRESS_NAME.fullmatch(name) or _KEY_NAME.fullmatch(name)
@@ -122,14 +126,17 @@ def _could_be_codes(levels: np.ndarray, sizes: np.ndarray) -> bool:
 
 
 def _numbers_blocks(values: np.ndarray, levels: np.ndarray) -> bool:
-    """Whether 1, 2, 3… each mark one run of rows, as the animals of an experiment do."""
+    """Return whether 1, 2, 3… each mark one run of rows, as the animals of an experiment do."""
     is_numbered = levels[0] == 1 and levels[-1] == len(levels)
     runs = np.count_nonzero(np.diff(values)) + 1
     return bool(is_numbered and runs == len(levels) and len(values) >= 3 * len(levels))
 
 
 def _is_planned(values: np.ndarray, levels: np.ndarray, sizes: np.ndarray) -> bool:
-    """Whether the values recur, and are 1, 2, 3…, or come equally often, or follow a schedule."""
+    """Return whether the values recur as an experiment's settings do.
+
+    They are then 1, 2, 3…, or come equally often, or follow a schedule that starts over.
+    """
     is_sparse = len(values) < 3 * len(levels) or (len(levels) > _MOST_CODES and sizes.min() < 2)
     if is_sparse or len(levels) <= 2:  # two values are as likely to be a yes or no
         return False

@@ -34,11 +34,13 @@ class Start(NamedTuple):
 
 
 def starting_model(frame: pd.DataFrame) -> Start:
-    """A measured column as the target, and the first few other full ones as its features."""
+    """Return a measured column as the target, and the first few full ones as its features."""
     tally = find_tally(frame)
     is_counted = tally is not None and tally.belief == "certain"
-    if tally and (restated := [*tally.shares, *([tally.column] if is_counted else [])]):
-        frame = frame.drop(columns=restated)
+    if tally:
+        frame = frame.drop(columns=list(tally.shares))
+        if is_counted:
+            frame = frame.drop(columns=tally.column)
     columns = _Columns(frame)
     target = columns.target()
     rows = usable_rows(frame[target])
@@ -57,7 +59,7 @@ def starting_model(frame: pd.DataFrame) -> Start:
 
 
 class _Columns:
-    """A table's columns, sorted by the part that each could play."""
+    """This sorts a table's columns by the part that each could play."""
 
     def __init__(self, frame: pd.DataFrame) -> None:
         self.frame, self.asked = frame, open_questions(frame)
@@ -71,13 +73,13 @@ class _Columns:
         return [name for name, role in self.roles.items() if role in roles]
 
     def choices(self, most: int) -> list[str]:
-        """The categories with a few levels that repeat."""
+        """Return the categories that have from 2 to `most` levels, and whose levels repeat."""
         names = (n for n, kind in self.kinds.items() if kind == "category" and n not in self.asked)
         most = min(most, len(self.frame) // 2)
         return [name for name in names if 1 < self.frame[name].nunique() <= most]
 
     def target(self) -> str:
-        """One named as the target; else a measure; else the best of what there is."""
+        """Return a column that is named like a target, or else a measure, or else the next best."""
         measures = self._filled_measures()
         if named := self._named_as_target(measures):
             return named
@@ -99,7 +101,7 @@ class _Columns:
         raise InputError("No column holds numbers, so there is nothing to fit.")
 
     def last_resort(self, target: str) -> list[str]:
-        """One feature, for a table that has no second column of measurements."""
+        """Return at most one feature, for a table that has no second column of measurements."""
         dates = [name for name in self.varied if self.kinds[name] == "date"]
         unnamed = (name for name in self.having("identifier") if not named_as_label(name))
         counters = [name for name in unnamed if labels_rows(self.frame, name)]
@@ -111,12 +113,16 @@ class _Columns:
         return [name for name in groupings if name != target][-1:]
 
     def _filled_measures(self) -> list[str]:
+        """Return the measures at least half as full as the fullest, and any still asked about."""
         sizes = {name: self.usable[name].sum() for name in self.having("measure")}
         most = max(sizes.values(), default=0)
         return [n for n in self.kinds if n in self.waiting or 2 * sizes.get(n, -1) >= most]
 
     def _named_as_target(self, measures: list[str]) -> str | None:
-        """A y between an x and a later measure is a coordinate, and is passed over."""
+        """Return the last column that is named like a target, if there is one.
+
+        A y between an x and a later measure is a coordinate, and is passed over.
+        """
         names, pairs = list(self.kinds), self.choices(2)
         for name in reversed(names):
             is_pair = name in pairs or (name in self.roles and self.frame[name].nunique() == 2)
@@ -130,7 +136,7 @@ class _Columns:
         return None
 
     def _leads_with_target(self, measures: list[str]) -> bool:
-        """A wide table that ends in labels, not measures, has its target first, as R's do."""
+        """Return whether the target comes first, as in R's wide tables that end in labels."""
         names = [name for name in self.kinds if self.roles.get(name) != "identifier"]
         ends_in_labels = not any(
             name in measures or self.roles.get(name) == "error bar" for name in names[-2:]
@@ -150,26 +156,28 @@ def _note(chosen: int, offered: int, left_out: dict[str, list[str]]) -> str:
 
 
 def _full(names: list[str], usable: dict[str, np.ndarray], rows: np.ndarray) -> list[str]:
-    """Those that each cost a tenth of the rows at most, or else the fullest."""
+    """Return the columns whose gaps cost about a tenth of the rows at most, or else the fullest."""
     total = rows.sum()
     costs = {name: np.count_nonzero(rows & ~usable[name]) for name in names}
-    cheap = [name for name in names if costs[name] <= max(total / 10, min(total / 5, 3))]
-    return (
-        cheap
-        or [name for name in sorted(names, key=costs.__getitem__) if total - costs[name] > 1][:1]
-    )
+    affordable = max(total / 10, min(total / 5, 3))
+    if cheap := [name for name in names if costs[name] <= affordable]:
+        return cheap
+    fullest_first = sorted(names, key=lambda name: costs[name])
+    return [name for name in fullest_first if total - costs[name] > 1][:1]
 
 
 def _looks_measured(texts: pd.Series) -> bool:
-    """Of a column that is still text, since a question about it is open."""
+    """Return whether a column that is still text, as it awaits an answer, holds measurements."""
     some = texts.dropna().head(50).astype(str)
     return bool(some.map(read_numeral).notna().any() and not some.str.match(r"0\d").any())
 
 
 def usable_rows(column: pd.Series) -> np.ndarray:
-    return (
-        column.notna() & ~np.isinf(column) if column.dtype.kind == "f" else column.notna()
-    ).to_numpy()
+    """Return whether each value is neither missing nor infinite."""
+    usable = column.notna()
+    if column.dtype.kind == "f":
+        usable &= ~np.isinf(column)
+    return usable.to_numpy()
 
 
 def varies(present: pd.Series) -> bool:

@@ -14,7 +14,7 @@ _QUANTILES = {"min": 0, "q1": 0.25, "median": 0.5, "q3": 0.75, "max": 1}
 
 
 def as_groups(column: pd.Series) -> pd.Series:
-    """Its values as categories, in their usual order."""
+    """Return a column's values as categories, in their usual order."""
     if not isinstance(column.dtype, pd.CategoricalDtype):
         column = column.astype("category")
     column = column.cat.remove_unused_categories()
@@ -31,7 +31,10 @@ def can_group(column: pd.Series) -> bool:
 
 
 def summary_of(column: pd.Series) -> dict[str, float]:
-    """Of numbers, with m − 1 in the SD and R's default quantiles. Infinities count as missing."""
+    """Return the count, mean, SD and quartiles of a column of numbers.
+
+    The SD divides by m − 1, and the quartiles are R's default ones. Infinities count as missing.
+    """
     values = column.to_numpy(float, na_value=np.nan)
     values = values[np.isfinite(values)]
     found: dict[str, float] = {"count": len(values), "missing": len(column) - len(values)}
@@ -44,18 +47,20 @@ def summary_of(column: pd.Series) -> dict[str, float]:
 
 
 def summaries(frame: pd.DataFrame) -> pd.DataFrame:
-    """A row for each column of numbers."""
+    """Return a row of statistics for each column of numbers."""
     numeric = {name: each for name, each in frame.items() if column_kind(each) == "number"}
     return pd.DataFrame([*map(summary_of, numeric.values())], [*numeric])
 
 
 def summaries_by(column: pd.Series, groups: pd.Series) -> pd.DataFrame:
+    """Return a row of the column's statistics for each group."""
     parts = dict(iter(column.groupby(as_groups(groups), observed=True)))
-    return pd.DataFrame([*map(summary_of, parts.values())], [*parts], [*summary_of(column[:0])])
+    rows = [summary_of(part) for part in parts.values()]
+    return pd.DataFrame(rows, index=list(parts), columns=list(summary_of(column[:0])))
 
 
 def level_counts(column: pd.Series, groups: pd.Series | None = None) -> pd.DataFrame:
-    """A row for each level, and a column for each group or one for all."""
+    """Return the counts, with a row for each level, and a column for each group or one for all."""
     if groups is None:
         return as_groups(column).value_counts(sort=False).to_frame("")
     return pd.crosstab(as_groups(column).array, as_groups(groups).array)
@@ -64,7 +69,7 @@ def level_counts(column: pd.Series, groups: pd.Series | None = None) -> pd.DataF
 def shared_histogram(
     column: pd.Series, groups: pd.Series | None
 ) -> tuple[Floats, dict[str, Floats]]:
-    """Edges, and the counts of each group between them."""
+    """Return one set of bin edges, and each group's counts between them."""
     values = pd.Series(column.to_numpy(float, na_value=np.nan), column.index)
     values = values[np.isfinite(values)]
     low, high = (values.min(), values.max()) if len(values) else (0.0, 0.0)
@@ -78,16 +83,17 @@ def shared_histogram(
 
 
 def correlations(frame: pd.DataFrame) -> pd.DataFrame:
-    """Pearson's, each on the rows that have both values."""
+    """Return Pearson's correlation of each pair of columns, on the rows that have both values."""
     values = frame.astype(float).replace([np.inf, -np.inf], np.nan)
     values /= values.abs().max()
     return (values - values.mean()).corr()
 
 
 def associations(frame: pd.DataFrame, target: str, names: Sequence[str]) -> pd.Series:
-    """The share of the target's variation that each column alone explains, the largest first.
+    """Return the share of the target's variation that each column alone explains, largest first.
 
-    It is adjusted for the column's levels. A target of classes is taken as their indicators.
+    It is the adjusted R², times the share of the target's rows in which the column has a value. A
+    target of classes is taken as their indicators.
     """
     y = _as_numbers(frame[target])
 
@@ -96,12 +102,14 @@ def associations(frame: pd.DataFrame, target: str, names: Sequence[str]) -> pd.S
         rows = np.isfinite(x).all(axis=1) & np.isfinite(y).all(axis=1)
         if rows.sum() < 3:
             return 0.0
-        some, known = (each[rows] - each[rows].mean(axis=0) for each in (x, y))
-        coefficients, _, rank, _ = np.linalg.lstsq(some, known, 1e-9)
-        total, spare = np.sum(known**2), rows.sum() - 1 - rank
-        if not (total and rank and spare > 0):
+        centred_x = x[rows] - x[rows].mean(axis=0)
+        centred_y = y[rows] - y[rows].mean(axis=0)
+        coefficients, _, rank, _ = np.linalg.lstsq(centred_x, centred_y, rcond=1e-9)
+        total_squares, residual_df = np.sum(centred_y**2), rows.sum() - 1 - rank
+        if not (total_squares and rank and residual_df > 0):
             return 0.0
-        adjusted = 1 - np.sum((known - some @ coefficients) ** 2) / total * (rows.sum() - 1) / spare
+        residual_squares = np.sum((centred_y - centred_x @ coefficients) ** 2)
+        adjusted = 1 - residual_squares / total_squares * (rows.sum() - 1) / residual_df
         return float(max(adjusted, 0) * rows.sum() / np.isfinite(y).all(axis=1).sum())
 
     shares = pd.Series([explained(frame[name]) for name in names], names, float)
@@ -109,6 +117,7 @@ def associations(frame: pd.DataFrame, target: str, names: Sequence[str]) -> pd.S
 
 
 def _as_numbers(column: pd.Series) -> Floats:
+    """Return a column as a matrix: an indicator for each level, or its values scaled to ±1."""
     if column_kind(column) == "category":
         codes = column.astype("category").cat.remove_unused_categories().cat.codes.to_numpy()
         indicators = codes[:, None] == np.arange(min(max(codes.max(), 0) + 1, 2 * MOST_GROUPS))

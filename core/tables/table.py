@@ -14,7 +14,7 @@ from .options import ReadOptions
 
 @dataclass(frozen=True)
 class SetAside:
-    """A line of the file that is not an observation. `ReadOptions.keep_rows` brings it back."""
+    """This is a line that is not an observation. `ReadOptions.keep_rows` brings it back."""
 
     line: int
     text: str
@@ -23,10 +23,11 @@ class SetAside:
 
 @dataclass(frozen=True)
 class Question:
-    """What the file cannot settle. A choice is a label, after a value for that ReadOptions field.
+    """A question asks what the file cannot settle.
 
-    It holds up its `columns`. With none, it is about rows or spelling, and holds up nothing.
-    A `kind` names the rule that raised it, for a program that has to tell one from another.
+    Each choice is a value for that `field` of ReadOptions, and its label. The `columns` cannot be
+    used until it is answered; a question about rows or spelling names none. A `kind` names the rule
+    that raised it, for a program that has to tell one from another.
     """
 
     text: str
@@ -39,7 +40,7 @@ class Question:
 
 @dataclass(frozen=True, eq=False)
 class Truth:
-    """Of made-up data: the mean of y in each row, and the columns that it depends on."""
+    """The truth of made-up data is the mean of y in each row, and the columns it depends on."""
 
     means: pd.Series
     columns: tuple[str, ...]
@@ -47,7 +48,10 @@ class Truth:
 
 @dataclass(frozen=True)
 class Table:
-    """Two tables are equal when their digests are. Users see row `index + 1`."""
+    """A table is a frame of values, with an account of how it was read.
+
+    Two tables are equal when their digests are. Users know a row by its index label plus 1.
+    """
 
     frame: pd.DataFrame = field(compare=False, repr=False)
     digest: str
@@ -77,14 +81,14 @@ def table_from_frame(frame: pd.DataFrame, notes: Iterable[str] = ()) -> Table:
 
 
 def digest_of(content: bytes, choices: object) -> str:
-    """A fingerprint of some content and of the choices that turn it into a table."""
+    """Return a fingerprint of some content and of the choices that turn it into a table."""
     digest = hashlib.sha256(content)
     digest.update(ascii((choices, len(content))).encode())
     return digest.hexdigest()[:32]
 
 
 def unique_names(names: Iterable[str]) -> list[str]:
-    """The second `score` becomes `score (2)`, unless a column already has that name."""
+    """Return the names with a second `score` as `score (2)`, or the next number that is free."""
     names = list(names)
     taken, copies, result = set(names), dict.fromkeys(names, 0), []
     for name in names:

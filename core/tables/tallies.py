@@ -17,9 +17,10 @@ _MOST_CROSSED, _LOWEST_PITCH = 8, 50
 
 
 class Tally(NamedTuple):
-    """A possible count is asked about, and a likely one is used if it has no other part.
+    """A tally is a column that may say how many cases each row stands for.
 
-    A certain one is also given no other part in the starting model.
+    A possible one is asked about, and a likely one is used if it has no other part in the model. A
+    certain one is also given no other part in the starting model.
     """
 
     column: str
@@ -29,7 +30,7 @@ class Tally(NamedTuple):
 
 
 def find_tally(frame: pd.DataFrame) -> Tally | None:
-    """The column that says how many cases each row stands for, if one seems to."""
+    """Return the column that says how many cases each row stands for, if one seems to."""
     if not 2 <= frame.shape[1] <= _MOST_COLUMNS or not 3 < len(frame) <= _MOST_ROWS:
         return None
     sizes = frame.nunique()
@@ -41,7 +42,7 @@ def find_tally(frame: pd.DataFrame) -> Tally | None:
 
 
 def are_counts(column: pd.Series) -> np.ndarray:
-    """Whether each value is a whole number from 0 up."""
+    """Return whether each value is a whole number from 0 up."""
     values = column.to_numpy(float, na_value=np.nan)
     return np.isfinite(values) & (values >= 0) & (values == np.floor(values))
 
@@ -69,7 +70,7 @@ def _tally_in(frame: pd.DataFrame, name: str, sizes: pd.Series) -> Tally | None:
 
 
 def _is_crossed(frame: pd.DataFrame, factors: list[str], sizes: pd.Series) -> bool:
-    """Whether these columns list most combinations of their values, each once."""
+    """Return whether these columns list most combinations of their values, each once."""
     combinations = math.prod(float(sizes[name]) for name in factors)
     return (
         1 < len(factors) <= _MOST_CROSSED
@@ -79,7 +80,7 @@ def _is_crossed(frame: pd.DataFrame, factors: list[str], sizes: pd.Series) -> bo
 
 
 def _is_listed(frame: pd.DataFrame, name: str, others: list[str]) -> bool:
-    """Whether a short list of values, or of pairs of them, comes before this column."""
+    """Return whether a short list of values, or of pairs of them, comes before this column."""
     place = frame.columns.get_loc
     return (
         len(frame) <= _MOST_LISTED
@@ -91,13 +92,13 @@ def _is_listed(frame: pd.DataFrame, name: str, others: list[str]) -> bool:
 
 
 def _is_too_rough_for_a_pitch(column: pd.Series) -> bool:
-    """A frequency in hertz is large, or else rises or falls steadily down a lab's table."""
+    """Return whether a “frequency” cannot be in hertz, being neither large nor in steady order."""
     is_steady = column.is_monotonic_increasing or column.is_monotonic_decreasing
     return column.min() < _LOWEST_PITCH and not is_steady
 
 
 def _shares_of(frame: pd.DataFrame, name: str, sizes: pd.Series) -> tuple[str, ...]:
-    """The columns that give the counts as shares of all or of a group, or as running totals."""
+    """Return the columns that restate the counts as shares or as running totals."""
     counts = frame[name].astype(float)
     groups = [frame[other] for other in frame if other != name and 2 * sizes[other] <= len(frame)]
     totals = [counts.groupby(each, observed=True).transform("sum") for each in groups]
@@ -108,7 +109,7 @@ def _shares_of(frame: pd.DataFrame, name: str, sizes: pd.Series) -> tuple[str, .
 
 
 def _is_one_of(forms: list[pd.Series], column: pd.Series) -> bool:
-    """Whether the column holds one of these forms, to as many decimals as it has."""
+    """Return whether the column holds one of these forms, to as many decimals as it has."""
     written = column.to_numpy(float, na_value=np.nan)
     if not np.isfinite(written).all() or np.abs(written).max() > 1e15:
         return False

@@ -8,7 +8,10 @@ from .options import ReadOptions
 
 
 def typed_number(text: str, settled: ReadOptions) -> float | None:
-    """None for a word, or for `1.250` where the file has no one decimal mark to settle it."""
+    """Return the number that the text means in the file's style, or None if it means none.
+
+    `1.250` means none if the file has no one decimal mark to settle it.
+    """
     numeral = read_numeral(text)
     if numeral is None:
         return None
@@ -18,7 +21,10 @@ def typed_number(text: str, settled: ReadOptions) -> float | None:
 
 
 def typed_date(text: str, settled: ReadOptions) -> datetime | None:
-    """None for a word, or for `03/04/2024` where the file has no one order to settle it."""
+    """Return the date that the text means in the file's style, or None if it means none.
+
+    `03/04/2024` means none if the file has no one date order to settle it.
+    """
     date = read_date(text)
     if date is None:
         return None
@@ -29,12 +35,12 @@ def typed_date(text: str, settled: ReadOptions) -> datetime | None:
 
 
 def written_number(value: float, settled: ReadOptions) -> str:
-    """With every digit, and so that `typed_number` gives it back."""
+    """Return the value with every digit, written so that `typed_number` gives it back."""
     text = str(value).removesuffix(".0").replace(".", settled.decimal or ".")
     return text if typed_number(text, settled) is not None or text == "nan" else f"{text}0"
 
 
 def restated(text: str, settled: ReadOptions) -> str | None:
-    """A typed number as `Edits` must hold it, since there a point is always a decimal point."""
+    """Return a typed number as `Edits` must hold it, where a point is always a decimal point."""
     value = typed_number(text, settled)
     return None if value is None else written_number(value, settled)

@@ -65,7 +65,8 @@ def start_of_version_2(frame: pd.DataFrame) -> Columns | None:
     filled = {*waiting, *(name for name in measures if 2 * usable[name].sum() >= most)}
     targets = [name for name in kinds if name in filled] or _choices(frame, kinds, 2)
     targets = targets or _choices(frame, kinds, 50) or [n for n in numeric if n not in labels]
-    if not (targets := targets or numeric or list(asked)):
+    targets = targets or numeric or list(asked)
+    if not targets:
         return None
     target = targets[-1]
     rows = usable[target] if target in usable else frame[target].notna().to_numpy()
@@ -87,18 +88,16 @@ def start_of_version_2(frame: pd.DataFrame) -> Columns | None:
 
 
 def _full(names: list[str], usable: dict[str, np.ndarray], rows: np.ndarray) -> list[str]:
-    """Those that each cost a tenth of the rows at most, or else the fullest."""
+    """Return the columns whose gaps cost about a tenth of the rows at most, or else the fullest."""
     total = rows.sum()
     costs = {name: np.count_nonzero(rows & ~usable[name]) for name in names}
     cheap = [name for name in names if costs[name] <= max(total / 10, min(total / 5, 3))]
-    return (
-        cheap
-        or [name for name in sorted(names, key=costs.__getitem__) if total - costs[name] > 1][:1]
-    )
+    possible = [name for name in names if total - costs[name] > 1]
+    return cheap or sorted(possible, key=lambda name: costs[name])[:1]
 
 
 def _telling(frame: pd.DataFrame, target: str, names: list[str], rows: np.ndarray) -> list[str]:
-    """All of a few. Of many, add the best next one for as long as it does better than chance."""
+    """Return up to five features. Of more, the best is added for as long as it beats chance."""
     room = max(min(5, int(rows.sum()) - 2), 1)
     if len(names) <= room or column_kind(frame[target]) != "number":
         return names[:room]
@@ -124,20 +123,20 @@ def _telling(frame: pd.DataFrame, target: str, names: list[str], rows: np.ndarra
 
 
 def _choices(frame: pd.DataFrame, kinds: dict[str, str], most: int) -> list[str]:
-    """The categories with a few levels that repeat."""
+    """Return the categories that have from 2 to `most` levels, and whose levels repeat."""
     asked, most = open_questions(frame), min(most, len(frame) // 2)
     names = (name for name in kinds if kinds[name] == "category" and name not in asked)
     return [name for name in names if 1 < frame[name].nunique() <= most]
 
 
 def _looks_measured(texts: pd.Series) -> bool:
-    """Of a column that is still text, since a question about it is open."""
+    """Return whether a column that is still text, as it awaits an answer, holds measurements."""
     some = texts.dropna().head(50).astype(str)
     return bool(some.map(read_numeral).notna().any() and not some.str.match(r"0\d").any())
 
 
 def _is_code(column: pd.Series) -> bool:
-    """A postcode, or long numbers that never repeat under a name such as PID."""
+    """Return whether these are postcodes, or long unique numbers under a name such as PID."""
     name = str(column.name)
     if not (_CODE_NAME.fullmatch(name) or _KEY_NAME.fullmatch(name)):
         return False
@@ -162,7 +161,8 @@ def tally_of_version_2(frame: pd.DataFrame) -> tuple[str, bool] | None:
         is_whole = column_kind(column) == "number" and _are_counts(column).all()
         if is_crossed and is_whole and sizes[name] > 2 and not frame.duplicated(others).any():
             outcomes = tuple(other for other in others if sizes[other] == 2)
-            if (is_named := bool(_COUNT_NAME.fullmatch(str(name)))) or outcomes:
+            is_named = bool(_COUNT_NAME.fullmatch(str(name)))
+            if is_named or outcomes:
                 found.append((name, is_named))
     return max(reversed(found), key=lambda tally: tally[1], default=None)
 

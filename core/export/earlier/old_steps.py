@@ -24,7 +24,7 @@ from ...wording import counted
 from ..as_read import options_and_edits
 from ..unchosen import Choices
 
-_CONDITIONS = {"and": 2, "or": 2, "not": 1, "ifelse": 1}  # how many of its arguments are
+_CONDITIONS = {"and": 2, "or": 2, "not": 1, "ifelse": 1}  # how many arguments are conditions
 _GIVES_TRUTH = ("<", "<=", ">", ">=", "==", "!=", "in", "and", "or", "not", "missing")
 _REFUSAL = "where a condition is needed"
 
@@ -36,7 +36,8 @@ def with_old_steps(choices: Choices, table: Table, notes: list[str]) -> tuple[Ch
     steps = [_with_old_numbers(step, table, notes) for step in steps]
     prepared = prepare(edited, steps, HoldBack(), n_rows)
     while _REFUSAL in prepared.failure:
-        step = steps[at := len(prepared.plan.actions)]
+        at = len(prepared.plan.actions)  # the step that failed
+        step = steps[at]
         if not isinstance(step, Derive | Fill | Keep):
             break
         spelt_out = _spelt_out(step.formula, isinstance(step, Keep), notes)
@@ -44,12 +45,14 @@ def with_old_steps(choices: Choices, table: Table, notes: list[str]) -> tuple[Ch
             break
         steps[at] = replace(step, formula=spelt_out)
         prepared = prepare(edited, steps, HoldBack(), n_rows)
-    choices = choices | ({"step": [*map(step_code, steps)]} if steps else {})
+    choices = dict(choices)
+    if steps:
+        choices["step"] = [step_code(step) for step in steps]
     for rule in choices.get("test_rule", [])[-1:]:
         if _REFUSAL in prepare(edited, steps, HoldBack("rule", rule=rule), n_rows).failure:
             choices["test_rule"] = [_spelt_out(rule, True, notes)]
     for name, rows in prepared.filled.items():
-        if [name] == choices.get("target", [name]):
+        if "target" not in choices or choices["target"] == [name]:
             notes.append(
                 f"{name} was filled in for {counted(len(rows), 'row')}. Such rows are no longer "
                 f"fitted, so the numbers of a model of {name} have changed."
@@ -63,11 +66,8 @@ def _hold_back(choices: Choices) -> HoldBack:
         match last.get("test"):
             case "share":
                 share, seed = int(last.get("test_share", 25)), int(last.get("test_seed", 0))
-                return (
-                    HoldBack("share", share / 100, seed)
-                    if 0 < share < 100 and seed >= 0
-                    else HoldBack()
-                )
+                if 0 < share < 100 and seed >= 0:
+                    return HoldBack("share", share / 100, seed)
             case "last":
                 return HoldBack("last", last=int(last.get("test_last", 0)) or None)
             case "rule":
@@ -76,6 +76,7 @@ def _hold_back(choices: Choices) -> HoldBack:
 
 
 def _spelt_out(formula: str, is_condition: bool, notes: list[str]) -> str:
+    """Return the formula with `!= 0` after each number that stands for a condition."""
     try:
         now = written(_compared_with_zero(parse(formula), is_condition))
     except InputError:

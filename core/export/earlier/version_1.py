@@ -70,12 +70,15 @@ def table_of_version_1(content: bytes, choices: Choices, notes: list[str]) -> Ch
 def _same_rows(
     content: bytes, options: ReadOptions, named: list[str], notes: list[str]
 ) -> tuple[ReadOptions, Table]:
+    """Return options that give the rows that version 1 read, and the table that they give."""
     table = read_table(content, options)
     if any(re.fullmatch(r"Column \d+", name) and name not in table.frame for name in named):
-        table = read_table(content, options := replace(options, header_row=0))
+        options = replace(options, header_row=0)
+        table = read_table(content, options)
         notes.append("Its first line is read as data, as it was when it was saved.")
     if hidden := [row.line for row in table.set_aside if row.reason == HIDDEN]:
-        table = read_table(content, options := replace(options, is_data=((hidden[0], True),)))
+        options = replace(options, is_data=((hidden[0], True),))
+        table = read_table(content, options)
         notes.append("Its hidden rows are in use, as they were when it was saved.")
     return options, table
 
@@ -83,16 +86,19 @@ def _same_rows(
 def _same_values(
     content: bytes, options: ReadOptions, tops: dict[str, list[str]], excluded: tuple[int, ...]
 ) -> tuple[ReadOptions, Table]:
-    """Version 1 knew no notation like 12.4k, and asked only about decimal marks and dates."""
+    """Return options that give the values that version 1 read, and the table that they give.
+
+    It knew no notation like 12.4k, and asked only about decimal marks and dates. `tops` holds the
+    first cells of each column.
+    """
     table = read_table(content, options, excluded=excluded)
     numerals = {name: sum(map(bool, map(read_numeral, top))) for name, top in tops.items()}
     plain = [name for name in tops if 2 * numerals[name] >= len(tops[name])]
     numbers = [name for name, cells in table.frame.items() if column_kind(cells) == "number"]
     if worded := [name for name in numbers if name not in (*plain, *dict(options.column_types))]:
         types = (*options.column_types, *((name, "category") for name in worded))
-        table = read_table(
-            content, options := replace(options, column_types=types), excluded=excluded
-        )
+        options = replace(options, column_types=types)
+        table = read_table(content, options, excluded=excluded)
     while question := next(filter(_is_new, table.questions), None):
         options = replace(options, **{question.field: _as_assumed(question, table, plain)})
         table = read_table(content, options, excluded=excluded)
@@ -114,13 +120,15 @@ def _as_assumed(question: Question, table: Table, plain: list[str]) -> Any:
     if question.field == "missing":
         return answers[-1]  # that it is a value
     if question.field == "is_data":
-        return answers[any(row.line in question.lines for row in table.set_aside)]
+        keep, leave_out = answers
+        return leave_out if any(row.line in question.lines for row in table.set_aside) else keep
     if question.field == "date_order":
         return "day" if "day" in answers else "month"
     return getattr(table.settled, question.field)
 
 
 def _has_twins(column: pd.Series) -> bool:
+    """Return whether two of a column's levels differ only in spelling."""
     levels = getattr(column.dtype, "categories", ())
     return len({*map(level_key, levels)}) < len(levels)
 
@@ -142,13 +150,19 @@ def _in_percent(names: list[str], choices: Choices, edits: Edits) -> tuple[Choic
 
 
 def _landings(edits: Edits, table: Table, columns: dict[str, pa.ChunkedArray]) -> list[str]:
+    """Return a sentence that shows the rows on which the edits land, if there are any."""
     rows = {*edits.excluded_rows, *(cell[0] for cell in edits.cells)}
-    rows, places = {row for row in rows if row in table.frame.index}, []
+    rows = {row for row in rows if row in table.frame.index}
+    if not rows:
+        return []
+    places = []
     for row in sorted(rows)[:_MOST_SHOWN]:
         done = [f"{name} is {text or 'emptied'}" for at, name, text in edits.cells if at == row]
-        done += ["excluded"] * (row in edits.excluded_rows)
+        if row in edits.excluded_rows:
+            done.append("excluded")
         (line,) = on_lines(Edits(excluded_rows=(row,)), table).excluded_rows
         written = quoted(", ".join(cells[row].as_py() or "" for cells in columns.values()))
         places.append(f"row {row + 1:,} (line {line:,}, {written}): {listing(done)}")
-    places += [f"and {len(rows) - len(places):,} more rows"] * (len(rows) > len(places))
-    return [f"Check that your edits are on the rows you meant: {'; '.join(places)}."] * bool(rows)
+    if len(rows) > _MOST_SHOWN:
+        places.append(f"and {len(rows) - _MOST_SHOWN:,} more rows")
+    return [f"Check that your edits are on the rows you meant: {'; '.join(places)}."]

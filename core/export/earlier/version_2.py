@@ -40,7 +40,8 @@ def without_later_learning(content: bytes, options: ReadOptions) -> ReadOptions:
     """Return options under which the file reads as it did in the release of version 2."""
     table = read_table(content, options)
     if any(note.kind == "titles" for note in table.said):
-        table = read_table(content, options := replace(options, header_row=table.set_aside[0].line))
+        options = replace(options, header_row=table.set_aside[0].line)
+        table = read_table(content, options)
     types = [
         (n.column, _TYPE_THEN[n.kind]) for n in table.said if n.column and n.kind in _TYPE_THEN
     ]
@@ -49,7 +50,8 @@ def without_later_learning(content: bytes, options: ReadOptions) -> ReadOptions:
         table = read_table(content, options)
     while question := next((each for each in table.questions if each.kind), None):
         answer, _ = question.choices[0 if question.field == "is_data" else -1]
-        table = read_table(content, options := replace(options, **{question.field: answer}))
+        options = replace(options, **{question.field: answer})
+        table = read_table(content, options)
     return options
 
 
@@ -72,7 +74,8 @@ def upload_of_version_2(saved: Opened, notes: list[str]) -> Choices:
         frame = frame.drop(prepared.test.index, errors="ignore")
         start = start_of_version_2(frame) or start
     tally = tally_of_version_2(prepared.table.frame if prepared.plan.steps else frame)
-    return _with_old_defaults(as_it_was(choices, frame, Unchosen(*start, *tally or (None, False))))
+    then = Unchosen(*start, *tally) if tally else Unchosen(*start)
+    return _with_old_defaults(as_it_was(choices, frame, then))
 
 
 def _with_old_defaults(choices: Choices) -> Choices:
@@ -105,12 +108,11 @@ def mended_solvers(choices: Choices) -> Iterator[str]:
         if _last(choices, "solver") in ("sgd", "minibatch"):
             yield "Its solver used to stop short of the exact fit, so its numbers have changed."
         return
-    is_standardised = (
-        _last(choices, "standardise_penalty") or str(course not in _ON_RAW_TERMS).lower()
-    )
+    chosen = _last(choices, "standardise_penalty")
+    is_on_raw_terms = chosen == "false" if chosen else course in _ON_RAW_TERMS
     if course == "islr" and _last(choices, "intercept") in ("false", "0", "off"):
         yield "With no intercept, ISLR’s penalty is now glmnet’s, so its numbers have changed."
-    elif is_standardised == "false":
+    elif is_on_raw_terms:
         yield (
             "A penalty on raw terms is now worked out exactly, and chosen from a range that suits "
             "them, so its numbers may have changed."

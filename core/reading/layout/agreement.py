@@ -13,7 +13,7 @@ _HOPELESS = -40 * _MISS  # spares checking every column of a wide table
 
 
 def _deviations(values: np.ndarray) -> np.ndarray:
-    """Of a sample, and of a population."""
+    """Return the standard deviation of the values as a sample, and as a population."""
     return np.array([values.std(ddof=1), values.std()] if len(values) > 1 else [])
 
 
@@ -35,7 +35,10 @@ _STATISTICS: dict[str, Callable[[np.ndarray], list[float]]] = {
 
 @dataclass(frozen=True)
 class Agreement:
-    """Counts of columns. A `surprise` of 3 means that about one real row in 1,000 does as well."""
+    """An agreement counts the columns in which a row does and does not match a statistic.
+
+    A `surprise` of 3 means that about one real row in 1,000 would do as well.
+    """
 
     hits: int
     sums: int  # the hits that are sums
@@ -48,37 +51,50 @@ class Agreement:
 
 
 def compare(columns: Iterator[tuple[float, str, np.ndarray]], kind: str) -> Agreement:
-    """From each column's value in the row, that value as written, and the other rows' values."""
+    """Return how well a row agrees with this kind of statistic of other rows.
+
+    Each column gives its value in the row, that value as written, and the other rows' values.
+    """
     hits = sums = misses = 0
     surprise = 0.0
     with np.errstate(all="ignore"):
         for value, text, others in columns:
-            others = others if (finite := np.isfinite(others)).all() else others[finite]
+            finite = np.isfinite(others)
+            if not finite.all():
+                others = others[finite]
             if not others.any() and not value:
                 continue
             step = _last_place(value, text)
             as_sum = chance = 0.0
             if others.any():
-                as_sum = kind in ("total", "average") and _chance_of_sum(value, step, others)
+                if kind in ("total", "average"):
+                    as_sum = _chance_of_sum(value, step, others)
                 chance = as_sum or _chance_of_statistic(value, step, others, kind)
-            hits, sums, misses = hits + bool(chance), sums + bool(as_sum), misses + (not chance)
-            surprise -= math.log10(chance) if chance else _MISS
+            if as_sum:
+                sums += 1
+            if chance:
+                hits += 1
+                surprise -= math.log10(chance)
+            else:
+                misses += 1
+                surprise -= _MISS
             if surprise < _HOPELESS:
                 break
     return Agreement(hits, sums, misses, surprise)
 
 
 def _last_place(value: float, text: str) -> float:
-    """The worth of the last digit shown."""
+    """Return the worth of the last digit shown, such as 0.01 for 2.50."""
     if power := re.search(r"\d(?:[.,](\d*))?[eE]([-+]?\d{1,3})\D*$", text):
         return float(f"1e{int(power[2]) - len(power[1] or '')}")
-    decimals = len(digits[1]) if (digits := re.search(r"[.,](\d+)\D*$", text)) else 0
+    fraction = re.search(r"[.,](\d+)\D*$", text)
+    decimals = len(fraction[1]) if fraction else 0
     is_grouped = decimals == 3 and abs(value) >= 1000 and value.is_integer()
     return 1.0 if is_grouped else 10.0**-decimals
 
 
 def _chance_of_sum(value: float, step: float, others: np.ndarray) -> float:
-    """How often a real value would be so near the sum; 0 if this one is not near it."""
+    """Return how often a real value would be so near the sum, or 0 if this one is not near it."""
     error = abs(others.sum() - value)
     rounding = min(0.51 * step * (1 + len(others) ** 0.5), 0.01 * abs(value))
     if not error <= rounding + 1e-9 * abs(value):
@@ -92,6 +108,7 @@ def _chance_of_sum(value: float, step: float, others: np.ndarray) -> float:
 
 
 def _chance_of_statistic(value: float, step: float, others: np.ndarray, kind: str) -> float:
+    """Return how often a real value would match the statistic, or 0 if this one does not."""
     errors = np.abs(np.array(_STATISTICS[kind](others), float) - value)
     if not (errors <= 0.51 * step + 1e-9 * abs(value)).any():
         return 0.0
@@ -99,7 +116,10 @@ def _chance_of_statistic(value: float, step: float, others: np.ndarray, kind: st
 
 
 def _chance(value: float, window: float, sample: np.ndarray, rarity: float, size: float) -> float:
-    """The window's share of the values' range, or the share of rows in it if that is more."""
+    """Return the chance that a real row falls in a window round this value.
+
+    It is the window's share of the sample's range, or the share of rows in it if that is more.
+    """
     if len(np.unique(sample[sample != 0])) < 2 and abs(value) < 3 * np.abs(sample).max():
         return 1.0  # ticks and repeats add up all the time
     shared = np.mean(np.abs(sample - value) <= window / 2)

@@ -31,7 +31,7 @@ class Label(NamedTuple):
 
 @dataclass(frozen=True)
 class Body:
-    """The columns of numbers are already read, and are known by position."""
+    """The body is the rows under the header, with its columns of numbers read, by position."""
 
     grid: Grid
     numbers: dict[int, Numbers]
@@ -57,28 +57,38 @@ class Body:
         return np.array([column.values[rows] for column in self.numbers.values()], float).T
 
     def labels(self) -> dict[int, Label]:
-        """Of the rows at both ends, and of totals and averages anywhere."""
+        """Return, by row, the labels of statistics near either end, and of totals anywhere.
+
+        Averages are also looked for anywhere.
+        """
         found = np.zeros(len(self), bool)
         for at, cells in enumerate(self.grid.columns[:3]):
-            rows = np.flatnonzero(self.numbers[at].strays) if at in self.numbers else slice(None)
-            found[rows] |= _names_a_summary(cells if isinstance(rows, slice) else pick(cells, rows))
+            if at in self.numbers:
+                rows = np.flatnonzero(self.numbers[at].strays)
+                found[rows] |= _names_a_summary(pick(cells, rows))
+            else:
+                found |= _names_a_summary(cells)
         # Were most rows labelled so, it would be just a common word in this table.
         found &= found.mean() < 0.6 and found.sum() <= _MOST_LABELS
         found[:MOST_AT_HEAD] = found[-MOST_AT_FOOT:] = True
-        return {row: label for row in map(int, np.flatnonzero(found)) if (label := self.label(row))}
+        labels = {row: self.label(row) for row in np.flatnonzero(found).tolist()}
+        return {row: label for row, label in labels.items() if label}
 
     def count(self, rows: Rows) -> int:
         return len(self.grid.lines[rows])
 
     def between(self, start: int, end: int, aside: Collection[int]) -> Rows:
-        """But for those set aside. A slice where possible, since an array copies each column."""
+        """Return the rows from `start` up to `end`, but for those set aside.
+
+        They come as a slice where possible, since indexing by an array copies each column.
+        """
         if end - start < len(aside):
             return np.array([row for row in range(start, end) if row not in aside], int)
         inside = [row - start for row in aside if start <= row < end]
         return np.delete(np.arange(start, end), inside) if inside else slice(start, end)
 
     def words(self, row: int) -> list[tuple[int, str]]:
-        """The cells that are neither values nor missing, with their columns."""
+        """Return a row's cells that are neither values nor missing, each after its column."""
         return [
             (at, text)
             for at, text in enumerate(self.cells(row)[:_LABELS_WITHIN])
@@ -87,13 +97,15 @@ class Body:
         ]
 
     def label(self, row: int) -> Label | None:
-        """The first cell that names a statistic."""
+        """Return the first cell of a row that names a statistic, if any does."""
         for at, text in self.words(row):
-            if (kind := summary_kind(text, in_phrase=True)) and not self._is_summer(at, text):
+            kind = summary_kind(text, in_phrase=True)
+            if kind and not self._is_summer(at, text):
                 return Label(at, text, kind)
         return None
 
     def _is_summer(self, column: int, text: str) -> bool:
+        """Return whether the text is Sum in a column of seasons such as Win and Spr."""
         if text.strip().lower() != "sum":
             return False
         seasons = pc.match_substring_regex(self.grid.columns[column][:1000], "(?i)^(win|spr|aut)$")
@@ -109,7 +121,7 @@ class Body:
         return compare(columns, kind)
 
     def bears_out(self, label: Label, row: int, others: Rows, amid_data: bool = False) -> bool:
-        """Whether the arithmetic is good enough for a label of this strength."""
+        """Return whether a row's arithmetic is good enough for a label of this strength."""
         count = self.count(others)
         if count < 2:
             return False

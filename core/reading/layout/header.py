@@ -23,7 +23,7 @@ RULE = re.compile(r"[-=_:+| ]*[-=_]{3}[-=_:+| ]*")
 
 @dataclass(frozen=True)
 class Top:
-    """The first rows of a grid, with the kind of each cell and of each column of values."""
+    """The top is a grid's first rows, with the kind of each cell and of each column of values."""
 
     rows: list[list[str]]
     kinds: list[list[str]]
@@ -33,10 +33,11 @@ class Top:
     regular: list[bool]
 
     def fits(self, row: int) -> int:
-        """How many columns of values hold their usual kind in this row."""
+        """Return how many columns of values hold their usual kind in this row."""
         return sum(self.kinds[row][column] == kind for column, kind in self.values.items())
 
     def misfits(self, row: int) -> int:
+        """Return how many columns of values hold another kind in this row."""
         kinds = self.kinds[row]
         return sum(kinds[column] not in ("", kind) for column, kind in self.values.items())
 
@@ -84,14 +85,14 @@ def look_at_top(grid: Grid) -> Top:
 
 
 def _first_row_kind(cells: tuple[str, ...]) -> str:
-    """At the head of a column, a lone Na is sodium and a lone inf is inflation."""
+    """Return the kind of a column's first cell, where a lone Na or inf is a name."""
     first = cells[0].strip()
     is_name = first.isalpha() and first not in tables.MISSING_LABELS and cells.count(cells[0]) == 1
     return "text" if is_name else cell_kind(first)
 
 
 def cell_kind(text: str) -> str:
-    """`number`, `date`, `text`, or nothing for a missing value."""
+    """Return `number`, `date` or `text`, or an empty string for a missing value."""
     if tables.read_numeral(text):
         return "number"
     if tables.is_missing_value(text):
@@ -105,7 +106,7 @@ def numbers_in(rows: list[list[str]], column: int) -> list[float]:
 
 
 def find_header(top: Top) -> tuple[int | None, int]:
-    """The positions of the header, if there is one, and of the first row below any titles."""
+    """Return the positions of the header, if there is one, and of the first row of the body."""
     if not top.values:
         return 0, 1
     start = _first_data_row(top)
@@ -133,7 +134,10 @@ def find_header(top: Top) -> tuple[int | None, int]:
 
 
 def _fits_but_for_one(top: Top, row: int, start: int) -> bool:
-    """A space-separated header may open with `#` or `Data:`, or leave row labels unnamed."""
+    """Return whether a row could be a space-separated header with one cell too many or too few.
+
+    Such a header may open with `#` or `Data:`, or leave the row labels unnamed.
+    """
     cells = top.filled(row)
     extra = len(cells) - len(top.filled(start))
     return row >= start - 3 and extra == (1 if opens_remark(cells[0]) else -1)
@@ -144,7 +148,7 @@ def opens_remark(word: str) -> bool:
 
 
 def _is_title(top: Top, row: int) -> bool:
-    """Anything above the first full row of data, unless it is a row with gaps."""
+    """Return whether a row above the first full row of data is a title, and not data with gaps."""
     cells = top.filled(row)
     if not top.regular[row]:
         return True
@@ -155,14 +159,16 @@ def _is_title(top: Top, row: int) -> bool:
 
 
 def _first_data_row(top: Top) -> int:
-    """Details such as `Bench, 7` can look like data, so a fuller header further down wins."""
+    """Return the position of the first row of data.
+
+    Details such as `Bench, 7` can look like data, so a fuller header further down wins.
+    """
     data = [row for row in range(len(top.rows)) if top.is_data(row)]
     if not data:
         return len(top.rows) - 1
+    enough_rows = 3 if len(top.values) > 1 else 8
     for above, row in enumerate(data[: min(30, (len(data) + 1) // 2)]):
-        is_table = above >= (3 if len(top.values) > 1 else 8) and top.fits(data[0]) == len(
-            top.values
-        )
+        is_table = above >= enough_rows and top.fits(data[0]) == len(top.values)
         if is_table and data[above - 1] - data[0] == above - 1:
             break
         if above and row - data[above - 1] > 1 and _opens_table(top, data[above - 1], row):
@@ -171,6 +177,7 @@ def _first_data_row(top: Top) -> int:
 
 
 def _opens_table(top: Top, last_above: int, first_below: int) -> bool:
+    """Return whether a new header stands between these two rows of data."""
     widest_above = max(len(top.filled(row)) for row in range(last_above + 1))
     for row in range(last_above + 1, first_below):
         cells = top.filled(row)
@@ -182,7 +189,7 @@ def _opens_table(top: Top, last_above: int, first_below: int) -> bool:
 
 
 def _names_better(top: Top, row: int, earlier: int) -> bool:
-    """Whether a row makes a better header than one above it."""
+    """Return whether a row makes a better header than an earlier one."""
     if is_remark(top, earlier) and not (
         top.is_units(row) or top.fits(row) or _repeats_labels(top, row)
     ):
@@ -201,7 +208,7 @@ def _names_better(top: Top, row: int, earlier: int) -> bool:
 
 
 def _is_heading(top: Top, upper: int, lower: int) -> bool:
-    """Of two rows of words the first has the names, unless it reads as a title over the second."""
+    """Return whether the upper of two rows of words is a title over the names in the lower."""
     above, below = top.filled(upper), top.filled(lower)
     if any(map(tables.explains_gap, below)) or above[0][0] == below[0][0] == "#":
         return False
@@ -216,12 +223,13 @@ def is_remark(top: Top, row: int) -> bool:
 
 
 def _repeats_labels(top: Top, row: int) -> bool:
+    """Return whether one of a row's labels comes again lower in its column."""
     labels = [(at, text) for at, text in enumerate(top.rows[row]) if text and at not in top.values]
     return any(later[at] == text for later in top.rows[row + 1 :] for at, text in labels)
 
 
 def _numbers_are_names(top: Top, row: int) -> bool:
-    """As in `dose, 10, 20`, in `country, 2019, 2020`, and in the `, 0, 1` that pandas writes."""
+    """Return whether a row's numbers are names, as in `dose, 10, 20` or `country, 2019, 2020`."""
     names = [tidy(top.rows[row][column]) for column in top.values]
     if top.misfits(row) and not _repeats_labels(top, row):
         # `3.7, oops, 1.2` is data with a stray word.
@@ -231,13 +239,18 @@ def _numbers_are_names(top: Top, row: int) -> bool:
         return signs_of_years_as_names(top, row) > 1
     if all(map(_has_unit, names)) and not any(map(_has_unit, below)):
         return len(names) > 1
-    corner = names[0] == ""
-    counting = names[corner:] == [str(index) for index in range(len(names) - corner)]
-    return counting and len(names) > 2 and (corner or not any(map(str.isdecimal, below)))
+    # pandas writes `, 0, 1` over columns that have no names.
+    has_corner = names[0] == ""
+    numbered = names[1:] if has_corner else names
+    counting = numbered == [str(index) for index in range(len(numbered))]
+    return counting and len(names) > 2 and (has_corner or not any(map(str.isdecimal, below)))
 
 
 def signs_of_years_as_names(top: Top, row: int) -> int:
-    """Two signs make `region, 2022` a header; with one, as for `1950, 1995`, the user is asked."""
+    """Return how many signs there are that the years in a row are column names.
+
+    Two signs make `region, 2022` a header. With one, as for `1950, 1995`, the user is asked.
+    """
     years = [at for at, cell in enumerate(top.rows[row]) if _is_year(tidy(cell))]
     names = [tidy(top.rows[row][column]) for column in sorted({*top.values, *years})]
     below = [value for column in top.values for value in numbers_in(top.rows[row + 1 :], column)]
@@ -249,9 +262,9 @@ def signs_of_years_as_names(top: Top, row: int) -> int:
     has_label = len(top.used) > len(names) and not _repeats_labels(top, row)
     if not steps:
         is_plain = not any(700 < value < 6000 and value.is_integer() for value in below)
-        return is_foreign + (is_plain and is_foreign and has_label)
+        return sum([is_foreign, is_plain and is_foreign and has_label])
     is_steady = steps <= {1, -1} or all(name.endswith("0") for name in names)
-    return 0 if 0 in steps else is_foreign + has_label + is_steady + (len(names) > 2)
+    return 0 if 0 in steps else sum([is_foreign, has_label, is_steady, len(names) > 2])
 
 
 def _has_unit(text: str) -> bool:

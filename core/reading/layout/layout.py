@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
+from statistics import multimode
 
 import numpy as np
 import pyarrow.compute as pc
@@ -49,7 +50,7 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
     reasons |= margin_rows(grid, top, header, start, len(written))
     doubts = [] if header is None else second_table(grid, top, header)
     aside, questions = settle_rows(grid, reasons, doubts, options)
-    body = grid.without([*aside, *([] if header is None else [header])])
+    body = grid.without(list(aside) if header is None else [*aside, header])
     notes = [
         *(Note(words, kind=kind) for words in _header_notes(grid, header, start)),
         *_short_row_notes(body, extent(written)),
@@ -90,7 +91,7 @@ def _header_position(grid: Grid, top: Top, chosen: int | None) -> tuple[int | No
 
 
 def _written_names(grid: Grid, top: Top, header: int | None, options: ReadOptions) -> list[str]:
-    """One name, perhaps empty, for each cell that a row should have."""
+    """Return one name, perhaps empty, for each cell that a row should have."""
     start = 0 if header is None else header + 1
     rows = grid.rows(start, start + len(top.rows))
     if header is None:
@@ -117,12 +118,12 @@ def _written_names(grid: Grid, top: Top, header: int | None, options: ReadOption
 
 
 def _usual(counts: list[int]) -> int:
-    """The commonest count; of equals, the largest."""
-    return max(Counter(counts).items(), key=lambda item: item[::-1], default=(0, 0))[0]
+    """Return the commonest count, or the largest of several that are as common."""
+    return max(multimode(counts), default=0)
 
 
 def _with_group_names(names: list[str], grid: Grid, header: int) -> list[str]:
-    """In a header of two rows, a column outside any group is named in the upper one."""
+    """Return the names, with each empty one taken from the row above in a header of two rows."""
     above = [] if not header or grid.follows_gap(header) else [*map(tidy, grid.row(header - 1))]
     if sum(map(bool, above)) < 2:
         return names
@@ -130,7 +131,10 @@ def _with_group_names(names: list[str], grid: Grid, header: int) -> list[str]:
 
 
 def _first_cells_are_labels(rows: list[list[str]], reach: int, separator: str | None) -> bool:
-    """R writes row labels with no header cell; an unquoted 3,5 also makes one cell too many."""
+    """Return whether rows are one cell longer than the header because each starts with a label.
+
+    R writes row labels so. An unquoted 3,5 also makes one cell too many.
+    """
     rows = [row for row in rows if extent(row) >= reach - 1]
     labels = [tidy(row[0]) for row in rows]
     if len(set(labels)) < len(labels):
@@ -156,7 +160,7 @@ def _untidied(names: list[str], header: list[str]) -> list[str]:
 
 
 def _name_columns(given: list[str], body: Grid, headed: bool) -> tuple[list[str], list[str]]:
-    """Unique names, and notes on those that had to be made up."""
+    """Return unique names, and notes on those that had to be made up."""
     stand_ins = [f"Column {place}" for place in range(1, len(given) + 1)]
     if headed and len(given) > 1 and _all_differ(body, 0, given[0]):
         stand_ins[0] = ROW_LABELS
@@ -183,6 +187,7 @@ def _is_empty(body: Grid, column: int) -> bool:
 
 
 def _all_differ(body: Grid, column: int, name: str) -> bool:
+    """Return whether a column is unnamed and could label the rows: no repeats and no decimals."""
     first = body.columns[column][:1000].drop_null()
     whole = not pc.any(pc.match_substring_regex(first, r"\d[.,]\d")).as_py()
     return not name and whole and len(first.unique()) == len(first)

@@ -21,7 +21,7 @@ _MOST_FOOTNOTES = 100
 
 
 def margin_rows(grid: Grid, top: Top, header: int | None, start: int, width: int) -> dict[int, str]:
-    """The reason for leaving out each such row, by position."""
+    """Return the reason for leaving out each row that is not data, by position."""
     reasons = shifted_rows(grid, start, width) | _broken_rows(grid, start, width)
     reasons |= _footnotes(grid, top, start)
     if header is not None:
@@ -62,7 +62,7 @@ def _repeated_headers(grid: Grid, header: int) -> dict[int, str]:
 
 
 def _broken_rows(grid: Grid, start: int, width: int) -> dict[int, str]:
-    """Lines whose cells cannot be matched to the columns."""
+    """Return the reason for leaving out each line whose cells cannot be matched to the columns."""
     reasons = {}
     reach = np.zeros(len(grid), np.int32)
     if grid.separator == " " or len(grid.columns) > width:
@@ -81,7 +81,7 @@ def _broken_rows(grid: Grid, start: int, width: int) -> dict[int, str]:
 
 
 def _footnotes(grid: Grid, top: Top, start: int) -> dict[int, str]:
-    """Walk up from the end, past any totals, to the last row of data."""
+    """Return the notes below the data, found by walking up from the end past any totals."""
     first = max(start + 1, len(grid) - _MOST_FOOTNOTES)
     reasons: dict[int, str] = {}
     unsure = []
@@ -105,7 +105,7 @@ def _footnotes(grid: Grid, top: Top, start: int) -> dict[int, str]:
 
 
 def _repeats_an_answer(cells: list[str], top: Top) -> bool:
-    """In a table of words alone, this tells a row of data from a note."""
+    """Return whether a cell recurs in its column, which tells data from a note among words."""
     columns = zip(cells, zip(*top.rows, strict=True), strict=True)
     return any(cell and [*map(narrow, column)].count(cell) > 1 for cell, column in columns)
 

@@ -23,14 +23,16 @@ def near_totals(body: Body, labels: dict[int, Label], aside: set[int]) -> list[R
         if row in aside:
             continue
         spans = [(previous + 1, row)]
-        spans += [(0, len(body))] if row == 0 or row in body.foot else []
+        if row == 0 or row in body.foot:
+            spans.append((0, len(body)))
         groups = (body.between(start, end, not_data) for start, end in spans)
         if any(_columns_near_sum(body, row, group, _WITH_LABEL) for group in groups):
             labelled.append(row)
     # A label that mostly fails to add up is a category.
     tried = Counter(labels[row].text for row in totals[:_MOST_CHECKED] if row not in aside)
     found = Counter(labels[row].text for row in labelled)
-    if rows := [row for row in labelled if 2 * found[labels[row].text] > tried[labels[row].text]]:
+    rows = [row for row in labelled if 2 * found[labels[row].text] > tried[labels[row].text]]
+    if rows:
         reason = "it is labelled as a total, and is nearly the sum of other rows"
         return [RowDoubt(rows, reason, is_data=False, kind=_KIND)]
     for row in (len(body) - 1, 0):

@@ -10,10 +10,14 @@ from .header import Top, cell_kind, numbers_in
 
 
 def second_table(grid: Grid, top: Top, header: int) -> list[RowDoubt]:
-    """Until the user says, what follows goes only if it is unlike the rows above."""
+    """Return a doubt about the rows that seem to be a second table, if there are any.
+
+    Until the user answers, they are left out only if they are unlike the rows above.
+    """
     first_names = [*map(narrow, grid.row(header))]
     for gap in (gap for gap in grid.gaps() if header + 2 < gap < len(grid) - 1):
-        row = gap + (extent(grid.row(gap)) <= 1 < extent(first_names))  # past a title
+        has_title = extent(grid.row(gap)) <= 1 < extent(first_names)
+        row = gap + 1 if has_title else gap
         cells = [*map(narrow, grid.row(row))]
         names = [cells[at] for at in top.values if cell_kind(cells[at]) == "text"]
         above, below = grid.rows(max(header + 1, gap - 30), gap), grid.rows(row + 1, row + 4)

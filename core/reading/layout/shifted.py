@@ -11,7 +11,10 @@ _MOST_FILLED = 200  # a last column that is filled more often is no accident
 
 
 def shifted_rows(grid: Grid, start: int, width: int) -> dict[int, str]:
-    """Only if that explains every number in the last column."""
+    """Return the reason for leaving out each shifted row, by position.
+
+    No row counts as shifted unless that explains every number in the last column.
+    """
     if grid.separator != "," or not 2 < width <= len(grid.columns):
         return {}
     last = grid.columns[width - 1][start:]
@@ -25,11 +28,14 @@ def shifted_rows(grid: Grid, start: int, width: int) -> dict[int, str]:
 
 
 def _split(cells: list[str], sound: list[list[str]]) -> str | None:
-    """Two cells of which the first suits its column only when they are joined."""
+    """Return two cells joined by their comma, if the first suits its column only when they are."""
     for at in range(len(cells) - 1):
         pair = re.fullmatch(r"-?[$£€]?([1-9]\d{0,2}),(\d{3}(\.\d+)?)", ",".join(cells[at : at + 2]))
-        sizes = [*map(abs, numbers_in(sound, at))] if pair else []
+        if not pair:
+            continue
+        sizes = [abs(value) for value in numbers_in(sound, at)]
         least, most = min(sizes, default=0) / 3, max(sizes, default=0) * 3
-        if pair and int(pair[1]) < least <= float(pair[1] + pair[2]) <= most:
+        alone, joined = int(pair[1]), float(pair[1] + pair[2])
+        if alone < least <= joined <= most:
             return pair[0]
     return None

@@ -40,32 +40,33 @@ _OF_A_PART = re.compile(rf"(?i)(?:sub|zwischen|teil|小).*|(?!grand|overall|\w+l
 
 
 def summary_kind(text: str, in_phrase: bool = False) -> str | None:
-    """The statistic that a label names. `in_phrase` also takes `Total sales` and `Class mean`."""
+    """Return the statistic that a label names. With `in_phrase`, `Class mean` names one too."""
     text = narrow(text).strip("*= ")
     patterns = [*_EXACT.items(), *(_PHRASE.items() if in_phrase else ())]
     return next((kind for kind, words in patterns if words.fullmatch(text[:100])), None)
 
 
 def is_firm(text: str) -> bool:
-    """Whether a label is a statistic and little else: Max is also a person, and SE a country."""
+    """Return whether a label can only be a statistic. Max is also a person, and SE a country."""
     return bool(summary_kind(text)) and not _ALSO_A_NAME.fullmatch(narrow(text))
 
 
 def ends_like_a_name(text: str) -> bool:
-    """As Social Media and Park Ave do."""
+    """Return whether a phrase ends in a word that need be no statistic, as Park Ave does."""
     *others, last = narrow(text).split() or [""]
     return bool(others and _ALSO_A_NAME.fullmatch(last))
 
 
 def is_emphatic(text: str) -> bool:
+    """Return whether a label is unmistakably a summary, as `Grand total` and `Mean:` are."""
     return bool(summary_kind(text) and re.fullmatch(r"(?i)(grand|sub).*|.*:", narrow(text)))
 
 
 def names_a_part(text: str) -> bool:
-    """As `Subtotal` and `North Total` do, so that more data may follow."""
+    """Return whether a label totals only some rows, as `Subtotal` and `North Total` do."""
     return bool(_OF_A_PART.fullmatch(narrow(text)))
 
 
 def is_the(kind: str) -> str:
-    """The reason for leaving out a row that is this statistic."""
+    """Return the reason for leaving out a row that is this statistic."""
     return f"it is the {'sum' if kind == 'total' else kind} of the other rows, not an observation"

@@ -24,12 +24,14 @@ _BESIDE = "it stands with the summary below the data"
 
 
 def find_totals(body: Body, ignored: Collection[int] = ()) -> tuple[Reasons, list[RowDoubt]]:
-    """The reason for leaving out each summary row, and the look-alikes to ask about."""
+    """Return the reason for leaving out each summary row, and the look-alikes to ask about."""
     if not body.numbers or len(body) < 3:
         return {}, []
     labels = body.labels()
     reasons, missed = _borne_out(body, labels, {*ignored})
-    if [*reasons.values()].count(SUBTOTAL) < 2 and (groups := group_rows(body, labels)):
+    subtotals = list(reasons.values()).count(SUBTOTAL)
+    groups = group_rows(body, labels) if subtotals < 2 else []
+    if groups:
         reasons, missed = _borne_out(body, labels, {*ignored, *groups})
         reasons |= dict.fromkeys(groups, SUBTOTAL)
     reasons |= unlabelled_ends(body, {*ignored, *reasons, *labels})
@@ -47,9 +49,15 @@ def find_totals(body: Body, ignored: Collection[int] = ()) -> tuple[Reasons, lis
 
 
 def _borne_out(body: Body, labels: Labels, ignored: set[int]) -> tuple[Reasons, list[int]]:
-    """Go down the labelled rows. Also gives those that look like the proved ones, but fail."""
+    """Return the reasons for the labelled rows that the arithmetic proves to be summaries.
+
+    Also return the rows that are labelled like those, but do not add up.
+    """
     reasons, aside = Reasons(), set(ignored)
-    likely, missed, starts, proved = list[int](), list[int](), [0], set[str]()
+    likely: list[int] = []  # rows that agree with too few others to prove anything
+    missed: list[int] = []  # rows that do not agree
+    proved: set[str] = set()  # the kinds of label that some row has borne out
+    starts = [0]  # the first row of each group
     texts = Counter(label.text for label in labels.values())
     for row, label in labels.items():
         if row in aside:
@@ -72,8 +80,11 @@ def _borne_out(body: Body, labels: Labels, ignored: set[int]) -> tuple[Reasons, 
                 break
         else:  # a small group proves little, but counts beside others that do
             own = body.between(starts[-1], row, aside)
-            (likely if body.agreement(row, own, label.kind).is_full else missed).append(row)
-        if row in reasons or (likely[-1:] == [row] and label.kind in proved):
+            if body.agreement(row, own, label.kind).is_full:
+                likely.append(row)
+            else:
+                missed.append(row)
+        if row in reasons or (row in likely[-1:] and label.kind in proved):
             aside.add(row)
             starts.append(row + 1)
     reasons |= {row: SUBTOTAL for row in likely if labels[row].kind in proved}
@@ -89,28 +100,36 @@ def _borne_out(body: Body, labels: Labels, ignored: set[int]) -> tuple[Reasons, 
 def _spans(
     body: Body, row: int, labels: Labels, starts: list[int], aside: set[int]
 ) -> Iterator[tuple[int, int]]:
-    """What a row may summarise: all above it, some groups, its own group, or all below it."""
+    """Yield the start and end of each run of rows that this row may summarise.
+
+    They are all the rows above it, some groups, its own group, or all the rows below it.
+    """
     end = row
     while row - end < MOST_AT_FOOT:
         near = [start for start in starts[-MOST_AT_FOOT:] if start < end]
         is_wide = row in body.foot or (row - 1 in aside and starts[-1] == end)
         yield from ((start, end) for start in ([0, *near] if is_wide else near[-1:]))
-        if (end := end - 1) not in labels:  # other statistics may come between
+        end -= 1
+        if end not in labels:  # other statistics may come between
             break
     if end < 0:
-        head = takewhile(labels.__contains__, range(row, MOST_AT_HEAD))
+        head = takewhile(lambda each: each in labels, range(row, MOST_AT_HEAD))
         yield from ((last + 1, len(body)) for last in head)
 
 
 def _end_of_data(body: Body, labels: Labels, reasons: Reasons) -> int:
-    """At a final summary, or at a label that is unmistakable, out of place or set apart."""
+    """Return the row at which the data ends and its closing summary starts.
+
+    That is a proved summary, or a label that is unmistakable, out of place or set apart.
+    """
     texts = Counter(label.text for label in labels.values())
     gap = max(filter(body.grid.follows_gap, body.foot), default=len(body))
     for row in body.foot:
         end = gap if gap <= row < gap + 3 and gap - 1 not in reasons else row
         if reasons.get(row, SUBTOTAL) != SUBTOTAL:
             return row
-        if row in reasons or not (label := labels.get(row)) or texts[label.text] > 1:
+        label = labels.get(row)
+        if row in reasons or not label or texts[label.text] > 1:
             continue
         above = body.between(0, end, reasons)
         pair = [at for at in (row, row + 1) if at in labels and body.count(above) > 2]
@@ -125,10 +144,10 @@ def _end_of_data(body: Body, labels: Labels, reasons: Reasons) -> int:
 
 
 def _like_data(body: Body, rows: list[int]) -> list[int]:
-    """Of rows that stand with a summary, those that are many or are labelled like the data."""
+    """Return those of the rows by a summary that may be data: all of many, or any labelled so."""
 
     def shapes(row: int) -> set[str]:
-        """The same for Plot 7 and Plot 12, and for A and G."""
+        """Return the patterns of a row's labels, which are the same for Plot 7 and Plot 12."""
         texts = [text for _, text in body.words(row)] or body.cells(row)[:1]
         return {re.sub(r"[-\d.,/]+|^.$", "0", narrow(text).casefold()) for text in texts} - {""}
 
@@ -139,7 +158,9 @@ def _like_data(body: Body, rows: list[int]) -> list[int]:
 
 
 def _last_row(body: Body, labels: Labels, aside: set[int]) -> list[RowDoubt]:
-    label = labels.get(row := len(body) - 1)
+    """Return a doubt about the last row, if it looks like a summary that could not be proved."""
+    row = len(body) - 1
+    label = labels.get(row)
     if row in aside or not body.words(row):
         return []
     if label and summary_kind(label.text) == "total" and towers(body, row, 1.5):
@@ -147,6 +168,8 @@ def _last_row(body: Body, labels: Labels, aside: set[int]) -> list[RowDoubt]:
     if not 3 < row <= 10_000:  # among more, an average does no harm
         return []
     found = body.agreement(row, body.between(0, row, aside))
-    needed = (0 if is_firm(label.text) else SOME) if label and label.kind == "average" else STRONG
+    needed = STRONG
+    if label and label.kind == "average":
+        needed = 0 if is_firm(label.text) else SOME
     reason = f"it matches the {'sum' if found.sums else 'average'} of the other rows"
     return [RowDoubt([row], reason)] if found.surprise > needed else []

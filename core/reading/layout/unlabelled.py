@@ -13,7 +13,7 @@ _LONGEST_GROUP = 4096
 
 
 def unlabelled_ends(body: Body, aside: set[int]) -> dict[int, str]:
-    """A row at either end that adds up the others, or a nameless last one that averages them."""
+    """Return reasons for rows at either end that sum the others, or a last that averages them."""
     reasons = {}
     for row in (*body.foot, 0):
         is_last = row > 0 and aside.issuperset(range(row + 1, len(body)))
@@ -22,23 +22,28 @@ def unlabelled_ends(body: Body, aside: set[int]) -> dict[int, str]:
             continue
         found, count = _beside_the_rest(body, row, aside)
         is_plain = is_apart and count > 2 and found.is_full and (found.sums or found.hits > 1)
-        needed = 2 if is_plain else BEYOND_CHANCE + (not is_last)
+        needed = BEYOND_CHANCE if is_last else BEYOND_CHANCE + 1
+        if is_plain:
+            needed = 2
         if found.surprise < needed or not (is_plain or (found.sums and count > 4)):
             continue
         # In 1, 1, 2, 4, 8 the next row is a sum as well.
-        if is_plain or _beside_the_rest(body, abs(row - 1), {*aside, row})[0].sums < found.sums:
+        neighbour = row - 1 if row else 1
+        if is_plain or _beside_the_rest(body, neighbour, {*aside, row})[0].sums < found.sums:
             reasons[row] = is_the("total" if found.sums else "average")
             aside.add(row)
     return reasons
 
 
 def _beside_the_rest(body: Body, row: int, aside: set[int]) -> tuple[Agreement, int]:
-    others = body.between(*((0, row) if row > 1 else (row + 1, len(body))), aside)
+    """Return how well a row near either end totals the other rows, and how many those are."""
+    start, end = (0, row) if row > 1 else (row + 1, len(body))
+    others = body.between(start, end, aside)
     return body.agreement(row, others), body.count(others)
 
 
 def _is_apart(body: Body, row: int, aside: set[int]) -> bool:
-    """With no name, and after a gap, a summary, or a row with a cell that this one lacks."""
+    """Return whether a row has no name, and follows a gap, a summary or a fuller row."""
     cells, above = body.cells(row), body.cells(row - 1)
     lacks_cell = any(upper and not own for upper, own in zip(above, cells, strict=True))
     is_nameless = not any(cells[at].strip() for at in body.label_columns)
@@ -46,14 +51,20 @@ def _is_apart(body: Body, row: int, aside: set[int]) -> bool:
 
 
 def towers(body: Body, row: int, times: float) -> bool:
-    """Whether some value is big enough to be a sum: a quick test that spares adding up."""
+    """Return whether a row has a value more than `times` as large as those in nearby rows.
+
+    Only such a row can be a sum, so this quick test spares adding up.
+    """
     nearby = slice(max(row - _NEARBY, 0), row) if row else slice(1, _NEARBY)
     largest = np.fmax.reduce(np.abs(body.values(nearby)), axis=0, initial=0)
     return bool((np.abs(body.values(slice(row, row + 1))) / times > largest).any())
 
 
 def group_rows(body: Body, labelled: Collection[int]) -> list[int]:
-    """Subtotals with any label or none. Read upwards, a pivot table's group rows are the same."""
+    """Return the rows that are subtotals, whatever their labels.
+
+    The rows are also tried upwards, since a pivot table puts each total above its group.
+    """
     size = end = len(body)
     while end > 1 and end - 1 in labelled:
         end -= 1
@@ -67,12 +78,17 @@ def group_rows(body: Body, labelled: Collection[int]) -> list[int]:
 
 
 def _chain(body: Body, order: range) -> tuple[list[int], float, int]:
-    """Group after group, each closed by its sum: those sums, their surprise, and the rows used."""
+    """Return the rows that close group after group with its sum, going in this order.
+
+    Also return their surprise in all, and how many rows the groups cover.
+    """
     found: list[int] = []
     start, outer, surprise = 0, 0, 0.0
     while closing := _closing_row(body, order[start:]):
-        found.append(order[start + closing[0]])
-        start, surprise = start + closing[0] + 1, surprise + closing[1]
+        place, its_surprise = closing
+        found.append(order[start + place])
+        start += place + 1
+        surprise += its_surprise
         if len(found) > 10 and surprise < len(found):
             return [], 0.0, 0  # repeated rows, or small counts
         if len(found) > 1 and start < min(len(order), outer + _LONGEST_GROUP):  # a group of groups?
@@ -85,7 +101,7 @@ def _chain(body: Body, order: range) -> tuple[list[int], float, int]:
 
 
 def _closing_row(body: Body, rows: range) -> tuple[int, float] | None:
-    """The place of the first row that sums those before it, and the surprise of that."""
+    """Return the place of the first row that sums those before it, and the surprise of that."""
     for reach in (64, _LONGEST_GROUP):
         near = np.array(rows[: min(reach, 200_000 // len(body.numbers))], int)
         values = body.values(near)

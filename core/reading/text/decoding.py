@@ -25,7 +25,7 @@ _FORMS = {
 
 
 def to_utf8(content: bytes, chosen: str | None) -> tuple[bytes, str]:
-    """The text as UTF-8, and the entry of ENCODINGS that it was read as."""
+    """Return the text as UTF-8, and the entry of ENCODINGS that it was read as."""
     forms = {form: name for name in ([chosen] if chosen else _USUAL) for form in _forms(name)}
     start = _ascii_prefix(content)
     with warnings.catch_warnings(action="ignore"):
@@ -49,19 +49,22 @@ def to_utf8(content: bytes, chosen: str | None) -> tuple[bytes, str]:
 
 
 def _check_utf8(content: bytes, start: int) -> None:
-    """Without the copy that decoding would make."""
+    """Raise ArrowInvalid unless the bytes are UTF-8, without the copy that decoding would make."""
     ends = pa.py_buffer(np.array([start, len(content)], np.int32))
     pa.StringArray.from_buffers(1, ends, pa.py_buffer(content)).validate(full=True)
 
 
 def _ascii_prefix(content: bytes) -> int:
-    """Roughly where the first letter is that could tell one encoding from another."""
+    """Return roughly where the first letter is that could tell one encoding from another."""
     starts = range(0, len(content), _STEP)
     return next((at for at in starts if not content[at : at + _STEP].isascii()), len(content))
 
 
 def ask_encoding(content: bytes, guess: str) -> Question:
-    """A few accented letters fit many encodings, and only a reader of the language can choose."""
+    """Return a question that shows a few words in each encoding that the bytes could be in.
+
+    A few accented letters fit many encodings, and only a reader of the language can choose.
+    """
     start = _ascii_prefix(content)
     readings: dict[str, str] = {}
     for name in (guess, *(name for name in ENCODINGS if name not in _FORMS)):
@@ -86,7 +89,8 @@ def _telling_words(texts: dict[str, str]) -> dict[str, list[str]]:
     told_apart = 0
     for words in zip_longest(*found.values(), fillvalue="…"):
         longer = {name: [*shown[name], word] for name, word in zip(found, words, strict=True)}
-        if (count := len({*map(tuple, longer.values())})) > told_apart:
+        count = len({tuple(sample) for sample in longer.values()})
+        if count > told_apart:
             shown, told_apart = longer, count
         if told_apart == len(texts):
             break

@@ -14,7 +14,10 @@ _DITTO = "〃"
 
 
 def with_dittos_marked(lines: list[str], at: int, delimiter: str, width: int) -> str | None:
-    """The line, if it is a full row whose only quotation marks are cells of their own."""
+    """Return a line with 〃 for each quotation mark, or None unless all are ditto marks.
+
+    They are ditto marks if the line is a full row, and each of them is a cell of its own.
+    """
     cells = [cell.strip() for cell in lines[at].split(delimiter)]
     if width < 2 or len(cells) != width or not 0 < cells.count('"') == lines[at].count('"'):
         return None
@@ -33,13 +36,14 @@ def fill_dittos(grid: Grid, lines: list[int]) -> Grid:
         marks = np.asarray(pc.equal(pc.utf8_trim_whitespace(cells), _DITTO).fill_null(False))
         sources = np.maximum.accumulate(np.where(marks, 0, np.arange(len(grid))))
         columns[name] = cells.take(sources) if marks.any() else cells
-    where = f"line{'s' if lines[1:] else ''} {listing(f'{line:,}' for line in sorted(lines))}"
+    numbers = listing(f"{line:,}" for line in sorted(lines))
+    where = f"lines {numbers}" if len(lines) > 1 else f"line {numbers}"
     note = f"Ditto marks were read as the value above, on {where}."
     return replace(grid, cells=pa.table(columns), notes=(Note(note, Weight.CHANGED),))
 
 
 def are_whole_rows(lines: list[str], delimiter: str, width: int) -> bool:
-    """Whether the lines of one quoted cell are each a row, with numbers in the same places."""
+    """Return whether each line of one quoted cell is a row, with numbers in the same places."""
     rows = [line.replace('"', "").split(delimiter) for line in lines if line.strip()]
     if len(rows) < 2 or width < 2 or any(len(row) != width for row in rows):
         return False

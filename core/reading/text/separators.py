@@ -23,7 +23,7 @@ def take_hint(text: bytes) -> tuple[bytes, str | None]:
 
 
 def sample_lines(text: bytes) -> list[str]:
-    """The first lines that hold anything, with quoted cells reduced to a letter."""
+    """Return the first lines that hold anything, with each quoted cell reduced to a q."""
     start = text[:300_000].decode(errors="ignore")
     lines = re.split(r"[\r\n]+", _QUOTED.sub("q", start))
     if len(text) > 300_000 and len(lines) > 1:
@@ -32,7 +32,10 @@ def sample_lines(text: bytes) -> list[str]:
 
 
 def unwrap_lines(text: bytes) -> bytes:
-    """A CSV that a spreadsheet opened as one column is saved with each whole line in quotes."""
+    """Return the text without the quotes round its lines, if most whole lines are quoted.
+
+    A spreadsheet saves a CSV file so after opening it as one column.
+    """
     lines = sample_lines(text[:20_000])
     if 2 * lines.count("q") <= len(lines) or not _NAMES_IN_ONE_CELL.match(text):
         return text
@@ -40,12 +43,15 @@ def unwrap_lines(text: bytes) -> bytes:
 
 
 def words_in(line: str) -> list[str]:
-    """A no-break space belongs to its number."""
+    """Return a line's words. A no-break space parts none, since it belongs to its number."""
     return re.findall(r"[^ \t]+", line)
 
 
 def find_separator(lines: list[str]) -> str:
-    """Of the characters that most lines have, the steadiest, then the one that frees numbers."""
+    """Return the separator: of those that most lines have, the one that splits most lines alike.
+
+    Of equals, the one that gives the most numbers wins.
+    """
     if not any("\t" in line.rstrip() for line in lines):
         lines = [line.rstrip() for line in lines]
     body = [line for line in lines if re.search(r"\d", line)]
@@ -74,7 +80,7 @@ def find_separator(lines: list[str]) -> str:
 
 
 def _only_spaces_fit_a_header(lines: list[str], body: list[str], offered: list[str]) -> bool:
-    """As in `tags score` over `a;b 7`, where the semicolon is part of a label."""
+    """Return whether only spaces split header and rows alike, as for `tags score` over `a;b 7`."""
     others = [mark for mark in offered if mark != " "]
     wordy = [line for line in lines if not re.search(r"\d", line)]
     if any(mark in line for line in wordy for mark in others):
@@ -86,13 +92,17 @@ def _only_spaces_fit_a_header(lines: list[str], body: list[str], offered: list[s
 
 
 def _lines_alike(lines: list[str], body: list[str], mark: str) -> int:
-    """How many lines, the header among them, this mark would split as it does the data."""
-    counts = (lambda line: line.count(mark), lambda line: line.rstrip(mark).count(mark))
-    return max([*map(count, lines)].count(mode(map(count, body))) for count in counts)
+    """Return how many lines, the header among them, this mark would split as it does the data."""
+
+    def alike(trailing: str) -> int:
+        usual = mode(line.rstrip(trailing).count(mark) for line in body)
+        return sum(line.rstrip(trailing).count(mark) == usual for line in lines)
+
+    return max(alike(""), alike(mark))  # with and without the marks that end a line
 
 
 def _commas_are_in_numbers(lines: list[str], body: list[str], offered: list[str]) -> bool:
-    """As in `1,5;2,5`, in `1,5 2,5`, and in a lone column of `1,5` under its name."""
+    """Return whether the commas are parts of numbers, as in `1,5;2,5` or `1,5 2,5`."""
     others = [mark for mark in offered if mark != ","]
     if not others:
         return "," not in lines[0] and all(map(read_numeral, lines[1:]))
@@ -113,11 +123,18 @@ def _commas_are_in_numbers(lines: list[str], body: list[str], offered: list[str]
 
 
 def _tabs_only_align(lines: list[str], body: list[str]) -> bool:
-    """Only the count of words is steady, or spaces part numbers in every line."""
+    """Return whether tabs are only padding, so that any blank space parts the columns.
+
+    That is so if spaces part numbers in every line, or if only the count of words is steady.
+    """
+    if all(" " in line for line in lines) and all(map(_has_spaced_numbers, body)):
+        return True
     tabs = {line.rstrip().count("\t") for line in body}
     words = {len(words_in(line)) for line in lines if "\t" in line or line in body}
-    crowded = all(" " in line for line in lines) and all(
-        (run := _SPACED_NUMBERS.search(line)) and ("  " in run[2] or not read_numeral(run[0]))
-        for line in body
-    )
-    return crowded or (len(tabs) > 1 and len(words) == 1)
+    return len(tabs) > 1 and len(words) == 1
+
+
+def _has_spaced_numbers(line: str) -> bool:
+    """Return whether spaces part several numbers, and are no thousands marks as in 1 234 567."""
+    run = _SPACED_NUMBERS.search(line)
+    return run is not None and ("  " in run[2] or not read_numeral(run[0]))

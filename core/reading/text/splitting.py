@@ -61,11 +61,12 @@ def split_text(text: bytes, separator: str, sample: list[str], progress: Progres
 
 
 def _cells_hold_spaces(sample: list[str]) -> bool:
-    """As in `New York   8.3`, where only the wider gaps are steady from line to line."""
+    """Return whether only wide gaps part the columns, as in `New York   8.3`."""
     wide = [len(re.split(_WIDE_GAP, line.strip())) for line in sample]
     narrow = [len(words_in(line)) for line in sample]
     lower = wide[len(wide) // 2 :]
-    if not lower or (width := mode(lower)) < 2 or lower.count(width) < 0.6 * len(lower):
+    width = mode(lower) if lower else 0
+    if width < 2 or lower.count(width) < 0.6 * len(lower):
         return False
     # A wide gap that is missing where numbers fill their columns is no rule to split by.
     cells = (cell for line in sample[len(wide) // 2 :] for cell in re.split(_WIDE_GAP, line))
@@ -74,9 +75,9 @@ def _cells_hold_spaces(sample: list[str]) -> bool:
 
 
 def _count_cells(line: str, delimiter: str) -> int:
-    return (
-        len(re.split(r"[ \t]+", line.lstrip())) if delimiter == " " else line.count(delimiter) + 1
-    )
+    if delimiter == " ":
+        return len(re.split(r"[ \t]+", line.lstrip()))
+    return line.count(delimiter) + 1
 
 
 def _count_lines(text: bytes, start: int, stop: int) -> int:
@@ -88,7 +89,7 @@ def _count_lines(text: bytes, start: int, stop: int) -> int:
 
 
 def _blocks(text: bytes, width: int) -> Iterator[Block]:
-    """Whole lines. The first and last blocks, where titles and totals are, come small."""
+    """Yield blocks of whole lines. The first and last, where titles and totals are, are small."""
     size, edge = max(1 << 20, 4_000 * width), 1 << 14
     start, line = 0, 1
     while start < len(text):
@@ -115,7 +116,7 @@ def _end_of_line(text: bytes, position: int) -> int:
 
 
 def _split_regular(block: Block, delimiter: str, width: int) -> Grid | None:
-    """None unless every line is one row of `width` cells."""
+    """Return a block's cells as Arrow splits them, or None unless each line has `width` cells."""
     text, line, count = bytes(block.text), block.first_line, block.line_count
     if delimiter == " ":
         text = _single_spaced(text)
@@ -145,21 +146,25 @@ def _split_regular(block: Block, delimiter: str, width: int) -> Grid | None:
 
 
 def _single_spaced(block: bytes) -> bytes:
+    """Return the block without the spaces that open a line or follow another blank."""
     codes = np.frombuffer(b"\n" + block, np.uint8)
-    return codes[1:][(codes[1:] != 32) | (codes[:-1] > 32)].tobytes()
+    own, previous, space = codes[1:], codes[:-1], ord(" ")
+    return own[(own != space) | (previous > space)].tobytes()
 
 
 def _split_irregular(block: Block, delimiter: str, width: int, dittos: list[int]) -> Grid:
-    """The lines that have ditto marks are added to `dittos`."""
+    """Return a block's cells as `csv` splits them, and add lines with ditto marks to `dittos`."""
     texts = io.StringIO(str(block.text, "utf-8"), newline="").readlines()
-    if (gaps := max(texts, key=len).count(delimiter)) > _SURELY_TOO_WIDE:
+    gaps = max(texts, key=len).count(delimiter)
+    if gaps > _SURELY_TOO_WIDE:
         check_size(1, gaps)
     rows, lines, done = [], [], 0
 
     def feed() -> Iterator[str]:
         for at, text in enumerate(texts):
             opens_row = at == done and '"' in text
-            if marked := opens_row and with_dittos_marked(texts, at, delimiter, width):
+            marked = with_dittos_marked(texts, at, delimiter, width) if opens_row else None
+            if marked:
                 dittos.append(block.first_line + at)
             yield marked or text
 
@@ -180,7 +185,7 @@ def _split_irregular(block: Block, delimiter: str, width: int, dittos: list[int]
 
 
 def _check_long_cell(lines: list[str], delimiter: str, width: int) -> None:
-    """A cell may run over several lines, if its quotes close and hold no rows of data."""
+    """Raise csv.Error if a cell of several lines is never closed, or has swallowed rows of data."""
     list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True))
     if are_whole_rows(lines, delimiter, width):
         raise csv.Error

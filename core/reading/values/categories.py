@@ -24,7 +24,8 @@ def read_categories(column: Column, included: np.ndarray | None = None) -> None:
     """Give the column its categories. Only the `included` rows can raise a doubt."""
     start = column.cells[:20_000]
     if len(start.unique()) > max(_MOST_LEVELS, len(start) / 2):
-        return leave_as_text(column)
+        leave_as_text(column)
+        return
     texts, codes = distinct(column.cells)
     labels, totals = [tidy(text) for text in texts], Counter[str]()
     for label, count in zip(labels, np.bincount(codes), strict=True):
@@ -51,7 +52,6 @@ def read_categories(column: Column, included: np.ndarray | None = None) -> None:
             f"In {COLUMNS}, spellings that differ only by capitals or spaces{example} were merged, "
             f"leaving {counted(len(levels), 'category', 'categories')}{named}."
         )
-    return None
 
 
 def leave_as_text(column: Column) -> None:
@@ -62,6 +62,7 @@ def leave_as_text(column: Column) -> None:
 
 
 def _markers(labels: set[str]) -> set[str]:
+    """Return the labels that stand for a missing value among these."""
     missing = {label for label in labels if label in MISSING_LABELS or is_error_code(label)}
     if "NA" in missing and _REGIONS & {label.upper() for label in labels}:
         missing -= {"NA", "na"}  # North America
@@ -69,10 +70,17 @@ def _markers(labels: set[str]) -> set[str]:
 
 
 def _spellings(column: Column, labels: list[str]) -> dict[str, str]:
-    """Each label's commonest spelling, unless the capitals are the whole point, as in nP and Aa."""
+    """Return the spelling that each label is to have, which is the commonest of its kind.
+
+    Labels stay apart where capitals are the whole point, as in nP and Aa. If that is unclear, the
+    column is given a doubt.
+    """
     usual: dict[str, str] = {}
     merged = {label: usual.setdefault(level_key(label), label) for label in labels}
-    clashes = [each for pair in merged.items() if len({*pair}) > 1 for each in pair]
+    clashes = []
+    for label, spelling in merged.items():
+        if label != spelling:
+            clashes += [label, spelling]
     odd = [each for each in clashes if _ODD_CAPITALS.fullmatch(each)]
     are_codes = len(usual) < 2 or not all(map(_WORD.fullmatch, odd))
     are_letters = not any(map(_WORD.fullmatch, clashes)) and {*map(str.lower, clashes)} - _INITIALS

@@ -35,7 +35,7 @@ class Column:
 
     @cached_property
     def sample(self) -> list[str]:
-        """Some of the filled cells, from top to bottom."""
+        """Return some of the filled cells, in order from top to bottom."""
         is_sparse = 2 * self.cells.null_count > len(self.cells)
         cells = self.cells.drop_null() if is_sparse else self.cells
         cells = pick(cells, _places(len(cells))) if len(cells) > SAMPLE else cells
@@ -51,5 +51,5 @@ class Column:
 
 @lru_cache(8)
 def _places(count: int) -> np.ndarray:
-    """Seeded chance, since every n-th cell could keep step with a pattern in the rows."""
+    """Return random positions for a sample, since every n-th cell could follow a pattern."""
     return np.random.default_rng(0).choice(count, SAMPLE, replace=False)

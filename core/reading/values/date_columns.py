@@ -21,7 +21,7 @@ _FACTS = np.dtype([(order, "M8[us]") for order in _ORDERS] + [(flag, "?") for fl
 
 
 def facts_of(text: str) -> bytes:
-    """One record of _FACTS. A read caches these, since its columns share most of their days."""
+    """Return one record of _FACTS, as bytes. A read caches these, since columns share days."""
     date = read_date(text, bare_digits=True) or WrittenDate(None, None)
     flags = date.short_year, date.dotted, date.zoned, is_missing_value(text)
     return np.array((*date[:2], date.year_first, *flags), _FACTS).tobytes()
@@ -29,7 +29,7 @@ def facts_of(text: str) -> bytes:
 
 @dataclass(frozen=True)
 class Dates:
-    """A column's distinct days, each read every way, and each cell's time of day."""
+    """This holds a column's distinct days, each read every way, and each cell's time of day."""
 
     texts: list[str]
     facts: np.ndarray
@@ -43,17 +43,19 @@ class Dates:
 
     @cached_property
     def are_dates(self) -> bool:
-        """Seasons such as 2003-04 and spans such as 1991-95 only look like them."""
+        """Return whether nearly all are dates. Seasons such as 2003-04 only look like them."""
         unread = np.count_nonzero(~np.any([*self.valid.values(), self.facts["missing"]], axis=0))
         are_seasons = len(self.texts) > 1 and all(
             text[2:4].isdecimal() and text[5:] == f"{int(text[2:4]) + 1:02}"
             for text in self.texts
             if text
         )
-        return int(unread) <= max(len(self.texts) / 5, len(self.texts) > 1) and not are_seasons
+        most_unread = max(len(self.texts) / 5, 1) if len(self.texts) > 1 else 0
+        return int(unread) <= most_unread and not are_seasons
 
     @cached_property
     def proofs(self) -> set[str]:
+        """Return the orders, of `day` and `month` first, that some date can only be in."""
         day, month = self.valid["day"], self.valid["month"]
         return {
             order for order, only in (("day", day & ~month), ("month", month & ~day)) if only.any()
@@ -70,7 +72,10 @@ class Dates:
 
     @cached_property
     def suggests_year_first(self) -> bool:
-        """Read so, the dates lie much closer together, or alone are in order, or fill few years."""
+        """Return whether dates such as 24-01-15 make more sense with the year first.
+
+        They do if they then lie much closer together, or only then are in order, or fill few years.
+        """
         if not self.allows_year_first:
             return False
         days = {order: self.days(order)[self.valid[order]].astype(int) for order in _ORDERS}
@@ -85,18 +90,18 @@ class Dates:
 
     @property
     def needs_year_first(self) -> bool:
-        """Most are no dates any other way, as 98-01-15 is not."""
+        """Return whether most are dates only with the year first, as 98-01-15 is."""
         others = self.valid["day"] | self.valid["month"]
         return self.allows_year_first and 2 * others.sum() < self.valid["year"].sum()
 
     def choices(self) -> tuple[str, dict[str, datetime]]:
-        """A date in doubt, and what it means under each order that the column leaves open."""
+        """Return a date in doubt, and what it means in each order that the column leaves open."""
         orders = sorted(self.proofs) if len(self.proofs) == 1 else ["day", "month"]
-        days = {
-            order: self.days(order).tolist()
-            for order in orders + ["year"] * self.suggests_year_first
-        }
-        at = int(np.argmax([len({*each} - {None}) for each in zip(*days.values(), strict=True)]))
+        if self.suggests_year_first:
+            orders.append("year")
+        days = {order: self.days(order).tolist() for order in orders}
+        meanings = [set(readings) - {None} for readings in zip(*days.values(), strict=True)]
+        at = int(np.argmax([len(each) for each in meanings]))
         return self.texts[at].strip(), {order: each[at] for order, each in days.items() if each[at]}
 
     def days(self, order: str) -> np.ndarray:
@@ -108,13 +113,16 @@ class Dates:
         return _with_centuries(days, self.facts["short"] & ~np.isnat(days))
 
     def values(self, order: str) -> tuple[np.ndarray, np.ndarray]:
-        """The dates, and a mask of the cells that are neither dates nor missing markers."""
+        """Return the dates, and a mask of the cells that are neither dates nor missing markers."""
         moments = self.days(order)[self.codes] + self.times
         return moments, np.isnat(moments) & ~self.facts["missing"][self.codes]
 
 
 def _with_centuries(days: np.ndarray, short: np.ndarray) -> np.ndarray:
-    """The `short` years span as little as they can, near any that were written in full."""
+    """Return the days with a century chosen for each of the `short`, two-digit years.
+
+    Those span as few years as they can, near any years that were written in full.
+    """
     if not short.any():
         return days
     months, years = days.astype("M8[M]"), days.astype("M8[Y]").astype(int) + 1970
@@ -123,16 +131,16 @@ def _with_centuries(days: np.ndarray, short: np.ndarray) -> np.ndarray:
     gap, first = max(zip((dial - np.roll(dial, 1) - 1) % 100 + 1, dial, strict=True))
     near = np.median(full) if len(full) else USUAL_YEAR
     start = first + 100 * int((near - first - (100 - gap) / 2 + 49.9) // 100)
-    return months + 12 * np.where(short, start + (years - start) % 100 - years, 0) + (days - months)
+    years_later = np.where(short, start + (years - start) % 100 - years, 0)
+    return months + 12 * years_later + (days - months)
 
 
 def read_dates(cells: pa.ChunkedArray, facts_of: Callable[[str], bytes]) -> Dates:
     def facts(texts: list[str]) -> np.ndarray:
         return np.frombuffer(b"".join(map(facts_of, texts)), _FACTS)
 
-    with suppress(
-        pa.ArrowInvalid
-    ):  # Arrow reads ISO dates in bulk; they become times since one day
+    # Arrow reads ISO dates in bulk. They are kept as times since one day.
+    with suppress(pa.ArrowInvalid):
         cells[:20].cast(pa.timestamp("us"))  # failing on every cell is slow
         since = cells.cast(pa.timestamp("us")).to_numpy() - np.datetime64(_ANY_DAY)
         return Dates([_ANY_DAY, ""], facts([_ANY_DAY, ""]), np.isnat(since).astype(int), since)
@@ -149,9 +157,10 @@ def read_dates(cells: pa.ChunkedArray, facts_of: Callable[[str], bytes]) -> Date
 
 
 def settle_orders(columns: dict[str, Dates], chosen: str | None) -> dict[str, str | None]:
-    """Each column's order: the user's, its own, the file's, or the customary one. None if open.
+    """Return each column's date order, or None for one that has to be asked about.
 
-    Columns whose dates read the same either way are left out.
+    It is the user's, the column's own, the file's or the customary one. Columns whose dates read
+    the same either way are left out.
     """
     usual = [dates for dates in columns.values() if not dates.suggests_year_first]
     proved = {order for dates in usual for order in dates.proofs}
@@ -161,9 +170,8 @@ def settle_orders(columns: dict[str, Dates], chosen: str | None) -> dict[str, st
         if dates.needs_year_first or (chosen == "year" and dates.allows_year_first):
             orders[name] = "year"
         elif dates.suggests_year_first:
-            orders[name] = chosen or (
-                min(proved) if len(proved) == 1 and proofs <= proved else None
-            )
+            follows_file = len(proved) == 1 and proofs <= proved
+            orders[name] = chosen or (min(proved) if follows_file else None)
         elif doubt and chosen in ("day", "month"):
             orders[name] = chosen
         elif not doubt and proofs:

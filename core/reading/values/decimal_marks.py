@@ -14,7 +14,7 @@ _EITHER_WAY = r"^[^0-9.,]*[1-9][0-9]{0,2}[.,][0-9]{3}[^0-9.,]*$"
 
 @dataclass(frozen=True)
 class Evidence:
-    """What one column says about its decimal mark."""
+    """The evidence is what one column's cells say about its decimal mark."""
 
     proofs: Counter[str]  # how many cells can be read with only this mark
     doubt: str | None  # a cell that can be read with either
@@ -24,13 +24,13 @@ class Evidence:
 
     @property
     def is_dotted_money(self) -> bool:
-        """Prices seldom have three decimals, so 1.200 € is no plain decimal."""
+        """Return whether these are prices like 1.200 €, which seldom have three decimals."""
         unusual = self.is_money and (self.has_hundreds or not self.has_dollars)
         return unusual and "." in (self.doubt or "")
 
 
 def gather_evidence(cells: pa.ChunkedArray, sample: list[str]) -> Evidence:
-    """From the sample if that proves a mark, or else from the whole column."""
+    """Return the evidence in the sample if that proves a mark, or else in the whole column."""
     evidence = _evidence_in(sample)
     if evidence.proofs or len(cells) <= len(sample):
         return evidence
@@ -61,13 +61,16 @@ def _evidence_in(texts: list[str]) -> Evidence:
 def settle_marks(
     columns: dict[str, Evidence], separator: str | None, chosen: str | None
 ) -> dict[str, str | None]:
-    """Each column's mark: the user's, its own, the file's, or the customary one. None if open."""
+    """Return each column's decimal mark, or None for one that has to be asked about.
+
+    It is the user's, the column's own, the file's or the customary one.
+    """
     own = {name: _commonest(evidence.proofs) for name, evidence in columns.items()}
     proved = set(filter(None, own.values()))
     if chosen:
         # In a file that uses both marks, the choice is about the columns in doubt.
-        mixed = len(proved) > 1
-        return {name: (mixed and not columns[name].doubt and own[name]) or chosen for name in own}
+        sure = {name: own[name] for name in own if len(proved) > 1 and not columns[name].doubt}
+        return {name: sure.get(name) or chosen for name in columns}
     doubts = [evidence for name, evidence in columns.items() if evidence.doubt and not own[name]]
     hinted = proved or {mark for evidence in doubts if (mark := _hint(evidence, separator))}
     shared = next(iter(hinted)) if len(hinted) == 1 else None
@@ -75,7 +78,7 @@ def settle_marks(
     for name, evidence in columns.items():
         custom = _custom(evidence, separator) if evidence.doubt else "."
         # A comma-separated 1.234 needs no help, whatever a quoted 1,2 elsewhere suggests.
-        firm = separator == "," and proved != {","} and custom
+        firm = custom if separator == "," and proved != {","} else None
         if "," in proved and separator == "," and "," in (evidence.doubt or ""):
             firm = custom = None  # this file does quote decimal commas
         if evidence.is_dotted_money and evidence.has_hundreds:
@@ -90,6 +93,7 @@ def _commonest(proofs: Counter[str]) -> str | None:
 
 
 def _hint(evidence: Evidence, separator: str | None) -> str | None:
+    """Return the mark that a column in doubt suggests for the whole file, if any."""
     has_comma = "," in (evidence.doubt or "")
     if evidence.has_dollars or (has_comma and evidence.has_hundreds):
         return "."
@@ -97,7 +101,10 @@ def _hint(evidence: Evidence, separator: str | None) -> str | None:
 
 
 def _custom(evidence: Evidence, separator: str | None) -> str | None:
-    """Semicolons go with decimal commas, and commas between columns with decimal points."""
+    """Return the decimal mark that is customary for a column in doubt, if one is.
+
+    Semicolons go with decimal commas, and commas between columns with decimal points.
+    """
     if "," in (evidence.doubt or ""):
         return {";": ",", ",": "."}.get(separator or "")
     if evidence.is_dotted_money:

@@ -25,18 +25,22 @@ _TICK = re.compile(r" ?([1-9]|1\d)")
 
 
 def _ask(text: str, words: str, **choices: str) -> Doubt:
-    """Each keyword is one of COLUMN_TYPES, with what the cell would then be."""
+    """Return a doubt about a cell. Each keyword is a column type, with what the cell is then."""
     choices["category"] = "A category, like the other values"
     return Doubt(f"{quoted(text)} {words}. What is it?", tuple(choices.items()))
 
 
 def _as(kind: str, text: str) -> str:
+    """Return the number that a cell is under this column type, or an empty string if none."""
     numeral = CHOSEN[kind](text)
     return number(numeral.likeliest, 9) if numeral else ""
 
 
 def doubts_about(column: Column, found: Numbers, may_list: bool) -> Iterator[Doubt]:
-    """`may_list` says whether the rest of the file leaves room for 1,2 to be two answers."""
+    """Yield the doubts about a column of numbers, of which the first is to be asked.
+
+    `may_list` says whether the rest of the file leaves room for 1,2 to be two answers.
+    """
     if not column.chosen:
         is_coded = len(set(column.sample)) <= min(len(column.sample) / 2, 25)
         yield from _marks(found)
@@ -49,7 +53,7 @@ def doubts_about(column: Column, found: Numbers, may_list: bool) -> Iterator[Dou
 
 
 def _marks(found: Numbers) -> Iterator[Doubt]:
-    """6 / 10 and 6 / 20 are the same mark, but not the same share."""
+    """Yield a doubt if totals differ, since 6/10 and 6/20 are one mark but not one share."""
     texts = found.dressed if found.notation == mark else ()
     by_total = {parts[1]: text for text in texts if (parts := mark_and_total(text))}
     if len(by_total) > 1:
@@ -70,10 +74,13 @@ def _odd_cells(column: Column, found: Numbers, is_coded: bool) -> Iterator[Doubt
         if _as("zero", text) and (is_coded or text != "None"):  # Python writes None for a gap
             yield _ask(text, "stands among numbers", zero="0", number="Missing")
         if size := _as("limit", text):
-            half = {"half_limit": f"Half the limit: {_as('half_limit', text)}"}
-            choices = (half if text[0] in "<≤" else {}) | {"limit": f"The limit: {size}"}
+            choices = {}
+            if text[0] in "<≤":
+                choices["half_limit"] = f"Half the limit: {_as('half_limit', text)}"
+            choices["limit"] = f"The limit: {size}"
             yield _ask(text, "is a limit, whose loss would bias a fit", **choices, number="Missing")
-        if (size := _as("unflagged", text)) and not (found.unit and read_numeral(text)):
+        size = _as("unflagged", text)
+        if size and not (found.unit and read_numeral(text)):
             yield _ask(text, "has a flag after its number", unflagged=size, number="Missing")
         if is_coded and (strays[text] > 1 or re.search(r"\d", text)) and not explains_gap(text):
             yield _ask(text, "stands among a few repeated numbers", number="Missing")
@@ -87,12 +94,17 @@ def _amounts(found: Numbers, is_coded: bool) -> Iterator[Doubt]:
     is_unclear = notation == abbreviated and not _CLEARLY_ABBREVIATED.search(texts)
     if texts and (is_time or is_unclear or (is_coded and notation in (clock, abbreviated))):
         text = texts.partition("\n")[0]
-        size = number(found.dressed[text], 9) + ", counted in its last unit" * (notation == clock)
+        size = number(found.dressed[text], 9)
+        if notation == clock:
+            size += ", counted in its last unit"
         yield _ask(text, "could be an amount or a label", number=size)
 
 
 def _padding(column: Column) -> Iterator[Doubt]:
-    """Two values fit alike either way, and the parts of a date are padded by custom."""
+    """Yield a doubt if numbers start with 0, as codes do.
+
+    The parts of a date are padded by custom, and just two values fit alike either way.
+    """
     kinds = {*map(str.strip, column.sample)} - set(column.markers)
     digits = sorted(filter(str.isdecimal, kinds))
     if len(digits) < 0.8 * len(kinds) or "." in "".join(kinds) or _PART_OF_DATE.search(column.name):
@@ -105,7 +117,7 @@ def _padding(column: Column) -> Iterator[Doubt]:
 
 
 def _lists(sample: list[str]) -> Iterator[Doubt]:
-    """`1,2` beside 1 or `1,2,3` may be two ticks, if every such cell names different codes."""
+    """Yield a doubt if `1,2` may be two ticked answers, as it may beside 1 or `1,2,3`."""
     lists = sorted((text.split(",") for text in sample if "," in text), key=len)
     are_ticks = all(len({*filter(_TICK.fullmatch, parts)}) == len(parts) for parts in lists)
     has_company = lists and (len(lists[-1]) > 2 or {*chain(*lists)} & {*sample})

@@ -33,6 +33,7 @@ def guess_kind(column: Column) -> str:
 
 
 def _by_kind(sample: list[str], missing: tuple[str, ...]) -> list[Counter[str]]:
+    """Return the counts of a sample's numbers, of its dates and of its words."""
     found = {kind: Counter[str]() for kind in ("number", "date", "text", "")}
     numbers, dates, words, _ = found.values()
     for text, count in Counter(sample).items():
@@ -51,7 +52,7 @@ def _by_kind(sample: list[str], missing: tuple[str, ...]) -> list[Counter[str]]:
 
 
 def _may_be_days(texts: list[str]) -> bool:
-    """Mar 15 is a month of 2015 only in a column whose months share their years."""
+    """Return whether the 15 of Mar 15 may be a day. It is a year only if months share years."""
     named = [text for text in texts if text.lstrip()[:1].isalpha()]
     days = [(month, int(day)) for month, day in filter(None, map(tables.month_and_number, named))]
     if 2 * len(days) <= len(texts) or not all(1 <= number <= 31 for _, number in days):
@@ -70,7 +71,7 @@ def _is_compact_date(text: str) -> bool:
 
 
 def _are_strays(words: Counter[str], numbers: Counter[str]) -> bool:
-    """Whether the words are slips among numbers, rather than the numbers codes among words."""
+    """Return whether the words are slips among numbers, and not the numbers codes among words."""
     share = words.total() / (words.total() + numbers.total())
     if len(words) > 10 and share > 0.15:  # ticket numbers, some with letters
         return False

@@ -21,8 +21,10 @@ def doubts_about_codes(column: Column, values: np.ndarray) -> Iterator[Doubt]:
     low, high = float(np.nanmin(rest)), float(np.nanmax(rest))
     if high == low:
         return
-    near = max(low - 2 * (high - low), 0 if low >= 0 else -np.inf), high + 2 * (high - low)
-    far = [text for text in ends if not near[0] <= float(text) <= near[1]]
+    floor, ceiling = low - 2 * (high - low), high + 2 * (high - low)
+    if low >= 0:
+        floor = max(floor, 0)  # any negative code is far from values that are never negative
+    far = [text for text in ends if not floor <= float(text) <= ceiling]
     likely = [text for text, count in ends.items() if _stands_apart(text, count, low, high)]
     likely += _repeated_codes(column)
     if np.mean(rest[np.isfinite(rest)][:1000] % 10 >= 9) > 0.3:
@@ -39,14 +41,21 @@ def _codes_at_ends(rest: np.ndarray) -> tuple[dict[str, int], np.ndarray]:
     """Return how often each code occurs that is lowest or highest, and the other values."""
     counts = {}
     for end in (np.fmin, np.fmax):
-        while len(rest) and _CODE.fullmatch(text := f"{float(end.reduce(rest)):.9g}"):
-            others = rest[rest != end.reduce(rest)]
+        while len(rest):
+            extreme = end.reduce(rest)
+            text = f"{float(extreme):.9g}"
+            if not _CODE.fullmatch(text):
+                break
+            others = rest[rest != extreme]
             counts[text], rest = len(rest) - len(others), others
     return counts, rest
 
 
 def _stands_apart(text: str, count: int, low: float, high: float) -> bool:
-    """A measurement is seldom exactly −999, and 99 is seldom repeated well beyond the rest."""
+    """Return whether a code is likely, given its count and the range of the other values.
+
+    A measurement is seldom exactly −999, and 99 is seldom repeated well beyond the rest.
+    """
     is_apart = max(low - float(text), float(text) - high) > (high - low) / 4
     if text.startswith("-999"):
         return is_apart or count > 1

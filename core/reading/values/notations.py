@@ -18,16 +18,22 @@ _FLAG = r" [a-z]{1,3}| [A-Z]|(?:(?<=[.,]\d)|(?<=[.,]\d\d))[a-z]| ?[*†‡]+| ?[
 _POWERS = {"k": 3, "m": 6, "mn": 6, "b": 9, "bn": 9}
 
 
-def _numeral_in(pattern: str, text: str, times: str = "1", plus: int = 0) -> Numeral | None:
-    """The pattern's first group, scaled in decimal so that 12.4k is exactly 12,400."""
-    numeral = (found := re.fullmatch(pattern, narrow(text))) and read_numeral(found[1])
+def _numeral_in(pattern: str, text: str, times: str = "1") -> Numeral | None:
+    """Return the number in the pattern's first group, multiplied by `times`."""
+    found = re.fullmatch(pattern, narrow(text))
+    numeral = read_numeral(found[1]) if found else None
     if not numeral:
         return None
-    point, comma = (float(Decimal(repr(value)) * Decimal(times) + plus) for value in numeral[:2])
-    return Numeral(point, comma, numeral.unit)
+
+    def scaled(value: float) -> float:
+        # In decimal, 12.4k is exactly 12,400. Adding 0 turns −0 into 0.
+        return float(Decimal(repr(value)) * Decimal(times) + 0)
+
+    return Numeral(scaled(numeral.point), scaled(numeral.comma), numeral.unit)
 
 
 def clock(text: str) -> Numeral | None:
+    """Return a time such as 6:12 or 1:06:12, counted in its last unit."""
     parts = re.fullmatch(r"(?:(\d\d?):(?=[0-5]\d:))?(\d{1,3}):([0-5]\d(?:[.,]\d+)?)", narrow(text))
     if not parts:
         return None
@@ -36,32 +42,48 @@ def clock(text: str) -> Numeral | None:
 
 
 def inches(text: str) -> Numeral | None:
+    """Return a height such as 5'9" in inches."""
     pattern = r"""(\d) ?(?:['′’]|ft\.?)[- ]?(?:((?:1[01]|0?\d)(?:\.\d+)?) ?(?:["″”]|''|in\.?)?)?"""
     parts = re.fullmatch(pattern, narrow(text))
-    return parts and Numeral(value := 12 * int(parts[1]) + float(parts[2] or 0), value)
+    if not parts:
+        return None
+    value = 12 * int(parts[1]) + float(parts[2] or 0)
+    return Numeral(value, value)
 
 
 def abbreviated(text: str) -> Numeral | None:
+    """Return an amount such as 12.4k or $3bn in full."""
     suffix = re.search(r"(?i)(?<=\d) ?(k|mn?|bn?)$", narrow(text))
-    return suffix and _numeral_in(rf"(.*){suffix[0]}", text, f"1e{_POWERS[suffix[1].lower()]}")
+    if not suffix:
+        return None
+    return _numeral_in(rf"(.*){suffix[0]}", text, f"1e{_POWERS[suffix[1].lower()]}")
 
 
 def mark_and_total(text: str) -> tuple[float, int] | None:
     parts = _MARK.fullmatch(narrow(text))
-    return parts and (float(parts[1].replace(",", ".")), int(parts[2]))
+    return (float(parts[1].replace(",", ".")), int(parts[2])) if parts else None
 
 
 def mark(text: str) -> Numeral | None:
+    """Return 6 for a mark of 6/10."""
     parts = mark_and_total(text)
-    return parts and Numeral(parts[0], parts[0])
+    if not parts:
+        return None
+    points, _ = parts
+    return Numeral(points, points)
 
 
 def share_of_total(text: str) -> Numeral | None:
+    """Return 0.6 for a mark of 6/10."""
     parts = mark_and_total(text)
-    return parts and Numeral(parts[0] / parts[1], parts[0] / parts[1])
+    if not parts:
+        return None
+    points, total = parts
+    return Numeral(points / total, points / total)
 
 
 def limit(text: str, share: str = "1") -> Numeral | None:
+    """Return this share of an upper limit such as <0.5, or the whole of a lower limit."""
     return _numeral_in(r"(?:<=?|≤)(.+)", text, share) or _numeral_in(r"(?:>=?|≥)(.+)", text)
 
 
@@ -87,7 +109,7 @@ PLAIN: dict[Notation | None, tuple[float, float]] = {
 
 
 def notation_of(sample: list[str]) -> Notation | None:
-    """The plain notation that a column's cells are in, if any."""
+    """Return the plain notation that a column's cells are in, if any."""
     if not _MAY_BE_NOTATION.search("\n".join(sample)):
         return None
     numerals = {text: read_numeral(text) for text in sample if re.search(r"\d", text)}
@@ -105,7 +127,10 @@ def notation_of(sample: list[str]) -> Notation | None:
 
 
 def _are_marks(texts: list[str], n_bare: int) -> bool:
-    """Marks share a total, or a few round ones. Blood pressures, days and fractions do not."""
+    """Return whether these are marks, which share one total or a few round ones.
+
+    Blood pressures, days and fractions do not.
+    """
     marks = [*filter(None, map(mark_and_total, texts))]
     totals = {total for _, total in marks}
     are_shared = len(totals) == 1 or (len(totals) <= 4 and not any(each % 5 for each in totals))

@@ -32,7 +32,10 @@ class Numbers:
 
 
 def read_numbers(column: Column, mark: str, strict: bool) -> Numbers:
-    """Unless `strict`, a cell that only the other mark can read, such as 2,5, is read by it."""
+    """Return a column's numbers as this decimal mark gives them.
+
+    Unless `strict`, a cell that only the other mark can read, such as 2,5, is read by that.
+    """
     values = np.concatenate([_plain_numbers(chunk, mark) for chunk in column.cells.chunks])
     notation = CHOSEN.get(column.chosen or "") or notation_of(column.sample)
     found = Numbers(values, np.zeros(len(values), bool), notation)
@@ -47,7 +50,7 @@ def read_numbers(column: Column, mark: str, strict: bool) -> Numbers:
 
 
 def _with_the_rest(column: Column, found: Numbers, mark: str, strict: bool) -> Numbers:
-    """The cells that were not read in bulk, each distinct one once."""
+    """Return the numbers with the cells added that could not be read in bulk."""
     values, notation, bare = found.values, found.notation, np.ones(len(found.values), bool)
     rest = np.flatnonzero(np.isnan(values))
     texts, codes = distinct(pick(column.cells, rest))
@@ -70,23 +73,27 @@ def _with_the_rest(column: Column, found: Numbers, mark: str, strict: bool) -> N
 
 
 def _compact(values: np.ndarray) -> np.ndarray:
-    """A large table of small answers must not hold its text and its full numbers at once."""
+    """Return a long column in a smaller type, if that holds it exactly.
+
+    A large table of small answers must not hold its text and its full numbers at once.
+    """
     if len(values) > 10_000 and not (np.abs(values[:64]) > 99).any():
         for dtype in (np.int8, np.float16):
             with np.errstate(all="ignore"):
-                if all(np.array_equal(v.astype(dtype), v, True) for v in (values[:64], values)):
+                parts = values[:64], values  # a glance at the first few rules out most columns
+                if all(np.array_equal(part.astype(dtype), part, equal_nan=True) for part in parts):
                     return values.astype(dtype)
     return values
 
 
 def _might_be_fractions(values: np.ndarray, bare: np.ndarray) -> np.ndarray:
-    """Beside 10% and 20%, a bare 0.3 could be 30% or 0.3%."""
+    """Return which bare values are unclear among percentages, as 0.3 could be 30% or 0.3%."""
     all_small = not (np.abs(values[bare]) > 1).any()
     return bare & (np.abs(values) > 0) & all_small
 
 
 def _plain_numbers(chunk: pa.Array, mark: str) -> np.ndarray:
-    """Numbers with no dressing, converted in bulk; NaN for every other cell."""
+    """Return the plain numbers, converted in bulk, with NaN for every other cell."""
     chunk = chunk if mark == "." else _marks_swapped(chunk)
     for clean in (lambda cells: cells, _without_missing, pc.ascii_trim_whitespace):
         chunk = clean(chunk)
@@ -111,7 +118,7 @@ def _floats(chunk: pa.Array) -> np.ndarray:
 def _column_unit(
     name: str, numerals: list[Numeral | None], counts: np.ndarray, plain: np.ndarray
 ) -> str:
-    """The commonest symbol or unit, if it can stand for the bare numbers too."""
+    """Return the commonest symbol or unit, if it can stand for the bare numbers too."""
     units = Counter[str]()
     for numeral, count in zip(numerals, counts, strict=True):
         if numeral:
@@ -133,7 +140,7 @@ def _value(numeral: Numeral | None, mark: str, strict: bool, unit: str) -> float
 
 
 def as_written(values: np.ndarray, cells: pa.ChunkedArray, mark: str) -> np.ndarray:
-    """Whole numbers become integers, unless they were written like 3.0."""
+    """Return whole numbers as integers, unless they were written like 3.0."""
     if any(mark in text or "e" in text.lower() for text in cells[:200].drop_null().to_pylist()):
         return values.astype(np.float16) if values.dtype == np.int8 else values
     lowest, highest = float(values.min(initial=0)), float(values.max(initial=0))

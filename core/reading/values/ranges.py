@@ -56,7 +56,11 @@ def as_ranges(cells: pa.ChunkedArray) -> pa.ChunkedArray:
 
 
 def _turned(texts: set[str]) -> dict[str, tuple[int, int]]:
-    """3-5 became a day of the year in which it was typed, and 10-49 became October 1949."""
+    """Return the range that each date would have been made from.
+
+    A spreadsheet turns 3-5 into a day of the year in which it is typed, and 10-49 into October
+    1949.
+    """
     dates = {
         text: date.value(date.only_order or "day") for text in texts if (date := read_date(text))
     }
@@ -65,9 +69,10 @@ def _turned(texts: set[str]) -> dict[str, tuple[int, int]]:
     usual = {day.year for day in days.values() if day.day > 1 or years.count(day.year) > 1}
     if len(usual) > 1:
         return {}
-    return {
-        text: (min(day.month, day.day), max(day.month, day.day))
-        if day.year in usual
-        else (day.month, day.year % 100)
-        for text, day in days.items()
-    }
+    ranges = {}
+    for text, day in days.items():
+        if day.year in usual:
+            ranges[text] = min(day.month, day.day), max(day.month, day.day)
+        else:
+            ranges[text] = day.month, day.year % 100
+    return ranges

@@ -16,12 +16,16 @@ from .number_columns import Numbers
 
 
 def on_numbers(found: Numbers, mark: str | None) -> Iterator[str]:
-    """`mark` is None for a column of plain whole numbers."""
+    """Yield sentences on how a column's numbers were read. Whole numbers have no `mark`."""
     notation, dressed = found.notation, found.dressed
     marks = {text: each.only_mark for text in dressed if (each := read_numeral(text))}
-    if text := next(filter(notation, dressed), None) if notation else None:
-        timed = " in its last unit" if re.fullmatch(r"\d+:\d\d", text) else " seconds"
-        unit = timed if notation == clock else " inches" * (notation == inches)
+    text = next(filter(notation, dressed), None) if notation else None
+    if text:
+        unit = ""
+        if notation == clock:
+            unit = " in its last unit" if re.fullmatch(r"\d+:\d\d", text) else " seconds"
+        elif notation == inches:
+            unit = " inches"
         yield f"In {COLUMNS}, cells like {quoted(text)} read as {number(dressed[text], 9)}{unit}."
     elif any(re.search(r"\)|\d ?-", text) for text in marks):
         yield f"In {COLUMNS}, brackets or a minus sign at the end were read as negative."
@@ -51,20 +55,28 @@ def on_dates(dates: Dates, order: str | None) -> Iterator[str]:
 
 
 def on_lost(column: Column, strays: np.ndarray | None, kind: str) -> Iterator[str]:
-    """Among numbers, NA goes without saying."""
+    """Yield sentences on the cells that count as missing. Among numbers, NA goes without saying."""
     unsaid = ("NA", "NaN", "nan") if kind == "number" else ()
     if said := [quoted(marker) for marker in column.markers if marker not in unsaid]:
         yield f"In {COLUMNS}, {listing(said)} counted as missing."
-    if strays is not None and len(rows := np.flatnonzero(strays) + 1):
-        texts = first_cells(column.cells, strays, 4)
-        shown = [f"{quoted(text)} in row {rows[at]:,}" for at, text in enumerate(texts)]
-        shown += [f"{len(rows) - len(shown):,} more"] * (len(rows) > len(shown))
-        many = f"{len(rows):,} cells are not {kind}s, so they count as missing: {listing(shown)}"
-        one = f"{shown[0]} is not a {kind}, so it counts as missing"
-        yield f"In {COLUMNS}, {many if len(rows) > 1 else one}."
+    if strays is None or not strays.any():
+        return
+    rows = np.flatnonzero(strays) + 1
+    texts = first_cells(column.cells, strays, 4)
+    shown = [f"{quoted(text)} in row {rows[at]:,}" for at, text in enumerate(texts)]
+    if len(rows) > len(shown):
+        shown.append(f"{len(rows) - len(shown):,} more")
+    if len(rows) == 1:
+        yield f"In {COLUMNS}, {shown[0]} is not a {kind}, so it counts as missing."
+    else:
+        yield (
+            f"In {COLUMNS}, {len(rows):,} cells are not {kind}s, so they count as missing: "
+            f"{listing(shown)}."
+        )
 
 
 def ask(doubt: Doubt, columns: list[str], options: ReadOptions) -> Question:
+    """Return a doubt as a question, whose answers add to the options already chosen."""
     earlier = getattr(options, doubt.field)
     choices = tuple(
         ((*earlier, *((name, value) for name in columns)), label) for value, label in doubt.choices

@@ -29,10 +29,12 @@ from .sentences import ask, ask_date_order, ask_decimal, on_dates, on_lost, on_n
 
 
 class Values:
-    """Numbers come first, since they show which rows are totals; then dates; then the rest.
+    """This gives each column its values, and gathers what has to be said or asked about them.
 
-    What is in doubt is judged again without the `excluded` rows, and asked only if it still is.
-    So excluding a row can settle a column, but never changes one that was settled.
+    Numbers come first, since they show which rows are totals; then dates; then the rest.
+
+    What is in doubt is judged again without the `excluded` rows, and asked only if it still is. So
+    excluding a row can settle a column, but never changes one that was settled.
     """
 
     def __init__(
@@ -57,8 +59,10 @@ class Values:
             if column.values is None:
                 read_categories(column, self.included)
                 column.say(*on_lost(column, None, "category"), weight=Weight.LOST)
-            if doubt := column.doubt:  # a code for missing is the same in every column
-                doubts[doubt, doubt.field == "missing" or name].append(name)
+            if doubt := column.doubt:
+                # A code for missing is the same in every column, so one question serves them all.
+                about = None if doubt.field == "missing" else name
+                doubts[doubt, about].append(name)
             elif column.markers:
                 missing.setdefault(name, column.markers)
         self.questions += [ask(doubt, asked, options) for (doubt, _), asked in doubts.items()]
@@ -66,7 +70,7 @@ class Values:
 
     @cached_property
     def included(self) -> np.ndarray | None:
-        """The positions of the rows in use, once totals are set aside. None stands for all."""
+        """Return the positions of the rows in use once totals are set aside, or None for all."""
         rows = np.flatnonzero(~np.isin(np.arange(len(self.grid)), list(self.excluded)))
         return rows if 0 < len(rows) < len(self.grid) else None
 
@@ -80,8 +84,9 @@ class Values:
 
         numbers = dict(zip(names, map_with_progress(read, names, progress), strict=True))
         proofs = Counter(mark for each in evidence.values() for mark in each.proofs)
-        may_list = not chosen and proofs[","] <= proofs["."] + (separator != ";")
-        used = set[str | None]()
+        spare = 0 if separator == ";" else 1  # semicolons already suggest decimal commas
+        may_list = not chosen and proofs[","] <= proofs["."] + spare
+        used: set[str | None] = set()
         numbers = self._without_totals(numbers)
         if not all(marks.values()) and self.included is not None:
             for name in [name for name in names if not marks[name]]:
@@ -104,7 +109,8 @@ class Values:
                 continue
             column.values = as_written(found.values, column.cells, mark)
             has_mark = bool(seen.proofs or seen.doubt)  # plain whole numbers have none
-            used |= {mark, *seen.proofs} if has_mark else set()
+            if has_mark:
+                used |= {mark, *seen.proofs}
             kind = "marks" if found.notation == notations.mark and not column.chosen else ""
             column.say(*on_numbers(found, mark if has_mark else None), kind=kind)
             column.say(*on_lost(column, found.strays, "number"), weight=Weight.LOST)
@@ -114,6 +120,7 @@ class Values:
             self.settled = replace(self.settled, decimal=next(iter(used), "."))
 
     def _without_totals(self, numbers: dict[str, Numbers]) -> dict[str, Numbers]:
+        """Set aside the summary rows and hidden rows, and return the numbers of the others."""
         grid, places = self.grid, enumerate(self.columns)
         body = Body(grid, {at: numbers[name] for at, name in places if name in numbers})
         reasons, doubts = find_totals(body)
@@ -124,8 +131,9 @@ class Values:
         refused = [line for line, is_data in dict(self.options.is_data).items() if not is_data]
         reasons |= dict.fromkeys(grid.rows_on(refused), "you said that it is not data")
         aside, self.questions = settle_rows(grid, reasons, doubts, self.options)
-        if not (rows := list(aside)):
+        if not aside:
             return numbers
+        rows = list(aside)
         self.grid, self.set_aside = grid.without(rows), list(aside.values())
         for column, cells in zip(self.columns.values(), self.grid.columns, strict=True):
             column.cells = cells
@@ -143,11 +151,14 @@ class Values:
             cells = without_cells(column.cells, column.missing) if column.missing else column.cells
             return read_dates(cells, known)
 
-        for column in map(self.columns.__getitem__, names):
-            if (found := read(column)).are_dates and not column.chosen:
+        for name in names:
+            column = self.columns[name]
+            found = read(column)
+            if found.are_dates and not column.chosen:
                 look_for_ranges(column)
             if column.doubt and self.included is not None:
-                look_for_ranges(part := column.only(self.included))
+                part = column.only(self.included)
+                look_for_ranges(part)
                 column.doubt = part.doubt
             if column.doubt:
                 leave_as_text(column)
@@ -166,7 +177,8 @@ class Values:
             column.values, strays = found.values(order or "day")
             column.say(*on_dates(found, order))
             column.say(*on_lost(column, strays, "date"), weight=Weight.LOST)
+        used = set(orders.values())
         if unsettled := [name for name, order in orders.items() if not order]:
             self.questions.append(ask_date_order(unsettled, *evidence[unsettled[0]].choices()))
-        elif len(used := set(orders.values())) == 1:
+        elif len(used) == 1:
             self.settled = replace(self.settled, date_order=self.options.date_order or used.pop())

@@ -83,7 +83,10 @@ class Workbook:
         return survey_xlsx(self.archive, name) if self.archive else survey_xls(self.content, name)
 
     def _safe_zip(self, archive: zipfile.ZipFile) -> bytes:
-        """An ods workbook is loaded whole, so a sheet that is too large is emptied first."""
+        """Return the workbook's bytes once they are known to be safe to load.
+
+        An ods workbook is loaded whole, so a sheet that is too large is emptied first.
+        """
         names, size = archive.namelist(), sum(each.file_size for each in archive.infolist())
         if not {"xl/workbook.xml", "content.xml"} & set(names):
             raise InputError(f"This is a zip archive of {listing(names, most=3)}. {UNPACK}")
@@ -104,14 +107,18 @@ class Workbook:
             return sheet[1] + sheet[2] if self.ods_sheets[name].is_too_large else sheet[0]
 
         members["content.xml"] = ODS_SHEET.sub(emptied, members["content.xml"])
-        with zipfile.ZipFile(buffer := io.BytesIO(), "w") as copy:
+        buffer = io.BytesIO()
+        with zipfile.ZipFile(buffer, "w") as copy:
             for name, member in members.items():
                 copy.writestr(name, member)
         return buffer.getvalue()
 
 
 def _safe_xls(content: bytes) -> bytes:
-    """It is loaded whole, with room for one sheet to reach the last cell that xls has."""
+    """Return an xls workbook's bytes, unless it has a password or is too large to load whole.
+
+    The limit leaves room for one sheet to reach the last cell that xls has.
+    """
     if "EncryptedPackage".encode("utf-16-le") in content:
         raise InputError(_PASSWORD)
     spans = [struct.unpack("<I2xH", record[1]) for record in _XLS_DIMENSIONS.finditer(content)]
@@ -135,7 +142,7 @@ def _too_large(survey: Survey) -> InputError:
 
 
 def _apply_formats(sheet: CalamineSheet, survey: Survey, rows: list[list]) -> None:
-    """12% and 02139 are stored as 0.12 and 2139, but must read as they do from a CSV file."""
+    """Rewrite the cells shown as 12% or 02139 as that text, though they hold 0.12 and 2139."""
     top, left = sheet.start or (0, 0)
     for (row, column), code in survey.formats.items():
         if 0 < row - top <= sheet.height and 0 < column - left <= sheet.width:
@@ -147,7 +154,7 @@ def _apply_formats(sheet: CalamineSheet, survey: Survey, rows: list[list]) -> No
 
 
 def _fill_merged_cells(sheet: CalamineSheet, merges: list, rows: list[list]) -> None:
-    """A value merged down several rows belongs to each, but is stored only in the first."""
+    """Copy a value that is merged down several rows from the first, which holds it, to the rest."""
     top, left = sheet.start or (0, 0)
     for (first, column), (last, last_column) in merges:
         if column == last_column and first >= top and 0 <= column - left < sheet.width:

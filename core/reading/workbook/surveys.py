@@ -32,7 +32,7 @@ ODS_SHEET = re.compile(rb"(?s)(<table:table(?:\s[^<>]*)?(?<!/)>).*?(</table:tabl
 
 @dataclass
 class Survey:
-    """Rows and columns count from 1."""
+    """A survey holds what a sheet's own file says of it. Rows and columns count from 1."""
 
     rows: int = 0
     columns: int = 0
@@ -46,9 +46,11 @@ class Survey:
 
 
 def _telling(code: str) -> str:
-    """The part of a number format that a CSV file would show, and that changes the reading."""
+    """Return the part of a number format that changes the reading: `%`, zeros, or nothing."""
     code = re.sub(r'"[^"]*"|\\.|\[.*?\]', "", code)
-    return "%" if "%" in code else code if re.fullmatch("00+", code) else ""
+    if "%" in code:
+        return "%"
+    return code if re.fullmatch("00+", code) else ""
 
 
 def survey_xlsx(archive: zipfile.ZipFile, name: str) -> Survey:
@@ -64,11 +66,13 @@ def survey_xlsx(archive: zipfile.ZipFile, name: str) -> Survey:
     codes = {"9": "%", "10": "%"} | {e.get("numFmtId"): e.get("formatCode", "") for e in own}
     styles = [codes.get(e.get("numFmtId"), "") for e in elements("xl/styles.xml", "{*}cellXfs/*")]
     telling = {b"%d" % at: part for at, code in enumerate(styles) if (part := _telling(code))}
-    found, letters = Survey(hidden=[*map(int, _XLSX_HIDDEN.findall(xml))]), set()
+    found = Survey(hidden=[int(row) for row in _XLSX_HIDDEN.findall(xml)])
+    letters = set()
     for column, row, rest in map(re.Match.groups, _XLSX_CELL.finditer(xml)):
         found.rows = max(found.rows, int(row))
         letters.add(column)
-        if telling and (style := re.search(rb'\bs="(\d+)', rest)) and style[1] in telling:
+        style = re.search(rb'\bs="(\d+)', rest) if telling else None
+        if style and style[1] in telling:
             found.formats[int(row), _column_number(column)] = telling[style[1]]
     found.columns = max(map(_column_number, letters), default=0)
     found.unsaved = [cell.decode() for cell in _XLSX_UNSAVED.findall(xml)] if b"</f>" in xml else []
@@ -76,14 +80,19 @@ def survey_xlsx(archive: zipfile.ZipFile, name: str) -> Survey:
 
 
 def _column_number(letters: bytes) -> int:
-    return sum((code - 64) * 26**place for place, code in enumerate(letters.upper()[:-9:-1]))
+    """Return 1 for column A, and 27 for AA."""
+    number = 0
+    for letter in letters.upper()[-8:]:  # 8 letters are far past any limit already
+        number = 26 * number + (letter - ord("A") + 1)
+    return number
 
 
 def survey_ods(xml: bytes) -> Survey:
-    """Of one sheet. Rows and cells say how often they repeat; only those with a value count."""
+    """Return the survey of one ods sheet, which reaches as far as its cells that have a value."""
     found, rows, column, is_hidden = Survey(), range(1, 1), 0, False
     for name, attributes in map(re.Match.groups, _ODS_TAG.finditer(xml)):
-        repeat = int(count[1]) if (count := _ODS_REPEAT.search(attributes or b"")) else 1
+        repeated = _ODS_REPEAT.search(attributes or b"")
+        repeat = int(repeated[1]) if repeated else 1
         if name == b"table-row":
             rows, column = range(rows.stop, rows.stop + repeat), 0
             is_hidden = bool(re.search(rb'visibility="(collapse|filter)', attributes or b""))
