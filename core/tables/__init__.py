@@ -11,7 +11,7 @@ from .numerals import CURRENCY, UNIT, Numeral, in_order, read_numeral
 from .options import CATEGORY_TYPES, COLUMN_TYPES, DATE_ORDERS, DECIMAL_MARKS, ENCODINGS
 from .options import SEPARATORS, ReadOptions
 from .sorting import rows_sorted_by
-from .synthetic import MOST_FEATURES, MOST_SYNTHETIC_ROWS, Recipe, synthetic_table
+from .synthetic import MOST_FEATURES, MOST_SYNTHETIC_ROWS, Synthetic, synthetic_table
 from .table import Question, SetAside, Table, Truth, digest_of, table_from_frame, unique_names
 from .typed import restated, typed_date, typed_number, written_number
 from .places import on_lines, on_rows, renamed
@@ -21,3 +21,5 @@ from .tallies import Tally, are_counts, find_tally
 from .json_text import from_json, parse_json, to_json
 from .statistics import as_groups, associations, can_group, correlations, level_counts
 from .statistics import shared_histogram, summaries, summaries_by
+
+Recipe = Synthetic

@@ -14,8 +14,11 @@ MOST_FEATURES = 20
 
 
 @dataclass(frozen=True)
-class Recipe:
-    """y = θ₀ + θ₁x₁ + … + ε, with each x uniform on [0, 10] and ε from N(0, noise²)."""
+class Synthetic:
+    """These settings describe made-up data in which y = θ₀ + θ₁x₁ + … + ε.
+
+    Each x is uniform on [0, 10], and ε is drawn from N(0, noise²).
+    """
 
     coefficients: tuple[float, ...] = (4.0, 3.0)
     size: int = 100
@@ -31,7 +34,7 @@ class Recipe:
             raise InputError(f"Synthetic data has from 2 to {MOST_SYNTHETIC_ROWS:,} rows.")
 
 
-def synthetic_table(recipe: Recipe) -> Table:
+def synthetic_table(recipe: Synthetic) -> Table:
     intercept, *slopes = recipe.coefficients
     # Separate streams, so that more rows extend the same sample and more noise stretches it.
     features, errors = np.random.default_rng(recipe.seed).spawn(2)

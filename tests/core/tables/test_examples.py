@@ -3,7 +3,7 @@ import pytest
 
 from core import InputError, fit_linear, read_table
 from core.tables.examples import DATA_FOLDER, examples
-from core.tables.synthetic import Recipe, synthetic_table
+from core.tables.synthetic import Synthetic, synthetic_table
 
 ROWS = {"loans": 5, "penguins": 344, "engel": 235, "longley": 16, "co2": 2284, "nile": 100}
 ROWS |= {"breast_cancer": 569, "anscombe": 11}
@@ -23,13 +23,15 @@ def test_an_example_reads_whole_and_has_its_model_and_credit(name):
 
 
 def test_synthetic_data_has_the_chosen_truth():
-    frame = synthetic_table(Recipe((1.0, -2.0, 0.5), size=50_000, noise=0.3, seed=4)).frame
+    frame = synthetic_table(Synthetic((1.0, -2.0, 0.5), size=50_000, noise=0.3, seed=4)).frame
     fit = fit_linear(frame, "y", ["x1", "x2"])
     np.testing.assert_allclose([*fit.estimates, fit.summary.sigma], [1, -2, 0.5, 0.3], atol=0.01)
 
 
 def test_only_the_seed_changes_the_draws():
-    first, longer, other = map(synthetic_table, [Recipe(), Recipe(size=200), Recipe(seed=1)])
+    first, longer, other = map(
+        synthetic_table, [Synthetic(), Synthetic(size=200), Synthetic(seed=1)]
+    )
     assert first.frame.equals(longer.frame.head(100))
     assert first.digest != other.digest
 
@@ -37,4 +39,4 @@ def test_only_the_seed_changes_the_draws():
 @pytest.mark.parametrize("wrong", [{"coefficients": (1.0,)}, {"noise": np.nan}, {"size": 10**7}])
 def test_an_impossible_recipe_is_refused(wrong):
     with pytest.raises(InputError):
-        Recipe(**wrong)
+        Synthetic(**wrong)
