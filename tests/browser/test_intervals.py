@@ -35,7 +35,7 @@ def test_a_cure_is_applied_and_undone_in_one_click(app):
     expect(app.main).to_contain_text("Done: Weight by 1 / Income².")
     weighted = sm.WLS(ENGEL["Food spending"], X, ENGEL["Income"] ** -2).fit()
     expect(app.settle().go_to("Fit").main).to_contain_text(interval(weighted))
-    app.go_to("Residuals").main.get_by_role("button", name="Undo").click()
+    app.page.get_by_role("button", name="Undo “Weight by").click()
     expect(app.page).to_have_url(re.compile(r"\?example=engel$"))
 
 

@@ -170,7 +170,7 @@ def test_the_grid_keeps_its_place_and_one_edit_can_be_undone(app):
     scroller.evaluate("grid => grid.scrollTop = 35 * 40")
     app.settle().edit_last_cell(2, "1.250").untick_row(3).edit_last_cell(4, "7")
     expect(scroller).to_have_js_property("scrollTop", 35 * 40)
-    app.choose("Undo one edit", "Row 44, y: 7")
+    app.choose("Withdraw one edit", "Row 44, y: 7")
     expect(scroller).to_have_js_property("scrollTop", 35 * 40)
     expect(app.edit_last_cell(5, "abc").main).to_contain_text("“abc” in row 45 does not suit y")
     expect(scroller).to_have_js_property("scrollTop", 35 * 40)

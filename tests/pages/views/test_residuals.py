@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.awkward_models import AWKWARD_MODELS
 from tests.support.data import CASES
-from tests.support.pages import open_page, rerun, slide, traces, widget, words
+from tests.support.pages import open_page, rerun, slide, traces, words
 
 
 def test_fanning_residuals_get_no_all_clear():
@@ -61,5 +61,5 @@ def test_every_closer_look_and_every_cure_works(name):
     before = dict(app.session_state["choices"])
     for key in [button.key for button in app.button if button.label == "Use this"]:
         assert "Done:" in words(rerun(app.button(key).click())) and not app.error
-        rerun(widget(app, "button", "Undo").click())
+        rerun(app.button("undo").click())
         assert app.session_state["choices"] == before
