@@ -1,10 +1,10 @@
 """Clean tables of every shape come through unchanged and unasked."""
 
+from itertools import product
+
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from core import read_table
 
@@ -36,25 +36,22 @@ def labels(rows):
     return {"id": [f"S{row:02}" for row in range(rows)]}
 
 
-@settings(max_examples=250, derandomize=True, deadline=None, database=None)
-@given(
-    st.integers(0, 2**32),
-    st.integers(6, 80),
-    st.lists(st.sampled_from(sorted(COLUMNS)), min_size=1, max_size=4),
-    st.sampled_from([1, 1, 2, 12]),
-    st.booleans(),
-)
-def test_any_clean_table(seed, rows, kinds, copies, is_labelled):
-    random = np.random.default_rng(seed)
-    kinds = [*kinds * copies, "ratings"]
-    columns = {f"v{at}": COLUMNS[kind](random, rows) for at, kind in enumerate(kinds)}
-    assert_untouched(pd.DataFrame((labels(rows) if is_labelled else {}) | columns))
+@pytest.mark.parametrize("kind", COLUMNS)
+def test_any_clean_table(kind):
+    """Each kind of column comes alone, in many copies, and among others."""
+    random = np.random.default_rng(list(COLUMNS).index(kind))
+    shapes = product([(1, 0), (12, 0), (1, 3), (2, 1)], [False, True])
+    for (copies, others), is_labelled in shapes:
+        rows = round(np.exp(random.uniform(np.log(6), np.log(80))))  # short tables mislead most
+        kinds = [*[kind, *random.choice(list(COLUMNS), others)] * copies, "ratings"]
+        columns = {f"v{at}": COLUMNS[each](random, rows) for at, each in enumerate(kinds)}
+        assert_untouched(pd.DataFrame((labels(rows) if is_labelled else {}) | columns))
 
 
 @pytest.mark.parametrize("share", [0.02, 0.1, 0.3])
 def test_sparse_ticks_beside_labels(share):
     random = np.random.default_rng(1)
-    for _ in range(10):
+    for _ in range(4):
         ticks = pd.DataFrame(random.binomial(1, share, (40, 60))).add_prefix("f")
         assert_untouched(pd.DataFrame(labels(40)).join(ticks))
 

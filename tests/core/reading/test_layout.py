@@ -204,10 +204,11 @@ def test_lines_are_counted_as_in_the_file():
 
 
 def test_cells_with_line_breaks_survive_in_a_long_file():
-    rows = 120_000
-    table = read("note,y\n" + "".join(f'"one,\ntwo",{row % 7}\n' for row in range(rows)))
+    # The file spans several blocks, and their cuts fall in the cells' long first lines.
+    rows, first_line = 3_000, "one, " * 100
+    table = read("note,y\n" + "".join(f'"{first_line}\ntwo",{row % 7}\n' for row in range(rows)))
     assert table.frame["y"].tolist() == [row % 7 for row in range(rows)]
-    assert set(table.frame["note"]) == {"one, two"}
+    assert set(table.frame["note"]) == {f"{first_line}two"}
 
 
 @pytest.mark.parametrize("text", ["x,y\n3,1,6\n" + ROWS, "x y\n3\n" + ROWS.replace(",", " ")])

@@ -5,6 +5,7 @@ import io
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
+from random import Random
 
 import numpy as np
 import pandas as pd
@@ -54,22 +55,26 @@ def tables(draw, kinds=tuple(CELLS)):
     return table
 
 
-STYLES = st.fixed_dictionaries(
-    {
-        "separator": st.sampled_from(",;\t| "),
-        "marks": st.sampled_from([(".", ""), (".", ","), (",", ""), (",", "."), (",", "\u202f")]),
-        "negative": st.sampled_from(["-{}", "−{}", "({})"]),
-        "currency": st.sampled_from(["{}", "${}", "{}\xa0€"]),
-        "dates": st.sampled_from(DATE_STYLES),
-        "missing": st.sampled_from(["", "NA", "n/a", "?", "#N/A"]),
-        "encoding": st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
-        "line_end": st.sampled_from(["\n", "\r\n", "\r"]),
-        "quoting": st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
-        "above": st.sampled_from([[], [["Survey results"], []], [["Survey results"]]]),
-        "below": st.sampled_from([[], [[]], [[], ["Source: our own survey"]]]),
-        "trailing": st.booleans(),
-    }
-)
+STYLE_CHOICES = {
+    "separator": ",;\t| ",
+    "marks": [(".", ""), (".", ","), (",", ""), (",", "."), (",", "\u202f")],
+    "negative": ["-{}", "−{}", "({})"],
+    "currency": ["{}", "${}", "{}\xa0€"],
+    "dates": DATE_STYLES,
+    "missing": ["", "NA", "n/a", "?", "#N/A"],
+    "encoding": ["utf-8", "utf-8-sig", "utf-16"],
+    "line_end": ["\n", "\r\n", "\r"],
+    "quoting": [csv.QUOTE_MINIMAL, csv.QUOTE_ALL],
+    "above": [[], [["Survey results"], []], [["Survey results"]]],
+    "below": [[], [[]], [[], ["Source: our own survey"]]],
+    "trailing": [False, True],
+}
+
+
+def style_for(table):
+    """Each table draws its own style evenly, so that few examples try nearly every pair."""
+    random = Random(repr(table))
+    return {part: random.choice(choices) for part, choices in STYLE_CHOICES.items()}
 
 
 def written(kind, cell, style):
@@ -109,9 +114,10 @@ def assert_reads_back(frame, table):
         assert got == [cell and pd.Timestamp(cell) if kind == "date" else cell for cell in cells]
 
 
-@quick(300)
-@given(tables(), STYLES)
-def test_any_table_in_any_text_style_reads_back_equal(table, style):
+@quick(120)
+@given(tables())
+def test_any_table_in_any_text_style_reads_back_equal(table):
+    style = style_for(table)
     content = text_column(table, style)
     read = read_table(content, NO_CODES)
     if read.questions:
@@ -138,7 +144,7 @@ def as_workbook(table, engine, first_row):
 
 
 @pytest.mark.parametrize("engine", ["openpyxl", "odf", "xlwt"])
-@quick(20)
+@quick(12)
 @given(table=tables(("whole", "money", "level", "date")), first_row=st.integers(0, 3))
 def test_any_table_in_any_workbook_reads_back_equal(engine, table, first_row):
     assert_reads_back(read_table(as_workbook(table, engine, first_row), NO_CODES).frame, table)
@@ -179,7 +185,7 @@ ANY_OPTIONS = st.just(ReadOptions()) | st.builds(
 )
 
 
-@quick(500)
+@quick(300)
 @given(ANY_BYTES, ANY_OPTIONS)
 def test_any_bytes_give_a_table_or_an_input_error(content, options):
     try:

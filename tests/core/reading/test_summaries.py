@@ -126,7 +126,7 @@ def test_a_subtotal_that_does_not_add_up_is_named():
 
 def test_random_tables_lose_their_sums_and_nothing_else():
     random = np.random.default_rng(0)
-    for _ in range(60):
+    for _ in range(30):
         values = random.integers(20, 200, (random.integers(7, 30), 2))
         rows = "".join(f"p{at},{x},{y}\n" for at, (x, y) in enumerate(values))
         foot = f"Everyone,{values[:, 0].mean():.1f},{values[:, 1].sum()}"

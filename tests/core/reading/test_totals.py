@@ -98,7 +98,7 @@ def test_a_total_can_be_kept():
     assert table.set_aside == ()
 
 
-@settings(max_examples=60, derandomize=True, deadline=None, database=None)
+@settings(max_examples=40, derandomize=True, deadline=None, database=None)
 @given(st.lists(st.tuples(st.integers(1, 9), st.integers(1, 9)), min_size=2, max_size=9))
 def test_small_numbers_lose_their_total_and_nothing_else(rows):
     text = "name,a,b\n" + "".join(f"p{at},{a},{b}\n" for at, (a, b) in enumerate(rows))

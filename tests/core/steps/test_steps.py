@@ -47,8 +47,11 @@ EVERY_KIND = (
 )
 
 
+TABLE = read_table(as_csv(FRAME))
+
+
 def prepared(steps=EVERY_KIND, frame=FRAME, **hold_back):
-    table = read_table(as_csv(frame))
+    table = TABLE if frame is FRAME else read_table(as_csv(frame))
     found = prepare(table, steps, HoldBack(**hold_back), len(frame))
     return found, table
 
