@@ -25,7 +25,7 @@ from core.models import ERROR_KINDS, all_solvers
 from core.solvers import CONVENTIONS
 from core.steps import KINDS as STEP_KINDS
 from core.steps import Simulated, Step, step_from_code
-from core.tables import MOST_SYNTHETIC_ROWS, Edits, ReadOptions, Recipe, from_json
+from core.tables import MOST_SYNTHETIC_ROWS, Edits, ReadOptions, Synthetic, from_json
 from core.validation import METHODS, Split
 
 from . import parsers
@@ -103,11 +103,13 @@ EDITS = _declare(
 TRUTH = _text(
     "truth",
     "the true coefficients",
-    ", ".join(map(as_text, Recipe().coefficients)),
+    ", ".join(map(as_text, Synthetic().coefficients)),
     outdates="edits target features interactions",
 )
-SIZE = _number("size", "the number of rows", Recipe.size, 2, MOST_SYNTHETIC_ROWS, outdates="edits")
-NOISE = _number("noise", "the noise", Recipe.noise, 0.0, 1000000000000.0, outdates="edits")
+SIZE = _number(
+    "size", "the number of rows", Synthetic.size, 2, MOST_SYNTHETIC_ROWS, outdates="edits"
+)
+NOISE = _number("noise", "the noise", Synthetic.noise, 0.0, 1000000000000.0, outdates="edits")
 DATA_SEED = _number("data_seed", "the data’s seed", 0, 0, 999999, outdates="edits")
 FIRST_ROW = _count("first_row", "the first row shown", 1, 1)
 COLUMN = _name("column", "the column shown")

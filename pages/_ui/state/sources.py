@@ -68,7 +68,7 @@ def edited(table: tables.Table, edits: tables.Edits) -> tables.Table:
     return table if edits == tables.Edits() else _edited(table, edits)
 
 
-def current_source(recipe: tables.Recipe | Simulated | None) -> Source:
+def current_source(recipe: tables.Synthetic | Simulated | None) -> Source:
     data_set = menu.in_use()
     example = None if data_set.digest else tables.examples()[data_set.name]
     file = menu.work().files.get(data_set.digest)
@@ -76,7 +76,9 @@ def current_source(recipe: tables.Recipe | Simulated | None) -> Source:
         file = _example_file(example.name)
     try:
         options, excluded = chosen_options(), chosen_edits().excluded_rows
-        original = read(file, options, excluded) if file else synthetic(recipe or tables.Recipe())
+        original = (
+            read(file, options, excluded) if file else synthetic(recipe or tables.Synthetic())
+        )
     except InputError as error:
         return _without("reading", error, recipe)
     try:
@@ -144,7 +146,7 @@ def set_option(source: Source, field: str, value: object) -> None:
     reread(source, **{field: value})
 
 
-def _without(name: str, error: InputError, recipe: tables.Recipe | Simulated | None) -> Source:
+def _without(name: str, error: InputError, recipe: tables.Synthetic | Simulated | None) -> Source:
     """Only a link or a file can hold options that do not fit: the pages try them first."""
     if name not in choices.current():
         raise error
@@ -165,14 +167,14 @@ def _example_file(name: str) -> File:
     return File(f"{name}.csv", tables.examples()[name].path.read_bytes())
 
 
-def synthetic(recipe: tables.Recipe | Simulated) -> tables.Table:
+def synthetic(recipe: tables.Synthetic | Simulated) -> tables.Table:
     """Room for a seed for every student, but not for that many large tables."""
     parts = recipe.features if isinstance(recipe, Simulated) else recipe.coefficients
     is_small = recipe.size * len(parts) <= _SMALL_RECIPE_CELLS
     return (_small_synthetic if is_small else _large_synthetic)(recipe)
 
 
-def _made_up(recipe: tables.Recipe | Simulated) -> tables.Table:
+def _made_up(recipe: tables.Synthetic | Simulated) -> tables.Table:
     return (
         simulated_table(recipe) if isinstance(recipe, Simulated) else tables.synthetic_table(recipe)
     )

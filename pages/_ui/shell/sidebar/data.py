@@ -7,7 +7,7 @@ import streamlit as st
 from core import InputError
 from core.export import is_workspace, open_workspace
 from core.steps import Simulated
-from core.tables import Recipe, examples
+from core.tables import Synthetic, examples
 
 from ...internals import release_upload
 from ...kit import show, widgets
@@ -118,7 +118,7 @@ def _reopen(file: File) -> None:
         choices.warn(f"{file.name} was not opened. {error} Your work is as it was.")
 
 
-def _recipe() -> Recipe | Simulated:
+def _recipe() -> Synthetic | Simulated:
     if simulated := sources.chosen_simulation():
         try:
             sources.synthetic(simulated)
@@ -143,8 +143,8 @@ def _forget_formulas() -> None:
         choices.put(setting, None)
 
 
-def _straight_line() -> Recipe:
-    usual = Recipe()
+def _straight_line() -> Synthetic:
+    usual = Synthetic()
     with st.popover("Choose the truth", width="stretch"):
         typed = widgets.text_input(
             "True coefficients, intercept first",
@@ -156,8 +156,8 @@ def _straight_line() -> Recipe:
         seed = widgets.seed(settings.DATA_SEED)
     try:
         numbers = typed.replace("−", "-").replace(",", " ").replace(";", " ").split()
-        return Recipe(tuple(map(float, numbers)), size, noise, seed)
+        return Synthetic(tuple(map(float, numbers)), size, noise, seed)
     except ValueError as error:
         cause = error if isinstance(error, InputError) else "Type numbers, such as 4, 3, -0.5."
         choices.warn(f"The true coefficients cannot be {typed[:80]}. {cause}")
-        return Recipe(usual.coefficients, size, noise, seed)
+        return Synthetic(usual.coefficients, size, noise, seed)
