@@ -36,7 +36,9 @@ class History:
     def record(self, made: Choices) -> None:
         """Add what has changed since the last `settle`, if anything has, as one action."""
         before, after = self.settled, _of_the_data_set(made)
-        if before is not None and before != after:
+        if before is None:  # nothing has been drawn yet, so these came with a link or a file
+            return
+        if before != after:
             action = Action(self.words or self._described(before, after), before, after)
             self.done, self.undone = [*self.done, action][-MOST_ACTIONS:], []
         self.settle(made)

@@ -17,14 +17,14 @@ _FAIR_SAMPLE_SECONDS = 0.3
 
 
 class TooLong(Exception):
-    """No refusal, so nothing remembers it or works around it."""
+    """The work would take long. This is no InputError, so that nothing caches it."""
 
     def __init__(self, seconds: float) -> None:
         self.seconds = seconds
 
 
 class Watch:
-    """One run's loops. Estimates are in this thread's time, so other students do not swell them."""
+    """Watches one run's loops. It counts this thread's time, so other students do not swell it."""
 
     def __init__(self, place: Callable[[], DeltaGenerator], may_run_long: bool) -> None:
         self._place, self.may_run_long, self.words = place, may_run_long, "Working"
@@ -45,7 +45,7 @@ class Watch:
 
     def _beat(self, start: float, share: float) -> None:
         self._last_beat, now = monotonic(), thread_time()
-        st.session_state.get("choices")  # here Streamlit ends a run that was changed or left
+        st.session_state.get("anything")  # here Streamlit ends a run that was changed or left
         if share and now - start > _FAIR_SAMPLE_SECONDS:
             whole = (now - start) / share
             self._end = max(self._end, start + whole)
@@ -76,7 +76,7 @@ def watched_work(place: Callable[[], DeltaGenerator], may_run_long: bool) -> Ite
 
 @contextmanager
 def progress_bar(words: str, is_asked_for: bool = False) -> Iterator[Progress]:
-    """Names the work on the page's one bar. Yields a function to call with the share done."""
+    """Name the work on the page's one bar, and yield a function to call with the share done."""
     watch = _watch.get(None)
     if watch is None:  # in a callback, before there is a page
         yield quietly
