@@ -155,15 +155,6 @@ def send_in_batches() -> None:
     manager._message_enqueued_callback = ask_to_send
 
 
-@_softly()
-def read_theme_once() -> None:
-    """Remember the theme. Streamlit searches all its options for six themes on every run."""
-    from streamlit import config
-
-    _expect(config.get_options_for_section, "section")
-    config.get_options_for_section = cache(config.get_options_for_section)
-
-
 @_softly(lambda: False)
 def went_back() -> bool:
     """Return whether Back or Forward caused this run."""

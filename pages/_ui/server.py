@@ -25,6 +25,5 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     gc.set_threshold(100_000)  # a run makes thousands of lists, and nearly all die by themselves
     internals.compress_scripts()
     internals.send_in_batches()
-    internals.read_theme_once()
     internals.free_expired_sessions()
     yield
