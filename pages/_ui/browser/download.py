@@ -15,7 +15,7 @@ from .mount import run_script
 
 
 def download_button(label: str, make: Callable[[], bytes], file_name: str, **look: Any) -> None:
-    """`make` is called only when the button is pressed; `look` goes to `st.button`.
+    """Draw a button that calls `make` only when it is pressed. `look` goes to `st.button`.
 
     It is known by its label, since the file's name may change in the very run that it is pressed.
     """

@@ -34,7 +34,7 @@ def offline_page(script: str, title: str, data: Mapping[str, Any]) -> bytes:
 
 
 def _modules(script: Path) -> dict[str, str]:
-    """A script and all that it imports, each as an address that holds its text."""
+    """Return a script and all that it imports, each as an address that holds its text."""
 
     def name_of(path: Path) -> str:
         return path.resolve().relative_to(WEB.resolve()).as_posix()

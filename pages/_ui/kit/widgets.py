@@ -35,7 +35,7 @@ def select(label: str, setting: Setting[T], **more: Any) -> T:
 
 
 def segments(label: str, setting: Setting[T], **more: Any) -> T:
-    """A few options side by side."""
+    """Draw a few options side by side, and return the chosen one."""
     value, options = choices.get(setting), setting.options or {}
     more |= tie(setting, value, options) | {"format_func": lambda each: markdown(options[each])}
     drawn(st.segmented_control)(spelt(label), list(options), default=value, required=True, **more)
@@ -43,7 +43,7 @@ def segments(label: str, setting: Setting[T], **more: Any) -> T:
 
 
 def views(setting: Setting[T], **more: Any) -> T:
-    """A page's views, which come first on it."""
+    """Draw the choice of a page's views, and return the chosen one."""
     return segments("View", setting, label_visibility="collapsed", **more)
 
 
@@ -71,7 +71,7 @@ def number(label: str, setting: Setting[N], **more: Any) -> N:
 def optional_number(
     label: str, name: str, value: N | None, keep: Callable[[Any], object], **more: Any
 ) -> None:
-    """Typed, or left empty for None."""
+    """Draw a field for a number, which hands None to `keep` when it is left empty."""
     tie = bound(name, value, keep)
     # An input with a default cannot be emptied, so it is told its value until the user changes it.
     is_users = st.session_state.get(_LAST_CHANGED) == tie["key"] and tie["key"] in st.session_state
@@ -95,7 +95,7 @@ def text_input(label: str, setting: Setting[str], **more: Any) -> str:
 
 
 def seed(setting: Setting[int]) -> int:
-    """Randomness is visible, and changes only on request."""
+    """Draw the field for a seed, so that randomness is visible and changes only on request."""
     return number("Seed", setting, help="The same seed gives the same random draws.")
 
 
@@ -119,24 +119,24 @@ class Door:
 
 
 def drawn(make: Callable[P, object]) -> Callable[P, object]:
-    """One of Streamlit's inputs, unless it is behind a shut door."""
+    """Return this input of Streamlit's, or one that draws nothing if its door is shut."""
     return make if _in_view.get() else lambda *_, **__: None
 
 
 def row(**look: Any) -> AbstractContextManager[object]:
-    """Inputs side by side."""
+    """Return a container that puts inputs side by side."""
     return st.container(horizontal=True, **look) if _in_view.get() else nullcontext()
 
 
 def tie(setting: Setting[Any], value: object, options: object = None) -> dict[str, Any]:
-    """`bound`, for an input that holds a setting's value as it is."""
+    """Return `bound`'s keywords for an input that holds a setting's value as it is."""
     return bound(setting.name, value, partial(choices.put, setting), options)
 
 
 def bound(
     name: str, value: object, keep: Callable[[Any], object], options: object = None
 ) -> dict[str, Any]:
-    """Keywords that hand an input's changes to `keep`. Give the input `value` as its default.
+    """Return keywords that hand an input's changes to `keep`. Its default must be `value`.
 
     The browser sends back the text of an option, so other `options` make another input.
     """
@@ -151,7 +151,7 @@ def bound(
 
 
 def key_for(name: str, content: object) -> str:
-    """The input's key as before if it holds this already, and otherwise that of a new input.
+    """Return the input's last key if it holds this content already, or else a new key.
 
     The browser resends what an input held when it was last in view, and so would undo any change
     made to one in a closed popover. Keys are random, since a tab can outlive its session.

@@ -14,7 +14,7 @@ from ..state import Choices, Workbench, choices, settings
 
 
 def theta_code(design: Design, step: int, working: Floats) -> str:
-    """Coefficients for Predict and Residuals, for as long as the model has these terms."""
+    """Return a descent's coefficients as text, with the terms that they belong to."""
     return json.dumps([step, [*map(float, working)], _terms_of(design)], ensure_ascii=False)
 
 
@@ -73,7 +73,7 @@ def _leave_slip(before: Choices, marks: dict[str, str]) -> None:
 
 
 def _terms_of(design: Design) -> list[str]:
-    """With what gives a working coefficient its meaning."""
+    """Return the terms' names, and a mark of the scaling that their coefficients are in."""
     scales = [value for each in design.encoding.scalings for value in (each.shift, each.scale)]
     units = choices.mark([f"{value:.12g}" for value in (design.target_shift, *scales)])
     return [design.observations.mean_label, *design.labels, units]

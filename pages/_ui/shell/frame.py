@@ -102,7 +102,7 @@ def run(page: st.Page) -> None:
 
 
 def open_page(title: str, purpose: str) -> Workbench:
-    """The first call of every page: its heading, and the sidebar's data and model."""
+    """Draw a page's heading, and return the sidebar's data and model. Pages call this first."""
     bench = _bench.get(None)
     if bench is None:
         # On a freshly started server, a deep link runs the page's file without app.py.

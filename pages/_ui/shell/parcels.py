@@ -27,7 +27,7 @@ _parcels: "WeakValueDictionary[str, Parcel]" = WeakValueDictionary()
 
 @dataclass(eq=False)
 class Parcel:
-    """It can be fetched, or delivered if it has no file yet, while a session holds on to it."""
+    """A file that a tab can fetch or deliver, for as long as a session holds on to this."""
 
     key: bytes
     ticket: str  # its address, which only a holder of the key can work out
@@ -35,7 +35,7 @@ class Parcel:
 
 
 def parcel_for(key: bytes, digest: str) -> Parcel:
-    """After a reload this is the parcel of the session before, with its file still in it."""
+    """Return a file's parcel. After a reload it is the last session's, with the file in it."""
     ticket = hmac.new(key, digest.encode(), "sha256").hexdigest()
     return _parcels.setdefault(ticket, Parcel(key, ticket))
 

@@ -18,7 +18,7 @@ _ANSWERED = "a question was just answered"
 
 
 def ask_questions(bench: Workbench) -> None:
-    """Those that bear on the model come first. The rest wait behind one line."""
+    """Ask the file's questions that bear on the model. The rest wait behind one line."""
     needed, questions = set(bench.file_columns), list(enumerate(bench.source.original.questions))
     pressing = [pair for pair in questions if needed & {*pair[1].columns}]
     pressing += [pair for pair in questions if not pair[1].columns]
@@ -35,7 +35,7 @@ def ask_questions(bench: Workbench) -> None:
 
 
 def offer_na_as_category(bench: Workbench) -> None:
-    """NA may be an answer, as “no garage” is, and then it should cost no rows."""
+    """Offer to read NA as a level. It may mean “no garage”, and should then cost no rows."""
     table = bench.source.original
     missing = dict(table.settled.missing)
     marked = [name for name in bench.file_columns if "NA" in missing.get(name, ())]

@@ -37,14 +37,14 @@ def _allow_for_order(bench: Workbench) -> None:
 
 
 def _question(text: str) -> DeltaGenerator:
-    """With room for its answers beside it."""
+    """Show a question, and return the row in which its answers go beside it."""
     with (row := st.container(horizontal=True, vertical_alignment="center", gap="xsmall")):
         show.warning(text)
     return row
 
 
 def _count(bench: Workbench, model: ModelSpec, tally: Tally) -> None:
-    """A count that was the target gives way to the last column that could be an outcome."""
+    """Count the rows by this column. If it was the target, another column becomes that."""
     others = [name for name in bench.table.frame if name not in (tally.column, *tally.shares)]
     target = model.target if model.target in others else (tally.outcomes or others)[-1]
     others.remove(target)

@@ -33,13 +33,13 @@ class Link:
 
 
 def may_hold_more() -> bool:
-    """Is there a browser that this session has yet to hear from, with nothing drawn so far?"""
+    """Return whether nothing is drawn yet, and the tab may still have work to send."""
     link = _link()
     return bool(st.context.url) and not link.has_drawn and (not link.has_answered or is_sending())
 
 
 def is_sending() -> bool:
-    """Are files on their way back from the tab?"""
+    """Return whether files are on their way back from the tab."""
     return bool(_link().awaited)
 
 
@@ -48,7 +48,7 @@ def ask() -> None:
 
 
 def keep() -> None:
-    """A tab that holds another session's work answers with that instead, and it is merged."""
+    """Send the work to the tab. A tab that holds another session's answers with that, to merge."""
     if not st.context.url:  # no browser
         return
     link, work = _link(), menu.work()
@@ -66,7 +66,7 @@ def keep() -> None:
 
 
 def caused_this_run() -> bool:
-    """The user has then not yet had time to read the last run's messages."""
+    """Return whether the tab caused this run, before the user could read the last messages."""
     link = _link()
     caused, link.caused_this_run = link.caused_this_run, False
     return caused
@@ -136,7 +136,7 @@ def _take_delivery(_: object) -> None:
 
 
 def _unpack(link: Link) -> None:
-    """A file that the server has no room for stays in the tab, for a later reload."""
+    """Take in the parcels' files. One that the server has no room for stays in the tab."""
     for digest, parcel in link.parcels.items():
         try:
             if parcel.file:
@@ -155,7 +155,7 @@ def _written(data_set: DataSet) -> dict[str, Any]:
 
 
 def _work_from(written: str) -> tuple[Work, bytes]:
-    """The work, without its files, and the key to those."""
+    """Return the work that a tab kept, without its files, and the key that opens those."""
     found = json.loads(written)
     key = bytes.fromhex(found.pop("key", ""))
     data_sets = {name: DataSet(**each) for name, each in found.pop("data_sets").items()}

@@ -25,7 +25,7 @@ class Turns:
 
     @contextmanager
     def wait_for_one(self) -> Iterator[None]:
-        """Each waits for the one that came just before it."""
+        """Wait until the session that came just before has finished, or has had its time."""
         mine = _Turn()
         with self._lock:
             ahead, self._last = self._last, mine

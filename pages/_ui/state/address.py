@@ -18,7 +18,7 @@ _LONGEST = 8_000  # the server refuses a request of 16 KB, headers included
 
 
 def stands_alone() -> bool:
-    """Can the view be drawn without anything that only the tab holds?"""
+    """Return whether the view can be drawn without anything that only the tab holds."""
     names = {*st.query_params}
     needs_the_tab = names & {"upload", "copy", "omitted", "lesson"}
     return bool(names - {*menu.ACROSS_DATA_SETS}) and not needs_the_tab
@@ -59,12 +59,12 @@ def omits_some() -> bool:
 
 
 def take_lost_scene() -> bool:
-    """Whether the address named a scene on a lesson's own data, which has yet to be set up."""
+    """Return whether the address named a lesson's scene that has yet to be set up."""
     return st.session_state.pop(_LOST_SCENE, False)
 
 
 def _open_upload(key: str, made: Choices) -> None:
-    """As it was left, since the address does not say which model it had then."""
+    """Turn to an upload as it was left, since an address does not hold an upload's model."""
     found = menu.work().data_sets.get(key)
     of_the_tab = {name: made[name] for name in menu.ACROSS_DATA_SETS if name in made}
     if key == menu.LESSON and not (found and _scene(found.choices) == _scene(made)):
@@ -113,7 +113,7 @@ def _open_example(name: str, address: Choices, made: dict[str, list[str]], is_a_
 
 
 def _address() -> Choices:
-    """`features=` with nothing after it is an empty list."""
+    """Return the address as choices. `features=` with nothing after it is an empty list."""
     return {name: list(filter(None, st.query_params.get_all(name))) for name in st.query_params}
 
 

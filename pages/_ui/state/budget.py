@@ -15,11 +15,11 @@ _lock = RLock()
 
 
 class ServerFull(InputError):
-    """Nothing is wrong with the file."""
+    """The server has no room for a file, though nothing is wrong with the file."""
 
 
 def admit(file: File) -> File:
-    """It counts for as long as a session holds it. One that its user has already always fits."""
+    """Count a file against the server's limit while a session holds it, or raise ServerFull."""
     most = float(os.environ.get("SLOPEWISE_UPLOADS_MB", _USUAL_MB))
     with _lock:
         if file.digest not in work().files and not _fits(file, most):

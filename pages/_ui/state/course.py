@@ -12,7 +12,7 @@ from .setting import Choices, Setting
 
 @dataclass(frozen=True)
 class CourseOffer:
-    """Each setting, with the course's own value as its default."""
+    """The settings that a course decides, each with the course's own value as its default."""
 
     made: Choices
 
@@ -34,7 +34,7 @@ class CourseOffer:
 
     @property
     def overrulings(self) -> dict[str, Setting[Any]]:
-        """By the field of the Convention that each one sets."""
+        """Return the settings that overrule the course, by their field of the Convention."""
         usual = self.course.convention
         return {
             name: each.usually(getattr(usual, name)) for name, each in settings.CONVENTION.items()
@@ -51,7 +51,7 @@ def current() -> CourseOffer:
 
 
 def spelt(text: str) -> str:
-    """In the course's symbols. Whatever goes to the screen or into a file passes through here."""
+    """Return text in the course's symbols, for the screen or for a file."""
     return text if text.isascii() else in_symbols(text, _symbols())
 
 

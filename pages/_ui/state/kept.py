@@ -37,7 +37,7 @@ class Kept:
         return (self.model, self.group) == (other.model, other.group)
 
     def bench(self, source: Source) -> Workbench:
-        """Raises rather than fit another model in its place."""
+        """Return this model on that data. If it cannot be the same model there, raise."""
         names = [each for name in settings.COLUMN_CHOICES for each in self.model.get(name, [])]
         names += self.group[:1] if self.group else []
         if gone := [n for n in names if n not in source.table.frame and not n.startswith("(")]:
@@ -77,7 +77,7 @@ def free_name(name: str, others: list[Kept]) -> str:
 
 
 def snapshot(bench: Workbench, spec: ModelSpec | None = None, name: str = "") -> Kept:
-    """The sidebar's model, or another spec with the sidebar's penalty and errors."""
+    """Return the sidebar's model to keep, or another spec with its penalty and errors."""
     spec, made = spec or bench.spec, choices.current()
     model = {each: [*made[each]] for each in _BESIDE_THE_SPEC if each in made}
     own = {

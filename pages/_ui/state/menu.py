@@ -54,7 +54,7 @@ class DataSet:
 
 @dataclass
 class Work:
-    """An example's key is its name. Any other is random, so that an address gives nothing away."""
+    """A tab's data sets and files. Keys but the examples' are random, to give nothing away."""
 
     data_sets: dict[str, DataSet]
     in_use: str
@@ -64,7 +64,7 @@ class Work:
 
     @property
     def digests(self) -> set[str]:
-        """Those of all the files that the work needs, whether they are here or not."""
+        """Return the digests of all the files that the work needs, whether they are here or not."""
         of_data_sets = {each.digest for each in self.data_sets.values() if each.digest}
         return of_data_sets | {digest for _, digest in self.attached.values()}
 
@@ -93,14 +93,14 @@ def in_use() -> DataSet:
 
 
 def titles() -> dict[str, str]:
-    """What the user has added comes first."""
+    """Return the menu's titles by key, with what the user has added first."""
     found = work().data_sets
     keys = sorted(found, key=lambda key: key in examples())
     return {key: f"↑ {found[key].title}" if found[key].digest else found[key].title for key in keys}
 
 
 def switch_to(key: str, start: Choices | None = None) -> None:
-    """To the data set as it was left, unless `start` replaces its choices."""
+    """Turn to a data set as it was left, or with `start` in place of its choices."""
     now, before = work(), choices.current()
     chosen = now.data_sets[key]
     carried = {name: before[name] for name in ACROSS_DATA_SETS if name in before}
@@ -121,12 +121,12 @@ def open_example(name: str, start: Choices) -> None:
 
 
 def suggest_example(name: str, start: Choices) -> None:
-    """For a page that needs other data. The course goes along."""
+    """Open an example for a page that needs other data, and take the course along."""
     open_example(name, {**carried_along(), **start})
 
 
 def knows(file: File) -> list[str]:
-    """The keys of its data sets. One that awaits its file takes it under any name."""
+    """Return the keys of a file's data sets. One that awaits its file takes it under any name."""
     is_awaited = file.digest not in work().files
     return [
         key
@@ -136,7 +136,7 @@ def knows(file: File) -> list[str]:
 
 
 def open_file(file: File, start: Choices | None = None) -> None:
-    """With no `start`, a file that is in the menu already comes back as it was left."""
+    """Turn to a file. With no `start`, one that is in the menu comes back as it was left."""
     now, known = work(), knows(file)
     now.files[file.digest] = file
     if start is None and known:
@@ -178,7 +178,7 @@ def attach(label: str, file: File | None, name: str = "") -> None:
 
 
 def attached(label: str) -> tuple[str, File | None]:
-    """Its name, and the file itself unless the tab had no room for it."""
+    """Return an attachment's name, and its file unless the tab had no room for it."""
     name, digest = work().attached.get(label, ["", ""])
     return name, work().files.get(digest)
 
@@ -192,7 +192,7 @@ def keep_beside(held: DataSet, made: Choices) -> None:
 
 
 def open_for_lesson(data: str | File, start: Choices) -> None:
-    """A lesson has a copy of its data, so the user's own work is never put by or restored."""
+    """Open a lesson's own copy of its data, so that the user's work is left alone."""
     if isinstance(data, File):
         work().files.setdefault(data.digest, data)
         work().data_sets[LESSON] = DataSet(f"{data.name} (lesson)", data.name, data.digest)
@@ -216,12 +216,12 @@ def portable() -> Choices:
 
 
 def carried_along() -> dict[str, list[str]]:
-    """The course and the pages' views, with which a data set that is new starts."""
+    """Return the course and the pages' views, with which a new data set starts."""
     return {name: [*to] for name, to in choices.current().items() if name in settings.CARRIED_ALONG}
 
 
 def _open(new: DataSet, start: Choices) -> None:
-    """In the place of the same data set only if that loses nothing, and otherwise beside it."""
+    """Open a data set in the place of the same one if that loses nothing, or else beside it."""
     data_sets = work().data_sets
     same = [
         key
@@ -249,7 +249,7 @@ def _add(new: DataSet) -> str:
 
 
 def _linked() -> Choices:
-    """What the opening link says that suits any data, unless the user has changed it."""
+    """Return the opening link's choices that suit any data, and that the user has not changed."""
     opening = st.session_state.get(OPENING_LINK, {})
     offered = opening if "upload" in opening else choices.current()  # that one opened no data
     linked = {name: [*to] for name, to in offered.items() if opening.get(name) == to}

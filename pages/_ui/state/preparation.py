@@ -47,7 +47,7 @@ def chosen_hold_back(original: Table) -> HoldBack:
 
 
 def prepared(before: Table, steps: Sequence[Step], hold_back: HoldBack, n_rows: int) -> Prepared:
-    """`n_rows` is the file's own number."""
+    """Return the table after the steps and the split. `n_rows` is the number in the file."""
     if not steps and hold_back == HoldBack():
         return Prepared(before)
     return _prepared(before, tuple(steps), hold_back, n_rows)
@@ -62,7 +62,7 @@ def test_file_name() -> str:
 
 
 def test_table(original: Table) -> Table | None:
-    """The test file's rows, read with the answers given so far. It may still hold a question."""
+    """Return the test file's rows, read with the answers so far. A question may be left."""
     file = test_file()
     return read_test_file(file, original, choices.get(settings.TEST_READING)) if file else None
 
@@ -73,7 +73,7 @@ def answer_about_test_file(question: Question, value: Any) -> None:
 
 
 def keep_test_file(file: File | None) -> None:
-    """The choice names it, and the tab holds it. Another data set may hold the same one."""
+    """Attach a file of test rows, or none, and let the last go unless other data uses it."""
     label, held = _test_label(), choices.current().get(settings.TEST_FILE.name)
     choices.put(settings.TEST_FILE, file and file.digest[:16])
     data_sets = menu.work().data_sets.values()
@@ -102,7 +102,7 @@ def read_test_file(file: File, original: Table, answers: ReadOptions) -> Table:
 
 
 def follow_names(now: Mapping[str, str | None]) -> None:
-    """Choices follow their columns to new names. None means that a column has gone."""
+    """Rename the columns in the choices. A new name of None means that the column has gone."""
     choices.replace_all(_followed(choices.current(), now))
     renames = {old: new for old, new in now.items() if new}  # a kept model must not lose a feature
     with suppress(*UNFIT, TypeError):

@@ -32,7 +32,7 @@ class Source:
 
     @property
     def table(self) -> tables.Table:
-        """The training rows, after the steps."""
+        """Return the training rows, after the steps."""
         return self.prepared.table
 
 
@@ -55,7 +55,7 @@ def workspace(source: Source) -> Workspace:
 
 
 def read(file: File, options: tables.ReadOptions, excluded: tuple[int, ...] = ()) -> tables.Table:
-    """Nothing is asked about the `excluded` rows. They stay in the table."""
+    """Return a file's table. The `excluded` rows stay in it, but raise no questions."""
     with progress_bar("Reading the file", is_asked_for=True) as progress:
         whole = _read(file, options, (), progress=progress)
         if not (whole.questions and excluded):
@@ -92,7 +92,7 @@ def current_source(recipe: tables.Synthetic | Simulated | None) -> Source:
 
 
 def example_source(name: str) -> Source:
-    """An example as shipped, whatever the sidebar holds."""
+    """Return an example as it is shipped, whatever the sidebar holds."""
     file = _example_file(name)
     table = read(file, tables.ReadOptions())
     return Source(
@@ -101,7 +101,6 @@ def example_source(name: str) -> Source:
 
 
 def chosen_options() -> tables.ReadOptions:
-    """Reading options and edits are choices like any other, written as JSON."""
     return choices.get(settings.READING)
 
 
@@ -142,12 +141,12 @@ def reread(source: Source, **changes: Any) -> tables.Table | None:
 
 
 def set_option(source: Source, field: str, value: object) -> None:
-    """`reread`, for a callback."""
+    """Change one reading option, as a widget's callback."""
     reread(source, **{field: value})
 
 
 def _without(name: str, error: InputError, recipe: tables.Synthetic | Simulated | None) -> Source:
-    """Only a link or a file can hold options that do not fit: the pages try them first."""
+    """Return the data without a choice that cannot be applied, as a link or a file may hold."""
     if name not in choices.current():
         raise error
     choices.discard([name])
@@ -168,7 +167,7 @@ def _example_file(name: str) -> File:
 
 
 def synthetic(recipe: tables.Synthetic | Simulated) -> tables.Table:
-    """Room for a seed for every student, but not for that many large tables."""
+    """Return a made-up table. Many small ones are cached, for a class, but few large ones."""
     parts = recipe.features if isinstance(recipe, Simulated) else recipe.coefficients
     is_small = recipe.size * len(parts) <= _SMALL_RECIPE_CELLS
     return (_small_synthetic if is_small else _large_synthetic)(recipe)

@@ -18,7 +18,7 @@ _DRAWN = ("play_line", "play_points", "play_sheet")  # the class's guess, which 
 
 
 def add_lesson(file: File) -> str:
-    """A teacher's own, for this tab. It gives the lesson’s name, or raises."""
+    """Add a teacher's own lesson to this tab and return its name, or raise."""
     for scene in _read_own(file).scenes:
         if isinstance(scene.data, File):
             sources.read(scene.data, options_and_edits(scene.choices)[0])
@@ -42,7 +42,7 @@ def is_own(name: str) -> bool:
 
 
 def all_lessons() -> tuple[dict[str, Lesson], list[str]]:
-    """By name, with what is wrong with any file in the folder that could not be read."""
+    """Return the lessons by name, and what is wrong with any file that could not be read."""
     lessons, faults = {}, []
     for path in sorted(FOLDER.glob("*.toml")):
         try:
@@ -54,7 +54,7 @@ def all_lessons() -> tuple[dict[str, Lesson], list[str]]:
 
 
 def go_to_scene(name: str, position: int) -> None:
-    """For a callback."""
+    """Set up a lesson's scene. `follow_lesson` then switches to its page."""
     scene = all_lessons()[0][name].scenes[position]
     made = {each: values for each, values in scene.choices.items() if each not in NOT_CHOICES}
     is_answer = position % 2

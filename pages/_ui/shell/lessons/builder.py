@@ -101,7 +101,7 @@ def _add(place: int, page: str, key: str, bench: Workbench) -> None:
 
 
 def _as_shown(made: Choices, bench: Workbench) -> tuple[Choices, list[str]]:
-    """The choices that name the columns on show, less those that name others; and those columns.
+    """Return the choices, less those that name columns not on show, and the columns on show.
 
     Defaults are written out, since they could fall on other columns once some are left out.
     """
@@ -124,7 +124,7 @@ def _as_shown(made: Choices, bench: Workbench) -> tuple[Choices, list[str]]:
 
 
 def _time_columns(bench: Workbench) -> tuple[str, ...]:
-    """The errors use these, though the model may not."""
+    """Return the columns that order the rows in time, which the standard errors use."""
     try:
         timeline = bench.fit.timeline
     except InputError:

@@ -42,7 +42,7 @@ class Lesson:
 
 
 def is_lesson(name: str, content: bytes) -> bool:
-    """By its suffix, or by the heading of its first step."""
+    """Return whether a file is a lesson, by its suffix or by the heading of its first step."""
     return name.lower().endswith(".toml") or bool(_FIRST_STEP.search(content[:20_000]))
 
 
@@ -105,7 +105,7 @@ def _from_version_1(scene: Scene, warnings: list[str]) -> Scene:
 
 
 def _own_data(data: object, warnings: list[str]) -> list[File]:
-    """One [data] section, or several [[data]]."""
+    """Read the lesson's own data, from one [data] section or several [[data]]."""
     files = []
     for table in data if isinstance(data, list) else [data]:
         if isinstance(table, dict):
@@ -133,7 +133,7 @@ def _text(table: dict, key: str, place: str) -> str:
 
 
 def _scene(link: str, words: str, place: str, own: list[File]) -> Scene:
-    """The host is ignored, so an address can be pasted whole from the browser."""
+    """Read a scene from a link. Its host is ignored, so an address can be pasted whole."""
     try:
         address = urlsplit(link.strip())
     except ValueError:

@@ -44,4 +44,6 @@ def _is_safe(tex: str) -> bool:
 
 
 def _literal(text: str) -> str:
-    return " " * text.startswith(" ") + markdown(text) + " " * (text.endswith(" ") and text != " ")
+    before = " " if text.startswith(" ") else ""
+    after = " " if text.endswith(" ") and text != " " else ""
+    return before + markdown(text) + after

@@ -32,7 +32,7 @@ class Carried:
 
 
 def carried_tables(draft: Draft) -> dict[str, tuple[Carried, list[View]]]:
-    """By name, each with its views: those that read and prepare one file in the same way."""
+    """Return the lesson's tables by name, each with the views that prepare it alike."""
     making = ("reading",) if draft.has_whole_tables else ("reading", *_PREPARING)
     groups: dict[str, list[View]] = defaultdict(list)
     for view in draft.views:
@@ -79,7 +79,7 @@ def lesson_file(draft: Draft) -> bytes:
 def _carried(
     file: File, key: str, wanted: frozenset[str] | None, targets: frozenset[str]
 ) -> Carried:
-    """With nothing `wanted` in particular, the whole table as it was read."""
+    """Return the `wanted` columns of the rows in use, or with None the whole table as read."""
     with choices.trying(json.loads(key)[1]):
         whole = sources.read(file, sources.chosen_options(), sources.chosen_edits().excluded_rows)
         edited = sources.edited(whole, sources.chosen_edits())
@@ -104,5 +104,5 @@ def _link(view: View, made: Choices) -> str:
 
 
 def _line(key: str, text: str) -> str:
-    """JSON's strings are TOML's too."""
+    """Return a line of TOML, whose strings are written as JSON's are."""
     return f"{key} = {json.dumps(text, ensure_ascii=False)}".replace("\x7f", " ")

@@ -13,7 +13,7 @@ def choose_course() -> None:
     )
     title = "Course" if offer.name == settings.COURSE.default else offer.course.title
     own = offer.overrulings
-    with widgets.Door(title + " •" * is_own, "course"):
+    with widgets.Door(f"{title} •" if is_own else title, "course"):
         widgets.segments("Follow the symbols and numbers of", settings.COURSE)
         with widgets.row():
             widgets.select("Symbols as in", offer.symbols, width=165)

@@ -31,7 +31,7 @@ _JUST_OPENED = "workspace that was just opened"
 
 
 def choose_data() -> Source | None:
-    """None while the data set awaits its file."""
+    """Draw the data's menu and return its table, or None while it awaits its file."""
     _take_upload()
     titles, key, data_set = menu.titles(), menu.work().in_use, menu.in_use()
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False, gap="xsmall"):
@@ -68,7 +68,7 @@ def offer(file: File, start: Choices | None = None) -> bool:
 
 
 def mention_what_has_changed(bench: Workbench) -> None:
-    """For a workspace that was just opened. Only its fit can tell whether its intervals have."""
+    """Say what differs in a workspace from an earlier version that was just opened."""
     name, version, notes = st.session_state.pop(_JUST_OPENED, ("", 0, ()))
     with suppress(InputError):
         if version == 2 and bench.fit.spread:

@@ -22,7 +22,8 @@ def choose_model(source: Source) -> Workbench:
     choices.get(offer.columns)
     others = [name for name in offer.kinds if name != offer.target]
     tie = widgets.tie(offer.columns, offer.features, others)
-    label = "Features" + f" ({len(offer.features)})" * (len(offer.features) > _FEATURES_IN_VIEW)
+    n_features = len(offer.features)
+    label = f"Features ({n_features})" if n_features > _FEATURES_IN_VIEW else "Features"
     st.multiselect(label, others, offer.features, placeholder="None: just the mean", **tie)
     if len(offer.families.options or ()) > 1:
         widgets.segments(

@@ -13,8 +13,8 @@ _OWN = ("errors", "weights", "counts", "time")
 def choose_errors_and_weights(offer: Offer) -> None:
     rows, is_linear = offer.rows, offer.family.has_sigma
     is_special = (is_linear and offer.made.keys() & _OWN) or rows.column(rows.counts)
-    label = ("Errors & weights" if is_linear else "Counts") + " •" * bool(is_special)
-    with widgets.Door(label, "errors_and_weights"):
+    label = "Errors & weights" if is_linear else "Counts"
+    with widgets.Door(f"{label} •" if is_special else label, "errors_and_weights"):
         if is_linear:
             _choose_errors(offer)
             with widgets.row():

@@ -54,7 +54,7 @@ def choose_terms(offer: Offer) -> None:
 
 
 def _degree_control(offer: Offer, own: dict[str, Basis]) -> int | None:
-    """When every feature has a form of its own, it shows their degree and a change takes over."""
+    """Draw the degree. If every feature has its own form, a change replaces those forms."""
     overrules, (_, highest) = (
         bool(own) and len(own) == len(offer.numeric),
         settings.DEGREE.limits or (1, 1),
