@@ -21,5 +21,3 @@ from .tallies import Tally, are_counts, find_tally
 from .json_text import from_json, parse_json, to_json
 from .statistics import as_groups, associations, can_group, correlations, level_counts
 from .statistics import shared_histogram, summaries, summaries_by
-
-Recipe = Synthetic
