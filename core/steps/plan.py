@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ import pandas as pd
 
 from ..arrays import Mask
 from ..errors import InputError
+from ..lazy import cached_property
 from ..spelling import level_key
 from ..tables import Note, Table, Weight, column_kind, digest_of
 from ..wording import counted, listing
