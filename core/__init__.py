@@ -3,6 +3,7 @@
 from .api import fit_bayesian
 from .api import fit_linear
 from .api import fit_logistic
+from .api import fit_model
 from .api import fit_penalised
 from .api import select_features
 from .comparing import compare_fits
@@ -37,6 +38,7 @@ __all__ = [
     "fit_bayesian",
     "fit_linear",
     "fit_logistic",
+    "fit_model",
     "fit_penalised",
     "read_table",
     "select_features",

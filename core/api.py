@@ -8,22 +8,21 @@ import pandas as pd
 
 from .comparing import select
 from .courses import convention_of, takes_inverse
-from .design import Penalty, build_design, encode_design, model_spec, observe
-from .diagnostics import with_errors
+from .design import Penalty, model_spec
 from .errors import InputError
 from .explain import choice_sentence, errors_note, fit_notes, posterior_notes, unasked_order_note
 from .families import LINEAR, LOGISTIC, PenaltyKind
-from .models import Assumptions, ErrorChoice, Fit, Posterior, fit_model, fit_penalty, fit_posterior
+from .models import Assumptions, ErrorChoice, Fit, Model, Posterior, Steering, fit_posterior
 from .validation import Split, choose_strength
 
 
-def fit_linear(
+def fit_model(
     frame: pd.DataFrame,
     target: str,
     features: Iterable[str] = (),
     degree: int = 1,
     intercept: bool = True,
-    solver: str = "qr",
+    solver: str | None = None,
     *,
     rate: float | None = None,
     steps: int | None = None,
@@ -34,16 +33,30 @@ def fit_linear(
     lags: int | None = None,
     **terms: Any,
 ) -> Fit:
-    """Least squares. `rate`, `steps` and `seed` steer descent."""
+    """Fit any `family` by maximum likelihood. `rate`, `steps` and `seed` steer descent."""
     choice = ErrorChoice(errors, cluster, time, lags)
     spec = model_spec(target, features, degree=degree, intercept=intercept, **terms)
-    if spec.family != LINEAR:
-        raise InputError("Least squares is for linear models. For a class, use fit_logistic.")
-    fit = fit_model(build_design(frame, spec), solver, rate=rate, steps=steps, seed=seed)
-    if choice != ErrorChoice():
-        fit = with_errors(fit, frame, choice)
+    if choice != ErrorChoice() and not spec.family.has_choice_of_errors:
+        raise InputError(f"A {spec.family.name} model has only the textbook’s standard errors.")
+    model = Model(spec, None, solver, Steering(rate, steps, seed), choice)
+    fit = model.estimate(frame) if choice == ErrorChoice() else model.fit(frame)
     said = (*fit_notes(fit), errors_note(fit), unasked_order_note(fit, time))
     return replace(fit, notes=(*filter(None, said),))
+
+
+def fit_linear(
+    frame: pd.DataFrame,
+    target: str,
+    features: Iterable[str] = (),
+    degree: int = 1,
+    intercept: bool = True,
+    solver: str = "qr",
+    **options: Any,
+) -> Fit:
+    """Fit by least squares. The options are those of `fit_model`."""
+    if model_spec(target, family=options.get("family", LINEAR)).family != LINEAR:
+        raise InputError("Least squares is for linear models. For a class, use fit_logistic.")
+    return fit_model(frame, target, features, degree, intercept, solver, **options)
 
 
 def fit_logistic(
@@ -53,14 +66,10 @@ def fit_logistic(
     degree: int = 1,
     intercept: bool = True,
     solver: str = "newton",
-    **terms: Any,
+    **options: Any,
 ) -> Fit:
-    """Unpenalised maximum likelihood."""
-    spec = model_spec(
-        target, features, degree=degree, intercept=intercept, family=LOGISTIC, **terms
-    )
-    fit = fit_model(build_design(frame, spec), solver)
-    return replace(fit, notes=fit_notes(fit))
+    """Fit the probability of a class. The options are those of `fit_model`."""
+    return fit_model(frame, target, features, degree, intercept, solver, family=LOGISTIC, **options)
 
 
 def fit_penalised(
@@ -81,13 +90,13 @@ def fit_penalised(
     Penalty(penalty, 1.0 if strength is None else strength)  # refuses nonsense before any work
     spec = model_spec(target, features, degree=degree, intercept=intercept, **terms)
     spec = replace(spec, convention=convention_of(convention, standardise))
-    design, how = encode_design(observe(frame, spec)), []
-    if strength and takes_inverse(spec.convention, spec.family.has_sigma):
+    design, how = Model(spec).design(frame), []
+    if strength and takes_inverse(spec.convention, spec.family.is_least_squares):
         strength = 1 / strength
     if strength is None:
         choice = choose_strength(design, penalty, split)
         strength, how = choice.strength, [choice_sentence(choice)]
-    fit = fit_penalty(design, Penalty(penalty, strength))
+    fit = Model(spec, Penalty(penalty, strength)).estimate(design)
     return replace(fit, notes=(*fit_notes(fit), *how))
 
 
@@ -105,7 +114,7 @@ def fit_bayesian(
 
     With `standardise=False` it is on the raw coefficients, intercept included.
     """
-    design = encode_design(observe(frame, model_spec(target, features, degree=degree, **terms)))
+    design = Model(model_spec(target, features, degree=degree, **terms)).design(frame)
     assumed = Assumptions(prior_precision, noise_precision, standardise)
     posterior = fit_posterior(design, assumed)
     return replace(posterior, notes=posterior_notes(posterior, assumed))
@@ -115,6 +124,4 @@ def select_features(
     frame: pd.DataFrame, target: str, features: Iterable[str], method: str = "best", **terms: Any
 ) -> pd.DataFrame:
     """A row for each size, on the rows that are complete in every candidate."""
-    return select(
-        encode_design(observe(frame, model_spec(target, features, **terms))), method
-    ).table
+    return select(Model(model_spec(target, features, **terms)).design(frame), method).table

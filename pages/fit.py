@@ -43,7 +43,7 @@ show.bullets([*derived()(term_sentences)(fit), *derived()(slope_sentences)(fit)]
 unseen.test_figures(bench)
 tests.more_tests(fit)
 unseen.learning(fit)
-if fit.family == LINEAR and not fit.penalty:
+if fit.family == LINEAR and not fit.model.penalty:
     solver_comparison(fit.design)
 if fit.family == LOGISTIC:
     st.page_link("pages/logistic.py", label="Turn the probabilities into decisions, on Logistic")

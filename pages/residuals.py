@@ -18,5 +18,5 @@ panels.checks(fit)
 cures.offer_cures(bench)
 closer.closer_look(bench)
 show.notes(bench.notes)
-if fit.is_plain:
+if fit.inference.is_plain:
     panels.inflation(fit.design)

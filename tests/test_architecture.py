@@ -9,9 +9,9 @@ from tests.support.server import ROOT
 
 # Each may import only from those before it.
 CORE = """errors limits arrays lazy wording spelling progress courses families tables reading
-steps design solvers descent validation models diagnostics comparing checking demos explain export
+steps design solvers descent models validation diagnostics comparing checking demos explain export
 api __init__""".split()  # noqa: SIM905
-PAGES = ["state", "browser", "kit", "shell", "views", "server"]
+PAGES = ["internals", "state", "browser", "kit", "shell", "views", "server"]
 SOURCE = [*(ROOT / "core").rglob("*.py"), *(ROOT / "pages").rglob("*.py")]
 
 

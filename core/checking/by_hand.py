@@ -33,14 +33,14 @@ def worked_by_hand(problem: Problem, rate: float) -> dict[str, Section]:
     misses = np.column_stack([y, x @ theta, residuals, residuals**2])
     about = f"about the mean, {_both(centre)}" if design.spec.intercept else "about zero"
     return {
-        "The data": [_table([*data, data.sum(axis=0)], numbers, [*labels, rows.target_label])],
+        "The data": [_table([*data, data.sum(axis=0)], numbers, [*labels, rows.target.label])],
         "The normal equation": [
             "Each entry is the sum, down the rows, of a product of two columns. The last column is "
             "Xᵀ⟦y⟧, and the rest are XᵀX.",
             _table(
                 np.column_stack([xtx, xty]),
                 pd.Index(labels, name="Sum of products"),
-                [*labels, rows.target_label],
+                [*labels, rows.target.label],
             ),
         ],
         "Its solution": [
@@ -69,12 +69,12 @@ def worked_by_hand(problem: Problem, rate: float) -> dict[str, Section]:
 
 
 def refuse_unless_by_hand(design: Design) -> None:
-    if not design.family.has_sigma or design.spec.weights is not None:
+    if not design.family.is_least_squares or design.spec.weights is not None:
         raise InputError("Working by hand is for least squares with no weights.")
-    if design.n_rows > _MOST_ROWS or design.n_terms > _MOST_TERMS:
+    if design.n_cases > _MOST_ROWS or design.n_terms > _MOST_TERMS:
         raise InputError(
             f"Working by hand has room for {_MOST_ROWS} rows and {_MOST_TERMS} coefficients. This "
-            f"model has {design.n_rows:,} rows and {design.n_terms} coefficients."
+            f"model has {design.n_cases:,} rows and {design.n_terms} coefficients."
         )
 
 

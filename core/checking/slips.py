@@ -45,9 +45,13 @@ def _with_spec(w: Working, **changes: object) -> Working:
 
 @slip()
 def swapped(w: Working) -> Iterator[Way]:
-    if len(w.spec.terms) == 1 and w.spec.family.has_sigma and w.spec.terms[0].form == Basis():
+    if (
+        len(w.spec.terms) == 1
+        and w.spec.family.is_least_squares
+        and w.spec.terms[0].form == Basis()
+    ):
         (x,), y = w.spec.features, w.spec.target
-        other = _with_spec(w, target=x, terms=(Term(y),), log_target=False)
+        other = _with_spec(w, target=x, terms=(Term(y),), target_power=1.0)
         term, at = (y if w.term == x else w.term), {y: w.at[x]} if w.at else {}
         yield Way(f"{x} and {y} swapped", replace(other, term=term, at=at))
 
@@ -77,7 +81,7 @@ def standardised_units(w: Working) -> Iterator[Way]:
         if not w.penalty or ddof == w.spec.convention.ddof:
             words = f"standardised features (their SD dividing by {divisor})"
             yield Way(words, replace(other, units="standardised"))
-    if w.spec.family.has_sigma and w.position:
+    if w.spec.family.is_least_squares and w.position:
         yield Way(
             "the features and the target standardised", replace(w, units="both standardised"), float
         )
@@ -104,7 +108,7 @@ def other_divisor(w: Working) -> Iterator[Way]:
         ddof = 1 - w.spec.convention.ddof
         other = _with_spec(w, convention=replace(w.spec.convention, ddof=ddof))
         yield Way(f"an SD that divides by {DIVISORS[ddof]}", other)
-    elif w.spec.family.has_sigma and w.quantity in f"std_error sigma {_INTERVALS}".split():
+    elif w.spec.family.is_least_squares and w.quantity in f"std_error sigma {_INTERVALS}".split():
         for less, divisor in enumerate(DIVISORS):
             other = replace(w, divisor=less, errors=ErrorChoice())
             yield Way(f"RSS divided by {divisor}, where ⟦m⟧ − p belongs", other, float)
@@ -112,10 +116,10 @@ def other_divisor(w: Working) -> Iterator[Way]:
 
 @slip(f"loss {_DESCENTS}")
 def other_loss(w: Working) -> Iterator[Way]:
-    for loss in CONVENTIONS if w.spec.family.has_sigma else ():
+    for loss in CONVENTIONS if w.spec.family.is_least_squares else ():
         yield Way(f"{loss_words(loss)} as the loss", replace(w, loss=loss))
-    if not w.spec.family.has_sigma and w.quantity != "theta":
-        yield Way("the log-loss summed, not averaged", w, lambda value: value * w.design.n_rows)
+    if not w.spec.family.is_least_squares and w.quantity != "theta":
+        yield Way("the log-loss summed, not averaged", w, lambda value: value * w.design.n_cases)
 
 
 @slip(_DESCENTS)
@@ -196,13 +200,13 @@ def stopped_early(w: Working) -> Iterator[Way]:
         features = _features(standardise)
         for rate, steps in ((rate, steps) for rate in _USUAL_RATES for steps in _USUAL_STEPS):
             words = f"descent on {features}, stopped at step {steps:,} of α = {rate}"
-            if w.exact.family.has_sigma or w.design.n_rows <= 1_000:
+            if w.exact.family.is_least_squares or w.design.n_cases <= 1_000:
                 yield Way(words, replace(w, descent=Descent(rate, steps, standardise)))
 
 
 @slip("r_squared")
 def other_r_squared(w: Working) -> Iterator[Way]:
-    if w.spec.family.has_sigma:
+    if w.spec.family.is_least_squares:
         yield Way("adjusted R²", w, lambda _: w.fit.summary.adj_r_squared)
         sign = np.sign(w.fit.estimates[-1]) if len(w.spec.terms) == 1 else 1
         yield Way("the correlation r, not its square", w, lambda value: sign * max(value, 0) ** 0.5)
@@ -223,7 +227,7 @@ def z_for_t(w: Working) -> Iterator[Way]:
 def common_logarithm(w: Working) -> Iterator[Way]:
     """ln(x^(1/ln 10)) is log₁₀ x."""
     logged = [term.column for term in w.spec.terms if term.form == Log()]
-    if names := logged + [w.spec.target] * w.spec.log_target:
+    if names := logged + [w.spec.target] * w.spec.response.is_logged:
         frame, power = w.frame.copy(deep=False), 1 / np.log(10)
         frame[names] = frame[names].astype(float) ** power
         at = {name: value**power if name in logged else value for name, value in w.at.items()}
@@ -245,13 +249,13 @@ def other_baseline(w: Working) -> Iterator[Way]:
 
 @slip("coefficient coefficient_interval prediction confidence_interval theta")
 def other_class(w: Working) -> Iterator[Way]:
-    if classes := w.design.observations.classes:
+    if classes := w.design.target.classes:
         yield Way(f"{classes[0]} as the class that is modelled", _with_spec(w, positive=classes[0]))
 
 
 @slip("coefficient prediction r_squared")
 def default_penalty(w: Working) -> Iterator[Way]:
-    if not w.spec.family.has_sigma and not w.penalty:
+    if not w.spec.family.is_least_squares and not w.penalty:
         other = _with_spec(w, convention=convention_of("sklearn"))
         words = "scikit-learn’s default penalty, C = 1"
         yield Way(words, replace(other, penalty=Penalty("ridge", 1.0)))
@@ -267,9 +271,9 @@ def other_course(w: Working) -> Iterator[Way]:
 
 @slip(f"std_error {_INTERVALS}")
 def other_errors(w: Working) -> Iterator[Way]:
-    for kind, title in ERROR_KINDS.items() if w.spec.family.has_sigma else ():
+    for kind, title in ERROR_KINDS.items() if w.spec.family.is_least_squares else ():
         if kind not in ("auto", "cluster"):
             words = f"{'textbook' if kind == 'classical' else title} standard errors"
             yield Way(words, replace(w, errors=ErrorChoice(kind, time=w.errors.time)))
-    if w.spec.family.has_sigma:
+    if w.spec.family.is_least_squares:
         yield Way("automatic errors", replace(w, errors=ErrorChoice("auto", time=w.errors.time)))

@@ -9,11 +9,18 @@ import pandas as pd
 
 from ..arrays import Floats
 from ..descent import Problem, pose, pose_with_ridge
-from ..design import Design, ModelSpec, Penalty, encode_design, observe
-from ..diagnostics import with_errors
+from ..design import Design, ModelSpec, Penalty, observe, read_inputs
 from ..errors import InputError
 from ..lazy import cached_property
-from ..models import ErrorChoice, Fit, critical_value, fit_at, fit_design, intervals_in_units
+from ..models import (
+    ErrorChoice,
+    Fit,
+    Model,
+    critical_value,
+    fit_at,
+    intervals_in_units,
+    with_errors,
+)
 from ..solvers import as_in_course
 
 ENDS = {"lower": "Lower limit", "upper": "Upper limit"}
@@ -59,13 +66,15 @@ class Working:
         rows = observe(self.frame, self.spec)
         if len(rows) * (len(rows.inputs) + 1) > MOST_CELLS:
             raise InputError(f"Answers are checked on up to {MOST_CELLS:,} cells of data.")
-        return fit_design(encode_design(rows), self.penalty)
+        return Model(self.spec, self.penalty, errors=self.errors).estimate(rows)
 
     @cached_property
     def fit(self) -> Fit:
         if self.descent:
-            return fit_at(self.design, self.problem.coordinates.to_working(self.theta))
-        return with_errors(self.exact, self.frame, self.errors)
+            return fit_at(
+                self.exact.model, self.design, self.problem.coordinates.to_working(self.theta)
+            )
+        return with_errors(self.exact)
 
     @property
     def design(self) -> Design:
@@ -103,7 +112,7 @@ class Working:
             raise InputError("The start needs one number for each coefficient.")
         theta = np.array(run.start) if run.start else theta
         for step in range(run.steps):
-            rows = np.array([step % self.design.n_rows]) if run.is_row_by_row else None
+            rows = np.array([step % self.design.n_cases]) if run.is_row_by_row else None
             for moving in together:
                 theta = theta - run.rate * moving * objective.gradient(theta, rows)
         if not np.isfinite([*theta, *self.problem.coordinates.to_working(theta)]).all():
@@ -113,7 +122,9 @@ class Working:
     @property
     def is_share(self) -> bool:
         """Whether the quantity is a share of a whole, which may be given as a percentage."""
-        is_probability = "at" in QUANTITIES[self.quantity].needs and not self.spec.family.has_sigma
+        is_probability = (
+            "at" in QUANTITIES[self.quantity].needs and not self.spec.family.is_least_squares
+        )
         return self.quantity == "r_squared" or is_probability
 
     @property
@@ -121,7 +132,7 @@ class Working:
         """What a wrong divisor multiplies σ, and so every standard error, by."""
         if self.divisor is None:
             return 1.0
-        return (self.fit.summary.df_residual / (self.design.n_rows - self.divisor)) ** 0.5
+        return (self.fit.summary.df_residual / (self.design.n_cases - self.divisor)) ** 0.5
 
     @property
     def in_units(self) -> Floats:
@@ -144,15 +155,19 @@ def _theta(w: Working) -> float:
 
 
 def _std_error(w: Working) -> float:
-    return w.fit.error_of(w.in_units) * w.spread
+    return w.fit.inference.error_of(w.in_units) * w.spread
 
 
 def _r_squared(w: Working) -> float:
-    return w.fit.summary.r_squared if w.spec.family.has_sigma else w.fit.summary.mcfadden_r_squared
+    return (
+        w.fit.summary.r_squared
+        if w.spec.family.is_least_squares
+        else w.fit.summary.mcfadden_r_squared
+    )
 
 
 def _predicted(w: Working) -> pd.Series:
-    inputs, complete = w.design.observations.read(pd.DataFrame(dict(w.at), index=[0]))
+    inputs, complete = read_inputs(w.design.observations, pd.DataFrame(dict(w.at), index=[0]))
     if not complete.all():
         raise InputError("Give a value for each feature.")
     return intervals_in_units(w.fit, inputs, 1, w.level).iloc[0]
@@ -160,21 +175,27 @@ def _predicted(w: Working) -> pd.Series:
 
 def _stretch(w: Working) -> float:
     return (
-        w.spread * (critical_value(w.level, np.inf) / critical_value(w.level, w.fit.df)) ** w.uses_z
+        w.spread
+        * (critical_value(w.level, np.inf) / critical_value(w.level, w.fit.inference.df))
+        ** w.uses_z
     )
 
 
 def _coefficient_limit(w: Working) -> float:
-    margin = critical_value(w.level, w.fit.df) * w.fit.error_of(w.in_units) * _stretch(w)
+    margin = (
+        critical_value(w.level, w.fit.inference.df)
+        * w.fit.inference.error_of(w.in_units)
+        * _stretch(w)
+    )
     return _coefficient(w) + (margin if w.end == "upper" else -margin)
 
 
 def _limit(prefix: str) -> Callable[[Working], Any]:
     def work(w: Working) -> Any:
         found = _predicted(w).reindex(["prediction", prefix + w.end]).to_numpy()
-        middle, end = np.log(found) if w.spec.log_target else w.spec.family.link(found)
+        middle, end = w.spec.family.link(w.spec.response.modelled(found))
         end = middle + (end - middle) * _stretch(w)
-        return np.exp(end) if w.spec.log_target else w.spec.family.mean(end)
+        return w.spec.response.in_units(w.spec.family.mean(end))
 
     return work
 

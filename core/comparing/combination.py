@@ -39,6 +39,6 @@ def combination(fit: Fit, formula: str) -> pd.Series:
         raise InputError(
             "Write a sum of multiples of coefficients, such as b1 - b2 or b1 + 2*b2 = 3."
         )
-    error = fit.error_of(weights @ fit.design.conversion.matrix)
+    error = fit.inference.error_of(weights @ fit.design.conversion.matrix)
     estimate = np.array([weights @ fit.estimates + constant])
-    return coefficient_table([formula], estimate, np.array([error]), fit.df).iloc[0]
+    return coefficient_table([formula], estimate, np.array([error]), fit.inference.df).iloc[0]

@@ -9,11 +9,10 @@ import pandas as pd
 from scipy.linalg import null_space
 
 from ..arrays import Floats, Mask
-from ..design import Observations, encode_design
-from ..diagnostics import Projection, with_errors
+from ..design import Observations
 from ..errors import InputError
 from ..lazy import cached_property
-from ..models import Fit, Test, fit_design, linear_for, wald
+from ..models import Fit, Projection, Test, deviance_test, linear_for, wald
 from ..progress import Progress, quietly
 from ..validation import held_out_predictions, usual_split
 
@@ -26,7 +25,7 @@ class Comparison:
 
     @property
     def mixes_scales(self) -> bool:
-        return len({fit.design.spec.log_target for fit in self.fits}) > 1
+        return len({fit.target.power for fit in self.fits}) > 1
 
     @property
     def is_weighted_alike(self) -> bool:
@@ -37,8 +36,9 @@ class Comparison:
         """Beside a plain target, a log target's likelihood is that of the target itself."""
         rows = []
         for fit, test in zip(self.fits, self.tests, strict=True):
-            summary, is_logged = fit.summary, self.mixes_scales and fit.design.spec.log_target
-            jacobian = 2 * float(fit.design.y.sum()) if is_logged else 0.0
+            summary, seen, jacobian = fit.summary, fit.design.observations, 0.0
+            if self.mixes_scales:
+                jacobian = -2 * float(seen.total(fit.target.log_stretch(seen.y)))
             if fit.design.is_exact:  # its likelihood has no bound
                 jacobian = np.nan
             rows.append(
@@ -50,12 +50,13 @@ class Comparison:
 
     def validation_errors(self, *, progress: Progress = quietly) -> Floats:
         """On one split, and on the rows that every model can predict."""
-        split, predicted = usual_split(self.fits[0].design), []
+        split, rows, predicted = usual_split(self.fits[0].design), [], []
         for done, fit in enumerate(self.fits):
             progress(done / len(self.fits))
-            held = held_out_predictions(fit.design, split, fit.penalty)
+            held = held_out_predictions(fit.model, fit.design, split)
+            rows.append(held.observations)
             predicted.append(held.linear + (np.nan if held.separated_folds else 0))
-        return self._errors([fit.design.observations for fit in self.fits], predicted)
+        return self._errors(rows, predicted)
 
     @cached_property
     def test_errors(self) -> Floats | None:
@@ -74,12 +75,12 @@ class Comparison:
         if not is_known or not (scored := np.logical_and.reduce(is_known)).any():
             return np.full(len(rows), np.nan)
         family = self.fits[0].family
-        weights = rows[0].take(scored).weights if self.is_weighted_alike else None
+        first = rows[0].take(scored)
+        weights = first.shares if self.is_weighted_alike else first.counts
         errors = []
         for each, linear in zip(rows, predicted, strict=True):
-            with np.errstate(over="ignore"):
-                if self.mixes_scales and each.spec.log_target:
-                    each, linear = each.in_units(), np.exp(linear)
+            if self.mixes_scales:
+                each, linear = each.in_units(), each.target.in_units(linear)
             errors.append(np.average(family.loss(each.y, linear)[scored], weights=weights))
         return family.error_per_loss * np.array(errors)
 
@@ -110,7 +111,7 @@ def why_incomparable(fits: Sequence[Fit]) -> str:
     rows = [fit.design.observations for fit in fits]
     if not rows:
         return "There is no fit to compare."
-    if len({(each.spec.target, each.spec.family, each.classes) for each in rows}) > 1:
+    if len({(each.spec.target, each.spec.family, each.target.classes) for each in rows}) > 1:
         return "These models explain different things, so no figure can rank them."
     if len({each.spec.counts for each in rows}) > 1:
         return "These models count the rows differently, so no figure can rank them."
@@ -133,8 +134,7 @@ def _refit(fit: Fit, kept: Mask) -> Fit:
     rows = fit.design.observations.with_levels_of(kept).part(np.flatnonzero(kept))
     if (test := rows.test) and rows.variables != test.variables:
         rows = replace(rows, test=None)  # its levels are coded as they were
-    refit = fit_design(encode_design(rows), fit.penalty)
-    return with_errors(refit, *fit.asked) if fit.asked else refit
+    return fit.model.exact.fit(rows)
 
 
 def _weighted_alike(fits: Sequence[Fit]) -> bool:
@@ -145,16 +145,20 @@ def _nested_test(first: Fit, second: Fit) -> Test | None:
     """Nested means that the larger one's columns can make all of the smaller one's."""
     small, large = sorted((first, second), key=lambda fit: fit.design.n_terms)
     df = large.design.n_terms - small.design.n_terms
-    is_alike = small.design.spec.log_target == large.design.spec.log_target
-    if not (df and is_alike and _weighted_alike([small, large])) or small.penalty or large.penalty:
+    is_alike = small.target.power == large.target.power
+    if (
+        not (df and is_alike and _weighted_alike([small, large]))
+        or small.model.penalty
+        or large.model.penalty
+    ):
         return None
     columns, span = small.design.weighted_matrix, Projection.of(large.design)
     left = np.linalg.norm(columns - span.part_of(columns), axis=0)
     if np.any(left > 1e-7 * np.linalg.norm(columns, axis=0)):
         return None
     drop = small.summary.deviance - large.summary.deviance
-    if not large.family.has_sigma:
-        return Test.of(drop, df)
+    if not large.family.is_least_squares:
+        return deviance_test(large, drop, df)
     statistic = np.nan if large.design.is_exact else drop / large.summary.sigma**2
     plain = Test.of(statistic, df, large.summary.df_residual)
     if large.errors.is_textbook:
@@ -163,5 +167,5 @@ def _nested_test(first: Fit, second: Fit) -> Test | None:
     beyond = null_space((inverse.T @ (span.matrix.T @ columns)).T).T[-df:] @ large.design.r
     working = large.working + large.design.target_shift * np.eye(len(inverse))[0]
     is_shared = small.design.spec.intercept
-    robust = Test.of(wald(large, beyond, None if is_shared else working), df, large.df)
+    robust = Test.of(wald(large, beyond, None if is_shared else working), df, large.inference.df)
     return robust._replace(textbook=plain.statistic)

@@ -9,10 +9,10 @@ import pandas as pd
 from ..arrays import Floats
 from ..design import Design, independent_part, of_full_rank, refuse_constant_target
 from ..errors import InputError
-from ..models import fit_model, linear_for
+from ..models import Model, linear_for
 from ..progress import Progress, quietly
 from ..solvers import best_within
-from ..validation import Fold, each_fold, losses, usual_split
+from ..validation import Fold, deal_for_refits, each_fold, usual_split
 from .search import Name, search
 
 
@@ -35,12 +35,12 @@ class Selection:
 def select(wide: Design, method: str = "best", *, progress: Progress = quietly) -> Selection:
     """Validation repeats the search inside each fold, so it judges the search as well."""
     _refuse_unsuitable(wide)
-    design = wide if wide.family.has_sigma else of_full_rank(wide)
+    design = wide if wide.family.is_least_squares else of_full_rank(wide)
     found = _winners(design, method)
     table = pd.DataFrame([_figures(design, *each) for each in found]).rename_axis("size")
-    m, p, fit = design.n_rows, table["n_terms"], table["deviance"]
+    m, p, fit = design.n_cases, table["n_terms"], table["deviance"]
     exact = None
-    if design.family.has_sigma:
+    if design.family.is_least_squares:
         spare = (m - p).where(p < m)
         variance, blind = (fit / spare).where(fit > 1e-20 * fit[0]), fit[0] / spare[0]
         exact = next(iter(table.index[spare.notna() & variance.isna()]), None)
@@ -53,12 +53,13 @@ def select(wide: Design, method: str = "best", *, progress: Progress = quietly) 
     else:
         table["aic"], table["bic"] = fit + 2 * p, fit + np.log(m) * p
     split = usual_split(design)
-    assigned, totals, scored = split.assign(design.observations), np.zeros(len(table)), 0
+    design, assigned = deal_for_refits(design, split)
+    totals, scored = np.zeros(len(table)), 0
     for done, fold in enumerate(each_fold(design, assigned, False)):
         progress(done / (assigned.max() + 1))
         if fold:
             totals += _held_out_errors(fold, method, len(table))
-            scored += len(fold.rows)
+            scored += fold.held_out.n_cases
     table["validation"] = totals / (scored or np.nan)
     return Selection(table[int(not design.spec.intercept) :], split.name(m), exact)
 
@@ -80,16 +81,16 @@ def _winners(design: Design, method: str) -> list[tuple[list[Name], Floats, int]
     fitted exactly.
     """
     factor, terms = design.factor, design.encoding.terms
-    if not design.family.has_sigma:
-        full = fit_model(design)
-        root = np.linalg.inv(np.asarray(full.hat_root))
+    if not design.family.is_least_squares:
+        full = Model(design.spec).estimate(design)
+        root = np.linalg.inv(np.asarray(full.inference.hat_root))
         factor = np.column_stack([root, root @ full.working])
     forced, found = [0] * design.spec.intercept, []
-    rows, has_sigma = design.n_rows, design.family.has_sigma
+    rows, has_sigma = design.n_cases, design.family.is_least_squares
     for names in search(factor, terms, forced, method, rows=rows, has_sigma=has_sigma):
         columns = [*forced, *(at for name in names for at in terms[name])]
         working, rank = np.zeros(design.n_terms), len(columns)
-        if not design.family.has_sigma:
+        if not design.family.is_least_squares:
             exact = best_within(design, columns)
             working = working * np.nan if exact is None else exact
         elif columns:
@@ -101,7 +102,7 @@ def _winners(design: Design, method: str) -> list[tuple[list[Name], Floats, int]
 
 
 def _figures(design: Design, names: list[Name], working: Floats, rank: int) -> dict[str, object]:
-    if design.family.has_sigma:
+    if design.family.is_least_squares:
         deviance = design.rss(working)
     else:
         deviance = 2 * float(design.family.loss(design.y, design.matrix @ working).sum())
@@ -117,7 +118,7 @@ def _held_out_errors(fold: Fold, method: str, sizes: int) -> Floats:
     """The sum for each size; NaN if this fold allows no search."""
     design, errors = fold.training, []
     with suppress(InputError):
-        if design.family.has_sigma:
+        if design.family.is_least_squares:
             factor, found = fold.factor, _winners(design, method)
             errors = [np.sum((factor @ np.append(working, -1)) ** 2) for _, working, _ in found]
         else:
@@ -125,5 +126,5 @@ def _held_out_errors(fold: Fold, method: str, sizes: int) -> Floats:
             predicted = (
                 linear_for(design, w, fold.held_out) for _, w, _ in _winners(design, method)
             )
-            errors = [losses(fold.held_out, linear).sum() for linear in predicted]
+            errors = [fold.held_out.total(fold.held_out.errors(linear)) for linear in predicted]
     return np.array(errors + errors[-1:] * sizes or [np.nan] * sizes)[:sizes]

@@ -42,13 +42,13 @@ def budget(fit: Fit, pair: tuple[int, int]) -> Budget:
 
     Log-loss is drawn as the quadratic that matches it at the fit.
     """
-    assert fit.penalty and fit.standardised is not None
+    assert fit.model.penalty and fit.standardised is not None
     loss, both = StandardTerms(fit.design).loss(), list(pair)
     theta = fit.standardised[both]
     hessian = loss.hessian(fit.standardised)[np.ix_(both, both)]
     away = np.linalg.pinv(hessian, rcond=1e-12) @ loss.gradient(fit.standardised)[both]
     lowest = theta - away
-    if fit.penalty.kind == "ridge":
+    if fit.model.penalty.kind == "ridge":
         boundary = np.hypot(*theta) * CIRCLE
     else:
         boundary = np.abs(theta).sum() * _DIAMOND

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats
-from ..diagnostics import FEWEST_SPARE_ROWS, Projection, Series, automatic
+from ..design import sample_rows
 from ..errors import InputError
-from ..models import Fit, critical_value, sample_rows
+from ..models import FEWEST_SPARE_ROWS, Fit, Projection, Series, automatic, critical_value
 from ..progress import Progress, quietly
 from .sampling import VIOLATIONS, Intervals
 
@@ -42,7 +42,7 @@ def own_coverage(
         )
     if design.n_terms > _MOST_TERMS:
         raise InputError(f"This runs on at most {_MOST_TERMS} coefficients. Use fewer terms.")
-    used = sample_rows(design.n_rows, _MOST_ROWS)
+    used = sample_rows(design.n_cases, _MOST_ROWS)
     columns = design.weighted_matrix[used] @ design.r_inverse
     if np.linalg.matrix_rank(columns, 1e-8) < design.n_terms:
         raise InputError(
@@ -52,17 +52,17 @@ def own_coverage(
     span = Projection.onto(columns)
     # The coefficient is this combination of those of Q.
     wanted = design.conversion.matrix[term] @ design.r_inverse
-    mix = np.linalg.solve((span.matrix.T @ columns).T, wanted) * fit.noise
+    mix = np.linalg.solve((span.matrix.T @ columns).T, wanted) * fit.inference.noise
     work = len(used) * (design.n_terms**2 + 100)
     samples = min(samples, max(int(_MOST_WORK / work), _FEWEST_SAMPLES))
-    times = np.argsort(fit.timeline.order)[used] if fit.timeline else used
+    times = np.argsort(fit.inference.timeline.order)[used] if fit.inference.timeline else used
     series, truth = Series(span, np.argsort(times)), float(fit.estimates[term])
     found = Coverage(len(used), samples, {}, {})
     for name, errors in _errors(fit, term, used, span, series, random, samples):
         progress(len(found.textbook) / len(SCENARIOS))
         estimates = truth + errors @ span.matrix @ mix
         residuals = errors - span.part_of(errors.T).T
-        known = series if fit.timeline or name == "correlated" else None
+        known = series if fit.inference.timeline or name == "correlated" else None
         each = [automatic(span, e, known)[1] for e in residuals]
         margins = [critical_value(0.95, c.df) * math.sqrt(mix @ c.matrix @ mix) for c in each]
         sigmas = np.sqrt(np.sum(residuals**2, axis=1) / span.df)

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
-from ..design import Observations, Variable
+from ..design import Observations, Variable, sample_rows
 from ..diagnostics import local_means
-from ..models import Fit, inputs_along, intervals_in_units, sample_rows, typical_inputs
+from ..models import Fit, inputs_along, intervals_in_units, linear_at, typical_inputs
 from .profiles import profile
 
 _MOST_LEVELS, _MOST_POINTS = 6, 600
@@ -51,7 +51,7 @@ def effect_plot(fit: Fit, name: str, held: Mapping[str, float]) -> EffectPlot:
     """In the target's own units. The other features are typical, unless `held` says otherwise."""
     rows, partner = fit.design.observations, partner_of(fit, name)
     x, fixed = profile(rows, name).x, typical_inputs(rows) | dict(held)
-    some = sample_rows(len(rows), _MOST_POINTS if fit.family.has_sigma else 20_000)
+    some = sample_rows(len(rows), _MOST_POINTS if fit.family.is_least_squares else 20_000)
     shown, residuals = rows.take(some), fit.residuals.to_numpy()[some]
     if partner is None:
         return EffectPlot(
@@ -72,11 +72,11 @@ def added_variable(fit: Fit, term: int) -> pd.DataFrame:
 
     The slope through them is the coefficient. Rows are scaled as in the fit's last step.
     """
-    design, some = fit.design, sample_rows(fit.design.n_rows, _MOST_POINTS)
-    rows, root = design.observations.take(some), np.asarray(fit.hat_root)
+    design, some = fit.design, sample_rows(fit.design.n_cases, _MOST_POINTS)
+    rows, root = design.observations.take(some), np.asarray(fit.inference.hat_root)
     reach = design.conversion.matrix[term] @ root
     size = np.hypot.reduce(reach, initial=0.0)
-    scale = rows.weighted(np.sqrt(fit.family.curvature(fit.linear_predictor[some])))
+    scale = rows.weighted(np.sqrt(fit.family.information(fit.linear_predictor[some])))
     x = scale * (design.encode(rows.inputs, len(rows)) @ root @ (reach / size)) / size
     misses = rows.weighted(fit.residuals.to_numpy()[some], 1) / np.maximum(scale, 1e-150)
     line = fit.estimates[term] * x
@@ -96,12 +96,12 @@ def _strand(
     curve = intervals_in_units(fit, inputs, len(x), 0.95).set_axis(x)
     if fit.design.left_out:
         curve[fit.design.left_out.undetermined(inputs, len(x))] = np.nan
-    heights = fit.family.mean(fit.linear_at(inputs_along(held, name, own), len(own))[0]) + residuals
+    heights = (
+        fit.family.mean(linear_at(fit, inputs_along(held, name, own), len(own))[0]) + residuals
+    )
     with np.errstate(over="ignore"):
-        points = pd.DataFrame(
-            {"x": own, "y": np.exp(heights) if rows.spec.log_target else heights}, rows.index
-        )
-    if not fit.family.has_sigma:  # a row is 0 or 1, so only many together show a probability
+        points = pd.DataFrame({"x": own, "y": rows.target.in_units(heights)}, rows.index)
+    if not fit.family.is_least_squares:  # a row is 0 or 1, so only many together show a probability
         is_grouped = rows.variables[name].is_category or len(own) < 2
         means = zip(*local_means(own, heights), strict=True) if not is_grouped else ()
         points = (

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from ..design import Basis, Design, Polynomial, encode_design
-from ..diagnostics import form_in, reshaped, resized, size_of, sizes_for
+from ..diagnostics import resized, size_of, sizes_for
 from ..errors import InputError
-from ..models import Assumptions, fit_posterior
+from ..models import Assumptions, Model, fit_posterior
 from ..progress import Progress, quietly
 
 _USUAL_DEGREES = 9
@@ -17,7 +17,7 @@ _MOST_FEATURE_STEPS = 30
 
 def growing_form(design: Design, column: str) -> Basis:
     """The feature's own basis if that has a size, or else a polynomial."""
-    form = form_in(design, column)
+    form = design.spec.form_of(column)
     return form if form.flexibility else Polynomial(1)
 
 
@@ -61,7 +61,8 @@ def _of_size(design: Design, column: str | None, size: int) -> Design:
         return _with_only(design, features[:size])
     if size == 0:
         return _with_only(design, [name for name in features if name != column])
-    return reshaped(design, column, resized(growing_form(design, column), size))
+    form = resized(growing_form(design, column), size)
+    return Model(design.spec.with_form(column, form)).design(design)
 
 
 def _with_only(design: Design, features: list[str]) -> Design:

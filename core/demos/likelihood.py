@@ -9,7 +9,7 @@ from ..arrays import Floats, Indices
 from ..design import Design, Inputs, row_blocks
 from ..lazy import cached_property
 from ..models import Fit
-from ..solvers import CONVENTIONS
+from ..solvers import CONVENTIONS, null_linear
 
 _LOG_ROOT_TWO_PI = math.log(2 * math.pi) / 2
 
@@ -61,17 +61,17 @@ class Trial:
 
     @property
     def cost(self) -> float:
-        return self.scale * self.rss / (2 * self.fit.design.n_rows)
+        return self.scale * self.rss / (2 * self.fit.design.n_cases)
 
     @property
     def scale(self) -> float:
         """J as a multiple of RSS / 2m."""
-        return CONVENTIONS[self.loss](self.fit.design.n_rows)
+        return CONVENTIONS[self.loss](self.fit.design.n_cases)
 
     @property
     def constant(self) -> float:
         """−m log(σ√2π): the part of log L with no θ in it."""
-        return -self.fit.design.n_rows * (math.log(self.sigma) + _LOG_ROOT_TWO_PI)
+        return -self.fit.design.n_cases * (math.log(self.sigma) + _LOG_ROOT_TWO_PI)
 
     @property
     def misfit(self) -> float:
@@ -92,7 +92,7 @@ class Trial:
         """∇J = Xᵀ(Xθ − y)/m. It is zero along the coefficients that are at their best."""
         design = self.fit.design
         gradient = np.zeros(design.n_terms)
-        gradient[self.term] = self._distance / design.n_rows / math.hypot(*self._sensitivity)
+        gradient[self.term] = self._distance / design.n_cases / math.hypot(*self._sensitivity)
         return gradient
 
     def hypothesis(self, inputs: Inputs, n_rows: int) -> Floats:
@@ -110,7 +110,7 @@ class Trial:
     @property
     def _distance(self) -> float:
         """‖X(θ − θ̂)‖, with the sign of the move."""
-        return self.nudge * usual_sigma(self.fit) * math.sqrt(self.fit.design.n_rows)
+        return self.nudge * usual_sigma(self.fit) * math.sqrt(self.fit.design.n_cases)
 
     @cached_property
     def _sensitivity(self) -> Floats:
@@ -141,7 +141,7 @@ def design_rows(design: Design, rows: Indices | slice) -> Floats:
 def normal_equation(design: Design, terms: Indices) -> tuple[Floats, Floats]:
     """XᵀX and Xᵀy for these terms, summed as by hand so that whole numbers stay whole."""
     xtx, xty = np.zeros((len(terms), len(terms))), np.zeros(len(terms))
-    for rows in row_blocks(design.n_rows, design.n_terms):
+    for rows in row_blocks(design.n_cases, design.n_terms):
         x = design_rows(design, rows)[:, terms]
         with np.errstate(over="ignore", invalid="ignore"):
             xtx += x.T @ x
@@ -151,4 +151,4 @@ def normal_equation(design: Design, terms: Indices) -> tuple[Floats, Floats]:
 
 def baseline(design: Design) -> float:
     """What TSS is measured from: ȳ, or zero when there is no intercept."""
-    return float(design.family.null(design.observations.mean, design.spec.intercept))
+    return float(null_linear(design.observations))

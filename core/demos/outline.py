@@ -79,7 +79,7 @@ def _curves(design: Design) -> Outline:
     groups = models.category_groups(observations)
     cycles = any(term.form.name == "fourier" for term in design.spec.terms)
     points = max((360 if cycles else 60) // len(groups), 20)
-    if _is_flat(design) and design.family.has_sigma:
+    if _is_flat(design) and design.family.is_least_squares:
         points = 2
     sweeps = [
         models.inputs_along(
@@ -105,7 +105,7 @@ def _mesh(design: Design, kind: models.Picture) -> Outline:
 
 
 def _rows(design: Design, kind: models.Picture) -> Outline:
-    shown = design.observations.take(models.sample_rows(design.n_rows, MOST_DOTS))
+    shown = design.observations.cases(MOST_DOTS)
     return Outline(kind, [shown.y], design.encode(shown.inputs, len(shown)), [])
 
 

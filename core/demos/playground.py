@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
-from ..design import Observations, row_numbers
+from ..design import Observations, row_numbers, sample_rows
 from ..lazy import cached_property
-from ..models import padded, sample_rows
+from ..models import padded
 from ..tables import digest_of, examples, unique_names
 from .lines import fit_lines
 
@@ -115,7 +115,7 @@ def data_sheet(observations: Observations, feature: str | None) -> Sheet:
     pivot = _tidy(x.mean(), *x_range, digits=2)
     window = Viewport(x_range, padded(shown.y, 0.18), pivot, float(shown.y.mean()))
     points = dict(zip(rows.tolist(), zip(x.tolist(), shown.y.tolist(), strict=True), strict=True))
-    return Sheet(x_name, observations.target_label, points, window)
+    return Sheet(x_name, observations.target.label, points, window)
 
 
 @dataclass(frozen=True, eq=False)

@@ -44,7 +44,9 @@ def profile(observations: Observations, name: str | None) -> Profile:
     del held[name]
     x = _sweep(observations, name)
     inputs = inputs_along(held, name, x)
-    moves = bool(held) and observations.spec.family.has_sigma  # only then do effects add up in y
+    moves = (
+        bool(held) and observations.spec.family.is_least_squares
+    )  # only then do effects add up in y
     note = _note(observations, held, moves)
     return Profile(observations.variables[name], x, inputs, held, moves, note)
 

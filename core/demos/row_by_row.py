@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Floats, Indices
 from ..design import reduce_rows, triangle
-from ..models import Posterior, critical_value
+from ..models import Posterior, critical_value, linear_at
 from ..solvers import Prior
 from .ellipses import ellipse
 from .profiles import Profile
@@ -25,7 +25,7 @@ def after_rows(final: Posterior, rows: Indices) -> Posterior:
     Nothing can be drawn from a flat prior, so with no rows the level starts around the mean.
     """
     design = final.design
-    if len(rows) == design.n_rows:
+    if len(rows) == design.n_cases:
         return final
     seen = design.observations.take(rows)
     factor = reduce_rows(design.encoding, seen, design.target_shift)
@@ -39,7 +39,7 @@ def after_rows(final: Posterior, rows: Indices) -> Posterior:
 def posterior_draws(posterior: Posterior, count: int, seed: int) -> Floats:
     """Working coefficients drawn from the posterior, in rows."""
     normal = np.random.default_rng(seed).standard_normal((count, posterior.design.n_terms))
-    return posterior.working + normal @ posterior.covariance_factor.T
+    return posterior.working + normal @ posterior.root.T
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,9 +54,9 @@ class Bands:
 
 
 def predictive_bands(posterior: Posterior, along: Profile, drawn: Floats) -> Bands:
-    design, z = posterior.design, critical_value(0.95, posterior.df)
-    mean, spread = posterior.linear_at(along.inputs, len(along.x))
-    total = np.hypot(spread, posterior.noise)
+    design, z = posterior.design, critical_value(0.95, posterior.inference.df)
+    mean, spread = linear_at(posterior, along.inputs, len(along.x))
+    total = np.hypot(spread, posterior.inference.noise)
     curves = drawn @ design.encode(along.inputs, len(along.x)).T + design.target_shift
     return Bands(mean, z * spread, z * total, curves, float(np.mean((spread / total) ** 2)))
 
@@ -82,7 +82,7 @@ def coefficient_beliefs(
     """In the coordinates of the prior. Without `zoom`, the picture stays put as rows arrive."""
     coordinates, alpha = final.prior.coordinates, final.prior_precision
     mean = coordinates.from_working(now.working)[chosen]
-    root = triangle((coordinates.inverse @ now.covariance_factor)[chosen].T).T
+    root = triangle((coordinates.inverse @ now.root)[chosen].T).T
     has_prior = np.array(chosen) >= final.prior.n_flat
     middle, reach = (mean, 4 * np.hypot.reduce(root, axis=1)) if zoom else _window(final, chosen)
     # In units in which the posterior is N(0, I), the likelihood is what the prior leaves of that.
@@ -97,10 +97,12 @@ def coefficient_beliefs(
 
     spherical = np.eye(len(chosen)) / np.sqrt(alpha)
     prior = shape(np.where(has_prior, 0.0, middle), spherical, has_prior.astype(float))
-    has_rows = float(now.design.n_rows > 0)
+    has_rows = float(now.design.n_cases > 0)
     likelihood = shape(peak, root @ turn, has_rows * curvatures)
     widening = (
-        now.df * (20 ** (2 / now.df) - 1) / _HOLDS_95 if now.df < np.inf else 1
+        now.inference.df * (20 ** (2 / now.inference.df) - 1) / _HOLDS_95
+        if now.inference.df < np.inf
+        else 1
     )  # Student's t
     posterior = shape(mean, root, np.full(len(chosen), has_rows / widening ** (len(chosen) - 1)))
     points = coordinates.from_working(drawn)[:, chosen].T
@@ -111,7 +113,7 @@ def _window(final: Posterior, chosen: list[int]) -> tuple[Floats, Floats]:
     """Holds the prior and the final posterior; a flat intercept gets the target's own spread."""
     mean = final.prior.coordinates.from_working(final.working)[chosen]
     has_prior, design = np.array(chosen) >= final.prior.n_flat, final.design
-    level_spread = max(np.sqrt(design.tss / design.n_rows), final.noise)
+    level_spread = max(np.sqrt(design.tss / design.n_cases), final.inference.noise)
     reach = np.maximum(2.8 / np.sqrt(final.prior_precision), 1.3 * np.abs(mean))
     return np.where(has_prior, 0.0, mean), np.where(has_prior, reach, 2.8 * level_spread)
 

@@ -3,16 +3,15 @@
 import numpy as np
 
 from ..descent import GradientDescent, Problem, Run, Trace, descend
-from ..design import Design
-from ..models import sample_rows
+from ..design import MOST_POINTS, Design
 from ..solvers import RowLoss, standardised
 
 
 def runaway(design: Design, steps: int = 5_000) -> Trace:
     """Descent on separated classes: the loss levels off, and the coefficients never do."""
     coordinates = standardised(design)
-    rows = sample_rows(design.n_rows)
-    objective = RowLoss(design.family, design.matrix[rows] @ coordinates.matrix, design.y[rows])
+    rows = design.observations.cases(MOST_POINTS)
+    objective = RowLoss(design.encode(rows.inputs, len(rows)) @ coordinates.matrix, rows)
     problem = Problem(design, coordinates, objective, None)
     run = Run(GradientDescent(1 / problem.terrain.steepest), steps)
     return descend(problem, run, record={*np.geomspace(1, steps, 150).astype(int).tolist()})

@@ -10,9 +10,8 @@ import scipy
 from numpy.random import Generator
 
 from ..arrays import Floats, Mask
-from ..diagnostics import Projection
 from ..errors import InputError
-from ..models import critical_value
+from ..models import Projection, critical_value
 from .lines import fit_lines
 
 INTERCEPT, SLOPE = 4.0, 0.5

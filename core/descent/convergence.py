@@ -57,7 +57,7 @@ def steps_to_expect(problem: Problem, start: Floats, rate: float, tolerance: flo
 
 def passes(problem: Problem, run: Run, trace: Trace) -> float:
     """How many times over the run read the data."""
-    n_rows = problem.objective.n_rows
+    n_rows = problem.objective.n_cases
     # A Hessian is of all rows, whatever the batch.
     batch = n_rows if run.optimiser.uses_hessian else min(run.batch_size or n_rows, n_rows)
     return int(trace.steps[-1]) * batch / n_rows

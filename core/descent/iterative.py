@@ -55,7 +55,7 @@ def solve_by_descent(
     if batch_size is None:
         run = _batch_run(problem, rule)
     else:
-        run = _noisy_run(problem, rule, batch_within(design.n_rows, batch_size))
+        run = _noisy_run(problem, rule, batch_within(design.n_cases, batch_size))
     if rate is not None:
         run = at_rate(run, rate)
     run = replace(run, steps=run.steps if steps is None else steps, seed=seed)
@@ -77,7 +77,7 @@ def batch_within(n_rows: int, size: int) -> int:
 
 def _batch_run(problem: Problem, rule: type[Optimiser]) -> Run:
     design = problem.design
-    rows = design.n_terms if design.family.has_sigma else 10 * design.n_rows
+    rows = design.n_terms if design.family.is_least_squares else 10 * design.n_cases
     steps = max(int(_MOST_CELL_VISITS / (rows * design.n_terms)), 200)
     return Run(rule.fastest(problem.terrain), min(steps, rule.patience), tolerance=_AIM)
 

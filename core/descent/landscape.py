@@ -205,7 +205,7 @@ def _affordable_loss(problem: Problem) -> tuple[Callable[[Floats], Floats], int]
     whole, optimum = problem.objective, problem.optimum
     part = whole.on_sample(MOST_ROWS)
     if part is whole or optimum is None:
-        return part.value, part.n_rows
+        return part.value, part.n_cases
     # Lifted and tilted, so that the sample's lowest point is the true one.
     lift, tilt = whole.value(optimum) - part.value(optimum), part.gradient(optimum)
     return lambda theta: part.value(theta) + lift - (theta - optimum) @ tilt, MOST_ROWS

@@ -102,7 +102,7 @@ def _updates(objective: Objective, run: Run, theta: Floats) -> Iterator[Update]:
         used = objective.gradient(at, rows)
         return used
 
-    for taken, rows in enumerate(_batches(objective.n_rows, run)):  # noqa: B007
+    for taken, rows in enumerate(_batches(objective.n_cases, run)):  # noqa: B007
         rate = optimiser.rate / (1 + run.decay * taken)
         try:
             moved, next_memory = optimiser.step(theta, memory, rate, gradient, objective.hessian)
@@ -124,7 +124,7 @@ def _outcome(run: Run, taken: int, has_arrived: bool, is_lost: bool) -> Outcome 
 def _is_running_away(problem: Problem, run: Run, losses: Floats) -> bool:
     """Past the stable rate, squared error that has begun to rise will rise for ever."""
     return bool(
-        problem.design.family.has_sigma
+        problem.design.family.is_least_squares
         and not run.decay
         and run.optimiser.rate > run.optimiser.stable_rate(problem.terrain.steepest)
         and losses[-1] > losses.min() * (1 + 1e-9)

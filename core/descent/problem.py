@@ -24,7 +24,8 @@ class Problem:
     def reach(self) -> float:
         """The size of the exact standardised slopes, or of the target's spread if that is more."""
         design = self.design
-        spread = np.sqrt(design.family.dispersion(design.tss / design.n_rows))
+        # On any other link θᵀx has no units, and a change of 1 is a large one.
+        spread = np.sqrt(design.tss / design.n_cases) if design.family.link.is_identity else 1.0
         if self.optimum is None:
             return float(spread)
         slopes = (self.to_standard @ self.optimum)[int(design.spec.intercept) :]

@@ -87,7 +87,7 @@ def zigzag(problem: Problem) -> Scene:
 def diverge(problem: Problem) -> Scene:
     """A run that climbs above its start. Log-loss cannot run away, so it needs a harder push."""
     _refuse_if_at_the_minimum(problem)
-    pushes = (1.1, 2, 5) if problem.design.family.has_sigma else (5, 20, 100)
+    pushes = (1.1, 2, 5) if problem.design.family.is_least_squares else (5, 20, 100)
     for push in pushes:
         run = _plain(problem, _rounded(push * _settling_rate(problem)), _WILD_STEPS)
         trace = descend(problem, run)
@@ -146,7 +146,7 @@ def _swinging_rates(problem: Problem, start: Start, fewest_steps: int) -> list[f
     rates = (_rounded((1 - gap) * limit, math.ceil(-math.log10(gap / 8))) for gap in gaps)
     slow = (rate for rate in rates if _expected_steps(problem, rate, start) > fewest_steps)
     # Log-loss may swing only once it is past the limit, from where it cannot run away.
-    pushes = () if problem.design.family.has_sigma else (1.1, 1.3, 1.6, 2)
+    pushes = () if problem.design.family.is_least_squares else (1.1, 1.3, 1.6, 2)
     return [*islice(slow, _MOST_TRIALS), *(_rounded(push * limit) for push in pushes)]
 
 

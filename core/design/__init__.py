@@ -7,10 +7,12 @@ from .design import Design, build_design, encode_design, independent_part, lever
 from .design import refuse_constant_target
 from .encoding import Feature, learn_encoding
 from .form_codes import form_code, form_from_code
-from .observations import Inputs, Observations, observe
+from .observations import Inputs, Observations
+from .observing import observe, read_inputs
 from .products import Product
 from .reduction import fold, reduce_rows, row_blocks, triangle
-from .rows import named_rows, row_numbers
-from .spec import FAMILIES, ModelSpec, Penalty, Term, model_spec
+from .rows import MOST_POINTS, named_rows, row_numbers, sample_rows
+from .spec import ModelSpec, Penalty, Term, model_spec
 from .variables import SECONDS, Variable, learn_variable
-from .known_rows import known_rows
+from .known_rows import for_spec, known_rows, with_test_rows
+from .target import MOST_POWER, Target

@@ -1,27 +1,25 @@
-"""A frequency table, in which a row stands for several."""
+"""A table of frequencies, in which a row stands for several cases."""
 
-import numpy as np
 import pandas as pd
 
-from ..arrays import Indices
+from ..arrays import Floats
 from ..errors import InputError
-from ..limits import MAX_DESIGN_CELLS
 from ..tables import are_counts, column_kind
 from .rows import named_rows
 
+MOST_CASES = 10**15  # every whole number up to here is exact as a float
 
-def repeats(column: pd.Series, n_columns: int) -> Indices:
-    """Each row's position, as many times as the column says."""
-    counts = column.name
+
+def read_counts(column: pd.Series) -> Floats:
+    """Return the column as counts, or refuse it."""
+    name = column.name
     if column_kind(column) != "number":
-        raise InputError(f"{counts} does not hold numbers, so it cannot count rows.")
+        raise InputError(f"{name} does not hold numbers, so it cannot count rows.")
     if (unfit := ~are_counts(column)).any():
         raise InputError(
-            f"{counts} is no whole number from 0 up in {named_rows(column.index[unfit])}."
+            f"{name} is no whole number from 0 up in {named_rows(column.index[unfit])}."
         )
-    if not 0 < (total := column.astype(float).sum()) * n_columns <= MAX_DESIGN_CELLS:
-        raise InputError(
-            f"{counts} adds up to {total:,.0f} rows. For this model that must be from 1 "
-            f"to {MAX_DESIGN_CELLS // n_columns:,}."
-        )
-    return np.repeat(np.arange(len(column)), column.to_numpy(int))
+    counts = column.to_numpy(float)
+    if counts.sum() > MOST_CASES:
+        raise InputError(f"{name} adds up to more than {MOST_CASES:,} rows.")
+    return counts

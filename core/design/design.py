@@ -1,6 +1,7 @@
 """A model laid over data: its columns, its rows and their reduced factor."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 import numpy as np
@@ -15,10 +16,12 @@ from ..lazy import cached_property
 from ..wording import counted, number
 from .conversion import Conversion
 from .encoding import Encoding, Scaling, learn_encoding
-from .observations import Inputs, Observations, observe
+from .observations import Inputs, Observations
+from .observing import observe
 from .reduction import reduce_rows, row_blocks
 from .redundancy import LeftOut, find_redundancy
 from .spec import ModelSpec
+from .target import Target
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +36,8 @@ class Design:
     wide_notes: tuple[str, ...]
     is_exact: bool = False  # the columns reproduce the target to within rounding
     left_out: LeftOut | None = None
+    # Once `of_full_rank` has found so. A changed copy has to be looked at again.
+    has_full_rank: bool = field(default=False, init=False)
 
     @property
     def conversion(self) -> Conversion:
@@ -51,8 +56,13 @@ class Design:
         return self.spec.family
 
     @property
-    def n_rows(self) -> int:
-        return len(self.observations)
+    def target(self) -> Target:
+        return self.observations.target
+
+    @property
+    def n_cases(self) -> int:
+        """The m of every formula. With counts it is more than the rows that arrays have."""
+        return self.observations.n_cases
 
     @property
     def n_terms(self) -> int:
@@ -105,16 +115,16 @@ class Design:
     @cached_property
     def matrix(self) -> Floats:
         """W in full. Most work needs only the factor, so this is built on demand."""
-        return self.encode(self.observations.inputs, self.n_rows)
+        return self.encode(self.observations.inputs, len(self.observations))
 
     @cached_property
     def weighted_matrix(self) -> Floats:
-        """The rows that the factor is of."""
+        """Each row of W times the root of its weight, as one of its cases enters the factor."""
         return self.observations.weighted(self.matrix)
 
     @cached_property
     def leverages(self) -> Floats:
-        """The diagonal of H = X(XᵀX)⁻¹Xᵀ."""
+        """The diagonal of H = X(XᵀX)⁻¹Xᵀ, for one case in each row."""
         return leverages(self.weighted_matrix, self.r_inverse)
 
     def in_convention(self, convention: Convention) -> "Design":
@@ -132,6 +142,20 @@ class Design:
             block = {name: values[rows] for name, values in inputs.items()}
             self.encoding.fill(matrix[rows], block)
         return matrix
+
+    def blocks(self, rows: Observations) -> Iterator[tuple[slice, Floats]]:
+        """Yield any rows in the working columns, a few at a time, each block with its place."""
+        for place in row_blocks(len(rows), self.n_terms):
+            block = rows.take(place)
+            yield place, self.encode(block.inputs, len(block))
+
+    def linear(self, working: Floats, rows: Observations | None = None) -> Floats:
+        """Return θᵀx, with any offset, for the design's own rows or for others."""
+        if rows is None:
+            return self.observations.with_offset(self.matrix @ working + self.target_shift)
+        with np.errstate(all="ignore"):
+            parts = [x @ working for _, x in self.blocks(rows)]
+        return rows.with_offset(np.concatenate([[], *parts]) + self.target_shift)
 
     def original(self, *parts: Floats) -> Floats:
         """Working coefficients, given whole or as a sum of parts, in the user's units."""
@@ -155,8 +179,8 @@ def encode_design(observations: Observations) -> Design:
     """Every column that the spec asks for, whatever the rank: enough for a penalty or a prior."""
     spec = observations.spec
     encoding = learn_encoding(observations)
-    shift = Scaling.of(observations.y, spec.target).shift
-    shift *= spec.intercept and spec.family.has_sigma
+    centre = Scaling.of(observations.y_less_offset, spec.target, observations.counts).shift
+    shift = centre if spec.intercept and spec.family.is_least_squares else 0.0
     baselines = [
         f"The baseline of {feature.variable.name} is {levels[0]}."
         for feature in encoding.features
@@ -169,9 +193,11 @@ def encode_design(observations: Observations) -> Design:
 
 
 def of_full_rank(design: Design) -> Design:
-    """`independent_part`, unless that could not be fitted or would match any target."""
+    """Return `independent_part`, unless that could not be fitted or would match any target."""
+    if design.has_full_rank:
+        return design
     refuse_constant_target(design)
-    if design.n_terms > design.n_rows:  # a rank that is beyond doubt may refuse it at once
+    if design.n_terms > design.n_cases:  # a rank that is beyond doubt may refuse it at once
         _refuse_too_few_rows(
             design, rank=int(np.linalg.matrix_rank(design.r, 1e-6 * np.abs(design.r).max()))
         )
@@ -182,6 +208,7 @@ def of_full_rank(design: Design) -> Design:
             "Every feature is zero in every row and there is no intercept, so there is nothing "
             "to fit. Choose another feature or switch the intercept on."
         )
+    object.__setattr__(narrow, "has_full_rank", True)
     return narrow
 
 
@@ -189,7 +216,7 @@ def independent_part(design: Design) -> Design:
     """Without the columns that add nothing to those before them."""
     encoding = design.encoding
     target_scaling = Scaling(design.target_shift, float(np.ptp(design.y)) or 1.0)
-    found = find_redundancy(design.factor, encoding, target_scaling, design.n_rows)
+    found = find_redundancy(design.factor, encoding, target_scaling, len(design.observations))
     if not found.relations:
         return replace(design, is_exact=found.target_is_exact)
     products = (each for at, each in enumerate(encoding.products) if at not in found.relations)
@@ -206,13 +233,13 @@ def independent_part(design: Design) -> Design:
 
 def refuse_constant_target(design: Design) -> None:
     y = design.y
-    if design.n_rows < 2:
+    if design.n_cases < 2:
         raise InputError(
-            f"There are too few rows: {design.n_rows} can be used, and a fit needs at least 2."
+            f"There are too few rows: {design.n_cases} can be used, and a fit needs at least 2."
         )
     if np.ptp(y) == 0:
         raise InputError(
-            f"{design.observations.target_label} is {number(y[0], 8)} in every row, so there is "
+            f"{design.target.label} is {number(y[0], 8)} in every row, so there is "
             "nothing to explain and R² is undefined. Choose a target that varies."
         )
 
@@ -220,11 +247,11 @@ def refuse_constant_target(design: Design) -> None:
 def _refuse_too_few_rows(design: Design, rank: int) -> None:
     """Unless, with the redundant columns gone, there are distinct rows to spare."""
     n_terms = int(np.any(design.r, axis=0).sum())  # constant columns are left out anyway
-    if n_terms > design.n_rows and rank >= len(np.unique(design.matrix, axis=0)):
-        most = design.n_rows - 1 - design.spec.intercept
+    if n_terms > design.n_cases and rank >= len(np.unique(design.matrix, axis=0)):
+        most = design.n_cases - 1 - design.spec.intercept
         noun = "feature" if design.n_terms <= len(design.spec.terms) + 1 else "feature term"
         raise InputError(
-            f"{counted(design.n_rows, 'row')} cannot determine {n_terms} coefficients: any target "
+            f"{counted(design.n_cases, 'row')} cannot determine {n_terms} coefficients: any target "
             f"would be matched exactly. Choose at most {counted(max(most, 1), noun)}, add rows, "
             "or use a ridge or lasso penalty."
         )

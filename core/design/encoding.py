@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Indices
 from ..errors import InputError
 from ..lazy import cached_property
 from ..wording import raised
@@ -25,6 +25,7 @@ from .variables import Variable
 
 INTERCEPT = "(Intercept)"
 _LARGEST_VALUE = 1e150  # its square, and so any sum of squares, still fits a float
+_MOST_CASES_FOR_KNOTS = 100_000
 
 Sums = dict[Product, Fraction]
 
@@ -37,7 +38,7 @@ class Scaling:
     scale: float
 
     @classmethod
-    def of(cls, values: Floats, label: str) -> "Scaling":
+    def of(cls, values: Floats, label: str, counts: Floats | None = None) -> "Scaling":
         if not len(values):
             return cls(0.0, 1.0)
         low, high = float(values.min()), float(values.max())
@@ -48,7 +49,9 @@ class Scaling:
             )
         if low == high:
             return cls(low, 1.0)
-        return cls(float(values.mean()), 2.0 ** math.floor(math.log2(high - low)))
+        return cls(
+            float(np.average(values, weights=counts)), 2.0 ** math.floor(math.log2(high - low))
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,17 +164,27 @@ def learn_encoding(observations: Observations) -> Encoding:
     """Place knots and choose scales from these rows alone."""
     spec, inputs = observations.spec, observations.inputs
     categories = [name for name, variable in observations.variables.items() if variable.is_category]
-    features = []
+    features, placing = [], _rows_that_place_knots(observations)
     for term in spec.terms:
         variable = observations.variables[term.column]
         form = Basis() if variable.is_category else term.form
         # As in R, the first category stands in for a missing intercept, so it keeps every level.
         has_baseline = spec.intercept or [term.column] != categories[:1]
-        features.append(Feature(variable, form, form.learn(inputs[term.column]), int(has_baseline)))
+        features.append(
+            Feature(variable, form, form.learn(inputs[term.column][placing]), int(has_baseline))
+        )
     products = model_products(spec, features, len(observations))
     scalings = tuple(
-        Scaling.of(values, curve.label)
+        Scaling.of(values, curve.label, observations.counts)
         for feature in features
         for curve, values in zip(feature.curves, feature.evaluate(inputs), strict=True)
     )
     return Encoding(tuple(features), scalings, products, spec.intercept)
+
+
+def _rows_that_place_knots(observations: Observations) -> Indices | slice:
+    """Knots go by the cases. Of very many, a sample serves, with each row in it for the range."""
+    if observations.counts is None:
+        return slice(None)
+    rows = observations.case_rows(_MOST_CASES_FOR_KNOTS)
+    return np.append(rows, np.setdiff1d(np.arange(len(observations)), rows))

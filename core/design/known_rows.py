@@ -1,4 +1,4 @@
-"""Other rows whose targets are known, read as a model's own were."""
+"""Other rows whose targets are known, read as a model's own were; and rows for another model."""
 
 from dataclasses import replace
 
@@ -7,14 +7,18 @@ import pandas as pd
 
 from ..arrays import Floats
 from .columns import column_of
-from .counts import repeats
+from .counts import read_counts
 from .observations import Observations
+from .observing import observe, refuse_unsuitable_forms
+from .spec import ModelSpec
 from .variables import Variable
 
 
 def known_rows(seen: Observations, frame: pd.DataFrame) -> Observations:
-    """Those that the model can be judged on: complete, of levels that it has seen, within the
-    reach of its forms, and with any weight that it needs.
+    """Return the rows of the frame that the model can be judged on.
+
+    They are complete, of levels that it has seen, within the reach of its forms, and have any
+    weight or offset that it needs.
     """
     spec, y = seen.spec, _targets(seen, column_of(frame, seen.spec.target))
     usable, inputs = np.isfinite(y), {}
@@ -24,23 +28,66 @@ def known_rows(seen: Observations, frame: pd.DataFrame) -> Observations:
         unfit = values < 0 if variable.is_category else term.form.unsuitable(values)
         usable &= np.isfinite(values) & (True if unfit is None else ~unfit)
         inputs[term.column] = values
-    weights = None
-    if spec.weights is not None:
-        values = Variable(spec.weights).numbers(column_of(frame, spec.weights))
+    weights, offset, counts = (
+        None if name is None else Variable(name).numbers(column_of(frame, name))
+        for name in (spec.weights, spec.offset, spec.counts)
+    )
+    if weights is not None:
         with np.errstate(all="ignore"):
-            weights = np.where(values > 0, values, np.nan) ** spec.weight_power / seen.weight_unit
+            weights = np.where(weights > 0, weights, np.nan) ** spec.weight_power / seen.weight_unit
         usable &= np.isfinite(weights)
-    rows = np.flatnonzero(usable)
-    if spec.counts is not None and len(rows):
-        rows = rows[repeats(column_of(frame, spec.counts).iloc[rows], len(inputs) + 1)]
-    places = {"index": frame.index, "positions": pd.RangeIndex(len(frame))}
-    return replace(seen, inputs=inputs, y=y, weights=weights, test=None, **places).take(rows)
+    if offset is not None:
+        usable &= np.isfinite(offset)
+    n_lost = int(np.sum(~usable if counts is None else np.nan_to_num(counts[~usable], nan=1)))
+    if spec.counts is not None:
+        usable[usable] = read_counts(column_of(frame, spec.counts)[usable]) > 0
+    everyone = replace(
+        seen,
+        inputs=inputs,
+        y=y,
+        frame=frame,
+        positions=pd.RangeIndex(len(frame)),
+        weights=weights,
+        counts=counts,
+        offset=offset,
+        n_lost=n_lost,
+        test=None,
+    )
+    return everyone.take(np.flatnonzero(usable))
+
+
+def with_test_rows(rows: Observations, frame: pd.DataFrame | None) -> Observations:
+    return rows if frame is None else replace(rows, test=known_rows(rows, frame))
+
+
+def for_spec(rows: Observations, spec: ModelSpec) -> Observations:
+    """Return the same rows, and the same test rows, as another spec reads them."""
+    if spec == rows.spec:
+        return rows
+    if spec.reads_like(rows.spec):
+        refuse_unsuitable_forms(spec, rows.variables, rows.inputs, rows.index)
+        found = replace(rows, spec=spec)
+    else:
+        found = _observed_again(rows, spec)
+    return with_test_rows(found, None if rows.test is None else rows.test.frame)
+
+
+def _observed_again(rows: Observations, spec: ModelSpec) -> Observations:
+    """The rows keep their counts, which in a sample or a fold are no longer the frame's."""
+    found = observe(rows.frame.iloc[rows.positions], spec)
+    kept = found.positions
+    found = replace(found, frame=rows.frame, positions=rows.positions[kept])
+    if spec.counts != rows.spec.counts:
+        return found
+    recounted = replace(found, counts=None if rows.counts is None else rows.counts[kept])
+    return recounted.part(np.arange(len(found)))
 
 
 def _targets(seen: Observations, column: pd.Series) -> Floats:
-    if seen.classes is None:
-        y = Variable(seen.spec.target).numbers(column)
-        return np.log(np.where(y > 0, y, np.nan)) if seen.spec.log_target else y
-    codes = Variable(seen.spec.target, seen.classes).codes(column)
-    is_against_the_rest = seen.classes[0] == f"not {seen.classes[1]}"
+    target = seen.target
+    if target.classes is None:
+        y = Variable(target.name).numbers(column)
+        return target.modelled(np.where(target.family.allows(y) & ~target.unsuitable(y), y, np.nan))
+    codes = Variable(target.name, target.classes).codes(column)
+    is_against_the_rest = target.classes[0] == f"not {target.classes[1]}"
     return np.where(codes < 0, 0 if is_against_the_rest else np.nan, codes)

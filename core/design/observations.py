@@ -1,62 +1,62 @@
-"""The rows that a model can use, as numbers, with an account of those it cannot."""
+"""The rows that a model uses, as numbers."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Indices, Mask
-from ..errors import InputError
 from ..lazy import cached_property
-from ..wording import counted, listing
-from .bases import Basis, Log
-from .columns import column_of, on_unread_text, refuse_numbers_as_text, without_rounding_noise
-from .counts import repeats
-from .rows import named_rows
+from .columns import column_of
+from .rows import sample_rows
 from .spec import ModelSpec
-from .variables import Variable, learn_variable
+from .target import Target
+from .variables import Variable
 
-Inputs = dict[str, Floats]
+Inputs = dict[str, Floats]  # each feature's values, by its name
 
 
 @dataclass(frozen=True, eq=False)
 class Observations:
+    """Every array has one entry for each row. With counts, a row stands for several *cases*.
+
+    Formulas count cases, and arrays hold rows: use `total` and `average`, not `sum` and `mean`.
+    """
+
     spec: ModelSpec
-    index: pd.Index  # the frame's labels of the rows in use
+    target: Target
     variables: dict[str, Variable]
     inputs: Inputs
-    y: Floats  # after any logarithm; 1 for the positive class and 0 otherwise
-    classes: tuple[str, str] | None  # for a logistic model: what 0 and 1 stand for
-    notes: tuple[str, ...]
-    positions: pd.Index  # of those rows in the frame
+    y: Floats  # the target as it is modelled; 1 for the positive class and 0 otherwise
+
+    # Where the rows came from. While the frame is held, pandas copies it before any write.
+    frame: pd.DataFrame = field(repr=False)
+    positions: pd.Index
+
+    # How the rows count. None means that all are alike.
+    weights: Floats | None = None  # scaled to average 1, so that means are still sums over m
+    weight_unit: float = 1.0  # the average of the user's own weights
+    counts: Floats | None = None
+    offset: Floats | None = None  # added to θᵀx, with no coefficient of its own
+
+    notes: tuple[str, ...] = ()
     lost: str = ""  # the note on rows that were left out
-    weights: Floats | None = None  # scaled to a mean of 1, so that means are still sums over m
-    weight_unit: float = 1.0  # the mean of the user's own
+    n_lost: int = 0  # of test rows: the cases that cannot be scored
     test: "Observations | None" = None  # rows that nothing is learnt from
-    # The arrays above may be views of these. While they are held, pandas copies before it writes.
-    sources: tuple[pd.Series, ...] = ()
 
     def __len__(self) -> int:
         return len(self.y)
 
-    @property
-    def target_label(self) -> str:
-        return f"log({self.spec.target})" if self.spec.log_target else str(self.spec.target)
+    @cached_property
+    def index(self) -> pd.Index:
+        """The frame's labels of these rows."""
+        return self.frame.index[self.positions]
 
-    @property
-    def mean_label(self) -> str:
-        return self.say(self.spec.family.mean_label)
-
-    def say(self, words: str) -> str:
-        """A family's words, about this target."""
-        return words.format(
-            name=self.spec.target,
-            target=self.target_label,
-            positive=self.classes and self.classes[1],
-            centre="median" if self.spec.log_target else "mean",
-        )
+    def column(self, name: str) -> pd.Series:
+        """Return any column of the frame, for these rows."""
+        return column_of(self.frame, name).iloc[self.positions]
 
     @cached_property
     def ranges(self) -> dict[str, tuple[float, float]]:
@@ -64,207 +64,118 @@ class Observations:
         numeric = (name for name, variable in self.variables.items() if not variable.is_category)
         return {name: (self.inputs[name].min(), self.inputs[name].max()) for name in numeric}
 
-    def take(self, rows: Indices | Mask | slice) -> Self:
-        """Some of the rows, by position: a fold, a sample or a block."""
-        inputs = {name: values[rows] for name, values in self.inputs.items()}
-        weights = None if self.weights is None else self.weights[rows]
-        places = {"index": self.index[rows], "positions": self.positions[rows]}
-        return replace(self, inputs=inputs, y=self.y[rows], weights=weights, **places)
+    # Sums over the cases
 
-    def part(self, rows: Indices) -> Self:
-        """`take`, for rows that are to be fitted on their own."""
+    @cached_property
+    def n_cases(self) -> int:
+        """The m of every formula."""
+        return len(self) if self.counts is None else int(self.counts.sum())
+
+    @cached_property
+    def shares(self) -> Floats | None:
+        """What each row's loss is multiplied by: its weight times its count."""
+        if self.counts is None or self.weights is None:
+            return self.weights if self.counts is None else self.counts
+        return self.weights * self.counts
+
+    def total(self, values: np.ndarray) -> Floats:
+        """Return the sum over the cases of a value for each row, or of each in a stack of such."""
+        return np.sum(values, axis=-1) if self.counts is None else values @ self.counts
+
+    def average(self, values: np.ndarray) -> Floats:
+        return self.total(values) / self.n_cases
+
+    @property
+    def mean(self) -> float:
+        """The target's weighted mean."""
+        return float(np.average(self.y, weights=self.shares))
+
+    def losses(self, linear: Floats) -> Floats:
+        """Return the loss of one case in each row, with its weight. `linear` may be a stack."""
+        each = self.spec.family.loss(self.y, linear)
+        return each if self.weights is None else each * self.weights
+
+    def errors(self, linear: Floats) -> Floats:
+        """Return `losses` as validation reports them, such as the squared miss or the log-loss."""
+        return self.spec.family.error_per_loss * self.losses(linear)
+
+    def mean_error(self, linear: Floats) -> float:
+        return float(self.average(self.errors(linear)))
+
+    def weighted(self, values: Floats, power: float = 0.5) -> Floats:
+        """Return each row of `values` times the root of its weight, or another `power` of it."""
+        return values if self.weights is None else (values.T * self.weights**power).T
+
+    def pooled(self, values: Floats) -> Floats:
+        """Return each row times the root of its share, so that its square counts all its cases."""
+        return values if self.shares is None else (values.T * np.sqrt(self.shares)).T
+
+    def with_offset(self, linear: Floats) -> Floats:
+        return linear if self.offset is None else linear + self.offset
+
+    @property
+    def y_less_offset(self) -> Floats:
+        """What the terms of a least-squares model are left to explain."""
+        return self.y if self.offset is None else self.y - self.offset
+
+    # Parts
+
+    def take(self, rows: Indices | Mask | slice) -> Self:
+        """Return some of the rows, by position: a fold, a sample or a block."""
+        arrays = {name: getattr(self, name) for name in ("y", "weights", "counts", "offset")}
+        taken = {name: each[rows] for name, each in arrays.items() if each is not None}
+        inputs = {name: values[rows] for name, values in self.inputs.items()}
+        return replace(self, inputs=inputs, positions=self.positions[rows], **taken)
+
+    def part(self, rows: Indices | Mask) -> Self:
+        """Return some of the rows, with their weights scaled afresh for a fit of their own."""
         some = self.take(rows)
         return some if some.weights is None else some.with_weights(some.weights * self.weight_unit)
 
+    def case_rows(self, most: int | None = None) -> Indices:
+        """Return the row of every case in order, or of a fixed random sample of `most` cases."""
+        return self.rows_of(sample_rows(self.n_cases, self.n_cases if most is None else most))
+
+    def rows_of(self, cases: Indices) -> Indices:
+        """Return the row that each case is in, were each row written out as often as it counts."""
+        return cases if self.counts is None else np.searchsorted(self._ends, cases, side="right")
+
+    @cached_property
+    def _ends(self) -> Floats:
+        return np.cumsum(np.asarray(self.counts))
+
+    def cases(self, most: int | None = None) -> Self:
+        """Return those cases as rows of their own, with no counts."""
+        return replace(self.take(self.case_rows(most)), counts=None)
+
+    def with_weights(self, weights: Floats) -> Self:
+        """Return the rows with these weights, which are in the user's own units."""
+        unit = float(self.average(weights)) if len(weights) else 1.0
+        return replace(self, weights=weights / unit, weight_unit=unit)
+
+    def with_counts(self, counts: Floats) -> Self:
+        """Return the rows counted so, as a resample has them. Those that count 0 are gone."""
+        return replace(self, counts=counts).part(counts > 0)
+
+    def in_units(self) -> Self:
+        """Return the rows with the target as it was before any transformation."""
+        if not self.target.is_transformed:
+            return self
+        spec, target = replace(self.spec, target_power=1.0), replace(self.target, power=1.0)
+        return replace(self, spec=spec, target=target, y=self.target.in_units(self.y))
+
     def levels_in(self, rows: Mask) -> Iterator[tuple[str, Indices, Mask]]:
-        """For each category: its name, every row's code, and which levels occur in these rows."""
+        """Yield each category's name, every row's code, and which levels occur in these rows."""
         for name, variable in self.variables.items():
             if variable.levels is not None:
                 codes = self.inputs[name].astype(int)
                 yield name, codes, np.bincount(codes[rows], minlength=len(variable.levels)) > 0
 
     def with_levels_of(self, rows: Mask) -> Self:
-        """Other rows are then right only where their levels are among these."""
+        """Return all the rows, coded by the levels of some. Rows of other levels are then wrong."""
         variables, inputs = dict(self.variables), dict(self.inputs)
         for name, codes, occurs in self.levels_in(rows):
             levels = np.array(variables[name].levels, dtype=object)[occurs]
             variables[name] = replace(variables[name], levels=tuple(levels))
             inputs[name] = (np.cumsum(occurs) - 1).astype(float)[codes]
         return replace(self, variables=variables, inputs=inputs)
-
-    def weighted(self, values: Floats, power: float = 0.5) -> Floats:
-        """Each row of `values` times the root of its weight, or another `power` of it."""
-        return values if self.weights is None else (values.T * self.weights**power).T
-
-    def with_weights(self, weights: Floats) -> Self:
-        """Given in the user's own units."""
-        unit = float(weights.mean()) if len(weights) else 1.0
-        return replace(self, weights=weights / unit, weight_unit=unit)
-
-    @property
-    def mean(self) -> float:
-        return float(np.average(self.y, weights=self.weights))
-
-    def column(self, frame: pd.DataFrame, name: str) -> pd.Series:
-        """Another column of the frame that these rows came from."""
-        return column_of(frame, name).iloc[self.positions]
-
-    def in_units(self) -> Self:
-        """With the target as it was before any logarithm."""
-        if not self.spec.log_target:
-            return self
-        return replace(self, spec=replace(self.spec, log_target=False), y=np.exp(self.y))
-
-    def read(self, frame: pd.DataFrame) -> tuple[Inputs, Mask]:
-        """New rows as inputs to this model: the complete ones, and which those are."""
-        columns = {name: column_of(frame, name) for name in self.variables}
-        inputs = {name: self.variables[name].numbers(column) for name, column in columns.items()}
-        complete = np.ones(len(frame), dtype=bool)
-        for values in inputs.values():
-            complete &= np.isfinite(values)
-        inputs = {name: values[complete] for name, values in inputs.items()}
-        _check_forms(self.spec, self.variables, inputs, frame.index[complete])
-        return inputs, complete
-
-
-def observe(frame: pd.DataFrame, spec: ModelSpec) -> Observations:
-    """Keep the rows that are complete in the model's columns, and turn them into numbers."""
-    columns = {name: column_of(frame, name) for name in spec.columns}
-    usable, lost = _usable_rows(columns, spec)
-    positions = pd.RangeIndex(len(frame)) if usable is None else pd.Index(np.flatnonzero(usable))
-    if spec.counts is not None:
-        width = len(spec.features) + 1
-        positions = positions[repeats(columns[spec.counts].iloc[positions], width)]
-    if usable is not None or spec.counts is not None:
-        columns = {name: column.iloc[positions] for name, column in columns.items()}
-    for name, column in columns.items():
-        refuse_numbers_as_text(name, column)
-    weights = None if spec.weights is None else _weights(columns[spec.weights], spec)
-    target, columns = columns[spec.target], {name: columns[name] for name in spec.features}
-    notes = [*filter(None, [lost, *_weighting_notes(spec, len(target))])]
-    variables = {name: learn_variable(name, column) for name, column in columns.items()}
-    for variable in variables.values():
-        _refuse_identifier(variable, len(target))
-    inputs = {
-        name: without_rounding_noise(variables[name].numbers(column))
-        for name, column in columns.items()
-    }
-    _check_forms(spec, variables, inputs, target.index)
-    notes += [note for variable in variables.values() if (note := _time_note(variable))]
-    notes += filter(
-        None, (on_unread_text(each.name, each.levels or ()) for each in variables.values())
-    )
-    try:
-        y, classes = spec.family.code(target, spec.positive)
-    except InputError as error:
-        cells = target.head(200).unique() if target.dtype.kind == "O" else ()
-        raise InputError(
-            f"{error} {on_unread_text(spec.target, [*map(str, cells)])}".strip()
-        ) from None
-    y = without_rounding_noise(y)
-    if spec.log_target:
-        _check_form(Log(), spec.target, y, target.index)
-        y = np.log(y)
-    if classes:
-        notes.append(f"The model gives the probability that {spec.target} is {classes[1]}.")
-    sources = (target, *columns.values())
-    found = Observations(
-        spec,
-        target.index,
-        variables,
-        inputs,
-        y,
-        classes,
-        (*notes,),
-        positions,
-        lost,
-        sources=sources,
-    )
-    return found if weights is None else found.with_weights(weights)
-
-
-def _weights(column: pd.Series, spec: ModelSpec) -> Floats:
-    if column.dtype.kind not in "fiub":
-        raise InputError(f"{column.name} does not hold numbers, so it cannot weight the rows.")
-    values = column.to_numpy(float)
-    with np.errstate(all="ignore"):
-        weights = values**spec.weight_power
-    if (unfit := (values <= 0) | ~((weights > 1e-100) & (weights < 1e100))).any():
-        raise InputError(
-            f"{spec.weight_label} is no weight in {named_rows(column.index[unfit])}: {column.name} "
-            "must be above zero, and the weight between 1e−100 and 1e100."
-        )
-    return weights
-
-
-def _weighting_notes(spec: ModelSpec, n_rows: int) -> Iterator[str]:
-    if spec.counts is not None:
-        yield f"Each row stands for as many as {spec.counts} says: {n_rows:,} in all."
-    if spec.weights is not None:
-        yield f"Rows are weighted by {spec.weight_label}, in the fit, its loss and its validation."
-
-
-def _usable_rows(columns: dict[str, pd.Series], spec: ModelSpec) -> tuple[Mask | None, str]:
-    """None if all are. As in R, a row of weight zero is no row."""
-    faults: dict[str, dict[str, Mask]] = {"missing": {}, "infinite": {}, "zero": {}}
-    for name, column in columns.items():
-        if name == spec.counts:  # an unknown count is refused, since it could be most of the data
-            continue
-        if name == spec.weights and spec.weight_power > 0 and column.dtype.kind in "fiub":
-            zero = column.to_numpy(float, na_value=np.nan) == 0
-            faults["zero"] |= {name: zero} if zero.any() else {}
-        is_float = column.dtype.kind == "f"
-        values = column.to_numpy(dtype=float, na_value=np.nan) if is_float else None
-        if values is not None and np.isfinite(values).all():
-            continue
-        if (missing := column.isna().to_numpy()).any():
-            faults["missing"][name] = missing
-        if values is not None and (infinite := np.isinf(values)).any():
-            faults["infinite"][name] = infinite
-    masks = [mask for found in faults.values() for mask in found.values()]
-    if not masks:
-        return None, ""
-    unusable = np.logical_or.reduce(masks)
-    causes = [f"{listing(found, 'or')} is {fault}" for fault, found in faults.items() if found]
-    cause = " or ".join(causes)
-    if unusable.all():
-        raise InputError(f"No row can be used: in every row {cause}. Choose other columns.")
-    count = int(unusable.sum())
-    verb = "was" if count == 1 else "were"
-    note = f"{count:,} of {counted(len(unusable), 'row')} {verb} left out because {cause}."
-    return ~unusable, note
-
-
-def _refuse_identifier(variable: Variable, n_rows: int) -> None:
-    n_levels = len(variable.levels or ())
-    if n_levels > max(0.9 * n_rows, 2):
-        advice = on_unread_text(variable.name, variable.levels or ())
-        raise InputError(
-            f"{variable.name} is different in {'every' if n_levels == n_rows else 'nearly every'} "
-            "row, so it is a label and would match any target exactly. "
-            f"Remove it from the features. {advice}".strip()
-        )
-
-
-def _time_note(variable: Variable) -> str | None:
-    if variable.origin is None:
-        return None
-    start = str(variable.origin).removesuffix(" 00:00:00")
-    return f"{variable.name} is used as elapsed time: {variable.unit} since {start}."
-
-
-def _check_forms(
-    spec: ModelSpec, variables: dict[str, Variable], inputs: Inputs, index: pd.Index
-) -> None:
-    for term in spec.terms:
-        if not variables[term.column].is_category:
-            _check_form(term.form, variables[term.column].label, inputs[term.column], index)
-
-
-def _check_form(form: Basis, name: str, values: Floats, index: pd.Index) -> None:
-    unsuitable = form.unsuitable(values)
-    if unsuitable is not None and unsuitable.any():
-        raise InputError(
-            f"{form.curves(name)[0].label} cannot be taken in {named_rows(index[unsuitable])}: "
-            f"{form.needs}. Choose another form or exclude those rows."
-        )

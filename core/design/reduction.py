@@ -23,14 +23,14 @@ def row_blocks(n_rows: int, n_columns: int) -> Iterator[slice]:
 
 
 def reduce_rows(encoding: Encoding, observations: Observations, target_shift: float) -> Floats:
-    """The triangular factor of [working columns, y − shift], each row times its weight's root."""
+    """Return the triangular factor of [working columns, y − shift], with weights and counts."""
     width = len(encoding.products) + 1
     factor = np.zeros((width, width))
     for rows in row_blocks(len(observations), width):
         block = observations.take(rows)
         matrix = encoding.fill(np.empty((len(block), width), order="F"), block.inputs)
-        matrix[:, -1] = block.y - target_shift
-        factor = fold(factor, block.weighted(matrix), rows.start)
+        matrix[:, -1] = block.y_less_offset - target_shift
+        factor = fold(factor, block.pooled(matrix), rows.start)
     return factor
 
 

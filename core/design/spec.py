@@ -2,16 +2,15 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 
 from ..courses import Convention, convention_of
 from ..errors import InputError
-from ..families import LINEAR, LOGISTIC, Family, PenaltyKind
+from ..families import FAMILIES, LINEAR, Family, PenaltyKind
 from ..spelling import level_name
 from ..wording import listing, raised
 from .bases import Basis, Polynomial
-
-FAMILIES: dict[str, Family] = {family.name: family for family in (LINEAR, LOGISTIC)}
+from .target import Target
 
 
 @dataclass(frozen=True)
@@ -40,17 +39,20 @@ class Penalty:
 
 @dataclass(frozen=True)
 class ModelSpec:
+    """The shape of a model, its noise, and the columns that say how its rows count."""
+
     target: str
     terms: tuple[Term, ...] = ()
     interactions: tuple[tuple[str, str], ...] = ()
     cross_terms: bool = False  # products of the polynomial features, up to their highest degree
     intercept: bool = True
-    log_target: bool = False
+    target_power: float = 1.0  # as `Target` has it
     family: Family = LINEAR
     positive: str | None = None  # the class whose probability is modelled; None is the last
     weights: str | None = None  # a column that, to this power, is in proportion to 1 / variance
     weight_power: float = 1
     counts: str | None = None  # a column that says how many rows each one stands for
+    offset: str | None = None  # a column that is added to θᵀx as it stands
     convention: Convention = field(default_factory=Convention)
 
     def __post_init__(self) -> None:
@@ -66,13 +68,12 @@ class ModelSpec:
                     f"An interaction joins two different features of the model; "
                     f"{' × '.join(map(str, pair))} does not."
                 )
-        if self.log_target and not self.family.has_sigma:
-            raise InputError(f"A log target is for linear models, not for {self.family.name} ones.")
-        if self.weights is not None and not self.family.has_sigma:
+        if self.weights is not None and not self.family.takes_weights:
             raise InputError(
-                "Weights are for linear models. For a table of frequencies, use counts."
+                f"A {self.family.name} model takes no weights. For a table of frequencies, "
+                "use counts."
             )
-        if self.target in (self.weights, self.counts):
+        if self.response.name in (self.weights, self.counts, self.offset):
             raise InputError(f"{self.target} is the target, so it cannot weight or count the rows.")
         if not (features or self.intercept):
             raise InputError(
@@ -81,14 +82,33 @@ class ModelSpec:
             )
 
     @property
+    def response(self) -> Target:
+        """The target as it is modelled."""
+        return Target(self.target, self.target_power, self.family)
+
+    @property
     def features(self) -> list[str]:
         return [term.column for term in self.terms]
 
     @property
     def columns(self) -> list[str]:
-        """All that the model reads."""
-        more = (name for name in (self.weights, self.counts) if name is not None)
+        """Every column that the model reads."""
+        more = (name for name in (self.weights, self.counts, self.offset) if name is not None)
         return [*dict.fromkeys([self.target, *self.features, *more])]
+
+    def reads_like(self, other: "ModelSpec") -> bool:
+        """Whether the two differ only in what they make of the same inputs."""
+        shape = ("terms", "interactions", "cross_terms", "intercept", "convention")
+        rest = [each.name for each in fields(self) if each.name not in shape]
+        is_alike = all(getattr(self, name) == getattr(other, name) for name in rest)
+        return is_alike and self.features == other.features
+
+    def form_of(self, column: str) -> Basis:
+        return next(term.form for term in self.terms if term.column == column)
+
+    def with_form(self, column: str, form: Basis) -> "ModelSpec":
+        terms = (Term(column, form) if term.column == column else term for term in self.terms)
+        return replace(self, terms=tuple(terms))
 
     def without(self, name: str) -> "ModelSpec":
         terms = tuple(term for term in self.terms if term.column != name)
@@ -111,11 +131,13 @@ def model_spec(
     cross_terms: bool = False,
     intercept: bool = True,
     log_target: bool = False,
+    target_power: float = 1.0,
     family: Family | str = LINEAR,
     positive: object = None,
     weights: str | None = None,
     weight_power: float = 1,
     counts: str | None = None,
+    offset: str | None = None,
     convention: Convention | str | None = None,
 ) -> ModelSpec:
     """Every numeric feature is a polynomial of `degree`, unless `forms` gives it its own form."""
@@ -124,6 +146,8 @@ def model_spec(
     for column in forms:
         if column not in columns:
             raise InputError(f"{column} is given a form but is not among the features.")
+    if log_target and target_power not in (0, 1):
+        raise InputError("Give the target a log or a power, not both.")
     usual = Basis() if degree == 1 else Polynomial(degree)
     return ModelSpec(
         target,
@@ -131,12 +155,13 @@ def model_spec(
         tuple(tuple(pair) for pair in interactions),  # type: ignore[misc]
         cross_terms,
         intercept,
-        log_target,
+        0.0 if log_target else float(target_power),
         _family_named(family) if isinstance(family, str) else family,
         None if positive is None else level_name(positive),
         weights,
         weight_power,
         counts,
+        offset,
         convention if isinstance(convention, Convention) else convention_of(convention),
     )
 

@@ -1,24 +1,19 @@
 """Whether a fit can be trusted, and which of several is best."""
 
-from .assumptions import FEWEST_SPARE_ROWS, Check, check_assumptions, local_means
+from .assumptions import Check, check_assumptions, local_means
 from .assumptions import CURVATURE, INDEPENDENCE, NORMALITY, VARIANCE
-from .assumptions import has_runs, looks_uneven, neighbour_correlation
+from .assumptions import has_runs, neighbour_correlation
 from .bootstrap import Bootstrap, bootstrap, formula_density
 from .classification import Confusion, Scores, calibration, fitted_calibration, impossible_counts
 from .classification import is_impossible, is_saturated, like_groups, straight_line_fit
-from .flexibility import FLEXIBLE, form_in, forms_like, reshaped, resized, size_of, size_title
+from .flexibility import FLEXIBLE, forms_like, resized, size_of, size_title
 from .flexibility import sizes_for, usual_form, width
-from .form_choice import Advice, Judge, Score, Sweep, each_basis, plain_forms, sweep
+from .form_choice import Advice, FormScore, Judge, Sweep, each_basis, plain_forms, sweep
 from .gaussian import Histogram, densities, histogram, projection_of, quantile_table, usual_bins
 from .gaussian import MOST_BINS, gaussian_quantiles, telling_bins
 from .influence import INFLUENTIAL, cooks_contour, inflation_table, influential_rows
 from .influence import INFLATED, is_inflated, outlying_rows, variance_inflation
 from .logistic_checks import FEWEST_PER_CLASS, check_logistic
-from .projection import Projection
-from .independence import Series
-from .standard_errors import automatic, error_correlation, relative_spreads, with_errors
-from .sandwich import autoregressive, clustered, hc1, hc3, newey_west
 from .solver_comparison import compare_solvers
 from .cures import Cure, Cures, checks_for, find_cures
-from .spread import root_sizes, standardised_residuals, unevenness
 from .learning import errors_on_test, learning_curve

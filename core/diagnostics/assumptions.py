@@ -7,16 +7,21 @@ import numpy as np
 import scipy
 from scipy import special
 
-from ..arrays import Floats, Indices
-from ..design import leverages
-from ..models import Fit, sample_rows
-from .independence import Series, lag_correlation
-from .projection import Projection
-from .spread import Unevenness, bend_in_spread, unevenness
+from ..arrays import Floats
+from ..models import (
+    FEWEST_SPARE_ROWS,
+    LEVEL,
+    Fit,
+    Projection,
+    Series,
+    can_be_checked,
+    glimpse,
+    lag_correlation,
+    spread_bends,
+    unevenness,
+)
 
-FEWEST_SPARE_ROWS = 8
 _SHAPIRO_ROWS = 5_000  # past this its p-value is not reliable
-LEVEL = 0.05
 _GLIMPSE = 5_000
 _GAP, _WIDER, BEND, _ALIKE = 0.03, 0.15, 0.01, 0.1  # the sizes from which each fault matters
 
@@ -64,60 +69,18 @@ def check_assumptions(fit: Fit) -> list[Check]:
 
 def neighbour_correlation(fit: Fit) -> float | None:
     """Of the first rows in their own order, if it is too high for chance and enough to matter."""
-    if not _can_be_checked(fit) or fit.design.spec.counts:
+    if not can_be_checked(fit) or fit.design.spec.counts:
         return None
-    correlation = lag_correlation(_glimpse(fit, slice(_GLIMPSE))[1])
-    return correlation if correlation > max(0.25, 3 / np.sqrt(fit.design.n_rows)) else None
+    correlation = lag_correlation(glimpse(fit, slice(_GLIMPSE))[1])
+    return correlation if correlation > max(0.25, 3 / np.sqrt(fit.design.n_cases)) else None
 
 
 def has_runs(fit: Fit) -> bool:
     """Whether neighbours in a known time order fail Durbin–Watson."""
-    if not fit.timeline or not _can_be_checked(fit):
+    if not fit.inference.timeline or not can_be_checked(fit):
         return False
     e = fit.weighted_residuals.to_numpy() / fit.summary.sigma
     return _independence(INDEPENDENCE, fit, e).status == "fails"
-
-
-def looks_uneven(fit: Fit) -> bool:
-    """The check of constant variance, quickly: on a few thousand of the rows at most."""
-    if not _can_be_checked(fit):
-        return False
-    if spread_bends(fit):
-        return True
-    if fit.design.n_rows <= _GLIMPSE:
-        e = fit.weighted_residuals.to_numpy() / fit.summary.sigma
-        return unevenness(Projection.of(fit.design), e).p_value < LEVEL
-    x, e = _glimpse(fit, sample_rows(fit.design.n_rows, _GLIMPSE))
-    # Scaled up, the whole model's Q is nearly orthonormal in a sample too.
-    whitening = fit.design.r_inverse * np.sqrt(fit.design.n_rows / len(e))
-    sizes, directions = np.linalg.eigh((q := x @ whitening).T @ q)
-    basis = q @ (directions[:, sizes > 1e-9] / np.sqrt(sizes[sizes > 1e-9]))
-    return unevenness(Projection(basis, np.eye(basis.shape[1])), e).p_value < LEVEL
-
-
-def spread_bends(fit: Fit) -> tuple[Unevenness, Floats] | None:
-    """Any U or hump in the spread along a feature, with the sample of residuals that shows it."""
-    rows = sample_rows(fit.design.n_rows, _GLIMPSE)
-    x, e = _glimpse(fit, rows)
-    room = 1 - leverages(x, fit.design.r_inverse)
-    some, e = fit.design.observations.take(rows[room > 0]), e[room > 0] / np.sqrt(room[room > 0])
-    features = (some.inputs[name] for name, each in some.variables.items() if not each.is_category)
-    bend = bend_in_spread(features, e)
-    return (bend, e) if bend else None
-
-
-def _can_be_checked(fit: Fit) -> bool:
-    is_least_squares = fit.family.has_sigma and fit.is_plain and not fit.design.is_exact
-    return is_least_squares and fit.summary.df_residual >= FEWEST_SPARE_ROWS
-
-
-def _glimpse(fit: Fit, rows: Indices | slice) -> tuple[Floats, Floats]:
-    """Weighted columns and residuals, without a pass over all the rows."""
-    design, some = fit.design, fit.design.observations.take(rows)
-    x = design.encode(some.inputs, len(some))
-    return some.weighted(x), some.weighted(
-        some.y - design.target_shift - x @ fit.working
-    ) / fit.noise
 
 
 def _normality(topic: str, fit: Fit, residuals: Floats) -> Check:
@@ -160,7 +123,7 @@ def _curvature(topic: str, fit: Fit, residuals: Floats) -> Check:
     """Ramsey's RESET: do the square and cube of the fitted values explain what is left?"""
     fitted = fit.design.matrix @ fit.working
     fitted -= fitted.mean() * fit.design.spec.intercept
-    fitted /= max(np.abs(fitted).max(), 1e-9 * fit.noise)
+    fitted /= max(np.abs(fitted).max(), 1e-9 * fit.inference.noise)
     powers = fit.design.observations.weighted(np.column_stack([fitted**2, fitted**3]))
     new_part = powers - Projection.of(fit.design).part_of(powers)
     directions, sizes, _ = np.linalg.svd(new_part, full_matrices=False)
@@ -176,10 +139,10 @@ def _independence(topic: str, fit: Fit, residuals: Floats) -> Check:
     """With no time, the statistic is given for the rows' own order, and nothing is concluded."""
     if fit.design.spec.counts:
         return Check(topic, "unknown", "counted")
-    order = fit.timeline.order if fit.timeline else np.arange(len(residuals))
+    order = fit.inference.timeline.order if fit.inference.timeline else np.arange(len(residuals))
     size, statistic, p = Series(Projection.of(fit.design), order).neighbours(residuals)
     check = Check.of(topic, "Durbin–Watson", p, size, _ALIKE, "unalike", "alike")
-    if not fit.timeline:
+    if not fit.inference.timeline:
         check = replace(check, status="unknown", found="no time", severity=0.0)
     return replace(check, statistic=statistic)
 

@@ -63,13 +63,13 @@ def bootstrap(fit: Fit, resamples: int, seed: int, *, progress: Progress = quiet
             "The fit is exact, so every resample that can be fitted gives the same coefficients "
             "and there is no spread to show. Use fewer terms, or data with some noise."
         )
-    assert fit.hat_root is not None
-    basis = design.matrix @ fit.hat_root
+    assert fit.inference.hat_root is not None
+    basis = design.matrix @ fit.inference.hat_root
     batch = max(_CELLS_AT_ONCE // basis.size, 1)
     moves = []
     for done in range(0, resamples, batch):
-        counts = draw_counts(random, min(batch, resamples - done), design.n_rows)
-        moves.append(_refits(fit, basis, counts) @ fit.hat_root.T)
+        counts = draw_counts(random, min(batch, resamples - done), design.n_cases)
+        moves.append(_refits(fit, basis, counts) @ fit.inference.hat_root.T)
         progress((done + len(counts)) / resamples)
     result = Bootstrap(fit, np.concatenate(moves), resamples)
     if len(result.moves) < _FEWEST_USABLE:
@@ -92,18 +92,19 @@ def _refits(fit: Fit, basis: Floats, counts: Floats) -> Floats:
 
     Resamples that do not settle, as when their classes are separated, are left out.
     """
-    family, start = fit.family, fit.linear_predictor
+    family, start, y = fit.family, fit.linear_predictor, fit.design.y
     counts = fit.design.observations.weighted(counts.T, 1).T
     moves, settled = np.zeros((len(counts), basis.shape[1])), []
     for _ in range(_MOST_NEWTON_STEPS):
         linear = start + moves @ basis.T
-        misses = fit.residuals.to_numpy() - (family.mean(linear) - family.mean(start))
-        hessians = _grams(basis, counts * family.curvature(linear))
+        # Least squares takes the fit's own residuals, which a large mean has not rounded.
+        misses = fit.residuals.to_numpy() if family.is_least_squares else -family.slope(y, linear)
+        hessians = _grams(basis, counts * family.curvature(y, linear))
         usable = np.linalg.eigvalsh(hessians)[:, 0] > _SINGULAR
         slopes = ((counts * misses) @ basis)[usable, :, None]
         steps = np.linalg.solve(hessians[usable], slopes)[..., 0]
         moves, counts = moves[usable] + steps, counts[usable]
-        is_done = family.has_sigma | (np.abs(steps).max(axis=1) < 1e-7)
+        is_done = family.is_least_squares | (np.abs(steps).max(axis=1) < 1e-7)
         settled.append(moves[is_done])
         moves, counts = moves[~is_done], counts[~is_done]
         if not len(moves):
@@ -128,4 +129,4 @@ def _grams(basis: Floats, weights: Floats) -> Floats:
 def formula_density(fit: Fit, term: int, values: Floats) -> Floats:
     """Student's t about the estimate: the spread that the usual interval assumes."""
     row = fit.coefficients.iloc[term]
-    return scipy.stats.t.pdf(values, fit.df, row["estimate"], row["std_error"])
+    return scipy.stats.t.pdf(values, fit.inference.df, row["estimate"], row["std_error"])

@@ -15,8 +15,8 @@ import scipy
 from scipy import special
 
 from ..arrays import Floats, Indices
+from ..models import Projection
 from ..progress import watched
-from .projection import Projection
 
 _TAIL = 0.025
 

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Indices, Mask
-from ..design import Design, encode_design, of_full_rank
+from ..design import Design
 from ..families import LINEAR
 from ..lazy import cached_property
-from ..models import Fit, fit_least_squares
+from ..models import Fit, Model
 from .chance import count_band
 
 _MOST_CORNERS = 1_000
@@ -111,15 +111,15 @@ def fitted_calibration(fit: Fit, most_groups: int = 10) -> pd.DataFrame:
     probabilities = fit.fitted.to_numpy()
     groups, weights = like_groups(probabilities, most_groups), probabilities * (1 - probabilities)
     taken: Floats | float = 0.0
-    if fit.covariance_factor is not None:
+    if fit.inference.covariance_factor is not None:
         sums = [np.bincount(groups, weights * column) for column in fit.design.matrix.T]
-        taken = np.sum((np.transpose(sums) @ fit.covariance_factor) ** 2, axis=1)
+        taken = np.sum((np.transpose(sums) @ fit.inference.covariance_factor) ** 2, axis=1)
     return _grouped(fit.design.y, probabilities, groups, taken)
 
 
 def is_saturated(fit: Fit) -> bool:
     """With a free coefficient for each kind of row, as for one category, calibration is certain."""
-    return fit.has_errors and fit.fitted.round(12).nunique() <= fit.design.n_terms
+    return fit.inference.has_errors and fit.fitted.round(12).nunique() <= fit.design.n_terms
 
 
 def like_groups(probabilities: Floats, most: int) -> Indices:
@@ -144,8 +144,7 @@ def _grouped(
 def straight_line_fit(design: Design) -> Fit:
     """Least squares on the 0/1 target with the same terms: what logistic regression replaces."""
     spec = replace(design.spec, family=LINEAR, positive=None)
-    observations = replace(design.observations, spec=spec, classes=None)
-    return fit_least_squares(of_full_rank(encode_design(observations)))
+    return Model(spec).fit(replace(design.observations, spec=spec, target=spec.response))
 
 
 def impossible_counts(line: Fit) -> tuple[int, int]:

@@ -14,21 +14,18 @@ from ..design import (
     Fourier,
     Log,
     ModelSpec,
-    Observations,
     Polynomial,
     Spline,
     SquareRoot,
-    Term,
-    encode_design,
+    sample_rows,
 )
 from ..errors import InputError
 from ..lazy import cached_property
-from ..models import Fit, Timeline, fit_design, sample_rows
+from ..models import Fit, Projection
 from ..progress import Progress, quietly
 from .assumptions import NORMALITY, VARIANCE, Check, check_assumptions
 from .influence import influential_rows, outlying_rows
 from .logistic_checks import check_logistic
-from .projection import Projection
 
 _MOST_ROWS, _MOST_CELLS, _MOST_CURES, _MOST_EXCLUDED = 10_000, 1_000_000, 3, 10
 _CURVES = (Log(), SquareRoot(), Polynomial(2), Polynomial(3), Spline())
@@ -66,14 +63,14 @@ class Cures:
 
 
 def checks_for(fit: Fit) -> list[Check]:
-    return check_assumptions(fit) if fit.family.has_sigma else check_logistic(fit)
+    return check_assumptions(fit) if fit.family.is_least_squares else check_logistic(fit)
 
 
 def find_cures(fit: Fit, *, progress: Progress = quietly) -> Cures:
     """For an unpenalised fit. A large table is tried on a sample, with its odd rows."""
     design = fit.design
     # A row that is alone in its level steers that level's coefficient, and nothing else.
-    is_alone = np.zeros(design.n_rows, bool)
+    is_alone = np.zeros(design.n_cases, bool)
     for _, codes, _ in design.observations.levels_in(~is_alone):
         is_alone = is_alone | (np.bincount(codes)[codes] == 1)
     steering = influential_rows(fit.rows[~is_alone]).index.unique()
@@ -81,8 +78,8 @@ def find_cures(fit: Fit, *, progress: Progress = quietly) -> Cures:
     odd = odd if len(odd) <= _MOST_EXCLUDED else steering[:_MOST_EXCLUDED]  # else a heavy tail
     most = max(min(_MOST_CELLS // design.n_terms, _MOST_ROWS), 5 * design.n_terms)
     is_odd = design.observations.index.isin(odd)
-    used = np.union1d(sample_rows(design.n_rows, most), np.flatnonzero(is_odd)[:most])
-    before = Cure("nothing", fit if len(used) == design.n_rows else _on_rows(fit, used))
+    used = np.union1d(sample_rows(design.n_cases, most), np.flatnonzero(is_odd)[:most])
+    before = Cure("nothing", fit if len(used) == design.n_cases else _refit(fit, used=used))
     faults = {check.topic for check in before.checks if check.status == "fails"}
     found, power = list[Cure](), box_cox_power(before.fit) if faults else np.nan
     for cure in _changes(before.fit, faults, power) if faults else ():
@@ -95,7 +92,7 @@ def find_cures(fit: Fit, *, progress: Progress = quietly) -> Cures:
     )[: _MOST_CURES - bool(len(odd))]
     if len(odd):
         with suppress(InputError):
-            rest = _on_rows(before.fit, np.flatnonzero(~is_odd[used]))
+            rest = _refit(before.fit, used=np.flatnonzero(~is_odd[used]))
             if not (_hides_a_fault(cure := Cure("without rows", rest, rows=odd), before) and found):
                 found.append(cure)
     return Cures(before, found, power, box_cox)
@@ -107,7 +104,7 @@ def box_cox_power(fit: Fit) -> float:
     NaN unless it is clearly better than 1.
     """
     rows, design = fit.design.observations, fit.design
-    if not fit.family.has_sigma or design.spec.log_target or rows.y.min() <= 0:
+    if not fit.family.is_least_squares or design.target.is_transformed or rows.y.min() <= 0:
         return np.nan
     logs, span = np.log(rows.y), Projection.of(design)
     logs -= logs.mean()  # which makes the Jacobian 1, so that the least RSS is the likeliest
@@ -139,16 +136,15 @@ def _changes(fit: Fit, faults: set[str], power: float) -> Iterator[Cure]:
     positive = [name for name in numeric if rows.ranges[name][0] > 0]
     positive = [name for name in positive if not rows.variables[name].unit]
     straight = [term.column for term in spec.terms if term.form == Basis()]
-    if spec.family.has_sigma and not spec.log_target and rows.y.min() > 0:
+    if spec.family.is_least_squares and not rows.target.is_transformed and rows.y.min() > 0:
         with suppress(InputError):
-            logged = _refit(fit, replace(rows, y=np.log(rows.y)), replace(spec, log_target=True))
+            logged = _refit(fit, replace(spec, target_power=0.0))
             yield Cure("log target", logged)
             if name := _bending(logged, [each for each in positive if each in straight]):
                 yield Cure("logs", _reshaped(logged, name, Log()), name)
     if abs(power) > _NEARLY_A_LOG:
         with suppress(InputError):
-            target = f"{spec.target}^{power:g}"
-            raised = _refit(fit, replace(rows, y=rows.y**power), replace(spec, target=target))
+            raised = _refit(fit, replace(spec, target_power=power))
             yield Cure("power", raised, power=power)
     if faults - {NORMALITY, VARIANCE} and (name := _bending(fit, [*numeric])):
         curved = []
@@ -195,24 +191,24 @@ def _weighted(fit: Fit, names: list[str]) -> Cure:
 
     name, power = min(((name, power) for name in names for power in (-2, -1, 1, 2)), key=deviance)
     spec = replace(fit.design.spec, weights=name, weight_power=power)
-    return Cure("weights", _refit(fit, rows.with_weights(weights(name, power)), spec), name)
+    return Cure("weights", _refit(fit, spec), name)
 
 
 def _reshaped(fit: Fit, column: str, form: Basis) -> Fit:
-    spec = fit.design.spec
-    terms = tuple(Term(column, form) if term.column == column else term for term in spec.terms)
-    return _refit(fit, fit.design.observations, replace(spec, terms=terms))
+    return _refit(fit, fit.design.spec.with_form(column, form))
 
 
-def _refit(fit: Fit, rows: Observations, spec: ModelSpec) -> Fit:
-    changed = fit_design(encode_design(replace(rows, spec=spec)), None)
-    return replace(changed, timeline=fit.timeline)
-
-
-def _on_rows(fit: Fit, used: Indices) -> Fit:
-    rows = fit.design.observations.part(used)
-    if timeline := fit.timeline:
+def _refit(fit: Fit, spec: ModelSpec | None = None, used: Indices | None = None) -> Fit:
+    """Return the fit of another spec, or of some rows, with the time order for its checks."""
+    model, rows = fit.model.exact.with_spec(spec), fit.design.observations
+    timeline = fit.inference.timeline
+    if used is not None:
+        rows = rows.part(used)
+    if used is not None and timeline:
         kept = np.isin(timeline.order, used)
         order = np.searchsorted(used, timeline.order[kept])
-        timeline = Timeline(timeline.name, order, timeline.times[kept])
-    return replace(_refit(fit, rows, rows.spec), timeline=timeline)
+        timeline = replace(timeline, order=order, times=timeline.times[kept])
+    refit = model.estimate(rows)
+    if len(refit.design.observations) < len(rows):
+        raise InputError("The change would cost rows.")
+    return replace(refit, inference=replace(refit.inference, timeline=timeline))

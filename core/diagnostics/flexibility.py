@@ -5,7 +5,7 @@ from dataclasses import fields, replace
 import numpy as np
 import pandas as pd
 
-from ..design import BASES, Basis, Design, Fourier, Term, encode_design
+from ..design import BASES, Basis, Design, Fourier
 
 FLEXIBLE = {name: basis for name, basis in BASES.items() if basis.flexibility}
 _USUAL_LARGEST = {"degree": 12, "count": 16, "harmonics": 8}
@@ -29,16 +29,12 @@ def size_title(form: Basis) -> str:
     return next(each.metadata["title"] for each in fields(form) if each.name == form.flexibility)
 
 
-def form_in(design: Design, column: str) -> Basis:
-    return next(term.form for term in design.spec.terms if term.column == column)
-
-
 def usual_form(design: Design, column: str, name: str) -> Basis:
     """The feature's own, if it is of this basis.
 
     A cycle starts out as long as the data, on a trend so that its two ends need not meet.
     """
-    if (own := form_in(design, column)).name == name:
+    if (own := design.spec.form_of(column)).name == name:
         return own
     if name != Fourier.name:
         return FLEXIBLE[name]()
@@ -58,10 +54,3 @@ def sizes_for(design: Design, column: str, form: Basis) -> tuple[int, ...]:
 
 def forms_like(design: Design, column: str, form: Basis) -> tuple[Basis, ...]:
     return tuple(resized(form, size) for size in sizes_for(design, column, form))
-
-
-def reshaped(design: Design, column: str, form: Basis) -> Design:
-    """The wide design of the same rows, with this form for this feature."""
-    spec = design.spec
-    terms = tuple(Term(column, form) if term.column == column else term for term in spec.terms)
-    return encode_design(replace(design.observations, spec=replace(spec, terms=terms)))

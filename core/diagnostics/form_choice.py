@@ -7,17 +7,17 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Mask
-from ..design import Basis, Design, Fourier, Log, Penalty, SquareRoot, of_full_rank
+from ..design import Basis, Design, Fourier, Log, SquareRoot, of_full_rank
 from ..errors import InputError
 from ..lazy import cached_property
-from ..models import fit_design
+from ..models import Model
 from ..progress import Progress, quietly
-from ..validation import HeldOut, Split, held_out_predictions, losses
-from .flexibility import FLEXIBLE, forms_like, reshaped, size_of, usual_form, width
+from ..validation import HeldOut, Split, held_out_predictions
+from .flexibility import FLEXIBLE, forms_like, size_of, usual_form, width
 
 
 @dataclass(frozen=True)
-class Score:
+class FormScore:
     """Mean squared error or log-loss; NaN where a form has no fit or no verdict."""
 
     form: Basis
@@ -34,11 +34,11 @@ class Score:
 
 @dataclass(frozen=True)
 class Advice:
-    lowest: Score
+    lowest: FormScore
     ceiling: float  # the lowest error plus its standard error
-    simplest: Score  # of those under the ceiling
-    current: Score | None
-    choice: Score  # `simplest`, unless the current form does as well
+    simplest: FormScore  # of those under the ceiling
+    current: FormScore | None
+    choice: FormScore  # `simplest`, unless the current form does as well
 
     @property
     def keeps_current(self) -> bool:
@@ -49,30 +49,36 @@ class Advice:
 class Judge:
     """Scores forms of one feature, each once, and all on the same rows and the same split."""
 
+    model: Model
     design: Design
     column: str
     split: Split
-    penalty: Penalty | None = None
-    _scores: dict[Basis, Score] = field(default_factory=dict)
+    _scores: dict[Basis, FormScore] = field(default_factory=dict)
 
-    def score(self, form: Basis) -> Score:
+    def score(self, form: Basis) -> FormScore:
         if form not in self._scores:
             self._scores[form] = self._score(form)
         return self._scores[form]
 
-    def advise(self, scores: Iterable[Score], current: Score | None = None) -> Advice | None:
+    def model_with(self, form: Basis) -> Model:
+        """Return the model with this form for the feature."""
+        return self.model.exact.with_spec(self.model.spec.with_form(self.column, form))
+
+    def advise(
+        self, scores: Iterable[FormScore], current: FormScore | None = None
+    ) -> Advice | None:
         """The one-standard-error rule. `current` is given up only for a lower error."""
         judged = [each for each in (current, *scores) if each and each.is_judged]
         if not judged:
             return None
         least = min(each.validation for each in judged)
-        rounding = 1e-20 * self.design.tss / self.design.n_rows + 1e-9 * least
+        rounding = 1e-20 * self.design.tss / self.design.n_cases + 1e-9 * least
         lowest = next(each for each in judged if each.validation <= least + rounding)
         ceiling = lowest.validation + lowest.std_error + rounding
         near = [each for each in judged if each.validation <= ceiling]
 
-        def simplest_of(some: list[Score]) -> Score:
-            def rank(score: Score) -> tuple[int, bool, bool, float]:
+        def simplest_of(some: list[FormScore]) -> FormScore:
+            def rank(score: FormScore) -> tuple[int, bool, bool, float]:
                 return (
                     width(score.form),
                     score is not current,
@@ -89,8 +95,7 @@ class Judge:
     @cached_property
     def line(self) -> HeldOut | None:
         try:
-            line = reshaped(self.design, self.column, Basis())
-            return held_out_predictions(line, self.split, self.penalty)
+            return held_out_predictions(self.model_with(Basis()), self.design, self.split)
         except InputError:
             return None
 
@@ -99,22 +104,24 @@ class Judge:
         line = self.line
         return line.is_predicted if line and not line.separated_folds else held_out.is_held_out
 
-    def _score(self, form: Basis) -> Score:
-        score = Score(form)
+    def _score(self, form: Basis) -> FormScore:
+        score = FormScore(form)
         try:
-            wide = reshaped(self.design, self.column, form)
-            score = replace(score, training=_training_error(wide, self.penalty))
-            if wide.observations.test and (on_test := fit_design(wide, self.penalty).test_score):
-                is_whole = on_test.n_used == len(wide.observations.test)
+            model = self.model_with(form)
+            wide = model.design(self.design)
+            score = replace(score, training=_training_error(model, wide))
+            if wide.observations.test and (on_test := model.estimate(wide).test_score):
+                test = self.design.observations.test
+                is_whole = test is not None and on_test.n_used == test.n_cases
                 score = replace(score, test=on_test.error if is_whole else np.nan)
             known = self.line if form == Basis() else None
-            held_out = known or held_out_predictions(wide, self.split, self.penalty)
+            held_out = known or held_out_predictions(model, wide, self.split)
         except InputError as error:
             return replace(score, refusal=str(error))
         rows = self._rows(held_out)
         if not np.isfinite(mean := held_out.error(rows)):
             return replace(score, validation=mean)
-        each = losses(held_out.observations, held_out.linear)[rows]
+        each = held_out.observations.errors(held_out.linear)[rows]
         # As shares of their mean, since the square of a squared error can overflow.
         spread = mean * np.std(each / mean, ddof=1) if mean and len(each) > 1 else 0.0
         return replace(score, validation=mean, std_error=float(spread / np.sqrt(len(each))))
@@ -124,7 +131,7 @@ class Judge:
 class Sweep:
     """One basis at every size, as far as it can be fitted."""
 
-    scores: tuple[Score, ...]
+    scores: tuple[FormScore, ...]
 
     @property
     def errors(self) -> pd.DataFrame:
@@ -137,7 +144,7 @@ class Sweep:
 
 
 def sweep(judge: Judge, forms: Sequence[Basis], progress: Progress = quietly) -> Sweep:
-    scores = [Score(form) for form in forms]
+    scores = [FormScore(form) for form in forms]
     for at, form in enumerate(forms):
         scores[at] = judge.score(form)
         if scores[at].refusal:
@@ -146,7 +153,7 @@ def sweep(judge: Judge, forms: Sequence[Basis], progress: Progress = quietly) ->
     return Sweep(tuple(scores))
 
 
-def plain_forms(judge: Judge) -> list[Score]:
+def plain_forms(judge: Judge) -> list[FormScore]:
     """The line, and the logarithm and square root where the feature's values allow them."""
     values = judge.design.observations.inputs[judge.column]
     curves = [form for form in (Log(), SquareRoot()) if not form.unsuitable(values).any()]
@@ -155,13 +162,13 @@ def plain_forms(judge: Judge) -> list[Score]:
 
 def each_basis(
     judge: Judge, progress: Progress = quietly, *, period: float | None = None
-) -> list[Score]:
+) -> list[FormScore]:
     """At the size that it would be given; at its smallest if none can be judged.
 
     `period` replaces the usual length of the Fourier basis's cycle.
     """
     design, column = judge.design, judge.column
-    chosen: list[Score] = []
+    chosen: list[FormScore] = []
 
     def report(share: float) -> None:
         progress((len(chosen) + share) / len(FLEXIBLE))
@@ -176,8 +183,8 @@ def each_basis(
     return chosen
 
 
-def _training_error(wide: Design, penalty: Penalty | None) -> float:
-    if wide.family.has_sigma and not penalty:
-        return of_full_rank(wide).least_rss / wide.n_rows
-    deviance = fit_design(wide, penalty).summary.deviance / wide.observations.weight_unit
-    return wide.family.error_per_loss * deviance / 2 / wide.n_rows
+def _training_error(model: Model, wide: Design) -> float:
+    if wide.family.is_least_squares and not model.penalty:
+        return of_full_rank(wide).least_rss / wide.n_cases
+    deviance = model.estimate(wide).summary.deviance / wide.observations.weight_unit
+    return wide.family.error_per_loss * deviance / 2 / wide.n_cases

@@ -8,9 +8,9 @@ import scipy
 from scipy import special
 
 from ..arrays import Floats
-from ..models import MOST_POINTS, Fit
+from ..design import MOST_POINTS
+from ..models import Fit, Projection
 from .chance import bar_band, quantile_band
-from .projection import Projection
 
 MOST_BINS = 100
 
@@ -41,9 +41,9 @@ class Histogram:
 
 def projection_of(fit: Fit) -> Projection:
     """A penalty has no exact one, so such a fit is taken to remove only the mean, if that."""
-    if fit.is_plain:
+    if fit.inference.is_plain:
         return Projection.of(fit.design)
-    level = np.ones((fit.design.n_rows, int(fit.design.spec.intercept)))
+    level = np.ones((fit.design.n_cases, int(fit.design.spec.intercept)))
     return Projection.onto(fit.design.observations.weighted(level))
 
 
@@ -54,7 +54,7 @@ def usual_bins(n_rows: int) -> int:
 def telling_bins(fit: Fit) -> int:
     """The usual number across the bell, however far an outlier stretches the axis."""
     stretch = np.abs(fit.weighted_residuals).max() / (3 * fit.summary.sigma_ml or 1)
-    return int(min(usual_bins(fit.design.n_rows) * max(stretch, 1), MOST_BINS))
+    return int(min(usual_bins(fit.design.n_cases) * max(stretch, 1), MOST_BINS))
 
 
 def histogram(

@@ -1,13 +1,11 @@
 """Row by row and term by term: what the fit leans on."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
-from ..design import Design, encode_design, of_full_rank
-from ..models import Fit, critical_value
+from ..design import Design, of_full_rank
+from ..models import Fit, Model, critical_value
 
 INFLUENTIAL = 0.5  # a Cook's distance past which one row moves the whole fit visibly
 INFLATED = 10
@@ -22,7 +20,7 @@ def influential_rows(rows: pd.DataFrame) -> pd.DataFrame:
 def outlying_rows(fit: Fit) -> pd.DataFrame:
     """The furthest first. Gaussian errors would leave none so far out in 95% of data sets."""
     rows, df = fit.rows, fit.summary.df_residual - 1
-    if not fit.family.has_sigma or not df >= 1:
+    if not fit.family.is_least_squares or not df >= 1:
         return rows[:0]
     limit = critical_value(1 - 0.05 / len(rows), df)  # Bonferroni's
     return rows[rows["studentised"].abs() > limit].sort_values(
@@ -66,8 +64,7 @@ def _with_its_constant(design: Design) -> Design:
     """A category that stands in for the intercept gives the same model as an intercept does."""
     if all(feature.first_level for feature in design.encoding.features):
         return design
-    spec = replace(design.spec, intercept=True)
-    return of_full_rank(encode_design(replace(design.observations, spec=spec)))
+    return of_full_rank(Model(design.spec).with_spec(intercept=True).design(design))
 
 
 def _terms(design: Design) -> list[tuple[str, list[int]]]:

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
-from ..design import Design, encode_design
+from ..design import Design
 from ..errors import InputError
-from ..models import Fit, fit_design, linear_for, score_of
+from ..models import Fit, linear_for, score_of, score_on
 from ..progress import Progress, quietly
 from ..solvers import StandardTerms
 
@@ -23,7 +23,7 @@ def learning_curve(fit: Fit, seed: int = 0, *, progress: Progress = quietly) -> 
     """
     rows, random = fit.design.observations, np.random.default_rng(seed)
     spare = len(rows) if rows.test else len(rows) - max(round(_HELD_OUT * len(rows)), 1)
-    fewest, most = fit.design.n_terms + 2 if not fit.penalty else 3, min(spare, _MOST_ROWS)
+    fewest, most = fit.design.n_terms + 2 if not fit.model.penalty else 3, min(spare, _MOST_ROWS)
     if most <= fewest:
         raise InputError("There are too few rows for a learning curve of this model.")
     sizes = np.unique(np.geomspace(fewest, most, _SIZES).round().astype(int))
@@ -36,8 +36,8 @@ def learning_curve(fit: Fit, seed: int = 0, *, progress: Progress = quietly) -> 
             progress(done / (repeats * len(sizes)))
             with suppress(InputError):  # so few rows may be separated, or all alike
                 some = rows.part(order[:size])
-                refit = fit_design(encode_design(some), fit.penalty)
-                found.append((size, refit.score_on(some).error, refit.score_on(unseen).error))
+                refit = fit.model.exact.estimate(some)
+                found.append((size, score_on(refit, some).error, score_on(refit, unseen).error))
     table = pd.DataFrame(found, columns=["rows", "training", "unseen"]).astype(float)
     return table.groupby("rows").median()
 

@@ -13,7 +13,7 @@ _GAP = 0.02  # in probability, from which it matters
 
 def check_logistic(fit: Fit) -> list[Check]:
     checks = {"Calibration": _calibration, CURVATURE: _curvature}
-    rarer = int(min(fit.design.y.sum(), fit.design.n_rows - fit.design.y.sum()))
+    rarer = int(min(fit.design.y.sum(), fit.design.n_cases - fit.design.y.sum()))
     if rarer < FEWEST_PER_CLASS:
         return [Check(topic, "unknown", "few of a class", size=rarer) for topic in checks]
     return [check(topic, fit) for topic, check in checks.items()]
@@ -35,14 +35,14 @@ def _calibration(topic: str, fit: Fit) -> Check:
 
 def _curvature(topic: str, fit: Fit) -> Check:
     """The score test for adding the square of the log-odds as a term."""
-    assert fit.covariance_factor is not None
+    assert fit.inference.covariance_factor is not None
     linear, matrix = fit.linear_predictor, fit.design.matrix
-    square, weights = linear**2, fit.family.curvature(linear)
-    known = fit.covariance_factor.T @ (matrix.T @ (weights * square))
+    square, weights = linear**2, fit.family.information(linear)
+    known = fit.inference.covariance_factor.T @ (matrix.T @ (weights * square))
     information = weights @ square**2 - known @ known
     if information <= 1e-9 * (weights @ square**2) + 1e-20:
         return Check(topic, "unknown", "few levels")
-    new_part = square - matrix @ (fit.covariance_factor @ known)
+    new_part = square - matrix @ (fit.inference.covariance_factor @ known)
     score = float((fit.residuals @ new_part) ** 2 / information)
     p, share = float(special.chdtrc(1, score)), min(score / fit.summary.deviance, 1)
     return Check.of(topic, "Link test", p, share, BEND / 2, "straight", "bent odds")

@@ -47,8 +47,8 @@ def _how_it_was_read(found: Judgement) -> Iterator[str]:
 
 def loss_of_descent(spec: ModelSpec, loss: str, penalty_kind: str | None) -> str:
     """The J of Descent and Check, which may be a multiple of the course's penalised loss."""
-    plain = loss_words(loss) if spec.family.has_sigma else "the mean log-loss"
+    plain = loss_words(loss) if spec.family.is_least_squares else "the mean log-loss"
     if penalty_kind != "ridge":
         return f"The loss J is {plain}."
-    form = spec.convention.form("ridge", spec.family.has_sigma).words
+    form = spec.convention.form("ridge", spec.family.is_least_squares).words
     return f"Ridge minimises {form}. The loss J is that, scaled so that it begins with {plain}."

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from .. import diagnostics
 from ..design import named_rows
-from ..models import Fit
+from ..models import FEWEST_SPARE_ROWS, Fit
 from ..wording import decimals, listing, number, p_value, percentage
 
 _BEND = "A curve is missed"
@@ -17,8 +17,7 @@ _FINDINGS = {
     "exact": (_MOOT, "The fit is exact, so there are no residuals to check."),
     "few spare rows": (
         "Too few rows to tell",
-        f"A check needs {diagnostics.FEWEST_SPARE_ROWS} more rows than coefficients; "
-        "this has {size}.",
+        f"A check needs {FEWEST_SPARE_ROWS} more rows than coefficients; this has {{size}}.",
     ),
     "few of a class": (
         "Too few rows to tell",
@@ -93,15 +92,15 @@ def size_of_fault(check: diagnostics.Check) -> str:
 
 def assess(fit: Fit) -> tuple[list[Finding], str]:
     """The checks that suit this fit, and what they come to."""
-    if not (fit.is_plain or fit.penalty):
+    if not (fit.inference.is_plain or fit.model.penalty):
         return [], "The formal checks, leverage and influence are given only for the exact fit."
-    if fit.penalty:
+    if fit.model.penalty:
         return [], (
             "A penalty leaves some pattern in the residuals on purpose, so the formal checks, "
             "leverage and influence are given only for a fit without one."
         )
     checks = diagnostics.checks_for(fit)
-    conclude = overall_verdict if fit.family.has_sigma else logistic_verdict
+    conclude = overall_verdict if fit.family.is_least_squares else logistic_verdict
     return list(map(finding_of, checks)), conclude(fit, checks)
 
 

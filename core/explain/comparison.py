@@ -39,7 +39,7 @@ def comparison_notes(found: Comparison) -> list[str]:
     if found.lost_rows:
         notes.append(
             f"Gaps give these models different rows, so each is refitted on the "
-            f"{found.fits[0].design.n_rows:,} that they share; that is up to "
+            f"{found.fits[0].design.n_cases:,} that they share; that is up to "
             f"{counted(found.lost_rows, 'row')} fewer than on Fit."
         )
     if found.mixes_scales:
@@ -53,7 +53,7 @@ def comparison_notes(found: Comparison) -> list[str]:
         notes.append(
             "Validation takes each counted case on its own, so a row's cases can be split."
         )
-    if any(fit.penalty for fit in found.fits):
+    if any(fit.model.penalty for fit in found.fits):
         notes.append(
             "A penalised model has no AIC, BIC or test. A chosen λ flatters its validation."
         )

@@ -1,7 +1,7 @@
 """What each cure is, and what it changes."""
 
 from ..design import named_rows
-from ..diagnostics import Check, Cure, Cures, form_in
+from ..diagnostics import Check, Cure, Cures
 from ..models import Fit
 from ..wording import decimals, listing, number
 from .checks import size_of_fault
@@ -16,8 +16,10 @@ def cure_title(cure: Cure) -> str:
         "nothing": lambda: "As it is",
         "log target": lambda: f"Take the log of {spec.target}",
         "logs": lambda: f"Take logs of {spec.target} and {cure.column}",
-        "power": lambda: f"Model {spec.target} (Box–Cox)",
-        "curve": lambda: f"Curve {cure.column}: {form_name(form_in(cure.fit.design, cure.column))}",
+        "power": lambda: f"Model {spec.response.label} (Box–Cox)",
+        "curve": lambda: (
+            f"Curve {cure.column}: {form_name(cure.fit.design.spec.form_of(cure.column))}"
+        ),
         "weights": lambda: f"Weight by {spec.weight_label}",
         "without rows": lambda: f"Leave out {named_rows(cure.rows)}",
     }[cure.kind]()

@@ -91,7 +91,7 @@ def _why_short(problem: Problem, run: Run, trace: Trace) -> str:
             "The learning rate is too large for it to settle: it swings from side to side of the "
             "valley."
         )
-        if problem.design.family.has_sigma or problem.is_penalised:
+        if problem.design.family.is_least_squares or problem.is_penalised:
             return swings
         return f"{swings} It cannot run away, since the slope of log-loss has a limit."
     late = trace.losses[len(trace.losses) // 2 :]

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..arrays import Floats
 from ..design import Basis, Feature, Log, Polynomial
-from ..models import Fit
+from ..models import Fit, is_held_by_penalty
 from ..wording import factor, listing, number, percentage, told_apart
 
 _MOST_EFFECTS = 8
@@ -16,8 +16,8 @@ _RISES = {1.0: "doubling of", 0.1: "10% rise in", 0.01: "1% rise in", 0.001: "0.
 
 def overall_sentence(fit: Fit) -> str:
     design = fit.design
-    target, is_blind = design.observations.target_label, design.labels == ["(Intercept)"]
-    if not fit.family.has_sigma:
+    target, is_blind = design.target.label, design.labels == ["(Intercept)"]
+    if not fit.family.is_least_squares:
         return _deviance_sentence(fit, is_blind)
     if design.is_exact:
         return f"The model matches {target} exactly in every row."
@@ -63,19 +63,19 @@ def term_sentences(fit: Fit) -> list[str]:
     sentences = [*_shortened(effects), *constants, *_warnings(curved, interacting)]
     if effects and len(encoding.features) > 1:
         sentences.append("Each effect holds the other features fixed, and none shows a cause.")
-    if fit.is_separated:
+    if is_held_by_penalty(fit):
         sentences.append("No odds ratios are given: on separated classes, λ sets their size.")
     return sentences
 
 
 def _deviance_sentence(fit: Fit, is_blind: bool) -> str:
     design = fit.design
-    if is_blind and (classes := design.observations.classes):
+    if is_blind and (classes := design.target.classes):
         return (
             f"With nothing to go on, the chance that {design.spec.target} is {classes[1]} is "
             f"{percentage(design.y.mean())} in every row."
         )
-    if fit.is_separated:
+    if is_held_by_penalty(fit):
         return (
             f"The outcomes of {design.spec.target} are separated, so how sure this model is "
             "depends on λ: a weaker penalty would always fit these rows better."
@@ -86,10 +86,10 @@ def _deviance_sentence(fit: Fit, is_blind: bool) -> str:
 
 
 def _miss(fit: Fit) -> str:
-    sigma = fit.noise
+    sigma = fit.inference.noise
     if np.isnan(sigma):
         return ""
-    if not fit.design.spec.log_target:
+    if not fit.design.spec.response.is_logged:
         weighted = ", for a row of average weight" * (fit.design.spec.weights is not None)
         return f" A typical miss is {number(sigma, 3)}{weighted}."
     miss = f" A typical miss is a factor of {factor(sigma)} in {fit.design.spec.target}"
@@ -153,10 +153,10 @@ def _effect(fit: Fit, at: int, step: float) -> str:
     changes = step * row[["estimate", "lower", "upper"]].to_numpy()
     if abs(changes[0]) <= design.is_exact * 1e-13 * np.ptp(design.y):
         return "changes nothing in this model."
-    what = design.observations.say(fit.family.multiplied)
-    if fit.is_separated:
+    what = design.target.say(fit.family.link.multiplied)
+    if is_held_by_penalty(fit):
         return f"{'raises' if changes[0] > 0 else 'lowers'} {what}."
-    if fit.family.ratio_title or design.spec.log_target:
+    if fit.family.link.ratio_title or design.spec.response.is_logged:
         size, lower, upper = told_apart(changes, factor)
         effect = f"multiplies {what} by {size}"
     else:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..design import Basis, Polynomial
-from ..diagnostics import Advice, Judge, Score, Sweep, size_of, size_title, width
+from ..diagnostics import Advice, FormScore, Judge, Sweep, size_of, size_title, width
 from ..wording import compact, counted, listing
 from .validation import held_out_notes
 
@@ -24,14 +24,14 @@ def form_name(form: Basis) -> str:
     return f"{title} with {size_name(form)}" if form.flexibility else title
 
 
-def with_std_error(score: Score) -> str:
+def with_std_error(score: FormScore) -> str:
     return f"{compact(score.validation, 4)} ± {compact(score.std_error, 2)}"
 
 
 def advice_sentence(advice: Advice, method: str, *, is_one_basis: bool = False) -> str:
     """If one basis was tried, its forms go by their size alone."""
 
-    def name(score: Score) -> str:
+    def name(score: FormScore) -> str:
         if score is advice.current:
             return f"your model ({form_name(score.form)})"
         if is_one_basis:
@@ -67,7 +67,7 @@ def advice_sentence(advice: Advice, method: str, *, is_one_basis: bool = False) 
     return " ".join(said)
 
 
-def size_sentence(advice: Advice, shown: Score) -> str:
+def size_sentence(advice: Advice, shown: FormScore) -> str:
     """About the size on show, unless the advice has covered it."""
     told = (advice.lowest, advice.choice, advice.current)
     if any(each and each.form == shown.form for each in told):
@@ -91,7 +91,7 @@ def sweep_notes(judge: Judge, found: Sweep) -> list[str]:
     notes = judge_notes(judge)
     fitted = [each for each in found.scores if not (np.isnan(each.training) or each.refusal)]
     if gaps := [size_of(each.form) for each in fitted if np.isnan(each.validation)]:
-        separated = ", or are perfectly separated" if judge.design.observations.classes else ""
+        separated = ", or are perfectly separated" if judge.design.target.classes else ""
         notes.append(
             f"There is no validation error at {listing(gaps)}: some fold’s training rows are too "
             f"few to determine the fit{separated}."

@@ -15,11 +15,11 @@ _CHEAP_CELLS = 2_000_000
 
 def fit_notes(fit: Fit) -> tuple[str, ...]:
     design = fit.design
-    if fit.penalty:
-        return (*design.notes, *_on_penalty(design, fit.penalty))
-    if not fit.is_plain:
+    if fit.model.penalty:
+        return (*design.notes, *_on_penalty(design, fit.model.penalty))
+    if not fit.inference.is_plain:
         return design.notes
-    if design.family.has_sigma:
+    if design.family.is_least_squares:
         return (*design.notes, *_on_least_squares(fit), *_on_solver(fit.solver_check))
     return (*design.notes, *_on_solver(fit.solver_check))
 
@@ -28,9 +28,12 @@ def posterior_notes(posterior: Posterior, assumed: Assumptions) -> tuple[str, ..
     design, notes = posterior.design, []
     if assumed.prior_precision == 0:
         return design.notes
-    if assumed.standardise and not design.n_rows:
+    if assumed.standardise and not design.n_cases:
         notes.append("With no rows to standardise by, the prior sits on the raw coefficients.")
-    if assumed.noise_precision is None and posterior.noise**2 < 1e-9 * design.tss / design.n_rows:
+    if (
+        assumed.noise_precision is None
+        and posterior.inference.noise**2 < 1e-9 * design.tss / design.n_cases
+    ):
         notes.append(
             "The terms can match the target exactly, so the evidence finds no noise and the "
             "intervals may be far too narrow. If there is noise, set its precision β by hand."
@@ -45,7 +48,7 @@ def posterior_notes(posterior: Posterior, assumed: Assumptions) -> tuple[str, ..
 
 def _on_least_squares(fit: Fit) -> Iterator[str]:
     design = fit.design
-    if fit.df == 0:
+    if fit.inference.df == 0:
         yield (
             "There are as many coefficients as rows, so the fit is exact whatever the data. "
             "Standard errors, p-values, adjusted R², F and the residual checks are undefined."
@@ -59,7 +62,7 @@ def _on_least_squares(fit: Fit) -> Iterator[str]:
         yield from _on_lone_rows(design)
     if not design.spec.intercept:
         rows = design.observations
-        about_mean = rows.weight_unit * np.sum(rows.weighted(rows.y - rows.mean) ** 2)
+        about_mean = rows.weight_unit * np.sum(rows.pooled(rows.y - rows.mean) ** 2)
         centred = 1 - fit.summary.rss / about_mean
         worse = ": this model does worse than predicting the mean" if centred < -1e-9 else ""
         yield (
@@ -73,15 +76,15 @@ def _on_least_squares(fit: Fit) -> Iterator[str]:
 
 def _on_lone_rows(design: Design) -> Iterator[str]:
     """Those that the model matches exactly whatever their target is."""
-    lone = np.zeros(design.n_rows, dtype=bool)
+    lone = np.zeros(len(design.observations), dtype=bool)
     levels: list[str] = []
     for name, variable in design.observations.variables.items():
         if variable.levels is not None:
             codes = design.observations.inputs[name].astype(int)
-            alone = np.bincount(codes) == 1
+            alone = np.bincount(codes, design.observations.counts) == 1
             levels += [f"{name} = {variable.levels[code]}" for code in np.flatnonzero(alone)]
             lone |= alone[codes]
-    if design.n_rows * design.n_terms <= _CHEAP_CELLS:
+    if len(lone) * design.n_terms <= _CHEAP_CELLS:
         lone = design.leverages == 1
     cause = f"{listing(levels)} each rest on one row. " if levels else ""
     if len(levels) == 1:
@@ -135,5 +138,6 @@ def loss_in_force(design: Design, kind: str) -> str:
     divisor = ", whose SDs divide by ⟦m⟧ − 1" * convention.ddof
     terms = f"standardised terms{divisor}" if convention.standardise else "raw terms"
     intercept = "charged too" if convention.penalises_intercept else "free"
-    said = f"The fit minimises {convention.form(kind, design.family.has_sigma).words}, on {terms}."
+    form = convention.form(kind, design.family.is_least_squares)
+    said = f"The fit minimises {form.words}, on {terms}."
     return said + f" The intercept is {intercept}." * design.spec.intercept

@@ -31,7 +31,7 @@ def predict_rows(fit: Fit, frame: pd.DataFrame, level: float = 0.95) -> pd.DataF
         lacking = "so it has no prediction interval" if name in inputs else "so it gets the average"
         weightless = np.flatnonzero(usable)[(faults[usable] == "") & is_unknown]
         faults[weightless] = f"{name} gives this row no weight, {lacking}."
-    if not (fit.is_plain or fit.penalty):
+    if not (fit.inference.is_plain or fit.model.penalty):
         faults[usable] = [f"Not the exact fit. {each}".strip() for each in faults[usable]]
     table = table.set_axis(np.flatnonzero(usable)).reindex(range(len(frame)))
     return table.assign(note=faults).set_axis(frame.index)
@@ -66,7 +66,7 @@ def _read_leniently(observations: Observations, frame: pd.DataFrame) -> tuple[In
 def _extrapolation_notes(fit: Fit, inputs: Inputs, n_rows: int) -> np.ndarray:
     """Beyond a feature's range, or in range for each but unlike any row in combination."""
     design, notes = fit.design, np.full(n_rows, "", dtype=object)
-    if len(design.spec.terms) > 1 and fit.has_errors:
+    if len(design.spec.terms) > 1 and fit.inference.has_errors:
         leverage = leverages(design.encode(inputs, n_rows), design.r_inverse)
         unlike = leverage > design.observations.weighted(design.leverages, -1).max() * (1 + 1e-9)
         notes[unlike] = "Extrapolation: no row has a combination of values this unusual."

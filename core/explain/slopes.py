@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from ..demos import partner_of, partner_values
-from ..design import Basis, Observations
-from ..models import Fit, average_effect, sample_rows
+from ..design import Basis, Observations, sample_rows
+from ..models import Fit, average_effect, is_held_by_penalty
 from ..wording import counted, factor, number, told_apart
 from .effects import round_step
 
@@ -28,7 +28,7 @@ class _Change(NamedTuple):
 
 def slope_sentences(fit: Fit) -> list[str]:
     """They are averages over the rows or, of a large table, over a sample."""
-    if fit.is_separated:
+    if is_held_by_penalty(fit):
         return []
     rows = fit.design.observations
     some = rows.take(sample_rows(len(rows), max(_MOST_CELLS // fit.design.n_terms, 1_000)))
@@ -46,14 +46,16 @@ def _changes(fit: Fit, rows: Observations) -> Iterator[_Change]:
     told = set()
     for term in sorted(rows.spec.terms, key=lambda term: rows.variables[term.column].is_category):
         name, partner = term.column, partner_of(fit, term.column)
-        if partner is None and not fit.family.has_sigma:
+        if partner is None and not fit.family.is_least_squares:
             yield from _changes_in(fit, name, "On average", {})
         elif partner is not None and (partner, name) not in told:
             told.add((name, partner))
             variable, values = rows.variables[partner], rows.inputs[partner]
             if not variable.is_category:
                 values = partner_values(rows, partner)[[0, -1]]
-            is_exact = fit.family.has_sigma and term.form == Basis() and _partners(fit, name) == 1
+            is_exact = (
+                fit.family.is_least_squares and term.form == Basis() and _partners(fit, name) == 1
+            )
             for value in np.unique(values):
                 where = f"Where {partner} is {variable.words(value)}"
                 where = where if is_exact else f"{where}, on average"
@@ -91,15 +93,15 @@ def _sentence(fit: Fit, rows: Observations, change: _Change) -> str:
 
 def _in_words(fit: Fit, found: pd.Series) -> str:
     rows = fit.design.observations
-    if rows.spec.log_target:
+    if rows.spec.response.is_logged:
         size, lower, upper = told_apart(found, factor)
         said = f"multiplies {rows.spec.target} by {size}"
-    elif fit.family.has_sigma:
+    elif fit.family.is_least_squares:
         size, lower, upper = told_apart(found, _signed)
         said = f"goes with a change of {size} in {rows.spec.target}"
     else:
         size, lower, upper = told_apart(100 * found, _signed)
-        said = f"moves {rows.mean_label} by {size} percentage points"
+        said = f"moves {rows.target.mean_label} by {size} percentage points"
     return (
         said
         if found.hasnans or fit.design.is_exact

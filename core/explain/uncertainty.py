@@ -1,7 +1,7 @@
 """Which standard errors a fit has, and why."""
 
-from ..diagnostics import has_runs, looks_uneven, neighbour_correlation
-from ..models import ROW_ORDER, Fit
+from ..diagnostics import has_runs, neighbour_correlation
+from ..models import ROW_ORDER, Fit, looks_uneven
 from ..wording import counted, decimals, listing
 
 _FEW_CLUSTERS = 20
@@ -38,22 +38,23 @@ def _kind_note(fit: Fit) -> str:
 
 
 def spread_note(fit: Fit) -> str:
-    if not fit.spread:
+    if not fit.inference.spread:
         return ""
     names = (
-        each.variable.name if each.variable else "the prediction" for each in fit.spread.drivers
+        each.variable.name if each.variable else "the prediction"
+        for each in fit.inference.spread.drivers
     )
     return f"Prediction intervals follow the spread, which changes with {listing(names)}."
 
 
 def time_order(fit: Fit) -> str:
-    name = fit.timeline.name if fit.timeline else ROW_ORDER
+    name = fit.inference.timeline.name if fit.inference.timeline else ROW_ORDER
     return "in the table’s order" if name == ROW_ORDER else f"in order of {name}"
 
 
 def order_question(fit: Fit) -> str:
     """Nothing, unless neighbours miss alike and no time explains it."""
-    if fit.timeline or not (alike := neighbour_correlation(fit)):
+    if fit.inference.timeline or not (alike := neighbour_correlation(fit)):
         return ""
     return (
         f"Neighbouring rows miss alike (correlation {decimals(alike, 2)}). If they are in time "

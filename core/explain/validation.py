@@ -3,7 +3,7 @@
 import pandas as pd
 
 from ..design import named_rows
-from ..models import Fit
+from ..models import Fit, score_on
 from ..validation import Choice, HeldOut
 from ..wording import counted, number
 
@@ -70,7 +70,7 @@ def learning_sentence(errors: pd.DataFrame) -> str:
 def training_and_test(fit: Fit) -> str:
     if not (test := fit.test_score):
         return ""
-    training = fit.score_on(fit.design.observations)
+    training = score_on(fit, fit.design.observations)
     return (
         f"{fit.family.error_title} is {number(training.error)} in training and "
         f"{number(test.error)} on the test set."

@@ -30,30 +30,29 @@ _WORST_PLAIN_CONDITION = 1e4
 def script_data(fit: Fit, frame: pd.DataFrame) -> pd.DataFrame:
     """The rows and columns of `frame` that the script reads, in the order that it needs."""
     rows = fit.design.observations
-    data = pd.concat(
-        [_as_modelled(rows, rows.column(frame, name)) for name in columns_used(fit)], axis=1
-    )
-    return data.iloc[fit.timeline.order] if fit.timeline and needs_order(fit) else data
+    data = pd.concat([_as_modelled(rows, rows.column(name)) for name in columns_used(fit)], axis=1)
+    timeline = fit.inference.timeline
+    return data.iloc[timeline.order if timeline and needs_order(fit) else rows.case_rows()]
 
 
 def columns_used(fit: Fit) -> list[str]:
     """The model's columns, and those of any clusters or time order that its errors rest on."""
     clusters = filter(None, [fit.errors.cluster])
-    times = fit.timeline.columns if fit.timeline and needs_order(fit) else ()
+    times = fit.inference.timeline.columns if fit.inference.timeline and needs_order(fit) else ()
     return [*dict.fromkeys([*fit.design.spec.columns, *clusters, *times])]
 
 
 def _as_modelled(observations: Observations, column: pd.Series) -> pd.Series:
     """The script knows a class by its name, so 1.0 has to be written as the 1 that names it."""
     is_target = column.name == observations.spec.target
-    if is_target and observations.classes:
+    if is_target and observations.target.classes:
         return column.astype("category")
     is_number = column.dtype.kind == "f" or (is_target and column.dtype.kind == "b")
     return column.astype(float) if is_number else column
 
 
 def script(fit: Fit) -> str:
-    design, penalty = fit.design, fit.penalty
+    design, penalty = fit.design, fit.model.penalty
     has_products = any(len(product) > 1 for product in design.encoding.products)
     # A penalty is charged on products of centred features; otherwise centring only saves digits.
     convention = design.spec.convention
@@ -83,11 +82,14 @@ def _is_ill_conditioned(design: Design) -> bool:
 
 def _reading(design: Design, cluster: str | None) -> str:
     observations, target = design.observations, _column(design.spec.target)
-    if observations.classes:
-        target = f"({target} == {inert(observations.classes[1])!r}).astype(float)"
+    if observations.target.classes:
+        target = f"({target} == {inert(observations.target.classes[1])!r}).astype(float)"
     else:
         target = f"{target}.astype(float)"
-    lines = [READING, f"y = np.log({target})" if design.spec.log_target else f"y = {target}"]
+    if design.target.is_transformed:
+        is_logged = design.target.is_logged
+        target = f"np.log({target})" if is_logged else f"{target} ** {design.target.power!r}"
+    lines = [READING, f"y = {target}"]
     for number, variable in enumerate(observations.variables.values(), start=1):
         lines.append(f"x{number} = {_values(variable)}")
     if design.spec.weights is not None:

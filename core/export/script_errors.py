@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any
 
-from .. import diagnostics
+from .. import models
 from ..models import Fit
 
 _OPENING = '''
@@ -18,6 +18,7 @@ class Projection:
 
     def __init__(self, basis):
         self.matrix = self.basis = basis
+        self.n_cases, self.counted, self.total = len(basis), np.asarray, np.sum
         self.df = basis.shape[0] - basis.shape[1]
         leverages = np.sum(basis**2, axis=1)
         self.leverages = np.where(leverages > 1 - 1e-10, 1.0, leverages)
@@ -83,8 +84,8 @@ def needs_order(fit: Fit) -> bool:
 
 @cache
 def _source_behind(call: str) -> tuple[str, ...]:
-    """The source of all that this code needs from `diagnostics`, each part once."""
-    return tuple(dict.fromkeys(_definitions(call, vars(diagnostics))))
+    """The source of all that this code needs from `models`, each part once."""
+    return tuple(dict.fromkeys(_definitions(call, vars(models))))
 
 
 def _definitions(code: str, scope: Mapping[str, Any]) -> Iterator[str]:
@@ -95,7 +96,7 @@ def _definitions(code: str, scope: Mapping[str, Any]) -> Iterator[str]:
         found = scope.get(node.id)
         if isinstance(found, float):
             yield f"{node.id} = {found!r}\n"
-        elif getattr(found, "__module__", "").startswith(diagnostics.__name__):
+        elif getattr(found, "__module__", "").startswith(models.__name__):
             source = inspect.getsource(found)  # type: ignore[arg-type]
             yield from _definitions(source, vars(inspect.getmodule(found)))
             yield source

@@ -53,8 +53,8 @@ def _inert_column(column: pd.Series) -> pd.Series:
 def predictions_csv(fit: Fit, rows: pd.DataFrame, predictions: pd.DataFrame, level: float) -> bytes:
     """The user's rows beside what `predict_rows` gave for them, under headings that stand alone."""
     observations = fit.design.observations
-    headings = {"prediction": observations.say(fit.family.prediction_label)}
-    subject = observations.take(slice(0)).in_units().mean_label
+    headings = {"prediction": observations.target.prediction_label}
+    subject = observations.take(slice(0)).in_units().target.mean_label
     for prefix, kind in (("", "confidence"), ("prediction_", "prediction")):
         for end in ("lower", "upper"):
             headings[prefix + end] = (
@@ -70,7 +70,7 @@ def predictions_csv(fit: Fit, rows: pd.DataFrame, predictions: pd.DataFrame, lev
 def coefficients_csv(fit: Fit) -> bytes:
     """Columns that this fit does not have, such as a penalised fit's p-values, are left out."""
     table = fit.coefficients.dropna(axis=1, how="all")
-    if fit.has_errors and fit.family.has_sigma:
+    if fit.inference.has_errors and fit.family.is_least_squares:
         table = table.assign(errors=fit.errors.title)
     if fit.textbook:
         table = table.join(
@@ -82,7 +82,7 @@ def coefficients_csv(fit: Fit) -> bytes:
 def rows_csv(fit: Fit) -> bytes:
     """A line for each row that was fitted. A heading of ours gives way to the target's name."""
     observations = fit.design.observations
-    observed = observations.say(fit.family.observed_label)
+    observed = observations.target.observed_label
     _, row, fitted, residual, weight = unique_names(
         [observed, "row", "fitted", "residual", "weight"]
     )

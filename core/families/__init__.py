@@ -1,5 +1,8 @@
-"""Kinds of target: how each is coded, what a miss costs, and the words for it."""
+"""Kinds of noise: how each codes its target, what a miss costs, and the words for it."""
 
 from .bernoulli import LOGISTIC
-from .family import Family, PenaltyKind
+from .family import Classes, Family, PenaltyKind
 from .gaussian import LINEAR
+from .links import IDENTITY, LOG, LOGIT, Link
+
+FAMILIES: dict[str, Family] = {family.name: family for family in (LINEAR, LOGISTIC)}

@@ -2,13 +2,14 @@
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, logit
+from scipy.special import expit
 
 from ..arrays import Floats
 from ..errors import InputError
 from ..spelling import level_name, sorted_levels
 from ..wording import listing
 from .family import Classes, Family
+from .links import LOGIT
 
 _TIED = 1e-10
 
@@ -16,15 +17,12 @@ _TIED = 1e-10
 class BernoulliFamily(Family):
     """A margin is θᵀx, negated where y is 0: it is positive on the right side of the boundary."""
 
-    name = "logistic"
+    name, link, outcome, estimates_scale = "logistic", LOGIT, "classes", False
+    error_per_loss = 1.0
 
-    error_title = "Log-loss"
-    ratio_title = "Odds ratio"
+    loss_title, error_title = "log-loss", "Log-loss"
     observed_label = "{target} = {positive}"
     mean_label = prediction_label = "P({target} = {positive})"
-    linear_label = "log-odds({target} = {positive})"
-    multiplied = "the odds that {target} is {positive}"
-    about_link = "The weighted shapes add up to log-odds, which the fit turns into probability."
     about_intervals = (
         "The interval says how sure the probability is, not what a single row will do."
     )
@@ -50,29 +48,27 @@ class BernoulliFamily(Family):
         y = np.array([level_name(value) == positive for value in found], dtype=float)[codes]
         return y, (negative, positive)
 
-    def mean(self, linear: Floats) -> Floats:
-        return expit(linear)
+    def variance(self, linear: Floats) -> Floats:
+        """Return h(1 − h)."""
+        return self.link.slope(linear)
 
-    def link(self, mean: Floats) -> Floats:
-        return logit(mean)
+    information = variance  # as with any canonical link, and safe where h(1 − h) rounds to 0
 
     def loss(self, y: Floats, linear: Floats) -> Floats:
-        """−y log h − (1 − y) log(1 − h), which is log(1 + e^−margin), safe from overflow."""
+        """Return −y log h − (1 − y) log(1 − h), as log(1 + e^−margin), which cannot overflow."""
         margins = (2 * y - 1) * linear
         return np.maximum(-margins, 0) + np.log1p(np.exp(-np.abs(margins)))
 
     def slope(self, y: Floats, linear: Floats) -> Floats:
-        """h − y, written so that it keeps its digits when h is close to 1."""
+        """Return h − y, written so that it keeps its digits when h is close to 1."""
         signs = 1 - 2 * y
         return signs * expit(signs * linear)
 
-    def curvature(self, linear: Floats) -> Floats:
-        """h(1 − h)."""
-        odds = np.exp(-np.abs(linear))
-        return odds / (1 + odds) ** 2
+    def log_density(self, y: Floats, linear: Floats, scale: Floats | float) -> Floats:
+        return -self.loss(y, linear)
 
     def falls_for_ever(self, y: Floats, linear: Floats, change: Floats) -> bool:
-        """It does exactly when some direction lowers no row's margin and raises one."""
+        """That is so exactly when some direction lowers no row's margin and raises one."""
         margins, gains = (2 * y - 1) * linear, (2 * y - 1) * change
         return bool(margins.min() > 0 or gains.min() > -_TIED * min(gains.max(), 1))
 

@@ -1,4 +1,4 @@
-"""What a kind of target has to say for itself. Fitting, descent and validation do the rest."""
+"""A family says how a row departs from its mean. Fitting, descent and validation do the rest."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -9,40 +9,67 @@ import pandas as pd
 
 from ..arrays import Floats
 from ..errors import InputError
+from .links import Link
 
 Classes = tuple[str, str]  # what 0 and 1 stand for
+Outcome = Literal["number", "count", "classes"]
 PenaltyKind = Literal["ridge", "lasso"]
 
 
 @dataclass(frozen=True)
 class Family(ABC):
-    """An exponential family with its canonical link. `linear` is always θᵀx."""
+    """The noise of a generalised linear model (Nelder and Wedderburn, 1972), with its link.
+
+    A row's variance is the scale times `variance(mean)`. `linear` is always θᵀx, with any offset.
+    A subclass states the first four attributes, and writes the three abstract methods.
+    """
 
     name: ClassVar[str]
-    exact_solver: ClassVar[str] = "newton"
-    has_sigma: ClassVar[bool] = False  # if so its loss is squared error, which has shortcuts
-    penalties: ClassVar[tuple[PenaltyKind, ...]] = ("ridge",)
-    error_per_loss: ClassVar[float] = 1.0  # validation reports this multiple of the loss
-    headlines: ClassVar[tuple[str, ...]] = (
-        "mcfadden_r_squared",
-        "deviance",
-        "null_deviance",
-        "aic",
-    )
+    link: ClassVar[Link]
+    outcome: ClassVar[Outcome]
+    estimates_scale: ClassVar[bool]  # from the residuals, which gives t and F in place of z and χ²
 
-    # Its words, which `Observations.say` fills in. {target} is {name} after any logarithm.
-    error_title: ClassVar[str] = "Mean loss"
-    ratio_title: ClassVar[str] = "Ratio"  # of e to a coefficient, if that means anything
+    # The loss is the sum of squared misses, so QR finds its lowest point without iterating, and
+    # there are RSS and R², the lasso, robust errors and a conjugate prior.
+    is_least_squares: ClassVar[bool] = False
+    penalties: ClassVar[tuple[PenaltyKind, ...]] = ("ridge",)
+    error_per_loss: ClassVar[float] = 2.0  # validation reports this multiple of the loss
+    headlines: ClassVar[tuple[str, ...]] = ("deviance_share", "deviance", "null_deviance", "aic")
+
+    # Its words, which `Target.say` fills in. {target} is {name} after any transformation.
+    loss_title: ClassVar[str] = "half-deviance"  # of one row
+    error_title: ClassVar[str] = "Mean deviance"
     observed_label: ClassVar[str] = "{target}"
     mean_label: ClassVar[str] = "{target}"
-    linear_label: ClassVar[str] = "link({target})"
     prediction_label: ClassVar[str] = "Predicted {name}"
-    multiplied: ClassVar[str] = "{name}"  # by that ratio
-    about_link: ClassVar[str] = ""
     about_intervals: ClassVar[str] = "The interval says how sure the mean is."
 
+    @property
+    def has_classes(self) -> bool:
+        """Whether a row's target is one of some classes, so that a mean is a probability."""
+        return self.outcome == "classes"
+
+    @property
+    def takes_weights(self) -> bool:
+        """Whether a row can be said to have less variance than another with the same mean."""
+        return self.estimates_scale
+
+    @property
+    def takes_transformed_target(self) -> bool:
+        """Whether the target may be logged or raised to a power. Other links do that job."""
+        return self.link.is_identity
+
+    @property
+    def has_choice_of_errors(self) -> bool:
+        """Whether there are standard errors other than the textbook's."""
+        return self.is_least_squares
+
+    @property
+    def exact_solver(self) -> str:
+        return "qr" if self.is_least_squares else "newton"
+
     def code(self, target: pd.Series, positive: str | None) -> tuple[Floats, Classes | None]:
-        """The target as numbers, and the classes that they stand for, if any."""
+        """Return the target as numbers, and the classes that they stand for, if any."""
         if positive is not None:
             raise InputError(
                 f"A {self.name} model has no classes. Use a positive class for logistic."
@@ -53,47 +80,51 @@ class Family(ABC):
                 f"{target.name} holds {kind}, and {self.name} regression needs a numeric target. "
                 "Choose another target, or logistic regression to model a class."
             )
-        return target.to_numpy(dtype=float), None
+        y = target.to_numpy(dtype=float)
+        if not self.allows(y).all():
+            raise InputError(f"{target.name} has values that {self.name} regression cannot give.")
+        return y, None
 
-    @abstractmethod
+    def allows(self, y: Floats) -> np.ndarray:
+        """Return which of these targets this noise could give."""
+        return np.isfinite(y)
+
     def mean(self, linear: Floats) -> Floats:
-        """h, the expected target."""
+        """Return h, the expected target."""
+        return self.link.inverse(linear)
 
     @abstractmethod
-    def link(self, mean: Floats) -> Floats:
-        """The inverse of `mean`."""
+    def variance(self, linear: Floats) -> Floats:
+        """Return the variance of a row at this θᵀx, for a scale of 1."""
 
     @abstractmethod
     def loss(self, y: Floats, linear: Floats) -> Floats:
-        """Half of each row's deviance, so 0 for a perfect prediction."""
-
-    def slope(self, y: Floats, linear: Floats) -> Floats:
-        """The loss's derivative by θᵀx: h − y in every such family."""
-        return self.mean(linear) - y
+        """Return half of each row's deviance, which is 0 for a perfect prediction."""
 
     @abstractmethod
-    def curvature(self, linear: Floats) -> Floats:
-        """Its second derivative, which is also the variance of y at σ = 1."""
+    def log_density(self, y: Floats, linear: Floats, scale: Floats | float) -> Floats:
+        """Return the log of each row's density, or of its probability."""
 
-    def dispersion(self, variance: float) -> float:
-        """σ², where the target's variance is this and the family has a σ."""
-        return 1.0
+    def slope(self, y: Floats, linear: Floats) -> Floats:
+        """Return the loss's derivative by θᵀx. With the canonical link this is just h − y."""
+        return (self.mean(linear) - y) * self.link.slope(linear) / self.variance(linear)
 
-    def null(self, mean: float, intercept: bool) -> Floats:
-        """θᵀx of the model with no features."""
-        return self.link(np.array(mean)) if intercept else np.array(0.0)
+    def curvature(self, y: Floats, linear: Floats) -> Floats:
+        """Return the loss's second derivative. With any but the canonical link, overrule this."""
+        return self.information(linear)
 
-    def log_likelihood(self, y: Floats, deviance: float) -> float:
-        """Right as it stands if a perfect prediction has probability 1."""
-        return -deviance / 2
+    def information(self, linear: Floats) -> Floats:
+        """Return the curvature that a row is expected to have: Fisher's information."""
+        return self.link.slope(linear) ** 2 / self.variance(linear)
 
     def falls_for_ever(self, y: Floats, linear: Floats, change: Floats) -> bool:
         """Whether θᵀx, or a step that changes it so, proves that the loss has no minimum."""
         return False
 
     def can_fit(self, y: Floats) -> bool:
+        """Whether rows with these targets could have a fit at all."""
         return True
 
     def strata(self, y: Floats) -> Floats:
-        """Rows that are alike in this are shared evenly among folds."""
+        """Return a code for each row. Rows that share one are dealt evenly among the folds."""
         return np.zeros(len(y))

@@ -1,18 +1,26 @@
-"""A Design to a Fit: by least squares, by likelihood, with a penalty or with a prior."""
+"""A Model, and its Fit: by least squares, by likelihood, with a penalty or with a prior."""
 
+from .anova import Test, anova, deviance_test, lack_of_fit, model_test, wald
 from .bayes import Assumptions, Posterior, fit_posterior
+from .effects import average_effect, standardised_coefficients
+from .errors.choosing import automatic, error_correlation, relative_spreads, with_errors
+from .errors.glimpses import FEWEST_SPARE_ROWS, LEVEL, can_be_checked, glimpse, looks_uneven
+from .errors.glimpses import spread_bends
+from .errors.independence import Series, lag_correlation
+from .errors.projection import Projection
+from .errors.sandwich import autoregressive, clustered, hc1, hc3, newey_west
+from .errors.spread import root_sizes, standardised_residuals, unevenness
 from .fit import Fit
-from .fitting import fit_at, fit_design, fit_least_squares, fit_model, fit_penalty, solvers_for
-from .methods import Solver, SolverCheck, all_solvers, digits_of_agreement
-from .prediction import intervals, intervals_in_units
-from .slices import MOST_POINTS, Picture, category_groups, evenly_spaced, feature_grid, inputs_along
-from .slices import numeric_variables, padded, picture_for, sample_rows, typical_inputs
-from .slices import typical_of, typical_weight
-from .summary import Summary, critical_value
+from .fitting import fit_at, is_held_by_penalty
+from .inference import Inference
+from .methods import Solver, SolverCheck, all_solvers, digits_of_agreement, solvers_for
+from .model import Data, Model, Steering
+from .prediction import intervals, intervals_in_units, linear_at, noise_at
+from .printing import test_in_words
+from .scoring import Score, linear_for, score_of, score_on
+from .slices import Picture, category_groups, evenly_spaced, feature_grid, inputs_along
+from .slices import numeric_variables, padded, picture_for, typical_inputs, typical_of
+from .slices import typical_weight
+from .summary import Summary, coefficient_table, critical_value
 from .uncertainty import ERROR_KINDS, NO_TIME, ROW_ORDER, Driver, ErrorChoice, Errors, Spread
 from .uncertainty import Timeline
-from .scoring import Score, linear_for, score_of
-from .anova import Test, anova, lack_of_fit, model_test, wald
-from .effects import average_effect, standardised_coefficients
-from .printing import test_in_words
-from .summary import coefficient_table

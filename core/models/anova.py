@@ -36,33 +36,41 @@ def wald(fit: "Fit", restrictions: Floats, working: Floats | None = None) -> flo
     """χ² for Lβ = 0, with the fit's own errors; NaN if those cannot tell, as with few clusters."""
     if not len(restrictions):
         return 0.0
-    if not fit.has_errors or fit.design.is_exact or fit.covariance_factor is None:
+    inference = fit.inference
+    if not inference.has_errors or fit.design.is_exact or inference.covariance_factor is None:
         return np.nan
     values = restrictions @ (fit.working if working is None else working)
     # In units of the textbook's errors, so that a lost dimension can be told from a small one.
-    whitening = np.linalg.inv(triangle((restrictions @ np.asarray(fit.hat_root)).T).T)
-    directions, sizes, _ = np.linalg.svd(whitening @ restrictions @ fit.covariance_factor, False)
-    if sizes[-1] < 1e-6 * max(sizes[0], fit.noise if fit.family.has_sigma else 1):
+    whitening = np.linalg.inv(triangle((restrictions @ np.asarray(inference.hat_root)).T).T)
+    directions, sizes, _ = np.linalg.svd(
+        whitening @ restrictions @ inference.covariance_factor, False
+    )
+    if sizes[-1] < 1e-6 * max(sizes[0], inference.noise):
         return np.nan
     return float(np.sum((directions.T @ whitening @ values / sizes) ** 2))
+
+
+def deviance_test(fit: "Fit", drop: float, df: int) -> Test:
+    """Return the likelihood-ratio test of a drop in deviance: F if the fit estimates its scale."""
+    return Test.of(drop / fit.summary.scale, df, (fit.textbook or fit).inference.df)
 
 
 def model_test(fit: "Fit") -> Test | None:
     """Against the model with no features."""
     first, summary = int(fit.design.spec.intercept), fit.summary
-    if fit.penalty or not (df := fit.design.n_terms - first):
+    if fit.model.penalty or not (df := fit.design.n_terms - first):
         return None
-    if not fit.family.has_sigma:
-        return Test.of(summary.null_deviance - summary.deviance, df)
+    if not fit.family.is_least_squares:
+        return deviance_test(fit, summary.null_deviance - summary.deviance, df)
     if fit.errors.is_textbook:
-        return Test(summary.f_statistic, df, fit.df, summary.f_p_value)
-    test = Test.of(wald(fit, np.eye(fit.design.n_terms)[first:]), df, fit.df)
+        return Test(summary.f_statistic, df, fit.inference.df, summary.f_p_value)
+    test = Test.of(wald(fit, np.eye(fit.design.n_terms)[first:]), df, fit.inference.df)
     return test._replace(textbook=(fit.textbook or fit).summary.f_statistic)
 
 
 def anova(fit: "Fit", sequential: bool = False, *, progress: Progress = quietly) -> pd.DataFrame:
     """Type II: a term is tested beside all that do not contain it. Or else beside those before."""
-    if fit.penalty:
+    if fit.model.penalty:
         raise InputError("A penalised fit has no tests. Switch the penalty off.")
     terms, rows = fit.design.encoding.terms, {}
     for done, (names, own) in enumerate(terms.items()):
@@ -85,13 +93,14 @@ def anova(fit: "Fit", sequential: bool = False, *, progress: Progress = quietly)
 def lack_of_fit(fit: "Fit") -> Test | None:
     """The misses of each set of like rows' mean, against the scatter within the sets."""
     rows, design = fit.design.observations, fit.design
-    if fit.penalty or not fit.family.has_sigma or design.is_exact or not rows.inputs:
+    if fit.model.penalty or not fit.family.is_least_squares or design.is_exact or not rows.inputs:
         return None
     sets = pd.DataFrame(rows.inputs).groupby([*rows.inputs], sort=False).ngroup().to_numpy()
-    df, df_pure = sets.max() + 1 - design.n_terms, len(sets) - sets.max() - 1
+    df, df_pure = sets.max() + 1 - design.n_terms, rows.n_cases - sets.max() - 1
     if df < 1 or df_pure < 1:
         return None
-    weights, e = rows.weighted(np.ones(len(sets)), 1), fit.residuals.to_numpy()
+    weights = np.ones(len(rows)) if rows.shares is None else rows.shares
+    e = fit.residuals.to_numpy()
     means = (np.bincount(sets, weights * e) / np.bincount(sets, weights))[sets]
     if (pure := weights @ (e - means) ** 2) <= 1e-20 * design.tss:
         return None
@@ -103,8 +112,8 @@ def _test_of_term(
 ) -> tuple[Test, float]:
     """With its sum of squares, if the family has them."""
     design, df = fit.design, len(own)
-    if not fit.family.has_sigma:
-        return Test.of(_deviance(fit, rest) - _deviance(fit, [*rest, *own]), df), np.nan
+    if not fit.family.is_least_squares:
+        return deviance_test(fit, _deviance(fit, rest) - _deviance(fit, [*rest, *own]), df), np.nan
     ordered = triangle(design.factor[:, [*rest, *own, -1]])
     squares = design.observations.weight_unit * float(np.sum(ordered[len(rest) : -1, -1] ** 2))
     if fit.errors.is_textbook:
@@ -112,16 +121,14 @@ def _test_of_term(
     else:
         picks = np.eye(design.n_terms)
         statistic = wald(fit, picks[[*own, *absent]]) - wald(fit, picks[[*absent]])
-    return Test.of(statistic, df, fit.df), squares
+    return Test.of(statistic, df, fit.inference.df), squares
 
 
 def _deviance(fit: "Fit", columns: Sequence[int]) -> float:
     design = fit.design
     if len(columns) == design.n_terms:
         return fit.summary.deviance
-    working = best_within(design, columns)
-    return (
-        np.nan
-        if working is None
-        else 2 * float(fit.family.loss(design.y, design.matrix @ working).sum())
-    )
+    if (working := best_within(design, columns)) is None:
+        return np.nan
+    rows = design.observations
+    return 2 * rows.weight_unit * float(rows.total(rows.losses(design.linear(working))))

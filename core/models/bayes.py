@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,8 +12,10 @@ from ..design import (
     Design,
     Observations,
     fold,
+    known_rows,
     observe,
     of_full_rank,
+    read_inputs,
     reduce_rows,
     refuse_constant_target,
 )
@@ -20,6 +23,9 @@ from ..errors import InputError
 from ..solvers import Prior, StandardTerms, best_precisions, compromise, raw
 from ..wording import number
 from .fit import Fit
+from .inference import Inference
+from .model import Model
+from .prediction import linear_at
 from .summary import shrunken_summary
 
 _ROUNDING = 1e-14  # in standard deviations: what the change of units leaves of a zero
@@ -45,11 +51,17 @@ class Assumptions:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Posterior(Fit):
-    covariance_factor: Floats
+    """A fit whose coefficients are the posterior mean, with the posterior's covariance."""
+
     prior: Prior
     prior_precision: float
     noise_precision: float
     log_evidence: float
+
+    @property
+    def root(self) -> Floats:
+        """F, where FFᵀ is the covariance of the working coefficients."""
+        return np.asarray(self.inference.covariance_factor)
 
     @property
     def mean(self) -> pd.Series:
@@ -58,7 +70,7 @@ class Posterior(Fit):
 
     @property
     def covariance(self) -> pd.DataFrame:
-        factor, labels = self.design.conversion.matrix @ self.covariance_factor, self.design.labels
+        factor, labels = self.design.conversion.matrix @ self.root, self.design.labels
         spreads = np.hypot.reduce(factor, axis=1, initial=0.0)[:, None]
         correlation = (factor / spreads) @ (factor / spreads).T
         with np.errstate(over="ignore"):
@@ -70,7 +82,7 @@ class Posterior(Fit):
     @property
     def ridge_strength(self) -> float:
         """The λ at which ridge, on the terms that the prior sits on, gives the posterior mean."""
-        return self.prior_precision / self.noise_precision / self.design.n_rows
+        return self.prior_precision / self.noise_precision / self.design.n_cases
 
     @property
     def is_just_the_prior(self) -> bool:
@@ -84,11 +96,13 @@ class Posterior(Fit):
 
     def predictive(self, frame: pd.DataFrame) -> pd.DataFrame:
         """For new rows: the mean, and a standard deviation with its two independent parts."""
-        inputs, complete = self.design.observations.read(frame)
+        inputs, complete = read_inputs(self.design.observations, frame)
         parts = np.full((2, len(frame)), np.nan)
-        parts[:, complete] = self.linear_at(inputs, int(complete.sum()))
+        parts[:, complete] = linear_at(self, inputs, int(complete.sum()))
         table = pd.DataFrame({"mean": parts[0], "coefficient_sd": parts[1]}, index=frame.index)
-        return table.assign(noise_sd=self.noise, sd=np.hypot(parts[1], self.noise))
+        return table.assign(
+            noise_sd=self.inference.noise, sd=np.hypot(parts[1], self.inference.noise)
+        )
 
     def update(self, frame: pd.DataFrame) -> "Posterior":
         """After these rows as well. Knots, scales and precisions stay as they are."""
@@ -100,12 +114,12 @@ class Posterior(Fit):
     def given(self, design: Design) -> "Posterior":
         """The same prior and noise, on other rows in the same columns."""
         found = _posterior(design, self.prior, self.prior_precision, self.noise_precision)
-        return replace(found, df=self.df)
+        return _with_df(found, self.inference.df)
 
 
 def fit_posterior(design: Design, assumed: Assumptions) -> Posterior:
     """On a wide design: a prior gives an answer whatever the rank."""
-    if not design.family.has_sigma:
+    if not design.family.is_least_squares:
         raise InputError(f"The conjugate Gaussian model has no {design.family.name} counterpart.")
     alpha, beta = assumed.prior_precision, assumed.noise_precision
     _refuse_far_from_the_data(design, alpha, beta)
@@ -119,11 +133,15 @@ def fit_posterior(design: Design, assumed: Assumptions) -> Posterior:
         prior = _prior(design, assumed.standardise)
         found = _posterior(design, prior, *best_precisions(design, prior, alpha, beta))
     # A noise that was estimated is in doubt too, which makes each interval Student's t.
-    return found if beta else replace(found, df=max(design.n_rows - found.summary.effective_df, 1))
+    return found if beta else _with_df(found, max(design.n_cases - found.summary.effective_df, 1))
+
+
+def _with_df(posterior: Posterior, df: float) -> Posterior:
+    return replace(posterior, inference=replace(posterior.inference, df=df))
 
 
 def _prior(design: Design, standardise: bool) -> Prior:
-    if standardise and design.n_rows:
+    if standardise and design.n_cases:
         terms = StandardTerms(design)
         return Prior(terms.coordinates, n_flat=terms.first)
     return Prior(raw(design), n_flat=0, is_raw=True)
@@ -137,12 +155,12 @@ def _posterior(design: Design, prior: Prior, alpha: float, beta: float) -> Poste
     effective_df = float(np.sum((design.r @ found.root) ** 2))  # the trace of the hat matrix
     sigma = (design.observations.weight_unit / beta) ** 0.5
     return Posterior(
+        Model(design.spec),
         design,
         found.working,
         estimates,
-        replace(shrunken_summary(design, found.working, effective_df), sigma=sigma),
-        covariance_factor=factor,
-        hat_root=found.root,
+        replace(shrunken_summary(design, found.working, effective_df), sigma=sigma, scale=sigma**2),
+        Inference(factor, hat_root=found.root, noise=beta**-0.5),
         notes=design.notes,
         prior=prior,
         prior_precision=alpha,
@@ -154,11 +172,11 @@ def _posterior(design: Design, prior: Prior, alpha: float, beta: float) -> Poste
 def _unbiased_precision(design: Design) -> float:
     if design.is_exact:
         raise InputError("The fit is exact, so it cannot tell the noise. Set the precision β.")
-    return (design.n_rows - design.n_terms) / design.least_rss
+    return (design.n_cases - design.n_terms) / design.least_rss
 
 
 def _refuse_far_from_the_data(design: Design, *precisions: float | None) -> None:
-    variance = design.tss / max(design.n_rows, 1)
+    variance = design.tss / max(design.n_cases, 1)
     if variance and any(each and not 1e-100 < each * variance < 1e100 for each in precisions):
         raise InputError(
             f"A precision is 1 / variance, and the target’s is {number(1 / variance, 2)}. One more "
@@ -174,19 +192,20 @@ def _refuse_too_little_to_learn_from(design: Design) -> None:
 
 
 def _read_like(seen: Observations, frame: pd.DataFrame) -> Observations:
-    """The complete rows of a frame, with the levels and time scales that `seen` has."""
+    """Return the complete rows of a frame, with the levels and time scales that `seen` has."""
+    # Reading the targets and the inputs alone refuses what `known_rows` would pass over.
     targets = observe(frame, replace(seen.spec, terms=(), interactions=(), intercept=True))
-    inputs, complete = seen.read(frame.iloc[targets.positions])
-    new = targets.take(complete)
-    weights = None if new.weights is None else new.weights * new.weight_unit / seen.weight_unit
-    places = {"index": new.index, "positions": new.positions}
-    return replace(seen, inputs=inputs, y=new.y, weights=weights, **places)
+    read_inputs(seen, frame.iloc[targets.positions])
+    return known_rows(seen, frame)
 
 
 def _joined(first: Observations, second: Observations) -> Observations:
-    inputs = {name: np.append(each, second.inputs[name]) for name, each in first.inputs.items()}
-    y = np.append(first.y, second.y)
-    both = [each.weights for each in (first, second) if each.weights is not None]
-    weights = np.concatenate(both) if both else None
-    index, positions = first.index.append(second.index), first.positions.append(second.positions)
-    return replace(first, index=index, positions=positions, inputs=inputs, y=y, weights=weights)
+    both = first, second
+    inputs = {name: np.concatenate([each.inputs[name] for each in both]) for name in first.inputs}
+    arrays: dict[str, Any] = {
+        name: np.concatenate([getattr(each, name) for each in both])
+        for name in ("y", "weights", "counts", "offset")
+        if getattr(first, name) is not None
+    }
+    frame = pd.DataFrame(index=first.index.append(second.index))
+    return replace(first, inputs=inputs, frame=frame, positions=pd.RangeIndex(len(frame)), **arrays)

@@ -46,16 +46,17 @@ def average_effect(
         ends, width = _ends(fit, inputs, name, level)
         with np.errstate(all="ignore"):
             low, high = (design.encode(inputs | {name: end}, len(block)) for end in ends)
-            before, after = low @ fit.working, high @ fit.working
-            change += np.sum((fit.family.mean(after) - fit.family.mean(before)) / width)
-            gradient += (fit.family.curvature(after) / width) @ high
-            gradient -= (fit.family.curvature(before) / width) @ low
+            before, after = (block.with_offset(x @ fit.working) for x in (low, high))
+            each = (1 if block.counts is None else block.counts) / width
+            change += np.sum((fit.family.mean(after) - fit.family.mean(before)) * each)
+            gradient += (fit.family.link.slope(after) * each) @ high
+            gradient -= (fit.family.link.slope(before) * each) @ low
         if design.left_out and level is not None:
             lost = (design.left_out.undetermined(inputs | {name: end}, len(block)) for end in ends)
             change += np.nan if any(each.any() for each in lost) else 0
-    error = fit.error_of(gradient / len(rows)) + 0 * change
+    error = fit.inference.error_of(gradient / rows.n_cases) + 0 * change
     return coefficient_table(
-        [name], np.array([change / len(rows)]), np.array([error]), fit.df
+        [name], np.array([change / rows.n_cases]), np.array([error]), fit.inference.df
     ).iloc[0]
 
 
@@ -64,8 +65,8 @@ def standardised_coefficients(fit: "Fit", like: Sequence["Fit"] = ()) -> pd.Data
 
     A term takes the SDs of the first fit `like` it, so that fits to other rows can be compared.
     """
-    label = fit.design.observations.mean_label
-    alike = (each for each in (*like, fit) if each.design.observations.mean_label == label)
+    label = fit.target.mean_label
+    alike = (each for each in (*like, fit) if each.design.target.mean_label == label)
     scales = pd.concat(map(_standard_scales, alike)).groupby(level=0).first()[fit.design.labels]
     table = fit.coefficients[["estimate", "lower", "upper"]].mul(scales, axis=0)
     return table[int(fit.design.spec.intercept) :]
@@ -77,11 +78,11 @@ def _standard_scales(fit: "Fit") -> pd.Series:
         spreads = np.hypot.reduce(original_factor(design)[1:], axis=0, initial=0.0)
     else:
         x = design.encoding.original_matrix(rows.inputs, len(rows))
-        spreads = np.hypot.reduce(rows.weighted(x - np.average(x, 0, rows.weights)), axis=0)
+        spreads = np.hypot.reduce(rows.pooled(x - np.average(x, 0, rows.shares)), axis=0)
     unit = (
-        np.linalg.norm(rows.weighted(rows.y - rows.mean))
-        if fit.family.has_sigma
-        else (len(rows) - 1) ** 0.5
+        np.linalg.norm(rows.pooled(rows.y - rows.mean))
+        if fit.family.link.is_identity
+        else (rows.n_cases - 1) ** 0.5
     )
     return pd.Series(spreads / unit, design.labels)
 
@@ -97,7 +98,7 @@ def _ends(fit: "Fit", inputs: Inputs, name: str, level: int | None) -> tuple[lis
     low, high = fit.design.observations.ranges[name]
     if np.isin(fit.design.observations.inputs[name][:10_000], (low, high)).all() and low < high:
         return [np.full(len(x), low), np.full(len(x), high)], np.full(len(x), high - low)
-    (form,) = (term.form for term in fit.design.spec.terms if term.column == name)
+    form = fit.design.spec.form_of(name)
     # A log or a root bends ever more sharply towards zero.
     step = _NUDGE * ((high - low or 1.0) if form.unsuitable(x) is None else np.abs(x))
     step = np.maximum(step, 4 * np.spacing(np.abs(x)))

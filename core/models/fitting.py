@@ -6,96 +6,92 @@ exact numbers, so that no page or file holds the solver's last, doubtful digits.
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from .. import solvers
 from ..arrays import Floats, inverted
-from ..design import Design, Penalty, of_full_rank, refuse_constant_target
+from ..design import Design, Penalty, refuse_constant_target
 from ..errors import InputError
-from ..families import Family
-from ..validation import encoded_blocks
 from .fit import Fit
-from .methods import Solver, all_solvers, check_solver, solver_named
-from .summary import deviance_summary, least_squares_summary, shrunken_summary
+from .inference import Inference
+from .methods import SolverCheck, check_solver, solver_named
+from .summary import Summary, deviance_summary, least_squares_summary, shrunken_summary
+
+if TYPE_CHECKING:
+    from .model import Model
 
 
-def fit_model(design: Design, solver: str | None = None, **descent: Any) -> Fit:
-    """On a design of full rank. With no `solver`, by the exact one."""
-    fit = fit_least_squares if design.family.has_sigma else fit_likelihood
-    return fit(design, solver or design.family.exact_solver, **descent)
-
-
-def fit_design(wide: Design, penalty: Penalty | None) -> Fit:
-    """The exact fit of a design of any rank."""
-    return fit_penalty(wide, penalty) if penalty else fit_model(of_full_rank(wide))
-
-
-def solvers_for(family: Family) -> dict[str, Solver]:
-    """The exact one first."""
-    if family.has_sigma:
-        return all_solvers()
-    descending = {name: each for name, each in all_solvers().items() if each.is_iterative}
-    return {"newton": descending["newton"]} | descending
-
-
-def fit_least_squares(design: Design, solver: str = "qr", **descent: Any) -> Fit:
-    method = solver_named(solver)
-    exact, solver_check = solvers.solve_qr(design), None
-    if solver != "qr":
-        solution = method.solve(design, **descent) if method.is_iterative else method.solve(design)
-        solver_check = check_solver(design, method, solution, exact.original)
+def fit_least_squares(model: "Model", design: Design) -> Fit:
+    """Return the fit of a design of full rank, with covariance σ²(XᵀX)⁻¹."""
+    exact = solvers.solve_qr(design)
     summary = least_squares_summary(design, exact.rss)
-    noise = summary.sigma * (not design.is_exact) / design.observations.weight_unit**0.5
-    return Fit(
-        design,
-        exact.working,
-        exact.original,
-        summary,
-        covariance_factor=noise * solvers.covariance_factor(design),
-        df=summary.df_residual,
-        hat_root=design.r_inverse,
-        solver_check=solver_check,
-    )
+    noise = _noise(design, summary)
+    factor = (0 * noise if design.is_exact else noise) * solvers.covariance_factor(design)
+    inference = Inference(factor, summary.df_residual, design.r_inverse, noise)
+    checked = _other_solver(model, design, exact.original)
+    return Fit(model, design, exact.working, exact.original, summary, inference, None, checked)
 
 
-def fit_likelihood(design: Design, solver: str = "newton") -> Fit:
-    method = solver_named(solver)
-    if not method.is_iterative:
+def fit_likelihood(model: "Model", design: Design) -> Fit:
+    """Return the fit of a design of full rank, with the inverse information as its covariance."""
+    if model.solver and not (method := solver_named(model.solver)).is_iterative:
         raise InputError(f"{method.title} solves least squares only. Use newton, or descent.")
-    working, solver_check = solvers.maximum_likelihood(design), None
+    working, family = solvers.maximum_likelihood(design), design.family
     if working is None:
         raise solvers.Separation(solvers.describe_separation(design))
-    if solver != "newton":
-        solver_check = check_solver(design, method, method.solve(design), design.original(working))
-    # (XᵀWX)⁻¹ = R⁻¹R⁻ᵀ / m, where RᵀR is the Hessian of the mean loss.
-    loss, linear = solvers.RowLoss(design.family, design.matrix, design.y), design.matrix @ working
-    root = inverted(solvers.curvature_factor(loss, linear)) / np.sqrt(design.n_rows)
-    summary = deviance_summary(design, linear)
-    estimates = design.original(working)
-    return Fit(design, working, estimates, summary, root, hat_root=root, solver_check=solver_check)
+    # (XᵀWX)⁻¹ = R⁻¹R⁻ᵀ / m, where RᵀR is the information of the mean loss.
+    loss, linear = solvers.RowLoss(design.matrix, design.observations), design.linear(working)
+    root = inverted(solvers.curvature_factor(loss, family.information(linear)))
+    root /= np.sqrt(design.n_cases)
+    summary, estimates = deviance_summary(design, linear), design.original(working)
+    noise, df = _noise(design, summary), summary.df_residual if family.estimates_scale else np.inf
+    inference = Inference(noise * root, df, root, noise)
+    checked = _other_solver(model, design, estimates)
+    return Fit(model, design, working, estimates, summary, inference, None, checked)
 
 
-def fit_penalty(design: Design, penalty: Penalty) -> Fit:
-    """On a wide design: constant or duplicate columns and more terms than rows are all fine."""
+def fit_penalty(model: "Model", design: Design, penalty: Penalty) -> Fit:
+    """Return the penalised fit. Columns that repeat, and more terms than rows, are all fine."""
     refuse_constant_target(design)
     terms = solvers.StandardTerms(design)
     theta = terms.minimiser(penalty)
     working = terms.working(theta)
-    if design.family.has_sigma:
+    if design.family.is_least_squares:
         summary = shrunken_summary(design, working, terms.effective_df(penalty, theta))
     else:
-        blocks = encoded_blocks(design, design.observations)
-        summary = deviance_summary(design, np.concatenate([x @ working for _, x in blocks]), True)
-    estimates = terms.original(theta)
-    return Fit(design, working, estimates, summary, penalty=penalty, standardised=theta)
+        summary = deviance_summary(design, design.linear(working, design.observations), False)
+    inference = Inference(noise=_noise(design, summary))
+    return Fit(model, design, working, terms.original(theta), summary, inference, theta)
 
 
-def fit_at(design: Design, working: Sequence[float] | Floats) -> Fit:
-    """Any working coefficients: in the user's units, high powers would lose their digits."""
+def fit_at(model: "Model", design: Design, working: Sequence[float] | Floats) -> Fit:
+    """Return a Fit with any working coefficients, such as those that a descent has reached."""
     design, working = replace(design, is_exact=False), np.array(working, float)
-    estimates = design.original(working)
-    if design.family.has_sigma:
-        return Fit(design, working, estimates, shrunken_summary(design, working, design.n_terms))
-    return Fit(design, working, estimates, deviance_summary(design, design.matrix @ working, True))
+    if design.family.is_least_squares:
+        summary = shrunken_summary(design, working, design.n_terms)
+    else:
+        summary = deviance_summary(design, design.linear(working), is_best=False)
+    inference = Inference(noise=_noise(design, summary))
+    return Fit(
+        replace(model, penalty=None), design, working, design.original(working), summary, inference
+    )
+
+
+def is_held_by_penalty(fit: Fit) -> bool:
+    """Whether only a penalty keeps the coefficients finite, and so sets their size."""
+    return fit.model.penalty is not None and solvers.is_separated(fit.design)
+
+
+def _noise(design: Design, summary: Summary) -> float:
+    """Return the root of the scale, for a row of average weight."""
+    return float(np.sqrt(summary.scale / design.observations.weight_unit))
+
+
+def _other_solver(model: "Model", design: Design, exact: Floats) -> SolverCheck | None:
+    if model.solver is None or model.solver == design.family.exact_solver:
+        return None
+    method = solver_named(model.solver)
+    steering = model.steering._asdict() if method.is_iterative else {}
+    return check_solver(design, method, method.solve(design, **steering), exact)

@@ -10,6 +10,7 @@ from ..arrays import Floats
 from ..descent import OPTIMISERS, GradientDescent, Optimiser, solve_by_descent
 from ..design import Design
 from ..errors import InputError
+from ..families import Family
 from ..solvers import Solution, condition_number, original_factor, solve_normal, solve_qr, solve_svd
 from ..wording import counted, number
 
@@ -20,7 +21,7 @@ _FEWEST_DIGITS = 4
 @dataclass(frozen=True)
 class Solver:
     title: str
-    solve: Callable[[Design], Solution]
+    solve: Callable[..., Solution]
     rule: type[Optimiser] | None = None
     batch_size: int | None = None
 
@@ -44,6 +45,14 @@ def all_solvers() -> dict[str, Solver]:
         "minibatch": _descent("Mini-batch gradient descent", GradientDescent, batch_size=32),
         **{name: _descent(rule.title, rule) for name, rule in OPTIMISERS.items() if name != "gd"},
     }
+
+
+def solvers_for(family: Family) -> dict[str, Solver]:
+    """Return the solvers that suit this family, with the exact one first."""
+    if family.is_least_squares:
+        return all_solvers()
+    descending = {name: each for name, each in all_solvers().items() if each.is_iterative}
+    return {"newton": descending["newton"]} | descending
 
 
 def solver_named(name: str) -> Solver:

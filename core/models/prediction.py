@@ -1,36 +1,60 @@
 """Predictions with their intervals."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 import pandas as pd
 
+from ..arrays import Floats
 from ..design import Inputs
-from .fit import Fit
 from .summary import critical_value
 
+if TYPE_CHECKING:
+    from .fit import Fit
 
-def intervals(fit: Fit, inputs: Inputs, n_rows: int, level: float = 0.95) -> pd.DataFrame:
-    """On the scale of the fitted values.
+_OTHER_END = {"lower": "upper", "prediction_lower": "prediction_upper"}
 
-    `lower` and `upper` hold the mean, or the probability; for a linear fit, `prediction_lower`
+
+def linear_at(fit: "Fit", inputs: Inputs, n_rows: int) -> tuple[Floats, Floats]:
+    """Return θᵀx at any inputs, and its standard error. An offset that is not among them is 0."""
+    design = fit.design
+    matrix = design.encode(inputs, n_rows)
+    offset = 0.0 if design.spec.offset is None else inputs.get(design.spec.offset, 0.0)
+    return matrix @ fit.working + design.target_shift + offset, fit.inference.errors_of(matrix)
+
+
+def noise_at(fit: "Fit", inputs: Inputs, linear: Floats) -> Floats:
+    """Return σ for new rows. One whose weight is not among the inputs has the average weight."""
+    spec, inference = fit.design.spec, fit.inference
+    noise = np.full(len(linear), inference.noise * inference.noise_factor)
+    if spec.weights in inputs:
+        values = np.where(inputs[spec.weights] > 0, inputs[spec.weights], np.nan)
+        noise *= np.sqrt(fit.design.observations.weight_unit / values**spec.weight_power)
+    return noise * inference.spread.at(inputs, linear) if inference.spread else noise
+
+
+def intervals(fit: "Fit", inputs: Inputs, n_rows: int, level: float = 0.95) -> pd.DataFrame:
+    """Return each prediction and its limits, on the scale of the fitted values.
+
+    `lower` and `upper` hold the mean, or the probability. For least squares, `prediction_lower`
     and `prediction_upper` hold one new observation.
     """
-    linear, spread = fit.linear_at(inputs, n_rows)
-    critical = critical_value(level, fit.df)
-    columns = {
-        "prediction": linear,
-        "lower": linear - critical * spread,
-        "upper": linear + critical * spread,
-    }
-    if fit.family.has_sigma and fit.is_plain:
+    linear, spread = linear_at(fit, inputs, n_rows)
+    margin = critical_value(level, fit.inference.df) * spread
+    columns = {"prediction": linear, "lower": linear - margin, "upper": linear + margin}
+    if fit.family.is_least_squares and fit.inference.is_plain:
         # Clusters and correlation leave few degrees of freedom for the line, but not for σ.
-        noise = critical_value(level, (fit.textbook or fit).df) * fit.noise_at(inputs, linear)
-        margin = np.hypot(critical * spread, noise)
+        df = (fit.textbook or fit).inference.df
+        margin = np.hypot(margin, critical_value(level, df) * noise_at(fit, inputs, linear))
         columns |= {"prediction_lower": linear - margin, "prediction_upper": linear + margin}
     return pd.DataFrame({name: fit.family.mean(values) for name, values in columns.items()})
 
 
-def intervals_in_units(fit: Fit, inputs: Inputs, n_rows: int, level: float) -> pd.DataFrame:
-    """`intervals` in the target's own units, which undoes a log target."""
+def intervals_in_units(fit: "Fit", inputs: Inputs, n_rows: int, level: float) -> pd.DataFrame:
+    """Return `intervals` in the target's own units, in which they are of `target.centre`."""
     table = intervals(fit, inputs, n_rows, level)
-    with np.errstate(over="ignore"):
-        return np.exp(table) if fit.design.spec.log_target else table
+    table = table.apply(lambda column: fit.target.in_units(column.to_numpy())) if n_rows else table
+    if fit.target.power >= 0:
+        return table
+    swapped = _OTHER_END | {upper: lower for lower, upper in _OTHER_END.items()}
+    return table.rename(columns=swapped)[table.columns]

@@ -21,7 +21,7 @@ def test_in_words(test: Test) -> str:
     )
     if test.textbook is not None:
         name = f"Wald’s {name}"
-    freedom = "degree" + "s" * bool(df or test.df != 1)
+    freedom = "degrees" if df or test.df != 1 else "degree"
     chance = p_value(test.p_value)
     chance = chance if chance[0] == "<" else f"= {chance}"
     on = f"on {number(test.df, 3)}{df} {freedom} of freedom"
@@ -41,21 +41,22 @@ def as_html(fit: "Fit") -> str:
 
 def _parts(fit: "Fit") -> tuple[str, pd.DataFrame, list[str]]:
     design, summary, found = fit.design, fit.summary, fit.coefficients
-    subject = design.observations.say(fit.family.observed_label)
+    subject = design.target.observed_label
     head = f"{fit.family.name.capitalize()} regression of {subject}"
-    head += f", on {counted(design.n_rows, 'row')}"
+    head += f", on {counted(design.n_cases, 'row')}"
     table = pd.DataFrame({"Estimate": [number(each, 6) for each in found["estimate"]]}, found.index)
-    if fit.has_errors:
+    if fit.inference.has_errors:
         table["Std. error"] = found["std_error"].map(number)
-        table["t" if fit.df < np.inf else "z"] = found["statistic"].map(number)
+        table["t" if fit.inference.df < np.inf else "z"] = found["statistic"].map(number)
         table["p-value"] = found["p_value"].map(p_value)
-        head += f", with {fit.errors.title} errors" * fit.family.has_sigma
+        if fit.family.has_choice_of_errors:
+            head += f", with {fit.errors.title} errors"
     figures = {
         "Residual standard error": (summary.sigma, number),
         "R²": (summary.r_squared, decimals),
         "adjusted R²": (summary.adj_r_squared, decimals),
-        "Deviance": (np.nan if fit.family.has_sigma else summary.deviance, number),
-        "null deviance": (np.nan if fit.family.has_sigma else summary.null_deviance, number),
+        "Deviance": (np.nan if fit.family.is_least_squares else summary.deviance, number),
+        "null deviance": (np.nan if fit.family.is_least_squares else summary.null_deviance, number),
         "AIC": (summary.aic, number),
     }
     foot = [", ".join(f"{n} {write(v)}" for n, (v, write) in figures.items() if not np.isnan(v))]

@@ -2,47 +2,55 @@
 
 from dataclasses import dataclass
 from math import nan
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..arrays import Floats
 from ..design import Design, Observations
-from ..validation import encoded_blocks, losses
+
+if TYPE_CHECKING:
+    from .fit import Fit
 
 
 @dataclass(frozen=True)
 class Score:
-    """On the scale of the fitted values, and with any weights. What does not apply is NaN."""
+    """Figures on the scale of the fitted values, with any weights. What does not apply is NaN."""
 
-    n_used: int
+    n_used: int  # cases
+    n_unscored: int = 0  # cases that the model cannot predict, or whose target is unknown
+    error: float = nan  # the family's own: the mean squared error, the log-loss or the deviance
     mse: float = nan
     r_squared: float = nan  # against the mean of these very rows
     log_loss: float = nan
     accuracy: float = nan  # calling a row positive above a probability of a half
 
-    @property
-    def error(self) -> float:
-        return self.log_loss if np.isnan(self.mse) else self.mse
+
+def score_on(fit: "Fit", rows: Observations) -> Score:
+    return score_of(rows, linear_for(fit.design, fit.working, rows))
 
 
 def linear_for(design: Design, working: Floats, rows: Observations) -> Floats:
-    """θᵀx, or NaN where the design cannot tell."""
-    with np.errstate(all="ignore"):
-        blocks = [x @ working for _, x in encoded_blocks(design, rows)]
-    linear = np.concatenate([[], *blocks])
+    """Return θᵀx for these rows, or NaN where the design cannot tell."""
+    linear = design.linear(working, rows)
     if design.left_out and len(rows):
         linear[design.left_out.undetermined(rows.inputs, len(rows))] = nan
-    return np.where(np.isfinite(linear), linear + design.target_shift, nan)
+    return np.where(np.isfinite(linear), linear, nan)
 
 
 def score_of(rows: Observations, linear: Floats) -> Score:
-    known = np.flatnonzero(~np.isnan(linear))
+    """Return the score of these predictions, passing over any that are NaN."""
+    offered, known = rows.n_cases + rows.n_lost, np.flatnonzero(~np.isnan(linear))
     if not len(known):
-        return Score(0)
-    rows, linear = rows.part(known), linear[known]
-    error = float(losses(rows, linear).mean())
-    if not rows.spec.family.has_sigma:
-        right = (rows.spec.family.mean(linear) > 0.5) == rows.y
-        return Score(len(rows), log_loss=error, accuracy=float(right.mean()))
-    blind = float(losses(rows, np.array(rows.mean)).mean())
-    return Score(len(rows), error, 1 - error / blind if blind else nan)
+        return Score(0, offered)
+    rows, linear, family = rows.part(known), linear[known], rows.spec.family
+    sizes, error = (rows.n_cases, offered - rows.n_cases), rows.mean_error(linear)
+    if family.has_classes:
+        is_right = (family.mean(linear) > 0.5) == rows.y
+        return Score(*sizes, error, log_loss=error, accuracy=float(rows.average(1.0 * is_right)))
+    with np.errstate(over="ignore"):
+        mse, blind = (
+            float(np.average((rows.y - guess) ** 2, weights=rows.shares))
+            for guess in (family.mean(linear), rows.mean)
+        )
+    return Score(*sizes, error, mse, 1 - mse / blind if blind else nan)

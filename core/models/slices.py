@@ -11,7 +11,6 @@ from ..arrays import Floats, Indices
 from ..design import Inputs, Observations, Variable, learn_variable
 from ..errors import InputError
 
-MOST_POINTS = 5_000
 _MOST_GROUPS = 8
 
 Picture = Literal["mean", "levels", "curve", "plane", "fitted", "boundary", "log-odds"]
@@ -31,13 +30,6 @@ class Group:
         return np.flatnonzero(belongs)
 
 
-def sample_rows(n_rows: int, most: int = MOST_POINTS) -> Indices:
-    """Every row, or the same random sample each time, in order."""
-    if n_rows <= most:
-        return np.arange(n_rows)
-    return np.sort(np.random.default_rng(0).choice(n_rows, most, replace=False))
-
-
 def numeric_variables(observations: Observations) -> list[Variable]:
     return [each for each in observations.variables.values() if not each.is_category]
 
@@ -51,7 +43,7 @@ def picture_for(observations: Observations) -> Picture:
     if n_numeric == 1 and category_groups(observations):
         return "curve"
     is_plane = n_numeric == 2 and not n_categories
-    if observations.classes:
+    if observations.spec.family.has_classes:
         return "boundary" if is_plane else "log-odds"
     return "plane" if is_plane else "fitted"
 
@@ -76,8 +68,10 @@ def category_groups(observations: Observations) -> list[Group]:
 
 def typical_inputs(observations: Observations) -> dict[str, float]:
     """The mean of each numeric feature and the commonest level of each category."""
-    variables = observations.variables
-    return {name: _typical(variables[name], values) for name, values in observations.inputs.items()}
+    variables, counts = observations.variables, observations.counts
+    return {
+        name: _typical(variables[name], each, counts) for name, each in observations.inputs.items()
+    }
 
 
 def typical_of(column: pd.Series) -> tuple[Variable, float]:
@@ -89,10 +83,10 @@ def typical_of(column: pd.Series) -> tuple[Variable, float]:
     return variable, _typical(variable, values[np.isfinite(values)])
 
 
-def _typical(variable: Variable, values: Floats) -> float:
-    return float(
-        np.bincount(values.astype(int)).argmax() if variable.is_category else values.mean()
-    )
+def _typical(variable: Variable, values: Floats, counts: Floats | None = None) -> float:
+    if variable.is_category:
+        return float(np.bincount(values.astype(int), counts).argmax())
+    return float(np.average(values, weights=counts))
 
 
 def inputs_along(held: dict[str, float], name: str, values: Floats) -> Inputs:

@@ -1,7 +1,8 @@
 """Figures for a model as a whole, and for each coefficient. Conventions follow R."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import nan
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ from scipy import special
 from ..arrays import Floats
 from ..design import Design
 from ..errors import InputError
+from ..solvers import null_linear
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,9 @@ class Summary:
     log_likelihood: float = nan
     aic: float = nan
     bic: float = nan
-    mcfadden_r_squared: float = nan
+    scale: float = nan  # σ², or Pearson's χ² / (m − p); 1 if the family has none to estimate
+    deviance_share: float = nan  # of the null deviance, that the features explain
+    mcfadden_r_squared: float = nan  # the same, for classes
     model_p_value: float = nan  # likelihood-ratio test against the null model
     r_squared: float = nan  # uncentred when there is no intercept
     adj_r_squared: float = nan
@@ -42,10 +46,10 @@ class Summary:
 
 
 def least_squares_summary(design: Design, rss: float) -> Summary:
-    m, p, intercept = design.n_rows, design.n_terms, int(design.spec.intercept)
+    m, p, intercept = design.n_cases, design.n_terms, int(design.spec.intercept)
     df_model, df_residual = p - intercept, m - p
     unit = design.observations.weight_unit  # R's sums of squares are in the weights as given
-    criteria, rss = _criteria(design, rss, p + 1), unit * rss  # σ counts as a parameter
+    criteria, rss = _criteria(design, _gaussian_log_likelihood(design, rss)), unit * rss
     # Summed directly: TSS − RSS would cancel when R² is small.
     explained = unit * np.sum(design.qty[intercept:] ** 2)
     tss = float(explained + rss)
@@ -57,6 +61,7 @@ def least_squares_summary(design: Design, rss: float) -> Summary:
         float(rss),
         tss,
         df_residual,
+        scale=float(variance),
         r_squared=float(explained / tss),
         adj_r_squared=float(1 - variance / (tss / (m - intercept))),
         rss=float(rss),
@@ -72,38 +77,62 @@ def least_squares_summary(design: Design, rss: float) -> Summary:
 def shrunken_summary(design: Design, working: Floats, df: float) -> Summary:
     """Of a linear fit that a penalty or a prior has left worth `df` coefficients."""
     unit = design.observations.weight_unit
-    m, rss, tss = design.n_rows, unit * design.rss(working), unit * design.tss
+    m, rss, tss = design.n_cases, unit * design.rss(working), unit * design.tss
     sigma = float(np.sqrt(rss / (m - df))) if m - df > 1e-9 else nan
-    spreads = {"sigma": sigma, "sigma_ml": float(np.sqrt(rss / m)) if m else nan}
+    spreads = {"scale": sigma**2, "sigma": sigma, "sigma_ml": float(np.sqrt(rss / m)) if m else nan}
     r_squared = 1 - rss / tss if tss else nan
     return Summary(m, rss, tss, effective_df=df, r_squared=r_squared, rss=rss, tss=tss, **spreads)
 
 
-def deviance_summary(design: Design, linear: Floats, is_penalised: bool = False) -> Summary:
-    m, p, y, family = design.n_rows, design.n_terms, design.y, design.family
-    deviance = 2 * float(family.loss(y, linear).sum())
-    null = 2 * float(
-        family.loss(y, family.null(design.observations.mean, design.spec.intercept)).sum()
+def deviance_summary(design: Design, linear: Floats, is_best: bool = True) -> Summary:
+    """Return the summary at this θᵀx. Only the best fit with no penalty has tests and an AIC."""
+    rows, family, m = design.observations, design.family, design.n_cases
+    deviance, null = (
+        2 * rows.weight_unit * float(rows.total(rows.losses(each)))
+        for each in (linear, null_linear(rows))
     )
-    df_model = p - design.spec.intercept
+    df_model, df_residual = design.n_terms - design.spec.intercept, m - design.n_terms
     share = 1 - deviance / null if df_model else 0.0
-    if is_penalised:
-        return Summary(m, deviance, null, mcfadden_r_squared=share)
-    p_value = float(special.chdtrc(df_model, max(null - deviance, 0))) if df_model else nan
-    criteria = _criteria(design, deviance, p)
-    return Summary(
-        m, deviance, null, m - p, mcfadden_r_squared=share, model_p_value=p_value, **criteria
+    scale = _pearson_scale(design, linear) if family.estimates_scale else 1.0
+    mcfadden = share if family.has_classes else nan
+    summary = Summary(
+        m, deviance, null, scale=scale, deviance_share=share, mcfadden_r_squared=mcfadden
     )
+    if not is_best:
+        return summary
+    drop = max(null - deviance, 0) / scale
+    if family.estimates_scale:
+        p_value = special.fdtrc(df_model, df_residual, drop / max(df_model, 1))
+    else:
+        p_value = special.chdtrc(df_model, drop)
+    own_scales = rows.weighted(np.full(len(rows), scale / rows.weight_unit), -1)
+    criteria = _criteria(design, float(rows.total(family.log_density(rows.y, linear, own_scales))))
+    p_value = float(p_value) if df_model else nan
+    return replace(summary, df_residual=df_residual, model_p_value=p_value, **criteria)
 
 
-def _criteria(design: Design, deviance: float, n_parameters: int) -> dict[str, float]:
-    log_likelihood = design.family.log_likelihood(design.y, deviance)
-    if (weights := design.observations.weights) is not None:
-        log_likelihood += float(np.log(weights).sum()) / 2
+def _pearson_scale(design: Design, linear: Floats) -> float:
+    """Return Σ w(y − h)² / variance(h), divided by m − p."""
+    rows, family, df = design.observations, design.family, design.n_cases - design.n_terms
+    squares = rows.weighted((rows.y - family.mean(linear)) ** 2 / family.variance(linear), 1)
+    return rows.weight_unit * float(rows.total(squares)) / df if df > 0 else nan
+
+
+def _gaussian_log_likelihood(design: Design, rss: float) -> float:
+    """Return it at the best σ², which is RSS/m. That takes no pass over the rows."""
+    rows, m = design.observations, design.n_cases
+    of_weights = 0.0 if rows.weights is None else float(rows.total(np.log(rows.weights))) / 2
+    with np.errstate(divide="ignore"):
+        return float(-m / 2 * (np.log(2 * np.pi * rss / m) + 1)) + of_weights
+
+
+def _criteria(design: Design, log_likelihood: float) -> dict[str, Any]:
+    """Return AIC and BIC. A scale that is estimated counts as a parameter, as in R."""
+    n_parameters = design.n_terms + design.family.estimates_scale
     return {
         "log_likelihood": log_likelihood,
         "aic": 2 * n_parameters - 2 * log_likelihood,
-        "bic": float(np.log(design.n_rows)) * n_parameters - 2 * log_likelihood,
+        "bic": float(np.log(design.n_cases)) * n_parameters - 2 * log_likelihood,
     }
 
 

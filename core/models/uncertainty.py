@@ -71,7 +71,7 @@ class Errors:
 @dataclass(frozen=True, eq=False)
 class Timeline:
     name: str  # a column, or ROW_ORDER
-    order: Indices  # positions among the rows used, earliest first
+    order: Indices  # for each case, earliest first, the position of its row among those used
     times: Floats  # in that order; a date as its year, with the fraction gone
     columns: tuple[str, ...] = ()  # the time's, and then that of a panel's series
 

@@ -4,7 +4,7 @@ from .conjugate import Prior, best_precisions, compromise
 from .coordinates import Coordinates, as_in_course, constant_terms, raw, scalings, standardised
 from .least_squares import Solution, condition_number, covariance_factor, original_factor
 from .least_squares import solve_normal, solve_qr, solve_svd
-from .newton import Unsettled, best_within, curvature_factor, maximum_likelihood
+from .newton import Unsettled, best_within, curvature_factor, maximum_likelihood, null_linear
 from .objectives import CONVENTIONS, Objective, RowLoss, objective_of
 from .penalties import StandardTerms, refuse_unoffered_penalty
 from .ridge import curvatures_of

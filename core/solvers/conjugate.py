@@ -58,7 +58,7 @@ def compromise(design: Design, prior: Prior, ratio: float) -> Compromise:
     with np.errstate(divide="ignore"):
         log_occam = log_volume + (len(extra) / 2 * np.log(ratio) if len(extra) else 0.0)
     return Compromise(
-        ratio, root @ rotated[:p], root, misfit, log_occam, design.n_rows - prior.n_flat
+        ratio, root @ rotated[:p], root, misfit, log_occam, design.n_cases - prior.n_flat
     )
 
 
@@ -94,6 +94,6 @@ def _log_ratios(design: Design, prior: Prior, alpha: float | None) -> Floats:
     lengths = np.hypot.reduce(design.r @ prior.coordinates.matrix, axis=0, initial=0.0)
     ends = list(2 * np.log(lengths[lengths > 0])) or [0.0]
     if alpha and design.tss:  # then the ratio must also reach the noise that the data can have
-        ends.append(np.log(alpha) + np.log(design.tss / design.n_rows))
+        ends.append(np.log(alpha) + np.log(design.tss / design.n_cases))
     lowest, highest = np.clip([min(ends) - np.log(1e18), max(ends) + np.log(1e6)], -650, 650)
     return np.linspace(lowest, highest, min(round((highest - lowest) / np.log(10)) + 1, 80))

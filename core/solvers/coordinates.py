@@ -37,7 +37,7 @@ def standardised(design: Design, *, centre_target: bool = False) -> Coordinates:
     With no intercept, centring would change the model, so the terms are only scaled.
     """
     first = int(design.spec.intercept)
-    spreads = np.linalg.norm(design.r[first:], axis=0) / np.sqrt(design.n_rows)
+    spreads = np.linalg.norm(design.r[first:], axis=0) / np.sqrt(design.n_cases)
     inverse = np.diag(np.where((spreads > 0) & ~constant_terms(design), spreads, 1.0))
     if design.spec.intercept:
         inverse[0] = design.r[0] / design.r[0, 0]  # the column means
@@ -62,15 +62,15 @@ def as_in_course(design: Design, standardise: bool) -> Coordinates:
         columns = design.r @ design.conversion.inverse
         spreads = np.hypot.reduce(columns[first:], axis=0, initial=0.0)
         is_varied = spreads > 1e-14 * np.hypot.reduce(columns, axis=0, initial=0.0)
-        spreads = np.where(is_varied, spreads / np.sqrt(design.n_rows), 1.0)
+        spreads = np.where(is_varied, spreads / np.sqrt(design.n_cases), 1.0)
         inverse[first:] = (spreads[:, None] * design.conversion.matrix)[first:]
-    inverse[first:] *= np.sqrt(design.n_rows / max(design.n_rows - convention.ddof, 1))
+    inverse[first:] *= np.sqrt(design.n_cases / max(design.n_cases - convention.ddof, 1))
     return Coordinates(inverted(inverse), inverse, plain.offset)
 
 
 def divided_by_sd(design: Design) -> Coordinates:
     """For a model with no intercept: each term is divided by its SD, and is not centred."""
-    spreads, m = term_sds(design), design.n_rows
+    spreads, m = term_sds(design), design.n_cases
     spreads *= np.sqrt(m / max(m - design.spec.convention.ddof, 1))
     inverse = np.where(spreads > 0, spreads, 1.0)[:, None] * design.conversion.matrix
     return Coordinates(inverted(inverse), inverse, _unshift(design))
@@ -81,15 +81,15 @@ def term_sds(design: Design) -> Floats:
     factor = design.r
     if not design.spec.intercept:  # a column of ones takes the means into the factor's first row
         factor = np.zeros((design.n_terms + 1, design.n_terms + 1))
-        for rows in row_blocks(design.n_rows, design.n_terms):
+        for rows in row_blocks(len(design.observations), design.n_terms):
             block = design.observations.take(rows)
             with_ones = np.insert(design.encode(block.inputs, len(block)), 0, 1.0, axis=1)
-            factor = fold(factor, block.weighted(with_ones), rows.start)
+            factor = fold(factor, block.pooled(with_ones), rows.start)
         factor = factor[:, 1:]
     columns = factor @ design.conversion.inverse
     spreads = np.hypot.reduce(columns[1:], axis=0, initial=0.0)
     is_varied = spreads > 1e-14 * np.hypot.reduce(columns, axis=0, initial=0.0)
-    return np.where(is_varied, spreads / np.sqrt(design.n_rows), 0.0)
+    return np.where(is_varied, spreads / np.sqrt(design.n_cases), 0.0)
 
 
 def scalings(design: Design, coordinates: Coordinates) -> tuple[Floats, Floats]:

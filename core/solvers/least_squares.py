@@ -32,7 +32,9 @@ def solve_qr(design: Design) -> Solution:
     """Rβ = Qᵀy, then refined where that is cheap or rounding could have cost digits."""
     working = design.least_squares
     plain = Solution(working, design.original(working), design.least_rss)
-    if design.n_rows * design.n_terms > _CHEAP_CELLS and not _has_doubtful_digits(design, plain):
+    if len(design.observations) * design.n_terms > _CHEAP_CELLS and not _has_doubtful_digits(
+        design, plain
+    ):
         return plain
     return _refined(design, plain)
 
@@ -71,13 +73,16 @@ def condition_number(factor: Floats) -> float:
 
 def covariance_factor(design: Design) -> Floats:
     """F with FFᵀ = (WᵀW)⁻¹. That is R⁻¹, corrected if nearly repeated columns have blurred R."""
-    if condition_number(design.r) < 1e3 or design.n_rows * design.n_terms**2 > _MOST_PRODUCTS:
+    if (
+        condition_number(design.r) < 1e3
+        or len(design.observations) * design.n_terms**2 > _MOST_PRODUCTS
+    ):
         return design.r_inverse
     columns = design.encoding.columns(design.observations.inputs, Twofold)
-    nearly_q = Twofold(np.zeros((design.n_terms, design.n_rows)))
+    nearly_q = Twofold(np.zeros((design.n_terms, len(design.observations))))
     for column, weights in zip(columns, design.r_inverse, strict=True):
         nearly_q += column * Twofold(weights[:, None])
-    return design.r_inverse @ inverted(triangle(design.observations.weighted(nearly_q.high.T)))
+    return design.r_inverse @ inverted(triangle(design.observations.pooled(nearly_q.high.T)))
 
 
 def _has_doubtful_digits(design: Design, solution: Solution) -> bool:
@@ -115,13 +120,15 @@ def _residual_products(design: Design, working: Twofold) -> tuple[Floats, float]
     """Wᵀr and rᵀr."""
     products = [Twofold(0.0)] * design.n_terms
     rss = 0.0
-    for rows in row_blocks(design.n_rows, 8 * design.n_terms):
+    for rows in row_blocks(len(design.observations), 8 * design.n_terms):
         block = design.observations.take(rows)
         columns = design.encoding.columns(block.inputs, Twofold)
         residual = Twofold(block.y) - design.target_shift
+        if block.offset is not None:
+            residual += Twofold(-block.offset)
         for column, high, low in zip(columns, working.high, working.low, strict=True):
             residual += column * Twofold(-high, -low)
-        pull = residual if block.weights is None else residual * Twofold(block.weights)
+        pull = residual if block.shares is None else residual * Twofold(block.shares)
         products = [
             so_far + (pull * column).total()
             for so_far, column in zip(products, columns, strict=True)

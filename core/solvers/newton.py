@@ -1,13 +1,12 @@
 """A loss's minimum by Newton's method with step halving, or proof that there is none."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 from scipy.linalg import cho_solve
 
 from ..arrays import Floats, inverted
-from ..design import Design, fold, triangle
+from ..design import Design, Observations, fold, triangle
 from ..errors import InputError
 from ..progress import watched
 from .objectives import RowLoss
@@ -32,23 +31,33 @@ class Unsettled(InputError):
 
 def maximum_likelihood(design: Design) -> Floats | None:
     """Working coefficients of the unpenalised fit; None if there are none, as with separation."""
-    if design.family.has_sigma or not design.n_terms:
+    if design.family.is_least_squares or not design.n_terms:
         return design.least_squares
     if np.linalg.cond(design.r) < _WELL_CONDITIONED:
-        return minimise(RowLoss(design.family, design.matrix, design.y))
+        return minimise(RowLoss(design.matrix, design.observations))
     # Orthonormal columns keep the Hessian well conditioned, whatever the features.
-    whitening = design.r_inverse * np.sqrt(design.n_rows)
-    theta = minimise(RowLoss(design.family, (whitening.T @ design.matrix.T).T, design.y))
+    whitening = design.r_inverse * np.sqrt(design.n_cases)
+    theta = minimise(RowLoss((whitening.T @ design.matrix.T).T, design.observations))
     return None if theta is None else whitening @ theta
+
+
+def null_linear(rows: Observations) -> Floats:
+    """Return θᵀx of the model with no features: the best constant, if it has an intercept."""
+    if not rows.spec.intercept:
+        return rows.with_offset(np.array(0.0))
+    if rows.offset is None:
+        return rows.spec.family.link(np.array(rows.mean))
+    constant = minimise(RowLoss(np.ones((len(rows), 1)), rows))
+    return rows.offset + (np.nan if constant is None else constant[0])
 
 
 def best_within(design: Design, columns: Sequence[int]) -> Floats | None:
     """The same, with every other coefficient held at zero."""
     working = np.zeros(design.n_terms)
     if len(columns):
-        whitening = inverted(triangle(design.r[:, columns])) * design.n_rows**0.5
+        whitening = inverted(triangle(design.r[:, columns])) * design.n_cases**0.5
         x = (whitening.T @ design.matrix[:, columns].T).T
-        if (theta := minimise(RowLoss(design.family, x, design.y))) is None:
+        if (theta := minimise(RowLoss(x, design.observations))) is None:
             return None
         working[[*columns]] = whitening @ theta
     return working
@@ -60,14 +69,14 @@ def minimise(objective: RowLoss, start: Floats | None = None) -> Floats | None:
     If it falls for ever in some direction, Newton's steps turn to point that way. So each step is
     tested as that direction: the check is free, and classes that overlap at all cannot pass it.
     """
-    x, y, family = objective.x, objective.y, objective.family
+    x, y, family = objective.x, objective.rows.y, objective.family
     theta = _head_start(objective) if start is None else start
-    linear, can_run_away = x @ theta, not np.any(objective.penalty)
+    linear, can_run_away = objective.linear(theta), not np.any(objective.penalty)
     drift = np.inf  # how far any θᵀx has moved since the Hessian was formed
     for _ in watched(range(_MOST_STEPS)):
         if drift > _SAME_CURVATURE:
-            factor, drift = curvature_factor(objective, linear), 0.0
-        gradient = family.slope(y, linear) @ x / len(x) + objective.penalty * theta
+            factor, drift = curvature_factor(objective, family.curvature(y, linear)), 0.0
+        gradient = objective.slope_at(linear) + objective.penalty * theta
         step = -cho_solve((factor, False), gradient)
         change = x @ step
         sizes = np.abs(change)
@@ -91,15 +100,17 @@ def _share_that_descends(objective: RowLoss, theta: Floats, step: Floats) -> flo
     raise Unsettled(_UNSETTLED)
 
 
-def curvature_factor(objective: RowLoss, linear: Floats) -> Floats:
-    """R with RᵀR = H at θᵀx. When few rows are in doubt, H is too near singular to be formed."""
+def curvature_factor(objective: RowLoss, of_rows: Floats) -> Floats:
+    """Return R with RᵀR the Hessian, given the curvature of each row's loss.
+
+    When few rows are in doubt, the Hessian is too near singular to be formed, and QR is used.
+    """
     ridge = np.sqrt(objective.penalty) * np.eye(objective.x.shape[1])
-    hessian = objective.curvature_at(linear) + ridge**2
+    hessian = objective.gram(of_rows) + ridge**2
     curvatures = np.linalg.eigvalsh(hessian)
     if curvatures[0] > 1e-5 * curvatures[-1]:
         return np.linalg.cholesky(hessian).T.astype(float)
-    rows = np.vstack([*objective.weighted_rows(linear)])
-    factor = fold(ridge, rows / np.sqrt(objective.n_rows))
+    factor = fold(ridge, np.vstack([*objective.curved_rows(of_rows)]))
     if np.abs(np.diag(factor)).min() < 1e-100:
         raise Unsettled(_UNSETTLED)
     return factor
@@ -108,10 +119,10 @@ def curvature_factor(objective: RowLoss, linear: Floats) -> Floats:
 def _head_start(objective: RowLoss) -> Floats:
     """On many rows, the fit to a sample of them saves half the steps."""
     zero = np.zeros(objective.x.shape[1])
-    stride = objective.n_rows // (_SAMPLED_ROWS_PER_TERM * len(zero))
+    stride = len(objective.rows) // (_SAMPLED_ROWS_PER_TERM * len(zero))
     if stride < 5:
         return zero
-    sample = replace(objective, x=objective.x[::stride].copy(), y=objective.y[::stride])
+    sample = objective.part(slice(None, None, stride))
     try:
         start = minimise(sample, zero)
     except Unsettled:

@@ -3,12 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
 from ..arrays import Floats, Indices
-from ..design import Design
+from ..design import Design, Observations
 from ..families import Family
 from ..lazy import cached_property
 from ..progress import watched
@@ -30,12 +30,14 @@ _CACHED_ROWS = 4096
 class Objective(ABC):
     """J(θ) = scale · (the mean loss + ½ Σ penaltyⱼ θⱼ²)."""
 
+    is_quadratic: ClassVar[bool] = False  # then the curvature is the same everywhere
+
     penalty: Floats | float = 0.0
     convention: str = "RSS/2m"
 
     @property
     @abstractmethod
-    def n_rows(self) -> int: ...
+    def n_cases(self) -> int: ...
 
     @property
     @abstractmethod
@@ -44,7 +46,7 @@ class Objective(ABC):
 
     @cached_property
     def scale(self) -> float:
-        return CONVENTIONS[self.convention](self.n_rows)
+        return CONVENTIONS[self.convention](self.n_cases)
 
     @cached_property
     def _is_mean_loss(self) -> bool:
@@ -53,9 +55,9 @@ class Objective(ABC):
     def value(self, theta: Floats) -> Floats:
         return self.scale * (self._loss(theta) + np.sum(self.penalty * theta**2, axis=-1) / 2)
 
-    def gradient(self, theta: Floats, rows: Indices | None = None) -> Floats:
-        """Over all rows, or an unbiased estimate of that from some."""
-        slope = self._slope(theta, rows)
+    def gradient(self, theta: Floats, cases: Indices | None = None) -> Floats:
+        """Return ∇J over all the cases, or an unbiased estimate of it from some."""
+        slope = self._slope(theta, cases)
         return slope if self._is_mean_loss else self.scale * (slope + self.penalty * theta)
 
     def hessian(self, theta: Floats) -> Floats:
@@ -80,7 +82,7 @@ class Objective(ABC):
     def _loss(self, theta: Floats) -> Floats: ...
 
     @abstractmethod
-    def _slope(self, theta: Floats, rows: Indices | None) -> Floats: ...
+    def _slope(self, theta: Floats, cases: Indices | None) -> Floats: ...
 
     @abstractmethod
     def _curvature(self, theta: Floats) -> Floats: ...
@@ -88,68 +90,95 @@ class Objective(ABC):
 
 @dataclass(frozen=True, eq=False)
 class RowLoss(Objective):
-    """Any family's loss, row by row."""
+    """Any family's loss, added up row by row with the rows' weights, counts and offset."""
 
-    family: Family
     x: Floats
-    y: Floats
+    rows: Observations  # of which `x` holds the columns
 
     @property
-    def n_rows(self) -> int:
-        return len(self.y)
+    def family(self) -> Family:
+        return self.rows.spec.family
 
-    rows_per_step = n_rows
+    @property
+    def n_cases(self) -> int:
+        return self.rows.n_cases
 
-    def weighted_rows(self, linear: Floats) -> Iterator[Floats]:
-        """Each row times the root of its curvature at θᵀx, as many as the cache holds at a time."""
-        roots = np.sqrt(self.family.curvature(linear))
-        for start in range(0, self.n_rows, _CACHED_ROWS):
+    @property
+    def rows_per_step(self) -> int:
+        return len(self.rows)
+
+    def linear(self, theta: Floats) -> Floats:
+        """Return θᵀx for each row, with any offset."""
+        return self.rows.with_offset(theta @ self.x.T)
+
+    def slope_at(self, linear: Floats) -> Floats:
+        """Return the gradient of the mean loss where the rows have this θᵀx."""
+        return self._shared(self.family.slope(self.rows.y, linear)) @ self.x / self.n_cases
+
+    def curved_rows(self, curvatures: Floats) -> Iterator[Floats]:
+        """Yield each row times the root of its curvature, as many as the cache holds at a time."""
+        roots = np.sqrt(self._shared(curvatures) / self.n_cases)
+        for start in range(0, len(roots), _CACHED_ROWS):
             yield self.x[start : start + _CACHED_ROWS] * roots[start : start + _CACHED_ROWS, None]
 
-    def curvature_at(self, linear: Floats) -> Floats:
-        """Xᵀ diag(curvature) X / m."""
-        return np.asarray(sum(rows.T @ rows for rows in self.weighted_rows(linear))) / self.n_rows
+    def gram(self, curvatures: Floats) -> Floats:
+        """Return Xᵀ diag(curvatures) X / m."""
+        return np.asarray(sum(rows.T @ rows for rows in self.curved_rows(curvatures)))
+
+    def part(self, rows: Indices | slice) -> Self:
+        """Return the loss of some of the rows."""
+        some = replace(self.rows, inputs={}).take(rows)
+        return replace(self, x=np.ascontiguousarray(self.x[rows]), rows=some)
 
     def on_sample(self, most_rows: int) -> Self:
-        if self.n_rows <= most_rows:
+        if len(self.rows) <= most_rows:
             return self
-        rows = np.random.default_rng(0).choice(self.n_rows, most_rows, replace=False)
-        return replace(self, x=self.x[rows], y=self.y[rows])
+        return self.part(np.random.default_rng(0).choice(len(self.rows), most_rows, replace=False))
 
     def steepest_row(self) -> float:
-        curvature = float(self.family.curvature(np.array(0.0)))
-        return _longest_row_squared(self.x) * curvature + float(np.max(self.penalty))
+        at_zero = self.family.curvature(self.rows.y, self.linear(np.zeros(self.x.shape[1])))
+        curved = (self.x.T * np.sqrt(self.rows.weighted(at_zero, 1))).T
+        return _longest_row_squared(curved) + float(np.max(self.penalty))
+
+    def _shared(self, values: Floats) -> Floats:
+        return values if self.rows.shares is None else values * self.rows.shares
 
     def _loss(self, theta: Floats) -> Floats:
         stack = theta.reshape(-1, theta.shape[-1])
-        pieces = np.array_split(
-            stack, min(len(stack), len(stack) * self.n_rows // _CELLS_AT_ONCE + 1)
-        )
+        n_pieces = min(len(stack), len(stack) * len(self.rows) // _CELLS_AT_ONCE + 1)
         losses = [
-            self.family.loss(self.y, piece @ self.x.T).mean(axis=1)
-            for piece in watched(pieces, len(pieces))
+            self.rows.average(self.rows.losses(self.linear(piece)))
+            for piece in watched(np.array_split(stack, n_pieces), n_pieces)
         ]
         return np.concatenate(losses).reshape(theta.shape[:-1])
 
-    def _slope(self, theta: Floats, rows: Indices | None) -> Floats:
-        """Xᵀ(h − y) / m."""
-        x, y = (self.x, self.y) if rows is None else (self.x[rows], self.y[rows])
-        return self.family.slope(y, x @ theta) @ x / len(x)
+    def _slope(self, theta: Floats, cases: Indices | None) -> Floats:
+        """Return Xᵀ(h − y) / m, as it is with the canonical link."""
+        if cases is None:
+            return self.slope_at(self.linear(theta))
+        rows, at = self.rows, self.rows.rows_of(cases)
+        linear = self.x[at] @ theta + (0 if rows.offset is None else rows.offset[at])
+        slopes = self.family.slope(rows.y[at], linear)
+        return (
+            (slopes if rows.weights is None else slopes * rows.weights[at]) @ self.x[at] / len(at)
+        )
 
     def _curvature(self, theta: Floats) -> Floats:
-        return self.curvature_at(self.x @ theta)
+        return self.gram(self.family.curvature(self.rows.y, self.linear(theta)))
 
 
 @dataclass(frozen=True, eq=False)
 class SquaredError(Objective):
     """RSS / 2m. On all rows it works from the reduced factor: no cost per row."""
 
+    is_quadratic = True
+
     design: Design
     coordinates: Coordinates
 
     @cached_property
-    def n_rows(self) -> int:
-        return self.design.n_rows
+    def n_cases(self) -> int:
+        return self.design.n_cases
 
     @property
     def rows_per_step(self) -> int:
@@ -164,49 +193,55 @@ class SquaredError(Objective):
     @cached_property
     def rows(self) -> tuple[Floats, Floats]:
         design = self.design
-        y = design.y - (design.target_shift + self.coordinates.offset[0])
+        y = design.observations.y_less_offset - (design.target_shift + self.coordinates.offset[0])
         return design.weighted_matrix @ self.coordinates.matrix, design.observations.weighted(y)
 
     def lowest(self, optimum: Floats) -> float:
         if np.any(self.penalty):
             return super().lowest(optimum)
-        return self.scale * self.design.least_rss / (2 * self.n_rows)
+        return self.scale * self.design.least_rss / (2 * self.n_cases)
 
     def flattest(self, theta: Floats) -> float:
         """From the factor if it can be: forming the Hessian would round this away."""
         if np.any(self.penalty):
             return super().flattest(theta)
         inverse = self.coordinates.inverse @ self.design.r_inverse
-        return float(self.scale / self.n_rows / np.linalg.norm(inverse, 2) ** 2)
+        return float(self.scale / self.n_cases / np.linalg.norm(inverse, 2) ** 2)
 
     def steepest_row(self) -> float:
         return self.scale * _longest_row_squared(self.rows[0])
 
     def _loss(self, theta: Floats) -> Floats:
         x, y = self.reduced
-        return (np.sum((theta @ x.T - y) ** 2, axis=-1) + self.design.least_rss) / (2 * self.n_rows)
+        return (np.sum((theta @ x.T - y) ** 2, axis=-1) + self.design.least_rss) / (
+            2 * self.n_cases
+        )
 
-    def _slope(self, theta: Floats, rows: Indices | None) -> Floats:
-        """Xᵀ(Xθ − y) / m."""
-        x, y = self.reduced if rows is None else (self.rows[0][rows], self.rows[1][rows])
-        return (x.dot(theta) - y).dot(x) / (self.n_rows if rows is None else len(rows))
+    def _slope(self, theta: Floats, cases: Indices | None) -> Floats:
+        """Return Xᵀ(Xθ − y) / m."""
+        if cases is None:
+            (x, y), m = self.reduced, self.n_cases
+        else:
+            at = self.design.observations.rows_of(cases)
+            x, y, m = self.rows[0][at], self.rows[1][at], len(at)
+        return (x.dot(theta) - y).dot(x) / m
 
     def _curvature(self, theta: Floats) -> Floats:
         """XᵀX / m, everywhere."""
         x, _ = self.reduced
-        return x.T @ x / self.n_rows
+        return x.T @ x / self.n_cases
 
 
 def objective_of(design: Design, coordinates: Coordinates, convention: str = "RSS/2m") -> Objective:
     """With no penalty. Only squared error has rival conventions."""
-    if design.family.has_sigma:
+    if design.family.is_least_squares:
         return SquaredError(design, coordinates, convention=convention)
     return row_loss(design, coordinates)
 
 
 def row_loss(design: Design, coordinates: Coordinates) -> RowLoss:
-    matrix = design.encode(design.observations.inputs, design.n_rows)
-    return RowLoss(design.family, matrix @ coordinates.matrix, design.y)
+    rows = design.observations
+    return RowLoss(design.encode(rows.inputs, len(rows)) @ coordinates.matrix, rows)
 
 
 def _longest_row_squared(x: Floats) -> float:

@@ -49,8 +49,8 @@ class StandardTerms:
     def share(self, kind: str) -> float:
         """What the course's λ is multiplied by."""
         design = self.design
-        form = design.spec.convention.form(kind, design.family.has_sigma)
-        return form.share(design.n_rows, np.sqrt(design.tss / design.n_rows) or 1.0)
+        form = design.spec.convention.form(kind, design.family.is_least_squares)
+        return form.share(design.n_cases, np.sqrt(design.tss / design.n_cases) or 1.0)
 
     @cached_property
     def _cleaned(self) -> Design:
@@ -72,7 +72,7 @@ class StandardTerms:
     @cached_property
     def reduced(self) -> tuple[Floats, Floats]:
         """(X, y) of the penalised terms, a row for each, with RSS/m = ‖y − Xθ‖² + a constant."""
-        first, root = self.first, np.sqrt(self.design.n_rows)
+        first, root = self.first, np.sqrt(self.design.n_cases)
         x = self._cleaned.r[first:, first:] @ self.coordinates.matrix[first:, first:]
         return x / root, (self.design.qty - self.design.r @ self.coordinates.offset)[first:] / root
 
@@ -91,7 +91,7 @@ class StandardTerms:
     def path(self, kind: str, strengths: Floats, progress: Progress = quietly) -> Floats:
         """θ for each strength, in rows. Falling strengths are quickest."""
         refuse_unoffered_penalty(self.design, kind)
-        if self.design.family.has_sigma:
+        if self.design.family.is_least_squares:
             solve = ridge_path if kind == "ridge" else lasso_path
             slopes = solve(*self.reduced, strengths * self.share(kind))
             path = np.hstack([np.zeros((len(strengths), self.first)), slopes])
@@ -104,7 +104,7 @@ class StandardTerms:
     def working(self, theta: Floats) -> Floats:
         """Coefficients of the design's working columns, for one θ or a stack of them."""
         working, r = self.coordinates.to_working(theta), self.design.r
-        if self.first and self.design.family.has_sigma:
+        if self.first and self.design.family.is_least_squares:
             # A free intercept is taken from the factor: a huge target would round it away in θ₀.
             working[..., 0] = (self.design.qty[0] - working[..., 1:] @ r[0, 1:]) / r[0, 0]
         return working

@@ -44,7 +44,7 @@ def _pure_levels(design: Design) -> str | None:
         if variable.levels is None:
             continue
         shares = pd.Series(design.y).groupby(observations.inputs[name].astype(int)).mean()
-        for outcome, label in enumerate(observations.classes or ()):
+        for outcome, label in enumerate(design.target.classes or ()):
             if pure := [variable.levels[code] for code in shares.index[shares == outcome]]:
                 findings.append(f"always {label} where {name} is {listing(pure, 'or')}")
     return f"{design.spec.target} is {listing(findings)}" if findings else None

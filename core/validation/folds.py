@@ -1,25 +1,16 @@
 """Each fold as a design of its own, that learns nothing from the rows it holds out, and its fit."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..arrays import Floats, Indices, Mask
-from ..design import (
-    Design,
-    Observations,
-    Penalty,
-    encode_design,
-    independent_part,
-    reduce_rows,
-    row_blocks,
-    triangle,
-)
+from ..design import Design, Observations, encode_design, reduce_rows, triangle
 from ..errors import InputError
-from ..solvers import StandardTerms, Unsettled, maximum_likelihood
+from ..models import Model
+from .splits import MOST_REFITS, Split
 
-MOST_REFITS = 3_000
 _MOST_SHARED_FOLDS = 50
 
 
@@ -38,10 +29,15 @@ class Fold:
         return reduce_rows(self.training.encoding, self.held_out, self.training.target_shift)
 
 
+def deal_for_refits(design: Design, split: Split) -> tuple[Design, Indices]:
+    """Return `split.deal(design)`, unless its folds would be too many to refit."""
+    refuse_many_refits(design.n_cases if split.is_leave_one_out(design.n_cases) else split.folds)
+    return split.deal(design)
+
+
 def each_fold(design: Design, assigned: Indices, is_penalised: bool) -> Iterator[Fold | None]:
-    """In order; None for a fold that holds out no row that could be predicted."""
+    """Yield the folds in order, with None for one that holds out no row that could be predicted."""
     n_folds = int(assigned.max()) + 1
-    refuse_many_refits(n_folds)
     observations, parts = design.observations, {}
     if n_folds <= _MOST_SHARED_FOLDS and _can_share_columns(design, is_penalised):
         numbers = range(assigned.min(), n_folds)
@@ -69,13 +65,6 @@ def fresh_fold(observations: Observations, held: Mask) -> Fold | None:
     return Fold(encode_design(training), rows, relearnt.take(rows))
 
 
-def encoded_blocks(design: Design, observations: Observations) -> Iterable[tuple[slice, Floats]]:
-    """Any rows in the design's working columns, a few at a time."""
-    for rows in row_blocks(len(observations), design.n_terms):
-        block = observations.take(rows)
-        yield rows, design.encode(block.inputs, len(block))
-
-
 def has_knots(design: Design) -> bool:
     return any(len(feature.knots) for feature in design.encoding.features)
 
@@ -98,7 +87,7 @@ def _can_share_columns(design: Design, is_penalised: bool) -> bool:
     needs_sds = design.spec.convention.always_takes_sd and not design.spec.intercept
     is_weighted = design.observations.weights is not None
     is_felt = is_penalised and (has_products or is_weighted or needs_sds)
-    return design.family.has_sigma and not has_knots(design) and not is_felt
+    return design.family.is_least_squares and not has_knots(design) and not is_felt
 
 
 def _unseen(observations: Observations, held: Mask) -> Mask:
@@ -108,24 +97,12 @@ def _unseen(observations: Observations, held: Mask) -> Mask:
     return unseen
 
 
-def predict_fold(fold: Fold, penalty: Penalty | None) -> Floats | None:
-    """θᵀx of the held-out rows, NaN where undetermined; None if the classes allow no fit."""
-    design = fold.training
-    if not design.family.can_fit(design.y):
+def predict_fold(model: Model, fold: Fold) -> Floats | None:
+    """Return θᵀx of the held-out rows, NaN where undetermined; None if there is no best fit."""
+    if (solved := model.solve(fold.training)) is None:
         return None
-    if penalty:
-        terms = StandardTerms(design)
-        working = terms.working(terms.minimiser(penalty))
-    else:
-        design = independent_part(design)
-        try:
-            if (found := maximum_likelihood(design)) is None:
-                return None
-        except Unsettled:
-            return None
-        working = found
-    blocks = encoded_blocks(design, fold.held_out)
-    linear = np.concatenate([x @ working for _, x in blocks]) + design.target_shift
+    design, working = solved
+    linear = design.linear(working, fold.held_out)
     if design.left_out:
         for broken in design.left_out.broken_by(fold.held_out.inputs, len(linear)).values():
             linear[broken] = np.nan

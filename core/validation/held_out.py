@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Mask
-from ..design import Design, Observations, Penalty
+from ..design import Observations
+from ..models import Data, Fit, Model
 from ..progress import Progress, quietly
-from ..solvers import refuse_unoffered_penalty
+from ..solvers import null_linear, refuse_unoffered_penalty
 from ..wording import counted
-from .folds import each_fold, has_knots, predict_fold
+from .folds import deal_for_refits, each_fold, has_knots, predict_fold
 from .leave_one_out import leave_one_out
 from .splits import NEVER, Split, usual_split
 
@@ -20,6 +21,8 @@ _MOST_KNOTTED_ROWS = 100
 
 @dataclass(frozen=True, eq=False)
 class HeldOut:
+    """Predictions for rows, each by a fit that had not seen it. Counted rows come in pieces."""
+
     observations: Observations
     linear: Floats  # θᵀx of the fit that held each row out; NaN where there is none
     is_held_out: Mask
@@ -43,30 +46,35 @@ class HeldOut:
         rows = self.is_predicted if rows is None else rows
         if self.separated_folds or not rows.any():
             return np.nan
-        return float(losses(self.observations, self.linear)[rows].mean())
+        return self.observations.take(rows).mean_error(self.linear[rows])
+
+    def cases_in(self, rows: Mask) -> int:
+        return int(self.observations.total(1.0 * rows))
 
 
 def held_out_predictions(
-    design: Design, split: Split, penalty: Penalty | None = None, *, progress: Progress = quietly
+    model: Model, rows: Data, split: Split, *, progress: Progress = quietly
 ) -> HeldOut:
-    """Refit without each fold and predict it. With a penalty, pass the wide design.
+    """Refit the model without each fold, and predict that fold.
 
     A row gets NaN if the other rows cannot determine its prediction: its category occurs in none
     of them, or (without a penalty) it has leverage 1, or their classes are separated.
     """
-    if penalty:
-        refuse_unoffered_penalty(design, penalty.kind)
-    observations, assigned = design.observations, split.assign(design.observations)
-    if split.is_leave_one_out(design.n_rows) and _is_least_squares(design, penalty):
-        return HeldOut(observations, leave_one_out(design), assigned != NEVER)
-    linear, separated, n_folds = np.full(design.n_rows, np.nan), 0, int(assigned.max()) + 1
-    for done, fold in enumerate(each_fold(design, assigned, bool(penalty)), start=1):
-        if fold and (predicted := predict_fold(fold, penalty)) is not None:
+    design = model.design(rows)
+    if model.penalty:
+        refuse_unoffered_penalty(design, model.penalty.kind)
+    if split.is_leave_one_out(design.n_cases) and _has_shortcut(model):
+        design, assigned = split.deal(design)
+        return HeldOut(design.observations, leave_one_out(model, design), assigned != NEVER)
+    design, assigned = deal_for_refits(design, split)
+    linear, separated, n_folds = np.full(len(assigned), np.nan), 0, int(assigned.max()) + 1
+    for done, fold in enumerate(each_fold(design, assigned, bool(model.penalty)), start=1):
+        if fold and (predicted := predict_fold(model, fold)) is not None:
             linear[fold.rows] = predicted
         elif fold:
             separated += 1
         progress(done / n_folds)
-    return HeldOut(observations, linear, assigned != NEVER, separated)
+    return HeldOut(design.observations, linear, assigned != NEVER, separated)
 
 
 class CrossValidated(NamedTuple):
@@ -74,32 +82,26 @@ class CrossValidated(NamedTuple):
     method: str  # as it reads after "by"
 
 
-def cross_validated_r_squared(design: Design, penalty: Penalty | None = None) -> CrossValidated:
-    """1 − held-out error / the error of the mean: McFadden's for a logistic model.
+def cross_validated_r_squared(fit: Fit) -> CrossValidated:
+    """Return 1 − held-out error / the error of the mean, which for classes is McFadden's.
 
     It is NaN if a fold is separated or fewer than half the held-out rows can be predicted.
     """
-    is_quick = design.n_rows <= _MOST_KNOTTED_ROWS or not has_knots(design)
-    split = Split("loo") if _is_least_squares(design, penalty) and is_quick else usual_split(design)
-    held_out, method = held_out_predictions(design, split, penalty), split.name(design.n_rows)
-    scored = held_out.is_predicted
-    missed = int(held_out.is_held_out.sum() - scored.sum())
-    if held_out.separated_folds or missed > scored.sum():
+    model, design = fit.model, fit.design
+    is_quick = design.n_cases <= _MOST_KNOTTED_ROWS or not has_knots(design)
+    split = Split("loo") if _has_shortcut(model) and is_quick else usual_split(design)
+    held_out, method = held_out_predictions(model, design, split), split.name(design.n_cases)
+    rows, scored = held_out.observations, held_out.is_predicted
+    missed = held_out.cases_in(held_out.is_held_out & ~scored)
+    if held_out.separated_folds or missed > held_out.cases_in(scored):
         return CrossValidated(np.nan, method)
     if missed:
         method += f", without {counted(missed, 'row')} that the others cannot predict"
-    blind_guess = design.family.null(design.observations.mean, design.spec.intercept)
-    blind_error = losses(design.observations, blind_guess)[scored].mean()
-    value = 1 - held_out.error() / float(blind_error) if blind_error else np.nan
-    return CrossValidated(value, method)
+    blind_guess = np.broadcast_to(null_linear(rows), len(rows))
+    blind_error = rows.take(scored).mean_error(blind_guess[scored])
+    return CrossValidated(1 - held_out.error() / blind_error if blind_error else np.nan, method)
 
 
-def losses(observations: Observations, linear: Floats) -> Floats:
-    """Each row's squared error, times any weight, or its log-loss. `linear` may be a stack."""
-    family = observations.spec.family
-    each = family.error_per_loss * family.loss(observations.y, linear)
-    return each if observations.weights is None else each * observations.weights
-
-
-def _is_least_squares(design: Design, penalty: Penalty | None) -> bool:
-    return design.family.has_sigma and not penalty
+def _has_shortcut(model: Model) -> bool:
+    """Whether leverages give the leave-one-out predictions, with no refit."""
+    return model.spec.family.is_least_squares and not model.penalty

@@ -6,31 +6,32 @@ import numpy as np
 
 from ..arrays import Floats, Indices
 from ..design import Design, independent_part, learn_encoding, leverages, reduce_rows
-from .folds import encoded_blocks, fresh_fold, has_knots, predict_fold, refuse_many_refits
+from ..models import Model
+from .folds import fresh_fold, has_knots, predict_fold, refuse_many_refits
 
 _SAFE_LEVERAGE = 1 - 1e-6  # past it, dividing by 1 − h costs too many digits
 _MOST_REFITTED_CELLS = 100_000_000
 _OVERHEAD_ROWS = 10_000  # setting up a column takes about as long as this many of its cells
 
 
-def leave_one_out(design: Design) -> Floats:
-    """Each row's prediction from all the others, by one fit for each set of knots they give."""
-    observations, everyone = design.observations, np.arange(design.n_rows)
+def leave_one_out(model: Model, design: Design) -> Floats:
+    """Return each case's prediction from all the others, by one fit for each set of knots."""
+    observations, everyone = design.observations, np.arange(len(design.observations))
     if has_knots(design):
-        linear = np.full(design.n_rows, np.nan)
+        linear = np.full(len(observations), np.nan)
         for rows in _rows_with_like_knots(design):
             linear[rows] = _by_leverage(_with_knots_without(design, rows[0]), rows)
     else:
         linear = _by_leverage(design, slice(None))
     for row in _worth_refitting(design, np.flatnonzero(np.isnan(linear))):
         if fold := fresh_fold(observations, everyone == row):
-            linear[fold.rows] = predict_fold(fold, None)
+            linear[fold.rows] = predict_fold(model, fold)
     return linear
 
 
 def _worth_refitting(design: Design, rows: Indices) -> Indices:
     """A leverage that is near 1 is nearly always exactly 1, so only a quick check is worth it."""
-    cells = len(rows) * design.n_terms * (design.n_rows + _OVERHEAD_ROWS)
+    cells = len(rows) * design.n_terms * (len(design.observations) + _OVERHEAD_ROWS)
     return rows if cells <= _MOST_REFITTED_CELLS else rows[:0]
 
 
@@ -38,16 +39,16 @@ def _by_leverage(design: Design, rows: Indices | slice) -> Floats:
     """Left out, a row's residual e becomes e / (1 − h). NaN where h is too near 1 to tell."""
     design, observations = independent_part(design), design.observations.take(rows)
     linear = np.empty(len(observations))
-    for block, x in encoded_blocks(design, observations):
-        y, weighted = observations.y[block], observations.take(block).weighted(x)
+    for block, x in design.blocks(observations):
+        y, weighted = observations.y_less_offset[block], observations.take(block).weighted(x)
         leverage = leverages(weighted, design.r_inverse)
         room = np.where(leverage < _SAFE_LEVERAGE, 1 - leverage, np.nan)
         linear[block] = y - (y - design.target_shift - x @ design.least_squares) / room
-    return linear
+    return observations.with_offset(linear)
 
 
 def _rows_with_like_knots(design: Design) -> list[Indices]:
-    refuse_many_refits(design.n_rows)
+    refuse_many_refits(design.n_cases)
     keys = []
     for feature in (each for each in design.encoding.features if len(each.knots)):
         x = design.observations.inputs[feature.variable.name]
@@ -59,7 +60,7 @@ def _rows_with_like_knots(design: Design) -> list[Indices]:
 
 def _with_knots_without(design: Design, row: int) -> Design:
     """Every row, in the columns that the other rows would choose."""
-    others = design.observations.take(np.arange(design.n_rows) != row)
+    others = design.observations.take(np.arange(design.n_cases) != row)
     encoding = learn_encoding(others)
     factor = reduce_rows(encoding, design.observations, design.target_shift)
     return replace(design, encoding=encoding, factor=factor)

@@ -12,8 +12,7 @@ from ..design import Design, refuse_constant_target
 from ..errors import InputError
 from ..progress import Progress, quietly
 from ..solvers import StandardTerms, curvatures_of, is_separated, refuse_unoffered_penalty
-from .folds import Fold, each_fold, encoded_blocks
-from .held_out import losses
+from .folds import Fold, deal_for_refits, each_fold
 from .splits import NEVER, Split, usual_split
 
 _PIECES = 10  # a lone fold is cut up, so that its error has a standard error too
@@ -61,13 +60,13 @@ def choose_strength(
     except InputError:
         if not is_separated(design):
             raise
-        return Choice(_moderate(design), "too few", split.name(design.n_rows))
+        return Choice(_moderate(design), "too few", split.name(design.n_cases))
     return choice_from(tuning, design, split)
 
 
 def choice_from(tuning: Tuning, design: Design, split: Split) -> Choice:
     """The λ of the lowest error, which at an end of the search is no minimum."""
-    best, method = tuning.best, split.name(design.n_rows)
+    best, method = tuning.best, split.name(design.n_cases)
     if design.n_terms == design.spec.intercept:
         return Choice(best, "no terms", method)
     if best > tuning.strengths[-1]:
@@ -79,7 +78,7 @@ def choice_from(tuning: Tuning, design: Design, split: Split) -> Choice:
 
 def _moderate(design: Design) -> float:
     """λ = 1/m makes the fit the most probable one under a prior of N(0, 1) on each θ."""
-    return 1 / design.n_rows / StandardTerms(design).share("ridge")
+    return 1 / design.n_cases / StandardTerms(design).share("ridge")
 
 
 def strength_grid(design: Design, kind: str) -> Floats:
@@ -93,14 +92,14 @@ def strength_grid(design: Design, kind: str) -> Floats:
     flattest = _curvatures(x / np.where(sizes > 0, sizes, 1.0), 1e-12).min()
     count, weakest = 100, float(np.clip(flattest / 100, 1e-9, 1e-4))
     if kind == "lasso":
-        spread = np.sqrt(design.tss / design.n_rows)
+        spread = np.sqrt(design.tss / design.n_cases)
         strongest = 1.01 * max(np.abs(y @ x).max(initial=0.0), 1e-6 * spread * used.max())
         weakest = strongest * max(weakest, 1e-5) * used.min() / used.max()
     else:
         curvatures = _curvatures(x, 1e-12 * min(used.min(), 1.0) ** 2)
         strongest, weakest = 100 * curvatures.max(), curvatures.min() / 1e4 if is_raw else weakest
-    if not design.family.has_sigma:  # each strength costs passes over the rows
-        count = 40 if design.n_rows <= 50_000 else 15
+    if not design.family.is_least_squares:  # each strength costs passes over the rows
+        count = 40 if len(design.observations) <= 50_000 else 15
         weakest = max(weakest / 10, min(1e-6, strongest / 1e6))
     # Rounded to read well; the lasso's λ is in the target's units, where rounding must not tell.
     digits, grid = (
@@ -126,7 +125,7 @@ def tune(
     """The validation error at each strength. Terms are standardised afresh in every fold."""
     refuse_unoffered_penalty(design, kind)
     strengths = strength_grid(design, kind) if strengths is None else strengths
-    assigned = split.assign(design.observations)
+    design, assigned = deal_for_refits(design, split)
     n_folds, missed = int(assigned.max()) + 1, assigned != NEVER
     errors, counts = [], []
     for done, fold in enumerate(each_fold(design, assigned, is_penalised=True)):
@@ -135,12 +134,12 @@ def tune(
         working = _path(fold, kind, strengths, progress, done, n_folds)
         for piece in _pieces(fold) if n_folds == 1 else [fold]:
             errors.append(_mean_losses(piece, working))
-            counts.append(len(piece.rows))
+            counts.append(piece.held_out.n_cases)
         missed[fold.rows] = False
         progress((done + 1) / n_folds)
     if not errors:
         raise InputError("Every held-out row has a category that training never saw. Use k-fold.")
-    left_out = design.observations.index[missed]
+    left_out = design.observations.index[missed].unique()
     return Tuning(strengths, *_mean_and_std_error(np.array(errors), np.array(counts)), left_out)
 
 
@@ -158,21 +157,29 @@ def _path(
 
 
 def _pieces(fold: Fold) -> Iterator[Fold]:
-    for part in np.array_split(np.arange(len(fold.rows)), min(_PIECES, len(fold.rows))):
-        yield replace(
-            fold, rows=fold.rows[part], held_out=fold.held_out.take(part), shared_factor=None
-        )
+    """Yield the fold cut into parts of equal size. A counted row's cases are shared out by lot."""
+    rows = fold.held_out
+    if rows.counts is None:
+        for part in np.array_split(np.arange(len(rows)), min(_PIECES, len(rows))):
+            yield Fold(fold.training, fold.rows[part], rows.take(part))
+        return
+    lots = np.random.default_rng(0).multinomial(rows.counts.astype(int), [1 / _PIECES] * _PIECES)
+    for counts in lots.T[lots.any(axis=0)]:
+        part = np.flatnonzero(counts)
+        yield Fold(fold.training, fold.rows[part], replace(rows, counts=1.0 * counts).take(part))
 
 
 def _mean_losses(fold: Fold, working: Floats) -> Floats:
     """For each row of coefficients. Squared error comes from the factor, with no cost per row."""
-    if not fold.training.family.has_sigma:
-        blocks = encoded_blocks(fold.training, fold.held_out)
-        totals = [losses(fold.held_out.take(at), working @ x.T).sum(axis=1) for at, x in blocks]
-        return np.sum(totals, axis=0) / len(fold.rows)
+    m, totals = fold.held_out.n_cases, np.zeros(len(working))
+    if not fold.training.family.is_least_squares:
+        for place, x in fold.training.blocks(fold.held_out):
+            block = fold.held_out.take(place)
+            totals += block.total(block.errors(block.with_offset(working @ x.T)))
+        return totals / m
     factor = fold.factor
     with np.errstate(over="ignore"):
-        return np.sum((working @ factor[:, :-1].T - factor[:, -1]) ** 2, axis=1) / len(fold.rows)
+        return np.sum((working @ factor[:, :-1].T - factor[:, -1]) ** 2, axis=1) / m
 
 
 def _mean_and_std_error(errors: Floats, counts: Floats) -> tuple[Floats, Floats]:

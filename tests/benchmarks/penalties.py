@@ -7,10 +7,10 @@ import pandas as pd
 from sklearn.linear_model import LassoCV, RidgeCV
 from sklearn.model_selection import PredefinedSplit
 
+from core.design import observe
 from core.design.design import encode_design
-from core.design.observations import observe
 from core.design.spec import Penalty, model_spec
-from core.models.fitting import fit_penalty
+from core.models import Model
 from core.validation.splits import Split
 from core.validation.strength import strength_grid, tune
 from tests.benchmarks.timing import best_times
@@ -52,4 +52,4 @@ def _design(frame):
 
 def _tuned_fit(frame, kind):
     design = _design(frame)
-    return fit_penalty(design, Penalty(kind, tune(design, kind, SPLIT).best))
+    return Model(design.spec, Penalty(kind, tune(design, kind, SPLIT).best)).fit(design)

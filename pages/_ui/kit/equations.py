@@ -32,7 +32,7 @@ def equation_html(equation: Equation) -> str:
 
 
 def equation_tex(fit: Fit) -> str:
-    left = latex(fit.design.observations.say(fit.family.linear_label))
+    left = latex(fit.target.linear_label)
     terms = addends(fit)
     right = " ".join(map(_addend_tex, terms[:_MOST_ADDENDS]))
     rest = len(terms) - _MOST_ADDENDS

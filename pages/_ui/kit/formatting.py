@@ -6,7 +6,7 @@ from dataclasses import asdict
 import numpy as np
 import pandas as pd
 
-from core.models import Fit
+from core.models import Fit, is_held_by_penalty
 from core.validation import cross_validated_r_squared
 from core.wording import decimals, factor, number, p_value, told_apart
 
@@ -30,6 +30,7 @@ _EXPLANATIONS = {
 _HEADLINES = {
     "r_squared": ("R²", 0),
     "mcfadden_r_squared": ("McFadden’s R²", 0),
+    "deviance_share": ("Deviance explained", 0),
     "adj_r_squared": ("Adjusted R²", 0),
     "rss": ("RSS", 4),
     "sigma": ("Residual std. error", 4),
@@ -45,13 +46,13 @@ _ONLY_UNPENALISED, _ONLY_PENALISED = ("adj_r_squared", "f_statistic", "aic"), ("
 def explanations(fit: Fit) -> dict[str, str]:
     """What each headline means for this fit."""
     spec, meanings = fit.design.spec, dict(_EXPLANATIONS)
-    spent = "effective coefficients" if fit.penalty else "p"
+    spent = "effective coefficients" if fit.model.penalty else "p"
     units = "in the target’s units"
-    if spec.log_target:
+    if spec.response.is_logged:
         units = "in the log of the target, where 0.1 is a miss of about 10%"
         meanings["R²"] = "1 − RSS/TSS: the share of variation explained, in the log of the target."
     meanings["Residual std. error"] = f"√(RSS / (⟦m⟧ − {spent})): a typical miss, {units}."
-    if fit.penalty:
+    if fit.model.penalty:
         meanings["RSS"] = "The residual sum of squares, Σ(⟦y⟧ − ⟦y⟧̂)². The penalty lets it rise."
     if fit.textbook:
         meanings["Wald’s F"] = f"{meanings['F']} This one is by {fit.errors.title} errors."
@@ -74,7 +75,10 @@ def explanations(fit: Fit) -> dict[str, str]:
 
 def headline_numbers(fit: Fit, validated: float | None = None) -> dict[str, str]:
     """What this kind of fit has, with the cross-validated R² beside R² if it is given."""
-    summary, absent = asdict(fit.summary), _ONLY_UNPENALISED if fit.penalty else _ONLY_PENALISED
+    summary, absent = (
+        asdict(fit.summary),
+        _ONLY_UNPENALISED if fit.model.penalty else _ONLY_PENALISED,
+    )
     shown = [
         (label, number(summary[field], digits) if digits else decimals(summary[field]))
         for field, (label, digits) in _HEADLINES.items()
@@ -89,26 +93,28 @@ def headline_numbers(fit: Fit, validated: float | None = None) -> dict[str, str]
         shown.insert(1, ("Cross-validated R²", decimals(validated)))
     if test := fit.test_score:
         label, value = (
-            ("R²", test.r_squared) if fit.family.has_sigma else ("accuracy at 0.5", test.accuracy)
+            ("R²", test.r_squared)
+            if fit.family.is_least_squares
+            else ("accuracy at 0.5", test.accuracy)
         )
         shown.insert(1, (f"Test {label}", decimals(value)))
-    return dict(shown) | {"Rows used": f"{fit.design.n_rows:,}"}
+    return dict(shown) | {"Rows used": f"{fit.design.n_cases:,}"}
 
 
 def coefficient_rows(fit: Fit) -> pd.DataFrame:
     table = fit.coefficients
     estimates = table["estimate"].map(lambda value: number(value, 6))
-    if fit.penalty:
-        heading = "Estimate, at this λ only" if fit.is_separated else "Estimate"
+    if fit.model.penalty:
+        heading = "Estimate, at this λ only" if is_held_by_penalty(fit) else "Estimate"
         penalised = {heading: estimates}
         if fit.design.spec.convention.standardise:
             penalised["On the standardised term"] = fit.standardised
         return pd.DataFrame(penalised).rename_axis("Term")
-    kind = " (textbook)" * (fit.family.has_sigma and not fit.textbook)
+    kind = " (textbook)" * (fit.family.is_least_squares and not fit.textbook)
     shown = {
         "Estimate": estimates,
         f"Std. error{kind}": table["std_error"].map(number),
-        "t" if fit.df < np.inf else "z": table["statistic"].map(lambda v: number(v, 3)),
+        "t" if fit.inference.df < np.inf else "z": table["statistic"].map(lambda v: number(v, 3)),
         "p-value": table["p_value"].map(p_value),
         "95% interval": intervals(table["lower"], table["upper"]),
     }
@@ -119,10 +125,10 @@ def coefficient_rows(fit: Fit) -> pd.DataFrame:
             each.insert(1, "Errors", errors.title)
         in_turn = np.arange(2 * len(book)).reshape(2, -1).T.ravel()
         return pd.concat(both).iloc[in_turn].rename_axis("Term")
-    if fit.family.ratio_title:
+    if fit.family.link.ratio_title:
         logs = table[["estimate", "lower", "upper"]].to_numpy()
         odds = [told_apart(row, factor, 4) for row in logs]
-        shown[fit.family.ratio_title] = [estimate for estimate, _, _ in odds]
+        shown[fit.family.link.ratio_title] = [estimate for estimate, _, _ in odds]
         shown["Its 95% interval"] = [f"{lower} to {upper}" for _, lower, upper in odds]
     return pd.DataFrame(shown).rename_axis("Term")
 
@@ -147,7 +153,7 @@ def _interval(lower: float, upper: float, digits: int) -> str:
 @derived()
 def headlines(fit: Fit) -> tuple[dict[str, str], dict[str, str]]:
     """The numbers by label, and what each label means."""
-    value, method = cross_validated_r_squared(fit.design, fit.penalty)
+    value, method = cross_validated_r_squared(fit)
     meaning = f"The same measure on rows that the fit has not seen, by {method}."
     if math.isnan(value):
         meaning += " It is undefined here: with some rows held out, the rest cannot predict them."

@@ -17,7 +17,7 @@ def exact_fit_notes(bench: Workbench) -> None:
 
 def leads_elsewhere(spec: ModelSpec, reason: str) -> bool:
     """If the model has no Gaussian noise, say why that matters here, and offer ways on."""
-    if spec.family.has_sigma:
+    if spec.family.is_least_squares:
         return False
     show.notes([reason])
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -76,4 +76,4 @@ def _terms_of(design: Design) -> list[str]:
     """Return the terms' names, and a mark of the scaling that their coefficients are in."""
     scales = [value for each in design.encoding.scalings for value in (each.shift, each.scale)]
     units = choices.mark([f"{value:.12g}" for value in (design.target_shift, *scales)])
-    return [design.observations.mean_label, *design.labels, units]
+    return [design.target.mean_label, *design.labels, units]

@@ -15,7 +15,7 @@ _order_question = derived()(order_question)
 
 
 def offer_counts(bench: Workbench) -> None:
-    model, tally = bench.model, bench.tally
+    model, tally = bench.chosen, bench.tally
     if not (bench.counts_question and tally and isinstance(model, ModelSpec)):
         return
     with _question(bench.counts_question):

@@ -85,7 +85,8 @@ def snapshot(bench: Workbench, spec: ModelSpec | None = None, name: str = "") ->
         "family": spec.family.name,
         "positive": spec.positive,
         "cross": spec.cross_terms or None,
-        "log_target": spec.log_target or None,
+        "log_target": spec.response.is_logged or None,
+        "target_power": None if spec.target_power in (0, 1) else spec.target_power,
         "intercept": None if spec.intercept else False,
         "weights": spec.weights,
         "weight_power": spec.weight_power if spec.weights else None,
@@ -137,7 +138,7 @@ def _described(spec: ModelSpec, bench: Workbench) -> str:
     if (course := settings.COURSE.read(choices.current())) != settings.COURSE.default:
         penalty = f"{penalty.strip()} as in {COURSES[course].title}"
     extras = {
-        "log target": spec.log_target,
+        f"{spec.response.change} target": spec.response.is_transformed,
         "no intercept": not spec.intercept,
         "cross terms": spec.cross_terms,
         f"weighted by {spec.weight_label}": spec.weights,

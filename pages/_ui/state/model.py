@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from core.design import FAMILIES, Basis, ModelSpec, Polynomial, form_from_code, model_spec
-from core.families import LINEAR, LOGISTIC, Family
+from core.design import Basis, ModelSpec, Polynomial, form_from_code, model_spec
+from core.families import FAMILIES, LINEAR, LOGISTIC, Family
 from core.lazy import cached_property
 from core.models import solvers_for
 from core.spelling import sorted_levels
@@ -16,7 +16,6 @@ from core.tables import (
     Tally,
     column_kind,
     find_tally,
-    parse_json,
     starting_model,
 )
 
@@ -101,12 +100,16 @@ class Offer:
 
     @property
     def families(self) -> Setting[str]:
-        """Two values lead to logistic regression, and text allows nothing else."""
-        classes = classes_of(self.table, self.target)
-        if len(classes) < 2 or self.kinds[self.target] != "number":
-            return settings.FAMILY.among([(LINEAR if len(classes) < 2 else LOGISTIC).name])
+        """Those that suit the target. Two values start with logistic regression."""
+        classes, is_number = (
+            classes_of(self.table, self.target),
+            self.kinds[self.target] == "number",
+        )
+        suits = {True: len(classes) >= 2, False: is_number or len(classes) < 2}
+        names = [name for name, family in FAMILIES.items() if suits[family.has_classes]]
         is_binary = len(classes) == 2 and len(self.table.frame) > 4
-        return settings.FAMILY.usually((LOGISTIC if is_binary else LINEAR).name)
+        usual = LOGISTIC if is_binary or LINEAR.name not in names else LINEAR
+        return settings.FAMILY.among({name: name.capitalize() for name in names}, usual.name)
 
     @cached_property
     def family(self) -> Family:
@@ -115,7 +118,7 @@ class Offer:
     @property
     def positives(self) -> Setting[str] | None:
         classes = classes_of(self.table, self.target)
-        return settings.POSITIVE.among(classes, classes[-1]) if self.family == LOGISTIC else None
+        return settings.POSITIVE.among(classes, classes[-1]) if self.family.has_classes else None
 
     def has_ready_form(self, column: str) -> bool:
         return bool(self.example and column in self.example.forms)
@@ -128,7 +131,9 @@ class Offer:
 
     @property
     def interactions(self) -> list[tuple[str, str]]:
-        return [pair for pair in PAIRS.read(self.made) if {*pair} <= {*self.features}]
+        return [
+            pair for pair in settings.INTERACTIONS.read(self.made) if {*pair} <= {*self.features}
+        ]
 
     @property
     def penalties(self) -> Setting[str]:
@@ -141,10 +146,16 @@ class Offer:
         return settings.SOLVER.among({name: each.title for name, each in offered.items()})
 
     @property
+    def target_power(self) -> float:
+        if not self.family.takes_transformed_target:
+            return 1.0
+        return 0.0 if settings.LOG_TARGET.read(self.made) else settings.TARGET_POWER.read(self.made)
+
+    @property
     def spec(self) -> ModelSpec:
         made, rows = self.made, self.rows
         power = rows.weight_power.read(made)
-        weights = rows.column(rows.weights) if self.family.has_sigma and power else None
+        weights = rows.column(rows.weights) if self.family.takes_weights and power else None
         return model_spec(
             self.target,
             self.features,
@@ -152,7 +163,7 @@ class Offer:
             interactions=self.interactions,
             cross_terms=len(self.numeric) > 1 and settings.CROSS.read(made),
             intercept=settings.INTERCEPT.read(made),
-            log_target=self.family.has_sigma and settings.LOG_TARGET.read(made),
+            target_power=self.target_power,
             family=self.family,
             positive=self.positives and self.positives.read(made),
             weights=weights,
@@ -197,14 +208,3 @@ def _starting_model(table: Table) -> Start:
 @derived()
 def _tally_of(table: Table) -> Tally | None:
     return find_tally(table.frame)
-
-
-def _pair(text: str) -> tuple[str, str]:
-    """JSON, since a column's name may hold any separator."""
-    match parse_json(text):
-        case [str(first), str(second)] if first != second:
-            return first, second
-    raise ValueError(text)
-
-
-PAIRS = settings.INTERACTIONS.read_by(_pair, list[tuple[str, str]]())

@@ -19,8 +19,9 @@ from core.demos import (
     Sine,
 )
 from core.descent import OPTIMISERS
-from core.design import FAMILIES, Basis, form_from_code
+from core.design import Basis, form_from_code
 from core.diagnostics import FLEXIBLE, MOST_BINS
+from core.families import FAMILIES
 from core.models import ERROR_KINDS, all_solvers
 from core.solvers import CONVENTIONS
 from core.steps import KINDS as STEP_KINDS

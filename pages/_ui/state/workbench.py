@@ -10,15 +10,13 @@ from core.design import (
     Design,
     ModelSpec,
     Penalty,
-    encode_design,
-    known_rows,
     observe,
     of_full_rank,
+    with_test_rows,
 )
-from core.diagnostics import with_errors
 from core.explain import FLATTERED, choice_sentence, errors_note, fit_notes, loss_in_force
 from core.families import PenaltyKind
-from core.models import ErrorChoice, Errors, Fit, fit_at, fit_model, fit_penalty
+from core.models import ErrorChoice, Errors, Fit, Model, fit_at, with_errors
 from core.steps import Prepared
 from core.tables import Table, Tally, Truth, sentences
 from core.validation import choose_strength
@@ -42,7 +40,7 @@ class Workbench:
     """Each property raises InputError if the choices allow no answer; the shell shows it."""
 
     source: Source
-    model: ModelSpec | InputError
+    chosen: ModelSpec | InputError  # or why the choices make none
     solver: str
     penalty_kind: PenaltyKind | None = None
     strength: float | None = None  # None leaves it to cross-validation
@@ -59,19 +57,19 @@ class Workbench:
     @property
     def table(self) -> Table:
         """The training rows, in which a target that a step filled is missing again."""
-        if isinstance(self.model, InputError):
+        if isinstance(self.chosen, InputError):
             return self.source.table
-        return _table_of(self.source.prepared, self.model.target)
+        return _table_of(self.source.prepared, self.chosen.target)
 
     @property
     def spec(self) -> ModelSpec:
-        if isinstance(self.model, InputError):
-            raise self.model
-        return self.model
+        if isinstance(self.chosen, InputError):
+            raise self.chosen
+        return self.chosen
 
     @property
     def columns(self) -> list[str]:
-        model = self.model
+        model = self.chosen
         return model.columns if isinstance(model, ModelSpec) else [*self.table.frame]
 
     @property
@@ -85,7 +83,7 @@ class Workbench:
         truth, spec = self.table.truth, self.spec
         changed = {action.name for action in self.source.prepared.plan.actions}
         changed |= {name for _, name, _ in chosen_edits().cells if name != "y"}
-        is_own = spec.target == "y" and not spec.log_target and spec.positive in (None, "1")
+        is_own = spec.target == "y" and spec.target_power == 1 and spec.positive in (None, "1")
         return truth if truth and is_own and not changed & {"y", *truth.columns} else None
 
     @property
@@ -99,13 +97,12 @@ class Workbench:
         """Those that the data calls for, if the fit has the textbook's in their place."""
         if self.errors.kind != "classical" or self.penalty_kind or self.carried:
             return None
-        automatic = replace(self.errors, kind="auto")
-        found = _with_errors(self.exact_fit, automatic, table=self.table).errors
+        found = _with_errors(self.exact_fit, replace(self.errors, kind="auto")).errors
         return None if found.is_textbook else found
 
     @property
     def counts_question(self) -> str:
-        is_open = isinstance(self.model, ModelSpec) and not self.model.counts
+        is_open = isinstance(self.chosen, ModelSpec) and not self.chosen.counts
         if not (self.tally and is_open):
             return ""
         return (
@@ -116,11 +113,11 @@ class Workbench:
     @property
     def unweighted(self) -> "Workbench":
         """For a page that cannot honour weights. Its notes say so."""
-        if not isinstance(self.model, ModelSpec) or self.model.weights is None:
+        if not isinstance(self.chosen, ModelSpec) or self.chosen.weights is None:
             return self
-        note = f"This page leaves out the weights, {self.model.weight_label}: rows count alike."
-        model = replace(self.model, weights=None, weight_power=1)
-        return replace(self, model=model, weights_note=note)
+        note = f"This page leaves out the weights, {self.chosen.weight_label}: rows count alike."
+        spec = replace(self.chosen, weights=None, weight_power=1)
+        return replace(self, chosen=spec, weights_note=note)
 
     def awaits_answer(self, error: InputError) -> bool:
         """Whether a refusal is one of the questions, which are on the page already."""
@@ -150,7 +147,8 @@ class Workbench:
 
     @property
     def exact_fit(self) -> Fit:
-        return _fit(self.design, self.spec.family.exact_solver)
+        """The fit with no penalty, and with the textbook's errors."""
+        return _estimate(self.design, Model(self.spec))
 
     @property
     def penalty(self) -> Penalty | None:
@@ -160,17 +158,26 @@ class Workbench:
         return Penalty(self.penalty_kind, strength)
 
     @property
+    def model(self) -> Model:
+        """All that the choices say, with λ settled, and with the exact solver if theirs fails."""
+        solver = None if self.solver_failure else self._other_solver
+        return Model(self.spec, self.penalty, solver, errors=self.errors)
+
+    @property
     def fit(self) -> Fit:
-        """With the chosen penalty or solver; the exact fit if that solver fell short."""
         if self.carried:
             return _fit_at(*self.carried)
-        if penalty := self.penalty:
-            return self.with_errors(_penalised(self.wide_design, penalty))
-        solver = self.spec.family.exact_solver if self.solver_failure else self.solver
-        return self.with_errors(_fit(self.design, solver))
+        model = replace(self.model, errors=ErrorChoice())
+        return self.with_errors(
+            _estimate(self.wide_design if model.penalty else self.design, model)
+        )
 
     def with_errors(self, fit: Fit) -> Fit:
-        return _with_errors(fit, self.errors, table=self.table)
+        return _with_errors(fit, self.errors)
+
+    @property
+    def _other_solver(self) -> str | None:
+        return None if self.solver == self.spec.family.exact_solver else self.solver
 
     @property
     def notes(self) -> list[str]:
@@ -210,7 +217,7 @@ class Workbench:
             return None
         design = self.exact_fit.design
         try:
-            _fit(design, self.solver)
+            _estimate(design, Model(self.spec, solver=self._other_solver))
         except InputError as error:
             return str(error)
         return None
@@ -218,27 +225,31 @@ class Workbench:
 
 @derived(entries=48)
 def _wide_design(table: Table, spec: ModelSpec, *, prepared: Prepared) -> Design:
-    seen, test = observe(table.frame, spec), prepared.test_of(spec.target)
-    return encode_design(seen if test is None else replace(seen, test=known_rows(seen, test)))
+    rows = with_test_rows(observe(table.frame, spec), prepared.test_of(spec.target))
+    return Model(spec).design(rows)
 
 
 _table_of = derived()(Prepared.table_of)
 _full_rank = derived()(of_full_rank)
 _errors_note = derived()(errors_note)
 _choice = derived(doing="Choosing λ")(choose_strength)
-_fit_at = derived()(fit_at)
-_penalised = derived()(fit_penalty)
 
 
-@derived(entries=10)
-def _fit(design: Design, solver: str) -> Fit:
+@derived(entries=16)
+def _estimate(design: Design, model: Model) -> Fit:
+    """The first half of `Model.fit`, cached apart so that new errors run no solver again."""
     with st.spinner("Fitting…"):
-        return fit_model(design, solver)
+        return model.estimate(design)
 
 
 @derived()
-def _with_errors(fit: Fit, choice: ErrorChoice, *, table: Table) -> Fit:
-    return with_errors(fit, table.frame, choice)
+def _with_errors(fit: Fit, choice: ErrorChoice) -> Fit:
+    return with_errors(replace(fit, model=replace(fit.model, errors=choice)))
+
+
+@derived()
+def _fit_at(design: Design, working: tuple[float, ...]) -> Fit:
+    return fit_at(Model(design.spec), design, working)
 
 
 def offer_for(source: Source, made: Choices) -> Offer:
@@ -261,8 +272,10 @@ def workbench_from(source: Source, made: Choices) -> Workbench:
     bench = replace(
         bench, errors=offer.rows.errors, tally=tally, is_selected=settings.SELECTED.read(made)
     )
-    if not offer.family.has_sigma and (
-        offer.rows.column(offer.rows.weights) or bench.errors.kind not in ("auto", "classical")
+    has_weights = bool(offer.rows.column(offer.rows.weights))
+    has_own_errors = bench.errors.kind not in ("auto", "classical")
+    if (has_weights and not offer.family.takes_weights) or (
+        has_own_errors and not offer.family.has_choice_of_errors
     ):
         bench = replace(bench, weights_note=_FOR_LINEAR_MODELS)
     has_course_errors = bench.errors.kind == "classical" and settings.ERRORS.name not in made
@@ -280,14 +293,14 @@ def workbench_from(source: Source, made: Choices) -> Workbench:
 
 def pin_columns(bench: Workbench) -> None:
     """Before the table changes: the starting model goes by its columns, and would change too."""
-    if isinstance(bench.model, ModelSpec):
-        choices.pin(settings.TARGET, bench.model.target)
-        choices.pin(settings.FEATURES, bench.model.features)
+    if isinstance(bench.chosen, ModelSpec):
+        choices.pin(settings.TARGET, bench.chosen.target)
+        choices.pin(settings.FEATURES, bench.chosen.features)
 
 
 def pin_family(bench: Workbench) -> None:
     """Before an edit, which can give the target another value or another order of its classes."""
-    model = bench.model
+    model = bench.chosen
     if isinstance(model, ModelSpec) and classes_of(bench.table, model.target):
         choices.pin(settings.FAMILY, model.family.name)
         if model.positive:

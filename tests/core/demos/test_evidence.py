@@ -7,9 +7,9 @@ from scipy.stats import multivariate_normal
 from core import fit_bayesian
 from core.demos.bias_variance import Sine
 from core.demos.evidence import evidence_by_size
+from core.design import observe
 from core.design.bases import Basis
 from core.design.design import encode_design
-from core.design.observations import observe
 from core.design.spec import model_spec
 from core.models.bayes import Assumptions
 

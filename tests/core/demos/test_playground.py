@@ -16,7 +16,7 @@ from core.demos.playground import (
     blank_sheet,
     data_sheet,
 )
-from core.design.observations import observe
+from core.design import observe
 from core.design.spec import model_spec
 from core.explain.playground import line_sentence, points_sentence
 

@@ -78,7 +78,7 @@ class Played:
         self.problem = posed(frame, target, features, scaled=staging is not descent.valley, **terms)
         self.scene, design = staging(self.problem), self.problem.design
         self.x, self.y = design.matrix @ self.problem.coordinates.matrix, design.y
-        self.is_linear = design.family.has_sigma
+        self.is_linear = design.family.is_least_squares
         start = np.array(self.scene.start or np.zeros(design.n_terms))
         self.trace = descent.descend(self.problem, self.scene.run, start)
         self.path = [start]

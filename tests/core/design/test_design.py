@@ -87,7 +87,7 @@ def test_the_printed_coefficients_reproduce_the_fit(seed, degree, intercept, cro
     options = {"interactions": [("a", "g"), ("g", "h"), ("few", "h")], "cross_terms": cross_terms}
     fit = fit_linear(frame, "y", ["a", "few", "c", "g", "h"], degree, intercept, **options)
     design = fit.design
-    x = design.encoding.original_matrix(design.observations.inputs, design.n_rows)
+    x = design.encoding.original_matrix(design.observations.inputs, design.n_cases)
     np.testing.assert_allclose(x @ fit.estimates, fit.fitted, rtol=1e-7)
     np.testing.assert_allclose(design.working(fit.estimates), fit.working, rtol=1e-6, atol=1e-8)
 

@@ -7,9 +7,10 @@ from scipy import special, stats
 
 from core import fit_linear, fit_logistic, fit_penalised
 from core.demos.sampling import Experiment, simulate
-from core.diagnostics.chance import Projection, count_band
+from core.diagnostics.chance import count_band
 from core.diagnostics.classification import fitted_calibration
 from core.diagnostics.gaussian import histogram, projection_of, quantile_table, usual_bins
+from core.models import Projection
 
 
 def residuals_of(x, samples):

@@ -27,7 +27,7 @@ def planted(truth, rows=400, seed=0):
     [
         (lambda a, b, e: np.exp(0.3 * a + 0.1 * b + 0.3 * e), "Take the log of y"),
         (lambda a, b, e: b**2 * np.exp(0.1 * a + 0.2 * e), "Take logs of y and b"),
-        (lambda a, b, e: (a + b + 0.3 * e) ** 2, "Model y^0.5 (Box–Cox)"),
+        (lambda a, b, e: (a + b + 0.3 * e) ** 2, "Model √y (Box–Cox)"),
         (lambda a, b, e: a + (b - 5) ** 2 + e - 20, "Curve b: degree 2"),
         (lambda a, b, e: b + 9 * np.log(a) + e - 20, "Curve a: logarithm"),
         (lambda a, b, e: a + b + b * e - 20, "Weight by 1 / b²"),

@@ -9,11 +9,11 @@ from scipy import stats
 from statsmodels.stats.diagnostic import het_breuschpagan, linear_reset
 
 from core import fit_linear, fit_logistic
-from core.diagnostics import Projection, Series
 from core.diagnostics.assumptions import check_assumptions
 from core.diagnostics.influence import cooks_contour, influential_rows
 from core.explain.checks import overall_verdict
 from core.explain.influence import influence_sentence
+from core.models import Projection, Series
 from tests.support.data import example, mixed_frame
 
 

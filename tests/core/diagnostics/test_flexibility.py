@@ -13,12 +13,13 @@ from core.courses import convention_of
 from core.demos.bias_variance import Sine, penalised_refits, refit, trade_off
 from core.demos.curve_parts import curve_parts
 from core.demos.profiles import profile
+from core.design import observe
 from core.design.design import encode_design
-from core.design.observations import observe
 from core.design.spec import Penalty, model_spec
 from core.diagnostics.flexibility import sizes_for
 from core.diagnostics.form_choice import Judge, sweep
 from core.explain.forms import sweep_notes
+from core.models import Model
 from core.validation.splits import Split
 
 DEGREES = tuple(Polynomial(degree) for degree in range(1, 10))
@@ -30,7 +31,11 @@ FRAME["y"] = np.sin(FRAME.x / 3) + 2 * FRAME.z + RNG.normal(0, 0.1, 90)
 
 def test_errors_agree_with_refitted_polynomials():
     design = Sine(25).design(Polynomial(1))
-    x, y, found = Sine(25).x, design.y, sweep(Judge(design, "x", Split("loo")), DEGREES)
+    x, y, found = (
+        Sine(25).x,
+        design.y,
+        sweep(Judge(Model(design.spec), design, "x", Split("loo")), DEGREES),
+    )
     for degree, errors in found.errors.iterrows():
         others = [Poly.fit(np.delete(x, at), np.delete(y, at), degree)(x[at]) for at in range(25)]
         assert errors["validation"] == pytest.approx(np.mean((y - others) ** 2))
@@ -41,16 +46,19 @@ def test_errors_agree_with_refitted_polynomials():
 def test_degree_nine_passes_through_ten_points_and_cannot_be_validated():
     design = Sine(10).design(Polynomial(1))
     assert sizes_for(design, "x", Polynomial(3)) == tuple(range(1, 10))
-    found = sweep(judge := Judge(design, "x", Split("loo")), DEGREES)
+    found = sweep(judge := Judge(Model(design.spec), design, "x", Split("loo")), DEGREES)
     assert found.errors.loc[9, "training"] == 0
     assert list(found.errors["validation"].isna()) == [False] * 8 + [True]
     assert "no validation error at 9" in sweep_notes(judge, found)[0]
-    penalised = sweep(Judge(design, "x", Split("loo"), Penalty("ridge", 0.01)), DEGREES)
+    penalised = sweep(
+        Judge(Model(design.spec, Penalty("ridge", 0.01)), design, "x", Split("loo")), DEGREES
+    )
     assert penalised.errors.notna().all(axis=None)
 
 
 def test_sizes_past_the_rows_are_left_out_with_the_reason():
-    found = sweep(judge := Judge(_wide(FRAME[:6], ["x", "z"]), "x", Split("loo")), DEGREES)
+    design = _wide(FRAME[:6], ["x", "z"])
+    found = sweep(judge := Judge(Model(design.spec), design, "x", Split("loo")), DEGREES)
     assert found.errors["training"].last_valid_index() == 4
     assert "Degree 5 and above are left out. 6 rows cannot" in sweep_notes(judge, found)[-1]
 

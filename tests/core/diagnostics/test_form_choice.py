@@ -9,11 +9,10 @@ from scipy.stats import sem
 
 from core import Log, Polynomial
 from core.design.bases import Basis
-from core.design.design import encode_design
-from core.design.observations import observe
 from core.design.spec import model_spec
 from core.diagnostics.form_choice import Judge, each_basis, plain_forms, sweep
 from core.explain.forms import advice_sentence, judge_notes
+from core.models import Model
 from core.validation.splits import Split
 from tests.support.curves import SHAPES, curve_frame
 
@@ -22,7 +21,8 @@ SPLITS = [Split(folds=5), Split("holdout"), Split("ordered")]
 
 
 def judge_of(frame, split=SPLITS[0], features="x"):
-    return Judge(encode_design(observe(frame, model_spec("y", features))), "x", split)
+    model = Model(model_spec("y", features))
+    return Judge(model, model.design(frame), "x", split)
 
 
 def held_out_squares(frame, folds, form):

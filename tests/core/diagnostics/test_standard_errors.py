@@ -9,9 +9,9 @@ from scipy.signal import lfilter
 from statsmodels.stats.stattools import durbin_watson
 
 from core import InputError, fit_bayesian, fit_linear
-from core.diagnostics import Projection, Series, automatic, check_assumptions
+from core.diagnostics import check_assumptions
 from core.explain import predict_rows
-from core.models import critical_value
+from core.models import Projection, Series, automatic, critical_value
 from tests.support.data import example, mixed_frame
 
 ENGEL = example("engel")
@@ -78,7 +78,7 @@ def test_a_panel_is_taken_series_by_series_however_it_is_sorted(by):
     frame = pd.DataFrame({"shop": np.repeat([*"abcde"], 60), "Year": [*range(1950, 2010)] * 5})
     frame = frame.assign(x=x, y=x + noise).sort_values(by, kind="stable")
     fit = fit_linear(frame, "y", ["x"], errors="auto")
-    assert fit.timeline.name == "Year within shop"
+    assert fit.inference.timeline.name == "Year within shop"
     assert fit.errors.correlation == pytest.approx(0.8, abs=0.08)
     assert "miss alike" in fit_linear(frame, "y", ["x"], errors="hc3").notes[-1]
 

@@ -76,7 +76,7 @@ def test_validation_finds_the_same_fit_whatever_lambda_means(course):
 @pytest.mark.parametrize("course", COURSES)
 def test_descent_arrives_at_the_penalised_fit_and_can_run_on(course):
     fit = fitted(course, True, degree=1)
-    problem = pose_with_ridge(fit.design, fit.penalty.strength)
+    problem = pose_with_ridge(fit.design, fit.model.penalty.strength)
     trace = descend(problem, Run(GradientDescent(0.3), 400, in_full=True))
     assert (trace.steps[-1], trace.outcome) == (400, "converged")
     np.testing.assert_allclose(problem.in_original_units(trace.path[-1]), fit.estimates)

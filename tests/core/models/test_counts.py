@@ -21,14 +21,14 @@ def test_counts_are_frequency_weights(fit_model, family):
     fit = fit_model(TABLE, "y", ["x"], counts="n")
     x = sm.add_constant(TABLE["x"])
     oracle = sm.GLM(TABLE["y"], x, family, freq_weights=TABLE["n"]).fit(tol=1e-13)
-    assert fit.summary.n_used == len(fit.rows) == 94
+    assert (fit.summary.n_used, len(fit.rows)) == (94, 7)
     assert fit.coefficients["estimate"].tolist() == pytest.approx(oracle.params.tolist())
     assert fit.coefficients["std_error"].tolist() == pytest.approx(oracle.bse.tolist())
 
 
 @pytest.mark.parametrize(
     ("count", "cause"),
-    [(-1, "row 1"), (0.5, "row 1"), (None, "row 1"), (1e12, "adds up to"), ("many", "numbers")],
+    [(-1, "row 1"), (0.5, "row 1"), (None, "row 1"), (1e16, "adds up to"), ("many", "numbers")],
 )
 def test_what_cannot_count_rows_is_refused(count, cause):
     with pytest.raises(InputError, match=cause):

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core import Fourier, InputError, Log, Polynomial, Power, Spline, SquareRoot, fit_linear
+from core.design import read_inputs
 from core.models.prediction import intervals
 from tests.support.data import example, mixed_frame
 
@@ -68,7 +69,7 @@ def test_predictions_and_intervals_agree_with_statsmodels(formula):
     frame, new, (features, options) = mixed_frame(), mixed_frame(1, 7), MODELS[formula]
     fit = fit_linear(frame, "y", features, **options)
     oracle = smf.ols(formula, frame).fit("qr").get_prediction(new).summary_frame(0.1)
-    ours = intervals(fit, fit.design.observations.read(new)[0], len(new), level=0.9)
+    ours = intervals(fit, read_inputs(fit.design.observations, new)[0], len(new), level=0.9)
     np.testing.assert_allclose(ours, oracle.drop(columns="mean_se"))
     np.testing.assert_allclose(fit.predict(new), oracle["mean"])
 

@@ -36,7 +36,7 @@ def solved(matrix, right):
 
 def normal_equations(fit):
     design = fit.design
-    x = exactly(design.encoding.original_matrix(design.observations.inputs, design.n_rows))
+    x = exactly(design.encoding.original_matrix(design.observations.inputs, design.n_cases))
     is_charged = np.ones(design.n_terms, int)
     is_charged[0] = not design.spec.intercept or design.spec.convention.penalises_intercept
     return x.T @ x, x.T @ exactly(design.y), is_charged.astype(object)

@@ -12,7 +12,7 @@ from sklearn.preprocessing import StandardScaler
 from core import Log, fit_linear, fit_logistic
 from core.design import encode_design, known_rows, model_spec, observe
 from core.diagnostics import errors_on_test, learning_curve
-from core.models import fit_design
+from core.models import Model
 from tests.support.data import mixed_frame
 
 TRAIN, TEST, AB = mixed_frame(), mixed_frame(1), ["a", "b"]
@@ -38,7 +38,8 @@ def test_logistic(target, positive):
 def test_rows_that_cannot_be_scored_are_not_counted():
     fit, test = fit_linear(TRAIN, "y", ["a", "g"], forms={"a": Log()}, log_target=True), TEST.copy()
     test.loc[0, "g"], test.loc[1, "a"], test.loc[2, "y"], test.loc[3, "a"] = "new", -1, 0, np.nan
-    assert fit.score(test) == fit.score(TEST[4:]) and fit.score(test).n_used == 76
+    assert fit.score(test) == replace(fit.score(TEST[4:]), n_unscored=4)
+    assert fit.score(test).n_used == 76
     assert fit.score(test[:4]).n_used == 0
 
 
@@ -58,7 +59,8 @@ def test_the_test_error_along_a_path():
 
 
 def test_the_learning_curve_closes_in_on_the_whole_fit():
-    fit = fit_design(with_test(mixed_frame(rows=600), mixed_frame(1, 600)), None)
+    design = with_test(mixed_frame(rows=600), mixed_frame(1, 600))
+    fit = Model(design.spec).fit(design)
     curve = learning_curve(fit)
     assert [*curve.iloc[-1]] == pytest.approx([fit.summary.rss / 600, fit.test_score.mse])
     assert curve["training"].iloc[0] < curve["training"].iloc[-1] < curve["unseen"].iloc[0]

@@ -49,7 +49,7 @@ def test_validation_refits_and_scores_with_the_weights():
         return FRAME.y[row] - refit.params @ X.loc[row]
 
     press = FRAME.w @ np.array([*map(miss, FRAME.index)]) ** 2
-    value, method = cross_validated_r_squared(weighted().design, None)
+    value, method = cross_validated_r_squared(weighted())
     assert "one" in method
     assert value == pytest.approx(1 - press / sm.WLS(FRAME.y, X, FRAME.w).fit().centered_tss)
 

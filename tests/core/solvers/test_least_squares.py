@@ -73,7 +73,7 @@ def test_the_normal_equation_owns_up_to_the_digits_it_loses():
     frame = pd.DataFrame({"year": years, "y": np.sin(years / 5)})
     theta, _ = least_squares(polynomial_rows(years.tolist(), 2), frame.y)
     fit = fit_linear(frame, "y", ["year"], degree=2, solver="normal")
-    digits = correct_digits(fit.estimates, theta)
+    digits = correct_digits(fit.solver_check.solution.original, theta)
     assert 4 <= digits < 10
     assert f"to {int(digits)} digits" in " ".join(fit.notes)
     with pytest.raises(InputError, match="Use QR"):

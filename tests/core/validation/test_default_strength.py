@@ -49,7 +49,9 @@ def test_only_a_minimum_inside_the_search_is_called_a_choice(kind):
         frame = pd.DataFrame(np.random.default_rng(seed).normal(size=(40, 4)), columns=[*"abcy"])
         fit = fit_penalised(frame.assign(y=frame.y + signal * frame.a), "y", [*"abc"], kind)
         grid = strength_grid(fit.design, kind)
-        place = {grid[0]: "strongest tried", grid[-1]: "weakest tried"}.get(fit.penalty.strength)
+        place = {grid[0]: "strongest tried", grid[-1]: "weakest tried"}.get(
+            fit.model.penalty.strength
+        )
         assert (place or "was chosen by") in fit.notes[-1]
         assert ("chosen" in said(fit)) == (place is None)
         places.add(place)

@@ -8,10 +8,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from core import InputError
+from core.design import observe
 from core.design.design import encode_design
-from core.design.observations import observe
 from core.design.spec import Penalty, model_spec
-from core.models.fitting import fit_penalty
+from core.models import Model
 from core.validation.held_out import held_out_predictions
 from core.validation.splits import Split
 from core.validation.strength import Tuning, strength_grid, tune
@@ -47,7 +47,10 @@ def test_errors_agree_with_a_scikit_learn_pipeline(kind):
 def test_the_curve_is_the_error_of_held_out_predictions(split, terms):
     design = wide(**terms)
     tuning = tune(design, "ridge", split, np.array([1.0, 0.01]))
-    held_out = [held_out_predictions(design, split, Penalty("ridge", each)) for each in (1, 0.01)]
+    held_out = [
+        held_out_predictions(Model(design.spec, Penalty("ridge", each)), design, split)
+        for each in (1, 0.01)
+    ]
     assert_allclose(tuning.errors, [each.error() for each in held_out], rtol=1e-7)
     assert np.all(tuning.std_errors > 0)
 
@@ -61,8 +64,8 @@ def test_the_cautious_choice_is_the_strongest_within_one_standard_error():
 def test_the_lasso_grid_starts_just_where_every_slope_is_zero():
     design = wide()
     first, second = strength_grid(design, "lasso")[:2]
-    assert not fit_penalty(design, Penalty("lasso", first)).estimates[1:].any()
-    assert fit_penalty(design, Penalty("lasso", second)).estimates[1:].any()
+    assert not Model(design.spec, Penalty("lasso", first)).fit(design).estimates[1:].any()
+    assert Model(design.spec, Penalty("lasso", second)).fit(design).estimates[1:].any()
 
 
 def test_a_class_of_one_row_is_explained():

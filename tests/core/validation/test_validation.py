@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -14,11 +16,12 @@ from core import (
     fit_penalised,
     read_table,
 )
+from core.design import observe
 from core.design.bases import Basis
 from core.design.design import encode_design
-from core.design.observations import observe
 from core.design.spec import Penalty, model_spec
 from core.explain.validation import held_out_notes
+from core.models import Model
 from core.tables.examples import examples
 from core.validation.held_out import cross_validated_r_squared, held_out_predictions
 from core.validation.splits import NEVER, Split
@@ -28,6 +31,16 @@ SPLITS = [Split("kfold", 4), Split("loo"), Split("holdout", seed=3), Split("orde
 
 def wide(frame, target, features, **terms):
     return encode_design(observe(frame, model_spec(target, features, **terms)))
+
+
+def predictions_of(design, split, penalty=None):
+    return held_out_predictions(Model(design.spec, penalty), design, split)
+
+
+def validated(design, penalty=None):
+    return cross_validated_r_squared(
+        SimpleNamespace(model=Model(design.spec, penalty), design=design)
+    )
 
 
 def made_up(m=36):
@@ -61,7 +74,7 @@ def test_knots_levels_and_scales_are_learnt_inside_each_fold(split, form, penalt
 
     design = wide(frame, "y", features, **terms)
     expected = by_refitting(frame, split.assign(design.observations), fit)
-    assert_allclose(held_out_predictions(design, split, penalty).predictions, expected, rtol=1e-7)
+    assert_allclose(predictions_of(design, split, penalty).predictions, expected, rtol=1e-7)
 
 
 @pytest.mark.parametrize("split", SPLITS)
@@ -70,7 +83,7 @@ def test_logistic_predictions_are_probabilities_from_refits(split):
     design = wide(frame, "won", ["x", "z"], family="logistic")
     assigned = split.assign(design.observations)
     expected = by_refitting(frame, assigned, lambda rows: fit_logistic(rows, "won", ["x", "z"]))
-    held_out = held_out_predictions(design, split)
+    held_out = predictions_of(design, split)
     assert_allclose(held_out.predictions, expected, rtol=1e-7)
     log_loss = -np.log(expected.where(frame.won, 1 - expected)).mean()
     assert held_out.error() == pytest.approx(log_loss)
@@ -90,7 +103,7 @@ def test_splits_have_the_sizes_asked_for_and_share_out_a_rare_class():
 
 def test_loans_score_far_less_on_rows_left_out():
     frame = read_table(examples()["loans"].path).frame
-    value, method = cross_validated_r_squared(wide(frame, "Loan Limit", ["Age", "Monthly Income"]))
+    value, method = validated(wide(frame, "Loan Limit", ["Age", "Monthly Income"]))
     assert (round(value, 3), method) == (0.629, "leave-one-out")
 
 
@@ -100,42 +113,42 @@ def test_r_squared_is_one_less_press_over_the_total(intercept):
     x = sm.add_constant(frame[["x", "z"]]) if intercept else frame[["x", "z"]]
     peer = sm.OLS(frame.y, x).fit()
     total = peer.centered_tss if intercept else peer.uncentered_tss
-    value, _ = cross_validated_r_squared(wide(frame, "y", ["x", "z"], intercept=intercept))
+    value, _ = validated(wide(frame, "y", ["x", "z"], intercept=intercept))
     assert value == pytest.approx(1 - peer.get_influence().ess_press / total)
 
 
 def test_a_leverage_of_one_is_left_out_by_name():
     design = wide(read_table(examples()["anscombe"].path).frame, "y4", ["x4"])
     for split in (Split("loo"), Split("kfold", 3)):
-        held_out = held_out_predictions(design, split)
+        held_out = predictions_of(design, split)
         assert list(np.flatnonzero(held_out.predictions.isna())) == [7]
         assert "row 8" in held_out_notes(held_out)[0]
-    assert "without 1 row" in cross_validated_r_squared(design).method
+    assert "without 1 row" in validated(design).method
 
 
 def test_a_leverage_just_short_of_one_still_counts():
     frame = made_up(20)
     frame.loc[0, "x"] = 300.0
-    held_out = held_out_predictions(wide(frame, "y", ["x"], degree=4), Split("loo"))
+    held_out = predictions_of(wide(frame, "y", ["x"], degree=4), Split("loo"))
     expected = fit_linear(frame[1:], "y", ["x"], degree=4).predict(frame[:1])
     assert held_out.predictions[0] == pytest.approx(expected[0])
 
 
 def test_as_many_coefficients_as_rows_predict_nothing():
-    assert np.isnan(cross_validated_r_squared(wide(made_up(4), "y", ["x"], degree=3)).value)
+    assert np.isnan(validated(wide(made_up(4), "y", ["x"], degree=3)).value)
 
 
 def test_a_separated_fold_leaves_the_error_undefined_until_there_is_a_penalty():
     frame = pd.DataFrame({"x": np.arange(10.0), "y": [0, 0, 0, 0, 1, 0, 1, 1, 1, 1]})
     design = wide(frame, "y", ["x"], family="logistic")
-    held_out = held_out_predictions(design, Split("loo"))
+    held_out = predictions_of(design, Split("loo"))
     assert list(np.flatnonzero(held_out.predictions.isna())) == [4, 5]
     assert np.isnan(held_out.error())
     assert "In 2 folds" in held_out_notes(held_out)[0]
-    assert np.isnan(cross_validated_r_squared(design).value)
-    assert 0 < cross_validated_r_squared(design, Penalty("ridge", 0.1)).value < 1
+    assert np.isnan(validated(design).value)
+    assert 0 < validated(design, Penalty("ridge", 0.1)).value < 1
 
 
 def test_endless_refitting_is_refused():
     with pytest.raises(InputError, match="Use k-fold"):
-        held_out_predictions(wide(made_up(4000), "y", ["x"]), Split("loo"), Penalty("ridge", 1))
+        predictions_of(wide(made_up(4000), "y", ["x"]), Split("loo"), Penalty("ridge", 1))

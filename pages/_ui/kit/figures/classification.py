@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from core import descent
+from core.design import sample_rows
 from core.diagnostics import Confusion, Scores, is_impossible
-from core.models import Fit, numeric_variables, picture_for, sample_rows
+from core.models import Fit, numeric_variables, picture_for
 
 from . import marks
 from .figure import Figure, Trace
@@ -82,7 +83,7 @@ def probability_figures(line: Fit, curve: Fit, height: int = HEIGHT) -> list[Fig
     heights = [min(straight.min(), 0) - 0.08, max(straight.max(), 1) + 0.08]
     figures = []
     for fitted in (straight, fitted_at(curve, shown)):
-        figure = new_figure(title, observations.mean_label, height)
+        figure = new_figure(title, observations.target.mean_label, height)
         wrong, crowd = is_impossible(fitted), len(shown)
         for bound in (0, 1):
             marks.add_level(figure, bound, dash="dot")

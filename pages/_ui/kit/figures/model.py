@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from core import models
-from core.design import Inputs, Observations, row_numbers
+from core.design import Inputs, Observations, row_numbers, sample_rows
+from core.models import linear_at
 from core.wording import percentage
 
 from ..text import plot_text
@@ -51,7 +52,7 @@ def model_figure(
 ) -> Figure:
     """Intervals are drawn at `level`. `in_units` draws a log target as the target itself."""
     observations = fit.design.observations
-    rows = models.sample_rows(len(observations))
+    rows = sample_rows(len(observations))
     shown = observations.take(rows).in_units() if in_units else observations.take(rows)
     pictures: dict[str, Callable[[Drawn, Observations], Figure]] = {
         "mean": _mean,
@@ -68,7 +69,7 @@ def model_figure(
 
 
 def fitted_at(fit: models.Fit, shown: Observations) -> np.ndarray:
-    return fit.family.mean(fit.linear_at(shown.inputs, len(shown))[0])
+    return fit.family.mean(linear_at(fit, shown.inputs, len(shown))[0])
 
 
 def boundary_at(fit: models.Fit, threshold: float) -> Json:
@@ -81,7 +82,9 @@ def _curves(drawn: Drawn, shown: Observations) -> Figure:
     """A line or curve with its band, for each group of categories."""
     everything = drawn.fit.design.observations
     (variable,) = models.numeric_variables(everything)
-    figure = new_figure(variable.label if not variable.unit else variable.name, shown.mean_label)
+    figure = new_figure(
+        variable.label if not variable.unit else variable.name, shown.target.mean_label
+    )
     for index, group in enumerate(models.category_groups(everything)):
         members = shown.take(group.among(shown))
         style = group_style(index) if group.held else {"color": DATA}
@@ -119,7 +122,7 @@ def _plane(drawn: Drawn, shown: Observations) -> Figure:
     xs, ys, inputs = models.feature_grid(drawn.fit.design.observations, 31)
     surface = drawn.at(inputs, 31 * 31)["prediction"].to_numpy().reshape(31, 31)
     x, y = shown.inputs[first.name], shown.inputs[second.name]
-    some = models.sample_rows(len(shown), _MOST_STICKS)
+    some = sample_rows(len(shown), _MOST_STICKS)
     sticks = marks.segments(
         (x[some], x[some]), (y[some], y[some]), (shown.y[some], drawn.through(shown)[some])
     )
@@ -155,7 +158,7 @@ def _plane(drawn: Drawn, shown: Observations) -> Figure:
         customdata=np.asarray(row_numbers(shown.index)),
         hovertemplate="Row %{customdata}<br>%{x}, %{y}, %{z}<extra></extra>",
     )
-    axes = scene(first.label, second.label, shown.mean_label)
+    axes = scene(first.label, second.label, shown.target.mean_label)
     view = {
         "camera": {"eye": {"x": -1.2, "y": -1.8, "z": 0.4}, "center": {"z": -0.22}},
         "aspectratio": {"x": 1.5, "y": 1.3, "z": 0.85},
@@ -168,7 +171,7 @@ def _map(drawn: Drawn, shown: Observations) -> Figure:
     """The probability over two features, and the boundary where it passes a half."""
     first, second = models.numeric_variables(shown)
     xs, ys, inputs = models.feature_grid(drawn.fit.design.observations, _MAP_POINTS)
-    linear = drawn.fit.linear_at(inputs, _MAP_POINTS**2)[0].reshape(_MAP_POINTS, -1)
+    linear = linear_at(drawn.fit, inputs, _MAP_POINTS**2)[0].reshape(_MAP_POINTS, -1)
     grid = {"x": first.shown(xs), "y": second.shown(ys)}
     styles = [group_style(outcome) for outcome in (0, 1)]
     shades = [translucent(style["color"], 0.4) for style in styles]
@@ -183,11 +186,11 @@ def _map(drawn: Drawn, shown: Observations) -> Figure:
         colorscale=[[0, shades[0]], [0.5, translucent(MUTED, 0.05)], [1, shades[1]]],
         colorbar={
             "thickness": 12,
-            "title": {"text": plot_text(shown.mean_label), "side": "right"},
+            "title": {"text": plot_text(shown.target.mean_label), "side": "right"},
         },
         hovertemplate="Probability %{z:.3f}<extra></extra>",
     )
-    for outcome, name in enumerate(shown.classes or ()):
+    for outcome, name in enumerate(shown.target.classes or ()):
         rows = shown.take(shown.y == outcome)
         x, y = (each.shown(rows.inputs[each.name]) for each in (first, second))
         figure.add_trace(marks.points(x, y, rows.index, name, len(shown), **styles[outcome]))
@@ -210,7 +213,7 @@ def _levels(drawn: Drawn, shown: Observations) -> Figure:
     levels = variable.levels or ()
     codes = np.arange(len(levels), dtype=float)
     means = drawn.at({variable.name: codes}, len(codes))
-    figure = new_figure(variable.name, shown.mean_label)
+    figure = new_figure(variable.name, shown.target.mean_label)
     figure.add_trace(
         marks.points(marks.jitter(shown.inputs[variable.name]), shown.y, shown.index, "Data")
     )
@@ -228,23 +231,23 @@ def _levels(drawn: Drawn, shown: Observations) -> Figure:
 def _mean(drawn: Drawn, shown: Observations) -> Figure:
     rows = np.asarray(row_numbers(shown.index))
     ends, mean = rows[[0, -1]], drawn.at({}, 2)
-    figure = new_figure("Row", shown.mean_label)
+    figure = new_figure("Row", shown.target.mean_label)
     figure.add_trace(marks.points(rows, shown.y, shown.index, "Data"))
     figure.add_trace(marks.band(ends, mean["lower"], mean["upper"], drawn.band_name))
     return figure.add_trace(marks.line(ends, mean["prediction"], "Fit", crowd=len(shown)))
 
 
 def _against_fitted(drawn: Drawn, shown: Observations) -> Figure:
-    x, title = drawn.through(shown), shown.mean_label
+    x, title = drawn.through(shown), shown.target.mean_label
     figure, guide = new_figure(f"Fitted {title}", f"Observed {title}"), models.evenly_spaced(x, 2)
     curve = marks.line(guide, guide, "Where a perfect fit would lie", crowd=len(shown))
     return figure.add_traces([marks.points(x, shown.y, shown.index, "Data"), curve])
 
 
 def _against_log_odds(drawn: Drawn, shown: Observations) -> Figure:
-    x = drawn.fit.linear_at(shown.inputs, len(shown))[0]
+    x = linear_at(drawn.fit, shown.inputs, len(shown))[0]
     figure, guide = (
-        new_figure("Fitted log-odds, ⟦θ⟧ᵀx", shown.mean_label),
+        new_figure("Fitted log-odds, ⟦θ⟧ᵀx", shown.target.mean_label),
         models.evenly_spaced(x, 200),
     )
     curve = marks.line(guide, drawn.fit.family.mean(guide), "Fit", crowd=len(shown))

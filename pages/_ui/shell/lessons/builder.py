@@ -126,7 +126,7 @@ def _as_shown(made: Choices, bench: Workbench) -> tuple[Choices, list[str]]:
 def _time_columns(bench: Workbench) -> tuple[str, ...]:
     """Return the columns that order the rows in time, which the standard errors use."""
     try:
-        timeline = bench.fit.timeline
+        timeline = bench.fit.inference.timeline
     except InputError:
         return ()
     return timeline.columns if timeline else ()

@@ -71,7 +71,7 @@ def mention_what_has_changed(bench: Workbench) -> None:
     """Say what differs in a workspace from an earlier version that was just opened."""
     name, version, notes = st.session_state.pop(_JUST_OPENED, ("", 0, ()))
     with suppress(InputError):
-        if version == 2 and bench.fit.spread:
+        if version == 2 and bench.fit.inference.spread:
             notes += ("Its intervals now follow the spread more closely, and may have changed.",)
     if notes:
         choices.warn(choices.Notice(" ".join([f"{name} is from an earlier Slopewise.", *notes])))

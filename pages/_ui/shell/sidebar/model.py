@@ -41,7 +41,9 @@ def choose_model(source: Source) -> Workbench:
         if widgets.segments("Penalty", offer.penalties, width="stretch") == "none":
             widgets.select("Solver", offer.solvers)
         else:
-            _choose_strength(takes_inverse(course.current().convention, offer.family.has_sigma))
+            _choose_strength(
+                takes_inverse(course.current().convention, offer.family.is_least_squares)
+            )
     with st.container(horizontal=True, wrap=False, gap="xsmall", key="doors"):
         choose_errors_and_weights(offer)
         choose_course()

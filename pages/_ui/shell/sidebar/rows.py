@@ -11,7 +11,7 @@ _OWN = ("errors", "weights", "counts", "time")
 
 
 def choose_errors_and_weights(offer: Offer) -> None:
-    rows, is_linear = offer.rows, offer.family.has_sigma
+    rows, is_linear = offer.rows, offer.family.is_least_squares
     is_special = (is_linear and offer.made.keys() & _OWN) or rows.column(rows.counts)
     label = "Errors & weights" if is_linear else "Counts"
     with widgets.Door(f"{label} •" if is_special else label, "errors_and_weights"):

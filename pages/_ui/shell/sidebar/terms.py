@@ -40,7 +40,7 @@ def choose_terms(offer: Offer) -> None:
     with row, widgets.Door("Terms •" if is_special else "Terms", "terms"):
         with widgets.row(gap="medium"):
             widgets.toggle("Intercept", settings.INTERCEPT)
-            if offer.family.has_sigma:
+            if offer.family.is_least_squares:
                 widgets.toggle("Log of the target", settings.LOG_TARGET)
             if len(forms) > 1:
                 advice = "The full polynomial: x₁x₂, x₁²x₂ and so on."

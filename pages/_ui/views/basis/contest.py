@@ -9,7 +9,7 @@ import streamlit as st
 from core import InputError, diagnostics
 from core.design import Basis, Design, Fourier, Penalty, form_code
 from core.explain import advice_sentence, form_name, judge_notes, size_name, with_std_error
-from core.models import fit_design
+from core.models import Model
 from core.validation import Split
 from core.wording import counted, number
 
@@ -36,15 +36,13 @@ class Contest:
         return cls(_judge(design, column, split, None if is_sine else bench.penalty), is_sine)
 
     @property
-    def current(self) -> diagnostics.Score | None:
+    def current(self) -> diagnostics.FormScore | None:
         judge = self.judge
-        return (
-            None if self.is_sine else judge.score(diagnostics.form_in(judge.design, judge.column))
-        )
+        return None if self.is_sine else judge.score(judge.design.spec.form_of(judge.column))
 
     @property
     def method(self) -> str:
-        return self.judge.split.name(self.judge.design.n_rows)
+        return self.judge.split.name(self.judge.design.n_cases)
 
     def notes(self, bench: Workbench) -> list[str]:
         if self.is_sine and bench.penalty_kind:
@@ -113,7 +111,7 @@ def side_by_side(bench: Workbench, contest: Contest, period: float) -> None:
 
 
 def _card(
-    contest: Contest, score: diagnostics.Score, advice: diagnostics.Advice | None, key: str
+    contest: Contest, score: diagnostics.FormScore, advice: diagnostics.Advice | None, key: str
 ) -> None:
     form, is_advised = score.form, advice is not None and score is advice.choice
     title = "Straight line" if form == Basis() else form.title
@@ -140,11 +138,11 @@ def _card(
 
 @derived(entries=4)
 def _judge(design: Design, column: str, split: Split, penalty: Penalty | None) -> diagnostics.Judge:
-    return diagnostics.Judge(design, column, split, penalty)
+    return diagnostics.Judge(Model(design.spec, penalty), design, column, split)
 
 
 @derived(entries=24)
 def _thumbnail(judge: diagnostics.Judge, form: Basis, is_sine: bool) -> Figure:
-    fit = fit_design(diagnostics.reshaped(judge.design, judge.column, form), judge.penalty)
+    fit = judge.model_with(form).estimate(judge.design)
     along = curve_controls.profile_of(fit.design.observations, judge.column)
     return figures.thumbnail_figure(fit, along, is_sine)

@@ -9,9 +9,9 @@ from streamlit.delta_generator import DeltaGenerator
 
 from core import InputError, diagnostics
 from core.demos import CurveParts, curve_parts
-from core.design import Basis, Design, Fourier, Polynomial
+from core.design import MOST_POINTS, Basis, Design, Fourier, Polynomial
 from core.explain import advice_sentence, size_name, size_sentence, sweep_notes, training_and_test
-from core.models import MOST_POINTS, Fit, fit_design
+from core.models import Fit
 from core.progress import Progress, quietly
 from core.wording import number
 
@@ -49,7 +49,7 @@ def choose_ladder(
     """It starts from the form that the feature has in the model, or else from a cubic."""
     with row:
         column = curve_controls.choose_feature(curve_controls.feature_names(design))
-        current = diagnostics.form_in(design, column)
+        current = design.spec.form_of(column)
         current = current if current.flexibility else Polynomial(3)
         name = widgets.select("Basis", settings.BASIS.usually(current.name), width=220)
         form = current if name == current.name else _usual_form(design, column, name)
@@ -110,7 +110,7 @@ def _swept(
 
 @derived(entries=32)
 def _taken_apart(judge: diagnostics.Judge, form: Basis) -> tuple[Fit, CurveParts]:
-    fit = fit_design(diagnostics.reshaped(judge.design, judge.column, form), judge.penalty)
+    fit = judge.model_with(form).estimate(judge.design)
     return fit, curve_parts(fit, curve_controls.profile_of(fit.design.observations, judge.column))
 
 
@@ -143,7 +143,7 @@ def _built(
 
 
 def _verdict(
-    advice: diagnostics.Advice | None, shown: diagnostics.Score, method: str, fit: Fit | None
+    advice: diagnostics.Advice | None, shown: diagnostics.FormScore, method: str, fit: Fit | None
 ) -> str:
     said = ["No size of this basis can be validated on these rows."]
     if advice:
@@ -174,8 +174,8 @@ def _buttons(contest: Contest, advice: diagnostics.Advice | None, ladder: Ladder
 
 
 def _picture_caption(design: Design, column: str) -> None:
-    lines = [curve_controls.profile_of(design.observations, column).note, design.family.about_link]
-    if design.n_rows > MOST_POINTS:
+    lines = [curve_controls.profile_of(design.observations, column).note, design.family.link.about]
+    if design.n_cases > MOST_POINTS:
         lines.append(f"A random sample of {MOST_POINTS:,} rows is drawn; the numbers use all.")
     if any(lines):
         show.caption(" ".join(filter(None, lines)))

@@ -10,6 +10,7 @@ from core import demos, diagnostics
 from core.design import Basis, Design, Gaussian, Penalty, Polynomial
 from core.explain import loss_in_force, size_name
 from core.families import PenaltyKind
+from core.models import Model
 from core.progress import Progress, quietly
 from core.wording import number
 
@@ -76,7 +77,7 @@ def bias_and_variance(bench: Workbench, sine: demos.Sine, popover: DeltaGenerato
 
 @derived(entries=32)
 def _reshaped(design: Design, form: Basis) -> Design:
-    return diagnostics.reshaped(design, "x", form)
+    return Model(design.spec.with_form("x", form)).design(design)
 
 
 @derived(doing="Refitting")

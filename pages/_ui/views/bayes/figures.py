@@ -5,7 +5,8 @@ import pandas as pd
 
 from core.arrays import Indices
 from core.demos import Bands, Beliefs, Profile
-from core.models import Posterior, padded, sample_rows
+from core.design import sample_rows
+from core.models import Posterior, padded
 
 from ...kit.figures import (
     DATA,
@@ -37,7 +38,7 @@ def predictive_figure(
     figure = curves.data_figure(along, rows, heights, HEIGHT).update_layout(
         legend_traceorder="normal"
     )
-    margin = np.array([-1.5, 1.5]) * final.noise
+    margin = np.array([-1.5, 1.5]) * final.inference.noise
     figure.update_yaxes(range=padded(np.add.outer(heights, margin), 0.2))
     _add_bands(figure, along, bands)
     if not seen.all():

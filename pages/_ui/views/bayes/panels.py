@@ -10,7 +10,7 @@ from core import InputError
 from core.demos import evidence_by_size, growing_form
 from core.design import Design, Penalty
 from core.diagnostics import size_title
-from core.models import Assumptions, Posterior, fit_design, fit_posterior
+from core.models import Assumptions, Model, Posterior, fit_posterior
 from core.wording import counted, decimals, listing, number
 
 from ...kit import curve_controls, intervals, show, widgets
@@ -19,7 +19,7 @@ from . import figures
 
 _posterior = derived(entries=16)(fit_posterior)
 _evidence = derived(doing="Weighing each size")(evidence_by_size)
-_fit = derived()(fit_design)
+_fit = derived()(lambda design, penalty: Model(design.spec, penalty).estimate(design))
 
 
 def choose_assumptions() -> Assumptions:
@@ -46,8 +46,8 @@ def precisions(posterior: Posterior, assumed: Assumptions) -> None:
         prior = "The intercept’s prior is flat and there is no other term, so α plays no part."
     show.caption(
         f"{prior} Noise precision ⟦β⟧ = {number(posterior.noise_precision)} "
-        f"(σ = {number(posterior.noise)}), set by {beta_from}. With every row, the log evidence is "
-        f"{decimals(posterior.log_evidence, 3)}."
+        f"(σ = {number(posterior.inference.noise)}), set by {beta_from}. "
+        f"With every row, the log evidence is {decimals(posterior.log_evidence, 3)}."
     )
 
 

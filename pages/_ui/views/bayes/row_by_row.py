@@ -35,7 +35,7 @@ class Picturing:
 def row_by_row(final: Posterior, is_sine: bool, popover: DeltaGenerator) -> live.Stage:
     design, pictures = final.design, st.container()
     with live.dial_row():
-        count = _choose_count(design.n_rows)
+        count = _choose_count(design.n_cases)
         zoom = widgets.toggle("Zoom to the posterior", settings.ZOOM_POSTERIOR)
     with popover:
         names = curve_controls.feature_names(design) or design.spec.features
@@ -65,7 +65,7 @@ def numbers(stage: live.Stage) -> None:
 def _tables(now: Posterior) -> str:
     table = now.coefficients[["estimate", "std_error"]]
     table = table.set_axis(["Mean", "Standard deviation"], axis=1).rename_axis("Term")
-    parts = [html_sentence(f"After {counted(now.design.n_rows, 'row')}:"), html_table(table)]
+    parts = [html_sentence(f"After {counted(now.design.n_cases, 'row')}:"), html_table(table)]
     if len(table) <= _MOST_TERMS_IN_COVARIANCE:
         parts.append(html_table(now.covariance.rename_axis("Covariance with")))
     return "".join(parts)
@@ -106,13 +106,13 @@ def _step_buttons(revealed: Setting[int], n_rows: int) -> None:
 
 
 def _reading(now: Posterior, bands: demos.Bands) -> str:
-    if not now.design.n_rows:
+    if not now.design.n_cases:
         level = " Its level is left open, so they are drawn around the mean." * now.prior.n_flat
         return f"With no rows the posterior is the prior: each curve is one that it allows.{level}"
     share = bands.coefficient_share
     percent = "over 99" if share > 0.99 else number(100 * share, 2)
     return (
-        f"After {counted(now.design.n_rows, 'row')}, doubt about the coefficients makes up "
+        f"After {counted(now.design.n_cases, 'row')}, doubt about the coefficients makes up "
         f"{percent}% of a prediction’s variance, on average over the picture. More rows shrink "
         "that part; the noise stays."
     )
@@ -130,7 +130,7 @@ def _legend(final: Posterior, n_axes: int) -> str:
 
 @derived(entries=2)
 def _order(design: Design, seed: int | None) -> Indices:
-    return demos.arrival_order(design.n_rows, seed)
+    return demos.arrival_order(design.n_cases, seed)
 
 
 @derived(entries=32)

@@ -100,7 +100,7 @@ def _working(
         quantity,
         bench.table.frame,
         bench.spec,
-        fit.penalty,
+        fit.model.penalty,
         bench.errors,
         loss,
         at=dict(at),

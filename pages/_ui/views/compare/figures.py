@@ -5,7 +5,7 @@ import pandas as pd
 
 from core import models
 from core.demos import profile
-from core.design import Observations
+from core.design import Observations, sample_rows
 from core.models import Fit
 
 from ...kit import plot_text
@@ -34,7 +34,7 @@ def coefficient_figure(lineup: Lineup) -> Figure:
     every = [*dict.fromkeys(label for table in tables for label in table.index)]
     telling = sorted(every, key=lambda label: all(label in table.index for table in tables))
     labels = [label for label in every if label in telling[:_MOST_TERMS]]
-    unit = "SDs of the target" if lineup.fits[0].family.has_sigma else "Log-odds"
+    unit = "SDs of the target" if lineup.fits[0].family.is_least_squares else "Log-odds"
     figure = new_figure(f"{unit} for one SD, with 95% intervals", "", max(HEIGHT, 30 * len(labels)))
     figure.add_shape(type="line", yref="paper", y0=0, y1=1, x0=0, x1=0, line={"color": MUTED})
     for at, (name, table) in enumerate(zip(lineup.names, tables, strict=True)):
@@ -54,16 +54,16 @@ def overlay_figure(lineup: Lineup) -> Figure | None:
     """Only if every model is a curve of one target along one feature."""
     rows = [fit.design.observations.in_units() for fit in lineup.fits]
     variables = {name: each for seen in rows for name, each in seen.variables.items()}
-    if len(variables) != 1 or len({seen.mean_label for seen in rows}) > 1:
+    if len(variables) != 1 or len({seen.target.mean_label for seen in rows}) > 1:
         return None
     ((name, variable),) = variables.items()
     if variable.is_category:
         return None
-    figure = new_figure(name, rows[0].mean_label, HEIGHT)
+    figure = new_figure(name, rows[0].target.mean_label, HEIGHT)
     having = [seen for seen in rows if name in seen.inputs]
     is_shared = all(seen.index.equals(rows[0].index) for seen in rows)
     for at, seen in enumerate(having[:1] if is_shared else having):
-        some = seen.take(models.sample_rows(len(seen), 2_000 // (1 if is_shared else len(having))))
+        some = seen.take(sample_rows(len(seen), 2_000 // (1 if is_shared else len(having))))
         colour = MUTED if is_shared else _COLOURS[at % len(_COLOURS)]
         x = seen.variables[name].shown(some.inputs[name])
         figure.add_trace(marks.points(x, some.y, some.index, color=colour, opacity=0.45))

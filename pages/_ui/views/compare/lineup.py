@@ -71,7 +71,7 @@ def _compared(fits: list[Fit], names: list[str], progress: Progress) -> Lineup:
         validation = found.validation_errors(progress=progress)
     except InputError as error:
         return Lineup(names, fits, _table(fits, names, {}), notes=[*filter(None, [str(error)])])
-    method = usual_split(found.fits[0].design).name(found.fits[0].design.n_rows)
+    method = usual_split(found.fits[0].design).name(found.fits[0].design.n_cases)
     notes = [
         *comparison_notes(found),
         f"Errors are {fits[0].family.error_title.lower()}; validation is by {method}.",
@@ -92,7 +92,7 @@ def _ranks(found: Comparison, validation: Floats) -> dict[str, list[str]]:
         for name, values in (ranks | ({} if test is None else {"Test error": test})).items()
     }
     if table["p_value"].notna().any():
-        symbol = "F" if found.fits[0].family.has_sigma else "χ²"
+        symbol = "F" if found.fits[0].family.is_least_squares else "χ²"
         if any(fit.textbook for fit in found.fits[1:]):
             symbol = "Wald’s F"  # which is the textbook's, where the errors are
         rows[f"{symbol} against the one before"] = [
@@ -114,10 +114,10 @@ def _table(fits: Sequence[Fit], names: Sequence[str], ranks: dict[str, list[str]
     terms = pd.DataFrame({name: _estimates(fit) for name, fit in zip(names, fits, strict=True)})
     terms = terms.reindex([*dict.fromkeys(label for fit in fits for label in fit.design.labels)])
     rows = {}
-    if len({fit.design.observations.mean_label for fit in fits}) > 1:
-        rows["Target"] = [fit.design.observations.mean_label for fit in fits]
-    rows["Errors, in brackets"] = ["–" if fit.penalty else fit.errors.title for fit in fits]
-    rows["Rows"] = [f"{fit.design.n_rows:,}" for fit in fits]
+    if len({fit.target.mean_label for fit in fits}) > 1:
+        rows["Target"] = [fit.target.mean_label for fit in fits]
+    rows["Errors, in brackets"] = ["–" if fit.model.penalty else fit.errors.title for fit in fits]
+    rows["Rows"] = [f"{fit.design.n_cases:,}" for fit in fits]
     for title, name in (
         ("R²", "r_squared"),
         ("Adjusted R²", "adj_r_squared"),
@@ -126,7 +126,7 @@ def _table(fits: Sequence[Fit], names: Sequence[str], ranks: dict[str, list[str]
         values = [getattr(fit.summary, name) for fit in fits]
         if not np.isnan(values).all():
             uncentred = [
-                " (uncentred)" * (fit.family.has_sigma and not fit.design.spec.intercept)
+                " (uncentred)" * (fit.family.is_least_squares and not fit.design.spec.intercept)
                 for fit in fits
             ]
             rows[title] = [

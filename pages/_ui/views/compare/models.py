@@ -25,9 +25,9 @@ _BINS = "On Data, under Steps, you can cut one into bins."
 def kept_and_current(bench: Workbench) -> list[Kept]:
     """With none kept, the sidebar's model stands beside a neighbour."""
     held = kept.kept_models()
-    if isinstance(bench.model, InputError):
+    if isinstance(bench.chosen, InputError):
         if not held:
-            raise bench.model
+            raise bench.chosen
         return held
     now = snapshot(bench)
     models = held if any(map(now.is_like, held)) else [*held, now]
@@ -131,7 +131,7 @@ def _figures(lineup: Lineup) -> tuple[Figure | None, Figure]:
 
 def _actions(bench: Workbench, models: list[Kept]) -> None:
     held = kept.kept_models()
-    now = None if isinstance(bench.model, InputError) else snapshot(bench)
+    now = None if isinstance(bench.chosen, InputError) else snapshot(bench)
     for at, model in enumerate(models):
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             if model in held:

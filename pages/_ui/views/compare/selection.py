@@ -45,7 +45,7 @@ def choose_features(bench: Workbench) -> None:
     try:
         pairs = tuple(pair for pair in spec.interactions if {*pair} <= {*names})
         terms = tuple(own.get(name, Term(name)) for name in sorted(names, key=others.index))
-        everything = replace(bench, model=replace(spec, terms=terms, interactions=pairs))
+        everything = replace(bench, chosen=replace(spec, terms=terms, interactions=pairs))
         found = _select(everything.wide_design, method)
     except TooManyForBest as error:
         show.warning(f"{error} A stepwise search has no such limit.")
@@ -94,7 +94,7 @@ def _notes(bench: Workbench) -> list[str]:
         "Each size shows its set of least BIC, so a category pays for each of its levels.",
         "Validation repeats the search inside each fold. The winner’s own p-values flatter it.",
     ]
-    if not bench.spec.family.has_sigma:
+    if not bench.spec.family.is_least_squares:
         notes.append(
             "The search goes by a quadratic that matches the full fit, so it may miss the very "
             "best. The figures are exact."

@@ -20,7 +20,9 @@ _HEADINGS = ["Count", "Missing", "Mean", "SD", "Min", "25%", "Median", "75%", "M
 
 def explore(bench: Workbench) -> None:
     table = bench.table
-    target = next(iter(table.frame)) if isinstance(bench.model, InputError) else bench.model.target
+    target = (
+        next(iter(table.frame)) if isinstance(bench.chosen, InputError) else bench.chosen.target
+    )
     telling = [target, *ranked(table, target).index]
     names = [*dict.fromkeys([*telling, *table.frame])]
     names = [name for name in names if name not in tables.open_questions(table.frame)]
@@ -54,7 +56,7 @@ def explore(bench: Workbench) -> None:
         show.caption(f"{len(chosen)} of the {len(numeric):,} columns of numbers are shown.")
     if bench.source.prepared.test is not None:
         show.caption("These are the training rows alone.")
-    if not isinstance(bench.model, InputError) and (bench.model.weights or bench.model.counts):
+    if not isinstance(bench.chosen, InputError) and (bench.chosen.weights or bench.chosen.counts):
         show.caption("Here every row counts once, whatever its weight or count.")
 
 

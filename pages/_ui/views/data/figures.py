@@ -8,8 +8,7 @@ import pandas as pd
 
 from core import InputError, tables
 from core.arrays import Floats
-from core.design import Variable
-from core.models import MOST_POINTS, sample_rows
+from core.design import MOST_POINTS, Variable, sample_rows
 from core.spelling import sorted_levels
 from core.tables import column_kind
 

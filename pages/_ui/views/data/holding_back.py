@@ -45,8 +45,8 @@ def test_set(bench: Workbench) -> None:
         f"Basis and Regularisation also score the model on the other {len(test):,}. Choosing a "
         "model by those scores would make them flatter it: choose by validation."
     )
-    if not isinstance(bench.model, InputError):
-        show.chart(split_figure(source.table.frame, test, bench.model.target), "split")
+    if not isinstance(bench.chosen, InputError):
+        show.chart(split_figure(source.table.frame, test, bench.chosen.target), "split")
 
 
 def _rule(source: Source) -> None:

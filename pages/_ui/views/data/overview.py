@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from core import InputError
-from core.models import MOST_POINTS, sample_rows
+from core.design import MOST_POINTS, sample_rows
 from core.tables import Table, associations, can_group, column_kind, named_as_label, open_questions
 
 from ...kit import markdown, show
@@ -17,10 +17,10 @@ _MOST_CELLS = 500_000
 
 
 def overview(bench: Workbench, height: int = 300) -> None:
-    if isinstance(bench.model, InputError):
+    if isinstance(bench.chosen, InputError):
         return
-    features = tuple(bench.model.features)
-    panels, left_out = _panels(bench.table, bench.model.target, features, height)
+    features = tuple(bench.chosen.features)
+    panels, left_out = _panels(bench.table, bench.chosen.target, features, height)
     with st.grid(min(len(panels), 4), min_column_width=210, gap="xsmall"):
         for number, (name, panel) in enumerate(panels.items()):
             with st.container(key=f"captioned_overview_{number}", horizontal_alignment="center"):

@@ -53,7 +53,7 @@ def _turn_to(bench: Workbench, sheet: str) -> None:
 
 def _carry_model(bench: Workbench, made: Choices, table: Table) -> bool:
     """A sheet that is opened for the first time takes the model over, if it has its columns."""
-    model = bench.model
+    model = bench.chosen
     needed = (
         bench.source.prepared.plan.behind(model.columns)[0] if isinstance(model, ModelSpec) else []
     )

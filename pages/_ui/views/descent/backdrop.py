@@ -6,8 +6,8 @@ import numpy as np
 
 from core.demos import Outline
 from core.descent import Problem
-from core.design import Observations, row_numbers
-from core.models import category_groups, numeric_variables, padded, sample_rows
+from core.design import Observations, row_numbers, sample_rows
+from core.models import category_groups, numeric_variables, padded
 
 from ...kit.figures import DATA, EXACT, Figure, Trace, group_style, marks
 from .figures import Limits, small_figure, small_scene
@@ -39,12 +39,12 @@ def _heights(problem: Problem, outline: Outline, shown: Observations) -> Limits:
 
 def _lines(problem: Problem, outline: Outline, shown: Observations) -> Backdrop:
     limits = [padded(outline.places[0], 0.04), _heights(problem, outline, shown)]
-    figure = small_figure("Row", shown.mean_label, limits)
+    figure = small_figure("Row", shown.target.mean_label, limits)
     if outline.kind == "mean":
         figure.add_trace(_points(np.asarray(row_numbers(shown.index)), shown.y, shown))
     elif outline.kind == "levels":
         (variable,) = shown.variables.values()
-        figure = small_figure(variable.name, shown.mean_label, limits)
+        figure = small_figure(variable.name, shown.target.mean_label, limits)
         figure.add_trace(_points(marks.jitter(shown.inputs[variable.name]), shown.y, shown))
         figure.update_xaxes(marks.category_axis(variable.levels or ()))
     else:
@@ -60,7 +60,7 @@ def _lines(problem: Problem, outline: Outline, shown: Observations) -> Backdrop:
 
 def _groups(everything: Observations, shown: Observations, limits: list[Limits]) -> Figure:
     (variable,) = numeric_variables(everything)
-    figure = small_figure(variable.name, shown.mean_label, limits)
+    figure = small_figure(variable.name, shown.target.mean_label, limits)
     for index, group in enumerate(category_groups(everything)):
         members = shown.take(group.among(shown))
         x = members.inputs[variable.name]
@@ -76,7 +76,7 @@ def _groups(everything: Observations, shown: Observations, limits: list[Limits])
 def _plane(problem: Problem, outline: Outline, shown: Observations) -> Backdrop:
     first, second = numeric_variables(shown)
     limits = [*map(padded, outline.places), _heights(problem, outline, shown)]
-    titles = [first.label, second.label, shown.mean_label]
+    titles = [first.label, second.label, shown.target.mean_label]
     figure = small_scene(titles, limits, (1.05, -1.9, 0.7))
     figure.add(
         "scatter3d",
@@ -94,7 +94,7 @@ def _classes(problem: Problem, outline: Outline, shown: Observations) -> Backdro
     first, second = numeric_variables(shown)
     limits = [padded(places, 0.03) for places in outline.places]
     figure = small_figure(first.label, second.label, limits)
-    for outcome, name in enumerate(shown.classes or ()):
+    for outcome, name in enumerate(shown.target.classes or ()):
         members = shown.take(shown.y == outcome)
         x, y = members.inputs[first.name], members.inputs[second.name]
         style = group_style(outcome)
@@ -108,11 +108,11 @@ def _classes(problem: Problem, outline: Outline, shown: Observations) -> Backdro
 def _diagonal(problem: Problem, outline: Outline, shown: Observations) -> Backdrop:
     """Here the rows themselves move: sideways, from their prediction towards their value."""
     (observed,) = outline.places
-    title = shown.mean_label
+    title = shown.target.mean_label
     if outline.kind == "log-odds":
         limits = [(-0.04, 1.04), (-0.35, 1.35)]
         figure = small_figure(title, shown.spec.target, limits)
-        figure.update_yaxes(marks.category_axis(shown.classes or ()) | {"range": limits[1]})
+        figure.update_yaxes(marks.category_axis(shown.target.classes or ()) | {"range": limits[1]})
         figure.update_yaxes(tickangle=-90)
         figure.add_trace(_exact_line(*marks.segments(([0, 1], [0, 1]), ([-0.3, 0.7], [0.3, 1.3]))))
     else:

@@ -53,7 +53,9 @@ def choose_race(bench: Workbench) -> tuple[descent.Problem, Race, widgets.Door]:
         )
     with top:
         limit = run.optimiser.stable_rate(problem.terrain.steepest)
-        run = descent.at_rate(run, choose_rate(optimiser.rate, limit, design.family.has_sigma))
+        run = descent.at_rate(
+            run, choose_rate(optimiser.rate, limit, design.family.is_least_squares)
+        )
     with below:
         entrants = _choose_entrants(problem, run, more)
     if len(entrants) == 1 and choices.is_made(settings.STEPS):  # a race is about who arrives first
@@ -69,7 +71,7 @@ def run_on(problem: descent.Problem, run: descent.Run) -> descent.Run:
 
 
 def _choose_convention(design: Design) -> str:
-    if not design.family.has_sigma:
+    if not design.family.is_least_squares:
         st.caption(f"The loss J is the mean {design.family.error_title.lower()}.")
         return settings.LOSS.default
     advice = "Courses differ. All have the same minimum, but not the same stable rates."
@@ -89,7 +91,7 @@ def _choose_scaling(design: Design, ridge: float) -> bool:
 def _choose_effort(
     problem: descent.Problem, rule: type[descent.Optimiser], usual_batch: int | None
 ) -> tuple[int, int | None]:
-    n_rows = problem.design.n_rows
+    n_rows = problem.design.n_cases
     usual = descent.batch_within(n_rows, usual_batch) if usual_batch else n_rows
     most = descent.affordable_steps(problem, rule)
     left, right = st.columns(2, gap="xsmall")
@@ -152,7 +154,7 @@ def _choose_entrants(
             Entrant(f"α = {compact(each, 5)}", descent.at_rate(run, each)) for each in rates
         )
     if kind == "batches":
-        n_rows = problem.design.n_rows
+        n_rows = problem.design.n_cases
         usual = [1, descent.batch_within(n_rows, 32), n_rows]
         sizes = _choose_numbers(
             "Batch sizes", settings.BATCHES, run.batch_size or n_rows, usual, 1, n_rows

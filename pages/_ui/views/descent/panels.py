@@ -69,7 +69,7 @@ def _outlook(problem: descent.Problem, race: Race) -> None:
     guide = (
         " Log-loss flattens away from ⟦θ⟧ = 0, so the rates are cautious, and the steps are an "
         "estimate from the curvature at the minimum."
-    ) * (not problem.design.family.has_sigma)
+    ) * (not problem.design.family.is_least_squares)
     shape = (
         "The loss curves equally in every direction, so one rate suits them all."
         if ahead.condition < 1.005
@@ -124,7 +124,7 @@ def _coefficients(problem: descent.Problem, race: Race) -> None:
     )
     if design.spec.convention.centres_powers and max(map(len, design.encoding.products)) > 1:
         units += "Powers and products are of centred features. "
-    if design.family.has_sigma:
+    if design.family.is_least_squares:
         show.caption(f"The loss in force is J = {loss_words(problem.objective.convention)}.")
     distance = "Distance from exact, wherever this page gives it, is the largest under Off by."
     if text := units * problem.is_standardised + distance * (problem.optimum is not None):

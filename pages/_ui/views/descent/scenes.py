@@ -60,7 +60,7 @@ def _show(problem: Problem, title: str) -> None:
 
 def _play(problem: Problem, changes: dict[str, object]) -> None:
     if choices.is_made(settings.SOLVER):  # which the optimiser and the batch would follow
-        changes = {"optimiser": "gd", "batch": problem.design.n_rows} | changes
+        changes = {"optimiser": "gd", "batch": problem.design.n_cases} | changes
     choices.name_action("the choice of a scene")
     choices.discard(_CLEARED.split())
     for name, value in changes.items():

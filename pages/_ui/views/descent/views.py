@@ -60,7 +60,7 @@ def surface_view(problem: Problem, window: Window, traces: list[Trace], names: l
             place = [*map(player.fixed, exact[:, None], limits)]
             style = {"symbol": "diamond", "colour": "white", "fill": EXACT, "radius": 9}
             layers.insert(1, player.moving(place, shape="symbols", name="minimum", **style))
-    if landscape.n_rows < problem.design.n_rows:
+    if landscape.n_rows < problem.design.n_cases:
         hint = f"from a sample of {landscape.n_rows:,} rows"
     drawn = _surface_chart(problem, window, heights)
     if len(limits) == 2:
@@ -97,8 +97,8 @@ def model_view(problem: Problem, traces: list[Trace]) -> Json:
         for index, trace in enumerate(shown)
     ]
     hint = _MODEL_HINTS.get(outline.kind, "dashed: the exact fit" * (problem.optimum is not None))
-    if n_drawn < problem.design.n_rows:
-        hint = f"a sample of {n_drawn:,} of {problem.design.n_rows:,} rows"
+    if n_drawn < problem.design.n_cases:
+        hint = f"a sample of {n_drawn:,} of {problem.design.n_cases:,} rows"
     title = "Model" if len(shown) == len(traces) else "First run’s model"
     return player.view("model", title, hint, drawn, layers[::-1])
 

@@ -30,7 +30,7 @@ def pictures(bench: Workbench) -> None:
     views = dict(settings.FIT_VIEW.options or {})
     if is_too_large_to_draw(fit):
         views["whole"] = "Against fitted"
-    if fit.penalty:
+    if fit.model.penalty:
         del views["added"]
     with st.container(horizontal=True, vertical_alignment="center"):
         view = widgets.views(
@@ -70,10 +70,11 @@ def about_effects(fit: Fit, held: Held = ()) -> str:
     places = listing(
         (f"{name} {rows.variables[name].words(at)}" for name, at in values.items()), most=5
     )
-    miss = "one row’s residual" if fit.family.has_sigma else "the mean residual of like rows"
-    sample = ", for a sample of 600" * (fit.family.has_sigma and len(rows) > 600)
+    miss = "one row’s residual" if fit.family.is_least_squares else "the mean residual of like rows"
+    sample = ", for a sample of 600" * (fit.family.is_least_squares and len(rows) > 600)
+    bands = ", with 95% bands" if fit.inference.has_errors else ""
     return (
-        f"One feature moves at a time{', with 95% bands' * fit.has_errors}, and the others are "
+        f"One feature moves at a time{bands}, and the others are "
         f"held: {places}. Each point is the curve plus {miss}{sample}."
     )
 
@@ -82,10 +83,10 @@ def about_effects(fit: Fit, held: Held = ()) -> str:
 def effect_figure(fit: Fit, name: str, held: Held, height: int) -> Figure:
     plot = effect_plot(fit, name, dict(held))
     variable, rows = plot.variable, fit.design.observations
-    figure = new_figure(name, rows.take(slice(0)).in_units().mean_label, height)
+    figure = new_figure(name, rows.take(slice(0)).in_units().target.mean_label, height)
     figure.update_layout(margin_t=30 if plot.strands[0].label else 8, legend_font_size=12)
     for at in range(len(plot.strands)):
-        _add_strand(figure, plot, at, fit.family.has_sigma)
+        _add_strand(figure, plot, at, fit.family.is_least_squares)
     if (partner := plot.partner) and len(plot.strands) < len(partner.levels or ()):
         levels = counted(len(partner.levels or ()), "level")
         figure.note = f"{partner.name} has {levels}; the {len(plot.strands)} commonest are drawn."
@@ -133,7 +134,7 @@ def _add_strand(figure: Figure, plot: EffectPlot, at: int, are_rows: bool) -> No
 def _added_figure(fit: Fit, label: str, height: int) -> Figure:
     term = fit.design.labels.index(label)
     table = added_variable(fit, term)
-    modelled = fit.design.observations.say(fit.family.linear_label)
+    modelled = fit.target.linear_label
     figure = new_figure(f"{label} | others", f"{modelled} | others", height)
     ends, size = table.sort_values("x").iloc[[0, -1]], 8 if len(table) < 30 else 4
     figure.add_trace(marks.points(table["x"], table["y"], table.index, size=size))

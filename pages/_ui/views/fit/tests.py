@@ -21,14 +21,14 @@ def more_tests(fit: Fit) -> None:
         return
     title = (
         "Standardised coefficients"
-        if fit.penalty
+        if fit.model.penalty
         else "ANOVA, more tests and standardised coefficients"
     )
     panel = st.expander(title, key="more tests", on_change="rerun")
     if not panel.open:
         return
     with panel:
-        if not fit.penalty:
+        if not fit.model.penalty:
             sequential = widgets.toggle(
                 "Sequential: each term after those above it", settings.SEQUENTIAL
             )
@@ -40,27 +40,31 @@ def more_tests(fit: Fit) -> None:
         table = standardised_coefficients(fit)
         shown = {"Standardised coefficient": table["estimate"].map(decimals)}
         shown |= (
-            {"95% interval": intervals(table["lower"], table["upper"], 3)} if fit.has_errors else {}
+            {"95% interval": intervals(table["lower"], table["upper"], 3)}
+            if fit.inference.has_errors
+            else {}
         )
         show.table(pd.DataFrame(shown).rename_axis("Term"))
-        unit = "SDs of the target" if fit.family.has_sigma else "log-odds"
+        unit = "SDs of the target" if fit.family.is_least_squares else "log-odds"
         show.caption(f"The change, in {unit}, for one SD of the term.")
 
 
 def anova_rows(fit: Fit, sequential: bool) -> pd.DataFrame:
     table, summary = _anova(fit, sequential), fit.summary
     shown = pd.DataFrame({"df": table["df"].map("{:,}".format)})
-    if fit.family.has_sigma:
+    if fit.family.is_least_squares:
         shown["Sum of squares"] = table["sum_of_squares"].map(lambda value: number(value, 6))
         shown["Mean square"] = table["mean_square"].map(lambda value: number(value, 6))
     name = "Wald’s F" if fit.textbook else "F"
-    heading = f"{name} ({fit.errors.title})" if fit.family.has_sigma else "Likelihood ratio χ²"
+    heading = (
+        f"{name} ({fit.errors.title})" if fit.family.is_least_squares else "Likelihood ratio χ²"
+    )
     shown[heading] = table["statistic"].map(number)
     shown["p-value"] = table["p_value"].map(p_value)
     if fit.textbook:
         plain = anova_rows(fit.textbook, sequential).iloc[:-1, -2:]
         shown["Textbook F"], shown["Textbook p-value"] = plain.iloc[:, 0], plain.iloc[:, 1]
-    if fit.family.has_sigma:
+    if fit.family.is_least_squares:
         rest = [f"{summary.df_residual:,}", number(summary.rss, 6), number(summary.sigma**2, 6)]
         shown = pd.concat([shown, pd.DataFrame([rest], ["Residuals"], shown.columns[:3])]).fillna(
             ""
@@ -90,13 +94,13 @@ def _combination(fit: Fit) -> None:
     except InputError as error:
         show.warning(str(error))
         return
-    kind = f" ({fit.errors.title})" * fit.family.has_sigma
+    kind = f" ({fit.errors.title})" * fit.family.is_least_squares
     shown = {
         "Left less right"
         if "=" in typed.split("`")[-1] + typed.split("`")[0]
         else "Estimate": number(row["estimate"], 6),
         f"Std. error{kind}": number(row["std_error"]),
-        "t" if fit.family.has_sigma else "z": number(row["statistic"]),
+        "t" if fit.family.is_least_squares else "z": number(row["statistic"]),
         "p-value, against 0": p_value(row["p_value"]),
         "95% interval": intervals(row[["lower"]], row[["upper"]])[0],
     }

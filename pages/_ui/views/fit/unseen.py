@@ -4,9 +4,10 @@ import pandas as pd
 import streamlit as st
 
 from core import InputError
+from core.design import sample_rows
 from core.diagnostics import learning_curve
 from core.explain import learning_sentence
-from core.models import Fit, numeric_variables, picture_for, sample_rows
+from core.models import Fit, linear_at, numeric_variables, picture_for, score_on
 from core.tables import Truth
 from core.wording import counted, decimals, number
 
@@ -30,7 +31,7 @@ _learning_curve = derived(doing="Fitting on fewer rows")(learning_curve)
 @derived()
 def score_rows(fit: Fit) -> pd.DataFrame:
     """For a fit with a test set."""
-    both = {"Training": fit.score_on(fit.design.observations), "Test": fit.test_score}
+    both = {"Training": score_on(fit, fit.design.observations), "Test": fit.test_score}
     rows = {
         name: {
             "Rows used": f"{score.n_used:,}",
@@ -42,7 +43,7 @@ def score_rows(fit: Fit) -> pd.DataFrame:
         for name, score in both.items()
         if score
     }
-    unfit = ["Accuracy at 0.5"] if fit.family.has_sigma else ["Its root", "R²"]
+    unfit = ["Accuracy at 0.5"] if fit.family.is_least_squares else ["Its root", "R²"]
     return pd.DataFrame.from_dict(rows, orient="index").drop(columns=unfit).rename_axis("Rows")
 
 
@@ -56,8 +57,8 @@ def test_figures(bench: Workbench) -> None:
 def about_the_test_set(bench: Workbench) -> str:
     fit, held = bench.fit, bench.source.prepared.test
     assert held is not None and fit.design.observations.test is not None and fit.test_score
-    said = "Test R² is against the mean of the test rows." * fit.family.has_sigma
-    said += " These figures are of the log of the target." * fit.design.spec.log_target
+    said = "Test R² is against the mean of the test rows." * fit.family.is_least_squares
+    said += " These figures are of the log of the target." * fit.design.spec.response.is_logged
     said += " Each row counts for as many as it stands for." * bool(fit.design.spec.counts)
     if (lost := len(held) - fit.test_score.n_used) > 0 and not fit.design.spec.counts:
         said += (
@@ -104,7 +105,7 @@ def _picture(fit: Fit, truth: Truth | None, height: int) -> Figure:
     x = (
         some.inputs[features[0].name]
         if kind in ("curve", "plane")
-        else fit.linear_at(some.inputs, len(some))[0]
+        else linear_at(fit, some.inputs, len(some))[0]
     )
     if kind == "plane":
         look = {"mode": "markers", "marker": {"color": EXACT, "size": 3, "symbol": "diamond"}}

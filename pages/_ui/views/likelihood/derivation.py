@@ -28,30 +28,30 @@ class Working:
 
 def model(trial: Trial) -> Working:
     design = trial.fit.design
-    rows, terms = _ends(design.n_rows), _ends(design.n_terms)
+    rows, terms = _ends(design.n_cases), _ends(design.n_terms)
     some = design.observations.take(rows)
     first = int(design.spec.intercept)
     columns = listing(["x₀ = 1"] * first + design.labels[first:])
-    size = f"X has ⟦m⟧ = {counted(design.n_rows, 'row')} and {counted(design.n_terms, 'column')}"
+    size = f"X has ⟦m⟧ = {counted(design.n_cases, 'row')} and {counted(design.n_terms, 'column')}"
     role = "The ones make ⟦θ⟧₀ the intercept" if first else "With no intercept there is no x₀ = 1"
-    x = _matrix(design_rows(design, rows)[:, terms], design.n_rows, design.n_terms)
-    h = _vector(trial.hypothesis(some.inputs, len(some)), design.n_rows)
+    x = _matrix(design_rows(design, rows)[:, terms], design.n_cases, design.n_terms)
+    h = _vector(trial.hypothesis(some.inputs, len(some)), design.n_cases)
     return Working(
         f"{size}: {columns}. {role}, and each row’s prediction is ⟦h⟧ = ⟦θ⟧ᵀx.",
         [
             rf"⟦h⟧ = X\theta = {x}",
             _vector(trial.theta[terms], design.n_terms),
             f"= {h},",
-            f"⟦y⟧ = {_vector(some.y, design.n_rows)}",
+            f"⟦y⟧ = {_vector(some.y, design.n_cases)}",
         ],
     )
 
 
 def errors(trial: Trial) -> Working:
     design = trial.fit.design
-    misses = _vector(trial.misses(_ends(design.n_rows)), design.n_rows)
+    misses = _vector(trial.misses(_ends(design.n_cases)), design.n_cases)
     return Working(
-        f"Assume that {design.observations.target_label} is ⟦θ⟧ᵀx plus an unseen Gaussian error ε, "
+        f"Assume that {design.target.label} is ⟦θ⟧ᵀx plus an unseen Gaussian error ε, "
         "new in each row. If this ⟦θ⟧ were true, ε would be:",
         [
             r"\begin{aligned} ⟦y⟧_i &= \theta^\top x_i + \varepsilon_i \\ \varepsilon_i &\sim "
@@ -63,7 +63,7 @@ def errors(trial: Trial) -> Working:
 
 
 def likelihood(trial: Trial) -> Working:
-    m = trial.fit.design.n_rows
+    m = trial.fit.design.n_cases
     factors = [tex_number(each, 3) for each in density(trial.misses(_ends(m)), trial.sigma)]
     mantissa, exponent = as_power_of_ten(trial.log_likelihood)
     first, *rest = _with_gap(factors, m, r"\cdots")
@@ -90,7 +90,8 @@ def logarithm(trial: Trial) -> Working:
         "cannot affect which ⟦θ⟧ is best.",
         [
             r"\log L = -⟦m⟧ \log(\sigma\sqrt{2\pi}) - \frac{\mathrm{RSS}}{2\sigma^2}",
-            rf"= -{_count(trial.fit.design.n_rows)} \log({tex_number(trial.sigma, 6)}\sqrt{{2\pi}})"
+            rf"= -{_count(trial.fit.design.n_cases)}"
+            rf" \log({tex_number(trial.sigma, 6)}\sqrt{{2\pi}})"
             rf" - \frac{{{tex_number(trial.rss, 6)}}}{{2 \cdot {_squared(trial.sigma)}}}",
             f"= {constant} - {misfit} = {total}",
         ],
@@ -99,7 +100,7 @@ def logarithm(trial: Trial) -> Working:
 
 def cost(trial: Trial) -> Working:
     below = loss_words(trial.loss).partition("/")[2]
-    m = _count(trial.fit.design.n_rows)
+    m = _count(trial.fit.design.n_cases)
     counted_out = below.replace("2⟦m⟧", r"2 \cdot ⟦m⟧").replace("⟦m⟧", m)
     squares = r"\sum_{i=1}^{⟦m⟧} (\theta^\top x_i - ⟦y⟧_i)^2"
     rss = tex_number(trial.rss, 6)
@@ -125,12 +126,12 @@ def gradient(trial: Trial) -> Working:
         else "At the best ⟦θ⟧ it is zero."
     )
     factor = _GRADIENT_FACTORS[trial.loss]
-    misses = _vector(-trial.misses(_ends(design.n_rows)), design.n_rows)
+    misses = _vector(-trial.misses(_ends(design.n_cases)), design.n_cases)
     return Working(
         f"The gradient weighs each row’s miss by its features, and points uphill. {state}",
         [
             rf"\nabla J = {factor} X^\top (X\theta - ⟦y⟧)",
-            rf"= {factor.replace('⟦m⟧', _count(design.n_rows))} X^\top {misses}",
+            rf"= {factor.replace('⟦m⟧', _count(design.n_cases))} X^\top {misses}",
             f"= {_vector(trial.scale * trial.gradient[terms], design.n_terms)}",
         ],
     )

@@ -8,8 +8,8 @@ import numpy as np
 
 from core.arrays import Floats, Indices
 from core.demos import Trial, baseline, density, usual_sigma
-from core.design import Observations, row_numbers
-from core.models import Fit, Summary, evenly_spaced, sample_rows
+from core.design import Observations, row_numbers, sample_rows
+from core.models import Fit, Summary, evenly_spaced, linear_at
 from core.wording import number, percentage
 
 from ...kit.figures import (
@@ -59,7 +59,7 @@ def bells_figure(trial: Trial) -> Figure:
     belled = _spread_out(stage.x)
     width = np.ptp(stage.curve[0]) or abs(stage.x[0]) or 1.0
     per_density = 0.6 * width / max(len(belled), 5) / density(np.zeros(1), usual)[0]
-    figure = new_figure(stage.title, shown.target_label, HEIGHT)
+    figure = new_figure(stage.title, shown.target.label, HEIGHT)
     figure.add_trace(marks.line(*stage.curve, "⟦h⟧ = ⟦θ⟧ᵀx"))
     figure.add_trace(_sized_points(stage, sigma))
     figure.add_trace(_bells(stage.x[belled], stage.h[belled], sigma, per_density))
@@ -68,14 +68,14 @@ def bells_figure(trial: Trial) -> Figure:
     tips = x + per_density * density(stage.misses[belled], sigma)
     figure.add_trace(marks.level_sticks(y, x, tips, "A point’s density", RESIDUAL, 4))
     # From the best fit, so that the axis holds still while θ and σ move.
-    best = trial.fit.linear_at(shown.inputs, len(shown))[0]
+    best = linear_at(trial.fit, shown.inputs, len(shown))[0]
     low = min(shown.y.min() - usual / 2, best.min() - 3 * usual)
     high = max(shown.y.max() + usual / 2, best.max() + 3 * usual)
     left = stage.curve[0].min()
     figure.update_layout(
         xaxis_range=[left - 0.04 * width, left + 1.17 * width], yaxis_range=[low, high]
     )
-    return marks.label_sample(figure, len(shown), trial.fit.design.n_rows)
+    return marks.label_sample(figure, len(shown), trial.fit.design.n_cases)
 
 
 def mirror_figure(trial: Trial, symbol: str, totals: str) -> Figure:
@@ -115,7 +115,7 @@ def split_figure(trial: Trial) -> Figure:
     some = sample_rows(len(stage.x), _MOST_SPLIT)
     x, h, y = stage.x[some], stage.h[some], stage.shown.y[some]
     thickness = 7 if len(some) < 20 else 3
-    figure = new_figure(stage.title, stage.shown.target_label, HEIGHT)
+    figure = new_figure(stage.title, stage.shown.target.label, HEIGHT)
     ends = stage.curve[0][[0, -1]]
     name = "Mean" if trial.fit.design.spec.intercept else "Zero"
     base = np.full(len(x), baseline(trial.fit.design))
@@ -128,9 +128,9 @@ def split_figure(trial: Trial) -> Figure:
             marks.upright_sticks(x, h, y, "Residual", RESIDUAL, 3),
         ]
     )
-    if len(some) < trial.fit.design.n_rows:
+    if len(some) < trial.fit.design.n_cases:
         figure.note = (
-            f"A random sample of {len(some)} of {trial.fit.design.n_rows:,} rows is split; "
+            f"A random sample of {len(some)} of {trial.fit.design.n_cases:,} rows is split; "
             "the numbers use all."
         )
     return figure
@@ -178,7 +178,7 @@ def _stage(trial: Trial) -> Stage:
     h, misses = trial.hypothesis(shown.inputs, len(shown)), trial.misses(rows)
     if shows_predictions(everything):
         ends = evenly_spaced(np.concatenate([h, shown.y]), 2)
-        return Stage(f"Fitted {shown.target_label}", shown, h, h, misses, (ends, ends))
+        return Stage(f"Fitted {shown.target.label}", shown, h, h, misses, (ends, ends))
     if not everything.variables:
         x = np.asarray(row_numbers(shown.index), dtype=float)
         return Stage("Row", shown, x, h, misses, (x, h))

@@ -31,7 +31,7 @@ class Judged:
 
 
 def decisions(fit: Fit) -> None:
-    scores, classes = judged(fit), fit.design.observations.classes
+    scores, classes = judged(fit), fit.target.classes
     assert classes is not None
     pictures = st.container()
     stops = [hundredths / 100 for hundredths in range(1, 100)]
@@ -109,7 +109,7 @@ def decision_sentence(confusion: Confusion, positive: str, threshold: float) -> 
 
 
 def _at_threshold(fit: Fit, threshold: float) -> live.Frame:
-    scores, classes = judged(fit), fit.design.observations.classes
+    scores, classes = judged(fit), fit.target.classes
     assert classes is not None
     confusion = scores.training.confusion(threshold)
     return {
@@ -134,13 +134,13 @@ def _validated(fit: Fit) -> Judged:
     design, fitted = fit.design, fit.fitted.to_numpy()
     training, split = Scores.of(design.y, fitted), usual_split(design)
     with progress_bar("Holding rows out") as progress:
-        held = held_out_predictions(design, split, fit.penalty, progress=progress)
+        held = held_out_predictions(fit.model, design, split, progress=progress)
     y, predicted = design.y[held.is_predicted], held.predictions.to_numpy()[held.is_predicted]
     if held.separated_folds or len(np.unique(y)) < 2:
         note = " ".join(held_out_notes(held)) or "Too few rows of one class to hold any out."
         return Judged(training, None, (fitted_calibration(fit), None), note)
     note = " ".join(
-        [f"Held-out figures are by {split.name(design.n_rows)}.", *held_out_notes(held)]
+        [f"Held-out figures are by {split.name(design.n_cases)}.", *held_out_notes(held)]
     )
     calibrations = fitted_calibration(fit), calibration(y, predicted)
     return Judged(training, Scores.of(y, predicted), calibrations, note)

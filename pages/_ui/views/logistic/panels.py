@@ -1,14 +1,16 @@
 """Why logistic regression is as it is: the straight line's fault, the odds, the derivation."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from core.courses import Convention
 from core.demos import runaway
-from core.design import Design, Penalty, model_spec
+from core.design import MOST_POINTS, Design, Penalty, model_spec
 from core.diagnostics import impossible_counts, straight_line_fit
 from core.explain import overall_sentence, term_sentences
 from core.families import LOGISTIC
-from core.models import MOST_POINTS, Fit, fit_penalty
+from core.models import Fit, Model
 from core.tables import Table
 from core.wording import counted, number
 
@@ -102,7 +104,7 @@ def derivation(fit: Fit) -> None:
     ]
     head = ["| | Linear: Gaussian errors | Logistic: a Bernoulli trial |", "|---|---|---|"]
     st.markdown(spelt_tex("\n".join([*head, *lines])))
-    m, log_likelihood = fit.design.n_rows, -fit.summary.deviance / 2
+    m, log_likelihood = fit.design.n_cases, -fit.summary.deviance / 2
     show.sentence(
         "The gradients match because the sigmoid’s slope, ⟦h⟧(1 − ⟦h⟧), cancels the denominators "
         "that the logarithms bring. So the same descent loop serves both. On these "
@@ -119,7 +121,7 @@ def separation(bench: Workbench, message: str) -> None:
         "Making a separating boundary steeper always lowers the loss a little more, so descent "
         "never arrives. A ridge penalty charges for large coefficients, and gives the loss a floor."
     )
-    if design.n_rows > MOST_POINTS:
+    if design.n_cases > MOST_POINTS:
         show.caption(f"This descent ran on a random sample of {MOST_POINTS:,} rows.")
     with st.container(horizontal=True, vertical_alignment="center"):
         ridge_button()
@@ -142,7 +144,8 @@ def _straight_and_curved(fit: Fit) -> tuple[tuple[int, int], list[Figure]]:
 def _runaway_pictures(design: Design) -> dict[str, Figure]:
     """A faint ridge penalty stands in for the fit, to show where the classes part."""
     classes = model_figure(
-        fit_penalty(design.in_convention(Convention()), Penalty("ridge", _FAINT)), 320
+        Model(replace(design.spec, convention=Convention()), Penalty("ridge", _FAINT)).fit(design),
+        320,
     )
     coefficients, loss = figures.runaway_figures(runaway(design), design.labels, 320)
     return {"classes": classes, "coefficients": coefficients, "log-loss": loss}

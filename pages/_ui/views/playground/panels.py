@@ -111,7 +111,7 @@ def _moved(start: Sheet, move: Move) -> None:
 
 def _design(bench: Workbench) -> Design | None:
     try:
-        return bench.wide_design if bench.spec.family.has_sigma else None
+        return bench.wide_design if bench.spec.family.is_least_squares else None
     except InputError:
         return None
 
@@ -123,9 +123,9 @@ def _part_shown(design: Design, start: Sheet) -> str:
             f"The Playground fits a straight line with an intercept, so it shows {start.y_name} "
             f"against {start.x_name} alone, not the sidebar’s whole model."
         )
-    if len(start.points) < design.n_rows:
+    if len(start.points) < design.n_cases:
         said.append(
-            f"It uses a random sample of {len(start.points):,} of the {design.n_rows:,} rows, for "
+            f"It uses a random sample of {len(start.points):,} of the {design.n_cases:,} rows, for "
             "its numbers too."
         )
     return " ".join(said)

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from core.design import Inputs, Variable
-from core.models import Fit, intervals_in_units, numeric_variables, picture_for, sample_rows
+from core.design import Inputs, Variable, read_inputs, sample_rows
+from core.models import Fit, intervals_in_units, linear_at, numeric_variables, picture_for
 from core.wording import percentage
 
 from ...kit.figures import EXACT, Figure, Trace, marks, model_figure
@@ -18,7 +18,7 @@ def prediction_figure(fit: Fit, rows: pd.DataFrame | None, level: float) -> Figu
     if rows is None or not len(rows):
         return figure
     shown = rows.iloc[sample_rows(len(rows), _MOST_DRAWN)]
-    inputs, _ = fit.design.observations.read(shown)
+    inputs, _ = read_inputs(fit.design.observations, shown)
     if (weights := fit.design.spec.weights) is not None and weights in shown:
         inputs[weights] = Variable(weights).numbers(shown[weights])
     with np.errstate(over="ignore", invalid="ignore"):
@@ -65,7 +65,7 @@ def _marks(fit: Fit, inputs: Inputs, table: pd.DataFrame, level: float) -> list[
     elif picture == "fitted":
         x = predicted
     elif picture == "log-odds":
-        x = fit.linear_at(inputs, len(table))[0]
+        x = linear_at(fit, inputs, len(table))[0]
     elif picture == "levels":
         x = next(iter(inputs.values())) - 0.3
     else:

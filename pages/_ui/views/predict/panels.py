@@ -69,7 +69,7 @@ def results(
 
 
 def _in_words(predictions: pd.DataFrame, fit: Fit, level: float) -> pd.DataFrame:
-    title = fit.design.observations.say(fit.family.prediction_label)
+    title = fit.target.prediction_label
     shown = {title: [number(value, 5) for value in predictions["prediction"]]}
     for prefix, kind in (("", "confidence"), ("prediction_", "prediction")):
         if f"{prefix}lower" in predictions:
@@ -79,9 +79,9 @@ def _in_words(predictions: pd.DataFrame, fit: Fit, level: float) -> pd.DataFrame
 
 
 def _meaning(fit: Fit) -> str:
-    if not fit.has_errors:
+    if not fit.inference.has_errors:
         return "This fit has no standard errors, so its predictions have no intervals."
-    return f"{fit.design.observations.say(fit.family.about_intervals)} {spread_note(fit)}".strip()
+    return f"{fit.target.say(fit.family.about_intervals)} {spread_note(fit)}".strip()
 
 
 def _tally(predictions: pd.DataFrame) -> None:

@@ -11,10 +11,10 @@ from core import InputError
 from core.arrays import Floats
 from core.demos import budget, telling_view
 from core.design import Basis, Design, Penalty, Sigmoid, refuse_constant_target
-from core.diagnostics import errors_on_test, reshaped
+from core.diagnostics import errors_on_test
 from core.explain import choice_sentence, training_and_test
 from core.families import LINEAR, LOGISTIC, PenaltyKind
-from core.models import Fit, fit_penalty, padded
+from core.models import Fit, Model, padded
 from core.progress import Progress, quietly
 from core.solvers import StandardTerms
 from core.validation import Split, Tuning, choice_from, strength_grid, tune
@@ -32,11 +32,13 @@ _IN_SCIKIT_LEARN = {
     (LOGISTIC, "ridge"): "LogisticRegression(C={inverse})",
 }
 
-_reshaped = derived()(reshaped)
+_reshaped = derived()(
+    lambda design, column, form: Model(design.spec.with_form(column, form)).design(design)
+)
 _choice = derived()(choice_from)
 _grid = derived()(strength_grid)
 _tune = derived(doing="Cross-validating")(tune)
-_fit = derived(entries=32)(fit_penalty)
+_fit = derived(entries=32)(lambda design, penalty: Model(design.spec, penalty).estimate(design))
 _check_target = derived()(refuse_constant_target)
 
 
@@ -172,7 +174,7 @@ def buttons(subject: Subject, fit: Fit, tuning: Tuning | None) -> None:
     for title, strength in picks.items():
         st.button(f"{title}: λ = {number(strength, 3)}", on_click=go_to, args=[strength])
     if not subject.is_sine:
-        is_used = fit.penalty == subject.adopted and not subject.added
+        is_used = fit.model.penalty == subject.adopted and not subject.added
         advice = "This λ is for the sigmoid steps. Switch them off to choose one for your model."
         # It takes a click even when in use, since the slider may have moved on in the browser.
         st.button(
@@ -192,7 +194,7 @@ def _sentence(subject: Subject, fit: Fit, tuning: Tuning | None, split: Split) -
     terms = counted(len(charged), "term")
     if design.spec.intercept and not n_free:
         terms += " (counting the intercept)"
-    if not design.family.has_sigma:
+    if not design.family.is_least_squares:
         effect = f"ridge shrinks {terms}; McFadden’s R² is {decimals(summary.mcfadden_r_squared)}"
     elif _penalty(fit).kind == "lasso":
         kept = np.count_nonzero(charged)
@@ -233,7 +235,7 @@ def _coefficients(fit: Fit) -> pd.DataFrame:
 def _advice(tuning: Tuning, design: Design, split: Split) -> str:
     if tuning.best in tuning.strengths[[0, -1]]:
         return choice_sentence(_choice(tuning, design, split))
-    method = split.name(design.n_rows)
+    method = split.name(design.n_cases)
     if tuning.cautious == tuning.best:
         return f"By {method}, λ = {number(tuning.best, 3)} predicts best."
     return (
@@ -244,7 +246,7 @@ def _advice(tuning: Tuning, design: Design, split: Split) -> str:
 
 def _objective(fit: Fit) -> str:
     design, penalty = fit.design, _penalty(fit)
-    m, strength = design.n_rows, penalty.strength * StandardTerms(design).share(penalty.kind)
+    m, strength = design.n_cases, penalty.strength * StandardTerms(design).share(penalty.kind)
     alike = {"λ": strength, "mλ": m * strength, "inverse": 1 / (m * strength)}
     written = {name: f"{value:.7g}" for name, value in alike.items()}
     peer = _IN_SCIKIT_LEARN[fit.family, penalty.kind].format_map(written)
@@ -291,7 +293,7 @@ def _frame(
 
 def _budget_figure(fit: Fit, across: int, up: int) -> Figure:
     design, labels = fit.design, _penalised_labels(fit.design)
-    first, is_linear = int(design.spec.intercept), design.family.has_sigma
+    first, is_linear = int(design.spec.intercept), design.family.is_least_squares
     found = budget(fit, (first + across, first + up))
     figure = figures.budget_figure(found, [labels[across], labels[up]], is_linear)
     shape = "circle" if _penalty(fit).kind == "ridge" else "diamond"
@@ -327,5 +329,5 @@ def _penalised_labels(design: Design) -> list[str]:
 
 
 def _penalty(fit: Fit) -> Penalty:
-    assert fit.penalty, "every fit on this page has one"
-    return fit.penalty
+    assert fit.model.penalty, "every fit on this page has one"
+    return fit.model.penalty

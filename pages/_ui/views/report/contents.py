@@ -40,7 +40,7 @@ def about_the_zip(held: Reproduction) -> str:
 
 
 def about_the_report(fit: Fit) -> str:
-    times = fit.timeline.columns if fit.timeline else ()
+    times = fit.inference.timeline.columns if fit.inference.timeline else ()
     names = dict.fromkeys([*fit.design.spec.columns, *times])
     return f"One offline page, which plots the rows used: {listing(names, most=_MOST_NAMED)}."
 
@@ -56,7 +56,7 @@ def about_the_documents(bench: Workbench, everything: bool) -> str:
 
 
 def about_fitted_values(fit: Fit) -> str:
-    return f"With {fit.design.observations.target_label} in each row used."
+    return f"With {fit.target.label} in each row used."
 
 
 def _key(bench: Workbench) -> str:

@@ -65,7 +65,7 @@ def gather(bench: Workbench, everything: bool) -> Report:
         sections[RESULT].append(_paragraph(about_effects(fit, held) + some, "aside"))
     else:
         sections[RESULT].append(("", picture(bench, 360)))
-    if fit.design.observations.classes:
+    if fit.target.classes:
         sections["Decisions"] = _decisions(fit, choices.get(settings.THRESHOLD))
     sections["Residuals"] = _residuals(fit, has_histogram(fit) and choices.get(bins_setting(fit)))
     return Report(document.title, sections | closing)
@@ -94,7 +94,7 @@ def _as_html(part: str | Equation | pd.DataFrame) -> Block:
 
 
 def _decisions(fit: Fit, threshold: float) -> list[Block]:
-    scores, classes = classifier.judged(fit), fit.design.observations.classes
+    scores, classes = classifier.judged(fit), fit.target.classes
     assert classes is not None
     confusion = scores.training.confusion(threshold)
     return [
@@ -119,7 +119,7 @@ def _residuals(fit: Fit, bins: int) -> list[Block]:
         if len(factors := variance_inflation(fit.design)) > 1:
             findings.append(inflation_sentence(fit.design, factors))
     pictures = [(TITLES[name], figure) for name, figure in plots.items()]
-    if fit.timeline and not fit.design.is_exact:
+    if fit.inference.timeline and not fit.design.is_exact:
         pictures.append(("In time order", in_time(fit).figure))
     return [_paragraph(overall), _list(findings), *pictures]
 

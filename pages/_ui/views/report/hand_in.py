@@ -41,7 +41,7 @@ RESULT = "The result"
 
 def usual_title(bench: Workbench) -> str:
     fit = bench.fit
-    return f"{fit.family.name.capitalize()} regression of {fit.design.observations.target_label}"
+    return f"{fit.family.name.capitalize()} regression of {fit.target.label}"
 
 
 def hand_in(bench: Workbench, everything: bool) -> Document:
@@ -52,7 +52,7 @@ def hand_in(bench: Workbench, everything: bool) -> Document:
     fit, text = bench.fit, choices.get(settings.REPORT_TEXT)
     numbers, meanings = headlines(fit)
     figures = pd.DataFrame({"Value": numbers}).rename_axis("Figure")
-    left = fit.design.observations.say(fit.family.linear_label)
+    left = fit.target.linear_label
     sections: dict[str, list] = {
         "": [line for line in text.splitlines() if line.strip()],
         RESULT: [
@@ -69,7 +69,7 @@ def hand_in(bench: Workbench, everything: bool) -> Document:
     }
     if fit.test_score:
         sections["On the test set"] = [score_rows(fit), about_the_test_set(bench)]
-    if fit.design.encoding.terms and not fit.penalty:
+    if fit.design.encoding.terms and not fit.model.penalty:
         sequential = choices.get(settings.SEQUENTIAL)
         sections["ANOVA"] = [anova_rows(fit, sequential), about_anova(fit, sequential)]
     columns = columns_used(fit)
@@ -107,7 +107,7 @@ def _steps(bench: Workbench, columns: list[str] | None) -> list[str]:
 def _about_the_data(bench: Workbench, everything: bool) -> list[str]:
     fit, source = bench.fit, bench.source
     in_all = len(source.original.frame)  # with the excluded ones
-    used, cases = fit.design.observations.index.nunique(), fit.design.n_rows
+    used, cases = fit.design.observations.index.nunique(), fit.design.n_cases
     standing = f", standing for {cases:,}" * (cases != used)
     said = f"{source.title}: {used:,} of {in_all:,} rows used{standing}."
     if source.example:

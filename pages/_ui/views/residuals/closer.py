@@ -4,10 +4,9 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from core import diagnostics
 from core.design import row_numbers
 from core.explain import time_order
-from core.models import ROW_ORDER, Fit
+from core.models import ROW_ORDER, Fit, root_sizes
 
 from ...kit import show, widgets
 from ...kit.figures import marks
@@ -23,10 +22,10 @@ def closer_look(bench: Workbench) -> None:
     fit = bench.fit
     if fit.design.is_exact:
         return
-    offered = {"features": bool(fit.design.spec.terms), "influence": fit.is_plain}
+    offered = {"features": bool(fit.design.spec.terms), "influence": fit.inference.is_plain}
     offered |= {
-        "spread": fit.family.has_sigma,
-        "time": fit.family.has_sigma and not fit.design.spec.counts,
+        "spread": fit.family.is_least_squares,
+        "time": fit.family.is_least_squares and not fit.design.spec.counts,
     }
     views = [name for name in settings.RESIDUAL_VIEW.options or () if offered.get(name, True)]
     st.subheader("A closer look", anchor=False)
@@ -75,14 +74,14 @@ def _along(fit: Fit, name: str) -> Plot:
 
 @derived()
 def _scale_location(fit: Fit) -> Plot:
-    sizes = diagnostics.root_sizes(fit)
+    sizes = root_sizes(fit)
     figure = figures.scatter_figure(fit.fitted, sizes, "Fitted value", "√|standardised residual|")
     return Plot(figure, places_of(fit.fitted, sizes))
 
 
 @derived()
 def in_time(fit: Fit) -> Plot:
-    residuals, line = fit.weighted_residuals, fit.timeline
+    residuals, line = fit.weighted_residuals, fit.inference.timeline
     residuals = residuals.iloc[line.order] if line else residuals
     title = line.name if line and line.name != ROW_ORDER else "Row"
     x = pd.Series(line.times if line else np.asarray(row_numbers(residuals.index)), residuals.index)

@@ -7,12 +7,10 @@ from core.design import form_code
 from core.diagnostics import Cure
 from core.explain import box_cox_sentence, cure_effects, cure_title
 from core.models import Fit
-from core.steps import Derive, name_in_formula
 
 from ...kit import markdown, show
 from ...kit.figures import Figure
-from ...state import Workbench, choices, derived, preparation, settings
-from ..data.steps import store
+from ...state import Workbench, choices, derived, settings
 from . import figures
 from .marked import exclude
 from .panels import checks_of
@@ -22,7 +20,7 @@ _cures_of = derived(doing="Trying cures")(diagnostics.find_cures)
 
 def offer_cures(bench: Workbench) -> None:
     fit = bench.fit
-    if not fit.is_plain or fit.design.is_exact:
+    if not fit.inference.is_plain or fit.design.is_exact:
         return
     failed = {each.check.topic for each in checks_of(fit)[0] if each.check.status == "fails"}
     cures = _cures_of(fit)
@@ -51,7 +49,7 @@ def _cards(bench: Workbench, cures: diagnostics.Cures) -> None:
                 arguments = bench, cure, title, effects
                 st.button("Use this", f"apply {cure.kind}", on_click=_apply, args=arguments)
     said = ["Pictures have the residuals against the fitted values. Figures are sizes of faults."]
-    if (tried := cures.before.fit.design.n_rows) < bench.fit.design.n_rows:
+    if (tried := cures.before.fit.design.n_cases) < bench.fit.design.n_cases:
         said.append(f"The changes are tried on a sample of {tried:,} rows.")
     if any(cure.kind == "without rows" for cure in cures.found):
         said.append("Leave a row out only if it is wrong or does not belong, and say so.")
@@ -71,7 +69,7 @@ def _other_ways(bench: Workbench, cures: diagnostics.Cures, failed: set[str]) ->
             st.button("Use automatic errors", on_click=choices.put, args=(settings.ERRORS, "auto"))
         if failed - {diagnostics.VARIANCE, diagnostics.INDEPENDENCE, diagnostics.NORMALITY}:
             st.page_link("pages/basis.py", label="Try other curves, on Basis")
-        can_test = failed and bench.spec.family.has_sigma
+        can_test = failed and bench.spec.family.is_least_squares
         if can_test and st.button("Test the intervals, on Sampling"):
             choices.put(settings.SAMPLING, "own")
             st.switch_page("pages/sampling.py")
@@ -86,13 +84,8 @@ def _apply(bench: Workbench, cure: Cure, title: str, effects: list[str]) -> None
     old, new = bench.spec, cure.fit.design.spec
     if len(cure.rows):
         exclude(bench, cure.rows)
-    if cure.kind == "power":
-        power = Derive(new.target, f"{name_in_formula(old.target)}^{cure.power:g}")
-        if refusal := store(bench.source, (*preparation.chosen_steps(), power)):
-            choices.warn(refusal)
-            return
-        choices.put(settings.FEATURES, old.features)
-        choices.put(settings.TARGET, new.target)
+    if new.target_power != old.target_power:
+        choices.put(settings.TARGET_POWER, new.target_power)
     if new.log_target != old.log_target:
         choices.put(settings.LOG_TARGET, True)
     if new.weights != old.weights:

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from core import diagnostics
-from core.design import row_numbers
-from core.models import MOST_POINTS, sample_rows
+from core.design import MOST_POINTS, row_numbers, sample_rows
+from core.models import Projection
 from core.wording import number
 
 from ...kit.figures import (
@@ -56,7 +56,7 @@ def with_marks(figure: Figure, places: pd.DataFrame) -> Figure:
 
 
 def quantile_figure(
-    standardised: pd.Series, projection: diagnostics.Projection, height: int = HEIGHT
+    standardised: pd.Series, projection: Projection, height: int = HEIGHT
 ) -> Figure:
     table = diagnostics.quantile_table(standardised, projection)
     x = table["theoretical"]

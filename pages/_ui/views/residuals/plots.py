@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from core import diagnostics
-from core.models import Fit
+from core.models import Fit, standardised_residuals
 
 from ...kit.figures import Figure, binned_residual_figure, calibration_figure
 from ...state import Setting, derived, settings
@@ -38,7 +38,7 @@ class Plot:
 
 
 def has_histogram(fit: Fit) -> bool:
-    return fit.family.has_sigma and not fit.design.is_exact
+    return fit.family.is_least_squares and not fit.design.is_exact
 
 
 def residual_title(fit: Fit) -> str:
@@ -62,14 +62,14 @@ def histogram_of(fit: Fit, marked: Marked | None, bins: int) -> Figure:
     )
     if marked:
         some = fit.weighted_residuals.loc[marked.among(fit.weighted_residuals.index)].to_numpy()
-        figures.add_marked_bars(figure, bars.edges, bars.part(some, fit.design.n_rows))
+        figures.add_marked_bars(figure, bars.edges, bars.part(some, fit.design.n_cases))
     return figure
 
 
 @derived()
 def plots_of(fit: Fit) -> dict[str, Plot]:
     """The histogram aside. An exact fit's residuals are all zero."""
-    what = "log of the target" if fit.design.spec.log_target else "value"
+    what = "log of the target" if fit.design.spec.response.is_logged else "value"
     residuals = fit.weighted_residuals.abs() * 0 if fit.design.is_exact else fit.weighted_residuals
     against_fitted = figures.scatter_figure(
         fit.fitted, residuals, f"Fitted {what}", residual_title(fit)
@@ -78,13 +78,13 @@ def plots_of(fit: Fit) -> dict[str, Plot]:
     if fit.design.is_exact:
         return plots
     if has_histogram(fit):
-        scaled = diagnostics.standardised_residuals(fit)
+        scaled = standardised_residuals(fit)
         ranked = diagnostics.gaussian_quantiles(scaled)
         figure = figures.quantile_figure(scaled, _projection(fit))
         plots["quantiles"] = Plot(figure, places_of(ranked["theoretical"], ranked["observed"]))
     else:
         plots = _group_plots(fit) | plots
-    if fit.is_plain:
+    if fit.inference.is_plain:
         places = places_of(fit.rows["leverage"], fit.rows["standardised"].fillna(0))
         plots["leverage"] = Plot(figures.leverage_figure(fit.rows, fit.design.n_terms), places)
     return plots

@@ -5,8 +5,9 @@ import pandas as pd
 
 from core.arrays import Floats
 from core.demos import SLOPE, WIDTH, Intervals, Simulation
+from core.design import sample_rows
 from core.diagnostics import Bootstrap, densities, formula_density, histogram, usual_bins
-from core.models import evenly_spaced, numeric_variables, sample_rows
+from core.models import evenly_spaced, numeric_variables
 
 from ...kit.figures import (
     DATA,
@@ -118,9 +119,11 @@ def refits_figure(result: Bootstrap) -> Figure | None:
     if len(numeric) != 1 or len(everything.variables) != 1:
         return None
     (variable,), shown = numeric, everything.take(sample_rows(len(everything), 1_000))
-    is_straight = everything.spec.terms[0].form.name == "linear" and result.fit.family.has_sigma
+    is_straight = (
+        everything.spec.terms[0].form.name == "linear" and result.fit.family.is_least_squares
+    )
     x = evenly_spaced(shown.inputs[variable.name], 2 if is_straight else 300)
-    figure = new_figure(variable.name, shown.mean_label, _TALL)
+    figure = new_figure(variable.name, shown.target.mean_label, _TALL)
     observed = variable.shown(shown.inputs[variable.name])
     figure.add_trace(marks.points(observed, shown.y, shown.index, "Data", color=DATA))
     _add_fan(figure, variable.shown(x), result.curves({variable.name: x}, len(x), 40), "refits")

@@ -44,7 +44,7 @@ def own_design(bench: Workbench, controls: DeltaGenerator) -> None:
             show.chart(figure, kind.lower())
     show.sentence(own_coverage_sentence(found, scenario))
     show.table(own_coverage_table(found))
-    some = "a sample of " * (found.n_rows < fit.design.n_rows)
+    some = "a sample of " * (found.n_rows < fit.design.n_cases)
     show.caption(
         f"Each sample keeps the features of {some}{found.n_rows:,} rows, takes your fit as the "
         "truth and draws new errors. Uneven spread, the bend and the outlier run along this "

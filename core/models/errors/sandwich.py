@@ -2,6 +2,7 @@
 
 With Q an orthonormal basis of the (weighted) columns, the coefficients of Q are Qᵀy. Each function
 gives their covariance QᵀΩQ for some estimate Ω of the errors' own, from the residuals e.
+An `order` names the row of each case, earliest first.
 """
 
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
-from ..arrays import Floats, Indices
+from ...arrays import Floats, Indices
 from .projection import Projection
 
 
@@ -27,13 +28,13 @@ class Covariance(NamedTuple):
 
 def textbook(span: Projection, e: Floats) -> Covariance:
     """σ²I."""
-    variance = float(e @ e) / span.df
+    variance = span.total(e**2) / span.df
     return Covariance(variance * np.eye(span.matrix.shape[1]), span.df, variance)
 
 
 def hc1(span: Projection, e: Floats) -> Covariance:
     """diag(e²) · m/(m − p)."""
-    return textbook(span, e)._replace(matrix=span.gram(e) * len(e) / span.df)
+    return textbook(span, e)._replace(matrix=span.gram(e) * span.n_cases / span.df)
 
 
 def hc3(span: Projection, e: Floats) -> Covariance:
@@ -46,8 +47,10 @@ def hc3(span: Projection, e: Floats) -> Covariance:
 def clustered(span: Projection, e: Floats, groups: Indices) -> Covariance:
     """CR1: eeᵀ within each of G groups, × G/(G − 1) · (m − 1)/(m − p), with t on G − 1."""
     count = int(groups.max()) + 1
-    sums = np.array([np.bincount(groups, column * e, count) for column in span.basis.T])
-    matrix = sums @ sums.T * count / (count - 1) * (len(e) - 1) / span.df
+    sums = np.array(
+        [np.bincount(groups, span.counted(column * e), count) for column in span.basis.T]
+    )
+    matrix = sums @ sums.T * count / (count - 1) * (span.n_cases - 1) / span.df
     return textbook(span, e)._replace(matrix=matrix, df=count - 1)
 
 
@@ -56,12 +59,12 @@ def newey_west(span: Projection, e: Floats, order: Indices, lags: int) -> Covari
 
     Those weights are what comes of squaring moving sums of L + 1 rows.
     """
-    sums = np.zeros((span.matrix.shape[1], len(e) + lags))
+    sums = np.zeros((span.matrix.shape[1], len(order) + lags))
     for total, column in zip(sums, span.basis.T, strict=True):
-        total[: len(e)] = (column * e)[order]
+        total[: len(order)] = (column * e)[order]
         np.cumsum(total, out=total)
         total[lags + 1 :] -= total[: -lags - 1].copy()
-    return textbook(span, e)._replace(matrix=sums @ sums.T / (lags + 1) * len(e) / span.df)
+    return textbook(span, e)._replace(matrix=sums @ sums.T / (lags + 1) * len(order) / span.df)
 
 
 def usual_lags(n_rows: int) -> int:
@@ -76,7 +79,9 @@ def autoregressive(
 
     R = LLᵀ, and Lᵀ times a column is one recursive filter, run backwards.
     """
-    spreads = np.ones(len(e)) if spreads is None else spreads / np.sqrt(np.mean(spreads**2))
+    spreads = (
+        np.ones(len(e)) if spreads is None else spreads / np.sqrt(np.mean(spreads[order] ** 2))
+    )
     backwards = order[::-1]
     filtered = np.array(
         [
@@ -86,6 +91,6 @@ def autoregressive(
     )
     filtered[:, :-1] *= np.sqrt(1 - correlation**2)
     shape = filtered @ filtered.T
-    variance = float(e @ e) / max(len(e) - float(np.trace(shape)), 1)
+    variance = span.total(e**2) / max(len(order) - float(np.trace(shape)), 1)
     df = max(2, span.df * (1 - correlation) / (1 + correlation))
     return Covariance(variance * shape, df, variance)

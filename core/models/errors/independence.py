@@ -1,24 +1,24 @@
 """Rows in time order, and whether neighbours miss alike."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import special
 
-from ..arrays import Floats, Indices
-from ..design import SECONDS, Observations, named_rows, row_numbers
-from ..errors import InputError
-from ..lazy import cached_property
-from ..models import NO_TIME, ROW_ORDER, Timeline
-from ..tables import column_kind, open_questions
+from ...arrays import Floats, Indices
+from ...design import SECONDS, Observations, named_rows, row_numbers
+from ...errors import InputError
+from ...lazy import cached_property
+from ...tables import column_kind, open_questions
+from ..uncertainty import NO_TIME, ROW_ORDER, Timeline
 from .projection import Projection
 
 _YEAR = re.compile(r"(?i)(.*[\W_])?(years?|yr|jahr|année|año|anno)([\W_].*)?")
 _PART_OF_A_YEAR = re.compile(r"(?i)(.*[\W_])?(month|quarter|qtr|season|week|period)([\W_].*)?")
-_MOST_CANDIDATES = 20
+_MOST_CANDIDATES, _MOST_ORDERED_CASES = 20, 2_000_000
 
 
 class Neighbours(NamedTuple):
@@ -57,25 +57,42 @@ def lag_correlation(e: Floats) -> float:
     return float(e[1:] @ e[:-1] / (e @ e))
 
 
-def timeline_of(frame: pd.DataFrame, rows: Observations, time: str | None) -> Timeline | None:
-    """By the column named or, with none, by a date or a year that tells the rows apart.
+def timeline_of(rows: Observations, time: str | None) -> Timeline | None:
+    """Return the order of the column named or, with none, of a date or a year that gives one.
 
     Rows that are sorted by the target or by a group also look correlated, so their mere order
     counts as time only if the user says so.
     """
-    if time == NO_TIME or rows.spec.counts:
+    # The cases of a row share their time, so only the user can say that they are in order.
+    if time == NO_TIME or (time is None and rows.n_cases > len(rows)):
         return None
+    if rows.n_cases > max(len(rows), _MOST_ORDERED_CASES):
+        raise InputError(
+            f"A time order gives each case a place of its own, and has room for "
+            f"{_MOST_ORDERED_CASES:,}. Choose no time order, or cluster by the time."
+        )
+    timeline = _timeline_of_rows(rows, time)
+    if timeline is None or rows.counts is None:
+        return timeline
+    repeats = rows.counts[timeline.order].astype(int)
+    return replace(
+        timeline, order=timeline.order.repeat(repeats), times=timeline.times.repeat(repeats)
+    )
+
+
+def _timeline_of_rows(rows: Observations, time: str | None) -> Timeline | None:
+    frame = rows.frame
     if time == ROW_ORDER:
         return Timeline(time, np.arange(len(rows)), np.asarray(row_numbers(rows.index)))
     if time is not None:
-        return _by(times := rows.column(frame, time), _series_in(frame, rows, times))
+        return _by(times := rows.column(time), _series_in(frame, rows, times))
     asked = open_questions(frame)
     names = [name for name in frame.columns.unique() if name not in (rows.spec.target, *asked)]
     kinds = frame.dtypes.groupby(level=0, sort=False).first()
     dates = [name for name in names if kinds[name].kind == "M"]
     years = [name for name in names if kinds[name].kind in "fiu" and _YEAR.fullmatch(str(name))]
     for name in (*dates, *years):
-        if isinstance(frame[name], pd.Series) and _could_be_time(times := rows.column(frame, name)):
+        if isinstance(frame[name], pd.Series) and _could_be_time(times := rows.column(name)):
             series = _series_in(frame, rows, times)
             has_parts = any(_PART_OF_A_YEAR.fullmatch(str(each)) for each in names)
             is_listed = name in years and has_parts and times.is_monotonic_increasing
@@ -97,7 +114,7 @@ def _series_in(frame: pd.DataFrame, rows: Observations, times: pd.Series) -> pd.
     labels = [name for name, kind in frame.dtypes.items() if kind.kind not in "fM"]
     for name in [name for name in labels if name not in asked][:_MOST_CANDIDATES]:
         if not _PART_OF_A_YEAR.fullmatch(str(name)) and isinstance(frame[name], pd.Series):
-            series = rows.column(frame, name)
+            series = rows.column(name)
             pairs = pd.DataFrame({"series": series.array, "time": times.array})
             if 3 * series.nunique() <= len(series) and not pairs.duplicated().any():
                 return series

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from ..arrays import Floats
-from ..design import Variable, leverages
-from ..models import Driver, Fit, Spread, sample_rows
+from ...arrays import Floats
+from ...design import Variable, leverages
+from ..fit import Fit
+from ..uncertainty import Driver, Spread
 from .projection import Projection
 
 _MOST_ROWS, _MOST_DRIVERS, _MOST_LEVELS = 20_000, 3, 30
@@ -28,28 +29,28 @@ class Unevenness(NamedTuple):
 def unevenness(span: Projection, e: Floats) -> Unevenness:
     """A spread that widens at both ends escapes Breusch–Pagan, but grows with leverage."""
     plain, free = breusch_pagan(span, e), span.leverages < 1
-    h = span.leverages[free]
-    squares = e[free] ** 2 / (1 - h)
-    h, squares = h - h.mean(), squares / squares.mean() - 1
-    share = (h @ squares) ** 2 / ((h @ h + 1e-20) * (squares @ squares + 1e-12))
-    p = float(special.chdtrc(1, len(h) * share))
+    m = span.total(1.0 * free)
+    squares = np.divide(e**2, 1 - span.leverages, out=np.zeros(len(e)), where=free)
+    squares = np.where(free, squares * m / span.total(squares) - 1, 0.0)
+    excess = span.leverages - span.total(span.leverages * free) / m
+    h = excess * free
+    together, of_h = span.total(h * squares), span.total(h**2)
+    share = together**2 / ((of_h + 1e-20) * (span.total(squares**2) + 1e-12))
+    p = float(special.chdtrc(1, m * share))
     if plain.p_value < 0.05 or not p < _SECOND_LOOK:
         return plain
-    trend = (span.leverages - span.leverages[free].mean()) * (h @ squares) / (h @ h)
-    return Unevenness(p, 1 + trend, "Breusch–Pagan on leverage")
+    return Unevenness(p, 1 + excess * together / of_h, "Breusch–Pagan on leverage")
 
 
 def breusch_pagan(span: Projection, e: Floats) -> Unevenness:
-    """Koenker's form: m·R² of the squared residuals on the terms and a constant."""
+    """Return Koenker's form of the test: m·R² of the squared residuals on the terms."""
     free = span.leverages < 1  # the others are matched exactly, whatever their spread
-    squares = e**2 / np.mean(e[free] ** 2)
-    centred = np.where(free, squares - 1, 0.0)
-    explained = span.part_of(centred) + span.constant * (span.constant @ centred)
+    m = span.total(1.0 * free)
+    centred = np.where(free, e**2 * m / span.total(e**2 * free) - 1, 0.0)
+    explained = span.part_of(centred) + span.constant * span.total(span.constant * centred)
     df = span.matrix.shape[1] - 1 - int(np.sum(~free)) + bool(span.constant.any())
-    share = explained @ explained / (centred @ centred + 1e-12)
-    return Unevenness(
-        float(special.chdtrc(df, free.sum() * share)) if df > 0 else np.nan, 1 + explained
-    )
+    share = span.total(explained**2) / (span.total(centred**2) + 1e-12)
+    return Unevenness(float(special.chdtrc(df, m * share)) if df > 0 else np.nan, 1 + explained)
 
 
 def bend_in_spread(features: Iterable[Floats], e: Floats) -> Unevenness | None:
@@ -85,7 +86,7 @@ def fit_spread(fit: Fit) -> Spread:
 
     Each enters as a line or a curve, whichever BIC prefers, so a U or a hump can be followed.
     """
-    design, rows = fit.design, sample_rows(fit.design.n_rows, _MOST_ROWS)
+    design, rows = fit.design, fit.design.observations.case_rows(_MOST_ROWS)
     room = 1 - leverages(design.weighted_matrix[rows], design.r_inverse)
     rows, room = rows[room > 0], room[room > 0]
     inputs, linear = design.observations.take(rows).inputs, fit.linear_predictor[rows]
@@ -160,6 +161,6 @@ def root_sizes(fit: Fit) -> pd.Series:
 
 def standardised_residuals(fit: Fit) -> pd.Series:
     """A penalised fit has no leverages to allow for."""
-    if not fit.is_plain:
+    if not fit.inference.is_plain:
         return fit.weighted_residuals / fit.summary.sigma_ml
     return fit.rows["standardised"]

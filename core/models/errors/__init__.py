@@ -1,0 +1,1 @@
+"""Standard errors other than the textbook's, and the tests that say when they are needed."""

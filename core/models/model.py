@@ -1,0 +1,95 @@
+"""A model as plain data, with the one way to fit it."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, Self, TypeAlias
+
+import pandas as pd
+
+from .. import solvers
+from ..arrays import Floats
+from ..design import (
+    Design,
+    ModelSpec,
+    Observations,
+    Penalty,
+    encode_design,
+    for_spec,
+    independent_part,
+    observe,
+    of_full_rank,
+)
+from .errors.choosing import with_errors
+from .fit import Fit
+from .fitting import fit_least_squares, fit_likelihood, fit_penalty
+from .uncertainty import ErrorChoice
+
+Data: TypeAlias = pd.DataFrame | Observations | Design
+
+
+class Steering(NamedTuple):
+    """How a solver that descends is to run. None leaves that to the data."""
+
+    rate: float | None = None
+    steps: int | None = None
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Model:
+    """What is fitted, how it is estimated, and which standard errors it gets.
+
+    Whatever refits a model does so through here, and so honours all of its settings.
+    """
+
+    spec: ModelSpec
+    penalty: Penalty | None = None
+    solver: str | None = None  # to be checked against the exact one; it plays no part in a penalty
+    steering: Steering = field(default_factory=Steering)
+    errors: ErrorChoice = field(default_factory=ErrorChoice)
+
+    def fit(self, rows: Data) -> Fit:
+        """Return the fit to a frame, or to rows that this or any other model has read."""
+        return with_errors(self.estimate(rows))
+
+    def estimate(self, rows: Data) -> Fit:
+        """Return the fit with the textbook's errors, whichever kind the model asks for."""
+        design = self.design(rows)
+        if self.penalty:
+            return fit_penalty(self, design, self.penalty)
+        estimator = fit_least_squares if self.spec.family.is_least_squares else fit_likelihood
+        return estimator(self, of_full_rank(design))
+
+    def solve(self, rows: Data) -> tuple[Design, Floats] | None:
+        """Return just the working coefficients and their design, or None if there is no best fit.
+
+        It is much quicker than `fit`, for a fold or a resample that only has to predict.
+        """
+        design = self.design(rows)
+        if not design.family.can_fit(design.y):
+            return None
+        if self.penalty:
+            terms = solvers.StandardTerms(design)
+            return design, terms.working(terms.minimiser(self.penalty))
+        design = independent_part(design)
+        try:
+            working = solvers.maximum_likelihood(design)
+        except solvers.Unsettled:
+            return None
+        return None if working is None else (design, working)
+
+    def design(self, rows: Data) -> Design:
+        """Return the model's columns over these rows. A design of the same spec serves as it is."""
+        if isinstance(rows, pd.DataFrame):
+            return encode_design(observe(rows, self.spec))
+        if isinstance(rows, Observations):
+            return encode_design(for_spec(rows, self.spec))
+        return rows if rows.spec == self.spec else self.design(rows.observations)
+
+    def with_spec(self, spec: ModelSpec | None = None, **changes: Any) -> Self:
+        """Return the model with another spec, or with these changes to its own."""
+        return replace(self, spec=replace(spec or self.spec, **changes))
+
+    @property
+    def exact(self) -> Self:
+        """The same model by its exact solver alone, which gives the same numbers sooner."""
+        return replace(self, solver=None, steering=Steering())
