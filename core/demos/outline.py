@@ -75,7 +75,7 @@ def _levels(design: Design) -> Outline:
 
 def _curves(design: Design) -> Outline:
     observations = design.observations
-    name = models.numeric_variables(observations)[0].name
+    name = observations.numeric[0].name
     groups = models.category_groups(observations)
     cycles = any(term.form.name == "fourier" for term in design.spec.terms)
     points = max((360 if cycles else 60) // len(groups), 20)

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
-from ..design import Observations, row_numbers, sample_rows
+from ..design import Points, row_numbers
 from ..lazy import cached_property
 from ..models import padded
 from ..tables import digest_of, examples, unique_names
@@ -105,17 +105,17 @@ def anscombe_sheet(which: int) -> Sheet:
     return Sheet("x", "y", points, Viewport((0.0, 21.0), (0.0, 15.0), 9.0, 7.5))
 
 
-def data_sheet(observations: Observations, feature: str | None) -> Sheet:
+def data_sheet(everything: Points, feature: str | None) -> Sheet:
     """The target against one numeric feature, or against the row number."""
-    shown = observations.take(sample_rows(len(observations), MOST_STARTING_POINTS))
+    shown = everything.sample(MOST_STARTING_POINTS)
     rows = row_numbers(shown.index)
     x = rows.to_numpy(float) if feature is None else shown.inputs[feature]
-    x_name = "Row" if feature is None else observations.variables[feature].label
+    x_name = "Row" if feature is None else everything.variables[feature].label
     x_range = padded(x, 0.08)
     pivot = _tidy(x.mean(), *x_range, digits=2)
     window = Viewport(x_range, padded(shown.y, 0.18), pivot, float(shown.y.mean()))
     points = dict(zip(rows.tolist(), zip(x.tolist(), shown.y.tolist(), strict=True), strict=True))
-    return Sheet(x_name, observations.target.label, points, window)
+    return Sheet(x_name, everything.target.label, points, window)
 
 
 @dataclass(frozen=True, eq=False)

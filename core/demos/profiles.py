@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats
-from ..design import Inputs, Observations, Variable, row_numbers
+from ..design import Inputs, Points, Variable, row_numbers
 from ..models import Fit, evenly_spaced, inputs_along, typical_inputs
 from ..wording import listing
 
@@ -21,13 +21,13 @@ class Profile:
     moves_points: bool = False
     note: str = ""  # what is held where; empty if nothing is
 
-    def positions(self, rows: Observations) -> Floats:
+    def positions(self, rows: Points) -> Floats:
         """Where these rows lie along the profile."""
         if not rows.inputs:
             return np.asarray(row_numbers(rows.index), dtype=float)
         return rows.inputs[self.variable.name]
 
-    def heights(self, fit: Fit, rows: Observations) -> Floats:
+    def heights(self, fit: Fit, rows: Points) -> Floats:
         """Their targets, moved by what the fit says that the held features would change."""
         if not self.moves_points:
             return rows.y
@@ -36,26 +36,24 @@ class Profile:
         return rows.y + change @ fit.working
 
 
-def profile(observations: Observations, name: str | None) -> Profile:
+def profile(rows: Points, name: str | None) -> Profile:
     if name is None:
-        rows = np.asarray(row_numbers(observations.index), dtype=float)
-        return Profile(Variable("Row"), np.array([rows.min() - 0.5, rows.max() + 0.5]), {}, {})
-    held = typical_inputs(observations)
+        at = np.asarray(row_numbers(rows.index), dtype=float)
+        return Profile(Variable("Row"), np.array([at.min() - 0.5, at.max() + 0.5]), {}, {})
+    held = typical_inputs(rows)
     del held[name]
-    x = _sweep(observations, name)
+    x = _sweep(rows, name)
     inputs = inputs_along(held, name, x)
-    moves = (
-        bool(held) and observations.spec.family.is_least_squares
-    )  # only then do effects add up in y
-    note = _note(observations, held, moves)
-    return Profile(observations.variables[name], x, inputs, held, moves, note)
+    moves = bool(held) and rows.spec.family.link.is_identity  # only then do effects add up in y
+    note = _note(rows, held, moves)
+    return Profile(rows.variables[name], x, inputs, held, moves, note)
 
 
-def _sweep(observations: Observations, name: str) -> Floats:
-    levels, values = observations.variables[name].levels, observations.inputs[name]
+def _sweep(rows: Points, name: str) -> Floats:
+    levels, values = rows.variables[name].levels, rows.inputs[name]
     if levels is not None:
         return np.arange(len(levels), dtype=float)
-    (form,) = (term.form for term in observations.spec.terms if term.column == name)
+    (form,) = (term.form for term in rows.spec.terms if term.column == name)
     if np.ptp(values) == 0:  # a lone value: look around it, as far as the form allows
         values = values[0] + np.array([-1, 1]) * max(abs(values[0]), 1)
     x = evenly_spaced(values, _POINTS_ON_A_CYCLE if form.name == "fourier" else _POINTS)
@@ -63,12 +61,12 @@ def _sweep(observations: Observations, name: str) -> Floats:
     return x if unsuitable is None else x[~unsuitable]
 
 
-def _note(observations: Observations, held: dict[str, float], moves: bool) -> str:
+def _note(rows: Points, held: dict[str, float], moves: bool) -> str:
     if not held:
         return ""
     places = []
     for name, value in held.items():
-        variable = observations.variables[name]
+        variable = rows.variables[name]
         places.append(f"{variable.name} at {variable.words(value)}")
     moved = "; the points are moved to match" if moves else ""
     return f"The picture holds {listing(places, most=3)}{moved}."

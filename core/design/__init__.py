@@ -7,7 +7,8 @@ from .design import Design, build_design, encode_design, independent_part, lever
 from .design import refuse_constant_target
 from .encoding import Feature, learn_encoding
 from .form_codes import form_code, form_from_code
-from .observations import Inputs, Observations
+from .observations import Observations
+from .points import Inputs, Points
 from .observing import observe, read_inputs
 from .products import Product
 from .reduction import fold, reduce_rows, row_blocks, triangle

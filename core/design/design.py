@@ -16,8 +16,9 @@ from ..lazy import cached_property
 from ..wording import counted, number
 from .conversion import Conversion
 from .encoding import Encoding, Scaling, learn_encoding
-from .observations import Inputs, Observations
+from .observations import Observations
 from .observing import observe
+from .points import Inputs, Points
 from .reduction import reduce_rows, row_blocks
 from .redundancy import LeftOut, find_redundancy
 from .spec import ModelSpec
@@ -58,6 +59,26 @@ class Design:
     @property
     def target(self) -> Target:
         return self.observations.target
+
+    @property
+    def points(self) -> Points:
+        """The rows that were used, for a picture."""
+        return self.observations
+
+    @property
+    def test_points(self) -> Points | None:
+        """The rows of the test set that can be scored, if there is one."""
+        return self.observations.test
+
+    @property
+    def row_notes(self) -> tuple[str, ...]:
+        """The notes that are about the rows alone, and hold for any model of them."""
+        return self.observations.notes
+
+    @property
+    def lost(self) -> str:
+        """The note on rows that were left out, if any were."""
+        return self.observations.lost
 
     @property
     def n_cases(self) -> int:

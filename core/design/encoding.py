@@ -19,7 +19,8 @@ from ..errors import InputError
 from ..lazy import cached_property
 from ..wording import raised
 from .bases import Basis, Curve
-from .observations import Inputs, Observations
+from .observations import Observations
+from .points import Inputs
 from .products import Product, model_products
 from .variables import Variable
 

@@ -1,44 +1,27 @@
 """The rows that a model uses, as numbers."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-import pandas as pd
 
 from ..arrays import Floats, Indices, Mask
 from ..lazy import cached_property
-from .columns import column_of
+from .points import Points
 from .rows import sample_rows
-from .spec import ModelSpec
-from .target import Target
-from .variables import Variable
-
-Inputs = dict[str, Floats]  # each feature's values, by its name
 
 
 @dataclass(frozen=True, eq=False)
-class Observations:
+class Observations(Points):
     """Every array has one entry for each row. With counts, a row stands for several *cases*.
 
     Formulas count cases, and arrays hold rows: use `total` and `average`, not `sum` and `mean`.
     """
 
-    spec: ModelSpec
-    target: Target
-    variables: dict[str, Variable]
-    inputs: Inputs
-    y: Floats  # the target as it is modelled; 1 for the positive class and 0 otherwise
-
-    # Where the rows came from. While the frame is held, pandas copies it before any write.
-    frame: pd.DataFrame = field(repr=False)
-    positions: pd.Index
-
     # How the rows count. None means that all are alike.
     weights: Floats | None = None  # scaled to average 1, so that means are still sums over m
     weight_unit: float = 1.0  # the average of the user's own weights
-    counts: Floats | None = None
     offset: Floats | None = None  # added to θᵀx, with no coefficient of its own
 
     notes: tuple[str, ...] = ()
@@ -46,23 +29,7 @@ class Observations:
     n_lost: int = 0  # of test rows: the cases that cannot be scored
     test: "Observations | None" = None  # rows that nothing is learnt from
 
-    def __len__(self) -> int:
-        return len(self.y)
-
-    @cached_property
-    def index(self) -> pd.Index:
-        """The frame's labels of these rows."""
-        return self.frame.index[self.positions]
-
-    def column(self, name: str) -> pd.Series:
-        """Return any column of the frame, for these rows."""
-        return column_of(self.frame, name).iloc[self.positions]
-
-    @cached_property
-    def ranges(self) -> dict[str, tuple[float, float]]:
-        """The lowest and highest value of each feature that is not a category."""
-        numeric = (name for name, variable in self.variables.items() if not variable.is_category)
-        return {name: (self.inputs[name].min(), self.inputs[name].max()) for name in numeric}
+    _PER_ROW = (*Points._PER_ROW, "weights", "offset")
 
     # Sums over the cases
 
@@ -120,13 +87,6 @@ class Observations:
 
     # Parts
 
-    def take(self, rows: Indices | Mask | slice) -> Self:
-        """Return some of the rows, by position: a fold, a sample or a block."""
-        arrays = {name: getattr(self, name) for name in ("y", "weights", "counts", "offset")}
-        taken = {name: each[rows] for name, each in arrays.items() if each is not None}
-        inputs = {name: values[rows] for name, values in self.inputs.items()}
-        return replace(self, inputs=inputs, positions=self.positions[rows], **taken)
-
     def part(self, rows: Indices | Mask) -> Self:
         """Return some of the rows, with their weights scaled afresh for a fit of their own."""
         some = self.take(rows)
@@ -156,13 +116,6 @@ class Observations:
     def with_counts(self, counts: Floats) -> Self:
         """Return the rows counted so, as a resample has them. Those that count 0 are gone."""
         return replace(self, counts=counts).part(counts > 0)
-
-    def in_units(self) -> Self:
-        """Return the rows with the target as it was before any transformation."""
-        if not self.target.is_transformed:
-            return self
-        spec, target = replace(self.spec, target_power=1.0), replace(self.target, power=1.0)
-        return replace(self, spec=spec, target=target, y=self.target.in_units(self.y))
 
     def levels_in(self, rows: Mask) -> Iterator[tuple[str, Indices, Mask]]:
         """Yield each category's name, every row's code, and which levels occur in these rows."""

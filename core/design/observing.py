@@ -12,7 +12,8 @@ from ..wording import counted, listing
 from .bases import Basis
 from .columns import column_of, on_unread_text, refuse_numbers_as_text, without_rounding_noise
 from .counts import read_counts
-from .observations import Inputs, Observations
+from .observations import Observations
+from .points import Inputs, Points
 from .rows import named_rows
 from .spec import ModelSpec
 from .target import Target
@@ -64,7 +65,7 @@ def observe(frame: pd.DataFrame, spec: ModelSpec) -> Observations:
     return rows
 
 
-def read_inputs(seen: Observations, frame: pd.DataFrame) -> tuple[Inputs, Mask]:
+def read_inputs(seen: Points, frame: pd.DataFrame) -> tuple[Inputs, Mask]:
     """Return the complete rows of a new frame as inputs to the model, and which rows those are.
 
     An offset is among the inputs, under its column's name.

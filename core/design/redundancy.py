@@ -13,7 +13,7 @@ from ..progress import watched
 from ..wording import listing, number
 from .conversion import Combination, Conversion
 from .encoding import Encoding, Scaling
-from .observations import Inputs
+from .points import Inputs
 from .products import Product
 
 _EPSILON = np.finfo(float).eps

@@ -19,7 +19,7 @@ from .prediction import intervals, intervals_in_units, linear_at, noise_at
 from .printing import test_in_words
 from .scoring import Score, linear_for, score_of, score_on
 from .slices import Picture, category_groups, evenly_spaced, feature_grid, inputs_along
-from .slices import numeric_variables, padded, picture_for, typical_inputs, typical_of
+from .slices import padded, picture_for, typical_inputs, typical_of
 from .slices import typical_weight
 from .summary import Summary, coefficient_table, critical_value
 from .uncertainty import ERROR_KINDS, NO_TIME, ROW_ORDER, Driver, ErrorChoice, Errors, Spread

@@ -128,6 +128,10 @@ class Fit:
         return score_on(self, known_rows(self.design.observations, frame))
 
     @cached_property
+    def training_score(self) -> Score:
+        return score_on(self, self.design.observations)
+
+    @cached_property
     def test_score(self) -> Score | None:
         test = self.design.observations.test
         return None if test is None else score_on(self, test)

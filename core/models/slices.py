@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Indices
-from ..design import Inputs, Observations, Variable, learn_variable
+from ..design import Design, Inputs, Points, Variable, learn_variable
 from ..errors import InputError
 
 _MOST_GROUPS = 8
@@ -23,34 +23,30 @@ class Group:
     label: str
     held: dict[str, float]
 
-    def among(self, observations: Observations) -> Indices:
-        belongs = np.ones(len(observations), dtype=bool)
+    def among(self, rows: Points) -> Indices:
+        belongs = np.ones(len(rows), dtype=bool)
         for name, code in self.held.items():
-            belongs &= observations.inputs[name] == code
+            belongs &= rows.inputs[name] == code
         return np.flatnonzero(belongs)
 
 
-def numeric_variables(observations: Observations) -> list[Variable]:
-    return [each for each in observations.variables.values() if not each.is_category]
-
-
-def picture_for(observations: Observations) -> Picture:
+def picture_for(rows: Points) -> Picture:
     """The most telling picture that can hold the whole model."""
-    n_numeric = len(numeric_variables(observations))
-    n_categories = len(observations.variables) - n_numeric
+    n_numeric = len(rows.numeric)
+    n_categories = len(rows.variables) - n_numeric
     if n_numeric == 0 and n_categories <= 1:
         return "levels" if n_categories else "mean"
-    if n_numeric == 1 and category_groups(observations):
+    if n_numeric == 1 and category_groups(rows):
         return "curve"
     is_plane = n_numeric == 2 and not n_categories
-    if observations.spec.family.has_classes:
+    if rows.spec.family.has_classes:
         return "boundary" if is_plane else "log-odds"
     return "plane" if is_plane else "fitted"
 
 
-def category_groups(observations: Observations) -> list[Group]:
+def category_groups(rows: Points) -> list[Group]:
     """A single unnamed group if there are no categories; none if there are too many to draw."""
-    categories = [each for each in observations.variables.values() if each.is_category]
+    categories = [each for each in rows.variables.values() if each.is_category]
     found = [Group("", {})]
     for variable in categories:
         if len(variable.levels or ()) > _MOST_GROUPS:
@@ -59,19 +55,17 @@ def category_groups(observations: Observations) -> list[Group]:
             Group(f"{group.label}, {level}" if group.held else level, held)
             for group in found
             for code, level in enumerate(variable.levels or ())
-            if len(Group("", held := {**group.held, variable.name: code}).among(observations))
+            if len(Group("", held := {**group.held, variable.name: code}).among(rows))
         ]
         if len(found) > _MOST_GROUPS:
             return []
     return found
 
 
-def typical_inputs(observations: Observations) -> dict[str, float]:
+def typical_inputs(rows: Points) -> dict[str, float]:
     """The mean of each numeric feature and the commonest level of each category."""
-    variables, counts = observations.variables, observations.counts
-    return {
-        name: _typical(variables[name], each, counts) for name, each in observations.inputs.items()
-    }
+    variables, counts = rows.variables, rows.counts
+    return {name: _typical(variables[name], each, counts) for name, each in rows.inputs.items()}
 
 
 def typical_of(column: pd.Series) -> tuple[Variable, float]:
@@ -105,19 +99,18 @@ def padded(values: ArrayLike, share: float = 0.06) -> tuple[float, float]:
     return low - room, high + room
 
 
-def feature_grid(observations: Observations, points: int) -> tuple[Floats, Floats, Inputs]:
+def feature_grid(rows: Points, points: int) -> tuple[Floats, Floats, Inputs]:
     """Over the first two numeric features, the rest typical; results reshape to (y, x)."""
-    first, second = (each.name for each in numeric_variables(observations)[:2])
-    xs, ys = (evenly_spaced(observations.inputs[name], points) for name in (first, second))
+    first, second = (each.name for each in rows.numeric[:2])
+    xs, ys = (evenly_spaced(rows.inputs[name], points) for name in (first, second))
     mesh_x, mesh_y = np.meshgrid(xs, ys)
     return (
         xs,
         ys,
-        inputs_along(typical_inputs(observations), first, mesh_x.ravel())
-        | {second: mesh_y.ravel()},
+        inputs_along(typical_inputs(rows), first, mesh_x.ravel()) | {second: mesh_y.ravel()},
     )
 
 
-def typical_weight(observations: Observations) -> float:
-    """The value, in the column of weights, that gives a row the average weight."""
-    return float(observations.weight_unit ** (1 / (observations.spec.weight_power or 1)))
+def typical_weight(design: Design) -> float:
+    """Return the value, in the column of weights, that gives a row the average weight."""
+    return float(design.observations.weight_unit ** (1 / (design.spec.weight_power or 1)))

@@ -10,7 +10,6 @@ from streamlit.delta_generator import DeltaGenerator
 from core.courses import Convention
 from core.demos import Sine, profile
 from core.design import Design, form_from_code
-from core.models import numeric_variables
 from core.validation import Split, usual_split
 
 from ..state import Setting, Workbench, course, derived, settings
@@ -64,7 +63,7 @@ def choose_split(design: Design) -> Split:
 
 def feature_names(design: Design) -> list[str]:
     """The numeric features, which are the ones that a curve can be drawn along."""
-    return [variable.name for variable in numeric_variables(design.observations)]
+    return [variable.name for variable in design.points.numeric]
 
 
 def choose_feature(names: list[str]) -> str:

@@ -125,15 +125,13 @@ class Workbench:
 
     def with_reading(self, notes: Iterable[str], most: int | None = _MOST_NOTES) -> list[str]:
         """Lost rows, then what reading did to the model's columns, then the model's `notes`."""
-        seen, read = self.wide_design.observations, [*sentences(self.table.said, self.file_columns)]
+        lost, read = self.wide_design.lost, [*sentences(self.table.said, self.file_columns)]
         if most and read[most:]:
             read[most:] = [
                 f"The Data page has {counted(len(read) - most, 'more note')} on these columns."
             ]
         return list(
-            dict.fromkeys(
-                filter(None, [self.weights_note, seen.lost, *read, self.start_note, *notes])
-            )
+            dict.fromkeys(filter(None, [self.weights_note, lost, *read, self.start_note, *notes]))
         )
 
     @property

@@ -15,7 +15,7 @@ from core.explain.effects import term_sentences
 from core.families import LOG, Family
 from core.solvers import standardised
 from core.validation import Split, held_out_predictions
-from tests.core.families.gamma import Gamma, claims
+from tests.support.gamma import Gamma, claims
 
 FRAME, FEATURES = claims(), ["age", "group"]
 IN_OUR_ORDER = ["Intercept", "age", "group[T.q]", "group[T.r]"]

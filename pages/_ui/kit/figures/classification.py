@@ -7,9 +7,8 @@ import numpy as np
 import pandas as pd
 
 from core import descent
-from core.design import sample_rows
 from core.diagnostics import Confusion, Scores, is_impossible
-from core.models import Fit, numeric_variables, picture_for
+from core.models import Fit, picture_for
 
 from . import marks
 from .figure import Figure, Trace
@@ -23,7 +22,7 @@ _SHARE_AXIS = {"range": [-0.03, 1.03], "tickvals": [0, 0.25, 0.5, 0.75, 1]}
 def with_threshold(model: Figure, fit: Fit, threshold: float) -> Figure:
     """The model's own picture, with where this threshold cuts it."""
     figure = model.copy()
-    if picture_for(fit.design.observations) == "boundary":
+    if picture_for(fit.design.points) == "boundary":
         figure.traces[-1] = copy(figure.traces[-1]).update(contours=boundary_at(fit, threshold))
     else:
         marks.add_level(figure, threshold, dash="dash")
@@ -72,10 +71,10 @@ def binned_residual_figure(groups: pd.DataFrame, height: int = HEIGHT) -> Figure
 
 def probability_figures(line: Fit, curve: Fit, height: int = HEIGHT) -> list[Figure]:
     """Both fits on the same axes: along a lone feature, or else along the straight fit."""
-    observations = curve.design.observations
-    shown = observations.take(sample_rows(len(observations)))
+    points = curve.design.points
+    shown = points.sample()
     straight = fitted_at(line, shown)
-    numeric = numeric_variables(observations)
+    numeric = points.numeric
     if len(numeric) == 1:
         x, title = numeric[0].shown(shown.inputs[numeric[0].name]), numeric[0].name
     else:
@@ -83,7 +82,7 @@ def probability_figures(line: Fit, curve: Fit, height: int = HEIGHT) -> list[Fig
     heights = [min(straight.min(), 0) - 0.08, max(straight.max(), 1) + 0.08]
     figures = []
     for fitted in (straight, fitted_at(curve, shown)):
-        figure = new_figure(title, observations.target.mean_label, height)
+        figure = new_figure(title, points.target.mean_label, height)
         wrong, crowd = is_impossible(fitted), len(shown)
         for bound in (0, 1):
             marks.add_level(figure, bound, dash="dot")
@@ -97,7 +96,7 @@ def probability_figures(line: Fit, curve: Fit, height: int = HEIGHT) -> list[Fig
                     marks.points(x[rows], fitted[rows], shown.index[rows], name, crowd, **style)
                 )
         figure.update_layout(yaxis_range=heights, legend_itemsizing="constant")
-        figures.append(marks.label_sample(figure, len(shown), len(observations)))
+        figures.append(marks.label_sample(figure, len(shown), len(points)))
     return figures
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.demos import Profile, Sine
-from core.design import Observations
+from core.design import Points
 from core.models import padded
 
 from . import marks
@@ -26,7 +26,7 @@ def profile_figure(along: Profile, y_title: str, height: int) -> Figure:
     return figure
 
 
-def data_figure(along: Profile, rows: Observations, heights: Floats, height: int) -> Figure:
+def data_figure(along: Profile, rows: Points, heights: Floats, height: int) -> Figure:
     """Framed on these rows, whatever is drawn over them later."""
     figure = profile_figure(along, rows.target.mean_label, height)
     return figure.update_yaxes(range=padded(heights, 0.15))
@@ -39,7 +39,7 @@ def shown_x(along: Profile, values: Floats | None = None) -> np.ndarray:
 
 
 def data_points(
-    along: Profile, rows: Observations, heights: Floats, name: str = "", **style: Any
+    along: Profile, rows: Points, heights: Floats, name: str = "", **style: Any
 ) -> Trace:
     x = along.positions(rows)
     x = marks.jitter(x) if along.variable.is_category else x

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from core import models
-from core.design import Inputs, Observations, row_numbers, sample_rows
+from core.design import Inputs, Points, row_numbers, sample_rows
 from core.models import linear_at
 from core.wording import percentage
 
@@ -32,7 +32,7 @@ class Drawn:
         measure = models.intervals_in_units if self.in_units else models.intervals
         return measure(self.fit, inputs, n_rows, self.level)
 
-    def through(self, rows: Observations) -> np.ndarray:
+    def through(self, rows: Points) -> np.ndarray:
         return self.at(rows.inputs, len(rows))["prediction"].to_numpy()
 
     @property
@@ -51,10 +51,10 @@ def model_figure(
     in_units: bool = False,
 ) -> Figure:
     """Intervals are drawn at `level`. `in_units` draws a log target as the target itself."""
-    observations = fit.design.observations
-    rows = sample_rows(len(observations))
-    shown = observations.take(rows).in_units() if in_units else observations.take(rows)
-    pictures: dict[str, Callable[[Drawn, Observations], Figure]] = {
+    points = fit.design.points
+    rows = sample_rows(len(points))
+    shown = points.take(rows).in_units() if in_units else points.take(rows)
+    pictures: dict[str, Callable[[Drawn, Points], Figure]] = {
         "mean": _mean,
         "levels": _levels,
         "curve": _curves,
@@ -63,12 +63,12 @@ def model_figure(
         "fitted": _against_fitted,
         "log-odds": _against_log_odds,
     }
-    draw = pictures[models.picture_for(observations)]
+    draw = pictures[models.picture_for(points)]
     figure = draw(Drawn(fit, level, in_units), shown).update_layout(height=height)
-    return marks.label_sample(figure, len(rows), len(observations))
+    return marks.label_sample(figure, len(rows), len(points))
 
 
-def fitted_at(fit: models.Fit, shown: Observations) -> np.ndarray:
+def fitted_at(fit: models.Fit, shown: Points) -> np.ndarray:
     return fit.family.mean(linear_at(fit, shown.inputs, len(shown))[0])
 
 
@@ -78,10 +78,10 @@ def boundary_at(fit: models.Fit, threshold: float) -> Json:
     return {"start": level, "end": level, "size": 1, "coloring": "none"}
 
 
-def _curves(drawn: Drawn, shown: Observations) -> Figure:
+def _curves(drawn: Drawn, shown: Points) -> Figure:
     """A line or curve with its band, for each group of categories."""
-    everything = drawn.fit.design.observations
-    (variable,) = models.numeric_variables(everything)
+    everything = drawn.fit.design.points
+    (variable,) = everything.numeric
     figure = new_figure(
         variable.label if not variable.unit else variable.name, shown.target.mean_label
     )
@@ -117,9 +117,9 @@ def _detail(fit: models.Fit) -> int:
     return 1500 if any(term.form.name == "fourier" for term in fit.design.spec.terms) else 240
 
 
-def _plane(drawn: Drawn, shown: Observations) -> Figure:
-    first, second = models.numeric_variables(shown)
-    xs, ys, inputs = models.feature_grid(drawn.fit.design.observations, 31)
+def _plane(drawn: Drawn, shown: Points) -> Figure:
+    first, second = shown.numeric
+    xs, ys, inputs = models.feature_grid(drawn.fit.design.points, 31)
     surface = drawn.at(inputs, 31 * 31)["prediction"].to_numpy().reshape(31, 31)
     x, y = shown.inputs[first.name], shown.inputs[second.name]
     some = sample_rows(len(shown), _MOST_STICKS)
@@ -167,10 +167,10 @@ def _plane(drawn: Drawn, shown: Observations) -> Figure:
     return figure.update_layout(scene=axes | view, uirevision=plot_text(first.name + second.name))
 
 
-def _map(drawn: Drawn, shown: Observations) -> Figure:
+def _map(drawn: Drawn, shown: Points) -> Figure:
     """The probability over two features, and the boundary where it passes a half."""
-    first, second = models.numeric_variables(shown)
-    xs, ys, inputs = models.feature_grid(drawn.fit.design.observations, _MAP_POINTS)
+    first, second = shown.numeric
+    xs, ys, inputs = models.feature_grid(drawn.fit.design.points, _MAP_POINTS)
     linear = linear_at(drawn.fit, inputs, _MAP_POINTS**2)[0].reshape(_MAP_POINTS, -1)
     grid = {"x": first.shown(xs), "y": second.shown(ys)}
     styles = [group_style(outcome) for outcome in (0, 1)]
@@ -208,7 +208,7 @@ def _map(drawn: Drawn, shown: Observations) -> Figure:
     )
 
 
-def _levels(drawn: Drawn, shown: Observations) -> Figure:
+def _levels(drawn: Drawn, shown: Points) -> Figure:
     (variable,) = shown.variables.values()
     levels = variable.levels or ()
     codes = np.arange(len(levels), dtype=float)
@@ -228,7 +228,7 @@ def _levels(drawn: Drawn, shown: Observations) -> Figure:
     return figure.update_xaxes(marks.category_axis(levels))
 
 
-def _mean(drawn: Drawn, shown: Observations) -> Figure:
+def _mean(drawn: Drawn, shown: Points) -> Figure:
     rows = np.asarray(row_numbers(shown.index))
     ends, mean = rows[[0, -1]], drawn.at({}, 2)
     figure = new_figure("Row", shown.target.mean_label)
@@ -237,14 +237,14 @@ def _mean(drawn: Drawn, shown: Observations) -> Figure:
     return figure.add_trace(marks.line(ends, mean["prediction"], "Fit", crowd=len(shown)))
 
 
-def _against_fitted(drawn: Drawn, shown: Observations) -> Figure:
+def _against_fitted(drawn: Drawn, shown: Points) -> Figure:
     x, title = drawn.through(shown), shown.target.mean_label
     figure, guide = new_figure(f"Fitted {title}", f"Observed {title}"), models.evenly_spaced(x, 2)
     curve = marks.line(guide, guide, "Where a perfect fit would lie", crowd=len(shown))
     return figure.add_traces([marks.points(x, shown.y, shown.index, "Data"), curve])
 
 
-def _against_log_odds(drawn: Drawn, shown: Observations) -> Figure:
+def _against_log_odds(drawn: Drawn, shown: Points) -> Figure:
     x = linear_at(drawn.fit, shown.inputs, len(shown))[0]
     figure, guide = (
         new_figure("Fitted log-odds, ⟦θ⟧ᵀx", shown.target.mean_label),

@@ -103,7 +103,7 @@ def side_by_side(bench: Workbench, contest: Contest, period: float) -> None:
         "error. Each basis is at the smallest size within one standard error of its own best. The "
         f"pictures are along {judge.column}, with at most {figures.THUMBNAIL_POINTS} rows. "
         f"The Fourier basis has a period of {number(period)}. "
-        f"{curve_controls.profile_of(judge.design.observations, judge.column).note}"
+        f"{curve_controls.profile_of(judge.design.points, judge.column).note}"
     )
     refusals = [score.refusal for score in scores if score.refusal]
     notes = [*judge.design.notes, *judge_notes(judge), *refusals, *contest.notes(bench)]
@@ -144,5 +144,5 @@ def _judge(design: Design, column: str, split: Split, penalty: Penalty | None) -
 @derived(entries=24)
 def _thumbnail(judge: diagnostics.Judge, form: Basis, is_sine: bool) -> Figure:
     fit = judge.model_with(form).estimate(judge.design)
-    along = curve_controls.profile_of(fit.design.observations, judge.column)
+    along = curve_controls.profile_of(fit.design.points, judge.column)
     return figures.thumbnail_figure(fit, along, is_sine)

@@ -5,7 +5,7 @@ import pandas as pd
 
 from core.arrays import Floats
 from core.demos import CurveParts, Profile, Refits, curve_parts
-from core.design import MOST_POINTS, sample_rows
+from core.design import MOST_POINTS
 from core.diagnostics import Advice, Sweep, size_of
 from core.models import Fit, padded
 from core.wording import compact
@@ -158,7 +158,7 @@ def _mark_advice(figure: Figure, advice: Advice, ends: list[float], top: float) 
 def _over_the_data(
     fit: Fit, total: Floats, along: Profile, is_sine: bool, most_points: int
 ) -> Figure:
-    rows = fit.design.observations.take(sample_rows(fit.design.n_cases, most_points))
+    rows = fit.design.points.sample(most_points)
     heights = along.heights(fit, rows)
     figure = curves.data_figure(along, rows, heights, _HEIGHT)
     figure.add_trace(curves.data_points(along, rows, heights))

@@ -111,7 +111,7 @@ def _swept(
 @derived(entries=32)
 def _taken_apart(judge: diagnostics.Judge, form: Basis) -> tuple[Fit, CurveParts]:
     fit = judge.model_with(form).estimate(judge.design)
-    return fit, curve_parts(fit, curve_controls.profile_of(fit.design.observations, judge.column))
+    return fit, curve_parts(fit, curve_controls.profile_of(fit.design.points, judge.column))
 
 
 def _built(
@@ -122,7 +122,7 @@ def _built(
     fit, fitted = None, dict[str, Figure | str]()
     with suppress(InputError):
         fit, parts = _taken_apart(judge, form)
-        along = curve_controls.profile_of(fit.design.observations, judge.column)
+        along = curve_controls.profile_of(fit.design.points, judge.column)
         weights = {
             "Shape φ": ["Constant", *parts.labels],
             "Weight w": [parts.constant, *parts.weights],
@@ -174,7 +174,7 @@ def _buttons(contest: Contest, advice: diagnostics.Advice | None, ladder: Ladder
 
 
 def _picture_caption(design: Design, column: str) -> None:
-    lines = [curve_controls.profile_of(design.observations, column).note, design.family.link.about]
+    lines = [curve_controls.profile_of(design.points, column).note, design.family.link.about]
     if design.n_cases > MOST_POINTS:
         lines.append(f"A random sample of {MOST_POINTS:,} rows is drawn; the numbers use all.")
     if any(lines):

@@ -30,7 +30,7 @@ def predictive_figure(
     final: Posterior, along: Profile, bands: Bands, order: Indices, count: int
 ) -> Figure:
     """The first `count` rows of `order` are solid, and those to come faint."""
-    everything = final.design.observations
+    everything = final.design.points
     drawn = sample_rows(len(order), _MOST_POINTS)
     drawn = np.union1d(drawn, np.arange(min(count, _MOST_POINTS // 4)))
     rows = everything.take(order[drawn])

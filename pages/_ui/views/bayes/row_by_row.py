@@ -49,7 +49,7 @@ def row_by_row(final: Posterior, is_sine: bool, popover: DeltaGenerator) -> live
     with pictures:
         stage.side_by_side(predictive=3, beliefs=2)
     stage.show("doubt")
-    along = curve_controls.profile_of(design.observations, column)
+    along = curve_controls.profile_of(design.points, column)
     show.caption(f"{along.note} {_legend(final, len(pair))}")
     return stage
 
@@ -73,7 +73,7 @@ def _tables(now: Posterior) -> str:
 
 def _frame(final: Posterior, how: Picturing, count: int) -> live.Frame:
     design, now = final.design, _after(final, how.shuffle, count)
-    along = curve_controls.profile_of(design.observations, how.column)
+    along = curve_controls.profile_of(design.points, how.column)
     drawn = demos.posterior_draws(now, _DRAWS, how.seed)
     bands = demos.predictive_bands(now, along, drawn)
     figure = figures.predictive_figure(final, along, bands, _order(design, how.shuffle), count)

@@ -183,7 +183,7 @@ def _choices_for(bench: Workbench, asked: Working, match: Match) -> Choices:
             edits.excluding(asked.frame.index[:1], len(bench.source.original.frame))
         )
     if match.slip == "other_baseline":
-        firsts = {n: v.levels[0] for n, v in way.design.observations.variables.items() if v.levels}
+        firsts = {n: v.levels[0] for n, v in way.design.points.variables.items() if v.levels}
         own["edits"] = to_json(
             replace(edits, baselines=(*(dict(edits.baselines) | firsts).items(),))
         )

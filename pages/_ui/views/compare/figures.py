@@ -5,7 +5,7 @@ import pandas as pd
 
 from core import models
 from core.demos import profile
-from core.design import Observations, sample_rows
+from core.design import Points, sample_rows
 from core.models import Fit
 
 from ...kit import plot_text
@@ -52,7 +52,7 @@ def coefficient_figure(lineup: Lineup) -> Figure:
 
 def overlay_figure(lineup: Lineup) -> Figure | None:
     """Only if every model is a curve of one target along one feature."""
-    rows = [fit.design.observations.in_units() for fit in lineup.fits]
+    rows = [fit.design.points.in_units() for fit in lineup.fits]
     variables = {name: each for seen in rows for name, each in seen.variables.items()}
     if len(variables) != 1 or len({seen.target.mean_label for seen in rows}) > 1:
         return None
@@ -68,7 +68,7 @@ def overlay_figure(lineup: Lineup) -> Figure | None:
         x = seen.variables[name].shown(some.inputs[name])
         figure.add_trace(marks.points(x, some.y, some.index, color=colour, opacity=0.45))
     for at, (title, fit) in enumerate(zip(lineup.names, lineup.fits, strict=True)):
-        seen = fit.design.observations if fit.design.spec.terms else having[0]
+        seen = fit.design.points if fit.design.spec.terms else having[0]
         x, y = _curve(fit, seen, name)
         look: Json = {"dash": DASHES[at % len(DASHES)], "width": 2.5}
         figure.add_trace(marks.line(x, y, _short(title), _COLOURS[at % len(_COLOURS)], **look))
@@ -85,7 +85,7 @@ def criterion_figure(values: pd.Series, title: str, size: int, is_highest: bool)
     return curves.add_cursor(figure, size).update_xaxes(tickvals=[*values.index[::step]])
 
 
-def _curve(fit: Fit, seen: Observations, name: str) -> tuple[np.ndarray, pd.Series]:
+def _curve(fit: Fit, seen: Points, name: str) -> tuple[np.ndarray, pd.Series]:
     x = profile(seen, name).x
     return seen.variables[name].shown(x), models.intervals_in_units(fit, {name: x}, len(x), 0.95)[
         "prediction"

@@ -86,7 +86,7 @@ def choose_features(bench: Workbench) -> None:
         )
     show.sentence(selection_sentence(found))
     show.table(_written(found, drawn))
-    show.notes([*_notes(everything), *filter(None, [everything.wide_design.observations.lost])])
+    show.notes([*_notes(everything), *filter(None, [everything.wide_design.lost])])
 
 
 def _notes(bench: Workbench) -> list[str]:

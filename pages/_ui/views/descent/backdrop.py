@@ -6,8 +6,8 @@ import numpy as np
 
 from core.demos import Outline
 from core.descent import Problem
-from core.design import Observations, row_numbers, sample_rows
-from core.models import category_groups, numeric_variables, padded
+from core.design import Points, row_numbers
+from core.models import category_groups, padded
 
 from ...kit.figures import DATA, EXACT, Figure, Trace, group_style, marks
 from .figures import Limits, small_figure, small_scene
@@ -23,13 +23,13 @@ class Backdrop:
 
 
 def backdrop(problem: Problem, outline: Outline) -> Backdrop:
-    everything = problem.design.observations
-    shown = everything.take(sample_rows(len(everything), MOST_POINTS))
+    everything = problem.design.points
+    shown = everything.sample(MOST_POINTS)
     draws = {"plane": _plane, "boundary": _classes, "fitted": _diagonal, "log-odds": _diagonal}
     return draws.get(outline.kind, _lines)(problem, outline, shown)
 
 
-def _heights(problem: Problem, outline: Outline, shown: Observations) -> Limits:
+def _heights(problem: Problem, outline: Outline, shown: Points) -> Limits:
     """Room for the data, the exact fit and, unless the data would be squashed, the start at 0."""
     exact = shown.y if problem.optimum is None else outline.predictions(problem, problem.optimum)
     values = np.append(shown.y, np.clip(exact, *padded(shown.y, 0.5)))
@@ -37,7 +37,7 @@ def _heights(problem: Problem, outline: Outline, shown: Observations) -> Limits:
     return padded(with_zero if np.ptp(with_zero) < 5 * np.ptp(values) else values)
 
 
-def _lines(problem: Problem, outline: Outline, shown: Observations) -> Backdrop:
+def _lines(problem: Problem, outline: Outline, shown: Points) -> Backdrop:
     limits = [padded(outline.places[0], 0.04), _heights(problem, outline, shown)]
     figure = small_figure("Row", shown.target.mean_label, limits)
     if outline.kind == "mean":
@@ -48,7 +48,7 @@ def _lines(problem: Problem, outline: Outline, shown: Observations) -> Backdrop:
         figure.add_trace(_points(marks.jitter(shown.inputs[variable.name]), shown.y, shown))
         figure.update_xaxes(marks.category_axis(variable.levels or ()))
     else:
-        figure = _groups(problem.design.observations, shown, limits)
+        figure = _groups(problem.design.points, shown, limits)
     if problem.optimum is not None:
         x, y = outline.places[0], outline.predictions(problem, problem.optimum)
         gapped = [
@@ -58,8 +58,8 @@ def _lines(problem: Problem, outline: Outline, shown: Observations) -> Backdrop:
     return Backdrop(figure, limits, len(shown))
 
 
-def _groups(everything: Observations, shown: Observations, limits: list[Limits]) -> Figure:
-    (variable,) = numeric_variables(everything)
+def _groups(everything: Points, shown: Points, limits: list[Limits]) -> Figure:
+    (variable,) = everything.numeric
     figure = small_figure(variable.name, shown.target.mean_label, limits)
     for index, group in enumerate(category_groups(everything)):
         members = shown.take(group.among(shown))
@@ -73,8 +73,8 @@ def _groups(everything: Observations, shown: Observations, limits: list[Limits])
     return _with_room_for_legend(figure) if len(figure.traces) > 1 else figure
 
 
-def _plane(problem: Problem, outline: Outline, shown: Observations) -> Backdrop:
-    first, second = numeric_variables(shown)
+def _plane(problem: Problem, outline: Outline, shown: Points) -> Backdrop:
+    first, second = shown.numeric
     limits = [*map(padded, outline.places), _heights(problem, outline, shown)]
     titles = [first.label, second.label, shown.target.mean_label]
     figure = small_scene(titles, limits, (1.05, -1.9, 0.7))
@@ -90,8 +90,8 @@ def _plane(problem: Problem, outline: Outline, shown: Observations) -> Backdrop:
     return Backdrop(figure, limits, len(shown))
 
 
-def _classes(problem: Problem, outline: Outline, shown: Observations) -> Backdrop:
-    first, second = numeric_variables(shown)
+def _classes(problem: Problem, outline: Outline, shown: Points) -> Backdrop:
+    first, second = shown.numeric
     limits = [padded(places, 0.03) for places in outline.places]
     figure = small_figure(first.label, second.label, limits)
     for outcome, name in enumerate(shown.target.classes or ()):
@@ -105,7 +105,7 @@ def _classes(problem: Problem, outline: Outline, shown: Observations) -> Backdro
     return Backdrop(_with_room_for_legend(figure), limits, len(shown))
 
 
-def _diagonal(problem: Problem, outline: Outline, shown: Observations) -> Backdrop:
+def _diagonal(problem: Problem, outline: Outline, shown: Points) -> Backdrop:
     """Here the rows themselves move: sideways, from their prediction towards their value."""
     (observed,) = outline.places
     title = shown.target.mean_label
@@ -123,7 +123,7 @@ def _diagonal(problem: Problem, outline: Outline, shown: Observations) -> Backdr
 
 
 def _points(
-    x: np.ndarray, y: np.ndarray, rows: Observations, name: str = "", crowd: int = 0, group: int = 0
+    x: np.ndarray, y: np.ndarray, rows: Points, name: str = "", crowd: int = 0, group: int = 0
 ) -> Trace:
     size = 9 if max(crowd, len(rows)) < 40 else 5
     return marks.points(x, y, rows.index, name, crowd, size=size, **group_style(group))

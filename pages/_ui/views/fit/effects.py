@@ -19,7 +19,7 @@ Held = tuple[tuple[str, float], ...]
 
 
 def is_too_large_to_draw(fit: Fit) -> bool:
-    return picture_for(fit.design.observations) in ("fitted", "log-odds")
+    return picture_for(fit.design.points) in ("fitted", "log-odds")
 
 
 def pictures(bench: Workbench) -> None:
@@ -65,7 +65,7 @@ _ABOUT_ADDED = (
 
 
 def about_effects(fit: Fit, held: Held = ()) -> str:
-    rows = fit.design.observations
+    rows = fit.design.points
     values = typical_inputs(rows) | dict(held)
     places = listing(
         (f"{name} {rows.variables[name].words(at)}" for name, at in values.items()), most=5
@@ -82,7 +82,7 @@ def about_effects(fit: Fit, held: Held = ()) -> str:
 @derived(entries=2 * _MOST_PANELS)
 def effect_figure(fit: Fit, name: str, held: Held, height: int) -> Figure:
     plot = effect_plot(fit, name, dict(held))
-    variable, rows = plot.variable, fit.design.observations
+    variable, rows = plot.variable, fit.design.points
     figure = new_figure(name, rows.take(slice(0)).in_units().target.mean_label, height)
     figure.update_layout(margin_t=30 if plot.strands[0].label else 8, legend_font_size=12)
     for at in range(len(plot.strands)):
@@ -150,7 +150,7 @@ def chosen_panels(fit: Fit, view: str = "effects") -> list[str]:
 
 def chosen_held(fit: Fit) -> Held:
     def code(name: str, value: Any) -> float:
-        levels = fit.design.observations.variables[name].levels
+        levels = fit.design.points.variables[name].levels
         return float(levels.index(value) if levels else value)
 
     return tuple(
@@ -167,7 +167,7 @@ def _panels_setting(fit: Fit, view: str) -> Setting[Any]:
 
 
 def _held_settings(fit: Fit) -> dict[str, Setting[Any]]:
-    rows, found = fit.design.observations, dict[str, Setting[Any]]()
+    rows, found = fit.design.points, dict[str, Setting[Any]]()
     for name, usual in _typical(fit).items():
         if levels := rows.variables[name].levels:
             found[name] = settings.HELD.of(name).among(levels, levels[int(usual)])
@@ -190,7 +190,7 @@ def _controls(fit: Fit, view: str) -> None:
     ):
         with door:
             for name, setting in _held_settings(fit).items():
-                label = markdown(fit.design.observations.variables[name].label)
+                label = markdown(fit.design.points.variables[name].label)
                 if not setting.limits:
                     widgets.select(label, setting)
                 elif width := setting.limits[1] - setting.limits[0]:
@@ -199,4 +199,4 @@ def _controls(fit: Fit, view: str) -> None:
 
 @derived()
 def _typical(fit: Fit) -> dict[str, float]:
-    return typical_inputs(fit.design.observations)
+    return typical_inputs(fit.design.points)

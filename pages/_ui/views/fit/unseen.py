@@ -4,10 +4,9 @@ import pandas as pd
 import streamlit as st
 
 from core import InputError
-from core.design import sample_rows
 from core.diagnostics import learning_curve
 from core.explain import learning_sentence
-from core.models import Fit, linear_at, numeric_variables, picture_for, score_on
+from core.models import Fit, linear_at, picture_for
 from core.tables import Truth
 from core.wording import counted, decimals, number
 
@@ -31,7 +30,7 @@ _learning_curve = derived(doing="Fitting on fewer rows")(learning_curve)
 @derived()
 def score_rows(fit: Fit) -> pd.DataFrame:
     """For a fit with a test set."""
-    both = {"Training": score_on(fit, fit.design.observations), "Test": fit.test_score}
+    both = {"Training": fit.training_score, "Test": fit.test_score}
     rows = {
         name: {
             "Rows used": f"{score.n_used:,}",
@@ -56,7 +55,7 @@ def test_figures(bench: Workbench) -> None:
 
 def about_the_test_set(bench: Workbench) -> str:
     fit, held = bench.fit, bench.source.prepared.test
-    assert held is not None and fit.design.observations.test is not None and fit.test_score
+    assert held is not None and fit.design.test_points is not None and fit.test_score
     said = "Test R² is against the mean of the test rows." * fit.family.is_least_squares
     said += " These figures are of the log of the target." * fit.design.spec.response.is_logged
     said += " Each row counts for as many as it stands for." * bool(fit.design.spec.counts)
@@ -78,7 +77,7 @@ def learning(fit: Fit) -> None:
         except InputError as error:
             show.warning(str(error))
             return
-        name, colour = ("Test", TEST) if fit.design.observations.test else ("Held out", RESIDUAL)
+        name, colour = ("Test", TEST) if fit.design.test_points else ("Held out", RESIDUAL)
         figure, sizes = new_figure("Training rows", fit.family.error_title, 320), errors.index
         figure.add_trace(
             curves.series(sizes, errors["training"], "Training", DATA, "circle-open", dash="dot")
@@ -97,11 +96,11 @@ def picture(bench: Workbench, height: int = 380) -> Figure:
 @derived()
 def _picture(fit: Fit, truth: Truth | None, height: int) -> Figure:
     """The truth is a line where the picture's axis decides it, and else a mark for each row."""
-    figure, rows = model_figure(fit, height), fit.design.observations
-    kind, some = picture_for(rows), rows.take(sample_rows(len(rows), 600))
+    figure, rows = model_figure(fit, height), fit.design.points
+    kind, some = picture_for(rows), rows.sample(600)
     if truth is None or kind not in ("curve", "plane", "fitted", "log-odds"):
         return figure
-    y, features = truth.means.reindex(some.index).to_numpy(), numeric_variables(rows)
+    y, features = truth.means.reindex(some.index).to_numpy(), rows.numeric
     x = (
         some.inputs[features[0].name]
         if kind in ("curve", "plane")

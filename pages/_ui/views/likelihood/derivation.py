@@ -29,7 +29,7 @@ class Working:
 def model(trial: Trial) -> Working:
     design = trial.fit.design
     rows, terms = _ends(design.n_cases), _ends(design.n_terms)
-    some = design.observations.take(rows)
+    some = design.points.take(rows)
     first = int(design.spec.intercept)
     columns = listing(["x₀ = 1"] * first + design.labels[first:])
     size = f"X has ⟦m⟧ = {counted(design.n_cases, 'row')} and {counted(design.n_terms, 'column')}"

@@ -8,7 +8,7 @@ import numpy as np
 
 from core.arrays import Floats, Indices
 from core.demos import Trial, baseline, density, usual_sigma
-from core.design import Observations, row_numbers, sample_rows
+from core.design import Points, row_numbers, sample_rows
 from core.models import Fit, Summary, evenly_spaced, linear_at
 from core.wording import number, percentage
 
@@ -40,16 +40,16 @@ class Stage:
     """Some rows and the model, laid out along one horizontal axis."""
 
     title: str
-    shown: Observations
+    shown: Points
     x: Floats
     h: Floats
     misses: Floats
     curve: tuple[Floats, Floats]
 
 
-def shows_predictions(observations: Observations) -> bool:
+def shows_predictions(points: Points) -> bool:
     """Whether no single feature can serve as the horizontal axis."""
-    variables = observations.variables.values()
+    variables = points.variables.values()
     return len(variables) > 1 or any(each.is_category for each in variables)
 
 
@@ -172,7 +172,7 @@ def _along_theta(fit: Fit, term: int) -> tuple[Floats, Floats, Callable[[float],
 
 
 def _stage(trial: Trial) -> Stage:
-    everything = trial.fit.design.observations
+    everything = trial.fit.design.points
     rows = sample_rows(len(everything), _MOST_DRAWN)
     shown = everything.take(rows)
     h, misses = trial.hypothesis(shown.inputs, len(shown)), trial.misses(rows)

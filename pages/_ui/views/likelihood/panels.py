@@ -100,7 +100,7 @@ def _sentence(trial: Trial) -> str:
 
 
 def _about_the_picture(fit: Fit) -> str:
-    if figures.shows_predictions(fit.design.observations):
+    if figures.shows_predictions(fit.design.points):
         return (
             "No single feature can show this model, so the horizontal axis is its prediction ⟦h⟧, "
             "and the whole model is the diagonal."

@@ -8,7 +8,7 @@ import streamlit as st
 
 from core.diagnostics import Confusion, Scores, calibration, fitted_calibration, is_saturated
 from core.explain import held_out_notes
-from core.models import Fit, linear_for
+from core.models import Fit, linear_at
 from core.validation import held_out_predictions, usual_split
 from core.wording import counted, decimals, percentage
 
@@ -123,10 +123,10 @@ def _at_threshold(fit: Fit, threshold: float) -> live.Frame:
 
 @derived()
 def judged(fit: Fit) -> Judged:
-    found, rows = _validated(fit), fit.design.observations.test
+    found, rows = _validated(fit), fit.design.test_points
     if not rows:
         return found
-    probabilities = fit.family.mean(linear_for(fit.design, fit.working, rows))
+    probabilities = fit.family.mean(linear_at(fit, rows.inputs, len(rows))[0])
     return replace(found, test=Scores.of(rows.y, probabilities))
 
 

@@ -8,7 +8,6 @@ from core import InputError
 from core.demos import Sheet, anscombe_sheet, blank_sheet, data_sheet
 from core.design import Design
 from core.explain import line_sentence, points_sentence
-from core.models import numeric_variables
 
 from ...kit import leads_elsewhere, show, widgets
 from ...state import Workbench, derived, settings
@@ -26,7 +25,7 @@ def choose_start(bench: Workbench) -> tuple[Sheet, Design | None]:
     starts = [name for name in settings.PLAY_FROM.options or () if name != "data" or _design(bench)]
     name = widgets.select("Start from", settings.PLAY_FROM.among(starts), width=205)
     if name == "data" and (design := _design(bench)):
-        features = [variable.name for variable in numeric_variables(design.observations)]
+        features = [variable.name for variable in design.points.numeric]
         if len(features) > 1:
             features = [widgets.select("Feature x", settings.PLAY_X.among(features), width=150)]
         return _data_sheet(design, next(iter(features), None)), design
@@ -74,7 +73,7 @@ def actions(start: Sheet) -> None:
 def about_the_data(bench: Workbench, start: Sheet, design: Design | None) -> None:
     """Say which part of the sidebar's model is on show, or why none can be."""
     if design:
-        said = [bench.weights_note, _part_shown(design, start), *design.observations.notes]
+        said = [bench.weights_note, _part_shown(design, start), *design.row_notes]
         show.notes(filter(None, said))
         return
     try:
@@ -133,4 +132,4 @@ def _part_shown(design: Design, start: Sheet) -> str:
 
 @derived()
 def _data_sheet(design: Design, feature: str | None) -> Sheet:
-    return data_sheet(design.observations, feature)
+    return data_sheet(design.points, feature)

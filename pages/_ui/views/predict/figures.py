@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from core.design import Inputs, Variable, read_inputs, sample_rows
-from core.models import Fit, intervals_in_units, linear_at, numeric_variables, picture_for
+from core.models import Fit, intervals_in_units, linear_at, picture_for
 from core.wording import percentage
 
 from ...kit.figures import EXACT, Figure, Trace, marks, model_figure
@@ -18,7 +18,7 @@ def prediction_figure(fit: Fit, rows: pd.DataFrame | None, level: float) -> Figu
     if rows is None or not len(rows):
         return figure
     shown = rows.iloc[sample_rows(len(rows), _MOST_DRAWN)]
-    inputs, _ = read_inputs(fit.design.observations, shown)
+    inputs, _ = read_inputs(fit.design.points, shown)
     if (weights := fit.design.spec.weights) is not None and weights in shown:
         inputs[weights] = Variable(weights).numbers(shown[weights])
     with np.errstate(over="ignore", invalid="ignore"):
@@ -36,9 +36,9 @@ def _backdrop(fit: Fit, level: float) -> Figure:
 
 
 def _marks(fit: Fit, inputs: Inputs, table: pd.DataFrame, level: float) -> list[Trace]:
-    observations, predicted = fit.design.observations, table["prediction"]
-    picture = picture_for(observations)
-    numeric = numeric_variables(observations)
+    points, predicted = fit.design.points, table["prediction"]
+    picture = picture_for(points)
+    numeric = points.numeric
     lower = table.get("prediction_lower", table["lower"])
     upper = table.get("prediction_upper", table["upper"])
     bars = marks.whiskers(predicted, lower, upper, EXACT)
@@ -56,7 +56,7 @@ def _marks(fit: Fit, inputs: Inputs, table: pd.DataFrame, level: float) -> list[
             Trace("scatter3d", **sticks, mode="lines", line=line, showlegend=False),
             Trace("scatter3d", x=x, y=y, z=predicted, **style),
         ]
-    scatter = marks.scatter_for(len(observations))
+    scatter = marks.scatter_for(len(points))
     if picture == "boundary":
         x, y = (each.shown(inputs[each.name]) for each in numeric)
         return [Trace(scatter, x=x, y=y, **style)]

@@ -120,7 +120,7 @@ def _replayed(rows: NewRows, design: Design, *, bench: Workbench) -> NewRows:
 @derived()
 def _fields(design: Design, prepared: Prepared, *, source: Source) -> list[tuple[Variable, float]]:
     """What to ask for, each with a typical value: the file's own columns, where steps use them."""
-    rows = design.observations
+    rows = design.points
     names, actions = prepared.plan.behind(_needed(design), has_history=False)
     made, typical = {action.name for action in actions}, typical_inputs(rows)
     fields = []
@@ -128,7 +128,7 @@ def _fields(design: Design, prepared: Prepared, *, source: Source) -> list[tuple
         if name in rows.variables and name not in made:
             fields.append((rows.variables[name], typical[name]))
         elif name == design.spec.weights and name not in made:
-            fields.append((Variable(name), typical_weight(rows)))
+            fields.append((Variable(name), typical_weight(design)))
         else:
             looks_back = (
                 a.name == name and a.expression.needs_history for a in prepared.plan.actions
@@ -148,7 +148,7 @@ def _fields(design: Design, prepared: Prepared, *, source: Source) -> list[tuple
 @derived()
 def _readable(design: Design, prepared: Prepared, *, source: Source) -> tuple[Variable, ...]:
     """The columns that a file of new rows may have: the model's, and those behind them."""
-    own = design.observations.variables
+    own = design.points.variables
     found = {name: own.get(name, Variable(name)) for name in _needed(design)}
     behind, actions = prepared.plan.behind(found)
     raw = {name: learn_variable(name, source.before.frame[name]) for name in behind if actions}

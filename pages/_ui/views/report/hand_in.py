@@ -107,7 +107,7 @@ def _steps(bench: Workbench, columns: list[str] | None) -> list[str]:
 def _about_the_data(bench: Workbench, everything: bool) -> list[str]:
     fit, source = bench.fit, bench.source
     in_all = len(source.original.frame)  # with the excluded ones
-    used, cases = fit.design.observations.index.nunique(), fit.design.n_cases
+    used, cases = fit.design.points.index.nunique(), fit.design.n_cases
     standing = f", standing for {cases:,}" * (cases != used)
     said = f"{source.title}: {used:,} of {in_all:,} rows used{standing}."
     if source.example:
@@ -124,7 +124,7 @@ def _about_the_data(bench: Workbench, everything: bool) -> list[str]:
     changes = data_notes(
         source.original, source.before, source.table, sources.chosen_edits(), columns, everything
     )
-    about_rows = [bench.weights_note, fit.design.observations.lost, *changes]
+    about_rows = [bench.weights_note, fit.design.lost, *changes]
     start = bench.start_note if everything else ""  # it names columns that are not used
     notes = [note for note in (*about_rows, start, *bench.fit_notes) if note not in bench.caveats]
     return [*dict.fromkeys(filter(None, [said, *unanswered, *notes]))]

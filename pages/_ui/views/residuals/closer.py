@@ -61,7 +61,7 @@ def _each_feature(bench: Workbench) -> None:
 
 @derived()
 def _along(fit: Fit, name: str) -> Plot:
-    rows, residuals = fit.design.observations, fit.weighted_residuals
+    rows, residuals = fit.design.points, fit.weighted_residuals
     variable, x = rows.variables[name], pd.Series(rows.inputs[name], rows.index)
     if variable.levels is None:
         figure = figures.scatter_figure(x, residuals, variable.label, residual_title(fit))

@@ -84,10 +84,10 @@ def _apply(bench: Workbench, cure: Cure, title: str, effects: list[str]) -> None
     old, new = bench.spec, cure.fit.design.spec
     if len(cure.rows):
         exclude(bench, cure.rows)
-    if new.target_power != old.target_power:
-        choices.put(settings.TARGET_POWER, new.target_power)
-    if new.log_target != old.log_target:
+    if new.response.is_logged and not old.response.is_logged:
         choices.put(settings.LOG_TARGET, True)
+    elif new.target_power != old.target_power:
+        choices.put(settings.TARGET_POWER, new.target_power)
     if new.weights != old.weights:
         choices.put(settings.WEIGHTS, new.weights)
         choices.put(settings.WEIGHT_POWER, new.weight_power)

@@ -5,9 +5,8 @@ import pandas as pd
 
 from core.arrays import Floats
 from core.demos import SLOPE, WIDTH, Intervals, Simulation
-from core.design import sample_rows
 from core.diagnostics import Bootstrap, densities, formula_density, histogram, usual_bins
-from core.models import evenly_spaced, numeric_variables
+from core.models import evenly_spaced
 
 from ...kit.figures import (
     DATA,
@@ -114,11 +113,11 @@ def bootstrap_figure(result: Bootstrap, term: int) -> Figure:
 
 def refits_figure(result: Bootstrap) -> Figure | None:
     """Only a model of one numeric feature has lines to draw."""
-    everything = result.fit.design.observations
-    numeric = numeric_variables(everything)
+    everything = result.fit.design.points
+    numeric = everything.numeric
     if len(numeric) != 1 or len(everything.variables) != 1:
         return None
-    (variable,), shown = numeric, everything.take(sample_rows(len(everything), 1_000))
+    (variable,), shown = numeric, everything.sample(1_000)
     is_straight = (
         everything.spec.terms[0].form.name == "linear" and result.fit.family.is_least_squares
     )

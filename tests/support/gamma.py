@@ -1,10 +1,15 @@
 """All that a new family needs. Nothing outside the tests knows of it."""
 
+from contextlib import contextmanager
+from dataclasses import replace
+from unittest.mock import patch
+
 import numpy as np
 import pandas as pd
 from scipy import stats
 
-from core.families import LOG, Family
+from core.families import FAMILIES, LOG, Family
+from pages._ui.state import settings
 
 
 class Gamma(Family):
@@ -27,6 +32,16 @@ class Gamma(Family):
 
     def log_density(self, y, linear, scale):
         return stats.gamma.logpdf(y, 1 / scale, scale=self.mean(linear) * scale)
+
+
+@contextmanager
+def registered():
+    """As if `FAMILIES` had held it when the app started, so that `family=gamma` chooses it."""
+    with (
+        patch.dict(FAMILIES, gamma=Gamma()),
+        patch.object(settings, "FAMILY", replace(settings.FAMILY, parse=str)),
+    ):
+        yield
 
 
 def claims(level=1_500, rows=120):

@@ -1,0 +1,76 @@
+"""A model's rows as a picture sees them."""
+
+from dataclasses import dataclass, field, replace
+from typing import ClassVar, Self
+
+import pandas as pd
+
+from ..arrays import Floats, Indices, Mask
+from ..lazy import cached_property
+from .columns import column_of
+from .rows import MOST_POINTS, sample_rows
+from .spec import ModelSpec
+from .target import Target
+from .variables import Variable
+
+Inputs = dict[str, Floats]  # each feature's values, by its name
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """Each row's features and target, as numbers. `Observations` adds how the rows count."""
+
+    spec: ModelSpec
+    target: Target
+    variables: dict[str, Variable]
+    inputs: Inputs
+    y: Floats  # the target as it is modelled; 1 for the positive class and 0 otherwise
+
+    # Where the rows came from. While the frame is held, pandas copies it before any write.
+    frame: pd.DataFrame = field(repr=False)
+    positions: pd.Index
+
+    counts: Floats | None = None  # how many cases each row stands for, if not one
+
+    _PER_ROW: ClassVar[tuple[str, ...]] = ("y", "positions", "counts")
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    @cached_property
+    def index(self) -> pd.Index:
+        """The frame's labels of these rows."""
+        return self.frame.index[self.positions]
+
+    def column(self, name: str) -> pd.Series:
+        """Return any column of the frame, for these rows."""
+        return column_of(self.frame, name).iloc[self.positions]
+
+    @property
+    def numeric(self) -> list[Variable]:
+        """The features that are not categories."""
+        return [each for each in self.variables.values() if not each.is_category]
+
+    @cached_property
+    def ranges(self) -> dict[str, tuple[float, float]]:
+        """The lowest and highest value of each numeric feature."""
+        names = [variable.name for variable in self.numeric]
+        return {name: (self.inputs[name].min(), self.inputs[name].max()) for name in names}
+
+    def take(self, rows: Indices | Mask | slice) -> Self:
+        """Return some of the rows, by position: a fold, a sample or a block."""
+        arrays = {name: getattr(self, name) for name in self._PER_ROW}
+        taken = {name: each[rows] for name, each in arrays.items() if each is not None}
+        inputs = {name: values[rows] for name, values in self.inputs.items()}
+        return replace(self, inputs=inputs, **taken)
+
+    def sample(self, most: int = MOST_POINTS) -> Self:
+        """Return every row, or the same random sample of them each time."""
+        return self.take(sample_rows(len(self), most))
+
+    def in_units(self) -> Self:
+        """Return the rows with the target as it was before any transformation."""
+        if not self.target.is_transformed:
+            return self
+        spec, target = replace(self.spec, target_power=1.0), replace(self.target, power=1.0)
+        return replace(self, spec=spec, target=target, y=self.target.in_units(self.y))
