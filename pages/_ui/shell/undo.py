@@ -30,6 +30,8 @@ def _button(verb: str, actions: list[Action], act: Callable[[], Action | None], 
         if action := act():
             st.session_state[_NEWS] = f"{done}: {action.words}."
 
-    label = markdown(f"{verb} {actions[-1].words}" if actions else verb)
-    icon = f":material/{verb.lower()}:"
-    st.button(label, verb.lower(), label, press, type="tertiary", icon=icon, disabled=not actions)
+    key = verb.lower()
+    label = markdown(f"{verb} {actions[-1].words}") if actions else f"Nothing to {key}"
+    st.button(label, key, label, press, type="tertiary", icon=f":material/{key}:")
+    if not actions:  # it only looks disabled, since a disabled button loses the keyboard's focus
+        st.html(f"<style>.st-key-{key} button {{ opacity: 0.35; cursor: default; }}</style>")

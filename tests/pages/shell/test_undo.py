@@ -9,9 +9,9 @@ def made(app):
 
 
 def offered(app):
-    """The words of those of the two buttons that can be pressed."""
+    """The words of those of the two buttons that have something to do."""
     buttons = [each for each in app.button if each.key in ("undo", "redo")]
-    return [plain(each.label) for each in buttons if not each.disabled]
+    return [plain(each.label) for each in buttons if not each.label.startswith("Nothing")]
 
 
 def press(app, key):
