@@ -50,6 +50,17 @@ class Plan:
         made = {other for other, version in self._columns.items() if version.is_made_from(source)}
         return made - {name}
 
+    def giving_away(self, target: str) -> set[str]:
+        """Return the columns that would give this target away, and so must not predict it.
+
+        Those are made from it or, if it is only one column in another guise, from that column.
+        """
+        found = self.made_from(target)
+        roots, _ = self.behind([target], has_history=False)
+        if len(roots) == 1 and roots[0] in self.sources(target):
+            found |= {roots[0], *self.made_from(roots[0])}
+        return found - {target}
+
     def remade(self, frame: pd.DataFrame, name: str, values: Any) -> pd.DataFrame:
         """Return prepared rows with new values in this column and in those made from it.
 

@@ -18,6 +18,7 @@ from core.tables import (
     find_tally,
     starting_model,
 )
+from core.wording import listing
 
 from . import settings
 from .course import CourseOffer
@@ -55,7 +56,9 @@ class Offer:
 
     @property
     def start_note(self) -> str:
-        """On what the starting model leaves out, for as long as it is the model."""
+        """Say which columns are left out though they were chosen, or from the starting model."""
+        if leaks := [n for n in self.columns.read(self.made) if n in self.barred - {self.target}]:
+            return f"Left out, as the steps tie it to the target {self.target}: {listing(leaks)}."
         return "" if {"target", "features"} & self.made.keys() else self._start.note
 
     @cached_property
@@ -90,9 +93,15 @@ class Offer:
         return settings.FEATURES.among(list(self.kinds), [n for n in features if n != spoken_for])
 
     @cached_property
+    def barred(self) -> set[str]:
+        """The target, and the columns that would give it away."""
+        return {self.target, *self.plan.giving_away(self.target)}
+
+    @cached_property
     def features(self) -> list[str]:
-        """The target is only passed over, so it is a feature again once another takes its place."""
-        return [name for name in dict.fromkeys(self.columns.read(self.made)) if name != self.target]
+        """A barred column is only passed over, so it comes back with another target."""
+        chosen = dict.fromkeys(self.columns.read(self.made))
+        return [name for name in chosen if name not in self.barred]
 
     @property
     def numeric(self) -> list[str]:
@@ -100,13 +109,15 @@ class Offer:
 
     @property
     def families(self) -> Setting[str]:
-        """Those that suit the target. Two values start with logistic regression."""
-        classes, is_number = (
-            classes_of(self.table, self.target),
-            self.kinds[self.target] == "number",
-        )
-        suits = {True: len(classes) >= 2, False: is_number or len(classes) < 2}
-        names = [name for name, family in FAMILIES.items() if suits[family.has_classes]]
+        """The families that suit the target. Two values start with logistic regression."""
+        classes = classes_of(self.table, self.target)
+        is_number = self.kinds[self.target] == "number"
+        has_classes = len(classes) >= 2
+        names = [
+            name
+            for name, family in FAMILIES.items()
+            if (has_classes if family.has_classes else is_number or not has_classes)
+        ]
         is_binary = len(classes) == 2 and len(self.table.frame) > 4
         usual = LOGISTIC if is_binary or LINEAR.name not in names else LINEAR
         return settings.FAMILY.among({name: name.capitalize() for name in names}, usual.name)

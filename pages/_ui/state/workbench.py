@@ -20,7 +20,7 @@ from core.models import ErrorChoice, Errors, Fit, Model, fit_at, with_errors
 from core.steps import Prepared
 from core.tables import Table, Tally, Truth, sentences
 from core.validation import choose_strength
-from core.wording import counted
+from core.wording import counted, listing
 
 from . import choices, settings
 from .memo import derived
@@ -29,9 +29,6 @@ from .setting import Choices
 from .sources import Source, chosen_edits
 
 _MOST_NOTES = 2
-_FOR_LINEAR_MODELS = (
-    "The weights or the kind of errors that you chose are for linear models, and are not used here."
-)
 notes_on = derived()(fit_notes)
 
 
@@ -51,6 +48,7 @@ class Workbench:
     tally: Tally | None = None
     weights_note: str = ""
     is_selected: bool = False  # by a search
+    barred: frozenset[str] = frozenset()  # the target, and the columns that would give it away
     carried: tuple[Design, tuple[float, ...]] | None = None  # coefficients in place of the fit's
     has_theta: bool = False  # that other pages use
 
@@ -74,12 +72,12 @@ class Workbench:
 
     @property
     def file_columns(self) -> list[str]:
-        """The model's, and those that steps make them from."""
+        """The model's columns, and those that steps make them from."""
         return [*dict.fromkeys([*self.columns, *self.source.prepared.plan.behind(self.columns)[0]])]
 
     @property
     def truth(self) -> Truth | None:
-        """Of made-up data, for as long as the model is of its own y."""
+        """The true means of made-up data, for as long as the model is of that data's own y."""
         truth, spec = self.table.truth, self.spec
         changed = {action.name for action in self.source.prepared.plan.actions}
         changed |= {name for _, name, _ in chosen_edits().cells if name != "y"}
@@ -88,13 +86,13 @@ class Workbench:
 
     @property
     def asks_about_order(self) -> bool:
-        """The examples' rows are sorted, and those that have a time show it."""
+        """Whether to ask if the rows are in time order. An example says so itself."""
         is_open = self.errors.kind == "auto" or self.has_course_errors
         return is_open and self.errors.time is None and not self.source.example
 
     @property
     def robust_errors(self) -> Errors | None:
-        """Those that the data calls for, if the fit has the textbook's in their place."""
+        """The errors that the data calls for, if the fit has the textbook's in their place."""
         if self.errors.kind != "classical" or self.penalty_kind or self.carried:
             return None
         found = _with_errors(self.exact_fit, replace(self.errors, kind="auto")).errors
@@ -112,7 +110,7 @@ class Workbench:
 
     @property
     def unweighted(self) -> "Workbench":
-        """For a page that cannot honour weights. Its notes say so."""
+        """The same with no weights, for a page that cannot honour them. Its notes say so."""
         if not isinstance(self.chosen, ModelSpec) or self.chosen.weights is None:
             return self
         note = f"This page leaves out the weights, {self.chosen.weight_label}: rows count alike."
@@ -124,7 +122,7 @@ class Workbench:
         return any(str(error) == question.text for question in self.table.questions)
 
     def with_reading(self, notes: Iterable[str], most: int | None = _MOST_NOTES) -> list[str]:
-        """Lost rows, then what reading did to the model's columns, then the model's `notes`."""
+        """Return the notes on lost rows and on how the columns were read, and then `notes`."""
         lost, read = self.wide_design.lost, [*sentences(self.table.said, self.file_columns)]
         if most and read[most:]:
             read[most:] = [
@@ -136,7 +134,7 @@ class Workbench:
 
     @property
     def wide_design(self) -> Design:
-        """With every term, however many: for a penalty or a prior."""
+        """The design with every term, however many, as a penalty or a prior can take it."""
         return _wide_design(self.table, self.spec, prepared=self.source.prepared)
 
     @property
@@ -184,7 +182,8 @@ class Workbench:
     @property
     def caveats(self) -> list[str]:
         """What belongs beside the p-values."""
-        return [*filter(None, [_errors_note(self.fit), FLATTERED * self.is_selected])]
+        notes = [_errors_note(self.fit), FLATTERED if self.is_selected else ""]
+        return [note for note in notes if note]
 
     @property
     def fit_notes(self) -> list[str]:
@@ -265,39 +264,47 @@ def workbench_from(source: Source, made: Choices) -> Workbench:
         model: ModelSpec | InputError = offer.spec
     except InputError as error:
         model = error
-    bench = Workbench(source, model, offer.solvers.read(made), start_note=offer.start_note)
-    tally = None if settings.COUNTS.name in made else offer.rows.tally
-    bench = replace(
-        bench, errors=offer.rows.errors, tally=tally, is_selected=settings.SELECTED.read(made)
+    errors, strength = offer.rows.errors, settings.LAMBDA.read(made)
+    kinds = [kind for kind in offer.family.penalties if kind == offer.penalties.read(made)]
+    return Workbench(
+        source,
+        model,
+        solver=offer.family.exact_solver if kinds else offer.solvers.read(made),
+        penalty_kind=kinds[0] if kinds and strength != 0 else None,
+        strength=(strength or None) if kinds else None,
+        has_zero_penalty=bool(kinds) and strength == 0,
+        start_note=offer.start_note,
+        errors=errors,
+        has_course_errors=errors.kind == "classical" and settings.ERRORS.name not in made,
+        tally=None if settings.COUNTS.name in made else offer.rows.tally,
+        weights_note=_unused_note(offer),
+        is_selected=settings.SELECTED.read(made),
+        barred=frozenset(offer.barred),
+        has_theta=settings.THETA.name in made,
     )
-    has_weights = bool(offer.rows.column(offer.rows.weights))
-    has_own_errors = bench.errors.kind not in ("auto", "classical")
-    if (has_weights and not offer.family.takes_weights) or (
-        has_own_errors and not offer.family.has_choice_of_errors
-    ):
-        bench = replace(bench, weights_note=_FOR_LINEAR_MODELS)
-    has_course_errors = bench.errors.kind == "classical" and settings.ERRORS.name not in made
-    bench = replace(
-        bench, has_course_errors=has_course_errors, has_theta=settings.THETA.name in made
-    )
-    for kind in offer.family.penalties:
-        if kind == offer.penalties.read(made):
-            solver, strength = offer.family.exact_solver, settings.LAMBDA.read(made)
-            if strength == 0:
-                return replace(bench, solver=solver, has_zero_penalty=True)
-            return replace(bench, solver=solver, penalty_kind=kind, strength=strength)
-    return bench
+
+
+def _unused_note(offer: Offer) -> str:
+    """Say which choices were made for another family, and play no part in this one."""
+    family, rows, unused = offer.family, offer.rows, []
+    if rows.column(rows.weights) and not family.takes_weights:
+        unused.append("the weights")
+    if rows.errors.kind not in ("auto", "classical") and not family.has_choice_of_errors:
+        unused.append("the kind of errors")
+    if not unused:
+        return ""
+    return f"A {family.name} model does not use {listing(unused, 'or')} that you chose."
 
 
 def pin_columns(bench: Workbench) -> None:
-    """Before the table changes: the starting model goes by its columns, and would change too."""
+    """Make the starting model a choice, so that a change of the table's columns leaves it."""
     if isinstance(bench.chosen, ModelSpec):
         choices.pin(settings.TARGET, bench.chosen.target)
         choices.pin(settings.FEATURES, bench.chosen.features)
 
 
 def pin_family(bench: Workbench) -> None:
-    """Before an edit, which can give the target another value or another order of its classes."""
+    """Make the family a choice, since an edit can change the target's classes."""
     model = bench.chosen
     if isinstance(model, ModelSpec) and classes_of(bench.table, model.target):
         choices.pin(settings.FAMILY, model.family.name)

@@ -97,3 +97,13 @@ def test_a_source_may_have_its_gaps_filled_before_or_after():
     new = plan.remade(frame, "gaps", frame.gaps + 1)
     np.testing.assert_allclose(new.early, (FRAME.gaps + 1) ** 2)
     np.testing.assert_allclose(new.late, (FRAME.gaps.fillna(0) + 1) ** 2)
+
+
+@pytest.mark.parametrize(
+    ("formula", "barred"),
+    [("log(y)", {"y", "square"}), ("y / x", set()), ("lag(y, -1)", set()), ("diff(y)", set())],
+)
+def test_a_target_that_is_one_column_in_another_guise_is_given_away_by_it(formula, barred):
+    steps = Derive("square", "y^2"), Derive("before", "lag(y)"), Derive("t", formula)
+    plan, _ = prepared(*steps, Derive("half", "t / 2"))
+    assert plan.giving_away("t") == {"half", *barred}
