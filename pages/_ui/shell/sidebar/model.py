@@ -20,7 +20,7 @@ def choose_model(source: Source) -> Workbench:
     offer = offer_for(source, choices.current())
     widgets.select("Target", offer.targets)
     choices.get(offer.columns)
-    others = [name for name in offer.kinds if name != offer.target]
+    others = [name for name in offer.kinds if name not in offer.barred]
     tie = widgets.tie(offer.columns, offer.features, others)
     n_features = len(offer.features)
     label = f"Features ({n_features})" if n_features > _FEATURES_IN_VIEW else "Features"

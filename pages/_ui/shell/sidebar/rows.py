@@ -7,28 +7,36 @@ import streamlit as st
 from ...kit import widgets
 from ...state import Offer, choices, settings
 
-_OWN = ("errors", "weights", "counts", "time")
-
 
 def choose_errors_and_weights(offer: Offer) -> None:
-    rows, is_linear = offer.rows, offer.family.is_least_squares
-    is_special = (is_linear and offer.made.keys() & _OWN) or rows.column(rows.counts)
-    label = "Errors & weights" if is_linear else "Counts"
+    rows, family = offer.rows, offer.family
+    label, own = "Counts", set[str]()
+    if family.takes_weights:
+        label, own = "Weights", {"weights", "counts"}
+    if family.has_choice_of_errors:
+        label, own = "Errors & weights", own | {"errors", "time"}
+    is_special = offer.made.keys() & own or rows.column(rows.counts)
     with widgets.Door(f"{label} •" if is_special else label, "errors_and_weights"):
-        if is_linear:
+        if family.has_choice_of_errors:
             _choose_errors(offer)
-            with widgets.row():
-                advice = (
-                    "A row with twice the weight is taken to have half the variance. So an SD or "
-                    "an error bar takes the power −2, and a variance −1."
-                )
-                if rows.column(rows.weights) is None:
-                    widgets.select("Weight by", rows.weights, help=advice)
-                else:
-                    widgets.select("Weight by", rows.weights, help=advice, width=190)
-                    widgets.number("To the power", rows.weight_power, step=1.0, width=125)
+        if family.takes_weights:
+            _choose_weights(offer)
         advice = "For a table of frequencies: the column that says how many."
         widgets.select("Each row stands for", rows.counts, help=advice)
+
+
+def _choose_weights(offer: Offer) -> None:
+    rows = offer.rows
+    advice = (
+        "A row with twice the weight is taken to have half the variance. So an SD or "
+        "an error bar takes the power −2, and a variance −1."
+    )
+    with widgets.row():
+        if rows.column(rows.weights) is None:
+            widgets.select("Weight by", rows.weights, help=advice)
+        else:
+            widgets.select("Weight by", rows.weights, help=advice, width=190)
+            widgets.number("To the power", rows.weight_power, step=1.0, width=125)
 
 
 def _choose_errors(offer: Offer) -> None:

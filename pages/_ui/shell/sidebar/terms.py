@@ -1,4 +1,4 @@
-"""Choosing the form of each feature, interactions, the intercept and a log target."""
+"""Choosing the form of each feature, interactions, the intercept and the target's log or power."""
 
 import json
 from dataclasses import fields, replace
@@ -33,24 +33,34 @@ def choose_terms(offer: Offer) -> None:
     extras = (
         choices.get(settings.INTERACTIONS),
         choices.get(settings.CROSS),
-        choices.get(settings.LOG_TARGET),
+        offer.target_power != 1,
     )
     is_special = any(extras) or not choices.get(settings.INTERCEPT)
     is_special = is_special or any(form != usual for form in forms.values())
     with row, widgets.Door("Terms •" if is_special else "Terms", "terms"):
         with widgets.row(gap="medium"):
             widgets.toggle("Intercept", settings.INTERCEPT)
-            if offer.family.is_least_squares:
+            if offer.family.takes_transformed_target:
                 widgets.toggle("Log of the target", settings.LOG_TARGET)
             if len(forms) > 1:
                 advice = "The full polynomial: x₁x₂, x₁²x₂ and so on."
                 widgets.toggle("Cross terms", settings.CROSS, help=advice)
+        if offer.family.takes_transformed_target:
+            _choose_power()
         if len(numeric) > _MOST_FORMS_SHOWN:
             numeric = [widgets.select("Feature to shape", settings.SHAPING.among(numeric))]
         with widgets.row():
             for name in numeric:
                 _form_controls(name, offer.form(name))
         _choose_interactions(offer.features, offer.interactions)
+
+
+def _choose_power() -> None:
+    """Show the target's power once a cure or a link has set one, and no log overrules it."""
+    if choices.is_made(settings.TARGET_POWER) and not choices.get(settings.LOG_TARGET):
+        advice = "1 leaves the target as it is, 0.5 is its square root, and 0 its log."
+        label = "Power of the target"
+        widgets.number(label, settings.TARGET_POWER, step=0.25, help=advice, width=190)
 
 
 def _degree_control(offer: Offer, own: dict[str, Basis]) -> int | None:
