@@ -46,9 +46,6 @@ class Setting(Generic[T]):
         except UNFIT:
             return self.default
 
-    def read_by(self, parse: Callable[[str], Any], default: U) -> "Setting[U]":
-        return replace(self.usually(default), parse=parse)
-
     def usually(self, default: U) -> "Setting[U]":
         """Return this setting with another default."""
         narrowed: Setting[Any] = self
