@@ -8,7 +8,7 @@ from .classification import Confusion, Scores, calibration, fitted_calibration, 
 from .classification import is_impossible, is_saturated, like_groups, straight_line_fit
 from .flexibility import FLEXIBLE, forms_like, resized, size_of, size_title
 from .flexibility import sizes_for, usual_form, width
-from .form_choice import Advice, FormScore, Judge, Sweep, each_basis, plain_forms, sweep
+from .form_choice import Advice, FormScore, Judge, FormSweep, each_basis, plain_forms, sweep
 from .gaussian import Histogram, densities, histogram, projection_of, quantile_table, usual_bins
 from .gaussian import MOST_BINS, gaussian_quantiles, telling_bins
 from .influence import INFLUENTIAL, cooks_contour, inflation_table, influential_rows
@@ -17,3 +17,4 @@ from .logistic_checks import FEWEST_PER_CLASS, check_logistic
 from .solver_comparison import compare_solvers
 from .cures import Cure, Cures, checks_for, find_cures
 from .learning import errors_on_test, learning_curve
+from .form_choice import FormSweep as Sweep

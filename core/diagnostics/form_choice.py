@@ -128,7 +128,7 @@ class Judge:
 
 
 @dataclass(frozen=True, eq=False)
-class Sweep:
+class FormSweep:
     """One basis at every size, as far as it can be fitted."""
 
     scores: tuple[FormScore, ...]
@@ -143,14 +143,14 @@ class Sweep:
         ]
 
 
-def sweep(judge: Judge, forms: Sequence[Basis], progress: Progress = quietly) -> Sweep:
+def sweep(judge: Judge, forms: Sequence[Basis], progress: Progress = quietly) -> FormSweep:
     scores = [FormScore(form) for form in forms]
     for at, form in enumerate(forms):
         scores[at] = judge.score(form)
         if scores[at].refusal:
             break
         progress((at + 1) / len(forms))
-    return Sweep(tuple(scores))
+    return FormSweep(tuple(scores))
 
 
 def plain_forms(judge: Judge) -> list[FormScore]:

@@ -15,7 +15,7 @@ from ..solvers import Solution, condition_number, original_factor, solve_qr
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
+class SolverComparison:
     solvers: pd.DataFrame  # by title: seconds, steps, digits, outcome
     reduction_seconds: float  # the one pass over the rows that all of them share
     condition: float  # of X as the normal equation meets it
@@ -27,7 +27,7 @@ class Comparison:
         return 2 * log10(self.condition)
 
 
-def compare_solvers(design: Design, progress: Progress = quietly) -> Comparison:
+def compare_solvers(design: Design, progress: Progress = quietly) -> SolverComparison:
     started = perf_counter()
     reduce_rows(design.encoding, design.observations, design.target_shift)
     reduction_seconds = perf_counter() - started
@@ -43,7 +43,7 @@ def compare_solvers(design: Design, progress: Progress = quietly) -> Comparison:
             "digits": digits_of_agreement(design, solution.original, exact) if solution else 0.0,
             "outcome": outcome,
         }
-    return Comparison(
+    return SolverComparison(
         pd.DataFrame.from_dict(rows, orient="index"),
         reduction_seconds,
         condition_number(original_factor(design)),
