@@ -19,6 +19,7 @@ class BernoulliFamily(Family):
 
     name, link, outcome, estimates_scale = "logistic", LOGIT, "classes", False
     error_per_loss = 1.0
+    statsmodels_name = "Binomial"
 
     loss_title, error_title = "log-loss", "Log-loss"
     observed_label = "{target} = {positive}"

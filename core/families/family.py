@@ -35,6 +35,7 @@ class Family(ABC):
     penalties: ClassVar[tuple[PenaltyKind, ...]] = ("ridge",)
     error_per_loss: ClassVar[float] = 2.0  # validation reports this multiple of the loss
     headlines: ClassVar[tuple[str, ...]] = ("deviance_share", "deviance", "null_deviance", "aic")
+    statsmodels_name: ClassVar[str] = ""  # of its class in sm.families; without one, no script
 
     # Its words, which `Target.say` fills in. {target} is {name} after any transformation.
     loss_title: ClassVar[str] = "half-deviance"  # of one row

@@ -22,6 +22,7 @@ class Link(ABC):
     multiplied: ClassVar[str] = "{name}"  # by that ratio
 
     is_identity: ClassVar[bool] = False  # then effects add up in the target's own units
+    statsmodels_name: ClassVar[str] = ""  # of its class in sm.families.links
 
     @abstractmethod
     def __call__(self, mean: Floats) -> Floats:
@@ -40,6 +41,7 @@ class IdentityLink(Link):
     """The mean is θᵀx itself."""
 
     label, units, is_identity = "{target}", "{target}", True
+    statsmodels_name = "Identity"
 
     def __call__(self, mean: Floats) -> Floats:
         return mean
@@ -57,6 +59,7 @@ class LogLink(Link):
     label, units = "log(mean {target})", "log of the mean"
     about = "The weighted shapes add up to the log of the mean, which the fit turns back."
     ratio_title = "Ratio"
+    statsmodels_name = "Log"
 
     def __call__(self, mean: Floats) -> Floats:
         return np.log(mean)
@@ -74,6 +77,7 @@ class LogitLink(Link):
     label, units = "log-odds({target} = {positive})", "log-odds"
     about = "The weighted shapes add up to log-odds, which the fit turns into probability."
     ratio_title, multiplied = "Odds ratio", "the odds that {target} is {positive}"
+    statsmodels_name = "Logit"
 
     def __call__(self, mean: Floats) -> Floats:
         return logit(mean)

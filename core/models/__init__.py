@@ -3,7 +3,8 @@
 from .anova import Test, anova, deviance_test, lack_of_fit, model_test, wald
 from .bayes import Assumptions, Posterior, fit_posterior
 from .effects import average_effect, standardised_coefficients
-from .errors.choosing import automatic, error_correlation, relative_spreads, with_errors
+from .errors.choosing import COVARIANCES, automatic, error_correlation, relative_spreads
+from .errors.choosing import with_errors
 from .errors.glimpses import FEWEST_SPARE_ROWS, LEVEL, can_be_checked, glimpse, looks_uneven
 from .errors.glimpses import spread_bends
 from .errors.independence import Series, lag_correlation

@@ -14,6 +14,7 @@ from pages._ui.state import settings
 
 class Gamma(Family):
     name, link, outcome, estimates_scale = "gamma", LOG, "number", True
+    statsmodels_name = "Gamma"
 
     def allows(self, y):
         return y > 0

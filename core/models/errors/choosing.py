@@ -1,5 +1,6 @@
 """A fit with the errors that its model asks for, or with those that its own checks call for."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -15,7 +16,7 @@ from . import sandwich
 from .glimpses import LEVEL, can_be_checked, looks_uneven, spread_bends
 from .independence import Series, lag_correlation, timeline_of
 from .projection import Projection
-from .sandwich import Covariance
+from .sandwich import Covariance, autoregressive
 from .spread import Unevenness, fit_spread, unevenness
 
 _HIGHEST_CORRELATION = 0.99
@@ -59,12 +60,28 @@ def automatic(span: Projection, e: Floats, series: Series | None) -> tuple[Error
     errors = Errors(is_automatic=True, is_uneven=uneven.p_value < LEVEL)
     if series and series.neighbours(e).p_value < LEVEL:
         rho = error_correlation(span, e, series.order)
-        spreads = relative_spreads(uneven) if errors.is_uneven else None
-        covariance = sandwich.autoregressive(span, e, series.order, rho, spreads)
+        covariance = ar1(span, e, series.order, errors.is_uneven)
         return replace(errors, kind="ar1", correlation=rho), covariance
     if errors.is_uneven:
         return replace(errors, kind="hc3"), sandwich.hc3(span, e)
     return errors, sandwich.textbook(span, e)
+
+
+def ar1(span: Projection, e: Floats, order: Indices, is_uneven: bool) -> Covariance:
+    """Return the AR(1) covariance, with ρ and any uneven spread estimated from the residuals."""
+    spreads = relative_spreads(unevenness(span, e)) if is_uneven else None
+    return autoregressive(span, e, order, error_correlation(span, e, order), spreads)
+
+
+# The function behind each kind of errors but the textbook's. fit.py brings along its source, and
+# gives it what it names after `span` and `e`: `groups`, `order` or a field of `Errors`.
+COVARIANCES: dict[str, Callable[..., Covariance]] = {
+    "hc1": sandwich.hc1,
+    "hc3": sandwich.hc3,
+    "cluster": sandwich.clustered,
+    "newey_west": sandwich.newey_west,
+    "ar1": ar1,
+}
 
 
 def error_correlation(span: Projection, e: Floats, order: Indices) -> float:
@@ -101,7 +118,7 @@ def _chosen(fit: Fit, span: Projection, e: Floats) -> tuple[Errors, Covariance]:
         if lags >= m:
             raise InputError(f"{m:,} rows allow at most {m - 1:,} lags.")
         return replace(errors, lags=int(lags)), sandwich.newey_west(span, e, timeline.order, lags)
-    return errors, {"hc1": sandwich.hc1, "hc3": sandwich.hc3}[choice.kind](span, e)
+    return errors, COVARIANCES[choice.kind](span, e)
 
 
 def _groups(column: pd.Series) -> np.ndarray:
