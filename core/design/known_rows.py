@@ -76,7 +76,7 @@ def _observed_again(rows: Observations, spec: ModelSpec) -> Observations:
     """The rows keep their counts, which in a sample or a fold are no longer the frame's."""
     found = observe(rows.frame.iloc[rows.positions], spec)
     kept = found.positions
-    found = replace(found, frame=rows.frame, positions=rows.positions[kept])
+    found = replace(found, frame=rows.frame, positions=rows.positions[kept], plan=rows.plan)
     if spec.counts != rows.spec.counts:
         return found
     recounted = replace(found, counts=None if rows.counts is None else rows.counts[kept])

@@ -7,6 +7,7 @@ import pandas as pd
 
 from ..arrays import Floats, Indices, Mask
 from ..lazy import cached_property
+from ..steps import Plan
 from .columns import column_of
 from .rows import MOST_POINTS, sample_rows
 from .spec import ModelSpec
@@ -31,6 +32,7 @@ class Points:
     positions: pd.Index
 
     counts: Floats | None = None  # how many cases each row stands for, if not one
+    plan: Plan = field(default_factory=Plan, repr=False)  # the steps that made the frame
 
     _PER_ROW: ClassVar[tuple[str, ...]] = ("y", "positions", "counts")
 

@@ -222,8 +222,8 @@ class Workbench:
 
 @derived(entries=48)
 def _wide_design(table: Table, spec: ModelSpec, *, prepared: Prepared) -> Design:
-    rows = with_test_rows(observe(table.frame, spec), prepared.test_of(spec.target))
-    return Model(spec).design(rows)
+    rows = replace(observe(table.frame, spec), plan=prepared.plan)
+    return Model(spec).design(with_test_rows(rows, prepared.test_of(spec.target)))
 
 
 _table_of = derived()(Prepared.table_of)
