@@ -86,7 +86,7 @@ def fit_penalised(
     standardise: bool | None = None,
     **terms: Any,
 ) -> Fit:
-    """With no `strength`, `split` chooses λ and a note says how."""
+    """Fit with ridge or lasso. With no `strength`, `split` chooses λ and a note says how."""
     Penalty(penalty, 1.0 if strength is None else strength)  # refuses nonsense before any work
     spec = model_spec(target, features, degree=degree, intercept=intercept, **terms)
     spec = replace(spec, convention=convention_of(convention, standardise))
@@ -110,9 +110,10 @@ def fit_bayesian(
     standardise: bool = True,
     **terms: Any,
 ) -> Posterior:
-    """The prior is N(0, I/α) on the standardised terms, and flat on the intercept.
+    """Return the posterior of a linear model.
 
-    With `standardise=False` it is on the raw coefficients, intercept included.
+    The prior is N(0, I/α) on the standardised terms, and flat on the intercept. With
+    `standardise=False` it is on the raw coefficients, intercept included.
     """
     design = Model(model_spec(target, features, degree=degree, **terms)).design(frame)
     assumed = Assumptions(prior_precision, noise_precision, standardise)
@@ -123,5 +124,5 @@ def fit_bayesian(
 def select_features(
     frame: pd.DataFrame, target: str, features: Iterable[str], method: str = "best", **terms: Any
 ) -> pd.DataFrame:
-    """A row for each size, on the rows that are complete in every candidate."""
+    """Return the best subset of each size, on the rows that are complete in every candidate."""
     return select(Model(model_spec(target, features, **terms)).design(frame), method).table

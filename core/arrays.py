@@ -9,13 +9,13 @@ Mask = NDArray[np.bool_]
 
 
 def round_down(value: float) -> float:
-    """To one significant digit; a value within rounding of a round number counts as that."""
+    """Round down to one significant digit. A value within rounding of such a number is that."""
     mantissa, exponent = f"{value:.8e}".split("e")
     return float(f"{mantissa[0]}e{exponent}")
 
 
 def inverted(triangle: Floats) -> Floats:
-    """By back-substitution, as nothing is pivoted.
+    """Return the inverse of a triangular matrix, by back-substitution.
 
     SciPy's would wake its own BLAS threads, which then fight NumPy's for a tenth of a second.
     """

@@ -21,7 +21,7 @@ class Curve:
 
 
 def setting(default: float, title: str, lowest: float, highest: float) -> Any:
-    """A field that carries what a control needs to offer it."""
+    """Declare a basis's setting: a field with the title and the limits of its control."""
     return field(default=default, metadata={"title": title, "range": (lowest, highest)})
 
 
@@ -40,8 +40,9 @@ class Basis:
             whole = isinstance(option.default, int)
             kind = (int, np.integer) if whole else (int, float, np.number)
             if not (isinstance(value, kind) and lowest <= value <= highest):
+                noun = "whole number" if whole else "number"
                 raise InputError(
-                    f"{option.metadata['title']} must be a {'whole ' * whole}number from "
+                    f"{option.metadata['title']} must be a {noun} from "
                     f"{number(lowest)} to {number(highest)}, not {value!r}."
                 )
 
@@ -49,18 +50,18 @@ class Basis:
         return [Curve(column)]
 
     def learn(self, x: Floats) -> Floats:
-        """The knots that `evaluate` needs, placed from the training values."""
+        """Return the knots that `evaluate` needs, placed from the training values."""
         return np.empty(0)
 
     def evaluate(self, x: Floats, knots: Floats) -> list[Floats]:
         return [x]
 
     def python(self, x: str, knots: Floats) -> list[str]:
-        """`evaluate` as source code, for the script that reproduces a fit. `x` is a name."""
+        """Return `evaluate` as source code, for the exported script. `x` is a variable's name."""
         return [x]
 
     def unsuitable(self, x: Floats) -> Mask | None:
-        """Which values this form cannot take, if there can be any."""
+        """Return which values this form cannot take, or None if it takes any."""
         return None
 
 
@@ -260,7 +261,7 @@ def _numbered(noun: str, count: int, column: str) -> list[Curve]:
 
 
 def _span(x: Floats) -> Floats:
-    """The lowest and highest value, kept apart even when there is no spread."""
+    """Return the lowest and highest value, kept apart even when there is no spread."""
     low, high = (x.min(), x.max()) if len(x) else (0.0, 1.0)
     return np.array([low, high if high > low else low + max(abs(low), 1.0)])
 

@@ -43,13 +43,17 @@ def column_of(frame: pd.DataFrame, name: str) -> pd.Series:
 
 
 def refuse_numbers_as_text(name: str, column: pd.Series) -> None:
-    """One "?" makes pandas read a column as text, and each number would become a category."""
+    """Refuse a column of text that is mostly numbers.
+
+    One "?" makes pandas read a column as text, and each number would become a category.
+    """
     if column.dtype.kind != "O" or isinstance(column.dtype, pd.CategoricalDtype):
         return
     values = pd.Series(column.head(10_000).unique()).astype(str)
     is_number = pd.to_numeric(values, errors="coerce").notna()
     if is_number.sum() > max(_MOST_CODES, len(values) / 2):
-        strays = f", with {listing(values[~is_number], most=3)} among them" * (not is_number.all())
+        words = values[~is_number]
+        strays = f", with {listing(words, most=3)} among them" if len(words) else ""
         raise InputError(
             f"{name} holds numbers stored as text{strays}. Read the file with read_table, or make "
             "the column numeric, or a Categorical if these are codes."
@@ -57,7 +61,7 @@ def refuse_numbers_as_text(name: str, column: pd.Series) -> None:
 
 
 def on_unread_text(name: str, cells: Sequence[str]) -> str:
-    """What to do about categories that look as if they were meant to be numbers or dates."""
+    """Return advice on categories that look as if they were meant to be numbers or dates."""
     some = cells[:200]
     meant = [cell for cell in some if _STARTS_AS_A_VALUE.match(cell) and not _BAND.search(cell)]
     unread = [cell for cell in some if not read_numeral(cell)]
@@ -70,7 +74,10 @@ def on_unread_text(name: str, cells: Sequence[str]) -> str:
 
 
 def without_rounding_noise(values: Floats) -> Floats:
-    """0.1 + 0.2 beside 0.3 is a constant, and scaling must not blow the difference up."""
+    """Return the values, made equal if they differ by rounding alone.
+
+    0.1 + 0.2 beside 0.3 is a constant, and scaling must not blow the difference up.
+    """
     if not len(values):
         return values
     tolerance = _ROUNDING * abs(values[0])

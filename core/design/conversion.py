@@ -49,7 +49,7 @@ class Conversion:
 
     @cached_property
     def _whole(self) -> tuple[list[dict[int, int]], int]:
-        """The columns times their common denominator, and that."""
+        """The columns as whole numbers, and the common denominator that they were multiplied by."""
         unit = lcm(*{each.denominator for column in self.columns for each in column.values()})
         return [{at: _in_units(each[at], unit) for at in each} for each in self.columns], unit
 
@@ -65,9 +65,10 @@ class Conversion:
         return inverted(self.matrix)
 
     def without(self, relations: dict[int, list[Fraction]]) -> Iterator[Combination]:
-        """The columns left by dropping some, each given with a combination that is zero.
+        """Yield the columns that remain once those in `relations` are dropped.
 
-        A kept column that multiplies out to a dropped one is rewritten through that relation.
+        A relation is a combination of columns that is zero. A kept column that multiplies out to a
+        dropped one is rewritten through that relation.
         """
         kept = [at for at in range(len(self.columns)) if at not in relations]
         renumbered = {at: position for position, at in enumerate(kept)}

@@ -118,7 +118,7 @@ class Design:
 
     @property
     def tss(self) -> float:
-        """About the mean, or about zero when there is no intercept."""
+        """The total sum of squares: about the mean, or about zero if there is no intercept."""
         return float(np.sum(self.qty[int(self.spec.intercept) :] ** 2)) + self.least_rss
 
     def rss(self, working: Floats) -> float:
@@ -157,7 +157,7 @@ class Design:
         )
 
     def encode(self, inputs: Inputs, n_rows: int) -> Floats:
-        """Working columns for any rows."""
+        """Return the working columns of any rows."""
         matrix = np.empty((n_rows, self.n_terms), order="F")
         for rows in row_blocks(n_rows, self.n_terms):
             block = {name: values[rows] for name, values in inputs.items()}
@@ -179,25 +179,25 @@ class Design:
         return rows.with_offset(np.concatenate([[], *parts]) + self.target_shift)
 
     def original(self, *parts: Floats) -> Floats:
-        """Working coefficients, given whole or as a sum of parts, in the user's units."""
+        """Return working coefficients, given whole or as parts to add, in the user's units."""
         working = [sum(map(Fraction, each), Fraction(0)) for each in zip(*parts, strict=True)]
         working[0] += Fraction(self.target_shift)
         return np.array([float(value) for value in self.conversion.apply(working)])
 
     def working(self, original: Floats) -> Floats:
-        """The inverse of `original`."""
+        """Return the working coefficients that stand for these, which are in the user's units."""
         unshifted = np.array(original, dtype=float)
         unshifted[..., 0] -= self.target_shift
         return unshifted @ self.conversion.inverse.T
 
 
 def build_design(frame: pd.DataFrame, spec: ModelSpec) -> Design:
-    """A design with one least-squares answer: redundant columns left out, the hopeless refused."""
+    """Return a design without redundant columns, or refuse a model that cannot be fitted."""
     return of_full_rank(encode_design(observe(frame, spec)))
 
 
 def encode_design(observations: Observations) -> Design:
-    """Every column that the spec asks for, whatever the rank: enough for a penalty or a prior."""
+    """Return a design with every column of the spec, which will do for a penalty or a prior."""
     spec = observations.spec
     encoding = learn_encoding(observations)
     centre = Scaling.of(observations.y_less_offset, spec.target, observations.counts).shift
@@ -234,7 +234,7 @@ def of_full_rank(design: Design) -> Design:
 
 
 def independent_part(design: Design) -> Design:
-    """Without the columns that add nothing to those before them."""
+    """Return the design without the columns that add nothing to those before them."""
     encoding = design.encoding
     target_scaling = Scaling(design.target_shift, float(np.ptp(design.y)) or 1.0)
     found = find_redundancy(design.factor, encoding, target_scaling, len(design.observations))
@@ -266,7 +266,7 @@ def refuse_constant_target(design: Design) -> None:
 
 
 def _refuse_too_few_rows(design: Design, rank: int) -> None:
-    """Unless, with the redundant columns gone, there are distinct rows to spare."""
+    """Refuse a model whose independent columns would match any target exactly."""
     n_terms = int(np.any(design.r, axis=0).sum())  # constant columns are left out anyway
     if n_terms > design.n_cases and rank >= len(np.unique(design.matrix, axis=0)):
         most = design.n_cases - 1 - design.spec.intercept

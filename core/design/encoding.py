@@ -33,7 +33,7 @@ Sums = dict[Product, Fraction]
 
 @dataclass(frozen=True)
 class Scaling:
-    """z = (x − shift) / scale, with the mean as shift and, to lose nothing, a power of two."""
+    """z = (x − shift) / scale. The shift is the mean; the scale, a power of two, loses no digit."""
 
     shift: float
     scale: float
@@ -101,7 +101,7 @@ class Encoding:
         return found
 
     def factors(self, product: Product) -> list[tuple[str, int]]:
-        """The label and power of each curve in a column."""
+        """Return the label and power of each curve in a column."""
         return [(self.curves[at][1].label, power) for at, power in Counter(product).items()]
 
     def label(self, product: Product) -> str:
@@ -111,7 +111,10 @@ class Encoding:
         return list(dict.fromkeys(self.curves[at][0].variable for at in product))
 
     def scalings_of(self, product: Product) -> list[Scaling]:
-        """With no intercept the first factor stays unshifted, or a constant would creep in."""
+        """Return the scaling of each factor in a column.
+
+        With no intercept the first factor stays unshifted, or a constant would creep in.
+        """
         scalings = [self.scalings[at] for at in product]
         if scalings and not self.intercept:
             first = scalings[0]
@@ -122,7 +125,7 @@ class Encoding:
     def columns(
         self, inputs: Inputs, number: Callable[[Any], Any] = np.asarray, into: Floats | None = None
     ) -> list[Any]:
-        """The working columns, in the arithmetic of `number`."""
+        """Return the working columns, in the arithmetic of `number`."""
         values = [curve for feature in self.features for curve in feature.evaluate(inputs)]
         done: dict[Product, Any] = {(): number(1.0)}
         for position, product in enumerate(self.products):
@@ -141,13 +144,13 @@ class Encoding:
         return matrix
 
     def original_matrix(self, inputs: Inputs, n_rows: int) -> Floats:
-        """The design matrix as a textbook writes it, in the user's units."""
+        """Return the design matrix as a textbook writes it, in the user's units."""
         unscaled = (Scaling(0.0, 1.0),) * len(self.scalings)
         plain = Encoding(self.features, unscaled, self.products, True)
         return plain.fill(np.empty((n_rows, len(self.products))), inputs)
 
     def expansion(self, product: Product, known: dict[Product, Sums]) -> Sums:
-        """A working column multiplied out, exactly, into the user's columns. It joins `known`."""
+        """Return a working column as an exact sum of the user's columns, and keep it in `known`."""
         if not product:
             return {(): Fraction(1)}
         if product not in known:
@@ -184,7 +187,10 @@ def learn_encoding(observations: Observations) -> Encoding:
 
 
 def _rows_that_place_knots(observations: Observations) -> Indices | slice:
-    """Knots go by the cases. Of very many, a sample serves, with each row in it for the range."""
+    """Return the row of each case that knots are placed by.
+
+    Of very many cases a sample serves, with every row in it so that the range is whole.
+    """
     if observations.counts is None:
         return slice(None)
     rows = observations.case_rows(_MOST_CASES_FOR_KNOTS)

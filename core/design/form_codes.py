@@ -7,13 +7,13 @@ from .bases import BASES, Basis
 
 
 def form_code(form: Basis) -> str:
-    """Its name, then its settings in order."""
+    """Return a form as a link writes it: its name, then its settings in order."""
     settings = (str(getattr(form, option.name)).removesuffix(".0") for option in fields(form))
     return ":".join([form.name, *settings])
 
 
 def form_from_code(code: str) -> Basis:
-    """The inverse of `form_code`. Settings left off the end take their defaults."""
+    """Return the form that a code stands for. Settings left off the end take their defaults."""
     name, *settings = code.split(":")
     try:
         options = fields(BASES[name])[: len(settings)]

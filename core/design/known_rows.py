@@ -73,7 +73,10 @@ def for_spec(rows: Observations, spec: ModelSpec) -> Observations:
 
 
 def _observed_again(rows: Observations, spec: ModelSpec) -> Observations:
-    """The rows keep their counts, which in a sample or a fold are no longer the frame's."""
+    """Return the same rows, read for another spec.
+
+    They keep their counts, which in a sample or a fold are no longer the frame's.
+    """
     found = observe(rows.frame.iloc[rows.positions], spec)
     kept = found.positions
     found = replace(found, frame=rows.frame, positions=rows.positions[kept], plan=rows.plan)

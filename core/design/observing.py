@@ -128,7 +128,10 @@ def _counting_notes(spec: ModelSpec, n_rows: int) -> Iterator[str]:
 
 
 def _usable_rows(columns: dict[str, pd.Series], spec: ModelSpec) -> tuple[Mask | None, str]:
-    """None if all are. As in R, a row of weight zero is no row."""
+    """Return which rows can be used, or None if all can, and a note on the others.
+
+    As in R, a row of weight zero is left out.
+    """
     faults: dict[str, dict[str, Mask]] = {"missing": {}, "infinite": {}, "zero": {}}
     for name, column in columns.items():
         if name == spec.counts:  # an unknown count is refused, since it could be most of the data

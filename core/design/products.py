@@ -19,7 +19,7 @@ Product = tuple[int, ...]
 def model_products(
     spec: ModelSpec, features: Sequence["Feature"], n_rows: int
 ) -> tuple[Product, ...]:
-    """The model's columns in order, each after those that it contains."""
+    """Return the model's columns in order, each after those that it contains."""
     products: dict[Product, None] = {}
     for product in _all_products(spec, features):
         products[product] = None
@@ -55,7 +55,10 @@ def _all_products(spec: ModelSpec, features: Sequence["Feature"]) -> Iterator[Pr
 
 
 def _cross_terms(degrees: dict[int, int]) -> Iterator[Product]:
-    """Products up to the highest degree (at least 2), no curve passing its own degree."""
+    """Return the products of features up to the highest degree, which is at least 2.
+
+    No curve is raised beyond its own degree.
+    """
     level: list[Product] = [(at,) for at in degrees]
     for _ in range(max(2, *degrees.values(), 0) - 1):
         longer = []

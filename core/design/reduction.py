@@ -35,7 +35,7 @@ def reduce_rows(encoding: Encoding, observations: Observations, target_shift: fl
 
 
 def fold(factor: Floats, rows: Floats, n_earlier: int = 0) -> Floats:
-    """The factor after adding these rows to the earlier ones."""
+    """Return the factor after adding these rows to the earlier ones."""
     done = 0
     while done < len(rows):
         # Doubling keeps each batch like the rows before it, which is when the quick way works.
@@ -47,7 +47,7 @@ def fold(factor: Floats, rows: Floats, n_earlier: int = 0) -> Floats:
 
 
 def _fold_any(factor: Floats, rows: Floats) -> Floats:
-    """Blocked Householder QR."""
+    """Fold any rows in, by blocked Householder QR."""
     width = len(factor)
     for start in range(0, len(rows), _FOLDED_ROWS):
         block = rows[start : start + _FOLDED_ROWS]
@@ -58,9 +58,10 @@ def _fold_any(factor: Floats, rows: Floats) -> Floats:
 
 
 def _fold_familiar(factor: Floats, rows: Floats) -> Floats | None:
-    """Cholesky QR of Q = rows·R⁻¹: over twice as fast, and as exact while Q is well conditioned.
+    """Fold in rows that are like the earlier ones, by Cholesky QR of Q = rows·R⁻¹.
 
-    The old rows are orthonormal in these coordinates, so the new R is chol(I + QᵀQ)·R.
+    That is over twice as fast, and as exact while Q is well conditioned. The old rows are
+    orthonormal in these coordinates, so the new R is chol(I + QᵀQ)·R.
     """
     if np.any(np.abs(np.diag(factor)) <= 1e-8 * np.abs(factor).max(axis=0)):
         return None
@@ -72,7 +73,7 @@ def _fold_familiar(factor: Floats, rows: Floats) -> Floats | None:
 
 
 def _whitened_gram(factor: Floats, rows: Floats) -> Floats:
-    """QᵀQ for Q = rows·R⁻¹."""
+    """Return QᵀQ for Q = rows·R⁻¹."""
     inverse = inverted(factor)
     whitening = inverse[:-1, :-1]
     sizes = np.hypot.reduce(factor[:-1, :-1], axis=0, initial=0.0)
@@ -90,5 +91,5 @@ def _whitened_gram(factor: Floats, rows: Floats) -> Floats:
 
 
 def triangle(rows: Floats) -> Floats:
-    """The square triangular factor of any matrix."""
+    """Return the square triangular factor R of any matrix."""
     return fold(np.zeros((rows.shape[1], rows.shape[1])), rows)

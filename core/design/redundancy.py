@@ -61,7 +61,7 @@ class LeftOut:
         }
 
     def broken_by(self, inputs: Inputs, n_rows: int) -> dict[Product, Mask]:
-        """For each dropped column, the rows in which it does not follow from the others."""
+        """Return, for each dropped column, the rows in which it does not follow from the rest."""
         x = self.encoding.fill(np.empty((n_rows, len(self.encoding.products))), inputs)
         broken = {}
         for at, weights in self.relations.items():
@@ -71,7 +71,7 @@ class LeftOut:
         return broken
 
     def undetermined(self, inputs: Inputs, n_rows: int) -> Mask:
-        """Rows that need an interaction which the data never shows, such as an empty cell."""
+        """Return which rows need an interaction that the data never shows, as an empty cell is."""
         rows = np.zeros(n_rows, dtype=bool)
         for product, broken in self.broken_by(inputs, n_rows).items():
             rows |= broken & (len(self.encoding.variables(product)) > 1)
@@ -81,7 +81,7 @@ class LeftOut:
 def find_redundancy(
     factor: Floats, encoding: Encoding, target_scaling: Scaling, n_rows: int
 ) -> Redundancy:
-    """A column is redundant when all that is new in it could be rounding, its own or others'."""
+    """Find the columns that add no more to those before them than rounding could."""
     scalings = [*map(encoding.scalings_of, encoding.products), [target_scaling]]
     coarseness = [1 + sum(abs(each.shift) / each.scale for each in column) for column in scalings]
     sizes = np.hypot.reduce(factor, axis=0, initial=0.0)
@@ -106,7 +106,7 @@ def find_redundancy(
 
 
 def _explain(position: int, relation: list[Fraction], gross: Floats, encoding: Encoding) -> str:
-    """Why a column was left out, from a combination of the user's columns that is zero.
+    """Say why a column was left out, given a combination of the user's columns that is zero.
 
     `gross` is what each weight would be had nothing cancelled: a weight far below it is zero.
     """

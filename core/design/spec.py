@@ -27,7 +27,7 @@ class Term:
 
 @dataclass(frozen=True)
 class Penalty:
-    """`strength` is λ. The model's convention says what that means, and what is charged."""
+    """Ridge or lasso, with λ as `strength`. The model's convention says what λ means."""
 
     kind: PenaltyKind
     strength: float
@@ -140,7 +140,7 @@ def model_spec(
     offset: str | None = None,
     convention: Convention | str | None = None,
 ) -> ModelSpec:
-    """Every numeric feature is a polynomial of `degree`, unless `forms` gives it its own form."""
+    """Return a spec. A numeric feature is a polynomial of `degree`, unless it is in `forms`."""
     columns = [features] if isinstance(features, str) else list(features)
     forms = forms or {}
     for column in forms:

@@ -29,7 +29,7 @@ class Variable:
         return f"{self.name} ({self.unit})" if self.unit else str(self.name)
 
     def numbers(self, column: pd.Series) -> Floats:
-        """The column as floats, with NaN where a value is missing."""
+        """Return the column as floats, with NaN where a value is missing."""
         if self.levels is not None:
             return self._known_codes(column)
         try:
@@ -48,7 +48,7 @@ class Variable:
             raise InputError(f"{self.name} must hold {kind}, as it does in the model.") from None
 
     def shown(self, values: Floats) -> np.ndarray:
-        """The inverse of `numbers`, for axes and tables."""
+        """Return the values as an axis or a table shows them. This undoes `numbers`."""
         if self.levels is not None:
             return np.array(self.levels, dtype=object)[values.astype(int)]
         if self.origin is None:
@@ -57,7 +57,7 @@ class Variable:
         return self.origin.tz_localize(None).as_unit("ms").to_datetime64() + milliseconds
 
     def words(self, value: float) -> str:
-        """One value as it reads in a sentence."""
+        """Return one value as it reads in a sentence."""
         (shown,) = self.shown(np.array([value]))
         if self.origin is not None:
             return str(pd.Timestamp(shown).round("s")).removesuffix(" 00:00:00")
@@ -66,7 +66,7 @@ class Variable:
         return number(value, 6) if abs(value) >= 1e4 else number(value, 6).replace(",", "")  # years
 
     def codes(self, column: pd.Series) -> Floats:
-        """Each row's position among the levels: NaN if it is missing, and −1 if it is not one.
+        """Return each row's place among the levels: NaN if it is missing, and −1 if unknown.
 
         Another spelling counts as the reader counts it, unless it would suit two levels.
         """

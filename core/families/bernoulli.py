@@ -15,7 +15,10 @@ _TIED = 1e-10
 
 
 class BernoulliFamily(Family):
-    """A margin is θᵀx, negated where y is 0: it is positive on the right side of the boundary."""
+    """The noise of logistic regression, whose target is 0 or 1.
+
+    A margin is θᵀx, negated where y is 0: it is positive on the right side of the boundary.
+    """
 
     name, link, outcome, estimates_scale = "logistic", LOGIT, "classes", False
     error_per_loss = 1.0
@@ -69,7 +72,7 @@ class BernoulliFamily(Family):
         return -self.loss(y, linear)
 
     def falls_for_ever(self, y: Floats, linear: Floats, change: Floats) -> bool:
-        """That is so exactly when some direction lowers no row's margin and raises one."""
+        """Whether the classes are separated: some direction raises a margin and lowers none."""
         margins, gains = (2 * y - 1) * linear, (2 * y - 1) * change
         return bool(margins.min() > 0 or gains.min() > -_TIED * min(gains.max(), 1))
 

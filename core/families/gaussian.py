@@ -8,7 +8,7 @@ from .links import IDENTITY
 
 
 class GaussianFamily(Family):
-    """Its scale is σ², and its loss is half the squared miss."""
+    """The noise of linear regression. Its scale is σ², and its loss half the squared miss."""
 
     name, link, outcome, estimates_scale = "linear", IDENTITY, "number", True
     is_least_squares = True

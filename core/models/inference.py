@@ -12,7 +12,10 @@ _TEXTBOOK = Errors()
 
 @dataclass(frozen=True, eq=False)
 class Inference:
-    """A penalised fit has an empty one, since the usual covariance does not hold for it."""
+    """How sure a fit's coefficients are.
+
+    A penalised fit has an empty one, since the usual covariance does not hold for it.
+    """
 
     covariance_factor: Floats | None = None  # F, where FFᵀ is that of the working coefficients
     df: float = np.inf  # behind the standard errors; ∞ means z in place of t

@@ -16,7 +16,7 @@ from ..solvers import null_linear
 
 @dataclass(frozen=True)
 class Summary:
-    """Whatever is undefined for this fit is NaN."""
+    """The figures that describe a whole fit. Whatever is undefined for it is NaN."""
 
     n_used: int
     deviance: float  # RSS, for a linear model
@@ -41,7 +41,7 @@ class Summary:
 
     @property
     def explained(self) -> float:
-        """TSS − RSS, without the cancellation."""
+        """TSS − RSS, worked out with no subtraction that would lose digits."""
         return self.r_squared * self.tss
 
 
@@ -75,7 +75,7 @@ def least_squares_summary(design: Design, rss: float) -> Summary:
 
 
 def shrunken_summary(design: Design, working: Floats, df: float) -> Summary:
-    """Of a linear fit that a penalty or a prior has left worth `df` coefficients."""
+    """Return the summary of a linear fit that a penalty or prior has shrunk to `df` terms."""
     unit = design.observations.weight_unit
     m, rss, tss = design.n_cases, unit * design.rss(working), unit * design.tss
     sigma = float(np.sqrt(rss / (m - df))) if m - df > 1e-9 else nan
@@ -137,7 +137,7 @@ def _criteria(design: Design, log_likelihood: float) -> dict[str, Any]:
 
 
 def critical_value(level: float, df: float) -> float:
-    """Half-width of a two-sided interval in standard errors: Student's t, or z when df is ∞."""
+    """Return an interval's half-width in standard errors: Student's t, or z when df is ∞."""
     if not 0 < level < 1:
         raise InputError(f"The confidence level must lie between 0 and 1, not {level}.")
     return float(special.stdtrit(df, (1 + level) / 2))

@@ -23,7 +23,7 @@ ROW_ORDER, NO_TIME = "(row order)", "(none)"  # in place of a column of times
 
 @dataclass(frozen=True)
 class ErrorChoice:
-    """As asked for. With no `time`, a date or a year is looked for."""
+    """The standard errors that a user asks for. With no `time`, a date or a year is sought."""
 
     kind: str = "classical"
     cluster: str | None = None
@@ -47,7 +47,7 @@ class ErrorChoice:
 
 @dataclass(frozen=True)
 class Errors:
-    """As used. Automatic ones end as `classical`, `hc3` or `ar1`."""
+    """The standard errors that a fit has. Automatic ones end as `classical`, `hc3` or `ar1`."""
 
     kind: str = "classical"
     is_automatic: bool = False
@@ -63,7 +63,7 @@ class Errors:
 
     @property
     def title(self) -> str:
-        """As it reads within a sentence."""
+        """The name of this kind, as it reads within a sentence."""
         own = {"ar1": "AR(1)", "classical": "textbook", "cluster": "clustered"}
         return own.get(self.kind) or ERROR_KINDS[self.kind]
 
@@ -85,7 +85,7 @@ class Driver:
     is_logged: bool = False
 
     def columns(self, inputs: Inputs, linear: Floats) -> Floats:
-        """An indicator for each level but the first, or a natural cubic spline for each knot.
+        """Return an indicator for each level but the first, or a natural spline for each knot.
 
         Beyond the data, the spread stays as it is at its edge.
         """
@@ -108,7 +108,7 @@ class Spread:
     coefficients: Floats
 
     def at(self, inputs: Inputs, linear: Floats) -> Floats:
-        """As a multiple of the fit's own σ."""
+        """Return each row's σ, as a multiple of the fit's own."""
         columns = [
             np.ones((len(linear), 1)),
             *(each.columns(inputs, linear) for each in self.drivers),

@@ -23,7 +23,7 @@ class Fold:
 
     @property
     def factor(self) -> Floats:
-        """Of the held-out rows, in the columns of the training design."""
+        """The triangular factor of the held-out rows, in the columns of the training design."""
         if self.shared_factor is not None:
             return self.shared_factor
         return reduce_rows(self.training.encoding, self.held_out, self.training.target_shift)
@@ -56,7 +56,7 @@ def each_fold(design: Design, assigned: Indices, is_penalised: bool) -> Iterator
 
 
 def fresh_fold(observations: Observations, held: Mask) -> Fold | None:
-    """Levels, knots and scales all come from the rows that are not held out."""
+    """Return a fold whose levels, knots and scales come from its training rows alone."""
     rows = np.flatnonzero(held & ~_unseen(observations, held))
     if not len(rows):
         return None

@@ -30,7 +30,7 @@ class HeldOut:
 
     @property
     def predictions(self) -> pd.Series:
-        """On the scale of the fitted values, so probabilities for a logistic model."""
+        """The predictions on the scale of the fitted values, such as probabilities."""
         values = self.observations.spec.family.mean(self.linear)
         return pd.Series(values, index=self.observations.index, name="prediction")
 
@@ -39,7 +39,7 @@ class HeldOut:
         return ~np.isnan(self.linear)
 
     def error(self, rows: Mask | None = None) -> float:
-        """Mean squared error or log-loss, over `rows` or else all the predicted ones.
+        """Return the mean error over `rows`, or else over all the predicted ones.
 
         Undefined after a separated fold, which tends to hold out the hardest rows.
         """

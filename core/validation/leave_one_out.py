@@ -30,13 +30,19 @@ def leave_one_out(model: Model, design: Design) -> Floats:
 
 
 def _worth_refitting(design: Design, rows: Indices) -> Indices:
-    """A leverage that is near 1 is nearly always exactly 1, so only a quick check is worth it."""
+    """Return these rows of leverage near 1 if refitting without each is quick, or else none.
+
+    Such a leverage is nearly always exactly 1, and then the refit predicts nothing.
+    """
     cells = len(rows) * design.n_terms * (len(design.observations) + _OVERHEAD_ROWS)
     return rows if cells <= _MOST_REFITTED_CELLS else rows[:0]
 
 
 def _by_leverage(design: Design, rows: Indices | slice) -> Floats:
-    """Left out, a row's residual e becomes e / (1 − h). NaN where h is too near 1 to tell."""
+    """Return each row's left-out prediction, or NaN where h is too near 1 to tell.
+
+    Left out, a row's residual e becomes e / (1 − h).
+    """
     design, observations = independent_part(design), design.observations.take(rows)
     linear = np.empty(len(observations))
     for block, x in design.blocks(observations):
@@ -59,8 +65,8 @@ def _rows_with_like_knots(design: Design) -> list[Indices]:
 
 
 def _with_knots_without(design: Design, row: int) -> Design:
-    """Every row, in the columns that the other rows would choose."""
-    others = design.observations.take(np.arange(design.n_cases) != row)
+    """Return the design of every row, with the knots that the rows but this one would place."""
+    others = design.observations.take(np.arange(len(design.observations)) != row)
     encoding = learn_encoding(others)
     factor = reduce_rows(encoding, design.observations, design.target_shift)
     return replace(design, encoding=encoding, factor=factor)

@@ -22,7 +22,7 @@ _MOST_DEALT = 100_000
 
 @dataclass(frozen=True)
 class Split:
-    """`holdout` keeps back a random `share` of the rows, and `ordered` the last `share`."""
+    """A way to hold rows out. `holdout` takes a random `share`, and `ordered` the last `share`."""
 
     method: str = "kfold"
     folds: int = 10
@@ -36,7 +36,7 @@ class Split:
             raise InputError("A split needs at least 2 folds, and a share between 0 and 1.")
 
     def name(self, n_rows: int) -> str:
-        """As it reads after "by"."""
+        """Return its name, as it reads after "by"."""
         if self.is_leave_one_out(n_rows):
             return "leave-one-out"
         return {
@@ -112,7 +112,7 @@ class Split:
 
 
 def usual_split(design: Design) -> Split:
-    """Leave-one-out on few rows, ten folds on more, and a hold-out once that is precise enough."""
+    """Return leave-one-out for few rows, ten folds for more, and a hold-out for very many."""
     if design.n_cases <= 30:
         return Split("loo")
     most_folded = 50_000 if design.family.is_least_squares else 10_000  # its folds share work

@@ -51,7 +51,7 @@ class Choice:
 def choose_strength(
     design: Design, kind: str, split: Split | None = None, *, progress: Progress = quietly
 ) -> Choice:
-    """λ for a user who names none."""
+    """Choose λ by validation, for a user who names none."""
     refuse_constant_target(design)
     refuse_unoffered_penalty(design, kind)
     split = split or usual_split(design)
@@ -65,7 +65,7 @@ def choose_strength(
 
 
 def choice_from(tuning: Tuning, design: Design, split: Split) -> Choice:
-    """The λ of the lowest error, which at an end of the search is no minimum."""
+    """Return the λ of the lowest error, and say if it lies at an end of the search."""
     best, method = tuning.best, split.name(design.n_cases)
     if design.n_terms == design.spec.intercept:
         return Choice(best, "no terms", method)
@@ -77,12 +77,12 @@ def choice_from(tuning: Tuning, design: Design, split: Split) -> Choice:
 
 
 def _moderate(design: Design) -> float:
-    """λ = 1/m makes the fit the most probable one under a prior of N(0, 1) on each θ."""
+    """Return λ = 1/m, whose fit is the most probable under a prior of N(0, 1) on each θ."""
     return 1 / design.n_cases / StandardTerms(design).share("ridge")
 
 
 def strength_grid(design: Design, kind: str) -> Floats:
-    """Falling in equal ratios, from where the slopes vanish to where the penalty hardly tells."""
+    """Return λs in falling ratios, from where slopes vanish to where the penalty hardly tells."""
     terms = StandardTerms(design)
     x, y = terms.reduced
     sizes = np.hypot.reduce(x, axis=0, initial=0.0)
@@ -122,7 +122,7 @@ def tune(
     *,
     progress: Progress = quietly,
 ) -> Tuning:
-    """The validation error at each strength. Terms are standardised afresh in every fold."""
+    """Return the validation error at each λ. Terms are standardised afresh in every fold."""
     refuse_unoffered_penalty(design, kind)
     strengths = strength_grid(design, kind) if strengths is None else strengths
     design, assigned = deal_for_refits(design, split)
@@ -170,7 +170,10 @@ def _pieces(fold: Fold) -> Iterator[Fold]:
 
 
 def _mean_losses(fold: Fold, working: Floats) -> Floats:
-    """For each row of coefficients. Squared error comes from the factor, with no cost per row."""
+    """Return the fold's held-out error for each row of coefficients.
+
+    Squared error comes from the factor, at no cost for each row of data.
+    """
     m, totals = fold.held_out.n_cases, np.zeros(len(working))
     if not fold.training.family.is_least_squares:
         for place, x in fold.training.blocks(fold.held_out):

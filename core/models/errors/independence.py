@@ -35,7 +35,10 @@ class Series:
     order: Indices
 
     def neighbours(self, e: Floats) -> Neighbours:
-        """The p-value is from a beta distribution with the statistic's exact mean and variance."""
+        """Return the Durbin–Watson test of these residuals.
+
+        The p-value is from a beta distribution with the statistic's exact mean and variance.
+        """
         e, (mean, variance) = e[self.order], self._moments
         statistic = float(np.sum(np.diff(e) ** 2) / (e @ e))
         size = mean * (4 - mean) / variance - 1
@@ -44,7 +47,10 @@ class Series:
 
     @cached_property
     def _moments(self) -> tuple[float, float]:
-        """Durbin and Watson, 1950: from traces of MA and (MA)², where eᵀAe = Σ(Δe)²."""
+        """The exact mean and variance of the statistic (Durbin and Watson, 1950).
+
+        They come from the traces of MA and (MA)², where eᵀAe = Σ(Δe)².
+        """
         m, df = len(self.order), self.span.df
         steps = np.array([np.diff(column[self.order]) for column in self.span.basis.T])
         bends = sum(np.sum(np.diff(each, prepend=0, append=0) ** 2) for each in steps)
@@ -107,7 +113,7 @@ def _could_be_time(times: pd.Series) -> bool:
 
 
 def _series_in(frame: pd.DataFrame, rows: Observations, times: pd.Series) -> pd.Series | None:
-    """Of a panel: the column that tells apart the rows of one time, as a shop or a country."""
+    """Return the column that tells apart a panel's rows of one time, such as the shop."""
     if times.is_unique:
         return None
     asked = (rows.spec.target, times.name, *open_questions(frame))
@@ -122,7 +128,7 @@ def _series_in(frame: pd.DataFrame, rows: Observations, times: pd.Series) -> pd.
 
 
 def _by(times: pd.Series, series: pd.Series | None) -> Timeline:
-    """A panel's series follow one another."""
+    """Return the order of these times. A panel's series follow one another."""
     if column_kind(times) == "category":
         raise InputError(f"{times.name} holds neither dates nor numbers, so it cannot be the time.")
     if times.hasnans:

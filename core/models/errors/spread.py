@@ -27,7 +27,10 @@ class Unevenness(NamedTuple):
 
 
 def unevenness(span: Projection, e: Floats) -> Unevenness:
-    """A spread that widens at both ends escapes Breusch–Pagan, but grows with leverage."""
+    """Test for an uneven spread by Breusch–Pagan, and then against leverage.
+
+    A spread that widens at both ends escapes Breusch–Pagan, but grows with leverage.
+    """
     plain, free = breusch_pagan(span, e), span.leverages < 1
     m = span.total(1.0 * free)
     squares = np.divide(e**2, 1 - span.leverages, out=np.zeros(len(e)), where=free)
@@ -54,10 +57,11 @@ def breusch_pagan(span: Projection, e: Floats) -> Unevenness:
 
 
 def bend_in_spread(features: Iterable[Floats], e: Floats) -> Unevenness | None:
-    """A U or a hump along one feature, which many features or a skewed one hide from leverage.
+    """Test for a spread that makes a U or a hump along one feature.
 
-    It correlates the ranks of |e| with each feature's squared rank from the middle. The p-value is
-    the least of these, times their number (Bonferroni). None unless that is convincing.
+    The test against leverage misses that when there are many features, or a skewed one. It
+    correlates the ranks of |e| with each feature's squared rank from the middle. The p-value is the
+    least of these, times their number (Bonferroni). None unless that is convincing.
     """
     sizes, found = _standard_scores(_ranks(np.abs(e))), []
     for values in features:
@@ -72,18 +76,19 @@ def bend_in_spread(features: Iterable[Floats], e: Floats) -> Unevenness | None:
 
 
 def _ranks(values: Floats) -> Floats:
-    """Each value's rank, counted from the middle."""
+    """Return each value's rank, counted from the middle."""
     return pd.Series(values).rank().to_numpy() - (len(values) + 1) / 2
 
 
 def _standard_scores(values: Floats) -> Floats:
-    """In SDs from their mean; zeros if they do not vary."""
+    """Return the values in SDs from their mean, or zeros if they do not vary."""
     return (values - values.mean()) / (values.std() or 1)
 
 
 def fit_spread(fit: Fit) -> Spread:
-    """Add the likeliest driver for as long as it lowers BIC; the first is always taken.
+    """Return a model of how σ changes from row to row.
 
+    The likeliest driver is added for as long as that lowers BIC, and the first is always taken.
     Each enters as a line or a curve, whichever BIC prefers, so a U or a hump can be followed.
     """
     design, rows = fit.design, fit.design.observations.case_rows(_MOST_ROWS)
@@ -104,7 +109,7 @@ def fit_spread(fit: Fit) -> Spread:
         return np.hstack([columns, driver.columns(inputs, linear)])
 
     def promise(shapes: list[Driver], left: Floats) -> float:
-        """How much of what is left the simplest shapes explain, for each of their columns."""
+        """Return how much of what is left the simplest shapes explain, for each column."""
         tries = (with_driver(each) for each in shapes if len(each.knots) <= 3)
         return max(np.sum((z @ np.linalg.lstsq(z, left)[0]) ** 2) / z.shape[1] for z in tries)
 
@@ -126,7 +131,7 @@ def fit_spread(fit: Fit) -> Spread:
 
 
 def _shapes(variable: Variable | None, values: Floats) -> list[Driver]:
-    """The ways in which the spread may follow these values, with knots at their quantiles."""
+    """Return the ways in which the spread may follow these values, with knots at quantiles."""
     low, high = float(values.min()), float(values.max())
     shapes = [Driver(variable, (low, high))]
     if variable and variable.levels:
@@ -141,7 +146,7 @@ def _shapes(variable: Variable | None, values: Floats) -> list[Driver]:
 
 
 def _log_variances(columns: Floats, squares: Floats) -> tuple[Floats, float]:
-    """Gaussian maximum likelihood by Fisher's scoring, with −2 log L but for a constant."""
+    """Fit log σ² to the columns by Fisher's scoring; also return −2 log L, less a constant."""
     squares = squares + 1e-6  # a group that is never missed would have a log of −∞
     solve, coefficients = np.linalg.pinv(columns), np.zeros(columns.shape[1])
     for _ in range(200):
@@ -155,12 +160,12 @@ def _log_variances(columns: Floats, squares: Floats) -> tuple[Floats, float]:
 
 
 def root_sizes(fit: Fit) -> pd.Series:
-    """√|standardised residual|, for a plot of scale against location."""
+    """Return √|standardised residual|, for a plot of scale against location."""
     return standardised_residuals(fit).abs() ** 0.5
 
 
 def standardised_residuals(fit: Fit) -> pd.Series:
-    """A penalised fit has no leverages to allow for."""
+    """Return each residual in units of its own SD, or of σ if the fit has no leverages."""
     if not fit.inference.is_plain:
         return fit.weighted_residuals / fit.summary.sigma_ml
     return fit.rows["standardised"]

@@ -77,7 +77,7 @@ class Offer:
 
     @property
     def _tally(self) -> Tally | None:
-        """A table of frequencies stays one when its rows are edited, filtered or held back."""
+        """The column that seems to count the rows, which stays so through edits and steps."""
         if tally := _tally_of(self.original or self.table):
             name = self.plan.names_now([tally.column])[tally.column]
             if self.kinds.get(name) == "number":
@@ -99,7 +99,7 @@ class Offer:
 
     @cached_property
     def features(self) -> list[str]:
-        """A barred column is only passed over, so it comes back with another target."""
+        """The chosen features. A barred one is passed over, and is back with another target."""
         chosen = dict.fromkeys(self.columns.read(self.made))
         return [name for name in chosen if name not in self.barred]
 
@@ -185,7 +185,7 @@ class Offer:
 
 
 def spec_from(table: Table, made: Choices, example: Example | None = None) -> ModelSpec:
-    """A choice that does not fit takes its default. An example has its own starting model."""
+    """Return the spec that these choices make. One that does not fit takes its default."""
     return Offer(table, made, example).spec
 
 

@@ -13,7 +13,7 @@ NONE, FOUND = NO_TIME, "(found)"
 
 @dataclass(frozen=True, eq=False)
 class RowOffer:
-    """These settings, narrowed to the columns that could serve."""
+    """The settings about rows, narrowed to the columns that could serve."""
 
     tally: Tally | None
     made: Choices
@@ -22,7 +22,7 @@ class RowOffer:
 
     @property
     def counts(self) -> Setting[str]:
-        """A column that is named like a count, and has no other part, counts the rows."""
+        """The column of counts. It starts as one that is named so and has no other part."""
         tally, used = self.tally, (self.target, *self.made.get("features", ()))
         is_plain = tally and tally.belief != "possible" and tally.column not in used
         usual = tally.column if tally and is_plain else NONE
@@ -34,7 +34,7 @@ class RowOffer:
 
     @property
     def weight_power(self) -> Setting[float]:
-        """An SD or a variance says how little a row is to be trusted, so its power is negative."""
+        """The weights' power. It starts negative for a column named like an SD or a variance."""
         return settings.WEIGHT_POWER.usually(weight_power_for(self.column(self.weights) or ""))
 
     @property
@@ -52,7 +52,7 @@ class RowOffer:
 
     @property
     def error_kinds(self) -> Setting[str]:
-        """A course brings the textbook's errors, so that homework matches the book."""
+        """The kind of errors. A course starts with the textbook's, to match its book."""
         has_course = settings.COURSE.read(self.made) != settings.COURSE.default
         return settings.ERRORS.usually("classical") if has_course else settings.ERRORS
 

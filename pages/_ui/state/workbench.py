@@ -34,7 +34,10 @@ notes_on = derived()(fit_notes)
 
 @dataclass(frozen=True)
 class Workbench:
-    """Each property raises InputError if the choices allow no answer; the shell shows it."""
+    """The chosen data and model, with the designs and fits that pages show.
+
+    Each property raises InputError if the choices allow no answer; the shell shows it.
+    """
 
     source: Source
     chosen: ModelSpec | InputError  # or why the choices make none

@@ -17,7 +17,10 @@ _MOST_LEVELS = 500
 
 
 def column_controls(bench: Workbench) -> None:
-    """Columns go by their names after the steps. Only the file's own can be read another way."""
+    """Draw the controls for one column, by its name after the steps.
+
+    Only the file's own columns can be read another way.
+    """
     source, frame = bench.source, bench.source.table.frame
     in_file = {
         now: name for name, now in source.prepared.plan.names_now(source.before.frame).items()
@@ -93,7 +96,10 @@ def _retype(bench: Workbench, name: str, kind: str) -> None:
 
 
 def _rebase(bench: Workbench, name: str, level: str) -> None:
-    """Edits come before the steps, so a column that those made or changed takes one more step."""
+    """Make a level the baseline.
+
+    Edits come before the steps, so a column that those made or changed takes one more step.
+    """
     pin_family(bench)
     source, plan = bench.source, bench.source.prepared.plan
     if any(action.name == name for action in plan.actions) or level not in _levels(

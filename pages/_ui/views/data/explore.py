@@ -113,9 +113,9 @@ def _distribution(
     if is_cut := len(counts) > _MOST_LEVELS:
         counts = counts.loc[counts.sum(axis=1).nlargest(_MOST_LEVELS).index]
     figure = figures.counts_figure(name, counts)
-    figure.note = (
-        f"{column.isna().sum():,} missing." + f" These are the {_MOST_LEVELS} commonest." * is_cut
-    )
+    figure.note = f"{column.isna().sum():,} missing."
+    if is_cut:
+        figure.note += f" These are the {_MOST_LEVELS} commonest."
     detail = counts.map("{:,}".format).rename(columns={"": "Count"})
     if groups is None:
         detail["Share"] = [percentage(count / column.count()) for count in counts[""]]

@@ -31,7 +31,7 @@ _POINTS_A_PANEL = 400
 
 
 def positions(column: pd.Series, seed: int = 0) -> tuple[np.ndarray, dict]:
-    """Where its values lie along an axis, and that axis' settings."""
+    """Return where a column's values lie along an axis, and that axis' settings."""
     if column_kind(column) != "category":
         return column.to_numpy(), {"nticks": 4}
     levels = sorted_levels(column)
@@ -87,7 +87,7 @@ def heat_map(found: pd.DataFrame) -> Figure:
         ygap=2,
         colorscale=[[0, MODEL], [0.5, translucent(MUTED, 0.1)], [1, DATA]],
         colorbar={"thickness": 12, "title": {"text": "r"}},
-        texttemplate="%{z:.2f}" * (len(found) <= 16),
+        texttemplate="%{z:.2f}" if len(found) <= 16 else "",
         textfont={"color": "currentColor", "size": 13},
         hovertemplate="r = %{z:.4f}<extra></extra>",
     )
@@ -99,7 +99,7 @@ def heat_map(found: pd.DataFrame) -> Figure:
 
 
 def matrix_figure(frame: pd.DataFrame) -> Figure:
-    """Each pair once, below the diagonal."""
+    """Draw each pair of columns once, below the diagonal."""
     shown, side = frame.iloc[sample_rows(len(frame), _POINTS_A_PANEL)], frame.shape[1] - 1
     figure = new_figure(height=_TALL - 20).update_layout(margin_t=8)
     for number, (across, up) in enumerate(combinations(range(side + 1), 2), start=1):

@@ -63,7 +63,7 @@ def options(source: Source) -> None:
 
 
 def refused_file() -> None:
-    """A file that could not be read may still open with other options."""
+    """Offer other reading options for a file that could not be read."""
     file, reason = st.session_state.get(REFUSED, (None, ""))
     if file is None:
         st.session_state.pop(_RETRY, None)

@@ -35,7 +35,7 @@ def overview(bench: Workbench, height: int = 300) -> None:
 
 @derived()
 def ranked(table: Table, target: str) -> pd.Series:
-    """The columns that can be drawn, by how much of the target each explains, on a sample."""
+    """Return the columns that can be drawn, by how much of the target each explains."""
     frame = table.frame
     some = frame.iloc[sample_rows(len(frame), min(_MOST_CELLS // frame.shape[1], MOST_POINTS))]
     passed_over = (target, *open_questions(frame))
@@ -65,9 +65,8 @@ def _panels(
         left_out.append("Grey columns are not in the model.")
     if len(names) < (others := frame.shape[1] - 1):
         left_out.append(f"Of the {others:,} other columns, these go most with {target}.")
-        left_out += ["Those of over 30 levels are passed over."] * (
-            len(ranked(table, target)) + len(open_questions(frame)) < others
-        )
+        if len(ranked(table, target)) + len(open_questions(frame)) < others:
+            left_out.append("Those of over 30 levels are passed over.")
     return panels, " ".join(left_out).strip()
 
 

@@ -24,17 +24,19 @@ _sorted_rows = derived(entries=2)(rows_sorted_by)
 
 
 def row_editor(bench: Workbench) -> None:
-    """The preview. Excluded rows stay in view, unticked, so that they can be brought back."""
+    """Draw the rows for editing. Excluded ones stay in view, unticked, to be brought back."""
     source, edits = bench.source, sources.chosen_edits()
     table = sources.edited(source.original, replace(edits, excluded_rows=(), baselines=()))
     n_rows, n_columns = table.frame.shape
     height = min(max(_CELLS_ON_A_PAGE // n_columns, 10), 1000)
     grid, controls = st.container(), st.container(horizontal=True, vertical_alignment="center")
     with controls:
-        st.caption(
+        advice = (
             "Double-click a cell to edit it; untick a row to exclude it. The file stays as it is."
-            + " The edits are too many for a link: share a workspace." * address.omits_some()
         )
+        if address.omits_some():
+            advice += " The edits are too many for a link: share a workspace."
+        st.caption(advice)
         order = _sort_controls(table)
         first = 1
         if n_rows > height:
@@ -66,7 +68,7 @@ def row_editor(bench: Workbench) -> None:
 
 
 def _sort_controls(table: Table) -> pd.Index:
-    """The labels of all the rows, in the order to show them."""
+    """Draw the controls for sorting, and return the rows' labels in that order."""
     orders = {"": "In the order of the file"} | {name: f"Sorted by {name}" for name in table.frame}
     name = widgets.select(
         "Sort the rows", settings.SORT_BY.among(orders), label_visibility="collapsed", width=230
@@ -83,7 +85,10 @@ def _content(original: Table, page: pd.DataFrame, edits: Edits) -> object:
 def _editable(
     table: Table, page: pd.DataFrame, edits: Edits
 ) -> tuple[pd.DataFrame, dict[str, Any]]:
-    """Columns go by position, so that no name of the user's can clash with ours or Streamlit's."""
+    """Return the page of rows as the grid shows it, and the settings of its columns.
+
+    Columns go by position, so that no name of the user's can clash with ours or Streamlit's.
+    """
     shown = {"use": ~page.index.isin(edits.excluded_rows), "row": row_numbers(page.index)}
     columns: dict[str, Any] = {
         "use": st.column_config.CheckboxColumn("Use", pinned=True, width=62),
@@ -105,7 +110,7 @@ def _editable(
 def _take_edits(
     bench: Workbench, page: pd.DataFrame, shown: pd.DataFrame, key: str, taken: Cells
 ) -> None:
-    """A paste brings many cells, and one that is refused does not hold up the others.
+    """Keep the cells that were edited. One that is refused does not hold up the others.
 
     Each time, the grid sends all the cells that differ from those `shown`. The ones that were
     `taken` already may have been undone since, and one that is no longer sent was put back.
@@ -147,7 +152,7 @@ def _take_edits(
         choices.put(settings.DATA_VIEW, "steps")
         choices.put(settings.STEP_KIND, AddRow.code)
     if refusals:
-        more = f" Nor were {len(refusals) - 1:,} more." * (len(refusals) > 1)
+        more = f" Nor were {len(refusals) - 1:,} more." if len(refusals) > 1 else ""
         choices.warn(f"That edit was not made. {refusals[0]}{more}")
 
 

@@ -49,7 +49,7 @@ _FUNCTIONS = (
 
 
 def choose_column(step: Any, frame: pd.DataFrame, key: str) -> Step | None:
-    """Outside the form, since its fields depend on the column."""
+    """Ask for a step's column before its form, whose fields depend on the column."""
     if not hasattr(step, "column"):
         return step
     kind, words = _SUITS.get(step.code, ("", ""))

@@ -33,7 +33,10 @@ def step_list(bench: Workbench) -> None:
 
 
 def store(source: Source, steps: Sequence[Step]) -> str:
-    """The reason, if they cannot be taken. Ones that fail already may change for the better."""
+    """Make these the chosen steps, or return the reason why they cannot be taken.
+
+    Steps that fail already may be changed, as long as more of them then work.
+    """
     old, n_rows = source.prepared, len(source.original.frame)
     new = preparation.prepared(
         source.before, steps, preparation.chosen_hold_back(source.original), n_rows

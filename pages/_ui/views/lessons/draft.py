@@ -42,7 +42,7 @@ def draft_panel(draft: Draft) -> None:
 
 
 def _say_what_it_holds(draft: Draft) -> bool:
-    """False if its data cannot go into a file."""
+    """Say what the lesson's file holds, and return whether its data can go into one."""
     if not any(view.digest for view in draft.views):
         return True
     told, is_whole = st.container(), draft.has_whole_tables
