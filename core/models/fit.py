@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
-from ..design import Design, Target, known_rows, read_inputs
+from ..design import Design, Penalty, Target, known_rows, read_inputs
 from ..families import Family
 from ..lazy import cached_property
 from . import printing
@@ -53,6 +53,10 @@ class Fit:
     @property
     def target(self) -> Target:
         return self.design.target
+
+    @property
+    def penalty(self) -> Penalty | None:
+        return self.model.penalty
 
     @property
     def errors(self) -> Errors:
