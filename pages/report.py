@@ -90,11 +90,11 @@ with results:
         "Cleaned data and script (ZIP)",
         partial(zipped, reproduction.files),
         "reproduce.zip",
-        contents.about_the_zip(reproduction),
+        contents.about_the_zip(fit, reproduction),
     )
     contents.offer_everything(bench)
 
-with st.expander("The script"):
-    for name in ("steps.py", "fit.py"):
-        if name in reproduction.files:
+if scripts := [name for name in ("steps.py", "fit.py") if name in reproduction.files]:
+    with st.expander("The script"):
+        for name in scripts:
             st.code(reproduction.files[name], "python")

@@ -1,7 +1,8 @@
 """Fit -> files that leave the app: spreadsheets, a script, a workspace."""
 
-from .script import columns_used, script
-from .reproduction import Reproduction, reproduction_of, reproduction_zip, zipped
+from .recipe import Recipe, columns_used, recipe_of
+from .script import has_script
+from .reproduction import Reproduction, reproduction_of, zipped
 from .spreadsheets import coefficients_csv, predictions_csv, rows_csv
 from .workspace import SUFFIX, Workspace, is_workspace, open_workspace, save_workspace
 from .as_read import options_and_edits

@@ -8,16 +8,16 @@ from typing import NamedTuple
 import pandas as pd
 
 from ..models import Fit
-from .script import columns_used, script, script_data
+from .recipe import columns_used, recipe_of
+from .script import python_files
 from .spreadsheets import to_csv
-from .steps_script import steps_files
 from .used_steps import Preparation, narrowed
 
 Files = Mapping[str, str | pd.DataFrame]
 
 
 class Reproduction(NamedTuple):
-    """Scripts and tables by file name, and how much of the user's data is in them."""
+    """This holds scripts and tables by file name, and how much of the user's data is in them."""
 
     files: Files
     n_rows: int
@@ -26,12 +26,11 @@ class Reproduction(NamedTuple):
 
 def reproduction_of(
     fit: Fit,
-    frame: pd.DataFrame,
     test: pd.DataFrame | None = None,
     steps: Preparation | None = None,
     whole_table: pd.DataFrame | None = None,
 ) -> Reproduction:
-    """What repeats a fit to `frame`, which came of these `steps` and is scored on `test`.
+    """Return what repeats a fit, whose table came of these `steps` and which is scored on `test`.
 
     Giving the `whole_table` asks for everything: that table, every step and the whole test set.
     """
@@ -42,27 +41,21 @@ def reproduction_of(
             test = test.loc[test.index.isin(scored), fit.design.spec.columns]
         if steps is not None:
             steps = narrowed(steps, columns_used(fit), fitted.index.append(scored))
-    data = script_data(fit, frame)
+    recipe = recipe_of(fit, steps)
     optional = {"test.csv": test, "whole_table.csv": whole_table}
     tables = {name: table for name, table in optional.items() if table is not None}
-    files: Files = {"fit.py": script(fit), "data.csv": data, **tables}
-    held = [data, *tables.values()]
+    held = [recipe.data, *tables.values()]
     if steps is not None:
-        files = {**files, **steps_files(steps)}
         held.append(steps.table)
-    n_rows = data.index.append([table.index for table in held]).nunique()
-    return Reproduction(files, n_rows, [*dict.fromkeys(name for table in held for name in table)])
+    n_rows = recipe.data.index.append([table.index for table in held]).nunique()
+    columns = [*dict.fromkeys(name for table in held for name in table)]
+    return Reproduction(python_files(recipe) | tables, n_rows, columns)
 
 
 def zipped(files: Files) -> bytes:
-    """The files as one ZIP, with each table as CSV."""
+    """Return the files as one ZIP, with each table as CSV."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, content in files.items():
             archive.writestr(name, content if isinstance(content, str) else to_csv(content))
     return buffer.getvalue()
-
-
-def reproduction_zip(fit: Fit, frame: pd.DataFrame) -> bytes:
-    """fit.py beside data.csv, for a fit that has no steps and no test set."""
-    return zipped(reproduction_of(fit, frame).files)

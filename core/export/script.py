@@ -1,104 +1,100 @@
-"""A short Python script that reproduces a fit from the cleaned data, without Slopewise.
+"""A Recipe written as Python: fit.py, which repeats the fit without Slopewise, and its tables.
 
 Users' text enters the script only through `repr`, as a string literal.
 """
 
-import math
+import ast
+import re
 from collections import Counter
-from dataclasses import replace
-from fractions import Fraction
 
 import pandas as pd
 
-from ..design import SECONDS, Design, Feature, Observations, Product, Variable
-from ..models import Fit
-from ..solvers import StandardTerms, condition_number, original_factor
-from .script_errors import covariance, needs_order, unknown_errors
-from .script_parts import OPENING, READING, results, solver
+from ..design import SECONDS, Feature, Target, Variable
+from ..families import Family
+from ..wording import listing
+from .recipe import Factor, Recipe
+from .script_errors import errors_passage
+from .script_parts import results, solver
 from .spreadsheets import inert
+from .steps_script import steps_files
 
-_IMPORTS = {
-    "BSpline(": "from scipy.interpolate import BSpline",
-    "(NamedTuple)": "from typing import NamedTuple",
-    "scipy.signal.": "import scipy.signal",
-    "special.chdtrc(": "from scipy import special",
-    "expit(": "from scipy.special import expit",
+_OPENING = '''\
+"""Reproduces a fit made in Slopewise, from the data.csv beside this file.
+
+Needs {packages}.
+"""
+'''
+_READING = """\
+path = Path(__file__).with_name("data.csv")
+data = pd.read_csv(path, dtype=str, keep_default_na=False, encoding="utf-8-sig")"""
+
+# The line that gives each name, for a script that uses it.
+_STANDARD_IMPORTS = {
+    "sys": "import sys",
+    "dataclass": "from dataclasses import dataclass",
+    "cached_property": "from functools import cached_property",
+    "Path": "from pathlib import Path",
+    "NamedTuple": "from typing import NamedTuple",
 }
-_WORST_PLAIN_CONDITION = 1e4
+_PACKAGE_IMPORTS = {
+    "np": "import numpy as np",
+    "pd": "import pandas as pd",
+    "scipy": "import scipy",
+    "sm": "import statsmodels.api as sm",
+    "special": "from scipy import special",
+    "BSpline": "from scipy.interpolate import BSpline",
+    "expit": "from scipy.special import expit",
+}
 
 
-def script_data(fit: Fit, frame: pd.DataFrame) -> pd.DataFrame:
-    """The rows and columns of `frame` that the script reads, in the order that it needs."""
-    rows = fit.design.observations
-    data = pd.concat([_as_modelled(rows, rows.column(name)) for name in columns_used(fit)], axis=1)
-    timeline = fit.inference.timeline
-    return data.iloc[timeline.order if timeline and needs_order(fit) else rows.case_rows()]
+def python_files(recipe: Recipe) -> dict[str, str | pd.DataFrame]:
+    """Return the scripts and the tables that they read, by file name."""
+    files: dict[str, str | pd.DataFrame] = {}
+    if has_script(recipe.spec.family):
+        files["fit.py"] = script(recipe)
+    files["data.csv"] = recipe.data
+    return files | steps_files(recipe.steps) if recipe.steps else files
 
 
-def columns_used(fit: Fit) -> list[str]:
-    """The model's columns, and those of any clusters or time order that its errors rest on."""
-    clusters = filter(None, [fit.errors.cluster])
-    times = fit.inference.timeline.columns if fit.inference.timeline and needs_order(fit) else ()
-    return [*dict.fromkeys([*fit.design.spec.columns, *clusters, *times])]
+def has_script(family: Family) -> bool:
+    """Whether fit.py can fit this family: by least squares, or as one of statsmodels' GLMs."""
+    return family.is_least_squares or bool(family.statsmodels_name and family.link.statsmodels_name)
 
 
-def _as_modelled(observations: Observations, column: pd.Series) -> pd.Series:
-    """The script knows a class by its name, so 1.0 has to be written as the 1 that names it."""
-    is_target = column.name == observations.spec.target
-    if is_target and observations.target.classes:
-        return column.astype("category")
-    is_number = column.dtype.kind == "f" or (is_target and column.dtype.kind == "b")
-    return column.astype(float) if is_number else column
-
-
-def script(fit: Fit) -> str:
-    design, penalty = fit.design, fit.model.penalty
-    has_products = any(len(product) > 1 for product in design.encoding.products)
-    # A penalty is charged on products of centred features; otherwise centring only saves digits.
-    convention = design.spec.convention
-    is_centred = has_products and convention.centres_powers and convention.standardise
-    centre = is_centred if penalty else _is_ill_conditioned(design)
-    if penalty:
-        penalty = replace(
-            penalty, strength=penalty.strength * StandardTerms(design).share(penalty.kind)
-        )
-    sections = [
-        _reading(design, fit.errors.cluster),
-        _columns(design, centre),
-        solver(design.spec, penalty),
-        covariance(fit),
-        _uncentring(design, has_errors=not penalty) if centre else "",
-        unknown_errors(fit, centre),
-        results(design.spec, has_errors=not penalty),
+def script(recipe: Recipe) -> str:
+    """Return the text of fit.py."""
+    passages = [
+        _reading(recipe),
+        _columns(recipe),
+        solver(recipe),
+        errors_passage(recipe),
+        _uncentring(recipe),
+        results(recipe),
     ]
-    body = "\n".join(filter(None, sections))
-    extras = "".join(f"{line}\n" for use, line in _IMPORTS.items() if use in body)
-    return f"{OPENING}{extras}\n{body}"
+    body = "\n".join(filter(None, passages))
+    used = {node.id for node in ast.walk(ast.parse(body)) if isinstance(node, ast.Name)}
+    standard, packages = (
+        "".join(f"{line}\n" for name, line in imports.items() if name in used)
+        for imports in (_STANDARD_IMPORTS, _PACKAGE_IMPORTS)
+    )
+    needed = sorted(set(re.findall(r"(?m)^\w+ (\w+)", packages)))
+    return "\n".join([_OPENING.format(packages=listing(needed)), standard, packages, body])
 
 
-def _is_ill_conditioned(design: Design) -> bool:
-    return condition_number(original_factor(design)) > _WORST_PLAIN_CONDITION
-
-
-def _reading(design: Design, cluster: str | None) -> str:
-    observations, target = design.observations, _column(design.spec.target)
-    if observations.target.classes:
-        target = f"({target} == {inert(observations.target.classes[1])!r}).astype(float)"
-    else:
-        target = f"{target}.astype(float)"
-    if design.target.is_transformed:
-        is_logged = design.target.is_logged
-        target = f"np.log({target})" if is_logged else f"{target} ** {design.target.power!r}"
-    lines = [READING, f"y = {target}"]
-    for number, variable in enumerate(observations.variables.values(), start=1):
-        lines.append(f"x{number} = {_values(variable)}")
-    if design.spec.weights is not None:
-        power = f" ** {design.spec.weight_power!r}" * (design.spec.weight_power != 1)
-        lines.append(f"w = {_column(design.spec.weights)}.to_numpy(float){power}")
-    if cluster is not None:
-        lines.append(f"clusters = {_column(cluster)}.to_numpy()")
-    if design.spec.counts is not None:
-        lines.append("# A row that stands for several is in data.csv that many times.")
+def _reading(recipe: Recipe) -> str:
+    spec = recipe.spec
+    lines = [_READING, f"y = {_target(recipe.target)}"]
+    for number, feature in enumerate(recipe.features, start=1):
+        lines.append(f"x{number} = {_values(feature.variable)}")
+    if spec.weights is not None:
+        power = "" if spec.weight_power == 1 else f" ** {spec.weight_power!r}"
+        lines.append(f"weights = {_numbers(spec.weights)}{power}")
+    if spec.counts is not None:
+        lines.append(f"counts = {_numbers(spec.counts)}  # how many cases each row stands for")
+    if spec.offset is not None:
+        lines.append(f"offset = {_numbers(spec.offset)}  # added to X @ theta as it stands")
+    if recipe.errors.cluster is not None:
+        lines.append(f"groups = pd.factorize({_column(recipe.errors.cluster)})[0]")
     return "\n".join(lines) + "\n"
 
 
@@ -106,23 +102,40 @@ def _column(name: str) -> str:
     return f"data[{inert(str(name))!r}]"
 
 
+def _numbers(name: str) -> str:
+    return f"{_column(name)}.to_numpy(float)"
+
+
+def _target(target: Target) -> str:
+    column = _column(target.name)
+    if target.classes:
+        return f"({column} == {inert(target.classes[1])!r}).astype(float)"
+    values = f"{column}.astype(float)"
+    written = {1.0: values, 0.0: f"np.log({values})"}
+    return written.get(target.power, f"{values} ** {float(target.power)}")
+
+
 def _values(variable: Variable) -> str:
     column = _column(variable.name)
     if variable.origin is not None:
-        zoned = ", utc=True" * bool(variable.origin.tz)
+        zoned = ", utc=True" if variable.origin.tz else ""
         since = f"pd.to_datetime({column}{zoned}) - pd.Timestamp({str(variable.origin)!r})"
         return f"({since}).dt.total_seconds() / {SECONDS[variable.unit]:.0f}  # {variable.unit}"
     return column if variable.is_category else f"{column}.astype(float)"
 
 
-def _columns(design: Design, centre: bool) -> str:
-    features = enumerate(design.encoding.features, start=1)
+def _columns(recipe: Recipe) -> str:
+    features = enumerate(recipe.features, start=1)
     curves = [code for number, feature in features for code in _curves(feature, f"x{number}")]
-    lines = ["# Each factor is centred, and the coefficients are multiplied out below."] * centre
-    lines.append("X = pd.DataFrame(index=data.index)")
-    for label, product in zip(design.labels, design.encoding.products, strict=True):
-        lines.append(f"X[{label!r}] = {_product(design, product, curves, centre)}")
-    return "\n".join([*lines, "terms, X, y = X.columns, X.to_numpy(float), y.to_numpy()\n"])
+    lines = ["X = pd.DataFrame(index=data.index)"]
+    if recipe.expansion:
+        lines.insert(0, "# Each factor is centred, and the coefficients are multiplied out below.")
+    for label, factors in recipe.terms.items():
+        lines.append(f"X[{label!r}] = {_product(factors, curves)}")
+    lines.append("terms, X, y = X.columns, X.to_numpy(float), y.to_numpy()")
+    is_counted = recipe.spec.counts is not None
+    lines.append("m, p = counts.sum(), len(terms)" if is_counted else "m, p = X.shape")
+    return "\n".join(lines) + "\n"
 
 
 def _curves(feature: Feature, x: str) -> list[str]:
@@ -133,32 +146,25 @@ def _curves(feature: Feature, x: str) -> list[str]:
     ]
 
 
-def _product(design: Design, product: Product, curves: list[str], centre: bool) -> str:
-    factors = []
-    for at, scaling in zip(product, design.encoding.scalings_of(product), strict=True):
-        shift = scaling.shift * centre
+def _product(factors: list[Factor], curves: list[str]) -> str:
+    written = []
+    for (curve, shift), power in Counter(factors).items():
         sign = "-" if shift > 0 else "+"
-        factors.append(f"({curves[at]} {sign} {abs(shift)})" if shift else curves[at])
-    powers = (
-        f"{code} ** {power}" if power > 1 else code for code, power in Counter(factors).items()
-    )
-    return " * ".join(powers) or "1"
+        code = f"({curves[curve]} {sign} {abs(shift)})" if shift else curves[curve]
+        written.append(f"{code} ** {power}" if power > 1 else code)
+    return " * ".join(written) or "1"
 
 
-def _uncentring(design: Design, has_errors: bool) -> str:
-    """The design's own conversion, for columns that are centred but not scaled."""
-    encoding = design.encoding
-    lines = ["# Column j of `expand` is centred term j, multiplied out into the plain terms."]
-    lines.append(f"expand = np.zeros(({design.n_terms}, {design.n_terms}))")
-    for j, (product, column) in enumerate(
-        zip(encoding.products, design.conversion.columns, strict=True)
-    ):
-        scale = math.prod(Fraction(each.scale) for each in encoding.scalings_of(product))
-        rows = sorted(at for at in column if column[at])
-        lines.append(f"expand[{rows}, {j}] = {[float(column[at] * scale) for at in rows]}")
-    lines.append(
-        "theta, spread = expand @ theta, expand @ spread"
-        if has_errors
-        else "theta = expand @ theta"
-    )
+def _uncentring(recipe: Recipe) -> str:
+    if not recipe.expansion:
+        return ""
+    lines = [
+        "# Column j of `expand` is centred term j, multiplied out into the plain terms.",
+        "expand = np.zeros((p, p))",
+    ]
+    for j, column in enumerate(recipe.expansion):
+        lines.append(f"expand[{list(column)}, {j}] = {list(column.values())}")
+    lines.append("theta = expand @ theta")
+    if not recipe.penalty:
+        lines.append("back = expand @ back")
     return "\n".join(lines) + "\n"

@@ -1,102 +1,76 @@
-"""The passage of the reproducing script that replaces textbook errors by the fit's own kind.
+"""The passage of fit.py that replaces the textbook's errors by the fit's own kind.
 
-It brings along the source of the very functions that the app calls, so the two cannot drift apart.
+It holds no formula of its own. It asks statsmodels, or else brings along the source of the very
+function that the app calls.
 """
 
-import ast
-import inspect
-from collections.abc import Iterator, Mapping
-from functools import cache
-from typing import Any
+from ..models import COVARIANCES, Projection
+from .own_source import source_behind
+from .recipe import Recipe, needs_of
 
-from .. import models
-from ..models import Fit
+_IN_STATSMODELS = {
+    "hc1": 'cov_type="HC1"',
+    "hc3": 'cov_type="HC3"',
+    "cluster": 'cov_type="cluster", cov_kwds=dict(groups=groups)',
+    "newey_west": 'cov_type="HAC", cov_kwds=dict(maxlags={errors.lags}, use_correction=True)',
+}
 
-_OPENING = '''
-class Projection:
-    """What the functions below ask of the columns. `basis` is an orthonormal one."""
+_OWN_SOURCE = """\
+Floats = Indices = np.ndarray
 
-    def __init__(self, basis):
-        self.matrix = self.basis = basis
-        self.n_cases, self.counted, self.total = len(basis), np.asarray, np.sum
-        self.df = basis.shape[0] - basis.shape[1]
-        leverages = np.sum(basis**2, axis=1)
-        self.leverages = np.where(leverages > 1 - 1e-10, 1.0, leverages)
-        lacking = 1 - self.part_of(np.ones(len(basis)))  # of a constant
-        has_constant = np.mean(lacking**2) <= 1e-12
-        self.constant = 0 * lacking if has_constant else lacking / np.linalg.norm(lacking)
 
-    def part_of(self, values):
-        return self.basis @ (self.basis.T @ values)
-
-    def gram(self, sizes):
-        return self.basis.T @ (self.basis * sizes[:, None] ** 2)
+def row_blocks(n_rows, n_columns):
+    return [slice(None)]  # all the rows at once
 
 
 # From here to the next comment is Slopewise's own source.
-Floats = Indices = np.ndarray
-'''
-_CLOSING = """
-# The {title} errors, from the residuals in units of sigma.
-span, e = Projection(Q), (y - fitted) / sigma
-{call}
-spread = sigma * np.linalg.inv(R) @ covariance.root
+{source}
+
 """
-_IN_TIME = "order = np.arange(m)  # the rows of data.csv are in time order\n"
-_CALLS = {
-    "hc1": "covariance = hc1(span, e)",
-    "hc3": "covariance = hc3(span, e)",
-    "cluster": "covariance = clustered(span, e, pd.factorize(clusters)[0])",
-    "newey_west": _IN_TIME + "covariance = newey_west(span, e, order, lags={lags})",
-    "ar1": _IN_TIME
-    + "rho = error_correlation(span, e, order)\n"
-    + "covariance = autoregressive(span, e, order, rho, spreads={spreads})",
-}
-_WHOLE_CLUSTERS = """\
-# What rests on one whole cluster has nothing to tell its error by.
-textbook_errors = np.linalg.norm({textbook}, axis=1)
-spread[np.linalg.norm(spread, axis=1) < 1e-6 * textbook_errors] = np.nan
-"""
+_STAND_INS = ("row_blocks",)
 
 
-def covariance(fit: Fit) -> str:
-    """Python that sets `spread` to the fit's own kind of errors; nothing for the textbook's."""
-    errors = fit.errors
+def errors_passage(recipe: Recipe) -> str:
+    """Return Python that sets `covariance` to the fit's own kind, or nothing for the textbook's."""
+    errors = recipe.errors
     if errors.is_textbook:
         return ""
-    spreads = "relative_spreads(unevenness(span, e))" if errors.is_uneven else None
-    call = _CALLS[errors.kind].format(lags=errors.lags, spreads=spreads)
-    closing = _CLOSING.format(title=errors.title, call=call)
-    return "\n\n".join([_OPENING, *_source_behind(call)]) + f"\n{closing}"
+    heading = f"# The {errors.title} errors."
+    if "order" in needs_of(errors):
+        heading += " The rows of data.csv are in time order."
+    if _suits_statsmodels(recipe):
+        options = _IN_STATSMODELS[errors.kind].format(errors=errors)
+        misses = "y - fitted" if recipe.spec.weights is None else "np.sqrt(shares) * (y - fitted)"
+        return f"{heading}\ncovariance = sm.OLS({misses}, Q).fit({options}).cov_params()\n"
+    call = _own_call(recipe)
+    scope = {function.__name__: function for function in (Projection, COVARIANCES[errors.kind])}
+    source = source_behind(call, scope, _STAND_INS)
+    return f"{_OWN_SOURCE.format(source=source)}{heading}\n{call}"
 
 
-def unknown_errors(fit: Fit, is_centred: bool) -> str:
-    """Python that blanks the clustered errors which the data cannot give."""
-    if fit.errors.cluster is None:
-        return ""
-    textbook = "sigma * expand @ np.linalg.inv(R)" if is_centred else "sigma * np.linalg.inv(R)"
-    return _WHOLE_CLUSTERS.format(textbook=textbook)
+def _suits_statsmodels(recipe: Recipe) -> bool:
+    """Whether statsmodels has these errors. It cannot count rows, or allow for a leverage of 1."""
+    is_plain = recipe.spec.counts is None and not recipe.has_full_leverage
+    return is_plain and recipe.errors.kind in _IN_STATSMODELS
 
 
-def needs_order(fit: Fit) -> bool:
-    return fit.errors.kind in ("newey_west", "ar1")
-
-
-@cache
-def _source_behind(call: str) -> tuple[str, ...]:
-    """The source of all that this code needs from `models`, each part once."""
-    return tuple(dict.fromkeys(_definitions(call, vars(models))))
-
-
-def _definitions(code: str, scope: Mapping[str, Any]) -> Iterator[str]:
-    """The constants, classes and functions that the code names, each after those that it needs."""
-    for node in ast.walk(ast.parse(code)):
-        if not isinstance(node, ast.Name) or node.id == "Projection":
-            continue
-        found = scope.get(node.id)
-        if isinstance(found, float):
-            yield f"{node.id} = {found!r}\n"
-        elif getattr(found, "__module__", "").startswith(models.__name__):
-            source = inspect.getsource(found)  # type: ignore[arg-type]
-            yield from _definitions(source, vars(inspect.getmodule(found)))
-            yield source
+def _own_call(recipe: Recipe) -> str:
+    """Return Python that calls the app's function, with the residuals in units of σ."""
+    spec, errors = recipe.spec, recipe.errors
+    if spec.counts is None:
+        span, order = "Projection(Q, np.eye(p))", "np.arange(m)"
+    else:
+        span = "Projection(Q / np.sqrt(counts)[:, None], np.eye(p), counts)"
+        order = "np.repeat(np.arange(len(y)), counts.astype(int))"
+    e = "(y - fitted) / sigma"
+    if spec.weights is not None:
+        e += " * np.sqrt(shares)" if spec.counts is None else " * np.sqrt(shares / counts)"
+    lines, arguments = [f"span = {span}", f"e = {e}"], ["span", "e"]
+    for need in needs_of(errors):
+        if need == "order":
+            lines.append(f"order = {order}")
+        is_variable = need in ("groups", "order")
+        arguments.append(f"{need}={need if is_variable else getattr(errors, need)}")
+    function = COVARIANCES[errors.kind].__name__
+    lines.append(f"covariance = sigma**2 * {function}({', '.join(arguments)}).matrix")
+    return "\n".join(lines) + "\n"

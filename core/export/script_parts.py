@@ -1,75 +1,44 @@
-"""The passages of the reproducing script that hold none of the user's text."""
+"""The passages of fit.py that fit the model and print it. They hold none of the user's text.
 
-from ..design import ModelSpec, Penalty
-
-OPENING = '''\
-"""Reproduces a fit made in Slopewise, from the data.csv beside this file.
-
-Needs numpy, pandas and, if it is imported below, scipy.
+Each solver sets `theta` and `fitted`. With no penalty it also sets `covariance`, which is that of
+the coefficients of an orthonormal Q, and `back`, which turns those coefficients into theta.
 """
 
-import sys
-from pathlib import Path
-
-import numpy as np
-import pandas as pd
-'''
-
-READING = """\
-path = Path(__file__).with_name("data.csv")
-data = pd.read_csv(path, dtype=str, keep_default_na=False, encoding="utf-8-sig")"""
-
-_PRINTING = """\
-table = coefficients.to_string(float_format="{:.10g}".format)
-encoding = sys.stdout.encoding or "utf-8"  # which may lack some letters of the terms
-print(table.encode(encoding, "backslashreplace").decode(encoding))"""
+from ..design import ModelSpec, Penalty
+from .recipe import Recipe
 
 _LEAST_SQUARES = """\
-# Least squares, by QR.
-m, p = X.shape
-Q, R = np.linalg.qr(X)
-theta = np.linalg.solve(R, Q.T @ y)
-fitted = X @ theta
-sigma = np.sqrt(np.sum((y - fitted) ** 2) / (m - p)) if m > p else np.nan
-spread = sigma * np.linalg.inv(R)  # spread @ spread.T is the covariance of theta
+# Least squares, by QR. `back` turns the coefficients of Q's columns into theta.
+Q, R = np.linalg.qr({X})
+theta, back = np.linalg.solve(R, Q.T @ {y}), np.linalg.inv(R)
+fitted = X @ theta{plus_offset}
+sigma = np.sqrt(np.sum({times_shares}(y - fitted) ** 2) / (m - p)) if m > p else np.nan
+covariance = sigma**2 * np.eye(p)  # of Q's coefficients, by the textbook
 """
 
 _LIKELIHOOD = """\
-# Maximum likelihood, by Newton's method.
-theta = np.zeros(X.shape[1])
-for _ in range(100):
-    fitted = expit(X @ theta)
-    R = np.linalg.qr(X * np.sqrt(fitted * (1 - fitted))[:, None], mode="r")
-    spread = np.linalg.inv(R)  # spread @ spread.T is the covariance of theta
-    theta += spread @ (spread.T @ (X.T @ (y - fitted)))
+# Maximum likelihood. Q spans the same as X, and fitting it in X's place keeps more digits.
+# `back` turns its coefficients into theta.
+Q, R = np.linalg.qr(X)
+model = sm.GLM(y, Q, family=family{glm_options})
+result = model.fit(scale={glm_scale}, tol=1e-10, tol_criterion="params")
+theta, back = np.linalg.solve(R, result.params), np.linalg.inv(R)
+fitted, covariance = result.fittedvalues, result.cov_params()
 """
 
-_WEIGHTING = """\
-# Weighted least squares is least squares on rows that are multiplied by √w.
-root = np.sqrt(w / w.mean())
-{x}, y = {x} * root[:, None], y * root
-"""
-
-_UNPENALISED = {"linear": _LEAST_SQUARES, "logistic": _LIKELIHOOD}
-
-_HEADLINES = {
-    "linear": 'print("R squared:", 1 - np.sum((y - fitted) ** 2) / np.sum({total}))',
-    "logistic": 'print("Deviance:", -2 * np.log(np.where(y, fitted, 1 - fitted)).sum())',
-}
-
-_PENALISED = {
-    ("linear", "ridge"): """\
+_RIDGE = """\
 # Ridge: minimise RSS / 2m + penalty * b**2 / 2, as least squares with p extra rows.
 # The largest columns go first, and the extra rows last, which keeps the small columns' digits.
-order, b = np.argsort(-np.linalg.norm(Z, axis=0)), np.zeros(p)
-Q, R = np.linalg.qr(np.vstack([Z[:, order], np.diag(np.sqrt(m * penalty[order]))]))
-b[order] = np.linalg.solve(R, y @ Q[:m])
-fitted = Z @ b
-""",
-    ("linear", "lasso"): """\
+order, b = np.argsort(-np.linalg.norm({Z}, axis=0)), np.zeros(p)
+Q, R = np.linalg.qr(np.vstack([{Z}[:, order], np.diag(np.sqrt(m * penalty[order]))]))
+b[order] = np.linalg.solve(R, {y} @ Q[:-p])
+fitted = Z @ b{plus_offset}
+"""
+
+_LASSO = """\
 # Lasso: minimise RSS / 2m + penalty * |b|. Given the signs of b, one solve finds it. So terms are
 # let in one at a time, and dropped when they reach zero. Of two equal terms the first is kept.
-rows = np.linalg.qr(np.vstack([np.c_[Z, y] / m**0.5, np.zeros((p, p + 1))]), mode="r")
+rows = np.linalg.qr(np.vstack([np.c_[{Z}, {y}] / m**0.5, np.zeros((p, p + 1))]), mode="r")
 size = np.where(Z.any(axis=0), np.linalg.norm(rows[:, :p], axis=0), 1)
 A, target, charge = rows[:, :p] / size, rows[:, p], penalty / size
 b, signs, kept, tried, residual = np.zeros(p), np.zeros(p), [], set(), target
@@ -90,73 +59,171 @@ while tuple(signs) not in tried:
         crossing = np.flatnonzero(goal * signs[kept] < 0)
         if not len(crossing):
             break
-        shares = b[kept][crossing] / (b[kept] - goal)[crossing]
-        b[kept] += shares.min() * (goal - b[kept])
-        dropped = kept.pop(crossing[shares.argmin()])
+        ways = b[kept][crossing] / (b[kept] - goal)[crossing]
+        b[kept] += ways.min() * (goal - b[kept])
+        dropped = kept.pop(crossing[ways.argmin()])
         b[dropped] = signs[dropped] = 0
     b[kept], residual = goal, target - Q @ reach
 b /= size
-fitted = Z @ b
-""",
-    ("logistic", "ridge"): """\
-# Ridge: minimise the mean log-loss + penalty * b**2 / 2, by Newton's method.
-b = np.zeros(p)
+fitted = Z @ b{plus_offset}
+"""
+
+_RIDGE_BY_LIKELIHOOD = """\
+# Ridge: minimise the mean {loss} + penalty * b**2 / 2, by reweighted least squares.
+fitted = family.starting_mu(y)
+linear = family.link(fitted)
 for _ in range(100):
-    fitted = expit(Z @ b)
-    hessian = Z.T @ (Z * (fitted * (1 - fitted))[:, None]) / m + np.diag(penalty)
-    b -= np.linalg.solve(hessian, Z.T @ (fitted - y) / m + penalty * b)
-""",
-}
+    pull = Z.T * {times_shares}family.weights(fitted) / m
+    goal = linear{less_offset} + (y - fitted) * family.link.deriv(fitted)
+    b = np.linalg.solve(pull @ Z + np.diag(penalty), pull @ goal)
+    linear = Z @ b{plus_offset}
+    fitted = family.link.inverse(linear)
+"""
+
+_STANDARD_ERRORS = """\
+errors = np.sqrt(np.maximum(np.diag(back @ covariance @ back.T), 0))"""
+
+_WHOLE_CLUSTERS = """\
+# What rests on one whole cluster has nothing to tell its error by.
+errors[errors < 1e-6 * sigma * np.linalg.norm(back, axis=1)] = np.nan"""
+
+_PRINTING = """\
+table = coefficients.to_string(float_format="{:.10g}".format)
+encoding = sys.stdout.encoding or "utf-8"  # which may lack some letters of the terms
+print(table.encode(encoding, "backslashreplace").decode(encoding))"""
 
 
-def solver(spec: ModelSpec, penalty: Penalty | None) -> str:
-    """The penalty's strength is as it stands beside the mean loss."""
-    is_weighted = spec.weights is not None
-    if penalty is None:
-        return _WEIGHTING.format(x="X") * is_weighted + _UNPENALISED[spec.family.name]
-    standardising = (
-        _charged_terms(spec, float(penalty.strength)) + _WEIGHTING.format(x="Z") * is_weighted
+def solver(recipe: Recipe) -> str:
+    """Return the passage that fits the model."""
+    spec, penalty = recipe.spec, recipe.penalty
+    if spec.family.is_least_squares:
+        preparing = [_shares(spec), _charged_terms(spec, penalty), _ordinary_rows(spec, penalty)]
+        fitting = {"ridge": _RIDGE, "lasso": _LASSO}[penalty.kind] if penalty else _LEAST_SQUARES
+    elif penalty:
+        preparing = [_shares(spec), _charged_terms(spec, penalty), _family(spec)]
+        fitting = _RIDGE_BY_LIKELIHOOD
+    else:
+        preparing, fitting = [_family(spec)], _LIKELIHOOD
+    fitting = fitting.format_map(_blanks(spec))
+    if penalty:
+        fitting += "theta = b / scale\n"
+    if penalty and spec.intercept:
+        fitting += "theta[0] -= mean @ theta\n"
+    return "\n".join(filter(None, [*preparing, fitting]))
+
+
+def results(recipe: Recipe) -> str:
+    """Return the passage that prints the coefficients, and one figure of how well they fit."""
+    lines, columns = [], '"estimate": theta'
+    if not recipe.penalty:
+        lines.append(_STANDARD_ERRORS)
+        columns += ', "std_error": errors'
+    if recipe.errors.cluster is not None:
+        lines.append(_WHOLE_CLUSTERS)
+    lines.append(f"coefficients = pd.DataFrame({{{columns}}}, index=terms)")
+    return "\n".join([*lines, _PRINTING, _headline(recipe.spec)]) + "\n"
+
+
+def _has_shares(spec: ModelSpec) -> bool:
+    return spec.weights is not None or spec.counts is not None
+
+
+def _blanks(spec: ModelSpec) -> dict[str, str]:
+    """Return the code for each blank in the passages above. A plain model leaves most empty."""
+    has_shares, has_offset = _has_shares(spec), spec.offset is not None
+    return {
+        "X": "X_w" if has_shares else "X",
+        "Z": "Z_w" if has_shares else "Z",
+        "y": "y_w" if has_shares else _less_offset(spec),
+        "times_shares": "shares * " if has_shares else "",
+        "plus_offset": " + offset" if has_offset else "",
+        "less_offset": " - offset" if has_offset else "",
+        "glm_options": _glm_weights(spec) + (", offset=offset" if has_offset else ""),
+        "glm_scale": '"X2"' if spec.family.estimates_scale else "1.0",
+        "loss": spec.family.loss_title,
+    }
+
+
+def _less_offset(spec: ModelSpec) -> str:
+    return "y" if spec.offset is None else "(y - offset)"
+
+
+def _shares(spec: ModelSpec) -> str:
+    if not _has_shares(spec):
+        return ""
+    if spec.weights is None:
+        shares = "counts"
+    elif spec.counts is None:
+        shares = "weights / weights.mean()"
+    else:
+        shares = "counts * weights / np.average(weights, weights=counts)"
+    return f"shares = {shares}  # what each row's loss is multiplied by\n"
+
+
+def _ordinary_rows(spec: ModelSpec, penalty: Penalty | None) -> str:
+    if not _has_shares(spec):
+        return ""
+    x = "Z" if penalty else "X"
+    return (
+        "# Weighted least squares is least squares on rows multiplied by the root of their share.\n"
+        f"{x}_w, y_w = {x} * np.sqrt(shares)[:, None], {_less_offset(spec)} * np.sqrt(shares)\n"
     )
-    back = "theta = b / scale\n" + "theta[0] -= mean @ theta\n" * spec.intercept
-    return f"{standardising}\n{_PENALISED[spec.family.name, penalty.kind]}{back}"
 
 
-def _charged_terms(spec: ModelSpec, strength: float) -> str:
-    convention, weights = spec.convention, "" if spec.weights is None else ", weights=w"
+def _family(spec: ModelSpec) -> str:
+    family, link = spec.family.statsmodels_name, spec.family.link.statsmodels_name
+    return f"family = sm.families.{family}(sm.families.links.{link}())\n"
+
+
+def _glm_weights(spec: ModelSpec) -> str:
+    """Return the arguments by which statsmodels takes the weights and the counts."""
+    weights = "" if spec.weights is None else ", var_weights=weights"
+    return weights if spec.counts is None else f"{weights}, freq_weights=counts"
+
+
+def _average(values: str, spec: ModelSpec) -> str:
+    weights = ", weights=shares" if _has_shares(spec) else ""
+    return f"np.average({values}, axis=0{weights})"
+
+
+def _charged_terms(spec: ModelSpec, penalty: Penalty | None) -> str:
+    """Return the passage that makes Z, the terms as the course's convention charges them."""
+    if penalty is None:
+        return ""
+    convention = spec.convention
     is_free = spec.intercept and not convention.penalises_intercept
     is_centred = spec.intercept and (is_free or convention.standardise)
     takes_sd = is_centred or (convention.always_takes_sd and not spec.intercept)
-    average, scale = f"np.average(X, axis=0{weights})", "1"
+    average, scale = _average("X", spec), "1"
     if convention.standardise:
         deviations = f"(X - {average})" if takes_sd else "X"
         divisor = " * m / (m - 1)" if convention.ddof else ""
-        spread = f"(np.average({deviations} ** 2, axis=0{weights}){divisor}) ** 0.5"
-        scale = f"np.where(varies, {spread}, 1)"
+        scale = f"np.where(varies, ({_average(f'{deviations} ** 2', spec)}{divisor}) ** 0.5, 1)"
     terms = "standardised" if convention.standardise else "raw"
     but = ", and not on the intercept" if is_free else ""
+    varies = "np.ptp(X, axis=0) > 1e-13 * np.abs(X).max(axis=0)" if takes_sd else "X.any(axis=0)"
     lines = [
         f"# The penalty is charged on {terms} terms{but}.",
-        "m, p = X.shape",
-        "varies = np.ptp(X, axis=0) > 1e-13 * np.abs(X).max(axis=0)"
-        if takes_sd
-        else "varies = X.any(axis=0)",
+        f"varies = {varies}",
         f"mean = np.r_[0, {average}[1:]]" if is_centred else "mean = np.zeros(p)",
         f"scale = {scale}",
         "Z = np.where(varies, (X - mean) / scale, 0)  # a term that never changes gets 0",
-        *(["Z[:, 0] = 1"] if is_centred else []),
-        f"penalty = np.r_[0, np.full(p - 1, {strength})]"
-        if is_free
-        else f"penalty = np.full(p, {strength})",
     ]
+    if is_centred:
+        lines.append("Z[:, 0] = 1")
+    if is_free:
+        lines.append(f"penalty = np.r_[0, np.full(p - 1, {penalty.strength})]")
+    else:
+        lines.append(f"penalty = np.full(p, {penalty.strength})")
     return "\n".join(lines) + "\n"
 
 
-def results(spec: ModelSpec, has_errors: bool) -> str:
-    lines = ['coefficients = pd.DataFrame({"estimate": theta}, index=terms)']
-    if has_errors:
-        lines.append('coefficients["std_error"] = np.linalg.norm(spread, axis=1)')
-    lines.append(_PRINTING)
-    mean = "y.mean()" if spec.weights is None else "root * np.mean(root * y)"
-    total = f"(y - {mean}) ** 2" if spec.intercept else "y**2"
-    lines.append(_HEADLINES[spec.family.name].format(total=total))
-    return "\n".join(lines) + "\n"
+def _headline(spec: ModelSpec) -> str:
+    if not spec.family.is_least_squares:
+        return f'print("Deviance:", family.deviance(y, fitted{_glm_weights(spec)}))'
+    y, times = _less_offset(spec), _blanks(spec)["times_shares"]
+    spread = f"({y} - {_average(y, spec)})" if spec.intercept else y
+    return (
+        f"rss, tss = np.sum({times}(y - fitted) ** 2), np.sum({times}{spread} ** 2)\n"
+        'print("R squared:", 1 - rss / tss)'
+    )

@@ -63,7 +63,7 @@ def files_for(steps, features, frame=FRAME, whole_table=None, target="y"):
     assert not found.failure
     fit = fit_linear(found.table.frame, target, features)
     preparation = Preparation(table.frame, steps_taken(found.plan, len(frame)))
-    return fit, reproduction_of(fit, found.table.frame, None, preparation, whole_table).files
+    return fit, reproduction_of(fit, None, preparation, whole_table).files
 
 
 def run(files, folder, monkeypatch):

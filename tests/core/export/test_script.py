@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 from core import Fourier, Log, Power, fit_linear, fit_logistic, fit_penalised, read_table
 from core.design.bases import BASES
-from core.export import reproduction_zip, script
+from core.export import reproduction_of, zipped
 from tests.support.data import as_csv, example, mixed_frame
 
 A, B, C, G, H = "=price ($)", 'say "hi"\nimport os # \\', "Größe m² {x}", "'; 1/0 #", "-h"
@@ -44,7 +44,7 @@ def awkward_frame():
 
 
 def unpack(fit, frame, folder):
-    zipfile.ZipFile(io.BytesIO(reproduction_zip(fit, frame))).extractall(folder)
+    zipfile.ZipFile(io.BytesIO(zipped(reproduction_of(fit).files))).extractall(folder)
     return folder / "fit.py"
 
 
@@ -156,7 +156,7 @@ def test_it_is_short_and_runs_alone(tmp_path):
     command = [sys.executable, "-I", unpack(fit, loans, tmp_path)]
     printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     assert all(figure in printed for figure in ("62005.065", "-3759.67", "14.6981", "0.9664"))
-    assert len(script(fit).splitlines()) < 45
+    assert len((tmp_path / "fit.py").read_text().splitlines()) < 45
 
 
 @pytest.mark.parametrize("weights", [{}, {"weights": C, "weight_power": -0.5}])

@@ -11,7 +11,8 @@ import pytest
 from scipy.signal import lfilter
 
 from core import fit_linear
-from core.export import reproduction_zip
+from core.export import reproduction_of, zipped
+from core.models import COVARIANCES, ERROR_KINDS
 
 SPREADS = {
     "even": lambda x: 1 + 0 * x,
@@ -19,14 +20,10 @@ SPREADS = {
     "wide at both ends": lambda x: 0.1 + x**2,
     "humped": lambda x: 1.05 - x**2,
 }
+NEEDS = {"cluster": {"cluster": "school"}}
 ERRORS = [
-    {"errors": "auto"},
-    {"errors": "classical"},
-    {"errors": "hc1"},
-    {"errors": "hc3"},
-    {"errors": "cluster", "cluster": "school"},
+    *({"errors": kind, **NEEDS.get(kind, {})} for kind in ERROR_KINDS),
     {"errors": "cluster", "cluster": "g"},
-    {"errors": "newey_west"},
     {"errors": "newey_west", "lags": 0, "time": "(row order)"},
 ]
 MODELS = {
@@ -37,12 +34,13 @@ MODELS = {
     "centred": (["year"], {"degree": 3}),
     "weights": (["x"], {"weights": "w", "weight_power": -2}),
     "counts": (["x"], {"counts": "w"}),
+    "counts and weights": (["x"], {"counts": "w", "weights": "year", "weight_power": 20}),
     "log": (["x"], {"log_target": True}),
 }
 
 
-def assert_same_errors(fit, frame, folder):
-    zipfile.ZipFile(io.BytesIO(reproduction_zip(fit, frame))).extractall(folder)
+def assert_same_errors(fit, folder):
+    zipfile.ZipFile(io.BytesIO(zipped(reproduction_of(fit).files))).extractall(folder)
     theirs = runpy.run_path(folder / "fit.py")["coefficients"]
     np.testing.assert_allclose(theirs, fit.coefficients[["estimate", "std_error"]], rtol=1e-6)
     return theirs
@@ -62,7 +60,7 @@ def series(spread, seed=0, rows=120):
 def test_years_whose_spread_is_wide_at_both_ends(tmp_path):
     y = [20, 15, 12, 15, 17, 17, 18, 19, 18, 18, 19, 17, 17, 18, 21, 23]
     frame = pd.DataFrame({"year": range(2001, 2017), "y": y})
-    theirs = assert_same_errors(fit_linear(frame, "y", ["year"], errors="auto"), frame, tmp_path)
+    theirs = assert_same_errors(fit_linear(frame, "y", ["year"], errors="auto"), tmp_path)
     assert theirs.at["year", "std_error"] == pytest.approx(0.232, abs=5e-4)
 
 
@@ -70,7 +68,18 @@ def test_years_whose_spread_is_wide_at_both_ends(tmp_path):
 def test_every_kind_of_errors(model, tmp_path):
     frame, (features, options) = series("fanned"), MODELS[model]
     for errors in ERRORS:
-        assert_same_errors(fit_linear(frame, "y", features, **options, **errors), frame, tmp_path)
+        assert_same_errors(fit_linear(frame, "y", features, **options, **errors), tmp_path)
+
+
+def test_every_covariance_is_tried_by_its_own_source(tmp_path):
+    frame, met = series("fanned"), set()
+    for errors in ERRORS:
+        fit = fit_linear(frame, "y", ["x"], counts="w", **{"time": "year"} | errors)
+        assert_same_errors(fit, tmp_path)
+        met.add(fit.errors.kind)
+        script = (tmp_path / "fit.py").read_text("utf-8")
+        assert "statsmodels" not in script and "core" not in script
+    assert met == {"classical", *COVARIANCES}
 
 
 def test_every_way_that_automatic_errors_can_go(tmp_path):
@@ -78,6 +87,6 @@ def test_every_way_that_automatic_errors_can_go(tmp_path):
     for spread, (features, options) in product(SPREADS, MODELS.values()):
         frame = series(spread, seed=1)
         fit = fit_linear(frame, "y", features, errors="auto", **options)
-        assert_same_errors(fit, frame, tmp_path)
+        assert_same_errors(fit, tmp_path)
         met.add((fit.errors.kind, fit.errors.is_uneven))
     assert met == {("classical", False), ("hc3", True), ("ar1", False), ("ar1", True)}

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
-from core.export import Preparation, Reproduction, reproduction_of, steps_taken
+from core.export import Preparation, Reproduction, has_script, reproduction_of, steps_taken
 from core.models import Fit
 from core.reading import cells_as_written
 from core.wording import counted, listing
@@ -34,8 +34,10 @@ def reproduction(bench: Workbench, everything: bool) -> Reproduction:
     return _reproduction(bench.fit, everything, source=bench.source)
 
 
-def about_the_zip(held: Reproduction) -> str:
+def about_the_zip(fit: Fit, held: Reproduction) -> str:
     rows, columns = counted(held.n_rows, "row"), listing(held.columns, most=_MOST_NAMED)
+    if not has_script(fit.family):
+        return f"No script can repeat a {fit.family.name} model yet. It holds {rows} of {columns}."
     return f"Python that repeats the fit, with {rows} of {columns}."
 
 
@@ -68,7 +70,6 @@ def _reproduction(fit: Fit, everything: bool, *, source: Source) -> Reproduction
     taken = steps_taken(source.prepared.plan, len(source.original.frame))
     return reproduction_of(
         fit,
-        source.table.frame,
         source.prepared.test,
         Preparation(source.before.frame, taken) if taken else None,
         _whole_table(source) if everything else None,

@@ -1,0 +1,124 @@
+"""All that it takes to repeat a fit, as plain data that any language could be written from."""
+
+import inspect
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+import pandas as pd
+
+from ..design import Design, Feature, ModelSpec, Observations, Penalty, Product, Target
+from ..models import COVARIANCES, Errors, Fit
+from ..solvers import StandardTerms, condition_number, original_factor
+from .used_steps import Preparation
+
+_WORST_PLAIN_CONDITION = 1e4
+
+
+class Factor(NamedTuple):
+    """A factor is one of the features' curves, less a shift."""
+
+    curve: int  # its position among the curves of all the features
+    shift: float
+
+
+@dataclass(frozen=True, eq=False)
+class Recipe:
+    """A recipe holds the steps, the rows and the model, with all that was learnt or found."""
+
+    steps: Preparation | None
+    data: pd.DataFrame  # the rows and columns used, in time order if the errors rest on one
+    spec: ModelSpec  # for the family, intercept, weights, counts, offset and convention
+    target: Target
+    features: tuple[Feature, ...]  # with their levels and knots
+    terms: dict[str, list[Factor]]  # each is a product; the intercept is the empty one
+    # If factors are centred: for each term, how much it holds of each plain term, by position.
+    expansion: list[dict[int, float]] | None
+    penalty: Penalty | None  # its strength is as it stands beside the mean loss, in any course
+    errors: Errors  # as the app used them, so never "automatic"
+    has_full_leverage: bool  # some row is matched exactly, whatever its target
+
+
+def recipe_of(fit: Fit, steps: Preparation | None = None) -> Recipe:
+    """Return the recipe of a fit, whose table came of these steps."""
+    design, is_centred = fit.design, _is_centred(fit)
+    factors = (_factors(design, product, is_centred) for product in design.encoding.products)
+    return Recipe(
+        steps=steps,
+        data=_data(fit),
+        spec=design.spec,
+        target=design.target,
+        features=design.encoding.features,
+        terms=dict(zip(design.labels, factors, strict=True)),
+        expansion=_expansion(design) if is_centred else None,
+        penalty=_beside_mean_loss(fit),
+        errors=fit.errors,
+        has_full_leverage=not fit.errors.is_textbook and bool((design.leverages == 1).any()),
+    )
+
+
+def columns_used(fit: Fit) -> list[str]:
+    """Return the model's columns, and those of the clusters or times that its errors rest on."""
+    names, timeline = fit.design.spec.columns, fit.inference.timeline
+    if fit.errors.cluster is not None:
+        names.append(fit.errors.cluster)
+    if timeline and "order" in needs_of(fit.errors):
+        names += timeline.columns
+    return [*dict.fromkeys(names)]
+
+
+def needs_of(errors: Errors) -> list[str]:
+    """Return what these errors take besides the columns and the residuals, such as "groups"."""
+    if errors.is_textbook:
+        return []
+    _span, _residuals, *needs = inspect.signature(COVARIANCES[errors.kind]).parameters
+    return needs
+
+
+def _data(fit: Fit) -> pd.DataFrame:
+    rows, timeline = fit.design.observations, fit.inference.timeline
+    data = pd.concat([_as_modelled(rows, name) for name in columns_used(fit)], axis=1)
+    if timeline and "order" in needs_of(fit.errors):
+        return data.iloc[pd.unique(timeline.order)]
+    return data
+
+
+def _as_modelled(rows: Observations, name: str) -> pd.Series:
+    """Return a column as it is to be written. A class is known by its name, so 1.0 becomes 1."""
+    column, is_target = rows.column(name), name == rows.spec.target
+    if is_target and rows.spec.family.has_classes:
+        return column.astype("category")
+    is_number = column.dtype.kind == "f" or (is_target and column.dtype.kind == "b")
+    return column.astype(float) if is_number else column
+
+
+def _is_centred(fit: Fit) -> bool:
+    """Whether factors are centred: because a penalty is charged on them so, or to save digits."""
+    design = fit.design
+    if fit.model.penalty:
+        has_products = any(len(product) > 1 for product in design.encoding.products)
+        return has_products and not design.spec.convention.charges_own_columns
+    return condition_number(original_factor(design)) > _WORST_PLAIN_CONDITION
+
+
+def _factors(design: Design, product: Product, is_centred: bool) -> list[Factor]:
+    pairs = zip(product, design.encoding.scalings_of(product), strict=True)
+    return [Factor(curve, scaling.shift if is_centred else 0.0) for curve, scaling in pairs]
+
+
+def _expansion(design: Design) -> list[dict[int, float]]:
+    """Return the design's own conversion, for columns that are centred but not scaled."""
+    encoding, expansion = design.encoding, []
+    for product, column in zip(encoding.products, design.conversion.columns, strict=True):
+        scale = math.prod(Fraction(each.scale) for each in encoding.scalings_of(product))
+        expansion.append({at: float(column[at] * scale) for at in sorted(column) if column[at]})
+    return expansion
+
+
+def _beside_mean_loss(fit: Fit) -> Penalty | None:
+    penalty = fit.model.penalty
+    if penalty is None:
+        return None
+    share = StandardTerms(fit.design).share(penalty.kind)
+    return Penalty(penalty.kind, float(penalty.strength * share))
