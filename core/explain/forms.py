@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..design import Basis, Polynomial
-from ..diagnostics import Advice, FormScore, Judge, Sweep, size_of, size_title, width
+from ..diagnostics import Advice, FormScore, FormSweep, Judge, size_of, size_title, width
 from ..wording import compact, counted, listing
 from .validation import held_out_notes
 
@@ -87,7 +87,7 @@ def judge_notes(judge: Judge) -> list[str]:
     return held_out_notes(judge.line) if judge.line else []
 
 
-def sweep_notes(judge: Judge, found: Sweep) -> list[str]:
+def sweep_notes(judge: Judge, found: FormSweep) -> list[str]:
     notes = judge_notes(judge)
     fitted = [each for each in found.scores if not (np.isnan(each.training) or each.refusal)]
     if gaps := [size_of(each.form) for each in fitted if np.isnan(each.validation)]:

@@ -6,7 +6,7 @@ import pandas as pd
 from core.arrays import Floats
 from core.demos import CurveParts, Profile, Refits, curve_parts
 from core.design import MOST_POINTS
-from core.diagnostics import Advice, Sweep, size_of
+from core.diagnostics import Advice, FormSweep, size_of
 from core.models import Fit, padded
 from core.wording import compact
 
@@ -57,7 +57,7 @@ def thumbnail_figure(fit: Fit, along: Profile, is_sine: bool) -> Figure:
 
 
 def errors_figure(
-    sweep: Sweep, advice: Advice | None, size: int, size_title: str, error_title: str
+    sweep: FormSweep, advice: Advice | None, size: int, size_title: str, error_title: str
 ) -> Figure:
     """A validation error too large to show sits at the top, as an arrowhead."""
     figure, errors = new_figure(size_title, error_title, 235), sweep.errors

@@ -103,7 +103,7 @@ def _at_size(forms: tuple[Basis, ...], size: int) -> Basis:
 @derived(doing="Validating each size")
 def _swept(
     judge: diagnostics.Judge, forms: tuple[Basis, ...], is_sine: bool, progress: Progress = quietly
-) -> tuple[diagnostics.Sweep, diagnostics.Advice | None]:
+) -> tuple[diagnostics.FormSweep, diagnostics.Advice | None]:
     found = diagnostics.sweep(judge, forms, progress)
     return found, judge.advise(found.scores, Contest(judge, is_sine).current)
 
@@ -181,7 +181,7 @@ def _picture_caption(design: Design, column: str) -> None:
         show.caption(" ".join(filter(None, lines)))
 
 
-def _errors_table(found: diagnostics.Sweep, size: str, error_title: str) -> None:
+def _errors_table(found: diagnostics.FormSweep, size: str, error_title: str) -> None:
     with st.expander("Errors by flexibility"):
         texts = found.errors.map(lambda error: number(error, 5))
         titles = [f"{error_title}: training", f"{error_title}: validation", "Its standard error"]
