@@ -21,8 +21,8 @@ with popover:
 
 if leads_elsewhere(
     design.spec,
-    "This page has no logistic counterpart: a Gaussian prior gives an exact posterior only "
-    "with Gaussian noise. For a class, a ridge penalty finds the peak of that posterior.",
+    f"This page has no {design.family.name} counterpart: a Gaussian prior gives an exact posterior "
+    "only with Gaussian noise. For this model, a ridge penalty finds the peak of that posterior.",
 ):
     st.page_link(
         "pages/regularisation.py", label="Go to Regularisation", icon=":material/arrow_forward:"
@@ -39,8 +39,9 @@ else:
     else:
         panels.evidence(design, assumed)
     panels.precisions(posterior, assumed)
-    ignored = ["The sidebar’s penalty is not used here: the prior takes its place."]
-    said = [*posterior_notes(posterior, assumed), *ignored * bool(bench.penalty)]
+    said = list(posterior_notes(posterior, assumed))
+    if bench.penalty:
+        said.append("The sidebar’s penalty is not used here: the prior takes its place.")
     curve_controls.data_notes(bench, is_sine, said if is_sine else [panels.caveat(bench), *said])
     if stage:
         row_by_row.numbers(stage)

@@ -6,10 +6,13 @@ from pages._ui.views.likelihood import panels
 
 bench = open_page("Likelihood", "Why Gaussian errors lead to least squares.").unweighted
 
+family = bench.spec.family
+noise = "target is a class" if family.has_classes else f"noise is {family.name}"
+
 if not leads_elsewhere(
     bench.spec,
-    "This argument starts from Gaussian errors around a number, and this model’s target is a "
-    "class. Its likelihood is a product of probabilities, and leads to the log loss instead.",
+    f"This argument starts from Gaussian errors around a number, and this model’s {noise}. "
+    f"Its likelihood leads to the {family.loss_title} instead.",
 ):
     panels.work_through(bench.exact_fit, panels.choose_step())
     exact_fit_notes(bench)

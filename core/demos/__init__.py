@@ -2,16 +2,16 @@
 
 from .bias_variance import REFITS, Refits, Sine, penalised_refits, refit, strengths_to_sweep
 from .bias_variance import trade_off
-from .budget import Budget, budget, telling_view
+from .budget import Budget, budget, halving_strength, largest_pair
 from .curve_parts import CurveParts, curve_parts
 from .evidence import evidence_by_size, growing_form
 from .likelihood import Trial, as_power_of_ten, baseline, density, design_rows, normal_equation
-from .likelihood import usual_sigma
+from .likelihood import rows_of_cases, usual_sigma
 from .outline import Outline, outline_of
 from .playground import MOST_POINTS, Best, Changes, Line, Point, Sheet, Viewport, anscombe_sheet
 from .playground import best_line, blank_sheet, data_sheet
 from .profiles import Profile, profile
-from .row_by_row import Bands, Beliefs, after_rows, arrival_order, coefficient_beliefs
+from .row_by_row import Bands, Beliefs, after_arrivals, arrivals, coefficient_beliefs
 from .row_by_row import posterior_draws, predictive_bands
 from .runaway import runaway
 from .sampling import FEWEST_ROWS, FEWEST_SAMPLES, INTERCEPT, MIDDLE, MOST_ROWS, MOST_SAMPLES, SLOPE

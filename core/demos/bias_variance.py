@@ -34,7 +34,7 @@ class Sine:
         return np.linspace(0, 1, self.rows)
 
     def samples(self, count: int) -> Floats:
-        """Sets of targets, in rows. The first is always the same one."""
+        """Return sets of targets, in rows. The first is always the same one."""
         errors = np.random.default_rng(self.seed).standard_normal((count, self.rows))
         return self.truth(self.x) + self.noise * errors
 
@@ -60,7 +60,7 @@ class Refits:
 
     @property
     def curves(self) -> Floats:
-        """A row for each refit."""
+        """The fitted curves, a row for each refit."""
         return self.coefficients @ self.columns.T
 
     @property
@@ -79,7 +79,7 @@ class Refits:
 
 
 def refit(sine: Sine, form: Basis, count: int = REFITS) -> Refits:
-    """Least squares on `count` samples. They share their x, so one factorisation serves all."""
+    """Return least squares on `count` samples. They share x, so one factorisation serves all."""
     design = of_full_rank(sine.design(form))
     working = np.linalg.lstsq(design.matrix, sine.samples(count).T)[0]
     return Refits(design.encode({"x": _GRID}, len(_GRID)), working.T.astype(float))
@@ -88,7 +88,7 @@ def refit(sine: Sine, form: Basis, count: int = REFITS) -> Refits:
 def penalised_refits(
     sine: Sine, design: Design, kind: str, strengths: tuple[float, ...], count: int = REFITS
 ) -> dict[float, Refits]:
-    """Returns the refits of a design of the sine at each λ, as its convention means λ."""
+    """Return the refits of a design of the sine at each λ, as its convention means λ."""
     paths = []
     for y in watched(sine.samples(count), count):
         factor = triangle(np.column_stack([design.matrix, y]))
@@ -100,13 +100,13 @@ def penalised_refits(
 
 
 def strengths_to_sweep(design: Design, kind: str) -> tuple[float, ...]:
-    """Returns falling values of λ, from one that flattens the fit to one that hardly tells."""
+    """Return falling values of λ, from one that flattens the fit to one that hardly tells."""
     grid = strength_grid(design, kind)[::_EVERY_NTH_STRENGTH]
     return tuple(float(f"{strength:.2g}") for strength in grid)
 
 
 def trade_off(sine: Sine, refits: Mapping[float, Refits]) -> pd.DataFrame:
-    """By size or by λ: the expected squared error on a new point is bias² + variance + noise²."""
+    """Return, by size or by λ, the error to expect on a new point: bias² + variance + noise²."""
     rows = {at: (each.bias_squared, each.variance, sine.noise**2) for at, each in refits.items()}
     table = pd.DataFrame.from_dict(rows, "index", columns=["bias_squared", "variance", "noise"])
     return table.assign(expected=table.sum(axis=1)).sort_index()

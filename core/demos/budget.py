@@ -15,7 +15,7 @@ _OTHER_CONTOURS = (0.25, 0.5, 0.75, 1.0, 1.25)  # as multiples of the one throug
 
 @dataclass(frozen=True, eq=False)
 class Budget:
-    """In the plane of two standardised coefficients. Curves are arrays (x, y)."""
+    """The picture in the plane of two penalised coefficients. Its curves are arrays (x, y)."""
 
     fit: Floats
     lowest: Floats  # where the loss alone is least
@@ -26,21 +26,26 @@ class Budget:
     reach: float  # half its side
 
 
-def telling_view(path: Floats, strengths: Floats) -> tuple[float, list[int]]:
-    """Where the picture shows most: a strength that about halves the slopes, and the largest two.
+def halving_strength(path: Floats, strengths: Floats) -> float:
+    """Return a λ that about halves the slopes. `path` has a row for each of the falling λ."""
+    sizes = _sizes_under_strong_penalties(path).sum(axis=1)
+    return float(strengths[np.argmax(sizes >= sizes[-1] / 2)])
 
-    `path` has a row of penalised coefficients for each of the falling strengths.
-    """
-    slopes = np.abs(path[: len(path) // 2])  # under weaker penalties, rival terms may run wild
-    sizes = slopes.sum(axis=1)
-    halfway = int(np.argmax(sizes >= sizes[-1] / 2))
-    return float(strengths[halfway]), sorted(np.argsort(-slopes.sum(axis=0))[:2].tolist())
+
+def largest_pair(path: Floats) -> list[int]:
+    """Return the positions of the two slopes that are largest along this path."""
+    return sorted(np.argsort(-_sizes_under_strong_penalties(path).sum(axis=0))[:2].tolist())
+
+
+def _sizes_under_strong_penalties(path: Floats) -> Floats:
+    return np.abs(path[: len(path) // 2])  # under weaker ones, rival terms may run wild
 
 
 def budget(fit: Fit, pair: tuple[int, int]) -> Budget:
-    """Other coefficients stay at their fitted values, which keeps the touch exact.
+    """Return the picture of a penalised fit, in the plane of this pair of coefficients.
 
-    Log-loss is drawn as the quadratic that matches it at the fit.
+    The other coefficients stay as fitted, which keeps the touch exact. Any loss but squared error
+    is drawn as the quadratic that matches it at the fit.
     """
     assert fit.model.penalty and fit.standardised is not None
     loss, both = StandardTerms(fit.design).loss(), list(pair)
@@ -57,7 +62,7 @@ def budget(fit: Fit, pair: tuple[int, int]) -> Budget:
     curvatures, directions = np.linalg.eigh(hessian)
 
     def contour(offset: Floats) -> Floats:
-        """The one that passes this far from the lowest point."""
+        """Return the contour that passes this far from the lowest point."""
         height = max(float((offset / reach) @ hessian @ (offset / reach)), 1e-30)
         return ellipse(lowest, reach * directions, curvatures / height, np.full(2, reach))
 

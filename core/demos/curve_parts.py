@@ -15,6 +15,8 @@ _MOST_CYCLES = 4
 
 @dataclass(frozen=True, eq=False)
 class CurveParts:
+    """The basis functions of one feature, and the weights that add them up to the fit."""
+
     labels: list[str]
     x: Floats  # the profile's, or two periods of a cycle that repeats too often to be seen
     functions: Floats  # φⱼ(x), in rows
@@ -28,8 +30,9 @@ class CurveParts:
 
 
 def curve_parts(fit: Fit, along: Profile) -> CurveParts:
-    """Powers are of u, the feature rescaled to run from −1 to 1, so that all can be seen at once.
+    """Return the fitted curve along a profile, as a constant plus weighted basis functions.
 
+    Powers are of u, the feature rescaled to run from −1 to 1, so that all can be seen at once.
     The weights are read off the curve, so they take in any interaction with a held feature.
     """
     design, n_swept = fit.design, len(along.x)

@@ -10,7 +10,7 @@ _LONGEST = 25  # in windows: past that, an ellipse looks like the strip that it 
 
 
 def ellipse(centre: Floats, directions: Floats, curvatures: Floats, window: Floats) -> Floats:
-    """Points (x, y) of centre + Σ tⱼ·directionⱼ with Σ curvatureⱼ·tⱼ² = 1.
+    """Return the points (x, y) of centre + Σ tⱼ·directionⱼ with Σ curvatureⱼ·tⱼ² = 1.
 
     Directions are columns. `window` holds the half-widths of the picture; along a direction with
     no curvature the curve runs far out of it.

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ..design import Basis, Design, Polynomial, encode_design
+from ..design import Basis, Design, ModelSpec, Polynomial
 from ..diagnostics import resized, size_of, sizes_for
 from ..errors import InputError
 from ..models import Assumptions, Model, fit_posterior
@@ -16,7 +16,7 @@ _MOST_FEATURE_STEPS = 30
 
 
 def growing_form(design: Design, column: str) -> Basis:
-    """The feature's own basis if that has a size, or else a polynomial."""
+    """Return the feature's own basis if that has a size, or else a polynomial."""
     form = design.spec.form_of(column)
     return form if form.flexibility else Polynomial(1)
 
@@ -24,14 +24,16 @@ def growing_form(design: Design, column: str) -> Basis:
 def evidence_by_size(
     design: Design, assumed: Assumptions, column: str | None, *, progress: Progress = quietly
 ) -> pd.DataFrame:
-    """As this feature's basis grows from nothing or, for None, as the features come in in order.
+    """Return a row for each size of model, with its terms, log evidence and probability.
 
-    A row for each size: its terms, its log evidence, and its probability if all start equal.
+    This feature's basis grows from nothing or, if it is None, the features come in in order.
+    The probabilities suppose that all sizes start equally likely.
     """
     sizes, rows = _sizes(design, column), {}
     for done, size in enumerate(sizes, start=1):
         try:
-            smaller = _of_size(design, column, size)
+            # On the same rows: evidence compares only between models of the same data.
+            smaller = Model(_spec_of_size(design, column, size)).design(design)
             rows[size] = smaller.n_terms, fit_posterior(smaller, assumed).log_evidence
         except InputError:  # past a limit on terms, or on what a float can hold
             if not rows:
@@ -55,23 +57,18 @@ def _sizes(design: Design, column: str | None) -> list[int]:
     return [0, *sizes] if intercept or count > 1 else sizes
 
 
-def _of_size(design: Design, column: str | None, size: int) -> Design:
-    features = design.spec.features
+def _spec_of_size(design: Design, column: str | None, size: int) -> ModelSpec:
+    spec = design.spec
     if column is None:
-        return _with_only(design, features[:size])
+        return _with_only(spec, spec.features[:size])
     if size == 0:
-        return _with_only(design, [name for name in features if name != column])
-    form = resized(growing_form(design, column), size)
-    return Model(design.spec.with_form(column, form)).design(design)
+        return _with_only(spec, [name for name in spec.features if name != column])
+    return spec.with_form(column, resized(growing_form(design, column), size))
 
 
-def _with_only(design: Design, features: list[str]) -> Design:
-    """On the same rows: evidence compares only between models of the same data."""
-    seen = design.observations
-    spec = replace(
-        seen.spec,
-        terms=tuple(term for term in seen.spec.terms if term.column in features),
-        interactions=tuple(pair for pair in seen.spec.interactions if {*pair} <= {*features}),
+def _with_only(spec: ModelSpec, features: list[str]) -> ModelSpec:
+    return replace(
+        spec,
+        terms=tuple(term for term in spec.terms if term.column in features),
+        interactions=tuple(pair for pair in spec.interactions if {*pair} <= {*features}),
     )
-    variables = {name: seen.variables[name] for name in features}
-    return encode_design(replace(seen, spec=spec, variables=variables))

@@ -9,13 +9,13 @@ from ..arrays import Floats, Indices
 from ..design import Design, Inputs, row_blocks
 from ..lazy import cached_property
 from ..models import Fit
-from ..solvers import CONVENTIONS, null_linear
+from ..solvers import CONVENTIONS
 
 _LOG_ROOT_TWO_PI = math.log(2 * math.pi) / 2
 
 
 def log_density(misses: Floats, sigma: float) -> Floats:
-    """Of N(0, σ²)."""
+    """Return the log of the density of N(0, σ²) at each miss."""
     return -math.log(sigma) - _LOG_ROOT_TWO_PI - (misses / sigma) ** 2 / 2
 
 
@@ -24,7 +24,7 @@ def density(misses: Floats, sigma: float) -> Floats:
 
 
 def usual_sigma(fit: Fit) -> float:
-    """σ̂ = √(RSS/m). An exact fit has σ̂ = 0 and no bell, so a share of y's spread stands in."""
+    """Return σ̂ = √(RSS/m), or a quarter of y's SD if the fit is exact and so has no bell."""
     summary = fit.summary
     return math.sqrt(summary.tss / summary.n_used) / 4 if fit.design.is_exact else summary.sigma_ml
 
@@ -75,7 +75,7 @@ class Trial:
 
     @property
     def misfit(self) -> float:
-        """RSS / 2σ²."""
+        """The part of −log L that depends on θ: RSS / 2σ²."""
         return self.rss / self.sigma / self.sigma / 2
 
     @property
@@ -89,23 +89,23 @@ class Trial:
 
     @property
     def gradient(self) -> Floats:
-        """∇J = Xᵀ(Xθ − y)/m. It is zero along the coefficients that are at their best."""
+        """The gradient ∇J = Xᵀ(Xθ − y)/m, which is zero along the coefficients at their best."""
         design = self.fit.design
         gradient = np.zeros(design.n_terms)
         gradient[self.term] = self._distance / design.n_cases / math.hypot(*self._sensitivity)
         return gradient
 
     def hypothesis(self, inputs: Inputs, n_rows: int) -> Floats:
-        """h = θᵀx."""
+        """Return h = θᵀx at these inputs."""
         design = self.fit.design
         return design.encode(inputs, n_rows) @ (self.fit.working + self._move) + design.target_shift
 
     def misses(self, rows: Indices) -> Floats:
-        """y − θᵀx in these rows."""
+        """Return y − θᵀx in these rows."""
         some = self.fit.design.observations.take(rows)
         if self.fit.design.is_exact and not self.nudge:
             return np.zeros(len(some))
-        return some.y - self.hypothesis(some.inputs, len(some))
+        return some.y_less_offset - self.hypothesis(some.inputs, len(some))
 
     @property
     def _distance(self) -> float:
@@ -126,29 +126,36 @@ class Trial:
 
 
 def as_power_of_ten(log_value: float) -> tuple[float, int]:
-    """e^log_value as mantissa and exponent: a likelihood is often too small for a float."""
+    """Return e^log_value as a mantissa and an exponent, as it is often too small for a float."""
     exponent, fraction = divmod(log_value / math.log(10), 1)
     return 10**fraction, int(exponent)
 
 
+def rows_of_cases(design: Design, cases: Indices) -> Indices:
+    """Return the row that each of these cases is in. X has a line for every case."""
+    return design.observations.rows_of(cases)
+
+
 def design_rows(design: Design, rows: Indices | slice) -> Floats:
-    """Rows of X as a textbook writes it."""
+    """Return these rows of X, as a textbook writes it."""
     some = design.observations.take(rows)
     with np.errstate(over="ignore"):
         return design.encoding.original_matrix(some.inputs, len(some))
 
 
 def normal_equation(design: Design, terms: Indices) -> tuple[Floats, Floats]:
-    """XᵀX and Xᵀy for these terms, summed as by hand so that whole numbers stay whole."""
+    """Return XᵀX and Xᵀy for these terms, summed as by hand so that whole numbers stay whole."""
     xtx, xty = np.zeros((len(terms), len(terms))), np.zeros(len(terms))
-    for rows in row_blocks(design.n_cases, design.n_terms):
-        x = design_rows(design, rows)[:, terms]
+    for rows in row_blocks(len(design.observations), design.n_terms):
+        x, block = design_rows(design, rows)[:, terms], design.observations.take(rows)
         with np.errstate(over="ignore", invalid="ignore"):
-            xtx += x.T @ x
-            xty += x.T @ design.y[rows]
+            counted = x.T if block.shares is None else x.T * block.shares
+            xtx += counted @ x
+            xty += counted @ block.y_less_offset
     return xtx, xty
 
 
 def baseline(design: Design) -> float:
-    """What TSS is measured from: ȳ, or zero when there is no intercept."""
-    return float(null_linear(design.observations))
+    """Return what TSS is measured from: ȳ, or zero when there is no intercept."""
+    rows = design.observations
+    return float(np.average(rows.y_less_offset, weights=rows.shares)) if rows.spec.intercept else 0

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
-from ..design import Points, row_numbers
+from ..design import Design, row_numbers, sample_rows
 from ..lazy import cached_property
 from ..models import padded
 from ..tables import digest_of, examples, unique_names
@@ -24,7 +24,7 @@ Changes = Mapping[int, Point | None]  # by point number: where it now is, or Non
 
 @dataclass(frozen=True)
 class Line:
-    """Held by its height at a pivot among the points: far from x = 0, an intercept is no handle."""
+    """A line, given by its height at a pivot: far from x = 0, an intercept is hard to steer by."""
 
     pivot: float
     height: float
@@ -54,19 +54,21 @@ class Viewport:
 
     @property
     def flat_line(self) -> Line:
-        """Where the user's line starts: at the mean, so that its RSS is TSS."""
+        """The level line at the mean, whose RSS is TSS. The user's line starts there."""
         return Line(self.pivot, self.level, 0.0)
 
     def line(self, intercept: float, slope: float) -> Line:
         return Line(self.pivot, intercept + slope * self.pivot, slope)
 
     def nearest(self, point: Point) -> Point:
-        """Inside the window, and rounded to far less than a pixel so that it reads well."""
+        """Return the nearest point in the window, rounded to far less than a pixel."""
         return _tidy(point[0], *self.x), _tidy(point[1], *self.y)
 
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
+    """Numbered points on a pair of axes."""
+
     x_name: str
     y_name: str
     points: dict[int, Point]  # by number, which is the row number for those from a table
@@ -81,7 +83,7 @@ class Sheet:
         return digest_of(self.xy.tobytes(), (self.x_name, self.y_name))[:8]
 
     def changed(self, changes: Changes) -> Self:
-        """A copy: the sheet that was started from is never altered."""
+        """Return a copy of the sheet with these points moved, added or deleted."""
         moved = {key: point and self.window.nearest(point) for key, point in changes.items()}
         kept = [(key, point) for key, point in (self.points | moved).items() if point]
         return replace(self, points=dict(kept[:MOST_POINTS]))
@@ -99,16 +101,21 @@ def blank_sheet() -> Sheet:
 
 
 def anscombe_sheet(which: int) -> Sheet:
-    """All four share a window, as they share a line."""
+    """Return one of Anscombe's four sets. All share a window, as they share a line."""
     pairs = pd.read_csv(examples()["anscombe"].path)[[f"x{which}", f"y{which}"]]
     points = {row: (x, y) for row, (x, y) in enumerate(pairs.to_numpy(float).tolist(), start=1)}
     return Sheet("x", "y", points, Viewport((0.0, 21.0), (0.0, 15.0), 9.0, 7.5))
 
 
-def data_sheet(everything: Points, feature: str | None) -> Sheet:
-    """The target against one numeric feature, or against the row number."""
-    shown = everything.sample(MOST_STARTING_POINTS)
-    rows = row_numbers(shown.index)
+def data_sheet(design: Design, feature: str | None) -> Sheet:
+    """Return the target against one numeric feature, or against the row number.
+
+    A counted row gives a point for each case, numbered as if the table were written out in full.
+    """
+    everything = design.observations
+    shown = everything.cases(MOST_STARTING_POINTS)
+    cases = pd.Index(sample_rows(everything.n_cases, MOST_STARTING_POINTS))
+    rows = row_numbers(shown.index if everything.counts is None else cases)
     x = rows.to_numpy(float) if feature is None else shown.inputs[feature]
     x_name = "Row" if feature is None else everything.variables[feature].label
     x_range = padded(x, 0.08)
@@ -120,6 +127,8 @@ def data_sheet(everything: Points, feature: str | None) -> Sheet:
 
 @dataclass(frozen=True, eq=False)
 class Best:
+    """The least-squares line through a sheet's points, and the bowl of RSS around it."""
+
     line: Line
     rss: float
     r_squared: float  # NaN when y does not vary
@@ -133,7 +142,7 @@ class Best:
 
 
 def best_line(sheet: Sheet) -> Best | None:
-    """None until the points have two different values of x."""
+    """Return the least-squares line, or None until the points have two different values of x."""
     x, y = sheet.xy
     if len(x) < 2 or np.ptp(x) <= 4 * np.spacing(np.abs(x).max()):
         return None

@@ -14,6 +14,8 @@ _POINTS, _POINTS_ON_A_CYCLE = 240, 1_200
 
 @dataclass(frozen=True, eq=False)
 class Profile:
+    """The values of one feature that a curve is drawn at, and where the others are held."""
+
     variable: Variable  # "Row" when the model has no features
     x: Floats  # the values swept
     inputs: Inputs  # of the whole model at each of them
@@ -22,13 +24,13 @@ class Profile:
     note: str = ""  # what is held where; empty if nothing is
 
     def positions(self, rows: Points) -> Floats:
-        """Where these rows lie along the profile."""
+        """Return where these rows lie along the profile."""
         if not rows.inputs:
             return np.asarray(row_numbers(rows.index), dtype=float)
         return rows.inputs[self.variable.name]
 
     def heights(self, fit: Fit, rows: Points) -> Floats:
-        """Their targets, moved by what the fit says that the held features would change."""
+        """Return the rows' targets, moved to where the fit would have them at the held values."""
         if not self.moves_points:
             return rows.y
         moved = inputs_along(self.held, self.variable.name, self.positions(rows))
@@ -37,6 +39,7 @@ class Profile:
 
 
 def profile(rows: Points, name: str | None) -> Profile:
+    """Return the profile along this feature, or along the row numbers if there is none."""
     if name is None:
         at = np.asarray(row_numbers(rows.index), dtype=float)
         return Profile(Variable("Row"), np.array([at.min() - 0.5, at.max() + 0.5]), {}, {})

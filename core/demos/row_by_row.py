@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Floats, Indices
-from ..design import reduce_rows, triangle
+from ..arrays import Floats
+from ..design import Points, reduce_rows, triangle
 from ..models import Posterior, critical_value, linear_at
 from ..solvers import Prior
 from .ellipses import ellipse
@@ -14,37 +14,56 @@ from .profiles import Profile
 _HOLDS_95 = -2 * np.log(0.05)  # the squared radius that holds 95% of a 2-D Gaussian
 
 
-def arrival_order(n_rows: int, seed: int | None) -> Indices:
-    """Shuffled, or with no seed as in the table."""
-    return np.arange(n_rows) if seed is None else np.random.default_rng(seed).permutation(n_rows)
+def arrivals(rows: Points, count: int, seed: int | None) -> Floats:
+    """Return how many cases of each row are among the first `count` to arrive.
+
+    They come in a shuffled order, or in the table's if there is no seed.
+    """
+    counts = np.ones(len(rows)) if rows.counts is None else rows.counts
+    if seed is None:
+        return np.clip(count - (np.cumsum(counts) - counts), 0, counts)
+    random = np.random.default_rng(seed)
+    if rows.counts is None:
+        return np.bincount(random.permutation(len(rows))[:count], minlength=len(rows)).astype(float)
+    # Cases may be too many to shuffle. So each tosses a coin to come early or late, and only the
+    # half in which `count` falls has to toss again.
+    arrived, undecided = np.zeros(len(rows)), counts.astype(np.int64)
+    while arrived.sum() < count < arrived.sum() + undecided.sum():
+        early = random.binomial(undecided, 0.5)
+        if arrived.sum() + early.sum() <= count:
+            arrived, undecided = arrived + early, undecided - early
+        else:
+            undecided = early
+    return arrived + undecided if arrived.sum() < count else arrived
 
 
-def after_rows(final: Posterior, rows: Indices) -> Posterior:
-    """From the same prior, after only these rows. Knots, scales and precisions are `final`'s.
+def after_arrivals(final: Posterior, arrived: Floats) -> Posterior:
+    """Return the posterior after this many cases of each row, with `final`'s prior and scales.
 
     Nothing can be drawn from a flat prior, so with no rows the level starts around the mean.
     """
     design = final.design
-    if len(rows) == design.n_cases:
+    if arrived.sum() == design.n_cases:
         return final
-    seen = design.observations.take(rows)
+    # The weights keep the scale that they have among all the rows, as the noise does.
+    seen = replace(design.observations, counts=arrived).take(arrived > 0)
     factor = reduce_rows(design.encoding, seen, design.target_shift)
     design = replace(design, observations=seen, factor=factor)
-    if len(rows) or not final.prior.n_flat:
+    if len(seen) or not final.prior.n_flat:
         return final.given(design)
     centred = replace(final.prior.coordinates, offset=np.zeros(design.n_terms))
     return replace(replace(final, prior=Prior(centred, 0)).given(design), prior=final.prior)
 
 
 def posterior_draws(posterior: Posterior, count: int, seed: int) -> Floats:
-    """Working coefficients drawn from the posterior, in rows."""
+    """Return working coefficients drawn from the posterior, a row for each draw."""
     normal = np.random.default_rng(seed).standard_normal((count, posterior.design.n_terms))
     return posterior.working + normal @ posterior.root.T
 
 
 @dataclass(frozen=True, eq=False)
 class Bands:
-    """Along a profile. The margins are half-widths of 95% intervals."""
+    """The predictions along a profile. The margins are half-widths of 95% intervals."""
 
     mean: Floats
     curve_margin: Floats  # from doubt about the coefficients alone
@@ -63,7 +82,7 @@ def predictive_bands(posterior: Posterior, along: Profile, drawn: Floats) -> Ban
 
 @dataclass(frozen=True, eq=False)
 class Beliefs:
-    """For two coefficients, outlines (x, y) of 95% regions; for one, curves that peak at 1.
+    """Outlines (x, y) of 95% regions for two coefficients, or curves that peak at 1 for one.
 
     The other coefficients are integrated out. None stands for a flat prior or likelihood.
     """
@@ -79,7 +98,10 @@ class Beliefs:
 def coefficient_beliefs(
     now: Posterior, final: Posterior, chosen: list[int], drawn: Floats, zoom: bool
 ) -> Beliefs:
-    """In the coordinates of the prior. Without `zoom`, the picture stays put as rows arrive."""
+    """Return the beliefs about the chosen coefficients, in the coordinates of the prior.
+
+    Without `zoom`, the picture stays put as rows arrive.
+    """
     coordinates, alpha = final.prior.coordinates, final.prior_precision
     mean = coordinates.from_working(now.working)[chosen]
     root = triangle((coordinates.inverse @ now.root)[chosen].T).T
@@ -99,18 +121,19 @@ def coefficient_beliefs(
     prior = shape(np.where(has_prior, 0.0, middle), spherical, has_prior.astype(float))
     has_rows = float(now.design.n_cases > 0)
     likelihood = shape(peak, root @ turn, has_rows * curvatures)
-    widening = (
-        now.inference.df * (20 ** (2 / now.inference.df) - 1) / _HOLDS_95
-        if now.inference.df < np.inf
-        else 1
-    )  # Student's t
+    widening = _widening(now.inference.df)
     posterior = shape(mean, root, np.full(len(chosen), has_rows / widening ** (len(chosen) - 1)))
     points = coordinates.from_working(drawn)[:, chosen].T
     return Beliefs(prior, likelihood, posterior, points, middle, reach)
 
 
+def _widening(df: float) -> float:
+    """Return the squared radius of Student's 95% region in two dimensions, over the Gaussian's."""
+    return df * np.expm1(_HOLDS_95 / df) / _HOLDS_95 if df < np.inf else 1.0
+
+
 def _window(final: Posterior, chosen: list[int]) -> tuple[Floats, Floats]:
-    """Holds the prior and the final posterior; a flat intercept gets the target's own spread."""
+    """Return the middle and half-widths of a picture of the prior and the final posterior."""
     mean = final.prior.coordinates.from_working(final.working)[chosen]
     has_prior, design = np.array(chosen) >= final.prior.n_flat, final.design
     level_spread = max(np.sqrt(design.tss / design.n_cases), final.inference.noise)
@@ -121,6 +144,7 @@ def _window(final: Posterior, chosen: list[int]) -> tuple[Floats, Floats]:
 def _shape(
     centre: Floats, directions: Floats, curvatures: Floats, middle: Floats, reach: Floats
 ) -> Floats:
+    """Return the outline of a Gaussian's 95% region, or its bell if there is one coefficient."""
     if len(centre) == 2:
         return ellipse(centre, directions, curvatures / _HOLDS_95, reach)
     spread = np.abs(directions[0]) / np.sqrt(curvatures)

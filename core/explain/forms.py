@@ -9,13 +9,13 @@ from .validation import held_out_notes
 
 
 def size_name(form: Basis) -> str:
-    """`degree 3`, `5 functions`."""
+    """Return a form's size in words, such as `degree 3` or `5 functions`."""
     title, size = size_title(form).lower(), size_of(form)
     return f"degree {size}" if title == "degree" else counted(size, title.removesuffix("s"))
 
 
 def form_name(form: Basis) -> str:
-    """`straight line`, `degree 3`, `cubic spline with 5 functions`."""
+    """Return a form in words, such as `straight line` or `cubic spline with 5 functions`."""
     if form == Basis():
         return "straight line"
     if isinstance(form, Polynomial):
@@ -29,21 +29,18 @@ def with_std_error(score: FormScore) -> str:
 
 
 def advice_sentence(advice: Advice, method: str, *, is_one_basis: bool = False) -> str:
-    """If one basis was tried, its forms go by their size alone."""
+    """Return the advice in words. If one basis was tried, its forms go by their size alone."""
 
     def name(score: FormScore) -> str:
         if score is advice.current:
             return f"your model ({form_name(score.form)})"
         if is_one_basis:
             return size_name(score.form)
-        return f"{'the ' * (not isinstance(score.form, Polynomial))}{form_name(score.form)}"
+        named = form_name(score.form)
+        return named if isinstance(score.form, Polynomial) else f"the {named}"
 
-    lowest, simplest, current, choice = (
-        advice.lowest,
-        advice.simplest,
-        advice.current,
-        advice.choice,
-    )
+    lowest, simplest = advice.lowest, advice.simplest
+    current, choice = advice.current, advice.choice
     said = [
         f"By {method}, the error on unseen rows is least for {name(lowest)}: "
         f"{with_std_error(lowest)}."
@@ -68,7 +65,7 @@ def advice_sentence(advice: Advice, method: str, *, is_one_basis: bool = False) 
 
 
 def size_sentence(advice: Advice, shown: FormScore) -> str:
-    """About the size on show, unless the advice has covered it."""
+    """Return a sentence on the size on show, or nothing if the advice has covered it."""
     told = (advice.lowest, advice.choice, advice.current)
     if any(each and each.form == shown.form for each in told):
         return ""
@@ -91,7 +88,7 @@ def sweep_notes(judge: Judge, found: FormSweep) -> list[str]:
     notes = judge_notes(judge)
     fitted = [each for each in found.scores if not (np.isnan(each.training) or each.refusal)]
     if gaps := [size_of(each.form) for each in fitted if np.isnan(each.validation)]:
-        separated = ", or are perfectly separated" if judge.design.target.classes else ""
+        separated = ", or are perfectly separated" if judge.design.family.has_classes else ""
         notes.append(
             f"There is no validation error at {listing(gaps)}: some fold’s training rows are too "
             f"few to determine the fit{separated}."

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from ..design import named_rows
-from ..models import Fit, score_on
+from ..models import Fit
 from ..validation import Choice, HeldOut
 from ..wording import counted, number
 
@@ -35,32 +35,44 @@ def held_out_notes(held_out: HeldOut) -> list[str]:
     if not held_out.separated_folds:
         missed = held_out.is_held_out & ~held_out.is_predicted
         return unpredictable_notes(held_out.observations.index[missed])
+    folds = counted(held_out.separated_folds, "fold")
+    if not held_out.observations.spec.family.has_classes:
+        return [
+            f"In {folds} the training rows have no best fit, so the validation error is undefined. "
+            "A ridge penalty gives them one."
+        ]
     return [
-        f"In {counted(held_out.separated_folds, 'fold')} the training rows are perfectly "
+        f"In {folds} the training rows are perfectly "
         "separated or all of one class, so there is no fit to judge and the validation "
         "error is undefined. A ridge penalty gives separated classes a fit."
     ]
 
 
 def unpredictable_notes(rows: pd.Index) -> list[str]:
+    if rows.empty:
+        return []
     return [
         f"Validation leaves out {named_rows(rows)}: the training rows cannot determine a "
         f"prediction for {'it' if len(rows) == 1 else 'them'}, as happens with an unseen category "
         "or a leverage of 1."
-    ] * bool(len(rows))
+    ]
 
 
 def learning_sentence(errors: pd.DataFrame) -> str:
-    if (known := errors.dropna()).empty:
+    known = errors.dropna()
+    if known.empty:
         return "No subset of these rows could be both fitted and scored."
     training, unseen = known.iloc[-1]
-    verdict = (
-        "The unseen rows happen to be easier, so they say little of whether more would help."
-        if unseen < training / 1.2
-        else "The gap is wide: more rows, fewer terms or a penalty should narrow it."
-        if unseen > 1.2 * training
-        else "They have met, so more rows would help little: only a better model can lower both."
-    )
+    if unseen < training / 1.2:
+        verdict = (
+            "The unseen rows happen to be easier, so they say little of whether more would help."
+        )
+    elif unseen > 1.2 * training:
+        verdict = "The gap is wide: more rows, fewer terms or a penalty should narrow it."
+    else:
+        verdict = (
+            "They have met, so more rows would help little: only a better model can lower both."
+        )
     return (
         f"On {known.index[-1]:,.0f} rows the error is {number(training, 3)} where the model was "
         f"fitted, and {number(unseen, 3)} on unseen rows. {verdict}"
@@ -68,10 +80,10 @@ def learning_sentence(errors: pd.DataFrame) -> str:
 
 
 def training_and_test(fit: Fit) -> str:
-    if not (test := fit.test_score):
+    test = fit.test_score
+    if not test:
         return ""
-    training = score_on(fit, fit.design.observations)
     return (
-        f"{fit.family.error_title} is {number(training.error)} in training and "
+        f"{fit.family.error_title} is {number(fit.training_score.error)} in training and "
         f"{number(test.error)} on the test set."
     )

@@ -33,7 +33,7 @@ _ROUNDING = 1e-14  # in standard deviations: what the change of units leaves of 
 
 @dataclass(frozen=True)
 class Assumptions:
-    """A precision is 1 / variance. One left as None is set where the evidence is highest."""
+    """The precisions, each 1 / variance. One left as None is set where the evidence is highest."""
 
     prior_precision: float | None = None  # α; 0 is a flat prior
     noise_precision: float | None = None  # β
@@ -65,7 +65,7 @@ class Posterior(Fit):
 
     @property
     def mean(self) -> pd.Series:
-        """In original units, intercept first."""
+        """The posterior mean in the user's units, with the intercept first."""
         return pd.Series(self.estimates, index=self.design.labels, name="mean")
 
     @property
@@ -86,16 +86,16 @@ class Posterior(Fit):
 
     @property
     def is_just_the_prior(self) -> bool:
-        """Has it learnt nothing about the coefficients whose prior is not flat?"""
+        """Whether the data has taught it nothing about the coefficients whose prior is not flat."""
         n_flat = self.prior.n_flat
         return self.design.n_terms > n_flat and self.summary.effective_df - n_flat < 1e-3
 
     def coefficients_at(self, level: float) -> pd.DataFrame:
-        """The posterior mean and standard deviation, and a credible interval."""
+        """Return each term's posterior mean, standard deviation and credible interval."""
         return super().coefficients_at(level).drop(columns=["statistic", "p_value"])
 
     def predictive(self, frame: pd.DataFrame) -> pd.DataFrame:
-        """For new rows: the mean, and a standard deviation with its two independent parts."""
+        """Return each new row's mean, and its standard deviation with the two parts of that."""
         inputs, complete = read_inputs(self.design.observations, frame)
         parts = np.full((2, len(frame)), np.nan)
         parts[:, complete] = linear_at(self, inputs, int(complete.sum()))
@@ -105,20 +105,20 @@ class Posterior(Fit):
         )
 
     def update(self, frame: pd.DataFrame) -> "Posterior":
-        """After these rows as well. Knots, scales and precisions stay as they are."""
+        """Return the posterior after these rows too. Knots, scales and precisions stay the same."""
         design, seen = self.design, self.design.observations
         new = _read_like(seen, frame)
         factor = fold(design.factor, reduce_rows(design.encoding, new, design.target_shift))
         return self.given(replace(design, observations=_joined(seen, new), factor=factor))
 
     def given(self, design: Design) -> "Posterior":
-        """The same prior and noise, on other rows in the same columns."""
+        """Return the posterior from the same prior and noise, on other rows in the same columns."""
         found = _posterior(design, self.prior, self.prior_precision, self.noise_precision)
         return _with_df(found, self.inference.df)
 
 
 def fit_posterior(design: Design, assumed: Assumptions) -> Posterior:
-    """On a wide design: a prior gives an answer whatever the rank."""
+    """Return the posterior. The design may be of any rank, unless the prior is flat."""
     if not design.family.is_least_squares:
         raise InputError(f"The conjugate Gaussian model has no {design.family.name} counterpart.")
     alpha, beta = assumed.prior_precision, assumed.noise_precision

@@ -8,4 +8,5 @@ from .newton import Unsettled, best_within, curvature_factor, maximum_likelihood
 from .objectives import CONVENTIONS, Objective, RowLoss, objective_of
 from .penalties import StandardTerms, refuse_unoffered_penalty
 from .ridge import curvatures_of
+from .scikit_learn import in_scikit_learn
 from .separation import Separation, describe_separation, is_separated

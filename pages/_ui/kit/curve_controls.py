@@ -24,7 +24,7 @@ def control_row(alignment: Literal["bottom", "center"] = "bottom") -> DeltaGener
 
 
 def choose_source() -> bool:
-    """Is the noisy sine on show, in place of the sidebar's data?"""
+    """Return whether the noisy sine is on show, in place of the sidebar's data."""
     advice = "Swaps the sidebar’s data for y = sin(2πx) plus noise, where the truth is known."
     return widgets.toggle("Noisy sine", settings.SINE, help=advice)
 
@@ -38,7 +38,7 @@ def choose_sine() -> Sine:
 
 
 def choose_design(bench: Workbench, is_sine: bool) -> Design:
-    """The sidebar's model, or the sine with its own settings."""
+    """Return the design of the sidebar's model, or of the sine with its own settings."""
     if not is_sine:
         return bench.wide_design
     sine = choose_sine()
@@ -62,7 +62,7 @@ def choose_split(design: Design) -> Split:
 
 
 def feature_names(design: Design) -> list[str]:
-    """The numeric features, which are the ones that a curve can be drawn along."""
+    """Return the numeric features, which are the ones that a curve can be drawn along."""
     return [variable.name for variable in design.points.numeric]
 
 
@@ -73,7 +73,7 @@ def choose_feature(names: list[str]) -> str:
 
 
 def choose_pair(labels: list[str], axes: tuple[Setting[Any], ...], usual: list[int]) -> list[int]:
-    """Positions of the one or two terms whose coefficients are the axes of a picture."""
+    """Return the positions of the one or two terms whose coefficients are a picture's axes."""
     if len(labels) <= 2:
         return list(range(len(labels)))
     with control_row():

@@ -9,10 +9,11 @@ from . import show
 
 
 def exact_fit_notes(bench: Workbench) -> None:
-    left_out = f"This is the plain fit: the sidebar’s {bench.penalty_kind} penalty is left out."
-    show.notes(
-        [*[left_out] * bool(bench.penalty_kind), *bench.with_reading(notes_on(bench.exact_fit))]
-    )
+    """Show the notes on the fit with no penalty, and say so if the sidebar has one."""
+    notes = bench.with_reading(notes_on(bench.exact_fit))
+    if kind := bench.penalty_kind:
+        notes.insert(0, f"This is the plain fit: the sidebar’s {kind} penalty is left out.")
+    show.notes(notes)
 
 
 def leads_elsewhere(spec: ModelSpec, reason: str) -> bool:
@@ -21,6 +22,9 @@ def leads_elsewhere(spec: ModelSpec, reason: str) -> bool:
         return False
     show.notes([reason])
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.page_link("pages/logistic.py", label="Go to Logistic", icon=":material/arrow_forward:")
+        page = "Logistic" if spec.family.has_classes else "Descent"
+        st.page_link(
+            f"pages/{page.lower()}.py", label=f"Go to {page}", icon=":material/arrow_forward:"
+        )
         st.button("Use a linear example", on_click=menu.suggest_example, args=("engel", {}))
     return True

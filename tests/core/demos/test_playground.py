@@ -16,7 +16,7 @@ from core.demos.playground import (
     blank_sheet,
     data_sheet,
 )
-from core.design import observe
+from core.design import build_design
 from core.design.spec import model_spec
 from core.explain.playground import line_sentence, points_sentence
 
@@ -95,7 +95,7 @@ def test_the_reading_sets_a_line_against_the_best():
 def test_a_long_table_is_sampled_and_keeps_its_row_numbers_and_digits():
     x = 1.7e9 + np.arange(5000.0)
     frame = pd.DataFrame({"t": x, "y": 1e-9 * (x - x[0])})
-    sheet = data_sheet(observe(frame, model_spec("y", ["t"])), "t")
+    sheet = data_sheet(build_design(frame, model_spec("y", ["t"])), "t")
     assert len(sheet.points) == MOST_STARTING_POINTS
     assert all(tuple(frame.loc[row - 1]) == point for row, point in sheet.points.items())
     assert best_line(sheet).line.slope == pytest.approx(1e-9, rel=1e-12)

@@ -6,7 +6,13 @@ from scipy.stats import chi2
 
 from core import fit_bayesian
 from core.demos.profiles import profile
-from core.demos.row_by_row import after_rows, coefficient_beliefs, posterior_draws, predictive_bands
+from core.demos.row_by_row import (
+    after_arrivals,
+    arrivals,
+    coefficient_beliefs,
+    posterior_draws,
+    predictive_bands,
+)
 
 RNG = np.random.default_rng(0)
 FRAME = pd.DataFrame({"x": RNG.uniform(-1, 1, 20)})
@@ -16,7 +22,7 @@ FINAL = fit_bayesian(FRAME, "y", ["x"], 1, 2, 25, standardise=False)
 
 
 def after(count, final=FINAL, chosen=(0, 1)):
-    now = after_rows(final, np.arange(count))
+    now = after_arrivals(final, arrivals(final.design.points, count, None))
     return now, coefficient_beliefs(
         now, final, list(chosen), posterior_draws(now, 3, 0), zoom=False
     )

@@ -27,13 +27,13 @@ def profile_figure(along: Profile, y_title: str, height: int) -> Figure:
 
 
 def data_figure(along: Profile, rows: Points, heights: Floats, height: int) -> Figure:
-    """Framed on these rows, whatever is drawn over them later."""
+    """Return empty axes that hold these rows, whatever is drawn over them later."""
     figure = profile_figure(along, rows.target.mean_label, height)
     return figure.update_yaxes(range=padded(heights, 0.15))
 
 
 def shown_x(along: Profile, values: Floats | None = None) -> np.ndarray:
-    """Dates as dates; categories stay codes, which their axis names."""
+    """Return the values for the axis: dates as dates, and categories as their codes."""
     values = along.x if values is None else values
     return values if along.variable.is_category else along.variable.shown(values)
 
@@ -52,20 +52,20 @@ def truth_line(name: str = "Truth") -> Trace:
 
 
 def series(x: Any, y: Any, name: str, colour: str, symbol: str, **line: Any) -> Trace:
-    """A line with a marker at each size."""
+    """Return a line with a marker at each size."""
     return marks.line(x, y, name, colour, width=2.5, **line).update(
         mode="lines+markers", marker={"symbol": symbol, "size": 7}
     )
 
 
 def outline(points: Floats, name: str, colour: str, fill: float = 0.0, **line: Any) -> Trace:
-    """A closed curve given as (x, y); `fill` is the opacity of its inside."""
+    """Return a closed curve through points (x, y). `fill` is the opacity of its inside."""
     trace = marks.line(points[0], points[1], name, colour, **line)
     return trace.update(fill="toself", fillcolor=translucent(colour, fill)) if fill else trace
 
 
 def star(point: Sequence[float] | Floats, name: str, symbol: str = "star") -> Trace:
-    """The best of a curve."""
+    """Return a marker for the best place on a curve."""
     size = 17 if symbol == "star" else 13
     return marks.dots(
         [point[0]], [point[1]], name, marks.PLACE, symbol=symbol, size=size, color=EXACT
@@ -73,7 +73,7 @@ def star(point: Sequence[float] | Floats, name: str, symbol: str = "star") -> Tr
 
 
 def add_cursor(figure: Figure, x: float) -> Figure:
-    """Where the slider stands."""
+    """Draw an upright line where the slider stands."""
     style = {"color": MODEL, "width": 2}
     return figure.add_shape(
         type="line", yref="paper", x0=x, x1=x, y0=0, y1=1, line=style, layer="below"
@@ -81,7 +81,7 @@ def add_cursor(figure: Figure, x: float) -> Figure:
 
 
 def over_strengths(figure: Figure, strengths: Floats, strength: float) -> Figure:
-    """Puts λ across on a log scale, with a cursor where the slider stands."""
+    """Put λ across on a log scale, with a cursor where the slider stands."""
     ends = padded(np.log10([*strengths, strength]), 0.03)
     figure.update_xaxes(type="log", range=ends, dtick=max(round((ends[1] - ends[0]) / 5), 1))
     return add_cursor(figure, strength)

@@ -45,11 +45,12 @@ def weighted_figure(parts: CurveParts, along: Profile) -> Figure:
 
 def summed_figure(fit: Fit, parts: CurveParts, along: Profile, is_sine: bool) -> Figure:
     figure = _over_the_data(fit, parts.total, along, is_sine, MOST_POINTS)
-    return _titled(figure, "3. Summed: the fit" + ", and the truth (dashed)" * is_sine)
+    truth = ", and the truth (dashed)" if is_sine else ""
+    return _titled(figure, f"3. Summed: the fit{truth}")
 
 
 def thumbnail_figure(fit: Fit, along: Profile, is_sine: bool) -> Figure:
-    """Only the shape: it is read against its neighbours, so it has no axes."""
+    """Draw the curve with no axes, since only its shape is compared with its neighbours'."""
     figure = _over_the_data(fit, curve_parts(fit, along).total, along, is_sine, THUMBNAIL_POINTS)
     still = {"visible": False, "fixedrange": True}
     figure.update_xaxes(still).update_yaxes(still).traces[0].update(marker_size=4)
@@ -59,7 +60,7 @@ def thumbnail_figure(fit: Fit, along: Profile, is_sine: bool) -> Figure:
 def errors_figure(
     sweep: FormSweep, advice: Advice | None, size: int, size_title: str, error_title: str
 ) -> Figure:
-    """A validation error too large to show sits at the top, as an arrowhead."""
+    """Draw the errors by size. One too large to show sits at the top, as an arrowhead."""
     figure, errors = new_figure(size_title, error_title, 235), sweep.errors
     training, validation, sizes = errors["training"], errors["validation"], errors.index
     least = advice.lowest.validation if advice else training.max()
@@ -115,7 +116,7 @@ def by_strength_figure(table: pd.DataFrame, strength: float, title: str) -> Figu
 
 
 def _trade_off_figure(table: pd.DataFrame, title: str, stiffest: float, height: int) -> Figure:
-    """A variance that runs wild is cut off at twice the error of the `stiffest` model."""
+    """Draw bias² and variance, cut off at twice the error of the `stiffest` model."""
     figure, x, expected = new_figure(title, "Squared error", height), table.index, table["expected"]
     figure.add_traces(
         [
@@ -131,7 +132,7 @@ def _trade_off_figure(table: pd.DataFrame, title: str, stiffest: float, height: 
 
 
 def _mark_advice(figure: Figure, advice: Advice, ends: list[float], top: float) -> None:
-    """The band of one standard error, the user's model as a level, and the size to take."""
+    """Mark the band of one standard error, the user's model, and the size that is advised."""
     low, high = advice.lowest.validation, advice.ceiling
     band = np.array([[*ends, *ends[::-1]], [low, low, high, high]])
     figure.add_trace(curves.outline(band, "+1 SE", EXACT, 0.18, width=0))
@@ -175,7 +176,7 @@ def _functions(values: Floats, parts: CurveParts, along: Profile, title: str) ->
         trace = marks.line(x, row, label, colour, width=2, dash=dash)
         hover = f"{plot_text(label)}<extra></extra>"
         figure.add_trace(trace.update(showlegend=False, hovertemplate=hover))
-    return _titled(figure, title + ", close up" * (len(parts.x) != len(along.x)))
+    return _titled(figure, title if len(parts.x) == len(along.x) else f"{title}, close up")
 
 
 def _titled(figure: Figure, title: str) -> Figure:

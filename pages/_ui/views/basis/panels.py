@@ -11,6 +11,7 @@ from core import InputError, diagnostics
 from core.demos import CurveParts, curve_parts
 from core.design import MOST_POINTS, Basis, Design, Fourier, Polynomial
 from core.explain import advice_sentence, size_name, size_sentence, sweep_notes, training_and_test
+from core.families import Link
 from core.models import Fit
 from core.progress import Progress, quietly
 from core.wording import number
@@ -39,14 +40,14 @@ class Ladder:
         return _at_size(self.forms, self.size.value)
 
     def latest_form(self) -> Basis:
-        """For a button's callback: the form that the slider stands at by then."""
+        """Return the form that the slider stands at by the time of a button's callback."""
         return _at_size(self.forms, live.latest(self.setting))
 
 
 def choose_ladder(
     design: Design, row: DeltaGenerator, popover: DeltaGenerator, period: Setting[float]
 ) -> Ladder:
-    """It starts from the form that the feature has in the model, or else from a cubic."""
+    """Offer a basis and its size, starting from the feature's form in the model, or a cubic."""
     with row:
         column = curve_controls.choose_feature(curve_controls.feature_names(design))
         current = design.spec.form_of(column)
@@ -93,7 +94,7 @@ def build_a_curve(bench: Workbench, contest: Contest, ladder: Ladder) -> None:
         )
     _errors_table(found, diagnostics.size_title(ladder.form), design.family.error_title)
     if fit:
-        _weights_table(stage)
+        _weights_table(stage, design.family.link)
 
 
 def _at_size(forms: tuple[Basis, ...], size: int) -> Basis:
@@ -117,7 +118,7 @@ def _taken_apart(judge: diagnostics.Judge, form: Basis) -> tuple[Fit, CurveParts
 def _built(
     judge: diagnostics.Judge, forms: tuple[Basis, ...], is_sine: bool, size: int
 ) -> live.Frame:
-    """A size that cannot be fitted has only its errors."""
+    """Return the pictures at one size. A size that cannot be fitted has only its errors."""
     form, (found, advice) = _at_size(forms, size), _swept(judge, forms, is_sine)
     fit, fitted = None, dict[str, Figure | str]()
     with suppress(InputError):
@@ -156,7 +157,7 @@ def _verdict(
 
 
 def _buttons(contest: Contest, advice: diagnostics.Advice | None, ladder: Ladder) -> None:
-    """The advised size stands out, and there is none when the user's model does as well."""
+    """Offer the advised size and the one on show, unless they are in use already."""
     shown, current = ladder.form, contest.current
     in_use = shown if contest.is_sine else current and current.form
     offered = advice and (advice.simplest if advice.keeps_current else advice.choice).form
@@ -175,7 +176,7 @@ def _buttons(contest: Contest, advice: diagnostics.Advice | None, ladder: Ladder
 
 def _picture_caption(design: Design, column: str) -> None:
     lines = [curve_controls.profile_of(design.points, column).note, design.family.link.about]
-    if design.n_cases > MOST_POINTS:
+    if len(design.points) > MOST_POINTS:
         lines.append(f"A random sample of {MOST_POINTS:,} rows is drawn; the numbers use all.")
     if any(lines):
         show.caption(" ".join(filter(None, lines)))
@@ -185,7 +186,8 @@ def _errors_table(found: diagnostics.FormSweep, size: str, error_title: str) -> 
     with st.expander("Errors by flexibility"):
         texts = found.errors.map(lambda error: number(error, 5))
         titles = [f"{error_title}: training", f"{error_title}: validation", "Its standard error"]
-        titles += [f"{error_title}: test"] * ("test" in texts)
+        if "test" in texts:
+            titles.append(f"{error_title}: test")
         show.table(texts.set_axis(titles, axis=1).rename_axis(size))
         show.caption(
             "Training error is measured on the rows that were fitted, so it flatters a flexible "
@@ -193,9 +195,10 @@ def _errors_table(found: diagnostics.FormSweep, size: str, error_title: str) -> 
         )
 
 
-def _weights_table(stage: live.Stage) -> None:
+def _weights_table(stage: live.Stage, link: Link) -> None:
     with st.expander("The weights"):
-        show.formula(r"⟦h⟧(x) = w_0 + \textstyle\sum_j w_j\,\varphi_j(x)")
+        total = "⟦h⟧(x)" if link.is_identity else r"\text{sum}"
+        show.formula(rf"{total} = w_0 + \textstyle\sum_j w_j\,\varphi_j(x)")
         stage.show("weights")
         show.caption(
             "The curve bends, yet it is linear in its weights, so the usual solvers find them. "

@@ -25,7 +25,7 @@ _SWEEPS = {"size": "By flexibility", "penalty": "By penalty"}
 
 
 @dataclass(frozen=True, eq=False)
-class Sweep:
+class TradeOff:
     """The refits at each size, or at each λ."""
 
     refits: dict[float, demos.Refits]
@@ -87,20 +87,20 @@ def _over_sizes(
     forms: tuple[Basis, ...],
     penalty: Penalty | None,
     progress: Progress = quietly,
-) -> Sweep:
+) -> TradeOff:
     refits: dict[float, demos.Refits] = {}
     for form in forms:
         refits[diagnostics.size_of(form)] = (
             _refits(_reshaped(design, form), sine, penalty) if penalty else demos.refit(sine, form)
         )
         progress(len(refits) / len(forms))
-    return Sweep(refits, demos.trade_off(sine, refits))
+    return TradeOff(refits, demos.trade_off(sine, refits))
 
 
 @derived(entries=2)
-def _over_strengths(design: Design, sine: demos.Sine, kind: PenaltyKind) -> Sweep:
+def _over_strengths(design: Design, sine: demos.Sine, kind: PenaltyKind) -> TradeOff:
     refits = demos.penalised_refits(sine, design, kind, demos.strengths_to_sweep(design, kind))
-    return Sweep(refits, demos.trade_off(sine, refits))
+    return TradeOff(refits, demos.trade_off(sine, refits))
 
 
 def _refits(design: Design, sine: demos.Sine, penalty: Penalty) -> demos.Refits:
@@ -108,7 +108,7 @@ def _refits(design: Design, sine: demos.Sine, penalty: Penalty) -> demos.Refits:
 
 
 def _at_size(
-    sweep: Sweep, forms: tuple[Basis, ...], penalty: Penalty | None, size: int
+    sweep: TradeOff, forms: tuple[Basis, ...], penalty: Penalty | None, size: int
 ) -> live.Frame:
     form, best = (diagnostics.resized(forms[0], int(each)) for each in (size, sweep.best))
     held = f", with the sidebar’s {_spoken(penalty)}" if penalty else ""

@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from core.arrays import Indices
 from core.demos import Bands, Beliefs, Profile
 from core.design import sample_rows
 from core.models import Posterior, padded
@@ -26,15 +25,15 @@ _MOST_POINTS = 2_000
 MOST_INTERVALS = 14
 
 
-def predictive_figure(
-    final: Posterior, along: Profile, bands: Bands, order: Indices, count: int
-) -> Figure:
-    """The first `count` rows of `order` are solid, and those to come faint."""
+def predictive_figure(final: Posterior, now: Posterior, along: Profile, bands: Bands) -> Figure:
+    """Draw the bands over the data. Rows that have arrived are solid, and those to come faint."""
     everything = final.design.points
-    drawn = sample_rows(len(order), _MOST_POINTS)
-    drawn = np.union1d(drawn, np.arange(min(count, _MOST_POINTS // 4)))
-    rows = everything.take(order[drawn])
-    heights, seen = along.heights(final, rows), drawn < count
+    has_arrived = everything.positions.isin(now.design.points.positions)
+    arrived = np.flatnonzero(has_arrived)
+    some_arrived = arrived[sample_rows(len(arrived), _MOST_POINTS // 4)]
+    drawn = np.union1d(sample_rows(len(everything), _MOST_POINTS), some_arrived)
+    rows = everything.take(drawn)
+    heights, seen = along.heights(final, rows), has_arrived[drawn]
     figure = curves.data_figure(along, rows, heights, HEIGHT).update_layout(
         legend_traceorder="normal"
     )

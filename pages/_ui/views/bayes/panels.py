@@ -146,7 +146,7 @@ def _precision(label: str, setting: Setting[float]) -> float | None:
 
 
 def _choose_growth(design: Design) -> str | None:
-    """The feature whose basis grows, or None for one more feature at a time."""
+    """Return the feature whose basis grows, or None to add one feature at a time."""
     numeric = curve_controls.feature_names(design)
     ways = {f"basis:{name}": f"The basis of {name}" for name in numeric}
     if len(design.spec.terms) > 1 or not numeric:
@@ -157,7 +157,7 @@ def _choose_growth(design: Design) -> str | None:
 
 
 def _ridge_column(posterior: Posterior, assumed: Assumptions) -> dict[str, pd.Series]:
-    """Fitted afresh, so that the agreement is there to be seen and not assumed."""
+    """Return ridge's coefficients, fitted afresh so that their agreement is seen, not assumed."""
     if not assumed.standardise:
         return {}
     try:
@@ -172,15 +172,12 @@ def _digits(values: pd.Series) -> pd.Series:
 
 
 def caveat(bench: Workbench) -> str:
+    """Return a warning if the errors are not even and independent, as this page supposes."""
+    supposed = "The intervals on this page take the errors to be even and independent"
     with suppress(InputError):
         if robust := bench.robust_errors:
-            return (
-                "The intervals on this page take the errors to be even and independent, and these "
-                f"are not. Fit offers {robust.title} errors."
-            )
-        if not (errors := bench.with_errors(bench.exact_fit).errors).is_textbook:
-            return (
-                "The intervals on this page take the errors to be even and independent. Fit’s "
-                f"use {errors.title} errors, which do not."
-            )
+            return f"{supposed}, and these are not. Fit offers {robust.title} errors."
+        errors = bench.with_errors(bench.exact_fit).errors
+        if not errors.is_textbook:
+            return f"{supposed}. Fit’s use {errors.title} errors, which do not."
     return ""

@@ -7,8 +7,6 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core import demos
-from core.arrays import Indices
-from core.design import Design
 from core.models import Posterior
 from core.wording import counted, number
 
@@ -76,10 +74,12 @@ def _frame(final: Posterior, how: Picturing, count: int) -> live.Frame:
     along = curve_controls.profile_of(design.points, how.column)
     drawn = demos.posterior_draws(now, _DRAWS, how.seed)
     bands = demos.predictive_bands(now, along, drawn)
-    figure = figures.predictive_figure(final, along, bands, _order(design, how.shuffle), count)
+    figure = figures.predictive_figure(final, now, along, bands)
+    if how.is_sine:
+        figure.add_trace(curves.truth_line())
     beliefs = demos.coefficient_beliefs(now, final, [*how.pair], drawn, how.zoom)
     return {
-        "predictive": figure.add_traces([curves.truth_line()] * how.is_sine),
+        "predictive": figure,
         "beliefs": figures.beliefs_figure(beliefs, [design.labels[at] for at in how.pair]),
         "doubt": html_sentence(_reading(now, bands)),
         "numbers": _tables(now),
@@ -87,7 +87,7 @@ def _frame(final: Posterior, how: Picturing, count: int) -> live.Frame:
 
 
 def _choose_count(n_rows: int) -> live.Dial[int]:
-    """Single rows at first, where each one tells, and then longer and longer strides."""
+    """Offer single rows at first, where each one matters, and then ever longer strides."""
     stops = {*range(min(n_rows, 20) + 1), *np.geomspace(min(n_rows, 20), n_rows, 15).round()}
     setting = settings.REVEALED.between(0, n_rows, min(_USUAL_ROWS, n_rows))
     count = live.dial("Rows", setting, map(int, stops), "{:,}".format, plays=True)
@@ -96,7 +96,7 @@ def _choose_count(n_rows: int) -> live.Dial[int]:
 
 
 def _step_buttons(revealed: Setting[int], n_rows: int) -> None:
-    """None is ever disabled, since the slider may have moved on in the browser."""
+    """Offer buttons that are never disabled, as the slider may have moved in the browser."""
 
     def step(rows: int) -> None:
         choices.put(revealed, min(max(live.latest(revealed) + rows, 0), n_rows))
@@ -107,8 +107,10 @@ def _step_buttons(revealed: Setting[int], n_rows: int) -> None:
 
 def _reading(now: Posterior, bands: demos.Bands) -> str:
     if not now.design.n_cases:
-        level = " Its level is left open, so they are drawn around the mean." * now.prior.n_flat
-        return f"With no rows the posterior is the prior: each curve is one that it allows.{level}"
+        said = "With no rows the posterior is the prior: each curve is one that it allows."
+        if now.prior.n_flat:
+            said += " Its level is left open, so they are drawn around the mean."
+        return said
     share = bands.coefficient_share
     percent = "over 99" if share > 0.99 else number(100 * share, 2)
     return (
@@ -121,18 +123,13 @@ def _reading(now: Posterior, bands: demos.Bands) -> str:
 def _legend(final: Posterior, n_axes: int) -> str:
     units = "raw coefficients" if final.prior.is_raw else "coefficients of standardised terms"
     shapes = "95% regions" if n_axes == 2 else "densities"
-    others = ", the rest integrated out" * (final.design.n_terms > 2)
+    others = ", the rest integrated out" if final.design.n_terms > 2 else ""
     return (
         f"Bands hold 95%. The second picture has {shapes} for {units}{others}; each dot is one of "
         "the curves drawn."
     )
 
 
-@derived(entries=2)
-def _order(design: Design, seed: int | None) -> Indices:
-    return demos.arrival_order(design.n_cases, seed)
-
-
 @derived(entries=32)
 def _after(final: Posterior, seed: int | None, count: int) -> Posterior:
-    return demos.after_rows(final, _order(final.design, seed)[:count])
+    return demos.after_arrivals(final, demos.arrivals(final.design.points, count, seed))

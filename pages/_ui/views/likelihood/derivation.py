@@ -7,7 +7,15 @@ import numpy as np
 
 from core.arrays import Floats, Indices
 from core.courses import loss_words
-from core.demos import Trial, as_power_of_ten, baseline, density, design_rows, normal_equation
+from core.demos import (
+    Trial,
+    as_power_of_ten,
+    baseline,
+    density,
+    design_rows,
+    normal_equation,
+    rows_of_cases,
+)
 from core.design import Design
 from core.wording import counted, decimals, listing, number
 
@@ -19,24 +27,26 @@ _MOST_SHOWN = 5  # rows or columns of a matrix
 
 
 @dataclass(frozen=True)
-class Working:
+class FilledStep:
     """A sentence in plain text, and formulas in TeX that may wrap between each other."""
 
     sentence: str
     formulas: list[str]
 
 
-def model(trial: Trial) -> Working:
+def model(trial: Trial) -> FilledStep:
     design = trial.fit.design
-    rows, terms = _ends(design.n_cases), _ends(design.n_terms)
+    rows, terms = _end_rows(design), _ends(design.n_terms)
     some = design.points.take(rows)
-    first = int(design.spec.intercept)
-    columns = listing(["x₀ = 1"] * first + design.labels[first:])
+    has_ones = design.spec.intercept
+    columns = listing(["x₀ = 1", *design.labels[1:]] if has_ones else design.labels)
     size = f"X has ⟦m⟧ = {counted(design.n_cases, 'row')} and {counted(design.n_terms, 'column')}"
-    role = "The ones make ⟦θ⟧₀ the intercept" if first else "With no intercept there is no x₀ = 1"
+    role = (
+        "The ones make ⟦θ⟧₀ the intercept" if has_ones else "With no intercept there is no x₀ = 1"
+    )
     x = _matrix(design_rows(design, rows)[:, terms], design.n_cases, design.n_terms)
     h = _vector(trial.hypothesis(some.inputs, len(some)), design.n_cases)
-    return Working(
+    return FilledStep(
         f"{size}: {columns}. {role}, and each row’s prediction is ⟦h⟧ = ⟦θ⟧ᵀx.",
         [
             rf"⟦h⟧ = X\theta = {x}",
@@ -47,10 +57,10 @@ def model(trial: Trial) -> Working:
     )
 
 
-def errors(trial: Trial) -> Working:
+def errors(trial: Trial) -> FilledStep:
     design = trial.fit.design
-    misses = _vector(trial.misses(_ends(design.n_cases)), design.n_cases)
-    return Working(
+    misses = _vector(trial.misses(_end_rows(design)), design.n_cases)
+    return FilledStep(
         f"Assume that {design.target.label} is ⟦θ⟧ᵀx plus an unseen Gaussian error ε, "
         "new in each row. If this ⟦θ⟧ were true, ε would be:",
         [
@@ -62,12 +72,13 @@ def errors(trial: Trial) -> Working:
     )
 
 
-def likelihood(trial: Trial) -> Working:
+def likelihood(trial: Trial) -> FilledStep:
     m = trial.fit.design.n_cases
-    factors = [tex_number(each, 3) for each in density(trial.misses(_ends(m)), trial.sigma)]
+    misses = trial.misses(_end_rows(trial.fit.design))
+    factors = [tex_number(each, 3) for each in density(misses, trial.sigma)]
     mantissa, exponent = as_power_of_ten(trial.log_likelihood)
     first, *rest = _with_gap(factors, m, r"\cdots")
-    return Working(
+    return FilledStep(
         "The errors are independent, so the points’ densities multiply. As a function of ⟦θ⟧ and "
         "σ, their product is the likelihood.",
         [
@@ -80,12 +91,12 @@ def likelihood(trial: Trial) -> Working:
     )
 
 
-def logarithm(trial: Trial) -> Working:
+def logarithm(trial: Trial) -> FilledStep:
     constant, misfit, total = (
         tex_number(decimals(value, 2))
         for value in (trial.constant, trial.misfit, trial.log_likelihood)
     )
-    return Working(
+    return FilledStep(
         "The logarithm makes a sum with the same peak. Its first term has no ⟦θ⟧ in it, so it "
         "cannot affect which ⟦θ⟧ is best.",
         [
@@ -98,13 +109,13 @@ def logarithm(trial: Trial) -> Working:
     )
 
 
-def cost(trial: Trial) -> Working:
+def cost(trial: Trial) -> FilledStep:
     below = loss_words(trial.loss).partition("/")[2]
     m = _count(trial.fit.design.n_cases)
     counted_out = below.replace("2⟦m⟧", r"2 \cdot ⟦m⟧").replace("⟦m⟧", m)
     squares = r"\sum_{i=1}^{⟦m⟧} (\theta^\top x_i - ⟦y⟧_i)^2"
     rss = tex_number(trial.rss, 6)
-    return Working(
+    return FilledStep(
         "What is left is −RSS over a positive number, so the likeliest ⟦θ⟧ is the one with the "
         "least squares, whatever σ is. Any multiple of RSS will do for J, and courses differ.",
         [
@@ -116,7 +127,7 @@ def cost(trial: Trial) -> Working:
     )
 
 
-def gradient(trial: Trial) -> Working:
+def gradient(trial: Trial) -> FilledStep:
     design = trial.fit.design
     terms = _ends(design.n_terms)
     state = (
@@ -126,8 +137,8 @@ def gradient(trial: Trial) -> Working:
         else "At the best ⟦θ⟧ it is zero."
     )
     factor = _GRADIENT_FACTORS[trial.loss]
-    misses = _vector(-trial.misses(_ends(design.n_cases)), design.n_cases)
-    return Working(
+    misses = _vector(-trial.misses(_end_rows(design)), design.n_cases)
+    return FilledStep(
         f"The gradient weighs each row’s miss by its features, and points uphill. {state}",
         [
             rf"\nabla J = {factor} X^\top (X\theta - ⟦y⟧)",
@@ -137,10 +148,10 @@ def gradient(trial: Trial) -> Working:
     )
 
 
-def normal(trial: Trial) -> Working:
+def normal(trial: Trial) -> FilledStep:
     fit, p = trial.fit, trial.fit.design.n_terms
     xtx, xty = _normal_equation(fit.design)
-    return Working(
+    return FilledStep(
         "Setting ∇J = 0 gives XᵀX⟦θ⟧ = Xᵀ⟦y⟧, solved in one go. It has a single answer because no "
         "column of X is a combination of the others.",
         [
@@ -151,14 +162,14 @@ def normal(trial: Trial) -> Working:
     )
 
 
-def r_squared(trial: Trial) -> Working:
+def r_squared(trial: Trial) -> FilledStep:
     parts = trial.fit.summary
     rss, tss = tex_number(parts.rss, 6), tex_number(parts.tss, 6)
     centred = trial.fit.design.spec.intercept
     mean = number(baseline(trial.fit.design))
     about = f"the mean, {mean}" if centred else "zero, as there is no intercept"
     deviation = r"(⟦y⟧_i - \bar ⟦y⟧)" if centred else "⟦y⟧_i"
-    return Working(
+    return FilledStep(
         f"At the best ⟦θ⟧ the squares about {about}, split exactly into a part explained, "
         f"{number(parts.explained, 6)}, and RSS. {'R²' if centred else 'The uncentred R²'} is the "
         "explained share. Adding a feature never lowers it, so nearer 1 is not always better.",
@@ -171,7 +182,7 @@ def r_squared(trial: Trial) -> Working:
     )
 
 
-STEPS: dict[str, Callable[[Trial], Working]] = {
+STEPS: dict[str, Callable[[Trial], FilledStep]] = {
     "model": model,
     "errors": errors,
     "likelihood": likelihood,
@@ -188,8 +199,12 @@ def _normal_equation(design: Design) -> tuple[Floats, Floats]:
     return normal_equation(design, _ends(design.n_terms))
 
 
+def _end_rows(design: Design) -> Indices:
+    return rows_of_cases(design, _ends(design.n_cases))
+
+
 def _ends(count: int) -> Indices:
-    """Every position of a few; of many, the first three and the last."""
+    """Return every position of a few, or the first three and the last of many."""
     return np.arange(count) if count <= _MOST_SHOWN else np.array([0, 1, 2, count - 1])
 
 
@@ -198,7 +213,7 @@ def _with_gap(shown: Sequence[str], count: int, gap: str) -> list[str]:
 
 
 def _matrix(values: Iterable[Iterable[float]], n_rows: int, n_columns: int) -> str:
-    """`values` are the entries at the `_ends` of a matrix of this size."""
+    """Return a matrix of this size in TeX, given the entries at its `_ends`."""
     rows = [_with_gap([tex_number(v, 6) for v in row], n_columns, r"\cdots") for row in values]
     gap = " & ".join(r"\ddots" if cell == r"\cdots" else r"\vdots" for cell in rows[0])
     body = r" \\ ".join(_with_gap([" & ".join(row) for row in rows], n_rows, gap))

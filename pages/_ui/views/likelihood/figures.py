@@ -36,7 +36,7 @@ _OTHER_STRETCHES = (0.7, 1.0, 2.0)
 
 
 @dataclass(frozen=True, eq=False)
-class Stage:
+class Arrangement:
     """Some rows and the model, laid out along one horizontal axis."""
 
     title: str
@@ -54,32 +54,32 @@ def shows_predictions(points: Points) -> bool:
 
 
 def bells_figure(trial: Trial) -> Figure:
-    stage, sigma = _stage(trial), trial.sigma
-    shown, usual = stage.shown, usual_sigma(trial.fit)
-    belled = _spread_out(stage.x)
-    width = np.ptp(stage.curve[0]) or abs(stage.x[0]) or 1.0
+    laid, sigma = _arranged(trial), trial.sigma
+    shown, usual = laid.shown, usual_sigma(trial.fit)
+    belled = _spread_out(laid.x)
+    width = np.ptp(laid.curve[0]) or abs(laid.x[0]) or 1.0
     per_density = 0.6 * width / max(len(belled), 5) / density(np.zeros(1), usual)[0]
-    figure = new_figure(stage.title, shown.target.label, HEIGHT)
-    figure.add_trace(marks.line(*stage.curve, "⟦h⟧ = ⟦θ⟧ᵀx"))
-    figure.add_trace(_sized_points(stage, sigma))
-    figure.add_trace(_bells(stage.x[belled], stage.h[belled], sigma, per_density))
-    x, y = stage.x[belled], shown.y[belled]
-    figure.add_trace(marks.upright_sticks(x, stage.h[belled], y, "", MUTED, 1))
-    tips = x + per_density * density(stage.misses[belled], sigma)
+    figure = new_figure(laid.title, shown.target.label, HEIGHT)
+    figure.add_trace(marks.line(*laid.curve, "⟦h⟧ = ⟦θ⟧ᵀx"))
+    figure.add_trace(_sized_points(laid, sigma))
+    figure.add_trace(_bells(laid.x[belled], laid.h[belled], sigma, per_density))
+    x, y = laid.x[belled], shown.y[belled]
+    figure.add_trace(marks.upright_sticks(x, laid.h[belled], y, "", MUTED, 1))
+    tips = x + per_density * density(laid.misses[belled], sigma)
     figure.add_trace(marks.level_sticks(y, x, tips, "A point’s density", RESIDUAL, 4))
     # From the best fit, so that the axis holds still while θ and σ move.
     best = linear_at(trial.fit, shown.inputs, len(shown))[0]
     low = min(shown.y.min() - usual / 2, best.min() - 3 * usual)
     high = max(shown.y.max() + usual / 2, best.max() + 3 * usual)
-    left = stage.curve[0].min()
+    left = laid.curve[0].min()
     figure.update_layout(
         xaxis_range=[left - 0.04 * width, left + 1.17 * width], yaxis_range=[low, high]
     )
-    return marks.label_sample(figure, len(shown), trial.fit.design.n_cases)
+    return marks.label_sample(figure, len(shown), len(trial.fit.design.points))
 
 
 def mirror_figure(trial: Trial, symbol: str, totals: str) -> Figure:
-    """log L above RSS, along the coefficient being moved."""
+    """Draw log L above RSS, along the coefficient being moved."""
     thetas, rss, hills = _along_theta(trial.fit, trial.term)
     figure = new_figure(symbol, "", HEIGHT).update_layout(
         title={
@@ -96,7 +96,7 @@ def mirror_figure(trial: Trial, symbol: str, totals: str) -> Figure:
     )
     others = [stretch for stretch in _OTHER_STRETCHES if stretch != trial.stretch]
     for stretch in others:
-        name = "Other σ" * (stretch == others[0])
+        name = "Other σ" if stretch == others[0] else ""
         figure.add_trace(marks.line(thetas, hills(stretch), name, MUTED, width=1.5, dash="dot"))
     figure.add_trace(marks.line(thetas, hills(trial.stretch)))
     figure.add_trace(marks.line(thetas, rss, "", RESIDUAL).update(yaxis="y2"))
@@ -110,28 +110,28 @@ def mirror_figure(trial: Trial, symbol: str, totals: str) -> Figure:
 
 
 def split_figure(trial: Trial) -> Figure:
-    """Each row's distance from the baseline, as the part explained and the part left."""
-    stage = _stage(trial)
-    some = sample_rows(len(stage.x), _MOST_SPLIT)
-    x, h, y = stage.x[some], stage.h[some], stage.shown.y[some]
+    """Draw each row's distance from the baseline, as the part explained and the part left."""
+    laid = _arranged(trial)
+    some = sample_rows(len(laid.x), _MOST_SPLIT)
+    x, h, y = laid.x[some], laid.h[some], laid.shown.y[some]
     thickness = 7 if len(some) < 20 else 3
-    figure = new_figure(stage.title, stage.shown.target.label, HEIGHT)
-    ends = stage.curve[0][[0, -1]]
+    figure = new_figure(laid.title, laid.shown.target.label, HEIGHT)
+    ends = laid.curve[0][[0, -1]]
     name = "Mean" if trial.fit.design.spec.intercept else "Zero"
     base = np.full(len(x), baseline(trial.fit.design))
     figure.add_traces(
         [
             marks.line(ends, base[[0, 0]], name, MUTED, width=2, dash="dash"),
             marks.upright_sticks(x, base, h, "Explained", translucent(MODEL, 0.5), thickness),
-            marks.line(*stage.curve),
-            marks.points(stage.x, stage.shown.y, stage.shown.index),
+            marks.line(*laid.curve),
+            marks.points(laid.x, laid.shown.y, laid.shown.index),
             marks.upright_sticks(x, h, y, "Residual", RESIDUAL, 3),
         ]
     )
-    if len(some) < trial.fit.design.n_cases:
+    n_rows = len(trial.fit.design.points)
+    if len(some) < n_rows:
         figure.note = (
-            f"A random sample of {len(some)} of {trial.fit.design.n_cases:,} rows is split; "
-            "the numbers use all."
+            f"A random sample of {len(some)} of {n_rows:,} rows is split; the numbers use all."
         )
     return figure
 
@@ -161,7 +161,7 @@ def shares_figure(parts: Summary) -> Figure:
 
 @derived()
 def _along_theta(fit: Fit, term: int) -> tuple[Floats, Floats, Callable[[float], Floats]]:
-    """θ, RSS, and log L at any stretch of σ: the same in every frame of the sliders."""
+    """Return θ, RSS, and log L as a function of σ's stretch. No slider changes them."""
     path = [Trial(fit, term, nudge) for nudge in np.linspace(-1, 1, 41) * FURTHEST_NUDGE]
 
     @lru_cache(32)
@@ -171,33 +171,33 @@ def _along_theta(fit: Fit, term: int) -> tuple[Floats, Floats, Callable[[float],
     return np.array([each.theta[term] for each in path]), np.array([e.rss for e in path]), hill
 
 
-def _stage(trial: Trial) -> Stage:
+def _arranged(trial: Trial) -> Arrangement:
     everything = trial.fit.design.points
     rows = sample_rows(len(everything), _MOST_DRAWN)
     shown = everything.take(rows)
     h, misses = trial.hypothesis(shown.inputs, len(shown)), trial.misses(rows)
     if shows_predictions(everything):
         ends = evenly_spaced(np.concatenate([h, shown.y]), 2)
-        return Stage(f"Fitted {shown.target.label}", shown, h, h, misses, (ends, ends))
+        return Arrangement(f"Fitted {shown.target.label}", shown, h, h, misses, (ends, ends))
     if not everything.variables:
         x = np.asarray(row_numbers(shown.index), dtype=float)
-        return Stage("Row", shown, x, h, misses, (x, h))
+        return Arrangement("Row", shown, x, h, misses, (x, h))
     (variable,) = everything.variables.values()
     x = shown.inputs[variable.name]
     sweep = np.union1d(evenly_spaced(x, 300), x)
     curve = sweep, trial.hypothesis({variable.name: sweep}, len(sweep))
-    return Stage(variable.label, shown, x, h, misses, curve)
+    return Arrangement(variable.label, shown, x, h, misses, curve)
 
 
 def _spread_out(x: Floats) -> Indices:
-    """The rows that get a bell: all of a few, or else those nearest to even intervals."""
+    """Return the rows that get a bell: all of a few, or else those nearest to even intervals."""
     if len(x) <= _BELL_FOR_EACH:
         return np.arange(len(x))
     return np.unique(np.abs(x - evenly_spaced(x, _BELLS)[:, None]).argmin(axis=1))
 
 
 def _bells(x: Floats, h: Floats, sigma: float, per_density: float) -> Trace:
-    """On their sides, each as one closed outline."""
+    """Draw the bells on their sides, each as one closed outline."""
     misses = np.append(np.linspace(-3.2, 3.2, 49), [3.2, -3.2, np.nan]) * sigma
     heights = per_density * np.append(density(misses[:49], sigma), [0, 0, np.nan])
     bells = marks.line(
@@ -212,12 +212,12 @@ def _bells(x: Floats, h: Floats, sigma: float, per_density: float) -> Trace:
     )
 
 
-def _sized_points(stage: Stage, sigma: float) -> Trace:
-    """Larger where the density is higher, which marks it for the rows that have no bell too."""
-    densities = density(stage.misses, sigma)
+def _sized_points(laid: Arrangement, sigma: float) -> Trace:
+    """Draw the points larger where the density is higher, as not every row has a bell."""
+    densities = density(laid.misses, sigma)
     shares = 0.6 + 0.55 * densities / density(np.zeros(1), sigma)
     sizes = (marks.marker(len(densities))["size"] * shares).astype(np.float32)
-    return marks.points(stage.x, stage.shown.y, stage.shown.index, size=sizes, line_width=0).update(
+    return marks.points(laid.x, laid.shown.y, laid.shown.index, size=sizes, line_width=0).update(
         text=densities, hovertemplate="Row %{customdata}<br>density %{text:.3~g}<extra></extra>"
     )
 

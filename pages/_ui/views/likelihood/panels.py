@@ -34,7 +34,7 @@ def choose_step() -> str:
 
 
 def work_through(fit: Fit, step: str) -> None:
-    """The pictures, the controls for θ and σ, and the working, all of which follow the dials."""
+    """Show the pictures and the working, with the dials for θ and σ that they follow."""
     pictures, is_split = st.container(), step == "r_squared"
     # R² belongs to the best θ, so there is nothing to move.
     term, nudge, stretch = (0, 0.0, 1.0) if is_split else _choose_trial(fit)
@@ -59,7 +59,7 @@ def work_through(fit: Fit, step: str) -> None:
 
 
 def _choose_trial(fit: Fit) -> tuple[int, live.Dial[float], live.Dial[float]]:
-    """The term to move, and the dials of its coefficient and of σ."""
+    """Return the term to move, and the dials of its coefficient and of σ."""
     labels = fit.design.labels
     with live.dial_row():
         usual = labels[min(int(fit.design.spec.intercept), len(labels) - 1)]
@@ -111,7 +111,7 @@ def _about_the_picture(fit: Fit) -> str:
 def _dial(
     label: str, setting: Setting[float], stops: list[float], value_at: Callable[[float], float]
 ) -> live.Dial[float]:
-    """It is stored relative to the best fit, and shows the data's own units."""
+    """Offer a dial that is stored relative to the best fit, and shows the data's own units."""
     values = {stop: value_at(stop) for stop in {*stops, choices.get(setting)}}
     for digits in range(6, 18):
         texts = {stop: number(value, digits) for stop, value in values.items()}

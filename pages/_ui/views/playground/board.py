@@ -23,7 +23,7 @@ _COLOURS = {
 
 @dataclass(frozen=True, eq=False)
 class Board:
-    """`sheet` is `start` after `changes`."""
+    """What the Playground shows: `sheet` is `start` after the user's `changes`."""
 
     start: Sheet
     changes: Changes
@@ -46,7 +46,7 @@ class Move:
 def playground(
     board: Board, tool: str, reveal: bool, seen: str, on_move: Callable[[Move], None]
 ) -> None:
-    """`seen` is the id of the last move that `board` includes."""
+    """Mount the component. `seen` is the id of the last move that `board` includes."""
     window = board.start.window
     data = {
         "sheet": board.start.fingerprint,

@@ -17,7 +17,7 @@ _FURTHEST = 1e3  # windows away; a line from a link may be far off, but its RSS 
 
 
 def board(start: Sheet) -> Board:
-    """Moves are by row, so they outlast edits of the data. They wait out other axes."""
+    """Return the board with the user's moves. Moves made on other axes are put by for later."""
     axes = choices.get(settings.PLAY_FROM), start.x_name, start.y_name
     here = hashlib.sha256(ascii(axes).encode()).hexdigest()[:8]
     made_on = choices.get(settings.PLAY_SHEET) or here
@@ -55,7 +55,7 @@ def start_again() -> None:
 
 
 def use_as_data(start: Sheet) -> None:
-    """As a new upload, so that the data it started from stays in the menu."""
+    """Add the points as a new upload, so that the data they started from stays in the menu."""
     frame = board(start).sheet.to_frame()
     reading = ReadOptions(separator=",", decimal=".", encoding="utf-8", header_row=1)
     model = menu.carried_along() | {

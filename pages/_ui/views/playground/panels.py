@@ -18,10 +18,11 @@ _SEEN, _IS_DONE = "playground move seen", "playground move is done"
 
 _anscombe = cache(anscombe_sheet)
 _blank = cache(blank_sheet)
+_data_sheet = derived()(data_sheet)
 
 
 def choose_start(bench: Workbench) -> tuple[Sheet, Design | None]:
-    """The points to start from, and the design they came from if they are the user's."""
+    """Return the points to start from, and the design they came from if they are the user's."""
     starts = [name for name in settings.PLAY_FROM.options or () if name != "data" or _design(bench)]
     name = widgets.select("Start from", settings.PLAY_FROM.among(starts), width=205)
     if name == "data" and (design := _design(bench)):
@@ -33,7 +34,7 @@ def choose_start(bench: Workbench) -> tuple[Sheet, Design | None]:
 
 
 def choose_tool(start: Sheet) -> tuple[str, bool]:
-    """What to drag, and whether the best line is on show."""
+    """Return what is to be dragged, and whether the best line is on show."""
     tool = widgets.segments(
         "Drag", settings.PLAY_DRAG.usually("line" if start.points else "points")
     )
@@ -45,7 +46,7 @@ def choose_tool(start: Sheet) -> tuple[str, bool]:
 
 @st.fragment
 def board(start: Sheet, tool: str, reveal: bool) -> None:
-    """A fragment, so that a drag reruns only this. Its end reruns the page, for the address."""
+    """Show the board. A drag reruns only this, and its end reruns the page, for the address."""
     if st.session_state.pop(_IS_DONE, False):
         st.rerun()
     now = state.board(start)
@@ -77,10 +78,12 @@ def about_the_data(bench: Workbench, start: Sheet, design: Design | None) -> Non
         show.notes(filter(None, said))
         return
     try:
+        spec = bench.wide_design.spec
+        noise = "target is a class" if spec.family.has_classes else f"noise is {spec.family.name}"
         leads_elsewhere(
-            bench.wide_design.spec,
-            "The current model’s target is a class, which is not fitted by least squares, so "
-            "the Playground offers only its own points.",
+            spec,
+            f"The current model’s {noise}, which is not fitted by least squares, so the "
+            "Playground offers only its own points.",
         )
     except InputError as error:
         show.warning(f"The current data cannot be used here. {error}")
@@ -122,14 +125,11 @@ def _part_shown(design: Design, start: Sheet) -> str:
             f"The Playground fits a straight line with an intercept, so it shows {start.y_name} "
             f"against {start.x_name} alone, not the sidebar’s whole model."
         )
+    if design.spec.counts:
+        said.append(f"Each row is a stack of points, by its count in {design.spec.counts}.")
     if len(start.points) < design.n_cases:
         said.append(
             f"It uses a random sample of {len(start.points):,} of the {design.n_cases:,} rows, for "
             "its numbers too."
         )
     return " ".join(said)
-
-
-@derived()
-def _data_sheet(design: Design, feature: str | None) -> Sheet:
-    return data_sheet(design.points, feature)

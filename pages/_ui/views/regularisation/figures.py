@@ -30,7 +30,7 @@ _STRENGTH_TITLE = "Penalty λ"
 
 
 def path_figure(strengths: Floats, path: Floats, labels: list[str], strength: float) -> Figure:
-    """`path` has a column for each label. With many, only the largest are named."""
+    """Draw `path`, which has a column for each label. With many, only the largest are named."""
     figure = new_figure(_STRENGTH_TITLE, "Standardised coefficient", HEIGHT)
     by_size = np.argsort(-np.abs(path[: len(path) * 2 // 3]).sum(axis=0), kind="stable")
     named, rest = np.sort(by_size[:_MOST_NAMED]), by_size[_MOST_NAMED:]
@@ -90,5 +90,5 @@ def budget_figure(budget: Budget, labels: list[str], is_quadratic: bool) -> Figu
 
 
 def _short(label: str) -> str:
-    """Both ends are kept: a power or a level comes last."""
+    """Return the label without its middle if it is long, since a power or a level comes last."""
     return label if len(label) <= _LONGEST_NAME else f"{label[:16]}…{label[-10:]}"

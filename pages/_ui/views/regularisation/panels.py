@@ -9,14 +9,14 @@ from streamlit.delta_generator import DeltaGenerator
 
 from core import InputError
 from core.arrays import Floats
-from core.demos import budget, telling_view
+from core.demos import budget, halving_strength, largest_pair
 from core.design import Basis, Design, Penalty, Sigmoid, refuse_constant_target
 from core.diagnostics import errors_on_test
 from core.explain import choice_sentence, training_and_test
-from core.families import LINEAR, LOGISTIC, PenaltyKind
+from core.families import PenaltyKind
 from core.models import Fit, Model, padded
 from core.progress import Progress, quietly
-from core.solvers import StandardTerms
+from core.solvers import StandardTerms, in_scikit_learn
 from core.validation import Split, Tuning, choice_from, strength_grid, tune
 from core.wording import counted, decimals, number
 
@@ -26,11 +26,6 @@ from ...state import Workbench, choices, derived, settings
 from . import figures
 
 _MORE_TERMS = Sigmoid(6)  # unlike powers, steps do not run wild beyond the rows of a fold
-_IN_SCIKIT_LEARN = {
-    (LINEAR, "ridge"): "Ridge(alpha={mλ})",
-    (LINEAR, "lasso"): "Lasso(alpha={λ})",
-    (LOGISTIC, "ridge"): "LogisticRegression(C={inverse})",
-}
 
 _reshaped = derived()(
     lambda design, column, form: Model(design.spec.with_form(column, form)).design(design)
@@ -95,14 +90,14 @@ def tuned(subject: Subject, split: Split) -> Tuning | None:
 def choose_strength(
     view: str, subject: Subject, tuning: Tuning | None, split: Split
 ) -> live.Dial[float]:
-    """λ starts at the sidebar's, or else where the sidebar would put it."""
+    """Offer λ, which starts at the sidebar's, or else where the sidebar would put it."""
     grid, adopted = _grid(subject.design, subject.kind), subject.adopted
     pictured = _grid(subject.pictured, subject.kind)
     beyond = pictured[(pictured < grid.min()) | (pictured > grid.max())]
     if adopted and adopted.kind == subject.kind:
         usual = adopted.strength
     elif view == "budget" or not tuning:  # the best λ is often too weak to see the contour of
-        usual = telling_view(_slopes(subject.pictured, subject.kind), pictured)[0]
+        usual = halving_strength(_slopes(subject.pictured, subject.kind), pictured)
     else:
         usual = _choice(tuning, subject.design, split).strength
     return live.dial("Penalty λ", settings.STRENGTH.usually(usual), np.r_[grid, beyond].tolist())
@@ -123,7 +118,7 @@ def pictures(
     design, labels = subject.pictured, _penalised_labels(subject.pictured)
     pair: tuple[int, ...] = ()
     if view == "budget" and len(labels) > 1:
-        _, usual = telling_view(_slopes(design, subject.kind), _grid(design, subject.kind))
+        usual = largest_pair(_slopes(design, subject.kind))
         with popover:
             pair = (*curve_controls.choose_pair(labels, settings.PAIR, usual),)
     stage = live.Stage(_frame, subject.design, subject, view, pair, tuning, split, strength)
@@ -195,7 +190,8 @@ def _sentence(subject: Subject, fit: Fit, tuning: Tuning | None, split: Split) -
     if design.spec.intercept and not n_free:
         terms += " (counting the intercept)"
     if not design.family.is_least_squares:
-        effect = f"ridge shrinks {terms}; McFadden’s R² is {decimals(summary.mcfadden_r_squared)}"
+        share = "McFadden’s R²" if design.family.has_classes else "the share of deviance explained"
+        effect = f"ridge shrinks {terms}; {share} is {decimals(summary.deviance_share)}"
     elif _penalty(fit).kind == "lasso":
         kept = np.count_nonzero(charged)
         effect = f"the lasso keeps {kept} of {terms}; R² is {decimals(summary.r_squared)}"
@@ -227,7 +223,8 @@ def details(stage: live.Stage, design: Design) -> None:
 def _coefficients(fit: Fit) -> pd.DataFrame:
     design = fit.design
     columns = {"Standardised ⟦θ⟧": fit.standardised, "In the data’s units": fit.estimates}
-    columns = columns if design.spec.convention.standardise else dict([*columns.items()][1:])
+    if not design.spec.convention.standardise:
+        del columns["Standardised ⟦θ⟧"]
     table = pd.DataFrame(columns, pd.Index(design.labels, name="Term"))
     return table.map(lambda value: number(value, 7))
 
@@ -244,22 +241,6 @@ def _advice(tuning: Tuning, design: Design, split: Split) -> str:
     )
 
 
-def _objective(fit: Fit) -> str:
-    design, penalty = fit.design, _penalty(fit)
-    m, strength = design.n_cases, penalty.strength * StandardTerms(design).share(penalty.kind)
-    alike = {"λ": strength, "mλ": m * strength, "inverse": 1 / (m * strength)}
-    written = {name: f"{value:.7g}" for name, value in alike.items()}
-    peer = _IN_SCIKIT_LEARN[fit.family, penalty.kind].format_map(written)
-    if not design.spec.intercept:
-        peer += ", and no intercept"
-    elif design.spec.convention.penalises_intercept:
-        peer += ", with a column of ones and no intercept"
-    return (
-        f"There are ⟦m⟧ = {counted(m, 'row')}. On the terms that the penalty sits on, scikit-learn "
-        f"gives the same fit with {peer}."
-    )
-
-
 def _frame(
     design: Design,
     subject: Subject,
@@ -273,7 +254,7 @@ def _frame(
     parts: dict[str, Figure | str] = {
         "shrinkage": html_sentence(_sentence(subject, fit, tuning, split)),
         "coefficients": html_table(_coefficients(fit)),
-        "objective": html_sentence(_objective(fit)),
+        "objective": html_sentence(in_scikit_learn(design, _penalty(fit))),
     }
     if view == "paths":
         path, labels = _slopes(design, kind), _penalised_labels(design)
@@ -293,23 +274,22 @@ def _frame(
 
 def _budget_figure(fit: Fit, across: int, up: int) -> Figure:
     design, labels = fit.design, _penalised_labels(fit.design)
-    first, is_linear = int(design.spec.intercept), design.family.is_least_squares
+    first, is_quadratic = int(design.spec.intercept), design.family.is_least_squares
     found = budget(fit, (first + across, first + up))
-    figure = figures.budget_figure(found, [labels[across], labels[up]], is_linear)
+    figure = figures.budget_figure(found, [labels[across], labels[up]], is_quadratic)
     shape = "circle" if _penalty(fit).kind == "ridge" else "diamond"
-    figure.note = (
-        f"A contour touches the {shape} at the fit."
-        + " Other terms are held as fitted." * (len(labels) > 2)
-        + " Contours are exact only near the fit." * (not is_linear)
-    )
+    figure.note = f"A contour touches the {shape} at the fit."
+    if len(labels) > 2:
+        figure.note += " Other terms are held as fitted."
+    if not is_quadratic:
+        figure.note += " Contours are exact only near the fit."
     return figure
 
 
 @derived(doing="Tracing the paths")
 def _slopes(design: Design, kind: PenaltyKind, progress: Progress = quietly) -> Floats:
-    return StandardTerms(design).path(kind, _grid(design, kind), progress)[
-        :, int(design.spec.intercept) :
-    ]
+    path = StandardTerms(design).path(kind, _grid(design, kind), progress)
+    return path[:, int(design.spec.intercept) :]
 
 
 @derived()
