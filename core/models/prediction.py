@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats
-from ..design import Inputs
+from ..arrays import Floats, Mask
+from ..design import Design, Inputs, ModelSpec, Variable, column_of
 from .summary import critical_value
 
 if TYPE_CHECKING:
@@ -21,6 +21,21 @@ def linear_at(fit: "Fit", inputs: Inputs, n_rows: int) -> tuple[Floats, Floats]:
     matrix = design.encode(inputs, n_rows)
     offset = 0.0 if design.spec.offset is None else inputs.get(design.spec.offset, 0.0)
     return matrix @ fit.working + design.target_shift + offset, fit.inference.errors_of(matrix)
+
+
+def is_undetermined(design: Design, inputs: Inputs, n_rows: int) -> Mask:
+    """Return which of these rows have a combination of features that the data says nothing of."""
+    if not design.left_out:
+        return np.zeros(n_rows, bool)
+    return design.left_out.undetermined(inputs, n_rows)
+
+
+def weights_in(frame: pd.DataFrame, spec: ModelSpec) -> Inputs:
+    """Return new rows' weights as an input for `noise_at`, or nothing if the rows have none."""
+    name = spec.weights
+    if name is None or name not in frame or name in spec.features:
+        return {}
+    return {name: Variable(name).numbers(column_of(frame, name))}
 
 
 def noise_at(fit: "Fit", inputs: Inputs, linear: Floats) -> Floats:

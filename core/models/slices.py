@@ -1,5 +1,7 @@
 """Where a model is drawn: a sample of rows, a sweep of one feature, a grid of two, its groups."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -18,12 +20,13 @@ Picture = Literal["mean", "levels", "curve", "plane", "fitted", "boundary", "log
 
 @dataclass(frozen=True, eq=False)
 class Group:
-    """One combination of categories that occurs in the data."""
+    """A group is one combination of categories that occurs in the data."""
 
     label: str
     held: dict[str, float]
 
     def among(self, rows: Points) -> Indices:
+        """Return the positions of the rows that belong to it."""
         belongs = np.ones(len(rows), dtype=bool)
         for name, code in self.held.items():
             belongs &= rows.inputs[name] == code
@@ -31,7 +34,7 @@ class Group:
 
 
 def picture_for(rows: Points) -> Picture:
-    """The most telling picture that can hold the whole model."""
+    """Return the most telling picture that can hold the whole model."""
     n_numeric = len(rows.numeric)
     n_categories = len(rows.variables) - n_numeric
     if n_numeric == 0 and n_categories <= 1:
@@ -45,46 +48,70 @@ def picture_for(rows: Points) -> Picture:
 
 
 def category_groups(rows: Points) -> list[Group]:
-    """A single unnamed group if there are no categories; none if there are too many to draw."""
-    categories = [each for each in rows.variables.values() if each.is_category]
+    """Return the groups: one with no name if there are no categories, and none if too many."""
     found = [Group("", {})]
-    for variable in categories:
+    for variable in (each for each in rows.variables.values() if each.is_category):
         if len(variable.levels or ()) > _MOST_GROUPS:
             return []
-        found = [
-            Group(f"{group.label}, {level}" if group.held else level, held)
+        split = (
+            Group(
+                f"{group.label}, {level}" if group.held else level,
+                {**group.held, variable.name: code},
+            )
             for group in found
             for code, level in enumerate(variable.levels or ())
-            if len(Group("", held := {**group.held, variable.name: code}).among(rows))
-        ]
+        )
+        found = [group for group in split if len(group.among(rows))]
         if len(found) > _MOST_GROUPS:
             return []
     return found
 
 
 def typical_inputs(rows: Points) -> dict[str, float]:
-    """The mean of each numeric feature and the commonest level of each category."""
+    """Return the mean of each numeric feature and the commonest level of each category."""
     variables, counts = rows.variables, rows.counts
     return {name: _typical(variables[name], each, counts) for name, each in rows.inputs.items()}
 
 
-def typical_of(column: pd.Series) -> tuple[Variable, float]:
-    """The same, for a column that is not in a model."""
-    variable = learn_variable(str(column.name), column := column.dropna())
-    if not len(column):
+def typical_of(column: pd.Series, counts: Floats | None = None) -> tuple[Variable, float]:
+    """Return the variable and the typical value of a column that is not in a model."""
+    if column.isna().all():
         raise InputError(f"{column.name} is missing in every row that the model uses.")
+    variable = learn_variable(str(column.name), column.dropna())
     values = variable.numbers(column)
-    return variable, _typical(variable, values[np.isfinite(values)])
+    known = np.isfinite(values)
+    return variable, _typical(variable, values[known], None if counts is None else counts[known])
 
 
-def _typical(variable: Variable, values: Floats, counts: Floats | None = None) -> float:
+def _typical(variable: Variable, values: Floats, counts: Floats | None) -> float:
     if variable.is_category:
         return float(np.bincount(values.astype(int), counts).argmax())
     return float(np.average(values, weights=counts))
 
 
+def quantiles_of(values: Floats, counts: Floats | None, shares: Sequence[float]) -> Floats:
+    """Return the values of the cases that are nearest to these shares of the way up."""
+    if counts is None:
+        return np.quantile(values, shares, method="nearest")
+    order = np.argsort(values)
+    places = np.round(np.multiply(shares, counts.sum() - 1))
+    return values[order][np.searchsorted(np.cumsum(counts[order]), places, side="right")]
+
+
+def usual_span(values: Floats, counts: Floats | None) -> float:
+    """Return the range of the middle nine tenths of the cases, which no one wild value can set."""
+    lowest, highest = quantiles_of(values, counts, [0.05, 0.95])
+    return float(highest - lowest or np.ptp(values))
+
+
+def round_step(rows: Points, name: str) -> float:
+    """Return a power of ten by which this feature often differs from one row to another."""
+    span = usual_span(rows.inputs[name], rows.counts)
+    return 1.0 if span == 0 or 1 <= span < 3 else 10.0 ** math.floor(math.log10(span / 3))
+
+
 def inputs_along(held: dict[str, float], name: str, values: Floats) -> Inputs:
-    """Inputs in which one feature takes these values and the others are held."""
+    """Return inputs in which one feature takes these values and the others are held."""
     return {other: np.full(len(values), value) for other, value in held.items()} | {name: values}
 
 
@@ -93,14 +120,17 @@ def evenly_spaced(values: Floats, points: int) -> Floats:
 
 
 def padded(values: ArrayLike, share: float = 0.06) -> tuple[float, float]:
-    """Limits for an axis: the range of the values, with room on either side."""
+    """Return limits for an axis: the range of the values, with room on either side."""
     low, high = float(np.min(values)), float(np.max(values))
     room = share * ((high - low) or abs(high) or 1.0)
     return low - room, high + room
 
 
 def feature_grid(rows: Points, points: int) -> tuple[Floats, Floats, Inputs]:
-    """Over the first two numeric features, the rest typical; results reshape to (y, x)."""
+    """Return two axes and the inputs at every crossing, with the other features typical.
+
+    The axes are the first two numeric features. What the inputs give reshapes to (y, x).
+    """
     first, second = (each.name for each in rows.numeric[:2])
     xs, ys = (evenly_spaced(rows.inputs[name], points) for name in (first, second))
     mesh_x, mesh_y = np.meshgrid(xs, ys)

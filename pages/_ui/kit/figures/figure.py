@@ -34,7 +34,7 @@ class Figure:
     note: str = ""  # goes beneath it, if only some of the rows are drawn
 
     def copy(self) -> Self:
-        """To add to, since a figure that is kept is shared between sessions."""
+        """Return a copy to add to, since a figure that is kept is shared between sessions."""
         return replace(self, traces=[*self.traces])
 
     def add(self, kind: str, **settings: Any) -> Self:
@@ -61,13 +61,13 @@ class Figure:
         return self.update_layout(yaxis=(settings or {}) | more)
 
     def plain(self) -> Json:
-        """Ready for JSON, with the traces' arrays packed as plotly.js takes them."""
+        """Return it ready for JSON, with the traces' arrays packed as plotly.js takes them."""
         data = [_plain(trace.settings, packs=True) for trace in self.traces]
         return {"data": data, "layout": _plain(self.layout, packs=False)}
 
 
 def _merged(settings: Json, changes: Mapping[str, Any]) -> Json:
-    """`line_width=2` means `line={"width": 2}`, and None removes. Nothing is changed in place."""
+    """Return a changed copy. `line_width=2` means `line={"width": 2}`, and None removes."""
     settings = dict(settings)
     for name, value in changes.items():
         if "_" in name and name not in _WHOLE_NAMES:

@@ -22,17 +22,27 @@ def scatter_for(n_points: int) -> str:
 
 
 def marker(n_points: int, **style: Any) -> dict[str, Any]:
-    """Smaller and fainter as the points crowd."""
+    """Return a marker's style, which is smaller and fainter as the points crowd."""
     size, opacity = (11, 0.95) if n_points < 40 else (7, 0.7) if n_points < 800 else (4, 0.5)
     return {"color": DATA, "size": size, "opacity": opacity, **style}
 
 
 def points(
-    x: ArrayLike, y: ArrayLike, rows: pd.Index, name: str = "", crowd: int = 0, **style: Any
+    x: ArrayLike,
+    y: ArrayLike,
+    rows: pd.Index,
+    name: str = "",
+    crowd: int = 0,
+    counts: ArrayLike | None = None,
+    most_count: float = 0,
+    **style: Any,
 ) -> Trace:
-    """Observations that tell their row on hover. `crowd` counts all the points in the figure."""
+    """Return rows of the data, which tell their number on hover. More `counts` draw a row larger.
+
+    Where a figure has other points too, `crowd` and `most_count` are those of all of them.
+    """
     crowd = max(crowd, len(rows))
-    return Trace(
+    trace = Trace(
         scatter_for(crowd),
         x=np.asarray(x),
         y=np.asarray(y),
@@ -41,14 +51,23 @@ def points(
         showlegend=bool(name),
         marker=marker(crowd, **style),
         customdata=np.asarray(row_numbers(rows)),
-        hovertemplate="Row %{customdata}<br>%{x}, %{y:.6~g}<extra></extra>",
+        hovertemplate=f"Row %{{customdata}}<br>{PLACE}<extra></extra>",
+    )
+    if counts is None:
+        return trace
+    counts = np.asarray(counts)
+    shares = counts / counts.max(initial=max(most_count, 1))
+    return trace.update(
+        marker_size=trace.settings["marker"]["size"] * (0.7 + 1.5 * np.sqrt(shares)),
+        hovertext=[f"{count:,.0f}" for count in counts],
+        hovertemplate=f"Row %{{customdata}}, count %{{hovertext}}<br>{PLACE}<extra></extra>",
     )
 
 
 def line(
     x: ArrayLike, y: ArrayLike, name: str = "", colour: str = MODEL, crowd: int = 0, **style: Any
 ) -> Trace:
-    """With the same `crowd` as the points it is drawn as they are, and so above them."""
+    """Return a line. Give it the points' `crowd`, so that it is drawn above them."""
     return Trace(
         scatter_for(crowd),
         x=np.asarray(x),
@@ -62,7 +81,7 @@ def line(
 
 
 def dots(x: ArrayLike, y: ArrayLike, name: str, hover: str, **style: Any) -> Trace:
-    """Marked places that are not rows of the data."""
+    """Return marked places that are not rows of the data."""
     told = {"hovertemplate": f"{hover}<extra></extra>"} if hover else {"hoverinfo": "skip"}
     named = {"name": plot_text(name), "showlegend": bool(name)}
     return Trace("scatter", x=x, y=y, mode="markers", marker=style, **named, **told)
@@ -78,7 +97,7 @@ def bars(edges: np.ndarray, heights: ArrayLike, colour: str, **more: Any) -> Tra
 
 
 def bundle(x: np.ndarray, curves: np.ndarray, name: str, colour: str, width: float = 1.2) -> Trace:
-    """Many thin curves, given in rows, as one trace."""
+    """Return many thin curves, given in rows, as one trace."""
     gaps = np.full((len(curves), 1), np.nan)
     xs = np.tile(np.append(x, x[-1]), len(curves))
     trace = line(xs, np.hstack([curves, gaps]).ravel(), name, colour, width=width)
@@ -94,6 +113,9 @@ def band(
     opacity: float = 0.27,
 ) -> Trace:
     x, lower, upper = np.asarray(x), np.asarray(lower), np.asarray(upper)
+    finite = np.concatenate([lower[np.isfinite(lower)], upper[np.isfinite(upper)]])
+    if len(finite):  # a limit that has no bound is drawn as high as any other
+        lower, upper = np.minimum(lower, finite.max()), np.minimum(upper, finite.max())
     return Trace(
         "scatter",
         x=np.concatenate([x, x[::-1]]),
@@ -108,7 +130,7 @@ def band(
 
 
 def segments(*ends: tuple[ArrayLike, ArrayLike]) -> list[np.ndarray]:
-    """For each axis' (starts, ends), the coordinates of one trace of separate sticks."""
+    """Return the coordinates of one trace of separate sticks, given each axis' (starts, ends)."""
     return [
         np.column_stack([start, end, np.full(np.shape(start), np.nan)]).ravel()
         for start, end in ends
@@ -116,7 +138,7 @@ def segments(*ends: tuple[ArrayLike, ArrayLike]) -> list[np.ndarray]:
 
 
 def add_level(figure: Figure, y: float = 0, colour: str = MUTED, dash: str = "solid") -> None:
-    """A horizontal guide across the whole plot."""
+    """Draw a horizontal guide across the whole plot."""
     style = {"color": colour, "width": 1.5, "dash": dash}
     figure.add_shape(type="line", xref="paper", x0=0, x1=1, y0=y, y1=y, line=style)
 
@@ -132,7 +154,7 @@ def sample_note(drawn: int, total: int) -> str:
 
 
 def category_axis(levels: tuple[str, ...]) -> dict[str, Any]:
-    """For an axis that carries level codes."""
+    """Return the settings of an axis that carries level codes."""
     return {
         "tickvals": list(range(len(levels))),
         "ticktext": [plot_text(level) for level in levels],
@@ -141,7 +163,7 @@ def category_axis(levels: tuple[str, ...]) -> dict[str, Any]:
 
 
 def small_category_axis(name: str, levels: tuple[str, ...]) -> dict[str, Any]:
-    """Levels that would overprint each other are named only on hovering."""
+    """Return `category_axis`, but with no names of levels if they would overprint each other."""
     if len(levels) <= _MOST_NAMED_LEVELS:
         return category_axis(levels)
     title = {"text": plot_text(f"{name}, by level")}
