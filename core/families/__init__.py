@@ -3,6 +3,5 @@
 from .bernoulli import LOGISTIC
 from .family import Classes, Family, PenaltyKind
 from .gaussian import LINEAR
+from .known import FAMILIES
 from .links import IDENTITY, LOG, LOGIT, Link
-
-FAMILIES: dict[str, Family] = {family.name: family for family in (LINEAR, LOGISTIC)}

@@ -21,7 +21,7 @@ _KEY_BYTES = 32
 
 
 @dataclass
-class Link:
+class Contact:
     """What this session knows of its tab."""
 
     key: bytes = field(default_factory=lambda: token_bytes(_KEY_BYTES))  # seals the tab's files
@@ -34,13 +34,17 @@ class Link:
 
 def may_hold_more() -> bool:
     """Return whether nothing is drawn yet, and the tab may still have work to send."""
-    link = _link()
-    return bool(st.context.url) and not link.has_drawn and (not link.has_answered or is_sending())
+    contact = _contact()
+    return (
+        bool(st.context.url)
+        and not contact.has_drawn
+        and (not contact.has_answered or is_sending())
+    )
 
 
 def is_sending() -> bool:
     """Return whether files are on their way back from the tab."""
-    return bool(_link().awaited)
+    return bool(_contact().awaited)
 
 
 def ask() -> None:
@@ -51,37 +55,37 @@ def keep() -> None:
     """Send the work to the tab. A tab that holds another session's answers with that, to merge."""
     if not st.context.url:  # no browser
         return
-    link, work = _link(), menu.work()
-    link.has_drawn = True
+    contact, work = _contact(), menu.work()
+    contact.has_drawn = True
     written = {
         "data_sets": {key: _written(each) for key, each in work.data_sets.items()},
         "in_use": work.in_use,
         "before_lesson": work.before_lesson,
         "attached": work.attached,
-        "key": link.key.hex(),
+        "key": contact.key.hex(),
     }
-    _pack(link, work)
-    files = {parcel.ticket: bool(parcel.file) for parcel in link.parcels.values()}
+    _pack(contact, work)
+    files = {parcel.ticket: bool(parcel.file) for parcel in contact.parcels.values()}
     _mount({"work": json.dumps(written), "files": files})
 
 
 def caused_this_run() -> bool:
     """Return whether the tab caused this run, before the user could read the last messages."""
-    link = _link()
-    caused, link.caused_this_run = link.caused_this_run, False
+    contact = _contact()
+    caused, contact.caused_this_run = contact.caused_this_run, False
     return caused
 
 
-def _link() -> Link:
-    return st.session_state.setdefault("link to the tab", Link())
+def _contact() -> Contact:
+    return st.session_state.setdefault("contact with the tab", Contact())
 
 
 def _mount(data: dict[str, Any]) -> None:
-    link = _link()
+    contact = _contact()
     data |= {
         "session": session_id(),
-        "isHeard": link.has_answered,
-        "awaited": link.awaited,
+        "isHeard": contact.has_answered,
+        "awaited": contact.awaited,
         "address": parcels.address(),
         # The browser calls the script only when its data changes, and an answer can get lost.
         "run": token_hex(4),
@@ -89,55 +93,55 @@ def _mount(data: dict[str, Any]) -> None:
     run_script("tab", data, {"holds": _restore, "delivered": _take_delivery, "woke": _note_run})
 
 
-def _pack(link: Link, work: Work) -> None:
+def _pack(contact: Contact, work: Work) -> None:
     """Hold a parcel for each file that the work needs, and for no other."""
-    link.parcels = {digest: parcels.parcel_for(link.key, digest) for digest in work.digests}
-    for digest, parcel in link.parcels.items():
+    contact.parcels = {digest: parcels.parcel_for(contact.key, digest) for digest in work.digests}
+    for digest, parcel in contact.parcels.items():
         parcel.file = work.files.get(digest, parcel.file)
 
 
 def _note_run(_: object = None) -> None:
-    _link().caused_this_run = True
+    _contact().caused_this_run = True
 
 
 def _restore(held: dict[str, Any]) -> None:
-    link = _link()
+    contact = _contact()
     _note_run()
-    if link.has_answered:
+    if contact.has_answered:
         return
-    link.has_answered = True
+    contact.has_answered = True
     if not held.get("work"):
         return
     try:
-        earlier, link.key = _work_from(held["work"])
+        earlier, contact.key = _work_from(held["work"])
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         choices.warn("The work that this tab had kept is damaged, and could not be restored.")
         return
     drawn = menu.work()
     menu.resume(earlier)
-    if link.has_drawn:  # from the address, which is newer than what the tab holds
+    if contact.has_drawn:  # from the address, which is newer than what the tab holds
         data_set = drawn.data_sets[drawn.in_use]
         if held_before := earlier.data_sets.get(drawn.in_use):
             menu.keep_beside(held_before, data_set.choices)
         earlier.data_sets[drawn.in_use], earlier.in_use = data_set, drawn.in_use
         earlier.files |= drawn.files
         menu.use(data_set, data_set.choices)
-    _pack(link, earlier)
-    link.awaited = [parcel.ticket for parcel in link.parcels.values() if not parcel.file]
-    _unpack(link)
+    _pack(contact, earlier)
+    contact.awaited = [parcel.ticket for parcel in contact.parcels.values() if not parcel.file]
+    _unpack(contact)
     end_session_if_left(str(held.get("session")))  # or it would hold the files until it expired
 
 
 def _take_delivery(_: object) -> None:
-    link = _link()
+    contact = _contact()
     _note_run()
-    link.awaited = []
-    _unpack(link)
+    contact.awaited = []
+    _unpack(contact)
 
 
-def _unpack(link: Link) -> None:
+def _unpack(contact: Contact) -> None:
     """Take in the parcels' files. One that the server has no room for stays in the tab."""
-    for digest, parcel in link.parcels.items():
+    for digest, parcel in contact.parcels.items():
         try:
             if parcel.file:
                 menu.work().files[digest] = admit(parcel.file)

@@ -7,7 +7,7 @@ import streamlit as st
 from ..browser import run_script
 from ..kit import markdown
 from ..state import choices
-from ..state.history import Action
+from ..state.history import UndoStep
 
 _NEWS = "what was last undone or redone"
 
@@ -25,7 +25,9 @@ def offer_undo() -> None:
         st.toast(markdown(news))
 
 
-def _button(verb: str, actions: list[Action], act: Callable[[], Action | None], done: str) -> None:
+def _button(
+    verb: str, actions: list[UndoStep], act: Callable[[], UndoStep | None], done: str
+) -> None:
     def press() -> None:
         if action := act():
             st.session_state[_NEWS] = f"{done}: {action.words}."

@@ -16,7 +16,7 @@ import streamlit as st
 
 from core.wording import listing
 
-from .history import Action, History, is_the_tabs
+from .history import UndoStep, History, is_the_tabs
 from .setting import UNFIT, Choices, Setting, as_text
 from .settings import SETTINGS, SHELF, outdated_by
 
@@ -170,7 +170,7 @@ def settle() -> None:
     history().settle(_made())
 
 
-def undo() -> Action | None:
+def undo() -> UndoStep | None:
     """Take the last action back and return it, if there is one."""
     end_action()
     if not history().done:
@@ -180,7 +180,7 @@ def undo() -> Action | None:
     return action
 
 
-def redo() -> Action | None:
+def redo() -> UndoStep | None:
     """Repeat the action that was last undone and return it, if there is one."""
     end_action()
     if not history().undone:

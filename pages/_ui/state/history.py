@@ -12,7 +12,7 @@ _MOST_NAMED = 3
 
 
 @dataclass(frozen=True)
-class Action:
+class UndoStep:
     words: str  # what completes "Undo …"
     before: Choices
     after: Choices
@@ -22,8 +22,8 @@ class Action:
 class History:
     """An action is all that changed between the end of one run and the start of the next."""
 
-    done: list[Action] = field(default_factory=list)
-    undone: list[Action] = field(default_factory=list)
+    done: list[UndoStep] = field(default_factory=list)
+    undone: list[UndoStep] = field(default_factory=list)
     settled: Choices | None = None  # the choices as the user last saw them
     # Of the action under way: the choices that it set itself, and its own words if it has any.
     asked_for: list[str] = field(default_factory=list)
@@ -39,7 +39,7 @@ class History:
         if before is None:  # nothing has been drawn yet, so these came with a link or a file
             return
         if before != after:
-            action = Action(self.words or self._described(before, after), before, after)
+            action = UndoStep(self.words or self._described(before, after), before, after)
             self.done, self.undone = [*self.done, action][-MOST_ACTIONS:], []
         self.settle(made)
 
