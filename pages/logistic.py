@@ -1,6 +1,5 @@
 """Logistic: a probability for each row, and the decisions made from it."""
 
-from core.families import LOGISTIC
 from core.solvers import Separation
 from pages._ui.kit import widgets
 from pages._ui.shell.frame import open_page
@@ -16,7 +15,7 @@ VIEWS = {
 }
 
 bench = open_page("Logistic", "When the target is a class, model its probability.")
-if bench.spec.family != LOGISTIC:
+if not bench.spec.family.has_classes:
     bench = panels.borrow_example(bench)
 
 try:

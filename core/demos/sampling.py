@@ -121,14 +121,14 @@ class Experiment:
         return Projection.onto(np.vander(self.x, 2))
 
     def truth(self, x: Floats) -> Floats:
-        """The mean of y. Any bend is symmetric, so the average slope stays SLOPE."""
+        """Return the mean of y. Any bend is symmetric, so the average slope stays SLOPE."""
         bend = VIOLATIONS[self.violation].bend * self.sigma
         return INTERCEPT + SLOPE * x + bend * ((x / MIDDLE - 1) ** 2 - 1 / 3)
 
 
 @dataclass(frozen=True, eq=False)
 class Intervals:
-    """One for each sample."""
+    """An estimate and its interval's half-width from each sample, and what they should hold."""
 
     estimates: Floats
     margins: Floats
@@ -158,7 +158,7 @@ class Simulation:
 
     @property
     def chance(self) -> float:
-        """Luck alone keeps coverage this close to the level, 997 times in 1,000."""
+        """How far luck alone can move coverage from the level, in all but 3 runs of 1,000."""
         level = self.experiment.level
         return 3 * math.sqrt(level * (1 - level) / self.experiment.samples)
 
@@ -167,7 +167,7 @@ class Simulation:
 
 
 def simulate(experiment: Experiment) -> Simulation:
-    """All the samples are rows of one matrix, and are solved together."""
+    """Return a line fitted to each sample. They are rows of one matrix, and solved together."""
     x, shape = experiment.x, (experiment.samples, experiment.rows)
     draw = VIOLATIONS[experiment.violation].draw
     errors = experiment.sigma * draw(np.random.default_rng(experiment.seed), shape)

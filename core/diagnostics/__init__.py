@@ -1,6 +1,6 @@
 """Whether a fit can be trusted, and which of several is best."""
 
-from .assumptions import Check, check_assumptions, local_means
+from .assumptions import Check, check_assumptions
 from .assumptions import CURVATURE, INDEPENDENCE, NORMALITY, VARIANCE
 from .assumptions import has_runs, neighbour_correlation
 from .bootstrap import Bootstrap, bootstrap, formula_density
@@ -9,12 +9,17 @@ from .classification import is_impossible, is_saturated, like_groups, straight_l
 from .flexibility import FLEXIBLE, forms_like, resized, size_of, size_title
 from .flexibility import sizes_for, usual_form, width
 from .form_choice import Advice, FormScore, Judge, FormSweep, each_basis, plain_forms, sweep
-from .gaussian import Histogram, densities, histogram, projection_of, quantile_table, usual_bins
+from .gaussian import Histogram, densities, histogram, quantile_table, usual_bins
 from .gaussian import MOST_BINS, gaussian_quantiles, telling_bins
 from .influence import INFLUENTIAL, cooks_contour, inflation_table, influential_rows
 from .influence import INFLATED, is_inflated, outlying_rows, variance_inflation
-from .logistic_checks import FEWEST_PER_CLASS, check_logistic
+from .logistic_checks import CALIBRATION, FEWEST_PER_CLASS, check_logistic
 from .solver_comparison import compare_solvers
 from .cures import Cure, Cures, checks_for, find_cures
 from .learning import errors_on_test, learning_curve
 from .form_choice import FormSweep as Sweep
+from .classifier import Classifier, score_classifier
+from .likelihood_checks import SPREAD
+from .misses import has_deviance_residuals, judged_residuals, projection_of
+from .ranking import local_means
+from .misses import root_sizes, standardised_residuals

@@ -1,5 +1,6 @@
 """Tests of what least squares assumes."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
@@ -20,10 +21,13 @@ from ..models import (
     spread_bends,
     unevenness,
 )
+from .misses import centred_prediction, explained_by
+from .normality import omnibus_p_value, shape_of
+from .ranking import Ranking
 
 _SHAPIRO_ROWS = 5_000  # past this its p-value is not reliable
 _GLIMPSE = 5_000
-_GAP, _WIDER, BEND, _ALIKE = 0.03, 0.15, 0.01, 0.1  # the sizes from which each fault matters
+_GAP, WIDER, BEND, _ALIKE = 0.03, 0.15, 0.01, 0.1  # the sizes from which each fault matters
 
 Status = Literal["passes", "slight", "fails", "unknown"]
 NORMALITY, VARIANCE, CURVATURE = "Normality", "Constant variance", "Curvature"
@@ -45,7 +49,11 @@ class Check:
 
     @classmethod
     def of(cls, topic: str, test: str, p: float, size: float, matters: float, *found: str) -> Self:
-        """`found` is what to say without a fault, and with one. A size `matters` from there up."""
+        """Return the check that a test comes to.
+
+        A fault fails from the size that `matters`. `found` names the finding without a fault, and
+        then the finding with one.
+        """
         if not p < LEVEL:
             return cls(topic, "passes", found[0], test, p, size)
         status: Status = "fails" if size >= matters else "slight"
@@ -53,22 +61,28 @@ class Check:
 
 
 def check_assumptions(fit: Fit) -> list[Check]:
-    """Normality, constant variance, curvature and independence, in that order."""
-    checks = {
-        NORMALITY: _normality,
-        VARIANCE: _variance,
-        CURVATURE: _curvature,
-        INDEPENDENCE: _independence,
-    }
-    if fit.design.is_exact or (spare := fit.summary.df_residual) < FEWEST_SPARE_ROWS:
-        found, spare = ("exact", 0) if fit.design.is_exact else ("few spare rows", spare)
-        return [Check(topic, "unknown", found, size=spare) for topic in checks]
+    """Return the checks of normality, constant variance, curvature and independence, in order."""
+    if unchecked := why_unchecked(fit, [NORMALITY, VARIANCE, CURVATURE, INDEPENDENCE]):
+        return unchecked
     residuals = fit.weighted_residuals.to_numpy() / fit.summary.sigma
-    return [check(topic, fit, residuals) for topic, check in checks.items()]
+    return [check(fit, residuals) for check in (_normality, _variance, _curvature, _independence)]
+
+
+def why_unchecked(fit: Fit, topics: Iterable[str]) -> list[Check]:
+    """Return an unknown check on each topic if there are too few residuals, or else nothing."""
+    if fit.design.is_exact:
+        return [Check(topic, "unknown", "exact", size=0) for topic in topics]
+    spare = fit.summary.df_residual
+    if spare < FEWEST_SPARE_ROWS:
+        return [Check(topic, "unknown", "few spare rows", size=spare) for topic in topics]
+    return []
 
 
 def neighbour_correlation(fit: Fit) -> float | None:
-    """Of the first rows in their own order, if it is too high for chance and enough to matter."""
+    """Return the correlation of each of the first residuals with the next, in the table's order.
+
+    It is None unless it is too high for chance and enough to matter.
+    """
     if not can_be_checked(fit) or fit.design.spec.counts:
         return None
     correlation = lag_correlation(glimpse(fit, slice(_GLIMPSE))[1])
@@ -80,76 +94,77 @@ def has_runs(fit: Fit) -> bool:
     if not fit.inference.timeline or not can_be_checked(fit):
         return False
     e = fit.weighted_residuals.to_numpy() / fit.summary.sigma
-    return _independence(INDEPENDENCE, fit, e).status == "fails"
+    return _independence(fit, e).status == "fails"
 
 
-def _normality(topic: str, fit: Fit, residuals: Floats) -> Check:
-    """Its size is the largest gap between the residuals' distribution function and the bell's."""
+def spread_ratio(residuals: Floats, variances: Floats, counts: Floats | None) -> float:
+    """Return how many times as large the misses are in the half of the cases with more variance.
+
+    Cases that tie for the middle, as a category's do, are shared between the halves.
+    """
+    sizes = np.ones(len(residuals)) if counts is None else counts
+    levels, which = np.unique(variances.round(9), return_inverse=True)
+    cases = np.bincount(which, sizes)
+    squares = np.bincount(which, sizes * residuals**2) / cases
+    narrow, wide = Ranking.of(levels, cases).slice_means(squares, 2)
+    return float(np.sqrt(wide / (narrow + 1e-12)))
+
+
+def _normality(fit: Fit, residuals: Floats) -> Check:
+    """Return a check whose size is the largest gap between the residuals and the bell."""
     if np.ptp(residuals) < 1e-9:
-        return Check(topic, "fails", "one value", severity=1 / _GAP)
-    if len(residuals) <= _SHAPIRO_ROWS:
-        test, p = "Shapiro–Wilk", float(scipy.stats.shapiro(residuals).pvalue)
+        return Check(NORMALITY, "fails", "one value", severity=1 / _GAP)
+    rows = fit.design.observations
+    skew, kurtosis, gap = shape = shape_of(residuals, rows.counts)
+    if rows.n_cases <= _SHAPIRO_ROWS:
+        test, p = "Shapiro–Wilk", float(scipy.stats.shapiro(residuals[rows.case_rows()]).pvalue)
     else:
-        test, p = "D’Agostino–Pearson", float(scipy.stats.normaltest(residuals).pvalue)
-    below = special.ndtr(np.sort(scipy.stats.zscore(residuals))) - np.arange(len(residuals)) / len(
-        residuals
-    )
-    gap = float(max(below.max(), 1 / len(residuals) - below.min()))
-    skew, kurtosis = scipy.stats.skew(residuals), scipy.stats.kurtosis(residuals)
+        test, p = "D’Agostino–Pearson", omnibus_p_value(shape, rows.n_cases)
     if abs(skew) < 0.1 and abs(kurtosis) < 0.2:
-        shape = "odd shape"
+        found = "odd shape"
     elif abs(skew) > abs(kurtosis) / 2:
-        shape = "right tail" if skew > 0 else "left tail"
+        found = "right tail" if skew > 0 else "left tail"
     else:
-        shape = "heavy tails" if kurtosis > 0 else "light tails"
-    return Check.of(topic, test, p, gap, _GAP, "bell", shape)
+        found = "heavy tails" if kurtosis > 0 else "light tails"
+    return Check.of(NORMALITY, test, p, gap, _GAP, "bell", found)
 
 
-def _variance(topic: str, fit: Fit, residuals: Floats) -> Check:
-    """Its size is how much larger the misses are in the wider half of the rows."""
+def _variance(fit: Fit, residuals: Floats) -> Check:
+    """Return a check whose size is how much larger the misses are in the wider half of the rows."""
+    counts = fit.design.observations.counts
     p, variances, test = unevenness(Projection.of(fit.design), residuals)
     if np.isnan(p):
-        return Check(topic, "unknown", "nothing varies")
+        return Check(VARIANCE, "unknown", "nothing varies")
     if p >= LEVEL and (bend := spread_bends(fit)):
         (p, variances, test), residuals = bend
-    narrow, wide = np.array_split(residuals[np.argsort(variances)] ** 2, 2)
-    ratio = float(np.sqrt(wide.mean() / (narrow.mean() + 1e-12)))
+        counts = None  # that test is of single cases
+    ratio = spread_ratio(residuals, variances, counts)
     # Halves may be too coarse to show it, or one may have no misses.
     found = "uneven halves" if 1.02 < ratio < 1e4 else "uneven"
-    return Check.of(topic, test, p, ratio - 1, _WIDER, "even", found)
+    return Check.of(VARIANCE, test, p, ratio - 1, WIDER, "even", found)
 
 
-def _curvature(topic: str, fit: Fit, residuals: Floats) -> Check:
-    """Ramsey's RESET: do the square and cube of the fitted values explain what is left?"""
-    fitted = fit.design.matrix @ fit.working
-    fitted -= fitted.mean() * fit.design.spec.intercept
+def _curvature(fit: Fit, residuals: Floats) -> Check:
+    """Return Ramsey's RESET: do the square and cube of the fitted values explain what is left?"""
+    span, fitted = Projection.of(fit.design), centred_prediction(fit)
     fitted /= max(np.abs(fitted).max(), 1e-9 * fit.inference.noise)
     powers = fit.design.observations.weighted(np.column_stack([fitted**2, fitted**3]))
-    new_part = powers - Projection.of(fit.design).part_of(powers)
-    directions, sizes, _ = np.linalg.svd(new_part, full_matrices=False)
-    directions = directions[:, sizes > 1e-7 * (np.linalg.norm(powers) + 1)]
-    if not (extra := directions.shape[1]):
-        return Check(topic, "unknown", "few levels")
-    share = min(np.sum((residuals @ directions) ** 2) / (residuals @ residuals), 1.0)
+    explained, extra = explained_by(powers, span, residuals)
+    if not extra:
+        return Check(CURVATURE, "unknown", "few levels")
+    share = min(explained / span.total(residuals**2), 1.0)
     p = float(special.betaincc(extra / 2, (fit.summary.df_residual - extra) / 2, share))
-    return Check.of(topic, "RESET", p, share, BEND, "straight", "bent")
+    return Check.of(CURVATURE, "RESET", p, share, BEND, "straight", "bent")
 
 
-def _independence(topic: str, fit: Fit, residuals: Floats) -> Check:
-    """With no time, the statistic is given for the rows' own order, and nothing is concluded."""
-    if fit.design.spec.counts:
-        return Check(topic, "unknown", "counted")
-    order = fit.inference.timeline.order if fit.inference.timeline else np.arange(len(residuals))
+def _independence(fit: Fit, residuals: Floats) -> Check:
+    """Return Durbin and Watson's test. With no time it is of the table's order, and only quoted."""
+    timeline = fit.inference.timeline
+    if fit.design.spec.counts and not timeline:
+        return Check(INDEPENDENCE, "unknown", "counted")
+    order = timeline.order if timeline else np.arange(len(residuals))
     size, statistic, p = Series(Projection.of(fit.design), order).neighbours(residuals)
-    check = Check.of(topic, "Durbin–Watson", p, size, _ALIKE, "unalike", "alike")
-    if not fit.inference.timeline:
+    check = Check.of(INDEPENDENCE, "Durbin–Watson", p, size, _ALIKE, "unalike", "alike")
+    if not timeline:
         check = replace(check, status="unknown", found="no time", severity=0.0)
     return replace(check, statistic=statistic)
-
-
-def local_means(x: Floats, values: Floats, most: int = 12) -> tuple[Floats, Floats]:
-    """Means of both within equal-count slices of x: the trend that a cloud of points hides."""
-    slices = np.array_split(np.argsort(x, kind="stable"), np.clip(len(x) // 15, 1, most))
-    return np.array([x[rows].mean() for rows in slices]), np.array(
-        [values[rows].mean() for rows in slices]
-    )

@@ -1,13 +1,13 @@
 """The bootstrap: refit on rows drawn with replacement, and see how far the coefficients move."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 import scipy
 
 from ..arrays import Floats
-from ..design import Inputs
+from ..design import Inputs, Observations, reduce_rows
 from ..errors import InputError
 from ..lazy import cached_property
 from ..models import Fit
@@ -16,7 +16,6 @@ from ..progress import Progress, quietly
 _FEWEST_USABLE = 20
 _CELLS_AT_ONCE = 2**21
 _SMALL_PRODUCT = 2**18  # BLAS keeps to one thread; on a busy machine more would wait on each other
-_MOST_NEWTON_STEPS = 25
 _SINGULAR = 1e-11  # beside 1, which is every eigenvalue of QᵀQ for the rows as they are
 
 
@@ -28,12 +27,12 @@ class Bootstrap:
 
     @property
     def left_out(self) -> int:
-        """Resamples whose rows could not determine every coefficient."""
+        """The number of resamples whose rows could not determine every coefficient."""
         return self.resamples - len(self.moves)
 
     @cached_property
     def shifts(self) -> Floats:
-        """`moves` in the user's units."""
+        """The same `moves`, in the user's units."""
         return self.moves @ self.fit.design.conversion.matrix.T
 
     @property
@@ -49,27 +48,28 @@ class Bootstrap:
         return pd.DataFrame(columns | {"lower": lower, "upper": upper}, self.fit.coefficients.index)
 
     def curves(self, inputs: Inputs, n_rows: int, most: int) -> Floats:
-        """The predictions of the first few refits, a row each."""
+        """Return the predictions of the first few refits, a row each, with no offset."""
         design = self.fit.design
         working = self.fit.working + self.moves[:most]
         return design.family.mean(working @ design.encode(inputs, n_rows).T + design.target_shift)
 
 
 def bootstrap(fit: Fit, resamples: int, seed: int, *, progress: Progress = quietly) -> Bootstrap:
-    """A resample is a count for each row, so a batch of them is solved together."""
+    """Return the refits of the model to resamples, each of which is a new count for every row."""
     design, random = fit.design, np.random.default_rng(seed)
     if design.is_exact:
         raise InputError(
             "The fit is exact, so every resample that can be fitted gives the same coefficients "
             "and there is no spread to show. Use fewer terms, or data with some noise."
         )
-    assert fit.inference.hat_root is not None
-    basis = design.matrix @ fit.inference.hat_root
-    batch = max(_CELLS_AT_ONCE // basis.size, 1)
-    moves = []
+    rows, moves = design.observations, []
+    if fit.family.is_least_squares and fit.inference.is_plain:
+        refit, batch = _least_squares_moves, max(_CELLS_AT_ONCE // design.matrix.size, 1)
+    else:
+        refit, batch = _moves, 1
     for done in range(0, resamples, batch):
-        counts = draw_counts(random, min(batch, resamples - done), design.n_cases)
-        moves.append(_refits(fit, basis, counts) @ fit.inference.hat_root.T)
+        counts = draw_counts(random, min(batch, resamples - done), rows)
+        moves.append(refit(fit, counts))
         progress((done + len(counts)) / resamples)
     result = Bootstrap(fit, np.concatenate(moves), resamples)
     if len(result.moves) < _FEWEST_USABLE:
@@ -80,40 +80,43 @@ def bootstrap(fit: Fit, resamples: int, seed: int, *, progress: Progress = quiet
     return result
 
 
-def draw_counts(random: np.random.Generator, resamples: int, n_rows: int) -> Floats:
-    """How often each resample draws each row."""
-    drawn = random.integers(n_rows, size=(resamples, n_rows))
-    drawn += n_rows * np.arange(resamples)[:, None]
+def draw_counts(random: np.random.Generator, resamples: int, rows: Observations) -> Floats:
+    """Return how often each resample draws each row, when it draws as many cases as there are."""
+    if rows.counts is not None:
+        return random.multinomial(rows.n_cases, rows.counts / rows.n_cases, resamples).astype(float)
+    drawn = random.integers(len(rows), size=(resamples, len(rows)))
+    drawn += len(rows) * np.arange(resamples)[:, None]
     return np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape).astype(float)
 
 
-def _refits(fit: Fit, basis: Floats, counts: Floats) -> Floats:
-    """Newton's steps from the fit itself, for each row of counts. Least squares needs one.
+def _moves(fit: Fit, counts: Floats) -> Floats:
+    """Return how far the working coefficients move under each row of counts that settles them.
 
-    Resamples that do not settle, as when their classes are separated, are left out.
+    A resample keeps the fit's own columns, since with other knots a coefficient would mean
+    something else.
     """
-    family, start, y = fit.family, fit.linear_predictor, fit.design.y
-    counts = fit.design.observations.weighted(counts.T, 1).T
-    moves, settled = np.zeros((len(counts), basis.shape[1])), []
-    for _ in range(_MOST_NEWTON_STEPS):
-        linear = start + moves @ basis.T
-        # Least squares takes the fit's own residuals, which a large mean has not rounded.
-        misses = fit.residuals.to_numpy() if family.is_least_squares else -family.slope(y, linear)
-        hessians = _grams(basis, counts * family.curvature(y, linear))
-        usable = np.linalg.eigvalsh(hessians)[:, 0] > _SINGULAR
-        slopes = ((counts * misses) @ basis)[usable, :, None]
-        steps = np.linalg.solve(hessians[usable], slopes)[..., 0]
-        moves, counts = moves[usable] + steps, counts[usable]
-        is_done = family.is_least_squares | (np.abs(steps).max(axis=1) < 1e-7)
-        settled.append(moves[is_done])
-        moves, counts = moves[~is_done], counts[~is_done]
-        if not len(moves):
-            break
-    return np.concatenate(settled)
+    design, moves = fit.design, []
+    for each in counts:
+        rows = design.observations.with_counts(each)
+        factor = reduce_rows(design.encoding, rows, design.target_shift)
+        solved = fit.model.solve(replace(design, observations=rows, factor=factor))
+        if solved and len(solved[1]) == design.n_terms:
+            moves.append(solved[1] - fit.working)
+    return np.reshape(moves, (-1, design.n_terms))
+
+
+def _least_squares_moves(fit: Fit, counts: Floats) -> Floats:
+    """Return the same as `_moves`, many times sooner, by fitting the residuals of all at once."""
+    design = fit.design
+    basis, shares = design.matrix @ design.r_inverse, design.observations.weighted(counts.T, 1).T
+    grams = _grams(basis, shares)
+    usable = np.linalg.eigvalsh(grams)[:, 0] > _SINGULAR
+    pulls = ((shares * fit.residuals.to_numpy()) @ basis)[usable, :, None]
+    return np.linalg.solve(grams[usable], pulls)[..., 0] @ design.r_inverse.T
 
 
 def _grams(basis: Floats, weights: Floats) -> Floats:
-    """QᵀWQ, with each row of `weights` as the diagonal of W.
+    """Return QᵀWQ, with each row of `weights` as the diagonal of W.
 
     Q's columns are orthonormal, so these normal equations lose no digits to the data's scales.
     """
@@ -127,6 +130,6 @@ def _grams(basis: Floats, weights: Floats) -> Floats:
 
 
 def formula_density(fit: Fit, term: int, values: Floats) -> Floats:
-    """Student's t about the estimate: the spread that the usual interval assumes."""
+    """Return the density that the usual interval assumes: Student's t about the estimate."""
     row = fit.coefficients.iloc[term]
     return scipy.stats.t.pdf(values, fit.inference.df, row["estimate"], row["std_error"])

@@ -24,45 +24,58 @@ Distribution = Callable[[int], float]  # the chance of a count of at most this
 
 
 def quantile_band(projection: Projection, ranks: Indices) -> Floats:
-    """Lower and upper limits of the standardised residuals of these ranks, counted from 1."""
-    (rows, terms), free = projection.matrix.shape, projection.leverages < 1
+    """Return the lower and upper limits of the standardised residuals of these ranks, from 1."""
     if projection.is_simulated:
-        spreads = np.sqrt((1 - projection.leverages[free]) * rows / (rows - terms))
+        room = 1 - np.repeat(projection.leverages, _counts(projection))
+        free = room > 0
+        spreads = np.sqrt(room[free] * projection.n_cases / projection.df)
         ordered = np.sort(projection.simulate()[:, free] / spreads, axis=1)[:, ranks - 1]
         return np.quantile(ordered, [_TAIL, 1 - _TAIL], axis=0, method="weibull")
     # The k-th of m sorted uniform values follows Beta(k, m + 1 − k).
-    m, levels = free.sum(), np.array([[_TAIL], [0.5], [1 - _TAIL]])
+    m, levels = projection.total(projection.leverages < 1), np.array([[_TAIL], [0.5], [1 - _TAIL]])
     lower, z, upper = special.ndtri(special.betaincinv(ranks, m + 1 - ranks, levels))
     density = scipy.stats.norm.pdf(z)
     kept = _variance_kept(special.ndtr(z), density, z * density, projection.centring)
     return z + np.sqrt(kept) * (np.array([lower, upper]) - z)
 
 
-def bar_band(edges: Floats, n_rows: int, projection: Projection | None) -> Floats:
-    """Lower and upper counts between edges in units of σ: of residuals, or else of true errors."""
+def bar_band(edges: Floats, n_cases: int, projection: Projection | None) -> Floats:
+    """Return the lower and upper count of each bar, whose edges are in units of σ.
+
+    The bars are of residuals, or with no projection of true errors.
+    """
     if projection is None:
-        return count_band(n_rows, np.diff(special.ndtr(edges)))
+        return count_band(n_cases, np.diff(special.ndtr(edges)))
     if projection.is_simulated:
         below = np.array([np.searchsorted(row, edges) for row in projection.sorted_samples])
-        return np.transpose([_limits(_observed(bar), n_rows) for bar in np.diff(below).T])
+        return np.transpose([_limits(_observed(bar), n_cases) for bar in np.diff(below).T])
     # Rows of high leverage have narrower bells. Those of like leverage are taken together.
-    variances, counts = np.unique((1 - projection.leverages).round(2), return_counts=True)
-    shares = counts / n_rows
+    variances, which = np.unique((1 - projection.leverages).round(2), return_inverse=True)
+    shares = np.bincount(which, projection.counts) / n_cases
     spreads = np.sqrt(np.maximum(variances / (shares @ variances), 1e-12))
     chances = shares @ np.diff(special.ndtr(edges / spreads[:, None]))
     density = scipy.stats.norm.pdf(edges)
     sensitivities = np.diff(density), np.diff(edges * density)
-    return count_band(n_rows, chances, _variance_kept(chances, *sensitivities, projection.centring))
+    return count_band(
+        n_cases, chances, _variance_kept(chances, *sensitivities, projection.centring)
+    )
 
 
 def count_band(trials: Indices | int, chances: Floats, kept: Floats | float = 1.0) -> Floats:
-    """Lower and upper limits of binomial counts that keep only this share of their variance."""
+    """Return the lower and upper limits of binomial counts that keep a share of their variance."""
     counts = watched(zip(*np.broadcast_arrays(trials, chances, kept), strict=True), len(chances))
     return np.transpose([_limits(_narrowed(n, chance, share), n) for n, chance, share in counts])
 
 
+def _counts(projection: Projection) -> Indices | int:
+    return 1 if projection.counts is None else projection.counts.astype(int)
+
+
 def _variance_kept(chances: Floats, by_mean: Floats, by_scale: Floats, centring: float) -> Floats:
-    """Of a count's variance, once μ and σ are estimated. Its chance moves with each as given."""
+    """Return the share of a count's variance that is left once μ and σ are estimated.
+
+    `by_mean` and `by_scale` are the derivatives of its chance by the two.
+    """
     taken = centring * by_mean**2 + by_scale**2 / 2
     return np.clip(1 - taken / np.maximum(chances * (1 - chances), 1e-300), 0, 1)
 
@@ -72,7 +85,7 @@ def _observed(counts: Indices) -> Distribution:
 
 
 def _narrowed(trials: int, chance: float, kept: float) -> Distribution:
-    """The binomial distribution, made continuous and drawn in towards its mean."""
+    """Return the binomial distribution, made continuous and drawn in towards its mean."""
     mean, narrowing = trials * chance, math.sqrt(max(kept, 1e-12))
 
     def at_most(count: int) -> float:
@@ -87,7 +100,7 @@ def _narrowed(trials: int, chance: float, kept: float) -> Distribution:
 
 
 def _limits(at_most: Distribution, most: int) -> tuple[int, int]:
-    """Counts are whole, so no limits hold exactly 95%: take those that come nearest."""
+    """Return the whole limits that come nearest to holding 95%, which none holds exactly."""
     low, high = (bisect_left(range(most), level, key=at_most) for level in (_TAIL, 1 - _TAIL))
     return min(
         product([low, low + 1], [high, high - 1]),

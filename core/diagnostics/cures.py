@@ -8,29 +8,32 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats, Indices
+from ..arrays import Floats
 from ..design import (
     Basis,
     Fourier,
     Log,
     ModelSpec,
+    Observations,
     Polynomial,
     Spline,
     SquareRoot,
-    sample_rows,
 )
 from ..errors import InputError
 from ..lazy import cached_property
-from ..models import Fit, Projection
+from ..models import NO_TIME, ErrorChoice, Fit, Projection
 from ..progress import Progress, quietly
 from .assumptions import NORMALITY, VARIANCE, Check, check_assumptions
 from .influence import influential_rows, outlying_rows
+from .likelihood_checks import SPREAD, check_likelihood
 from .logistic_checks import check_logistic
+from .misses import explained_by, judged_residuals
 
 _MOST_ROWS, _MOST_CELLS, _MOST_CURES, _MOST_EXCLUDED = 10_000, 1_000_000, 3, 10
 _CURVES = (Log(), SquareRoot(), Polynomial(2), Polynomial(3), Spline())
 _WORTHWHILE = 0.85  # of the faults' severity, at most, is left by a change worth offering
 _POWERS, _NEARLY_A_LOG = np.linspace(-2, 2, 41), 0.25
+_UNEVEN = {VARIANCE, SPREAD}
 _CHI_SQUARE = 3.84  # passed one time in twenty, on one degree of freedom
 
 Kind = Literal["nothing", "log target", "logs", "power", "curve", "weights", "without rows"]
@@ -42,7 +45,6 @@ class Cure:
     fit: Fit  # with the change, on the rows that it was tried on
     column: str = ""  # the feature that it concerns
     rows: pd.Index = field(default_factory=lambda: pd.Index([]))  # to leave out
-    power: float = 1.0  # of the target
 
     @cached_property
     def checks(self) -> list[Check]:
@@ -50,7 +52,7 @@ class Cure:
 
     @property
     def severity(self) -> float:
-        """By the log, so that ending one fault counts for more than denting a large one."""
+        """The sum of the faults' logs, so that ending one counts for more than denting another."""
         return float(sum(np.log1p(check.severity) for check in self.checks))
 
 
@@ -63,60 +65,85 @@ class Cures:
 
 
 def checks_for(fit: Fit) -> list[Check]:
-    return check_assumptions(fit) if fit.family.is_least_squares else check_logistic(fit)
+    """Return the checks that suit the fit's family."""
+    if fit.family.is_least_squares:
+        return check_assumptions(fit)
+    return check_logistic(fit) if fit.family.has_classes else check_likelihood(fit)
 
 
 def find_cures(fit: Fit, *, progress: Progress = quietly) -> Cures:
-    """For an unpenalised fit. A large table is tried on a sample, with its odd rows."""
-    design = fit.design
-    # A row that is alone in its level steers that level's coefficient, and nothing else.
-    is_alone = np.zeros(design.n_cases, bool)
-    for _, codes, _ in design.observations.levels_in(~is_alone):
-        is_alone = is_alone | (np.bincount(codes)[codes] == 1)
-    steering = influential_rows(fit.rows[~is_alone]).index.unique()
-    odd = steering.append(outlying_rows(fit).index).unique()
-    odd = odd if len(odd) <= _MOST_EXCLUDED else steering[:_MOST_EXCLUDED]  # else a heavy tail
-    most = max(min(_MOST_CELLS // design.n_terms, _MOST_ROWS), 5 * design.n_terms)
-    is_odd = design.observations.index.isin(odd)
-    used = np.union1d(sample_rows(design.n_cases, most), np.flatnonzero(is_odd)[:most])
-    before = Cure("nothing", fit if len(used) == design.n_cases else _refit(fit, used=used))
+    """Return what helps a fit that has no penalty. A large table is tried on a sample."""
+    odd = _odd_rows(fit)
+    before = Cure("nothing", _on_a_sample(fit, odd))
     faults = {check.topic for check in before.checks if check.status == "fails"}
-    found, power = list[Cure](), box_cox_power(before.fit) if faults else np.nan
+    tried, power = list[Cure](), box_cox_power(before.fit) if faults else np.nan
     for cure in _changes(before.fit, faults, power) if faults else ():
-        progress((len(found) + 1) / 6)
-        found.append(cure)
+        progress((len(tried) + 1) / 6)
+        tried.append(cure)
     suggested = "log target" if abs(power) <= _NEARLY_A_LOG else "power"
-    box_cox = next((each for each in found if each.kind == suggested), None)
-    found = sorted(
-        (each for each in found if _helps(each, before)), key=lambda each: each.severity
-    )[: _MOST_CURES - bool(len(odd))]
+    box_cox = next((each for each in tried if each.kind == suggested), None)
+    helpful = sorted((each for each in tried if _helps(each, before)), key=lambda c: c.severity)
+    found = helpful[: _MOST_CURES - 1 if len(odd) else _MOST_CURES]
     if len(odd):
+        rows = before.fit.design.observations
         with suppress(InputError):
-            rest = _refit(before.fit, used=np.flatnonzero(~is_odd[used]))
-            if not (_hides_a_fault(cure := Cure("without rows", rest, rows=odd), before) and found):
+            rest = _refit(before.fit, rows=rows.part(~rows.index.isin(odd)))
+            cure = Cure("without rows", rest, rows=odd)
+            if not (found and _hides_a_fault(cure, before)):
                 found.append(cure)
     return Cures(before, found, power, box_cox)
 
 
 def box_cox_power(fit: Fit) -> float:
-    """The power of a positive target, to a tenth, under which Gaussian errors are likeliest.
+    """Return the power of the target, to a tenth, under which Gaussian errors are likeliest.
 
-    NaN unless it is clearly better than 1.
+    It is a power of the target in the user's units (Box and Cox, 1964), and NaN unless it is
+    clearly better than the power that the model has.
     """
-    rows, design = fit.design.observations, fit.design
-    if not fit.family.is_least_squares or design.target.is_transformed or rows.y.min() <= 0:
+    rows, span = fit.design.observations, Projection.of(fit.design)
+    if not (_can_transform(rows) and rows.spec.intercept):
         return np.nan
-    logs, span = np.log(rows.y), Projection.of(design)
-    logs -= logs.mean()  # which makes the Jacobian 1, so that the least RSS is the likeliest
+    logs = np.log(rows.target.in_units(rows.y))
+    logs -= rows.average(logs)  # which makes the Jacobian 1, so that the least RSS is the likeliest
 
     def rss(power: float) -> float:
         with np.errstate(all="ignore"):
             y = rows.weighted(logs if abs(power) < 1e-9 else np.expm1(power * logs) / power)
-            return float(np.nan_to_num(np.sum((y - span.part_of(y)) ** 2), nan=np.inf))
+            return float(np.nan_to_num(rows.total((y - span.part_of(y)) ** 2), nan=np.inf))
 
-    best = float(min(_POWERS, key=rss))
-    is_clear = abs(best) < _POWERS[-1] and rss(1) > rss(best) * np.exp(_CHI_SQUARE / len(logs))
-    return round(best, 1) if is_clear and design.spec.intercept else np.nan
+    best = round(float(min(_POWERS, key=rss)), 1)
+    is_clear = rss(rows.target.power) > rss(best) * np.exp(_CHI_SQUARE / rows.n_cases)
+    return best if is_clear and abs(best) < _POWERS[-1] else np.nan
+
+
+def _can_transform(rows: Observations) -> bool:
+    """Whether the target could take any power. An offset is tied to the one that it has."""
+    if not rows.spec.family.takes_transformed_target or rows.offset is not None:
+        return False
+    return bool(rows.target.in_units(rows.y).min() > 0)
+
+
+def _odd_rows(fit: Fit) -> pd.Index:
+    """Return the rows that steer the fit, and any outliers unless they make a whole tail."""
+    rows = fit.design.observations
+    # A row that is alone in its level steers that level's coefficient, and nothing else.
+    is_alone = np.zeros(len(rows), bool)
+    for _, codes, _ in rows.levels_in(~is_alone):
+        is_alone = is_alone | (np.bincount(codes, rows.counts)[codes] == 1)
+    steering = influential_rows(fit.rows[~is_alone]).index
+    odd = steering.append(outlying_rows(fit).index).unique()
+    return odd if len(odd) <= _MOST_EXCLUDED else steering[:_MOST_EXCLUDED]
+
+
+def _on_a_sample(fit: Fit, odd: pd.Index) -> Fit:
+    """Return the fit itself, or if it has many rows, its refit to a sample and the odd rows."""
+    rows, n_terms = fit.design.observations, fit.design.n_terms
+    most = max(min(_MOST_CELLS // n_terms, _MOST_ROWS), 5 * n_terms)
+    if len(rows) <= most:
+        return fit
+    drawn = np.maximum(np.bincount(rows.case_rows(most), minlength=len(rows)), rows.index.isin(odd))
+    some = rows.part(drawn > 0) if rows.counts is None else rows.with_counts(drawn.astype(float))
+    return _refit(fit, rows=some)
 
 
 def _helps(cure: Cure, before: Cure) -> bool:
@@ -124,62 +151,62 @@ def _helps(cure: Cure, before: Cure) -> bool:
 
 
 def _hides_a_fault(cure: Cure, before: Cure) -> bool:
-    """A check that can no longer be made has not been passed, unless no miss is left."""
+    """Whether a check that failed can no longer be made, though there are still misses."""
     pairs = zip(before.checks, cure.checks, strict=True)
     is_lost = any(old.status == "fails" and new.status == "unknown" for old, new in pairs)
     return is_lost and not cure.fit.design.is_exact
 
 
 def _changes(fit: Fit, faults: set[str], power: float) -> Iterator[Cure]:
+    """Yield each change that bears on these faults and can be fitted."""
     rows, spec = fit.design.observations, fit.design.spec
-    numeric = {name: rows.inputs[name] for name, (low, high) in rows.ranges.items() if low < high}
+    numeric = [name for name, (low, high) in rows.ranges.items() if low < high]
     positive = [name for name in numeric if rows.ranges[name][0] > 0]
     positive = [name for name in positive if not rows.variables[name].unit]
-    straight = [term.column for term in spec.terms if term.form == Basis()]
-    if spec.family.is_least_squares and not rows.target.is_transformed and rows.y.min() > 0:
+    if _can_transform(rows) and not rows.target.is_logged:
         with suppress(InputError):
             logged = _refit(fit, replace(spec, target_power=0.0))
             yield Cure("log target", logged)
-            if name := _bending(logged, [each for each in positive if each in straight]):
+            straight = [name for name in positive if spec.form_of(name) == Basis()]
+            if name := _bending(logged, straight):
                 yield Cure("logs", _reshaped(logged, name, Log()), name)
     if abs(power) > _NEARLY_A_LOG:
         with suppress(InputError):
-            raised = _refit(fit, replace(spec, target_power=power))
-            yield Cure("power", raised, power=power)
-    if faults - {NORMALITY, VARIANCE} and (name := _bending(fit, [*numeric])):
-        curved = []
-        own = next(term.form for term in spec.terms if term.column == name)
-        for form in (
-            [replace(own, trend=min(own.trend + 1, 10))] if isinstance(own, Fourier) else _CURVES
-        ):
-            unsuitable = form.unsuitable(numeric[name])
-            if unsuitable is None or not unsuitable.any():
-                with suppress(InputError):
-                    curved.append(_reshaped(fit, name, form))
-        if (best := min([fit, *curved], key=lambda each: each.summary.bic)) is not fit:
+            yield Cure("power", _refit(fit, replace(spec, target_power=power)))
+    if faults - {NORMALITY, *_UNEVEN} and (name := _bending(fit, numeric)):
+        best = min([fit, *_curved(fit, name)], key=lambda each: each.summary.bic)
+        if best is not fit:
             yield Cure("curve", best, name)
-    if VARIANCE in faults and positive and spec.weights is None:
+    if faults & _UNEVEN and positive and spec.family.takes_weights and spec.weights is None:
         with suppress(InputError):
             yield _weighted(fit, positive)
 
 
+def _curved(fit: Fit, name: str) -> Iterator[Fit]:
+    """Yield the fit with each curve that this feature can take. A cycle gets a higher trend."""
+    own = fit.design.spec.form_of(name)
+    forms = [replace(own, trend=min(own.trend + 1, 10))] if isinstance(own, Fourier) else _CURVES
+    for form in forms:
+        with suppress(InputError):
+            yield _reshaped(fit, name, form)
+
+
 def _bending(fit: Fit, names: list[str]) -> str | None:
-    """The feature whose square and cube explain the most of what is left."""
+    """Return the feature whose square and cube explain the most of what is left."""
     rows, span = fit.design.observations, Projection.of(fit.design)
+    residuals = judged_residuals(fit).to_numpy()
 
     def explained(name: str) -> float:
-        x = rows.inputs[name] - rows.inputs[name].mean()
+        x = rows.inputs[name] - rows.average(rows.inputs[name])
         x /= np.abs(x).max()
-        powers = rows.weighted(np.column_stack([x**2, x**3]))
-        directions, sizes, _ = np.linalg.svd(powers - span.part_of(powers), full_matrices=False)
-        return float(np.sum((fit.weighted_residuals @ directions[:, sizes > 1e-7]) ** 2))
+        return explained_by(rows.weighted(np.column_stack([x**2, x**3])), span, residuals)[0]
 
     return max(names, key=explained, default=None)
 
 
 def _weighted(fit: Fit, names: list[str]) -> Cure:
-    """By the feature, and the power of it, under which the residuals are likeliest."""
-    rows, squares = fit.design.observations, fit.residuals.to_numpy() ** 2
+    """Return the weighting, by a power of one feature, under which the residuals are likeliest."""
+    rows, squares = fit.design.observations, judged_residuals(fit).to_numpy() ** 2
 
     def weights(name: str, power: int) -> Floats:
         with np.errstate(all="ignore"):
@@ -187,7 +214,7 @@ def _weighted(fit: Fit, names: list[str]) -> Cure:
 
     def deviance(choice: tuple[str, int]) -> float:
         each = weights(*choice)
-        return float(np.log(np.mean(each * squares)) - np.mean(np.log(each)))
+        return float(np.log(rows.average(each * squares)) - rows.average(np.log(each)))
 
     name, power = min(((name, power) for name in names for power in (-2, -1, 1, 2)), key=deviance)
     spec = replace(fit.design.spec, weights=name, weight_power=power)
@@ -198,17 +225,11 @@ def _reshaped(fit: Fit, column: str, form: Basis) -> Fit:
     return _refit(fit, fit.design.spec.with_form(column, form))
 
 
-def _refit(fit: Fit, spec: ModelSpec | None = None, used: Indices | None = None) -> Fit:
-    """Return the fit of another spec, or of some rows, with the time order for its checks."""
-    model, rows = fit.model.exact.with_spec(spec), fit.design.observations
-    timeline = fit.inference.timeline
-    if used is not None:
-        rows = rows.part(used)
-    if used is not None and timeline:
-        kept = np.isin(timeline.order, used)
-        order = np.searchsorted(used, timeline.order[kept])
-        timeline = replace(timeline, order=order, times=timeline.times[kept])
-    refit = model.estimate(rows)
+def _refit(fit: Fit, spec: ModelSpec | None = None, rows: Observations | None = None) -> Fit:
+    """Return the fit of another spec, or to other rows. Its checks need only the time order."""
+    rows = fit.design.observations if rows is None else rows
+    errors = ErrorChoice(time=fit.model.errors.time if fit.inference.timeline else NO_TIME)
+    refit = replace(fit.model.exact.with_spec(spec), errors=errors).fit(rows)
     if len(refit.design.observations) < len(rows):
         raise InputError("The change would cost rows.")
-    return replace(refit, inference=replace(refit.inference, timeline=timeline))
+    return refit

@@ -20,17 +20,17 @@ def resized(form: Basis, size: int) -> Basis:
 
 
 def width(form: Basis) -> int:
-    """How many terms it gives the feature."""
+    """Return how many terms the form gives the feature."""
     return sum(curve.degree for curve in form.curves(""))
 
 
 def size_title(form: Basis) -> str:
-    """`Degree`, `Functions`, `Harmonics`."""
+    """Return what its size is called: Degree, Functions or Harmonics."""
     return next(each.metadata["title"] for each in fields(form) if each.name == form.flexibility)
 
 
 def usual_form(design: Design, column: str, name: str) -> Basis:
-    """The feature's own, if it is of this basis.
+    """Return the form that this basis starts at, which is the feature's own if it has one.
 
     A cycle starts out as long as the data, on a trend so that its two ends need not meet.
     """
@@ -43,7 +43,7 @@ def usual_form(design: Design, column: str, name: str) -> Basis:
 
 
 def sizes_for(design: Design, column: str, form: Basis) -> tuple[int, ...]:
-    """From the smallest, as far as is usual and as the feature's distinct values can tell apart."""
+    """Return the usual sizes, as far as the feature has enough distinct values for them."""
     (setting,) = (each for each in fields(form) if each.name == form.flexibility)
     smallest = setting.metadata["range"][0]
     largest = max(_USUAL_LARGEST.get(setting.name, 12), size_of(form))

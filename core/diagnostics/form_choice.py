@@ -12,13 +12,14 @@ from ..errors import InputError
 from ..lazy import cached_property
 from ..models import Model
 from ..progress import Progress, quietly
+from ..solvers import null_linear
 from ..validation import HeldOut, Split, held_out_predictions
 from .flexibility import FLEXIBLE, forms_like, size_of, usual_form, width
 
 
 @dataclass(frozen=True)
 class FormScore:
-    """Mean squared error or log-loss; NaN where a form has no fit or no verdict."""
+    """A form's errors, as the family measures them. They are NaN where it has no fit."""
 
     form: Basis
     training: float = np.nan
@@ -67,12 +68,12 @@ class Judge:
     def advise(
         self, scores: Iterable[FormScore], current: FormScore | None = None
     ) -> Advice | None:
-        """The one-standard-error rule. `current` is given up only for a lower error."""
+        """Return what the one-standard-error rule picks. `current` yields only to less error."""
         judged = [each for each in (current, *scores) if each and each.is_judged]
         if not judged:
             return None
         least = min(each.validation for each in judged)
-        rounding = 1e-20 * self.design.tss / self.design.n_cases + 1e-9 * least
+        rounding = 1e-20 * self._blind_error + 1e-9 * least
         lowest = next(each for each in judged if each.validation <= least + rounding)
         ceiling = lowest.validation + lowest.std_error + rounding
         near = [each for each in judged if each.validation <= ceiling]
@@ -93,14 +94,21 @@ class Judge:
         return Advice(lowest, ceiling, simplest_of(near), current, simplest_of(worthwhile))
 
     @cached_property
+    def _blind_error(self) -> float:
+        """The error of a model with no features, beside which a tiny one is only rounding."""
+        rows = self.design.observations
+        return rows.mean_error(null_linear(rows))
+
+    @cached_property
     def line(self) -> HeldOut | None:
+        """The held-out predictions with the feature as a straight line, if there are any."""
         try:
             return held_out_predictions(self.model_with(Basis()), self.design, self.split)
         except InputError:
             return None
 
     def _rows(self, held_out: HeldOut) -> Mask:
-        """Those that a straight line can predict: the rest are beyond any form."""
+        """Return the rows that a straight line can predict: the rest are beyond any form."""
         line = self.line
         return line.is_predicted if line and not line.separated_folds else held_out.is_held_out
 
@@ -110,21 +118,22 @@ class Judge:
             model = self.model_with(form)
             wide = model.design(self.design)
             score = replace(score, training=_training_error(model, wide))
-            if wide.observations.test and (on_test := model.estimate(wide).test_score):
-                test = self.design.observations.test
-                is_whole = test is not None and on_test.n_used == test.n_cases
-                score = replace(score, test=on_test.error if is_whole else np.nan)
+            score = replace(score, test=self._test_error(model, wide))
             known = self.line if form == Basis() else None
             held_out = known or held_out_predictions(model, wide, self.split)
         except InputError as error:
             return replace(score, refusal=str(error))
         rows = self._rows(held_out)
-        if not np.isfinite(mean := held_out.error(rows)):
+        mean = held_out.error(rows)
+        if not np.isfinite(mean):
             return replace(score, validation=mean)
-        each = held_out.observations.errors(held_out.linear)[rows]
-        # As shares of their mean, since the square of a squared error can overflow.
-        spread = mean * np.std(each / mean, ddof=1) if mean and len(each) > 1 else 0.0
-        return replace(score, validation=mean, std_error=float(spread / np.sqrt(len(each))))
+        return replace(score, validation=mean, std_error=_std_error(held_out, rows, mean))
+
+    def _test_error(self, model: Model, wide: Design) -> float:
+        """Return NaN unless there is a test set, and this form can predict all of it."""
+        test = self.design.observations.test
+        score = model.estimate(wide).test_score if test else None
+        return score.error if test and score and score.n_used == test.n_cases else np.nan
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,9 +147,8 @@ class FormSweep:
         """Training, validation, std_error and, if there is any, test error, by size."""
         rows = {size_of(each.form): vars(each) for each in self.scores}
         table = pd.DataFrame.from_dict(rows, orient="index")
-        return table[
-            ["training", "validation", "std_error", *["test"] * bool(table["test"].count())]
-        ]
+        table = table[["training", "validation", "std_error", "test"]]
+        return table if table["test"].count() else table.drop(columns="test")
 
 
 def sweep(judge: Judge, forms: Sequence[Basis], progress: Progress = quietly) -> FormSweep:
@@ -154,7 +162,7 @@ def sweep(judge: Judge, forms: Sequence[Basis], progress: Progress = quietly) ->
 
 
 def plain_forms(judge: Judge) -> list[FormScore]:
-    """The line, and the logarithm and square root where the feature's values allow them."""
+    """Return the scores of the line, and of the log and the root if the values allow them."""
     values = judge.design.observations.inputs[judge.column]
     curves = [form for form in (Log(), SquareRoot()) if not form.unsuitable(values).any()]
     return [judge.score(form) for form in (Basis(), *curves)]
@@ -163,7 +171,7 @@ def plain_forms(judge: Judge) -> list[FormScore]:
 def each_basis(
     judge: Judge, progress: Progress = quietly, *, period: float | None = None
 ) -> list[FormScore]:
-    """At the size that it would be given; at its smallest if none can be judged.
+    """Return each basis's score at its advised size, or at its smallest if none can be judged.
 
     `period` replaces the usual length of the Fourier basis's cycle.
     """
@@ -184,7 +192,18 @@ def each_basis(
 
 
 def _training_error(model: Model, wide: Design) -> float:
-    if wide.family.is_least_squares and not model.penalty:
+    """Return the mean error of the model's fit to all the rows."""
+    if wide.family.is_least_squares and not model.penalty:  # the design's factor has it already
         return of_full_rank(wide).least_rss / wide.n_cases
     deviance = model.estimate(wide).summary.deviance / wide.observations.weight_unit
     return wide.family.error_per_loss * deviance / 2 / wide.n_cases
+
+
+def _std_error(held_out: HeldOut, rows: Mask, mean: float) -> float:
+    """Return the standard error of these rows' mean error."""
+    some = held_out.observations.take(rows)
+    if not mean or some.n_cases < 2:
+        return 0.0
+    # As shares of their mean, since the square of a squared error can overflow.
+    shares = some.errors(held_out.linear[rows]) / mean
+    return float(mean * np.sqrt(some.average((shares - 1) ** 2) / (some.n_cases - 1)))

@@ -7,12 +7,14 @@ import pandas as pd
 import scipy
 from scipy import special
 
-from ..arrays import Floats
+from ..arrays import Floats, Indices
 from ..design import MOST_POINTS
 from ..models import Fit, Projection
 from .chance import bar_band, quantile_band
+from .ranking import Ranking
 
 MOST_BINS = 100
+_WHOLE_TAIL = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,20 +33,12 @@ class Histogram:
         return (self.edges[1:] + self.edges[:-1]) / 2
 
     def middle_of(self, values: Floats) -> Floats:
-        """Of the bar that each value is counted in."""
+        """Return the middle of the bar that each value is counted in."""
         return self.middles[np.digitize(values, self.edges[1:-1])]
 
-    def part(self, some: Floats, n_rows: int) -> Floats:
-        """The height that `some` of the values give each bar."""
-        return np.histogram(some, self.edges)[0] / (n_rows * np.diff(self.edges))
-
-
-def projection_of(fit: Fit) -> Projection:
-    """A penalty has no exact one, so such a fit is taken to remove only the mean, if that."""
-    if fit.inference.is_plain:
-        return Projection.of(fit.design)
-    level = np.ones((fit.design.n_cases, int(fit.design.spec.intercept)))
-    return Projection.onto(fit.design.observations.weighted(level))
+    def part(self, some: Floats, counts: Floats | None, n_cases: int) -> Floats:
+        """Return the height that `some` of the values give each bar, out of `n_cases` in all."""
+        return np.histogram(some, self.edges, weights=counts)[0] / (n_cases * np.diff(self.edges))
 
 
 def usual_bins(n_rows: int) -> int:
@@ -52,7 +46,7 @@ def usual_bins(n_rows: int) -> int:
 
 
 def telling_bins(fit: Fit) -> int:
-    """The usual number across the bell, however far an outlier stretches the axis."""
+    """Return enough bins for the usual number across the bell, whatever an outlier adds."""
     stretch = np.abs(fit.weighted_residuals).max() / (3 * fit.summary.sigma_ml or 1)
     return int(min(usual_bins(fit.design.n_cases) * max(stretch, 1), MOST_BINS))
 
@@ -60,20 +54,24 @@ def telling_bins(fit: Fit) -> int:
 def histogram(
     values: Floats, sigma: float, bins: int, projection: Projection | None = None
 ) -> Histogram:
-    """Under N(0, σ²): residuals, with their projection and √(RSS/m), or errors with the true σ."""
+    """Return the values' bars under the curve of N(0, σ²).
+
+    Residuals come with √(RSS/m) and their projection, which has any counts. True errors come with
+    the true σ and no projection.
+    """
     reach = max(3 * sigma, float(np.abs(values).max()))
-    counts, edges = np.histogram(values, bins, range=(-reach, reach))
-    per_count = 1 / (len(values) * (edges[1] - edges[0]))
-    lower, upper = bar_band(edges / sigma, len(values), projection) * per_count
+    counts = projection.counts if projection else None
+    n_cases = projection.n_cases if projection else len(values)
+    bars, edges = np.histogram(values, bins, range=(-reach, reach), weights=counts)
+    per_count = 1 / (n_cases * (edges[1] - edges[0]))
+    lower, upper = bar_band(edges / sigma, n_cases, projection) * per_count
     # An outlier stretches the axis; the bell still needs its own share of the points.
     x = np.union1d(np.linspace(-reach, reach, 41), np.linspace(-3, 3, 121) * sigma)
-    return Histogram(
-        edges, counts * per_count, lower, upper, x, scipy.stats.norm.pdf(x, scale=sigma)
-    )
+    return Histogram(edges, bars * per_count, lower, upper, x, scipy.stats.norm.pdf(x, scale=sigma))
 
 
 def densities(values: Floats, bins: int) -> tuple[Floats, Floats]:
-    """Bar edges and heights, for values that need not be centred on zero."""
+    """Return bar edges and heights, for values that need not be centred on zero."""
     # About the median, since a spread that is tiny beside its values would leave no room for bins.
     centre = np.median(values)
     heights, edges = np.histogram(values - centre, bins, density=True)
@@ -81,24 +79,42 @@ def densities(values: Floats, bins: int) -> tuple[Floats, Floats]:
 
 
 def quantile_table(standardised: pd.Series, projection: Projection | None = None) -> pd.DataFrame:
-    """A Q-Q plot: theoretical, observed and a 95% band. A long one is thinned between its tails.
+    """Return a Q-Q plot: theoretical, observed and a 95% band for each case, under its row's label.
 
-    With no projection, the values are taken as standardised by their own mean and spread.
+    A long one is thinned between its tails. With no projection, the values are taken to have been
+    standardised by their own mean and spread.
     """
-    ranked = gaussian_quantiles(standardised)
-    m = len(ranked)
-    ranks = np.arange(1, m + 1)
-    if m > MOST_POINTS:
-        even = np.linspace(1, m, MOST_POINTS // 5).astype(int)
-        ranks = np.unique(np.concatenate([ranks[:200], even, ranks[-200:]]))
+    index, ranking = _ranked(standardised, projection)
+    m = ranking.n_cases
+    if m <= MOST_POINTS:
+        ranks = np.arange(1, m + 1)
+    else:
+        even, tail = np.linspace(1, m, MOST_POINTS // 5).astype(int), np.arange(_WHOLE_TAIL)
+        ranks = np.unique(np.concatenate([1 + tail, even, m - tail]))
     lower, upper = quantile_band(projection or Projection.onto(np.ones((m, 1))), ranks)
-    return ranked.iloc[ranks - 1].assign(lower=lower, upper=upper)
+    places = ranking.places(ranks - 1)
+    columns = {"theoretical": _gaussian_at(ranks, m), "observed": ranking.values[places]}
+    return pd.DataFrame(columns | {"lower": lower, "upper": upper}, index[places])
 
 
-def gaussian_quantiles(standardised: pd.Series) -> pd.DataFrame:
-    """The values in order, each beside the Gaussian quantile of its rank."""
-    ordered = standardised.dropna().sort_values()
-    m = len(ordered)
+def gaussian_quantiles(standardised: pd.Series, projection: Projection) -> pd.DataFrame:
+    """Return the rows in order, each beside the Gaussian quantile of its middle case."""
+    index, ranking = _ranked(standardised, projection)
+    middles = (ranking.starts[:-1] + 1 + ranking.starts[1:]) / 2
+    theoretical = _gaussian_at(middles, ranking.n_cases)
+    return pd.DataFrame({"theoretical": theoretical, "observed": ranking.values}, index)
+
+
+def _ranked(standardised: pd.Series, projection: Projection | None) -> tuple[pd.Index, Ranking]:
+    """Return the labels of the values that are known, in order, and their ranking."""
+    is_known = standardised.notna().to_numpy()
+    counts = projection.counts if projection else None
+    known = standardised[is_known]
+    ranking = Ranking.of(known.to_numpy(), None if counts is None else counts[is_known])
+    return known.index[ranking.rows], ranking
+
+
+def _gaussian_at(ranks: Floats | Indices, m: int) -> Floats:
+    """Return where a Gaussian sample of m puts these ranks, counted from 1, as R's ppoints does."""
     offset = 3 / 8 if m <= 10 else 1 / 2
-    theoretical = special.ndtri((np.arange(1, m + 1) - offset) / (m + 1 - 2 * offset))
-    return pd.DataFrame({"theoretical": theoretical, "observed": ordered})
+    return special.ndtri((ranks - offset) / (m + 1 - 2 * offset))

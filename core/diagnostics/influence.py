@@ -2,27 +2,35 @@
 
 import numpy as np
 import pandas as pd
+from scipy import special
 
 from ..arrays import Floats
 from ..design import Design, of_full_rank
-from ..models import Fit, Model, critical_value
+from ..models import Fit, Model
 
 INFLUENTIAL = 0.5  # a Cook's distance past which one row moves the whole fit visibly
 INFLATED = 10
 
 
 def influential_rows(rows: pd.DataFrame) -> pd.DataFrame:
-    """The most influential first. A leverage of 1 counts: such a row has the fit to itself."""
+    """Return the rows of `Fit.rows` that steer the fit, the most influential first.
+
+    A leverage of 1 counts, since such a row has the fit to itself.
+    """
     flagged = rows[(rows["cooks_distance"] > INFLUENTIAL) | (rows["leverage"] == 1)]
     return flagged.sort_values("cooks_distance", ascending=False, na_position="first")
 
 
 def outlying_rows(fit: Fit) -> pd.DataFrame:
-    """The furthest first. Gaussian errors would leave none so far out in 95% of data sets."""
-    rows, df = fit.rows, fit.summary.df_residual - 1
-    if not fit.family.is_least_squares or not df >= 1:
+    """Return the rows further out than any would be in 95% of data sets, the furthest first.
+
+    A class is never an outlier: however unlikely, it is one of the values that can occur.
+    """
+    rows = fit.rows
+    df = fit.summary.df_residual - 1 if fit.family.estimates_scale else np.inf
+    if fit.family.has_classes or not df >= 1:
         return rows[:0]
-    limit = critical_value(1 - 0.05 / len(rows), df)  # Bonferroni's
+    limit = -special.stdtrit(df, 0.025 / fit.design.n_cases)  # Bonferroni's
     return rows[rows["studentised"].abs() > limit].sort_values(
         "studentised", key=abs, ascending=False
     )
@@ -31,13 +39,13 @@ def outlying_rows(fit: Fit) -> pd.DataFrame:
 def cooks_contour(
     n_terms: int, highest_leverage: float, distance: float = INFLUENTIAL
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The standardised residual at which each leverage reaches this Cook's distance."""
+    """Return leverages, and the standardised residual at which each has this Cook's distance."""
     leverage = np.linspace(0, min(highest_leverage, 1), 121)[1:]
     return leverage, np.sqrt(distance * n_terms * (1 - leverage) / leverage)
 
 
 def variance_inflation(design: Design) -> pd.Series:
-    """Fox and Monette's generalised factor for each term; 1 / (1 − R²) for one of one column.
+    """Return Fox and Monette's generalised factor for each term: 1 / (1 − R²) for one column.
 
     A category or a curve is one term, however many columns it has. Interactions are of centred
     columns, so that no factor depends on a baseline or on where a feature's zero lies.
@@ -51,7 +59,7 @@ def variance_inflation(design: Design) -> pd.Series:
 
 
 def inflation_table(design: Design, factors: pd.Series) -> pd.DataFrame:
-    """`each` is the factor per coefficient, by which terms of unlike sizes can be compared."""
+    """Return the factors with `each`, the factor per coefficient, which compares unlike terms."""
     sizes = np.array([len(at) for _, at in _terms(_with_its_constant(design))])
     return pd.DataFrame({"factor": factors, "coefficients": sizes, "each": factors ** (1 / sizes)})
 
@@ -61,17 +69,17 @@ def is_inflated(design: Design, factors: pd.Series) -> bool:
 
 
 def _with_its_constant(design: Design) -> Design:
-    """A category that stands in for the intercept gives the same model as an intercept does."""
+    """Return the same model with an intercept, if a category stands in for one."""
     if all(feature.first_level for feature in design.encoding.features):
         return design
     return of_full_rank(Model(design.spec).with_spec(intercept=True).design(design))
 
 
 def _terms(design: Design) -> list[tuple[str, list[int]]]:
-    """The name and the columns of each feature and each interaction."""
+    """Return the name and the columns of each feature and each interaction."""
     return [(" × ".join(map(str, names)), at) for names, at in design.encoding.terms.items()]
 
 
 def _log_det(columns: Floats) -> float:
-    """Of AᵀA, without forming it."""
+    """Return the log of the determinant of AᵀA, without forming AᵀA."""
     return 2 * float(np.log(np.abs(np.diag(np.linalg.qr(columns, mode="r")))).sum())

@@ -5,8 +5,8 @@ from contextlib import suppress
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats
-from ..design import Design
+from ..arrays import Floats, Indices
+from ..design import Design, Observations
 from ..errors import InputError
 from ..models import Fit, linear_for, score_of, score_on
 from ..progress import Progress, quietly
@@ -17,25 +17,26 @@ _HELD_OUT = 0.25
 
 
 def learning_curve(fit: Fit, seed: int = 0, *, progress: Progress = quietly) -> pd.DataFrame:
-    """By rows: the median `training` and `unseen` error over random subsets, at the fit's own λ.
+    """Return the median `training` and `unseen` error of refits to random subsets, by their size.
 
-    With no test set, each repeat holds a quarter of the rows out to stand in for one.
+    A penalty keeps its λ. With no test set, each repeat holds a quarter of the rows out.
     """
     rows, random = fit.design.observations, np.random.default_rng(seed)
-    spare = len(rows) if rows.test else len(rows) - max(round(_HELD_OUT * len(rows)), 1)
-    fewest, most = fit.design.n_terms + 2 if not fit.model.penalty else 3, min(spare, _MOST_ROWS)
+    held = 0 if rows.test else max(round(_HELD_OUT * rows.n_cases), 1)
+    fewest = 3 if fit.model.penalty else fit.design.n_terms + 2
+    most = min(rows.n_cases - held, _MOST_ROWS)
     if most <= fewest:
         raise InputError("There are too few rows for a learning curve of this model.")
     sizes = np.unique(np.geomspace(fewest, most, _SIZES).round().astype(int))
     repeats = int(np.clip(_CELLS_A_SIZE // (most * fit.design.n_terms), 1, _MOST_REPEATS))
     found = []
     for repeat in range(repeats):
-        order = random.permutation(len(rows))
-        unseen = rows.test or rows.take(order[spare:][:_MOST_ROWS])
+        order = _shuffled_cases(rows, random)
+        unseen = rows.test or _of_cases(rows, order[max(len(order) - held, most) :][:_MOST_ROWS])
         for done, size in enumerate(sizes, start=repeat * len(sizes)):
             progress(done / (repeats * len(sizes)))
             with suppress(InputError):  # so few rows may be separated, or all alike
-                some = rows.part(order[:size])
+                some = _of_cases(rows, order[:size])
                 refit = fit.model.exact.estimate(some)
                 found.append((size, score_on(refit, some).error, score_on(refit, unseen).error))
     table = pd.DataFrame(found, columns=["rows", "training", "unseen"]).astype(float)
@@ -43,9 +44,25 @@ def learning_curve(fit: Fit, seed: int = 0, *, progress: Progress = quietly) -> 
 
 
 def errors_on_test(design: Design, kind: str, strengths: Floats) -> Floats | None:
-    """Of a wide design at each strength of a penalty, if it has a test set."""
-    if not (test := design.observations.test):
+    """Return the error on the test set, if there is one, at each strength of a penalty."""
+    test = design.observations.test
+    if not test:
         return None
     terms = StandardTerms(design)
     working = np.array([terms.working(theta) for theta in terms.path(kind, strengths)])
     return np.array([score_of(test, linear_for(design, each, test)).error for each in working])
+
+
+def _shuffled_cases(rows: Observations, random: np.random.Generator) -> Indices:
+    """Return the cases in a random order; of very many counted ones, as many as could be used."""
+    enough = max(len(rows), 2 * _MOST_ROWS)
+    if rows.n_cases <= enough:
+        return random.permutation(rows.n_cases)
+    return random.choice(rows.n_cases, enough, replace=False)
+
+
+def _of_cases(rows: Observations, cases: Indices) -> Observations:
+    """Return these cases, with those of one row counted together."""
+    if rows.counts is None:
+        return rows.part(cases)
+    return rows.with_counts(np.bincount(rows.rows_of(cases), minlength=len(rows)).astype(float))

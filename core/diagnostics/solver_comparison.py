@@ -23,7 +23,7 @@ class SolverComparison:
 
     @property
     def digits_at_risk(self) -> float:
-        """In the normal equation, since κ(XᵀX) = κ(X)²."""
+        """How many digits the normal equation may lose, since κ(XᵀX) = κ(X)²."""
         return 2 * log10(self.condition)
 
 

@@ -40,10 +40,15 @@ _FINDINGS = {
         "Misses are {ratio} times as large in one half of the data.",
     ),
     "uneven": ("Uneven spread", "The size of the misses changes with the features."),
+    "as expected": ("As expected", "The misses change with the mean as the family says."),
+    "unexpected spread": (
+        "Not as expected",
+        "Deviance residuals are {ratio} times as large in one half of the data.",
+    ),
     "few levels": (_MOOT, "The fit has too few levels to bend."),
     "straight": ("No missed curve", "No bend is left over."),
     "bent": (_BEND, "A bend would remove {share} of the RSS."),
-    "bent odds": (_BEND, "A bend would remove {share} of the deviance."),
+    "bent link": (_BEND, "A bend would remove {share} of the deviance."),
     "counted": (_MOOT, "Counted rows have no order."),
     "no time": ("No time order", "No column is taken as the time."),
     "unalike": ("No drift", "Neighbours in time do not miss alike."),
@@ -80,10 +85,10 @@ def finding_of(check: diagnostics.Check) -> Finding:
 
 
 def size_of_fault(check: diagnostics.Check) -> str:
-    """In a word or two."""
+    """Return how large a fault is, in a word or two."""
     if math.isnan(check.size):
         return "fails"
-    if check.topic == diagnostics.VARIANCE:
+    if check.topic in (diagnostics.VARIANCE, diagnostics.SPREAD):
         return f"{number(check.size + 1, 2)}×"
     if check.topic == diagnostics.INDEPENDENCE:
         return f"r = {decimals(check.size, 2)}"
@@ -91,7 +96,7 @@ def size_of_fault(check: diagnostics.Check) -> str:
 
 
 def assess(fit: Fit) -> tuple[list[Finding], str]:
-    """The checks that suit this fit, and what they come to."""
+    """Return the checks that suit this fit, and what they come to."""
     if not (fit.inference.is_plain or fit.model.penalty):
         return [], "The formal checks, leverage and influence are given only for the exact fit."
     if fit.model.penalty:
@@ -100,24 +105,26 @@ def assess(fit: Fit) -> tuple[list[Finding], str]:
             "leverage and influence are given only for a fit without one."
         )
     checks = diagnostics.checks_for(fit)
-    conclude = overall_verdict if fit.family.is_least_squares else logistic_verdict
+    conclude = verdict_on_classes if fit.family.has_classes else overall_verdict
     return list(map(finding_of, checks)), conclude(fit, checks)
 
 
 def overall_verdict(fit: Fit, checks: list[diagnostics.Check]) -> str:
-    """Never an all-clear unless every check was made and passed, and no row stands out."""
+    """Return what the checks come to. It is an all-clear only if no check or row stands out."""
     statuses = {check.status for check in checks}
     if failed := _failed(checks):
         said = [f"The residuals fail on {failed}.", *_consequences(fit, checks)]
     elif "slight" in statuses:
         said = ["What the checks find is beyond chance, but too small to matter."]
     elif statuses == {"passes"}:
-        said = ["These four checks find nothing against the model."]
+        these = "These four checks" if len(checks) == 4 else "These checks"
+        said = [f"{these} find nothing against the model."]
     elif "passes" in statuses:
         said = ["The checks that apply to this model find nothing against it."]
     else:
         return "These residuals can neither support the model's assumptions nor refute them."
-    if len(steering := diagnostics.influential_rows(fit.rows).index.unique()):
+    steering = diagnostics.influential_rows(fit.rows).index
+    if len(steering):
         verb = "has" if len(steering) == 1 else "each have"
         rows = f"{'Also,' if failed else 'But'} {named_rows(steering)}"
         said.append(f"{rows} {verb} great influence on the fit.")
@@ -126,7 +133,6 @@ def overall_verdict(fit: Fit, checks: list[diagnostics.Check]) -> str:
 
 def outlier_sentence(fit: Fit) -> str:
     far = diagnostics.outlying_rows(fit)["studentised"]
-    far = far[~far.index.duplicated()]
     if far.empty:
         return ""
     rows, furthest = named_rows(far.index).capitalize(), number(far.iloc[0], 3)
@@ -143,15 +149,18 @@ def _consequences(fit: Fit, checks: list[diagnostics.Check]) -> Iterator[str]:
     ):
         if topic in failed:
             verb = "allow" if kind in kinds else "do not allow"
-            fault += " only within a cluster" * (kind == "cluster" and fault == "runs")
+            if kind == "cluster" and topic == diagnostics.INDEPENDENCE:
+                fault += " only within a cluster"
             yield f"The {fit.errors.title} errors in use {verb} for the {fault}."
+    if diagnostics.SPREAD in failed:
+        yield f"The standard errors rest on the spread that a {fit.family.name} model expects."
     if diagnostics.CURVATURE in failed:
         yield "No kind of errors makes up for a missed curve."
     if diagnostics.NORMALITY in failed:
         yield "Prediction intervals lean on the bell; those of coefficients do so only on few rows."
 
 
-def logistic_verdict(fit: Fit, checks: list[diagnostics.Check]) -> str:
+def verdict_on_classes(fit: Fit, checks: list[diagnostics.Check]) -> str:
     if failed := _failed(checks):
         outcome = f"The fit fails on {failed}."
     elif any(check.status == "slight" for check in checks):

@@ -16,7 +16,11 @@ def cure_title(cure: Cure) -> str:
         "nothing": lambda: "As it is",
         "log target": lambda: f"Take the log of {spec.target}",
         "logs": lambda: f"Take logs of {spec.target} and {cure.column}",
-        "power": lambda: f"Model {spec.response.label} (Box–Cox)",
+        "power": lambda: (
+            f"Model {spec.response.label} (Box–Cox)"
+            if spec.response.is_transformed
+            else f"Model {spec.target} itself (Box–Cox)"
+        ),
         "curve": lambda: (
             f"Curve {cure.column}: {form_name(cure.fit.design.spec.form_of(cure.column))}"
         ),
@@ -26,7 +30,7 @@ def cure_title(cure: Cure) -> str:
 
 
 def cure_effects(cures: Cures, cure: Cure) -> list[str]:
-    """A line for each check that fails before or after."""
+    """Return a line for each check that fails before or after."""
     lines = []
     for old, new in zip(cures.before.checks, cure.checks, strict=True):
         if "fails" in (old.status, new.status):
@@ -38,7 +42,7 @@ def cure_effects(cures: Cures, cure: Cure) -> list[str]:
 
 
 def box_cox_sentence(cures: Cures) -> str:
-    """Box and Cox's power. If that is not among the cures, what it did when it was tried."""
+    """Return Box and Cox's power in words, and what it did if it is not among the cures."""
     if cures.box_cox is None:
         return ""
     nearest = min(_NAMED_POWERS, key=lambda power: abs(power - cures.power))
@@ -64,7 +68,7 @@ def _state(check: Check) -> str:
 
 
 def _largest_move(before: Fit, after: Fit) -> list[str]:
-    """Of a slope, in its standard errors."""
+    """Return a line on the slope that moves by the most standard errors."""
     old, new = before.coefficients, after.coefficients["estimate"]
     if lost := [*old.index.difference(new.index)]:
         return [f"{listing(lost)} can no longer be estimated"]

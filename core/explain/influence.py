@@ -17,10 +17,10 @@ def influence_sentence(rows: pd.DataFrame) -> str:
             f"with Cook’s distance {number(strongest.iloc[0], 2)}; above {INFLUENTIAL} would count."
         )
     named, advice = (
-        listing(row_numbers(flagged.index.unique())),
+        listing(row_numbers(flagged.index)),
         "That is a reason to check a row, not to delete it.",
     )
-    if flagged.index.nunique() == 1:
+    if len(flagged) == 1:
         return f"Row {named} is influential: leaving it out would move the fit visibly. {advice}"
     return f"Rows {named} are influential: leaving any one out would move the fit visibly. {advice}"
 

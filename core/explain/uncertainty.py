@@ -5,34 +5,41 @@ from ..models import ROW_ORDER, Fit, looks_uneven
 from ..wording import counted, decimals, listing
 
 _FEW_CLUSTERS = 20
+_UNEVEN = (
+    "The spread of the residuals is uneven, so these textbook intervals may hold the truth far "
+    "less often than they say. Automatic errors allow for that."
+)
 
 
 def errors_note(fit: Fit) -> str:
     ignores_runs = not fit.errors.is_automatic and fit.errors.kind in ("classical", "hc1", "hc3")
-    runs = ignores_runs and has_runs(fit)
-    warning = f"Neighbours {time_order(fit)} miss alike, which these errors do not allow for."
-    return f"{_kind_note(fit)} {warning * runs}".strip()
+    said = [_kind_note(fit)]
+    if ignores_runs and has_runs(fit):
+        said.append(
+            f"Neighbours {time_order(fit)} miss alike, which these errors do not allow for."
+        )
+    return " ".join(filter(None, said))
 
 
 def _kind_note(fit: Fit) -> str:
     errors = fit.errors
     if errors.is_textbook:
-        return (
-            "The spread of the residuals is uneven, so these textbook intervals may hold the truth "
-            "far less often than they say. Automatic errors allow for that."
-        ) * (not errors.is_automatic and looks_uneven(fit))
+        return _UNEVEN if not errors.is_automatic and looks_uneven(fit) else ""
+    rough = ": so few make them rough" if errors.groups < _FEW_CLUSTERS else ""
     groups, lags = counted(errors.groups, "group"), counted(errors.lags, "lag")
     use = "intervals and p-values use"
     said = {
         "hc1": f"{use} robust (HC1) errors",
         "hc3": f"{use} robust (HC3) errors",
         "ar1": f"{use} AR(1) errors, with a correlation of {decimals(errors.correlation, 2)}",
-        "cluster": f"{use} errors clustered by {errors.cluster}, in {groups}"
-        + ": so few make them rough" * (errors.groups < _FEW_CLUSTERS),
+        "cluster": f"{use} errors clustered by {errors.cluster}, in {groups}{rough}",
         "newey_west": f"{use} Newey–West errors with {lags}, {time_order(fit)}",
     }[errors.kind]
-    faults = [f"rows that are neighbours {time_order(fit)} miss alike"] * (errors.kind == "ar1")
-    faults += ["the spread of the residuals is uneven"] * errors.is_uneven
+    faults = []
+    if errors.kind == "ar1":
+        faults.append(f"rows that are neighbours {time_order(fit)} miss alike")
+    if errors.is_uneven:
+        faults.append("the spread of the residuals is uneven")
     said = f"{listing(faults)}, so {said}" if errors.is_automatic else said
     return f"{said[0].upper()}{said[1:]}."
 
@@ -53,8 +60,9 @@ def time_order(fit: Fit) -> str:
 
 
 def order_question(fit: Fit) -> str:
-    """Nothing, unless neighbours miss alike and no time explains it."""
-    if fit.inference.timeline or not (alike := neighbour_correlation(fit)):
+    """Return a warning if neighbours miss alike and no time explains it, or else nothing."""
+    alike = None if fit.inference.timeline else neighbour_correlation(fit)
+    if not alike:
         return ""
     return (
         f"Neighbouring rows miss alike (correlation {decimals(alike, 2)}). If they are in time "
@@ -63,8 +71,9 @@ def order_question(fit: Fit) -> str:
 
 
 def unasked_order_note(fit: Fit, time: str | None) -> str:
-    """For the library, which cannot ask."""
+    """Return `order_question` as a note for the library, which cannot ask it."""
     if time is not None or fit.errors.kind in ("cluster", "newey_west"):
         return ""
     way = f' Then pass errors="auto", with time="{ROW_ORDER}" or the name of a column.'
-    return question + way if (question := order_question(fit)) else ""
+    question = order_question(fit)
+    return question + way if question else ""

@@ -9,7 +9,8 @@ from core import fit_linear, fit_logistic, fit_penalised
 from core.demos.sampling import Experiment, simulate
 from core.diagnostics.chance import count_band
 from core.diagnostics.classification import fitted_calibration
-from core.diagnostics.gaussian import histogram, projection_of, quantile_table, usual_bins
+from core.diagnostics.gaussian import histogram, quantile_table, usual_bins
+from core.diagnostics.misses import projection_of
 from core.models import Projection
 
 

@@ -20,7 +20,7 @@ _SHARE_AXIS = {"range": [-0.03, 1.03], "tickvals": [0, 0.25, 0.5, 0.75, 1]}
 
 
 def with_threshold(model: Figure, fit: Fit, threshold: float) -> Figure:
-    """The model's own picture, with where this threshold cuts it."""
+    """Return the model's own picture, with where this threshold cuts it."""
     figure = model.copy()
     if picture_for(fit.design.points) == "boundary":
         figure.traces[-1] = copy(figure.traces[-1]).update(contours=boundary_at(fit, threshold))
@@ -70,7 +70,7 @@ def binned_residual_figure(groups: pd.DataFrame, height: int = HEIGHT) -> Figure
 
 
 def probability_figures(line: Fit, curve: Fit, height: int = HEIGHT) -> list[Figure]:
-    """Both fits on the same axes: along a lone feature, or else along the straight fit."""
+    """Return both fits on the same axes: along a lone feature, or else along the straight fit."""
     points = curve.design.points
     shown = points.sample()
     straight = fitted_at(line, shown)
@@ -101,7 +101,7 @@ def probability_figures(line: Fit, curve: Fit, height: int = HEIGHT) -> list[Fig
 
 
 def runaway_figures(trace: descent.Trace, labels: list[str], height: int = 300) -> list[Figure]:
-    """The coefficients that run furthest, and the loss, against the step."""
+    """Return the coefficients that run furthest, and the loss, against the step."""
     steps, path = trace.steps[1:], trace.path[1:]
     coefficients = new_figure("Step", "Standardised coefficient", height)
     for place, at in enumerate(np.argsort(-np.abs(path[-1]))[: len(RUN_COLOURS)]):

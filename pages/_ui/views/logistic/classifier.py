@@ -1,33 +1,20 @@
 """A logistic fit as a classifier: the threshold, what it gets right, and held-out figures."""
 
-from dataclasses import dataclass, replace
-
-import numpy as np
-import pandas as pd
 import streamlit as st
 
-from core.diagnostics import Confusion, Scores, calibration, fitted_calibration, is_saturated
+from core.diagnostics import Classifier, Confusion, is_saturated, score_classifier
 from core.explain import held_out_notes
-from core.models import Fit, linear_at
-from core.validation import held_out_predictions, usual_split
+from core.models import Fit
 from core.wording import counted, decimals, percentage
 
 from ...kit import html_sentence, html_table, live, show
 from ...kit.figures import classification as figures
 from ...kit.figures import model_figure
-from ...state import derived, progress_bar, settings
+from ...state import derived, settings
 
 _HEIGHT = 310
 _model_figure = derived()(model_figure)
-
-
-@dataclass(frozen=True, eq=False)
-class Judged:
-    training: Scores
-    held_out: Scores | None
-    calibrations: tuple[pd.DataFrame, pd.DataFrame | None]
-    note: str  # how rows were held out, or why they could not be
-    test: Scores | None = None
+judged = derived(doing="Holding rows out")(score_classifier)
 
 
 def decisions(fit: Fit) -> None:
@@ -45,14 +32,14 @@ def decisions(fit: Fit) -> None:
     show.caption(
         f"Precision is the share of rows called “{classes[1]}” that really are; recall is the "
         f"share of real “{classes[1]}” rows that get called so. AUC, the area under the ROC curve, "
-        f"is the chance that such a row outscores one of the others. {scores.note}"
+        f"is the chance that such a row outscores one of the others. {held_out_note(scores)}"
     )
 
 
 def calibration_view(fit: Fit) -> None:
     scores = judged(fit)
-    show.chart(figures.calibration_figure(*scores.calibrations, height=400), "calibration")
-    groups = scores.calibrations[0]
+    groups = scores.calibration
+    show.chart(figures.calibration_figure(groups, scores.held_out_calibration, 400), "calibration")
     outside = int((~groups["observed"].between(groups["lower"], groups["upper"])).sum())
     finding = f"Here {len(groups) - outside} of {counted(len(groups), 'group')} fall within chance."
     if is_saturated(fit):
@@ -61,7 +48,7 @@ def calibration_view(fit: Fit) -> None:
         "Rows are grouped by their predicted probability. If the probabilities are right, each "
         f"group’s observed share lies near the diagonal. {finding}"
     )
-    show.caption(scores.note)
+    show.caption(held_out_note(scores))
 
 
 def confusion_rows(
@@ -77,8 +64,8 @@ def confusion_rows(
     }
 
 
-def confusion_tables(scores: Judged, threshold: float, classes: tuple[str, str]) -> str:
-    """As HTML."""
+def confusion_tables(scores: Classifier, threshold: float, classes: tuple[str, str]) -> str:
+    """Return the table of the training rows, and that of any test set, as HTML."""
     training = confusion_rows(scores.training.confusion(threshold), classes)
     if not scores.test:
         return html_table(training)
@@ -87,7 +74,7 @@ def confusion_tables(scores: Judged, threshold: float, classes: tuple[str, str])
     )
 
 
-def rate_rows(scores: Judged, threshold: float) -> dict[str, list[str]]:
+def rate_rows(scores: Classifier, threshold: float) -> dict[str, list[str]]:
     named = {"Training": scores.training, "Held out": scores.held_out, "Test": scores.test}
     known = [each for each in named.values() if each]
     counts = [each.confusion(threshold) for each in known]
@@ -108,6 +95,14 @@ def decision_sentence(confusion: Confusion, positive: str, threshold: float) -> 
     )
 
 
+def held_out_note(scores: Classifier) -> str:
+    """Return how rows were held out, or why they could not be."""
+    notes = held_out_notes(scores.validation)
+    if not scores.held_out:
+        return " ".join(notes) or "Too few rows of one class to hold any out."
+    return " ".join([f"Held-out figures are by {scores.method}.", *notes])
+
+
 def _at_threshold(fit: Fit, threshold: float) -> live.Frame:
     scores, classes = judged(fit), fit.target.classes
     assert classes is not None
@@ -119,28 +114,3 @@ def _at_threshold(fit: Fit, threshold: float) -> live.Frame:
         "rates": html_table(rate_rows(scores, threshold)),
         "accuracy": html_sentence(decision_sentence(confusion, classes[1], threshold)),
     }
-
-
-@derived()
-def judged(fit: Fit) -> Judged:
-    found, rows = _validated(fit), fit.design.test_points
-    if not rows:
-        return found
-    probabilities = fit.family.mean(linear_at(fit, rows.inputs, len(rows))[0])
-    return replace(found, test=Scores.of(rows.y, probabilities))
-
-
-def _validated(fit: Fit) -> Judged:
-    design, fitted = fit.design, fit.fitted.to_numpy()
-    training, split = Scores.of(design.y, fitted), usual_split(design)
-    with progress_bar("Holding rows out") as progress:
-        held = held_out_predictions(fit.model, design, split, progress=progress)
-    y, predicted = design.y[held.is_predicted], held.predictions.to_numpy()[held.is_predicted]
-    if held.separated_folds or len(np.unique(y)) < 2:
-        note = " ".join(held_out_notes(held)) or "Too few rows of one class to hold any out."
-        return Judged(training, None, (fitted_calibration(fit), None), note)
-    note = " ".join(
-        [f"Held-out figures are by {split.name(design.n_cases)}.", *held_out_notes(held)]
-    )
-    calibrations = fitted_calibration(fit), calibration(y, predicted)
-    return Judged(training, Scores.of(y, predicted), calibrations, note)

@@ -51,12 +51,13 @@ _DERIVATION = {
 
 
 def borrow_example(bench: Workbench) -> Workbench:
-    """The chosen model is not logistic: show one that is, and offer ways to have one."""
+    """Return an example that has classes, and offer ways to have a model of them."""
     source = sources.example_source(_EXAMPLE)
     assert source.example is not None and source.example.target is not None
     with st.container(horizontal=True, vertical_alignment="center"):
         show.caption(
-            f"The sidebar’s model is linear, so this page shows the {source.title} example."
+            f"The sidebar’s model is {bench.spec.family.name}, so this page shows the "
+            f"{source.title} example."
         )
         class_buttons(bench)
         st.button("Use it on every page", on_click=menu.suggest_example, args=(_EXAMPLE, {}))
@@ -65,7 +66,7 @@ def borrow_example(bench: Workbench) -> Workbench:
 
 
 def class_buttons(bench: Workbench) -> None:
-    """One click to model a column that has two values."""
+    """Offer to model a column that has two values."""
     for name in _two_valued(bench.table)[:_MOST_SUGGESTIONS]:
         st.button(markdown(f"Model {name}"), on_click=_model_class, args=(name,))
 
@@ -142,7 +143,7 @@ def _straight_and_curved(fit: Fit) -> tuple[tuple[int, int], list[Figure]]:
 
 @derived()
 def _runaway_pictures(design: Design) -> dict[str, Figure]:
-    """A faint ridge penalty stands in for the fit, to show where the classes part."""
+    """Return where the classes part, by a faint ridge penalty, and how descent runs away."""
     classes = model_figure(
         Model(replace(design.spec, convention=Convention()), Penalty("ridge", _FAINT)).fit(design),
         320,

@@ -1,19 +1,22 @@
 """Closer looks at the residuals, one at a time."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import streamlit as st
 
 from core.design import row_numbers
+from core.diagnostics import judged_residuals
 from core.explain import time_order
-from core.models import ROW_ORDER, Fit, root_sizes
+from core.models import ROW_ORDER, Fit
 
 from ...kit import show, widgets
 from ...kit.figures import marks
 from ...state import Workbench, derived, settings
 from . import figures
 from .panels import ROW_HEADINGS, draw, influence
-from .plots import Plot, places_of, residual_title
+from .plots import Plot, has_histogram, places_of, residual_title, scale_location
 
 _MOST_LISTED = 2_000
 
@@ -22,10 +25,12 @@ def closer_look(bench: Workbench) -> None:
     fit = bench.fit
     if fit.design.is_exact:
         return
-    offered = {"features": bool(fit.design.spec.terms), "influence": fit.inference.is_plain}
-    offered |= {
-        "spread": fit.family.is_least_squares,
-        "time": fit.family.is_least_squares and not fit.design.spec.counts,
+    has_order = bool(fit.inference.timeline) or not fit.design.spec.counts
+    offered = {
+        "features": bool(fit.design.spec.terms),
+        "influence": fit.inference.is_plain,
+        "spread": has_histogram(fit),  # any other family of numbers leads with it
+        "time": fit.family.has_choice_of_errors and has_order,
     }
     views = [name for name in settings.RESIDUAL_VIEW.options or () if offered.get(name, True)]
     st.subheader("A closer look", anchor=False)
@@ -35,7 +40,7 @@ def closer_look(bench: Workbench) -> None:
         case "features":
             _each_feature(bench)
         case "spread":
-            draw(bench, _scale_location(fit), "spread")
+            draw(bench, scale_location(fit), "spread")
             show.caption("A level line means an even spread. The root keeps outliers from ruling.")
         case "time":
             draw(bench, in_time(fit), "time")
@@ -61,31 +66,29 @@ def _each_feature(bench: Workbench) -> None:
 
 @derived()
 def _along(fit: Fit, name: str) -> Plot:
-    rows, residuals = fit.design.points, fit.weighted_residuals
+    rows, residuals = fit.design.points, judged_residuals(fit)
     variable, x = rows.variables[name], pd.Series(rows.inputs[name], rows.index)
+    scatter = partial(figures.scatter_figure, y_title=residual_title(fit), counts=rows.counts)
     if variable.levels is None:
-        figure = figures.scatter_figure(x, residuals, variable.label, residual_title(fit))
+        figure = scatter(x, residuals, variable.label)
     else:
         x[:] = marks.jitter(x.to_numpy())
-        figure = figures.scatter_figure(x, residuals, name, residual_title(fit), has_trend=False)
+        figure = scatter(x, residuals, name, has_trend=False)
         figure.update_xaxes(marks.category_axis(variable.levels))
     return Plot(figure, places_of(x, residuals))
 
 
 @derived()
-def _scale_location(fit: Fit) -> Plot:
-    sizes = root_sizes(fit)
-    figure = figures.scatter_figure(fit.fitted, sizes, "Fitted value", "√|standardised residual|")
-    return Plot(figure, places_of(fit.fitted, sizes))
-
-
-@derived()
 def in_time(fit: Fit) -> Plot:
-    residuals, line = fit.weighted_residuals, fit.inference.timeline
-    residuals = residuals.iloc[line.order] if line else residuals
-    title = line.name if line and line.name != ROW_ORDER else "Row"
-    x = pd.Series(line.times if line else np.asarray(row_numbers(residuals.index)), residuals.index)
-    figure = figures.scatter_figure(x, residuals, title, residual_title(fit), is_joined=True)
+    residuals, rows, line = fit.weighted_residuals, fit.design.points, fit.inference.timeline
+    times = np.asarray(row_numbers(rows.index))
+    if line:
+        is_first = ~pd.Index(line.order).duplicated()  # of its row's cases, which share a point
+        order, times = line.order[is_first], line.times[is_first]
+        residuals, rows = residuals.iloc[order], rows.take(order)
+    x = pd.Series(times, residuals.index)
+    titles = line.name if line and line.name != ROW_ORDER else "Row", residual_title(fit)
+    figure = figures.scatter_figure(x, residuals, *titles, is_joined=True, counts=rows.counts)
     return Plot(figure.update_xaxes(tickformat="~f"), places_of(x, residuals))
 
 
@@ -93,7 +96,9 @@ def _all_rows(fit: Fit) -> None:
     shown, total = _listed(fit)
     numbers = st.column_config.NumberColumn(format="%.4g")
     st.dataframe(shown, column_config=dict.fromkeys(shown, numbers), height=320)
-    some = f" These are the {len(shown):,} largest misses of {total:,}." * (len(shown) < total)
+    some = (
+        f" These are the {len(shown):,} largest misses of {total:,}." if len(shown) < total else ""
+    )
     show.caption(
         "Click a heading to sort. A studentised residual is measured against the fit to the "
         f"other rows.{some}"
@@ -102,7 +107,7 @@ def _all_rows(fit: Fit) -> None:
 
 @derived()
 def _listed(fit: Fit) -> tuple[pd.DataFrame, int]:
-    rows = fit.rows[~fit.rows.index.duplicated()].dropna(axis=1, how="all")
+    rows = fit.rows.dropna(axis=1, how="all")
     by = "studentised" if "studentised" in rows else "residual"
     shown = rows.loc[rows[by].abs().fillna(np.inf).nlargest(_MOST_LISTED).index]
     shown = shown.set_axis(row_numbers(shown.index).rename("Row"))

@@ -7,6 +7,7 @@ from core.design import form_code
 from core.diagnostics import Cure
 from core.explain import box_cox_sentence, cure_effects, cure_title
 from core.models import Fit
+from core.wording import listing
 
 from ...kit import markdown, show
 from ...kit.figures import Figure
@@ -30,7 +31,9 @@ def offer_cures(bench: Workbench) -> None:
     if cures.found:
         _cards(bench, cures)
     else:
-        show.sentence("No log, power, curve or weighting that was tried does much for this model.")
+        changes = ["log", "power"] if fit.family.takes_transformed_target else []
+        changes += ["curve", "weighting"] if fit.family.takes_weights else ["curve"]
+        show.sentence(f"No {listing(changes, 'or')} that was tried does much for this model.")
     if said := box_cox_sentence(cures):
         show.caption(said)
     _other_ways(bench, cures, failed)
@@ -49,7 +52,8 @@ def _cards(bench: Workbench, cures: diagnostics.Cures) -> None:
                 arguments = bench, cure, title, effects
                 st.button("Use this", f"apply {cure.kind}", on_click=_apply, args=arguments)
     said = ["Pictures have the residuals against the fitted values. Figures are sizes of faults."]
-    if (tried := cures.before.fit.design.n_cases) < bench.fit.design.n_cases:
+    tried = cures.before.fit.design.n_cases
+    if tried < bench.fit.design.n_cases:
         said.append(f"The changes are tried on a sample of {tried:,} rows.")
     if any(cure.kind == "without rows" for cure in cures.found):
         said.append("Leave a row out only if it is wrong or does not belong, and say so.")
@@ -58,7 +62,8 @@ def _cards(bench: Workbench, cures: diagnostics.Cures) -> None:
 
 def _other_ways(bench: Workbench, cures: diagnostics.Cures, failed: set[str]) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        if (power := cures.box_cox) and power not in cures.found:
+        power = cures.box_cox
+        if power and power not in cures.found:
             title = cure_title(power)
             arguments = bench, power, title, cure_effects(cures, power)
             st.button(markdown(f"{title} anyway"), on_click=_apply, args=arguments)
@@ -67,7 +72,7 @@ def _other_ways(bench: Workbench, cures: diagnostics.Cures, failed: set[str]) ->
             and bench.errors.kind != "auto"
         ):
             st.button("Use automatic errors", on_click=choices.put, args=(settings.ERRORS, "auto"))
-        if failed - {diagnostics.VARIANCE, diagnostics.INDEPENDENCE, diagnostics.NORMALITY}:
+        if failed & {diagnostics.CURVATURE, diagnostics.CALIBRATION}:
             st.page_link("pages/basis.py", label="Try other curves, on Basis")
         can_test = failed and bench.spec.family.is_least_squares
         if can_test and st.button("Test the intervals, on Sampling"):
@@ -77,17 +82,17 @@ def _other_ways(bench: Workbench, cures: diagnostics.Cures, failed: set[str]) ->
 
 @derived()
 def _thumbnail(fit: Fit) -> Figure:
-    return figures.thumbnail(fit.fitted, fit.weighted_residuals)
+    return figures.thumbnail(fit.fitted, diagnostics.judged_residuals(fit))
 
 
 def _apply(bench: Workbench, cure: Cure, title: str, effects: list[str]) -> None:
     old, new = bench.spec, cure.fit.design.spec
     if len(cure.rows):
         exclude(bench, cure.rows)
-    if new.response.is_logged and not old.response.is_logged:
-        choices.put(settings.LOG_TARGET, True)
-    elif new.target_power != old.target_power:
-        choices.put(settings.TARGET_POWER, new.target_power)
+    if new.target_power != old.target_power:
+        # The log has a setting of its own, which overrules any power.
+        choices.put(settings.LOG_TARGET, new.response.is_logged or None)
+        choices.put(settings.TARGET_POWER, None if new.target_power in (0, 1) else new.target_power)
     if new.weights != old.weights:
         choices.put(settings.WEIGHTS, new.weights)
         choices.put(settings.WEIGHT_POWER, new.weight_power)

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from core import diagnostics
+from core.arrays import Floats
 from core.design import MOST_POINTS, row_numbers, sample_rows
 from core.models import Projection
 from core.wording import number
@@ -14,6 +15,7 @@ from ...kit.figures import (
     MODEL,
     RESIDUAL,
     Figure,
+    Trace,
     marks,
     new_figure,
     translucent,
@@ -33,7 +35,7 @@ def histogram_figure(
     height: int = HEIGHT,
     colour: str = RESIDUAL,
 ) -> Figure:
-    """The range that chance gives each bar is a whisker, which leaves the bar its own colour."""
+    """Return the bars under their bell, with a whisker for the range that chance gives each."""
     edges = histogram.edges
     figure = new_figure(title, "Density", height).update_layout(barmode="overlay")
     look = {"showlegend": False, "hovertemplate": "%{x:.4~g}: %{y:.3~g}<extra></extra>"}
@@ -66,7 +68,7 @@ def quantile_figure(
     )
     figure.add_trace(marks.line(x.iloc[[0, -1]], x.iloc[[0, -1]], "Gaussian", EXACT, width=2))
     figure.add_trace(marks.points(x, table["observed"], table.index, color=RESIDUAL))
-    if len(table) < standardised.count():
+    if len(table) < projection.total(standardised.notna().to_numpy()):
         figure.note = f"Both tails are drawn whole; {len(table):,} points stand for all."
     return figure
 
@@ -78,16 +80,18 @@ def scatter_figure(
     y_title: str,
     has_trend: bool = True,
     is_joined: bool = False,
+    counts: Floats | None = None,
 ) -> Figure:
-    """Residuals, or their sizes, with the trend that the cloud hides."""
-    x, y = x[y.notna()], y.dropna()
+    """Return residuals, or their sizes, with the trend that the cloud hides."""
+    is_known = y.notna().to_numpy()
+    x, y, counts = x[is_known], y[is_known], _some(counts, is_known)
     rows = _drawn(y)
     figure = new_figure(x_title, y_title, HEIGHT)
     marks.add_level(figure)
     if is_joined and len(rows) == len(x):
         figure.add_trace(marks.line(x, y, "", translucent(RESIDUAL, 0.4), len(rows), width=1))
-    figure.add_trace(marks.points(x.iloc[rows], y.iloc[rows], x.index[rows], color=RESIDUAL))
-    trend = diagnostics.local_means(x.to_numpy(), y.to_numpy())
+    figure.add_trace(_points(x, y, rows, counts))
+    trend = diagnostics.local_means(x.to_numpy(), y.to_numpy(), counts=counts)
     if has_trend and len(trend[0]) > 2:
         figure.add_trace(marks.line(*trend, TREND, MODEL, len(rows), width=2))
     return marks.label_sample(figure.update_layout(showlegend=True), len(rows), len(x))
@@ -103,24 +107,21 @@ def thumbnail(fitted: pd.Series, residuals: pd.Series) -> Figure:
     return figure.update_xaxes(bare).update_yaxes(bare)
 
 
-def leverage_figure(rows: pd.DataFrame, n_terms: int, height: int = HEIGHT) -> Figure:
-    """A row of leverage 1 has no standardised residual, and is drawn at its residual of zero."""
+def leverage_figure(rows: pd.DataFrame, n_terms: int, counts: Floats | None) -> Figure:
+    """Return each row's pull on the fit. One of leverage 1 is drawn at its residual of zero."""
     rows = rows.fillna({"standardised": 0})
     flagged = diagnostics.influential_rows(rows).head(_MOST_NAMED)
-    shown = rows.iloc[_drawn(rows["standardised"], rows["leverage"], rows["cooks_distance"])]
-    figure = new_figure("Leverage", "Standardised residual", height)
+    shown = _drawn(rows["standardised"], rows["leverage"], rows["cooks_distance"])
+    figure = new_figure("Leverage", "Standardised residual", HEIGHT)
     marks.add_level(figure)
     widest = 1.12 * rows["leverage"].max()
     tallest = 1.3 * max(rows["standardised"].abs().max(), 1)
     x, y = diagnostics.cooks_contour(n_terms, widest)
-    name = (
-        f"Cook’s distance {diagnostics.INFLUENTIAL}" if y.min() < tallest else ""
-    )  # only if it is in view
+    is_in_view = y.min() < tallest
+    name = f"Cook’s distance {diagnostics.INFLUENTIAL}" if is_in_view else ""
     both_sides = np.concatenate([x, [np.nan], x]), np.concatenate([y, [np.nan], -y])
     figure.add_trace(marks.line(*both_sides, name, MODEL, dash="dash", width=2))
-    figure.add_trace(
-        marks.points(shown["leverage"], shown["standardised"], shown.index, color=RESIDUAL)
-    )
+    figure.add_trace(_points(rows["leverage"], rows["standardised"], shown, counts))
     figure.add(
         "scatter",
         x=flagged["leverage"],
@@ -136,7 +137,16 @@ def leverage_figure(rows: pd.DataFrame, n_terms: int, height: int = HEIGHT) -> F
     return marks.label_sample(figure, len(shown), len(rows))
 
 
+def _points(x: pd.Series, y: pd.Series, rows: np.ndarray, counts: Floats | None) -> Trace:
+    """Return the rows at these positions as points."""
+    return marks.points(x.iloc[rows], y.iloc[rows], x.index[rows], color=RESIDUAL)
+
+
+def _some(counts: Floats | None, rows: np.ndarray) -> Floats | None:
+    return None if counts is None else counts[rows]
+
+
 def _drawn(*measures: pd.Series, most: int = MOST_POINTS) -> np.ndarray:
-    """The places of a sample of the rows, with those that are largest by each measure."""
+    """Return the positions of a sample of the rows, with those that are largest by each measure."""
     largest = (each.reset_index(drop=True).abs().nlargest(_EXTREMES).index for each in measures)
     return np.unique(np.concatenate([sample_rows(len(measures[0]), most), *largest]))

@@ -34,10 +34,10 @@ def marked_in(bench: Workbench) -> Marked | None:
 
 
 def mark(bench: Workbench, places: pd.DataFrame, extent: dict[str, list[float]]) -> None:
-    """The rows whose `places` lie within the extent, on whichever of x and y they have."""
+    """Mark the rows whose `places` lie within the extent, on whichever of x and y they have."""
     for axis in places:
         places = places[places[axis].between(*extent[axis])]
-    st.session_state[_KEY] = Marked(bench.table.digest, places.index.sort_values())
+    st.session_state[_KEY] = Marked(bench.table.digest, places.index.unique().sort_values())
 
 
 def offer_to_exclude(bench: Workbench, marked: Marked | None) -> None:
@@ -59,14 +59,14 @@ def offer_to_exclude(bench: Workbench, marked: Marked | None) -> None:
 
 def _listed(bench: Workbench, fit: Fit, rows: pd.Index) -> pd.DataFrame:
     own = pd.DataFrame({"Fitted": fit.fitted, "Residual": fit.residuals}).loc[rows]
-    own = own[~own.index.duplicated()]  # a counted row is there many times
     table = pd.concat([own, bench.table.frame.loc[rows, bench.columns]], axis=1)
     return table.set_axis(row_numbers(rows).rename("Row"))
 
 
 def exclude(bench: Workbench, rows: pd.Index) -> None:
     pin_family(bench)
-    if len(added := rows[rows >= len(bench.source.original.frame)]):
+    added = rows[rows >= len(bench.source.original.frame)]
+    if len(added):
         choices.warn(f"A step added {named_rows(added)}. Remove it on the Data page, under Steps.")
         rows = rows.difference(added)
     try:

@@ -45,7 +45,7 @@ _CARDS = {
 
 
 def leading_plots(bench: Workbench) -> None:
-    """The histogram with two plots beside it; without one, the first two plots."""
+    """Show the histogram with two plots beside it, or if there is none, the first two plots."""
     fit = bench.fit
     if has_histogram(fit):
         left, right = st.columns([3, 2])
@@ -73,7 +73,7 @@ def checks(fit: Fit) -> None:
 
 
 def influence(bench: Workbench) -> None:
-    """The other plots, and the rows that steer the fit."""
+    """Show the other plots, and the rows that steer the fit."""
     fit, plots = bench.fit, plots_of(bench.fit)
     _side_by_side(bench, [*plots][2:])
     if "leverage" in plots:
@@ -111,8 +111,10 @@ def influence_of(fit: Fit) -> tuple[str, pd.DataFrame]:
     flagged = pd.concat([diagnostics.influential_rows(fit.rows), diagnostics.outlying_rows(fit)])
     flagged = flagged[~flagged.index.duplicated()].rename(columns=ROW_HEADINGS)
     flagged.index = row_numbers(flagged.index).rename("Row")
-    counted = " This is of one counted case; a whole row of the table can move the fit more."
-    return influence_sentence(fit.rows) + counted * bool(fit.design.spec.counts), flagged
+    sentence = influence_sentence(fit.rows)
+    if fit.design.spec.counts:
+        sentence += " This is of one counted case; a whole row of the table can move the fit more."
+    return sentence, flagged
 
 
 def _side_by_side(bench: Workbench, names: list[str]) -> None:
@@ -124,9 +126,8 @@ def _side_by_side(bench: Workbench, names: list[str]) -> None:
 def _plot(bench: Workbench, name: str, height: int) -> None:
     plot = plots_of(bench.fit)[name]
     has_trend = any(each.settings.get("name") == figures.TREND for each in plot.figure.traces)
-    st.markdown(
-        f"**{TITLES[name]}**" + ", with their local mean" * (has_trend and name == "fitted")
-    )
+    ending = ", with their local mean" if has_trend and name in ("fitted", "scale") else ""
+    st.markdown(f"**{TITLES[name]}**{ending}")
     draw(bench, plot, name, height)
 
 

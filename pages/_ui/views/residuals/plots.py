@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from core import diagnostics
-from core.models import Fit, standardised_residuals
+from core.models import Fit
 
 from ...kit.figures import Figure, binned_residual_figure, calibration_figure
 from ...state import Setting, derived, settings
@@ -17,6 +17,7 @@ TITLES = {
     "binned": "Binned residuals",
     "calibration": "Calibration",
     "fitted": "Residuals against fitted",
+    "scale": "Size of the misses",
     "quantiles": "Q-Q plot",
     "leverage": "Leverage and influence",
 }
@@ -29,7 +30,7 @@ _telling_bins = derived()(diagnostics.telling_bins)
 @dataclass(frozen=True, eq=False)
 class Plot:
     figure: Figure
-    places: pd.DataFrame  # x and y, by row
+    places: pd.DataFrame  # x and y, by row; a counted row may have several
 
     def marking(self, marked: Marked | None) -> Figure:
         if not marked:
@@ -42,7 +43,15 @@ def has_histogram(fit: Fit) -> bool:
 
 
 def residual_title(fit: Fit) -> str:
+    if diagnostics.has_deviance_residuals(fit):
+        return "Deviance residual"
     return "Residual" if fit.design.spec.weights is None else "Residual × √weight"
+
+
+def fitted_title(fit: Fit) -> str:
+    if fit.target.is_logged:
+        return "Fitted log of the target"
+    return f"Fitted {fit.target.label}" if fit.target.is_transformed else "Fitted value"
 
 
 def bins_setting(fit: Fit) -> Setting[int]:
@@ -61,41 +70,60 @@ def histogram_of(fit: Fit, marked: Marked | None, bins: int) -> Figure:
         bars, fit.summary.sigma_ml, residual_title(fit), figures.LEADING
     )
     if marked:
-        some = fit.weighted_residuals.loc[marked.among(fit.weighted_residuals.index)].to_numpy()
-        figures.add_marked_bars(figure, bars.edges, bars.part(some, fit.design.n_cases))
+        is_marked = fit.residuals.index.isin(marked.rows)
+        some, counts = fit.weighted_residuals[is_marked], fit.design.points.take(is_marked).counts
+        heights = bars.part(some.to_numpy(), counts, fit.design.n_cases)
+        figures.add_marked_bars(figure, bars.edges, heights)
     return figure
 
 
 @derived()
 def plots_of(fit: Fit) -> dict[str, Plot]:
-    """The histogram aside. An exact fit's residuals are all zero."""
-    what = "log of the target" if fit.design.spec.response.is_logged else "value"
-    residuals = fit.weighted_residuals.abs() * 0 if fit.design.is_exact else fit.weighted_residuals
-    against_fitted = figures.scatter_figure(
-        fit.fitted, residuals, f"Fitted {what}", residual_title(fit)
-    )
+    """Return every plot but the histogram, the two that lead first."""
+    residuals, counts = diagnostics.judged_residuals(fit), fit.design.points.counts
+    if fit.design.is_exact:
+        residuals = pd.Series(0.0, residuals.index)
+    titles = fitted_title(fit), residual_title(fit)
+    against_fitted = figures.scatter_figure(fit.fitted, residuals, *titles, counts=counts)
     plots = {"fitted": Plot(against_fitted, places_of(fit.fitted, residuals))}
     if fit.design.is_exact:
         return plots
     if has_histogram(fit):
-        scaled = standardised_residuals(fit)
-        ranked = diagnostics.gaussian_quantiles(scaled)
-        figure = figures.quantile_figure(scaled, _projection(fit))
-        plots["quantiles"] = Plot(figure, places_of(ranked["theoretical"], ranked["observed"]))
-    else:
+        plots["quantiles"] = _quantile_plot(fit)
+    elif fit.family.has_classes:
         plots = _group_plots(fit) | plots
+    else:
+        plots["scale"] = scale_location(fit)
     if fit.inference.is_plain:
         places = places_of(fit.rows["leverage"], fit.rows["standardised"].fillna(0))
-        plots["leverage"] = Plot(figures.leverage_figure(fit.rows, fit.design.n_terms), places)
+        figure = figures.leverage_figure(fit.rows, fit.design.n_terms, counts)
+        plots["leverage"] = Plot(figure, places)
     return plots
 
 
+@derived()
+def scale_location(fit: Fit) -> Plot:
+    sizes, counts = diagnostics.root_sizes(fit), fit.design.points.counts
+    titles = fitted_title(fit), "√|standardised residual|"
+    figure = figures.scatter_figure(fit.fitted, sizes, *titles, counts=counts)
+    return Plot(figure, places_of(fit.fitted, sizes))
+
+
+def _quantile_plot(fit: Fit) -> Plot:
+    scaled, projection = diagnostics.standardised_residuals(fit), _projection(fit)
+    ranked = diagnostics.gaussian_quantiles(scaled, projection)
+    if projection.counts is not None:  # a click on any case that is drawn finds its row
+        ranked = pd.concat([ranked, diagnostics.quantile_table(scaled, projection)])
+    figure = figures.quantile_figure(scaled, projection)
+    return Plot(figure, places_of(ranked["theoretical"], ranked["observed"]))
+
+
 def _group_plots(fit: Fit) -> dict[str, Plot]:
-    """A row lies where its group does."""
+    """Return the plots of groups of like probability, in which a row lies where its group does."""
 
     def grouped(most: int) -> tuple[pd.DataFrame, pd.DataFrame]:
         table = diagnostics.fitted_calibration(fit, most)
-        groups = diagnostics.like_groups(fit.fitted.to_numpy(), most)
+        groups = diagnostics.like_groups(fit.fitted.to_numpy(), most, fit.design.points.counts)
         return table, table.iloc[groups].set_axis(fit.fitted.index)
 
     (fine, of_fine), (coarse, of_coarse) = grouped(_RESIDUAL_GROUPS), grouped(_CALIBRATION_GROUPS)

@@ -40,7 +40,7 @@ def choose_term(fit: Fit) -> int:
 
 def _choose(fit: Fit) -> tuple[int, int, int]:
     design, term = fit.design, choose_term(fit)
-    usual = 1_000 if design.n_cases * design.n_terms < 1e6 else 200
+    usual = 1_000 if len(design.points) * design.n_terms < 1e6 else 200
     resamples = widgets.number("Resamples", settings.RESAMPLES.usually(usual), step=100, width=130)
     with st.container(width=130):
         return term, resamples, widgets.seed(settings.SAMPLE_SEED)
@@ -50,7 +50,7 @@ def _compare(result: Bootstrap, term: int, chosen: Fit) -> None:
     show.charts(_figures(result, term))
     show.sentence(bootstrap_sentence(result, term))
     if result.left_out:
-        separated = ", or had separated classes" * (not chosen.family.is_least_squares)
+        separated = ", or had separated classes" if chosen.family.has_classes else ""
         show.warning(
             f"{result.left_out:,} of {result.resamples:,} resamples are left out: their rows could "
             f"not determine every coefficient{separated}. The rest may understate the spread."

@@ -29,7 +29,7 @@ _MOST_STICKS = 100
 
 
 def sample_figure(simulation: Simulation) -> Figure:
-    """Each point's error on its left and its residual on its right."""
+    """Return one sample, with each point's error on its left and its residual on its right."""
     sample = simulation.first
     x, y = sample["x"], sample["y"]
     figure = new_figure("x", "y", HEIGHT)
@@ -98,7 +98,7 @@ def intervals_figure(slopes: Intervals, title: str, truth: str, height: int = HE
 
 
 def bootstrap_figure(result: Bootstrap, term: int) -> Figure:
-    """The refitted coefficient under the formula's curve, with both intervals beneath."""
+    """Return the refitted coefficient under the formula's curve, with both intervals beneath."""
     formula, estimates = result.fit.coefficients.iloc[term], result.estimates[:, term]
     figure = new_figure(f"Coefficient of {formula.name}", "Density", _TALL)
     bars = _bars(estimates, "Bootstrap")
@@ -112,14 +112,14 @@ def bootstrap_figure(result: Bootstrap, term: int) -> Figure:
 
 
 def refits_figure(result: Bootstrap) -> Figure | None:
-    """Only a model of one numeric feature has lines to draw."""
+    """Return the first refits over the data, if the model has just one feature, a number."""
     everything = result.fit.design.points
     numeric = everything.numeric
     if len(numeric) != 1 or len(everything.variables) != 1:
         return None
     (variable,), shown = numeric, everything.sample(1_000)
     is_straight = (
-        everything.spec.terms[0].form.name == "linear" and result.fit.family.is_least_squares
+        everything.spec.terms[0].form.name == "linear" and result.fit.family.link.is_identity
     )
     x = evenly_spaced(shown.inputs[variable.name], 2 if is_straight else 300)
     figure = new_figure(variable.name, shown.target.mean_label, _TALL)

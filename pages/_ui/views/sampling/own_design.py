@@ -18,9 +18,11 @@ _coverage = derived(entries=4, doing="Drawing samples")(own_coverage)
 
 
 def own_design(bench: Workbench, controls: DeltaGenerator) -> None:
-    if leads_elsewhere(
-        bench.spec, "These samples add errors to a number, and the target is a class."
-    ):
+    family = bench.spec.family
+    why = (
+        "the target is a class" if family.has_classes else f"a {family.name} model has other noise"
+    )
+    if leads_elsewhere(bench.spec, f"These samples add errors to a number, and {why}."):
         return
     fit = bench.with_errors(bench.exact_fit)
     with controls:
@@ -44,7 +46,7 @@ def own_design(bench: Workbench, controls: DeltaGenerator) -> None:
             show.chart(figure, kind.lower())
     show.sentence(own_coverage_sentence(found, scenario))
     show.table(own_coverage_table(found))
-    some = "a sample of " * (found.n_rows < fit.design.n_cases)
+    some = "a sample of " if found.n_rows < fit.design.n_cases else ""
     show.caption(
         f"Each sample keeps the features of {some}{found.n_rows:,} rows, takes your fit as the "
         "truth and draws new errors. Uneven spread, the bend and the outlier run along this "
