@@ -16,7 +16,7 @@ import streamlit as st
 
 from core.wording import listing
 
-from .history import UndoStep, History, is_the_tabs
+from .history import History, UndoStep, is_the_tabs
 from .setting import UNFIT, Choices, Setting, as_text
 from .settings import SETTINGS, SHELF, outdated_by
 
