@@ -14,8 +14,8 @@ from pages._ui.shell.row_questions import ask_about_order
 from pages._ui.state import address, choices, settings, sources
 from pages._ui.views.fit.unseen import picture
 from pages._ui.views.report import contents
-from pages._ui.views.report.document import gather, report_html
-from pages._ui.views.report.hand_in import document_buttons, hand_in, usual_title
+from pages._ui.views.report.document import report, usual_title
+from pages._ui.views.report.hand_in import document_buttons, report_html
 
 Kind = Literal["primary", "secondary"]
 
@@ -64,14 +64,14 @@ with results:
     everything = contents.is_everything_asked_for(bench)
     download(
         "Download report",
-        lambda: report_html(gather(bench, everything)),
+        lambda: report_html(report(bench, everything)),
         "report.html",
         contents.about_the_report(fit),
         kind="primary",
     )
     with st.container(key="captioned_hand_in"):
-        with st.container(horizontal=True, gap="xsmall", wrap=False):
-            document_buttons(partial(hand_in, bench, everything), "report")
+        with st.container(horizontal=True, gap="xsmall"):
+            document_buttons(partial(report, bench, everything), "report")
         show.caption(contents.about_the_documents(bench, everything))
     download(
         "Coefficients (CSV)",

@@ -1,4 +1,4 @@
-"""Fit -> files that leave the app: spreadsheets, a script, a workspace."""
+"""The files that leave the app: documents, spreadsheets, scripts and workspaces."""
 
 from .recipe import Recipe, columns_used, recipe_of
 from .script import has_script
@@ -9,7 +9,7 @@ from .as_read import options_and_edits
 from .spreadsheets import to_csv
 from .used_steps import Preparation, steps_behind, steps_taken
 from .data_notes import data_notes, without_cells
-from .documents import Document, Equation, word_file
-from .latex import latex_file
+from .documents import EDITABLE_FORMATS, WEB_PAGE, Format, html_table
+from .documents import Bullets, Columns, Document, Equation, Gallery, Part, Picture
 from .excerpt import plain_file, rows_in_use
 from .earlier.version_2 import from_first_lessons

@@ -18,7 +18,7 @@ def data_notes(
     columns: Collection[str],
     quotes_cells: bool,
 ) -> list[str]:
-    """The notes of reading, editing and the steps that bear on these columns.
+    """Return the notes of reading, editing and the steps that bear on these columns.
 
     Reading quotes the lines and cells that it left out. No model uses those, so they are withheld
     unless `quotes_cells`.
@@ -32,12 +32,12 @@ def data_notes(
 
 
 def without_cells(note: str, harmless: Collection[str] = ()) -> str:
-    """The note with each quotation emptied, but for the `harmless` ones."""
+    """Return the note with each quotation emptied, but for the `harmless` ones."""
     return _QUOTATION.sub(lambda found: found[0] if found[0] in harmless else "“…”", note)
 
 
 def _on_edits(read: Table, edits: Edits, columns: Collection[str]) -> Iterator[str]:
-    """Every excluded row and edited cell is named, since a reader cannot look them up."""
+    """Yield notes that name every excluded row and edited cell, as a reader cannot look them up."""
     excluded = {row for row in edits.excluded_rows if row in read.frame.index}
     if excluded:
         rows = listing((row + 1 for row in sorted(excluded)), most=len(excluded))

@@ -65,7 +65,7 @@ def _parts_of(definition: Any) -> tuple[Piece, dict[str, Piece]]:
     head_end = len(lines)
     for member in node.body:
         if isinstance(member, ast.FunctionDef):
-            start = min(each.lineno for each in (member, *member.decorator_list)) - 1
+            start = min([member.lineno, *(each.lineno for each in member.decorator_list)]) - 1
             head_end = min(head_end, start)
             methods[member.name] = _piece("".join(lines[start : member.end_lineno]), member)
     return _piece("".join(lines[:head_end]).rstrip() + "\n"), methods

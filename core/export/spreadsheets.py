@@ -2,6 +2,7 @@
 
 import csv
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -24,15 +25,16 @@ _CELLS_AT_ONCE = 100_000
 
 
 def inert(text: str) -> str:
-    """An apostrophe, which marks text, wherever a spreadsheet could see a formula begin."""
+    """Return the text with an apostrophe wherever a spreadsheet could see a formula begin."""
     return text if _MERELY_SIGNED.fullmatch(text) else _FORMULA_START.sub("'", text)
 
 
 def to_csv(frame: pd.DataFrame) -> bytes:
-    """Every digit, all text quoted, and the mark by which Excel knows UTF-8."""
+    """Return CSV with every digit, all text quoted, and the mark by which Excel knows UTF-8."""
     columns = [_inert_column(column) for _, column in watched(frame.items(), frame.shape[1])]
     safe = pd.concat(columns, axis=1, keys=[inert(str(name)) for name in frame.columns])
-    starts = range(0, max(len(safe), 1), height := max(_CELLS_AT_ONCE // safe.shape[1], 1))
+    height = max(_CELLS_AT_ONCE // safe.shape[1], 1)
+    starts = range(0, max(len(safe), 1), height)
     blocks = (
         safe.iloc[at : at + height].to_csv(index=False, header=not at, quoting=csv.QUOTE_NONNUMERIC)
         for at in watched(starts, len(starts))
@@ -51,10 +53,9 @@ def _inert_column(column: pd.Series) -> pd.Series:
 
 
 def predictions_csv(fit: Fit, rows: pd.DataFrame, predictions: pd.DataFrame, level: float) -> bytes:
-    """The user's rows beside what `predict_rows` gave for them, under headings that stand alone."""
-    observations = fit.design.observations
-    headings = {"prediction": observations.target.prediction_label}
-    subject = observations.take(slice(0)).in_units().target.mean_label
+    """Return the user's rows beside what `predict_rows` gave, under headings that stand alone."""
+    headings = {"prediction": fit.target.prediction_label}
+    subject = replace(fit.target, power=1.0).mean_label
     for prefix, kind in (("", "confidence"), ("prediction_", "prediction")):
         for end in ("lower", "upper"):
             headings[prefix + end] = (
@@ -68,9 +69,9 @@ def predictions_csv(fit: Fit, rows: pd.DataFrame, predictions: pd.DataFrame, lev
 
 
 def coefficients_csv(fit: Fit) -> bytes:
-    """Columns that this fit does not have, such as a penalised fit's p-values, are left out."""
+    """Return a line for each term, without columns that this fit lacks, such as p-values."""
     table = fit.coefficients.dropna(axis=1, how="all")
-    if fit.inference.has_errors and fit.family.is_least_squares:
+    if fit.inference.has_errors and fit.family.has_choice_of_errors:
         table = table.assign(errors=fit.errors.title)
     if fit.textbook:
         table = table.join(
@@ -80,11 +81,11 @@ def coefficients_csv(fit: Fit) -> bytes:
 
 
 def rows_csv(fit: Fit) -> bytes:
-    """A line for each row that was fitted. A heading of ours gives way to the target's name."""
+    """Return a line for each row that was fitted. Our headings give way to the target's name."""
     observations = fit.design.observations
     observed = observations.target.observed_label
-    _, row, fitted, residual, weight = unique_names(
-        [observed, "row", "fitted", "residual", "weight"]
+    _, row, fitted, residual, weight, count = unique_names(
+        [observed, "row", "fitted", "residual", "weight", "count"]
     )
     columns = {
         row: row_numbers(observations.index),
@@ -94,4 +95,6 @@ def rows_csv(fit: Fit) -> bytes:
     }
     if observations.weights is not None:
         columns[weight] = observations.weights * observations.weight_unit
+    if observations.counts is not None:
+        columns[count] = observations.counts.astype(np.int64)
     return to_csv(pd.DataFrame({name: np.asarray(each) for name, each in columns.items()}))

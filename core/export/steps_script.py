@@ -31,7 +31,7 @@ _CLOSING = '\ndata.to_csv(path.with_name("after_steps.csv"), index=False, encodi
 
 
 def steps_files(preparation: Preparation) -> dict[str, str | pd.DataFrame]:
-    """The script, the functions that it calls, and its table with the rows numbered."""
+    """Return the script, the functions that it calls, and its table with the rows numbered."""
     table = preparation.table
     heading = unique_names([*table.columns, "Row number in the file"])[-1]
     return {
@@ -42,7 +42,7 @@ def steps_files(preparation: Preparation) -> dict[str, str | pd.DataFrame]:
 
 
 def steps_script(preparation: Preparation) -> str:
-    """The script's text, which users' text enters only through `repr`."""
+    """Return the script's text, which users' text enters only through `repr`."""
     kinds = {name: column_kind(column) for name, column in preparation.table.items()}
     lines = [_OPENING.rstrip()]
     for kind, convert in (
@@ -68,7 +68,7 @@ def steps_script(preparation: Preparation) -> str:
 
 
 def _code(taken: Taken) -> str:
-    """The Python that takes one step."""
+    """Return the Python that takes one step."""
     action = taken.action
     aliases = {text: f"(withheld {at})" for at, text in enumerate(taken.withheld, start=1)}
 

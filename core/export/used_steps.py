@@ -10,7 +10,7 @@ from ..steps import Action, AddRow, Plan, Step
 
 
 class Taken(NamedTuple):
-    """A step as it was taken."""
+    """This is a step as it was taken, with what it did."""
 
     number: int  # as the Data page counts it
     step: Step
@@ -21,7 +21,7 @@ class Taken(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Preparation:
-    """Some steps, and the table to take them on."""
+    """A preparation is some steps, and the table to take them on."""
 
     table: pd.DataFrame
     steps: Sequence[Taken]
@@ -30,7 +30,7 @@ class Preparation:
 
 
 def steps_taken(plan: Plan, first_new_row: int = 0) -> list[Taken]:
-    """Every step of the plan, with added rows labelled from `first_new_row`."""
+    """Return every step of the plan, with added rows labelled from `first_new_row`."""
     taken, row = [], first_new_row
     for number, (step, action) in enumerate(zip(plan.steps, plan.actions, strict=True), start=1):
         taken.append(Taken(number, step, action, row))
@@ -40,7 +40,7 @@ def steps_taken(plan: Plan, first_new_row: int = 0) -> list[Taken]:
 
 
 def steps_behind(steps: Sequence[Taken], columns: Iterable[str]) -> tuple[list[Taken], set[str]]:
-    """The steps that make these columns or choose the rows, and the columns that they read.
+    """Return the steps that make these columns or choose the rows, and the columns that they read.
 
     An added row keeps only its cells in those columns.
     """
@@ -64,7 +64,7 @@ def steps_behind(steps: Sequence[Taken], columns: Iterable[str]) -> tuple[list[T
 
 
 def narrowed(whole: Preparation, columns: Collection[str], rows: pd.Index) -> Preparation:
-    """The least of the steps and of the table that gives these columns in these rows.
+    """Return the fewest steps, and the least of the table, that give these columns in these rows.
 
     Filters are not repeated, since the rows that they leave out are gone already.
     """
@@ -93,7 +93,7 @@ def narrowed(whole: Preparation, columns: Collection[str], rows: pd.Index) -> Pr
 
 
 def _table_before_each_step(whole: Preparation) -> list[pd.DataFrame]:
-    """A table for each step, and then the table after the last."""
+    """Return the table before each step, and then the table after the last."""
     tables = [whole.table]
     for taken in whole.steps:
         table, action = tables[-1].copy(deep=False), taken.action
@@ -114,7 +114,7 @@ def _table_before_each_step(whole: Preparation) -> list[pd.DataFrame]:
 def _levels_of_other_rows(
     taken: Taken, tables: Sequence[pd.DataFrame], rows: pd.Index
 ) -> tuple[str, ...]:
-    """The levels that a step names, but neither meets nor makes in these rows."""
+    """Return the levels that a step names, but neither meets nor makes in these rows."""
     action, before, after = taken.action, tables[taken.number - 1], tables[taken.number]
     named = pd.Index(
         [

@@ -1,16 +1,18 @@
-"""Users' text stays text in Word and in LaTeX."""
+"""Users' text stays text in every format, and every format says all that a Document does."""
 
 import io
 import shutil
 import subprocess
+import zipfile
 
 import docx
 import pandas as pd
 import pytest
 
 from core.explain import Addend
-from core.export import Document, Equation, latex_file, word_file
-from core.export.latex import as_latex
+from core.export import EDITABLE_FORMATS, WEB_PAGE, Bullets, Document, Equation, Gallery, Picture
+from core.export.documents import latex_file, word_file
+from core.export.documents.latex import as_latex
 from tests.support.data import HOSTILE_NAMES
 
 TEXTS = [
@@ -25,7 +27,42 @@ TEXTS = [
 ]
 TABLE = pd.DataFrame(dict.fromkeys(TEXTS[:3], TEXTS), pd.Index(TEXTS, name="Term"))
 EQUATION = Equation(TEXTS[0], [Addend("−", "1.5e−7", [(text, 2)]) for text in TEXTS])
-DOCUMENT = Document(TEXTS[9], {"": TEXTS, "Tables": [EQUATION, TABLE, pd.concat([TABLE] * 4)]})
+PARTS = [EQUATION, TABLE, pd.concat([TABLE] * 4), Bullets(TEXTS), Bullets([])]
+DOCUMENT = Document(TEXTS[9], {"": TEXTS, "Tables": PARTS})
+
+
+class Sketch:
+    def html(self, width):
+        return f"<svg width={width}></svg>"
+
+    def library(self):
+        return "sketching()"
+
+
+@pytest.mark.parametrize("kind", [WEB_PAGE, *EDITABLE_FORMATS], ids=lambda kind: kind.label)
+def test_every_format_writes_every_part_reworded(kind):
+    parts = [
+        "oldParagraph",
+        Bullets(["oldBullet"]),
+        Equation("oldLeft", [Addend("", "2.5", [("Factor", 1)])]),
+        pd.DataFrame({"oldColumn": ["oldCell", 1 / 3]}, pd.Index(["oldRow", "b"], name="oldIndex")),
+        Gallery([Picture("", Sketch()), Picture("Small", Sketch())], "oldCaption"),
+    ]
+    document = Document("Title", {"Heading": parts})
+    content = kind.write(document.reworded(lambda text: text.replace("old", "new")))
+    if zipfile.is_zipfile(io.BytesIO(content)):
+        content = zipfile.ZipFile(io.BytesIO(content)).read("word/document.xml")
+    text = content.decode()
+    for name in ("Paragraph", "Bullet", "Left", "Column", "Cell", "Row", "Index"):
+        assert f"new{name}" in text
+    assert all(word in text for word in ("Title", "Heading", "Factor", "0.3333"))
+    assert "0.33333" not in text
+    drawn = [text.count(each) for each in ("sketching()", "width=680", "width=340", "newCaption")]
+    assert drawn == [int(kind is WEB_PAGE)] * 4
+
+
+def test_the_web_page_has_no_markup_of_the_users():
+    assert b"<b>" not in WEB_PAGE.write(DOCUMENT.reworded(lambda text: f"<b>{text}"))
 
 
 def test_word_holds_the_text_as_it_is():

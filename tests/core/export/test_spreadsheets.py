@@ -96,3 +96,9 @@ def test_a_long_table_has_one_header_and_one_way_of_writing_dates():
     lines = to_csv(frame).decode("utf-8-sig").splitlines()
     assert lines[1] == '"1800-01-01 00:00:00",0'
     assert [int(line.split(",")[1]) for line in lines[1:]] == frame["x"].tolist()
+
+
+def test_a_counted_row_is_one_line_with_its_count():
+    frame = pd.DataFrame({"x": [1, 2, 3, 4], "y": [2, 1, 5, 4], "n": [12_000_000, 0, 3, 1]})
+    rows = pd.read_csv(io.BytesIO(rows_csv(fit_linear(frame, "y", ["x"], counts="n"))))
+    assert rows[["row", "count"]].to_numpy().tolist() == [[1, 12_000_000], [3, 3], [4, 1]]

@@ -2,15 +2,19 @@
 
 import io
 import json
+import re
 import zipfile
 
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.api as sm
+import statsmodels.formula.api as smf
 from plotly.offline import get_plotlyjs
 
 from pages._ui.browser import download
 from tests.support.data import as_csv
+from tests.support.gamma import Gamma, claims, registered
 from tests.support.pages import open_page, rerun, widget, words
 
 EVERYTHING = "Include unused data"
@@ -92,3 +96,36 @@ def test_no_download_holds_what_was_removed(saved):
 def test_the_documents_name_walds_f_and_give_the_textbooks(saved):
     report = saved(open_page("report", example="engel"), "LaTeX")["report.tex"]
     assert "Wald’s F & 53.41" in report and "Textbook F & 1,140.5" in report
+
+
+def test_a_new_family_has_its_own_numbers_and_words_in_every_download(saved):
+    family = sm.families.Gamma(sm.families.links.Log())
+    oracle = smf.glm("cost ~ age", claims(), family=family).fit(tol=1e-13)
+    with registered():
+        app = open_page("report", as_csv(claims()), target="cost", features="age", family="gamma")
+        files = {name: text for label in BUTTONS for name, text in saved(app, label).items()}
+    for name in ("report.html", "word/document.xml", "report.tex"):
+        assert f"{oracle.params['age']:.6g}" in files[name]
+    table = pd.read_csv(io.StringIO(files["coefficients.csv"]))
+    np.testing.assert_allclose(table["std_error"], oracle.bse, rtol=1e-6)
+    assert not re.findall(
+        r"(?i)probabilit|odds|\bclass|log-loss", files["report.tex"] + files["fit.py"]
+    )
+
+
+def test_a_family_with_no_script_says_so_and_keeps_the_other_downloads(saved, monkeypatch):
+    monkeypatch.setattr(Gamma, "statsmodels_name", "")
+    with registered():
+        app = open_page("report", as_csv(claims()), target="cost", features="w", family="gamma")
+        assert "No script can repeat a gamma model" in words(app)
+        assert [*saved(app, BUTTONS[-1])] == ["data.csv"]
+        assert "Gamma regression of cost" in saved(app, "LaTeX")["report.tex"]
+
+
+def test_a_workspace_keeps_the_targets_power(monkeypatch):
+    sent = []
+    monkeypatch.setattr(download, "send_file", lambda make, name: sent.append(make()))
+    app = open_page("report", as_csv(claims()), target="cost", features="age", target_power=0.5)
+    rerun(widget(app, "button", "Save workspace").click())
+    later = open_page("report", sent[0])
+    assert widget(later, "text_input", "Title").placeholder == "Linear regression of √cost"

@@ -16,7 +16,10 @@ _MOST_NAMED = 12
 
 
 def offer_everything(bench: Workbench) -> None:
-    """It is no setting, so that no link, lesson or other data set can ask on the user's behalf."""
+    """Draw the box that asks for unused data.
+
+    It is no setting, so that no link, lesson or other data set can ask on the user's behalf.
+    """
     st.checkbox(
         "Include unused data",
         key=_key(bench),
@@ -30,7 +33,7 @@ def is_everything_asked_for(bench: Workbench) -> bool:
 
 
 def reproduction(bench: Workbench, everything: bool) -> Reproduction:
-    """The files of the ZIP."""
+    """Return the files of the ZIP."""
     return _reproduction(bench.fit, everything, source=bench.source)
 
 
@@ -54,7 +57,7 @@ def about_the_documents(bench: Workbench, everything: bool) -> str:
     if everything:
         quotes.append("any cell or line that could not be read")
     said = "Its words and tables, to hand in."
-    return f"{said} All three quote {listing(quotes)}." if quotes else said
+    return f"{said} The documents quote {listing(quotes)}." if quotes else said
 
 
 def about_fitted_values(fit: Fit) -> str:
@@ -77,7 +80,7 @@ def _reproduction(fit: Fit, everything: bool, *, source: Source) -> Reproduction
 
 
 def _whole_table(source: Source) -> pd.DataFrame:
-    """Every row and column with the user's edits, and as the file writes it if there is one."""
+    """Return every row and column with the user's edits, written as any file has them."""
     edits = sources.chosen_edits()
     if source.file is None:
         return sources.edited(source.original, replace(edits, excluded_rows=())).frame

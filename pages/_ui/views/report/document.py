@@ -1,27 +1,37 @@
-"""The report: one HTML file that needs no network and prints well."""
-
-import json
-from collections.abc import Iterable
-from dataclasses import dataclass
-from datetime import date
-from html import escape
-from itertools import starmap
-from pathlib import Path
+"""What the report says. Every format is written from this one Document."""
 
 import pandas as pd
-from plotly.io import to_html
-from plotly.offline import get_plotlyjs
 
 from core.diagnostics import variance_inflation
-from core.explain import inflation_sentence
-from core.export import Document, Equation
-from core.models import Fit
+from core.explain import (
+    addends,
+    inflation_sentence,
+    model_test_sentence,
+    order_question,
+    overall_sentence,
+    slope_sentences,
+    term_sentences,
+)
+from core.export import (
+    Bullets,
+    Document,
+    Equation,
+    Gallery,
+    Part,
+    columns_used,
+    data_notes,
+    steps_behind,
+    steps_taken,
+    without_cells,
+)
+from core.models import Fit, all_solvers
+from core.wording import counted
 
-from ...browser import encoded
-from ...kit import equation_html, html_table
-from ...kit.figures import Figure, roc_figure
-from ...state import Workbench, choices, derived, settings
-from ...state.course import spelt
+from ...kit import coefficient_rows, headlines
+from ...kit.figures import roc_figure
+from ...state import Workbench, choices, derived, kept, settings, sources
+from ..compare.lineup import line_up
+from ..compare.models import kept_and_current
 from ..fit.effects import (
     about_effects,
     chosen_held,
@@ -29,86 +39,107 @@ from ..fit.effects import (
     effect_figure,
     is_too_large_to_draw,
 )
-from ..fit.unseen import picture
+from ..fit.tests import about_anova, anova_rows
+from ..fit.unseen import about_the_test_set, picture, score_rows
 from ..logistic import classifier
 from ..residuals import panels
 from ..residuals.closer import in_time
 from ..residuals.plots import TITLES, bins_setting, has_histogram, histogram_of, plots_of
-from .hand_in import RESULT, hand_in
-
-_STYLE = Path(__file__).with_name("report.css")
-_WIDTH = 680  # pixels that fit A4 and Letter within their margins
-_NO_NETWORK = (
-    "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval'; "
-    "style-src 'unsafe-inline'; img-src data: blob:"
-)
-
-# A block is finished HTML, or a titled figure.
-Block = str | tuple[str, Figure]
+from .hand_in import report_html as report_html
+from .pictures import HALF_PAGE_HEIGHT, picture_of
 
 
-@dataclass(frozen=True)
-class Report:
-    title: str
-    sections: dict[str, list[Block]]
+def plain_report(document: Document) -> Document:
+    return document
 
 
-def gather(bench: Workbench, everything: bool) -> Report:
-    """The document to hand in, with pictures, decisions and residuals."""
-    fit, document = bench.fit, hand_in(bench, everything)
-    sections = plain_report(document).sections
-    closing = {name: sections.pop(name) for name in ("Data", "Steps") if name in sections}
-    if is_too_large_to_draw(fit):
-        names, held = chosen_panels(fit), chosen_held(fit)
-        some = f" {len(names)} of the features are drawn." * (len(names) < len(bench.spec.terms))
-        sections[RESULT] += [(name, effect_figure(fit, name, held, 270)) for name in names]
-        sections[RESULT].append(_paragraph(about_effects(fit, held) + some, "aside"))
-    else:
-        sections[RESULT].append(("", picture(bench, 360)))
-    if fit.target.classes:
+def usual_title(bench: Workbench) -> str:
+    fit = bench.fit
+    return f"{fit.family.name.capitalize()} regression of {fit.target.label}"
+
+
+def report(bench: Workbench, everything: bool) -> Document:
+    """Return the report, which leads with the result and ends with what was done to the data.
+
+    Short of `everything`, it quotes no cell of the file and no step that the models do not use.
+    """
+    fit, text = bench.fit, choices.get(settings.REPORT_TEXT)
+    sections: dict[str, list[Part]] = {
+        "": [line for line in text.splitlines() if line.strip()],
+        "The result": [
+            Equation(fit.target.linear_label, addends(fit)),
+            f"{overall_sentence(fit)} {model_test_sentence(fit)}".strip(),
+            _model_pictures(bench),
+        ],
+        "Coefficients": [
+            coefficient_rows(fit),
+            *bench.caveats,
+            *term_sentences(fit),
+            *slope_sentences(fit),
+        ],
+        "How well it fits": _headlines(fit),
+    }
+    if fit.test_score:
+        sections["On the test set"] = [score_rows(fit), about_the_test_set(bench)]
+    if fit.design.encoding.terms and not fit.model.penalty:
+        sequential = choices.get(settings.SEQUENTIAL)
+        sections["ANOVA"] = [anova_rows(fit, sequential), about_anova(fit, sequential)]
+    columns = columns_used(fit)
+    if kept.kept_models():
+        lineup = line_up(bench.source, kept_and_current(bench))
+        sections["Models compared"] = [lineup.table, *lineup.sentences, *lineup.notes]
+        columns += [name for each in lineup.fits for name in columns_used(each)]
+    if fit.family.has_classes:
         sections["Decisions"] = _decisions(fit, choices.get(settings.THRESHOLD))
-    sections["Residuals"] = _residuals(fit, has_histogram(fit) and choices.get(bins_setting(fit)))
-    return Report(document.title, sections | closing)
+    bins = choices.get(bins_setting(fit)) if has_histogram(fit) else 0
+    sections["Residuals"] = _residuals(fit, bins)
+    sections["Data"] = [*_about_the_data(bench, everything)]
+    if bench.source.prepared.plan.steps:
+        sections["Steps"] = [*_steps(bench, None if everything else columns)]
+    return Document(choices.get(settings.REPORT_TITLE).strip() or usual_title(bench), sections)
 
 
-def plain_report(document: Document) -> Report:
-    sections = document.sections.items()
-    return Report(document.title, {name: [*map(_as_html, parts)] for name, parts in sections})
+def _model_pictures(bench: Workbench) -> Gallery:
+    """Return the whole model in one picture, or else a small picture for each chosen feature."""
+    fit = bench.fit
+    if not is_too_large_to_draw(fit):
+        return Gallery([picture_of(picture(bench, 360))])
+    names, held = chosen_panels(fit), chosen_held(fit)
+    caption = about_effects(fit, held)
+    if len(names) < len(bench.spec.terms):
+        caption += f" {len(names)} of the features are drawn."
+    figures = {name: effect_figure(fit, name, held, HALF_PAGE_HEIGHT) for name in names}
+    return Gallery([picture_of(figure, name) for name, figure in figures.items()], caption)
 
 
-def report_html(report: Report) -> bytes:
-    body = spelt("".join(starmap(_section, report.sections.items())))
-    return (
-        '<!doctype html><html lang="en"><head><meta charset="utf-8">'
-        f'<meta http-equiv="Content-Security-Policy" content="{_NO_NETWORK}">'
-        f"<title>{escape(report.title)}</title><style>{_STYLE.read_text('utf-8')}</style>"
-        f"<script>{get_plotlyjs()}</script></head><body><h1>{escape(report.title)}</h1>"
-        f'<p class="aside">Made with Slopewise on {date.today()}.</p>{body}</body></html>'
-    ).encode()
+def _headlines(fit: Fit) -> list[Part]:
+    """Return the headline figures, and how any that is cross-validated was found."""
+    numbers, meanings = headlines(fit)
+    validated = [label for label in numbers if label.startswith("Cross-validated")]
+    table = pd.DataFrame({"Value": numbers}).rename_axis("Figure")
+    return [table, *(f"{label}: {meanings[label]}" for label in validated)]
 
 
-def _as_html(part: str | Equation | pd.DataFrame) -> Block:
-    if isinstance(part, Equation):
-        return f'<p class="equation">{equation_html(part)}</p>'
-    return _paragraph(part) if isinstance(part, str) else html_table(part)
-
-
-def _decisions(fit: Fit, threshold: float) -> list[Block]:
+def _decisions(fit: Fit, threshold: float) -> list[Part]:
     scores, classes = classifier.judged(fit), fit.target.classes
     assert classes is not None
     confusion = scores.training.confusion(threshold)
+    tables = [classifier.confusion_rows(confusion, classes)]
+    if scores.test:
+        on_test = scores.test.confusion(threshold)
+        tables.append(classifier.confusion_rows(on_test, classes, "Test set"))
+    tables.append(classifier.rate_rows(scores, threshold))
+    roc = roc_figure(scores.training, scores.held_out, confusion, HALF_PAGE_HEIGHT)
+    decision = classifier.decision_sentence(confusion, classes[1], threshold)
     return [
-        _paragraph(
-            f"{classifier.decision_sentence(confusion, classes[1], threshold)} {scores.note}"
-        ),
-        classifier.confusion_tables(scores, threshold, classes),
-        html_table(classifier.rate_rows(scores, threshold)),
-        ("ROC curve", roc_figure(scores.training, scores.held_out, confusion, 300)),
+        f"{decision} {classifier.held_out_note(scores)}",
+        *map(pd.DataFrame, tables),
+        Gallery([picture_of(roc, "ROC curve")]),
     ]
 
 
 @derived()
-def _residuals(fit: Fit, bins: int) -> list[Block]:
+def _residuals(fit: Fit, bins: int) -> list[Part]:
     verdicts, overall = panels.checks_of(fit)
     plots = {name: plot.figure for name, plot in plots_of(fit).items()}
     if has_histogram(fit):
@@ -116,43 +147,51 @@ def _residuals(fit: Fit, bins: int) -> list[Block]:
     findings = [f"{v.check.topic}: {v.headline}. {v.explanation} {v.evidence}" for v in verdicts]
     if "leverage" in plots:
         findings.append(panels.influence_of(fit)[0])
-        if len(factors := variance_inflation(fit.design)) > 1:
+        factors = variance_inflation(fit.design)
+        if len(factors) > 1:
             findings.append(inflation_sentence(fit.design, factors))
-    pictures = [(TITLES[name], figure) for name, figure in plots.items()]
+    pictures = [picture_of(figure, TITLES[name]) for name, figure in plots.items()]
     if fit.inference.timeline and not fit.design.is_exact:
-        pictures.append(("In time order", in_time(fit).figure))
-    return [_paragraph(overall), _list(findings), *pictures]
+        pictures.append(picture_of(in_time(fit).figure, "In time order"))
+    return [overall, Bullets(findings), Gallery(pictures)]
 
 
-def _section(heading: str, blocks: list[Block]) -> str:
-    title = f"<h2>{heading}</h2>" * bool(heading)
-    return f"<section>{title}{''.join(map(_block, blocks))}</section>"
+def _steps(bench: Workbench, columns: list[str] | None) -> list[str]:
+    """Return the steps behind these columns, the filters and the test set, or with None all."""
+    shown = every = steps_taken(bench.source.prepared.plan)
+    if columns is not None:
+        rule = choices.get(settings.TEST_RULE).casefold()
+        ruled = [each.action.name for each in every if each.action.name.casefold() in rule]
+        shown = steps_behind(every, [*columns, *ruled])[0]
+    lines = [f"{each.number}. {each.step.words}" for each in shown]
+    if unused := len(every) - len(shown):
+        lines.append(f"Not listed: {counted(unused, 'step')} that the model does not use.")
+    return lines
 
 
-def _block(block: Block) -> str:
-    """An untitled figure takes the full width, and a titled one half."""
-    if isinstance(block, str):
-        return block
-    title, figure = block
-    figure = figure.copy().update_layout(width=_WIDTH // 2 if title else _WIDTH)
-    if title:
-        figure.update_layout(height=270, legend_font_size=11)
-    config = {"responsive": False, "displayModeBar": False}
-    plot = to_html(
-        json.loads(encoded(figure.plain())),
-        config,
-        include_plotlyjs=False,
-        full_html=False,
-        validate=False,
+def _about_the_data(bench: Workbench, everything: bool) -> list[str]:
+    fit, source = bench.fit, bench.source
+    in_all = len(source.original.frame)  # with the excluded ones
+    used, cases = fit.design.points.index.nunique(), fit.design.n_cases
+    standing = f", standing for {cases:,}" if cases != used else ""
+    said = f"{source.title}: {used:,} of {in_all:,} rows used{standing}."
+    if source.example:
+        said += f" {source.example.credit} Licence: {source.example.licence}."
+    if bench.solver_failure:
+        said += f" {bench.solver_failure} This is the exact fit."
+    elif not bench.penalty:
+        said += f" Solver: {all_solvers()[bench.solver].title}."
+    unanswered = [question.text for question in bench.table.questions if not question.columns]
+    if not everything:
+        unanswered = [*map(without_cells, unanswered)]
+    unanswered.append(bench.counts_question)
+    if bench.asks_about_order:
+        unanswered.append(order_question(fit))
+    columns = bench.file_columns
+    changes = data_notes(
+        source.original, source.before, source.table, sources.chosen_edits(), columns, everything
     )
-    sampled = _paragraph(figure.note, "aside") if figure.note else ""
-    width = f'style="width: {figure.layout["width"]}px"'
-    return f"<figure {width}><figcaption>{escape(title)}</figcaption>{plot}{sampled}</figure>"
-
-
-def _paragraph(text: str, style: str = "") -> str:
-    return f'<p class="{style}">{escape(text)}</p>'
-
-
-def _list(lines: Iterable[str]) -> str:
-    return f"<ul>{''.join(f'<li>{escape(line)}</li>' for line in lines)}</ul>"
+    about_rows = [bench.weights_note, fit.design.lost, *changes]
+    start = bench.start_note if everything else ""  # it names columns that are not used
+    notes = [note for note in (*about_rows, start, *bench.fit_notes) if note not in bench.caveats]
+    return [*dict.fromkeys(filter(None, [said, *unanswered, *notes]))]

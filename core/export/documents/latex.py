@@ -1,11 +1,11 @@
-"""A document as LaTeX, in which users' text is never a command."""
+"""A Document as LaTeX, without its pictures, in which users' text is never a command."""
 
 import re
 import unicodedata
 
 import pandas as pd
 
-from .documents import Document, Equation, cells_of, printable
+from .document import Bullets, Document, Equation, cells_of, printable
 
 _OPENING = r"""\documentclass{article}
 \usepackage[margin=2cm]{geometry}
@@ -47,6 +47,7 @@ _IN_MATHS |= {
     "ᵀ": r"^\top",
     "½": r"\tfrac12",
     "≥": r"\ge",
+    "≈": r"\approx",
     "≠": r"\ne",
     "→": r"\to",
     "′": "'",
@@ -70,16 +71,23 @@ _LONGEST_ON_A_PAGE = 35
 def latex_file(document: Document) -> bytes:
     lines = [_OPENING, rf"{{\LARGE {as_latex(document.title)}\par}}"]
     for heading, parts in document.sections.items():
-        lines += [rf"\section*{{{as_latex(heading)}}}"] * bool(heading)
+        if heading:
+            lines.append(rf"\section*{{{as_latex(heading)}}}")
         for part in parts:
-            if isinstance(part, pd.DataFrame):
-                lines.append(_table(cells_of(part)))
-            else:
-                lines.append(_equation(part) if isinstance(part, Equation) else as_latex(part))
+            match part:
+                case str():
+                    lines.append(as_latex(part))
+                case Bullets() if part.lines:  # LaTeX refuses an empty list
+                    lines.append(_bullets(part))
+                case Equation():
+                    lines.append(_equation(part))
+                case pd.DataFrame():
+                    lines.append(_table(cells_of(part)))
     return ("\n\n".join([*lines, r"\end{document}"]) + "\n").encode()
 
 
 def as_latex(text: object) -> str:
+    """Return LaTeX that prints the text as it is."""
     written = "".join(map(_letter, unicodedata.normalize("NFC", printable(text))))
     # Braces only where a ligature or an optional argument could form, to keep it readable.
     return re.sub(r"(?<=\w)\{([-,])\}(?=[\w ])", r"\1", written)
@@ -93,6 +101,11 @@ def _letter(letter: str) -> str:
     return letter if is_known else rf"\foreign{{{ord(letter):04X}}}{{{letter}}}"
 
 
+def _bullets(bullets: Bullets) -> str:
+    items = (rf"\item {as_latex(line)}" for line in bullets.lines)
+    return "\n".join([r"\begin{itemize}", *items, r"\end{itemize}"])
+
+
 def _table(rows: list[list[str]]) -> str:
     head, *body = (" & ".join(map(as_latex, row)) + r" \\" for row in rows)
     kind = "tabular" if len(body) <= _LONGEST_ON_A_PAGE else "longtable"
@@ -104,11 +117,16 @@ def _table(rows: list[list[str]]) -> str:
 
 
 def _equation(equation: Equation) -> str:
-    """In the line, where a long one can break."""
+    """Return the equation as maths within a line, where a long one can break."""
     parts = [rf"\text{{{as_latex(equation.left)}}} ="]
     for addend in equation.addends:
         size = re.sub(r"e(-?\d+)$", r" \\times 10^{\1}", addend.size.replace("−", "-"))
-        factors = (rf"\text{{{as_latex(n)}}}" + f"^{{{k}}}" * (k > 1) for n, k in addend.factors)
+        factors = (_factor(label, power) for label, power in addend.factors)
         product = r" \cdot ".join([size, *factors])
         parts.append(f"{addend.sign.replace('−', '-')} {{{product}}}")
     return "{\\raggedright $" + "\n".join(parts) + "$\\par}"
+
+
+def _factor(label: str, power: int) -> str:
+    text = rf"\text{{{as_latex(label)}}}"
+    return f"{text}^{{{power}}}" if power > 1 else text
