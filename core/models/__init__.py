@@ -10,7 +10,7 @@ from .errors.glimpses import spread_bends
 from .errors.independence import Series, lag_correlation
 from .errors.projection import Projection
 from .errors.sandwich import autoregressive, clustered, hc1, hc3, newey_west
-from .errors.spread import bend_in_spread, root_sizes, standardised_residuals, unevenness
+from .errors.spread import bend_in_spread, unevenness
 from .fit import Fit
 from .fitting import fit_at, is_held_by_penalty
 from .inference import Inference

@@ -157,15 +157,3 @@ def _log_variances(columns: Floats, squares: Floats) -> tuple[Floats, float]:
             break
     logs = columns @ coefficients
     return coefficients, float(np.sum(logs + squares * np.exp(-logs)))
-
-
-def root_sizes(fit: Fit) -> pd.Series:
-    """Return √|standardised residual|, for a plot of scale against location."""
-    return standardised_residuals(fit).abs() ** 0.5
-
-
-def standardised_residuals(fit: Fit) -> pd.Series:
-    """Return each residual in units of its own SD, or of σ if the fit has no leverages."""
-    if not fit.inference.is_plain:
-        return fit.weighted_residuals / fit.summary.sigma_ml
-    return fit.rows["standardised"]
