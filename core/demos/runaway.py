@@ -8,9 +8,11 @@ from ..solvers import RowLoss, standardised
 
 
 def runaway(design: Design, steps: int = 5_000) -> Trace:
-    """Descent on separated classes: the loss levels off, and the coefficients never do."""
+    """Return descent on separated classes: the loss levels off, and the coefficients never do."""
     coordinates = standardised(design)
-    rows = design.observations.cases(MOST_POINTS)
+    rows = design.observations
+    if len(rows) > MOST_POINTS:
+        rows = rows.cases(MOST_POINTS)
     objective = RowLoss(design.encode(rows.inputs, len(rows)) @ coordinates.matrix, rows)
     problem = Problem(design, coordinates, objective, None)
     run = Run(GradientDescent(1 / problem.terrain.steepest), steps)

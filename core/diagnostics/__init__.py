@@ -17,7 +17,6 @@ from .logistic_checks import CALIBRATION, FEWEST_PER_CLASS, check_logistic
 from .solver_comparison import compare_solvers
 from .cures import Cure, Cures, checks_for, find_cures
 from .learning import errors_on_test, learning_curve
-from .form_choice import FormSweep as Sweep
 from .classifier import Classifier, score_classifier
 from .likelihood_checks import SPREAD
 from .misses import has_deviance_residuals, judged_residuals, projection_of

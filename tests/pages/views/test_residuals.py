@@ -3,8 +3,9 @@ import pandas as pd
 import pytest
 
 from tests.support.awkward_models import AWKWARD_MODELS
-from tests.support.data import CASES
-from tests.support.pages import open_page, rerun, slide, traces, words
+from tests.support.data import CASES, as_csv
+from tests.support.gamma import claims, registered
+from tests.support.pages import charts, open_page, rerun, slide, traces, words
 
 
 def test_fanning_residuals_get_no_all_clear():
@@ -63,3 +64,27 @@ def test_every_closer_look_and_every_cure_works(name):
         assert "Done:" in words(rerun(app.button(key).click())) and not app.error
         rerun(app.button("undo").click())
         assert app.session_state["choices"] == before
+
+
+def test_a_family_of_numbers_is_checked_in_its_own_terms():
+    with registered():
+        model = {"target": "cost", "features": ["age", "group"], "family": "gamma"}
+        app = open_page("residuals", as_csv(claims()), **model)
+    assert "Spread: **as expected**" in words(app) and "yes-or-no" not in words(app)
+    assert charts(app)[0]["layout"]["yaxis"]["title"]["text"] == "Deviance residual"
+
+
+def test_counted_rows_keep_a_chosen_time_order_and_are_drawn_once():
+    frame, model = claims(), {"target": "cost", "features": ["age"], "counts": "n", "time": "size"}
+    app = open_page("residuals", as_csv(frame), **model, residual_view="time")
+    assert "Independence: **misses come in runs**" in words(app)
+    np.testing.assert_allclose(traces(app, -1)[1]["x"], np.sort(frame["size"]), atol=1e-6)
+
+
+def test_box_cox_takes_the_place_of_a_log():
+    x = np.linspace(2, 20, 300)
+    frame = pd.DataFrame({"x": x, "y": (x + np.random.default_rng(0).normal(0, 0.3, 300)) ** 2})
+    app = open_page("residuals", as_csv(frame), target="y", features=["x"], log_target="true")
+    chosen = rerun(app.button("apply power").click()).session_state["choices"]
+    assert chosen["target_power"] == ["0.5"] and "log_target" not in chosen
+    assert charts(app)[1]["layout"]["xaxis"]["title"]["text"] == "Fitted √y"

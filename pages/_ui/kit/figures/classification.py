@@ -86,7 +86,7 @@ def probability_figures(line: Fit, curve: Fit, height: int = HEIGHT) -> list[Fig
         wrong, crowd = is_impossible(fitted), len(shown)
         for bound in (0, 1):
             marks.add_level(figure, bound, dash="dot")
-        figure.add_trace(marks.points(x, shown.y, shown.index, "Data", crowd))
+        figure.add_trace(marks.points(x, shown.y, shown.index, "Data", crowd, shown.counts))
         for rows, name, style in [
             (~wrong, "Fitted", {"color": MODEL}),
             (wrong, "Impossible", {"color": RESIDUAL, "symbol": "x"}),

@@ -122,7 +122,7 @@ def separation(bench: Workbench, message: str) -> None:
         "Making a separating boundary steeper always lowers the loss a little more, so descent "
         "never arrives. A ridge penalty charges for large coefficients, and gives the loss a floor."
     )
-    if design.n_cases > MOST_POINTS:
+    if len(design.points) > MOST_POINTS:
         show.caption(f"This descent ran on a random sample of {MOST_POINTS:,} rows.")
     with st.container(horizontal=True, vertical_alignment="center"):
         ridge_button()

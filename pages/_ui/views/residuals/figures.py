@@ -138,8 +138,9 @@ def leverage_figure(rows: pd.DataFrame, n_terms: int, counts: Floats | None) -> 
 
 
 def _points(x: pd.Series, y: pd.Series, rows: np.ndarray, counts: Floats | None) -> Trace:
-    """Return the rows at these positions as points."""
-    return marks.points(x.iloc[rows], y.iloc[rows], x.index[rows], color=RESIDUAL)
+    """Return the rows at these positions as points, the larger the more they count."""
+    x, y = x.iloc[rows], y.iloc[rows]
+    return marks.points(x, y, x.index, counts=_some(counts, rows), color=RESIDUAL)
 
 
 def _some(counts: Floats | None, rows: np.ndarray) -> Floats | None:

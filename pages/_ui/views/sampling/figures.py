@@ -9,7 +9,6 @@ from core.diagnostics import Bootstrap, densities, formula_density, histogram, u
 from core.models import evenly_spaced
 
 from ...kit.figures import (
-    DATA,
     EXACT,
     MODEL,
     MUTED,
@@ -124,7 +123,7 @@ def refits_figure(result: Bootstrap) -> Figure | None:
     x = evenly_spaced(shown.inputs[variable.name], 2 if is_straight else 300)
     figure = new_figure(variable.name, shown.target.mean_label, _TALL)
     observed = variable.shown(shown.inputs[variable.name])
-    figure.add_trace(marks.points(observed, shown.y, shown.index, "Data", color=DATA))
+    figure.add_trace(marks.points(observed, shown.y, shown.index, "Data", counts=shown.counts))
     _add_fan(figure, variable.shown(x), result.curves({variable.name: x}, len(x), 40), "refits")
     margin = 0.15 * np.ptp(shown.y)
     figure.update_yaxes(range=[shown.y.min() - margin, shown.y.max() + margin])
