@@ -22,6 +22,7 @@ class BernoulliFamily(Family):
 
     name, link, outcome, estimates_scale = "logistic", LOGIT, "classes", False
     error_per_loss = 1.0
+    headlines = ("mcfadden_r_squared", "deviance", "null_deviance", "aic")
     statsmodels_name = "Binomial"
 
     loss_title, error_title = "log-loss", "Log-loss"
