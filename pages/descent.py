@@ -12,7 +12,7 @@ from pages._ui.views.descent.panels import show_numbers, use_theta
 from pages._ui.views.descent.plane import choose_window, start_at
 from pages._ui.views.descent.playback import playback_of
 from pages._ui.views.descent.player import play
-from pages._ui.views.descent.race import traces_of
+from pages._ui.views.descent.race import walks_of
 from pages._ui.views.descent.scenes import offer_scenes
 from pages._ui.views.descent.verdict import (
     offer_remedies,
@@ -30,7 +30,7 @@ with side:
     with scenes:
         offer_scenes(problem)
     with progress_bar("Descending"):
-        traces_of(problem, race)
+        walks_of(problem, race)
 
 with stage:
     screen = st.container()

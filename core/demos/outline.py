@@ -6,8 +6,8 @@ import numpy as np
 
 from .. import models
 from ..arrays import Floats
-from ..descent import Problem
 from ..design import Design, Inputs, row_numbers
+from ..solvers import ModelProblem
 
 MOST_DOTS = 120
 
@@ -19,20 +19,21 @@ class Outline:
     kind: models.Picture
     places: list[Floats]  # where each point is, along the axes that do not move
     matrix: Floats  # its row of the design matrix
-    strands: list[list[int]]
+    strands: list[list[int]]  # the points on each line, in order
+    offset: Floats | float = 0.0  # of each point, if they are rows of the data
 
-    def linear(self, problem: Problem, path: Floats) -> Floats:
-        """θᵀx at each point (columns) for each θ (rows)."""
+    def linear(self, problem: ModelProblem, path: Floats) -> Floats:
+        """Return θᵀx, with a row for each θ and a column for each point."""
         with np.errstate(all="ignore"):
             working = problem.coordinates.to_working(path)
-            return working @ self.matrix.T + problem.design.target_shift
+            return working @ self.matrix.T + problem.design.target_shift + self.offset
 
-    def predictions(self, problem: Problem, path: Floats) -> Floats:
+    def predictions(self, problem: ModelProblem, path: Floats) -> Floats:
         linear = self.linear(problem, path)
         return problem.design.family.mean(linear)
 
-    def boundaries(self, problem: Problem, path: Floats) -> list[Floats]:
-        """For each θ, the pieces of the curve θᵀx = 0: their ends, in pairs, a row each."""
+    def boundaries(self, problem: ModelProblem, path: Floats) -> list[Floats]:
+        """Return, for each θ, the ends of the pieces of the curve θᵀx = 0, in pairs of rows."""
         side = round(len(self.matrix) ** 0.5)
         grid = np.column_stack(self.places).reshape(side, side, 2)
         return [zero_line(grid, each.reshape(side, side)) for each in self.linear(problem, path)]
@@ -48,7 +49,7 @@ def outline_of(design: Design) -> Outline:
 
 
 def zero_line(grid: Floats, values: Floats) -> Floats:
-    """Marching squares: each cell's sides are crossed an even number of times, so in pairs."""
+    """Return the ends, in pairs, of the lines where the values are 0, by marching squares."""
 
     def corners(array: Floats) -> Floats:
         return np.stack([array[:-1, :-1], array[:-1, 1:], array[1:, 1:], array[1:, :-1]], axis=2)
@@ -79,7 +80,7 @@ def _curves(design: Design) -> Outline:
     groups = models.category_groups(observations)
     cycles = any(term.form.name == "fourier" for term in design.spec.terms)
     points = max((360 if cycles else 60) // len(groups), 20)
-    if _is_flat(design) and design.family.is_least_squares:
+    if _is_flat(design) and design.family.link.is_identity:
         points = 2
     sweeps = [
         models.inputs_along(
@@ -96,7 +97,10 @@ def _curves(design: Design) -> Outline:
 
 def _mesh(design: Design, kind: models.Picture) -> Outline:
     is_flat = _is_flat(design) and not design.spec.interactions
-    side = (2 if is_flat else 21) if kind == "boundary" else (5 if is_flat else 9)
+    if kind == "boundary":
+        side = 2 if is_flat else 21
+    else:
+        side = 5 if is_flat and design.family.link.is_identity else 9
     xs, ys, inputs = models.feature_grid(design.observations, side)
     places = [each.ravel() for each in np.meshgrid(xs, ys)]
     rows = _runs_of(side * side, side)
@@ -106,7 +110,8 @@ def _mesh(design: Design, kind: models.Picture) -> Outline:
 
 def _rows(design: Design, kind: models.Picture) -> Outline:
     shown = design.observations.cases(MOST_DOTS)
-    return Outline(kind, [shown.y], design.encode(shown.inputs, len(shown)), [])
+    offset = 0.0 if shown.offset is None else shown.offset
+    return Outline(kind, [shown.y], design.encode(shown.inputs, len(shown)), [], offset)
 
 
 def _is_flat(design: Design) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats
-from .loop import Run, Trace
+from .loop import Run, Walk
 from .problem import Problem
 from .rules import GradientDescent
 
@@ -15,7 +15,7 @@ _STEP_COUNTS_TRIED = 20_000
 
 @dataclass(frozen=True)
 class Outlook:
-    """For plain gradient descent on all rows. Exact for squared error, a guide for log-loss."""
+    """The prospects of plain gradient descent: exact on a quadratic loss, and else a guide."""
 
     stable_rate: float  # 2 / λmax
     best_rate: float  # 2 / (λmin + λmax)
@@ -31,14 +31,15 @@ def outlook(problem: Problem) -> Outlook:
 
 
 def steps_to_expect(problem: Problem, start: Floats, rate: float, tolerance: float) -> float:
-    """Each step shrinks the error along a direction of curvature λ by |1 − αλ|.
+    """Return how many steps plain gradient descent needs to come within this tolerance.
 
-    For squared error that gives θ at any step without taking it. For log-loss it is an estimate.
+    Each step shrinks the error along a direction of curvature λ by |1 − αλ|. On a quadratic loss
+    that gives θ at any step without taking it. On any other it is an estimate.
     """
     assert problem.optimum is not None
     if problem.share_off(start) <= tolerance:
         return 0
-    curvatures, directions = np.linalg.eigh(problem.objective.hessian(problem.optimum))
+    curvatures, directions = np.linalg.eigh(problem.loss.hessian(problem.optimum))
     curvatures[0] = problem.terrain.flattest  # which rounding has not touched
     pulls = rate * np.maximum(curvatures, curvatures[0])
     gains = np.minimum(pulls, 2 - pulls)  # 1 − |1 − αλ|
@@ -55,29 +56,30 @@ def steps_to_expect(problem: Problem, start: Floats, rate: float, tolerance: flo
     return float(steps[has_arrived].min(initial=steps.max()))
 
 
-def passes(problem: Problem, run: Run, trace: Trace) -> float:
-    """How many times over the run read the data."""
-    n_rows = problem.objective.n_cases
+def passes(problem: Problem, run: Run, walk: Walk) -> float:
+    """Return how many times over the run read the data."""
+    n_rows = problem.loss.n_cases
     # A Hessian is of all rows, whatever the batch.
     batch = n_rows if run.optimiser.uses_hessian else min(run.batch_size or n_rows, n_rows)
-    return int(trace.steps[-1]) * batch / n_rows
+    return int(walk.steps[-1]) * batch / n_rows
 
 
-def distances(problem: Problem, trace: Trace) -> Floats:
+def distances(problem: Problem, walk: Walk) -> Floats:
+    """Return how far the worst coefficient is from exact, at each step recorded."""
     with np.errstate(all="ignore"):
-        return problem.share_off(trace.path)
+        return problem.share_off(walk.path)
 
 
-def loss_hides_the_distance(trace: Trace) -> bool:
-    """The loss curve has lain flat for the second half of the run, yet θ is still far off."""
-    halfway = trace.losses[np.searchsorted(trace.steps, trace.steps[-1] / 2)]
-    fall = trace.losses[0] - trace.losses[-1]
-    is_flat = len(trace.steps) > 10 and abs(halfway - trace.losses[-1]) < 0.01 * fall
-    return bool(is_flat and 0.05 < trace.share_off < math.inf)
+def loss_hides_the_distance(walk: Walk) -> bool:
+    """Whether the loss has lain flat for the second half of the run, with θ still far off."""
+    halfway = walk.losses[np.searchsorted(walk.steps, walk.steps[-1] / 2)]
+    fall = walk.losses[0] - walk.losses[-1]
+    is_flat = len(walk.steps) > 10 and abs(halfway - walk.losses[-1]) < 0.01 * fall
+    return bool(is_flat and 0.05 < walk.share_off < math.inf)
 
 
 def settling_rate(problem: Problem, run: Run) -> float:
-    """Log-loss is flatter at its minimum than at θ = 0, and that is where descent must settle."""
+    """Return the highest rate that can settle, which depends on the curvature at the minimum."""
     assert problem.optimum is not None
-    steepest = float(np.linalg.eigvalsh(problem.objective.hessian(problem.optimum))[-1])
+    steepest = problem.loss.steepest(problem.optimum)
     return run.optimiser.stable_rate(steepest) * (1 + run.decay * run.steps)

@@ -14,11 +14,12 @@ _ALL_KEPT = 400
 
 
 def watchable(problem: Problem, rule: type[Optimiser], batch_size: int | None = None) -> Optimiser:
+    """Return the rule with its default settings for this problem."""
     return rule.watchable(problem.terrain_for(batch_size))
 
 
 def promising_rates(problem: Problem, run: Run) -> list[float]:
-    """Round rates to try in place of one that diverged or crawled, the likeliest first."""
+    """Return round rates to try in place of one that failed, with the likeliest first."""
     rate = run.optimiser.promising_rate(problem.terrain_for(run.batch_size))
     rates = (round_down(rate * factor) for factor in (1, 3, 0.1, 0.01))
     return [each for each in rates if each != run.optimiser.rate]
@@ -29,14 +30,14 @@ def at_rate(run: Run, rate: float) -> Run:
 
 
 def with_decay(run: Run) -> Run:
-    """The rate falls to a tenth of itself by the last step."""
+    """Return the run with a rate that falls to a tenth of itself by the last step."""
     return replace(run, decay=9 / run.steps)
 
 
 def affordable_steps(problem: Problem, rule: type[Optimiser], batch_size: int | None = None) -> int:
-    """As many steps as take a few seconds at most."""
-    p = problem.design.n_terms
-    rows = problem.objective.rows_per_step
+    """Return as many steps as take a few seconds at most."""
+    p = problem.n_terms
+    rows = problem.loss.rows_per_step
     cells, fewest = max(rows, batch_size or 0) * (p + _EXPONENTIAL), 100
     if rule.uses_hessian:
         cells, fewest = cells * p, 20
@@ -44,7 +45,7 @@ def affordable_steps(problem: Problem, rule: type[Optimiser], batch_size: int | 
 
 
 def steps_to_keep(last: int) -> list[int]:
-    """Every step of a short run; of a long one the first hundred, then ever fewer.
+    """Return every step of a short run, or of a long one the first hundred and then ever fewer.
 
     The gaps are odd, so that a path which zigzags is still seen on both sides of its valley.
     """

@@ -9,8 +9,8 @@ import numpy as np
 
 from ..arrays import Floats, Indices
 from ..progress import watched
-from ..solvers import Objective
-from .optimiser import Optimiser, Update
+from .loss import Loss
+from .optimiser import Derivative, Optimiser, Update
 from .problem import Problem
 
 Outcome = Literal["converged", "diverged", "out of steps"]
@@ -33,7 +33,9 @@ class Run:
 
 
 @dataclass(frozen=True, eq=False)
-class Trace:
+class Walk:
+    """Where a run went, and how it ended."""
+
     steps: Indices  # the numbers of the steps recorded, from 0 to the last
     path: Floats  # θ after each of them
     losses: Floats  # on all rows, whatever the batch size
@@ -50,14 +52,14 @@ def descend(
     record: Container[int] | None = None,
     measure: Measure = Problem.share_off,
     is_ceiling: bool = False,
-) -> Trace:
-    """Step from `start`, or from zero, until converged, diverged or out of steps.
+) -> Walk:
+    """Step from `start`, or the problem's own, until converged, diverged or out of steps.
 
     The first and last steps are always recorded; `record` says which others, by default all.
-    `measure` is what the tolerance applies to. If `run.steps` `is_ceiling`, far past any arrival,
-    it says nothing of how long the run will take.
+    `measure` is what the tolerance applies to. `is_ceiling` says that `run.steps` lies far past
+    any arrival, so that progress cannot be measured against it.
     """
-    theta = np.zeros(problem.design.n_terms) if start is None else np.array(start, dtype=float)
+    theta = np.array(problem.start if start is None else start, dtype=float)
     recorded = {}
     with np.errstate(all="ignore"):
         judged = _judged(problem, run, theta, measure)
@@ -69,20 +71,21 @@ def descend(
             if outcome:
                 break
         path = np.array([update.theta for update in recorded.values()])
-        losses, share_off = problem.objective.value(path), float(problem.share_off(path[-1]))
+        losses, share_off = problem.loss.value(path), float(problem.share_off(path[-1]))
     assert outcome is not None
     if outcome == "out of steps" and _is_running_away(problem, run, losses):
         outcome = "diverged"
-    return Trace(np.array(list(recorded)), path, losses, outcome, share_off, (*recorded.values(),))
+    return Walk(np.array(list(recorded)), path, losses, outcome, share_off, (*recorded.values(),))
 
 
 def _judged(
     problem: Problem, run: Run, theta: Floats, measure: Measure
 ) -> Iterator[tuple[Update, bool, bool]]:
-    """With whether θ has arrived, and whether it is lost. Cheap steps are judged many at once."""
-    cells = (run.batch_size or problem.objective.rows_per_step) * problem.design.n_terms
+    """Yield each update, with whether θ has arrived and whether it is lost."""
+    cells = (run.batch_size or problem.loss.rows_per_step) * problem.n_terms
+    # Cheap steps are judged many at once, or judging them would be most of the work.
     is_cheap = cells < _CHEAP_CELLS and not run.optimiser.uses_hessian
-    updates = _updates(problem.objective, run, theta)
+    updates = _updates(problem.loss, run, theta)
     too_far = _RUNAWAY * max(float(problem.distance(theta)), 1)
     while some := list(islice(updates, _JUDGED_AT_ONCE if is_cheap else 1)):
         path = np.array([some[0].theta, *(each.moved for each in some)])
@@ -92,20 +95,20 @@ def _judged(
         yield from zip(some, has_arrived.tolist(), is_lost.tolist(), strict=True)
 
 
-def _updates(objective: Objective, run: Run, theta: Floats) -> Iterator[Update]:
+def _updates(loss: Loss, run: Run, theta: Floats) -> Iterator[Update]:
     optimiser = run.optimiser
     memory = optimiser.init(theta)
-    used = rows = None
+    used = None
 
     def gradient(at: Floats) -> Floats:
         nonlocal used
-        used = objective.gradient(at, rows)
+        used = batch_gradient(at)
         return used
 
-    for taken, rows in enumerate(_batches(objective.n_cases, run)):  # noqa: B007
+    for taken, batch_gradient in enumerate(_gradients(loss, run)):  # noqa: B007
         rate = optimiser.rate / (1 + run.decay * taken)
         try:
-            moved, next_memory = optimiser.step(theta, memory, rate, gradient, objective.hessian)
+            moved, next_memory = optimiser.step(theta, memory, rate, gradient, loss.hessian)
         except np.linalg.LinAlgError:
             moved, next_memory = theta * np.nan, memory
         assert used is not None
@@ -122,25 +125,17 @@ def _outcome(run: Run, taken: int, has_arrived: bool, is_lost: bool) -> Outcome 
 
 
 def _is_running_away(problem: Problem, run: Run, losses: Floats) -> bool:
-    """Past the stable rate, squared error that has begun to rise will rise for ever."""
+    """Whether a quadratic loss has begun to rise past the stable rate, and so always will."""
     return bool(
-        problem.design.family.is_least_squares
+        problem.loss.is_quadratic
         and not run.decay
         and run.optimiser.rate > run.optimiser.stable_rate(problem.terrain.steepest)
         and losses[-1] > losses.min() * (1 + 1e-9)
     )
 
 
-def _batches(n_rows: int, run: Run) -> Iterator[Indices | None]:
-    """Pass after pass over the rows, each in a new random order."""
-    if run.batch_size is None or run.batch_size >= n_rows:
-        yield from repeat(None)
-        return
-    random = np.random.default_rng(run.seed)
-    waiting = np.empty(0, dtype=np.intp)
-    while True:
-        # Rows left over open the next pass, so that every row weighs the same.
-        if len(waiting) < run.batch_size:
-            waiting = np.append(waiting, random.permutation(n_rows))
-        yield waiting[: run.batch_size]
-        waiting = waiting[run.batch_size :]
+def _gradients(loss: Loss, run: Run) -> Iterator[Derivative]:
+    """Return the gradient that each step uses: of all the cases, or of its own batch."""
+    if run.batch_size is None or run.batch_size >= loss.n_cases:
+        return repeat(loss.gradient)
+    return loss.batches(run.batch_size, np.random.default_rng(run.seed))

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -13,6 +13,11 @@ Derivative = Callable[[Floats], Floats]
 
 
 Operands = tuple[Floats | float, ...]
+
+
+def setting(default: float, title: str, lowest: float, highest: float) -> Any:
+    """Return a field of an optimiser, with the title and the range of its slider."""
+    return field(default=default, metadata={"title": title, "range": (lowest, highest)})
 
 
 @dataclass(frozen=True)
@@ -38,7 +43,7 @@ class Update(NamedTuple):
 
 @dataclass(frozen=True)
 class Optimiser(ABC):
-    """A field made with `setting` gets a slider, and a name in links."""
+    """An update rule. A field made with `setting` gets a slider, and a name in links."""
 
     name: ClassVar[str]
     title: ClassVar[str]
@@ -50,38 +55,40 @@ class Optimiser(ABC):
     rate: float
 
     def init(self, theta: Floats) -> Any:
+        """Return the memory that the first step starts with."""
         return None
 
     @abstractmethod
     def step(
         self, theta: Floats, memory: Any, rate: float, gradient: Derivative, hessian: Derivative
     ) -> tuple[Floats, Any]:
-        """`rate` is α for this step: the optimiser's own, after any decay."""
+        """Return the next θ and memory. `rate` is α for this step, after any decay."""
 
     @abstractmethod
-    def numbers(self, update: Update) -> Operands: ...
+    def numbers(self, update: Update) -> Operands:
+        """Return the numbers that fill in `arithmetic` for this step."""
 
     @abstractmethod
     def stable_rate(self, steepest: float) -> float:
-        """The rate above which the rule diverges on a quadratic."""
+        """Return the rate above which the rule diverges on a quadratic."""
 
     @classmethod
     @abstractmethod
     def fastest(cls, terrain: Terrain) -> Self:
-        """For a solver, which must reach the exact answer."""
+        """Return the settings for a solver, which must reach the exact answer."""
 
     @classmethod
     @abstractmethod
     def watchable(cls, terrain: Terrain) -> Self:
-        """Round settings that are stable and unhurried: tens of visible steps, not one jump."""
+        """Return round settings that are stable and unhurried: tens of steps, not one jump."""
 
     @classmethod
     def promising_rate(cls, terrain: Terrain) -> float:
-        """The first to try in place of one that diverged or crawled."""
+        """Return the first rate to try in place of one that diverged or crawled."""
         return cls.watchable(terrain).rate
 
     def worked(self, updates: Sequence[Update]) -> Floats:
-        """By update and coefficient: the numbers of the arithmetic, then what they come to."""
+        """Return, for each update and coefficient, the arithmetic's numbers and its result."""
         with np.errstate(all="ignore"):
             operands = zip(*((*self.numbers(each), each.moved) for each in updates), strict=True)
         columns = (np.reshape(each, (len(updates), -1)) for each in operands)

@@ -7,7 +7,7 @@ from typing import Literal
 from ..arrays import Floats
 from ..progress import Progress, quietly
 from .defaults import affordable_steps, at_rate, promising_rates, with_decay
-from .loop import Run, Trace, descend
+from .loop import Run, Walk, descend
 from .problem import Problem
 
 Change = Literal["standardise", "rate", "decay", "steps"]
@@ -17,33 +17,34 @@ _CLOSER = 0.8  # a run that does not converge has to cut the error to this share
 
 @dataclass(frozen=True, eq=False)
 class Remedy:
+    """A run with one setting changed, and how its trial went."""
+
     change: Change
     run: Run
-    trace: Trace
+    walk: Walk
 
     @property
     def converges(self) -> bool:
-        return self.trace.outcome == "converged"
+        return self.walk.outcome == "converged"
 
 
 def remedies(
     problem: Problem,
     run: Run,
-    trace: Trace,
+    walk: Walk,
     standardised: tuple[Problem, Run] | None = None,
     progress: Progress = quietly,
 ) -> list[Remedy]:
-    """The best of each kind of change that helped, with all else as it was in `trace`.
+    """Return the best of each kind of change that helped, with all else as it was in `walk`.
 
     `standardised` is the same descent on standardised terms, if that is worth a try. All the
     trials together take no more steps than the run itself and one of the longest affordable.
     """
-    if problem.optimum is None or trace.outcome == "converged":
+    if problem.optimum is None or walk.outcome == "converged":
         return []
     most = affordable_steps(problem, type(run.optimiser), run.batch_size)
     trials: list[tuple[Change, Problem, Run, Floats | None]] = [
-        (change, problem, changed, trace.path[0])
-        for change, changed in _changes(problem, run, most)
+        (change, problem, changed, walk.path[0]) for change, changed in _changes(problem, run, most)
     ]
     if standardised:
         trials.insert(0, ("standardise", *standardised, None))
@@ -58,9 +59,9 @@ def remedies(
         progress(done / len(trials))
         tried = descend(posed, replace(changed, in_full=False), start, record=(), is_ceiling=True)
         steps_left -= int(tried.steps[-1])
-        if _is_better(tried, found[change].trace if change in found else trace):
+        if _is_better(tried, found[change].walk if change in found else walk):
             found[change] = Remedy(change, changed, tried)
-    return sorted(found.values(), key=lambda each: each.trace.share_off)
+    return sorted(found.values(), key=lambda each: each.walk.share_off)
 
 
 def _changes(problem: Problem, run: Run, most_steps: int) -> Iterator[tuple[Change, Run]]:
@@ -73,7 +74,7 @@ def _changes(problem: Problem, run: Run, most_steps: int) -> Iterator[tuple[Chan
         yield "steps", with_decay(longer) if run.decay else longer
 
 
-def _is_better(tried: Trace, than: Trace) -> bool:
+def _is_better(tried: Walk, than: Walk) -> bool:
     if tried.outcome != "out of steps":
         return tried.outcome == "converged"
     if not tried.losses[-1] < tried.losses[0]:

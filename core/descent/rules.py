@@ -10,8 +10,7 @@ from typing import Any, Self
 import numpy as np
 
 from ..arrays import Floats, round_down
-from ..design import setting
-from .optimiser import Derivative, Operands, Optimiser, Terrain, Update
+from .optimiser import Derivative, Operands, Optimiser, Terrain, Update, setting
 
 
 @dataclass(frozen=True)

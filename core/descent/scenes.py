@@ -19,8 +19,8 @@ from .landscape import (
     Landscape,
     Plane,
     coefficient_plane,
+    pair_to_draw,
     survey,
-    telling_terms,
     valley_plane,
     window_on,
 )
@@ -28,37 +28,38 @@ from .loop import Run, descend
 from .problem import Problem
 from .rules import GradientDescent
 
-Start = tuple[float, ...] | None  # None is zero
+Start = tuple[float, ...] | None  # None is the problem's own
 
 _SLOW_STEPS, _WILD_STEPS, _USUAL_STEPS = 200, 40, 1_000
 _WATCHED = 100  # the first steps, each of which is a frame
 _NARROW = 100  # the condition number from which a bowl is a valley
 _FEWEST_SWINGS = 6
 _MOST_TRIALS = 4
-_WALL = 8  # a start up the wall is this many times as far off as zero is
+_WALL = 8  # a start up the wall is this many times as far off as the usual one
 _VISIBLE, _MOVED, _FAR = 0.02, 0.05, 0.1  # shares of the chart's width
 
 
 @dataclass(frozen=True)
-class Scene:
+class StagedRun:
     """A run of plain gradient descent on all rows, for a problem that has a minimum."""
 
     run: Run
-    start: Start = None  # up the valley's wall, if there is nothing to see from zero
+    start: Start = None  # up the valley's wall, if there is nothing to see from the usual one
     plane: Plane | None = None  # where it can be seen, if it cannot on the usual plane
 
 
-def too_slow(problem: Problem) -> Scene:
-    """A run that goes downhill and is nowhere near the minimum when its steps run out."""
+def too_slow(problem: Problem) -> StagedRun:
+    """Return a run that goes downhill, and is nowhere near the minimum when its steps run out."""
     _refuse_if_at_the_minimum(problem)
-    return Scene(_plain(problem, _rounded(_smooth_rate(problem) / 100), _SLOW_STEPS))
+    return StagedRun(_plain(problem, _rounded(_smooth_rate(problem) / 100), _SLOW_STEPS))
 
 
-def just_right(problem: Problem) -> Scene:
-    """A run that arrives without turning back."""
+def just_right(problem: Problem) -> StagedRun:
+    """Return a run that arrives without turning back."""
     _refuse_if_at_the_minimum(problem)
-    if run := _arrival(problem, _straight_rate(problem)):
-        return Scene(run)
+    run = _arrival(problem, _straight_rate(problem))
+    if run:
+        return StagedRun(run)
     raise InputError(
         f"The loss is {compact(outlook(problem).condition)} times as curved across its valley as "
         "along it, so a rate that goes straight down needs more than the "
@@ -66,14 +67,14 @@ def just_right(problem: Problem) -> Scene:
     )
 
 
-def zigzag(problem: Problem) -> Scene:
-    """A run that is seen to swing from side to side, and that never beats `just_right`."""
+def zigzag(problem: Problem) -> StagedRun:
+    """Return a run that is seen to swing from side to side, and never beats `just_right`."""
     _refuse_if_at_the_minimum(problem)
     straight = _arrival(problem, _straight_rate(problem))
     to_beat = straight.steps if straight else _most_steps(problem)
     for start in (None, _up_the_wall(problem)):
         for rate in _swinging_rates(problem, start, to_beat):
-            scene = _where_seen(problem, Scene(_plain(problem, rate, _WATCHED), start), _swings)
+            scene = _where_seen(problem, StagedRun(_plain(problem, rate, _WATCHED), start), _swings)
             if not scene:
                 continue
             run = _arrival(problem, rate, start)
@@ -84,26 +85,27 @@ def zigzag(problem: Problem) -> Scene:
     raise InputError("No rate near the stable limit makes swings that are wide enough to see.")
 
 
-def diverge(problem: Problem) -> Scene:
-    """A run that climbs above its start. Log-loss cannot run away, so it needs a harder push."""
+def diverge(problem: Problem) -> StagedRun:
+    """Return a run that climbs above its start."""
     _refuse_if_at_the_minimum(problem)
-    pushes = (1.1, 2, 5) if problem.design.family.is_least_squares else (5, 20, 100)
+    # Any other loss may flatten away from its minimum, and so needs a harder push.
+    pushes = (1.1, 2, 5) if problem.loss.is_quadratic else (5, 20, 100)
     for push in pushes:
         run = _plain(problem, _rounded(push * _settling_rate(problem)), _WILD_STEPS)
-        trace = descend(problem, run)
-        if trace.losses[-1] > trace.losses[0]:
-            return Scene(run)
+        walk = descend(problem, run)
+        if walk.losses[-1] > walk.losses[0]:
+            return StagedRun(run)
     raise InputError("Even far past the stable rate, the loss does not climb above its start.")
 
 
-def valley(problem: Problem) -> Scene:
-    """A run on raw terms that is seen to drop into a narrow valley, and to crawl along it."""
+def valley(problem: Problem) -> StagedRun:
+    """Return a run that is seen to drop into a narrow valley, and to crawl along it."""
     _refuse_if_at_the_minimum(problem)
     ahead = outlook(problem)
     if ahead.condition > _NARROW:
         rate = _rounded(0.92 * ahead.stable_rate)
         for start in (None, _up_the_wall(problem)):
-            opening = Scene(_plain(problem, rate, _WATCHED), start)
+            opening = StagedRun(_plain(problem, rate, _WATCHED), start)
             if scene := _where_seen(problem, opening, _crawls):
                 return replace(scene, run=_plain(problem, rate, _USUAL_STEPS))
     raise InputError(
@@ -114,16 +116,17 @@ def valley(problem: Problem) -> Scene:
 
 def _refuse_if_at_the_minimum(problem: Problem) -> None:
     if problem.share_off(_theta(problem, None)) <= Run.tolerance:
-        raise InputError("Every coefficient is 0, so descent starts at the minimum.")
+        exact = "is exact already" if problem.start.any() else "is 0"
+        raise InputError(f"Every coefficient {exact}, so descent starts at the minimum.")
 
 
 def _smooth_rate(problem: Problem) -> float:
-    """1 / (λmin + λmax), which cannot overshoot even in the steepest direction."""
+    """Return 1 / (λmin + λmax), which cannot overshoot even in the steepest direction."""
     return outlook(problem).best_rate / 2
 
 
 def _straight_rate(problem: Problem) -> float:
-    """The smooth rate. Log-loss flattens on the way down, so it may bear a few times that."""
+    """Return the smooth rate, or a few times that if the loss flattens enough to bear it."""
     rate = _smooth_rate(problem)
     while 4 * rate < _settling_rate(problem) and not _turns_back(problem, _rounded(2 * rate)):
         rate *= 2
@@ -140,31 +143,32 @@ def _settling_rate(problem: Problem) -> float:
 
 
 def _swinging_rates(problem: Problem, start: Start, fewest_steps: int) -> list[float]:
-    """Rates from 0.92 of the limit upwards, that are expected to need more than these steps."""
+    """Return rates from 0.92 of the limit upwards that should need more than these steps."""
     limit, gaps = _settling_rate(problem), 0.08 / 2 ** np.arange(16)
     # The nearer a rate is to the limit, the more digits it takes to stay under it.
     rates = (_rounded((1 - gap) * limit, math.ceil(-math.log10(gap / 8))) for gap in gaps)
     slow = (rate for rate in rates if _expected_steps(problem, rate, start) > fewest_steps)
-    # Log-loss may swing only once it is past the limit, from where it cannot run away.
-    pushes = () if problem.design.family.is_least_squares else (1.1, 1.3, 1.6, 2)
+    # Any other loss may swing only once it is past the limit, without running away.
+    pushes = () if problem.loss.is_quadratic else (1.1, 1.3, 1.6, 2)
     return [*islice(slow, _MOST_TRIALS), *(_rounded(push * limit) for push in pushes)]
 
 
 def _up_the_wall(problem: Problem) -> Start:
-    """A start that lies beside zero in the steepest direction, high above the valley's floor."""
+    """Return a start beside the usual one in the steepest direction, high up the valley's wall."""
     across = np.array(valley_plane(problem, _minimum(problem)).directions[-1])
-    whole_way = max(problem.reach, float(np.linalg.norm(problem.to_standard @ _minimum(problem))))
-    length = _WALL * whole_way / np.linalg.norm(problem.to_standard @ across)
-    return tuple(_rounded(each, 3) for each in -length * across)
+    units, way = problem.units, _minimum(problem) - problem.start
+    whole_way = max(units.reach, float(np.linalg.norm(units.to_standard @ way)))
+    length = _WALL * whole_way / np.linalg.norm(units.to_standard @ across)
+    return tuple(_rounded(each, 3) for each in problem.start - length * across)
 
 
 def _arrival(problem: Problem, rate: float, start: Start = None) -> Run | None:
-    """The run that ends as it converges, if that takes no more steps than can be afforded."""
+    """Return the run that ends as it converges, or None if that takes too many steps."""
     if _expected_steps(problem, rate, start) > _most_steps(problem):
         return None
     longest = _plain(problem, rate, _most_steps(problem))
-    trace = descend(problem, longest, _theta(problem, start), record=(), is_ceiling=True)
-    return replace(longest, steps=int(trace.steps[-1])) if trace.outcome == "converged" else None
+    walk = descend(problem, longest, _theta(problem, start), record=(), is_ceiling=True)
+    return replace(longest, steps=int(walk.steps[-1])) if walk.outcome == "converged" else None
 
 
 def _expected_steps(problem: Problem, rate: float, start: Start) -> float:
@@ -172,20 +176,22 @@ def _expected_steps(problem: Problem, rate: float, start: Start) -> float:
 
 
 def _where_seen(
-    problem: Problem, scene: Scene, shows: Callable[[Landscape, Floats], bool]
-) -> Scene | None:
-    """The scene on the first plane whose chart `shows` it, judged by the path drawn there."""
-    optimum, trace = _minimum(problem), descend(problem, scene.run, _theta(problem, scene.start))
-    for tried, plane in enumerate(_planes(problem, optimum, trace.path)):
-        window = window_on(problem, plane, optimum, [trace], to_scale=problem.is_standardised)
-        if shows(survey(problem, window, points=9), plane.position_of(trace.path)):
+    problem: Problem, scene: StagedRun, shows: Callable[[Landscape, Floats], bool]
+) -> StagedRun | None:
+    """Return the scene on the first plane whose chart `shows` it, or None if none does."""
+    optimum, walk = _minimum(problem), descend(problem, scene.run, _theta(problem, scene.start))
+    if walk.outcome == "diverged":
+        return None
+    for tried, plane in enumerate(_planes(problem, optimum, walk.path)):
+        window = window_on(problem, plane, optimum, [walk], to_scale=problem.is_standardised)
+        if shows(survey(problem, window, points=9), plane.position_of(walk.path)):
             return replace(scene, plane=plane if tried else None)
     return None
 
 
 def _planes(problem: Problem, optimum: Floats, path: Floats) -> Iterator[Plane]:
-    """The usual plane, some that hold the coefficient that travels furthest, and the valley's."""
-    yield coefficient_plane(optimum, telling_terms(problem, optimum))
+    """Yield the usual plane, some that hold the coefficient that moves most, and the valley's."""
+    yield coefficient_plane(optimum, pair_to_draw(problem, optimum))
     if len(optimum) > 2:
         furthest, *others = np.argsort(-np.abs(np.diff(path, axis=0)).sum(axis=0)).tolist()
         for other in others[:_MOST_TRIALS]:
@@ -218,7 +224,7 @@ def _minimum(problem: Problem) -> Floats:
 
 
 def _theta(problem: Problem, start: Start) -> Floats:
-    return np.zeros(problem.design.n_terms) if start is None else np.array(start)
+    return problem.start if start is None else np.array(start)
 
 
 def _plain(problem: Problem, rate: float, steps: int) -> Run:

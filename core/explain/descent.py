@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..descent import Problem, Remedy, Run, Trace, loss_hides_the_distance, outlook, settling_rate
-from ..solvers import describe_separation
+from ..descent import Problem, Remedy, Run, Walk, loss_hides_the_distance, outlook, settling_rate
 from ..wording import compact, counted, listing, percentage
 
 _ILL_CONDITIONED = 1_000
@@ -18,34 +17,35 @@ class Verdict:
     text: str
 
 
-def verdict(problem: Problem, run: Run, trace: Trace) -> Verdict:
-    steps = counted(int(trace.steps[-1]), "step")
+def verdict(problem: Problem, run: Run, walk: Walk) -> Verdict:
+    """Return how the run ended, and why if it fell short."""
+    steps = counted(int(walk.steps[-1]), "step")
     if problem.optimum is None:
         return Verdict(
             "No minimum",
-            f"After {steps} the loss is {compact(trace.losses[-1])}, and there is no bottom for "
-            f"it to reach. {describe_separation(problem.design)}",
+            f"After {steps} the loss is {compact(walk.losses[-1])}, and there is no bottom for "
+            f"it to reach. {problem.why_no_optimum}",
         )
-    if trace.outcome == "converged":
+    if walk.outcome == "converged":
         return Verdict(
             "Converged",
             f"After {steps} every coefficient is within {percentage(run.tolerance, 2)} of its "
-            f"exact value, and the loss has gone from {compact(trace.losses[0], 4)} to "
-            f"{compact(trace.losses[-1], 4)}.{_about_zeros(problem)}",
+            f"exact value, and the loss has gone from {compact(walk.losses[0], 4)} to "
+            f"{compact(walk.losses[-1], 4)}.{_about_zeros(problem)}",
         )
-    if trace.outcome == "diverged":
-        return Verdict("Diverged", _why_diverged(problem, run) + _growth(trace))
-    worst = problem.design.labels[problem.shares_off(trace.path[-1]).argmax()]
+    if walk.outcome == "diverged":
+        return Verdict("Diverged", _why_diverged(problem, run) + _growth(walk))
+    worst = problem.names[problem.shares_off(walk.path[-1]).argmax()]
     return Verdict(
         "Out of steps",
         f"Not converged: after {steps} the worst coefficient, that of {worst}, is still "
-        f"{percentage(trace.share_off, 2)} from its exact value.{_about_zeros(problem)} "
-        f"{_why_short(problem, run, trace)}".rstrip(),
+        f"{percentage(walk.share_off, 2)} from its exact value.{_about_zeros(problem)} "
+        f"{_why_short(problem, run, walk)}".rstrip(),
     )
 
 
 def _about_zeros(problem: Problem) -> str:
-    zeros = [problem.design.labels[term] for term in np.flatnonzero(problem.is_zero)]
+    zeros = [problem.names[term] for term in np.flatnonzero(problem.is_zero)]
     if not zeros:
         return ""
     return (
@@ -75,33 +75,34 @@ def _why_diverged(problem: Problem, run: Run) -> str:
     return f"The learning rate {compact(rate, 5)} makes steps far longer than the way to go."
 
 
-def _growth(trace: Trace) -> str:
-    if not trace.losses[-1] > trace.losses[0]:
+def _growth(walk: Walk) -> str:
+    if not walk.losses[-1] > walk.losses[0]:
         return ""
-    return (
-        f" In {counted(int(trace.steps[-1]), 'step')} the loss grew from "
-        f"{compact(trace.losses[0], 4)} to {compact(trace.losses[-1])}."
-    )
+    first, last = walk.losses[[0, -1]]
+    end = compact(last) if last < math.inf else "more than a computer can hold"
+    steps = counted(int(walk.steps[-1]), "step")
+    return f" In {steps} the loss grew from {compact(first, 4)} to {end}."
 
 
-def _why_short(problem: Problem, run: Run, trace: Trace) -> str:
+def _why_short(problem: Problem, run: Run, walk: Walk) -> str:
     optimiser, condition = run.optimiser, outlook(problem).condition
     if optimiser.rate >= settling_rate(problem, run) * (1 - 1e-9):
         swings = (
             "The learning rate is too large for it to settle: it swings from side to side of the "
             "valley."
         )
-        if problem.design.family.is_least_squares or problem.is_penalised:
+        if problem.loss.growth != "linear":
             return swings
         return f"{swings} It cannot run away, since the slope of log-loss has a limit."
-    late = trace.losses[len(trace.losses) // 2 :]
+    late = walk.losses[len(walk.losses) // 2 :]
     is_restless = np.mean(np.diff(late) > 0) > 0.2 if len(late) > 5 else False
     if is_restless and run.batch_size is not None:
         return "Each batch pulls its own way, so the path jitters instead of settling."
     if is_restless and optimiser.stable_rate(1.0) == math.inf:
         return f"{optimiser.title}'s steps stay about α long, so it hovers."
-    flat = "The loss curve has gone flat, but that is not the bottom. "
-    flat *= loss_hides_the_distance(trace)
+    flat = ""
+    if loss_hides_the_distance(walk):
+        flat = "The loss curve has gone flat, but that is not the bottom. "
     if condition > _ILL_CONDITIONED and not optimiser.uses_hessian:
         return (
             f"{flat}The loss is {compact(condition)} times as curved across its valley as along "
@@ -111,18 +112,19 @@ def _why_short(problem: Problem, run: Run, trace: Trace) -> str:
 
 
 def rate_limit(rate: float) -> str:
-    """With digits enough to try a rate just either side of it."""
+    """Return the rate with digits enough to try one just either side of it."""
     return compact(rate, 5 if rate >= 1e-4 else 3)
 
 
-def remedy_sentence(remedy: Remedy) -> str:
-    rate, trace = compact(remedy.run.optimiser.rate), remedy.trace
+def remedy_sentence(remedy: Remedy, start: str = "zero") -> str:
+    """Return what was changed, and how its trial ended."""
+    rate, walk = compact(remedy.run.optimiser.rate), remedy.walk
     how = {
-        "standardise": f"Standardised, from zero and at a rate of {rate},",
+        "standardise": f"Standardised, from {start} and at a rate of {rate},",
         "rate": f"At a rate of {rate}",
         "decay": "With a decaying rate",
         "steps": f"Given {counted(remedy.run.steps, 'step')}",
     }[remedy.change]
     if remedy.converges:
-        return f"{how} it converges in {counted(int(trace.steps[-1]), 'step')}."
-    return f"{how} it does better, but still ends {percentage(trace.share_off, 2)} off."
+        return f"{how} it converges in {counted(int(walk.steps[-1]), 'step')}."
+    return f"{how} it does better, but still ends {percentage(walk.share_off, 2)} off."

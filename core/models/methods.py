@@ -7,11 +7,19 @@ from functools import partial
 import numpy as np
 
 from ..arrays import Floats
-from ..descent import OPTIMISERS, GradientDescent, Optimiser, solve_by_descent
+from ..descent import OPTIMISERS, GradientDescent, Optimiser
 from ..design import Design
 from ..errors import InputError
 from ..families import Family
-from ..solvers import Solution, condition_number, original_factor, solve_normal, solve_qr, solve_svd
+from ..solvers import (
+    Solution,
+    condition_number,
+    original_factor,
+    solve_by_descent,
+    solve_normal,
+    solve_qr,
+    solve_svd,
+)
 from ..wording import counted, number
 
 MOST_DIGITS = 15.0
@@ -20,6 +28,8 @@ _FEWEST_DIGITS = 4
 
 @dataclass(frozen=True)
 class Solver:
+    """A way to the minimum. One that descends has a `rule`."""
+
     title: str
     solve: Callable[..., Solution]
     rule: type[Optimiser] | None = None
@@ -71,7 +81,7 @@ class SolverCheck:
 
 
 def check_solver(design: Design, solver: Solver, solution: Solution, exact: Floats) -> SolverCheck:
-    """Descent has judged itself already. A direct solver that rounding has spoilt is refused."""
+    """Return how near it came, but refuse a direct solver that rounding has spoilt."""
     digits = digits_of_agreement(design, solution.original, exact)
     if not solver.is_iterative and digits < _FEWEST_DIGITS:
         raise InputError(
@@ -84,13 +94,13 @@ def check_solver(design: Design, solver: Solver, solution: Solution, exact: Floa
 
 
 def digits_of_agreement(design: Design, original: Floats, exact: Floats) -> float:
-    """Correct digits in the worst coefficient."""
+    """Return the number of correct digits in the worst coefficient."""
     error = shares_off(design, original, exact).max()
     return float(np.clip(-np.log10(max(error, 1e-300)), 0, MOST_DIGITS))
 
 
 def shares_off(design: Design, original: Floats, exact: Floats) -> Floats:
-    """Each error as a share of the exact value. One that is as good as zero is judged as zero."""
+    """Return each error as a share of the exact value, or of its usual size if that is zero."""
     # The size at which a term would matter to the fit as much as the target's own spread.
     mattering = np.sqrt(design.tss) / np.hypot.reduce(
         design.r @ design.conversion.inverse, axis=0, initial=0.0

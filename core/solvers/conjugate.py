@@ -17,7 +17,7 @@ from .coordinates import Coordinates
 
 @dataclass(frozen=True, eq=False)
 class Prior:
-    """N(0, I/α) in these coordinates, but flat in the first `n_flat` of them."""
+    """The prior N(0, I/α) in these coordinates, but flat in the first `n_flat` of them."""
 
     coordinates: Coordinates
     n_flat: int
@@ -26,7 +26,7 @@ class Prior:
 
 @dataclass(frozen=True, eq=False)
 class Compromise:
-    """The least of RSS + (α/β)Σθ². The posterior mean feels α and β only through that ratio."""
+    """The θ that minimises RSS + (α/β)Σθ², which is the posterior mean."""
 
     ratio: float
     working: Floats
@@ -36,14 +36,14 @@ class Compromise:
     n_free: int  # rows, less those spent on flat coordinates
 
     def log_evidence(self, beta: float) -> float:
-        """log p(y), with θ integrated out."""
+        """Return log p(y), with θ integrated out."""
         return float(
             self.log_occam + self.n_free / 2 * np.log(beta / (2 * np.pi)) - beta * self.misfit / 2
         )
 
 
 def compromise(design: Design, prior: Prior, ratio: float) -> Compromise:
-    """The prior counts as extra rows that say θ = 0; least squares does the rest."""
+    """Return the posterior for this α/β. The prior counts as extra rows that say θ = 0."""
     to_theta, offset = prior.coordinates.inverse, prior.coordinates.offset
     extra = np.sqrt(ratio) * to_theta[prior.n_flat :]
     x, y = np.vstack([design.r, extra]), np.concatenate([design.qty, extra @ offset])
@@ -65,7 +65,7 @@ def compromise(design: Design, prior: Prior, ratio: float) -> Compromise:
 def best_precisions(
     design: Design, prior: Prior, alpha: float | None, beta: float | None
 ) -> tuple[float, float]:
-    """α and β: each as given, or else where the evidence is highest."""
+    """Return α and β: each as it is given, or else where the evidence is highest."""
 
     def precisions(found: Compromise) -> tuple[float, float]:
         noise = beta or (alpha / found.ratio if alpha else found.n_free / found.misfit)
@@ -90,7 +90,7 @@ def best_precisions(
 
 
 def _log_ratios(design: Design, prior: Prior, alpha: float | None) -> Floats:
-    """From a prior too faint to tell to one that overrules the data, a power of ten apart."""
+    """Return a grid of log(α/β), from a prior too faint to tell to one that overrules the data."""
     lengths = np.hypot.reduce(design.r @ prior.coordinates.matrix, axis=0, initial=0.0)
     ends = list(2 * np.log(lengths[lengths > 0])) or [0.0]
     if alpha and design.tss:  # then the ratio must also reach the noise that the data can have

@@ -10,7 +10,7 @@ from ..design import Design, fold, row_blocks
 
 @dataclass(frozen=True, eq=False)
 class Coordinates:
-    """β = matrix · θ + offset, where β are the design's working coefficients."""
+    """A θ for a design, whose working coefficients are then β = matrix · θ + offset."""
 
     matrix: Floats
     inverse: Floats
@@ -18,7 +18,7 @@ class Coordinates:
     is_standardised: bool = True
 
     def to_working(self, theta: Floats) -> Floats:
-        """For one θ, or a stack of them in rows."""
+        """Return β for one θ, or for a stack of them in rows."""
         return theta @ self.matrix.T + self.offset
 
     def from_working(self, working: Floats) -> Floats:
@@ -26,13 +26,13 @@ class Coordinates:
 
 
 def raw(design: Design) -> Coordinates:
-    """θ is what the coefficient table shows."""
+    """Return the coordinates in which θ is what the coefficient table shows."""
     conversion = design.conversion
     return Coordinates(conversion.inverse, conversion.matrix, _unshift(design), False)
 
 
 def standardised(design: Design, *, centre_target: bool = False) -> Coordinates:
-    """Each term has mean 0 and standard deviation 1; powers are of the centred feature.
+    """Return coordinates in which each term has mean 0 and SD 1, with powers centred first.
 
     With no intercept, centring would change the model, so the terms are only scaled.
     """
@@ -47,7 +47,7 @@ def standardised(design: Design, *, centre_target: bool = False) -> Coordinates:
 
 
 def as_in_course(design: Design, standardise: bool) -> Coordinates:
-    """By the model's convention, which may standardise raw powers, and divide by m − 1."""
+    """Return raw coordinates, or those standardised as the model's course does it."""
     if not standardise:
         return raw(design)
     plain, convention, first = (
@@ -69,7 +69,7 @@ def as_in_course(design: Design, standardise: bool) -> Coordinates:
 
 
 def divided_by_sd(design: Design) -> Coordinates:
-    """For a model with no intercept: each term is divided by its SD, and is not centred."""
+    """Return coordinates that divide each term by its SD and do not centre it, as glmnet does."""
     spreads, m = term_sds(design), design.n_cases
     spreads *= np.sqrt(m / max(m - design.spec.convention.ddof, 1))
     inverse = np.where(spreads > 0, spreads, 1.0)[:, None] * design.conversion.matrix
@@ -77,7 +77,7 @@ def divided_by_sd(design: Design) -> Coordinates:
 
 
 def term_sds(design: Design) -> Floats:
-    """Returns the SD of each of the user's terms, dividing by m, or 0 where it is only rounding."""
+    """Return the SD of each of the user's terms, dividing by m, or 0 where it is only rounding."""
     factor = design.r
     if not design.spec.intercept:  # a column of ones takes the means into the factor's first row
         factor = np.zeros((design.n_terms + 1, design.n_terms + 1))
@@ -93,7 +93,7 @@ def term_sds(design: Design) -> Floats:
 
 
 def scalings(design: Design, coordinates: Coordinates) -> tuple[Floats, Floats]:
-    """The mean that comes off each term, and the SD that divides it."""
+    """Return the mean that comes off each term, and the SD that divides it."""
     sizes = np.diag(design.conversion.matrix)
     means = (design.r @ design.conversion.inverse)[0] / design.r[0, 0]
     if design.spec.convention.centres_powers:
@@ -103,7 +103,7 @@ def scalings(design: Design, coordinates: Coordinates) -> tuple[Floats, Floats]:
 
 
 def constant_terms(design: Design) -> Mask:
-    """Terms whose spread is only rounding, which standardising would blow up into a signal."""
+    """Return which terms vary only by rounding, which standardising would make a signal of."""
     first, r = int(design.spec.intercept), design.r
     constant = np.linalg.norm(r[first:], axis=0) <= 1e-11 * np.linalg.norm(r, axis=0)
     constant[:first] = False

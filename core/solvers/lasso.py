@@ -23,7 +23,7 @@ _SHARE_OF_STRENGTH, _SHARE_OF_GREATEST = 1e-10, 1e-14
 
 
 def lasso_path(x: Floats, y: Floats, strengths: Floats) -> Floats:
-    """Returns a row for each λ: the θ that minimises ½‖y − Xθ‖² + λΣ|θ|, for a square X."""
+    """Return a row for each λ: the θ that minimises ½‖y − Xθ‖² + λΣ|θ|, for a square X."""
     path, search = np.zeros((len(strengths), x.shape[1])), _ActiveSet(x, y)
     for at, strength in enumerate(strengths if x.size else ()):
         path[at] = search.solve(strength)
@@ -47,7 +47,7 @@ class _ActiveSet:
         self.q, self.r = np.eye(len(y), order="F"), np.zeros((len(y), 0), order="F")
 
     def solve(self, strength: float) -> Floats:
-        """Returns the θ at which no term left at zero has a pull, Xᵀ(y − Xθ), beyond ±λ."""
+        """Return the θ at which no term left at zero has a pull, Xᵀ(y − Xθ), beyond ±λ."""
         charges, tried = strength / self.sizes, set[bytes]()
         for _ in watched(count()):
             pull = self._settle(charges) @ self.x
@@ -62,7 +62,7 @@ class _ActiveSet:
         return self.theta / self.sizes
 
     def _settle(self, charges: Floats) -> Floats:
-        """Moves θ to the best that its signs allow, and returns the residual y − Xθ."""
+        """Move θ to the best that its signs allow, and return the residual y − Xθ."""
         while active := self.active:
             q, r = self.q[:, : len(active)], self.r[: len(active)]
             theta, signs = self.theta[active], self.signs[active]

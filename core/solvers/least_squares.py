@@ -29,7 +29,7 @@ class Solution:
 
 
 def solve_qr(design: Design) -> Solution:
-    """Rβ = Qᵀy, then refined where that is cheap or rounding could have cost digits."""
+    """Solve Rβ = Qᵀy, and refine β where that is cheap or rounding could have cost digits."""
     working = design.least_squares
     plain = Solution(working, design.original(working), design.least_rss)
     if len(design.observations) * design.n_terms > _CHEAP_CELLS and not _has_doubtful_digits(
@@ -40,13 +40,13 @@ def solve_qr(design: Design) -> Solution:
 
 
 def solve_svd(design: Design) -> Solution:
-    """β = VΣ⁻¹Uᵀy."""
+    """Solve by β = VΣ⁻¹Uᵀy."""
     left, singular_values, right = np.linalg.svd(design.r)
     return Solution.at(design, right.T @ (left.T @ design.qty / singular_values))
 
 
 def solve_normal(design: Design) -> Solution:
-    """XᵀXθ = Xᵀy in the user's units, as on the board. It squares the condition number."""
+    """Solve XᵀXθ = Xᵀy in the user's units, as on the board. It squares the condition number."""
     x = original_factor(design)
     y = design.qty + design.target_shift * design.r[:, 0]
     try:
@@ -61,18 +61,18 @@ def solve_normal(design: Design) -> Solution:
 
 
 def original_factor(design: Design) -> Floats:
-    """A square matrix with the same XᵀX as the design matrix in the user's units."""
+    """Return a square matrix with the same XᵀX as the design matrix in the user's units."""
     return design.r @ design.conversion.inverse
 
 
 def condition_number(factor: Floats) -> float:
-    """κ of a triangular factor with its columns at equal length, as units alone cost no digits."""
+    """Return κ of a factor with its columns at equal length, as units alone cost no digits."""
     scaled = factor / np.hypot.reduce(factor, axis=0, initial=0.0)
     return float(np.linalg.norm(scaled, 2) * np.linalg.norm(inverted(scaled), 2))
 
 
 def covariance_factor(design: Design) -> Floats:
-    """F with FFᵀ = (WᵀW)⁻¹. That is R⁻¹, corrected if nearly repeated columns have blurred R."""
+    """Return F with FFᵀ = (WᵀW)⁻¹: R⁻¹, corrected if nearly repeated columns have blurred R."""
     if (
         condition_number(design.r) < 1e3
         or len(design.observations) * design.n_terms**2 > _MOST_PRODUCTS
@@ -86,7 +86,7 @@ def covariance_factor(design: Design) -> Floats:
 
 
 def _has_doubtful_digits(design: Design, solution: Solution) -> bool:
-    """Could rounding, magnified by the conversion to the user's units, reach the 12th digit?"""
+    """Whether rounding, magnified by the change to the user's units, can reach the 12th digit."""
     condition, conversion = condition_number(design.r), design.conversion.matrix
     wobble = np.linalg.norm(design.r, axis=0) @ np.abs(solution.working)
     wobble += np.sqrt(solution.rss) * condition
@@ -117,7 +117,7 @@ def _refined(design: Design, solution: Solution) -> Solution:
 
 
 def _residual_products(design: Design, working: Twofold) -> tuple[Floats, float]:
-    """Wᵀr and rᵀr."""
+    """Return Wᵀr and rᵀr, for the residuals r at these working coefficients."""
     products = [Twofold(0.0)] * design.n_terms
     rss = 0.0
     for rows in row_blocks(len(design.observations), 8 * design.n_terms):

@@ -8,6 +8,7 @@ from scipy.linalg import cho_solve
 from ..arrays import Floats, inverted
 from ..design import Design, Observations, fold, triangle
 from ..errors import InputError
+from ..families import Family
 from ..progress import watched
 from .objectives import RowLoss
 
@@ -19,18 +20,22 @@ _SETTLED = 1e-7  # in θᵀx; Newton squares the error, so the step after it is 
 # A row's curvature changes by a factor of e^change at most. So a short step must lower the loss,
 # and a tiny one leaves the Hessian as good as new.
 _SAFE_CHANGE, _SAME_CURVATURE = 1.0, 1e-3
-_UNSETTLED = (
-    "The classes are so nearly separated that the best coefficients are too large to compute. "
-    "Use fewer terms, a lower degree or a stronger ridge penalty."
-)
 
 
 class Unsettled(InputError):
     """Rounding stopped the search before it found a minimum or showed that there is none."""
 
 
+def _unsettled(family: Family) -> Unsettled:
+    cause = "The classes are so nearly separated" if family.has_classes else "The loss is so flat"
+    return Unsettled(
+        f"{cause} that the best coefficients are too large to compute. "
+        "Use fewer terms, a lower degree or a stronger ridge penalty."
+    )
+
+
 def maximum_likelihood(design: Design) -> Floats | None:
-    """Working coefficients of the unpenalised fit; None if there are none, as with separation."""
+    """Return the working coefficients of the unpenalised fit, or None if it has no minimum."""
     if design.family.is_least_squares or not design.n_terms:
         return design.least_squares
     if np.linalg.cond(design.r) < _WELL_CONDITIONED:
@@ -52,19 +57,20 @@ def null_linear(rows: Observations) -> Floats:
 
 
 def best_within(design: Design, columns: Sequence[int]) -> Floats | None:
-    """The same, with every other coefficient held at zero."""
+    """Return the best working coefficients when all but these columns' are held at zero."""
     working = np.zeros(design.n_terms)
     if len(columns):
         whitening = inverted(triangle(design.r[:, columns])) * design.n_cases**0.5
         x = (whitening.T @ design.matrix[:, columns].T).T
-        if (theta := minimise(RowLoss(x, design.observations))) is None:
+        theta = minimise(RowLoss(x, design.observations))
+        if theta is None:
             return None
         working[[*columns]] = whitening @ theta
     return working
 
 
 def minimise(objective: RowLoss, start: Floats | None = None) -> Floats | None:
-    """The θ where the gradient vanishes, or None if the loss falls for ever.
+    """Return the θ where the gradient vanishes, or None if the loss falls for ever.
 
     If it falls for ever in some direction, Newton's steps turn to point that way. So each step is
     tested as that direction: the check is free, and classes that overlap at all cannot pass it.
@@ -88,7 +94,7 @@ def minimise(objective: RowLoss, start: Floats | None = None) -> Floats | None:
         share = 1.0 if sizes.max() < _SAFE_CHANGE else _share_that_descends(objective, theta, step)
         theta, linear = theta + share * step, linear + share * change
         drift = np.inf if is_settled else drift + share * sizes.max()
-    raise Unsettled(_UNSETTLED)
+    raise _unsettled(objective.family)
 
 
 def _share_that_descends(objective: RowLoss, theta: Floats, step: Floats) -> float:
@@ -97,7 +103,7 @@ def _share_that_descends(objective: RowLoss, theta: Floats, step: Floats) -> flo
         with np.errstate(over="ignore"):
             if objective.value(theta + share * step) <= loss * (1 + 1e-12):
                 return float(share)
-    raise Unsettled(_UNSETTLED)
+    raise _unsettled(objective.family)
 
 
 def curvature_factor(objective: RowLoss, of_rows: Floats) -> Floats:
@@ -112,12 +118,12 @@ def curvature_factor(objective: RowLoss, of_rows: Floats) -> Floats:
         return np.linalg.cholesky(hessian).T.astype(float)
     factor = fold(ridge, np.vstack([*objective.curved_rows(of_rows)]))
     if np.abs(np.diag(factor)).min() < 1e-100:
-        raise Unsettled(_UNSETTLED)
+        raise _unsettled(objective.family)
     return factor
 
 
 def _head_start(objective: RowLoss) -> Floats:
-    """On many rows, the fit to a sample of them saves half the steps."""
+    """Return zero or, on many rows, the fit to a sample of them, which saves half the steps."""
     zero = np.zeros(objective.x.shape[1])
     stride = len(objective.rows) // (_SAMPLED_ROWS_PER_TERM * len(zero))
     if stride < 5:

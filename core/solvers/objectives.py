@@ -1,13 +1,15 @@
-"""What is minimised. θ has shape (p,); `value` also takes a stack of shape (..., p)."""
+"""The loss of a model over its rows, which every solver minimises."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import ClassVar, Self
+from functools import partial
+from typing import Self
 
 import numpy as np
 
 from ..arrays import Floats, Indices
+from ..descent import Derivative, Growth, Loss
 from ..design import Design, Observations
 from ..families import Family
 from ..lazy import cached_property
@@ -24,68 +26,82 @@ CONVENTIONS = {
 }
 _CELLS_AT_ONCE = 2**21
 _CACHED_ROWS = 4096
+_MOST_SHUFFLED = 100_000
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Objective(ABC):
-    """J(θ) = scale · (the mean loss + ½ Σ penaltyⱼ θⱼ²)."""
-
-    is_quadratic: ClassVar[bool] = False  # then the curvature is the same everywhere
+class Objective(Loss):
+    """A model's loss over its cases: J(θ) = scale · (the mean loss + ½ Σ penaltyⱼ θⱼ²)."""
 
     penalty: Floats | float = 0.0
     convention: str = "RSS/2m"
 
     @property
     @abstractmethod
-    def n_cases(self) -> int: ...
+    def observations(self) -> Observations:
+        """The rows that the loss is of."""
 
-    @property
-    @abstractmethod
-    def rows_per_step(self) -> int:
-        """How many a gradient on all rows has to visit."""
+    @cached_property
+    def n_cases(self) -> int:
+        return self.observations.n_cases
 
     @cached_property
     def scale(self) -> float:
         return CONVENTIONS[self.convention](self.n_cases)
 
-    @cached_property
-    def _is_mean_loss(self) -> bool:
-        return self.scale == 1 and not np.any(self.penalty)
-
     def value(self, theta: Floats) -> Floats:
         return self.scale * (self._loss(theta) + np.sum(self.penalty * theta**2, axis=-1) / 2)
 
     def gradient(self, theta: Floats, cases: Indices | None = None) -> Floats:
-        """Return ∇J over all the cases, or an unbiased estimate of it from some."""
-        slope = self._slope(theta, cases)
-        return slope if self._is_mean_loss else self.scale * (slope + self.penalty * theta)
+        if cases is None:
+            return self._in_full(self._slope(theta), theta)
+        slopes, x = self._row_slopes(theta, self.observations.rows_of(cases))
+        return self._in_full(slopes.dot(x) / len(cases), theta)
 
     def hessian(self, theta: Floats) -> Floats:
         return self.scale * (self._curvature(theta) + self.penalty * np.eye(len(theta)))
 
-    def lowest(self, optimum: Floats) -> float:
-        return float(self.value(optimum))
+    def batches(self, size: int, random: np.random.Generator) -> Iterator[Derivative]:
+        """Yield each batch's gradient. Very many counted cases are drawn with replacement."""
+        counts = self.observations.counts
+        if counts is None or self.n_cases <= _MOST_SHUFFLED:
+            yield from super().batches(size, random)
+        elif size < len(counts):
+            while True:
+                yield partial(self.gradient, cases=random.integers(self.n_cases, size=size))
+        else:
+            while True:
+                drawn = random.multinomial(size, counts / self.n_cases)
+                yield partial(self._gradient_by_shares, drawn / size)
 
-    def flattest(self, theta: Floats) -> float:
-        """The Hessian's least eigenvalue."""
-        return float(np.linalg.eigvalsh(self.hessian(theta))[0])
+    def _gradient_by_shares(self, shares: Floats, theta: Floats) -> Floats:
+        """Return the gradient of a batch that takes this share of its cases from each row."""
+        slopes, x = self._row_slopes(theta, np.arange(len(shares)))
+        return self._in_full((shares * slopes) @ x, theta)
 
-    def on_sample(self, most_rows: int) -> Self:
-        """Itself, unless each value would visit more rows than this."""
-        return self
+    def _in_full(self, slope: Floats, theta: Floats) -> Floats:
+        """Return ∇J, given the gradient of the mean loss."""
+        return slope if self._is_mean_loss else self.scale * (slope + self.penalty * theta)
+
+    @cached_property
+    def _is_mean_loss(self) -> bool:
+        return self.scale == 1 and not np.any(self.penalty)
 
     @abstractmethod
-    def steepest_row(self) -> float:
-        """The highest curvature that a batch of one row can have at θ = 0."""
+    def _loss(self, theta: Floats) -> Floats:
+        """Return the mean loss."""
 
     @abstractmethod
-    def _loss(self, theta: Floats) -> Floats: ...
+    def _slope(self, theta: Floats) -> Floats:
+        """Return its gradient."""
 
     @abstractmethod
-    def _slope(self, theta: Floats, cases: Indices | None) -> Floats: ...
+    def _curvature(self, theta: Floats) -> Floats:
+        """Return its Hessian."""
 
     @abstractmethod
-    def _curvature(self, theta: Floats) -> Floats: ...
+    def _row_slopes(self, theta: Floats, at: Indices) -> tuple[Floats, Floats]:
+        """Return a number and an x for each of these rows. One case's gradient is their product."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,8 +116,14 @@ class RowLoss(Objective):
         return self.rows.spec.family
 
     @property
-    def n_cases(self) -> int:
-        return self.rows.n_cases
+    def observations(self) -> Observations:
+        return self.rows
+
+    @property
+    def growth(self) -> Growth:
+        if not self.family.has_classes:
+            return "any"
+        return "quadratic" if np.any(self.penalty) else "linear"
 
     @property
     def rows_per_step(self) -> int:
@@ -135,9 +157,9 @@ class RowLoss(Objective):
             return self
         return self.part(np.random.default_rng(0).choice(len(self.rows), most_rows, replace=False))
 
-    def steepest_row(self) -> float:
-        at_zero = self.family.curvature(self.rows.y, self.linear(np.zeros(self.x.shape[1])))
-        curved = (self.x.T * np.sqrt(self.rows.weighted(at_zero, 1))).T
+    def steepest_case(self, theta: Floats) -> float:
+        curvatures = self.family.curvature(self.rows.y, self.linear(theta))
+        curved = (self.x.T * np.sqrt(self.rows.weighted(curvatures, 1))).T
         return _longest_row_squared(curved) + float(np.max(self.penalty))
 
     def _shared(self, values: Floats) -> Floats:
@@ -152,16 +174,14 @@ class RowLoss(Objective):
         ]
         return np.concatenate(losses).reshape(theta.shape[:-1])
 
-    def _slope(self, theta: Floats, cases: Indices | None) -> Floats:
-        """Return Xᵀ(h − y) / m, as it is with the canonical link."""
-        if cases is None:
-            return self.slope_at(self.linear(theta))
-        rows, at = self.rows, self.rows.rows_of(cases)
-        linear = self.x[at] @ theta + (0 if rows.offset is None else rows.offset[at])
+    def _slope(self, theta: Floats) -> Floats:
+        return self.slope_at(self.linear(theta))
+
+    def _row_slopes(self, theta: Floats, at: Indices) -> tuple[Floats, Floats]:
+        rows, x = self.rows, self.x[at]
+        linear = x @ theta + (0 if rows.offset is None else rows.offset[at])
         slopes = self.family.slope(rows.y[at], linear)
-        return (
-            (slopes if rows.weights is None else slopes * rows.weights[at]) @ self.x[at] / len(at)
-        )
+        return slopes if rows.weights is None else slopes * rows.weights[at], x
 
     def _curvature(self, theta: Floats) -> Floats:
         return self.gram(self.family.curvature(self.rows.y, self.linear(theta)))
@@ -169,16 +189,18 @@ class RowLoss(Objective):
 
 @dataclass(frozen=True, eq=False)
 class SquaredError(Objective):
-    """RSS / 2m. On all rows it works from the reduced factor: no cost per row."""
-
-    is_quadratic = True
+    """The loss RSS / 2m. It works from the design's factor, so it costs nothing for each row."""
 
     design: Design
     coordinates: Coordinates
 
-    @cached_property
-    def n_cases(self) -> int:
-        return self.design.n_cases
+    @property
+    def observations(self) -> Observations:
+        return self.design.observations
+
+    @property
+    def is_quadratic(self) -> bool:
+        return True
 
     @property
     def rows_per_step(self) -> int:
@@ -186,12 +208,12 @@ class SquaredError(Objective):
 
     @cached_property
     def reduced(self) -> tuple[Floats, Floats]:
-        """p rows (X, y) that stand in for all m: their RSS differs only by a constant."""
+        """The p rows (X, y) that stand in for all m: their RSS differs only by a constant."""
         r = self.design.r
         return r @ self.coordinates.matrix, self.design.qty - r @ self.coordinates.offset
 
     @cached_property
-    def rows(self) -> tuple[Floats, Floats]:
+    def _weighted_rows(self) -> tuple[Floats, Floats]:
         design = self.design
         y = design.observations.y_less_offset - (design.target_shift + self.coordinates.offset[0])
         return design.weighted_matrix @ self.coordinates.matrix, design.observations.weighted(y)
@@ -202,14 +224,14 @@ class SquaredError(Objective):
         return self.scale * self.design.least_rss / (2 * self.n_cases)
 
     def flattest(self, theta: Floats) -> float:
-        """From the factor if it can be: forming the Hessian would round this away."""
+        """Return the least eigenvalue from the factor, as the Hessian would round it away."""
         if np.any(self.penalty):
             return super().flattest(theta)
         inverse = self.coordinates.inverse @ self.design.r_inverse
         return float(self.scale / self.n_cases / np.linalg.norm(inverse, 2) ** 2)
 
-    def steepest_row(self) -> float:
-        return self.scale * _longest_row_squared(self.rows[0])
+    def steepest_case(self, theta: Floats) -> float:
+        return self.scale * _longest_row_squared(self._weighted_rows[0])
 
     def _loss(self, theta: Floats) -> Floats:
         x, y = self.reduced
@@ -217,23 +239,23 @@ class SquaredError(Objective):
             2 * self.n_cases
         )
 
-    def _slope(self, theta: Floats, cases: Indices | None) -> Floats:
+    def _slope(self, theta: Floats) -> Floats:
         """Return Xᵀ(Xθ − y) / m."""
-        if cases is None:
-            (x, y), m = self.reduced, self.n_cases
-        else:
-            at = self.design.observations.rows_of(cases)
-            x, y, m = self.rows[0][at], self.rows[1][at], len(at)
-        return (x.dot(theta) - y).dot(x) / m
+        x, y = self.reduced
+        return (x.dot(theta) - y).dot(x) / self.n_cases
+
+    def _row_slopes(self, theta: Floats, at: Indices) -> tuple[Floats, Floats]:
+        x, y = self._weighted_rows
+        return x[at].dot(theta) - y[at], x[at]
 
     def _curvature(self, theta: Floats) -> Floats:
-        """XᵀX / m, everywhere."""
+        """Return XᵀX / m, which is the same everywhere."""
         x, _ = self.reduced
         return x.T @ x / self.n_cases
 
 
 def objective_of(design: Design, coordinates: Coordinates, convention: str = "RSS/2m") -> Objective:
-    """With no penalty. Only squared error has rival conventions."""
+    """Return the design's loss, with no penalty. Only squared error has rival conventions."""
     if design.family.is_least_squares:
         return SquaredError(design, coordinates, convention=convention)
     return row_loss(design, coordinates)

@@ -9,19 +9,19 @@ _LIKE_SIZES = 1e6  # an ordinary SVD loses as many digits as the columns differ 
 
 
 def ridge_path(x: Floats, y: Floats, strengths: Floats) -> Floats:
-    """Returns a row for each λ: θ = (XᵀX + λI)⁻¹Xᵀy = V diag(s / (s² + λ)) Uᵀy."""
+    """Return a row for each λ: θ = (XᵀX + λI)⁻¹Xᵀy = V diag(s / (s² + λ)) Uᵀy."""
     left, singular, right = _svd(x)
     return (singular / (singular**2 + strengths[:, None]) * (y @ left)) @ right
 
 
 def curvatures_of(x: Floats) -> Floats:
-    """Returns the eigenvalues of XᵀX, less those of directions in which the columns cancel."""
+    """Return the eigenvalues of XᵀX, less those of directions in which the columns cancel."""
     singular = _svd(x)[1]
     return singular[singular > 0] ** 2
 
 
 def _svd(x: Floats) -> tuple[Floats, Floats, Floats]:
-    """Returns U, s and Vᵀ, with zero for each s that is only the rounding of its own columns."""
+    """Return U, s and Vᵀ, with zero for each s that is only the rounding of its own columns."""
     sizes = np.hypot.reduce(x, axis=0, initial=0.0)
     if sizes.max(initial=0.0) <= _LIKE_SIZES * sizes[sizes > 0].min(initial=np.inf):
         left, singular, right = np.linalg.svd(x)

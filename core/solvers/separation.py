@@ -18,7 +18,7 @@ class Separation(InputError):
 
 
 def is_separated(design: Design) -> bool:
-    """For a design of any rank. Classes that overlap too little for a fit count as separated."""
+    """Whether the classes are split, or overlap too little for a fit. Any rank will do."""
     if design not in _known:
         try:
             _known[design] = maximum_likelihood(independent_part(design)) is None
@@ -28,6 +28,7 @@ def is_separated(design: Design) -> bool:
 
 
 def describe_separation(design: Design) -> str:
+    """Return sentences on what splits the classes, and what to do about it."""
     cause = _pure_levels(design) or _splitting_features(design)
     return (
         f"{cause}, so the likelihood keeps rising as the coefficients grow. No finite "
@@ -37,7 +38,7 @@ def describe_separation(design: Design) -> str:
 
 
 def _pure_levels(design: Design) -> str | None:
-    """Partial separation in its usual form: a category with only one outcome."""
+    """Return a clause that names the levels with only one outcome, or None if there are none."""
     observations = design.observations
     findings = []
     for name, variable in observations.variables.items():
@@ -51,7 +52,7 @@ def _pure_levels(design: Design) -> str | None:
 
 
 def _splitting_features(design: Design) -> str:
-    """Remove each feature in turn that the separation can do without."""
+    """Return a clause that names the features which the separation cannot do without."""
     needed = list(design.spec.features)
     for name in reversed(design.spec.features):
         if _separates(design, rest := [other for other in needed if other != name]):

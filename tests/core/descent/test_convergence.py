@@ -30,9 +30,9 @@ def test_the_outlook_comes_from_the_eigenvalues_of_the_hessian():
 @pytest.mark.parametrize("rate", [0.05, 0.3, 0.9, 1.01])
 def test_the_steps_foretold_are_the_steps_taken(rate):
     problem = posed(*LOANS)
-    trace = descend(problem, Run(GradientDescent(rate), 10_000))
+    walk = descend(problem, Run(GradientDescent(rate), 10_000))
     foretold = steps_to_expect(problem, np.zeros(3), rate, 1e-3)
-    assert trace.steps[-1] == foretold
+    assert walk.steps[-1] == foretold
 
 
 def test_a_flat_loss_far_from_exact_is_exposed():
@@ -80,9 +80,9 @@ def test_passes_count_the_rows_read():
 def test_the_written_arithmetic_gives_the_next_step(rule, batch_size):
     problem = posed(FRAME, "y", list("ab"))
     optimiser = watchable(problem, rule, batch_size)
-    trace = descend(problem, Run(optimiser, 4, batch_size, decay=0.1))
+    walk = descend(problem, Run(optimiser, 4, batch_size, decay=0.1))
     python = optimiser.arithmetic.replace("−", "-").replace("×", "*").replace("{}", "({})")
-    for update, following in zip(trace.updates, trace.path[1:], strict=False):
+    for update, following in zip(walk.updates, walk.path[1:], strict=False):
         for (*numbers, result), expected in zip(
             optimiser.worked([update])[0], following, strict=True
         ):

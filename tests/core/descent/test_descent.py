@@ -9,8 +9,8 @@ from sklearn.linear_model import LogisticRegression, Ridge
 
 from core.descent import defaults as tuning
 from core.descent.loop import Run, descend
-from core.descent.problem import pose_with_ridge
 from core.descent.rules import OPTIMISERS, GradientDescent, Momentum, Nesterov
+from core.solvers import pose_with_ridge
 from tests.support.data import mixed_frame
 from tests.support.descent import posed, textbook_matrix
 
@@ -22,22 +22,22 @@ FRAME = mixed_frame()
 def test_the_path_is_that_of_the_loop_on_the_board(convention, divisor, scaled):
     x, y = textbook_matrix(FRAME, "ac", scaled=scaled), FRAME.y.to_numpy()
     problem = posed(FRAME, "y", list("ac"), scaled=scaled, convention=convention)
-    trace = descend(problem, Run(GradientDescent(1e-4), 30))
+    walk = descend(problem, Run(GradientDescent(1e-4), 30))
     theta = np.zeros(3)
     for step in range(31):
-        assert trace.path[step] == pytest.approx(theta)
-        assert trace.losses[step] == pytest.approx(np.sum((x @ theta - y) ** 2) / divisor)
+        assert walk.path[step] == pytest.approx(theta)
+        assert walk.losses[step] == pytest.approx(np.sum((x @ theta - y) ** 2) / divisor)
         theta = theta - 1e-4 * 2 * x.T @ (x @ theta - y) / divisor
-    assert trace.outcome == "out of steps"
+    assert walk.outcome == "out of steps"
 
 
 def test_log_loss_descends_by_the_same_loop():
     x, y = textbook_matrix(FRAME, "ab"), FRAME.won.to_numpy()
-    trace = descend(posed(FRAME, "won", list("ab"), family="logistic"), Run(GradientDescent(1), 9))
+    walk = descend(posed(FRAME, "won", list("ab"), family="logistic"), Run(GradientDescent(1), 9))
     theta = np.zeros(3)
     for _ in range(9):
         theta = theta - x.T @ (expit(x @ theta) - y) / len(y)
-    assert trace.path[-1] == pytest.approx(theta)
+    assert walk.path[-1] == pytest.approx(theta)
 
 
 @pytest.mark.parametrize("rule", [GradientDescent, Momentum, Nesterov])
@@ -53,9 +53,9 @@ def test_slow_divergence_is_not_mistaken_for_too_few_steps():
 
 
 def test_a_step_that_overflows_leaves_a_finite_path():
-    trace = descend(posed(FRAME, "y", "a"), Run(GradientDescent(1e300), 20))
-    assert trace.outcome == "diverged"
-    assert np.isfinite(trace.path).all()
+    walk = descend(posed(FRAME, "y", "a"), Run(GradientDescent(1e300), 20))
+    assert walk.outcome == "diverged"
+    assert np.isfinite(walk.path).all()
 
 
 def test_recording_fewer_steps_changes_none_of_them():
@@ -69,9 +69,9 @@ def test_recording_fewer_steps_changes_none_of_them():
 @pytest.mark.parametrize(("target", "family"), [("y", "linear"), ("won", "logistic")])
 def test_default_settings_converge_and_take_long_enough_to_watch(rule, target, family):
     problem = posed(FRAME, target, list("abcg"), family=family)
-    trace = descend(problem, Run(tuning.watchable(problem, rule), 1000))
-    assert trace.outcome == "converged"
-    assert trace.steps[-1] >= 15 or rule.name == "newton"
+    walk = descend(problem, Run(tuning.watchable(problem, rule), 1000))
+    assert walk.outcome == "converged"
+    assert walk.steps[-1] >= 15 or rule.name == "newton"
 
 
 def test_a_decaying_rate_brings_small_batches_closer():
@@ -102,7 +102,7 @@ def test_ridge_has_the_minimum_that_scikit_learn_finds(convention):
     problem = pose_with_ridge(posed(FRAME, "y", list("abc")).design, 0.3, convention)
     peer = Ridge(0.3 * len(FRAME)).fit(textbook_matrix(FRAME, "abc")[:, 1:], FRAME.y)
     assert problem.optimum == pytest.approx([peer.intercept_, *peer.coef_])
-    gradient, theta = problem.objective.gradient, np.arange(4.0)
+    gradient, theta = problem.loss.gradient, np.arange(4.0)
     assert gradient(theta, np.arange(len(FRAME))) == pytest.approx(gradient(theta))
 
 

@@ -54,21 +54,21 @@ def quoted_share(text):
 @given(descents())
 def test_the_verdict_is_true_of_every_coefficient(descent):
     problem, run, start, shares_off = descent
-    trace = descend(problem, run, start)
-    found, shares = verdict(problem, run, trace), shares_off(trace.path[-1])
+    walk = descend(problem, run, start)
+    found, shares = verdict(problem, run, walk), shares_off(walk.path[-1])
     assert (found.title == "Converged") == (shares.max() <= 0.001)
-    assert all(shares_off(theta).max() > 0.001 for theta in trace.path[:-1])
+    assert all(shares_off(theta).max() > 0.001 for theta in walk.path[:-1])
     if found.title == "Out of steps":
         assert quoted_share(found.text) == pytest.approx(shares.max(), rel=0.05)
         named = re.search("that of (.+?), is still", found.text)[1]
-        assert shares[problem.design.labels.index(named)] == pytest.approx(shares.max())
+        assert shares[problem.names.index(named)] == pytest.approx(shares.max())
 
 
 @given(descents())
 def test_a_remedy_changes_one_setting_and_does_what_it_says(descent):
     problem, run, start, shares_off = descent
-    trace = descend(problem, run, start, record=())
-    for remedy in remedies(problem, run, trace):
+    walk = descend(problem, run, start, record=())
+    for remedy in remedies(problem, run, walk):
         longer = replace(run, steps=remedy.run.steps)
         changed = {
             "rate": tuning.at_rate(run, remedy.run.optimiser.rate),
@@ -82,7 +82,7 @@ def test_a_remedy_changes_one_setting_and_does_what_it_says(descent):
         else:
             assert quoted_share(remedy_sentence(remedy)) == pytest.approx(share, rel=0.05)
             assert again.losses[-1] < again.losses[0]
-            assert trace.outcome == "diverged" or share < shares_off(trace.path[-1]).max()
+            assert walk.outcome == "diverged" or share < shares_off(walk.path[-1]).max()
 
 
 @given(st.integers(0, 999), st.floats(0.05, 0.98), st.sampled_from([0.0, -3.0]))
@@ -91,16 +91,16 @@ def test_the_steps_to_expect_are_the_steps_taken(seed, share_of_limit, away):
     rate, start = share_of_limit * 2 / problem.terrain.steepest, away * problem.optimum
     foretold = steps_to_expect(problem, start, rate, 1e-3)
     assume(foretold < 2_000)
-    trace = descend(problem, Run(GradientDescent(rate), 2_000), start, record=())
-    assert trace.steps[-1] == foretold
+    walk = descend(problem, Run(GradientDescent(rate), 2_000), start, record=())
+    assert walk.steps[-1] == foretold
 
 
 def test_log_loss_that_converges_above_the_safe_rate_is_not_told_never():
     problem = posed(mixed_frame(), "won", list("ab"), family="logistic")
     rate = 1.02 * 2 / problem.terrain.steepest
-    trace = descend(problem, Run(GradientDescent(rate), 1_000))
+    walk = descend(problem, Run(GradientDescent(rate), 1_000))
     foretold = steps_to_expect(problem, np.zeros(3), rate, 1e-3)
-    assert foretold == pytest.approx(trace.steps[-1], rel=0.5)
+    assert foretold == pytest.approx(walk.steps[-1], rel=0.5)
 
 
 def test_a_coefficient_of_zero_is_named_and_does_not_stop_convergence():
@@ -114,9 +114,9 @@ def test_a_coefficient_of_zero_is_named_and_does_not_stop_convergence():
 
 def test_newton_thrown_from_a_far_start_is_given_a_rate_that_brings_it_back():
     problem, run = posed(mixed_frame(), "won", "a", family="logistic"), Run(Newton(1.0), 1_000)
-    trace = descend(problem, run, np.array([4.0, -2.0]))
-    assert trace.outcome == "diverged"
-    (remedy,) = remedies(problem, run, trace)
+    walk = descend(problem, run, np.array([4.0, -2.0]))
+    assert walk.outcome == "diverged"
+    (remedy,) = remedies(problem, run, walk)
     assert remedy.run.optimiser.rate < 1
     assert remedy.converges
 
@@ -125,9 +125,9 @@ def test_trials_on_dear_steps_cost_no_more_than_two_runs(monkeypatch):
     taken = []
 
     def counting(*arguments, **keywords):
-        trace = descend(*arguments, **keywords)
-        taken.append(trace.steps[-1])
-        return trace
+        walk = descend(*arguments, **keywords)
+        taken.append(walk.steps[-1])
+        return walk
 
     monkeypatch.setattr(sys.modules[remedies.__module__], "descend", counting)
     monkeypatch.setattr(tuning, "_MOST_CELL_VISITS", 1)

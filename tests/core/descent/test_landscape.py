@@ -14,9 +14,9 @@ FRAME = mixed_frame()
 
 
 def window_for(problem, terms, rate=0.1, start=None):
-    trace = descend(problem, Run(GradientDescent(rate), 40), start)
+    walk = descend(problem, Run(GradientDescent(rate), 40), start)
     plane = landscape.coefficient_plane(problem.optimum, terms)
-    return landscape.window_on(problem, plane, problem.optimum, [trace], to_scale=False), trace
+    return landscape.window_on(problem, plane, problem.optimum, [walk], to_scale=False), walk
 
 
 def test_a_slice_is_the_loss_with_the_other_coefficients_at_their_exact_values():
@@ -55,35 +55,35 @@ def test_the_principal_plane_is_the_plane_of_a_flat_path():
 
 def test_arrows_point_against_the_gradient():
     problem = posed(FRAME, "y", "a", scaled=False)
-    window, trace = window_for(problem, (0, 1), 0.01)
-    arrows = landscape.downhill_arrows(window, trace) - trace.path
+    window, walk = window_for(problem, (0, 1), 0.01)
+    arrows = landscape.downhill_arrows(window, walk) - walk.path
     x = textbook_matrix(FRAME, "a", scaled=False)
-    downhill = (FRAME.y.to_numpy() - trace.path @ x.T) @ x
+    downhill = (FRAME.y.to_numpy() - walk.path @ x.T) @ x
     assert np.arctan2(*arrows.T) == pytest.approx(np.arctan2(*downhill.T))
 
 
 def test_a_surface_from_a_sample_is_lowest_at_the_true_optimum():
     problem = posed(mixed_frame(rows=20_000), "won", "a", family="logistic")
     found = landscape.survey(problem, window_for(problem, (0, 1))[0])
-    assert found.n_rows == landscape.MOST_ROWS
+    assert found.n_sampled == landscape.MOST_ROWS
     assert found.losses.argmin() == found.losses.size // 2
     assert found.losses.min() == pytest.approx(problem.least_loss)
     corner = np.array([axis[0] for axis in found.axes])
-    assert found.losses[0, 0] == pytest.approx(problem.objective.value(corner), rel=0.02)
+    assert found.losses[0, 0] == pytest.approx(problem.loss.value(corner), rel=0.02)
 
 
-def test_the_telling_plane_is_that_of_the_two_features_that_go_together():
+def test_the_plane_drawn_is_that_of_the_two_features_that_go_together():
     random = np.random.default_rng(1)
     frame = pd.DataFrame(random.normal(size=(400, 4)), columns=[*"abcd"]).eval("d = b + 0.5 * d")
     frame["y"] = (
         500 + 9 * frame.a + 2 * frame.b + 8 * frame.c + 3 * frame.d + random.normal(size=400)
     )
     problem = posed(frame, "y", [*"abcd"])
-    assert landscape.telling_terms(problem, problem.optimum) == (2, 4)
+    assert landscape.pair_to_draw(problem, problem.optimum) == (2, 4)
 
 
 @given(st.lists(st.floats(-1e3, 1e3), min_size=2, max_size=2))
 def test_the_rim_is_above_the_start(start):
     problem = posed(FRAME, "y", "a", scaled=False)
-    window, trace = window_for(problem, (0, 1), 1e-5, start)
-    assert landscape.survey(problem, window).rim(trace.losses[0]) >= trace.losses[0] * (1 - 1e-9)
+    window, walk = window_for(problem, (0, 1), 1e-5, start)
+    assert landscape.survey(problem, window).rim(walk.losses[0]) >= walk.losses[0] * (1 - 1e-9)

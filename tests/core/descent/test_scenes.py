@@ -80,7 +80,7 @@ class Played:
         self.x, self.y = design.matrix @ self.problem.coordinates.matrix, design.y
         self.is_linear = design.family.is_least_squares
         start = np.array(self.scene.start or np.zeros(design.n_terms))
-        self.trace = descent.descend(self.problem, self.scene.run, start)
+        self.walk = descent.descend(self.problem, self.scene.run, start)
         self.path = [start]
         for _ in range(min(self.scene.run.steps, 100)):
             linear = self.x @ self.path[-1]
@@ -89,10 +89,10 @@ class Played:
         self.path = np.array(self.path)
         optimum = self.problem.optimum
         self.plane = self.scene.plane or descent.coefficient_plane(
-            optimum, descent.telling_terms(self.problem, optimum)
+            optimum, descent.pair_to_draw(self.problem, optimum)
         )
         self.window = descent.window_on(
-            self.problem, self.plane, optimum, [self.trace], to_scale=staging is not descent.valley
+            self.problem, self.plane, optimum, [self.walk], to_scale=staging is not descent.valley
         )
         self.middle = self.plane.position_of(optimum)
         self.drawn = (self.plane.position_of(self.path) - self.middle) / self.window.widths
@@ -125,13 +125,13 @@ def turns_back(path):
 def test_too_slow_goes_down_and_is_left_far_off(table):
     slow = played(table, descent.too_slow)
     assert np.all(np.diff(slow.loss(slow.path)) < 0)
-    assert slow.trace.outcome == "out of steps" and slow.trace.share_off > 0.1
+    assert slow.walk.outcome == "out of steps" and slow.walk.share_off > 0.1
 
 
 @tables_for(descent.just_right)
 def test_just_right_arrives_without_turning_back(table):
     right = played(table, descent.just_right)
-    assert right.trace.outcome == "converged" and not turns_back(right.path).any()
+    assert right.walk.outcome == "converged" and not turns_back(right.path).any()
 
 
 @tables_for(descent.zigzag)
@@ -140,17 +140,17 @@ def test_zigzag_is_seen_to_swing_and_never_beats_just_right(table):
     is_long = np.linalg.norm(np.diff(zigzag.drawn, axis=0), axis=1)[1:] > 0.01
     is_on_the_chart = np.abs(zigzag.drawn[2:]).max(axis=1) <= 0.5
     assert np.sum(turns_back(zigzag.drawn) & is_long & is_on_the_chart) >= 6
-    assert zigzag.trace.outcome != "diverged"
+    assert zigzag.walk.outcome != "diverged"
     assert zigzag.loss(zigzag.path[-1]) < zigzag.loss(zigzag.path[0])
-    if zigzag.trace.outcome == "converged":
-        assert zigzag.trace.steps[-1] > played(table, descent.just_right).trace.steps[-1]
+    if zigzag.walk.outcome == "converged":
+        assert zigzag.walk.steps[-1] > played(table, descent.just_right).walk.steps[-1]
 
 
 @tables_for(descent.diverge)
 def test_diverge_ends_above_its_start(table):
     wild = played(table, descent.diverge)
     assert wild.loss(wild.path[-1]) > wild.loss(wild.path[0])
-    assert wild.trace.outcome == ("diverged" if wild.is_linear else "out of steps")
+    assert wild.walk.outcome == ("diverged" if wild.is_linear else "out of steps")
 
 
 @tables_for(descent.valley)
@@ -171,7 +171,7 @@ def test_valley_is_seen_to_drop_to_the_floor_and_stay_far_from_the_minimum(table
 @pytest.mark.parametrize("table", ["houses 0", "houses 1"])
 def test_the_usual_plane_of_raw_terms_holds_the_coefficient_that_moves(table):
     problem = played(table, descent.valley).problem
-    assert 1 in descent.telling_terms(problem, problem.optimum)
+    assert 1 in descent.pair_to_draw(problem, problem.optimum)
 
 
 def test_a_scene_that_cannot_be_true_says_why():

@@ -7,10 +7,10 @@ import pytest
 import statsmodels.api as sm
 
 from core import InputError, fit_linear, fit_logistic
-from core.descent.iterative import NotConverged
 from core.diagnostics.solver_comparison import compare_solvers
 from core.explain import fit_notes
 from core.models.methods import all_solvers
+from core.solvers import NotConverged
 from tests.support.data import example, mixed_frame
 
 NOISY = {"sgd", "minibatch"}

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.demos import Outline
-from core.descent import Problem
 from core.design import Points, row_numbers
 from core.models import category_groups, padded
+from core.solvers import ModelProblem
 
 from ...kit.figures import DATA, EXACT, Figure, Trace, group_style, marks
 from .figures import Limits, small_figure, small_scene
@@ -19,25 +19,29 @@ MOST_POINTS = 1_000  # the chart is small
 class Backdrop:
     figure: Figure
     limits: list[Limits]
-    n_drawn: int
+    note: str  # that only a sample is drawn, if so
 
 
-def backdrop(problem: Problem, outline: Outline) -> Backdrop:
+def backdrop(problem: ModelProblem, outline: Outline) -> Backdrop:
     everything = problem.design.points
     shown = everything.sample(MOST_POINTS)
     draws = {"plane": _plane, "boundary": _classes, "fitted": _diagonal, "log-odds": _diagonal}
     return draws.get(outline.kind, _lines)(problem, outline, shown)
 
 
-def _heights(problem: Problem, outline: Outline, shown: Points) -> Limits:
-    """Room for the data, the exact fit and, unless the data would be squashed, the start at 0."""
+def _sample_note(drawn: int, total: int) -> str:
+    return f"a sample of {drawn:,} of {total:,} rows" if drawn < total else ""
+
+
+def _heights(problem: ModelProblem, outline: Outline, shown: Points) -> Limits:
+    """Return room for the data, the exact fit and, unless that would squash them, zero."""
     exact = shown.y if problem.optimum is None else outline.predictions(problem, problem.optimum)
     values = np.append(shown.y, np.clip(exact, *padded(shown.y, 0.5)))
     with_zero = np.append(values, 0)
     return padded(with_zero if np.ptp(with_zero) < 5 * np.ptp(values) else values)
 
 
-def _lines(problem: Problem, outline: Outline, shown: Points) -> Backdrop:
+def _lines(problem: ModelProblem, outline: Outline, shown: Points) -> Backdrop:
     limits = [padded(outline.places[0], 0.04), _heights(problem, outline, shown)]
     figure = small_figure("Row", shown.target.mean_label, limits)
     if outline.kind == "mean":
@@ -55,7 +59,7 @@ def _lines(problem: Problem, outline: Outline, shown: Points) -> Backdrop:
             np.concatenate([[*v[strand], np.nan] for strand in outline.strands]) for v in (x, y)
         ]
         figure.add_trace(_exact_line(*gapped))
-    return Backdrop(figure, limits, len(shown))
+    return Backdrop(figure, limits, _sample_note(len(shown), len(problem.design.points)))
 
 
 def _groups(everything: Points, shown: Points, limits: list[Limits]) -> Figure:
@@ -73,7 +77,7 @@ def _groups(everything: Points, shown: Points, limits: list[Limits]) -> Figure:
     return _with_room_for_legend(figure) if len(figure.traces) > 1 else figure
 
 
-def _plane(problem: Problem, outline: Outline, shown: Points) -> Backdrop:
+def _plane(problem: ModelProblem, outline: Outline, shown: Points) -> Backdrop:
     first, second = shown.numeric
     limits = [*map(padded, outline.places), _heights(problem, outline, shown)]
     titles = [first.label, second.label, shown.target.mean_label]
@@ -87,10 +91,10 @@ def _plane(problem: Problem, outline: Outline, shown: Points) -> Backdrop:
         marker={"color": DATA, "size": marks.marker(4 * len(shown))["size"] / 2},
         hoverinfo="skip",
     )
-    return Backdrop(figure, limits, len(shown))
+    return Backdrop(figure, limits, _sample_note(len(shown), len(problem.design.points)))
 
 
-def _classes(problem: Problem, outline: Outline, shown: Points) -> Backdrop:
+def _classes(problem: ModelProblem, outline: Outline, shown: Points) -> Backdrop:
     first, second = shown.numeric
     limits = [padded(places, 0.03) for places in outline.places]
     figure = small_figure(first.label, second.label, limits)
@@ -102,11 +106,13 @@ def _classes(problem: Problem, outline: Outline, shown: Points) -> Backdrop:
     if problem.optimum is not None:
         (ends,) = outline.boundaries(problem, problem.optimum[None])
         figure.add_trace(_exact_line(*marks.segments(*zip(ends[::2].T, ends[1::2].T, strict=True))))
-    return Backdrop(_with_room_for_legend(figure), limits, len(shown))
+    return Backdrop(
+        _with_room_for_legend(figure), limits, _sample_note(len(shown), len(problem.design.points))
+    )
 
 
-def _diagonal(problem: Problem, outline: Outline, shown: Points) -> Backdrop:
-    """Here the rows themselves move: sideways, from their prediction towards their value."""
+def _diagonal(problem: ModelProblem, outline: Outline, shown: Points) -> Backdrop:
+    """Return axes on which the rows themselves move, from their prediction to their value."""
     (observed,) = outline.places
     title = shown.target.mean_label
     if outline.kind == "log-odds":
@@ -119,7 +125,7 @@ def _diagonal(problem: Problem, outline: Outline, shown: Points) -> Backdrop:
         limits = [_heights(problem, outline, shown), padded(observed)]
         figure = small_figure(f"Fitted {title}", f"Observed {title}", limits)
         figure.add_trace(_exact_line(np.array(limits[0]), np.array(limits[0])))
-    return Backdrop(figure, limits, len(observed))
+    return Backdrop(figure, limits, _sample_note(len(observed), problem.design.n_cases))
 
 
 def _points(

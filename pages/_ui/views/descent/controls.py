@@ -10,12 +10,13 @@ from core import descent
 from core.arrays import round_down
 from core.design import Design
 from core.models import all_solvers
+from core.solvers import ModelProblem, batch_within
 from core.wording import compact, counted
 
 from ...kit import widgets
 from ...state import SETTINGS, Setting, Workbench, as_text, choices, course, settings
 from ...state.parsers import within
-from .race import Entrant, Race, Start, problem_of
+from .race import Entrant, Race, Start, problem_of, start_name
 from .rate import choose_rate
 
 T = TypeVar("T")
@@ -25,8 +26,8 @@ _MOST_RIVALS = 3
 _FARTHEST_START = 1e60
 
 
-def choose_race(bench: Workbench) -> tuple[descent.Problem, Race, widgets.Door]:
-    """The places come first, because what is at the top depends on what is below it."""
+def choose_race(bench: Workbench) -> tuple[ModelProblem, Race, widgets.Door]:
+    """Offer the settings. The rate is on top, but is filled in last: it depends on the rest."""
     ridge = bench.penalty.strength if bench.penalty_kind == "ridge" and bench.penalty else 0.0
     design = bench.wide_design if ridge else bench.design
     top, middle = st.container(key="descent_rate", gap=None), st.container()
@@ -49,13 +50,14 @@ def choose_race(bench: Workbench) -> tuple[descent.Problem, Race, widgets.Door]:
         start = choose_start(problem)
     if start is not None:
         st.button(
-            "Start from zero", on_click=choices.forget, args=(settings.START,), width="stretch"
+            f"Start from {start_name(problem)}",
+            on_click=choices.forget,
+            args=(settings.START,),
+            width="stretch",
         )
     with top:
         limit = run.optimiser.stable_rate(problem.terrain.steepest)
-        run = descent.at_rate(
-            run, choose_rate(optimiser.rate, limit, design.family.is_least_squares)
-        )
+        run = descent.at_rate(run, choose_rate(optimiser.rate, limit, problem.loss.is_quadratic))
     with below:
         entrants = _choose_entrants(problem, run, more)
     if len(entrants) == 1 and choices.is_made(settings.STEPS):  # a race is about who arrives first
@@ -63,8 +65,8 @@ def choose_race(bench: Workbench) -> tuple[descent.Problem, Race, widgets.Door]:
     return problem, Race(entrants, start), more
 
 
-def run_on(problem: descent.Problem, run: descent.Run) -> descent.Run:
-    """What the controls would make of `run` on another problem, once its rate is forgotten."""
+def run_on(problem: ModelProblem, run: descent.Run) -> descent.Run:
+    """Return what the controls would make of `run` on another problem, at its default rate."""
     optimiser = descent.watchable(problem, type(run.optimiser), run.batch_size)
     kept = {name: value for name, value in vars(run.optimiser).items() if name in choices.current()}
     return replace(run, optimiser=replace(optimiser, **kept | {"rate": optimiser.rate}))
@@ -72,7 +74,7 @@ def run_on(problem: descent.Problem, run: descent.Run) -> descent.Run:
 
 def _choose_convention(design: Design) -> str:
     if not design.family.is_least_squares:
-        st.caption(f"The loss J is the mean {design.family.error_title.lower()}.")
+        st.caption(f"The loss J is the mean {design.family.loss_title}.")
         return settings.LOSS.default
     advice = "Courses differ. All have the same minimum, but not the same stable rates."
     return widgets.segments("Loss J", course.current().loss, help=advice)
@@ -89,10 +91,10 @@ def _choose_scaling(design: Design, ridge: float) -> bool:
 
 
 def _choose_effort(
-    problem: descent.Problem, rule: type[descent.Optimiser], usual_batch: int | None
+    problem: ModelProblem, rule: type[descent.Optimiser], usual_batch: int | None
 ) -> tuple[int, int | None]:
-    n_rows = problem.design.n_cases
-    usual = descent.batch_within(n_rows, usual_batch) if usual_batch else n_rows
+    n_rows = problem.loss.n_cases
+    usual = batch_within(n_rows, usual_batch) if usual_batch else n_rows
     most = descent.affordable_steps(problem, rule)
     left, right = st.columns(2, gap="xsmall")
     with left:
@@ -120,12 +122,12 @@ def _choose_details(run: descent.Run) -> descent.Run:
     return replace(run, seed=widgets.seed(settings.SHUFFLE)) if is_random else run
 
 
-def choose_start(problem: descent.Problem) -> Start:
-    n_terms = problem.design.n_terms
+def choose_start(problem: ModelProblem) -> Start:
+    n_terms = problem.n_terms
     text = widgets.text_input(
         "Start ⟦θ⟧, standardised" if problem.is_standardised else "Start ⟦θ⟧, in the data’s units",
         settings.START,
-        placeholder="All zeros",
+        placeholder="The mean, with no slopes" if problem.start.any() else "All zeros",
         help="A number for each coefficient, with commas between. Or click on the contours.",
     )
     if not text.strip():
@@ -136,15 +138,15 @@ def choose_start(problem: descent.Problem) -> Start:
     choices.forget(settings.START)
     choices.warn(
         f"A start for this model is {counted(n_terms, 'number')} with commas between, "
-        "so descent starts from zero."
+        f"so descent starts from {start_name(problem)}."
     )
     return None
 
 
 def _choose_entrants(
-    problem: descent.Problem, run: descent.Run, more: widgets.Door
+    problem: ModelProblem, run: descent.Run, more: widgets.Door
 ) -> tuple[Entrant, ...]:
-    """Rivals differ from the first run in one thing."""
+    """Return the run and its rivals, each of which differs from it in one thing."""
     kind = widgets.select("Race against", settings.RACE)
     if kind == "rates":
         rate = run.optimiser.rate
@@ -154,8 +156,8 @@ def _choose_entrants(
             Entrant(f"α = {compact(each, 5)}", descent.at_rate(run, each)) for each in rates
         )
     if kind == "batches":
-        n_rows = problem.design.n_cases
-        usual = [1, descent.batch_within(n_rows, 32), n_rows]
+        n_rows = problem.loss.n_cases
+        usual = [1, batch_within(n_rows, 32), n_rows]
         sizes = _choose_numbers(
             "Batch sizes", settings.BATCHES, run.batch_size or n_rows, usual, 1, n_rows
         )
@@ -194,7 +196,7 @@ def _at_most_three(rivals: list[T]) -> list[T]:
 
 
 def _numbers(text: str, lowest: float, highest: float) -> list[float]:
-    """Nothing, unless every one is a number in range."""
+    """Return the numbers in this text, or none unless every one is in range."""
     words = text.replace("−", "-").replace(",", " ").strip("()[] ").split()
     try:
         return list(map(within(float(lowest), float(highest)), words))
@@ -209,9 +211,9 @@ def _with_batch(run: descent.Run, size: int, n_rows: int) -> Entrant:
 
 
 def _with_rule(
-    problem: descent.Problem, run: descent.Run, rule: type[descent.Optimiser]
+    problem: ModelProblem, run: descent.Run, rule: type[descent.Optimiser]
 ) -> descent.Run:
-    """At the same rate, unless α means something else to one of the two rules."""
+    """Return the run by another rule: at the same rate, unless α means something else to it."""
     optimiser = descent.watchable(problem, rule, run.batch_size)
     steps = min(run.steps, descent.affordable_steps(problem, rule))
     rival = replace(run, optimiser=optimiser, steps=steps)

@@ -38,7 +38,7 @@ _LONGEST_SCENE_TITLE = 24
 
 
 def small_figure(x_title: str, y_title: str, limits: Sequence[Limits]) -> Figure:
-    """A flat chart with fixed axes, for a quarter of the player."""
+    """Return a flat chart with fixed axes, for a quarter of the player."""
     return Figure(_small_layout(x_title, y_title, limits))
 
 
@@ -77,9 +77,9 @@ def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
 
 
-def telling_eye(landscape: Landscape) -> Eye:
-    """From the side on which the way from θ = 0 is seen whole, and the bowl's rim is low."""
-    losses, way = landscape.losses, landscape.way_to_zero
+def viewpoint(landscape: Landscape) -> Eye:
+    """Return an eye from which the way from the start is seen whole, over a low rim."""
+    losses, way = landscape.losses, landscape.way_to_start
     way = way / (np.hypot(*way) or 1)
 
     def merit(eye: tuple[float, float]) -> float:
@@ -95,7 +95,7 @@ def telling_eye(landscape: Landscape) -> Eye:
 def surface_figure(
     landscape: Landscape, titles: Sequence[str], heights: Limits, exact: Floats | None, eye: Eye
 ) -> Figure:
-    """`exact` is the optimum's position on the plane, then its loss."""
+    """Draw the loss in 3-D. `exact` is the optimum's position on the plane, then its loss."""
     figure = small_scene([*titles, ""], [*landscape.window.limits, heights], eye)
     x, y = landscape.axes
     low, high = landscape.losses.min(), heights[1]
@@ -125,7 +125,7 @@ def surface_figure(
 
 
 def _ticks(low: float, high: float) -> list[float]:
-    """Three or four round values."""
+    """Return three or four round values between these."""
     unit = 10 ** math.floor(math.log10((high - low) / 3))
     step = next(unit * times for times in (1, 2, 5, 10) if (high - low) / (unit * times) < 4.5)
     return (step * np.arange(math.ceil(low / step - 0.25), high / step)).tolist()
@@ -157,7 +157,7 @@ def contour_figure(
 def profile_figure(
     x: Floats, y: Floats, titles: Sequence[str], limits: Sequence[Limits], exact: Floats | None
 ) -> Figure:
-    """With one coefficient, the loss and its slope are each a curve."""
+    """Draw the loss or its slope as a curve, for a model with one coefficient."""
     figure = small_figure(titles[0], titles[1], limits)
     style = {"color": MUTED, "width": 2.5}
     figure.add("scatter", x=x, y=y, mode="lines", line=style, showlegend=False, hoverinfo="skip")
@@ -167,7 +167,7 @@ def profile_figure(
 
 
 def loss_limits(curves: Sequence[Floats], least: float | None) -> tuple[Limits, bool]:
-    """The range that holds every loss, and whether it needs a logarithmic axis."""
+    """Return the range that holds every loss, and whether it needs a logarithmic axis."""
     losses = np.concatenate([*curves, [] if least is None else [least]])
     losses = losses[losses < 1e290]
     high = float(losses.max(initial=0)) or 1.0
@@ -185,7 +185,7 @@ def loss_figure(
     limits: Sequence[Limits],
     log: bool,
 ) -> Figure:
-    """Each run's (steps, losses), faintly, and the least loss that any θ can have."""
+    """Draw each run's (steps, losses) faintly, and the least loss that any θ can have."""
     layout = _small_layout("Step", "Loss J", limits)
     layout["showlegend"] = False
     lines: list[dict[str, Any]] = [
@@ -228,7 +228,7 @@ def stretch_early_steps(figure: Figure, last: int) -> None:
 
 
 def by_step_figure(curves: Sequence[tuple[str, Floats, Floats]], y_title: str, log: bool) -> Figure:
-    """Named (steps, values), in the colours of the runs."""
+    """Draw each (name, steps, values) in the colour of its run."""
     figure = new_figure("Step", y_title, height=300)
     for (name, steps, values), colour, dash in zip(curves, RUN_COLOURS, DASHES, strict=False):
         figure.add_trace(marks.line(steps, values, name, colour, dash=dash))
@@ -236,7 +236,7 @@ def by_step_figure(curves: Sequence[tuple[str, Floats, Floats]], y_title: str, l
 
 
 def with_path(contours: Figure, positions: Floats) -> Figure:
-    """The contours with a whole path on them, to stand alone on the page."""
+    """Return the contours with a whole path on them, to stand alone on the page."""
     path = marks.line(*positions.T, width=2.5).update(mode="lines+markers", marker_size=5)
     contours.add_trace(path.update(hoverinfo="skip", hovertemplate=None))
     return contours.update_layout(height=320)

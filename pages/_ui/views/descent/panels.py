@@ -9,7 +9,7 @@ import streamlit as st
 from core import InputError, descent
 from core.courses import DIVISORS, loss_words
 from core.explain import rate_limit, theta_symbol
-from core.solvers import scalings
+from core.solvers import ModelProblem, scalings
 from core.wording import compact, counted, number, percentage
 
 from ...kit import markdown, show, widgets
@@ -18,7 +18,7 @@ from ...shell.detours import theta_code
 from ...state import choices, derived, settings
 from . import figures
 from .plane import axis_titles
-from .race import Entrant, Race, rescaled, traces_of
+from .race import Entrant, Race, rescaled, start_name, walks_of
 from .views import exact_place, landscape_of
 
 _MEANINGS = {
@@ -29,21 +29,21 @@ _MEANINGS = {
 }
 
 
-def use_theta(problem: descent.Problem, race: Race, step: int) -> None:
-    trace = traces_of(problem, race, step)[0]
-    at = min(int(np.searchsorted(trace.steps, step)), len(trace.steps) - 1)
-    if not np.abs(trace.path[at]).max() < 1e60:
+def use_theta(problem: ModelProblem, race: Race, step: int) -> None:
+    walk = walks_of(problem, race, step)[0]
+    at = min(int(np.searchsorted(walk.steps, step)), len(walk.steps) - 1)
+    if not np.abs(walk.path[at]).max() < 1e60:
         choices.warn("This ⟦θ⟧ has run too far to predict with.")
         return
-    step, working = int(trace.steps[at]), problem.coordinates.to_working(trace.path[at])
+    step, working = int(walk.steps[at]), problem.coordinates.to_working(walk.path[at])
     choices.put(settings.THETA, theta_code(problem.design, step, working))
     st.toast(
         markdown(f"Predict and Residuals now use ⟦θ⟧ after step {step:,}."), icon=":material/check:"
     )
 
 
-def show_numbers(problem: descent.Problem, race: Race) -> None:
-    """Open from the start for an exercise, which sets its steps and wants ⟦θ⟧."""
+def show_numbers(problem: ModelProblem, race: Race) -> None:
+    """Show the numbers, in a panel that starts open for an exercise that sets its steps."""
     is_wanted = choices.is_made(settings.DETAIL) or choices.is_made(settings.STEPS)
     title = "The coefficients reached, and what the curvature foretells"
     panel = st.expander(title, is_wanted, key="descent_numbers", on_change="rerun")
@@ -53,23 +53,19 @@ def show_numbers(problem: descent.Problem, race: Race) -> None:
             _outlook(problem, race)
 
 
-def _outlook(problem: descent.Problem, race: Race) -> None:
+def _outlook(problem: ModelProblem, race: Race) -> None:
     if problem.optimum is None:
         return
     ahead, run = descent.outlook(problem), race.run
     is_plain = run.optimiser.name == descent.GradientDescent.name
     rate = run.optimiser.rate if is_plain else ahead.best_rate
     steps = descent.steps_to_expect(
-        problem, traces_of(problem, race)[0].path[0], rate, run.tolerance
+        problem, walks_of(problem, race)[0].path[0], rate, run.tolerance
     )
     values = [rate_limit(ahead.stable_rate), rate_limit(ahead.best_rate), compact(ahead.condition)]
     values.append(compact(steps, 2) if steps < math.inf else "never")
     st.subheader("What the curvature foretells", anchor=False)
     show.metrics(dict(zip(_MEANINGS, values, strict=True)), _MEANINGS)
-    guide = (
-        " Log-loss flattens away from ⟦θ⟧ = 0, so the rates are cautious, and the steps are an "
-        "estimate from the curvature at the minimum."
-    ) * (not problem.design.family.is_least_squares)
     shape = (
         "The loss curves equally in every direction, so one rate suits them all."
         if ahead.condition < 1.005
@@ -79,15 +75,31 @@ def _outlook(problem: descent.Problem, race: Race) -> None:
     show.sentence(
         f"{shape} The figures are for plain gradient descent on all rows with no decay. The steps "
         f"bring every coefficient within {percentage(run.tolerance, 2)} at "
-        f"{'your' if is_plain else 'the best'} rate.{guide}"
+        f"{'your' if is_plain else 'the best'} rate.{_how_sure(problem)}"
     )
 
 
-def _detail(problem: descent.Problem, race: Race) -> None:
+def _how_sure(problem: ModelProblem) -> str:
+    """Return a caveat for a loss whose curvature is not the same everywhere."""
+    if problem.loss.is_quadratic:
+        return ""
+    family = problem.design.family
+    rates = (
+        "flattens away from ⟦θ⟧ = 0, so the rates are cautious"
+        if family.has_classes
+        else "curves differently from place to place, so the rates are a guide"
+    )
+    return (
+        f" {family.loss_title.capitalize()} {rates}, and the steps are an estimate from the "
+        "curvature at the minimum."
+    )
+
+
+def _detail(problem: ModelProblem, race: Race) -> None:
     titles = dict(settings.DETAIL.options or {})
     if problem.optimum is None:
         titles["distance"] = "Coefficients by step"
-    if problem.design.n_terms == 1 or problem.optimum is None or problem.is_penalised:
+    if problem.n_terms == 1 or problem.optimum is None or problem.is_penalised:
         del titles["scaling"]
     chosen = widgets.segments("Detail", settings.DETAIL.among(titles), label_visibility="collapsed")
     {"coefficients": _coefficients, "distance": _distance, "scaling": _scaling}[chosen](
@@ -95,10 +107,10 @@ def _detail(problem: descent.Problem, race: Race) -> None:
     )
 
 
-def _coefficients(problem: descent.Problem, race: Race) -> None:
-    trace, design = traces_of(problem, race)[0], problem.design
-    last = trace.path[-1]
-    reached = f"After {counted(int(trace.steps[-1]), 'step')}"
+def _coefficients(problem: ModelProblem, race: Race) -> None:
+    walk, design = walks_of(problem, race)[0], problem.design
+    last = walk.path[-1]
+    reached = f"After {counted(int(walk.steps[-1]), 'step')}"
     written = partial(compact, digits=6)  # enough to check a share of 0.1% by eye
     columns = {
         "Term": [
@@ -115,7 +127,9 @@ def _coefficients(problem: descent.Problem, race: Race) -> None:
         columns["Standardised ⟦θ⟧ reached"] = [number(each, 8) for each in last]
         first, (means, spreads) = int(design.spec.intercept), scalings(design, problem.coordinates)
         for title, values in (("Mean", means), ("SD", spreads)):
-            columns[title] = ["–"] * first + [*map(written, values[first:])]
+            columns[title] = [
+                "–" if at < first else written(each) for at, each in enumerate(values)
+            ]
     show.table(columns)
     units = (
         "The player moves the standardised ⟦θ⟧, marked std. on its axes; the other columns are in "
@@ -125,36 +139,38 @@ def _coefficients(problem: descent.Problem, race: Race) -> None:
     if design.spec.convention.centres_powers and max(map(len, design.encoding.products)) > 1:
         units += "Powers and products are of centred features. "
     if design.family.is_least_squares:
-        show.caption(f"The loss in force is J = {loss_words(problem.objective.convention)}.")
-    distance = "Distance from exact, wherever this page gives it, is the largest under Off by."
-    if text := units * problem.is_standardised + distance * (problem.optimum is not None):
-        show.caption(text)
+        show.caption(f"The loss in force is J = {loss_words(problem.loss.convention)}.")
+    said = units if problem.is_standardised else ""
+    if problem.optimum is not None:
+        said += "Distance from exact, wherever this page gives it, is the largest under Off by."
+    if said:
+        show.caption(said)
 
 
-def _distance(problem: descent.Problem, race: Race) -> None:
-    traces = traces_of(problem, race)
+def _distance(problem: ModelProblem, race: Race) -> None:
+    walks = walks_of(problem, race)
     if problem.optimum is None:
-        sizes = [np.hypot.reduce(trace.path, axis=1, initial=0.0) for trace in traces]
+        sizes = [np.hypot.reduce(walk.path, axis=1, initial=0.0) for walk in walks]
         title, sentence = (
             "Length of ⟦θ⟧",
             "With no minimum to stop at, ⟦θ⟧ grows for as long as it runs.",
         )
     else:
-        sizes = [100 * descent.distances(problem, trace) for trace in traces]
+        sizes = [100 * descent.distances(problem, walk) for walk in walks]
         title = "Distance from exact (%)"
         sentence = (
             "A loss curve can lie flat while ⟦θ⟧ is still far off. This one cannot hide that."
         )
     curves = [
-        (entrant.name, trace.steps.astype(float), size)
-        for entrant, trace, size in zip(race.entrants, traces, sizes, strict=True)
+        (entrant.name, walk.steps.astype(float), size)
+        for entrant, walk, size in zip(race.entrants, walks, sizes, strict=True)
     ]
-    is_log = problem.optimum is not None and any(t.outcome != "out of steps" for t in traces)
+    is_log = problem.optimum is not None and any(t.outcome != "out of steps" for t in walks)
     show.chart(figures.by_step_figure(curves, title, is_log), "distance")
     show.caption(sentence)
 
 
-def _scaling(problem: descent.Problem, _: Race) -> None:
+def _scaling(problem: ModelProblem, _: Race) -> None:
     for column, standardise in zip(st.columns(2), (False, True), strict=True):
         with column:
             title = "Standardised." if standardise else "Raw."
@@ -166,30 +182,31 @@ def _scaling(problem: descent.Problem, _: Race) -> None:
             figure, sentence = _whole_descent(posed)
             show.chart(figure, f"scaling {standardise}")
             show.titled(title, sentence)
-    held = " Other coefficients are held at their exact values." * (problem.design.n_terms > 2)
+    held = " Other coefficients are held at their exact values." if problem.n_terms > 2 else ""
     show.caption(
-        f"The same model, drawn to scale, descending from zero at half the stable rate.{held}"
+        f"The same model, drawn to scale, descending from {start_name(problem)} at half the "
+        f"stable rate.{held}"
     )
 
 
 @derived()
-def _whole_descent(problem: descent.Problem) -> tuple[Figure, str]:
+def _whole_descent(problem: ModelProblem) -> tuple[Figure, str]:
     ahead = descent.outlook(problem)
     steps = min(1_000, descent.affordable_steps(problem, descent.GradientDescent))
     run = descent.Run(descent.GradientDescent(ahead.stable_rate / 2), steps)
-    (trace,) = traces_of(problem, Race((Entrant("", run),), None))
-    anchor = descent.anchor_of(problem, trace)
-    plane = descent.coefficient_plane(anchor, descent.telling_terms(problem, anchor))
-    window = descent.window_on(problem, plane, anchor, [trace], to_scale=True)
+    (walk,) = walks_of(problem, Race((Entrant("", run),), None))
+    anchor = descent.anchor_of(problem, walk)
+    plane = descent.coefficient_plane(anchor, descent.pair_to_draw(problem, anchor))
+    window = descent.window_on(problem, plane, anchor, [walk], to_scale=True)
     contours = figures.contour_figure(
         landscape_of(problem, window),
         axis_titles(problem, plane),
         exact_place(problem, window),
         to_scale=True,
     )
-    taken = counted(int(trace.steps[-1]), "step")
-    ending = f"Still {percentage(trace.share_off, 2)} from exact after {taken}."
-    if trace.outcome == "converged":
+    taken = counted(int(walk.steps[-1]), "step")
+    ending = f"Still {percentage(walk.share_off, 2)} from exact after {taken}."
+    if walk.outcome == "converged":
         ending = f"Converged in {taken}."
     sentence = f"κ = {compact(ahead.condition)}, stable below {rate_limit(ahead.stable_rate)}."
-    return figures.with_path(contours, plane.position_of(trace.path)), f"{sentence} {ending}"
+    return figures.with_path(contours, plane.position_of(walk.path)), f"{sentence} {ending}"

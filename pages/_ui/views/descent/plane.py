@@ -7,42 +7,45 @@ import numpy as np
 
 from core import descent
 from core.explain import theta_symbol
+from core.solvers import ModelProblem
 from core.wording import listing
 
 from ...kit import show, widgets
 from ...state import choices, derived, settings
-from .race import Race, traces_of
+from .race import Race, start_name, walks_of
 
 
-def term_name(problem: descent.Problem, term: int) -> str:
+def term_name(problem: ModelProblem, term: int) -> str:
     is_intercept = problem.design.spec.intercept and term == 0
-    label = "intercept" if is_intercept else problem.design.labels[term]
+    label = "intercept" if is_intercept else problem.names[term]
     return f"{theta_symbol(problem.design, term)} {label}"
 
 
-def axis_titles(problem: descent.Problem, plane: descent.Plane) -> list[str]:
-    """The mark comes first, where it is kept when a long title is cut."""
+def axis_titles(problem: ModelProblem, plane: descent.Plane) -> list[str]:
+    """Return the axes' titles. “std.” comes first, so that it is kept when a long one is cut."""
     names = [term_name(problem, term) for term in plane.terms] or plane.names
     return [f"std. {name}" if problem.is_standardised else name for name in names]
 
 
-def choose_window(problem: descent.Problem, race: Race, more: widgets.Door) -> descent.Window:
-    """The plane is that of the run from zero, so that it stays under a click on it."""
-    traces = traces_of(problem, race)
-    from_zero = partial(traces_of, problem, replace(race, start=None))
-    anchor = descent.anchor_of(problem, (traces if problem.optimum is not None else from_zero())[0])
-    plane = descent.coefficient_plane(anchor, _telling_terms(problem, (*anchor,)))
+def choose_window(problem: ModelProblem, race: Race, more: widgets.Door) -> descent.Window:
+    """Offer a plane. It ignores a start set by the user, so that a click does not move it."""
+    walks = walks_of(problem, race)
+    usual_walks = partial(walks_of, problem, replace(race, start=None))
+    anchor = descent.anchor_of(
+        problem, (walks if problem.optimum is not None else usual_walks())[0]
+    )
+    plane = descent.coefficient_plane(anchor, _pair_to_draw(problem, (*anchor,)))
     if len(anchor) > 2:
         with more, widgets.row():
             kind = widgets.select("Plane", settings.PLANE)
             if kind == "valley":
                 plane = descent.valley_plane(problem, anchor)
             elif kind == "principal":
-                plane = descent.principal_plane(anchor, from_zero()[0].path)
+                plane = descent.principal_plane(anchor, usual_walks()[0].path)
             else:
                 plane = descent.coefficient_plane(anchor, _choose_terms(problem, plane.terms))
         show.caption(_what_is_held(problem, plane, kind))
-    return descent.window_on(problem, plane, anchor, traces, to_scale=problem.is_standardised)
+    return descent.window_on(problem, plane, anchor, walks, to_scale=problem.is_standardised)
 
 
 def start_at(window: descent.Window, point: list[float]) -> None:
@@ -54,29 +57,29 @@ def start_at(window: descent.Window, point: list[float]) -> None:
 
 
 @derived()
-def _telling_terms(problem: descent.Problem, anchor: tuple[float, ...]) -> tuple[int, ...]:
-    return descent.telling_terms(problem, np.array(anchor))
+def _pair_to_draw(problem: ModelProblem, anchor: tuple[float, ...]) -> tuple[int, ...]:
+    return descent.pair_to_draw(problem, np.array(anchor))
 
 
-def _choose_terms(problem: descent.Problem, usual: tuple[int, ...]) -> list[int]:
-    names = {term: term_name(problem, term) for term in range(problem.design.n_terms)}
+def _choose_terms(problem: ModelProblem, usual: tuple[int, ...]) -> list[int]:
+    names = {term: term_name(problem, term) for term in range(problem.n_terms)}
     across = widgets.select("Across", settings.ACROSS.among(names, usual[0]))
     others = {term: name for term, name in names.items() if term != across}
     return [across, widgets.select("Up", settings.UP.among(others, usual[across != usual[1]]))]
 
 
-def _what_is_held(problem: descent.Problem, plane: descent.Plane, kind: str) -> str:
-    n_terms = problem.design.n_terms
+def _what_is_held(problem: ModelProblem, plane: descent.Plane, kind: str) -> str:
+    n_terms = problem.n_terms
     is_exact = problem.optimum is not None
     if plane.terms:
         others = [term_name(problem, term) for term in range(n_terms) if term not in plane.terms]
-        values = f"{'exact' if is_exact else 'last'} value{'s' * (len(others) > 1)}"
+        values = f"{'exact' if is_exact else 'last'} {'values' if len(others) > 1 else 'value'}"
         held = f"with {listing(others, most=4)} held at the {values}"
     else:
         directions = (
-            "the way from zero and the steepest direction"
+            f"the way from {start_name(problem)} and the steepest direction"
             if kind == "valley"
-            else "the two directions that the path from zero moves in most"
+            else f"the two directions that the path from {start_name(problem)} moves in most"
         )
         held = (
             f"through the {'exact minimum' if is_exact else 'last step'}, along {directions}; "

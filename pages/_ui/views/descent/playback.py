@@ -4,90 +4,91 @@ from functools import partial
 
 import numpy as np
 
-from core.descent import Problem, Trace, Window, anchor_of, distances, telling_terms
+from core.descent import Walk, Window, anchor_of, distances, pair_to_draw
 from core.explain import theta_symbol
+from core.solvers import ModelProblem
 from core.wording import compact, compact_all, decimals, percentage
 
 from ...kit.figures import Json
 from ...state import derived
 from . import views
 from .player import Playback, line_of_text, step_wanted
-from .race import Race, traces_of
+from .race import Race, walks_of
 
 _GAP = "     "
 
 
-def playback_of(problem: Problem, race: Race, window: Window) -> Playback:
+def playback_of(problem: ModelProblem, race: Race, window: Window) -> Playback:
     story = str(hash((id(problem), race)))
     return _playback(problem, race, window, story, step_wanted(story))
 
 
 @derived(entries=16)
-def _playback(problem: Problem, race: Race, window: Window, story: str, near: int) -> Playback:
-    traces = traces_of(problem, race, near) if near else traces_of(problem, race)
-    terms = _terms_to_follow(problem, window, traces[0])
+def _playback(problem: ModelProblem, race: Race, window: Window, story: str, near: int) -> Playback:
+    walks = walks_of(problem, race, near) if near else walks_of(problem, race)
+    terms = _terms_to_follow(problem, window, walks[0])
     names = [entrant.name for entrant in race.entrants]
     with np.errstate(all="ignore"):  # a run that diverges may overflow
         drawn = [
-            views.surface_view(problem, window, traces, names),
-            views.contour_view(problem, window, traces, names)
-            if problem.design.n_terms > 1
-            else views.slope_view(problem, window, traces),
-            views.model_view(problem, traces),
-            views.loss_view(problem, traces),
+            views.surface_view(problem, window, walks, names),
+            views.contour_view(problem, window, walks, names)
+            if problem.n_terms > 1
+            else views.slope_view(problem, window, walks),
+            views.model_view(problem, walks),
+            views.loss_view(problem, walks),
         ]
     # A run that ended sooner has the same frames up to its last, on which it then stays.
-    steps = max(traces, key=lambda trace: trace.steps[-1]).steps.tolist()
-    status = _status(problem, race, traces, terms)
-    return Playback(story, steps, drawn, status, _rule(problem, race, traces[0], terms))
+    steps = max(walks, key=lambda walk: walk.steps[-1]).steps.tolist()
+    status = _status(problem, race, walks, terms)
+    return Playback(story, steps, drawn, status, _rule(problem, race, walks[0], terms))
 
 
 def figure_text(value: float) -> str:
-    """Four decimals where that is natural, so that the digits hold still as they change."""
+    """Return four decimals where that is natural, so that the digits hold still in play."""
     return decimals(value) if 0.01 <= abs(value) < 100 else compact(value, 5)
 
 
-def _terms_to_follow(problem: Problem, window: Window, trace: Trace) -> tuple[int, ...]:
-    if problem.design.n_terms <= 3:
-        return tuple(range(problem.design.n_terms))
-    return window.plane.terms or telling_terms(problem, anchor_of(problem, trace))
+def _terms_to_follow(problem: ModelProblem, window: Window, walk: Walk) -> tuple[int, ...]:
+    if problem.n_terms <= 3:
+        return tuple(range(problem.n_terms))
+    return window.plane.terms or pair_to_draw(problem, anchor_of(problem, walk))
 
 
 def _status(
-    problem: Problem, race: Race, traces: list[Trace], terms: tuple[int, ...]
+    problem: ModelProblem, race: Race, walks: list[Walk], terms: tuple[int, ...]
 ) -> list[Json]:
-    if len(traces) == 1:
-        return [_standing(problem, traces[0], terms, "")]
+    if len(walks) == 1:
+        return [_standing(problem, walks[0], terms, "")]
     return [
-        _standing(problem, trace, (), f"{entrant.name}:  ")
+        _standing(problem, walk, (), f"{entrant.name}:  ")
         | {"key": key, "colour": views.run_style(index)["colour"]}
-        for index, (entrant, trace, key) in enumerate(
-            zip(race.entrants, traces, views.SYMBOLS.values(), strict=False)
+        for index, (entrant, walk, key) in enumerate(
+            zip(race.entrants, walks, views.SYMBOLS.values(), strict=False)
         )
     ]
 
 
-def _standing(problem: Problem, trace: Trace, terms: tuple[int, ...], name: str) -> Json:
+def _standing(problem: ModelProblem, walk: Walk, terms: tuple[int, ...], name: str) -> Json:
     symbols = [theta_symbol(problem.design, term) for term in terms]
     if symbols and problem.is_standardised:
         symbols[0] = f"Standardised {symbols[0]}"
     parts = [f"{name}J = ", *(f"{_GAP}{each} = " for each in symbols)]
-    followed = np.vstack([trace.losses, trace.path.T[list(terms)]])
+    followed = np.vstack([walk.losses, walk.path.T[list(terms)]])
     columns = [map(figure_text, values) for values in followed.tolist()]
     if problem.optimum is not None:
         parts += [_GAP if terms else ",  ", " from exact"]
-        columns.append(map(partial(percentage, digits=2), distances(problem, trace).tolist()))
+        columns.append(map(partial(percentage, digits=2), distances(problem, walk).tolist()))
     return line_of_text(parts, list(zip(*columns, strict=True)))
 
 
-def _rule(problem: Problem, race: Race, trace: Trace, terms: tuple[int, ...]) -> list[Json]:
-    """The first run's update rule, then a line of arithmetic for each coefficient followed."""
+def _rule(problem: ModelProblem, race: Race, walk: Walk, terms: tuple[int, ...]) -> list[Json]:
+    """Return the first run's rule, then a line of arithmetic for each coefficient followed."""
     optimiser, size = race.run.optimiser, race.run.batch_size
     batch = f", with ∇J from a batch of {size:,}" if size else ""
-    scale = ", on standardised ⟦θ⟧" * problem.is_standardised
+    scale = ", on standardised ⟦θ⟧" if problem.is_standardised else ""
     whose = f"{race.entrants[0].name}’s next" if len(race.entrants) > 1 else "Next"
     lines = [line_of_text([f"{whose} step{scale}:  {optimiser.formula}{batch}"])]
-    sums = optimiser.worked(trace.updates)[:, list(terms)]
+    sums = optimiser.worked(walk.updates)[:, list(terms)]
     for at, term in enumerate(terms):
         parts = f"{theta_symbol(problem.design, term)} ← {optimiser.arithmetic} = {{}}".split("{}")
         first, *middle, last = (compact_all(each, 5) for each in sums[:, at].T.tolist())
@@ -97,5 +98,5 @@ def _rule(problem: Problem, race: Race, trace: Trace, terms: tuple[int, ...]) ->
 
 
 def _bracketed(number: str) -> str:
-    """If it is negative, as it follows a sign."""
+    """Return the number in brackets if it is negative, since it follows a sign."""
     return f"({number})" if number[0] == "−" else number

@@ -42,7 +42,7 @@ def play(
     on_start: Callable[[list[float]], None],
     on_use: Callable[[int], None],
 ) -> None:
-    """`on_start` gets the point of a click on a clickable view. `title` heads a saved page."""
+    """Show the player. `on_start` gets the point of a click, and `title` heads a saved page."""
     shown = (
         vars(playback)
         | more
@@ -66,7 +66,7 @@ def play(
 
 
 def step_wanted(story: str) -> int:
-    """One that the user has stepped to in this playback, and that a long run had not kept."""
+    """Return the step that the user has gone to and a long run had not kept, or else 0."""
     of, step = st.session_state.get(_WANTED, ("", 0))
     return step if of == story else 0
 
@@ -83,7 +83,7 @@ def view(
 
 
 def trail(path: Floats, limits: Sequence[Limits | None], **style: Any) -> Json:
-    """A row of `path` for each frame: the way so far, and a marker at its head.
+    """Return a layer for the way so far, with a marker at its head. Each row is a frame.
 
     The limits of a logarithmic axis are given as None.
     """
@@ -91,18 +91,18 @@ def trail(path: Floats, limits: Sequence[Limits | None], **style: Any) -> Json:
 
 
 def shadow(path: Floats, limits: Sequence[Limits], **style: Any) -> Json:
-    """The way so far, on the floor of a 3-D view."""
+    """Return a layer for the way so far, on the floor of a 3-D view."""
     flat = np.column_stack([path[:, :2], np.full(len(path), limits[2][0])])
     return {"kind": "shadow", "points": _points(flat, limits), **style}
 
 
 def link(starts: Floats, ends: Floats, limits: Sequence[Limits], **style: Any) -> Json:
-    """A line or an arrow that moves."""
+    """Return a layer for a line or an arrow that moves."""
     return {"kind": "link", "from": _points(starts, limits), "to": _points(ends, limits), **style}
 
 
 def moving(axes: list[Json], **style: Any) -> Json:
-    """Points with a `fixed` or a `changing` coordinate on each axis."""
+    """Return a layer of points with a `fixed` or a `changing` coordinate on each axis."""
     return {"kind": "moving", "axes": axes, **style}
 
 
@@ -111,7 +111,7 @@ def fixed(values: Floats, limits: Limits) -> Json:
 
 
 def changing(frames: Iterable[Floats], limits: Limits) -> Json:
-    """Values for each frame. Many are packed as 16-bit integers, finer than a pixel."""
+    """Return an axis' values in each frame. Many are packed in 16 bits, finer than a pixel."""
     frames = list(frames)
     if max(map(len, frames)) <= _FEW:
         values = iter(_rounded(np.concatenate(frames), limits))
@@ -127,7 +127,7 @@ def changing(frames: Iterable[Floats], limits: Limits) -> Json:
 
 
 def line_of_text(parts: Sequence[str], frames: Sequence[Sequence[str]] = (), **key: str) -> Json:
-    """Each frame's numbers go between the parts. `key` and `colour` put a symbol in front."""
+    """Return a line with each frame's numbers between its parts, after any `key` symbol."""
     return {"parts": list(parts), "frames": frames, **key}
 
 
@@ -136,7 +136,7 @@ def _points(path: Floats, limits: Sequence[Limits | None]) -> list[tuple[float, 
 
 
 def _rounded(values: Floats, limits: Limits | None) -> list[float]:
-    """To five digits of the axis' length: far off the chart too, or lines back would miss."""
+    """Return the values to five digits of the axis' length, even far off the chart."""
     if limits is None:
         return [float(f"{value:.6g}") for value in _finite(values)]
     places = 5 - math.ceil(math.log10(limits[1] - limits[0]))

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from core import InputError
-from core.descent import Problem, Run, Start, Trace, descend, pose, pose_with_ridge, steps_to_keep
+from core.descent import Run, Start, Walk, descend, steps_to_keep
 from core.design import Design, refuse_constant_target
-from core.solvers import as_in_course
+from core.solvers import ModelProblem, as_in_course, pose, pose_with_ridge
 
 from ...state import derived
 
@@ -22,7 +22,7 @@ class Entrant:
 
 @dataclass(frozen=True)
 class Race:
-    """The first entrant is the one that the controls describe; often it runs alone."""
+    """The runs on show. The first is the one that the controls describe, and often runs alone."""
 
     entrants: tuple[Entrant, ...]
     start: Start
@@ -33,13 +33,13 @@ class Race:
 
 
 @derived()
-def problem_of(design: Design, standardise: bool, convention: str, ridge: float) -> Problem:
+def problem_of(design: Design, standardise: bool, convention: str, ridge: float) -> ModelProblem:
     if ridge:
         refuse_constant_target(design)
         return pose_with_ridge(design, ridge, convention)
     with np.errstate(all="ignore"):
         problem = pose(design, as_in_course(design, standardise), convention)
-        curvatures = np.diag(problem.objective.hessian(np.zeros(design.n_terms)))
+        curvatures = np.diag(problem.loss.hessian(problem.start))
     if not np.all((curvatures > 1e-140) & (curvatures < 1e140)):
         raise InputError(
             "In their own units these terms are too large or too small for descent to work with. "
@@ -48,14 +48,19 @@ def problem_of(design: Design, standardise: bool, convention: str, ridge: float)
     return problem
 
 
-def rescaled(problem: Problem, standardise: bool) -> Problem:
-    """The same unpenalised loss, on raw or on standardised terms."""
-    return problem_of(problem.design, standardise, problem.objective.convention, 0.0)
+def start_name(problem: ModelProblem) -> str:
+    """Return what the usual start is called, as in “from zero”."""
+    return "the mean" if problem.start.any() else "zero"
+
+
+def rescaled(problem: ModelProblem, standardise: bool) -> ModelProblem:
+    """Return the same unpenalised loss, on raw or on standardised terms."""
+    return problem_of(problem.design, standardise, problem.loss.convention, 0.0)
 
 
 @derived(entries=16)
-def traces_of(problem: Problem, race: Race, near: int = 0) -> list[Trace]:
-    """A long run keeps only some of its steps, but all of those `near` one."""
+def walks_of(problem: ModelProblem, race: Race, near: int = 0) -> list[Walk]:
+    """Return where each run went. A long one keeps some steps, and all those `near` one."""
     kept = {*steps_to_keep(max(entrant.run.steps for entrant in race.entrants))}
     kept |= {*range(near - _NEAR, near + _NEAR)}
     start = None if race.start is None else np.array(race.start)

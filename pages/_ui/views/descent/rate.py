@@ -18,7 +18,7 @@ _BELOW, _ABOVE = 30, 8
 
 
 def choose_rate(default: float, limit: float, is_exact: bool) -> float:
-    """`is_exact` is false where a rate above the limit may still work."""
+    """Offer the rate. `is_exact` is false where a rate above the limit may still work."""
     setting = settings.RATE.usually(default)
     rate = widgets.number(
         "Learning rate α",
@@ -42,7 +42,7 @@ def choose_rate(default: float, limit: float, is_exact: bool) -> float:
 
 
 def _ladder(top: float, rate: float) -> list[float]:
-    """Round rates around `top`; the nearest gives way to the rate in use."""
+    """Return round rates around `top`, with the rate in use in place of the nearest."""
     middle = round(len(_RUNGS) * math.log10(top))
     places = (divmod(at, len(_RUNGS)) for at in range(middle - _BELOW, middle + _ABOVE + 1))
     rungs = [float(f"{_RUNGS[rung]}e{power}") for power, rung in places]
@@ -51,7 +51,7 @@ def _ladder(top: float, rate: float) -> list[float]:
 
 
 def _limit_mark(rungs: list[float], limit: float, word: str) -> str:
-    """A strip under the slider that changes from solid to dotted where the limit lies."""
+    """Return a strip for under the slider, which turns from solid to dotted at the limit."""
     share = 100 * (sum(rung < limit * (1 - 1e-9) for rung in rungs) - 0.5) / (len(rungs) - 1)
     return (
         '<div class="slopewise-limit">'

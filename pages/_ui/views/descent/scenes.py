@@ -5,12 +5,13 @@ from collections.abc import Callable
 import streamlit as st
 
 from core import InputError, descent
-from core.descent import Problem, Scene
+from core.descent import StagedRun
+from core.solvers import ModelProblem
 
 from ...state import SETTINGS, as_text, choices, cue, derived, settings
 from .race import rescaled
 
-Staging = Callable[[Problem], Scene]
+Staging = Callable[[ModelProblem], StagedRun]
 
 _SCENES: dict[str, tuple[Staging, str]] = {
     "Too slow": (descent.too_slow, "A hundredth of a safe rate."),
@@ -22,10 +23,10 @@ _SCENES: dict[str, tuple[Staging, str]] = {
 _CLEARED = "optimiser batch rate steps decay momentum start race rivals standardise plane across up"
 
 
-def offer_scenes(problem: Problem) -> None:
+def offer_scenes(problem: ModelProblem) -> None:
     if problem.optimum is None:
         return
-    has_no_valley = problem.is_penalised or problem.design.n_terms < 2
+    has_no_valley = problem.is_penalised or problem.n_terms < 2
     with st.container(horizontal=True, gap="xxsmall", key="descent_scenes"):
         for title, (staging, meaning) in _SCENES.items():
             is_barred = has_no_valley and staging is descent.valley
@@ -36,7 +37,7 @@ def offer_scenes(problem: Problem) -> None:
         st.button("Race", help="Four optimisers.", on_click=_play, args=(problem, race))
 
 
-def _show(problem: Problem, title: str) -> None:
+def _show(problem: ModelProblem, title: str) -> None:
     staging = _SCENES[title][0]
     standardise = staging is not descent.valley
     try:
@@ -58,9 +59,9 @@ def _show(problem: Problem, title: str) -> None:
     _play(problem, changes)
 
 
-def _play(problem: Problem, changes: dict[str, object]) -> None:
+def _play(problem: ModelProblem, changes: dict[str, object]) -> None:
     if choices.is_made(settings.SOLVER):  # which the optimiser and the batch would follow
-        changes = {"optimiser": "gd", "batch": problem.design.n_cases} | changes
+        changes = {"optimiser": "gd", "batch": problem.loss.n_cases} | changes
     choices.name_action("the choice of a scene")
     choices.discard(_CLEARED.split())
     for name, value in changes.items():
@@ -69,5 +70,5 @@ def _play(problem: Problem, changes: dict[str, object]) -> None:
 
 
 @derived()
-def _staged(problem: Problem, staging: Staging) -> Scene:
+def _staged(problem: ModelProblem, staging: Staging) -> StagedRun:
     return staging(problem)

@@ -21,7 +21,7 @@ def page_that_plays(shown: Mapping[str, Any], title: str) -> bytes:
 
 
 def animation(backdrop: str, marks: list[str]) -> bytes:
-    """A GIF, from what the browser drew: the still parts once, and each frame's marks alone."""
+    """Return a GIF of what the browser drew: the still parts once, and each frame's marks."""
     still = _image(backdrop)
 
     def frame(drawn: str) -> Image.Image:

@@ -7,8 +7,9 @@ import numpy as np
 
 from core.arrays import Floats
 from core.demos import Outline, outline_of
-from core.descent import Landscape, Problem, Trace, Window, downhill_arrows, survey
+from core.descent import Landscape, Walk, Window, downhill_arrows, survey
 from core.models import padded
+from core.solvers import ModelProblem
 
 from ...browser import Still
 from ...kit.figures import DASHES, EXACT, INK, RUN_COLOURS, Json, jitter
@@ -35,93 +36,98 @@ def run_style(index: int) -> dict[str, Any]:
     return {"colour": RUN_COLOURS[index], "dash": DASHES[index], "symbol": list(SYMBOLS)[index]}
 
 
-def exact_place(problem: Problem, window: Window) -> Floats | None:
-    """The optimum's position on the plane, then its loss."""
+def exact_place(problem: ModelProblem, window: Window) -> Floats | None:
+    """Return the optimum's position on the plane, and then its loss."""
     if problem.optimum is None:
         return None
     return np.append(window.plane.position_of(problem.optimum), problem.least_loss or 0.0)
 
 
-def surface_view(problem: Problem, window: Window, traces: list[Trace], names: list[str]) -> Json:
+def surface_view(
+    problem: ModelProblem, window: Window, walks: list[Walk], names: list[str]
+) -> Json:
     landscape = landscape_of(problem, window)
-    shadows = [window.plane.position_of(trace.path) for trace in traces]
-    is_slice = problem.design.n_terms > 2
+    shadows = [window.plane.position_of(walk.path) for walk in walks]
+    is_slice = problem.n_terms > 2
     paths = [
-        np.column_stack([shadow, landscape.loss_at(shadow) if is_slice else trace.losses])
-        for shadow, trace in zip(shadows, traces, strict=True)
+        np.column_stack([shadow, landscape.loss_at(shadow) if is_slice else walk.losses])
+        for shadow, walk in zip(shadows, walks, strict=True)
     ]
     heights = _heights(landscape, paths[0][0, -1])
     limits = [*window.limits, heights]
     layers = _trails(paths, limits, names, beads=True, bold=True)
-    hint = "a slice; " * is_slice + "height is the loss J; drag to turn"
+    hint = "height is the loss J; drag to turn"
+    if is_slice:
+        hint = f"a slice; {hint}"
     if len(limits) == 3:
         layers.insert(0, player.shadow(paths[0], limits, colour=INK, opacity=0.35, width=3))
         if (exact := exact_place(problem, window)) is not None:  # seen through the near wall too
             place = [*map(player.fixed, exact[:, None], limits)]
             style = {"symbol": "diamond", "colour": "white", "fill": EXACT, "radius": 9}
             layers.insert(1, player.moving(place, shape="symbols", name="minimum", **style))
-    if landscape.n_rows < problem.design.n_cases:
-        hint = f"from a sample of {landscape.n_rows:,} rows"
+    if landscape.n_sampled:
+        hint = f"from a sample of {landscape.n_sampled:,} rows"
     drawn = _surface_chart(problem, window, heights)
     if len(limits) == 2:
         return player.view("surface", "Loss", "a curve, as ⟦θ⟧ is one number", drawn, layers, True)
     return player.view("surface", "Loss surface", hint, drawn, layers)
 
 
-def contour_view(problem: Problem, window: Window, traces: list[Trace], names: list[str]) -> Json:
-    paths = [window.plane.position_of(trace.path) for trace in traces]
-    arrows = downhill_arrows(window, traces[0])
+def contour_view(
+    problem: ModelProblem, window: Window, walks: list[Walk], names: list[str]
+) -> Json:
+    paths = [window.plane.position_of(walk.path) for walk in walks]
+    arrows = downhill_arrows(window, walks[0])
     arrow = player.link(paths[0], arrows, window.limits, shape="arrow", colour=INK, radius=8)
     layers = _trails(paths, window.limits, names, beads=True)
     drawn = _contour_chart(problem, window)
     return player.view("contours", "Contours", "the arrow is −∇J", drawn, [*layers, arrow], True)
 
 
-def slope_view(problem: Problem, window: Window, traces: list[Trace]) -> Json:
-    """Stands in for the contours when there is one coefficient."""
+def slope_view(problem: ModelProblem, window: Window, walks: list[Walk]) -> Json:
+    """Return the view that stands in for the contours when there is one coefficient."""
     drawn, limits = _slope_chart(problem, window)
-    paths = [np.column_stack([t.path, [step.gradient for step in t.updates]]) for t in traces]
+    paths = [np.column_stack([t.path, [step.gradient for step in t.updates]]) for t in walks]
     layers = _trails(paths, limits, beads=True)
     return player.view("contours", "Slope", "", drawn, layers, clickable=True)
 
 
-def model_view(problem: Problem, traces: list[Trace]) -> Json:
-    outline, drawn, limits, n_drawn = _model_chart(problem)
-    size = len(outline.matrix) * sum(len(trace.steps) for trace in traces)
+def model_view(problem: ModelProblem, walks: list[Walk]) -> Json:
+    outline, drawn, limits, note = _model_chart(problem)
+    size = len(outline.matrix) * sum(len(walk.steps) for walk in walks)
     has_room = outline.kind == "boundary" or size < _MOST_MOVING_VALUES
-    shown = (
-        traces if has_room and outline.kind not in ("plane", "fitted", "log-odds") else traces[:1]
-    )
+    shown = walks if has_room and outline.kind not in ("plane", "fitted", "log-odds") else walks[:1]
     layers = [
-        _model_layer(problem, outline, trace.path, limits) | run_style(index)
-        for index, trace in enumerate(shown)
+        _model_layer(problem, outline, walk.path, limits) | run_style(index)
+        for index, walk in enumerate(shown)
     ]
-    hint = _MODEL_HINTS.get(outline.kind, "dashed: the exact fit" * (problem.optimum is not None))
-    if n_drawn < problem.design.n_cases:
-        hint = f"a sample of {n_drawn:,} of {problem.design.n_cases:,} rows"
-    title = "Model" if len(shown) == len(traces) else "First run’s model"
+    dashed = "" if problem.optimum is None else "dashed: the exact fit"
+    hint = note or _MODEL_HINTS.get(outline.kind, dashed)
+    title = "Model" if len(shown) == len(walks) else "First run’s model"
     return player.view("model", title, hint, drawn, layers[::-1])
 
 
-def loss_view(problem: Problem, traces: list[Trace]) -> Json:
-    least, last = problem.least_loss, max(1, *(int(trace.steps[-1]) for trace in traces))
-    heights, is_log = figures.loss_limits([trace.losses for trace in traces], least)
-    curves = [(t.steps.astype(float), np.maximum(t.losses, heights[0])) for t in traces]
+def loss_view(problem: ModelProblem, walks: list[Walk]) -> Json:
+    least, last = problem.least_loss, max(1, *(int(walk.steps[-1]) for walk in walks))
+    heights, is_log = figures.loss_limits([walk.losses for walk in walks], least)
+    curves = [(t.steps.astype(float), np.maximum(t.losses, heights[0])) for t in walks]
     limits = [padded(np.array([0, last]), 0.03), heights]
     figure = figures.loss_figure(curves, least, limits, is_log)
     paths = [np.column_stack(curve) for curve in curves]
-    if len(traces) > 1 and last > _LONG_RACE:
+    if len(walks) > 1 and last > _LONG_RACE:
         figures.stretch_early_steps(figure, last)
         paths = [np.column_stack([steps + 1, losses]) for steps, losses in curves]
     layers = _trails(paths, [None, None if is_log else heights], preview=False)
-    hints = ["log scale"] * is_log + ["dashed: the least possible"] * bool(least)
+    hints = ["log scale"] if is_log else []
+    if least:
+        hints.append("dashed: the least possible")
     return player.view("loss", "Loss by step", "; ".join(hints), Still(figure.plain()), layers)
 
 
 def _trails(
     paths: list[Floats], limits: Sequence[Limits | None], names: Sequence[str] = (), **options: bool
 ) -> list[Json]:
-    """In reverse, so that the first run is drawn on top."""
+    """Return a layer for each path, in reverse, so that the first run is drawn on top."""
     options = {"preview": True, **options}
     layers = [player.trail(path, limits, **run_style(i), **options) for i, path in enumerate(paths)]
     for layer, name in zip(layers, names if len(names) > 1 else (), strict=False):
@@ -136,7 +142,9 @@ def _heights(landscape: Landscape, start: float) -> Limits:
     return low - _CLEARANCE * (high - low), high
 
 
-def _model_layer(problem: Problem, outline: Outline, path: Floats, limits: list[Limits]) -> Json:
+def _model_layer(
+    problem: ModelProblem, outline: Outline, path: Floats, limits: list[Limits]
+) -> Json:
     if outline.kind == "boundary":
         ends = outline.boundaries(problem, path)
         axes = [player.changing((each[:, i] for each in ends), limits[i]) for i in range(2)]
@@ -153,11 +161,11 @@ def _model_layer(problem: Problem, outline: Outline, path: Floats, limits: list[
 
 
 @derived()
-def _surface_chart(problem: Problem, window: Window, heights: Limits) -> Still:
+def _surface_chart(problem: ModelProblem, window: Window, heights: Limits) -> Still:
     landscape, exact = landscape_of(problem, window), exact_place(problem, window)
     titles = axis_titles(problem, window.plane)
     if len(titles) == 2:
-        eye = figures.telling_eye(landscape)
+        eye = figures.viewpoint(landscape)
         return Still(figures.surface_figure(landscape, titles, heights, exact, eye).plain())
     x, limits = landscape.axes[0], [*window.limits, heights]
     figure = figures.profile_figure(x, landscape.losses, [*titles, "Loss J"], limits, exact)
@@ -165,16 +173,16 @@ def _surface_chart(problem: Problem, window: Window, heights: Limits) -> Still:
 
 
 @derived()
-def _contour_chart(problem: Problem, window: Window) -> Still:
+def _contour_chart(problem: ModelProblem, window: Window) -> Still:
     landscape, exact = landscape_of(problem, window), exact_place(problem, window)
     titles = axis_titles(problem, window.plane)
     return Still(figures.contour_figure(landscape, titles, exact, problem.is_standardised).plain())
 
 
 @derived()
-def _slope_chart(problem: Problem, window: Window) -> tuple[Still, list[Limits]]:
+def _slope_chart(problem: ModelProblem, window: Window) -> tuple[Still, list[Limits]]:
     x = landscape_of(problem, window).axes[0]
-    slopes = np.concatenate([problem.objective.gradient(theta) for theta in x[:, None]])
+    slopes = np.concatenate([problem.loss.gradient(theta) for theta in x[:, None]])
     limits = [*window.limits, padded(slopes)]
     titles = [*axis_titles(problem, window.plane), "Slope ∇J"]
     exact = None if problem.optimum is None else np.append(problem.optimum, 0)
@@ -182,7 +190,7 @@ def _slope_chart(problem: Problem, window: Window) -> tuple[Still, list[Limits]]
 
 
 @derived()
-def _model_chart(problem: Problem) -> tuple[Outline, Still, list[Limits], int]:
+def _model_chart(problem: ModelProblem) -> tuple[Outline, Still, list[Limits], str]:
     outline = outline_of(problem.design)
     behind = backdrop(problem, outline)
-    return outline, Still(behind.figure.plain()), behind.limits, behind.n_drawn
+    return outline, Still(behind.figure.plain()), behind.limits, behind.note

@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass, replace
 
+from ..descent import Optimiser, Problem, Run, Walk, at_rate, descend
 from ..design import Design
 from ..errors import InputError
-from ..solvers import Solution, standardised
 from ..wording import compact, number
-from .defaults import at_rate
-from .loop import Run, Trace, descend
-from .optimiser import Optimiser
-from .problem import Problem, pose
+from .coordinates import standardised
+from .least_squares import Solution
+from .posing import ModelProblem, pose
 
 _MOST_NOISY_STEPS = 60_000
 _MOST_CELL_VISITS = 2e9  # bounds the wait when every step is dear
@@ -20,7 +19,7 @@ _NOISY_AIM, _NOISY_ENOUGH = 1e-3, 1e-3
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Finished(Solution):
-    """The solution of a descent on batches, which steps on all the rows brought to its end."""
+    """The solution of a descent on batches, which steps on all the rows then finished."""
 
     noisy_steps: int
     noisy_share_off: float  # how far the batches alone left the worst coefficient
@@ -44,7 +43,7 @@ def solve_by_descent(
     steps: int | None = None,
     seed: int = 0,
 ) -> Solution:
-    """The solution, with every coefficient right to seven digits. Any less raises NotConverged.
+    """Return the solution with every coefficient right to seven digits, or raise NotConverged.
 
     Each batch pulls its own way, so batches alone only come near the minimum. From there, steps
     on all the rows finish the descent.
@@ -71,63 +70,64 @@ def solve_by_descent(
 
 
 def batch_within(n_rows: int, size: int) -> int:
-    """At most half the rows, so that a mini-batch of a small table is still one."""
+    """Return this size, but at most half the rows, so that a small table still has batches."""
     return min(size, max(n_rows // 2, 1))
 
 
 def _batch_run(problem: Problem, rule: type[Optimiser]) -> Run:
-    design = problem.design
-    rows = design.n_terms if design.family.is_least_squares else 10 * design.n_cases
-    steps = max(int(_MOST_CELL_VISITS / (rows * design.n_terms)), 200)
+    cells = problem.loss.rows_per_step * problem.n_terms
+    if not problem.loss.is_quadratic:
+        cells *= 10  # each row costs an exponential too
+    steps = max(int(_MOST_CELL_VISITS / cells), 200)
     return Run(rule.fastest(problem.terrain), min(steps, rule.patience), tolerance=_AIM)
 
 
 def _noisy_run(problem: Problem, rule: type[Optimiser], batch_size: int) -> Run:
-    """α / (1 + decay · t), from a rate that no batch can blow up to one that stills the noise."""
+    """Return a run whose rate decays from one that no batch can blow up to one that is still."""
     terrain = problem.terrain_for(batch_size)
     rate = 1 / (terrain.steepest + terrain.jolt)
     decay = max(rate * terrain.flattest / 2, 20 / _MOST_NOISY_STEPS)
     return Run(rule(rate), _MOST_NOISY_STEPS, batch_size, decay, _NOISY_AIM)
 
 
-def _to_the_minimum(title: str, problem: Problem, run: Run, after: Trace | None = None) -> Solution:
-    """The end of a run on all the rows, from zero or from where an earlier run stopped."""
+def _to_the_minimum(
+    title: str, problem: ModelProblem, run: Run, after: Walk | None = None
+) -> Solution:
+    """Return the end of a run on all the rows, which may begin where an earlier run stopped."""
     start = after.path[-1] if after else None
-    trace = descend(problem, run, start, record=(), is_ceiling=True)
+    walk = descend(problem, run, start, record=(), is_ceiling=True)
     if after:
-        trace = replace(trace, steps=trace.steps + after.steps[-1])
-    if not trace.share_off <= _ENOUGH:
-        raise _shortfall(title, problem, run, trace)
-    return _reached(problem, trace)
+        walk = replace(walk, steps=walk.steps + after.steps[-1])
+    if not walk.share_off <= _ENOUGH:
+        raise _shortfall(title, problem, run, walk)
+    return _reached(problem, walk)
 
 
-def _is_within_the_noise(problem: Problem, trace: Trace) -> bool:
-    if trace.outcome == "diverged" or problem.optimum is None:
+def _is_within_the_noise(problem: Problem, walk: Walk) -> bool:
+    if walk.outcome == "diverged" or problem.optimum is None:
         return False
     # The first loss is that of a flat guess, so this share is the shortfall in R².
-    excess = trace.losses[-1] - problem.objective.value(problem.optimum)
-    return bool(
-        excess <= _NOISY_ENOUGH * trace.losses[0] and problem.distance(trace.path[-1]) < 0.2
-    )
+    excess = walk.losses[-1] - problem.loss.value(problem.optimum)
+    return bool(excess <= _NOISY_ENOUGH * walk.losses[0] and problem.distance(walk.path[-1]) < 0.2)
 
 
-def _reached(problem: Problem, trace: Trace) -> Solution:
-    working = problem.coordinates.to_working(trace.path[-1])
-    return Solution.at(problem.design, working, int(trace.steps[-1]))
+def _reached(problem: ModelProblem, walk: Walk) -> Solution:
+    working = problem.coordinates.to_working(walk.path[-1])
+    return Solution.at(problem.design, working, int(walk.steps[-1]))
 
 
-def _shortfall(title: str, problem: Problem, run: Run, trace: Trace) -> NotConverged:
-    terrain = problem.terrain
-    if trace.outcome == "diverged":
+def _shortfall(title: str, problem: ModelProblem, run: Run, walk: Walk) -> NotConverged:
+    terrain, exact = problem.terrain, "QR" if problem.loss.is_quadratic else "Newton"
+    if walk.outcome == "diverged":
         limit = run.optimiser.stable_rate(terrain.steepest)
         return NotConverged(
             f"{title} diverged: the learning rate {number(run.optimiser.rate)} is too large for "
             f"this data. It must stay below {number(limit)}, and lower still for small batches."
         )
     return NotConverged(
-        f"{title} did not converge: after {trace.steps[-1]:,} steps a coefficient is still "
-        f"{compact(100 * trace.share_off, 2)}% from its exact value. The loss is "
+        f"{title} did not converge: after {walk.steps[-1]:,} steps a coefficient is still "
+        f"{compact(100 * walk.share_off, 2)}% from its exact value. The loss is "
         f"{number(terrain.steepest / terrain.flattest, 2)} times as steep in one direction as in "
-        "another, even on standardised terms. Use an exact solver, such as QR.",
-        _reached(problem, trace),
+        f"another, even on standardised terms. Use an exact solver, such as {exact}.",
+        _reached(problem, walk),
     )
