@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from .errors import InputError
+from .families import FAMILIES, Family
 from .wording import listing
 
 # Our own words and formulas mark their symbols like this, so that a course's can replace them and
@@ -16,15 +17,17 @@ PLACEHOLDERS = ("⟦θ⟧", "⟦m⟧", "⟦h⟧", "⟦y⟧", "⟦β⟧")
 DIVISORS = ("⟦m⟧", "⟦m⟧ − 1")  # of an SD, by ddof
 
 
-class Form(NamedTuple):
-    """A penalised loss as it is written. `share` is what a λ of 1 is worth beside the mean loss."""
+class PenalisedLoss(NamedTuple):
+    """A loss with its penalty, as a course writes it."""
 
-    words: str
-    share: Callable[[int, float], float]  # from the rows and the target's SD
+    words: str  # {loss} stands for a family's own, such as log-loss
+    share: Callable[[int, float], float]  # of λ beside the mean loss, from m and the target's SD
 
 
 @dataclass(frozen=True)
 class Convention:
+    """What a penalty is charged on, and whose meaning its λ has."""
+
     lambda_as: str = "slopewise"
     standardise: bool = True  # the terms that a penalty is charged on
     penalises_intercept: bool = False
@@ -38,87 +41,100 @@ class Convention:
         """Whether a penalty sits on the user's terms, and not on powers of centred features."""
         return not (self.standardise and self.centres_powers)
 
-    def form(self, kind: str, is_linear: bool) -> Form:
-        return COURSES[self.lambda_as].forms[("ridge", "lasso").index(kind) if is_linear else 2]
+    def takes_inverse(self, family: Family) -> bool:
+        """Whether users give C, which is 1/λ, as scikit-learn's classifiers have it."""
+        return self.lambda_as == "sklearn" and family.has_classes
+
+    def penalised_loss(self, kind: str, family: Family) -> PenalisedLoss:
+        """Return what a model of this family minimises, with this kind of penalty."""
+        course = COURSES[self.lambda_as]
+        if family.is_least_squares:
+            return course.lasso if kind == "lasso" else course.ridge
+        words, share = _WITH_C if self.takes_inverse(family) else course.other_ridge
+        return PenalisedLoss(words.format(loss=family.loss_title), share)
+
+    def form(self, kind: str, is_linear: bool) -> PenalisedLoss:
+        return self.penalised_loss(kind, FAMILIES["linear" if is_linear else "logistic"])
 
 
 class Course(NamedTuple):
+    """One course's way of writing things."""
+
     title: str
-    symbols: str  # for the PLACEHOLDERS
-    loss: str
+    symbols: str  # a letter for each of the PLACEHOLDERS
+    loss: str  # of least squares, with no penalty
     convention: Convention
-    forms: tuple[Form, Form, Form]  # ridge, lasso and logistic ridge
+    ridge: PenalisedLoss  # of least squares
+    lasso: PenalisedLoss
+    other_ridge: PenalisedLoss  # of any other family
 
 
-def _whole(rows: int, spread: float) -> float:
-    return 1.0
+def _on_the_mean(words: str) -> PenalisedLoss:
+    """Return a loss whose λ is weighed against the mean loss."""
+    return PenalisedLoss(words, lambda m, spread: 1.0)
 
 
-def _by_rows(rows: int, spread: float) -> float:
-    return 1 / rows
+def _on_the_total(words: str) -> PenalisedLoss:
+    """Return a loss whose λ is weighed against the total loss, and so counts m times less."""
+    return PenalisedLoss(words, lambda m, spread: 1 / m)
 
 
-_LASSO = Form("RSS/2⟦m⟧ + λΣ|⟦θ⟧|", _whole)
-_LOGISTIC = Form("mean log-loss + λ·½Σ⟦θ⟧²", _whole)
-_SUMMED = Form("total log-loss + (λ/2)Σ⟦θ⟧²", _by_rows)
+_WITH_C = _on_the_total("total {loss} + (λ/2)Σ⟦θ⟧², with λ as 1/C")
 _RAW = Convention(standardise=False, centres_powers=False)
 
 COURSES = {
     "slopewise": Course(
-        "Slopewise",
-        "θmhyβ",
-        "RSS/2m",
-        Convention(),
-        (Form("RSS/2⟦m⟧ + λ·½Σ⟦θ⟧²", _whole), _LASSO, _LOGISTIC),
+        title="Slopewise",
+        symbols="θmhyβ",
+        loss="RSS/2m",
+        convention=Convention(),
+        ridge=_on_the_mean("RSS/2⟦m⟧ + λ·½Σ⟦θ⟧²"),
+        lasso=_on_the_mean("RSS/2⟦m⟧ + λΣ|⟦θ⟧|"),
+        other_ridge=_on_the_mean("mean {loss} + λ·½Σ⟦θ⟧²"),
     ),
     "ng": Course(
-        "Ng",
-        "θmhyβ",
-        "RSS/2m",
-        replace(_RAW, lambda_as="ng", ddof=1),
-        (
-            Form("RSS/2⟦m⟧ + (λ/2⟦m⟧)Σ⟦θ⟧²", _by_rows),
-            Form("RSS/2⟦m⟧ + (λ/⟦m⟧)Σ|⟦θ⟧|", _by_rows),
-            Form("mean log-loss + (λ/2⟦m⟧)Σ⟦θ⟧²", _by_rows),
-        ),
+        title="Ng",
+        symbols="θmhyβ",
+        loss="RSS/2m",
+        convention=replace(_RAW, lambda_as="ng", ddof=1),
+        ridge=_on_the_total("RSS/2⟦m⟧ + (λ/2⟦m⟧)Σ⟦θ⟧²"),
+        lasso=_on_the_total("RSS/2⟦m⟧ + (λ/⟦m⟧)Σ|⟦θ⟧|"),
+        other_ridge=_on_the_total("mean {loss} + (λ/2⟦m⟧)Σ⟦θ⟧²"),
     ),
     "islr": Course(
-        "ISLR",
-        "βnfyγ",
-        "RSS",
-        Convention("islr", centres_powers=False, always_takes_sd=True),
-        (
-            Form("RSS/2⟦m⟧ + (λ/s)·½Σ⟦θ⟧², with s the target’s SD", lambda _, spread: 1 / spread),
-            _LASSO,
-            _LOGISTIC,
+        title="ISLR",
+        symbols="βnfyγ",
+        loss="RSS",
+        convention=Convention("islr", centres_powers=False, always_takes_sd=True),
+        ridge=PenalisedLoss(
+            "RSS/2⟦m⟧ + (λ/s)·½Σ⟦θ⟧², with s the target’s SD", lambda m, spread: 1 / spread
         ),
+        lasso=_on_the_mean("RSS/2⟦m⟧ + λΣ|⟦θ⟧|"),
+        other_ridge=_on_the_mean("mean {loss} + λ·½Σ⟦θ⟧²"),
     ),
     "bishop": Course(
-        "Bishop",
-        "wNytβ",
-        "RSS/2",
-        replace(_RAW, lambda_as="bishop", penalises_intercept=True),
-        (
-            Form("RSS/2 + (λ/2)Σ⟦θ⟧²", _by_rows),
-            Form("RSS/2 + (λ/2)Σ|⟦θ⟧|", lambda rows, _: 0.5 / rows),
-            _SUMMED,
-        ),
+        title="Bishop",
+        symbols="wNytβ",
+        loss="RSS/2",
+        convention=replace(_RAW, lambda_as="bishop", penalises_intercept=True),
+        ridge=_on_the_total("RSS/2 + (λ/2)Σ⟦θ⟧²"),
+        lasso=PenalisedLoss("RSS/2 + (λ/2)Σ|⟦θ⟧|", lambda m, spread: 0.5 / m),
+        other_ridge=_on_the_total("total {loss} + (λ/2)Σ⟦θ⟧²"),
     ),
     "sklearn": Course(
-        "scikit-learn",
-        "wnfyβ",
-        "RSS",
-        replace(_RAW, lambda_as="sklearn"),
-        (
-            Form("RSS + λΣ⟦θ⟧², with λ as alpha", _by_rows),
-            _LASSO._replace(words=f"{_LASSO.words}, with λ as alpha"),
-            _SUMMED._replace(words=f"{_SUMMED.words}, with λ as 1/C"),
-        ),
+        title="scikit-learn",
+        symbols="wnfyβ",
+        loss="RSS",
+        convention=replace(_RAW, lambda_as="sklearn"),
+        ridge=_on_the_total("RSS + λΣ⟦θ⟧², with λ as alpha"),
+        lasso=_on_the_mean("RSS/2⟦m⟧ + λΣ|⟦θ⟧|, with λ as alpha"),
+        other_ridge=_on_the_mean("mean {loss} + λ·½Σ⟦θ⟧², with λ as alpha"),
     ),
 }
 
 
 def convention_of(course: str | None, standardise: bool | None = None) -> Convention:
+    """Return a course's convention, with `standardise` overruled if that is given."""
     if (course or "slopewise") not in COURSES:
         raise InputError(f"There is no convention {course!r}. Try {listing(COURSES, 'or')}.")
     found = COURSES[course or "slopewise"].convention
@@ -131,11 +147,12 @@ def takes_inverse(convention: Convention, is_linear: bool) -> bool:
 
 
 def in_symbols(text: str, course: str) -> str:
+    """Return the text with this course's letters in place of the placeholders."""
     for placeholder, symbol in zip(PLACEHOLDERS, COURSES[course].symbols, strict=True):
         text = text.replace(placeholder, symbol)
     return text
 
 
 def loss_words(loss: str) -> str:
-    """A loss's name, with its m as the placeholder that a course respells."""
+    """Return a loss's name, with its m as the placeholder that a course respells."""
     return loss.replace("m", "⟦m⟧")

@@ -47,9 +47,9 @@ class StandardTerms:
         return constant
 
     def share(self, kind: str) -> float:
-        """What the course's λ is multiplied by."""
+        """Return what the course's λ is multiplied by, to stand beside the mean loss."""
         design = self.design
-        form = design.spec.convention.form(kind, design.family.is_least_squares)
+        form = design.spec.convention.penalised_loss(kind, design.family)
         return form.share(design.n_cases, np.sqrt(design.tss / design.n_cases) or 1.0)
 
     @cached_property
@@ -71,17 +71,17 @@ class StandardTerms:
 
     @cached_property
     def reduced(self) -> tuple[Floats, Floats]:
-        """(X, y) of the penalised terms, a row for each, with RSS/m = ‖y − Xθ‖² + a constant."""
+        """The rows (X, y) of the penalised terms, for which RSS/m = ‖y − Xθ‖² + a constant."""
         first, root = self.first, np.sqrt(self.design.n_cases)
         x = self._cleaned.r[first:, first:] @ self.coordinates.matrix[first:, first:]
         return x / root, (self.design.qty - self.design.r @ self.coordinates.offset)[first:] / root
 
     def loss(self) -> Objective:
-        """J without its penalty."""
+        """Return J without its penalty."""
         return objective_of(self._cleaned, self.coordinates)
 
     def ridge(self, strength: float) -> Floats:
-        """The `penalty` of an Objective."""
+        """Return what each coefficient is charged, as the `penalty` of an Objective."""
         is_charged = np.arange(self.design.n_terms) >= self.first
         return np.where(is_charged, strength * self.share("ridge"), 0.0)
 
@@ -89,7 +89,7 @@ class StandardTerms:
         return self.path(penalty.kind, np.array([penalty.strength]))[0]
 
     def path(self, kind: str, strengths: Floats, progress: Progress = quietly) -> Floats:
-        """θ for each strength, in rows. Falling strengths are quickest."""
+        """Return θ for each strength, in rows. Falling strengths are quickest."""
         refuse_unoffered_penalty(self.design, kind)
         if self.design.family.is_least_squares:
             solve = ridge_path if kind == "ridge" else lasso_path
@@ -102,7 +102,7 @@ class StandardTerms:
         return np.where(self.is_constant, 0.0, path)
 
     def working(self, theta: Floats) -> Floats:
-        """Coefficients of the design's working columns, for one θ or a stack of them."""
+        """Return the coefficients of the design's working columns, for one θ or a stack of them."""
         working, r = self.coordinates.to_working(theta), self.design.r
         if self.first and self.design.family.is_least_squares:
             # A free intercept is taken from the factor: a huge target would round it away in θ₀.
@@ -110,7 +110,7 @@ class StandardTerms:
         return working
 
     def original(self, theta: Floats) -> Floats:
-        """Returns the coefficients in the user's units, in which a dropped term is exactly 0."""
+        """Return the coefficients in the user's units, in which a dropped term is exactly 0."""
         design, convention = self.design, self.design.spec.convention
         if not convention.standardise:
             return theta
@@ -122,7 +122,7 @@ class StandardTerms:
         return estimates
 
     def effective_df(self, penalty: Penalty, theta: Floats) -> float:
-        """Returns the trace of ridge's hat matrix, or the number of terms that the lasso keeps."""
+        """Return the trace of ridge's hat matrix, or the number of terms that the lasso keeps."""
         if penalty.kind == "lasso":
             return float(self.first + np.count_nonzero(theta[self.first :]))
         curvatures = curvatures_of(self.reduced[0])
