@@ -18,22 +18,33 @@ Section = list[str | pd.DataFrame]
 
 
 def worked_by_hand(problem: Problem, rate: float) -> dict[str, Section]:
-    """By heading. The descent is in the problem's own coordinates."""
+    """Return the working, section by section. The descent is in the problem's own coordinates.
+
+    A counted row is listed once, and enters every sum as often as it counts.
+    """
     design = problem.design
     refuse_unless_by_hand(design)
     rows, labels = design.observations, design.labels
     x, y = _exact(design.encoding.original_matrix(rows.inputs, len(rows))), _exact(design.y)
-    xtx, xty, m = x.T @ x, x.T @ y, len(y)
+    n = _exact(np.ones(len(y)) if rows.counts is None else rows.counts)
+    xtx, xty = (x.T * n) @ x, (x.T * n) @ y
     theta = _solve(xtx, xty)
-    residuals, centre = y - x @ theta, y.sum() / m * design.spec.intercept
-    rss, tss = residuals @ residuals, (y - centre) @ (y - centre)
+    residuals, centre = y - x @ theta, n @ y / n.sum() if design.spec.intercept else Fraction(0)
+    rss, tss = n @ residuals**2, n @ (y - centre) ** 2
     symbols = [f"⟦θ⟧{subscript(at + (not design.spec.intercept))}" for at in range(len(labels))]
     numbers = pd.Index([*map(str, row_numbers(rows.index)), "Sum"], name="Row")
     data = np.column_stack([x, y])
     misses = np.column_stack([y, x @ theta, residuals, residuals**2])
     about = f"about the mean, {_both(centre)}" if design.spec.intercept else "about zero"
+    data_table = _table([*data, n @ data], numbers, [*labels, rows.target.label])
+    headings = ["Observed", "Fitted", "Residual", "Its square"]
+    miss_table, about_counts = _table([*misses, n @ misses], numbers, headings, 6), []
+    if rows.counts is not None:
+        about_counts = ["In every sum, here and below, a row is multiplied by its count."]
+        for table in (data_table, miss_table):
+            table.insert(0, "Count", [*map(_decimal, [*n, n.sum()])], allow_duplicates=True)
     return {
-        "The data": [_table([*data, data.sum(axis=0)], numbers, [*labels, rows.target.label])],
+        "The data": [data_table, *about_counts],
         "The normal equation": [
             "Each entry is the sum, down the rows, of a product of two columns. The last column is "
             "Xᵀ⟦y⟧, and the rest are XᵀX.",
@@ -55,12 +66,7 @@ def worked_by_hand(problem: Problem, rate: float) -> dict[str, Section]:
             ),
         ],
         "The residuals": [
-            _table(
-                [*misses, misses.sum(axis=0)],
-                numbers,
-                ["Observed", "Fitted", "Residual", "Its square"],
-                6,
-            ),
+            miss_table,
             f"RSS = {_both(rss)}. TSS, {about}, is {_both(tss)}.",
             f"R² = 1 − RSS/TSS = {_both(1 - rss / tss)}.",
         ],
@@ -69,22 +75,25 @@ def worked_by_hand(problem: Problem, rate: float) -> dict[str, Section]:
 
 
 def refuse_unless_by_hand(design: Design) -> None:
-    if not design.family.is_least_squares or design.spec.weights is not None:
+    spec, n_rows = design.spec, len(design.points)
+    if not design.family.is_least_squares or spec.weights is not None:
         raise InputError("Working by hand is for least squares with no weights.")
-    if design.n_cases > _MOST_ROWS or design.n_terms > _MOST_TERMS:
+    if spec.offset is not None:
+        raise InputError("Working by hand takes no offset. Take it off the target first.")
+    if n_rows > _MOST_ROWS or design.n_terms > _MOST_TERMS:
         raise InputError(
             f"Working by hand has room for {_MOST_ROWS} rows and {_MOST_TERMS} coefficients. This "
-            f"model has {design.n_cases:,} rows and {design.n_terms} coefficients."
+            f"model has {n_rows:,} rows and {design.n_terms} coefficients."
         )
 
 
 def _exact(values: np.ndarray) -> np.ndarray:
-    """As they are written: 0.1 is a tenth."""
+    """Return the values as the fractions that they are written as, so that 0.1 is a tenth."""
     return np.vectorize(lambda value: Fraction(f"{value:.15g}"), otypes=[object])(values)
 
 
 def _solve(left: np.ndarray, right: np.ndarray) -> np.ndarray:
-    """Gauss–Jordan. XᵀX is positive definite, so no pivot is zero."""
+    """Return θ by Gauss–Jordan elimination. XᵀX is positive definite, so no pivot is zero."""
     rows = np.column_stack([left, right])
     for at in range(len(rows)):
         pivot = rows[at] / rows[at, at]
@@ -119,9 +128,11 @@ def _decimal(value: Fraction, digits: int = 8) -> str:
 
 
 def _fraction(value: Fraction) -> str:
-    return text.replace("-", "−") if len(text := str(value)) <= _LONGEST_FRACTION else "too long"
+    text = str(value)
+    return text.replace("-", "−") if len(text) <= _LONGEST_FRACTION else "too long"
 
 
 def _both(value: Fraction) -> str:
+    """Return the value as a decimal, after its fraction if that tells anything."""
     is_telling = value.denominator > 1 and len(str(value)) <= _LONGEST_FRACTION
     return f"{_fraction(value)} = {_decimal(value)}" if is_telling else _decimal(value)

@@ -9,7 +9,7 @@ from ..wording import listing, number
 
 
 def answer_sentences(found: Judgement) -> tuple[str, str]:
-    """A headline, and what follows it."""
+    """Return the verdict as a headline, and the sentences that follow it."""
     headline, rest = _verdict(found)
     return headline, " ".join([*rest, *_how_it_was_read(found)])
 
@@ -37,17 +37,19 @@ def _verdict(found: Judgement) -> tuple[str, list[str]]:
 
 def _how_it_was_read(found: Judgement) -> Iterator[str]:
     if found.is_other_limit:
-        yield f"That is the {found.working.end} limit."
+        yield f"That is the {found.calculation.end} limit."
     if other := found.other_errors:
-        titles = found.working.fit.errors.title, other.fit.errors.title
+        titles = found.calculation.fit.errors.title, other.fit.errors.title
         yield f"It uses {titles[0]} errors; {titles[1]} ones give {number(other.value, 8)}."
     if found.is_percentage:
         yield "Yours was read as a percentage."
 
 
 def loss_of_descent(spec: ModelSpec, loss: str, penalty_kind: str | None) -> str:
-    """The J of Descent and Check, which may be a multiple of the course's penalised loss."""
-    plain = loss_words(loss) if spec.family.is_least_squares else "the mean log-loss"
+    """Return what J is on Descent and Check. It may be a multiple of the course's ridge loss."""
+    plain = (
+        loss_words(loss) if spec.family.is_least_squares else f"the mean {spec.family.loss_title}"
+    )
     if penalty_kind != "ridge":
         return f"The loss J is {plain}."
     form = spec.convention.form("ridge", spec.family.is_least_squares).words

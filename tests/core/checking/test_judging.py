@@ -7,11 +7,11 @@ import statsmodels.formula.api as smf
 from sklearn.linear_model import LogisticRegression, Ridge
 
 from core import InputError, Log
-from core.checking import Descent, Working, judge
+from core.checking import Calculation, Descent, judge
 from core.checking.slips import SLIPS
 from core.design import Penalty, model_spec
 from core.explain import answer_sentences
-from core.models import ErrorChoice
+from core.models import ErrorChoice, Model
 from tests.support.data import mixed_frame
 
 F = mixed_frame(rows=40)
@@ -23,10 +23,10 @@ def ols(formula, frame=F, **more):
     return smf.ols(formula, frame).fit(**more)
 
 
-def asked(quantity, features="ab", target="y", spec=None, **more):
-    return Working(
-        quantity, F, model_spec(target, [*features], **spec or {}), **{"term": "a"} | more
-    )
+def asked(quantity, features="ab", target="y", spec=None, penalty=None, errors=None, **more):
+    spec = model_spec(target, [*features], **spec or {})
+    model = Model(spec, penalty, errors=errors or ErrorChoice())
+    return Calculation(quantity, F, model, **{"term": "a"} | more)
 
 
 def descended(rate=0.1, steps=20, ddof=0, in_turn=False, scaled=True, features="ab"):
@@ -184,7 +184,7 @@ BOOK = ols("y ~ a", FAN).get_prediction(NEW).summary_frame().iloc[0]
 @pytest.mark.parametrize("end", ["lower", "upper"])
 def test_either_textbook_limit_is_right_and_slips_from_it_are_named(errors, end):
     spec, choice = model_spec("y", ["a"]), ErrorChoice(errors)
-    working = Working("prediction_interval", FAN, spec, errors=choice, at={"a": 4.0})
+    working = Calculation("prediction_interval", FAN, Model(spec, errors=choice), at={"a": 4.0})
     assert working.fit.errors.is_textbook == (errors == "classical")
     found = judge(working, f"{BOOK[f'obs_ci_{end}']:.6g}")
     assert (found.outcome, found.is_other_limit) == ("right", end == "upper")
@@ -202,6 +202,8 @@ def test_either_textbook_limit_is_right_and_slips_from_it_are_named(errors, end)
     ],
 )
 def test_errors_that_were_asked_for_are_the_only_right_ones(errors, textbook, robust):
-    working = Working("std_error", FAN, model_spec("y", ["a"]), None, ErrorChoice(errors), term="a")
+    working = Calculation(
+        "std_error", FAN, Model(model_spec("y", ["a"]), errors=ErrorChoice(errors)), term="a"
+    )
     for kind, outcome in (("nonrobust", textbook), ("HC3", robust)):
         assert judge(working, f"{ols('y ~ a', FAN, cov_type=kind).bse['a']:.6g}").outcome == outcome

@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from core import InputError
-from core.checking import QUANTITIES, Descent, Match, Working, judge
+from core.checking import QUANTITIES, Calculation, Descent, Match, judge
 from core.descent import GradientDescent, Problem, watchable
 from core.design import Design
 from core.explain import answer_sentences, loss_of_descent
@@ -28,12 +28,12 @@ _judge = derived(doing="Trying the usual slips")(judge)
 def check_an_answer(bench: Workbench) -> None:
     controls, result = st.columns([2, 5], gap="medium")
     with controls:
-        working = _choose_question(bench)
+        calculation = _choose_question(bench)
     with result:
         typed = widgets.text_input(
             "Your answer", settings.ANSWER, placeholder="With all its digits", width=300
         )
-        if not (working and typed.strip()):
+        if not (calculation and typed.strip()):
             show.sentence(
                 "Set up your exercise’s model in the sidebar, and choose what you worked "
                 "out. If your number differs, the usual slips are tried on the same data."
@@ -41,15 +41,15 @@ def check_an_answer(bench: Workbench) -> None:
         elif is_looking_at_slip():
             show.sentence("Go back to your model, or keep this one, to check an answer.")
         else:
-            _verdict(bench, working, typed)
-        if working and QUANTITIES[working.quantity].page == "descent":
-            show.caption(loss_of_descent(bench.spec, working.loss, bench.penalty_kind))
+            _verdict(bench, calculation, typed)
+        if calculation and QUANTITIES[calculation.quantity].page == "descent":
+            show.caption(loss_of_descent(bench.spec, calculation.loss, bench.penalty_kind))
         show.chart(picture(bench, 300), "model")
     model_notes(bench)
 
 
 def choose_descent(design: Design, bench: Workbench) -> tuple[float, bool]:
-    """The Descent page's own rate and scaling."""
+    """Draw the Descent page's own inputs for the rate and the scaling, and return their values."""
     is_ridge = bench.penalty_kind == "ridge"
     standardise = is_ridge or widgets.toggle("Standardise", settings.STANDARDISE)
     usual = watchable(_problem(design, bench, standardise), GradientDescent, None).rate
@@ -63,7 +63,7 @@ def _problem(design: Design, bench: Workbench, standardise: bool) -> Problem:
     return problem_of(design, standardise, choices.get(course.current().loss), ridge)
 
 
-def _choose_question(bench: Workbench) -> Working | None:
+def _choose_question(bench: Workbench) -> Calculation | None:
     design = bench.fit.design
     quantity = widgets.select("What you worked out", settings.QUANTITY)
     needs, asked = QUANTITIES[quantity].needs.split(), dict[str, object]()
@@ -89,28 +89,20 @@ def _choose_question(bench: Workbench) -> Working | None:
             return None
         at = (*row.frame.iloc[0].items(),)
     loss = choices.get(course.current().loss)
-    return _working(bench.fit, quantity, loss, (*asked.items(),), at, bench=bench)
+    return _calculation(bench.fit, quantity, loss, (*asked.items(),), at, bench=bench)
 
 
 @derived()
-def _working(
+def _calculation(
     fit: Fit, quantity: str, loss: str, asked: tuple, at: tuple, *, bench: Workbench
-) -> Working:
-    return Working(
-        quantity,
-        bench.table.frame,
-        bench.spec,
-        fit.model.penalty,
-        bench.errors,
-        loss,
-        at=dict(at),
-        **dict(asked),
-    )
+) -> Calculation:
+    model = replace(fit.model, spec=bench.spec, errors=bench.errors)
+    return Calculation(quantity, bench.table.frame, model, loss, at=dict(at), **dict(asked))
 
 
-def _verdict(bench: Workbench, working: Working, typed: str) -> None:
+def _verdict(bench: Workbench, calculation: Calculation, typed: str) -> None:
     try:
-        found = _judge(working, typed)
+        found = _judge(calculation, typed)
     except InputError as error:
         show.warning(str(error))
         return
@@ -123,13 +115,16 @@ def _verdict(bench: Workbench, working: Working, typed: str) -> None:
             if not _can_show(bench, match):
                 st.page_link(f"pages/{_page_for(match)}.py", label="See how it should go")
             elif st.button("See it", f"see {at}"):
-                look_at(match.words, _choices_for(bench, working, match))
+                look_at(match.words, _choices_for(bench, calculation, match))
                 st.switch_page(f"pages/{_page_for(match)}.py")
 
 
 def _can_show(bench: Workbench, match: Match) -> bool:
-    """No setting makes a slip of arithmetic, and a row fewer would draw another test set."""
-    way = match.working
+    """Whether some choices would show this slip on a page.
+
+    No setting makes a slip of arithmetic, and a row fewer would draw another test set.
+    """
+    way = match.calculation
     return not (
         match.is_in_arithmetic
         or (way.descent and not (way.descent.steps and way.descent.is_simultaneous))
@@ -139,14 +134,14 @@ def _can_show(bench: Workbench, match: Match) -> bool:
 
 
 def _page_for(match: Match) -> str:
-    way = match.working
+    way = match.calculation
     if way.units == "standardised" or (way.descent and way.quantity != "prediction"):
         return "descent"
     return QUANTITIES[way.quantity].page
 
 
-def _choices_for(bench: Workbench, asked: Working, match: Match) -> Choices:
-    way, now = match.working, choices.current()
+def _choices_for(bench: Workbench, asked: Calculation, match: Match) -> Choices:
+    way, now = match.calculation, choices.current()
     made = {
         name: texts
         for name, texts in now.items()
@@ -190,6 +185,6 @@ def _choices_for(bench: Workbench, asked: Working, match: Match) -> Choices:
     return made | {name: [as_text(value)] for name, value in own.items()}
 
 
-def _conventions_of(way: Working) -> dict[str, object]:
+def _conventions_of(way: Calculation) -> dict[str, object]:
     own = {each.name: getattr(way.spec.convention, n) for n, each in settings.CONVENTION.items()}
     return own | {"errors": way.errors.kind, "loss": way.loss}

@@ -49,11 +49,5 @@ def key(bench: Workbench) -> None:
                 show.sentence(part)
             else:
                 show.table(part)
-    show.notes(
-        plain.with_reading(
-            [
-                *plain.design.notes,
-                *["The sidebar’s penalty is left out."] * bool(bench.penalty_kind),
-            ]
-        )
-    )
+    left_out = ["The sidebar’s penalty is left out."] if bench.penalty_kind else []
+    show.notes(plain.with_reading([*plain.design.notes, *left_out]))

@@ -1,8 +1,8 @@
 """One way to work a quantity out: the data, the model, and every choice along the way."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,7 @@ from ..models import (
     critical_value,
     fit_at,
     intervals_in_units,
+    weights_in,
     with_errors,
 )
 from ..solvers import as_in_course
@@ -28,7 +29,7 @@ MOST_CELLS, MOST_VISITS = 200_000, 50_000_000
 
 
 class Descent(NamedTuple):
-    """Plain gradient descent. With no `start` it begins at zero."""
+    """These are the settings of a plain gradient descent. With no `start` it begins at zero."""
 
     rate: float
     steps: int
@@ -39,12 +40,12 @@ class Descent(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Working:
+class Calculation:
+    """A quantity of a model on some data. A slip is the same with one thing changed."""
+
     quantity: str
     frame: pd.DataFrame
-    spec: ModelSpec
-    penalty: Penalty | None = None
-    errors: ErrorChoice = field(default_factory=ErrorChoice)
+    model: Model
     loss: str = "RSS/2m"
     term: str = ""
     at: Mapping[str, Any] = field(default_factory=dict)  # the features of a new row
@@ -56,6 +57,25 @@ class Working:
     uses_z: bool = False
     rate: float | None = None  # of the user's own descent, for a quantity that needs none
 
+    @property
+    def spec(self) -> ModelSpec:
+        return self.model.spec
+
+    @property
+    def penalty(self) -> Penalty | None:
+        return self.model.penalty
+
+    @property
+    def errors(self) -> ErrorChoice:
+        return self.model.errors
+
+    def with_model(self, **changes: Any) -> Self:
+        """Return the same with another spec, penalty or kind of errors."""
+        return replace(self, model=replace(self.model, **changes))
+
+    def with_spec(self, **changes: Any) -> Self:
+        return replace(self, model=self.model.with_spec(**changes))
+
     @cached_property
     def value(self) -> float:
         with np.errstate(all="ignore"):
@@ -63,13 +83,15 @@ class Working:
 
     @cached_property
     def exact(self) -> Fit:
+        """The best fit, with the textbook's errors."""
         rows = observe(self.frame, self.spec)
         if len(rows) * (len(rows.inputs) + 1) > MOST_CELLS:
             raise InputError(f"Answers are checked on up to {MOST_CELLS:,} cells of data.")
-        return Model(self.spec, self.penalty, errors=self.errors).estimate(rows)
+        return self.model.exact.estimate(rows)
 
     @cached_property
     def fit(self) -> Fit:
+        """The fit that the quantity is read from: the exact one, or where a descent ends."""
         if self.descent:
             return fit_at(
                 self.exact.model, self.design, self.problem.coordinates.to_working(self.theta)
@@ -97,24 +119,22 @@ class Working:
 
     @cached_property
     def theta(self) -> Floats:
-        """In the coordinates of the descent."""
+        """The coefficients of `fit`, in the coordinates of the descent."""
         objective, theta = self.problem.objective, np.zeros(self.design.n_terms)
-        if not (run := self.descent):
+        run = self.descent
+        if run is None:
             return self.problem.coordinates.from_working(self.exact.working)
-        together = (
-            np.eye(len(theta)).sum(axis=0, keepdims=True)
-            if run.is_simultaneous
-            else np.eye(len(theta))
-        )
+        # Each row of this says which coefficients move at once.
+        together = np.ones((1, len(theta))) if run.is_simultaneous else np.eye(len(theta))
         if run.steps * len(together) * (objective.rows_per_step * len(theta) + 1_000) > MOST_VISITS:
             raise InputError("That is too many steps to check on this data.")
         if run.start and len(run.start) != len(theta):
             raise InputError("The start needs one number for each coefficient.")
         theta = np.array(run.start) if run.start else theta
         for step in range(run.steps):
-            rows = np.array([step % self.design.n_cases]) if run.is_row_by_row else None
+            case = np.array([step % self.design.n_cases]) if run.is_row_by_row else None
             for moving in together:
-                theta = theta - run.rate * moving * objective.gradient(theta, rows)
+                theta = theta - run.rate * moving * objective.gradient(theta, case)
         if not np.isfinite([*theta, *self.problem.coordinates.to_working(theta)]).all():
             raise InputError("At this rate the descent runs off to infinity.")
         return theta
@@ -122,9 +142,7 @@ class Working:
     @property
     def is_share(self) -> bool:
         """Whether the quantity is a share of a whole, which may be given as a percentage."""
-        is_probability = (
-            "at" in QUANTITIES[self.quantity].needs and not self.spec.family.is_least_squares
-        )
+        is_probability = "at" in QUANTITIES[self.quantity].needs and self.spec.family.has_classes
         return self.quantity == "r_squared" or is_probability
 
     @property
@@ -140,69 +158,72 @@ class Working:
         if self.units in ("own", "data"):
             return self.design.conversion.matrix[self.position]
         row = as_in_course(self.design, True).inverse[self.position]
-        return row / (
-            self.design.y.std(ddof=self.spec.convention.ddof) if self.units[0] == "b" else 1
-        )
+        if self.units == "standardised":
+            return row
+        rows = self.design.observations
+        squares = rows.total((rows.y - rows.average(rows.y)) ** 2)
+        return row / np.sqrt(squares / (rows.n_cases - self.spec.convention.ddof))
 
 
-def _coefficient(w: Working) -> float:
-    shift = w.design.target_shift * np.eye(w.design.n_terms)[0]
-    return w.in_units @ (w.fit.working + shift)
+def _coefficient(c: Calculation) -> float:
+    shift = c.design.target_shift * np.eye(c.design.n_terms)[0]
+    return c.in_units @ (c.fit.working + shift)
 
 
-def _theta(w: Working) -> float:
-    return w.theta[w.position] if w.units == "own" else _coefficient(w)
+def _theta(c: Calculation) -> float:
+    return c.theta[c.position] if c.units == "own" else _coefficient(c)
 
 
-def _std_error(w: Working) -> float:
-    return w.fit.inference.error_of(w.in_units) * w.spread
+def _std_error(c: Calculation) -> float:
+    return c.fit.inference.error_of(c.in_units) * c.spread
 
 
-def _r_squared(w: Working) -> float:
-    return (
-        w.fit.summary.r_squared
-        if w.spec.family.is_least_squares
-        else w.fit.summary.mcfadden_r_squared
-    )
+def _r_squared(c: Calculation) -> float:
+    summary = c.fit.summary
+    return summary.r_squared if c.spec.family.is_least_squares else summary.deviance_share
 
 
-def _predicted(w: Working) -> pd.Series:
-    inputs, complete = read_inputs(w.design.observations, pd.DataFrame(dict(w.at), index=[0]))
+def _predicted(c: Calculation) -> pd.Series:
+    row = pd.DataFrame(dict(c.at), index=[0])
+    inputs, complete = read_inputs(c.design.points, row)
     if not complete.all():
         raise InputError("Give a value for each feature.")
-    return intervals_in_units(w.fit, inputs, 1, w.level).iloc[0]
+    return intervals_in_units(c.fit, inputs | weights_in(row, c.spec), 1, c.level).iloc[0]
 
 
-def _stretch(w: Working) -> float:
-    return (
-        w.spread
-        * (critical_value(w.level, np.inf) / critical_value(w.level, w.fit.inference.df))
-        ** w.uses_z
-    )
+def _stretch(c: Calculation) -> float:
+    """Return what a wrong divisor, or z in place of t, multiplies an interval's width by."""
+    if not c.uses_z:
+        return c.spread
+    return c.spread * critical_value(c.level, np.inf) / critical_value(c.level, c.fit.inference.df)
 
 
-def _coefficient_limit(w: Working) -> float:
+def _coefficient_limit(c: Calculation) -> float:
     margin = (
-        critical_value(w.level, w.fit.inference.df)
-        * w.fit.inference.error_of(w.in_units)
-        * _stretch(w)
+        critical_value(c.level, c.fit.inference.df)
+        * c.fit.inference.error_of(c.in_units)
+        * _stretch(c)
     )
-    return _coefficient(w) + (margin if w.end == "upper" else -margin)
+    return _coefficient(c) + (margin if c.end == "upper" else -margin)
 
 
-def _limit(prefix: str) -> Callable[[Working], Any]:
-    def work(w: Working) -> Any:
-        found = _predicted(w).reindex(["prediction", prefix + w.end]).to_numpy()
-        middle, end = w.spec.family.link(w.spec.response.modelled(found))
-        end = middle + (end - middle) * _stretch(w)
-        return w.spec.response.in_units(w.spec.family.mean(end))
+def _limit(prefix: str) -> Callable[[Calculation], Any]:
+    """Return the way to work out a limit. It is stretched on the scale of θᵀx, where it is even."""
+
+    def work(c: Calculation) -> Any:
+        found = _predicted(c).reindex(["prediction", prefix + c.end]).to_numpy()
+        middle, end = c.spec.family.link(c.spec.response.modelled(found))
+        end = middle + (end - middle) * _stretch(c)
+        return c.spec.response.in_units(c.spec.family.mean(end))
 
     return work
 
 
 class Quantity(NamedTuple):
+    """Something that a student may be asked for, with the way to work it out."""
+
     title: str
-    work: Callable[[Working], Any]
+    work: Callable[[Calculation], Any]
     needs: str = ""  # of: term, at, end, descent
     page: str = "fit"  # that shows it
 
@@ -211,11 +232,11 @@ QUANTITIES = {
     "coefficient": Quantity("A coefficient", _coefficient, "term"),
     "std_error": Quantity("A standard error", _std_error, "term"),
     "r_squared": Quantity("R²", _r_squared),
-    "sigma": Quantity("The residual standard error", lambda w: w.fit.summary.sigma * w.spread),
+    "sigma": Quantity("The residual standard error", lambda c: c.fit.summary.sigma * c.spread),
     "loss": Quantity(
-        "The least loss", lambda w: w.problem.objective.value(w.theta), page="descent"
+        "The least loss", lambda c: c.problem.objective.value(c.theta), page="descent"
     ),
-    "prediction": Quantity("A prediction", lambda w: _predicted(w)["prediction"], "at", "predict"),
+    "prediction": Quantity("A prediction", lambda c: _predicted(c)["prediction"], "at", "predict"),
     "coefficient_interval": Quantity("A coefficient’s interval", _coefficient_limit, "term end"),
     "confidence_interval": Quantity("A confidence interval", _limit(""), "at end", "predict"),
     "prediction_interval": Quantity(
@@ -224,7 +245,7 @@ QUANTITIES = {
     "theta": Quantity("⟦θ⟧ after some steps", _theta, "term descent", "descent"),
     "loss_after": Quantity(
         "The loss after some steps",
-        lambda w: w.problem.objective.value(w.theta),
+        lambda c: c.problem.objective.value(c.theta),
         "descent",
         "descent",
     ),
