@@ -9,13 +9,13 @@ from ..steps import Scope, operations
 
 
 def coefficient_symbols(fit: Fit) -> dict[str, str]:
-    """By label. b0 is always the intercept."""
+    """Return the symbol of each coefficient, by its label. b0 is always the intercept."""
     first = not fit.design.spec.intercept
     return {label: f"b{at + first}" for at, label in enumerate(fit.design.labels)}
 
 
 def combination(fit: Fit, formula: str) -> pd.Series:
-    """Of `b1 - 2*b2`, or of the two sides' difference in `b1 = b2 + 3`, against zero.
+    """Return the estimate of `b1 - 2*b2`, or of left less right in `b1 = b2 + 3`, with its test.
 
     The formula is tried at zero and at each unit vector, and at two more points for linearity.
     """

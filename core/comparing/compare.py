@@ -1,7 +1,7 @@
 """Fits side by side: on the same rows, and on the same scale."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import reduce
 
 import numpy as np
@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.linalg import null_space
 
 from ..arrays import Floats, Mask
-from ..design import Observations
+from ..design import Observations, with_test_rows
 from ..errors import InputError
 from ..lazy import cached_property
 from ..models import Fit, Projection, Test, deviance_test, linear_for, wald
@@ -19,13 +19,26 @@ from ..validation import held_out_predictions, usual_split
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
+    """Fits of one target to the same rows, with the figures that can rank them."""
+
     fits: list[Fit]  # on their common rows
     lost_rows: int  # by the model that had the most
     tests: list[Test | None]  # of each against the one before, if they are nested
 
     @property
     def mixes_scales(self) -> bool:
-        return len({fit.target.power for fit in self.fits}) > 1
+        """Whether the families, or the powers of the target, differ."""
+        return len({(fit.family, fit.target.power) for fit in self.fits}) > 1
+
+    @property
+    def mixes_outcomes(self) -> bool:
+        """Whether some likelihoods are probabilities and others densities."""
+        return len({fit.family.outcome for fit in self.fits}) > 1
+
+    @property
+    def error_title(self) -> str:
+        """What the validation and test errors are. Any family's prediction has a squared miss."""
+        return "Mean squared error" if self.mixes_scales else self.fits[0].family.error_title
 
     @property
     def is_weighted_alike(self) -> bool:
@@ -33,14 +46,10 @@ class Comparison:
 
     @property
     def table(self) -> pd.DataFrame:
-        """Beside a plain target, a log target's likelihood is that of the target itself."""
+        """A row for each fit, with its size, its AIC and BIC, and any test."""
         rows = []
         for fit, test in zip(self.fits, self.tests, strict=True):
-            summary, seen, jacobian = fit.summary, fit.design.observations, 0.0
-            if self.mixes_scales:
-                jacobian = -2 * float(seen.total(fit.target.log_stretch(seen.y)))
-            if fit.design.is_exact:  # its likelihood has no bound
-                jacobian = np.nan
+            summary, jacobian = fit.summary, self._to_common_scale(fit)
             rows.append(
                 {"n_used": summary.n_used, "n_terms": fit.design.n_terms}
                 | {"aic": summary.aic + jacobian, "bic": summary.bic + jacobian}
@@ -48,19 +57,33 @@ class Comparison:
             )
         return pd.DataFrame(rows)
 
+    def _to_common_scale(self, fit: Fit) -> float:
+        """Return what to add to a fit's −2 log L for that of the target itself, or else NaN.
+
+        This is the Jacobian of Box and Cox (1964). It is needed only where the scales differ.
+        """
+        if fit.design.is_exact or self.mixes_outcomes:  # an exact fit's likelihood has no bound
+            return np.nan
+        if not self.mixes_scales:
+            return 0.0
+        rows = fit.design.observations
+        jacobian = -2 * float(rows.total(fit.target.log_stretch(rows.y)))
+        return jacobian if np.isfinite(jacobian) else np.nan
+
     def validation_errors(self, *, progress: Progress = quietly) -> Floats:
-        """On one split, and on the rows that every model can predict."""
+        """Return each model's error on one split, over the rows that every model can predict."""
         split, rows, predicted = usual_split(self.fits[0].design), [], []
         for done, fit in enumerate(self.fits):
             progress(done / len(self.fits))
             held = held_out_predictions(fit.model, fit.design, split)
             rows.append(held.observations)
-            predicted.append(held.linear + (np.nan if held.separated_folds else 0))
+            predicted.append(held.linear * np.nan if held.separated_folds else held.linear)
         return self._errors(rows, predicted)
 
     @cached_property
     def test_errors(self) -> Floats | None:
-        held = [rows for fit in self.fits if (rows := fit.design.observations.test)]
+        """Each model's error on the test rows that all can predict, or None if there are none."""
+        held = [rows for rows in (fit.design.observations.test for fit in self.fits) if rows]
         if len(held) < len(self.fits):
             return None
         held = [rows.take(kept) for rows, kept in zip(held, _common(held), strict=True)]
@@ -70,48 +93,55 @@ class Comparison:
         )
 
     def _errors(self, rows: list[Observations], predicted: list[Floats]) -> Floats:
-        """With weights only if all have the same, and in the target's units if scales differ."""
+        """Return the mean error of each model's θᵀx. Weights count only if all have the same."""
         is_known = [~np.isnan(each) for each in predicted if not np.isnan(each).all()]
-        if not is_known or not (scored := np.logical_and.reduce(is_known)).any():
+        scored = np.logical_and.reduce(is_known) if is_known else np.zeros(1, bool)
+        if not scored.any():
             return np.full(len(rows), np.nan)
-        family = self.fits[0].family
         first = rows[0].take(scored)
         weights = first.shares if self.is_weighted_alike else first.counts
-        errors = []
-        for each, linear in zip(rows, predicted, strict=True):
-            if self.mixes_scales:
-                each, linear = each.in_units(), each.target.in_units(linear)
-            errors.append(np.average(family.loss(each.y, linear)[scored], weights=weights))
-        return family.error_per_loss * np.array(errors)
+        pairs = zip(rows, predicted, strict=True)
+        return np.array([np.average(self._misses(*p)[scored], weights=weights) for p in pairs])
+
+    def _misses(self, rows: Observations, linear: Floats) -> Floats:
+        """Return each row's error: its family's own or, among mixed scales, in the user's units."""
+        family, target = rows.spec.family, rows.target
+        if not self.mixes_scales:
+            return family.error_per_loss * family.loss(rows.y, linear)
+        with np.errstate(over="ignore"):
+            return (target.in_units(rows.y) - target.in_units(family.mean(linear))) ** 2
 
 
 def compare_fits(*fits: Fit) -> pd.DataFrame:
-    """A row for each fit, refitted on their common rows; if nested, tested against the last."""
+    """Return a row for each fit, on their common rows. A nested one is tested against the last."""
     return compare(fits).table
 
 
 def compare(fits: Sequence[Fit]) -> Comparison:
+    """Return the comparison. A fit that has rows which another lacks is refitted without them."""
     if why := why_incomparable(fits):
         raise InputError(why)
     masks = _common([fit.design.observations for fit in fits])
     refits = [
         fit if kept.all() else _refit(fit, kept) for fit, kept in zip(fits, masks, strict=True)
     ]
-    first = refits[0].design.observations.in_units().y
-    for each in (fit.design.observations.in_units().y for fit in refits):
-        if len(each) != len(first) or not np.allclose(each, first, 1e-9, 0):
+    first, *others = (fit.design.observations.in_units() for fit in refits)
+    for each in others:
+        is_alike = len(each) == len(first) and each.n_cases == first.n_cases
+        if not (is_alike and np.allclose(each.y, first.y, 1e-9, 0)):
             raise InputError(
                 "These fits are not of the same data: their targets differ row by row."
             )
-    lost = max(len(kept) for kept in masks) - len(first)
+    lost = max(fit.design.n_cases for fit in fits) - first.n_cases
     return Comparison(refits, lost, [None, *map(_nested_test, refits, refits[1:])])
 
 
 def why_incomparable(fits: Sequence[Fit]) -> str:
+    """Return why no figure can rank these fits, or "" if one can."""
     rows = [fit.design.observations for fit in fits]
     if not rows:
         return "There is no fit to compare."
-    if len({(each.spec.target, each.spec.family, each.target.classes) for each in rows}) > 1:
+    if len({(each.target.name, each.target.classes) for each in rows}) > 1:
         return "These models explain different things, so no figure can rank them."
     if len({each.spec.counts for each in rows}) > 1:
         return "These models count the rows differently, so no figure can rank them."
@@ -121,8 +151,8 @@ def why_incomparable(fits: Sequence[Fit]) -> str:
 
 
 def _common(rows: Sequence[Observations]) -> list[Mask]:
-    """By label, unless labels repeat without counts to explain it."""
-    is_labelled = all(each.index.is_unique or each.spec.counts for each in rows)
+    """Return which of each one's rows all have. Rows go by label or, if those repeat, by place."""
+    is_labelled = all(each.index.is_unique for each in rows)
     labels = [each.index if is_labelled else each.positions for each in rows]
     if all(each.equals(labels[0]) for each in labels):
         return [np.ones(len(each), bool) for each in labels]
@@ -132,9 +162,8 @@ def _common(rows: Sequence[Observations]) -> list[Mask]:
 
 def _refit(fit: Fit, kept: Mask) -> Fit:
     rows = fit.design.observations.with_levels_of(kept).part(np.flatnonzero(kept))
-    if (test := rows.test) and rows.variables != test.variables:
-        rows = replace(rows, test=None)  # its levels are coded as they were
-    return fit.model.exact.fit(rows)
+    test_frame = None if rows.test is None else rows.test.frame  # read again, by the new levels
+    return fit.model.exact.fit(with_test_rows(rows, test_frame))
 
 
 def _weighted_alike(fits: Sequence[Fit]) -> bool:
@@ -142,15 +171,12 @@ def _weighted_alike(fits: Sequence[Fit]) -> bool:
 
 
 def _nested_test(first: Fit, second: Fit) -> Test | None:
-    """Nested means that the larger one's columns can make all of the smaller one's."""
+    """Return the test of two fits, if the larger one's columns can make all the smaller one's."""
     small, large = sorted((first, second), key=lambda fit: fit.design.n_terms)
     df = large.design.n_terms - small.design.n_terms
-    is_alike = small.target.power == large.target.power
-    if (
-        not (df and is_alike and _weighted_alike([small, large]))
-        or small.model.penalty
-        or large.model.penalty
-    ):
+    kinds = {(fit.family, fit.target.power, fit.design.spec.offset) for fit in (small, large)}
+    is_alike = len(kinds) == 1 and _weighted_alike([small, large])
+    if not (df and is_alike) or small.model.penalty or large.model.penalty:
         return None
     columns, span = small.design.weighted_matrix, Projection.of(large.design)
     left = np.linalg.norm(columns - span.part_of(columns), axis=0)
@@ -164,7 +190,8 @@ def _nested_test(first: Fit, second: Fit) -> Test | None:
     if large.errors.is_textbook:
         return plain
     inverse = large.design.r_inverse
-    beyond = null_space((inverse.T @ (span.matrix.T @ columns)).T).T[-df:] @ large.design.r
+    within = inverse.T @ (span.matrix.T @ span.counted(columns))
+    beyond = null_space(within.T).T[-df:] @ large.design.r  # what only the larger one can fit
     working = large.working + large.design.target_shift * np.eye(len(inverse))[0]
     is_shared = small.design.spec.intercept
     robust = Test.of(wald(large, beyond, None if is_shared else working), df, large.inference.df)

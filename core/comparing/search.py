@@ -24,12 +24,12 @@ Terms = Mapping[Name, Sequence[int]]
 
 
 class TooManyForBest(InputError):
-    """Stepwise search would do."""
+    """There are too many candidates to try every subset, though a stepwise search would work."""
 
 
 @dataclass(frozen=True)
 class Bic:
-    """BIC, but for a constant, from what a model leaves unexplained and its coefficients."""
+    """This gives BIC, up to a constant, from a model's RSS and its number of coefficients."""
 
     rows: int
     forced: int  # coefficients that every model has
@@ -51,15 +51,18 @@ def search(
     method: str,
     *,
     rows: int,
-    has_sigma: bool,
+    is_deviance: bool,
 ) -> list[list[Name]]:
-    """By size, from none. An interaction comes only with its parts."""
+    """Return the chosen terms of each size, from none up. An interaction needs its parts.
+
+    If `is_deviance`, the factor's sums of squares are −2 log L already. Otherwise they estimate σ².
+    """
     if method not in SEARCHES:
         raise InputError(f"The method is best, forward or backward, not {method!r}.")
     names = sorted(terms, key=lambda name: -len(terms[name]))
     gram, widths = _gram(factor, [terms[name] for name in names], forced)
     parts = [[at for at, part in enumerate(names) if {*part} < {*name}] for name in names]
-    bic = Bic(rows, len(forced), None if has_sigma else _rss_of(factor, forced))
+    bic = Bic(rows, len(forced), _rss_of(factor, forced) if is_deviance else None)
     chosen = {"best": _best, "forward": _forward, "backward": _backward}[method](
         gram, widths, parts, bic
     )
@@ -69,7 +72,10 @@ def search(
 def _gram(
     factor: Floats, columns: list[Sequence[int]], forced: Sequence[int]
 ) -> tuple[Floats, list[int]]:
-    """Of each term's orthonormal columns, then y of length 1, with the forced ones taken out."""
+    """Return the matrix of products of the terms' columns and y, and each term's width.
+
+    The forced columns are taken out first. Each term's are then orthonormal, and y has length 1.
+    """
     scaled = factor / np.maximum(np.linalg.norm(factor, axis=0), 1e-300)
     fixed = np.linalg.qr(scaled[:, forced]).Q
     free = scaled - fixed @ (fixed.T @ scaled)
@@ -86,7 +92,7 @@ def _rss_of(factor: Floats, columns: Sequence[int]) -> float:
 
 
 def _swept(grams: Floats, width: int) -> tuple[Floats, Floats]:
-    """What is left of the other columns once the first few are in, and the coefficients added.
+    """Return what is left of the other columns once the first few are in, and how many those add.
 
     A term that adds none is charged for one, so that it never displaces a term that adds something.
     """
@@ -100,7 +106,10 @@ def _swept(grams: Floats, width: int) -> tuple[Floats, Floats]:
 
 
 def _best(gram: Floats, widths: list[int], parts: list[list[int]], bic: Bic) -> list[set[int]]:
-    """Each term doubles a stack of ever smaller matrices: without it, and with it."""
+    """Return the best set of each size, by trying them all.
+
+    Each term doubles a stack of ever smaller matrices: one copy is without it, and one with it.
+    """
     left = len(gram) - np.cumsum(widths)
     if len(widths) > MOST_FOR_BEST or np.any(
         2.0 ** np.arange(1, len(widths) + 1) * left**2 > _MOST_CELLS
@@ -124,6 +133,7 @@ def _best(gram: Floats, widths: list[int], parts: list[list[int]], bic: Bic) -> 
 
 
 def _forward(gram: Floats, widths: list[int], parts: list[list[int]], bic: Bic) -> list[set[int]]:
+    """Return the sets that come of adding, again and again, the term that gives the least BIC."""
     columns, path, gram, count = _columns(widths), [set[int]()], gram.copy(), 0
 
     def score_with(at: int) -> float:
@@ -133,7 +143,8 @@ def _forward(gram: Floats, widths: list[int], parts: list[list[int]], bic: Bic) 
 
     for _ in widths:
         free = [at for at in range(len(widths)) if at not in path[-1] and {*parts[at]} <= path[-1]]
-        path.append(path[-1] | {best := min(free, key=score_with)})
+        best = min(free, key=score_with)
+        path.append(path[-1] | {best})
         for at in columns[best]:
             if gram[at, at] > _REDUNDANT:
                 gram -= np.outer(gram[at], gram[at] / gram[at, at])
@@ -142,6 +153,7 @@ def _forward(gram: Floats, widths: list[int], parts: list[list[int]], bic: Bic) 
 
 
 def _backward(gram: Floats, widths: list[int], parts: list[list[int]], bic: Bic) -> list[set[int]]:
+    """Return the sets that come of dropping terms one by one in the same way, smallest first."""
     columns, path = _columns(widths), [set(range(len(widths)))]
     while kept := sorted(path[-1]):
         used = [column for at in kept for column in columns[at]]

@@ -1,24 +1,22 @@
 """Choosing features: the winners of a search, each with the figures that it is judged by."""
 
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
-from ..design import Design, independent_part, of_full_rank, refuse_constant_target
+from ..design import Design, Observations, independent_part, of_full_rank, refuse_constant_target
 from ..errors import InputError
 from ..models import Model, linear_for
 from ..progress import Progress, quietly
-from ..solvers import best_within
 from ..validation import Fold, deal_for_refits, each_fold, usual_split
 from .search import Name, search
 
 
 @dataclass(frozen=True, eq=False)
 class Selection:
-    """`table` has a row for each size: its features and interactions, and its figures."""
+    """What a search found. `table` has a row for each size, with its terms and its figures."""
 
     table: pd.DataFrame
     method: str  # of validation
@@ -33,25 +31,19 @@ class Selection:
 
 
 def select(wide: Design, method: str = "best", *, progress: Progress = quietly) -> Selection:
-    """Validation repeats the search inside each fold, so it judges the search as well."""
+    """Return the best set of the design's terms at each size, with no penalty.
+
+    Validation repeats the search inside each fold, so it judges the search as well.
+    """
     _refuse_unsuitable(wide)
     design = wide if wide.family.is_least_squares else of_full_rank(wide)
-    found = _winners(design, method)
-    table = pd.DataFrame([_figures(design, *each) for each in found]).rename_axis("size")
-    m, p, fit = design.n_cases, table["n_terms"], table["deviance"]
-    exact = None
+    winners, exact = _winners(design, method), None
     if design.family.is_least_squares:
-        spare = (m - p).where(p < m)
-        variance, blind = (fit / spare).where(fit > 1e-20 * fit[0]), fit[0] / spare[0]
-        exact = next(iter(table.index[spare.notna() & variance.isna()]), None)
-        logs = 0.0 if (w := design.observations.weights) is None else np.log(w).sum()
-        likelihood = m * (np.log(2 * np.pi * variance * spare / m) + 1) - logs
-        table["rss"] = table.pop("deviance") * design.observations.weight_unit
-        table["cp"] = fit / variance.iloc[-1] - m + 2 * p
-        table["bic"] = likelihood + np.log(m) * (p + 1)
-        table["adj_r_squared"] = 1 - (fit / spare) / blind
+        table, exact = _least_squares_table(design, winners)
     else:
-        table["aic"], table["bic"] = fit + 2 * p, fit + np.log(m) * p
+        table = pd.DataFrame([_likelihood_figures(design, names) for names in winners])
+    table.insert(0, "features", [tuple(n[0] for n in names if len(n) == 1) for names in winners])
+    table.insert(1, "interactions", [tuple(n for n in names if len(n) > 1) for names in winners])
     split = usual_split(design)
     design, assigned = deal_for_refits(design, split)
     totals, scored = np.zeros(len(table)), 0
@@ -61,7 +53,8 @@ def select(wide: Design, method: str = "best", *, progress: Progress = quietly) 
             totals += _held_out_errors(fold, method, len(table))
             scored += fold.held_out.n_cases
     table["validation"] = totals / (scored or np.nan)
-    return Selection(table[int(not design.spec.intercept) :], split.name(m), exact)
+    smallest = 0 if design.spec.intercept else 1
+    return Selection(table.rename_axis("size")[smallest:], split.name(design.n_cases), exact)
 
 
 def _refuse_unsuitable(design: Design) -> None:
@@ -74,57 +67,104 @@ def _refuse_unsuitable(design: Design) -> None:
         raise InputError("With a category among the features, a search needs the intercept.")
 
 
-def _winners(design: Design, method: str) -> list[tuple[list[Name], Floats, int]]:
-    """Each size's terms, with their working coefficients and rank.
+def _winners(design: Design, method: str) -> list[list[Name]]:
+    """Return the terms that the search picks at each size.
 
-    Log-loss is searched as the quadratic that matches it at the full fit, and each winner is then
-    fitted exactly.
+    A loss other than least squares is searched as the quadratic that matches it at the full fit.
     """
-    factor, terms = design.factor, design.encoding.terms
-    if not design.family.is_least_squares:
+    factor, is_quadratic = design.factor, design.family.is_least_squares
+    if not is_quadratic:
         full = Model(design.spec).estimate(design)
-        root = np.linalg.inv(np.asarray(full.inference.hat_root))
+        noise = full.inference.noise if full.inference.noise > 0 else 1.0
+        root = np.linalg.inv(np.asarray(full.inference.hat_root)) / noise
         factor = np.column_stack([root, root @ full.working])
-    forced, found = [0] * design.spec.intercept, []
-    rows, has_sigma = design.n_cases, design.family.is_least_squares
-    for names in search(factor, terms, forced, method, rows=rows, has_sigma=has_sigma):
-        columns = [*forced, *(at for name in names for at in terms[name])]
-        working, rank = np.zeros(design.n_terms), len(columns)
-        if not design.family.is_least_squares:
-            exact = best_within(design, columns)
-            working = working * np.nan if exact is None else exact
-        elif columns:
-            sizes = np.maximum(np.linalg.norm(factor[:, columns], axis=0), 1e-300)
-            solution, _, rank, _ = np.linalg.lstsq(factor[:, columns] / sizes, factor[:, -1], 1e-11)
-            working[columns] = solution / sizes
-        found.append((names, working, int(rank)))
-    return found
+    terms, forced = design.encoding.terms, _forced(design)
+    return search(factor, terms, forced, method, rows=design.n_cases, is_deviance=not is_quadratic)
 
 
-def _figures(design: Design, names: list[Name], working: Floats, rank: int) -> dict[str, object]:
-    if design.family.is_least_squares:
-        deviance = design.rss(working)
-    else:
-        deviance = 2 * float(design.family.loss(design.y, design.matrix @ working).sum())
-    return {
-        "features": tuple(name[0] for name in names if len(name) == 1),
-        "interactions": tuple(name for name in names if len(name) > 1),
-        "n_terms": rank,
-        "deviance": deviance,
+def _forced(design: Design) -> list[int]:
+    """Return the columns that every model has."""
+    return [0] if design.spec.intercept else []
+
+
+def _least_squares_with(design: Design, names: list[Name]) -> tuple[Floats, int]:
+    """Return the working coefficients of these terms alone, and their rank, with no row read."""
+    columns = [*_forced(design), *(at for name in names for at in design.encoding.terms[name])]
+    working, factor = np.zeros(design.n_terms), design.factor
+    if not columns:
+        return working, 0
+    sizes = np.maximum(np.linalg.norm(factor[:, columns], axis=0), 1e-300)
+    solution, _, rank, _ = np.linalg.lstsq(factor[:, columns] / sizes, factor[:, -1], 1e-11)
+    working[columns] = solution / sizes
+    return working, int(rank)
+
+
+def _least_squares_table(
+    design: Design, winners: list[list[Name]]
+) -> tuple[pd.DataFrame, int | None]:
+    """Return each winner's figures, and the least size that is exact, if any is."""
+    rows, m = design.observations, design.n_cases
+    solved = [_least_squares_with(design, names) for names in winners]
+    p = pd.Series([rank for _, rank in solved])
+    rss = pd.Series([design.rss(working) for working, _ in solved])
+    spare = (m - p).where(p < m)
+    variance = (rss / spare).where(rss > 1e-20 * rss[0])
+    of_weights = 0.0 if rows.weights is None else rows.total(np.log(rows.weights))
+    minus_twice_log_l = m * (np.log(2 * np.pi * variance * spare / m) + 1) - of_weights
+    figures = {
+        "n_terms": p,
+        "rss": rss * rows.weight_unit,
+        "cp": rss / variance.iloc[-1] - m + 2 * p,
+        "bic": minus_twice_log_l + np.log(m) * (p + 1),
+        "adj_r_squared": 1 - (rss / spare) / (rss[0] / spare[0]),
     }
+    return pd.DataFrame(figures), next(iter(p.index[spare.notna() & variance.isna()]), None)
+
+
+def _narrowed(design: Design, names: list[Name]) -> Observations:
+    """Return the design's very rows, as read by the model that has only these terms."""
+    rows, features = design.observations, {feature for name in names for feature in name}
+    spec = replace(
+        rows.spec,
+        terms=tuple(term for term in rows.spec.terms if term.column in features),
+        interactions=tuple(pair for pair in rows.spec.interactions if {*pair} in map(set, names)),
+    )
+    variables = {name: rows.variables[name] for name in spec.features}
+    inputs = {name: rows.inputs[name] for name in spec.features}
+    return replace(rows, spec=spec, variables=variables, inputs=inputs, test=None)
+
+
+def _likelihood_figures(design: Design, names: list[Name]) -> dict[str, float]:
+    if not (names or design.spec.intercept):  # there is no such model
+        return {"n_terms": 0, "deviance": np.nan, "aic": np.nan, "bic": np.nan}
+    rows = _narrowed(design, names)
+    fit = Model(rows.spec).estimate(rows)
+    figures = {name: getattr(fit.summary, name) for name in ("deviance", "aic", "bic")}
+    return {"n_terms": fit.design.n_terms, **figures}
 
 
 def _held_out_errors(fold: Fold, method: str, sizes: int) -> Floats:
-    """The sum for each size; NaN if this fold allows no search."""
-    design, errors = fold.training, []
-    with suppress(InputError):
+    """Return the total error of this fold's own winner at each size, or NaN if it has none."""
+    design = fold.training
+    try:
         if design.family.is_least_squares:
-            factor, found = fold.factor, _winners(design, method)
-            errors = [np.sum((factor @ np.append(working, -1)) ** 2) for _, working, _ in found]
+            solved = (_least_squares_with(design, names) for names in _winners(design, method))
+            factor = fold.factor
+            errors = [np.sum((factor @ np.append(working, -1)) ** 2) for working, _ in solved]
         else:
-            design = independent_part(design)
-            predicted = (
-                linear_for(design, w, fold.held_out) for _, w, _ in _winners(design, method)
-            )
-            errors = [fold.held_out.total(fold.held_out.errors(linear)) for linear in predicted]
-    return np.array(errors + errors[-1:] * sizes or [np.nan] * sizes)[:sizes]
+            winners = _winners(independent_part(design), method)
+            errors = [_refitted_error(fold, names) for names in winners]
+    except InputError:
+        return np.full(sizes, np.nan)
+    # A fold may lack a term, and then its largest model stands for the larger sizes.
+    return np.array(errors)[np.minimum(np.arange(sizes), len(errors) - 1)]
+
+
+def _refitted_error(fold: Fold, names: list[Name]) -> float:
+    if not (names or fold.training.spec.intercept):
+        return np.nan
+    rows, held_out = _narrowed(fold.training, names), fold.held_out
+    solved = Model(rows.spec).solve(rows)
+    if solved is None:
+        return np.nan
+    return float(held_out.total(held_out.errors(linear_for(*solved, held_out))))

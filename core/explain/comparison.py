@@ -17,24 +17,27 @@ _CLEAR_GAP = 2  # in AIC
 
 
 def comparison_sentences(found: Comparison, names: Sequence[str], validation: Floats) -> list[str]:
+    """Return the verdict first, and then the other evidence."""
     said = []
     for at, test in enumerate(found.tests):
         if test and not np.isnan(test.p_value):
             small, large = sorted((at - 1, at), key=lambda each: found.fits[each].design.n_terms)
             said.append(_nested(test, names[small], names[large], found.fits[large]))
     ranking = _ranking(found.table["aic"].to_numpy(), names, validation)
-    on_test = found.test_errors
-    if on_test is not None and not np.isnan([*on_test, *validation]).any():
-        is_other = on_test.argmin() != validation.argmin()
-        ranking += f" On the test set, “{names[int(on_test.argmin())]}” does best." * bool(is_other)
+    on_test = np.full(1, np.nan) if found.test_errors is None else found.test_errors
+    is_scored = not np.isnan([*on_test, *validation]).any()
+    if is_scored and on_test.argmin() != validation.argmin():
+        ranking += f" On the test set, “{names[int(on_test.argmin())]}” does best."
     if any(fit.errors.kind in ("ar1", "newey_west", "cluster") for fit in found.fits):
-        advice = "go by the tests" if said else "AIC is only a rough guide"
-        lead = said[-1] if len(said) == 1 else f"These rows are not independent, so {advice}."
-        return [lead, *said[len(said) == 1 :], f"{ranking} {_OVERSTATED}"]
+        if len(said) != 1:
+            advice = "go by the tests" if said else "AIC is only a rough guide"
+            said.insert(0, f"These rows are not independent, so {advice}.")
+        return [*said, f"{ranking} {_OVERSTATED}"]
     return [ranking, *said]
 
 
 def comparison_notes(found: Comparison) -> list[str]:
+    """Return what had to be done to make the figures comparable, and what could not be."""
     notes = []
     if found.lost_rows:
         notes.append(
@@ -43,10 +46,14 @@ def comparison_notes(found: Comparison) -> list[str]:
             f"{counted(found.lost_rows, 'row')} fewer than on Fit."
         )
     if found.mixes_scales:
-        notes.append(
-            "Some targets are logged. AIC, BIC and the errors are all put on the scale of the "
-            "target itself; coefficients and R² are not, and cannot be compared."
-        )
+        notes.append(_on_scales(found))
+    unranked = [
+        fit for fit, aic in zip(found.fits, found.table["aic"], strict=True) if np.isnan(aic)
+    ]
+    if found.mixes_outcomes:
+        notes.append("A count has a probability and a number a density, so AIC cannot rank these.")
+    elif any(np.isfinite(fit.summary.aic) and not fit.design.is_exact for fit in unranked):
+        notes.append("Where the target is 0, a power of it gives no likelihood, and so no AIC.")
     if not found.is_weighted_alike:
         notes.append("The weights differ, so validation and test errors count every row alike.")
     if found.fits[0].design.spec.counts:
@@ -60,7 +67,20 @@ def comparison_notes(found: Comparison) -> list[str]:
     return notes
 
 
+def _on_scales(found: Comparison) -> str:
+    targets = [fit.target for fit in found.fits]
+    scales = listing(dict.fromkeys(target.linear_label for target in targets))
+    said = (
+        f"These are models of {scales}. AIC, BIC and the errors are all put on the scale of the "
+        "target itself; coefficients and R² are not, and cannot be compared."
+    )
+    if any(target.is_transformed for target in targets):
+        said += " A model of a log or a power is scored by the median that it predicts."
+    return said
+
+
 def selection_sentence(found: Selection) -> str:
+    """Return which size BIC prefers, and which validation does."""
     table, size = found.table, found.advised
     chosen = [*table.at[size, "features"], *map(" × ".join, table.at[size, "interactions"])]
     said = f"BIC is least at size {size}: {listing(chosen, most=12) or 'no feature at all'}."
@@ -76,7 +96,9 @@ def selection_sentence(found: Selection) -> str:
 
 
 def model_test_sentence(fit: Fit) -> str:
-    if not (test := model_test(fit)) or fit.design.is_exact:
+    """Return the test of all the features together in words, or "" if there is none."""
+    test = model_test(fit)
+    if not test or fit.design.is_exact:
         return ""
     if np.isnan(test.statistic):
         return f"{fit.errors.title.capitalize()} errors cannot test all the features at once."
@@ -87,36 +109,41 @@ def model_test_sentence(fit: Fit) -> str:
 
 
 def lack_of_fit_sentence(fit: Fit) -> str:
-    if not (test := lack_of_fit(fit)):
+    """Return the test for lack of fit in words, or "" if there is none."""
+    test = lack_of_fit(fit)
+    if not test:
         return ""
-    verdict = "miss by more than" if test.p_value < 0.05 else "are within"
-    textbook = " This takes the errors to be even and independent." * bool(fit.textbook)
+    verdict = "are within their own scatter"
+    if test.p_value < 0.05:
+        verdict = "miss by more than their own scatter explains"
+    textbook = " This takes the errors to be even and independent." if fit.textbook else ""
     return (
         f"Lack of fit: {test_in_words(test)}. Where rows have the same features, their means "
-        f"{verdict} their own scatter{' explains' * (test.p_value < 0.05)}.{textbook}"
+        f"{verdict}.{textbook}"
     )
 
 
 def _ranking(aic: Floats, names: Sequence[str], validation: Floats) -> str:
     predicts = "" if np.isnan(validation).any() else names[int(np.nanargmin(validation))]
-    if np.count_nonzero(~np.isnan(aic)) < len(aic):
+    if np.isnan(aic).any():
         return (
             f"“{predicts}” validates best." if predicts else "Nothing here can rank these models."
         )
     best, second = np.argsort(aic)[:2]
-    if (gap := aic[second] - aic[best]) < _CLEAR_GAP:
+    gap = aic[second] - aic[best]
+    if gap < _CLEAR_GAP:
         said = f"By AIC the evidence cannot choose between “{names[best]}” and “{names[second]}”"
         return f"{said}. “{predicts}” validates best." if predicts else f"{said}."
     lowest = f"“{names[best]}”, whose AIC is lowest by {number(gap, 3)}"
     if predicts in ("", names[best]):
-        also = ", and which validates best" * bool(predicts)
+        also = ", and which validates best" if predicts else ""
         return f"The evidence favours {lowest}{also}."
     return f"The evidence is split: “{predicts}” validates better than {lowest}."
 
 
 def _nested(test: Test, small: str, large: str, fit: Fit) -> str:
     verdict = "fits better than" if test.p_value < 0.05 else "is not clearly better than"
-    kind = f", by {fit.errors.title} errors" * bool(fit.textbook)
+    kind = f", by {fit.errors.title} errors" if fit.textbook else ""
     if test.textbook is not None:
         kind += f"; the textbook’s F is {number(test.textbook)}"
     return f"“{large}” {verdict} “{small}”, which it contains: {test_in_words(test)}{kind}."

@@ -22,6 +22,7 @@ from ...kit.figures import (
     marks,
     new_figure,
 )
+from ...kit.formatting import standard_units
 from .lineup import Lineup
 
 HEIGHT = 330
@@ -34,7 +35,8 @@ def coefficient_figure(lineup: Lineup) -> Figure:
     every = [*dict.fromkeys(label for table in tables for label in table.index)]
     telling = sorted(every, key=lambda label: all(label in table.index for table in tables))
     labels = [label for label in every if label in telling[:_MOST_TERMS]]
-    unit = "SDs of the target" if lineup.fits[0].family.is_least_squares else "Log-odds"
+    units = " or ".join(dict.fromkeys(map(standard_units, lineup.fits)))
+    unit = units[0].upper() + units[1:]
     figure = new_figure(f"{unit} for one SD, with 95% intervals", "", max(HEIGHT, 30 * len(labels)))
     figure.add_shape(type="line", yref="paper", y0=0, y1=1, x0=0, x1=0, line={"color": MUTED})
     for at, (name, table) in enumerate(zip(lineup.names, tables, strict=True)):
@@ -51,7 +53,7 @@ def coefficient_figure(lineup: Lineup) -> Figure:
 
 
 def overlay_figure(lineup: Lineup) -> Figure | None:
-    """Only if every model is a curve of one target along one feature."""
+    """Return the models' curves in one picture, or None unless all are along the same feature."""
     rows = [fit.design.points.in_units() for fit in lineup.fits]
     variables = {name: each for seen in rows for name, each in seen.variables.items()}
     if len(variables) != 1 or len({seen.target.mean_label for seen in rows}) > 1:
@@ -66,7 +68,9 @@ def overlay_figure(lineup: Lineup) -> Figure | None:
         some = seen.take(sample_rows(len(seen), 2_000 // (1 if is_shared else len(having))))
         colour = MUTED if is_shared else _COLOURS[at % len(_COLOURS)]
         x = seen.variables[name].shown(some.inputs[name])
-        figure.add_trace(marks.points(x, some.y, some.index, color=colour, opacity=0.45))
+        figure.add_trace(
+            marks.points(x, some.y, some.index, counts=some.counts, color=colour, opacity=0.45)
+        )
     for at, (title, fit) in enumerate(zip(lineup.names, lineup.fits, strict=True)):
         seen = fit.design.points if fit.design.spec.terms else having[0]
         x, y = _curve(fit, seen, name)

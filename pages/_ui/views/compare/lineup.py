@@ -8,7 +8,7 @@ import pandas as pd
 
 from core import InputError
 from core.arrays import Floats
-from core.comparing import Comparison, compare, why_incomparable
+from core.comparing import Comparison, compare
 from core.explain import FLATTERED, comparison_notes, comparison_sentences
 from core.models import Fit
 from core.progress import Progress, quietly
@@ -19,9 +19,18 @@ from core.wording import decimals, number, p_value
 from ...state import Source, course, derived
 from ...state.kept import Kept, free_name
 
+_SHARES = {
+    "R²": "r_squared",
+    "Adjusted R²": "adj_r_squared",
+    "McFadden’s R²": "mcfadden_r_squared",
+    "Deviance explained": "deviance_share",
+}
+
 
 @dataclass(frozen=True, eq=False)
 class Lineup:
+    """Named fits, with their table and all that is said of them."""
+
     names: list[str]
     fits: list[Fit]
     table: pd.DataFrame
@@ -52,7 +61,8 @@ def _lined_up(
             notes.append(f"“{model.name}” cannot be fitted. {error}")
         else:
             fitted.append(replace(model, name=free_name(model.name, fitted)))
-            notes += [f"“{model.name}”: {FLATTERED}"] * ("selected" in model.model)
+            if "selected" in model.model:
+                notes.append(f"“{model.name}”: {FLATTERED}")
     if not fits:
         return Lineup([], [], pd.DataFrame(), notes=notes)
     names = [model.name for model in fitted]
@@ -64,17 +74,17 @@ def _lined_up(
 
 
 def _compared(fits: list[Fit], names: list[str], progress: Progress) -> Lineup:
+    if len(fits) < 2:
+        return Lineup(names, fits, _table(fits, names, {}))
     try:
-        if len(fits) < 2 or (why := why_incomparable(fits)):
-            raise InputError(why if fits[1:] else "")
         found = compare(fits)
         validation = found.validation_errors(progress=progress)
     except InputError as error:
-        return Lineup(names, fits, _table(fits, names, {}), notes=[*filter(None, [str(error)])])
+        return Lineup(names, fits, _table(fits, names, {}), notes=[str(error)])
     method = usual_split(found.fits[0].design).name(found.fits[0].design.n_cases)
     notes = [
         *comparison_notes(found),
-        f"Errors are {fits[0].family.error_title.lower()}; validation is by {method}.",
+        f"Errors are {found.error_title.lower()}; validation is by {method}.",
     ]
     if np.isnan(validation).any():
         notes.append("A dash means that, with some rows held out, the rest could not predict them.")
@@ -92,7 +102,8 @@ def _ranks(found: Comparison, validation: Floats) -> dict[str, list[str]]:
         for name, values in (ranks | ({} if test is None else {"Test error": test})).items()
     }
     if table["p_value"].notna().any():
-        symbol = "F" if found.fits[0].family.is_least_squares else "χ²"
+        symbols = ("F" if fit.family.estimates_scale else "χ²" for fit in found.fits)
+        symbol = " or ".join(dict.fromkeys(symbols))
         if any(fit.textbook for fit in found.fits[1:]):
             symbol = "Wald’s F"  # which is the textbook's, where the errors are
         rows[f"{symbol} against the one before"] = [
@@ -103,9 +114,10 @@ def _ranks(found: Comparison, validation: Floats) -> dict[str, list[str]]:
 
 
 def _marked(values: Floats) -> list[str]:
-    least = np.min(values)  # none, unless all are known
+    """Return the values as text. The least is marked, but only if all are known."""
+    least = np.min(values)
     return [
-        "–" if np.isnan(each) else number(each, 5) + " (least)" * bool(each == least)
+        f"{number(each, 5)} (least)" if each == least else _or_dash(number(each, 5))
         for each in values
     ]
 
@@ -114,26 +126,26 @@ def _table(fits: Sequence[Fit], names: Sequence[str], ranks: dict[str, list[str]
     terms = pd.DataFrame({name: _estimates(fit) for name, fit in zip(names, fits, strict=True)})
     terms = terms.reindex([*dict.fromkeys(label for fit in fits for label in fit.design.labels)])
     rows = {}
+    if len({fit.family for fit in fits}) > 1:
+        rows["Family"] = [fit.family.name for fit in fits]
     if len({fit.target.mean_label for fit in fits}) > 1:
         rows["Target"] = [fit.target.mean_label for fit in fits]
     rows["Errors, in brackets"] = ["–" if fit.model.penalty else fit.errors.title for fit in fits]
     rows["Rows"] = [f"{fit.design.n_cases:,}" for fit in fits]
-    for title, name in (
-        ("R²", "r_squared"),
-        ("Adjusted R²", "adj_r_squared"),
-        ("McFadden’s R²", "mcfadden_r_squared"),
-    ):
-        values = [getattr(fit.summary, name) for fit in fits]
-        if not np.isnan(values).all():
-            uncentred = [
-                " (uncentred)" * (fit.family.is_least_squares and not fit.design.spec.intercept)
-                for fit in fits
-            ]
-            rows[title] = [
-                _or_dash(decimals(v)) + more for v, more in zip(values, uncentred, strict=True)
-            ]
+    for title, name in _SHARES.items():
+        shares = [_share(fit, name) for fit in fits]
+        if set(shares) != {"–"}:
+            rows[title] = shares
     figures = pd.DataFrame.from_dict(rows | ranks, orient="index", columns=[*names])
     return pd.concat([terms.fillna(""), figures]).rename_axis("Term")
+
+
+def _share(fit: Fit, name: str) -> str:
+    value = getattr(fit.summary, name)
+    if np.isnan(value) or name not in fit.family.headlines:
+        return "–"
+    is_uncentred = fit.family.is_least_squares and not fit.design.spec.intercept
+    return f"{decimals(value)} (uncentred)" if is_uncentred else decimals(value)
 
 
 def _estimates(fit: Fit) -> pd.Series:

@@ -23,7 +23,7 @@ _BINS = "On Data, under Steps, you can cut one into bins."
 
 
 def kept_and_current(bench: Workbench) -> list[Kept]:
-    """With none kept, the sidebar's model stands beside a neighbour."""
+    """Return the kept models and the sidebar's. On its own, that gets a neighbour."""
     held = kept.kept_models()
     if isinstance(bench.chosen, InputError):
         if not held:
@@ -31,7 +31,8 @@ def kept_and_current(bench: Workbench) -> list[Kept]:
         return held
     now = snapshot(bench)
     models = held if any(map(now.is_like, held)) else [*held, now]
-    if len(models) > 1 or (other := _neighbour(bench)) is None:
+    other = None if len(models) > 1 else _neighbour(bench)
+    if other is None:
         return models
     pair = [snapshot(bench, other), *models]
     return pair if bench.spec.terms else pair[::-1]
@@ -54,7 +55,8 @@ def each_feature(bench: Workbench) -> list[Kept]:
 
 def each_degree(bench: Workbench) -> list[Kept]:
     spec, frame = bench.spec, bench.table.frame
-    if not (numeric := [name for name in spec.features if column_kind(frame[name]) != "category"]):
+    numeric = [name for name in spec.features if column_kind(frame[name]) != "category"]
+    if not numeric:
         show.notes(["A degree is for a numeric feature, and this model has none."])
         return []
     name = (
@@ -72,7 +74,7 @@ def each_degree(bench: Workbench) -> list[Kept]:
 
 
 def each_group(bench: Workbench) -> list[Kept]:
-    groups = _groups(bench.table, bench.spec.target)
+    groups = _groups(bench.table, bench.barred)
     if not groups:
         show.notes([f"No column has from 2 to {MOST_KEPT} values to make groups of. {_BINS}"])
         return []
@@ -166,7 +168,7 @@ def _rename(model: Kept, name: str) -> None:
 
 
 def _use(bench: Workbench, model: Kept) -> None:
-    """A group's model needs its rows, so it brings a step that keeps them."""
+    """Put a model in the sidebar. A group's model brings a step that keeps its rows."""
     try:
         if model.group:
             _keep_only(bench, *model.group)
@@ -180,7 +182,7 @@ def _use(bench: Workbench, model: Kept) -> None:
 
 
 def _keep_only(bench: Workbench, column: str, level: str) -> None:
-    """In place of the step that keeps another level, if there is one."""
+    """Add a step that keeps this level, in place of any last step that keeps another."""
     is_number = column in bench.table.frame and column_kind(bench.table.frame[column]) == "number"
     start, quote = f"{name_in_formula(column)} == ", "'" if '"' in level else '"'
     steps = [*preparation.chosen_steps()]
@@ -189,14 +191,14 @@ def _keep_only(bench: Workbench, column: str, level: str) -> None:
     step = Keep(start + (level if is_number else quote + level + quote))
     if refusal := store(bench.source, (*steps, step)):
         raise InputError(refusal)
-    again = " The test rows are drawn again, from those." * (
-        choices.get(settings.TEST) in ("share", "last")
-    )
-    choices.warn(choices.Notice(f"A step on the Data page now says: {step.words}.{again}"))
+    said = f"A step on the Data page now says: {step.words}."
+    if choices.get(settings.TEST) in ("share", "last"):
+        said += " The test rows are drawn again, from those."
+    choices.warn(choices.Notice(said))
 
 
 def _neighbour(bench: Workbench) -> ModelSpec | None:
-    """A simpler model; for the mean alone, the most telling feature."""
+    """Return a simpler model or, for the mean alone, that of the most telling feature."""
     spec = bench.spec
     if spec.interactions or spec.cross_terms:
         return replace(spec, interactions=(), cross_terms=False)
@@ -206,15 +208,14 @@ def _neighbour(bench: Workbench) -> ModelSpec | None:
         return replace(
             spec, terms=spec.terms[:-1], intercept=spec.intercept or len(spec.terms) == 1
         )
-    return next(
-        (replace(spec, terms=(Term(name),)) for name in ranked(bench.table, spec.target).index),
-        None,
-    )
+    telling = (name for name in ranked(bench.table, spec.target).index if name not in bench.barred)
+    return next((replace(spec, terms=(Term(name),)) for name in telling), None)
 
 
 @derived()
-def _groups(table: Table, target: str) -> dict[str, list[str]]:
-    columns = (name for name, each in table.frame.items() if name != target and can_group(each))
+def _groups(table: Table, barred: frozenset[str]) -> dict[str, list[str]]:
+    """Return the levels of each column that has few enough to make groups of."""
+    columns = (name for name, each in table.frame.items() if name not in barred and can_group(each))
     found = {name: [*as_groups(table.frame[name]).cat.categories] for name in columns}
     most = min(MOST_KEPT, len(table.frame) // 3)
     return {name: levels for name, levels in found.items() if 1 < len(levels) <= most}

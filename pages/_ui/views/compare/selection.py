@@ -30,7 +30,7 @@ _select = derived(doing="Searching, and validating the search")(select)
 
 def choose_features(bench: Workbench) -> None:
     spec = bench.spec
-    others = [name for name in bench.table.frame if name not in (spec.target, spec.counts)]
+    others = [name for name in bench.table.frame if name not in (*bench.barred, spec.counts)]
     own_choice = [] if bench.start_note else spec.features  # the starting ones only came first
     usual = [*dict.fromkeys([*own_choice, *_full_columns(bench.table, spec.target)])]
     usual = [name for name in usual if name in others][: max(_USUAL_CANDIDATES, len(spec.terms))]
@@ -99,7 +99,13 @@ def _notes(bench: Workbench) -> list[str]:
             "The search goes by a quadratic that matches the full fit, so it may miss the very "
             "best. The figures are exact."
         )
-    return notes + ["The search leaves the sidebar’s penalty out."] * bool(bench.penalty_kind)
+    if bench.spec.response.is_transformed:
+        notes.append(f"The figures are of {bench.spec.response.label}.")
+    if bench.penalty_kind:
+        notes.append("The search leaves the sidebar’s penalty out.")
+    if bench.errors.kind not in ("auto", "classical"):
+        notes.append("The kind of errors plays no part: the figures take the rows as independent.")
+    return notes
 
 
 def _written(found: Selection, criteria: dict[str, str]) -> pd.DataFrame:
@@ -132,7 +138,7 @@ def _adopt(bench: Workbench, everything: Workbench, winner: pd.Series) -> None:
 
 @derived()
 def _full_columns(table: Table, target: str) -> list[str]:
-    """Those that would cost few rows, the most telling first."""
+    """Return the columns that would cost few rows, the most telling first."""
     frame, names = table.frame, ranked(table, target).index[: 3 * _USUAL_CANDIDATES]
     known = frame[target].notna()
     return [
