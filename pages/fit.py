@@ -3,7 +3,6 @@
 import streamlit as st
 
 from core.explain import model_test_sentence, overall_sentence, slope_sentences, term_sentences
-from core.families import LINEAR, LOGISTIC
 from pages._ui.kit import coefficient_rows, equation_tex, headlines, show
 from pages._ui.shell.frame import open_page
 from pages._ui.shell.model_notes import model_notes
@@ -20,7 +19,7 @@ fit = bench.fit
 if failure := bench.solver_failure:
     show.warning(f"{failure} What follows is the exact fit, not that solver’s result.")
 
-if not bench.spec.terms and fit.family == LINEAR:
+if not bench.spec.terms and not fit.family.has_classes:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption("This model has no features. Add some in the sidebar, or choose another target.")
         class_buttons(bench)
@@ -43,7 +42,7 @@ show.bullets([*derived()(term_sentences)(fit), *derived()(slope_sentences)(fit)]
 unseen.test_figures(bench)
 tests.more_tests(fit)
 unseen.learning(fit)
-if fit.family == LINEAR and not fit.model.penalty:
+if fit.family.is_least_squares and not fit.model.penalty:
     solver_comparison(fit.design)
-if fit.family == LOGISTIC:
+if fit.family.has_classes:
     st.page_link("pages/logistic.py", label="Turn the probabilities into decisions, on Logistic")

@@ -6,107 +6,154 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats
-from ..design import Observations, Variable, sample_rows
+from ..arrays import Floats, Indices
+from ..design import Inputs, Points, Variable, sample_rows
 from ..diagnostics import local_means
-from ..models import Fit, inputs_along, intervals_in_units, linear_at, typical_inputs
+from ..models import (
+    Fit,
+    free_features,
+    inputs_along,
+    inputs_with,
+    intervals_in_units,
+    is_undetermined,
+    linear_at,
+    partners_of,
+    quantiles_of,
+    typical_inputs,
+)
 from .profiles import profile
 
-_MOST_LEVELS, _MOST_POINTS = 6, 600
+_MOST_LEVELS, _MOST_POINTS, _MOST_AVERAGED = 6, 600, 20_000
 _PARTNER_QUANTILES = (0.1, 0.5, 0.9)
 
 
 @dataclass(frozen=True, eq=False)
 class Strand:
-    """At one value of the partner, with the rows that lie nearest to it."""
+    """A strand is the curve at one value of the partner, with the rows nearest to that value."""
 
     label: str
     curve: pd.DataFrame  # as `intervals` gives it, by x
-    points: pd.DataFrame  # x and y; by row, unless they are means of many rows
+    points: pd.DataFrame  # x, y and any count; by row, unless they are means of many rows
 
 
 @dataclass(frozen=True, eq=False)
 class EffectPlot:
+    """One feature's curves: just one, unless it interacts with a partner."""
+
     variable: Variable
     strands: list[Strand]
     partner: Variable | None = None  # the feature that each strand holds at one value
 
+    @staticmethod
+    def sample_for(fit: Fit) -> int | None:
+        """Return how many rows the points come from, or None if they come from all."""
+        if fit.family.has_classes:
+            return _MOST_AVERAGED if fit.design.n_cases > _MOST_AVERAGED else None
+        return _MOST_POINTS if len(fit.design.points) > _MOST_POINTS else None
+
 
 def partner_of(fit: Fit, name: str) -> str | None:
-    """The first feature that this one interacts with."""
-    joint = (names for names in fit.design.encoding.terms if name in names)
-    return next((other for names in joint for other in names if other != name), None)
+    """Return the first feature that this one's effect depends on, if any."""
+    return next(iter(partners_of(fit.design, name)), None)
 
 
-def partner_values(rows: Observations, name: str) -> Floats:
-    """Its commonest levels; or a low, a middling and a high value that occur."""
+def partner_values(rows: Points, name: str) -> Floats:
+    """Return a category's commonest levels, or a number's low, middling and high value."""
     values = rows.inputs[name]
     if rows.variables[name].is_category:
-        return np.sort(pd.Series(values).value_counts().index[:_MOST_LEVELS])
-    found = np.unique(np.quantile(values, _PARTNER_QUANTILES, method="nearest"))
+        cases = pd.Series(1.0 if rows.counts is None else rows.counts, values)
+        commonest = cases.groupby(level=0, sort=False).sum().nlargest(_MOST_LEVELS)
+        return np.sort(commonest.index)
+    found = np.unique(quantiles_of(values, rows.counts, _PARTNER_QUANTILES))
     return found if len(found) > 1 else np.unique(rows.ranges[name])
 
 
 def effect_plot(fit: Fit, name: str, held: Mapping[str, float]) -> EffectPlot:
-    """In the target's own units. The other features are typical, unless `held` says otherwise."""
-    rows, partner = fit.design.observations, partner_of(fit, name)
-    x, fixed = profile(rows, name).x, typical_inputs(rows) | dict(held)
-    some = sample_rows(len(rows), _MOST_POINTS if fit.family.is_least_squares else 20_000)
-    shown, residuals = rows.take(some), fit.residuals.to_numpy()[some]
-    if partner is None:
-        return EffectPlot(
-            rows.variables[name], [_strand(fit, name, x, fixed, shown, residuals, "")]
-        )
-    values, variable, strands = partner_values(rows, partner), rows.variables[partner], []
-    gaps = np.abs(shown.inputs[partner][:, None] - values)
+    """Return a free feature's curves, in the target's own units.
+
+    Columns that are made from it follow it. The rest are typical, unless `held` says otherwise.
+    """
+    rows, other = fit.design.observations, partner_of(fit, name)
+    x, typical = profile(rows, name).x, typical_inputs(rows)
+    fixed = {each: held.get(each, typical[each]) for each in free_features(rows)}
+    if fit.family.has_classes:
+        some = rows.case_rows(_MOST_AVERAGED)
+    else:
+        some = sample_rows(len(rows), _MOST_POINTS)
+    if other is None:
+        return EffectPlot(rows.variables[name], [_strand(fit, name, x, fixed, some, "")])
+    partner, strands = rows.variables[other], []
+    values = partner_values(rows, partner.name)
+    gaps = np.abs(rows.inputs[partner.name][some, None] - values)
     for at, value in enumerate(values):
-        near = gaps[:, at] == 0 if variable.is_category else gaps.argmin(axis=1) == at
-        label, here = f"{partner} " * (not at) + variable.words(value), fixed | {partner: value}
-        label = variable.words(value) if variable.is_category else label
-        strands.append(_strand(fit, name, x, here, shown.take(near), residuals[near], label))
-    return EffectPlot(rows.variables[name], strands, variable)
+        near = gaps[:, at] == 0 if partner.is_category else gaps.argmin(axis=1) == at
+        label = partner.words(value)
+        if at == 0 and not partner.is_category:
+            label = f"{partner.name} {label}"
+        strands.append(_strand(fit, name, x, fixed | {partner.name: value}, some[near], label))
+    return EffectPlot(rows.variables[name], strands, partner)
 
 
 def added_variable(fit: Fit, term: int) -> pd.DataFrame:
-    """For a sample of the rows: x and y, each less what the other terms explain of it.
+    """Return x and y for a sample of the rows, each less what the other terms explain of it.
 
     The slope through them is the coefficient. Rows are scaled as in the fit's last step.
     """
-    design, some = fit.design, sample_rows(fit.design.n_cases, _MOST_POINTS)
+    design, some = fit.design, sample_rows(len(fit.design.points), _MOST_POINTS)
     rows, root = design.observations.take(some), np.asarray(fit.inference.hat_root)
-    reach = design.conversion.matrix[term] @ root
+    reach, linear = design.conversion.matrix[term] @ root, fit.linear_predictor[some]
     size = np.hypot.reduce(reach, initial=0.0)
-    scale = rows.weighted(np.sqrt(fit.family.information(fit.linear_predictor[some])))
+    scale = rows.weighted(np.sqrt(fit.family.information(linear)))
     x = scale * (design.encode(rows.inputs, len(rows)) @ root @ (reach / size)) / size
-    misses = rows.weighted(fit.residuals.to_numpy()[some], 1) / np.maximum(scale, 1e-150)
+    spreads = np.maximum(np.sqrt(fit.family.variance(linear)), 1e-150)
+    misses = rows.weighted(fit.residuals.to_numpy()[some]) / spreads
     line = fit.estimates[term] * x
-    return pd.DataFrame({"x": x, "y": line + misses, "line": line}, rows.index)
+    return _with_counts(pd.DataFrame({"x": x, "y": line + misses, "line": line}, rows.index), rows)
 
 
 def _strand(
-    fit: Fit,
-    name: str,
-    x: Floats,
-    held: dict[str, float],
-    rows: Observations,
-    residuals: Floats,
-    label: str,
+    fit: Fit, name: str, x: Floats, held: dict[str, float], some: Indices, label: str
 ) -> Strand:
-    inputs, own = inputs_along(held, name, x), rows.inputs[name]
-    curve = intervals_in_units(fit, inputs, len(x), 0.95).set_axis(x)
-    if fit.design.left_out:
-        curve[fit.design.left_out.undetermined(inputs, len(x))] = np.nan
-    heights = (
-        fit.family.mean(linear_at(fit, inputs_along(held, name, own), len(own))[0]) + residuals
+    rows = fit.design.observations.take(some)
+    inputs, own = _inputs_at(fit.design.points, held, name, x), rows.inputs[name]
+    with np.errstate(invalid="ignore"):
+        curve = intervals_in_units(fit, inputs, len(x), 0.95).set_axis(x)
+        on_curve = linear_at(fit, _inputs_at(fit.design.points, held, name, own), len(own))[0]
+    has_gap = np.isnan([*inputs.values()]).any(axis=0)
+    curve[has_gap | is_undetermined(fit.design, inputs, len(x))] = np.nan
+    family = fit.family
+    if family.has_classes:  # a row is 0 or 1, so only many together show a probability
+        heights = family.mean(on_curve) + fit.residuals.to_numpy()[some]
+        return Strand(label, curve, _means(own, heights, rows.variables[name]))
+    with np.errstate(divide="ignore"):
+        misses = family.link(rows.y) - fit.linear_predictor[some]
+    heights = fit.target.in_units(family.mean(on_curve + misses))
+    points = pd.DataFrame({"x": own, "y": heights}, rows.index)
+    return Strand(label, curve, _with_counts(points, rows))
+
+
+def _inputs_at(rows: Points, held: dict[str, float], name: str, values: Floats) -> Inputs:
+    """Return inputs in which one feature takes these values, and made columns follow.
+
+    A made column may read others that the model lacks. Those are as in the most typical row.
+    """
+    typical, changes = typical_inputs(rows), inputs_along(held, name, values)
+    if changes.keys() == typical.keys():
+        return changes
+    distances = sum(
+        np.abs(each - typical[feature]) / (np.ptp(each) or 1.0)
+        for feature, each in rows.inputs.items()
     )
-    with np.errstate(over="ignore"):
-        points = pd.DataFrame({"x": own, "y": rows.target.in_units(heights)}, rows.index)
-    if not fit.family.is_least_squares:  # a row is 0 or 1, so only many together show a probability
-        is_grouped = rows.variables[name].is_category or len(own) < 2
-        means = zip(*local_means(own, heights), strict=True) if not is_grouped else ()
-        points = (
-            points.groupby("x", as_index=False).mean()
-            if is_grouped
-            else pd.DataFrame(means, columns=[*"xy"])
-        )
-    return Strand(label, curve, points)
+    usual_row = rows.take(np.full(len(values), np.argmin(distances)))
+    return inputs_with(rows, usual_row, changes)
+
+
+def _means(x: Floats, heights: Floats, variable: Variable) -> pd.DataFrame:
+    """Return the mean height in each level of a category, or in each slice of a number."""
+    if variable.is_category or len(x) < 2:
+        return pd.DataFrame({"x": x, "y": heights}).groupby("x", as_index=False).mean()
+    return pd.DataFrame(zip(*local_means(x, heights), strict=True), columns=["x", "y"])
+
+
+def _with_counts(points: pd.DataFrame, rows: Points) -> pd.DataFrame:
+    return points if rows.counts is None else points.assign(count=rows.counts)

@@ -5,16 +5,17 @@ import math
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats
-from ..design import Basis, Feature, Log, Polynomial
-from ..models import Fit, is_held_by_penalty
+from ..design import Basis, Feature, Log, Points, Polynomial
+from ..models import Fit, followers_of, is_held_by_penalty, round_step, usual_span, why_stuck
 from ..wording import factor, listing, number, percentage, told_apart
 
 _MOST_EFFECTS = 8
+_STRAIGHT_FORMS = (Basis, Polynomial, Log)  # with one term, a like step has a like effect anywhere
 _RISES = {1.0: "doubling of", 0.1: "10% rise in", 0.01: "1% rise in", 0.001: "0.1% rise in"}
 
 
 def overall_sentence(fit: Fit) -> str:
+    """Return how much of the target the model explains."""
     design = fit.design
     target, is_blind = design.target.label, design.labels == ["(Intercept)"]
     if not fit.family.is_least_squares:
@@ -31,8 +32,10 @@ def overall_sentence(fit: Fit) -> str:
 
 
 def term_sentences(fit: Fit) -> list[str]:
-    """A sentence for each coefficient that means something alone, and a warning of the rest."""
-    encoding = fit.design.encoding
+    """Return a sentence for each coefficient that means something alone, and warn of the rest."""
+    encoding, rows = fit.design.encoding, fit.design.points
+    sources = {name: made for name in rows.variables if (made := followers_of(rows, name))}
+    tied = {*sources, *(each for made in sources.values() for each in made)}
     effects, constants, curved, interacting = [], [], [], []
     for feature in encoding.features:
         variable = feature.variable
@@ -43,7 +46,7 @@ def term_sentences(fit: Fit) -> list[str]:
         }
         # A product that the lasso has removed neither bends nor interacts.
         columns = {at: each for at, each in columns.items() if len(each) == 1 or fit.estimates[at]}
-        if not columns:
+        if not columns or variable.name in tied:
             continue
         if any(len(encoding.variables(product)) > 1 for product in columns.values()):
             interacting.append(variable.name)
@@ -55,12 +58,14 @@ def term_sentences(fit: Fit) -> list[str]:
             for at, product in columns.items():
                 change = f"{encoding.label(product)}, rather than {variable.levels[0]},"
                 effects.append(f"{change} {_effect(fit, at, 1)}")
-        elif sum(map(len, columns.values())) == 1 and (step := _step(fit, feature)):
-            (at,), (change, size) = columns, step
+        elif sum(map(len, columns.values())) == 1 and type(feature.form) in _STRAIGHT_FORMS:
+            (at,) = columns
+            change, size = _step(rows, feature)
             effects.append(f"Each {change} {variable.label} {_effect(fit, at, size)}")
         else:
             curved.append(variable.name)
     sentences = [*_shortened(effects), *constants, *_warnings(curved, interacting)]
+    sentences += [_on_followers(rows, name, made) for name, made in sources.items()]
     if effects and len(encoding.features) > 1:
         sentences.append("Each effect holds the other features fixed, and none shows a cause.")
     if is_held_by_penalty(fit):
@@ -68,30 +73,47 @@ def term_sentences(fit: Fit) -> list[str]:
     return sentences
 
 
+def _on_followers(rows: Points, name: str, made: list[str]) -> str:
+    verb = "is" if len(made) == 1 else "are"
+    said = (
+        f"{listing(made)} {verb} made from {name} and cannot change without it, so no one "
+        f"coefficient gives the effect of {name}."
+    )
+    return f"{said} {why_stuck(rows, name)}".strip()
+
+
 def _deviance_sentence(fit: Fit, is_blind: bool) -> str:
-    design = fit.design
-    if is_blind and (classes := design.target.classes):
+    design, classes = fit.design, fit.target.classes
+    if is_blind and classes:
         return (
             f"With nothing to go on, the chance that {design.spec.target} is {classes[1]} is "
-            f"{percentage(design.y.mean())} in every row."
+            f"{percentage(design.observations.mean)} in every row."
         )
+    if is_blind:
+        return f"With nothing to go on, the best guess of {fit.target.label} is its mean."
     if is_held_by_penalty(fit):
         return (
             f"The outcomes of {design.spec.target} are separated, so how sure this model is "
             "depends on λ: a weaker penalty would always fit these rows better."
         )
-    guess = "one probability for every row" if design.spec.intercept else "by the toss of a coin"
-    share = percentage(fit.summary.mcfadden_r_squared)
+    if design.spec.intercept:
+        guess = "one probability for every row" if classes else "one mean for every row"
+    else:
+        at_zero = number(float(fit.family.mean(np.zeros(1))[0]))
+        guess = "by the toss of a coin" if classes else f"{at_zero} for every row"
+    share = percentage(fit.summary.deviance_share)
     return f"The model removes {share} of the deviance left by guessing {guess}."
 
 
 def _miss(fit: Fit) -> str:
-    sigma = fit.inference.noise
+    """Return the sentence on a typical miss, after a space, or "" if σ is unknown."""
+    sigma, target = fit.inference.noise, fit.target
     if np.isnan(sigma):
         return ""
-    if not fit.design.spec.response.is_logged:
-        weighted = ", for a row of average weight" * (fit.design.spec.weights is not None)
-        return f" A typical miss is {number(sigma, 3)}{weighted}."
+    if not target.is_logged:
+        scale = f" in {target.label}" if target.is_transformed else ""
+        weighted = "" if fit.design.spec.weights is None else ", for a row of average weight"
+        return f" A typical miss is {number(sigma, 3)}{scale}{weighted}."
     miss = f" A typical miss is a factor of {factor(sigma)} in {fit.design.spec.target}"
     if sigma > math.log(2):  # past a doubling, percentages are harder to read than the factor
         return f"{miss}."
@@ -108,7 +130,7 @@ def _shortened(effects: list[str]) -> list[str]:
 
 
 def _warnings(curved: list[str], interacting: list[str]) -> list[str]:
-    """Every feature is named, since a reader would take any other's coefficient for a slope."""
+    """Return sentences that name every such feature, so that no coefficient passes for a slope."""
     warnings = []
     if curved:
         names = listing(curved, most=len(curved))
@@ -124,44 +146,33 @@ def _warnings(curved: list[str], interacting: list[str]) -> list[str]:
     return warnings
 
 
-def _step(fit: Fit, feature: Feature) -> tuple[str, float] | None:
-    """A round change that the data shows, in words and in units of its term. A curve has none."""
-    values = fit.design.observations.inputs[feature.variable.name]
+def _step(rows: Points, feature: Feature) -> tuple[str, float]:
+    """Return a round change that the data shows, in words and in units of the feature's term."""
+    name = feature.variable.name
     if isinstance(feature.form, Log):
-        span = _usual_span(np.log(values))
+        span = usual_span(np.log(rows.inputs[name]), rows.counts)
         rise = next((rise for rise in _RISES if math.log1p(rise) <= span), min(_RISES))
         return _RISES[rise], math.log1p(rise)
-    if type(feature.form) not in (Basis, Polynomial):
-        return None
-    step = round_step(values)
+    step = round_step(rows, name)
     return f"extra {number(step)} of", step
 
 
-def round_step(values: Floats) -> float:
-    span = _usual_span(values)
-    return 1.0 if span == 0 or 1 <= span < 3 else 10.0 ** math.floor(math.log10(span / 3))
-
-
-def _usual_span(values: Floats) -> float:
-    """Of the middle nine tenths, so that one wild value does not set the step."""
-    lowest, highest = np.quantile(values, [0.05, 0.95], method="nearest")
-    return float(highest - lowest or np.ptp(values))
-
-
 def _effect(fit: Fit, at: int, step: float) -> str:
+    """Return the end of a sentence: what this step in one term does to the target."""
     design, row = fit.design, fit.coefficients.iloc[at]
     changes = step * row[["estimate", "lower", "upper"]].to_numpy()
-    if abs(changes[0]) <= design.is_exact * 1e-13 * np.ptp(design.y):
+    rounding = 1e-13 * np.ptp(design.y) if design.is_exact else 0.0
+    if abs(changes[0]) <= rounding:
         return "changes nothing in this model."
     what = design.target.say(fit.family.link.multiplied)
     if is_held_by_penalty(fit):
         return f"{'raises' if changes[0] > 0 else 'lowers'} {what}."
-    if fit.family.link.ratio_title or design.spec.response.is_logged:
+    if fit.family.link.ratio_title or fit.target.is_logged:
         size, lower, upper = told_apart(changes, factor)
         effect = f"multiplies {what} by {size}"
     else:
         size, lower, upper = told_apart(changes, _more_or_less)
-        effect = f"goes with {size} {design.spec.target}"
+        effect = f"goes with {size} {fit.target.label}"
     if pd.isna(row["p_value"]):
         return f"{effect}."
     doubt = ", so it could be chance" if row["p_value"] > 0.05 else ""

@@ -15,6 +15,8 @@ _USUAL_DIGITS = 6
 
 @dataclass(frozen=True)
 class Addend:
+    """One term of the equation, with its coefficient."""
+
     sign: str  # "+" or "−"; empty for a positive first term
     size: str  # as `number` writes it, without separators
     factors: list[tuple[str, int]]  # label and power; none for the intercept
@@ -23,25 +25,24 @@ class Addend:
 def addends(fit: Fit) -> list[Addend]:
     encoding, digits = fit.design.encoding, digits_needed(fit)
     conditions = {curve.label for feature, curve in encoding.curves if feature.variable.is_category}
-    return [
-        Addend(
-            "−" if estimate < 0 else "+" * (position > 0),
-            _size(abs(estimate), digits),
-            [
-                (f"[{label}]" if label in conditions else label, power)
-                for label, power in encoding.factors(product)
-            ],
-        )
-        for position, (estimate, product) in enumerate(
-            zip(fit.estimates, encoding.products, strict=True)
-        )
-    ]
+    found: list[Addend] = []
+    for estimate, product in zip(fit.estimates, encoding.products, strict=True):
+        plus = "+" if found else ""
+        factors = [
+            (f"[{label}]" if label in conditions else label, power)
+            for label, power in encoding.factors(product)
+        ]
+        found.append(Addend("−" if estimate < 0 else plus, _size(abs(estimate), digits), factors))
+    return found
 
 
 def digits_needed(fit: Fit) -> int:
-    """Large terms that nearly cancel, such as powers of a year, need many digits each."""
+    """Return the digits for each coefficient: many, if large terms such as years nearly cancel."""
     sizes = np.hypot.reduce(original_factor(fit.design), axis=0, initial=0.0)
-    cancellation = np.abs(fit.estimates) @ sizes / np.sqrt(fit.design.tss)
+    # On the scale of a log link, a change of 1 is a large one whatever the target's units.
+    is_unitless = not (fit.family.link.is_identity or fit.family.has_classes)
+    spread = np.sqrt(fit.design.n_cases if is_unitless else fit.design.tss)
+    cancellation = np.abs(fit.estimates) @ sizes / spread
     return int(np.clip(math.log10(max(cancellation, 1)) + 5, _USUAL_DIGITS, 17))
 
 
@@ -52,5 +53,5 @@ def _size(value: float, digits: int) -> str:
 
 
 def theta_symbol(design: Design, term: int) -> str:
-    """θ₀ is always the intercept."""
+    """Return the symbol of a term's coefficient. θ₀ is always the intercept."""
     return f"⟦θ⟧{subscript(term + (not design.spec.intercept))}"

@@ -14,6 +14,7 @@ _CHEAP_CELLS = 2_000_000
 
 
 def fit_notes(fit: Fit) -> tuple[str, ...]:
+    """Return the notes on the fit's rows, its terms, and its penalty or solver."""
     design = fit.design
     if fit.model.penalty:
         return (*design.notes, *_on_penalty(design, fit.model.penalty))
@@ -75,7 +76,7 @@ def _on_least_squares(fit: Fit) -> Iterator[str]:
 
 
 def _on_lone_rows(design: Design) -> Iterator[str]:
-    """Those that the model matches exactly whatever their target is."""
+    """Yield a note on any rows that the model matches exactly, whatever their target is."""
     lone = np.zeros(len(design.observations), dtype=bool)
     levels: list[str] = []
     for name, variable in design.observations.variables.items():
@@ -134,10 +135,11 @@ def _on_penalty(design: Design, penalty: Penalty) -> Iterator[str]:
 
 
 def loss_in_force(design: Design, kind: str) -> str:
+    """Return the sentence that says which loss a penalised fit minimises."""
     convention = design.spec.convention
-    divisor = ", whose SDs divide by ⟦m⟧ − 1" * convention.ddof
+    divisor = ", whose SDs divide by ⟦m⟧ − 1" if convention.ddof else ""
     terms = f"standardised terms{divisor}" if convention.standardise else "raw terms"
     intercept = "charged too" if convention.penalises_intercept else "free"
     form = convention.form(kind, design.family.is_least_squares)
     said = f"The fit minimises {form.words}, on {terms}."
-    return said + f" The intercept is {intercept}." * design.spec.intercept
+    return f"{said} The intercept is {intercept}." if design.spec.intercept else said

@@ -5,13 +5,13 @@ import pandas as pd
 
 from ..design import Inputs, Observations, Variable, column_of, leverages
 from ..errors import InputError
-from ..models import Fit, intervals_in_units
+from ..models import Fit, intervals_in_units, weights_in
 from ..spelling import level_name
 from ..wording import listing
 
 
 def predict_rows(fit: Fit, frame: pd.DataFrame, level: float = 0.95) -> pd.DataFrame:
-    """`intervals` for new rows in the target's own units, with a `note` on any that needs one.
+    """Return `intervals` for new rows in the target's units, with a `note` where one is needed.
 
     A row that cannot be predicted gets NaN and the reason; a missing column is refused.
     """
@@ -26,7 +26,14 @@ def predict_rows(fit: Fit, frame: pd.DataFrame, level: float = 0.95) -> pd.DataF
     with np.errstate(over="ignore", invalid="ignore"):
         table = intervals_in_units(fit, inputs, int(usable.sum()), level)
         faults[usable] = _extrapolation_notes(fit, inputs, int(usable.sum()))
-    if "prediction_lower" in table and (name := observations.spec.weights) is not None:
+    if fit.target.is_transformed:
+        is_beyond = (table["prediction"] == 0) | np.isinf(table["prediction"])
+        faults[np.flatnonzero(usable)[is_beyond]] = (
+            f"Here the fit gives a value of {fit.target.label} that no {fit.target.name} has, so "
+            "the model does not hold."
+        )
+    name = observations.spec.weights
+    if "prediction_lower" in table and name is not None:
         is_unknown = table["prediction_lower"].isna() if name in inputs else True
         lacking = "so it has no prediction interval" if name in inputs else "so it gets the average"
         weightless = np.flatnonzero(usable)[(faults[usable] == "") & is_unknown]
@@ -38,14 +45,16 @@ def predict_rows(fit: Fit, frame: pd.DataFrame, level: float = 0.95) -> pd.DataF
 
 
 def _read_leniently(observations: Observations, frame: pd.DataFrame) -> tuple[Inputs, np.ndarray]:
-    """Every row as inputs, and for each the reason that it cannot be used, or ""."""
-    if absent := [name for name in observations.variables if name not in frame]:
+    """Return every row as inputs, and for each the reason that it cannot be used, or ""."""
+    spec = observations.spec
+    needed = spec.features if spec.offset is None else [*spec.features, spec.offset]
+    if absent := [name for name in needed if name not in frame]:
         raise InputError(
             f"The new rows have no column {listing(absent, 'or')}, which the model needs. "
             f"Their columns are {listing(frame.columns)}."
         )
     inputs, faults = {}, np.full(len(frame), "", dtype=object)
-    for term in observations.spec.terms:
+    for term in spec.terms:
         variable, column = observations.variables[term.column], column_of(frame, term.column)
         if variable.is_category:
             values = variable.codes(column)
@@ -58,13 +67,14 @@ def _read_leniently(observations: Observations, frame: pd.DataFrame) -> tuple[In
                 faults[unsuitable] = f"{variable.name} does not suit the model: {term.form.needs}."
         faults[~np.isfinite(values)] = f"{variable.name} is missing."
         inputs[variable.name] = values
-    if (name := observations.spec.weights) is not None and name in frame and name not in inputs:
-        inputs[name] = Variable(name).numbers(column_of(frame, name))
-    return inputs, faults
+    if spec.offset is not None:
+        inputs[spec.offset] = Variable(spec.offset).numbers(column_of(frame, spec.offset))
+        faults[~np.isfinite(inputs[spec.offset])] = f"{spec.offset} is missing."
+    return inputs | weights_in(frame, spec), faults
 
 
 def _extrapolation_notes(fit: Fit, inputs: Inputs, n_rows: int) -> np.ndarray:
-    """Beyond a feature's range, or in range for each but unlike any row in combination."""
+    """Return a note for each row that is beyond a feature's range, or unlike any in combination."""
     design, notes = fit.design, np.full(n_rows, "", dtype=object)
     if len(design.spec.terms) > 1 and fit.inference.has_errors:
         leverage = leverages(design.encode(inputs, n_rows), design.r_inverse)

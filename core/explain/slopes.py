@@ -1,4 +1,8 @@
-"""Effects that no one coefficient gives: within an interaction, and in points of probability."""
+"""Effects that no one coefficient gives.
+
+They are those within an interaction, those that run through a made column, and those in the
+target's own units where the model is on another scale.
+"""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -7,11 +11,18 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..demos import partner_of, partner_values
+from ..demos import partner_values
 from ..design import Basis, Observations, sample_rows
-from ..models import Fit, average_effect, is_held_by_penalty
-from ..wording import counted, factor, number, told_apart
-from .effects import round_step
+from ..models import (
+    Fit,
+    average_effect,
+    followers_of,
+    free_features,
+    is_held_by_penalty,
+    partners_of,
+    round_step,
+)
+from ..wording import counted, factor, listing, number, told_apart
 
 _MOST_SENTENCES, _MOST_CELLS = 8, 300_000
 
@@ -27,7 +38,7 @@ class _Change(NamedTuple):
 
 
 def slope_sentences(fit: Fit) -> list[str]:
-    """They are averages over the rows or, of a large table, over a sample."""
+    """Return a sentence for each such effect: an average over the rows, or over a large sample."""
     if is_held_by_penalty(fit):
         return []
     rows = fit.design.observations
@@ -43,35 +54,38 @@ def slope_sentences(fit: Fit) -> list[str]:
 
 
 def _changes(fit: Fit, rows: Observations) -> Iterator[_Change]:
-    told = set()
-    for term in sorted(rows.spec.terms, key=lambda term: rows.variables[term.column].is_category):
-        name, partner = term.column, partner_of(fit, term.column)
-        if partner is None and not fit.family.is_least_squares:
-            yield from _changes_in(fit, name, "On average", {})
-        elif partner is not None and (partner, name) not in told:
-            told.add((name, partner))
-            variable, values = rows.variables[partner], rows.inputs[partner]
-            if not variable.is_category:
-                values = partner_values(rows, partner)[[0, -1]]
-            is_exact = (
-                fit.family.is_least_squares and term.form == Basis() and _partners(fit, name) == 1
-            )
+    """Yield the changes whose effect no coefficient gives, those in numbers first."""
+    told, free = set(), free_features(fit.design.points)
+    for name in sorted(free, key=lambda name: rows.variables[name].is_category):
+        partners, followers = partners_of(fit.design, name), followers_of(rows, name)
+        counting = f", counting {listing(followers)}" if followers else ""
+        is_straight = _adds_up(fit) and not followers
+        if not partners and not is_straight:
+            yield from _changes_in(fit, name, f"On average{counting}", {})
+        elif partners and (partners[0], name) not in told:
+            partner = rows.variables[partners[0]]
+            told.add((name, partner.name))
+            values = rows.inputs[partner.name]
+            if not partner.is_category:
+                values = partner_values(rows, partner.name)[[0, -1]]
+            is_exact = is_straight and rows.spec.form_of(name) == Basis() and len(partners) == 1
             for value in np.unique(values):
-                where = f"Where {partner} is {variable.words(value)}"
-                where = where if is_exact else f"{where}, on average"
-                yield from _changes_in(fit, name, where, {partner: value})
+                where = f"Where {partner.name} is {partner.words(value)}"
+                where = where if is_exact else f"{where}, on average{counting}"
+                yield from _changes_in(fit, name, where, {partner.name: value})
 
 
-def _partners(fit: Fit, name: str) -> int:
-    return sum(name in names for names in fit.design.encoding.terms) - 1
+def _adds_up(fit: Fit) -> bool:
+    """Whether effects add up on the scale that they are told on. A log's are told as factors."""
+    return fit.family.link.is_identity and (fit.target.is_logged or not fit.target.is_transformed)
 
 
 def _changes_in(fit: Fit, name: str, where: str, held: dict[str, float]) -> Iterator[_Change]:
-    """A round step of a number, or each level of a category against its first."""
-    rows = fit.design.observations
+    """Yield a round step of a number, or each level of a category against its first."""
+    rows = fit.design.points
     variable = rows.variables[name]
     if variable.levels is None:
-        step = round_step(rows.inputs[name])
+        step = round_step(rows, name)
         words = f"{where}, each extra {number(step)} of {variable.label}"
         yield _Change(words, name, step, None, held)
         return
@@ -81,33 +95,33 @@ def _changes_in(fit: Fit, name: str, where: str, held: dict[str, float]) -> Iter
 
 
 def _sentence(fit: Fit, rows: Observations, change: _Change) -> str:
-    """What the change does; nothing if the data cannot tell."""
+    """Return what the change does, or "" if the data cannot tell."""
     for partner, value in change.held.items():
         if rows.variables[partner].is_category:
             rows = rows.take(rows.inputs[partner] == value)
-    found = average_effect(fit, rows, change.name, change.level, change.held)
+    in_units = not fit.target.is_logged
+    found = average_effect(fit, rows, change.name, change.level, change.held, in_units)
     if np.isnan(found["estimate"]):
         return ""
     return f"{change.words} {_in_words(fit, change.step * found[['estimate', 'lower', 'upper']])}."
 
 
 def _in_words(fit: Fit, found: pd.Series) -> str:
-    rows = fit.design.observations
-    if rows.spec.response.is_logged:
+    target = fit.target
+    if target.is_logged:
         size, lower, upper = told_apart(found, factor)
-        said = f"multiplies {rows.spec.target} by {size}"
-    elif fit.family.is_least_squares:
-        size, lower, upper = told_apart(found, _signed)
-        said = f"goes with a change of {size} in {rows.spec.target}"
-    else:
+        said = f"multiplies {target.name} by {size}"
+    elif fit.family.has_classes:
         size, lower, upper = told_apart(100 * found, _signed)
-        said = f"moves {rows.target.mean_label} by {size} percentage points"
-    return (
-        said
-        if found.hasnans or fit.design.is_exact
-        else f"{said} (95% interval {lower} to {upper})"
-    )
+        said = f"moves {target.mean_label} by {size} percentage points"
+    else:
+        size, lower, upper = told_apart(found, _signed)
+        what = f"the {target.centre} of {target.name}" if target.is_transformed else target.name
+        said = f"goes with a change of {size} in {what}"
+    if found.hasnans or fit.design.is_exact:
+        return said
+    return f"{said} (95% interval {lower} to {upper})"
 
 
 def _signed(value: float, digits: int) -> str:
-    return "+" * bool(value > 0) + number(value, digits)
+    return f"+{number(value, digits)}" if value > 0 else number(value, digits)

@@ -14,14 +14,16 @@ from .errors.spread import bend_in_spread, unevenness
 from .fit import Fit
 from .fitting import fit_at, is_held_by_penalty
 from .inference import Inference
+from .made_columns import followers_of, free_features, inputs_with, partners_of, why_stuck
 from .methods import Solver, SolverCheck, all_solvers, digits_of_agreement, solvers_for
 from .model import Data, Model, Steering
-from .prediction import intervals, intervals_in_units, linear_at, noise_at
+from .prediction import intervals, intervals_in_units, is_undetermined, linear_at, noise_at
+from .prediction import weights_in
 from .printing import test_in_words
 from .scoring import Score, linear_for, score_of, score_on
 from .slices import Picture, category_groups, evenly_spaced, feature_grid, inputs_along
 from .slices import padded, picture_for, typical_inputs, typical_of
-from .slices import typical_weight
+from .slices import quantiles_of, round_step, typical_weight, usual_span
 from .summary import Summary, coefficient_table, critical_value
 from .uncertainty import ERROR_KINDS, NO_TIME, ROW_ORDER, Driver, ErrorChoice, Errors, Spread
 from .uncertainty import Timeline

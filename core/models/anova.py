@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 
 class Test(NamedTuple):
+    """An F test or a χ² test, with its outcome."""
+
     statistic: float  # F or, with no `df_residual`, χ²
     df: float
     df_residual: float
@@ -26,6 +28,7 @@ class Test(NamedTuple):
 
     @classmethod
     def of(cls, chi_square: float, df: int, df_residual: float = np.inf) -> "Test":
+        """Return the test of a χ², which becomes an F if the scale had to be estimated."""
         if df_residual == np.inf:
             return cls(chi_square, df, np.inf, float(special.chdtrc(df, max(chi_square, 0))))
         f = chi_square / df
@@ -33,7 +36,10 @@ class Test(NamedTuple):
 
 
 def wald(fit: "Fit", restrictions: Floats, working: Floats | None = None) -> float:
-    """χ² for Lβ = 0, with the fit's own errors; NaN if those cannot tell, as with few clusters."""
+    """Return Wald's χ² for Lβ = 0, by the fit's own errors.
+
+    It is NaN if those cannot tell, as with few clusters.
+    """
     if not len(restrictions):
         return 0.0
     inference = fit.inference
@@ -56,9 +62,10 @@ def deviance_test(fit: "Fit", drop: float, df: int) -> Test:
 
 
 def model_test(fit: "Fit") -> Test | None:
-    """Against the model with no features."""
+    """Return the test of all the features against none, or None if there is no such test."""
     first, summary = int(fit.design.spec.intercept), fit.summary
-    if fit.model.penalty or not (df := fit.design.n_terms - first):
+    df = fit.design.n_terms - first
+    if fit.model.penalty or not df:
         return None
     if not fit.family.is_least_squares:
         return deviance_test(fit, summary.null_deviance - summary.deviance, df)
@@ -69,7 +76,10 @@ def model_test(fit: "Fit") -> Test | None:
 
 
 def anova(fit: "Fit", sequential: bool = False, *, progress: Progress = quietly) -> pd.DataFrame:
-    """Type II: a term is tested beside all that do not contain it. Or else beside those before."""
+    """Return a test of each term beside all that do not contain it (Type II).
+
+    If `sequential`, each is tested beside those before it (Type I).
+    """
     if fit.model.penalty:
         raise InputError("A penalised fit has no tests. Switch the penalty off.")
     terms, rows = fit.design.encoding.terms, {}
@@ -91,7 +101,7 @@ def anova(fit: "Fit", sequential: bool = False, *, progress: Progress = quietly)
 
 
 def lack_of_fit(fit: "Fit") -> Test | None:
-    """The misses of each set of like rows' mean, against the scatter within the sets."""
+    """Return the F test of the model against a mean for each set of rows with like features."""
     rows, design = fit.design.observations, fit.design
     if fit.model.penalty or not fit.family.is_least_squares or design.is_exact or not rows.inputs:
         return None
@@ -102,7 +112,8 @@ def lack_of_fit(fit: "Fit") -> Test | None:
     weights = np.ones(len(rows)) if rows.shares is None else rows.shares
     e = fit.residuals.to_numpy()
     means = (np.bincount(sets, weights * e) / np.bincount(sets, weights))[sets]
-    if (pure := weights @ (e - means) ** 2) <= 1e-20 * design.tss:
+    pure = weights @ (e - means) ** 2
+    if pure <= 1e-20 * design.tss:
         return None
     return Test.of(weights @ means**2 / (pure / df_pure), int(df), int(df_pure))
 
@@ -110,7 +121,7 @@ def lack_of_fit(fit: "Fit") -> Test | None:
 def _test_of_term(
     fit: "Fit", rest: Sequence[int], own: Sequence[int], absent: Sequence[int]
 ) -> tuple[Test, float]:
-    """With its sum of squares, if the family has them."""
+    """Return the test of the `own` columns beside the `rest`, and any sum of squares."""
     design, df = fit.design, len(own)
     if not fit.family.is_least_squares:
         return deviance_test(fit, _deviance(fit, rest) - _deviance(fit, [*rest, *own]), df), np.nan
@@ -125,6 +136,7 @@ def _test_of_term(
 
 
 def _deviance(fit: "Fit", columns: Sequence[int]) -> float:
+    """Return the deviance of the best fit that uses these columns alone."""
     design = fit.design
     if len(columns) == design.n_terms:
         return fit.summary.deviance

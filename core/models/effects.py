@@ -9,17 +9,23 @@ import pandas as pd
 from ..arrays import Floats
 from ..design import Inputs, Observations, row_blocks
 from ..solvers import original_factor
+from .made_columns import followers_of, free_features, inputs_with
+from .prediction import is_undetermined
+from .slices import round_step
 from .summary import coefficient_table
 
 if TYPE_CHECKING:
     from .fit import Fit
 
 _NUDGE = 1e-6  # of a feature's range, for a central difference
+_MOST_ROWS_TRIED = 10_000
 
 
 def effects(fit: "Fit") -> pd.DataFrame:
+    """Return the table of `Fit.effects`. A column made from a feature counts in that one's row."""
     rows, found = fit.design.observations, {}
-    for name, variable in rows.variables.items():
+    for name in free_features(rows):
+        variable = rows.variables[name]
         if variable.levels is None:
             found[variable.label] = average_effect(fit, rows, name)
         for code, level in [*enumerate(variable.levels or ())][1:]:
@@ -35,38 +41,58 @@ def average_effect(
     name: str,
     level: int | None = None,
     held: Mapping[str, float] | None = None,
+    in_units: bool = False,
 ) -> pd.Series:
-    """Over these rows, on the scale of `fitted`: the slope, or a level less the baseline.
+    """Return the average over these rows of a feature's slope, or of a level less the baseline.
 
-    It comes as a row of a table of coefficients, with its error by the delta method.
+    It is on the scale of `fitted`, unless `in_units`. It comes as a row of a table of
+    coefficients, with its error by the delta method.
     """
     design, change, gradient = fit.design, 0.0, np.zeros(fit.design.n_terms)
     for block in map(rows.take, row_blocks(len(rows), design.n_terms)):
-        inputs = block.inputs | {n: np.full(len(block), at) for n, at in (held or {}).items()}
-        ends, width = _ends(fit, inputs, name, level)
+        fixed = {other: np.full(len(block), value) for other, value in (held or {}).items()}
+        low, high = _ends(design.observations, block, name, level)
+        cases = 1 if block.counts is None else block.counts
+        shares = cases / rows.n_cases / (high - low if level is None else np.ones(len(block)))
+        sides = [inputs_with(design.observations, block, fixed | {name: x}) for x in (low, high)]
+        if level is not None and any(is_undetermined(design, x, len(block)).any() for x in sides):
+            change = np.nan
+        if any(np.isnan(values).any() for inputs in sides for values in inputs.values()):
+            change = np.nan
         with np.errstate(all="ignore"):
-            low, high = (design.encode(inputs | {name: end}, len(block)) for end in ends)
-            before, after = (block.with_offset(x @ fit.working) for x in (low, high))
-            each = (1 if block.counts is None else block.counts) / width
-            change += np.sum((fit.family.mean(after) - fit.family.mean(before)) * each)
-            gradient += (fit.family.link.slope(after) * each) @ high
-            gradient -= (fit.family.link.slope(before) * each) @ low
-        if design.left_out and level is not None:
-            lost = (design.left_out.undetermined(inputs | {name: end}, len(block)) for end in ends)
-            change += np.nan if any(each.any() for each in lost) else 0
-    error = fit.inference.error_of(gradient / rows.n_cases) + 0 * change
-    return coefficient_table(
-        [name], np.array([change / rows.n_cases]), np.array([error]), fit.inference.df
-    ).iloc[0]
+            (before, by_before), (after, by_after) = (
+                _predictions(fit, block, inputs, in_units) for inputs in sides
+            )
+            change += shares @ (after - before)
+            gradient += shares @ (by_after - by_before)
+    is_known = np.isfinite(change)
+    estimate, error = (change, fit.inference.error_of(gradient)) if is_known else (np.nan, np.nan)
+    table = coefficient_table([name], np.array([estimate]), np.array([error]), fit.inference.df)
+    return table.iloc[0]
+
+
+def _predictions(
+    fit: "Fit", rows: Observations, inputs: Inputs, in_units: bool
+) -> tuple[Floats, Floats]:
+    """Return each row's prediction, up to a constant, and its gradient by the coefficients."""
+    x, target = fit.design.encode(inputs, len(rows)), fit.target
+    linear = rows.with_offset(x @ fit.working)  # the target's shift would only cost digits
+    if not (in_units and target.is_transformed):
+        return fit.family.mean(linear), fit.family.link.slope(linear)[:, None] * x
+    modelled = linear + fit.design.target_shift
+    values = target.in_units(modelled)
+    slopes = np.copysign(np.exp(-target.log_stretch(modelled)), target.power)
+    return values, np.where(values > 0, slopes, 0.0)[:, None] * x  # what is held at 0 stays there
 
 
 def standardised_coefficients(fit: "Fit", like: Sequence["Fit"] = ()) -> pd.DataFrame:
-    """For one SD of each term, in SDs of a numeric target; with 95% intervals.
+    """Return the change in θᵀx for one SD of each term, with its 95% interval.
 
-    A term takes the SDs of the first fit `like` it, so that fits to other rows can be compared.
+    Where θᵀx is the target itself, the change is in SDs of that. A term takes the SDs of the
+    first fit `like` it, so that fits to other rows can be compared.
     """
-    label = fit.target.mean_label
-    alike = (each for each in (*like, fit) if each.design.target.mean_label == label)
+    label = fit.target.linear_label
+    alike = (each for each in (*like, fit) if each.target.linear_label == label)
     scales = pd.concat(map(_standard_scales, alike)).groupby(level=0).first()[fit.design.labels]
     table = fit.coefficients[["estimate", "lower", "upper"]].mul(scales, axis=0)
     return table[int(fit.design.spec.intercept) :]
@@ -87,19 +113,48 @@ def _standard_scales(fit: "Fit") -> pd.Series:
     return pd.Series(spreads / unit, design.labels)
 
 
-def _ends(fit: "Fit", inputs: Inputs, name: str, level: int | None) -> tuple[list[Floats], Floats]:
-    """The two values to compare in each row, and the distance between them.
+def _ends(
+    every: Observations, rows: Observations, name: str, level: int | None
+) -> tuple[Floats, Floats]:
+    """Return the two values of the feature that are compared in each of these rows.
 
-    A number that has only two values goes from one to the other, as a category does.
+    A number that has only two values goes from one to the other, as a category does. One that
+    makes another column jump, as `age > 60` does, has no slope, and so takes a round step up.
     """
-    x = inputs[name]
+    x = rows.inputs[name]
     if level is not None:
-        return [np.zeros(len(x)), np.full(len(x), float(level))], np.ones(len(x))
-    low, high = fit.design.observations.ranges[name]
-    if np.isin(fit.design.observations.inputs[name][:10_000], (low, high)).all() and low < high:
-        return [np.full(len(x), low), np.full(len(x), high)], np.full(len(x), high - low)
-    form = fit.design.spec.form_of(name)
-    # A log or a root bends ever more sharply towards zero.
-    step = _NUDGE * ((high - low or 1.0) if form.unsuitable(x) is None else np.abs(x))
-    step = np.maximum(step, 4 * np.spacing(np.abs(x)))
-    return [x - step, x + step], (x + step) - (x - step)
+        return np.zeros(len(x)), np.full(len(x), float(level))
+    low, high = every.ranges[name]
+    if np.isin(every.inputs[name][:_MOST_ROWS_TRIED], (low, high)).all() and low < high:
+        return np.full(len(x), low), np.full(len(x), high)
+    if _makes_a_jump(every, name):
+        return x, x + round_step(every, name)
+    nudge = _nudge(every, name, x)
+    return x - nudge, x + nudge
+
+
+def _nudge(every: Observations, name: str, x: Floats) -> Floats:
+    """Return a step that is small enough to give the slope at each x."""
+    low, high = every.ranges[name]
+    # A log or a root bends ever more sharply towards zero, and a made column may be either.
+    may_bend = every.spec.form_of(name).unsuitable(x) is not None
+    may_bend = may_bend or (low > 0 and bool(followers_of(every, name)))
+    scale = np.abs(x) if may_bend else (high - low or 1.0)
+    return np.maximum(_NUDGE * scale, 4 * np.spacing(np.abs(x)))
+
+
+def _makes_a_jump(every: Observations, name: str) -> bool:
+    """Whether some follower is not smooth: a smooth one moves twice as far for twice the nudge."""
+    followers = followers_of(every, name)
+    if not followers:
+        return False
+    rows = every.sample(_MOST_ROWS_TRIED)
+    x, nudge = rows.inputs[name], _nudge(every, name, rows.inputs[name])
+    at: dict[int, Inputs] = {
+        times: inputs_with(every, rows, {name: x + times * nudge}) for times in (-2, -1, 1, 2)
+    }
+    for each in followers:
+        near, far = at[1][each] - at[-1][each], at[2][each] - at[-2][each]
+        if not near.any() or not np.abs(far - 2 * near).max() <= 0.01 * np.abs(near).max():
+            return True
+    return False

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 
 def test_in_words(test: Test) -> str:
+    """Return the likes of “F = 4.2 on 2 and 77 degrees of freedom, p = 0.019”."""
     if np.isnan(test.statistic):
         return "undefined"
     name, df = (
@@ -40,6 +41,7 @@ def as_html(fit: "Fit") -> str:
 
 
 def _parts(fit: "Fit") -> tuple[str, pd.DataFrame, list[str]]:
+    """Return the heading, the table of coefficients and the lines beneath it."""
     design, summary, found = fit.design, fit.summary, fit.coefficients
     subject = design.target.observed_label
     head = f"{fit.family.name.capitalize()} regression of {subject}"
@@ -60,7 +62,8 @@ def _parts(fit: "Fit") -> tuple[str, pd.DataFrame, list[str]]:
         "AIC": (summary.aic, number),
     }
     foot = [", ".join(f"{n} {write(v)}" for n, (v, write) in figures.items() if not np.isnan(v))]
-    if (test := model_test(fit)) and not np.isnan(test.statistic):
+    test = model_test(fit)
+    if test and not np.isnan(test.statistic):
         foot.append(test_in_words(test))
         if test.textbook is not None:
             foot[-1] += f"; the textbook’s F is {number(test.textbook)}"

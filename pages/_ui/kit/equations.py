@@ -14,7 +14,7 @@ _MOST_ADDENDS = 14
 
 
 def tex_number(value: float | str, digits: int = 4) -> str:
-    """A float, or what `number` made of one, for a formula."""
+    """Return a float, or what `number` made of one, as TeX."""
     text = value if isinstance(value, str) else number(value, digits)
     if text == "undefined":
         return r"\text{undefined}"
@@ -23,7 +23,7 @@ def tex_number(value: float | str, digits: int = 4) -> str:
 
 
 def equation_html(equation: Equation) -> str:
-    """Whole, and with no need of a typesetter."""
+    """Return the whole equation as HTML, which needs no typesetter."""
     terms = [
         " · ".join([f"{addend.sign} {addend.size}", *(raised(*each) for each in addend.factors)])
         for addend in equation.addends

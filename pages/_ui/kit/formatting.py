@@ -20,9 +20,10 @@ _EXPLANATIONS = {
     "RSS": "The residual sum of squares, Σ(⟦y⟧ − ⟦y⟧̂)², which least squares makes smallest.",
     "F": "How far the features, taken together, beat a model without them.",
     "McFadden’s R²": "1 − deviance / null deviance. It is not a share of variance.",
-    "Deviance": "−2 log L: the counterpart of RSS.",
+    "Deviance explained": "1 − deviance / null deviance. It is not a share of variance.",
+    "Deviance": "How far −2 log L is above that of a perfect fit: the counterpart of RSS.",
     "Null deviance": "The deviance of a model with no features.",
-    "AIC": "Deviance plus 2 for each coefficient. Lower is better.",
+    "AIC": "−2 log L, plus 2 for each number that is estimated. Lower is better.",
 }
 
 
@@ -44,13 +45,19 @@ _ONLY_UNPENALISED, _ONLY_PENALISED = ("adj_r_squared", "f_statistic", "aic"), ("
 
 
 def explanations(fit: Fit) -> dict[str, str]:
-    """What each headline means for this fit."""
+    """Return what each headline means for this fit."""
     spec, meanings = fit.design.spec, dict(_EXPLANATIONS)
     spent = "effective coefficients" if fit.model.penalty else "p"
     units = "in the target’s units"
-    if spec.response.is_logged:
-        units = "in the log of the target, where 0.1 is a miss of about 10%"
-        meanings["R²"] = "1 − RSS/TSS: the share of variation explained, in the log of the target."
+    if fit.target.is_transformed:
+        scale = "the log of the target" if fit.target.is_logged else fit.target.label
+        meanings["R²"] = f"1 − RSS/TSS: the share of variation explained, in {scale}."
+        units = f"in {scale}"
+    if fit.target.is_logged:
+        units += ", where 0.1 is a miss of about 10%"
+    if fit.family.has_classes:  # a perfect fit has a likelihood of 1
+        meanings["Deviance"] = "−2 log L: the counterpart of RSS."
+        meanings["AIC"] = "Deviance plus 2 for each coefficient. Lower is better."
     meanings["Residual std. error"] = f"√(RSS / (⟦m⟧ − {spent})): a typical miss, {units}."
     if fit.model.penalty:
         meanings["RSS"] = "The residual sum of squares, Σ(⟦y⟧ − ⟦y⟧̂)². The penalty lets it rise."
@@ -58,8 +65,7 @@ def explanations(fit: Fit) -> dict[str, str]:
         meanings["Wald’s F"] = f"{meanings['F']} This one is by {fit.errors.title} errors."
         meanings["Textbook F"] = (
             "Explained variation for each feature’s coefficient, over RSS / (⟦m⟧ − p). It takes "
-            "the "
-            "errors to be even and independent."
+            "the errors to be even and independent."
         )
     if spec.weights is not None:
         meanings["RSS"] = (
@@ -69,16 +75,15 @@ def explanations(fit: Fit) -> dict[str, str]:
             f"√(RSS / (⟦m⟧ − {spent})): a typical miss at a weight of 1."
         )
     if not spec.intercept:
-        meanings["Null deviance"] = "The deviance of giving every row a probability of ½."
+        guess = "a probability of ½" if fit.family.has_classes else "⟦θ⟧ᵀx = 0"
+        meanings["Null deviance"] = f"The deviance of giving every row {guess}."
     return meanings
 
 
 def headline_numbers(fit: Fit, validated: float | None = None) -> dict[str, str]:
-    """What this kind of fit has, with the cross-validated R² beside R² if it is given."""
-    summary, absent = (
-        asdict(fit.summary),
-        _ONLY_UNPENALISED if fit.model.penalty else _ONLY_PENALISED,
-    )
+    """Return the figures that this kind of fit has, with the cross-validated one if it is given."""
+    summary = asdict(fit.summary)
+    absent = _ONLY_UNPENALISED if fit.model.penalty else _ONLY_PENALISED
     shown = [
         (label, number(summary[field], digits) if digits else decimals(summary[field]))
         for field, (label, digits) in _HEADLINES.items()
@@ -90,18 +95,36 @@ def headline_numbers(fit: Fit, validated: float | None = None) -> dict[str, str]
         shown = [("Wald’s F" if label == "F" else label, value) for label, value in shown]
         shown.append(("Textbook F", number(fit.textbook.summary.f_statistic, 5)))
     if validated is not None:
-        shown.insert(1, ("Cross-validated R²", decimals(validated)))
+        shown.insert(1, (_validated_label(fit), decimals(validated)))
     if test := fit.test_score:
-        label, value = (
-            ("R²", test.r_squared)
-            if fit.family.is_least_squares
-            else ("accuracy at 0.5", test.accuracy)
-        )
-        shown.insert(1, (f"Test {label}", decimals(value)))
+        if fit.family.has_classes:
+            shown.insert(1, ("Test accuracy at 0.5", decimals(test.accuracy)))
+        else:
+            shown.insert(1, ("Test R²", decimals(test.r_squared)))
     return dict(shown) | {"Rows used": f"{fit.design.n_cases:,}"}
 
 
+def _validated_label(fit: Fit) -> str:
+    return "Cross-validated" if "deviance_share" in fit.family.headlines else "Cross-validated R²"
+
+
+def kind_of_errors(fit: Fit) -> str:
+    """Return the likes of " (HC3)" for a heading, or "" if the family has only one kind."""
+    return f" ({fit.errors.title})" if fit.family.has_choice_of_errors else ""
+
+
+def statistic_symbol(fit: Fit) -> str:
+    return "t" if fit.inference.df < np.inf else "z"
+
+
+def standard_units(fit: Fit) -> str:
+    """Return the units of a standardised coefficient."""
+    link = fit.family.link
+    return "SDs of the target" if link.is_identity else fit.target.say(link.units)
+
+
 def coefficient_rows(fit: Fit) -> pd.DataFrame:
+    """Return the table of coefficients as text, with the textbook's errors beneath any others."""
     table = fit.coefficients
     estimates = table["estimate"].map(lambda value: number(value, 6))
     if fit.model.penalty:
@@ -110,11 +133,11 @@ def coefficient_rows(fit: Fit) -> pd.DataFrame:
         if fit.design.spec.convention.standardise:
             penalised["On the standardised term"] = fit.standardised
         return pd.DataFrame(penalised).rename_axis("Term")
-    kind = " (textbook)" * (fit.family.is_least_squares and not fit.textbook)
+    kind = "" if fit.textbook else kind_of_errors(fit)
     shown = {
         "Estimate": estimates,
         f"Std. error{kind}": table["std_error"].map(number),
-        "t" if fit.inference.df < np.inf else "z": table["statistic"].map(lambda v: number(v, 3)),
+        statistic_symbol(fit): table["statistic"].map(lambda v: number(v, 3)),
         "p-value": table["p_value"].map(p_value),
         "95% interval": intervals(table["lower"], table["upper"]),
     }
@@ -127,9 +150,9 @@ def coefficient_rows(fit: Fit) -> pd.DataFrame:
         return pd.concat(both).iloc[in_turn].rename_axis("Term")
     if fit.family.link.ratio_title:
         logs = table[["estimate", "lower", "upper"]].to_numpy()
-        odds = [told_apart(row, factor, 4) for row in logs]
-        shown[fit.family.link.ratio_title] = [estimate for estimate, _, _ in odds]
-        shown["Its 95% interval"] = [f"{lower} to {upper}" for _, lower, upper in odds]
+        ratios = [told_apart(row, factor, 4) for row in logs]
+        shown[fit.family.link.ratio_title] = [estimate for estimate, _, _ in ratios]
+        shown["Its 95% interval"] = [f"{lower} to {upper}" for _, lower, upper in ratios]
     return pd.DataFrame(shown).rename_axis("Term")
 
 
@@ -138,7 +161,7 @@ def intervals(lowers: pd.Series, uppers: pd.Series, digits: int = 4) -> list[str
 
 
 def _interval(lower: float, upper: float, digits: int) -> str:
-    """With enough digits to tell the ends apart, and to the same place if they are of a size."""
+    """Return the ends with enough digits to differ, and to one place if they are of like size."""
     if np.isnan(lower):
         return "undefined"
     apart = (d for d in range(digits, 15) if number(lower, d - 1) != number(upper, d - 1))
@@ -152,9 +175,9 @@ def _interval(lower: float, upper: float, digits: int) -> str:
 
 @derived()
 def headlines(fit: Fit) -> tuple[dict[str, str], dict[str, str]]:
-    """The numbers by label, and what each label means."""
+    """Return the numbers by label, and what each label means."""
     value, method = cross_validated_r_squared(fit)
     meaning = f"The same measure on rows that the fit has not seen, by {method}."
     if math.isnan(value):
         meaning += " It is undefined here: with some rows held out, the rest cannot predict them."
-    return headline_numbers(fit, value), explanations(fit) | {"Cross-validated R²": meaning}
+    return headline_numbers(fit, value), explanations(fit) | {_validated_label(fit): meaning}

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from core import models
 from core.design import Inputs, Points, row_numbers, sample_rows
@@ -13,7 +15,7 @@ from core.wording import percentage
 
 from ..text import plot_text
 from . import marks
-from .figure import Figure, Json
+from .figure import Figure, Json, Trace
 from .theme import DASHES, DATA, MODEL, MUTED, RESIDUAL, group_style, new_figure, scene, translucent
 
 _MOST_STICKS = 400
@@ -22,7 +24,7 @@ _MAP_POINTS = 70
 
 @dataclass(frozen=True)
 class Drawn:
-    """The fit as a picture has it."""
+    """A fit, with the level of its intervals and the scale that it is drawn on."""
 
     fit: models.Fit
     level: float
@@ -41,7 +43,18 @@ class Drawn:
 
     @property
     def kind(self) -> str:
-        return f" ({self.fit.errors.title} errors)" * bool(self.fit.textbook)
+        return f" ({self.fit.errors.title} errors)" if self.fit.textbook else ""
+
+    @property
+    def name(self) -> str:
+        target = self.fit.target
+        return f"Fitted {target.centre}" if self.in_units and target.is_transformed else "Fit"
+
+    def dots(self, x: ArrayLike, y: ArrayLike, rows: Points, name: str, **more: Any) -> Trace:
+        """Return the marks of these rows, sized by their counts if they have any."""
+        counts = self.fit.design.points.counts
+        most = 0 if counts is None else counts.max()
+        return marks.points(x, y, rows.index, name, counts=rows.counts, most_count=most, **more)
 
 
 def model_figure(
@@ -50,7 +63,7 @@ def model_figure(
     level: float = 0.95,
     in_units: bool = False,
 ) -> Figure:
-    """Intervals are drawn at `level`. `in_units` draws a log target as the target itself."""
+    """Return the model over its data. `in_units` undoes any log or power of the target."""
     points = fit.design.points
     rows = sample_rows(len(points))
     shown = points.take(rows).in_units() if in_units else points.take(rows)
@@ -73,13 +86,13 @@ def fitted_at(fit: models.Fit, shown: Points) -> np.ndarray:
 
 
 def boundary_at(fit: models.Fit, threshold: float) -> Json:
-    """A contour of the log-odds, which change smoothly, so that a straight one stays straight."""
+    """Return a contour of the log-odds. They change smoothly, so a straight one stays straight."""
     level = float(fit.family.link(np.array(threshold)))
     return {"start": level, "end": level, "size": 1, "coloring": "none"}
 
 
 def _curves(drawn: Drawn, shown: Points) -> Figure:
-    """A line or curve with its band, for each group of categories."""
+    """Return a line or curve with its band, for each group of categories."""
     everything = drawn.fit.design.points
     (variable,) = everything.numeric
     figure = new_figure(
@@ -97,23 +110,27 @@ def _curves(drawn: Drawn, shown: Points) -> Figure:
         observed = variable.shown(members.inputs[variable.name])
         alone = not group.held
         name = "Data" if alone else group.label
-        figure.add_trace(
-            marks.points(observed, members.y, members.index, name, len(shown), **style)
-        )
+        figure.add_trace(drawn.dots(observed, members.y, members, name, crowd=len(shown), **style))
         if curve["lower"].notna().all():
-            name = drawn.band_name * alone
+            name = drawn.band_name if alone else ""
             figure.add_trace(marks.band(x, curve["lower"], curve["upper"], name, colour))
         width, dash = 3 if len(x) < 1000 else 1.5, DASHES[index % len(DASHES)]
         figure.add_trace(
             marks.line(
-                x, curve["prediction"], "Fit" * alone, colour, len(shown), dash=dash, width=width
+                x,
+                curve["prediction"],
+                drawn.name if alone else "",
+                colour,
+                len(shown),
+                dash=dash,
+                width=width,
             )
         )
     return figure
 
 
 def _detail(fit: models.Fit) -> int:
-    """A cycle can repeat many times across the plot."""
+    """Return how many points a curve needs. A cycle can repeat many times across the plot."""
     return 1500 if any(term.form.name == "fourier" for term in fit.design.spec.terms) else 240
 
 
@@ -135,7 +152,7 @@ def _plane(drawn: Drawn, shown: Points) -> Figure:
         colorscale=[[0, MODEL], [1, MODEL]],
         opacity=0.45,
         showscale=False,
-        name="Fit",
+        name=drawn.name,
         showlegend=True,
         hoverinfo="skip",
     )
@@ -168,7 +185,7 @@ def _plane(drawn: Drawn, shown: Points) -> Figure:
 
 
 def _map(drawn: Drawn, shown: Points) -> Figure:
-    """The probability over two features, and the boundary where it passes a half."""
+    """Return the probability over two features, and the boundary where it passes a half."""
     first, second = shown.numeric
     xs, ys, inputs = models.feature_grid(drawn.fit.design.points, _MAP_POINTS)
     linear = linear_at(drawn.fit, inputs, _MAP_POINTS**2)[0].reshape(_MAP_POINTS, -1)
@@ -193,7 +210,7 @@ def _map(drawn: Drawn, shown: Points) -> Figure:
     for outcome, name in enumerate(shown.target.classes or ()):
         rows = shown.take(shown.y == outcome)
         x, y = (each.shown(rows.inputs[each.name]) for each in (first, second))
-        figure.add_trace(marks.points(x, y, rows.index, name, len(shown), **styles[outcome]))
+        figure.add_trace(drawn.dots(x, y, rows, name, crowd=len(shown), **styles[outcome]))
     figure.update_xaxes(range=first.shown(np.array(models.padded(xs, 0.01))))
     figure.update_yaxes(range=second.shown(np.array(models.padded(ys, 0.02))), showgrid=False)
     return figure.add(
@@ -214,10 +231,11 @@ def _levels(drawn: Drawn, shown: Points) -> Figure:
     codes = np.arange(len(levels), dtype=float)
     means = drawn.at({variable.name: codes}, len(codes))
     figure = new_figure(variable.name, shown.target.mean_label)
-    figure.add_trace(
-        marks.points(marks.jitter(shown.inputs[variable.name]), shown.y, shown.index, "Data")
+    figure.add_trace(drawn.dots(marks.jitter(shown.inputs[variable.name]), shown.y, shown, "Data"))
+    fitted, name = (
+        means["prediction"],
+        f"{drawn.name}, with its {percentage(drawn.level, 2)} interval",
     )
-    fitted, name = means["prediction"], f"Fit, with its {percentage(drawn.level, 2)} interval"
     name += drawn.kind
     diamonds = marks.dots(
         codes + 0.3, fitted, name, "%{y:.6~g}", color=MODEL, size=13, symbol="diamond"
@@ -232,16 +250,16 @@ def _mean(drawn: Drawn, shown: Points) -> Figure:
     rows = np.asarray(row_numbers(shown.index))
     ends, mean = rows[[0, -1]], drawn.at({}, 2)
     figure = new_figure("Row", shown.target.mean_label)
-    figure.add_trace(marks.points(rows, shown.y, shown.index, "Data"))
+    figure.add_trace(drawn.dots(rows, shown.y, shown, "Data"))
     figure.add_trace(marks.band(ends, mean["lower"], mean["upper"], drawn.band_name))
-    return figure.add_trace(marks.line(ends, mean["prediction"], "Fit", crowd=len(shown)))
+    return figure.add_trace(marks.line(ends, mean["prediction"], drawn.name, crowd=len(shown)))
 
 
 def _against_fitted(drawn: Drawn, shown: Points) -> Figure:
     x, title = drawn.through(shown), shown.target.mean_label
     figure, guide = new_figure(f"Fitted {title}", f"Observed {title}"), models.evenly_spaced(x, 2)
     curve = marks.line(guide, guide, "Where a perfect fit would lie", crowd=len(shown))
-    return figure.add_traces([marks.points(x, shown.y, shown.index, "Data"), curve])
+    return figure.add_traces([drawn.dots(x, shown.y, shown, "Data"), curve])
 
 
 def _against_log_odds(drawn: Drawn, shown: Points) -> Figure:
@@ -251,4 +269,4 @@ def _against_log_odds(drawn: Drawn, shown: Points) -> Figure:
         models.evenly_spaced(x, 200),
     )
     curve = marks.line(guide, drawn.fit.family.mean(guide), "Fit", crowd=len(shown))
-    return figure.add_traces([marks.points(x, shown.y, shown.index, "Data"), curve])
+    return figure.add_traces([drawn.dots(x, shown.y, shown, "Data"), curve])

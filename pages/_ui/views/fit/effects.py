@@ -6,7 +6,7 @@ import numpy as np
 import streamlit as st
 
 from core.demos import EffectPlot, added_variable, effect_plot
-from core.models import Fit, picture_for, typical_inputs
+from core.models import Fit, followers_of, free_features, picture_for, typical_inputs
 from core.wording import counted, listing, number
 
 from ...kit import markdown, show, widgets
@@ -19,6 +19,12 @@ Held = tuple[tuple[str, float], ...]
 
 
 def is_too_large_to_draw(fit: Fit) -> bool:
+    """Whether the effects should come first, since no one picture shows what each feature does."""
+    has_followers = len(_free(fit)) < len(fit.design.spec.terms)
+    return bool(_free(fit)) and (has_followers or _is_against_fitted(fit))
+
+
+def _is_against_fitted(fit: Fit) -> bool:
     return picture_for(fit.design.points) in ("fitted", "log-odds")
 
 
@@ -28,8 +34,10 @@ def pictures(bench: Workbench) -> None:
         show.chart(picture(bench), "model")
         return
     views = dict(settings.FIT_VIEW.options or {})
-    if is_too_large_to_draw(fit):
+    if _is_against_fitted(fit):
         views["whole"] = "Against fitted"
+    if not _free(fit):
+        del views["effects"]
     if fit.model.penalty:
         del views["added"]
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -65,18 +73,28 @@ _ABOUT_ADDED = (
 
 
 def about_effects(fit: Fit, held: Held = ()) -> str:
-    rows = fit.design.points
-    values = typical_inputs(rows) | dict(held)
-    places = listing(
-        (f"{name} {rows.variables[name].words(at)}" for name, at in values.items()), most=5
-    )
-    miss = "one row’s residual" if fit.family.is_least_squares else "the mean residual of like rows"
-    sample = ", for a sample of 600" * (fit.family.is_least_squares and len(rows) > 600)
+    """Return the caption of the effect plots."""
+    rows, free, values = fit.design.points, _free(fit), _typical(fit) | dict(held)
     bands = ", with 95% bands" if fit.inference.has_errors else ""
-    return (
-        f"One feature moves at a time{bands}, and the others are "
-        f"held: {places}. Each point is the curve plus {miss}{sample}."
+    places = listing(
+        (f"{name} {rows.variables[name].words(values[name])}" for name in free), most=5
     )
+    said = [f"One feature moves at a time{bands}, and the others are held: {places}."]
+    if len(free) == 1:
+        said = [f"The curve is the model along {free[0]}{bands}."]
+    for name in free:
+        if followers := followers_of(rows, name):
+            said.append(f"As {name} moves, {listing(followers)} must move with it.")
+    if fit.target.is_transformed:
+        said.append(f"A curve is the {fit.target.centre} of {fit.target.name}.")
+    points = "the curve plus one row’s residual"
+    if fit.family.has_classes:
+        points = "the curve plus the mean residual of like rows"
+    elif not fit.family.link.is_identity:
+        points = "as far off the curve as one row is off its fit"
+    if sample := EffectPlot.sample_for(fit):
+        points += f", for a sample of {sample:,}"
+    return " ".join([*said, f"Each point is {points}."])
 
 
 @derived(entries=2 * _MOST_PANELS)
@@ -86,8 +104,9 @@ def effect_figure(fit: Fit, name: str, held: Held, height: int) -> Figure:
     figure = new_figure(name, rows.take(slice(0)).in_units().target.mean_label, height)
     figure.update_layout(margin_t=30 if plot.strands[0].label else 8, legend_font_size=12)
     for at in range(len(plot.strands)):
-        _add_strand(figure, plot, at, fit.family.is_least_squares)
-    if (partner := plot.partner) and len(plot.strands) < len(partner.levels or ()):
+        _add_strand(figure, plot, at, not fit.family.has_classes, _most_count(fit))
+    partner = plot.partner
+    if partner and len(plot.strands) < len(partner.levels or ()):
         levels = counted(len(partner.levels or ()), "level")
         figure.note = f"{partner.name} has {levels}; the {len(plot.strands)} commonest are drawn."
     if variable.levels is not None:
@@ -95,19 +114,25 @@ def effect_figure(fit: Fit, name: str, held: Held, height: int) -> Figure:
     return figure
 
 
-def _add_strand(figure: Figure, plot: EffectPlot, at: int, are_rows: bool) -> None:
+def _most_count(fit: Fit) -> float:
+    counts = fit.design.points.counts
+    return 1.0 if counts is None else counts.max()
+
+
+def _add_strand(figure: Figure, plot: EffectPlot, at: int, are_rows: bool, most: float) -> None:
     strand, variable, count = plot.strands[at], plot.variable, len(plot.strands)
     style: Json = group_style(at) if strand.label else {"color": DATA}
     colour, curve, points = style["color"] if strand.label else MODEL, strand.curve, strand.points
     x, own = curve.index.to_numpy(), points["x"].to_numpy()
     if variable.is_category:
         shift = 0.6 * ((at + 0.5) / count - 0.5)
-        x, own = x + shift, marks.jitter(own + shift, 0.2 / count * are_rows)
+        x, own = x + shift, marks.jitter(own + shift, 0.2 / count if are_rows else 0)
     else:
         x, own = variable.shown(x), variable.shown(own)
     if are_rows:
         faint: Json = {"size": 8 if len(points) < 30 else 4, "opacity": 0.45}
-        figure.add_trace(marks.points(own, points["y"], points.index, **style, **faint))
+        sizes: Json = {"counts": points.get("count"), "most_count": most}
+        figure.add_trace(marks.points(own, points["y"], points.index, **style, **faint, **sizes))
     else:
         figure.add_trace(marks.dots(own, points["y"], "", marks.PLACE, **style, size=6))
     fitted = curve["prediction"]
@@ -116,7 +141,7 @@ def _add_strand(figure: Figure, plot: EffectPlot, at: int, are_rows: bool) -> No
             x,
             fitted,
             strand.label,
-            "%{x}: " * (count == 1) + "%{y:.6~g}",
+            "%{x}: %{y:.6~g}" if count == 1 else "%{y:.6~g}",
             color=colour,
             size=11,
             symbol="diamond",
@@ -137,7 +162,9 @@ def _added_figure(fit: Fit, label: str, height: int) -> Figure:
     modelled = fit.target.linear_label
     figure = new_figure(f"{label} | others", f"{modelled} | others", height)
     ends, size = table.sort_values("x").iloc[[0, -1]], 8 if len(table) < 30 else 4
-    figure.add_trace(marks.points(table["x"], table["y"], table.index, size=size))
+    figure.add_trace(
+        marks.points(table["x"], table["y"], table.index, counts=table.get("count"), size=size)
+    )
     return figure.add_trace(
         marks.line(ends["x"], ends["line"], f"Slope {number(fit.estimates[term])}")
     )
@@ -160,15 +187,14 @@ def chosen_held(fit: Fit) -> Held:
 
 def _panels_setting(fit: Fit, view: str) -> Setting[Any]:
     design, setting = fit.design, settings.PANELS if view == "effects" else settings.ADDED_PANELS
-    names = (
-        design.spec.features if view == "effects" else design.labels[int(design.spec.intercept) :]
-    )
+    names = _free(fit) if view == "effects" else design.labels[int(design.spec.intercept) :]
     return setting.among(names, names[:_MOST_PANELS])
 
 
 def _held_settings(fit: Fit) -> dict[str, Setting[Any]]:
     rows, found = fit.design.points, dict[str, Setting[Any]]()
-    for name, usual in _typical(fit).items():
+    for name in _free(fit):
+        usual = _typical(fit)[name]
         if levels := rows.variables[name].levels:
             found[name] = settings.HELD.of(name).among(levels, levels[int(usual)])
         else:
@@ -181,13 +207,14 @@ def _held_settings(fit: Fit) -> dict[str, Setting[Any]]:
 
 def _controls(fit: Fit, view: str) -> None:
     panels = _panels_setting(fit, view)
-    if (count := len(panels.options or ())) > _MOST_PANELS:
+    count = len(panels.options or ())
+    if count > _MOST_PANELS:
         with st.popover(f"{len(chosen_panels(fit, view))} of {count}"):
             widgets.multiselect(f"Draw up to {_MOST_PANELS}", panels)
-    if (
-        view == "effects"
-        and (door := st.popover("Hold the others at", key="held", on_change="rerun")).open
-    ):
+    if view != "effects" or len(_free(fit)) < 2:
+        return
+    door = st.popover("Hold the others at", key="held", on_change="rerun")
+    if door.open:
         with door:
             for name, setting in _held_settings(fit).items():
                 label = markdown(fit.design.points.variables[name].label)
@@ -195,6 +222,11 @@ def _controls(fit: Fit, view: str) -> None:
                     widgets.select(label, setting)
                 elif width := setting.limits[1] - setting.limits[0]:
                     widgets.number(label, setting, step=float(f"{width / 10:.1g}"))
+
+
+@derived()
+def _free(fit: Fit) -> list[str]:
+    return free_features(fit.design.points)
 
 
 @derived()

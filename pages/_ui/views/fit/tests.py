@@ -10,6 +10,7 @@ from core.models import Fit, anova, standardised_coefficients
 from core.wording import decimals, listing, number, p_value
 
 from ...kit import intervals, show, widgets
+from ...kit.formatting import kind_of_errors, standard_units, statistic_symbol
 from ...state import derived, settings
 
 _anova = derived(doing="Testing each term")(anova)
@@ -45,8 +46,7 @@ def more_tests(fit: Fit) -> None:
             else {}
         )
         show.table(pd.DataFrame(shown).rename_axis("Term"))
-        unit = "SDs of the target" if fit.family.is_least_squares else "log-odds"
-        show.caption(f"The change, in {unit}, for one SD of the term.")
+        show.caption(f"The change, in {standard_units(fit)}, for one SD of the term.")
 
 
 def anova_rows(fit: Fit, sequential: bool) -> pd.DataFrame:
@@ -55,10 +55,8 @@ def anova_rows(fit: Fit, sequential: bool) -> pd.DataFrame:
     if fit.family.is_least_squares:
         shown["Sum of squares"] = table["sum_of_squares"].map(lambda value: number(value, 6))
         shown["Mean square"] = table["mean_square"].map(lambda value: number(value, 6))
-    name = "Wald’s F" if fit.textbook else "F"
-    heading = (
-        f"{name} ({fit.errors.title})" if fit.family.is_least_squares else "Likelihood ratio χ²"
-    )
+    heading = "F" if fit.family.estimates_scale else "Likelihood ratio χ²"
+    heading = ("Wald’s F" if fit.textbook else heading) + kind_of_errors(fit)
     shown[heading] = table["statistic"].map(number)
     shown["p-value"] = table["p_value"].map(p_value)
     if fit.textbook:
@@ -74,10 +72,12 @@ def anova_rows(fit: Fit, sequential: bool) -> pd.DataFrame:
 
 def about_anova(fit: Fit, sequential: bool) -> str:
     beside = "those above it (Type I)" if sequential else "all that do not contain it (Type II)"
-    robust = f" With {fit.errors.title} errors, F is Wald’s, and no ratio of mean squares." * bool(
-        fit.textbook
-    )
-    return f"Each term is tested beside {beside}. A category or a curve is one term.{robust}"
+    said = f"Each term is tested beside {beside}. A category or a curve is one term."
+    if fit.textbook:
+        return f"{said} With {fit.errors.title} errors, F is Wald’s, and no ratio of mean squares."
+    if fit.family.estimates_scale and not fit.family.is_least_squares:
+        return f"{said} F is the drop in deviance for each coefficient, over the estimated scale."
+    return said
 
 
 def _combination(fit: Fit) -> None:
@@ -94,13 +94,11 @@ def _combination(fit: Fit) -> None:
     except InputError as error:
         show.warning(str(error))
         return
-    kind = f" ({fit.errors.title})" * fit.family.is_least_squares
+    has_two_sides = "=" in typed.split("`")[0] + typed.split("`")[-1]
     shown = {
-        "Left less right"
-        if "=" in typed.split("`")[-1] + typed.split("`")[0]
-        else "Estimate": number(row["estimate"], 6),
-        f"Std. error{kind}": number(row["std_error"]),
-        "t" if fit.family.is_least_squares else "z": number(row["statistic"]),
+        "Left less right" if has_two_sides else "Estimate": number(row["estimate"], 6),
+        f"Std. error{kind_of_errors(fit)}": number(row["std_error"]),
+        statistic_symbol(fit): number(row["statistic"]),
         "p-value, against 0": p_value(row["p_value"]),
         "95% interval": intervals(row[["lower"]], row[["upper"]])[0],
     }

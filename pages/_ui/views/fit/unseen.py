@@ -6,7 +6,7 @@ import streamlit as st
 from core import InputError
 from core.diagnostics import learning_curve
 from core.explain import learning_sentence
-from core.models import Fit, linear_at, picture_for
+from core.models import Fit, Score, linear_at, picture_for
 from core.tables import Truth
 from core.wording import counted, decimals, number
 
@@ -29,21 +29,18 @@ _learning_curve = derived(doing="Fitting on fewer rows")(learning_curve)
 
 @derived()
 def score_rows(fit: Fit) -> pd.DataFrame:
-    """For a fit with a test set."""
+    """Return the scores of a fit that has a test set, beside those on its training rows."""
     both = {"Training": fit.training_score, "Test": fit.test_score}
-    rows = {
-        name: {
-            "Rows used": f"{score.n_used:,}",
-            fit.family.error_title: number(score.error, 5),
-            "Its root": number(score.mse**0.5, 5),
-            "R²": decimals(score.r_squared),
-            "Accuracy at 0.5": decimals(score.accuracy),
-        }
-        for name, score in both.items()
-        if score
-    }
-    unfit = ["Accuracy at 0.5"] if fit.family.is_least_squares else ["Its root", "R²"]
-    return pd.DataFrame.from_dict(rows, orient="index").drop(columns=unfit).rename_axis("Rows")
+    rows = {name: _written(score, fit) for name, score in both.items() if score}
+    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("Rows")
+
+
+def _written(score: Score, fit: Fit) -> dict[str, str]:
+    shown = {"Rows used": f"{score.n_used:,}", fit.family.error_title: number(score.error, 5)}
+    if fit.family.has_classes:
+        return shown | {"Accuracy at 0.5": decimals(score.accuracy)}
+    root = "Its root" if fit.family.is_least_squares else "Root mean squared error"
+    return shown | {root: number(score.mse**0.5, 5), "R²": decimals(score.r_squared)}
 
 
 def test_figures(bench: Workbench) -> None:
@@ -54,17 +51,19 @@ def test_figures(bench: Workbench) -> None:
 
 
 def about_the_test_set(bench: Workbench) -> str:
-    fit, held = bench.fit, bench.source.prepared.test
-    assert held is not None and fit.design.test_points is not None and fit.test_score
-    said = "Test R² is against the mean of the test rows." * fit.family.is_least_squares
-    said += " These figures are of the log of the target." * fit.design.spec.response.is_logged
-    said += " Each row counts for as many as it stands for." * bool(fit.design.spec.counts)
-    if (lost := len(held) - fit.test_score.n_used) > 0 and not fit.design.spec.counts:
-        said += (
-            f" {counted(lost, 'test row')} could not be scored, for a missing value, a filled "
-            "target or one that the model cannot take."
+    fit, score, said = bench.fit, bench.fit.test_score, []
+    if not fit.family.has_classes:
+        said.append("Test R² is against the mean of the test rows.")
+    if fit.target.is_transformed:
+        said.append(f"These figures are of {fit.target.label}, not of {fit.target.name} itself.")
+    if fit.design.spec.counts:
+        said.append("Each row counts for as many as it stands for.")
+    if score and score.n_unscored:
+        said.append(
+            f"{counted(score.n_unscored, 'test row')} could not be scored, for a missing value, a "
+            "filled target or one that the model cannot take."
         )
-    return said.strip()
+    return " ".join(said)
 
 
 def learning(fit: Fit) -> None:
@@ -95,17 +94,17 @@ def picture(bench: Workbench, height: int = 380) -> Figure:
 
 @derived()
 def _picture(fit: Fit, truth: Truth | None, height: int) -> Figure:
-    """The truth is a line where the picture's axis decides it, and else a mark for each row."""
+    """Return the model's picture, with any truth: a line if the axis decides it, or else marks."""
     figure, rows = model_figure(fit, height), fit.design.points
     kind, some = picture_for(rows), rows.sample(600)
     if truth is None or kind not in ("curve", "plane", "fitted", "log-odds"):
         return figure
     y, features = truth.means.reindex(some.index).to_numpy(), rows.numeric
-    x = (
-        some.inputs[features[0].name]
-        if kind in ("curve", "plane")
-        else linear_at(fit, some.inputs, len(some))[0]
-    )
+    if kind in ("curve", "plane"):
+        x = some.inputs[features[0].name]
+    else:
+        linear = linear_at(fit, some.inputs, len(some))[0]
+        x = linear if kind == "log-odds" else fit.family.mean(linear)
     if kind == "plane":
         look = {"mode": "markers", "marker": {"color": EXACT, "size": 3, "symbol": "diamond"}}
         return figure.add(

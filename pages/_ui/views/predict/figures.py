@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from core.design import Inputs, Variable, read_inputs, sample_rows
-from core.models import Fit, intervals_in_units, linear_at, picture_for
+from core.design import Inputs, read_inputs, sample_rows
+from core.models import Fit, intervals_in_units, linear_at, picture_for, weights_in
 from core.wording import percentage
 
 from ...kit.figures import EXACT, Figure, Trace, marks, model_figure
@@ -19,8 +19,7 @@ def prediction_figure(fit: Fit, rows: pd.DataFrame | None, level: float) -> Figu
         return figure
     shown = rows.iloc[sample_rows(len(rows), _MOST_DRAWN)]
     inputs, _ = read_inputs(fit.design.points, shown)
-    if (weights := fit.design.spec.weights) is not None and weights in shown:
-        inputs[weights] = Variable(weights).numbers(shown[weights])
+    inputs |= weights_in(shown, fit.design.spec)
     with np.errstate(over="ignore", invalid="ignore"):
         table = intervals_in_units(fit, inputs, len(shown), level)
         figure.add_traces(_marks(fit, inputs, table, level))
@@ -45,7 +44,9 @@ def _marks(fit: Fit, inputs: Inputs, table: pd.DataFrame, level: float) -> list[
     size = 16 if len(table) < 20 else 9
     marker = {"color": EXACT, "symbol": "diamond", "line": {"color": "white", "width": 1}}
     has_bars = lower.notna().any() and picture != "boundary"
-    name = f"Prediction, with its {percentage(level, 2)} interval" if has_bars else "Prediction"
+    name = f"Predicted {fit.target.centre}" if fit.target.is_transformed else "Prediction"
+    if has_bars:
+        name += f", with its {percentage(level, 2)} interval"
     style = {"mode": "markers", "name": name, "marker": marker | {"size": size}}
     if picture == "plane":
         x, y = (inputs[each.name] for each in numeric)

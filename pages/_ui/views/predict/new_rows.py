@@ -27,7 +27,7 @@ _FIELDS_IN_VIEW = 7
 
 
 def typed_row(bench: Workbench) -> NewRows | None:
-    """One row, which starts at typical values. None while a field holds no value."""
+    """Draw a field for each input and return their row, or None while one holds no value."""
     fields = _fields(bench.fit.design, bench.source.prepared, source=bench.source)
     with st.container(height=400 if len(fields) > _FIELDS_IN_VIEW else "content"):
         row = {each.name: _field(each, usual, bench) for each, usual in fields}
@@ -52,7 +52,8 @@ def uploaded_rows(bench: Workbench) -> NewRows | None:
     )
     name, file = menu.attached(_FILE)
     if file is None:
-        show.notes([f"This tab had no room to keep {name}. Upload it again."] * bool(name))
+        if name:
+            show.notes([f"This tab had no room to keep {name}. Upload it again."])
         return None
     if not st.session_state["new rows uploader"]:  # a page switch empties it
         st.button(markdown(f"Forget {name}"), on_click=menu.attach, args=(_FILE, None))
@@ -92,7 +93,7 @@ def about_steps(bench: Workbench, rows: NewRows, is_typed: bool) -> str:
 
 
 def columns_in_use(bench: Workbench, rows: NewRows, is_typed: bool) -> Mask:
-    """For each column as written, whether the predictions are made from it."""
+    """Return which of the columns, as written, the predictions are made from."""
     names = rows.frame.columns[: rows.written.shape[1]]  # the steps add theirs at the end
     given = names.difference(bench.source.before.frame.columns)
     needed = _needed(bench.fit.design)
@@ -100,15 +101,16 @@ def columns_in_use(bench: Workbench, rows: NewRows, is_typed: bool) -> Mask:
 
 
 def _needed(design: Design) -> list[str]:
-    """A new row's weight sets its noise."""
+    """Return the columns that a new row has: the features, and any weight, which sets its noise."""
     return [*dict.fromkeys([*design.spec.features, *filter(None, [design.spec.weights])])]
 
 
 def _after_steps(rows: NewRows, bench: Workbench, has_history: bool) -> NewRows:
     plan, before = bench.source.prepared.plan, bench.source.before.frame
     names = [*bench.spec.features]
-    if weights := bench.spec.weights:  # which new rows may lack
-        names += [weights] * ({*plan.behind([weights], (), has_history)[0]} <= {*rows.frame})
+    weights = bench.spec.weights  # which new rows may lack
+    if weights and {*plan.behind([weights], (), has_history)[0]} <= {*rows.frame}:
+        names.append(weights)
     return replace(rows, frame=plan.replay(rows.frame, names, before, has_history))
 
 
@@ -119,7 +121,7 @@ def _replayed(rows: NewRows, design: Design, *, bench: Workbench) -> NewRows:
 
 @derived()
 def _fields(design: Design, prepared: Prepared, *, source: Source) -> list[tuple[Variable, float]]:
-    """What to ask for, each with a typical value: the file's own columns, where steps use them."""
+    """Return what to ask for, with typical values. A step's result is asked for by its sources."""
     rows = design.points
     names, actions = prepared.plan.behind(_needed(design), has_history=False)
     made, typical = {action.name for action in actions}, typical_inputs(rows)
@@ -135,19 +137,14 @@ def _fields(design: Design, prepared: Prepared, *, source: Source) -> list[tuple
             )
             is_raw = name in source.before.frame and not any(looks_back)
             frame = source.before.frame if is_raw else prepared.table.frame
-            fields.append(
-                typical_of(
-                    (frame[name] if name in frame else pd.Series(name=name)).reindex(
-                        rows.index.unique()
-                    )
-                )
-            )
+            column = frame[name] if name in frame else pd.Series(name=name)
+            fields.append(typical_of(column.reindex(rows.index), rows.counts))
     return fields
 
 
 @derived()
 def _readable(design: Design, prepared: Prepared, *, source: Source) -> tuple[Variable, ...]:
-    """The columns that a file of new rows may have: the model's, and those behind them."""
+    """Return the columns that a file of new rows may have: the model's, and those behind them."""
     own = design.points.variables
     found = {name: own.get(name, Variable(name)) for name in _needed(design)}
     behind, actions = prepared.plan.behind(found)
@@ -177,7 +174,7 @@ def _field(variable: Variable, usual: float, bench: Workbench) -> object:
 
 
 def _number_as_text(label: str, at: Setting[Any], value: float, bench: Workbench) -> float | None:
-    """In the style of the file. What is no number stays in the field, to be put right."""
+    """Draw a field for a number in the file's style. Other text stays there, to be put right."""
     style, name = bench.table.settled, at.name
     refused = st.session_state.setdefault(f"refused values for {bench.table.digest}", {})
 

@@ -29,7 +29,7 @@ def predicted(rows: NewRows, fit: Fit, level: float) -> pd.DataFrame:
 def download(
     fit: Fit, written: pd.DataFrame, is_used: Mask, predictions: pd.DataFrame, level: float
 ) -> None:
-    """The rows come back whole, since a name or an ID is what tells whose prediction is whose."""
+    """Offer the file. Rows come back whole, since a name or an ID tells whose each one is."""
     others = listing(written.columns[~is_used])
     label = "Include unused columns"
     if others and not st.checkbox(
@@ -79,13 +79,21 @@ def _in_words(predictions: pd.DataFrame, fit: Fit, level: float) -> pd.DataFrame
 
 
 def _meaning(fit: Fit) -> str:
-    if not fit.inference.has_errors:
-        return "This fit has no standard errors, so its predictions have no intervals."
-    return f"{fit.target.say(fit.family.about_intervals)} {spread_note(fit)}".strip()
+    target, said = fit.target, []
+    if target.is_transformed:
+        said.append(
+            f"The model is of {target.label}. Turned back, it predicts the {target.centre} of "
+            f"{target.name}, not the mean."
+        )
+    if fit.inference.has_errors:
+        said += [target.say(fit.family.about_intervals), spread_note(fit)]
+    else:
+        said.append("This fit has no standard errors, so its predictions have no intervals.")
+    return " ".join(said).strip()
 
 
 def _tally(predictions: pd.DataFrame) -> None:
-    """Each kind of note once, with its rows."""
+    """Show each kind of note once, with its rows."""
     noted = predictions[predictions["note"] != ""]
     kinds = list(noted.groupby("note", sort=False).groups.items())
     for note, rows in kinds[:_MOST_WARNINGS]:
@@ -93,5 +101,7 @@ def _tally(predictions: pd.DataFrame) -> None:
     if more := len(kinds[_MOST_WARNINGS:]):
         show.warning(f"The download has {counted(more, 'more such note')}, each beside its rows.")
     made = int(predictions["prediction"].count())
-    listed = " The first are listed; the download has all." * (len(predictions) > _MOST_LISTED)
-    show.caption(f"{counted(made, 'prediction')} for {counted(len(predictions), 'row')}.{listed}")
+    said = f"{counted(made, 'prediction')} for {counted(len(predictions), 'row')}."
+    if len(predictions) > _MOST_LISTED:
+        said += " The first are listed; the download has all."
+    show.caption(said)
