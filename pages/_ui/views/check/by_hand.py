@@ -12,8 +12,7 @@ from ...browser import download_button
 from ...kit import show
 from ...state import Workbench, choices, course, derived, menu
 from ..descent.race import problem_of
-from ..report.document import plain_report, report_html
-from ..report.hand_in import document_buttons
+from ..report.hand_in import document_buttons, report_html
 from .answer import choose_descent
 
 _worked = derived()(worked_by_hand)
@@ -38,9 +37,7 @@ def key(bench: Workbench) -> None:
         rate, standardise = choose_descent(plain.design, plain)
         problem = problem_of(plain.design, standardise, choices.get(course.current().loss), 0.0)
         document = Document(f"{bench.source.title}, worked by hand", _worked(problem, rate))
-        download_button(
-            "Page to print", lambda: report_html(plain_report(document)), "key.html", type="primary"
-        )
+        download_button("Page to print", lambda: report_html(document), "key.html", type="primary")
         document_buttons(lambda: document, "key")
     for heading, parts in document.sections.items():
         st.subheader(heading, anchor=False)
