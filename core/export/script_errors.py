@@ -16,6 +16,7 @@ _IN_STATSMODELS = {
 }
 
 _OWN_SOURCE = """\
+# The {title} errors need some of Slopewise's own source, which follows. The fit goes on after it.
 Floats = Indices = np.ndarray
 
 
@@ -23,7 +24,6 @@ def row_blocks(n_rows, n_columns):
     return [slice(None)]  # all the rows at once
 
 
-# From here to the next comment is Slopewise's own source.
 {source}
 
 """
@@ -45,7 +45,7 @@ def errors_passage(recipe: Recipe) -> str:
     call = _own_call(recipe)
     scope = {function.__name__: function for function in (Projection, COVARIANCES[errors.kind])}
     source = source_behind(call, scope, _STAND_INS)
-    return f"{_OWN_SOURCE.format(source=source)}{heading}\n{call}"
+    return f"{_OWN_SOURCE.format(title=errors.title, source=source)}{heading}\n{call}"
 
 
 def _suits_statsmodels(recipe: Recipe) -> bool:

@@ -20,7 +20,7 @@ _LIKELIHOOD = """\
 # Maximum likelihood. Q spans the same as X, and fitting it in X's place keeps more digits.
 # `back` turns its coefficients into theta.
 Q, R = np.linalg.qr(X)
-model = sm.GLM(y, Q, family=family{glm_options})
+model = sm.GLM(y, Q, family=family{glm_weights}{glm_offset})
 result = model.fit(scale={glm_scale}, tol=1e-10, tol_criterion="params")
 theta, back = np.linalg.solve(R, result.params), np.linalg.inv(R)
 fitted, covariance = result.fittedvalues, result.cov_params()
@@ -69,15 +69,24 @@ fitted = Z @ b{plus_offset}
 """
 
 _RIDGE_BY_LIKELIHOOD = """\
-# Ridge: minimise the mean {loss} + penalty * b**2 / 2, by reweighted least squares.
-fitted = family.starting_mu(y)
-linear = family.link(fitted)
+# Ridge: minimise the mean {loss} + penalty * b**2 / 2, by Newton's method.
+model = sm.GLM(y, Z, family=family{glm_shares}{glm_offset})
+
+
+@np.errstate(all="ignore")
+def loss(b):
+    return family.deviance(y, model.predict(b){glm_shares}) / (2 * m) + penalty @ b**2 / 2
+
+
+b = np.zeros(p)
 for _ in range(100):
-    pull = Z.T * {times_shares}family.weights(fitted) / m
-    goal = linear{less_offset} + (y - fitted) * family.link.deriv(fitted)
-    b = np.linalg.solve(pull @ Z + np.diag(penalty), pull @ goal)
-    linear = Z @ b{plus_offset}
-    fitted = family.link.inverse(linear)
+    gradient = penalty * b - model.score(b, scale=1) / m
+    hessian = np.diag(penalty) - model.hessian(b, scale=1, observed={is_observed}) / m
+    step = np.linalg.solve(hessian, gradient)
+    while np.abs(step).max() > 0 and not loss(b - step) <= loss(b) * (1 + 1e-6):
+        step /= 2  # it went too far
+    b -= step
+fitted = model.predict(b)
 """
 
 _STANDARD_ERRORS = """\
@@ -137,9 +146,12 @@ def _blanks(spec: ModelSpec) -> dict[str, str]:
         "y": "y_w" if has_shares else _less_offset(spec),
         "times_shares": "shares * " if has_shares else "",
         "plus_offset": " + offset" if has_offset else "",
-        "less_offset": " - offset" if has_offset else "",
-        "glm_options": _glm_weights(spec) + (", offset=offset" if has_offset else ""),
+        "glm_weights": _glm_weights(spec),
+        "glm_shares": ", var_weights=shares" if has_shares else "",
+        "glm_offset": ", offset=offset" if has_offset else "",
         "glm_scale": '"X2"' if spec.family.estimates_scale else "1.0",
+        # A logit's expected curvature is the same, and is safe where a probability rounds to 1.
+        "is_observed": str(not spec.family.has_classes),
         "loss": spec.family.loss_title,
     }
 

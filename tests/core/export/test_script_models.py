@@ -57,6 +57,18 @@ def test_classes(penalty, tmp_path, capsys):
     assert_same(Model(spec, penalty).fit(FRAME), tmp_path, capsys)
 
 
+@pytest.mark.parametrize("level", [1e-3, 1_500])
+def test_a_ridge_that_keeps_the_fit_far_from_the_data(level, tmp_path, capsys):
+    spec = model_spec("cost", ["age"], family=Gamma(), intercept=False)
+    assert_same(Model(spec, Penalty("ridge", 5)).fit(claims(level)), tmp_path, capsys)
+
+
+def test_a_ridge_that_alone_keeps_separated_classes_finite(tmp_path):
+    frame = pd.DataFrame({"x": range(30), "y": [0] * 15 + [1] * 15})
+    fit = Model(model_spec("y", ["x"], family="logistic"), Penalty("ridge", 1e-7)).fit(frame)
+    np.testing.assert_allclose(run(fit, tmp_path)["theta"], fit.estimates, rtol=1e-6)
+
+
 def test_a_gamma_script_is_the_glm_of_the_table_written_out(tmp_path):
     spec = model_spec("cost", ["age", "group"], family=Gamma(), counts="n")
     found = run(Model(spec).fit(FRAME), tmp_path)["coefficients"]
