@@ -45,12 +45,7 @@ from ..logistic import classifier
 from ..residuals import panels
 from ..residuals.closer import in_time
 from ..residuals.plots import TITLES, bins_setting, has_histogram, histogram_of, plots_of
-from .hand_in import report_html as report_html
 from .pictures import HALF_PAGE_HEIGHT, picture_of
-
-
-def plain_report(document: Document) -> Document:
-    return document
 
 
 def usual_title(bench: Workbench) -> str:
