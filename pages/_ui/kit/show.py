@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable, Mapping
 
 import streamlit as st
 
+from core.export import Columns, html_table
+
 from ..browser import mount
 from ..state.course import spelt, spelt_tex
 from .figures import Figure, Json
-from .html_tables import Columns, html_table
 from .text import markdown
 
 OnSelect = Callable[[dict[str, list[float]]], None]
