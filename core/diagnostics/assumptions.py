@@ -104,7 +104,7 @@ def spread_ratio(residuals: Floats, variances: Floats, counts: Floats | None) ->
     """
     sizes = np.ones(len(residuals)) if counts is None else counts
     levels, which = np.unique(variances.round(9), return_inverse=True)
-    cases = np.bincount(which, sizes)
+    cases = np.bincount(which, sizes).astype(float)
     squares = np.bincount(which, sizes * residuals**2) / cases
     narrow, wide = Ranking.of(levels, cases).slice_means(squares, 2)
     return float(np.sqrt(wide / (narrow + 1e-12)))

@@ -54,7 +54,7 @@ class Ranking:
         means = []
         for start, stop in pairwise(cuts):
             first, last = self.places([start, stop - 1])
-            within = np.diff(np.clip(self.starts[first : last + 2], start, stop))
+            within = np.diff(np.clip(self.starts[first : last + 2], start, stop)).astype(float)
             means.append(np.average(values[self.rows[first : last + 1]], weights=within))
         return np.array(means)
 

@@ -87,14 +87,13 @@ def probability_figures(line: Fit, curve: Fit, height: int = HEIGHT) -> list[Fig
         for bound in (0, 1):
             marks.add_level(figure, bound, dash="dot")
         figure.add_trace(marks.points(x, shown.y, shown.index, "Data", crowd, shown.counts))
-        for rows, name, style in [
-            (~wrong, "Fitted", {"color": MODEL}),
-            (wrong, "Impossible", {"color": RESIDUAL, "symbol": "x"}),
+        for rows, name, colour, symbol in [
+            (~wrong, "Fitted", MODEL, "circle"),
+            (wrong, "Impossible", RESIDUAL, "x"),
         ]:
             if rows.any():
-                figure.add_trace(
-                    marks.points(x[rows], fitted[rows], shown.index[rows], name, crowd, **style)
-                )
+                some = x[rows], fitted[rows], shown.index[rows]
+                figure.add_trace(marks.points(*some, name, crowd, color=colour, symbol=symbol))
         figure.update_layout(yaxis_range=heights, legend_itemsizing="constant")
         figures.append(marks.label_sample(figure, len(shown), len(points)))
     return figures
