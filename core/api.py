@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from .comparing import select
-from .courses import convention_of, takes_inverse
+from .courses import convention_of
 from .design import Penalty, model_spec
 from .errors import InputError
 from .explain import choice_sentence, errors_note, fit_notes, posterior_notes, unasked_order_note
@@ -91,7 +91,7 @@ def fit_penalised(
     spec = model_spec(target, features, degree=degree, intercept=intercept, **terms)
     spec = replace(spec, convention=convention_of(convention, standardise))
     design, how = Model(spec).design(frame), []
-    if strength and takes_inverse(spec.convention, spec.family.is_least_squares):
+    if strength and spec.convention.takes_inverse(spec.family):
         strength = 1 / strength
     if strength is None:
         choice = choose_strength(design, penalty, split)

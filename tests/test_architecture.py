@@ -8,9 +8,9 @@ import pytest
 from tests.support.server import ROOT
 
 # Each may import only from those before it.
-CORE = """errors limits arrays lazy wording spelling progress courses families tables reading
-steps design solvers descent models validation diagnostics comparing checking demos explain export
-api __init__""".split()  # noqa: SIM905
+CORE = """errors limits arrays lazy wording spelling progress descent families courses tables
+reading steps design solvers models validation diagnostics comparing checking demos explain
+export api __init__""".split()  # noqa: SIM905
 PAGES = ["internals", "state", "browser", "kit", "shell", "views", "server"]
 SOURCE = [*(ROOT / "core").rglob("*.py"), *(ROOT / "pages").rglob("*.py")]
 
@@ -44,6 +44,11 @@ def test_a_layer_imports_only_from_those_before_it(prefix, order):
     at = len(prefix)
     inside = [(file, name) for file, name in every_import(*prefix) if name[:at] == prefix]
     assert [pair for pair in inside if order.index(pair[1][at]) > order.index(pair[0][at])] == []
+
+
+def test_descent_knows_nothing_of_designs_or_families():
+    known = {name[1] for _, name in every_import("core", "descent") if name[0] == "core"}
+    assert not known & {"design", "families", "solvers", "models"}
 
 
 def test_others_use_only_what_a_folder_of_core_offers():

@@ -49,5 +49,5 @@ def _costs(rows):
     run = Run(GradientDescent(1e-6), STEPS)
     thetas = np.random.default_rng(0).normal(size=(POINTS, 4))
     step = min(repeat(lambda: descend(problem, run), number=1, repeat=9)) / STEPS
-    point = min(repeat(lambda: problem.objective.value(thetas), number=1, repeat=50)) / POINTS
+    point = min(repeat(lambda: problem.loss.value(thetas), number=1, repeat=50)) / POINTS
     return 1e6 * step, 1e6 * point

@@ -75,4 +75,4 @@ def _cells(owner: Any) -> int:
         return len(owner.content) // 8
     if hasattr(owner, "frame"):
         return owner.frame.size
-    return getattr(owner, "n_rows", 0) * getattr(owner, "n_terms", 1)
+    return len(getattr(owner, "points", ())) * getattr(owner, "n_terms", 0)

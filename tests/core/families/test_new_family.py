@@ -10,10 +10,10 @@ from scipy import special, stats
 from sklearn.linear_model import GammaRegressor
 
 from core import InputError, fit_model, fit_penalised
-from core.descent import OPTIMISERS, Run, descend, pose, watchable
+from core.descent import OPTIMISERS, Run, descend, watchable
 from core.explain.effects import term_sentences
 from core.families import LOG, Family
-from core.solvers import standardised
+from core.solvers import pose, standardised
 from core.validation import Split, held_out_predictions
 from tests.support.gamma import Gamma, claims
 

@@ -6,7 +6,8 @@ from sklearn.linear_model import Lasso, LogisticRegression
 
 from core import InputError, fit_penalised
 from core.courses import COURSES
-from core.descent import GradientDescent, Run, descend, pose_with_ridge
+from core.descent import GradientDescent, Run, descend
+from core.solvers import pose_with_ridge
 from tests.core.export.test_script import assert_reproduced
 from tests.support.data import mixed_frame
 

@@ -1,12 +1,13 @@
 """Choosing the course, and overruling any part of it."""
 
 from core.courses import loss_words
+from core.families import LINEAR, LOGISTIC, Family
 
 from ...kit import show, widgets
 from ...state import choices, course, settings
 
 
-def choose_course() -> None:
+def choose_course(family: Family) -> None:
     offer = course.current()
     is_own = any(
         name in offer.made for name in settings.COURSE.outdates.split() if name != "strength"
@@ -23,8 +24,9 @@ def choose_course() -> None:
             widgets.segments("An SD divides by", own["ddof"])
         widgets.toggle("Penalise the intercept too", own["penalises_intercept"])
         loss = loss_words(choices.get(offer.loss))
-        ridge = offer.convention.form("ridge", is_linear=True).words
+        ridge = offer.convention.penalised_loss("ridge", LINEAR).words
+        other = LOGISTIC if family.is_least_squares else family
         widgets.drawn(show.caption)(
             f"A linear model’s loss is J = {loss}, which Descent can change, and its ridge "
-            f"minimises {ridge}. A logistic model’s is the mean log-loss."
+            f"minimises {ridge}. A {other.name} model’s is the mean {other.loss_title}."
         )

@@ -2,8 +2,6 @@
 
 import streamlit as st
 
-from core.courses import takes_inverse
-
 from ...kit import widgets
 from ...state import Source, Workbench, choices, course, offer_for, settings, workbench_from
 from .course import choose_course
@@ -41,12 +39,10 @@ def choose_model(source: Source) -> Workbench:
         if widgets.segments("Penalty", offer.penalties, width="stretch") == "none":
             widgets.select("Solver", offer.solvers)
         else:
-            _choose_strength(
-                takes_inverse(course.current().convention, offer.family.is_least_squares)
-            )
+            _choose_strength(course.current().convention.takes_inverse(offer.family))
     with st.container(horizontal=True, wrap=False, gap="xsmall", key="doors"):
         choose_errors_and_weights(offer)
-        choose_course()
+        choose_course(offer.family)
     return workbench_from(source, choices.current())
 
 
