@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from ..courses import DIVISORS, loss_words
-from ..descent import GradientDescent, Problem, Run, descend
+from ..descent import GradientDescent, Run, descend
 from ..design import Design, row_numbers
 from ..errors import InputError
+from ..solvers import ModelProblem
 from ..wording import number, subscript
 
 _MOST_ROWS, _MOST_TERMS, _STEPS = 30, 5, 3
@@ -17,7 +18,7 @@ _LONGEST_FRACTION = 28
 Section = list[str | pd.DataFrame]
 
 
-def worked_by_hand(problem: Problem, rate: float) -> dict[str, Section]:
+def worked_by_hand(problem: ModelProblem, rate: float) -> dict[str, Section]:
     """Return the working, section by section. The descent is in the problem's own coordinates.
 
     A counted row is listed once, and enters every sum as often as it counts.
@@ -102,7 +103,7 @@ def _solve(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     return rows[:, -1]
 
 
-def _descent(problem: Problem, rate: float, symbols: list[str]) -> Section:
+def _descent(problem: ModelProblem, rate: float, symbols: list[str]) -> Section:
     trace = descend(problem, Run(GradientDescent(rate), _STEPS, in_full=True))
     gradients = [update.gradient for update in trace.updates]
     values = np.column_stack([trace.path, trace.losses, gradients])
@@ -114,7 +115,7 @@ def _descent(problem: Problem, rate: float, symbols: list[str]) -> Section:
         if problem.is_standardised
         else "raw terms"
     )
-    loss = loss_words(problem.objective.convention)
+    loss = loss_words(problem.loss.convention)
     said = f"⟦θ⟧ ← ⟦θ⟧ − α∇J, with α = {number(rate, 6)} and J = {loss}, on {terms}."
     return [said, table.map(lambda value: number(value, 6))]
 

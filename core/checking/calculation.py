@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
-from ..descent import Problem, pose, pose_with_ridge
 from ..design import Design, ModelSpec, Penalty, observe, read_inputs
 from ..errors import InputError
 from ..lazy import cached_property
@@ -22,7 +21,7 @@ from ..models import (
     weights_in,
     with_errors,
 )
-from ..solvers import as_in_course
+from ..solvers import ModelProblem, as_in_course, pose, pose_with_ridge
 
 ENDS = {"lower": "Lower limit", "upper": "Upper limit"}
 MOST_CELLS, MOST_VISITS = 200_000, 50_000_000
@@ -109,7 +108,7 @@ class Calculation:
         return self.design.labels.index(self.term)
 
     @cached_property
-    def problem(self) -> Problem:
+    def problem(self) -> ModelProblem:
         if self.penalty and self.penalty.kind == "ridge":
             return pose_with_ridge(self.design, self.penalty.strength, self.loss)
         if self.penalty:
@@ -120,7 +119,7 @@ class Calculation:
     @cached_property
     def theta(self) -> Floats:
         """The coefficients of `fit`, in the coordinates of the descent."""
-        objective, theta = self.problem.objective, np.zeros(self.design.n_terms)
+        objective, theta = self.problem.loss, self.problem.start
         run = self.descent
         if run is None:
             return self.problem.coordinates.from_working(self.exact.working)
@@ -233,9 +232,7 @@ QUANTITIES = {
     "std_error": Quantity("A standard error", _std_error, "term"),
     "r_squared": Quantity("R²", _r_squared),
     "sigma": Quantity("The residual standard error", lambda c: c.fit.summary.sigma * c.spread),
-    "loss": Quantity(
-        "The least loss", lambda c: c.problem.objective.value(c.theta), page="descent"
-    ),
+    "loss": Quantity("The least loss", lambda c: c.problem.loss.value(c.theta), page="descent"),
     "prediction": Quantity("A prediction", lambda c: _predicted(c)["prediction"], "at", "predict"),
     "coefficient_interval": Quantity("A coefficient’s interval", _coefficient_limit, "term end"),
     "confidence_interval": Quantity("A confidence interval", _limit(""), "at end", "predict"),
@@ -245,7 +242,7 @@ QUANTITIES = {
     "theta": Quantity("⟦θ⟧ after some steps", _theta, "term descent", "descent"),
     "loss_after": Quantity(
         "The loss after some steps",
-        lambda c: c.problem.objective.value(c.theta),
+        lambda c: c.problem.loss.value(c.theta),
         "descent",
         "descent",
     ),

@@ -52,5 +52,5 @@ def loss_of_descent(spec: ModelSpec, loss: str, penalty_kind: str | None) -> str
     )
     if penalty_kind != "ridge":
         return f"The loss J is {plain}."
-    form = spec.convention.form("ridge", spec.family.is_least_squares).words
+    form = spec.convention.penalised_loss("ridge", spec.family).words
     return f"Ridge minimises {form}. The loss J is that, scaled so that it begins with {plain}."

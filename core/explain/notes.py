@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..descent import Finished
 from ..design import Design, Penalty, row_numbers
 from ..models import Assumptions, Fit, Posterior, SolverCheck
-from ..solvers import StandardTerms, is_separated
+from ..solvers import Finished, StandardTerms, is_separated
 from ..wording import counted, decimals, listing, number, percentage
 
 _CHEAP_CELLS = 2_000_000
@@ -140,6 +139,6 @@ def loss_in_force(design: Design, kind: str) -> str:
     divisor = ", whose SDs divide by ⟦m⟧ − 1" if convention.ddof else ""
     terms = f"standardised terms{divisor}" if convention.standardise else "raw terms"
     intercept = "charged too" if convention.penalises_intercept else "free"
-    form = convention.form(kind, design.family.is_least_squares)
+    form = convention.penalised_loss(kind, design.family)
     said = f"The fit minimises {form.words}, on {terms}."
     return f"{said} The intercept is {intercept}." if design.spec.intercept else said

@@ -1,12 +1,10 @@
 """Numbers and the fitted equation, typeset."""
 
-import html
 import re
 
 from core.explain import Addend, addends
-from core.export import Equation
 from core.models import Fit
-from core.wording import number, raised
+from core.wording import number
 
 from .text import latex
 
@@ -20,15 +18,6 @@ def tex_number(value: float | str, digits: int = 4) -> str:
         return r"\text{undefined}"
     text = text.replace("−", "-").replace(",", "{,}").replace("∞", r"\infty")
     return re.sub(r"e(-?\d+)$", r"{\\times}10^{\1}", text)
-
-
-def equation_html(equation: Equation) -> str:
-    """Return the whole equation as HTML, which needs no typesetter."""
-    terms = [
-        " · ".join([f"{addend.sign} {addend.size}", *(raised(*each) for each in addend.factors)])
-        for addend in equation.addends
-    ]
-    return " ".join(f"<span>{html.escape(part)}</span>" for part in [f"{equation.left} =", *terms])
 
 
 def equation_tex(fit: Fit) -> str:

@@ -5,8 +5,7 @@ import statsmodels.api as sm
 
 from core import fit_linear
 from core.checking import worked_by_hand
-from core.descent import pose
-from core.solvers import raw
+from core.solvers import pose, raw
 from tests.support.data import example
 
 

@@ -86,7 +86,7 @@ def test_a_log_target_is_drawn_in_its_own_units_at_the_chosen_level(features):
     app = open_page("predict", upload=as_csv(FRAME), **address)
     up = "z" if features == ["a", "b"] else "y"
     (drawn,) = named(app, "Predicted median, with its 80% interval")[up]
-    assert f"{drawn:.5g}" == metrics(app)["Predicted y"]
+    assert f"{drawn:.5g}" == metrics(app)["Predicted median of y"]
     np.testing.assert_allclose(named(app, "Data")[up], FRAME.y)
     assert not any(said in str(charts(app)[0]) for said in ("95%", "log(y)"))
 

@@ -6,10 +6,11 @@ import streamlit as st
 
 from core import InputError
 from core.checking import QUANTITIES, Calculation, Descent, Match, judge
-from core.descent import GradientDescent, Problem, watchable
+from core.descent import GradientDescent, watchable
 from core.design import Design
 from core.explain import answer_sentences, loss_of_descent
 from core.models import Fit
+from core.solvers import ModelProblem
 from core.tables import to_json
 from core.wording import number
 
@@ -58,7 +59,7 @@ def choose_descent(design: Design, bench: Workbench) -> tuple[float, bool]:
     ), standardise
 
 
-def _problem(design: Design, bench: Workbench, standardise: bool) -> Problem:
+def _problem(design: Design, bench: Workbench, standardise: bool) -> ModelProblem:
     ridge = bench.penalty.strength if bench.penalty and bench.penalty_kind == "ridge" else 0.0
     return problem_of(design, standardise, choices.get(course.current().loss), ridge)
 
