@@ -6,12 +6,11 @@ from time import perf_counter
 
 import pandas as pd
 
-from ..descent import NotConverged
 from ..design import Design, reduce_rows
 from ..errors import InputError
 from ..models import Solver, all_solvers, digits_of_agreement
 from ..progress import Progress, quietly
-from ..solvers import Solution, condition_number, original_factor, solve_qr
+from ..solvers import NotConverged, Solution, condition_number, original_factor, solve_qr
 
 
 @dataclass(frozen=True, eq=False)

@@ -99,7 +99,7 @@ def probability_figures(line: Fit, curve: Fit, height: int = HEIGHT) -> list[Fig
     return figures
 
 
-def runaway_figures(trace: descent.Trace, labels: list[str], height: int = 300) -> list[Figure]:
+def runaway_figures(trace: descent.Walk, labels: list[str], height: int = 300) -> list[Figure]:
     """Return the coefficients that run furthest, and the loss, against the step."""
     steps, path = trace.steps[1:], trace.path[1:]
     coefficients = new_figure("Step", "Standardised coefficient", height)
