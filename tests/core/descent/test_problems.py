@@ -110,3 +110,14 @@ def test_batches_of_millions_of_cases_are_fair_and_take_no_room(size):
     spread = np.sqrt(np.average((y - mean) ** 2, weights=frame["n"]) / size)
     assert -gradients[:, 0].mean() == pytest.approx(mean, abs=4 * spread / 500**0.5)
     assert gradients[:, 0].std() == pytest.approx(spread, rel=0.15)
+
+
+def test_an_exponential_wall_does_not_hide_the_bowl():
+    frame = claims().eval("year = age + 1950")
+    problem = posed(frame, "cost", ["year"], family=Gamma(), scaled=False)
+    plane = descent.coefficient_plane(problem.optimum, (0, 1))
+    window = descent.window_on(problem, plane, problem.optimum, [], to_scale=False)
+    found = descent.survey(problem, window)
+    assert problem.loss.value(np.array(window.limits)[:, 0]) > 1e50
+    assert found.losses.min() == pytest.approx(problem.least_loss)
+    assert np.mean((found.depths > 0.1) & (found.depths < 0.9)) > 0.3

@@ -7,6 +7,7 @@ import pytest
 
 from tests.support.data import CASES, as_csv, example, mixed_frame
 from tests.support.descent import textbook_matrix
+from tests.support.gamma import claims, registered
 from tests.support.pages import (
     charts,
     components,
@@ -289,3 +290,15 @@ def test_the_player_starts_as_the_sidebars_solver(solver, optimiser, batch):
     app = open_page("descent", example="engel", solver=solver)
     assert widget(app, "selectbox", "Optimiser").value == optimiser
     assert widget(app, "number_input", "Batch size").value == batch
+
+
+def test_a_log_link_starts_from_the_mean_and_every_scene_plays():
+    with registered():
+        model = {"target": "cost", "features": ["age", "group"], "family": "gamma"}
+        app = open_page("descent", as_csv(claims()), detail="scaling", **model)
+        for said in ("Converged.", "mean half-deviance", "descending from the mean"):
+            assert said in words(app)
+        endings = {"Just right": "Converged.", "Diverge": "Diverged.", "Too slow": "Out of steps."}
+        for scene, ending in endings.items():
+            app = rerun(widget(shut_sidebar_doors(app), "button", scene).click())
+            assert ending in words(app) and "log-loss" not in words(app).lower()

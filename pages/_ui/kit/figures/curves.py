@@ -43,7 +43,7 @@ def data_points(
 ) -> Trace:
     x = along.positions(rows)
     x = marks.jitter(x) if along.variable.is_category else x
-    return marks.points(shown_x(along, x), heights, rows.index, name, **style)
+    return marks.points(shown_x(along, x), heights, rows.index, name, counts=rows.counts, **style)
 
 
 def truth_line(name: str = "Truth") -> Trace:

@@ -40,10 +40,13 @@ def predictive_figure(final: Posterior, now: Posterior, along: Profile, bands: B
     margin = np.array([-1.5, 1.5]) * final.inference.noise
     figure.update_yaxes(range=padded(np.add.outer(heights, margin), 0.2))
     _add_bands(figure, along, bands)
+    most = 0 if rows.counts is None else rows.counts.max()
     if not seen.all():
-        waiting = curves.data_points(along, rows.take(~seen), heights[~seen], crowd=len(rows))
+        waiting = curves.data_points(
+            along, rows.take(~seen), heights[~seen], crowd=len(rows), most_count=most
+        )
         figure.add_trace(waiting.update(marker={"color": MUTED, "opacity": 0.3}))
-    figure.add_trace(curves.data_points(along, rows.take(seen), heights[seen]))
+    figure.add_trace(curves.data_points(along, rows.take(seen), heights[seen], most_count=most))
     return marks.label_sample(figure, len(rows), len(everything))
 
 

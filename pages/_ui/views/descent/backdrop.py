@@ -45,11 +45,11 @@ def _lines(problem: ModelProblem, outline: Outline, shown: Points) -> Backdrop:
     limits = [padded(outline.places[0], 0.04), _heights(problem, outline, shown)]
     figure = small_figure("Row", shown.target.mean_label, limits)
     if outline.kind == "mean":
-        figure.add_trace(_points(np.asarray(row_numbers(shown.index)), shown.y, shown))
+        figure.add_trace(_points(np.asarray(row_numbers(shown.index)), shown.y, shown, shown))
     elif outline.kind == "levels":
         (variable,) = shown.variables.values()
         figure = small_figure(variable.name, shown.target.mean_label, limits)
-        figure.add_trace(_points(marks.jitter(shown.inputs[variable.name]), shown.y, shown))
+        figure.add_trace(_points(marks.jitter(shown.inputs[variable.name]), shown.y, shown, shown))
         figure.update_xaxes(marks.category_axis(variable.levels or ()))
     else:
         figure = _groups(problem.design.points, shown, limits)
@@ -68,7 +68,7 @@ def _groups(everything: Points, shown: Points, limits: list[Limits]) -> Figure:
     for index, group in enumerate(category_groups(everything)):
         members = shown.take(group.among(shown))
         x = members.inputs[variable.name]
-        figure.add_trace(_points(x, members.y, members, group.label, len(shown), index))
+        figure.add_trace(_points(x, members.y, members, shown, group.label, index))
     if variable.origin is not None:
         ticks = np.linspace(*limits[0], 7)[1::2]
         unit = "D" if variable.unit in ("years", "days") else "m"
@@ -102,7 +102,7 @@ def _classes(problem: ModelProblem, outline: Outline, shown: Points) -> Backdrop
         members = shown.take(shown.y == outcome)
         x, y = members.inputs[first.name], members.inputs[second.name]
         style = group_style(outcome)
-        figure.add_trace(_points(x, y, members, name, len(shown)).update(marker=style))
+        figure.add_trace(_points(x, y, members, shown, name).update(marker=style))
     if problem.optimum is not None:
         (ends,) = outline.boundaries(problem, problem.optimum[None])
         figure.add_trace(_exact_line(*marks.segments(*zip(ends[::2].T, ends[1::2].T, strict=True))))
@@ -129,10 +129,12 @@ def _diagonal(problem: ModelProblem, outline: Outline, shown: Points) -> Backdro
 
 
 def _points(
-    x: np.ndarray, y: np.ndarray, rows: Points, name: str = "", crowd: int = 0, group: int = 0
+    x: np.ndarray, y: np.ndarray, rows: Points, among: Points, name: str = "", group: int = 0
 ) -> Trace:
-    size = 9 if max(crowd, len(rows)) < 40 else 5
-    return marks.points(x, y, rows.index, name, crowd, size=size, **group_style(group))
+    """Return markers for these rows, sized as suits all those that they are drawn `among`."""
+    style = {"size": 9 if len(among) < 40 else 5, **group_style(group)}
+    most = 0 if among.counts is None else among.counts.max()
+    return marks.points(x, y, rows.index, name, len(among), rows.counts, most, **style)
 
 
 def _exact_line(x: np.ndarray, y: np.ndarray) -> Trace:

@@ -124,7 +124,7 @@ def split_figure(trial: Trial) -> Figure:
             marks.line(ends, base[[0, 0]], name, MUTED, width=2, dash="dash"),
             marks.upright_sticks(x, base, h, "Explained", translucent(MODEL, 0.5), thickness),
             marks.line(*laid.curve),
-            marks.points(laid.x, laid.shown.y, laid.shown.index),
+            marks.points(laid.x, laid.shown.y, laid.shown.index, counts=laid.shown.counts),
             marks.upright_sticks(x, h, y, "Residual", RESIDUAL, 3),
         ]
     )
