@@ -23,7 +23,7 @@ from ..models import (
 )
 from .misses import centred_prediction, explained_by
 from .normality import omnibus_p_value, shape_of
-from .ranking import Ranking
+from .ranking import slice_means
 
 _SHAPIRO_ROWS = 5_000  # past this its p-value is not reliable
 _GLIMPSE = 5_000
@@ -98,15 +98,8 @@ def has_runs(fit: Fit) -> bool:
 
 
 def spread_ratio(residuals: Floats, variances: Floats, counts: Floats | None) -> float:
-    """Return how many times as large the misses are in the half of the cases with more variance.
-
-    Cases that tie for the middle, as a category's do, are shared between the halves.
-    """
-    sizes = np.ones(len(residuals)) if counts is None else counts
-    levels, which = np.unique(variances.round(9), return_inverse=True)
-    cases = np.bincount(which, sizes).astype(float)
-    squares = np.bincount(which, sizes * residuals**2) / cases
-    narrow, wide = Ranking.of(levels, cases).slice_means(squares, 2)
+    """Return how many times as large the misses are in the half that has more variance."""
+    ((narrow, wide),) = slice_means(variances.round(9), counts, 2, residuals**2)
     return float(np.sqrt(wide / (narrow + 1e-12)))
 
 

@@ -19,9 +19,8 @@ class Ranking:
     starts: Indices  # the first rank of each, and last of all the number of cases
 
     @classmethod
-    def of(cls, values: Floats, counts: Floats | None = None, *, stable: bool = False) -> Self:
-        """Return the ranking of these values. A `stable` one leaves ties in the table's order."""
-        rows = np.argsort(values, stable=stable)
+    def of(cls, values: Floats, counts: Floats | None = None) -> Self:
+        rows = np.argsort(values)
         sizes = np.ones(len(rows), int) if counts is None else counts[rows].astype(int)
         return cls(rows, values[rows], np.append(0, np.cumsum(sizes)))
 
@@ -47,22 +46,28 @@ class Ranking:
         lower, upper = (self.values[self.places(each)] for each in (ranks // 1, np.ceil(ranks)))
         return lower + (upper - lower) * (ranks % 1)
 
-    def slice_means(self, values: Floats, n_slices: int) -> Floats:
-        """Return the mean of a value for each row, within equally large slices of the ranks."""
-        size, larger = divmod(self.n_cases, n_slices)
-        cuts = [at * size + min(at, larger) for at in range(n_slices + 1)]
-        means = []
-        for start, stop in pairwise(cuts):
-            first, last = self.places([start, stop - 1])
-            within = np.diff(np.clip(self.starts[first : last + 2], start, stop)).astype(float)
-            means.append(np.average(values[self.rows[first : last + 1]], weights=within))
-        return np.array(means)
+
+def slice_means(x: Floats, counts: Floats | None, n_slices: int, *values: Floats) -> Floats:
+    """Return the means of each of the `values` within slices of x that have equally many cases.
+
+    Cases that tie in x are shared between the slices that they span, so that the table's own order
+    plays no part.
+    """
+    sizes = np.ones(len(x)) if counts is None else counts
+    which = np.unique(x, return_inverse=True)[1]
+    cases = np.bincount(which, sizes)
+    means = np.array([np.bincount(which, sizes * each) / cases for each in values])
+    starts = np.append(0.0, np.cumsum(cases))
+    size, larger = divmod(int(starts[-1]), n_slices)
+    cuts = [at * size + min(at, larger) for at in range(n_slices + 1)]
+    within = (np.diff(np.clip(starts, start, stop)) for start, stop in pairwise(cuts))
+    return np.transpose([means @ each / each.sum() for each in within])
 
 
 def local_means(
     x: Floats, values: Floats, most: int = 12, counts: Floats | None = None
 ) -> tuple[Floats, Floats]:
     """Return the means of both within equal slices of x: the trend that a cloud of points hides."""
-    ranking = Ranking.of(x, counts, stable=True)
-    n_slices = int(np.clip(ranking.n_cases // 15, 1, most))
-    return ranking.slice_means(x, n_slices), ranking.slice_means(values, n_slices)
+    n_cases = len(x) if counts is None else counts.sum()
+    across, up = slice_means(x, counts, int(np.clip(n_cases // 15, 1, most)), x, values)
+    return across, up

@@ -72,6 +72,13 @@ def test_the_plots(times):
     assert counted == written_out
 
 
+def test_a_table_that_is_sorted_by_its_target_gets_no_false_trend():
+    x, misses = np.repeat([1.0, 2.0, 3.0], 2), np.tile([-1.0, 1.0], 3)
+    across, up = diagnostics.local_means(x, misses, counts=np.full(6, 100.0))
+    np.testing.assert_allclose(across, np.repeat([1, 2, 3], 4))
+    np.testing.assert_allclose(up, 0)
+
+
 @pytest.mark.parametrize("name", ["linear", "weighted"])
 def test_the_cures(name):
     def said(fit):
