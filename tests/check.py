@@ -18,6 +18,7 @@ LOWEST = "--lowest" in sys.argv
 VENV = ROOT / (".venv-lowest" if LOWEST else ".venv")
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+WORKERS = min((os.cpu_count() or 1) + 1, 4)  # one more than the cores: browser tests often wait
 SLOW = ("browser", "pages/views", "pages/test_every_page.py")
 
 
@@ -66,7 +67,7 @@ def main():
     if not LOWEST:  # older libraries declare their types less well
         run(PYTHON, "-m", "mypy")
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the workers already fill the cores
-    workers = ["--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal"]
+    workers = [f"--numprocesses={WORKERS}", "--dist=worksteal"]
     run(PYTHON, "-m", "pytest", "-q", *workers, *arguments)
 
 

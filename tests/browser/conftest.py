@@ -1,37 +1,36 @@
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.support.browser import App, launch
+from tests.support.browser import launch
 from tests.support.server import serve
+from tests.support.windows import Windows
+
+# No page here lives long enough to repay the work of V8's optimising compilers.
+UNOPTIMISED = "--js-flags=--no-maglev --no-turbofan"
 
 
 @pytest.fixture(scope="session")
-def server():
-    with serve() as process:
-        yield process
-
-
-@pytest.fixture(scope="session")
-def browser():
-    with sync_playwright() as playwright:
-        yield launch(playwright)
+def windows():
+    with serve() as server, sync_playwright() as playwright:
+        yield Windows(launch(playwright, UNOPTIMISED), server.url)
 
 
 @pytest.fixture
-def new_app(browser, server):
+def new_app(windows):
     """Opens windows, and holds each to no script errors and no request to another host."""
     apps = []
 
-    def new_app(url=server.url, **context):
-        apps.append(App(browser, url, **context))
+    def new_app(url=None, **options):
+        apps.append(windows.lend(url, **options))
         return apps[-1]
 
     yield new_app
+    errors = [error for app in apps for error in app.script_errors]
+    hosts = {host for app in apps for host in app.hosts}
     for app in apps:
-        app.context.close()
-    for app in apps:
-        assert app.script_errors == []
-        assert app.hosts <= {"127.0.0.1", None}
+        windows.take_back(app)
+    assert errors == []
+    assert hosts <= {"127.0.0.1", None}
 
 
 @pytest.fixture

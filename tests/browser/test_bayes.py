@@ -1,4 +1,3 @@
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.dials import slide_then_click
@@ -22,10 +21,11 @@ def test_a_precision_is_set_by_hand_and_handed_back_to_the_evidence(app):
     expect(app.main).not_to_contain_text("set by hand")
 
 
-@pytest.mark.parametrize("wait_ms", [None, 0, 30])
-def test_next_row_goes_on_from_a_slide_that_the_server_has_not_answered(app, wait_ms):
-    slide_then_click(app.open("/bayes?example=engel"), 15, "Next row", wait_ms)
-    expect(app.main).to_contain_text("After 16 rows,")
+def test_next_row_goes_on_from_a_slide_that_the_server_has_not_answered(app):
+    app.open("/bayes?example=engel")
+    for rows, wait_ms in {15: None, 10: 0, 5: 30}.items():
+        slide_then_click(app, rows, "Next row", wait_ms)
+        expect(app.main).to_contain_text(f"After {rows + 1} rows,")
 
 
 def test_the_step_buttons_take_over_from_play(app):

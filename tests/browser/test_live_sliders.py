@@ -17,7 +17,8 @@ SLIDERS = {
 SHAPES = """chart => [...chart.querySelectorAll('.cartesianlayer path, .shapelayer path')]
     .map(path => path.getAttribute('d')).join()"""
 WORDS = """main => [...main.querySelectorAll('p, td, annotation')]
-    .filter(each => !each.closest('[class*=st-key-lagging_]')).map(each => each.textContent)"""
+    .filter(each => !each.closest('[class*=st-key-lagging_], .st-key-undo_bar'))
+    .map(each => each.textContent)"""
 
 
 def hold_and_move(app, label):
@@ -29,34 +30,22 @@ def hold_and_move(app, label):
 
 
 @pytest.mark.parametrize("name", SLIDERS)
-def test_the_picture_moves_in_the_browser_to_where_the_server_would_put_it(app, name):
+def test_pictures_and_words_move_in_the_browser_to_where_the_server_would_put_them(app, name):
     address, label, key = SLIDERS[name]
-    sent = []
-    app.page.on("websocket", lambda socket: socket.on("framesent", lambda data: sent.append(data)))
     chart = app.open(f"/{address}").main.locator(f".st-key-{key}")
-    before, messages = chart.evaluate(SHAPES), len(sent)
-    hold_and_move(app, label)
-    held = app.settle() and chart.evaluate(SHAPES)
-    assert held != before and len(sent) == messages
-    expect(app.main.locator(".slopewise-behind")).to_have_count(0)
-    app.page.mouse.up()
-    expect(app.page).to_have_url(re.compile(f"{name}="))
-    assert app.settle().reload() and chart.evaluate(SHAPES) == held
-
-
-@pytest.mark.parametrize("name", ["nudge", "flexibility", "strength", "revealed", "threshold"])
-def test_no_word_or_formula_is_left_stale_while_a_slider_is_held(app, name):
-    address, label, _ = SLIDERS[name]
-    app.open(f"/{address}")
     app.main.locator("summary").evaluate_all("all => all.forEach(each => each.click())")
-    hold_and_move(app.settle(), label)
-    held = app.settle().main.evaluate(WORDS)
+    messages, before = app.settle().page.evaluate("messagesSent"), chart.evaluate(SHAPES)
+    hold_and_move(app, label)
+    said, held = app.settle().main.evaluate(WORDS), chart.evaluate(SHAPES)
+    assert held != before and app.page.evaluate("messagesSent") == messages > 0
+    expect(app.main.locator(".slopewise-behind")).to_have_count(0)
     for faded in app.main.locator("[class*=st-key-lagging_]").all():
         expect(faded).to_have_css("opacity", "0.45")
     app.page.mouse.up()
     expect(app.page).to_have_url(re.compile(f"{name}="))
-    assert app.settle().main.evaluate(WORDS) == held
+    assert app.settle().main.evaluate(WORDS) == said
     expect(app.main.locator(".slopewise-ahead")).to_have_count(0)
+    assert app.reload() and chart.evaluate(SHAPES) == held
 
 
 def test_the_rows_play_to_the_end(app):

@@ -67,7 +67,7 @@ def test_a_descent_saves_as_a_page_that_plays_offline(app, new_app, tmp_path):
     app.open("/descent").upload("a.csv", as_csv(mixed_frame()[[*"ay"]].rename(columns={"a": name})))
     Player(app, None)
     (file := tmp_path / "descent.html").write_bytes(from_player(app, "html"))
-    page = new_app(offline=True).page
+    page = new_app(cold=True, offline=True).page
     page.goto(file.as_uri())
     expect(page.locator("[data-view=model] .xtitle")).to_have_text(name)
     expect(page.locator("body")).not_to_contain_text("click to set", use_inner_text=True)
@@ -77,7 +77,8 @@ def test_a_descent_saves_as_a_page_that_plays_offline(app, new_app, tmp_path):
     expect(page.get_by_role("status")).to_be_in_viewport(ratio=1)
 
 
-def test_the_four_main_pages_fetch_at_most_six_megabytes(app):
+def test_the_four_main_pages_fetch_at_most_six_megabytes(new_app):
+    app = new_app(cold=True)
     app.page.add_init_script("performance.setResourceTimingBufferSize(10000)")
     app.open().go_to("Fit").go_to("Descent").go_to("Residuals")
     fetched = app.page.evaluate("performance.getEntriesByType('resource').map(e => e.toJSON())")

@@ -31,7 +31,7 @@ def quadratic(app):
 
 
 def test_the_report_opens_offline_with_its_figures_and_literal_names(quadratic, tmp_path, new_app):
-    reader = new_app(offline=True).page
+    reader = new_app(cold=True, offline=True).page
     reader.goto(download(quadratic, "Download report", tmp_path).as_uri())
     expect(reader.locator("h1")).to_have_text(f"Linear regression of {TARGET}")
     for said in (f"{ORACLE.rsquared:.4f}", f"{FEATURE}²", "Normality:", "80 of 80 rows"):

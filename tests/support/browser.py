@@ -1,6 +1,7 @@
 """Chromium, and the things that a user does in the app."""
 
 from contextlib import contextmanager
+from pathlib import Path
 from urllib.parse import urlparse
 
 from playwright.sync_api import expect
@@ -20,23 +21,14 @@ FLAGS = [
 ]
 PROJECTOR = {"width": 1280, "height": 720}
 PATIENCE_MS = 60_000
-# On a busy machine the server can take a while even to say that it has begun.
-WATCH_THE_SOCKET = """{
-    const { send } = WebSocket.prototype;
-    const answered = () => { window.isAwaitingServer = false; window.quietSince = 0; };
-    WebSocket.prototype.send = function (message) {
-        window.isAwaitingServer = true;
-        for (const event of ['message', 'close']) this.addEventListener(event, answered);
-        return send.call(this, message);
-    };
-}"""
+SETTLED = Path(__file__).with_name("settled.js")
 
 expect.set_options(timeout=PATIENCE_MS)
 
 
-def launch(playwright):
+def launch(playwright, *flags):
     """The machine's own Chromium if it has one, else Playwright's."""
-    return playwright.chromium.launch(executable_path=system_chromium(), args=FLAGS)
+    return playwright.chromium.launch(executable_path=system_chromium(), args=[*FLAGS, *flags])
 
 
 class App:
@@ -45,7 +37,7 @@ class App:
     def __init__(self, browser, url, **context):
         self.url = url
         self.context = browser.new_context(**{"viewport": PROJECTOR, **context})
-        self.context.add_init_script(WATCH_THE_SOCKET)
+        self.context.add_init_script(path=SETTLED)
         self.page = self.context.new_page()
         self.page.set_default_timeout(PATIENCE_MS)
         self.script_errors, self.hosts = [], set()
@@ -71,21 +63,8 @@ class App:
         return self.settle()
 
     def settle(self):
-        """Wait until the script has run and nothing on the page is stale or loading."""
-        self.page.wait_for_function(
-            """() => {
-                const busy = window.isAwaitingServer || document.querySelector(
-                    '[data-test-script-state=running], [data-test-script-state=rerunRequested],'
-                    + '[data-stale=true], [data-testid=stSkeleton],'
-                    + '.slopewise-chart[aria-busy=true], [data-testid=stBidiComponentRegular]'
-                    + ':not(:has(.slopewise), [class*=st-key-unseen_] *)');
-                if (busy || !window.quietSince) window.quietSince = performance.now();
-                if (performance.now() - window.quietSince < 400) return false;
-                window.quietSince = 0;
-                return true;
-            }""",
-            polling=20,
-        )
+        """Wait until the script has run and nothing on the page is stale, loading or put off."""
+        self.page.wait_for_function("hasSettled()", polling=25)
         expect(self.page.get_by_test_id("stException")).to_have_count(0, timeout=1)
         return self
 

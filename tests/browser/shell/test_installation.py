@@ -15,7 +15,7 @@ PIP = [sys.executable, "-m", "pip", "--quiet"]
 OFFLINE = ["--no-deps", "--no-build-isolation", "--no-index"]
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def repository(tmp_path_factory):
     """A copy of the work tree, so that building leaves nothing behind in the real one."""
     copy = tmp_path_factory.mktemp("source") / "slopewise"
@@ -27,15 +27,13 @@ def repository(tmp_path_factory):
     return copy
 
 
-@pytest.mark.parametrize("route", ["wheel", "git"])
-def test_the_installed_command_runs_outside_the_checkout(
-    route, repository, tmp_path, new_app, monkeypatch
+def test_a_wheel_built_from_git_installs_a_command_that_runs_outside_the_checkout(
+    repository, tmp_path, new_app, monkeypatch
 ):
     source, site = f"git+{repository.as_uri()}", tmp_path / "site"
-    if route == "wheel":
-        subprocess.run([*PIP, "wheel", *OFFLINE, "-w", tmp_path, repository], check=True)
-        (source,) = tmp_path.glob("*.whl")
-    subprocess.run([*PIP, "install", *OFFLINE, "--target", site, source], check=True)
+    subprocess.run([*PIP, "wheel", *OFFLINE, "-w", tmp_path, source], check=True)
+    (wheel,) = tmp_path.glob("*.whl")
+    subprocess.run([*PIP, "install", *OFFLINE, "--target", site, wheel], check=True)
     assert not {"core", "pages", "tests"} & set(os.listdir(site))  # noqa: PTH208
     monkeypatch.setenv("PYTHONPATH", str(site))
     api = "from slopewise.core import fit_linear, fit_logistic, read_table"
