@@ -55,8 +55,9 @@ def _inert_column(column: pd.Series) -> pd.Series:
 def predictions_csv(fit: Fit, rows: pd.DataFrame, predictions: pd.DataFrame, level: float) -> bytes:
     """Return the user's rows beside what `predict_rows` gave, under headings that stand alone."""
     headings = {"prediction": fit.target.prediction_label}
-    subject = replace(fit.target, power=1.0).mean_label
-    for prefix, kind in (("", "confidence"), ("prediction_", "prediction")):
+    value = replace(fit.target, power=1.0).mean_label
+    centre = f"the {fit.target.centre} of {value}" if fit.target.is_transformed else value
+    for prefix, kind, subject in (("", "confidence", centre), ("prediction_", "prediction", value)):
         for end in ("lower", "upper"):
             headings[prefix + end] = (
                 f"{end.title()} {percentage(level, 6)} {kind} limit of {subject}"

@@ -1,10 +1,7 @@
-"""Sentences, formulas and small tables as HTML, in which users' text is literal."""
+"""Sentences and formulas as HTML, in which users' text is literal."""
 
 import html
 from collections.abc import Iterable
-
-from core.export import Columns as Columns
-from core.export import html_table as html_table
 
 
 def html_sentence(text: str) -> str:

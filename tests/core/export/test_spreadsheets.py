@@ -71,6 +71,9 @@ def test_headings_name_the_target_the_class_and_the_level():
         "Upper 80% prediction limit of y": "obs_ci_upper",
     }.items():
         np.testing.assert_allclose(linear[heading], oracle[theirs])
+    rooted = saved(fit_linear(frame.assign(y=frame.y.abs()), "y", ["a"], target_power=0.5))
+    assert list(rooted)[2:6:3] == ["Predicted median of y", "Lower 80% prediction limit of y"]
+    assert "Lower 80% confidence limit of the median of y" in rooted
     logistic = saved(fit_logistic(frame, "h", ["a"], positive="no"))
     assert list(logistic)[2:4] == ["P(h = no)", "Lower 80% confidence limit of P(h = no)"]
 
