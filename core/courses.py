@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from .errors import InputError
-from .families import FAMILIES, Family
+from .families import Family
 from .wording import listing
 
 # Our own words and formulas mark their symbols like this, so that a course's can replace them and
@@ -52,9 +52,6 @@ class Convention:
             return course.lasso if kind == "lasso" else course.ridge
         words, share = _WITH_C if self.takes_inverse(family) else course.other_ridge
         return PenalisedLoss(words.format(loss=family.loss_title), share)
-
-    def form(self, kind: str, is_linear: bool) -> PenalisedLoss:
-        return self.penalised_loss(kind, FAMILIES["linear" if is_linear else "logistic"])
 
 
 class Course(NamedTuple):
@@ -139,11 +136,6 @@ def convention_of(course: str | None, standardise: bool | None = None) -> Conven
         raise InputError(f"There is no convention {course!r}. Try {listing(COURSES, 'or')}.")
     found = COURSES[course or "slopewise"].convention
     return found if standardise is None else replace(found, standardise=standardise)
-
-
-def takes_inverse(convention: Convention, is_linear: bool) -> bool:
-    """Whether users give C, which is 1/λ."""
-    return convention.lambda_as == "sklearn" and not is_linear
 
 
 def in_symbols(text: str, course: str) -> str:

@@ -12,11 +12,3 @@ from .problem import Problem, Units
 from .remedies import Remedy, remedies
 from .rules import OPTIMISERS, GradientDescent
 from .scenes import StagedRun, Start, diverge, just_right, too_slow, valley, zigzag
-
-Trace = Walk
-
-
-def __getattr__(name: str):  # type: ignore[no-untyped-def]
-    if name not in ("pose", "pose_with_ridge", "Finished", "NotConverged"):
-        raise AttributeError(name)
-    return getattr(__import__("importlib").import_module("..solvers", __name__), name)

@@ -101,9 +101,8 @@ def digits_of_agreement(design: Design, original: Floats, exact: Floats) -> floa
 
 def shares_off(design: Design, original: Floats, exact: Floats) -> Floats:
     """Return each error as a share of the exact value, or of its usual size if that is zero."""
-    # The size at which a term would matter to the fit as much as the target's own spread.
-    mattering = np.sqrt(design.tss) / np.hypot.reduce(
-        design.r @ design.conversion.inverse, axis=0, initial=0.0
-    )
+    # The size at which a term would move θᵀx by the target's own spread, or by 1 through a link.
+    noticeable = np.sqrt(design.tss if design.family.link.is_identity else design.n_cases)
+    mattering = noticeable / np.hypot.reduce(original_factor(design), axis=0, initial=0.0)
     sizes = np.where(np.abs(exact) > 1e-9 * mattering, np.abs(exact), mattering)
     return np.abs(original - exact) / sizes

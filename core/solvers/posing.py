@@ -32,10 +32,6 @@ class ModelProblem(Problem):
         return cls(loss, tuple(design.labels), start, optimum, units, design, coordinates)
 
     @property
-    def objective(self) -> Objective:
-        return self.loss
-
-    @property
     def is_penalised(self) -> bool:
         return bool(np.any(self.loss.penalty))
 
