@@ -20,6 +20,7 @@ from ..models import (
     partners_of,
     quantiles_of,
     typical_inputs,
+    within_sight,
 )
 from .profiles import profile
 
@@ -119,6 +120,7 @@ def _strand(
     with np.errstate(invalid="ignore"):
         curve = intervals_in_units(fit, inputs, len(x), 0.95).set_axis(x)
         on_curve = linear_at(fit, _inputs_at(fit.design.points, held, name, own), len(own))[0]
+    curve = within_sight(curve, fit.design.points)
     has_gap = np.isnan([*inputs.values()]).any(axis=0)
     curve[has_gap | is_undetermined(fit.design, inputs, len(x))] = np.nan
     family = fit.family
@@ -128,7 +130,8 @@ def _strand(
     with np.errstate(divide="ignore"):
         misses = family.link(rows.y) - fit.linear_predictor[some]
     heights = fit.target.in_units(family.mean(on_curve + misses))
-    points = pd.DataFrame({"x": own, "y": heights}, rows.index)
+    in_sight = within_sight(pd.DataFrame({"prediction": heights}), fit.design.points)
+    points = pd.DataFrame({"x": own, "y": in_sight["prediction"].to_numpy()}, rows.index)
     return Strand(label, curve, _with_counts(points, rows))
 
 

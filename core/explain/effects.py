@@ -66,6 +66,8 @@ def term_sentences(fit: Fit) -> list[str]:
             curved.append(variable.name)
     sentences = [*_shortened(effects), *constants, *_warnings(curved, interacting)]
     sentences += [_on_followers(rows, name, made) for name, made in sources.items()]
+    if effects and fit.target.power < 0:
+        sentences.append(f"Less {fit.target.label} means more {fit.target.name}.")
     if effects and len(encoding.features) > 1:
         sentences.append("Each effect holds the other features fixed, and none shows a cause.")
     if is_held_by_penalty(fit):
@@ -74,11 +76,8 @@ def term_sentences(fit: Fit) -> list[str]:
 
 
 def _on_followers(rows: Points, name: str, made: list[str]) -> str:
-    verb = "is" if len(made) == 1 else "are"
-    said = (
-        f"{listing(made)} {verb} made from {name} and cannot change without it, so no one "
-        f"coefficient gives the effect of {name}."
-    )
+    is_made = "is made from it, and changes" if len(made) == 1 else "are made from it, and change"
+    said = f"No one coefficient gives the effect of {name}: {listing(made)} {is_made} with it."
     return f"{said} {why_stuck(rows, name)}".strip()
 
 
@@ -138,7 +137,11 @@ def _warnings(curved: list[str], interacting: list[str]) -> list[str]:
             f"{names} {'enters' if len(curved) == 1 else 'each enter'} as a curve: its effect "
             "changes along its range, so no one coefficient is its slope."
         )
-    if interacting:
+    if len(interacting) == 1:  # the other party is a made column
+        warnings.append(
+            f"{interacting[0]} is in an interaction, so no one coefficient gives its effect."
+        )
+    elif interacting:
         warnings.append(
             f"{listing(interacting, most=len(interacting))} are in interactions: the effect of "
             "each depends on another feature, so no one coefficient gives it."

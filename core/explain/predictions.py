@@ -32,6 +32,7 @@ def predict_rows(fit: Fit, frame: pd.DataFrame, level: float = 0.95) -> pd.DataF
             f"Here the fit gives a value of {fit.target.label} that no {fit.target.name} has, so "
             "the model does not hold."
         )
+        table[np.isinf(table["prediction"])] = np.nan
     name = observations.spec.weights
     if "prediction_lower" in table and name is not None:
         is_unknown = table["prediction_lower"].isna() if name in inputs else True

@@ -41,7 +41,12 @@ def slope_sentences(fit: Fit) -> list[str]:
     """Return a sentence for each such effect: an average over the rows, or over a large sample."""
     if is_held_by_penalty(fit):
         return []
-    rows = fit.design.observations
+    rows, target = fit.design.observations, fit.target
+    if target.power < 0 and np.isinf(target.in_units(fit.linear_predictor)).any():
+        return [
+            f"In some rows the fit gives a value of {target.label} that no {target.name} has, so "
+            f"no effect can be averaged in the units of {target.name}."
+        ]
     some = rows.take(sample_rows(len(rows), max(_MOST_CELLS // fit.design.n_terms, 1_000)))
     changes = _changes(fit, some)
     told = filter(None, (_sentence(fit, some, change) for change in changes))
@@ -86,6 +91,8 @@ def _changes_in(fit: Fit, name: str, where: str, held: dict[str, float]) -> Iter
     variable = rows.variables[name]
     if variable.levels is None:
         step = round_step(rows, name)
+        if followers_of(rows, name):  # along a curve, a slope holds only for a short step
+            step = min(step, 1.0)
         words = f"{where}, each extra {number(step)} of {variable.label}"
         yield _Change(words, name, step, None, held)
         return

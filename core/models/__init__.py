@@ -23,7 +23,7 @@ from .printing import test_in_words
 from .scoring import Score, linear_for, score_of, score_on
 from .slices import Picture, category_groups, evenly_spaced, feature_grid, inputs_along
 from .slices import padded, picture_for, typical_inputs, typical_of
-from .slices import quantiles_of, round_step, typical_weight, usual_span
+from .slices import quantiles_of, round_step, typical_weight, usual_span, within_sight
 from .summary import Summary, coefficient_table, critical_value
 from .uncertainty import ERROR_KINDS, NO_TIME, ROW_ORDER, Driver, ErrorChoice, Errors, Spread
 from .uncertainty import Timeline

@@ -13,7 +13,7 @@ from ..arrays import Floats, Indices
 from ..design import Design, Inputs, Points, Variable, learn_variable
 from ..errors import InputError
 
-_MOST_GROUPS = 8
+_MOST_GROUPS, _MOST_TIMES_THE_DATA = 8, 2
 
 Picture = Literal["mean", "levels", "curve", "plane", "fitted", "boundary", "log-odds"]
 
@@ -124,6 +124,18 @@ def padded(values: ArrayLike, share: float = 0.06) -> tuple[float, float]:
     low, high = float(np.min(values)), float(np.max(values))
     room = share * ((high - low) or abs(high) or 1.0)
     return low - room, high + room
+
+
+def within_sight(table: pd.DataFrame, rows: Points) -> pd.DataFrame:
+    """Return `intervals_in_units` without the heights that would dwarf the data in a picture.
+
+    Under a negative power, a prediction grows without bound as the modelled one nears zero.
+    """
+    if rows.target.power >= 0:
+        return table
+    ceiling = _MOST_TIMES_THE_DATA * rows.target.in_units(rows.y).max()
+    is_in_sight = table["prediction"] <= ceiling
+    return table.clip(upper=ceiling).assign(prediction=table["prediction"].where(is_in_sight))
 
 
 def feature_grid(rows: Points, points: int) -> tuple[Floats, Floats, Inputs]:

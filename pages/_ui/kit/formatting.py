@@ -105,7 +105,8 @@ def headline_numbers(fit: Fit, validated: float | None = None) -> dict[str, str]
 
 
 def _validated_label(fit: Fit) -> str:
-    return "Cross-validated" if "deviance_share" in fit.family.headlines else "Cross-validated R²"
+    is_share = "deviance_share" in fit.family.headlines
+    return "Explained, cross-validated" if is_share else "Cross-validated R²"
 
 
 def kind_of_errors(fit: Fit) -> str:

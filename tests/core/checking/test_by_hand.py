@@ -30,3 +30,16 @@ def test_the_key_to_the_loans():
     np.testing.assert_allclose(
         numbers(key["The first steps of descent"][1]).iloc[1, :3], 1e-8 * x.T @ y / 5
     )
+
+
+def test_a_counted_row_enters_every_sum_as_often_as_it_counts():
+    loans = example("loans").assign(n=[3, 1, 12, 2, 5])
+    keys = []
+    for frame, counts in ((loans, "n"), (loans.loc[loans.index.repeat(loans.n)], None)):
+        design = fit_linear(frame, "Loan Limit", ["Age"], counts=counts).design
+        keys.append(worked_by_hand(pose(design, raw(design)), 1e-4))
+    counted, written_out = keys
+    assert len(counted["The data"][0]) == 6
+    assert counted["The residuals"][1:] == written_out["The residuals"][1:]
+    for heading in ("The normal equation", "Its solution", "The first steps of descent"):
+        assert counted[heading][1].equals(written_out[heading][1])

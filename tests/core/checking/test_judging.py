@@ -207,3 +207,9 @@ def test_errors_that_were_asked_for_are_the_only_right_ones(errors, textbook, ro
     )
     for kind, outcome in (("nonrobust", textbook), ("HC3", robust)):
         assert judge(working, f"{ols('y ~ a', FAN, cov_type=kind).bse['a']:.6g}").outcome == outcome
+
+
+def test_a_new_rows_weight_sets_its_prediction_interval():
+    theirs = smf.wls("y ~ a", F, weights=F.c).fit().get_prediction(NEW, weights=0.1)
+    ours = asked("prediction_interval", "a", spec={"weights": "c"}, at={"a": 4.0, "c": 0.1})
+    assert ours.value == pytest.approx(theirs.conf_int(obs=True)[0, 0])

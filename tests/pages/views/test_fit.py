@@ -3,8 +3,11 @@ import pytest
 import statsmodels.formula.api as smf
 
 from core.models.methods import all_solvers
+from core.steps import Derive, step_code
 from tests.support.data import CASES, as_csv, example, mixed_frame
 from tests.support.pages import metrics, open_page, rerun, traces, widget, words
+
+MIXED = mixed_frame()
 
 
 def test_loans():
@@ -91,3 +94,26 @@ def test_the_solver_comparison():
     said = words(rerun(app))
     assert all(solver.title in said for solver in all_solvers().values())
     assert "condition number" in said
+
+
+def test_fit_opens_on_the_curve_that_a_made_square_gives():
+    step = step_code(Derive("sq", "a^2"))
+    app = open_page("fit", as_csv(MIXED), target="y", features=["a", "sq"], step=step)
+    curve, theirs = traces(app)[-1], smf.ols("y ~ a + I(a**2)", MIXED).fit()
+    np.testing.assert_allclose(curve["y"], np.polyval(theirs.params[::-1], curve["x"]))
+    assert "of sq goes" not in words(app)
+
+
+def test_the_search_is_offered_nothing_made_from_the_target():
+    step = step_code(Derive("leak", "y^0.5"))
+    app = open_page("compare", as_csv(MIXED), target="y", features="a", step=step, compare="select")
+    assert "leak" not in widget(app, "multiselect", "Features to choose among").options
+
+
+def test_counts_hide_no_unscored_test_row_and_may_be_zero_there():
+    is_held = MIXED.index >= 70
+    model = {"target": "y", "features": "a", "counts": "n", "test": "last", "test_last": 10}
+    gappy = MIXED.assign(n=3, a=MIXED.a.where(MIXED.index < 78))
+    assert "6 test rows could not be scored" in words(open_page("fit", as_csv(gappy), **model))
+    empty = MIXED.assign(n=np.where(is_held, 0, 3))
+    assert "The model explains" in words(open_page("fit", as_csv(empty), **model))

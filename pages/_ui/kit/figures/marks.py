@@ -113,9 +113,6 @@ def band(
     opacity: float = 0.27,
 ) -> Trace:
     x, lower, upper = np.asarray(x), np.asarray(lower), np.asarray(upper)
-    finite = np.concatenate([lower[np.isfinite(lower)], upper[np.isfinite(upper)]])
-    if len(finite):  # a limit that has no bound is drawn as high as any other
-        lower, upper = np.minimum(lower, finite.max()), np.minimum(upper, finite.max())
     return Trace(
         "scatter",
         x=np.concatenate([x, x[::-1]]),

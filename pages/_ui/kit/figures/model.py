@@ -31,8 +31,10 @@ class Drawn:
     in_units: bool
 
     def at(self, inputs: Inputs, n_rows: int) -> pd.DataFrame:
-        measure = models.intervals_in_units if self.in_units else models.intervals
-        return measure(self.fit, inputs, n_rows, self.level)
+        if not self.in_units:
+            return models.intervals(self.fit, inputs, n_rows, self.level)
+        table = models.intervals_in_units(self.fit, inputs, n_rows, self.level)
+        return models.within_sight(table, self.fit.design.points)
 
     def through(self, rows: Points) -> np.ndarray:
         return self.at(rows.inputs, len(rows))["prediction"].to_numpy()
@@ -257,7 +259,10 @@ def _mean(drawn: Drawn, shown: Points) -> Figure:
 
 def _against_fitted(drawn: Drawn, shown: Points) -> Figure:
     x, title = drawn.through(shown), shown.target.mean_label
-    figure, guide = new_figure(f"Fitted {title}", f"Observed {title}"), models.evenly_spaced(x, 2)
+    figure, guide = (
+        new_figure(f"Fitted {title}", f"Observed {title}"),
+        models.evenly_spaced(x[~np.isnan(x)], 2),
+    )
     curve = marks.line(guide, guide, "Where a perfect fit would lie", crowd=len(shown))
     return figure.add_traces([drawn.dots(x, shown.y, shown, "Data"), curve])
 

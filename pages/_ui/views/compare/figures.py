@@ -91,7 +91,8 @@ def criterion_figure(values: pd.Series, title: str, size: int, is_highest: bool)
 
 def _curve(fit: Fit, seen: Points, name: str) -> tuple[np.ndarray, pd.Series]:
     x = profile(seen, name).x
-    return seen.variables[name].shown(x), models.intervals_in_units(fit, {name: x}, len(x), 0.95)[
+    table = models.intervals_in_units(fit, {name: x}, len(x), 0.95)
+    return seen.variables[name].shown(x), models.within_sight(table, fit.design.points)[
         "prediction"
     ]
 

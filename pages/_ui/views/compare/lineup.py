@@ -88,6 +88,8 @@ def _compared(fits: list[Fit], names: list[str], progress: Progress) -> Lineup:
     ]
     if np.isnan(validation).any():
         notes.append("A dash means that, with some rows held out, the rest could not predict them.")
+    if np.isinf(validation).any():
+        notes.append("An error of ∞ means that some row was given no finite prediction.")
     table = _table(found.fits, names, _ranks(found, validation))
     return Lineup(
         [*names], found.fits, table, comparison_sentences(found, names, validation), notes

@@ -90,8 +90,8 @@ def about_effects(fit: Fit, held: Held = ()) -> str:
     points = "the curve plus one row’s residual"
     if fit.family.has_classes:
         points = "the curve plus the mean residual of like rows"
-    elif not fit.family.link.is_identity:
-        points = "as far off the curve as one row is off its fit"
+    elif fit.target.is_transformed or not fit.family.link.is_identity:
+        points += f", which is added in {fit.target.linear_label}"
     if sample := EffectPlot.sample_for(fit):
         points += f", for a sample of {sample:,}"
     return " ".join([*said, f"Each point is {points}."])
