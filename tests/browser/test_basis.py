@@ -14,7 +14,7 @@ PAGES = ["basis", "regularisation", "bayes"]
 
 
 def test_moving_flexibility_and_adopting_the_advice(app):
-    app.open().upload("bend.csv", as_csv(curve_frame("bend"))).go_to("Basis", "More models")
+    app.open("/basis").upload("bend.csv", as_csv(curve_frame("bend")))
     shapes = app.main.locator(".st-key-alone .scatterlayer .trace")
     expect(shapes).to_have_count(3)
     app.main.get_by_role("slider").press("ArrowRight")
@@ -61,7 +61,7 @@ def test_a_phone_gets_one_column(new_app, page):
 def test_names_stay_literal_on_all_three_pages(app):
     target, bold, link = HOSTILE_NAMES[:3]
     frame = mixed_frame()[[*"aby"]].set_axis([bold, link, target], axis=1)
-    app.open().upload("odd.csv", as_csv(frame))
+    app.open("/lessons").upload("odd.csv", as_csv(frame))
     for title in ("Basis", "Regularisation", "Bayes"):
         app.go_to(title, "More models")
         pictures = app.main.locator(".infolayer").all_text_contents()

@@ -40,13 +40,6 @@ def test_the_report_opens_offline_with_its_figures_and_literal_names(quadratic, 
     expect(reader.locator(".xtitle").first).to_have_text(FEATURE)
 
 
-def test_a_saved_workspace_reopens_in_another_session(quadratic, tmp_path, new_app):
-    expect(quadratic.main).to_contain_text("Links do not carry uploads")
-    saved = download(quadratic, "Save workspace", tmp_path)
-    later = new_app().open("/fit").upload(saved.name, saved.read_bytes())
-    expect(later.metric("R²")).to_have_text(f"{ORACLE.rsquared:.4f}")
-
-
 def test_a_value_typed_just_before_the_click_is_in_the_predictions(quadratic, tmp_path):
     field = quadratic.go_to("Predict", "Use and teach").main.get_by_role("spinbutton")
     files = []
@@ -62,15 +55,22 @@ def test_a_value_typed_just_before_the_click_is_in_the_predictions(quadratic, tm
     assert len(files) == 4
 
 
-def test_a_setting_typed_just_before_the_click_is_in_the_report_and_workspace(quadratic, tmp_path):
+def test_a_setting_typed_just_before_the_click_is_in_the_report_and_a_workspace_that_reopens(
+    quadratic, tmp_path, new_app
+):
+    expect(quadratic.main).to_contain_text("Links do not carry uploads")
     degree = quadratic.sidebar.get_by_role("spinbutton", name="Degree")
     degree.fill("3")
     assert "a&lt;/b&gt;³" in download(quadratic, "Download report", tmp_path).read_text("utf-8")
     degree.fill("4")
-    with zipfile.ZipFile(download(quadratic, "Save workspace", tmp_path)) as workspace:
+    saved = download(quadratic, "Save workspace", tmp_path)
+    with zipfile.ZipFile(saved) as workspace:
         assert json.loads(workspace.read("workspace.json"))["choices"]["degree"] == ["4"]
     degree.fill("5")
     assert len(pd.read_csv(download(quadratic, "Coefficients (CSV)", tmp_path))) == 6
+    later = new_app().open("/fit").upload(saved.name, saved.read_bytes())
+    quartic = smf.ols("y ~ a + I(a**2) + I(a**3) + I(a**4)", FRAME).fit()
+    expect(later.metric("R²")).to_have_text(f"{quartic.rsquared:.4f}")
 
 
 def test_uploaded_rows_come_back_as_written(app, tmp_path):
