@@ -1,7 +1,8 @@
 """An optimiser that exists only in this file converges, races and shows its formula."""
 
 import re
-from dataclasses import dataclass
+import runpy
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from core.arrays import round_down
 from core.descent.optimiser import Optimiser
 from core.descent.rules import OPTIMISERS
 from core.design.bases import setting
+from pages._ui.state import settings
 from tests.support.data import mixed_frame
 from tests.support.pages import components, open_page, widget, words
 
@@ -54,7 +56,15 @@ class RMSProp(Optimiser):
 
 @pytest.fixture(autouse=True)
 def listed(monkeypatch):
+    """List it and declare its one setting, as if both had been so when the app started."""
     monkeypatch.setitem(OPTIMISERS, RMSProp.name, RMSProp)
+    afresh = runpy.run_path(settings.__file__, run_name=f"{settings.__name__}_afresh")["SETTINGS"]
+    for name, declared in settings.SETTINGS.items():
+        if declared.options != afresh[name].options:
+            for part in ("options", "parse"):
+                monkeypatch.setitem(vars(declared), part, getattr(afresh[name], part))
+    smoothing = replace(settings.MOMENTUM, name="smoothing", words="the smoothing")
+    monkeypatch.setitem(settings.SETTINGS, smoothing.name, smoothing)
 
 
 def shown(app):
