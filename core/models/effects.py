@@ -63,7 +63,7 @@ def average_effect(
             (before, by_before), (after, by_after) = (
                 _predictions(fit, block, inputs, in_units) for inputs in sides
             )
-            change += shares @ (after - before)
+            change += float(shares @ (after - before))
             gradient += shares @ (by_after - by_before)
     is_known = np.isfinite(change)
     estimate, error = (change, fit.inference.error_of(gradient)) if is_known else (np.nan, np.nan)

@@ -11,7 +11,7 @@ from ..errors import InputError
 def followers_of(rows: Points, name: str) -> list[str]:
     """Return the features that are made from this one, and so change when it does."""
     made = rows.plan.made_from(name)
-    return [each for each in rows.variables if each in made]
+    return [each for each in rows.variables if each in made] if made else []
 
 
 def free_features(rows: Points) -> list[str]:
@@ -26,13 +26,14 @@ def partners_of(design: Design, name: str) -> list[str]:
     A term is shared if it is their interaction, or a column that a step made from both.
     """
     rows = design.points
-    moves = {each: {each, *followers_of(rows, each)} for each in free_features(rows)}
-    partners = []
-    for term in design.encoding.terms:
-        movers = [each for each, moved in moves.items() if moved.intersection(term)]
-        if name in movers:
-            partners += [each for each in movers if each != name]
-    return partners
+    moved = {name, *followers_of(rows, name)}
+    terms = [term for term in design.encoding.terms if moved.intersection(term) and term != (name,)]
+    if not terms:
+        return []
+    others = [each for each in free_features(rows) if each != name]
+    return [
+        each for term in terms for each in others if {each, *followers_of(rows, each)} & {*term}
+    ]
 
 
 def why_stuck(rows: Points, name: str) -> str:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..text import plot_text, scene_text
-from .figure import Figure
+from .figure import Figure, Json
 
 DATA = "#2E86C8"  # observations
 MODEL = "#E0661A"  # the model on show: a fit, a descent, the user's line
@@ -25,8 +25,8 @@ def translucent(colour: str, opacity: float) -> str:
     return f"rgba({red},{green},{blue},{opacity})"
 
 
-def group_style(index: int) -> dict[str, str]:
-    """Marker colour and symbol of the group at this position."""
+def group_style(index: int) -> Json:
+    """Return the marker colour and symbol of the group at this position."""
     return {
         "color": GROUP_COLOURS[index % len(GROUP_COLOURS)],
         "symbol": GROUP_SYMBOLS[index % len(GROUP_SYMBOLS)],
@@ -34,7 +34,7 @@ def group_style(index: int) -> dict[str, str]:
 
 
 def axis(title: str, **settings: Any) -> dict[str, Any]:
-    """A 2-D axis whose title may hold users' text."""
+    """Return a 2-D axis whose title may hold users' text."""
     return {
         "title": {"text": plot_text(title), "font": {"size": 15}, "standoff": 8},
         "tickfont": {"size": 13},
@@ -47,7 +47,7 @@ def axis(title: str, **settings: Any) -> dict[str, Any]:
 
 
 def new_figure(x_title: str = "", y_title: str = "", height: int = 380) -> Figure:
-    """An empty figure in the house style, with its legend above the plot."""
+    """Return an empty figure in the house style, with its legend above the plot."""
     return Figure(
         layout={
             "height": height,
@@ -68,7 +68,7 @@ def new_figure(x_title: str = "", y_title: str = "", height: int = 380) -> Figur
 
 
 def scene(x_title: str, y_title: str, z_title: str) -> dict[str, Any]:
-    """Axes of a 3-D figure, with titles that may hold users' text."""
+    """Return the axes of a 3-D figure, with titles that may hold users' text."""
     titles = {"xaxis": x_title, "yaxis": y_title, "zaxis": z_title}
     style = {
         "tickfont": {"size": 12},

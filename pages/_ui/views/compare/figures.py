@@ -35,9 +35,11 @@ def coefficient_figure(lineup: Lineup) -> Figure:
     every = [*dict.fromkeys(label for table in tables for label in table.index)]
     telling = sorted(every, key=lambda label: all(label in table.index for table in tables))
     labels = [label for label in every if label in telling[:_MOST_TERMS]]
-    units = " or ".join(dict.fromkeys(map(standard_units, lineup.fits)))
-    unit = units[0].upper() + units[1:]
-    figure = new_figure(f"{unit} for one SD, with 95% intervals", "", max(HEIGHT, 30 * len(labels)))
+    units = standard_units(lineup.fits[0])
+    title = f"{units[0].upper()}{units[1:]} for one SD"
+    if len({fit.target.linear_label for fit in lineup.fits}) > 1:
+        title = "For one SD, on each model’s own scale"
+    figure = new_figure(f"{title}, with 95% intervals", "", max(HEIGHT, 30 * len(labels)))
     figure.add_shape(type="line", yref="paper", y0=0, y1=1, x0=0, x1=0, line={"color": MUTED})
     for at, (name, table) in enumerate(zip(lineup.names, tables, strict=True)):
         table, colour = table[table.index.isin(labels)], _COLOURS[at % len(_COLOURS)]
