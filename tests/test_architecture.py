@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import Counter
 
 import pytest
 
@@ -106,3 +107,34 @@ def test_no_folder_holds_more_than_twenty_files():
         each for top in tops for each in (ROOT / top).glob("**/") if "__pycache__" not in each.parts
     ]
     assert [each for each in folders if sum(p.is_file() for p in each.iterdir()) > 20] == []
+
+
+def nodes(kind, *prefix):
+    """Pairs of a file under `prefix` and a node of this kind in it."""
+    for path in SOURCE:
+        if parts_of(path)[: len(prefix)] == prefix:
+            found = ast.walk(ast.parse(path.read_bytes()))
+            yield from ((path.relative_to(ROOT), each) for each in found if isinstance(each, kind))
+
+
+def test_pages_do_not_reach_into_a_designs_observations():
+    assert [
+        file for file, node in nodes(ast.Attribute, "pages") if node.attr == "observations"
+    ] == []
+
+
+def test_no_text_is_multiplied_by_a_condition():
+    def is_text(node):
+        return isinstance(node, ast.JoinedStr) or isinstance(getattr(node, "value", None), str)
+
+    def is_a_number(node):
+        return isinstance(node, ast.Constant | ast.BinOp) or ast.unparse(node).startswith("len(")
+
+    products = [(file, n) for file, n in nodes(ast.BinOp) if isinstance(n.op, ast.Mult)]
+    texts = [(file, n) for file, n in products if is_text(n.left) and not is_a_number(n.right)]
+    assert [f"{file}:{node.lineno} {ast.unparse(node.right)}" for file, node in texts] == []
+
+
+def test_no_two_classes_share_a_name():
+    names = Counter(node.name for _, node in nodes(ast.ClassDef) if not node.name.startswith("_"))
+    assert [name for name, count in names.items() if count > 1] == []

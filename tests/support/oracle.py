@@ -1,0 +1,283 @@
+"""Random settings, and their answer by pandas, statsmodels and scikit-learn, with nothing of ours.
+
+A new setting gets a field in `Case`, a draw in `random_case`, and its part in `Case.link`,
+`Case.options` and `answer`.
+"""
+
+import json
+from dataclasses import dataclass, fields
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import statsmodels.api as sm
+from scipy.optimize import minimize
+from sklearn.linear_model import Lasso
+
+TARGETS = {"linear": "y", "logistic": "won", "gamma": "y"}
+_GLM = {"logistic": sm.families.Binomial(), "gamma": sm.families.Gamma(sm.families.links.Log())}
+_STEPS = {
+    "keep": ["keep", "b < 8.5"],
+    "column": ["column", "z", "sqrt(a * b)"],
+    "fill": ["fill", "gappy", "mean(gappy)"],
+}
+_ROWS, _TEST_ROWS, _LAGS = 90, 15, 2
+_LAMBDAS = {"ng": 3.0, "bishop": 3.0, "sklearn": 0.05}
+
+
+@dataclass(frozen=True)
+class Case:
+    seed: int
+    family: str
+    degree: int  # of a
+    log_of_b: bool
+    group: str  # "out", "in" or "interacting", with a
+    intercept: bool
+    weight_power: int  # 0 for no weights
+    counts: bool
+    steps: tuple[str, ...]
+    test: str
+    power: float
+    penalty: str
+    course: str
+    errors: str
+    excluded: tuple[int, ...]
+
+    def __str__(self):
+        return " ".join(f"{each.name}={getattr(self, each.name)}" for each in fields(self))
+
+    @property
+    def target(self):
+        return TARGETS[self.family]
+
+    @property
+    def features(self):
+        made = {"column": "z", "fill": "gappy"}
+        group = [] if self.group == "out" else ["g"]
+        return ["a", "b", *(made[step] for step in self.steps if step in made), *group]
+
+    @property
+    def strength(self):
+        return _LAMBDAS.get(self.course, 0.05)
+
+    @property
+    def is_weighted(self):
+        """A link keeps weights, a power and errors that its family has no use for."""
+        return bool(self.weight_power) and self.family != "logistic"
+
+    @property
+    def has_errors(self):
+        return self.family == "linear" and self.penalty == "none"
+
+    @property
+    def link(self):
+        link = {
+            "target": self.target,
+            "features": self.features,
+            "family": self.family,
+            "form.a": f"polynomial:{self.degree}",
+            "form.b": "log" if self.log_of_b else "linear",
+            "intercept": str(self.intercept).lower(),
+            "counts": "n" if self.counts else "(none)",
+            "step": [json.dumps(_STEPS[step]) for step in self.steps],
+            "test": self.test,
+            "test_last": _TEST_ROWS,
+            "test_rule": "a > 7.5",
+            "log_target": str(self.power == 0).lower(),
+            "target_power": self.power,
+            "penalty": self.penalty,
+            "lambda": self.strength,
+            "course": self.course,
+            "errors": self.errors,
+            "cluster": "school",
+            "time": "t",
+            "lags": _LAGS,
+            "edits": json.dumps({"excluded_rows": self.excluded}),
+        }
+        if self.group == "interacting":
+            link["interactions"] = '["a", "g"]'
+        if self.weight_power:
+            link |= {"weights": "w", "weight_power": self.weight_power}
+        return {name: value for name, value in link.items() if value != []}
+
+    @property
+    def options(self):
+        """The same for the library, apart from the forms and the penalty."""
+        options = {"intercept": self.intercept, "counts": "n" if self.counts else None}
+        if self.group == "interacting":
+            options["interactions"] = [("a", "g")]
+        if self.is_weighted:
+            options |= {"weights": "w", "weight_power": self.weight_power}
+        if self.family == "linear":
+            options["target_power"] = self.power
+        if self.has_errors:
+            more = {"cluster": {"cluster": "school"}, "newey_west": {"time": "t", "lags": _LAGS}}
+            options |= {"errors": self.errors, **more.get(self.errors, {})}
+        return options
+
+
+def random_case(seed):
+    random = np.random.default_rng(seed)
+
+    def one_of(*options):
+        return options[random.integers(len(options))]
+
+    family = one_of("linear", "linear", "linear", "logistic", "gamma")
+    penalty = one_of("none", "none", "ridge", "lasso" if family == "linear" else "ridge")
+    group, degree = one_of("out", "in", "interacting"), one_of(1, 2)
+    return Case(
+        seed,
+        family,
+        degree=1 if group == "interacting" else degree,
+        log_of_b=one_of(False, True),
+        group=group,
+        intercept=one_of(True, True, False) or penalty != "none" or group != "out",
+        weight_power=one_of(0, 1, -2),
+        counts=one_of(False, True),
+        steps=tuple(step for step in _STEPS if one_of(False, True)),
+        test=one_of("none", "last", "rule"),
+        power=one_of(1, 1, 0, 0.5, -1),
+        penalty=penalty,
+        course=one_of("slopewise", "ng", "islr", "bishop", "sklearn"),
+        errors=one_of("classical", "hc1", "hc3", "cluster", "newey_west"),
+        excluded=tuple(sorted(random.choice(_ROWS, one_of(0, 3), replace=False).tolist())),
+    )
+
+
+def table(case):
+    random = np.random.default_rng(case.seed)
+    a, b, gappy = random.uniform(1, 9, (3, _ROWS))
+    g = random.permutation(np.resize([*"pqr"], _ROWS))
+    linear = 0.15 * a - 0.1 * b + 0.4 * (g == "q")
+    columns = {
+        "a": a,
+        "b": b,
+        "gappy": np.where(random.random(_ROWS) < 0.1, np.nan, gappy),
+        "g": g,
+        "w": random.uniform(0.7, 2, _ROWS),
+        "n": random.integers(0, 4, _ROWS),
+        "school": random.choice([f"school {each}" for each in "ABCDEFGHIJKL"], _ROWS),
+        "t": random.permutation(_ROWS) / 2,
+        "y": random.gamma(12, np.exp(1 + linear) / 12),
+        "won": 1 * (random.logistic(size=_ROWS) < linear),
+    }
+    return pd.DataFrame(columns).round(3)
+
+
+def prepared(case):
+    """The training rows and the test rows, after the edits and the steps."""
+    frame = table(case).drop(index=list(case.excluded))
+    if "keep" in case.steps:
+        frame = frame[frame.b < 8.5]
+    frame = frame.assign(z=np.sqrt(frame.a * frame.b))
+    last = np.arange(len(frame)) >= len(frame) - _TEST_ROWS
+    is_test = {"none": np.zeros(len(frame), bool), "last": last, "rule": frame.a > 7.5}[case.test]
+    frame = frame.fillna({"gappy": frame.gappy[~is_test].mean()})
+    return frame[~is_test], frame[is_test]
+
+
+class Answer(NamedTuple):
+    estimates: np.ndarray
+    std_errors: np.ndarray | None
+    n_used: int
+    test_error: float | None  # the mean squared error, log-loss or deviance
+
+
+def answer(case):
+    training, test = (_written_out(case, rows) for rows in prepared(case))
+    training = training.sort_values("t", kind="stable")
+    x, y, w = _columns(case, training), _y(case, training), _weights(case, training)
+    if case.penalty != "none":
+        estimates, std_errors = _penalised(case, training, y, w / w.mean()), None
+    elif case.family == "linear":
+        found = sm.WLS(y, x, w).fit(**_covariance(case, training))
+        estimates, std_errors = found.params, found.bse
+    else:
+        found = sm.GLM(y, x, _GLM[case.family], var_weights=w).fit(
+            tol=1e-13, tol_criterion="params"
+        )
+        estimates, std_errors = found.params, found.bse
+    error = None
+    if len(test):
+        losses = _losses(case, _y(case, test), _columns(case, test) @ estimates)
+        error = np.average(losses, weights=_weights(case, test))
+        error *= 1 if case.family == "logistic" else 2
+    return Answer(estimates, std_errors, len(training), error)
+
+
+def _written_out(case, rows):
+    return rows.loc[rows.index.repeat(rows.n)] if case.counts else rows
+
+
+def _columns(case, rows, is_centred=False):
+    a, dummies = rows.a, [1.0 * (rows.g == level) for level in "qr"]
+    if is_centred:
+        a, dummies = a - a.mean(), [each - each.mean() for each in dummies]
+    columns = [a**power for power in range(not case.intercept, case.degree + 1)]
+    columns.append(np.log(rows.b) if case.log_of_b else rows.b)
+    columns += [rows[name] for name in case.features if name in ("z", "gappy")]
+    if case.group != "out":
+        columns += dummies
+    if case.group == "interacting":
+        columns += [a * each for each in dummies]
+    return np.column_stack(columns).astype(float)
+
+
+def _y(case, rows):
+    y, power = rows[case.target].to_numpy(float), case.power if case.family == "linear" else 1
+    return y**power if power else np.log(y)
+
+
+def _weights(case, rows):
+    return rows.w.to_numpy() ** (case.weight_power if case.is_weighted else 0)
+
+
+def _covariance(case, rows):
+    if case.errors == "cluster":
+        return {"cov_type": "cluster", "cov_kwds": {"groups": pd.factorize(rows.school)[0]}}
+    if case.errors == "newey_west":
+        return {"cov_type": "HAC", "cov_kwds": {"maxlags": _LAGS, "use_correction": True}}
+    return {"cov_type": {"classical": "nonrobust", "hc1": "HC1", "hc3": "HC3"}[case.errors]}
+
+
+def _losses(case, y, linear):
+    if case.family == "linear":
+        return (y - linear) ** 2 / 2
+    family = _GLM[case.family]
+    return family.resid_dev(y, family.link.inverse(linear)) ** 2 / 2
+
+
+def _penalised(case, rows, y, w):
+    """The table in docs/courses.md, solved on the penalised terms and mapped to the raw ones."""
+    raw, m, course = _columns(case, rows), len(y), case.course
+    terms = _columns(case, rows, is_centred=course == "slopewise")
+    if course in ("slopewise", "islr"):
+        terms[:, 1:] -= np.average(terms[:, 1:], axis=0, weights=w)
+        terms[:, 1:] /= np.sqrt(np.average(terms[:, 1:] ** 2, axis=0, weights=w))
+    spread = np.sqrt(np.cov(y, aweights=w, ddof=0))
+    if case.penalty == "lasso":
+        share = {"ng": 1 / m, "bishop": 0.5 / m}.get(course, 1)
+        is_free = course != "bishop"
+        lasso = Lasso(case.strength * share, fit_intercept=is_free, tol=1e-15, max_iter=10**7)
+        lasso.fit(terms[:, int(is_free) :], y, sample_weight=w)
+        theta = np.r_[lasso.intercept_, lasso.coef_] if is_free else lasso.coef_
+    else:
+        shares = {"slopewise": 1, "islr": 1 / spread if case.family == "linear" else 1}
+        shares |= {"sklearn": 1} if case.family == "gamma" else {}  # as GammaRegressor's alpha
+        charge = np.full(raw.shape[1], shares.get(course, 1 / m), float)
+        charge[0] *= course == "bishop"
+        theta = _ridge(case, terms, y, w, case.strength * charge)
+    return np.linalg.lstsq(raw, terms @ theta, rcond=None)[0]
+
+
+def _ridge(case, terms, y, w, charge):
+    family = _GLM.get(case.family, sm.families.Gaussian())
+    model, m = sm.GLM(y, terms, family, var_weights=w), len(y)
+    return minimize(
+        lambda theta: np.mean(w * _losses(case, y, terms @ theta)) + charge @ theta**2 / 2,
+        np.zeros(len(charge)),
+        method="trust-exact",
+        jac=lambda theta: charge * theta - model.score(theta, scale=1) / m,
+        hess=lambda theta: np.diag(charge) - model.hessian(theta, scale=1, observed=True) / m,
+        options={"gtol": 1e-11},
+    ).x
