@@ -142,14 +142,14 @@ def outlier_sentence(fit: Fit) -> str:
 
 
 def _consequences(fit: Fit, checks: list[diagnostics.Check]) -> Iterator[str]:
-    failed, kind = {check.topic for check in checks if check.status == "fails"}, fit.errors.kind
-    for topic, fault, kinds in (
-        (diagnostics.VARIANCE, "uneven spread", ("hc1", "hc3", "cluster", "newey_west", "ar1")),
-        (diagnostics.INDEPENDENCE, "runs", ("cluster", "newey_west", "ar1")),
+    failed, errors = {check.topic for check in checks if check.status == "fails"}, fit.errors
+    for topic, fault, is_allowed_for in (
+        (diagnostics.VARIANCE, "uneven spread", not errors.is_textbook),
+        (diagnostics.INDEPENDENCE, "runs", errors.allows_for_runs),
     ):
         if topic in failed:
-            verb = "allow" if kind in kinds else "do not allow"
-            if kind == "cluster" and topic == diagnostics.INDEPENDENCE:
+            verb = "allow" if is_allowed_for else "do not allow"
+            if errors.cluster and topic == diagnostics.INDEPENDENCE:
                 fault += " only within a cluster"
             yield f"The {fit.errors.title} errors in use {verb} for the {fault}."
     if diagnostics.SPREAD in failed:

@@ -28,7 +28,7 @@ def comparison_sentences(found: Comparison, names: Sequence[str], validation: Fl
     is_scored = not np.isnan([*on_test, *validation]).any()
     if is_scored and on_test.argmin() != validation.argmin():
         ranking += f" On the test set, “{names[int(on_test.argmin())]}” does best."
-    if any(fit.errors.kind in ("ar1", "newey_west", "cluster") for fit in found.fits):
+    if any(fit.errors.allows_for_runs for fit in found.fits):
         if len(said) != 1:
             advice = "go by the tests" if said else "AIC is only a rough guide"
             said.insert(0, f"These rows are not independent, so {advice}.")

@@ -12,7 +12,7 @@ _UNEVEN = (
 
 
 def errors_note(fit: Fit) -> str:
-    ignores_runs = not fit.errors.is_automatic and fit.errors.kind in ("classical", "hc1", "hc3")
+    ignores_runs = not fit.errors.is_automatic and not fit.errors.allows_for_runs
     said = [_kind_note(fit)]
     if ignores_runs and has_runs(fit):
         said.append(
@@ -29,12 +29,10 @@ def _kind_note(fit: Fit) -> str:
     groups, lags = counted(errors.groups, "group"), counted(errors.lags, "lag")
     use = "intervals and p-values use"
     said = {
-        "hc1": f"{use} robust (HC1) errors",
-        "hc3": f"{use} robust (HC3) errors",
         "ar1": f"{use} AR(1) errors, with a correlation of {decimals(errors.correlation, 2)}",
         "cluster": f"{use} errors clustered by {errors.cluster}, in {groups}{rough}",
         "newey_west": f"{use} Newey–West errors with {lags}, {time_order(fit)}",
-    }[errors.kind]
+    }.get(errors.kind, f"{use} robust ({errors.title}) errors")
     faults = []
     if errors.kind == "ar1":
         faults.append(f"rows that are neighbours {time_order(fit)} miss alike")
@@ -72,7 +70,7 @@ def order_question(fit: Fit) -> str:
 
 def unasked_order_note(fit: Fit, time: str | None) -> str:
     """Return `order_question` as a note for the library, which cannot ask it."""
-    if time is not None or fit.errors.kind in ("cluster", "newey_west"):
+    if time is not None or fit.errors.allows_for_runs:
         return ""
     way = f' Then pass errors="auto", with time="{ROW_ORDER}" or the name of a column.'
     question = order_question(fit)

@@ -62,6 +62,11 @@ class Errors:
         return self.kind == "classical"
 
     @property
+    def allows_for_runs(self) -> bool:
+        """Whether rows may miss alike. Every kind but the textbook's allows an uneven spread."""
+        return self.kind in ("ar1", "cluster", "newey_west")
+
+    @property
     def title(self) -> str:
         """The name of this kind, as it reads within a sentence."""
         own = {"ar1": "AR(1)", "classical": "textbook", "cluster": "clustered"}

@@ -137,7 +137,9 @@ def _described(spec: ModelSpec, bench: Workbench) -> str:
     penalty = f"{bench.penalty_kind} {number(bench.strength, 3) if bench.strength else ''}"
     if (course := settings.COURSE.read(choices.current())) != settings.COURSE.default:
         penalty = f"{penalty.strip()} as in {COURSES[course].title}"
+    is_usual = spec.family.is_least_squares or spec.family.has_classes
     extras = {
+        spec.family.name: not is_usual,
         f"{spec.response.change} target": spec.response.is_transformed,
         "no intercept": not spec.intercept,
         "cross terms": spec.cross_terms,

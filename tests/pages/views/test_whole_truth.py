@@ -61,4 +61,5 @@ def test_a_power_that_is_no_cure_is_not_suggested_but_can_be_taken():
     app = open_page("residuals", as_csv(pd.DataFrame({"x": x, "y": y})), target="y", features="x")
     assert "It was tried" in words(app) and "suggests" not in words(app)
     rerun(next(each for each in app.button if plain(each.label).endswith("anyway")).click())
-    assert app.session_state["choices"]["target"][0].startswith("y^")
+    chosen = app.session_state["choices"]
+    assert chosen["target"] == ["y"] and float(chosen["target_power"][0]) not in (0, 1)
