@@ -1,5 +1,5 @@
 """Under any combination of settings, the library, the page, the report and the script agree with
-one answer that none of them worked out. `COMBINATIONS=500` tries more of them through the page."""
+one answer that none of them worked out. `SLOPEWISE_COMBINATIONS=500` tries more of them."""
 
 import io
 import os
@@ -19,7 +19,7 @@ from tests.support.gamma import registered
 from tests.support.oracle import answer, prepared, random_case, table
 from tests.support.pages import open_page, rerun, shut_sidebar_doors, widget
 
-THROUGH_THE_PAGE = int(os.environ.get("COMBINATIONS", 24))
+THROUGH_THE_PAGE = int(os.environ.get("SLOPEWISE_COMBINATIONS", 24))
 
 
 @pytest.fixture(autouse=True)
