@@ -3,6 +3,7 @@
 import asyncio
 import sys
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,14 @@ import streamlit as st
 st.write(st.slider("Rate", 0.0, 1.0))
 """
 PRIVATE = ["--server.address", "127.0.0.1", "--browser.gatherUsageStats", "false"]
+
+
+@contextmanager
+def one_slider_app():
+    with tempfile.TemporaryDirectory() as folder:
+        (script := Path(folder) / "one_slider.py").write_text(ONE_SLIDER)
+        with serve([sys.executable, "-m", "streamlit", "run", script, *PRIVATE], folder) as server:
+            yield server
 
 
 async def slowest_twentieth(url, page, query, label, as_value, students=STUDENTS):
@@ -45,11 +54,9 @@ def measure():
         )
         ours = asyncio.run(slowest_twentieth(server.url, *typed))
         many = asyncio.run(slowest_twentieth(server.url, *typed, LECTURE))
-    with tempfile.TemporaryDirectory() as folder:
-        (script := Path(folder) / "one_slider.py").write_text(ONE_SLIDER)
-        with serve([sys.executable, "-m", "streamlit", "run", script, *PRIVATE], folder) as server:
-            slid = ("", "", "Rate", lambda rate: {"double_array_value": {"data": [rate]}})
-            theirs = asyncio.run(slowest_twentieth(server.url, *slid))
+    with one_slider_app() as server:
+        slid = ("", "", "Rate", lambda rate: {"double_array_value": {"data": [rate]}})
+        theirs = asyncio.run(slowest_twentieth(server.url, *slid))
     print(f"{STUDENTS} clients change the learning rate at once: p95 {ours:.2f} s")
     print(f"  a one-slider app {theirs:.2f} s: {ours / theirs:.2f} times as long (aim 0.5 at most)")
     print(f"{LECTURE} clients: p95 {many:.2f} s, {many / theirs:.2f} times that app's (aim 0.75)")

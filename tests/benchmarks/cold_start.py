@@ -1,19 +1,14 @@
-"""A class opens a link on a server that has just started, beside an earlier commit."""
+"""A class opens a link on a server that has just started, beside a one-slider app."""
 
 import asyncio
-import os
-import subprocess
-import sys
-import tempfile
 import time
-from pathlib import Path
 
 import numpy as np
 
+from tests.benchmarks.classroom import one_slider_app
 from tests.benchmarks.client import Client
-from tests.support.server import ROOT, serve
+from tests.support.server import serve
 
-EARLIER, ITS_OWN_NEEDS = "3c950bd", ["clevercsv", "regex"]
 STUDENTS, STARTS = 30, 3
 LINKS = [("descent", "example=penguins"), ("fit", "example=engel")]
 
@@ -30,31 +25,21 @@ async def slowest_twentieth(url, link):
     return np.percentile(waits, 95)
 
 
-def after_a_start(root, link):
+def after_a_start(start, link):
     """The seconds until the server answers, and the p95 of the class that then comes."""
     started = time.perf_counter()
-    with serve([sys.executable, "-m", "streamlit", "run", root / "app.py"], root) as server:
+    with start() as server:
         return time.perf_counter() - started, asyncio.run(slowest_twentieth(server.url, link))
 
 
-def check_out_earlier(folder):
-    subprocess.run(["git", "clone", "-q", "--no-checkout", ROOT, folder], check=True)
-    subprocess.run(["git", "-C", folder, "checkout", "-q", EARLIER], check=True)
-    install = [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target", folder]
-    subprocess.run([*install, *ITS_OWN_NEEDS], check=True, stderr=subprocess.DEVNULL)
+def best_of_some(start, link):
+    return np.min([after_a_start(start, link) for _ in range(STARTS)], axis=0)
 
 
 def measure():
-    os.environ.pop("PYTHONPATH", None)  # or the earlier app might import this one's packages
-    with tempfile.TemporaryDirectory() as folder:
-        check_out_earlier(folder)
-        for link in LINKS:
-            times = [
-                [after_a_start(root, link) for root in (ROOT, Path(folder))] for _ in range(STARTS)
-            ]
-            (our_start, ours), (their_start, theirs) = np.min(times, axis=0)
-            print(f"{STUDENTS} clients open /{'?'.join(link)} on a new server: p95 {ours:.2f} s")
-            print(
-                f"  {EARLIER} {theirs:.2f} s: {ours / theirs:.2f} times as long (aim 0.5 at most)"
-            )
-            print(f"  the server itself starts in {our_start:.1f} s, beside {their_start:.1f}")
+    their_start, theirs = best_of_some(one_slider_app, ("", ""))
+    for link in LINKS:
+        our_start, ours = best_of_some(serve, link)
+        print(f"{STUDENTS} clients open /{'?'.join(link)} on a new server: p95 {ours:.2f} s")
+        print(f"  a one-slider app {theirs:.2f} s: {ours / theirs:.2f} times as long")
+        print(f"  the server itself starts in {our_start:.1f} s, beside {their_start:.1f}")
