@@ -9,8 +9,8 @@ import pytest
 from tests.support.server import ROOT
 
 # Each may import only from those before it.
-CORE = """errors limits arrays lazy wording spelling progress descent families courses tables
-reading steps design solvers models validation diagnostics comparing checking demos explain
+CORE = """errors limits arrays lazy controls wording spelling progress descent families courses
+tables reading steps design solvers models validation diagnostics comparing checking demos explain
 export api __init__""".split()  # noqa: SIM905
 PAGES = ["internals", "state", "browser", "kit", "shell", "views", "server"]
 SOURCE = [*(ROOT / "core").rglob("*.py"), *(ROOT / "pages").rglob("*.py")]

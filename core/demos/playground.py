@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
-from ..design import Design, row_numbers, sample_rows
+from ..design import Design, row_numbers
 from ..lazy import cached_property
 from ..models import padded
 from ..tables import digest_of, examples, unique_names
@@ -110,18 +110,20 @@ def anscombe_sheet(which: int) -> Sheet:
 def data_sheet(design: Design, feature: str | None) -> Sheet:
     """Return the target against one numeric feature, or against the row number.
 
-    A counted row gives a point for each case, numbered as if the table were written out in full.
+    A counted row gives a point for each case. The first has the row's number, and the others
+    come well after the last row's.
     """
     everything = design.observations
     shown = everything.cases(MOST_STARTING_POINTS)
-    cases = pd.Index(sample_rows(everything.n_cases, MOST_STARTING_POINTS))
-    rows = row_numbers(shown.index if everything.counts is None else cases)
+    rows = row_numbers(shown.index)
+    numbers = np.where(rows.duplicated(), rows.max() + MOST_POINTS + np.arange(len(rows)), rows)
     x = rows.to_numpy(float) if feature is None else shown.inputs[feature]
     x_name = "Row" if feature is None else everything.variables[feature].label
     x_range = padded(x, 0.08)
     pivot = _tidy(x.mean(), *x_range, digits=2)
     window = Viewport(x_range, padded(shown.y, 0.18), pivot, float(shown.y.mean()))
-    points = dict(zip(rows.tolist(), zip(x.tolist(), shown.y.tolist(), strict=True), strict=True))
+    places = zip(x.tolist(), shown.y.tolist(), strict=True)
+    points = dict(zip(numbers.tolist(), places, strict=True))
     return Sheet(x_name, everything.target.label, points, window)
 
 

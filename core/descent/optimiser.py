@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -13,11 +13,6 @@ Derivative = Callable[[Floats], Floats]
 
 
 Operands = tuple[Floats | float, ...]
-
-
-def setting(default: float, title: str, lowest: float, highest: float) -> Any:
-    """Return a field of an optimiser, with the title and the range of its slider."""
-    return field(default=default, metadata={"title": title, "range": (lowest, highest)})
 
 
 @dataclass(frozen=True)

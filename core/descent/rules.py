@@ -10,7 +10,8 @@ from typing import Any, Self
 import numpy as np
 
 from ..arrays import Floats, round_down
-from .optimiser import Derivative, Operands, Optimiser, Terrain, Update, setting
+from ..controls import setting
+from .optimiser import Derivative, Operands, Optimiser, Terrain, Update
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """ModelSpec -> Design: terms, bases, scaling and its inverse."""
 
 from .bases import BASES, Basis, Fourier, Gaussian, Log, Polynomial, Power, Sigmoid, Spline
-from .bases import SquareRoot, setting
+from .bases import SquareRoot
 from .columns import column_of
 from .design import Design, build_design, encode_design, independent_part, leverages, of_full_rank
 from .design import refuse_constant_target

@@ -1,13 +1,14 @@
 """The forms that a numeric feature can take. A new one is a class and a line in BASES."""
 
-from dataclasses import dataclass, field, fields
-from typing import Any, ClassVar
+from dataclasses import dataclass, fields
+from typing import ClassVar
 
 import numpy as np
 import scipy
 from scipy.special import expit
 
 from ..arrays import Floats, Mask
+from ..controls import setting
 from ..errors import InputError
 from ..wording import number, raised
 
@@ -18,11 +19,6 @@ class Curve:
 
     label: str
     degree: int = 1
-
-
-def setting(default: float, title: str, lowest: float, highest: float) -> Any:
-    """Declare a basis's setting: a field with the title and the limits of its control."""
-    return field(default=default, metadata={"title": title, "range": (lowest, highest)})
 
 
 @dataclass(frozen=True)

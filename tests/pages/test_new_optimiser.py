@@ -10,9 +10,9 @@ import statsmodels.formula.api as smf
 
 from core import fit_linear
 from core.arrays import round_down
+from core.controls import setting
 from core.descent.optimiser import Optimiser
 from core.descent.rules import OPTIMISERS
-from core.design.bases import setting
 from pages._ui.state import settings
 from tests.support.data import mixed_frame
 from tests.support.pages import components, open_page, widget, words
