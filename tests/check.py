@@ -19,7 +19,7 @@ VENV = ROOT / (".venv-lowest" if LOWEST else ".venv")
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 WORKERS = min((os.cpu_count() or 1) + 1, 4)  # one more than the cores: browser tests often wait
-SLOW = ("browser", "pages/views", "pages/test_every_page.py")
+SLOW = ("browser", "pages/views", "pages/test_every_page.py", "pages/test_every_view.py")
 
 
 def run(*command):
