@@ -88,8 +88,9 @@ def _key(setting: Setting[N]) -> str:
 
 def _take(setting: Setting[N], move: dict[str, str]) -> None:
     if st.session_state.get(_LAST_MOVE + setting.name) != move["id"]:
-        st.session_state[_LAST_MOVE + setting.name] = move["id"]
         choices.put(setting, move["value"])
+        # Last of all: a click can end this run at any line, and the next must then take the move.
+        st.session_state[_LAST_MOVE + setting.name] = move["id"]
 
 
 class Stage:

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core import InputError
+from core.export.as_read import RECORD
 from core.export.workspace import Workspace, is_workspace, open_workspace, save_workspace
 
 SAVED = Workspace("mine.csv", b"x,y\n1,2\n2,5\n" * 20, {"degree": ["2"], "features": []})
@@ -19,7 +20,11 @@ def zipped(manifest):
     return buffer.getvalue()
 
 
-@given(st.text(), st.none() | st.binary(), st.dictionaries(st.text(), st.lists(st.text())))
+# Any name but the record of how the table was read, which is the format's own.
+NAMES = st.text().filter(lambda name: RECORD not in name)
+
+
+@given(st.text(), st.none() | st.binary(), st.dictionaries(NAMES, st.lists(st.text())))
 def test_what_is_saved_opens_whole(name, content, choices):
     saved = save_workspace(Workspace(name, content, choices))
     assert is_workspace("renamed.zip", saved)
