@@ -55,10 +55,17 @@ def _page(title: str, is_home: bool) -> st.Page:
     return st.Page(APP.parent / "pages" / f"{title.lower()}.py", title=title, default=is_home)
 
 
+@cache
+def _styles() -> str:
+    """Return every style sheet in one, since each subject has a file of its own."""
+    sheets = (path.read_text("utf-8") for path in sorted(ASSETS.glob("*.css")))
+    return f"<style>{''.join(sheets)}</style>"
+
+
 @_turns.wait_for_one()
 def run(page: st.Page) -> None:
     """Draw the sidebar and run the page. Whatever the user can put right becomes a message."""
-    st.html(ASSETS / "style.css")
+    st.html(_styles())
     unseen = st.container(key="unseen_first")  # a script that changes place starts again
     if tab.may_hold_more() and not address.stands_alone():
         with unseen:
