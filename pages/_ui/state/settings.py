@@ -359,11 +359,13 @@ DETAIL = _one_of(
 
 # Residuals, Logistic and Predict
 BINS = _number("bins", "the bins", None, 3, MOST_BINS)
+WHISKERS = _flag("whiskers", "the histogram’s whiskers")
 RESIDUAL_VIEW = _one_of(
     "residual_view",
     "the closer look",
     {
         "influence": "Influence",
+        "quantiles": "Q-Q plot",
         "features": "Each feature",
         "spread": "Scale–location",
         "time": "Time order",
