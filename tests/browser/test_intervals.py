@@ -18,7 +18,9 @@ def interval(found):
 
 def test_the_kind_of_errors_follows_the_sidebar_and_outlasts_a_reload(app):
     model = sm.OLS(ENGEL["Food spending"], X)
-    expect(app.open("/fit").main).to_contain_text(interval(model.fit(cov_type="HC3", use_t=True)))
+    expect(app.open("/fit?example=engel").main).to_contain_text(
+        interval(model.fit(cov_type="HC3", use_t=True))
+    )
     expect(app.main).to_contain_text(interval(model.fit()))
     with app.popover("Errors & weights"):
         app.page.get_by_role("combobox", name="Standard errors").click()
