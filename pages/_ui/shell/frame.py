@@ -83,7 +83,7 @@ def run(page: st.Page) -> None:
     messages = st.container(key="messages")
     with st.sidebar, watched_work(messages.empty, may_run_long=True):
         source = choose_data()
-        if bench := choose_model(source) if source else None:
+        if bench := choose_model(source, page.title) if source else None:
             mention_what_has_changed(bench)
     offer_undo()
     with unseen:

@@ -3,7 +3,16 @@
 import streamlit as st
 
 from ...kit import widgets
-from ...state import Source, Workbench, choices, course, offer_for, settings, workbench_from
+from ...state import (
+    Source,
+    Workbench,
+    choices,
+    course,
+    offer_for,
+    optimiser_in_force,
+    settings,
+    workbench_from,
+)
 from .course import choose_course
 from .rows import choose_errors_and_weights
 from .terms import choose_terms
@@ -11,7 +20,7 @@ from .terms import choose_terms
 _FEATURES_IN_VIEW = 5
 
 
-def choose_model(source: Source) -> Workbench:
+def choose_model(source: Source, page: str) -> Workbench:
     if source.prepared.failure:  # the controls would drop choices whose columns are not yet made
         st.caption("The model waits until the steps and the test set can be applied.")
         return workbench_from(source, choices.current())
@@ -36,14 +45,25 @@ def choose_model(source: Source) -> Workbench:
             widgets.select("Class", positives, help=advice)
     choose_terms(offer)
     with st.container(key="inline_solver"):
-        if widgets.segments("Penalty", offer.penalties, width="stretch") == "none":
-            widgets.select("Solver", offer.solvers)
-        else:
+        is_penalised = widgets.segments("Penalty", offer.penalties, width="stretch") != "none"
+        if is_penalised:
             _choose_strength(course.current().convention.takes_inverse(offer.family))
+        if page == "Descent":
+            choices.get(offer.solvers)
+            _choose_optimiser(workbench_from(source, choices.current()))
+        elif not is_penalised:
+            widgets.select("Solver", offer.solvers)
     with st.container(horizontal=True, wrap=False, gap="xsmall", key="doors"):
         choose_errors_and_weights(offer)
         choose_course(offer.family)
     return workbench_from(source, choices.current())
+
+
+def _choose_optimiser(bench: Workbench) -> None:
+    setting = optimiser_in_force(bench)
+    name, titles = choices.get(setting), setting.options or {}
+    tie = widgets.bound("optimiser in the sidebar", name, lambda to: choices.put(setting, to))
+    st.selectbox("Optimiser", list(titles), list(titles).index(name), titles.__getitem__, **tie)
 
 
 def _choose_strength(is_inverse: bool) -> None:
