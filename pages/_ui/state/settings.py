@@ -116,6 +116,7 @@ FIRST_ROW = _count("first_row", "the first row shown", 1, 1)
 COLUMN = _name("column", "the column shown")
 SORT_BY = _name("sort_by", "the sorting", outdates="first_row")
 SORT_DOWN = _flag("sort_down", "Largest first", outdates="first_row")
+EVERY_DIGIT = _flag("every_digit", "Every digit")
 SIM_X = _declare(
     "sim_x",
     "the simulated features",
