@@ -272,7 +272,9 @@ MODEL_CHOICES = (
 
 # Fit, Compare and Report
 FIT_VIEW = _one_of(
-    "fit_view", "Fit’s view", {"whole": "The fit", "effects": "Effects", "added": "Added variable"}
+    "fit_view",
+    "Fit’s view",
+    {"whole": "The fit", "squares": "Show R²", "effects": "Effects", "added": "Added variable"},
 )
 HELD = _name("held.NAME", "where NAME is held")
 HELD_NUMBER = replace(HELD, parse=parsers.within(-1e308, 1e308))  # in a column of numbers
