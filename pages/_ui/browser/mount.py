@@ -2,7 +2,9 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from operator import add
 from pathlib import Path
@@ -23,10 +25,12 @@ _STUB = """export default async (call) => {
   const data = JSON.parse(new TextDecoder().decode(call.data));
   return (await import(script)).default({ ...call, data, plotly });
 };"""
+_mounted: ContextVar[dict[str, str]] = ContextVar("mounted")
 
 
 def mount(script: str, key: str, data: Mapping[str, Any] | bytes, on: Handlers) -> None:
     """When `web/script.js` sends an event, `on[event]` gets its value before the next run."""
+    _mounted.get({})[key] = script
     callbacks: dict[str, Any] = {
         f"on_{event}_change": _with_value(handler, key, event) for event, handler in on.items()
     }
@@ -34,6 +38,16 @@ def mount(script: str, key: str, data: Mapping[str, Any] | bytes, on: Handlers) 
     _component(script)(
         key=key, data=spelt_json(data) if isinstance(data, bytes) else encoded(data), **callbacks
     )
+
+
+@contextmanager
+def noting_mounts() -> Iterator[dict[str, str]]:
+    """Gather the script of each component that is mounted meanwhile, by its key."""
+    token = _mounted.set({})
+    try:
+        yield _mounted.get()
+    finally:
+        _mounted.reset(token)
 
 
 def run_script(name: str, data: Mapping[str, Any], on: Handlers) -> None:
