@@ -13,6 +13,7 @@ from .figure import Figure, Trace
 from .theme import DATA, MODEL, MUTED, translucent
 
 PLACE = "%{x}, %{y:.6~g}"
+SPREAD_NOTE = "The points of a category are spread out, so that each can be seen."
 _MOST_SVG_POINTS = 2_500
 _MOST_NAMED_LEVELS = 12
 
