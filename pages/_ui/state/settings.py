@@ -363,6 +363,7 @@ DETAIL = _one_of(
 # Residuals, Logistic and Predict
 BINS = _number("bins", "the bins", None, 3, MOST_BINS)
 WHISKERS = _flag("whiskers", "the histogram’s whiskers")
+FALLING = _flag("falling", "the falling misses")
 RESIDUAL_VIEW = _one_of(
     "residual_view",
     "the closer look",
