@@ -11,7 +11,7 @@ from streamlit.testing.v1 import AppTest
 
 from tests.support.server import ROOT
 
-SIDEBAR_DOORS = ("terms", "course", "errors_and_weights")
+SIDEBAR_DOORS = ("model_options",)
 PAGE_DOORS = ("descent_settings", "descent_numbers")
 # Each AppTest would search every installed package for components, which takes longer than a page.
 _NO_COMPONENTS = BidiComponentManager()
@@ -58,7 +58,16 @@ def rerun(app_or_widget):
 
 
 def widget(app, kind, label):
-    return next(each for each in getattr(app, kind) if plain(each.label) == label)
+    """The first with this label, or with this before the colon in its label."""
+    found = [(plain(each.label), each) for each in getattr(app, kind)]
+    exact = [each for whole, each in found if whole == label]
+    return next(iter(exact or (each for whole, each in found if whole.startswith(f"{label}: "))))
+
+
+def chips(app):
+    """The sidebar's chips, by their words."""
+    found = (each for each in app.sidebar.button if each.key.startswith("chip "))
+    return {plain(each.label).removeprefix("*Remove* "): each for each in found}
 
 
 def data_set(app):

@@ -24,6 +24,7 @@ from .launcher import APP
 from .lessons.bar import follow_lesson, lesson_bar
 from .lessons.builder import builder_bar
 from .long_work import asking_first
+from .next_steps import offer_next_step, point_to_lessons
 from .questions import ask_questions
 from .refusals import explain_refusal
 from .row_questions import offer_counts
@@ -100,6 +101,7 @@ def run(page: st.Page) -> None:
     try:
         with asking_first(page.title, messages), live.reels_last():
             page.run()
+            offer_next_step(page.title)
     except InputError as error:
         if not bench.awaits_answer(error):
             explain_refusal(error, bench)
@@ -134,6 +136,7 @@ def _heading(title: str, purpose: str) -> None:
     with st.container(horizontal=True, key="page_title"):
         st.header(title, anchor=False, width="content")
         st.caption(purpose)
+        point_to_lessons(title)
 
 
 def _ask_for_the_file() -> None:
