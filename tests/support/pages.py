@@ -96,7 +96,7 @@ def words(app):
     return " ".join(" ".join(said).split())
 
 
-def components(app, name):
+def components(app, *names):
     """The data of each such component, with plotly's packed arrays unpacked."""
 
     def unpack(item):
@@ -111,12 +111,12 @@ def components(app, name):
     return [
         json.loads(each.proto.bytes, object_hook=unpack, parse_constant=refuse)
         for each in app.get("bidi_component")
-        if each.proto.component_name == f"slopewise_{name}"
+        if each.proto.component_name.removeprefix("slopewise_") in names
     ]
 
 
 def charts(app):
-    return [part["content"] for part in components(app, "figure")]
+    return [part["content"] for part in components(app, "figure", "morph")]
 
 
 def traces(app, chart=0):
