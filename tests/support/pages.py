@@ -59,9 +59,17 @@ def rerun(app_or_widget):
 
 def widget(app, kind, label):
     """The first with this label, or with this before the colon in its label."""
+    if not _labelled(app, kind, label):  # a run that is cut short shuts the sidebar's door
+        for door in SIDEBAR_DOORS:
+            app.session_state[door] = True
+        rerun(app)
+    return _labelled(app, kind, label)[0]
+
+
+def _labelled(app, kind, label):
     found = [(plain(each.label), each) for each in getattr(app, kind)]
     exact = [each for whole, each in found if whole == label]
-    return next(iter(exact or (each for whole, each in found if whole.startswith(f"{label}: "))))
+    return exact or [each for whole, each in found if whole.startswith(f"{label}: ")]
 
 
 def chips(app):
