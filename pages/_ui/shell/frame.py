@@ -14,6 +14,7 @@ from streamlit.delta_generator import DeltaGenerator
 from core import InputError
 
 from ..browser import run_script
+from ..browser.mount import noting_mounts
 from ..internals import stay_offline, went_back
 from ..kit import live, markdown, presentation, show
 from ..state import Workbench, address, choices, menu
@@ -80,7 +81,7 @@ def run(page: st.Page) -> None:
     choices.end_action()
     follow_lesson()
     _dress(page.title)
-    lesson_bar()
+    lesson_bar(page.url_path or "data")
     messages = st.container(key="messages")
     with st.sidebar, watched_work(messages.empty, may_run_long=True):
         source = choose_data()
@@ -96,10 +97,9 @@ def run(page: st.Page) -> None:
     if bench is None:
         _ask_for_the_file()
         return
-    builder_bar(page.url_path or "data", bench)
     token = _bench.set(bench)
     try:
-        with asking_first(page.title, messages), live.reels_last():
+        with asking_first(page.title, messages), live.reels_last(), noting_mounts() as mounted:
             page.run()
             offer_next_step(page.title)
     except InputError as error:
@@ -107,6 +107,7 @@ def run(page: st.Page) -> None:
             explain_refusal(error, bench)
     finally:
         _bench.reset(token)
+    builder_bar(page.url_path or "data", bench, mounted)
     _finish(messages)
 
 
