@@ -18,7 +18,8 @@ _MOST_PAIRS = 1_000
 
 def choose_terms(offer: Offer) -> None:
     numeric = offer.numeric
-    choices.get(settings.DEGREE)  # the forms follow it, so one that does not fit goes first
+    for setting in (settings.DEGREE, settings.CROSS, settings.INTERACTIONS):
+        choices.get(setting)  # drops a choice that does not fit, even if it has no input here
     forms = {name: choices.get(offer.form(name)) for name in numeric}
     own = {
         name: form
@@ -38,7 +39,6 @@ def choose_terms(offer: Offer) -> None:
         numeric = [widgets.select("Feature to shape", settings.SHAPING.among(numeric))]
     for name in numeric:
         _form_controls(name, offer.form(name))
-    choices.get(settings.INTERACTIONS)
     _choose_interactions(offer.features, offer.interactions)
 
 
@@ -102,14 +102,14 @@ def _form_controls(column: str, setting: Setting[Basis]) -> None:
             value, key = kind(getattr(form, option.name)), f"{setting.name} {option.name}"
             lowest, highest = option.metadata["range"]
             widgets.drawn(st.number_input)(
-                option.metadata["title"],
+                f"Its {option.metadata['title'].lower()}",  # unlike the Degree of them all
                 kind(lowest),
                 kind(min(highest, 1e15)),
                 value,
                 step=kind(1),
                 format="%d" if kind is int else "%g",
                 required=True,
-                width=100,
+                width=104,
                 **widgets.bound(key, value, partial(keep_setting, option.name)),
             )
 
