@@ -18,3 +18,12 @@ def test_a_question_keeps_its_answer_from_the_eye_and_from_a_screen_reader(app):
     assert answer in app.main.aria_snapshot()
     app.press("Reveal")
     expect(pictures).to_have_count(1)
+
+
+def test_the_builder_offers_the_pictures_of_the_page(app):
+    app.open("/lessons").click("Open a lesson file, or build your own").press("Build a lesson")
+    app.go_to("Bayes", "More models").choose("Students see", "Show only “beliefs”")
+    app.type("Words", "Where will it shrink to?").click("Finish").press("Try it")
+    expect(app.main.locator(".st-key-beliefs")).to_be_visible()
+    expect(app.main.locator(".st-key-predictive")).to_be_hidden()
+    expect(app.press("Reveal").main.locator(".st-key-predictive")).to_be_visible()

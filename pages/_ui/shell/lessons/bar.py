@@ -102,7 +102,7 @@ def follow_lesson() -> None:
         st.switch_page(f"pages/{page}.py")
 
 
-def lesson_bar(page: str | None = None) -> None:
+def lesson_bar(page: str) -> None:
     is_lost = address.take_lost_scene()
     lessons = all_lessons()[0] if choices.is_made(settings.LESSON) else {}
     name = choices.get(settings.LESSON.among(list(lessons), ""))
@@ -122,7 +122,7 @@ def lesson_bar(page: str | None = None) -> None:
         heading = f"{'Answer' if is_answer else 'Question'} {step + 1}/{(last + 1) // 2}"
         words = lesson_markdown(scene.words)
         st.markdown(f"**{heading}** {words}", width="stretch")
-        if scene.pictures and page in (scene.page, None):
+        if scene.pictures and page == scene.page:
             is_whole = st.toggle("Whole page", key=f"whole page {name} {position}")
             if not is_whole:
                 show_only(scene.pictures)

@@ -58,7 +58,7 @@ def file_of(view: View) -> tuple[str, File | None]:
     return menu.attached(_DATA + view.digest)
 
 
-def builder_bar(page: str, bench: Workbench, mounted: Mapping[str, str] | None = None) -> None:
+def builder_bar(page: str, bench: Workbench, mounted: Mapping[str, str]) -> None:
     """Offer to add the view on show, whole or as one of the pictures that the page `mounted`."""
     if (now := draft()) is None or page == "lessons" or "lesson" in choices.current():
         return
@@ -74,7 +74,7 @@ def builder_bar(page: str, bench: Workbench, mounted: Mapping[str, str] | None =
             label_visibility="collapsed",
         )
         picture_key = widgets.key_for("picture of a step", len(now.views))
-        if pictures := pictures_among(mounted or {}):
+        if pictures := pictures_among(mounted):
             st.selectbox(
                 "Students see",
                 ["", *pictures],

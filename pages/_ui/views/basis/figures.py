@@ -88,6 +88,7 @@ def errors_figure(
             name="Off the scale",
             hoverinfo="skip",
         )
+    figure.update_layout(legend_font_size=12)
     axis = curves.size_axis(sizes)
     if advice:
         _mark_advice(figure, advice, axis["range"], top)
@@ -136,7 +137,7 @@ def _mark_advice(figure: Figure, advice: Advice, ends: list[float], top: float) 
     """Mark the band of one standard error, the user's model, and the size that is advised."""
     low, high = advice.lowest.validation, advice.ceiling
     band = np.array([[*ends, *ends[::-1]], [low, low, high, high]])
-    figure.add_trace(curves.outline(band, "As good as the best", EXACT, 0.18, width=0))
+    figure.add_trace(curves.outline(band, "Near the best", EXACT, 0.18, width=0))
     if advice.current and advice.current.is_judged:
         error = advice.current.validation
         name = f"Your model: {compact(error, 4)}{', off the scale' if error > top else ''}"

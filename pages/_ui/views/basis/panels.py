@@ -67,7 +67,7 @@ def choose_ladder(
 
 def build_a_curve(bench: Workbench, contest: Contest, ladder: Ladder) -> None:
     judge, is_sine, design = contest.judge, contest.is_sine, contest.judge.design
-    curve, errors = st.columns([3, 2])
+    curve, errors = st.columns([11, 9])
     found, advice = _swept(judge, ladder.forms, is_sine)
     stage = live.Stage(_built, judge, ladder.forms, is_sine, ladder.size)
     try:
