@@ -90,6 +90,7 @@ def run(page: st.Page) -> None:
     offer_undo()
     with unseen:
         tab.keep()
+        run_script("drop", {}, {})
         run_script("sidebar", {"page": page.title, "isPresenting": presentation.is_on()}, {})
     shown = st.session_state.get(_SHOWN, []) if tab.caused_this_run() else []
     st.session_state[_SHOWN] = []
