@@ -14,6 +14,7 @@ class Morph {
     root.setAttribute("role", "group");
     this.chart = new Chart(root);
     this.chart.keepsShape = true;
+    this.chart.box.classList.add("slopewise-figure");
     this.overlay = this.chart.addOverlay();
     this.chart.onMove = () => this.draw();
     this.gauge = element("div", "slopewise-gauge", root);
