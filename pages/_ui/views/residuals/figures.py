@@ -93,10 +93,12 @@ def scatter_figure(
     marks.add_level(figure)
     if is_joined and len(rows) == len(x):
         figure.add_trace(marks.line(x, y, "", translucent(RESIDUAL, 0.4), len(rows), width=1))
-    figure.add_trace(_points(x, y, rows, counts))
+    figure.add_trace(points := _points(x, y, rows, counts))
     trend = diagnostics.local_means(x.to_numpy(), y.to_numpy(), counts=counts)
     if has_trend and len(trend[0]) > 2:
         figure.add_trace(marks.line(*trend, _TREND, MODEL, len(rows), width=2))
+    if marks.has_sizes(points):
+        figure.add_trace(marks.size_key())
     return marks.label_sample(figure.update_layout(showlegend=True), len(rows), len(x))
 
 
