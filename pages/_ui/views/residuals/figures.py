@@ -35,13 +35,14 @@ def histogram_figure(
     height: int = HEIGHT,
     colour: str = RESIDUAL,
     has_whiskers: bool = True,
+    bell_name: str = "",
 ) -> Figure:
     """Return the bars under their bell. A whisker is the range that chance gives a bar."""
     edges = histogram.edges
     figure = new_figure(title, "Density", height).update_layout(barmode="overlay")
     look = {"showlegend": False, "hovertemplate": "%{x:.4~g}: %{y:.3~g}<extra></extra>"}
     figure.add_trace(marks.bars(edges, histogram.density, translucent(colour, 0.8), **look))
-    name = f"Gaussian (normal), spread {number(sigma, 3)}"
+    name = bell_name or f"N(0, {number(sigma, 3)}²)"
     figure.add_trace(marks.line(histogram.curve_x, histogram.curve_y, name, EXACT, width=4))
     if not has_whiskers:
         return figure

@@ -6,6 +6,7 @@ import pandas as pd
 
 from core import diagnostics
 from core.models import Fit
+from core.wording import number
 
 from ...kit.figures import Figure, binned_residual_figure, calibration_figure
 from ...state import Setting, derived, settings
@@ -65,9 +66,10 @@ def bars_of(fit: Fit, bins: int) -> diagnostics.Histogram:
 
 
 def histogram_of(fit: Fit, marked: Marked | None, bins: int, has_whiskers: bool = True) -> Figure:
-    bars = bars_of(fit, bins)
+    bars, sigma = bars_of(fit, bins), fit.summary.sigma_ml
+    name = f"Gaussian (normal), spread {number(sigma, 3)}"
     figure = figures.histogram_figure(
-        bars, fit.summary.sigma_ml, residual_title(fit), figures.LEADING, has_whiskers=has_whiskers
+        bars, sigma, residual_title(fit), figures.LEADING, has_whiskers=has_whiskers, bell_name=name
     )
     if marked:
         is_marked = fit.residuals.index.isin(marked.rows)
