@@ -7,6 +7,7 @@ import { loadPlotly } from "./loader.js";
 import { dressed, lookOf, sized } from "./look.js";
 import { Overlay, inside } from "./overlay.js";
 import { Tools } from "./tools.js";
+import { inTurn } from "./turns.js";
 
 const CONFIG = { displayModeBar: false, showTips: false, doubleClick: false };
 const turnedCameras = new Map();
@@ -62,6 +63,10 @@ export class Chart {
 
   async redraw() {
     this.Plotly = await loadPlotly();
+    await (this.drawn ? this.draw() : inTurn(() => this.draw()));
+  }
+
+  async draw() {
     const [figure, width, height] = [this.figure, this.box.clientWidth, this.box.clientHeight];
     if (!figure || !width || !height) return;
     Object.assign(this, { width, height, look: lookOf(this.box) });
