@@ -76,10 +76,18 @@ def _series_sentence(series: MarkSet) -> str:
     is_drawn = np.logical_and.reduce([np.isfinite(each) for each in series.places])
     if not is_drawn.any():
         return ""
-    places = [each[is_drawn] for each in series.places]
+    places = [_without_noise(each[is_drawn]) for each in series.places]
     is_broken = series.kind == "line" and not is_drawn.all()
     text = (_pieces if is_broken else _DESCRIPTIONS[series.kind])(series.scales, places)
     return f"{series.name}: {text}." if series.name else f"{text[0].upper()}{text[1:]}."
+
+
+def _without_noise(values: np.ndarray) -> np.ndarray:
+    """Return the values, with 0 for any that is no more than the rounding of the largest."""
+    if values.dtype.kind != "f":
+        return values
+    sizes = np.abs(values)
+    return np.where(sizes < 1e-15 * sizes.max(), 0, values)
 
 
 def _spans(scales: Sequence[Scale], places: Sequence[np.ndarray]) -> str:

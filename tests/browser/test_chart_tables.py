@@ -42,3 +42,13 @@ def test_a_touch_shows_the_tools_and_saves_the_chart(new_app):
     with app.page.expect_download() as received:
         chart.get_by_label("Save as SVG").tap()
     assert received.value.path().read_bytes().startswith(b"<svg")
+
+
+def test_rows_are_found_by_typing_a_range_in_place_of_a_drag(app):
+    chart = app.open("/residuals?example=engel").main.get_by_role("figure", name="against Fitted")
+    chart.first.get_by_label(TABLE).press("Enter")
+    field = app.page.get_by_role("dialog").get_by_role("spinbutton").last  # the top of the range
+    field.fill("-500")
+    field.press("Enter")
+    expect(app.main.get_by_role("button", name="Exclude these 2 rows")).to_be_visible()
+    expect(app.main.locator(".st-key-marked_rows tbody tr")).to_contain_text(["105", "138"])

@@ -29,6 +29,10 @@ def test_a_line_gives_its_ends_and_its_turn():
     )
 
 
+def test_rounding_is_not_read_out_as_a_number():
+    assert "the longest, at 0, has" in sentence("bars", [-700, -5.7e-14, 700], [1, 2, 1])
+
+
 def test_categories_and_dates_are_named_as_their_axis_names_them():
     towns = [Scale("town", {0: "Ayr", 1: "Ely"}), Scale("pay")]
     assert "the longest, at Ely, has pay −7" in sentence("bars", [0.1, 0.9], [2, -7], towns)

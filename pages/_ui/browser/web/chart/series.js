@@ -6,12 +6,12 @@ const DIGITS = new Intl.NumberFormat("en", { maximumSignificantDigits: 6 });
 
 export function seriesOf({ figure: { data, layout }, overlays }) {
   const axes = Object.fromEntries([...(layout.scene ? "xyz" : "xy")].map((letter) => [letter, axisOf(layout, letter)]));
-  const marks = overlays.flatMap((overlay) => overlay.marks).filter(({ shape }) => shape !== "text");
+  const marks = overlays.flatMap((overlay) => overlay.marks).filter(({ shape, isUntabled }) => shape !== "text" && !isUntabled);
   const all = [...data.map((trace) => fromTrace(trace, axes)), ...marks.map((mark) => fromMark(mark, axes))];
   return all.filter(({ length }) => length);
 }
 
-function axisOf(layout, letter) {
+export function axisOf(layout, letter) {
   const { title, tickvals, ticktext } = (layout.scene ?? layout)[`${letter}axis`] ?? {};
   const hasLevels = ticktext && tickvals.every((place, i) => place === i);
   const level = (value) => ticktext[Math.round(value)] ?? "";

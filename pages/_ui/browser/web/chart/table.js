@@ -1,7 +1,7 @@
 // A chart's name, sentence and numbers, in a dialog that is made only when it is asked for.
 
 import { button, element, write } from "../mount.js";
-import { seriesOf } from "./series.js";
+import { axisOf, seriesOf } from "./series.js";
 
 const MOST_ROWS = 500; // of one series
 
@@ -16,8 +16,43 @@ export function showTable(chart) {
   button(head, "Close", () => dialog.close());
   const body = element("div", "", dialog, { tabindex: 0, role: "group", "aria-label": "The chart's numbers" });
   write(element("p", "", body), summary);
+  if (chart.onSelect) {
+    addSelector(body, chart.figure.layout, (extent) => {
+      dialog.close();
+      chart.onSelect(extent);
+    });
+  }
   seriesOf(chart).forEach((series, i) => addSeries(body, series, i === 0));
   dialog.showModal();
+}
+
+// What a drag across the chart does, for a keyboard. An end that is left empty is open.
+function addSelector(parent, layout, select) {
+  const form = element("form", "", parent, { "aria-label": "Find the rows in a range" });
+  const extent = { x: [-Number.MAX_VALUE, Number.MAX_VALUE], y: [-Number.MAX_VALUE, Number.MAX_VALUE] };
+  const fields = [];
+  for (const letter of layout.selectdirection === "h" ? "x" : "xy") {
+    const { heading, label: levelAt } = axisOf(layout, letter);
+    ["from", "to"].forEach((word, end) => {
+      const label = element("label", "", form);
+      write(label, `${heading} ${word}`);
+      const field = levelAt ? levelMenu(label, layout[`${letter}axis`].tickvals, levelAt, end) : element("input", "", label, { type: "number", step: "any" });
+      fields.push({ letter, end, field });
+    });
+  }
+  write(element("button", "", form), "Find these rows");
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    for (const { letter, end, field } of fields) if (field.value) extent[letter][end] = Number(field.value);
+    select(extent);
+  });
+}
+
+// A level's points are spread to either side of its place.
+function levelMenu(parent, places, levelAt, end) {
+  const menu = element("select", "", parent);
+  menu.append(new Option("", ""), ...places.map((place) => new Option(levelAt(place), place + end - 0.5)));
+  return menu;
 }
 
 // Only the first is open, and the others are filled when they are opened.
