@@ -15,15 +15,14 @@ _TAG = re.compile("<[^>]*>")
 
 
 def name_of(layout: Json) -> str:
-    return chart_name([_title(axis) for axis in _axes(layout).values()])
+    return chart_name([_title(axis) for axis in _axes(layout, {}).values()])
 
 
 def summary_of(layout: Json, traces: Sequence[Json]) -> str:
-    axes = _axes(layout)
-    scales = {letter: _scale(axis, letter) for letter, axis in axes.items()}
-    series = [_series(trace, scales) for trace in traces if not _is_band(trace)]
+    series = [_series(trace, _scales(layout, trace)) for trace in traces if not _is_band(trace)]
     if sentence := chart_sentence(series):
         return sentence
+    axes, scales = _axes(layout, {}), _scales(layout, {})
     fixed = [letter for letter, axis in axes.items() if "range" in axis]
     if not fixed:
         return "Nothing is drawn."
@@ -31,9 +30,15 @@ def summary_of(layout: Json, traces: Sequence[Json]) -> str:
     return axes_sentence([scales[letter] for letter in fixed], ranges)
 
 
-def _axes(layout: Json) -> dict[str, Json]:
+def _axes(layout: Json, trace: Json) -> dict[str, Json]:
+    """Return the axes of a trace, in which `xaxis="x2"` means the layout's `xaxis2`."""
     letters = "xyz" if "scene" in layout else "xy"
-    return {letter: layout.get("scene", layout).get(f"{letter}axis", {}) for letter in letters}
+    names = {each: f"{each}axis{trace.get(f'{each}axis', each)[1:]}" for each in letters}
+    return {letter: layout.get("scene", layout).get(name, {}) for letter, name in names.items()}
+
+
+def _scales(layout: Json, trace: Json) -> dict[str, Scale]:
+    return {letter: _scale(axis, letter) for letter, axis in _axes(layout, trace).items()}
 
 
 def _scale(axis: Json, letter: str) -> Scale:

@@ -5,14 +5,17 @@ const BOX = { lowerfence: "Lowest", q1: "Lower quartile", median: "Median", mean
 const DIGITS = new Intl.NumberFormat("en", { maximumSignificantDigits: 6 });
 
 export function seriesOf({ figure: { data, layout }, overlays }) {
-  const axes = Object.fromEntries([...(layout.scene ? "xyz" : "xy")].map((letter) => [letter, axisOf(layout, letter)]));
+  const letters = [...(layout.scene ? "xyz" : "xy")];
+  const axes = (trace = {}) => Object.fromEntries(letters.map((letter) => [letter, axisOf(layout, letter, trace)]));
   const marks = overlays.flatMap((overlay) => overlay.marks).filter(({ shape, isUntabled }) => shape !== "text" && !isUntabled);
-  const all = [...data.map((trace) => fromTrace(trace, axes)), ...marks.map((mark) => fromMark(mark, axes))];
+  const all = [...data.map((trace) => fromTrace(trace, axes(trace))), ...marks.map((mark) => fromMark(mark, axes()))];
   return all.filter(({ length }) => length);
 }
 
-export function axisOf(layout, letter) {
-  const { title, tickvals, ticktext } = (layout.scene ?? layout)[`${letter}axis`] ?? {};
+/** In a trace, `xaxis: "x2"` means the layout's `xaxis2`. */
+export function axisOf(layout, letter, trace = {}) {
+  const number = trace[`${letter}axis`]?.slice(1) ?? "";
+  const { title, tickvals, ticktext } = (layout.scene ?? layout)[`${letter}axis${number}`] ?? {};
   const hasLevels = ticktext && tickvals.every((place, i) => place === i);
   const level = (value) => ticktext[Math.round(value)] ?? "";
   return { heading: asTyped(title?.text ?? "") || letter, label: hasLevels ? level : undefined };
