@@ -16,6 +16,7 @@ from ...shell.refusals import ridge_button
 from ...state import Workbench, derived, settings
 from ...state.course import spelt
 from . import figures
+from .falling import falling_misses
 from .marked import Marked, mark, marked_in, offer_to_exclude
 from .plots import TITLES, Plot, bars_of, bins_setting, has_histogram, histogram_of, plots_of
 
@@ -153,7 +154,14 @@ def _histogram_and_scatter(bench: Workbench) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="residual_controls"):
         setting = bins_setting(fit)
         bins = live.dial("Bins", setting, [*_BINS, setting.default])
-        has_whiskers = widgets.toggle("Show what chance allows", settings.WHISKERS)
+        is_falling = widgets.toggle("Watch the misses fall", settings.FALLING)
+        has_whiskers = widgets.toggle(
+            "Show what chance allows", settings.WHISKERS, disabled=is_falling
+        )
+    if is_falling:
+        with pictures:
+            falling_misses(fit, bins.value)
+        return
 
     def mark_bars(extent: dict[str, list[float]]) -> None:
         middles = bars_of(fit, bins.value).middle_of(fit.weighted_residuals.to_numpy())
