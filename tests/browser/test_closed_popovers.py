@@ -27,13 +27,13 @@ def test_a_form_adopted_on_basis_stays_and_degree_reads_it(app):
 
 
 def test_a_clicked_start_and_adams_momentum_stay(app):
-    peek(app.open("/descent?example=engel&optimiser=momentum"), "More settings")
+    peek(app.open("/descent?example=engel&optimiser=momentum&lead=contours"), "More settings")
     app.choose("Optimiser", "Adam")
-    app.main.locator(".js-plotly-plot").nth(1).click(position={"x": 130, "y": 50})
+    app.main.locator(".js-plotly-plot").first.click(position={"x": 200, "y": 120})
     expect(app.page).to_have_url(re.compile("start="))
-    address = app.settle().type("Steps", 300).page.url
-    assert "start=" in address and "momentum=" not in address
-    with app.popover("More settings"):
+    with app.settle().popover("More settings"):
+        address = app.type("Steps", 300).page.url
+        assert "start=" in address and "momentum=" not in address
         expect(app.page.get_by_role("slider", name="Momentum β")).to_have_value("0.9")
 
 
