@@ -69,7 +69,7 @@ def test_so_does_what_the_data_switches_on(data, words, made):
 
 def test_descent_has_the_optimiser_in_the_solvers_place_and_leaves_the_solver_alone():
     app = open_page("descent", example="loans", solver="adam")
-    (optimiser,) = (each for each in app.sidebar.selectbox if each.label in ("Solver", "Optimiser"))
+    (optimiser,) = (each for each in app.selectbox if each.label in ("Solver", "Optimiser"))
     assert optimiser.value == "adam"
     rerun(optimiser.set_value("momentum"))
     assert widget(rerun(app.switch_page("pages/fit.py")), "selectbox", "Solver").value == "adam"

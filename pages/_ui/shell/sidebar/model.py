@@ -40,7 +40,7 @@ def choose_model(source: Source, page: str) -> Workbench:
     with solver_place:
         if page == "Descent":
             choices.get(offer.solvers)
-            _choose_optimiser(workbench_from(source, offer.made))
+            widgets.select("Optimiser", optimiser_in_force(workbench_from(source, offer.made)))
         elif is_penalised:
             st.selectbox("Solver", ["The penalty’s own"], disabled=True)
         else:
@@ -72,13 +72,6 @@ def _choose_family(offer: Offer) -> None:
         )
         with st.container(key="inline_class"):
             widgets.select("Class", positives, help=advice)
-
-
-def _choose_optimiser(bench: Workbench) -> None:
-    setting = optimiser_in_force(bench)
-    name, titles = choices.get(setting), setting.options or {}
-    tie = widgets.bound("optimiser in the sidebar", name, lambda to: choices.put(setting, to))
-    st.selectbox("Optimiser", list(titles), list(titles).index(name), titles.__getitem__, **tie)
 
 
 def _choose_solver(offer: Offer) -> None:
