@@ -12,6 +12,7 @@ from string import Template
 import streamlit as st
 
 _STYLE = Template(Path(__file__).with_suffix(".css").read_text("utf-8"))
+_DIAL = '[class*="st-key-inline_dials"] [class*="st-key-dial-"]'  # in a `live.dial_row`
 _NOT_PICTURES = ("page/", "live/dial", "live/reel", "live/words")
 
 
@@ -23,5 +24,5 @@ def pictures_among(mounted: Mapping[str, str]) -> list[str]:
 def show_only(pictures: Sequence[str]) -> None:
     """Leave these pictures and their sliders. A page that has none of them stays whole."""
     classes = (".st-key-" + re.sub(r"[^a-zA-Z0-9_-]", "-", name) for name in pictures)
-    style = _STYLE.substitute(picture=f":is({', '.join(classes)})")
+    style = _STYLE.substitute(picture=f":is({', '.join(classes)})", dial=_DIAL)
     st.html(f"<style>{style}</style>")
