@@ -75,7 +75,7 @@ def has_sizes(trace: Trace) -> bool:
 
 def size_key() -> Trace:
     """Return an entry for the legend that says what the larger points are."""
-    return dots([None], [None], "Larger: more rows", "", color=MUTED, size=14)
+    return dots([np.nan], [np.nan], "Larger: more rows", "", color=MUTED, size=14)
 
 
 def growth(cases: np.ndarray, most_cases: float = 0) -> np.ndarray:

@@ -55,8 +55,8 @@ class Drawn:
 
     def dots(self, x: ArrayLike, y: ArrayLike, rows: Points, name: str, **more: Any) -> Trace:
         """Return the marks of these rows, sized by the cases that each stands for."""
-        sizes = {"counts": rows.counts, "most_count": self.most_cases}
-        return marks.points(x, y, rows.index, name, **sizes, **more)
+        most = self.most_cases
+        return marks.points(x, y, rows.index, name, counts=rows.counts, most_count=most, **more)
 
 
 def model_figure(

@@ -91,6 +91,7 @@ def pair_figure(
 def heat_map(found: pd.DataFrame) -> Figure:
     names, places = tuple(found), np.arange(len(found))
     figure = new_figure(height=_TALL + 8 * max(len(found) - 12, 0))
+    figure.name = "Chart of the correlation between each pair of columns"
     figure.add(
         "heatmap",
         x=places,
@@ -117,6 +118,7 @@ def matrix_figure(frame: pd.DataFrame) -> Figure:
     """Draw each pair of columns once, below the diagonal."""
     shown, side = frame.iloc[sample_rows(len(frame), _POINTS_A_PANEL)], frame.shape[1] - 1
     figure = new_figure(height=_TALL - 20).update_layout(margin_t=8)
+    figure.name = "Charts of each pair of columns"
     for number, (across, up) in enumerate(combinations(range(side + 1), 2), start=1):
         x, y, suffix = shown.iloc[:, across], shown.iloc[:, up], str(number) * (number > 1)
         dots = marks.points(x, y, shown.index, size=7 if len(shown) < 40 else 4, opacity=0.6)

@@ -105,7 +105,8 @@ def scatter_figure(
 
 def thumbnail(fitted: pd.Series, residuals: pd.Series) -> Figure:
     rows = _drawn(residuals, most=500)
-    figure = new_figure(height=120).update_layout(margin=dict.fromkeys("lrtb", 2))
+    figure = new_figure("Fitted value", "Residual", 120)
+    figure.update_layout(margin=dict.fromkeys("lrtb", 2))
     marks.add_level(figure)
     dots = {"color": RESIDUAL, "size": 7 if len(rows) < 40 else 4, "opacity": 0.7}
     figure.add_trace(marks.dots(fitted.iloc[rows], residuals.iloc[rows], "", "", **dots))
