@@ -10,16 +10,15 @@ from operator import add
 from pathlib import Path
 from typing import Any
 
-import plotly
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
 from ..state.course import spelt_json
+from .plotly_script import PLOTLY_NAME
 
 Handlers = Mapping[str, Callable[[Any], None]]
 
 WEB = Path(__file__).with_name("web")
-PLOTLY = Path(plotly.__file__).parent / "package_data" / "plotly.min.js"
 _STUB = """export default async (call) => {
   const [script, plotly] = %s.map((path) => new URL(path, document.baseURI).href);
   const data = JSON.parse(new TextDecoder().decode(call.data));
@@ -86,11 +85,9 @@ def _component(script: str) -> Callable[..., Any]:
     # The addresses change with the files, since browsers keep what they have fetched.
     scripts = b"".join(path.read_bytes() for path in sorted(WEB.rglob("*.js")))
     ours = declare_component(hashlib.sha256(scripts).hexdigest()[:10], path=WEB).name
-    theirs = declare_component(f"plotly-{plotly.__version__}", path=PLOTLY.parent).name
     return st.components.v2.component(
         f"slopewise_{Path(script).name}",
-        js=_STUB
-        % json.dumps([f"component/{ours}/{script}.js", f"component/{theirs}/{PLOTLY.name}"]),
+        js=_STUB % json.dumps([f"component/{ours}/{script}.js", PLOTLY_NAME]),
         css=styles_of(script) or None,
         isolate_styles=False,  # plotly puts its styles in the document's head
     )
