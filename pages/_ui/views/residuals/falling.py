@@ -14,7 +14,7 @@ from ...kit.morph import Morph, Stop, show_morph, track
 from ...state import choices, derived, settings
 from .plots import bars_of, histogram_of
 
-_MOST_FALLING, _STOPS, _POSES_OF_BARS, _HEIGHT = 250, 41, 61, 350
+_MOST_FALLING, _STOPS, _POSES_OF_BARS, _HEIGHT = 250, 41, 61, 420
 # Heights, as multiples of the histogram's: where a miss is laid flat, and the scatter plot's span.
 _LEDGE, _FOOT, _TOP = 1.08, 1.2, 2.3
 
