@@ -67,7 +67,7 @@ def small_scene(titles: Sequence[str], limits: Sequence[Limits], eye: Eye) -> Fi
         del settings["gridcolor"]  # left to the theme
     view = {
         "camera": {"eye": dict(zip("xyz", eye, strict=True)), "center": {"z": -0.2}},
-        "aspectratio": {"x": 1.12, "y": 1.12, "z": 0.8},
+        "aspectratio": {"x": 1.07, "y": 1.07, "z": 0.77},
     }
     margin = dict.fromkeys("lrtb", 0)
     return Figure({"margin": margin, "scene": axes | view, "showlegend": False})

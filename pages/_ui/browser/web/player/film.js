@@ -17,7 +17,7 @@ export async function film({ shown, status, coefficients, transport, box }) {
   /* oxlint-disable no-await-in-loop -- a browser allows few 3-D charts at once */
   for (const [view, { left, top, ...size }] of placesOf(shown)) {
     const { title, hint } = view.caption;
-    caption(backdrop, hint ? `${title}: ${hint}` : title, left, top + 20, ink);
+    caption(backdrop, hint ? `${title} – ${hint}` : title, left, top + 20, ink);
     const chartSize = { ...size, height: size.height - CAPTION };
     await withCopy(view.chart, chartSize, size.height > 400 ? 1.25 : 0.9, async (copy) => {
       backdrop.drawImage(await imageOf(await backdropOf(copy)), left, top + CAPTION);
