@@ -18,8 +18,10 @@ _MOST_PAIRS = 1_000
 
 def choose_terms(offer: Offer) -> None:
     numeric = offer.numeric
-    for setting in (settings.DEGREE, settings.CROSS, settings.INTERACTIONS):
-        choices.get(setting)  # drops a choice that does not fit, even if it has no input here
+    # Getting a choice drops it if it does not fit, even where it has no input.
+    choices.get(settings.DEGREE)
+    choices.get(settings.CROSS)
+    choices.get(settings.INTERACTIONS)
     forms = {name: choices.get(offer.form(name)) for name in numeric}
     own = {
         name: form
