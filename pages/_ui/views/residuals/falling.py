@@ -10,7 +10,7 @@ from core.wording import counted
 
 from ...kit import plot_text
 from ...kit.figures import DATA, MODEL, RESIDUAL, Figure, Json, translucent
-from ...kit.morph import Morph, Stop, show_morph, track
+from ...kit.morph import Morph, Place, Stop, show_morph, track
 from ...state import choices, derived, settings
 from .plots import bars_of, histogram_of
 
@@ -35,8 +35,8 @@ def _falling(fit: Fit, bins: int, has_whiskers: bool) -> Morph:
     flat, loose, landed = (np.minimum(leaves + share * flight, 1) for share in (0.5, 0.7, 1))
     tip, zero = (pile.misses, _LEDGE * peak), (0, _LEDGE * peak)
     along, size = np.argsort(x), 10 if count < 40 else 6
-    sticks = [[(x, fitted), (x, y)], [zero, tip], [tip, tip]]
-    drops = [[(x, y)], [tip], [tip], [(pile.misses, pile.landings)]]
+    sticks: list[list[Place]] = [[(x, fitted), (x, y)], [zero, tip], [tip, tip]]
+    drops: list[list[Place]] = [[(x, y)], [tip], [tip], [(pile.misses, pile.landings)]]
     tracks = [
         _growing_bars(bars, pile, landed),
         track("line", [[(x[along], fitted[along])]], [0], MODEL, width=3),
