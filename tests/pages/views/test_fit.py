@@ -63,7 +63,7 @@ def test_terms_are_built_in_the_sidebar():
     app = open_page("fit", upload=as_csv(frame[[*"abcy"]]))
     rerun(widget(app, "selectbox", "Form of a").set_value("log"))
     rerun(widget(app, "selectbox", "Form of c").set_value("power"))
-    rerun(widget(app, "number_input", "Exponent").set_value(3.0))
+    rerun(widget(app, "number_input", "Its exponent").set_value(3.0))
     rerun(widget(app, "multiselect", "Interactions").set_value([("a", "b")]))
     rerun(widget(app, "toggle", "Log of the target").set_value(True))
     oracle = smf.ols("np.log(y) ~ np.log(a) * b + I(c**3)", frame).fit()

@@ -16,7 +16,7 @@ def test_the_preset_puts_a_thousand_errors_in_thirty_bins_under_the_density():
     assert len(counts) == 30 and counts == pytest.approx(counts.round())
     assert counts.sum() == pytest.approx(1000)
     assert curve["y"] == pytest.approx(stats.norm.pdf(curve["x"], 0, 0.1))
-    assert curve["name"] == "Gaussian (normal), spread 0.1"
+    assert curve["name"] == "N(0, 0.1²)"
 
 
 def test_one_sample_sets_errors_beside_residuals():

@@ -46,7 +46,7 @@ class Drawn:
 
     @property
     def kind(self) -> str:
-        return f" ({self.fit.errors.title} errors)" if self.fit.textbook else ""
+        return " (robust errors)" if self.fit.textbook else ""
 
     @property
     def name(self) -> str:
