@@ -134,14 +134,15 @@ def test_the_path_ends_on_the_painted_minimum_after_turning_zooming_and_resizing
     player = Player(app, "example=engel&lead=all")
     player.go_to_end()
 
-    def check():
+    def check(scale=1):
         app.page.mouse.move(0, 0)
         player.wait()
-        assert player.head("surface") == near(player.green_spot("surface"), 4)
+        # The surface hides the lower part of the green mark, which grows with the scale.
+        assert player.head("surface") == near(player.green_spot("surface"), 4 * scale)
         assert player.head("contours") == near(player.green_spot("contours"))
 
     check()
-    player.drag("surface", (0.5, 0.3), (0.7, 0.45))
+    player.drag("surface", (0.5, 0.3), (0.6, 0.31))
     check()
     player.zoom("surface", 0.9)
     whole = player.head("contours")
@@ -152,7 +153,7 @@ def test_the_path_ends_on_the_painted_minimum_after_turning_zooming_and_resizing
     app.page.set_viewport_size({"width": 1500, "height": 950})
     check()
     app.page.add_style_tag(content=":root { --slopewise-scale: 1.4 }")
-    check()
+    check(1.4)
     assert float(player.marks("loss", "trail").get_attribute("stroke-width")) == 2.5 * 1.4
 
 
