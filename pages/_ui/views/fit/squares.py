@@ -35,7 +35,11 @@ def squares(fit: Fit, truth: Truth | None, height: int) -> Morph:
     x, y = (rows.inputs[rows.numeric[0].name] if is_curve else fitted)[some], rows.y[some]
     poses = [[(x, y), (x, guess[some])] for guess in (path.baseline, fitted)]
     shares = path.shares[some]
-    look: Json = {"width": 1, "opacity": 0.9 if len(some) < 40 else 0.4, "shades": _shades(shares)}
+    # Squares that stay large overlap, and would bury the points.
+    is_few = len(some) < 40
+    fading = 1.0 if is_few else 1 - 0.85 * min(float(path.unexplained[-1]), 1)
+    edge = 0.9 if is_few else 0.1 + 0.35 * fading
+    look: Json = {"width": 1, "opacity": edge, "shades": _shades(shares, fading)}
     tracks = [track("square", poses, [0, 1], RESIDUAL, **look)]
     if not np.ptp(path.baseline):  # with an offset, it is not one level
         tracks += _lines(figure, path.baseline[0])
@@ -58,9 +62,9 @@ def _against_fitted(fit: Fit, height: int) -> Figure:
     return marks.label_sample(figure, len(shown), len(rows))
 
 
-def _shades(shares: Floats) -> list[str]:
+def _shades(shares: Floats, fading: float) -> list[str]:
     """Return a fill for each square, fainter as they crowd and as its row counts for less."""
-    usual = np.clip(1.2 / np.sqrt(len(shares)), 0.05, 0.3)
+    usual = fading * np.clip(1.2 / np.sqrt(len(shares)), 0.05, 0.3)
     opacities = np.minimum(usual * shares / shares.mean(), 0.8)
     return [translucent(RESIDUAL, round(each, 3)) for each in opacities]
 
