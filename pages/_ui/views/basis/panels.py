@@ -67,25 +67,25 @@ def choose_ladder(
 
 def build_a_curve(bench: Workbench, contest: Contest, ladder: Ladder) -> None:
     judge, is_sine, design = contest.judge, contest.is_sine, contest.judge.design
-    curve, errors = st.columns([11, 9])
+    pictures = st.container()
     found, advice = _swept(judge, ladder.forms, is_sine)
     stage = live.Stage(_built, judge, ladder.forms, is_sine, ladder.size)
     try:
         fit, _ = _taken_apart(judge, ladder.form)
     except InputError as error:
         fit = None
-        with curve, live.lagging("refusal"):
+        with pictures, live.lagging("refusal"):
             show.warning(str(error))
     else:
-        with curve:
-            stage.show("summed")
-    with errors:
+        with pictures:
+            stage.side_by_side(alone=3, weighted=3, summed=4)
+    left, right = st.columns([11, 9], vertical_alignment="center")
+    with left:
         stage.show("errors")
-    stage.show("verdict")
-    with live.lagging("buttons"):
-        _buttons(contest, advice, ladder)
-    if fit:
-        stage.side_by_side(alone=1, weighted=1)
+    with right:
+        stage.show("verdict")
+        with live.lagging("buttons"):
+            _buttons(contest, advice, ladder)
     _picture_caption(design, ladder.column)
     notes = notes_on(fit) if fit else design.notes
     with live.lagging("notes"):

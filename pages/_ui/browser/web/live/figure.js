@@ -14,9 +14,8 @@ class Figure {
   }
 
   update(part, send) {
-    this.part = part;
+    Object.assign(this, { part, send });
     this.chart.name = part.key;
-    this.chart.onSelect = part.selects && ((extent) => send("selected", extent));
     this.chart.box.style.setProperty("--height", part.content.layout.height);
     this.draw();
   }
@@ -34,7 +33,7 @@ class Figure {
     if (!this.part.selects || !marks.length) return;
     const ends = (axis) => range?.[axis] ?? marks.map((mark) => mark[axis]);
     const extent = (axis) => [Math.min, Math.max].map((end) => end(...ends(axis)));
-    this.chart.onSelect({ x: extent("x"), y: extent("y") });
+    this.send("selected", { x: extent("x"), y: extent("y") });
   }
 
   destroy() {
