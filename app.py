@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from pages._ui.browser import plotly_route
 from pages._ui.server import lifespan
 from pages._ui.shell.frame import navigation, run
 from pages._ui.shell.parcels import routes
@@ -17,4 +18,4 @@ PAGES = {
 if __name__ == "__main__":  # at each visitor's every click
     run(navigation(PAGES))
 else:  # `streamlit run` finds this, and imports the file once as it starts
-    app = st.App(__file__, lifespan=lifespan, routes=routes())
+    app = st.App(__file__, lifespan=lifespan, routes=[*routes(), plotly_route()])

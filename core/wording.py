@@ -26,6 +26,17 @@ def number(value: float, digits: int = 4) -> str:
     return text.replace("-", "−")
 
 
+def telling_digits(value: float, spread: float) -> int:
+    """Return the significant digits that matter in a value, among others that vary by `spread`.
+
+    They are four, or as many as reach the spread's third digit. With no spread they are six.
+    """
+    if not (0 < abs(value) < math.inf and 0 < spread < math.inf):
+        return 6
+    shared = math.floor(math.log10(abs(value))) - math.floor(math.log10(spread))
+    return min(max(shared + 3, 4), 15)
+
+
 def compact(value: float, digits: int = 3) -> str:
     """Return the value as `number` writes it, but in powers of ten from a million up."""
     if not 1e6 <= abs(value) < math.inf:

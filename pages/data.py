@@ -16,7 +16,7 @@ VIEWS = {
     "simulate": simulate.simulate,
 }
 
-bench = open_page("Data", "Pick an example or upload a file in the sidebar, then go to Fit.")
+bench = open_page("Data", "Pick an example, or drop your own file anywhere on the page.")
 source = bench.source
 file_options.refused_file()
 sheets.choose_sheet(bench)

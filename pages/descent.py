@@ -23,18 +23,16 @@ from pages._ui.views.descent.verdict import (
 
 bench = open_page("Descent", "Press Play to walk downhill, step by step, to the fit.")
 
-stage, side = st.columns([3.9, 1])
-with side:
-    scenes = st.container()
+with st.container(horizontal=True, vertical_alignment="center", key="descent_controls"):
+    scenes = st.container(horizontal=True, gap="xxsmall", key="descent_scene_row")
     problem, race, more = choose_race(bench)
-    with scenes:
-        offer_scenes(problem)
-    with progress_bar("Descending"):
-        walks_of(problem, race)
+with scenes:
+    offer_scenes(problem)
 
-with stage:
-    screen = st.container()
-    window = choose_window(problem, race, more)
+screen = st.container(key="descent_screen")
+with screen, progress_bar("Descending"):
+    walks_of(problem, race)
+window = choose_window(problem, race, more)
 with screen:
     playback, verdict = playback_of(problem, race, window), verdict_shown(problem, race)
     play(

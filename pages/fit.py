@@ -3,14 +3,14 @@
 import streamlit as st
 
 from core.explain import model_test_sentence, overall_sentence, slope_sentences, term_sentences
-from pages._ui.kit import coefficient_rows, equation_tex, headlines, show
+from pages._ui.kit import coefficient_rows, show
 from pages._ui.shell.frame import open_page
 from pages._ui.shell.model_notes import model_notes
 from pages._ui.shell.questions import offer_na_as_category
 from pages._ui.shell.row_questions import ask_about_order
 from pages._ui.state import derived
 from pages._ui.views.compare.models import keep_button
-from pages._ui.views.fit import effects, tests, unseen
+from pages._ui.views.fit import effects, headline, tests, unseen
 from pages._ui.views.fit.solvers import solver_comparison
 from pages._ui.views.logistic.panels import class_buttons
 
@@ -25,9 +25,8 @@ if not bench.spec.terms and not fit.family.has_classes:
         class_buttons(bench)
 
 ask_about_order(bench)
-show.metrics(*headlines(fit))
+headline.lead(fit)
 effects.pictures(bench)
-show.formula(equation_tex(fit))
 with st.container(horizontal=True, vertical_alignment="center", wrap=False):
     show.sentence(overall_sentence(fit))
     keep_button(bench)
@@ -39,6 +38,7 @@ show.table(coefficient_rows(fit))
 if together := derived()(model_test_sentence)(fit):
     show.sentence(together)
 show.bullets([*derived()(term_sentences)(fit), *derived()(slope_sentences)(fit)])
+headline.other_numbers(fit)
 unseen.test_figures(bench)
 tests.more_tests(fit)
 unseen.learning(fit)

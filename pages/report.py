@@ -42,14 +42,14 @@ with files:
 with preview:
     fit = bench.fit  # after the workspace, which can be saved even when the model is refused
     ask_about_order(bench)
+    show.chart(picture(bench, 300), "model")
+    show.formula(equation_tex(fit))
     widgets.text_input(
         "Title", settings.REPORT_TITLE, placeholder=usual_title(bench), max_chars=200
     )
     text = choices.get(settings.REPORT_TEXT)
     tie = widgets.tie(settings.REPORT_TEXT, text)
     st.text_area("Your text", text, 68, 20_000, placeholder="It opens the report.", **tie)
-    show.chart(picture(bench, 240), "model")
-    show.formula(equation_tex(fit))
     show.metrics(dict(list(headlines(fit)[0].items())[:3]))
     if address.omits_some():
         show.notes(["The address has no room for all your edits: to share them, save a workspace."])

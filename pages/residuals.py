@@ -1,12 +1,14 @@
 """Residuals: do the misses look like the Gaussian errors that least squares assumes?"""
 
+import streamlit as st
+
 from pages._ui.kit import show
 from pages._ui.shell.detours import with_carried_theta
 from pages._ui.shell.frame import open_page
 from pages._ui.shell.row_questions import ask_about_order
 from pages._ui.views.residuals import closer, cures, panels
 
-bench = open_page("Residuals", "What the model misses, held against what it assumes.")
+bench = open_page("Residuals", "What the model misses. Click or drag on a plot to find the rows.")
 bench = with_carried_theta(bench)
 fit = bench.fit
 if failure := bench.solver_failure:
@@ -14,9 +16,11 @@ if failure := bench.solver_failure:
 
 ask_about_order(bench)
 panels.leading_plots(bench)
-panels.checks(fit)
-cures.offer_cures(bench)
-closer.closer_look(bench)
-show.notes(bench.notes)
-if fit.inference.is_plain:
-    panels.inflation(fit.design)
+panels.verdicts(fit)
+with st.container(key="verdicts_detail"):
+    panels.tests(fit)
+    cures.offer_cures(bench)
+    closer.closer_look(bench)
+    show.notes(bench.notes)
+    if fit.inference.is_plain:
+        panels.inflation(fit.design)

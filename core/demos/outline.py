@@ -6,7 +6,7 @@ import numpy as np
 
 from .. import models
 from ..arrays import Floats
-from ..design import Design, Inputs, row_numbers
+from ..design import Design, Inputs, Observations, row_numbers
 from ..solvers import ModelProblem
 
 MOST_DOTS = 120
@@ -21,6 +21,11 @@ class Outline:
     matrix: Floats  # its row of the design matrix
     strands: list[list[int]]  # the points on each line, in order
     offset: Floats | float = 0.0  # of each point, if they are rows of the data
+
+    @staticmethod
+    def of_sample(design: Design, most: int) -> "Outline":
+        """Return an outline with a point for each row of `design.points.sample(most)`."""
+        return _rows(design, "fitted", design.observations.sample(most))
 
     def linear(self, problem: ModelProblem, path: Floats) -> Floats:
         """Return θᵀx, with a row for each θ and a column for each point."""
@@ -44,7 +49,7 @@ def outline_of(design: Design) -> Outline:
     if kind in ("plane", "boundary"):
         return _mesh(design, kind)
     if kind in ("fitted", "log-odds"):
-        return _rows(design, kind)
+        return _rows(design, kind, design.observations.cases(MOST_DOTS))
     return {"mean": _mean, "levels": _levels, "curve": _curves}[kind](design)
 
 
@@ -108,8 +113,7 @@ def _mesh(design: Design, kind: models.Picture) -> Outline:
     return Outline(kind, places, design.encode(inputs, side * side), strands)
 
 
-def _rows(design: Design, kind: models.Picture) -> Outline:
-    shown = design.observations.cases(MOST_DOTS)
+def _rows(design: Design, kind: models.Picture, shown: Observations) -> Outline:
     offset = 0.0 if shown.offset is None else shown.offset
     return Outline(kind, [shown.y], design.encode(shown.inputs, len(shown)), [], offset)
 

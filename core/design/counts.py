@@ -1,6 +1,8 @@
 """A table of frequencies, in which a row stands for several cases."""
 
+import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from ..arrays import Floats
 from ..errors import InputError
@@ -23,3 +25,13 @@ def read_counts(column: pd.Series) -> Floats:
     if counts.sum() > MOST_CASES:
         raise InputError(f"{name} adds up to more than {MOST_CASES:,} rows.")
     return counts
+
+
+def cases_at_each_place(*coordinates: ArrayLike, counts: ArrayLike | None = None) -> Floats:
+    """Return, for each row, how many cases have exactly its coordinates, its own included."""
+    place = np.zeros(np.shape(coordinates[0]), dtype=np.intp)
+    for values in coordinates:
+        codes, distinct = pd.factorize(np.asarray(values), use_na_sentinel=False)
+        place = pd.factorize(place * len(distinct) + codes)[0]
+    weights = None if counts is None else np.asarray(counts)
+    return np.bincount(place, weights).astype(float)[place]

@@ -1,5 +1,6 @@
 """Sentences about fits, checks and runs."""
 
+from .charts import Scale, MarkSet, axes_sentence, chart_name, chart_sentence
 from .checks import assess
 from .descent import Verdict, rate_limit, remedy_sentence, verdict
 from .effects import overall_sentence, term_sentences

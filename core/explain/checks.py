@@ -10,8 +10,17 @@ from ..models import FEWEST_SPARE_ROWS, Fit
 from ..wording import decimals, listing, number, p_value, percentage
 
 _BEND = "A curve is missed"
+_NO_BELL = "Not bell-shaped"
 _SLIGHT = "Off, but too little to matter"
 _MOOT = "Does not apply"
+_SUBJECTS = {
+    diagnostics.NORMALITY: "Shape",
+    diagnostics.VARIANCE: "Spread",
+    diagnostics.SPREAD: "Spread",
+    diagnostics.CURVATURE: "Trend",
+    diagnostics.INDEPENDENCE: "Order",
+    diagnostics.CALIBRATION: "Probabilities",
+}
 # A headline and a sentence for each finding. `size` is the check's own measure.
 _FINDINGS = {
     "exact": (_MOOT, "The fit is exact, so there are no residuals to check."),
@@ -23,40 +32,40 @@ _FINDINGS = {
         "Too few rows to tell",
         f"A check needs {diagnostics.FEWEST_PER_CLASS} rows of the rarer class; this has {{size}}.",
     ),
-    "bell": ("Looks Gaussian", "The shape is within chance."),
-    "one value": ("Not Gaussian", "Every row is missed by the same amount."),
+    "bell": ("Bell-shaped", "The misses look Gaussian (normal)."),
+    "one value": (_NO_BELL, "Every row is missed by the same amount."),
     "odd shape": (
-        "Not Gaussian",
+        _NO_BELL,
         "An odd shape, though skew and tails are close. {gap}",
     ),
-    "right tail": ("Not Gaussian", "A long tail to the right. {gap}"),
-    "left tail": ("Not Gaussian", "A long tail to the left. {gap}"),
-    "heavy tails": ("Not Gaussian", "Heavier tails than a bell. {gap}"),
-    "light tails": ("Not Gaussian", "Lighter tails than a bell. {gap}"),
+    "right tail": (_NO_BELL, "A long tail to the right. {gap}"),
+    "left tail": (_NO_BELL, "A long tail to the left. {gap}"),
+    "heavy tails": (_NO_BELL, "Heavier tails than a bell. {gap}"),
+    "light tails": (_NO_BELL, "Lighter tails than a bell. {gap}"),
     "nothing varies": (_MOOT, "No feature varies among the missed rows."),
-    "even": ("Even spread", "The spread stays about level."),
+    "even": ("Even", "The misses are of like size all along."),
     "uneven halves": (
-        "Uneven spread",
+        "Uneven",
         "Misses are {ratio} times as large in one half of the data.",
     ),
-    "uneven": ("Uneven spread", "The size of the misses changes with the features."),
+    "uneven": ("Uneven", "The size of the misses changes with the features."),
     "as expected": ("As expected", "The misses change with the mean as the family says."),
     "unexpected spread": (
         "Not as expected",
-        "Deviance residuals are {ratio} times as large in one half of the data.",
+        "Scaled misses are {ratio} times as large in one half of the data.",
     ),
     "few levels": (_MOOT, "The fit has too few levels to bend."),
     "straight": ("No missed curve", "No bend is left over."),
-    "bent": (_BEND, "A bend would remove {share} of the RSS."),
-    "bent link": (_BEND, "A bend would remove {share} of the deviance."),
+    "bent": (_BEND, "A bend would remove {share} of the squared misses."),
+    "bent link": (_BEND, "A bend would remove {share} of the misfit."),
     "counted": (_MOOT, "Counted rows have no order."),
     "no time": ("No time order", "No column is taken as the time."),
     "unalike": ("No drift", "Neighbours in time do not miss alike."),
     "alike": ("Misses come in runs", "Neighbours in time have correlation {size}."),
     "saturated": (_MOOT, "The model matches the share in every group, whatever the data."),
     "few groups": (_MOOT, "The fit gives too few probabilities."),
-    "calibrated": ("Holds", "Things happen about as often as predicted."),
-    "miscalibrated": ("Is off", "Probabilities are off by {share} on average."),
+    "calibrated": ("About right", "Things happen about as often as predicted."),
+    "miscalibrated": ("Off", "They are off by {share} on average."),
 }
 
 
@@ -66,6 +75,16 @@ class Finding:
     headline: str
     explanation: str
     evidence: str
+
+    @property
+    def subject(self) -> str:
+        """What was checked, in an everyday word."""
+        return subject_of(self.check)
+
+
+def subject_of(check: diagnostics.Check) -> str:
+    """Return what a check looks at, in an everyday word."""
+    return _SUBJECTS[check.topic]
 
 
 def finding_of(check: diagnostics.Check) -> Finding:
@@ -113,7 +132,10 @@ def overall_verdict(fit: Fit, checks: list[diagnostics.Check]) -> str:
     """Return what the checks come to. It is an all-clear only if no check or row stands out."""
     statuses = {check.status for check in checks}
     if failed := _failed(checks):
-        said = [f"The residuals fail on {failed}.", *_consequences(fit, checks)]
+        said = [
+            f"The checks find fault with the {failed} of the misses.",
+            *_consequences(fit, checks),
+        ]
     elif "slight" in statuses:
         said = ["What the checks find is beyond chance, but too small to matter."]
     elif statuses == {"passes"}:
@@ -135,10 +157,11 @@ def outlier_sentence(fit: Fit) -> str:
     far = diagnostics.outlying_rows(fit)["studentised"]
     if far.empty:
         return ""
-    rows, furthest = named_rows(far.index).capitalize(), number(far.iloc[0], 3)
+    rows, furthest = named_rows(far.index).capitalize(), number(abs(far.iloc[0]), 3)
+    distance = f"{furthest} standard deviations from the fit to the other rows"
     if len(far) == 1:
-        return f"{rows} is an outlier, with a studentised residual of {furthest}."
-    return f"{rows} are outliers; the furthest has a studentised residual of {furthest}."
+        return f"{rows} is an outlier, {distance}."
+    return f"{rows} are outliers; the furthest is {distance}."
 
 
 def _consequences(fit: Fit, checks: list[diagnostics.Check]) -> Iterator[str]:
@@ -151,26 +174,26 @@ def _consequences(fit: Fit, checks: list[diagnostics.Check]) -> Iterator[str]:
             verb = "allow" if is_allowed_for else "do not allow"
             if errors.cluster and topic == diagnostics.INDEPENDENCE:
                 fault += " only within a cluster"
-            yield f"The {fit.errors.title} errors in use {verb} for the {fault}."
+            yield f"The intervals in use {verb} for the {fault}."
     if diagnostics.SPREAD in failed:
         yield f"The standard errors rest on the spread that a {fit.family.name} model expects."
     if diagnostics.CURVATURE in failed:
-        yield "No kind of errors makes up for a missed curve."
+        yield "No interval makes up for a missed curve."
     if diagnostics.NORMALITY in failed:
         yield "Prediction intervals lean on the bell; those of coefficients do so only on few rows."
 
 
 def verdict_on_classes(fit: Fit, checks: list[diagnostics.Check]) -> str:
     if failed := _failed(checks):
-        outcome = f"The fit fails on {failed}."
+        outcome = f"The checks find fault with the {failed}."
     elif any(check.status == "slight" for check in checks):
         outcome = "What the checks find is beyond chance, but too small to matter."
     elif any(check.status == "passes" for check in checks):
         outcome = "The checks that apply find nothing against the model."
     else:
         outcome = "These rows can neither support the model nor refute it."
-    return f"{outcome} A yes-or-no target assumes neither normality nor constant variance."
+    return f"{outcome} A yes-or-no target needs neither a bell shape nor an even spread."
 
 
 def _failed(checks: list[diagnostics.Check]) -> str:
-    return listing(check.topic.lower() for check in checks if check.status == "fails")
+    return listing(subject_of(check).lower() for check in checks if check.status == "fails")

@@ -134,7 +134,7 @@ def _ranking(aic: Floats, names: Sequence[str], validation: Floats) -> str:
     if gap < _CLEAR_GAP:
         said = f"By AIC the evidence cannot choose between “{names[best]}” and “{names[second]}”"
         return f"{said}. “{predicts}” validates best." if predicts else f"{said}."
-    lowest = f"“{names[best]}”, whose AIC is lowest by {number(gap, 3)}"
+    lowest = f"“{names[best]}”, which best balances fit and size (AIC lowest by {number(gap, 3)})"
     if predicts in ("", names[best]):
         also = ", and which validates best" if predicts else ""
         return f"The evidence favours {lowest}{also}."

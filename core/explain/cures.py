@@ -4,7 +4,7 @@ from ..design import named_rows
 from ..diagnostics import Check, Cure, Cures
 from ..models import Fit
 from ..wording import decimals, listing, number
-from .checks import size_of_fault
+from .checks import size_of_fault, subject_of
 from .forms import form_name
 
 _NAMED_POWERS = {-1.0: "the reciprocal", 0.0: "the log", 0.5: "the square root", 1.0: "no change"}
@@ -35,7 +35,7 @@ def cure_effects(cures: Cures, cure: Cure) -> list[str]:
     for old, new in zip(cures.before.checks, cure.checks, strict=True):
         if "fails" in (old.status, new.status):
             change = _state(old) if cure is cures.before else f"{_state(old)} → {_state(new)}"
-            lines.append(f"{old.topic}: {change}")
+            lines.append(f"{subject_of(old)}: {change}")
     if cure.kind == "without rows":
         lines += _largest_move(cures.before.fit, cure.fit)
     return lines

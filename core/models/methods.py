@@ -88,7 +88,7 @@ def check_solver(design: Design, solver: Solver, solution: Solution, exact: Floa
             f"{solver.title} cannot be trusted here: rounding leaves it "
             f"{counted(int(digits), 'correct digit')}. It works on uncentred values, and XᵀX "
             "squares their condition number of "
-            f"{number(condition_number(original_factor(design)), 2)}. Use QR."
+            f"{number(condition_number(original_factor(design)), 2)}. Use QR (Exact)."
         )
     return SolverCheck(solver, solution, digits)
 

@@ -56,7 +56,7 @@ def solve_normal(design: Design) -> Solution:
             return Solution(working, original, design.rss(working))
     except (np.linalg.LinAlgError, FloatingPointError):
         raise InputError(
-            "The normal equation fails here: XᵀX is singular once it is rounded. Use QR."
+            "The normal equation fails here: XᵀX is singular once it is rounded. Use QR (Exact)."
         ) from None
 
 

@@ -1,6 +1,7 @@
 """Every page with a million rows loaded, beside the same page with ten thousand."""
 
 import asyncio
+import json
 
 from playwright.sync_api import sync_playwright
 
@@ -47,17 +48,17 @@ async def answer_time(url, page, rows):
 
 
 def longest_freeze(browser, url, page, rows):
-    """The browser's longest unbroken task while the page opens, in seconds."""
+    """The browser's longest unbroken task while the page opens, in seconds by clock and of CPU."""
     app = App(browser, url)
-    app.page.add_init_script(
-        """window.longest = 0;
-        new PerformanceObserver((tasks) => {
-            for (const task of tasks.getEntries()) longest = Math.max(longest, task.duration);
-        }).observe({ type: "longtask" });"""
-    )
-    longest = app.open(f"/{page}?{DATA.format(rows)}").page.evaluate("longest") / 1000
+    categories = ["disabled-by-default-devtools.timeline"]
+    browser.start_tracing(page=app.page, categories=categories)
+    app.open(f"/{page}?{DATA.format(rows)}")
+    events = json.loads(browser.stop_tracing())["traceEvents"]
     app.context.close()
-    return longest
+    names = (each for each in events if each["name"] == "thread_name")
+    threads = {each["tid"] for each in names if each["args"]["name"] == "CrRendererMain"}
+    tasks = [each for each in events if each["name"] == "RunTask" and each["tid"] in threads]
+    return [max(task.get(clock, 0) for task in tasks) / 1e6 for clock in ("dur", "tdur")]
 
 
 def measure():
@@ -70,8 +71,10 @@ def measure():
         with sync_playwright() as playwright:
             browser = launch(playwright)
             for page, (small, large) in times.items():
-                freezes = [longest_freeze(browser, server.url, page, rows) for rows in SIZES]
+                (few, _), (many, cpu) = (
+                    longest_freeze(browser, server.url, page, n) for n in SIZES
+                )
                 print(
                     f"  /{page:<15} {large * 1000:4.0f} ms, {large / small:.2f} times; "
-                    f"longest browser task {freezes[1]:.2f} s beside {freezes[0]:.2f} s"
+                    f"longest browser task {many:.2f} s ({cpu:.2f} s of CPU) beside {few:.2f} s"
                 )

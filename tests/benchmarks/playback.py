@@ -35,7 +35,7 @@ def measure():
 
 
 def _frame_rates(app, address):
-    player = Player(app, address)
+    player = Player(app, f"{address}&lead=all")
     idle = player.frame_rate(3)
     player.button("Play").click()
     playing = player.frame_rate(4)

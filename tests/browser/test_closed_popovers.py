@@ -27,23 +27,24 @@ def test_a_form_adopted_on_basis_stays_and_degree_reads_it(app):
 
 
 def test_a_clicked_start_and_adams_momentum_stay(app):
-    peek(app.open("/descent?example=engel&optimiser=momentum"), "More settings")
+    peek(app.open("/descent?example=engel&optimiser=momentum&lead=contours"), "More settings")
     app.choose("Optimiser", "Adam")
-    app.main.locator(".js-plotly-plot").nth(1).click(position={"x": 130, "y": 50})
+    app.main.locator(".js-plotly-plot").first.click(position={"x": 200, "y": 120})
     expect(app.page).to_have_url(re.compile("start="))
-    address = app.settle().type("Steps", 300).page.url
-    assert "start=" in address and "momentum=" not in address
-    with app.popover("More settings"):
+    with app.settle().popover("More settings"):
+        address = app.type("Steps", 300).page.url
+        assert "start=" in address and "momentum=" not in address
         expect(app.page.get_by_role("slider", name="Momentum β")).to_have_value("0.9")
 
 
-def test_a_door_opens_in_view_and_stays_open_as_its_label_changes(app):
+def test_the_door_stays_open_as_its_inputs_change_and_covers_no_picture(app):
     with app.open("/fit?example=engel").popover("Errors & weights"):
-        app.page.get_by_role("combobox", name="Standard errors").click()
-        app.page.get_by_role("option", name="Clustered").click()
+        app.choose("Standard errors", "Clustered")
         expect(app.settle().field("Clusters")).to_be_visible()
-        expect(app.field("Each row stands for")).to_be_in_viewport(ratio=1)
-    expect(app.sidebar).to_contain_text("Errors & weights •")
+        door = app.sidebar.locator("details").bounding_box()
+        assert door["x"] + door["width"] <= app.main.bounding_box()["x"]
+    app.sidebar.get_by_role("button", name="Remove Errors clustered").press("Enter")
+    expect(app.page).to_have_url(re.compile(r"\?example=engel$"))
 
 
 def test_the_sidebar_fits_a_projector_at_its_fullest(app):
@@ -51,7 +52,7 @@ def test_the_sidebar_fits_a_projector_at_its_fullest(app):
     made = "".join(f"&sim_x={name}=normal(0,1)&features={name}" for name in names)
     for kind in ("true", "false"):
         app.open(f"/fit?example=synthetic&size=500&sim_binary={kind}&sim_mean={names[0]}{made}")
-        expect(app.sidebar.get_by_role("button", name="Course")).to_be_in_viewport(ratio=1)
+        expect(app.sidebar.get_by_text("Model options")).to_be_in_viewport(ratio=1)
 
 
 def test_a_preset_stays(app):

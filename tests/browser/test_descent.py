@@ -14,40 +14,84 @@ def near(place, pixels=2):
     return pytest.approx(place, abs=pixels)
 
 
-def test_it_opens_paused_with_everything_on_a_projector_screen(app):
+def test_it_opens_paused_on_two_large_views_and_draws_no_other(app):
     player = Player(app, "example=loans")
     assert player.step == 0
     rate = app.page.get_by_role("spinbutton", name="Learning rate α")
-    words = app.page.locator(".slopewise-reading > div").all()
-    assert len(words) == 2
-    for part in (*map(player.chart, VIEWS), player.button("Play"), player.status, rate, *words):
+    surface, model = map(player.chart, ("surface", "model"))
+    for part in (surface, model, player.button("Play"), player.status, rate):
         expect(part).to_be_in_viewport(ratio=1)
+    assert surface.bounding_box()["height"] == model.bounding_box()["height"] > 350
+    expect(app.main.locator(".js-plotly-plot")).to_have_count(2)
+    assert (
+        app.main.locator(":is(button, input, select):visible:not(.slopewise-tools *)").count() < 19
+    )
 
 
-def test_one_view_leads_and_the_link_keeps_which(app):
-    def shares():
+def test_other_views_come_when_asked_for_and_the_link_keeps_which(app):
+    def shown():
         player.wait()
-        boxes = [player.chart(view).bounding_box() for view in VIEWS]
-        return np.array([box["width"] * box["height"] / (1280 * 720) for box in boxes])
+        return [view for view in VIEWS if player.chart(view).is_visible()]
 
-    player = Player(app, "example=engel&present=true")
-    assert shares()[0] > 0.3
+    player = Player(app, "example=engel")
     player.slider.fill("7")
-    player.button("Model").click()
-    assert (shares().argmax(), player.step) == (2, 7)
-    app.page.keyboard.press("4")
+    player.open_tools()
+    player.show("Contours")
+    assert (shown(), player.step) == (["contours", "model"], 7)
+    player.slider.press("4")
     expect(app.page).to_have_url(re.compile("lead=loss"))
     app.reload()
-    assert shares().argmax() == 3
-    player.button("Loss by step").click()
-    assert np.ptp(shares()) < 0.001
+    assert shown() == ["model", "loss"]
+    player.slider.press("0")
+    assert shown() == [*VIEWS]
+
+
+def test_the_misses_shrink_and_the_verdict_waits_for_the_last_step(app):
+    def misses():
+        return player.marks("model", "misses").evaluate("path => path.getTotalLength()")
+
+    player = Player(app, "example=engel&rate=0.01&steps=300")
+    remedy = app.page.get_by_role("button", name="Use a rate", include_hidden=True)
+    announced, before = app.page.locator(".slopewise-announcer"), misses()
+    player.slider.fill("299")
+    expect(announced).to_contain_text("Step 299 of 300. Loss J = ")
+    assert misses() < before / 4
+    expect(player.chart("model").get_by_role("img", name="Step 299 of 300")).to_be_visible()
+    assert not player.verdict.is_visible() and not remedy.is_visible()
+    assert "Out of steps" not in announced.text_content()
+    player.go_to_end()
+    assert player.verdict.is_visible() and remedy.is_visible()
+    expect(announced).to_contain_text("Out of steps")
+
+
+def test_with_reduced_motion_a_scene_shows_its_end_without_playing(new_app):
+    app = new_app(reduced_motion="reduce")
+    player = Player(app, "example=engel")
+    app.press("Too slow")
+    expect(player.slider).not_to_have_value("0")
+    assert player.step == 200
+
+
+def test_a_tablet_and_a_phone_on_its_side_have_whole_names_and_titles_apart(app):
+    player = Player(app, "example=loans")
+    for width, height in ((1024, 768), (844, 390)):
+        app.page.set_viewport_size({"width": width, "height": height})
+        player.drag("surface", (0.5, 0.3), (0.7, 0.35))
+        expect(player.button("Play")).to_be_in_viewport(ratio=1)
+        assert player.slider.bounding_box()["width"] > 150
+        name = player.button("Just right").locator("p").first
+        assert name.evaluate("p => p.scrollWidth <= p.clientWidth")
+        chart = player.chart("surface")
+        titles = [each.bounding_box() for each in chart.locator(".slopewise-titles text").all()]
+        left, right = sorted(titles[:2], key=lambda box: box["x"])
+        assert chart.bounding_box()["x"] <= left["x"] < left["x"] + left["width"] < right["x"]
 
 
 def test_reset_goes_back_to_the_axes_of_the_data_on_show(app):
     player = Player(app, "example=loans&lead=contours")
     app.choose("Data set", "Engel’s households")
     player.wait()
-    player.button("Contours").click()
+    player.slider.press("2")
     player.wait()
     whole = player.head("contours")
     player.drag("contours", (0.2, 0.3), (0.7, 0.7))
@@ -57,11 +101,12 @@ def test_reset_goes_back_to_the_axes_of_the_data_on_show(app):
 
 
 def test_buttons_keys_and_slider_move_every_view(app):
-    player = Player(app, "example=engel")
+    player = Player(app, "example=engel&lead=all")
     app.page.keyboard.press("ArrowRight")
+    player.open_tools()
     assert player.step == 1
     # From zero, on standardised terms, a tenth of the way to the mean of 624.15.
-    expect(player.status).to_contain_text("Standardised θ₀ = 62.4150")
+    expect(player.theta).to_contain_text("Standardised θ₀ = 62.4150")
     expect(app.page.locator(".slopewise-rule")).to_contain_text("62.415 − 0.1 × (−561.74) = 118.59")
     drawn = [player.marks(view, "model" if view == "model" else "head") for view in VIEWS]
     before = [mark.get_attribute("d") for mark in drawn]
@@ -89,14 +134,15 @@ def test_the_path_ends_on_the_painted_minimum_after_turning_zooming_and_resizing
     player = Player(app, "example=engel&lead=all")
     player.go_to_end()
 
-    def check():
+    def check(scale=1):
         app.page.mouse.move(0, 0)
         player.wait()
-        assert player.head("surface") == near(player.green_spot("surface"), 4)
+        # The surface hides the lower part of the green mark, which grows with the scale.
+        assert player.head("surface") == near(player.green_spot("surface"), 4 * scale)
         assert player.head("contours") == near(player.green_spot("contours"))
 
     check()
-    player.drag("surface", (0.5, 0.3), (0.7, 0.45))
+    player.drag("surface", (0.5, 0.3), (0.6, 0.31))
     check()
     player.zoom("surface", 0.9)
     whole = player.head("contours")
@@ -107,7 +153,7 @@ def test_the_path_ends_on_the_painted_minimum_after_turning_zooming_and_resizing
     app.page.set_viewport_size({"width": 1500, "height": 950})
     check()
     app.page.add_style_tag(content=":root { --slopewise-scale: 1.4 }")
-    check()
+    check(1.4)
     assert float(player.marks("loss", "trail").get_attribute("stroke-width")) == 2.5 * 1.4
 
 
@@ -116,7 +162,7 @@ def test_a_plane_passes_through_the_painted_rows_from_any_side(app):
     rows = b"a,b,y\n1,100,12\n5,100,20\n1,900,36\n5,900,44\n"
     app.open("/descent").upload("corners.csv", rows)
     player = Player(app, None)
-    app.page.keyboard.press("3")
+    player.slider.press("3")
     player.go_to_end()
     seen = []
 
@@ -142,7 +188,7 @@ def test_a_plane_passes_through_the_painted_rows_from_any_side(app):
 
 @pytest.mark.parametrize("address", ["example=loans", "example=loans&race=optimisers"])
 def test_the_overlay_follows_logarithmic_axes(app, address):
-    player = Player(app, address)
+    player = Player(app, f"{address}&lead=loss")
     player.go_to_end()
     painted = player.chart("loss").locator(".js-line").first
     edges = "node => Object.values(node.getBoundingClientRect().toJSON())"
@@ -187,7 +233,7 @@ def test_a_click_sets_the_start_and_it_outlasts_a_page_switch_and_a_reload(app):
     assert player.head("contours") == near(place)
     expect(app.page.get_by_role("spinbutton", name="Learning rate α")).to_have_value("0.2")
     app.click("Start from zero")
-    expect(player.status).to_contain_text("θ₀ = 0 ")
+    expect(player.theta).to_contain_text("θ₀ = 0 ")
 
 
 def test_a_click_on_the_principal_plane_puts_the_start_there(app):
@@ -201,12 +247,13 @@ def test_a_click_on_the_principal_plane_puts_the_start_there(app):
 
 def test_one_step_is_one_step_far_into_a_long_run(app):
     player = Player(app, "example=engel&rate=0.001")
+    player.open_tools()
     player.slider.fill("600")
     for _ in range(3):
         player.button("Forward").click()
     expect(player.slider).to_have_value("603")
     # On standardised terms each step covers a thousandth of what is left of the way to the mean.
-    expect(player.status).to_contain_text(f"θ₀ = {624.1501 * (1 - 0.999**603):.2f}")
+    expect(player.theta).to_contain_text(f"θ₀ = {624.1501 * (1 - 0.999**603):.2f}")
     player.button("Back").click()
     assert player.step == 602
 
@@ -243,7 +290,8 @@ def test_divergence_is_drawn_inside_the_axes(app):
 
 def test_newton_wins_the_race_over_log_loss(app):
     player = Player(app, "example=breast_cancer&lead=contours")
-    app.choose("Race against", "Other optimisers")
+    with app.popover("More settings"):
+        app.choose("Race against", "Other optimisers")
     player.wait()
     player.slider.fill("8")
     heads = player.marks("contours", "head")
@@ -254,6 +302,7 @@ def test_newton_wins_the_race_over_log_loss(app):
     assert len(boundaries - {""}) == 4
     labels = player.chart("contours").locator(".slopewise-overlay text")
     expect(labels).to_have_text(["Newton", "Adam", "Momentum", "Gradient descent"])
+    player.go_to_end()
     expect(app.page.get_by_role("row", name="Newton")).to_contain_text("converged")
 
 
@@ -272,11 +321,12 @@ def test_column_names_stay_literal(app):
     frame = mixed_frame()[["a", "y"]].set_axis([feature, target], axis=1)
     app.open("/descent").upload("mine.csv", as_csv(frame))
     player = Player(app, None)
-    expect(player.chart("contours").locator(".ytitle")).to_have_text(f"std. θ₁ {feature}")
     expect(player.chart("model").locator(".xtitle")).to_have_text(feature)
     expect(player.chart("model").locator(".ytitle")).to_have_text(target)
     app.click("The coefficients reached, and what the curvature foretells")
     expect(app.page.get_by_role("cell", name=f"θ₁ {feature}")).to_have_count(1)
+    app.upload("two.csv", as_csv(frame.assign(b=mixed_frame().b)[[feature, "b", target]]))
+    expect(player.chart("model").locator(".slopewise-titles text").first).to_have_text(feature)
 
 
 def test_leaving_the_page_gives_back_its_webgl_contexts(app):
@@ -291,13 +341,15 @@ def test_leaving_the_page_gives_back_its_webgl_contexts(app):
     assert app.page.evaluate("contexts.map(context => context.isContextLost())") == [True, True]
 
 
-def test_a_phone_gets_one_view_with_the_controls_beneath_and_can_tap_a_start(new_app):
+def test_a_phone_gets_both_views_with_play_beneath_and_can_tap_a_start(new_app):
     app = new_app(viewport={"width": 390, "height": 844}, has_touch=True, is_mobile=True)
     player = Player(app, "example=engel")
     assert 300 < player.chart("surface").bounding_box()["width"] <= 390
     expect(player.button("Zigzag")).to_be_in_viewport()
-    player.button("Contours").tap()
-    player.wait()
+    expect(player.button("Play")).to_be_in_viewport(ratio=1)
+    player.open_tools()
+    player.show("Contours")
+    player.chart("contours").scroll_into_view_if_needed()
     app.page.touchscreen.tap(*player.place("contours", (0.6, 0.3)))
     expect(app.page).to_have_url(re.compile("start="))
 
@@ -312,6 +364,7 @@ def test_charts_take_the_text_colour_of_a_dark_page(new_app):
 def test_any_steps_theta_goes_to_predict(app):
     player = Player(app, "example=engel&rate=0.5&steps=40")
     player.slider.fill("1")
+    player.open_tools()
     app.press("Use this θ").go_to("Predict", "Use and teach")
     expect(app.main).to_contain_text("not the exact fit: it is θ after step 1 ")
     expect(app.metric("Predicted Food spending")).to_have_text("312.08")  # half the mean

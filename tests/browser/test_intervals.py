@@ -18,12 +18,12 @@ def interval(found):
 
 def test_the_kind_of_errors_follows_the_sidebar_and_outlasts_a_reload(app):
     model = sm.OLS(ENGEL["Food spending"], X)
-    expect(app.open("/fit").main).to_contain_text(interval(model.fit(cov_type="HC3", use_t=True)))
+    expect(app.open("/fit?example=engel").main).to_contain_text(
+        interval(model.fit(cov_type="HC3", use_t=True))
+    )
     expect(app.main).to_contain_text(interval(model.fit()))
     with app.popover("Errors & weights"):
-        app.page.get_by_role("combobox", name="Standard errors").click()
-        app.page.get_by_role("option", name="HC1").click()
-        app.settle()
+        app.choose("Standard errors", "HC1")
     app.go_to("Residuals").reload().go_to("Fit")
     expect(app.main).to_contain_text(interval(model.fit(cov_type="HC1", use_t=True)))
 

@@ -86,7 +86,8 @@ def test_steps_and_a_file_of_test_rows_outlast_a_reload_and_a_workspace(app, new
     app.open().upload("train.csv", as_csv(frame[:60])).click("Steps")
     app.field("Name").fill("ab")
     app.type("Formula", "a * b / mean(b)")
-    app.click("Table").click("Add ab").click("Test set").click("A second file")
+    app.click("Table").click("What else goes with y?").click("Add ab")
+    app.click("Test set").click("A second file")
     file = {"name": "test.csv", "mimeType": "text/csv", "buffer": as_csv(frame[60:])}
     app.main.locator("input[type=file]").set_input_files(file)
     expect(app.main).to_contain_text("the other 20")

@@ -25,8 +25,8 @@ def test_names_and_categories(app, start):
     assert "*odd* [1].csv" in seen(app.main)
     assert all(name in seen(app.main.locator(".infolayer")) for name in (feature, category, target))
 
-    app.go_to("Fit").click("Terms")
-    assert f"Form of {feature}" in seen(app.page.get_by_test_id("stPopoverBody"))
+    app.go_to("Fit").model_options()
+    assert f"Form of {feature}" in seen(app.sidebar)
     places = {
         ".katex-html": [feature, category, target],
         ".infolayer": [feature, target, *levels],

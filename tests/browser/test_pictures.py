@@ -20,10 +20,8 @@ def saved(app, chart, label):
     return received.value.path().read_bytes()
 
 
-def from_player(app, choice):
-    with app.page.expect_download() as received:
-        app.page.get_by_label("Save", exact=True).select_option(choice)
-    return received.value.path().read_bytes()
+def from_player(app, kind):
+    return app.press("Views and tools").download(f"Save {kind.upper()}")
 
 
 def orange(image):
@@ -71,10 +69,11 @@ def test_a_descent_saves_as_a_page_that_plays_offline(app, new_app, tmp_path):
     page.goto(file.as_uri())
     expect(page.locator("[data-view=model] .xtitle")).to_have_text(name)
     expect(page.locator("body")).not_to_contain_text("click to set", use_inner_text=True)
+    page.get_by_role("button", name="Views and tools").click()
     page.get_by_label("Speed").select_option("8")
     page.get_by_role("button", name="Play").click()
     expect(page.get_by_role("slider")).to_have_value("66")
-    expect(page.get_by_role("status")).to_be_in_viewport(ratio=1)
+    expect(page.locator(".slopewise-verdict")).to_be_in_viewport(ratio=1)
 
 
 def test_the_four_main_pages_fetch_at_most_six_megabytes(new_app):

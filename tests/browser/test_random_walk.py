@@ -169,9 +169,10 @@ class Walk:
         app, model = self.app, self.model
         expect(app.field("Data set")).to_have_count(1)
         expect(app.field("Data set")).to_have_value(self.title)
+        app.settle()  # a page that is still being turned would shut the door again
         expect(app.field("Degree")).to_have_value(str(model.degree))
         if not model.intercept:
-            expect(app.sidebar).to_contain_text("Terms •")
+            expect(app.sidebar).to_contain_text("No intercept")
         expect(app.page.locator(".st-key-lesson_bar")).to_have_count(int(bool(self.scene)))
         address = {
             name: values[0] for name, values in parse_qs(urlsplit(app.page.url).query).items()

@@ -30,12 +30,17 @@ def test_bars_mark_their_rows_everywhere_and_one_click_excludes_them(app):
     lowest = np.flatnonzero(fitted(ENGEL).resid < -350)
     expect(app.main.get_by_role("button", name="Exclude these 2 rows")).to_be_visible()
     assert rows_listed(app.settle()) == [*lowest + 1]
-    for key in ("fitted", "quantiles", "leverage"):
+    for key in ("fitted", "leverage"):
         expect(rings(app, key)).to_have_count(2)
     app.press("Exclude these 2 rows")
     expect(app.main).to_contain_text(f"{np.sqrt(fitted(ENGEL.drop(lowest)).ssr / 233):.4g}")
     assert rows_listed(app) == []
     expect(app.press("Bring back 2 excluded rows").main).to_contain_text("= 113.6")
+
+
+def test_the_verdicts_are_whole_on_the_first_screen(app):
+    box = app.open("/residuals?example=engel").main.locator(".st-key-verdicts").bounding_box()
+    assert box["y"] + box["height"] <= app.page.viewport_size["height"]
 
 
 def test_a_point_is_marked_by_a_click_until_the_data_changes(app):
@@ -55,4 +60,4 @@ def test_an_exclusion_that_leaves_no_fit_can_be_undone(app):
     app.open("/residuals").upload("a.csv", as_csv(frame))
     app.main.locator(".st-key-fitted .point").nth(3).click(force=True)
     expect(app.press("Exclude this row").main).to_contain_text("Fit with a ridge penalty")
-    expect(app.press("Bring back 1 excluded row").main).to_contain_text("Binned residuals")
+    expect(app.press("Bring back 1 excluded row").main).to_contain_text("The average miss")

@@ -59,7 +59,7 @@ def test_a_setting_typed_just_before_the_click_is_in_the_report_and_a_workspace_
     quadratic, tmp_path, new_app
 ):
     expect(quadratic.main).to_contain_text("Links do not carry uploads")
-    degree = quadratic.sidebar.get_by_role("spinbutton", name="Degree")
+    degree = quadratic.field("Degree")
     degree.fill("3")
     assert "a&lt;/b&gt;³" in download(quadratic, "Download report", tmp_path).read_text("utf-8")
     degree.fill("4")

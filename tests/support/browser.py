@@ -1,5 +1,6 @@
 """Chromium, and the things that a user does in the app."""
 
+import re
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlparse
@@ -21,6 +22,9 @@ FLAGS = [
 ]
 PROJECTOR = {"width": 1280, "height": 720}
 PATIENCE_MS = 60_000
+# Behind the sidebar's door: its groups, and the inputs that tests ask for without naming a group.
+GROUPS = ("Terms", "Penalty", "Errors & weights", "Course")
+BEHIND_THE_DOOR = ("Degree", "Penalty λ")
 SETTLED = Path(__file__).with_name("settled.js")
 
 expect.set_options(timeout=PATIENCE_MS)
@@ -108,10 +112,27 @@ class App:
         return self.settle()
 
     def field(self, label):
-        return self.page.get_by_label(label, exact=True).and_(self.page.locator("input"))
+        """The input with this label, or with this before the colon in its label."""
+        if label in BEHIND_THE_DOOR:
+            self.model_options()
+        named = self.page.get_by_label(re.compile(f"^{re.escape(label)}(: .*)?$"))
+        return named.and_(self.page.locator("input"))
+
+    def model_options(self, is_open=True):
+        """Open the sidebar's door, or shut it."""
+        door = self.sidebar.locator(".st-key-model_options details")
+        if door.evaluate("door => door.open") != is_open:
+            door.locator("summary").click()
+            self.settle()
+        return self
 
     @contextmanager
     def popover(self, label):
+        """Open a popover, or the sidebar's door for one of its groups, and shut it afterwards."""
+        if label in GROUPS:
+            yield self.model_options()
+            self.model_options(is_open=False)
+            return
         button = self.page.get_by_test_id("stPopoverButton").filter(has_text=label)
         body = self.page.get_by_test_id("stPopoverBody")
         button.click()

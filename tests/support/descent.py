@@ -26,6 +26,8 @@ class Player:
         self.app, self.page = app, app.page
         self.slider = self.page.get_by_role("slider", name="Step", exact=True)
         self.status = self.page.locator(".slopewise-status")
+        self.theta = self.page.locator(".slopewise-coefficients")
+        self.verdict = self.page.locator(".slopewise-verdict")
         if address is not None:
             app.open(f"/descent?{address}")
         self.wait()
@@ -57,6 +59,15 @@ class Player:
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
+
+    def open_tools(self):
+        self.button("Views and tools").click()
+        self.wait()
+
+    def show(self, view):
+        """By its name in the list of views, which is among the tools."""
+        self.page.get_by_label("View", exact=True).select_option(label=view)
+        self.wait()
 
     def go_to_end(self):
         self.slider.press("End")

@@ -11,7 +11,7 @@ from streamlit.testing.v1 import AppTest
 
 from tests.support.server import ROOT
 
-SIDEBAR_DOORS = ("terms", "course", "errors_and_weights")
+SIDEBAR_DOORS = ("model_options",)
 PAGE_DOORS = ("descent_settings", "descent_numbers")
 # Each AppTest would search every installed package for components, which takes longer than a page.
 _NO_COMPONENTS = BidiComponentManager()
@@ -58,7 +58,24 @@ def rerun(app_or_widget):
 
 
 def widget(app, kind, label):
-    return next(each for each in getattr(app, kind) if plain(each.label) == label)
+    """The first with this label, or with this before the colon in its label."""
+    if not _labelled(app, kind, label):  # a run that is cut short shuts the sidebar's door
+        for door in SIDEBAR_DOORS:
+            app.session_state[door] = True
+        rerun(app)
+    return _labelled(app, kind, label)[0]
+
+
+def _labelled(app, kind, label):
+    found = [(plain(each.label), each) for each in getattr(app, kind)]
+    exact = [each for whole, each in found if whole == label]
+    return exact or [each for whole, each in found if whole.startswith(f"{label}: ")]
+
+
+def chips(app):
+    """The sidebar's chips, by their words."""
+    found = (each for each in app.sidebar.button if each.key.startswith("chip "))
+    return {plain(each.label).removeprefix("*Remove* "): each for each in found}
 
 
 def data_set(app):
@@ -87,7 +104,7 @@ def words(app):
     return " ".join(" ".join(said).split())
 
 
-def components(app, name):
+def components(app, *names):
     """The data of each such component, with plotly's packed arrays unpacked."""
 
     def unpack(item):
@@ -102,12 +119,12 @@ def components(app, name):
     return [
         json.loads(each.proto.bytes, object_hook=unpack, parse_constant=refuse)
         for each in app.get("bidi_component")
-        if each.proto.component_name == f"slopewise_{name}"
+        if each.proto.component_name.removeprefix("slopewise_") in names
     ]
 
 
 def charts(app):
-    return [part["content"] for part in components(app, "figure")]
+    return [part["content"] for part in components(app, "figure", "morph")]
 
 
 def traces(app, chart=0):

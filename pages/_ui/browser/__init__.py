@@ -3,3 +3,4 @@
 from .download import download_button, send_file
 from .mount import Handlers, Still, encoded, mount, run_script
 from .offline import offline_page
+from .plotly_script import plotly_route

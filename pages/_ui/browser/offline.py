@@ -8,7 +8,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from .mount import PLOTLY, WEB, encoded, styles_of
+from .mount import WEB, encoded, styles_of
+from .plotly_script import PLOTLY
 
 _IMPORTED = re.compile(r'(?<= from ")[\w./]+(?=";$)', re.MULTILINE)
 _NO_NETWORK = (

@@ -102,20 +102,34 @@ def seed(setting: Setting[int]) -> int:
 class Door:
     """A popover. While it is shut the inputs here read their settings, and are not drawn."""
 
+    _inside: Any
+
     def __init__(self, label: str, key: str) -> None:
         labels = st.session_state.setdefault("labels of doors", {})
         if not st.session_state.get(key):  # a new label would shut it
             labels[key] = label
         label = labels.get(key, label)
-        self._popover = st.popover(label, width="stretch", key=key, on_change="rerun")
+        self._inside = st.popover(label, width="stretch", key=key, on_change="rerun")
 
     def __enter__(self) -> None:
-        self._token = _in_view.set(bool(self._popover.open))
-        self._popover.__enter__()
+        self._token = _in_view.set(bool(self._inside.open))
+        self._inside.__enter__()
 
     def __exit__(self, *raised: Any) -> None:
         _in_view.reset(self._token)
-        self._popover.__exit__(*raised)
+        self._inside.__exit__(*raised)
+
+
+class Drawer(Door):
+    """A door that unfolds in its place, and so covers nothing."""
+
+    def __init__(self, label: str, key: str) -> None:
+        self._inside = st.expander(label, key=key, icon=":material/tune:", on_change="rerun")
+
+
+def heading(title: str) -> None:
+    """Draw the title of a group of inputs, unless their door is shut."""
+    drawn(st.subheader)(title, anchor=False)
 
 
 def drawn(make: Callable[P, object]) -> Callable[P, object]:

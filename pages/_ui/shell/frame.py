@@ -14,6 +14,7 @@ from streamlit.delta_generator import DeltaGenerator
 from core import InputError
 
 from ..browser import run_script
+from ..browser.mount import noting_mounts
 from ..internals import stay_offline, went_back
 from ..kit import live, markdown, presentation, show
 from ..state import Workbench, address, choices, menu
@@ -24,6 +25,7 @@ from .launcher import APP
 from .lessons.bar import follow_lesson, lesson_bar
 from .lessons.builder import builder_bar
 from .long_work import asking_first
+from .next_steps import offer_next_step, point_to_lessons
 from .questions import ask_questions
 from .refusals import explain_refusal
 from .row_questions import offer_counts
@@ -55,10 +57,17 @@ def _page(title: str, is_home: bool) -> st.Page:
     return st.Page(APP.parent / "pages" / f"{title.lower()}.py", title=title, default=is_home)
 
 
+@cache
+def _styles() -> str:
+    """Return every style sheet in one, since each subject has a file of its own."""
+    sheets = (path.read_text("utf-8") for path in sorted(ASSETS.glob("*.css")))
+    return f"<style>{''.join(sheets)}</style>"
+
+
 @_turns.wait_for_one()
 def run(page: st.Page) -> None:
     """Draw the sidebar and run the page. Whatever the user can put right becomes a message."""
-    st.html(ASSETS / "style.css")
+    st.html(_styles())
     unseen = st.container(key="unseen_first")  # a script that changes place starts again
     if tab.may_hold_more() and not address.stands_alone():
         with unseen:
@@ -72,15 +81,16 @@ def run(page: st.Page) -> None:
     choices.end_action()
     follow_lesson()
     _dress(page.title)
-    lesson_bar()
+    lesson_bar(page.url_path or "data")
     messages = st.container(key="messages")
     with st.sidebar, watched_work(messages.empty, may_run_long=True):
         source = choose_data()
-        if bench := choose_model(source) if source else None:
+        if bench := choose_model(source, page.title) if source else None:
             mention_what_has_changed(bench)
     offer_undo()
     with unseen:
         tab.keep()
+        run_script("drop", {}, {})
         run_script("sidebar", {"page": page.title, "isPresenting": presentation.is_on()}, {})
     shown = st.session_state.get(_SHOWN, []) if tab.caused_this_run() else []
     st.session_state[_SHOWN] = []
@@ -88,16 +98,17 @@ def run(page: st.Page) -> None:
     if bench is None:
         _ask_for_the_file()
         return
-    builder_bar(page.url_path or "data", bench)
     token = _bench.set(bench)
     try:
-        with asking_first(page.title, messages), live.reels_last():
+        with asking_first(page.title, messages), live.reels_last(), noting_mounts() as mounted:
             page.run()
+            offer_next_step(page.title)
     except InputError as error:
         if not bench.awaits_answer(error):
             explain_refusal(error, bench)
     finally:
         _bench.reset(token)
+    builder_bar(page.url_path or "data", bench, mounted)
     _finish(messages)
 
 
@@ -127,6 +138,7 @@ def _heading(title: str, purpose: str) -> None:
     with st.container(horizontal=True, key="page_title"):
         st.header(title, anchor=False, width="content")
         st.caption(purpose)
+        point_to_lessons(title)
 
 
 def _ask_for_the_file() -> None:

@@ -4,6 +4,7 @@ from .address import NOT_CHOICES
 from .memo import derived
 from .menu import DataSet, File, Work
 from .model import Offer, classes_of, powers
+from .optimiser import followed_solver, optimiser_in_force
 from .progress import progress_bar
 from .setting import Choices, Setting, as_text
 from .settings import SETTINGS

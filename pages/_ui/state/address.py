@@ -13,6 +13,7 @@ from .setting import Choices
 # These say which data set the choices are for, and what the address had no room for.
 NOT_CHOICES = ("example", "upload", "copy", "omitted")
 
+_UNNAMED_EXAMPLE = "engel"  # fixed, so that a link keeps its meaning whichever example is first
 _LOST_SCENE = "the address names a scene that is not set up"
 _LONGEST = 8_000  # the server refuses a request of 16 KB, headers included
 
@@ -27,7 +28,7 @@ def stands_alone() -> bool:
 def read(went_back: bool) -> None:
     """Adopt the address when the session opens, or when Back or Forward has changed it.
 
-    It writes only into the data set that it names, which by default is the first example.
+    It writes only into the data set that it names, which by default is Engel's.
     """
     address = _address()
     is_new_session = menu.OPENING_LINK not in st.session_state
@@ -35,7 +36,7 @@ def read(went_back: bool) -> None:
     if not address or not (is_new_session or went_back):
         return
     made = {name: values for name, values in address.items() if name not in NOT_CHOICES}
-    name = _last(address, "example") or next(iter(examples()))
+    name = _last(address, "example") or _UNNAMED_EXAMPLE
     if "upload" in address:
         _open_upload(_last(address, "upload"), made)
     elif address.keys() <= {*menu.ACROSS_DATA_SETS} - {"lesson"}:  # it is about no data set

@@ -116,6 +116,7 @@ FIRST_ROW = _count("first_row", "the first row shown", 1, 1)
 COLUMN = _name("column", "the column shown")
 SORT_BY = _name("sort_by", "the sorting", outdates="first_row")
 SORT_DOWN = _flag("sort_down", "Largest first", outdates="first_row")
+EVERY_DIGIT = _flag("every_digit", "Every digit")
 SIM_X = _declare(
     "sim_x",
     "the simulated features",
@@ -271,7 +272,9 @@ MODEL_CHOICES = (
 
 # Fit, Compare and Report
 FIT_VIEW = _one_of(
-    "fit_view", "Fit’s view", {"whole": "The fit", "effects": "Effects", "added": "Added variable"}
+    "fit_view",
+    "Fit’s view",
+    {"whole": "The fit", "squares": "Show R²", "effects": "Effects", "added": "Added variable"},
 )
 HELD = _name("held.NAME", "where NAME is held")
 HELD_NUMBER = replace(HELD, parse=parsers.within(-1e308, 1e308))  # in a column of numbers
@@ -359,11 +362,14 @@ DETAIL = _one_of(
 
 # Residuals, Logistic and Predict
 BINS = _number("bins", "the bins", None, 3, MOST_BINS)
+WHISKERS = _flag("whiskers", "the histogram’s whiskers")
+FALLING = _flag("falling", "the falling misses")
 RESIDUAL_VIEW = _one_of(
     "residual_view",
     "the closer look",
     {
         "influence": "Influence",
+        "quantiles": "Q-Q plot",
         "features": "Each feature",
         "spread": "Scale–location",
         "time": "Time order",

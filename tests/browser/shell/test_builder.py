@@ -52,11 +52,11 @@ def test_a_lesson_holds_only_what_it_uses_and_opens_from_the_sidebar(app, new_ap
 
 def test_back_into_a_closed_lesson_leaves_ones_own_work_alone(app):
     building(app).go_to("Fit").choose("Solver", "SVD").type("Words", "Why?").type("Words", "So.")
-    app.choose("Solver", "QR").type("Degree", 2).click("Finish").press("Try it").press("Close")
+    app.choose("Solver", "Exact").type("Degree", 2).click("Finish").press("Try it").press("Close")
     expect(app.back().field("Data set")).to_have_value("↑ class.csv (lesson)")
     expect(app.field("Solver")).to_have_value("SVD")
     expect(app.press("Close").field("Data set")).to_have_value("↑ class.csv")
-    expect(app.field("Solver")).to_have_value("QR")
+    expect(app.field("Solver")).to_have_value("Exact")
     expect(app.field("Degree")).to_have_value("2")
 
 

@@ -62,7 +62,8 @@ def test_reveal_plays_the_descent_from_the_top_of_the_page_and_a_double_click_is
     bar, mouse = app.page.locator(".st-key-lesson_bar"), app.page.mouse
     player.button("Reveal").click()
     expect(bar).to_contain_text("Answer 2/5")
-    player.button("Next").hover()
+    box = player.button("Next").bounding_box()  # `hover` would scroll the page itself
+    mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
     mouse.down(click_count=2)  # the second half of a slow double click
     mouse.up(click_count=2)
     expect(player.slider).to_have_value("66")

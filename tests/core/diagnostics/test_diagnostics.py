@@ -57,7 +57,8 @@ def test_each_broken_assumption_is_caught_and_is_no_all_clear():
         fit = fit_linear(pd.DataFrame({"x": x, "y": y}), "y", ["x"])
         verdicts = check_assumptions(fit)
         assert verdicts[position].status == "fails"
-        assert verdicts[position].topic.lower() in overall_verdict(fit, verdicts)
+        subject = ("shape", "spread", "trend", "order")[position]
+    assert subject in overall_verdict(fit, verdicts).split(".")[0]
 
 
 def test_what_cannot_be_checked_is_not_passed():

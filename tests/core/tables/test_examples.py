@@ -2,11 +2,12 @@ import numpy as np
 import pytest
 
 from core import InputError, fit_linear, read_table
+from core.diagnostics import check_assumptions
 from core.tables.examples import DATA_FOLDER, examples
 from core.tables.synthetic import Synthetic, synthetic_table
 
 ROWS = {"loans": 5, "penguins": 344, "engel": 235, "longley": 16, "co2": 2284, "nile": 100}
-ROWS |= {"breast_cancer": 569, "anscombe": 11}
+ROWS |= {"breast_cancer": 569, "anscombe": 11, "biscoe": 167}
 
 
 def test_every_file_is_listed():
@@ -20,6 +21,14 @@ def test_an_example_reads_whole_and_has_its_model_and_credit(name):
     assert (len(table.frame), table.questions) == (ROWS[name], ())
     assert {example.target, *example.features} <= set(table.frame)
     assert all([example.teaches, example.credit, example.licence])
+
+
+def test_a_straight_line_suits_the_first_example():
+    first = next(iter(examples().values()))
+    fit = fit_linear(read_table(first.path).frame, first.target, first.features)
+    *checks, independence = check_assumptions(fit)
+    assert [check.status for check in checks] == ["passes"] * 3
+    assert (len(first.features), independence.found) == (1, "no time")
 
 
 def test_synthetic_data_has_the_chosen_truth():

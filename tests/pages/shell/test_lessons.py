@@ -5,6 +5,7 @@ import re
 import pytest
 
 from core import InputError
+from core.courses import in_symbols
 from pages._ui.shell.lessons.files import FOLDER, read_lesson
 from pages._ui.shell.lessons.words import lesson_markdown
 from tests.support.data import as_csv, mixed_frame
@@ -50,13 +51,16 @@ def test_there_are_six():
 @pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 def test_lesson(path):
     scenes = read_lesson(path.read_bytes()).scenes
-    app = start(open_page("lessons"), path.stem)
+    app = start(open_page("lessons", course="bishop"), path.stem)
     for position, scene in enumerate(scenes):
         assert app.header[0].value.lower() == scene.page
-        assert scene.words in words(app)
+        said = in_symbols(scene.words, "bishop")
+        assert said in words(app)
+        assert "θ" not in said
+        assert {*scene.pictures} <= {each.key for each in app.get("bidi_component")}
         assert "does not fit here" not in words(app)
         assert not app.error
-        shown = [words(app).replace(scene.words, ""), *metrics(app).values()]
+        shown = [words(app).replace(said, ""), *metrics(app).values()]
         shown += [f"{field.value:g}" for field in app.number_input if field.value is not None]
         shown += [chart["layout"].get("title", {}).get("text", "") for chart in charts(app)]
         shown += [dial["value"] for dial in components(app, "dial")]
@@ -85,6 +89,14 @@ def test_a_teachers_own_lesson():
     assert widget(press(app, "Reveal"), "number_input", "Degree").value == 3
 
 
+@pytest.mark.parametrize(("link", "symbol"), [(b"nile", "w"), (b"nile&course=islr", "β")])
+def test_the_symbols_stay_unless_the_lesson_has_its_own(link, symbol):
+    own = OWN.replace(b"nile", link).replace(b"A little", "⟦θ⟧ moves".encode())
+    app = open_page("lessons", course="bishop")
+    rerun(widget(app, "file_uploader", "A lesson file").set_value(("mine.toml", own, "text/plain")))
+    assert f"{symbol} moves" in words(press(start(app, "own-mine.toml"), "Reveal"))
+
+
 @pytest.mark.parametrize(
     ("old", "new", "said"),
     [
@@ -92,6 +104,7 @@ def test_a_teachers_own_lesson():
         (b"answer", b"reply", "Step 1 needs a line answer"),
         (b"/fit?example=nile&", b"/fat?example=nile&", "/fat, which is not a page"),
         (b"example=nile&", b"upload=private&", "one of the examples"),
+        (b"ask =", b"show = 3\nask =", "Step 1 needs a picture’s name"),
         (b"[[steps]]", b"", "at least one"),
     ],
 )

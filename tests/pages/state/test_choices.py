@@ -9,7 +9,7 @@ from streamlit import net_util
 from streamlit.web.server.server_util import is_url_from_allowed_origins
 
 from tests.support.data import as_csv, mixed_frame
-from tests.support.pages import metrics, open_page, plain, rerun, widget, words
+from tests.support.pages import chips, metrics, open_page, plain, rerun, widget, words
 
 
 def choose(app, label, value, kind="selectbox"):
@@ -49,7 +49,7 @@ def test_a_penalty_that_the_new_family_lacks_goes_with_a_word():
 def test_degree_shows_an_adopted_form_and_can_overrule_it(form, shown):
     app = open_page("fit", example="engel", **{"form.Income": form})
     assert widget(app, "number_input", "Degree").value == shown
-    assert ("Shaped under Terms: Income" in words(app)) == (shown is None)
+    assert [each.partition(":")[0] for each in chips(app)] == ["Income"]
     assert metrics(choose(app, "Degree", 3, "number_input"))["R²"] == "0.8688"
 
 

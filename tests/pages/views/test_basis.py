@@ -21,7 +21,9 @@ from tests.support.pages import (
 
 
 def named(app, chart, name):
-    return next(trace for trace in traces(app, chart) if trace.get("name") == name)
+    return next(
+        trace for trace in traces(app, chart) if trace.get("name", "").split(":")[0] == name
+    )
 
 
 def test_leave_one_out_errors_are_those_of_refitting():
@@ -33,7 +35,7 @@ def test_leave_one_out_errors_are_those_of_refitting():
             Polynomial.fit(np.delete(x, at), np.delete(y, at), degree)(x[at]) for at in range(100)
         ]
         error = np.mean((y - others) ** 2)
-        assert named(app, 3, "Validation")["y"][degree - 1] == pytest.approx(error)
+        assert named(app, 1, "Validation")["y"][degree - 1] == pytest.approx(error)
         assert f"{error:,.0f}" in words(app)
 
 
@@ -44,9 +46,9 @@ def adoptions(app):
 
 def test_a_slight_gain_does_not_earn_a_high_degree():
     app = open_page("basis", as_csv(curve_frame("rippled bend", rows=400)))
-    errors = named(app, 3, "Validation")["y"]
+    errors = named(app, 1, "Validation")["y"]
     assert errors.argmin() + 1 > 4
-    assert named(app, 3, "Advised")["x"] == [2]
+    assert named(app, 1, "Advised")["x"] == [2]
     assert f"Your model (straight line) has {errors[0]:.4g}" in words(app)
     app = rerun(widget(app, "button", "Use degree 2").click())
     assert "is your model (degree 2)" in words(app)
@@ -61,7 +63,7 @@ def test_nothing_is_advised_over_a_model_that_does_better():
     others = [Polynomial.fit(np.delete(x, at), np.delete(y, at), 1)(x[at]) for at in range(200)]
     error = np.mean((y - others) ** 2)
     assert f"least for your model (logarithm): {error:.4g} ±" in words(app)
-    assert named(app, 3, "Your model")["y"][0] == pytest.approx(error)
+    assert named(app, 1, "Your model")["y"][0] == pytest.approx(error)
     assert adoptions(app) == {"Use degree 3": False}
 
 
@@ -84,14 +86,14 @@ def test_on_the_sine_a_basis_is_shown_and_the_model_left_alone():
 def test_degree_nine_passes_through_ten_points():
     app = open_page("basis", sine="true", sine_rows=10, flexibility=9)
     assert "passes through every point" in words(app)
-    assert named(app, 3, "Training")["y"][-1] == 0
+    assert named(app, 1, "Training")["y"][-1] == 0
 
 
 @pytest.mark.parametrize("basis", ["polynomial", "gaussian", "sigmoid", "spline", "fourier"])
 def test_the_weighted_shapes_add_up_to_the_fit(basis):
     app = open_page("basis", example="penguins", basis=basis, flexibility=4)
-    weighted = np.sum([trace["y"] for trace in traces(app, 1)], axis=0)
-    assert np.ptp(traces(app, 2)[-1]["y"] - weighted) < 1e-8
+    weighted = np.sum([trace["y"] for trace in traces(app, 3)], axis=0)
+    assert np.ptp(traces(app, 0)[-1]["y"] - weighted) < 1e-8
     assert "holds Species at Adelie" in words(app)
 
 
@@ -144,7 +146,7 @@ def test_a_typed_period_is_compared_and_outlasts_every_view():
 
 def test_a_logistic_model_is_judged_by_log_loss():
     app = open_page("basis", example="breast_cancer")
-    assert named(app, 3, "Training")["y"][0] == pytest.approx(291.1233 / 2 / 569)
+    assert named(app, 1, "Training")["y"][0] == pytest.approx(291.1233 / 2 / 569)
     assert "Log-loss" in words(app)
 
 

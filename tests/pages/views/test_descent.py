@@ -4,6 +4,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.formula.api as smf
 
 from tests.support.data import CASES, as_csv, example, mixed_frame
 from tests.support.descent import textbook_matrix
@@ -96,7 +97,8 @@ def test_the_numbers_on_screen_are_those_of_the_loop_on_the_board():
         gradient = x.T @ (x @ theta - y) / len(y)
         if step in (1, 1500):
             at = shown["steps"].index(step)
-            assert f"θ₀ = {theta[0]:.4f}     θ₁ = {theta[1]:.4f}" in line_at(shown["status"][0], at)
+            written = line_at(shown["coefficients"][0], at)
+            assert written == f"θ₀ = {theta[0]:.4f}     θ₁ = {theta[1]:.4f}"
             assert f"− 0.001 × (−{-gradient[0]:.5g}) =" in line_at(shown["rule"][1], at)
         theta = theta - 0.001 * gradient
     assert "Not converged: after 1,500 steps" in words(app)
@@ -133,13 +135,13 @@ def test_converged_is_true_of_a_small_coefficient_in_the_table():
 def test_standardised_coefficients_are_called_so(standardise):
     app = open_page("descent", example="engel", standardise=standardise)
     labels = [
-        line_at(playback(app)["status"][0], 0),
+        line_at(playback(app)["coefficients"][0], 0),
         playback(app)["rule"][0]["parts"][0],
         next(each.label for each in app.text_input if each.label.startswith("Start θ")),
     ]
     assert ["tandardised" in label for label in labels] == [standardise] * 3
     title = view(app, "contours")["figure"]["layout"]["yaxis"]["title"]["text"]
-    assert title == "std. " * standardise + "θ₁ Income"
+    assert title == ("Slope θ₁ (scaled)" if standardise else "Slope θ₁")
 
 
 @pytest.mark.parametrize(
@@ -230,11 +232,31 @@ def test_a_scene_that_cannot_be_true_says_so_and_changes_nothing():
 
 def test_packed_frames_end_on_the_least_squares_predictions():
     frame = mixed_frame()[[*"abcy"]]
-    moving = view(open_page("descent", as_csv(frame)), "model")["layers"][0]["axes"][0]
+    moving = view(open_page("descent", as_csv(frame)), "model")["layers"][-1]["axes"][0]
     counts = np.frombuffer(base64.b64decode(moving["packed"][-1]), "<i2")
     x = textbook_matrix(frame, "abc")
     expected = x @ np.linalg.lstsq(x, frame.y)[0]
     assert moving["middle"] + moving["unit"] * counts == pytest.approx(expected, rel=0.003)
+
+
+@pytest.mark.parametrize("features", ["a", "ab", "ag", "g"])
+def test_each_residual_runs_from_its_row_to_the_least_squares_prediction(features):
+    frame = mixed_frame()[[*features, "y"]]
+    misses = view(open_page("descent", as_csv(frame), features=[*features]), "model")["layers"][0]
+    assert np.array(misses["rows"])[:, -1] == pytest.approx(frame.y, abs=0.01)
+    heights = misses["axes"][-1]
+    ends = heights["middle"] + heights["unit"] * np.frombuffer(
+        base64.b64decode(heights["packed"][-1]), "<i2"
+    )
+    exact = smf.ols(f"y ~ {' + '.join(features)}", frame).fit().fittedvalues
+    assert ends == pytest.approx(exact, abs=0.003 * np.ptp(frame.y))
+
+
+def test_a_slice_says_so_in_the_title_that_saved_animations_carry():
+    for example_name, ending in (("engel", ""), ("loans", " (a slice)")):
+        app = open_page("descent", example=example_name)
+        assert view(app, "surface")["title"] == f"Loss surface{ending}"
+        assert view(app, "contours")["title"] == f"Contours{ending}"
 
 
 def test_a_race_has_a_table_and_room_for_four():

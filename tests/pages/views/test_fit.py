@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
 import statsmodels.formula.api as smf
+from numpy.testing import assert_allclose
 
 from core.models.methods import all_solvers
 from core.steps import Derive, step_code
 from tests.support.data import CASES, as_csv, example, mixed_frame
-from tests.support.pages import metrics, open_page, rerun, traces, widget, words
+from tests.support.pages import charts, components, metrics, open_page, rerun, traces, widget, words
 
 MIXED = mixed_frame()
 
@@ -62,7 +63,7 @@ def test_terms_are_built_in_the_sidebar():
     app = open_page("fit", upload=as_csv(frame[[*"abcy"]]))
     rerun(widget(app, "selectbox", "Form of a").set_value("log"))
     rerun(widget(app, "selectbox", "Form of c").set_value("power"))
-    rerun(widget(app, "number_input", "Exponent").set_value(3.0))
+    rerun(widget(app, "number_input", "Its exponent").set_value(3.0))
     rerun(widget(app, "multiselect", "Interactions").set_value([("a", "b")]))
     rerun(widget(app, "toggle", "Log of the target").set_value(True))
     oracle = smf.ols("np.log(y) ~ np.log(a) * b + I(c**3)", frame).fit()
@@ -117,3 +118,48 @@ def test_counts_hide_no_unscored_test_row_and_may_be_zero_there():
     assert "6 test rows could not be scored" in words(open_page("fit", as_csv(gappy), **model))
     empty = MIXED.assign(n=np.where(is_held, 0, 3))
     assert "The model explains" in words(open_page("fit", as_csv(empty), **model))
+
+
+def test_fit_leads_with_r_squared_and_draws_it():
+    oracle = smf.ols("Q('Food spending') ~ Income", example("engel")).fit()
+    app = open_page("fit", example="engel")
+    leading = [("R²", f"{oracle.rsquared:.4f}"), ("Typical miss", f"{oracle.scale**0.5:.0f}")]
+    assert [*metrics(app).items()][:2] == leading
+    (morph,) = components(app, "morph")
+    sides = np.diff(np.array(morph["tracks"][0]["poses"])[..., 1])[..., 0]
+    assert_allclose((sides**2).sum(axis=0), [oracle.centered_tss, oracle.ssr])
+    assert morph["stops"][0]["rest"] == "100.0% unexplained"
+    assert morph["stops"][-1]["filled"] == f"{oracle.rsquared:.1%} explained"
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        {"example": "loans", "fit_view": "squares"},
+        {"example": "penguins"},
+        {"example": "engel", "weights": "Income", "weight_power": "-2"},
+        {"example": "engel", "intercept": "0"},
+    ],
+    ids=str,
+)
+def test_the_gauge_ends_at_the_r_squared_on_the_page(link):
+    app = open_page("fit", **link)
+    (morph,) = components(app, "morph")
+    assert f"{morph['stops'][-1]['share']:.4f}" == next(iter(metrics(app).values()))
+
+
+def test_a_classifier_leads_with_its_own_share_and_has_no_squares():
+    app = open_page("fit", example="breast_cancer", features="Mean radius")
+    assert next(iter(metrics(app))) == "McFadden’s R²"
+    assert components(app, "figure")
+    assert not components(app, "morph")
+
+
+def test_the_falling_misses_end_as_the_histogram_of_the_residuals_page():
+    link = {"example": "engel", "bins": "12"}
+    bars = charts(open_page("residuals", **link))[0]["data"][0]
+    (morph,) = components(open_page("residuals", falling="true", **link), "morph")
+    assert_allclose(morph["content"]["data"][0]["y"], bars["y"])
+    grown = np.array(morph["tracks"][0]["poses"])[:, :, 1, 1]
+    assert not grown[:, 0].any()
+    assert_allclose(grown[:, -1], bars["y"])

@@ -83,7 +83,7 @@ def test_the_odds_ratio_of_a_tiny_unit_is_not_shown_as_one():
 
 def test_residuals_has_a_logistic_counterpart():
     said = words(open_page("residuals", example="breast_cancer"))
-    assert all(topic in said for topic in ("Binned residuals", "Hosmer–Lemeshow", "Link test"))
+    assert all(topic in said for topic in ("The average miss", "Hosmer–Lemeshow", "Link test"))
     assert "Shapiro" not in said
 
 

@@ -72,7 +72,7 @@ def test_a_charged_intercept_counts_among_the_effective_terms():
     x = np.insert(read_table(engel.path).frame[engel.features].to_numpy(), 0, 1, axis=1)
     worth = np.trace(np.linalg.solve(x.T @ x + 1e9 * np.eye(2), x.T @ x))
     said = words(open_page("regularisation", example="engel", course="bishop", strength=1e9))
-    assert f"2 terms (counting the intercept) to {number(worth, 2)} effective" in said
+    assert f"2 terms (counting the intercept) to the worth of {number(worth, 2)};" in said
 
 
 def test_it_follows_the_sidebar_again_after_one_of_its_buttons():

@@ -11,7 +11,8 @@ from tests.support.pages import charts, open_page, rerun, slide, traces, words
 def test_fanning_residuals_get_no_all_clear():
     app = open_page("residuals", example="engel")
     assert "uneven spread" in words(app)
-    assert "The HC3 errors in use allow for the uneven spread" in words(app)
+    assert "The intervals in use allow for the uneven spread" in words(app)
+    assert "The intervals use HC3 errors" in words(app)
     assert not app.success
 
 
@@ -26,6 +27,23 @@ def test_five_rows_are_too_few_to_tell():
 def test_the_bins_can_be_changed():
     app = slide(open_page("residuals", example="engel"), "Bins", 34)
     assert len(traces(app)[0]["y"]) == 34
+
+
+def test_the_verdicts_are_plain_and_the_tests_are_named_in_the_detail():
+    app = open_page("residuals", example="engel")
+    cards = " ".join(card.value for card in [*app.warning, *app.info])
+    assert "Shape: **not bell-shaped**" in cards and "Trend: **a curve is missed**" in cards
+    for name in ("Shapiro–Wilk", "Breusch–Pagan", "RESET", "Durbin–Watson", "RSS"):
+        assert name in words(app) and name not in cards
+
+
+def test_the_whiskers_are_drawn_only_on_request():
+    def names(**choices):
+        app = open_page("residuals", example="engel", **choices)
+        return [trace.get("name") for trace in traces(app)]
+
+    assert names() == [None, "Gaussian (normal), spread 114"]
+    assert names(whiskers="true")[2:] == ["95% of Gaussian samples"]
 
 
 def test_influential_rows_and_inflated_terms_are_named():
@@ -56,7 +74,7 @@ def test_the_largest_residual_is_drawn_however_many_rows_there_are():
 def test_every_closer_look_and_every_cure_works(name):
     more = {"logistic": {"example": "breast_cancer"}, "ridge": {"penalty": "ridge"}}
     app = open_page("residuals", **(AWKWARD_MODELS | more)[name])
-    for view in ("features", "spread", "time", "rows"):
+    for view in ("quantiles", "features", "spread", "time", "rows"):
         app.session_state["choices"]["residual_view"] = [view]
         assert "nan" not in words(rerun(app)).split()
     before = dict(app.session_state["choices"])
@@ -77,7 +95,7 @@ def test_a_family_of_numbers_is_checked_in_its_own_terms():
 def test_counted_rows_keep_a_chosen_time_order_and_are_drawn_once():
     frame, model = claims(), {"target": "cost", "features": ["age"], "counts": "n", "time": "size"}
     app = open_page("residuals", as_csv(frame), **model, residual_view="time")
-    assert "Independence: **misses come in runs**" in words(app)
+    assert "Order: **misses come in runs**" in words(app)
     np.testing.assert_allclose(traces(app, -1)[1]["x"], np.sort(frame["size"]), atol=1e-6)
 
 

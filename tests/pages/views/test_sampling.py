@@ -31,7 +31,7 @@ def test_many_samples_count_the_intervals_that_cover(violation):
     covers = simulate(Experiment(violation=violation, seed=4)).slopes.covers
     assert f"{covers.sum():,} of 1,000 intervals cover the true slope" in words(app)
     assert VIOLATIONS[violation].effect in words(app)
-    covering, missing, _ = traces(app, 2)
+    covering, missing, _ = traces(app, 1)
     ends = covering["y"].reshape(-1, 3)
     assert np.all((ends[:, 0] <= 0.5) & (ends[:, 1] >= 0.5)) and len(ends) == covers[:100].sum()
     assert missing["name"] == f"Miss: {100 - len(ends)}"

@@ -88,10 +88,11 @@ def test_the_truth_is_drawn_beside_the_fit():
     np.testing.assert_allclose(truth["y"], np.sin(2 * np.pi * truth["x"]))
 
 
-def test_the_overview_leads_with_the_most_telling_column_and_a_click_adds_it():
+def test_the_overview_offers_the_most_telling_column_first_and_a_click_adds_it():
     app = open_page(example="penguins", target="Body mass (g)", features="Sex")
-    assert charts(app)[0]["layout"]["xaxis"]["title"]["text"] == "Flipper length (mm)"
-    rerun(app.button("add 0").click())
+    across = [chart["layout"]["xaxis"]["title"]["text"] for chart in charts(app)]
+    assert across[:2] == ["Sex", "Flipper length (mm)"]
+    rerun(app.button("add other 0").click())
     assert widget(app, "multiselect", "Features").value == ["Sex", "Flipper length (mm)"]
 
 

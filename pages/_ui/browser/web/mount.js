@@ -11,7 +11,12 @@ export function component(Widget) {
     const parent = call.parentElement;
     if (!parent.isConnected) return destroyIfGone(parent);
     findPlotlyAt(call.plotly);
-    if (!mounted.has(parent)) mounted.set(parent, new Widget(element("div", "slopewise", parent)));
+    // Another kind of component may take the same place, as when Fit's picture becomes a surface.
+    if (!(mounted.get(parent) instanceof Widget)) {
+      mounted.get(parent)?.destroy();
+      parent.querySelector(":scope > .slopewise")?.remove();
+      mounted.set(parent, new Widget(element("div", "slopewise", parent)));
+    }
     mounted.get(parent).update(call.data, call.setTriggerValue, call.setStateValue);
     return () => destroyIfGone(parent);
   };

@@ -13,7 +13,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-Json = dict[str, Any]
+from .description import Json, name_of, summary_of
 
 _WHOLE_NAMES = ("error_x", "error_y")
 
@@ -32,6 +32,8 @@ class Figure:
     layout: Json
     traces: list[Trace] = field(default_factory=list)
     note: str = ""  # goes beneath it, if only some of the rows are drawn
+    name: str = ""  # for a screen reader, in place of one made from the axes' titles
+    summary: str = ""  # likewise, in place of a sentence made from the traces
 
     def copy(self) -> Self:
         """Return a copy to add to, since a figure that is kept is shared between sessions."""
@@ -63,7 +65,14 @@ class Figure:
     def plain(self) -> Json:
         """Return it ready for JSON, with the traces' arrays packed as plotly.js takes them."""
         data = [_plain(trace.settings, packs=True) for trace in self.traces]
-        return {"data": data, "layout": _plain(self.layout, packs=False)}
+        return {"data": data, "layout": _plain(self.layout, packs=False) | {"meta": self._words()}}
+
+    def _words(self) -> dict[str, str]:
+        traces = [trace.settings for trace in self.traces]
+        return {
+            "name": self.name or name_of(self.layout),
+            "summary": self.summary or summary_of(self.layout, traces),
+        }
 
 
 def _merged(settings: Json, changes: Mapping[str, Any]) -> Json:

@@ -6,13 +6,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from core.design import row_numbers
+from core.design import cases_at_each_place, row_numbers
 
 from ..text import plot_text
 from .figure import Figure, Trace
 from .theme import DATA, MODEL, MUTED, translucent
 
 PLACE = "%{x}, %{y:.6~g}"
+SPREAD_NOTE = "The points of a category are spread out, so that each can be seen."
+SIZE_NOTE = "A larger point stands for more rows."
+_MOST_GROWTH = 2.5
 _MOST_SVG_POINTS = 2_500
 _MOST_NAMED_LEVELS = 12
 
@@ -37,8 +40,9 @@ def points(
     most_count: float = 0,
     **style: Any,
 ) -> Trace:
-    """Return rows of the data, which tell their number on hover. More `counts` draw a row larger.
+    """Return rows of the data, which tell their number on hover.
 
+    A point is larger the more cases lie exactly there: rows that coincide, or a row's `counts`.
     Where a figure has other points too, `crowd` and `most_count` are those of all of them.
     """
     crowd = max(crowd, len(rows))
@@ -53,15 +57,32 @@ def points(
         customdata=np.asarray(row_numbers(rows)),
         hovertemplate=f"Row %{{customdata}}<br>{PLACE}<extra></extra>",
     )
-    if counts is None:
+    cases, size = cases_at_each_place(x, y, counts=counts), trace.settings["marker"]["size"]
+    if (cases == 1).all() or np.ndim(size):  # sizes that are given one by one mean something else
         return trace
-    counts = np.asarray(counts)
-    shares = counts / counts.max(initial=max(most_count, 1))
     return trace.update(
-        marker_size=trace.settings["marker"]["size"] * (0.7 + 1.5 * np.sqrt(shares)),
-        hovertext=[f"{count:,.0f}" for count in counts],
-        hovertemplate=f"Row %{{customdata}}, count %{{hovertext}}<br>{PLACE}<extra></extra>",
+        marker_size=size * growth(cases, most_count),
+        marker_line_width=style.get("line_width", 0),  # plotly outlines points of several sizes
+        hovertext=["" if count == 1 else f" ({count:,.0f} at this point)" for count in cases],
+        hovertemplate=f"Row %{{customdata}}%{{hovertext}}<br>{PLACE}<extra></extra>",
     )
+
+
+def has_sizes(trace: Trace) -> bool:
+    """Return whether some of these points stand for several cases."""
+    return "hovertext" in trace.settings
+
+
+def size_key() -> Trace:
+    """Return an entry for the legend that says what the larger points are."""
+    return dots([np.nan], [np.nan], "Larger: more rows", "", color=MUTED, size=14)
+
+
+def growth(cases: np.ndarray, most_cases: float = 0) -> np.ndarray:
+    """Return widths that give each case the same area, pressed together if that needs too much."""
+    widths = np.sqrt(np.maximum(cases, 0.25))
+    widest = max(widths.max(initial=np.sqrt(most_cases)), _MOST_GROWTH)
+    return 1 + (widths - 1) * (_MOST_GROWTH - 1) / (widest - 1)
 
 
 def line(
@@ -141,7 +162,7 @@ def add_level(figure: Figure, y: float = 0, colour: str = MUTED, dash: str = "so
 
 
 def label_sample(figure: Figure, drawn: int, total: int) -> Figure:
-    figure.note = sample_note(drawn, total) or figure.note
+    figure.note = f"{sample_note(drawn, total)} {figure.note}".strip()
     return figure
 
 

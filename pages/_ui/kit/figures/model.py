@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from core import models
-from core.design import Inputs, Points, row_numbers, sample_rows
+from core.design import Inputs, Points, cases_at_each_place, row_numbers, sample_rows
 from core.models import linear_at
 from core.wording import percentage
 
@@ -29,6 +29,7 @@ class Drawn:
     fit: models.Fit
     level: float
     in_units: bool
+    most_cases: float  # at any one point, so that all groups are sized alike
 
     def at(self, inputs: Inputs, n_rows: int) -> pd.DataFrame:
         if not self.in_units:
@@ -45,7 +46,7 @@ class Drawn:
 
     @property
     def kind(self) -> str:
-        return f" ({self.fit.errors.title} errors)" if self.fit.textbook else ""
+        return " (robust errors)" if self.fit.textbook else ""
 
     @property
     def name(self) -> str:
@@ -53,9 +54,8 @@ class Drawn:
         return f"Fitted {target.centre}" if self.in_units and target.is_transformed else "Fit"
 
     def dots(self, x: ArrayLike, y: ArrayLike, rows: Points, name: str, **more: Any) -> Trace:
-        """Return the marks of these rows, sized by their counts if they have any."""
-        counts = self.fit.design.points.counts
-        most = 0 if counts is None else counts.max()
+        """Return the marks of these rows, sized by the cases that each stands for."""
+        most = self.most_cases
         return marks.points(x, y, rows.index, name, counts=rows.counts, most_count=most, **more)
 
 
@@ -79,7 +79,10 @@ def model_figure(
         "log-odds": _against_log_odds,
     }
     draw = pictures[models.picture_for(points)]
-    figure = draw(Drawn(fit, level, in_units), shown).update_layout(height=height)
+    cases = cases_at_each_place(shown.y, *shown.inputs.values(), counts=shown.counts)
+    figure = draw(Drawn(fit, level, in_units, cases.max()), shown).update_layout(height=height)
+    if any(map(marks.has_sizes, figure.traces)):
+        figure.add_trace(marks.size_key())
     return marks.label_sample(figure, len(rows), len(points))
 
 
@@ -145,6 +148,7 @@ def _plane(drawn: Drawn, shown: Points) -> Figure:
     sticks = marks.segments(
         (x[some], x[some]), (y[some], y[some]), (shown.y[some], drawn.through(shown)[some])
     )
+    growth = marks.growth(cases_at_each_place(x, y, shown.y, counts=shown.counts))
     figure = new_figure()
     figure.add(
         "surface",
@@ -172,8 +176,13 @@ def _plane(drawn: Drawn, shown: Points) -> Figure:
         y=y,
         z=shown.y,
         mode="markers",
-        marker={"color": DATA, "size": marks.marker(len(shown))["size"] / 2},
-        name="Data",
+        marker={
+            "color": DATA,
+            "size": marks.marker(len(shown))["size"] * growth,
+            "line_width": 0,
+            "opacity": 1,
+        },
+        name="Data" if (growth == 1).all() else "Data (larger: more rows)",
         customdata=np.asarray(row_numbers(shown.index)),
         hovertemplate="Row %{customdata}<br>%{x}, %{y}, %{z}<extra></extra>",
     )
@@ -245,6 +254,7 @@ def _levels(drawn: Drawn, shown: Points) -> Figure:
     figure.add_trace(
         diamonds.update(error_y=marks.whiskers(fitted, means["lower"], means["upper"]))
     )
+    figure.note = marks.SPREAD_NOTE
     return figure.update_xaxes(marks.category_axis(levels))
 
 

@@ -76,4 +76,8 @@ def scene(x_title: str, y_title: str, z_title: str) -> dict[str, Any]:
         "zeroline": False,
         "gridcolor": MUTED,
     }
-    return {name: {"title": {"text": scene_text(text)}, **style} for name, text in titles.items()}
+    font = {"size": 13}  # any larger, and two long titles meet at the corner
+    return {
+        name: {"title": {"text": scene_text(text), "font": font}, **style}
+        for name, text in titles.items()
+    }

@@ -8,9 +8,22 @@ from core import InputError
 from core.export import options_and_edits
 
 from ...browser import run_script
-from ...state import NOT_CHOICES, File, address, choices, cue, derived, menu, settings, sources
+from ...state import (
+    NOT_CHOICES,
+    Choices,
+    File,
+    address,
+    choices,
+    course,
+    cue,
+    derived,
+    menu,
+    settings,
+    sources,
+)
 from ...state.budget import admit
 from .files import FOLDER, Lesson, read_lesson
+from .spotlight import show_only
 from .words import lesson_markdown
 
 _NEXT_PAGE, _OWN = "page to switch to", "own-"
@@ -55,17 +68,32 @@ def all_lessons() -> tuple[dict[str, Lesson], list[str]]:
 
 def go_to_scene(name: str, position: int) -> None:
     """Set up a lesson's scene. `follow_lesson` then switches to its page."""
-    scene = all_lessons()[0][name].scenes[position]
+    lesson = all_lessons()[0][name]
+    scene = lesson.scenes[position]
     made = {each: values for each, values in scene.choices.items() if each not in NOT_CHOICES}
     is_answer = position % 2
     if is_answer and choices.current().get("lesson_step") == [str(position)]:
         made = {
             each: choices.current()[each] for each in _DRAWN if each in choices.current()
         } | made
-    menu.open_for_lesson(scene.data, made)
+    menu.open_for_lesson(scene.data, {**_symbols_to_keep(lesson), **made})
     choices.update({"lesson": [name], "lesson_step": [str(position + 1)]})
     st.session_state[_NEXT_PAGE] = scene.page
     (cue.give if is_answer and scene.page == "descent" else cue.withdraw)()
+
+
+def _symbols_to_keep(lesson: Lesson) -> Choices:
+    """Return the symbols in use, unless the lesson has its own.
+
+    The rest of a course stays behind, since it would change the numbers that the words quote.
+    """
+    naming = {settings.COURSE.name, settings.SYMBOLS.name}
+    offer = course.current()
+    symbols = offer.symbols.read(offer.made)
+    has_its_own = any(naming & {*scene.choices} for scene in lesson.scenes)
+    if has_its_own or symbols == settings.SYMBOLS.default:
+        return {}
+    return {settings.SYMBOLS.name: [symbols]}
 
 
 def follow_lesson() -> None:
@@ -74,7 +102,7 @@ def follow_lesson() -> None:
         st.switch_page(f"pages/{page}.py")
 
 
-def lesson_bar() -> None:
+def lesson_bar(page: str) -> None:
     is_lost = address.take_lost_scene()
     lessons = all_lessons()[0] if choices.is_made(settings.LESSON) else {}
     name = choices.get(settings.LESSON.among(list(lessons), ""))
@@ -89,10 +117,15 @@ def lesson_bar() -> None:
         go_to_scene(name, position)
         follow_lesson()
     step, is_answer = divmod(position, 2)
+    scene = lesson.scenes[position]
     with st.bottom, st.container(horizontal=True, vertical_alignment="center", key="lesson_bar"):
         heading = f"{'Answer' if is_answer else 'Question'} {step + 1}/{(last + 1) // 2}"
-        words = lesson_markdown(lesson.scenes[position].words)
+        words = lesson_markdown(scene.words)
         st.markdown(f"**{heading}** {words}", width="stretch")
+        if scene.pictures and page == scene.page:
+            is_whole = st.toggle("Whole page", key=f"whole page {name} {position}")
+            if not is_whole:
+                show_only(scene.pictures)
         st.button("Back", on_click=go_to_scene, args=(name, position - 1), disabled=not position)
         if position < last:
             onward = "Next" if is_answer else "Reveal"

@@ -1,6 +1,7 @@
 """Building a lesson from views of the app. The draft is kept by the tab, as any file is."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from secrets import token_hex
 
@@ -11,6 +12,7 @@ from core import InputError
 from ...kit import widgets
 from ...state import Choices, File, Workbench, choices, menu, settings
 from ...state.kept import kept_models
+from .spotlight import pictures_among
 
 _DRAFT, _DATA = "lesson being built", "data of the lesson being built "
 # These hold what was typed or kept for one page, and go only into a view that shows them.
@@ -26,6 +28,7 @@ class View:
     digest: str = ""  # of the teacher's file
     columns: list[str] = field(default_factory=list)  # those that it uses
     id: str = field(default_factory=lambda: token_hex(4))
+    picture: str = ""  # all that is on show, or with none the whole page
 
 
 @dataclass
@@ -55,7 +58,8 @@ def file_of(view: View) -> tuple[str, File | None]:
     return menu.attached(_DATA + view.digest)
 
 
-def builder_bar(page: str, bench: Workbench) -> None:
+def builder_bar(page: str, bench: Workbench, mounted: Mapping[str, str]) -> None:
+    """Offer to add the view on show, whole or as one of the pictures that the page `mounted`."""
     if (now := draft()) is None or page == "lessons" or "lesson" in choices.current():
         return
     step, is_answer = divmod(len(now.views), 2)
@@ -69,19 +73,34 @@ def builder_bar(page: str, bench: Workbench) -> None:
             placeholder=f"Step {step + 1}: set the view up, and type the {part}",
             label_visibility="collapsed",
         )
+        picture_key = widgets.key_for("picture of a step", len(now.views))
+        if pictures := pictures_among(mounted):
+            st.selectbox(
+                "Students see",
+                ["", *pictures],
+                format_func=_seen,
+                key=picture_key,
+                label_visibility="collapsed",
+                width=210,
+            )
         st.form_submit_button(
             f"Add this view as the {part}",
             type="primary",
             on_click=_add,
-            args=(len(now.views), page, key, bench),
+            args=(len(now.views), page, key, picture_key, bench),
         )
         st.page_link("pages/lessons.py", label="Finish")
 
 
-def _add(place: int, page: str, key: str, bench: Workbench) -> None:
+def _seen(picture: str) -> str:
+    return f"Show only “{picture}”" if picture else "Show the whole page"
+
+
+def _add(place: int, page: str, key: str, picture_key: str, bench: Workbench) -> None:
     now, data_set, words = draft(), menu.in_use(), st.session_state[key]
     if now is None or len(now.views) != place:  # the same press again
         return
+    picture = st.session_state.get(picture_key, "")
     made: Choices = {
         n: texts
         for n, texts in data_set.own_choices.items()
@@ -94,9 +113,11 @@ def _add(place: int, page: str, key: str, bench: Workbench) -> None:
     elif data_set.digest:
         menu.attach(_DATA + data_set.digest, menu.work().files[data_set.digest], data_set.name)
         made, columns = _as_shown(made, bench)
-        now.views.append(View(page, made, words, digest=data_set.digest, columns=columns))
+        now.views.append(
+            View(page, made, words, digest=data_set.digest, columns=columns, picture=picture)
+        )
     else:
-        now.views.append(View(page, made, words, example=data_set.name))
+        now.views.append(View(page, made, words, example=data_set.name, picture=picture))
     keep(now)
 
 

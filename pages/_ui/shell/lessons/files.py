@@ -30,6 +30,7 @@ class Scene:
     data: str | File  # an example’s name, or the lesson’s own file
     choices: dict[str, list[str]]
     words: str
+    pictures: tuple[str, ...] = ()  # all that is on show, or with none the whole page
 
 
 @dataclass(frozen=True)
@@ -83,11 +84,13 @@ def _scenes(lesson: dict, warnings: list[str]) -> tuple[Scene, ...]:
     scenes = []
     for number, step in enumerate(steps, start=1):
         place = f"Step {number}"
-        warnings += _misspelt(step, ("link", "ask", "then", "answer"), place)
+        warnings += _misspelt(step, ("link", "show", "ask", "then", "then_show", "answer"), place)
         link = _text(step, "link", place)
-        scenes.append(_scene(link, _text(step, "ask", place), place, own))
+        question = _scene(link, _text(step, "ask", place), place, own)
         then = _text({"then": link} | step, "then", place)
-        scenes.append(_scene(then, _text(step, "answer", place), place, own))
+        answer = _scene(then, _text(step, "answer", place), place, own)
+        scenes.append(replace(question, pictures=_pictures(step, "show", place)))
+        scenes.append(replace(answer, pictures=_pictures(step, "then_show", place)))
         names = {
             re.sub(r"(?s)\..*", ".NAME", name) for each in scenes[-2:] for name in each.choices
         }
@@ -130,6 +133,15 @@ def _text(table: dict, key: str, place: str) -> str:
     if not isinstance(table.get(key), str):
         raise InputError(f'{place} needs a line {key} = "…".')
     return table[key]
+
+
+def _pictures(step: dict, key: str, place: str) -> tuple[str, ...]:
+    """Read the name of a picture, or a list of them."""
+    given = step.get(key, [])
+    names = given if isinstance(given, list) else [given]
+    if not all(isinstance(name, str) for name in names):
+        raise InputError(f'{place} needs a picture’s name, as in {key} = "model".')
+    return tuple(names)
 
 
 def _scene(link: str, words: str, place: str, own: list[File]) -> Scene:

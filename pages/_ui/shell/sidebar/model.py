@@ -1,28 +1,66 @@
-"""The controls for the target, the features and the solver."""
+"""The controls for the target, the features and the solver, and the door to the rest."""
 
 import streamlit as st
 
+from core.models import solvers_for
+
 from ...kit import widgets
-from ...state import Source, Workbench, choices, course, offer_for, settings, workbench_from
+from ...state import (
+    Offer,
+    Source,
+    Workbench,
+    choices,
+    offer_for,
+    optimiser_in_force,
+    workbench_from,
+)
+from .chips import show_chips
 from .course import choose_course
+from .penalty import choose_penalty
 from .rows import choose_errors_and_weights
 from .terms import choose_terms
 
 _FEATURES_IN_VIEW = 5
 
 
-def choose_model(source: Source) -> Workbench:
+def choose_model(source: Source, page: str) -> Workbench:
     if source.prepared.failure:  # the controls would drop choices whose columns are not yet made
         st.caption("The model waits until the steps and the test set can be applied.")
         return workbench_from(source, choices.current())
     offer = offer_for(source, choices.current())
-    widgets.select("Target", offer.targets)
+    _choose_columns(offer)
+    _choose_family(offer)
+    solver_place = st.container()  # filled in last, since it depends on the penalty
+    with widgets.Drawer("Model options", "model_options"):
+        choose_terms(offer)
+        is_penalised = choose_penalty(offer)
+        choose_errors_and_weights(offer)
+        choose_course(offer.family)
+    show_chips(offer)  # below the door, so that a new chip moves no input from under the pointer
+    with solver_place:
+        if page == "Descent":
+            choices.get(offer.solvers)
+            widgets.select("Optimiser", optimiser_in_force(workbench_from(source, offer.made)))
+        elif is_penalised:
+            st.selectbox("Solver", ["The penalty’s own"], disabled=True)
+        else:
+            _choose_solver(offer)
+    return workbench_from(source, choices.current())
+
+
+def _choose_columns(offer: Offer) -> None:
+    widgets.select("Target: what to predict (⟦y⟧)", offer.targets)
     choices.get(offer.columns)
     others = [name for name in offer.kinds if name not in offer.barred]
     tie = widgets.tie(offer.columns, offer.features, others)
     n_features = len(offer.features)
-    label = f"Features ({n_features})" if n_features > _FEATURES_IN_VIEW else "Features"
-    st.multiselect(label, others, offer.features, placeholder="None: just the mean", **tie)
+    title = f"Features ({n_features})" if n_features > _FEATURES_IN_VIEW else "Features"
+    st.multiselect(
+        f"{title}: from what (x)", others, offer.features, placeholder="None: just the mean", **tie
+    )
+
+
+def _choose_family(offer: Offer) -> None:
     if len(offer.families.options or ()) > 1:
         widgets.segments(
             "Regression", offer.families, width="stretch", label_visibility="collapsed"
@@ -34,37 +72,10 @@ def choose_model(source: Source) -> Workbench:
         )
         with st.container(key="inline_class"):
             widgets.select("Class", positives, help=advice)
-    choose_terms(offer)
-    with st.container(key="inline_solver"):
-        if widgets.segments("Penalty", offer.penalties, width="stretch") == "none":
-            widgets.select("Solver", offer.solvers)
-        else:
-            _choose_strength(course.current().convention.takes_inverse(offer.family))
-    with st.container(horizontal=True, wrap=False, gap="xsmall", key="doors"):
-        choose_errors_and_weights(offer)
-        choose_course(offer.family)
-    return workbench_from(source, choices.current())
 
 
-def _choose_strength(is_inverse: bool) -> None:
-    def turned(value: float | None) -> float | None:
-        if not is_inverse:
-            return value
-        return float(f"{1 / value:.15g}") if value else None
-
-    def keep(typed: float | None) -> None:
-        if is_inverse and typed == 0:
-            choices.warn("C = 0 would be an endless penalty, so C is unchanged.")
-        else:
-            choices.put(settings.LAMBDA, turned(typed))
-
-    strength = choices.get(settings.LAMBDA)
-    widgets.optional_number(
-        "C, which is 1/λ" if is_inverse else "Penalty λ",
-        "lambda",
-        turned(strength),
-        keep,
-        min_value=0.0,
-        format="%.4g",
-        placeholder="∞, for λ = 0" if is_inverse and strength == 0 else "Automatic",
-    )
+def _choose_solver(offer: Offer) -> None:
+    solvers, exact = solvers_for(offer.family), offer.family.exact_solver
+    titles = {name: each.title for name, each in solvers.items()}
+    titles[exact] = f"Exact ({titles[exact]})" if solvers[exact].is_iterative else "Exact"
+    widgets.select("Solver", offer.solvers.among(titles))

@@ -10,19 +10,14 @@ from ...state import Offer, choices, settings
 
 def choose_errors_and_weights(offer: Offer) -> None:
     rows, family = offer.rows, offer.family
-    label, own = "Counts", set[str]()
-    if family.takes_weights:
-        label, own = "Weights", {"weights", "counts"}
+    title = "Weights" if family.takes_weights else "Counts"
+    widgets.heading("Errors & weights" if family.has_choice_of_errors else title)
     if family.has_choice_of_errors:
-        label, own = "Errors & weights", own | {"errors", "time"}
-    is_special = offer.made.keys() & own or rows.column(rows.counts)
-    with widgets.Door(f"{label} •" if is_special else label, "errors_and_weights"):
-        if family.has_choice_of_errors:
-            _choose_errors(offer)
-        if family.takes_weights:
-            _choose_weights(offer)
-        advice = "For a table of frequencies: the column that says how many."
-        widgets.select("Each row stands for", rows.counts, help=advice)
+        _choose_errors(offer)
+    if family.takes_weights:
+        _choose_weights(offer)
+    advice = "For a table of frequencies: the column that says how many."
+    widgets.select("Each row stands for", rows.counts, help=advice)
 
 
 def _choose_weights(offer: Offer) -> None:
@@ -31,12 +26,9 @@ def _choose_weights(offer: Offer) -> None:
         "A row with twice the weight is taken to have half the variance. So an SD or "
         "an error bar takes the power −2, and a variance −1."
     )
-    with widgets.row():
-        if rows.column(rows.weights) is None:
-            widgets.select("Weight by", rows.weights, help=advice)
-        else:
-            widgets.select("Weight by", rows.weights, help=advice, width=190)
-            widgets.number("To the power", rows.weight_power, step=1.0, width=125)
+    widgets.select("Weight by", rows.weights, help=advice)
+    if rows.column(rows.weights) is not None:
+        widgets.number("To the power", rows.weight_power, step=1.0)
 
 
 def _choose_errors(offer: Offer) -> None:
@@ -48,7 +40,7 @@ def _choose_errors(offer: Offer) -> None:
     if kind == "cluster":
         widgets.select("Clusters", offer.rows.clusters)
         if offer.rows.errors.cluster is None:
-            st.caption("Until then the errors are automatic.")
+            widgets.drawn(st.caption)("Until then the errors are automatic.")
     if kind == "newey_west":
         lags, keep = choices.get(settings.LAGS), partial(choices.put, settings.LAGS)
         limits = {"min_value": 0, "max_value": 10_000, "placeholder": "Automatic"}

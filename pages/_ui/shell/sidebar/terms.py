@@ -8,9 +8,8 @@ from itertools import combinations, islice
 import streamlit as st
 
 from core.design import BASES, Basis, form_code
-from core.wording import listing
 
-from ...kit import markdown, show, widgets
+from ...kit import markdown, widgets
 from ...state import Offer, Setting, choices, powers, settings
 
 _MOST_FORMS_SHOWN = 3
@@ -18,41 +17,31 @@ _MOST_PAIRS = 1_000
 
 
 def choose_terms(offer: Offer) -> None:
-    numeric, usual = offer.numeric, powers(choices.get(settings.DEGREE))
+    numeric = offer.numeric
+    # Getting a choice drops it if it does not fit, even where it has no input.
+    choices.get(settings.DEGREE)
+    choices.get(settings.CROSS)
+    choices.get(settings.INTERACTIONS)
     forms = {name: choices.get(offer.form(name)) for name in numeric}
     own = {
         name: form
         for name, form in forms.items()
         if offer.has_ready_form(name) or choices.is_made(settings.FORM.of(name))
     }
-    row = st.container(horizontal=True, vertical_alignment="bottom", wrap=False)
-    with row:
-        shown = _degree_control(offer, own)
-    if others := [name for name, form in own.items() if not shown or form != powers(shown)]:
-        show.caption(f"Shaped under Terms: {listing(others, most=3)}.")
-    extras = (
-        choices.get(settings.INTERACTIONS),
-        choices.get(settings.CROSS),
-        offer.target_power != 1,
-    )
-    is_special = any(extras) or not choices.get(settings.INTERCEPT)
-    is_special = is_special or any(form != usual for form in forms.values())
-    with row, widgets.Door("Terms •" if is_special else "Terms", "terms"):
-        with widgets.row(gap="medium"):
-            widgets.toggle("Intercept", settings.INTERCEPT)
-            if offer.family.takes_transformed_target:
-                widgets.toggle("Log of the target", settings.LOG_TARGET)
-            if len(forms) > 1:
-                advice = "The full polynomial: x₁x₂, x₁²x₂ and so on."
-                widgets.toggle("Cross terms", settings.CROSS, help=advice)
-        if offer.family.takes_transformed_target:
-            _choose_power()
-        if len(numeric) > _MOST_FORMS_SHOWN:
-            numeric = [widgets.select("Feature to shape", settings.SHAPING.among(numeric))]
-        with widgets.row():
-            for name in numeric:
-                _form_controls(name, offer.form(name))
-        _choose_interactions(offer.features, offer.interactions)
+    widgets.heading("Terms")
+    _degree_control(offer, own)
+    widgets.toggle("Intercept", settings.INTERCEPT)
+    if offer.family.takes_transformed_target:
+        widgets.toggle("Log of the target", settings.LOG_TARGET)
+        _choose_power()
+    if len(forms) > 1:
+        advice = "The full polynomial: x₁x₂, x₁²x₂ and so on."
+        widgets.toggle("Cross terms", settings.CROSS, help=advice)
+    if len(numeric) > _MOST_FORMS_SHOWN:
+        numeric = [widgets.select("Feature to shape", settings.SHAPING.among(numeric))]
+    for name in numeric:
+        _form_controls(name, offer.form(name))
+    _choose_interactions(offer.features, offer.interactions)
 
 
 def _choose_power() -> None:
@@ -60,10 +49,10 @@ def _choose_power() -> None:
     if choices.is_made(settings.TARGET_POWER) and not choices.get(settings.LOG_TARGET):
         advice = "1 leaves the target as it is, 0.5 is its square root, and 0 its log."
         label = "Power of the target"
-        widgets.number(label, settings.TARGET_POWER, step=0.25, help=advice, width=190)
+        widgets.number(label, settings.TARGET_POWER, step=0.25, help=advice)
 
 
-def _degree_control(offer: Offer, own: dict[str, Basis]) -> int | None:
+def _degree_control(offer: Offer, own: dict[str, Basis]) -> None:
     """Draw the degree. If every feature has its own form, a change replaces those forms."""
     overrules, (_, highest) = (
         bool(own) and len(own) == len(offer.numeric),
@@ -78,20 +67,18 @@ def _degree_control(offer: Offer, own: dict[str, Basis]) -> int | None:
             code = form_code(powers(typed)) if offer.has_ready_form(name) else None
             choices.put(settings.FORM.of(name), code)
 
-    st.number_input(
+    widgets.drawn(st.number_input)(
         "Degree",
         1,
         highest,
         shown,
         placeholder="–",
         required=shown is not None,
-        help="Powers of the numeric features. One with a form of its own under Terms keeps that, "
+        help="Powers of the numeric features. One with a form of its own keeps that, "
         "unless they all have one.",
         disabled=not offer.numeric,
-        width=122,
         **widgets.bound("degree", shown, keep),
     )
-    return shown
 
 
 def _form_controls(column: str, setting: Setting[Basis]) -> None:
@@ -103,13 +90,13 @@ def _form_controls(column: str, setting: Setting[Basis]) -> None:
     def keep_setting(name: str, value: float) -> None:
         keep(replace(form, **{name: value}))
 
-    with widgets.row(vertical_alignment="bottom", width="content"):
+    with widgets.row(vertical_alignment="bottom", gap="xsmall"):
         widgets.drawn(st.selectbox)(
             markdown(f"Form of {column}"),
             list(BASES),
             list(BASES).index(form.name),
             format_func=lambda name: BASES[name].title,
-            width=190,
+            width=400,  # a line to itself, with its numbers on the next
             **widgets.bound(setting.name, form.name, lambda name: keep(BASES[name]())),
         )
         for option in fields(form):
@@ -117,14 +104,14 @@ def _form_controls(column: str, setting: Setting[Basis]) -> None:
             value, key = kind(getattr(form, option.name)), f"{setting.name} {option.name}"
             lowest, highest = option.metadata["range"]
             widgets.drawn(st.number_input)(
-                option.metadata["title"],
+                f"Its {option.metadata['title'].lower()}",  # unlike the Degree of them all
                 kind(lowest),
                 kind(min(highest, 1e15)),
                 value,
                 step=kind(1),
                 format="%d" if kind is int else "%g",
                 required=True,
-                width=125,
+                width=104,
                 **widgets.bound(key, value, partial(keep_setting, option.name)),
             )
 

@@ -30,23 +30,24 @@ from ...kit.figures import (
 THUMBNAIL_POINTS = 400
 ABOVE_A_SLIDER = 330
 _HEIGHT = 240
+_LEADING_HEIGHT = 370
 _REFITS_HEIGHT = 400
 _THUMBNAIL_HEIGHT = 105
 _REFITS_DRAWN = 25
 
 
 def alone_figure(parts: CurveParts, along: Profile) -> Figure:
-    return _functions(parts.functions, parts, along, "1. Alone: φ(x)")
+    return _functions(parts.functions, parts, along, "The simple shapes, φ(x)")
 
 
 def weighted_figure(parts: CurveParts, along: Profile) -> Figure:
-    return _functions(parts.weighted, parts, along, "2. Weighted: w·φ(x)")
+    return _functions(parts.weighted, parts, along, "Weighted, w·φ(x): these add up to the fit")
 
 
 def summed_figure(fit: Fit, parts: CurveParts, along: Profile, is_sine: bool) -> Figure:
     figure = _over_the_data(fit, parts.total, along, is_sine, MOST_POINTS)
     truth = ", and the truth (dashed)" if is_sine else ""
-    return _titled(figure, f"3. Summed: the fit{truth}")
+    return _titled(figure, f"The fit{truth}").update_layout(height=_LEADING_HEIGHT)
 
 
 def thumbnail_figure(fit: Fit, along: Profile, is_sine: bool) -> Figure:
@@ -61,7 +62,7 @@ def errors_figure(
     sweep: FormSweep, advice: Advice | None, size: int, size_title: str, error_title: str
 ) -> Figure:
     """Draw the errors by size. One too large to show sits at the top, as an arrowhead."""
-    figure, errors = new_figure(size_title, error_title, 235), sweep.errors
+    figure, errors = new_figure(size_title, error_title, _LEADING_HEIGHT), sweep.errors
     training, validation, sizes = errors["training"], errors["validation"], errors.index
     least = advice.lowest.validation if advice else training.max()
     marked = (
@@ -87,6 +88,7 @@ def errors_figure(
             name="Off the scale",
             hoverinfo="skip",
         )
+    figure.update_layout(legend_font_size=12)
     axis = curves.size_axis(sizes)
     if advice:
         _mark_advice(figure, advice, axis["range"], top)
@@ -135,22 +137,12 @@ def _mark_advice(figure: Figure, advice: Advice, ends: list[float], top: float) 
     """Mark the band of one standard error, the user's model, and the size that is advised."""
     low, high = advice.lowest.validation, advice.ceiling
     band = np.array([[*ends, *ends[::-1]], [low, low, high, high]])
-    figure.add_trace(curves.outline(band, "+1 SE", EXACT, 0.18, width=0))
+    figure.add_trace(curves.outline(band, "Near the best", EXACT, 0.18, width=0))
     if advice.current and advice.current.is_judged:
         error = advice.current.validation
-        level = marks.line(ends, [min(error, top)] * 2, "Your model", MUTED, dash="dash", width=2)
-        figure.add_trace(level.update(showlegend=False, hoverinfo="skip", hovertemplate=None))
-        figure.add(
-            "scatter",
-            x=ends[1:],
-            y=[min(error, top)],
-            mode="markers+text",
-            marker={"size": 8, "opacity": 0},  # keeps the text clear of the line
-            text=[f"Your model: {compact(error, 4)}{', off the scale' if error > top else ''}"],
-            textposition="bottom left" if error > high else "top left",
-            showlegend=False,
-            hoverinfo="skip",
-        )
+        name = f"Your model: {compact(error, 4)}{', off the scale' if error > top else ''}"
+        level = marks.line(ends, [min(error, top)] * 2, name, MUTED, dash="dash", width=2)
+        figure.add_trace(level.update(hoverinfo="skip", hovertemplate=None))
     if not advice.keeps_current:
         place = size_of(advice.choice.form), advice.choice.validation
         figure.add_trace(curves.star(place, "Advised"))

@@ -67,25 +67,25 @@ def choose_ladder(
 
 def build_a_curve(bench: Workbench, contest: Contest, ladder: Ladder) -> None:
     judge, is_sine, design = contest.judge, contest.is_sine, contest.judge.design
-    pictures = st.container()
+    curve, errors = st.columns([11, 9])
     found, advice = _swept(judge, ladder.forms, is_sine)
     stage = live.Stage(_built, judge, ladder.forms, is_sine, ladder.size)
     try:
         fit, _ = _taken_apart(judge, ladder.form)
     except InputError as error:
         fit = None
-        with pictures, live.lagging("refusal"):
+        with curve, live.lagging("refusal"):
             show.warning(str(error))
     else:
-        with pictures:
-            stage.side_by_side(alone=3, weighted=3, summed=4)
-    left, right = st.columns([11, 9], vertical_alignment="center")
-    with left:
+        with curve:
+            stage.show("summed")
+    with errors:
         stage.show("errors")
-    with right:
-        stage.show("verdict")
-        with live.lagging("buttons"):
-            _buttons(contest, advice, ladder)
+    stage.show("verdict")
+    with live.lagging("buttons"):
+        _buttons(contest, advice, ladder)
+    if fit:
+        stage.side_by_side(alone=1, weighted=1)
     _picture_caption(design, ladder.column)
     notes = notes_on(fit) if fit else design.notes
     with live.lagging("notes"):

@@ -6,7 +6,7 @@ import streamlit as st
 from core import InputError, evaluate, tables
 from core.steps import name_in_formula
 from core.tables import Table, column_kind
-from core.wording import decimals, number, percentage
+from core.wording import decimals, number, percentage, telling_digits
 
 from ...kit import show, widgets
 from ...state import Setting, Workbench, derived, settings
@@ -45,7 +45,8 @@ def explore(bench: Workbench) -> None:
                 n for n in names if n not in (x, y) and (n in numeric or n in _groupers(table, y))
             ]
             by = _pick("Colour", settings.EXPLORE_BY, [_NONE, *colours])
-        _pair(table, x, y, None if by == _NONE else by)
+        counted_by = None if isinstance(bench.chosen, InputError) else bench.chosen.counts
+        _pair(table, x, y, None if by == _NONE else by, counted_by)
     else:
         most = _MOST_IN_MATRIX if view == "matrix" else _MOST_CORRELATED
         setting = settings.EXPLORED.among(numeric, numeric[: 4 if view == "matrix" else 12])
@@ -57,7 +58,7 @@ def explore(bench: Workbench) -> None:
     if bench.source.prepared.test is not None:
         show.caption("These are the training rows alone.")
     if not isinstance(bench.chosen, InputError) and (bench.chosen.weights or bench.chosen.counts):
-        show.caption("Here every row counts once, whatever its weight or count.")
+        show.caption("In these summaries every row counts once, whatever its weight or count.")
 
 
 def _pick(label: str, setting: Setting[str], names: list[str]) -> str:
@@ -73,9 +74,9 @@ def _columns(table: Table, name: str, by: str | None) -> None:
         show.table(every.loc[sorted(every.index, key=lambda each: each != name)])
 
 
-def _pair(table: Table, x: str, y: str, by: str | None) -> None:
+def _pair(table: Table, x: str, y: str, by: str | None, counted_by: str | None) -> None:
     try:
-        figure, r = _pair_figure(table, x, y, by)
+        figure, r = _pair_figure(table, x, y, by, counted_by)
     except InputError as error:
         show.warning(str(error))
         return
@@ -124,12 +125,12 @@ def _distribution(
 
 @derived()
 def _pair_figure(
-    table: Table, x: str, y: str, by: str | None
+    table: Table, x: str, y: str, by: str | None, counted_by: str | None
 ) -> tuple[figures.Figure, float | None]:
     frame = table.frame
     are_numbers = x != y and {column_kind(frame[x]), column_kind(frame[y])} == {"number"}
     r = float(tables.correlations(frame[[x, y]]).iloc[0, 1]) if are_numbers else None
-    return figures.pair_figure(frame, x, y, by), r
+    return figures.pair_figure(frame, x, y, by, counted_by), r
 
 
 @derived()
@@ -143,7 +144,11 @@ def _together(table: Table, names: tuple[str, ...], view: str) -> figures.Figure
 
 
 def _written(summaries: pd.DataFrame) -> pd.DataFrame:
-    counts = {name: summaries[name].map("{:,.0f}".format) for name in ("count", "missing")}
-    return (
-        summaries.map(lambda value: number(value, 6)).assign(**counts).set_axis(_HEADINGS, axis=1)
+    def in_words(row: pd.Series) -> list[str]:
+        counts = [f"{row[name]:,.0f}" for name in ("count", "missing")]
+        rest = row.drop(["count", "missing"])
+        return [*counts, *(number(value, telling_digits(value, row["sd"])) for value in rest)]
+
+    return pd.DataFrame(
+        [in_words(row) for _, row in summaries.iterrows()], summaries.index, _HEADINGS
     )

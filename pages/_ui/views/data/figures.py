@@ -8,7 +8,7 @@ import pandas as pd
 
 from core import InputError, tables
 from core.arrays import Floats
-from core.design import MOST_POINTS, Variable, sample_rows
+from core.design import MOST_POINTS, Variable, cases_at_each_place, read_counts, sample_rows
 from core.spelling import sorted_levels
 from core.tables import column_kind
 
@@ -39,6 +39,19 @@ def positions(column: pd.Series, seed: int = 0) -> tuple[np.ndarray, dict]:
     return codes, marks.small_category_axis(str(column.name), levels)
 
 
+def counts_in(frame: pd.DataFrame, name: str | None) -> Floats | None:
+    """Return how many cases each row stands for, if the named column can say."""
+    if name is None or name not in frame:
+        return None
+    try:
+        known = frame[name].dropna()
+        return (
+            pd.Series(read_counts(known), known.index).reindex(frame.index, fill_value=1).to_numpy()
+        )
+    except InputError:  # the model refuses these counts, and says why
+        return None
+
+
 def histogram_figure(name: str, edges: Floats, counts: Mapping[str, Floats]) -> Figure:
     figure = new_figure(name, "Rows", _SHORT).update_layout(barmode="stack")
     for at, (group, heights) in enumerate(counts.items()):
@@ -56,7 +69,9 @@ def counts_figure(name: str, counts: pd.DataFrame, height: int = _SHORT) -> Figu
     return figure.update_xaxes(marks.category_axis(tuple(counts.index)))
 
 
-def pair_figure(frame: pd.DataFrame, x: str, y: str, by: str | None) -> Figure:
+def pair_figure(
+    frame: pd.DataFrame, x: str, y: str, by: str | None, counted_by: str | None
+) -> Figure:
     kinds = [column_kind(frame[name]) for name in (x, y)]
     for name, kind in zip((x, y), kinds, strict=True):
         if kind == "category" and not tables.can_group(frame[name]):
@@ -70,12 +85,13 @@ def pair_figure(frame: pd.DataFrame, x: str, y: str, by: str | None) -> Figure:
     if sorted(kinds) == ["category", "number"]:
         level, value = (x, y) if kinds[0] == "category" else (y, x)
         return _boxes(frame, level, value, by if by and tables.can_group(frame[by]) else None)
-    return _scatter(frame, x, y, by)
+    return _scatter(frame, x, y, by, counted_by)
 
 
 def heat_map(found: pd.DataFrame) -> Figure:
     names, places = tuple(found), np.arange(len(found))
     figure = new_figure(height=_TALL + 8 * max(len(found) - 12, 0))
+    figure.name = "Chart of the correlation between each pair of columns"
     figure.add(
         "heatmap",
         x=places,
@@ -102,6 +118,7 @@ def matrix_figure(frame: pd.DataFrame) -> Figure:
     """Draw each pair of columns once, below the diagonal."""
     shown, side = frame.iloc[sample_rows(len(frame), _POINTS_A_PANEL)], frame.shape[1] - 1
     figure = new_figure(height=_TALL - 20).update_layout(margin_t=8)
+    figure.name = "Charts of each pair of columns"
     for number, (across, up) in enumerate(combinations(range(side + 1), 2), start=1):
         x, y, suffix = shown.iloc[:, across], shown.iloc[:, up], str(number) * (number > 1)
         dots = marks.points(x, y, shown.index, size=7 if len(shown) < 40 else 4, opacity=0.6)
@@ -130,24 +147,29 @@ def split_figure(training: pd.DataFrame, test: pd.DataFrame, target: str) -> Fig
     return marks.label_sample(figure, len(shown), len(both))
 
 
-def _scatter(frame: pd.DataFrame, x: str, y: str, by: str | None) -> Figure:
+def _scatter(frame: pd.DataFrame, x: str, y: str, by: str | None, counted_by: str | None) -> Figure:
     shown = frame.iloc[sample_rows(len(frame))]
     (xs, x_axis), (ys, y_axis) = positions(shown[x]), positions(shown[y], seed=1)
     figure = (
         new_figure(x, y, _TALL).update_xaxes(x_axis, nticks=None).update_yaxes(y_axis, nticks=None)
     )
+    counts = counts_in(shown, counted_by)
     if by is None:
-        figure.add_trace(marks.points(xs, ys, shown.index))
+        figure.add_trace(marks.points(xs, ys, shown.index, counts=counts))
     elif column_kind(shown[by]) == "number" and shown[by].nunique() > len(GROUP_COLOURS):
         bar = {"thickness": 12, "title": {"text": plot_text(by), "side": "right"}}
         shades = {"color": shown[by].to_numpy(float), "colorscale": "Viridis", "colorbar": bar}
-        figure.add_trace(marks.points(xs, ys, shown.index, **shades))
+        figure.add_trace(marks.points(xs, ys, shown.index, counts=counts, **shades))
     else:
         groups = tables.as_groups(shown[by])
+        most = cases_at_each_place(xs, ys, groups.cat.codes, counts=counts).max()
         for at, level in enumerate(groups.cat.categories):
             rows = (groups == level).to_numpy()
             index, style = shown.index[rows], group_style(at)
+            style |= {"counts": None if counts is None else counts[rows], "most_count": most}
             figure.add_trace(marks.points(xs[rows], ys[rows], index, level, len(shown), **style))
+    if any(map(marks.has_sizes, figure.traces)):
+        figure.note = marks.SIZE_NOTE
     return marks.label_sample(figure, len(shown), len(frame))
 
 

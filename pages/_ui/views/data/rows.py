@@ -9,6 +9,7 @@ import streamlit as st
 
 from core import InputError
 from core.design import row_numbers
+from core.rounding import rounded_for_reading
 from core.steps import AddRow
 from core.tables import Edits, Table, column_kind, rows_sorted_by, with_typed_cell, written_number
 
@@ -43,15 +44,19 @@ def row_editor(bench: Workbench) -> None:
             first = widgets.number(
                 "First row shown", settings.FIRST_ROW.between(1, n_rows), step=height, width=170
             )
+        page = table.frame.loc[order[first - 1 : first - 1 + height]]
+        readable = _readable(page, edits)
+        if not readable.equals(page) and widgets.toggle("Every digit", settings.EVERY_DIGIT):
+            readable = page
         if edits != Edits():
             _withdrawal_controls(edits)
-    page = table.frame.loc[order[first - 1 : first - 1 + height]]
     # The grid keeps its place for as long as its key and cells stay the same. It shows its own
     # edits on top of those cells.
     key = widgets.key_for("grid of rows", _content(source.original, page, edits))
     if key not in st.session_state:  # it is new, or was out of view
-        st.session_state[_IN_GRID] = *_editable(table, page, edits), {}
-    shown, columns, taken = st.session_state[_IN_GRID]
+        whole, _ = _editable(table, page, edits)
+        st.session_state[_IN_GRID] = *_editable(table, readable, edits), whole, {}
+    shown, columns, whole, taken = st.session_state[_IN_GRID]
     grid.data_editor(
         shown,
         column_config=columns,
@@ -60,7 +65,7 @@ def row_editor(bench: Workbench) -> None:
         num_rows="add",  # this turns off the grid's own sorting, which puts 100 before 20
         height=min(38 + 35 * (len(page) + 1), 283),
         key=key,
-        on_change=partial(_take_edits, bench, page, shown, key, taken),
+        on_change=partial(_take_edits, bench, page, shown, whole, key, taken),
     )
     sorting = choices.get(settings.SORT_BY), choices.get(settings.SORT_DOWN)
     place = f"{source.file.digest if source.file else source.original.digest} {first} {sorting}"
@@ -79,7 +84,16 @@ def _sort_controls(table: Table) -> pd.Index:
 
 
 def _content(original: Table, page: pd.DataFrame, edits: Edits) -> object:
-    return original, tuple(page.index), edits
+    return original, tuple(page.index), edits, choices.get(settings.EVERY_DIGIT)
+
+
+def _readable(page: pd.DataFrame, edits: Edits) -> pd.DataFrame:
+    """Return the page with the digits that matter. What the user typed keeps all of its own."""
+    readable = page.copy()
+    for name, column in page.select_dtypes("floating").items():
+        is_typed = page.index.isin([row for row, edited, _ in edits.cells if edited == name])
+        readable[name] = column.where(is_typed, rounded_for_reading(column))
+    return readable
 
 
 def _editable(
@@ -108,12 +122,18 @@ def _editable(
 
 
 def _take_edits(
-    bench: Workbench, page: pd.DataFrame, shown: pd.DataFrame, key: str, taken: Cells
+    bench: Workbench,
+    page: pd.DataFrame,
+    shown: pd.DataFrame,
+    whole: pd.DataFrame,
+    key: str,
+    taken: Cells,
 ) -> None:
     """Keep the cells that were edited. One that is refused does not hold up the others.
 
     Each time, the grid sends all the cells that differ from those `shown`. The ones that were
-    `taken` already may have been undone since, and one that is no longer sent was put back.
+    `taken` already may have been undone since, and one that is no longer sent was put back. A cell
+    that reads as it was shown has its `whole` value, with every digit.
     """
     state = st.session_state[key]
     sent = {
@@ -129,6 +149,8 @@ def _take_edits(
     changed |= {cell: value for cell, value in sent.items() if (cell, value) not in taken.items()}
     for (position, column), value in changed.items():
         row = int(page.index[position])
+        if value == shown.at[position, column]:
+            value = whole.at[position, column]
         try:
             if column == "use":
                 edits = edits.with_row(row, value, len(original.frame))

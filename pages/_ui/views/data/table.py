@@ -9,7 +9,7 @@ from ...kit import show
 from ...state import Workbench, derived
 from . import file_options
 from .columns import column_controls
-from .overview import overview
+from .overview import other_columns, overview
 from .rows import row_editor
 
 _described = derived()(lambda table: describe_columns(table.frame))
@@ -18,6 +18,7 @@ _described = derived()(lambda table: describe_columns(table.frame))
 def first_look(bench: Workbench) -> None:
     overview(bench)
     _notes(bench)
+    other_columns(bench)
     rows, columns, options, paste = st.tabs(
         ["Rows", "Columns", "How it was read", "Paste a table"], key="data tabs", on_change="rerun"
     )

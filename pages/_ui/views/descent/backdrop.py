@@ -1,5 +1,6 @@
 """The data that the model moves over during descent, with the exact fit to aim at."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +13,7 @@ from core.solvers import ModelProblem
 from ...kit.figures import DATA, EXACT, Figure, Trace, group_style, marks
 from .figures import Limits, small_figure, small_scene
 
-MOST_POINTS = 1_000  # the chart is small
+MOST_POINTS = 400  # each has a residual that moves in every frame
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,11 +21,12 @@ class Backdrop:
     figure: Figure
     limits: list[Limits]
     note: str  # that only a sample is drawn, if so
+    places: Sequence[np.ndarray] = ()  # of the rows, by axis, if the model passes above or below
+    titles: Sequence[str] = ()  # of the axes, if it is 3-D
 
 
 def backdrop(problem: ModelProblem, outline: Outline) -> Backdrop:
-    everything = problem.design.points
-    shown = everything.sample(MOST_POINTS)
+    shown = problem.design.points.sample(MOST_POINTS)
     draws = {"plane": _plane, "boundary": _classes, "fitted": _diagonal, "log-odds": _diagonal}
     return draws.get(outline.kind, _lines)(problem, outline, shown)
 
@@ -45,13 +47,16 @@ def _lines(problem: ModelProblem, outline: Outline, shown: Points) -> Backdrop:
     limits = [padded(outline.places[0], 0.04), _heights(problem, outline, shown)]
     figure = small_figure("Row", shown.target.mean_label, limits)
     if outline.kind == "mean":
-        figure.add_trace(_points(np.asarray(row_numbers(shown.index)), shown.y, shown, shown))
+        across = np.asarray(row_numbers(shown.index))
+        figure.add_trace(_points(across, shown.y, shown, shown))
     elif outline.kind == "levels":
         (variable,) = shown.variables.values()
         figure = small_figure(variable.name, shown.target.mean_label, limits)
-        figure.add_trace(_points(marks.jitter(shown.inputs[variable.name]), shown.y, shown, shown))
+        across = marks.jitter(shown.inputs[variable.name])
+        figure.add_trace(_points(across, shown.y, shown, shown))
         figure.update_xaxes(marks.category_axis(variable.levels or ()))
     else:
+        across = shown.inputs[shown.numeric[0].name]
         figure = _groups(problem.design.points, shown, limits)
     if problem.optimum is not None:
         x, y = outline.places[0], outline.predictions(problem, problem.optimum)
@@ -59,7 +64,8 @@ def _lines(problem: ModelProblem, outline: Outline, shown: Points) -> Backdrop:
             np.concatenate([[*v[strand], np.nan] for strand in outline.strands]) for v in (x, y)
         ]
         figure.add_trace(_exact_line(*gapped))
-    return Backdrop(figure, limits, _sample_note(len(shown), len(problem.design.points)))
+    note = _sample_note(len(shown), len(problem.design.points))
+    return Backdrop(figure, limits, note, [across, shown.y])
 
 
 def _groups(everything: Points, shown: Points, limits: list[Limits]) -> Figure:
@@ -91,7 +97,9 @@ def _plane(problem: ModelProblem, outline: Outline, shown: Points) -> Backdrop:
         marker={"color": DATA, "size": marks.marker(4 * len(shown))["size"] / 2},
         hoverinfo="skip",
     )
-    return Backdrop(figure, limits, _sample_note(len(shown), len(problem.design.points)))
+    note = _sample_note(len(shown), len(problem.design.points))
+    places = [shown.inputs[first.name], shown.inputs[second.name], shown.y]
+    return Backdrop(figure, limits, note, places, titles)
 
 
 def _classes(problem: ModelProblem, outline: Outline, shown: Points) -> Backdrop:
@@ -132,7 +140,7 @@ def _points(
     x: np.ndarray, y: np.ndarray, rows: Points, among: Points, name: str = "", group: int = 0
 ) -> Trace:
     """Return markers for these rows, sized as suits all those that they are drawn `among`."""
-    style = {"size": 9 if len(among) < 40 else 5, **group_style(group)}
+    style = {"size": 9 if len(among) < 40 else 7, **group_style(group)}
     most = 0 if among.counts is None else among.counts.max()
     return marks.points(x, y, rows.index, name, len(among), rows.counts, most, **style)
 

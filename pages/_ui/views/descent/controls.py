@@ -1,4 +1,4 @@
-"""The settings beside the player."""
+"""The settings above the player: the learning rate, and a door for the rest."""
 
 from dataclasses import fields, replace
 from functools import partial
@@ -9,12 +9,12 @@ import streamlit as st
 from core import descent
 from core.arrays import round_down
 from core.design import Design
-from core.models import all_solvers
 from core.solvers import ModelProblem, batch_within
 from core.wording import compact, counted
 
 from ...kit import widgets
 from ...state import SETTINGS, Setting, Workbench, as_text, choices, course, settings
+from ...state.optimiser import followed_solver, optimiser_in_force
 from ...state.parsers import within
 from .race import Entrant, Race, Start, problem_of, start_name
 from .rate import choose_rate
@@ -27,22 +27,18 @@ _FARTHEST_START = 1e60
 
 
 def choose_race(bench: Workbench) -> tuple[ModelProblem, Race, widgets.Door]:
-    """Offer the settings. The rate is on top, but is filled in last: it depends on the rest."""
+    """Offer the settings. The rate comes first, but is filled in last: it depends on the rest."""
     ridge = bench.penalty.strength if bench.penalty_kind == "ridge" and bench.penalty else 0.0
     design = bench.wide_design if ridge else bench.design
-    top, middle = st.container(key="descent_rate", gap=None), st.container()
-    below = st.container()
+    top = st.container(horizontal=True, vertical_alignment="center", key="descent_pace")
     more = widgets.Door("More settings", "descent_settings")
     with more:
-        convention = _choose_convention(design)
-    with below:
+        effort, rivals = st.container(), st.container()
         standardise = _choose_scaling(design, ridge)
+        convention = _choose_convention(design)
     problem = problem_of(design, standardise, convention, ridge)
-    with middle:
-        # It starts as the sidebar's solver, if the user has picked one that descends.
-        solver = all_solvers()[bench.solver if choices.is_made(settings.SOLVER) else "gd"]
-        usual = solver.rule.name if solver.rule else "gd"
-        name = widgets.select("Optimiser", settings.OPTIMISER.usually(usual))
+    name, solver = choices.get(optimiser_in_force(bench)), followed_solver(bench)
+    with more, effort:
         steps, batch_size = _choose_effort(problem, descent.OPTIMISERS[name], solver.batch_size)
     optimiser = descent.watchable(problem, descent.OPTIMISERS[name], batch_size)
     with more:
@@ -53,13 +49,12 @@ def choose_race(bench: Workbench) -> tuple[ModelProblem, Race, widgets.Door]:
             f"Start from {start_name(problem)}",
             on_click=choices.forget,
             args=(settings.START,),
-            width="stretch",
         )
     with top:
         limit = run.optimiser.stable_rate(problem.terrain.steepest)
         run = descent.at_rate(run, choose_rate(optimiser.rate, limit, problem.loss.is_quadratic))
-    with below:
-        entrants = _choose_entrants(problem, run, more)
+    with more, rivals:
+        entrants = _choose_entrants(problem, run)
     if len(entrants) == 1 and choices.is_made(settings.STEPS):  # a race is about who arrives first
         entrants = (replace(entrants[0], run=replace(run, in_full=True)),)
     return problem, Race(entrants, start), more
@@ -128,7 +123,7 @@ def choose_start(problem: ModelProblem) -> Start:
         "Start ⟦θ⟧, standardised" if problem.is_standardised else "Start ⟦θ⟧, in the data’s units",
         settings.START,
         placeholder="The mean, with no slopes" if problem.start.any() else "All zeros",
-        help="A number for each coefficient, with commas between. Or click on the contours.",
+        help="A number for each coefficient, with commas between. Or click in the Contours view.",
     )
     if not text.strip():
         return None
@@ -143,9 +138,7 @@ def choose_start(problem: ModelProblem) -> Start:
     return None
 
 
-def _choose_entrants(
-    problem: ModelProblem, run: descent.Run, more: widgets.Door
-) -> tuple[Entrant, ...]:
+def _choose_entrants(problem: ModelProblem, run: descent.Run) -> tuple[Entrant, ...]:
     """Return the run and its rivals, each of which differs from it in one thing."""
     kind = widgets.select("Race against", settings.RACE)
     if kind == "rates":
@@ -162,8 +155,7 @@ def _choose_entrants(
             "Batch sizes", settings.BATCHES, run.batch_size or n_rows, usual, 1, n_rows
         )
         return tuple(_with_batch(run, size, n_rows) for size in dict.fromkeys(map(int, sizes)))
-    with more:
-        rivals = _choose_rivals(run.optimiser) if kind == "optimisers" else []
+    rivals = _choose_rivals(run.optimiser) if kind == "optimisers" else []
     runs = [run, *(_with_rule(problem, run, descent.OPTIMISERS[name]) for name in rivals)]
     return tuple(Entrant(each.optimiser.title, each) for each in runs)
 
@@ -185,7 +177,9 @@ def _choose_numbers(
     default = ", ".join(as_text(each) for each in usual if each != first)
     found = _numbers(widgets.text_input(label, setting.usually(default)), lowest, highest)
     if not found:
-        st.warning(f"Type numbers from {compact(lowest)} to {compact(highest)}, such as {default}.")
+        choices.warn(
+            f"Type numbers from {compact(lowest)} to {compact(highest)}, such as {default}."
+        )
     return [first, *_at_most_three([each for each in dict.fromkeys(found) if each != first])]
 
 

@@ -33,12 +33,11 @@ _SLANTS = (0.82, 1.45), (1.18, 1.18), (1.45, 0.82)
 _EYES = [(x * a, y * b) for a, b in _SLANTS for x in (1, -1) for y in (-1, 1)]
 _EYE_HEIGHT = 1.4
 _LOG_FROM = 100  # the ratio of highest to lowest beyond which an axis is logarithmic
-_LONGEST_TITLE = 26
-_LONGEST_SCENE_TITLE = 24
+_LONGEST_TITLE = 40
 
 
 def small_figure(x_title: str, y_title: str, limits: Sequence[Limits]) -> Figure:
-    """Return a flat chart with fixed axes, for a quarter of the player."""
+    """Return a flat chart with fixed axes, for one of the player's views."""
     return Figure(_small_layout(x_title, y_title, limits))
 
 
@@ -59,15 +58,16 @@ def _small_layout(x_title: str, y_title: str, limits: Sequence[Limits]) -> dict[
 
 
 def small_scene(titles: Sequence[str], limits: Sequence[Limits], eye: Eye) -> Figure:
-    axes = scene(*(shortened(title, _LONGEST_SCENE_TITLE) for title in titles))
+    """Return a 3-D chart whose own titles are unseen, since the player writes them upright."""
+    axes = scene(*titles)
     for settings, ends in zip(axes.values(), limits, strict=True):
-        settings["title"]["font"] = {"size": 13}
+        settings["title"]["font"] = {"size": 1, "color": translucent(MUTED, 0)}
         settings |= {"range": list(ends), "nticks": 4, "showspikes": False, "zeroline": False}
         settings |= {"tickfont": {"size": 11}, "exponentformat": "B", "tickangle": 0}
         del settings["gridcolor"]  # left to the theme
     view = {
-        "camera": {"eye": dict(zip("xyz", eye, strict=True)), "center": {"z": -0.24}},
-        "aspectratio": {"x": 1.05, "y": 1.05, "z": 0.75},
+        "camera": {"eye": dict(zip("xyz", eye, strict=True)), "center": {"z": -0.2}},
+        "aspectratio": {"x": 1.07, "y": 1.07, "z": 0.77},
     }
     margin = dict.fromkeys("lrtb", 0)
     return Figure({"margin": margin, "scene": axes | view, "showlegend": False})
@@ -96,7 +96,7 @@ def surface_figure(
     landscape: Landscape, titles: Sequence[str], heights: Limits, exact: Floats | None, eye: Eye
 ) -> Figure:
     """Draw the loss in 3-D. `exact` is the optimum's position on the plane, then its loss."""
-    figure = small_scene([*titles, ""], [*landscape.window.limits, heights], eye)
+    figure = small_scene([*titles, "Loss J"], [*landscape.window.limits, heights], eye)
     x, y = landscape.axes
     low, high = landscape.losses.min(), heights[1]
     step = (high - low) / _RINGS

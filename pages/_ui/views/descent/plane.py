@@ -12,7 +12,10 @@ from core.wording import listing
 
 from ...kit import show, widgets
 from ...state import choices, derived, settings
+from .figures import shortened
 from .race import Race, start_name, walks_of
+
+_LONGEST_NAME = 26
 
 
 def term_name(problem: ModelProblem, term: int) -> str:
@@ -22,9 +25,22 @@ def term_name(problem: ModelProblem, term: int) -> str:
 
 
 def axis_titles(problem: ModelProblem, plane: descent.Plane) -> list[str]:
-    """Return the axes' titles. “std.” comes first, so that it is kept when a long one is cut."""
-    names = [term_name(problem, term) for term in plane.terms] or plane.names
-    return [f"std. {name}" if problem.is_standardised else name for name in names]
+    """Return the axes' titles. A long name is cut, so that what follows it is kept."""
+    scale = " (scaled)" if problem.is_standardised else ""
+    if not plane.terms:
+        return [f"{name}{scale}" for name in plane.names]
+    return [
+        f"{_plain_name(problem, term)} {theta_symbol(problem.design, term)}{scale}"
+        for term in plane.terms
+    ]
+
+
+def _plain_name(problem: ModelProblem, term: int) -> str:
+    has_intercept = problem.design.spec.intercept
+    if has_intercept and term == 0:
+        return "Intercept"
+    is_line = problem.n_terms - has_intercept == 1 and problem.design.points.numeric
+    return "Slope" if is_line else shortened(problem.names[term], _LONGEST_NAME)
 
 
 def choose_window(problem: ModelProblem, race: Race, more: widgets.Door) -> descent.Window:
@@ -87,5 +103,5 @@ def _what_is_held(problem: ModelProblem, plane: descent.Plane, kind: str) -> str
         )
     return (
         f"The surface and contours are a slice, {held}. Descent moves all {n_terms} coefficients, "
-        "so they show the path’s shadow on the slice. Its true loss is under Loss by step."
+        "so they show the path’s shadow on the slice. Its true loss is by the Play bar."
     )

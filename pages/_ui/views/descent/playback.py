@@ -39,12 +39,21 @@ def _playback(problem: ModelProblem, race: Race, window: Window, story: str, nea
         ]
     # A run that ended sooner has the same frames up to its last, on which it then stays.
     steps = max(walks, key=lambda walk: walk.steps[-1]).steps.tolist()
-    status = _status(problem, race, walks, terms)
-    return Playback(story, steps, drawn, status, _rule(problem, race, walks[0], terms))
+    return Playback(
+        story,
+        steps,
+        drawn,
+        views.guide(problem),
+        _status(problem, race, walks),
+        [_coefficients(problem, walks[0], terms)],
+        _rule(problem, race, walks[0], terms),
+    )
 
 
 def figure_text(value: float) -> str:
     """Return four decimals where that is natural, so that the digits hold still in play."""
+    if 1e6 <= abs(value) < 1e10:  # and no power of ten while the whole number is short
+        return f"{value:,.0f}".replace("-", "−")
     return decimals(value) if 0.01 <= abs(value) < 100 else compact(value, 5)
 
 
@@ -54,13 +63,11 @@ def _terms_to_follow(problem: ModelProblem, window: Window, walk: Walk) -> tuple
     return window.plane.terms or pair_to_draw(problem, anchor_of(problem, walk))
 
 
-def _status(
-    problem: ModelProblem, race: Race, walks: list[Walk], terms: tuple[int, ...]
-) -> list[Json]:
+def _status(problem: ModelProblem, race: Race, walks: list[Walk]) -> list[Json]:
     if len(walks) == 1:
-        return [_standing(problem, walks[0], terms, "")]
+        return [_standing(problem, walks[0], "Loss")]
     return [
-        _standing(problem, walk, (), f"{entrant.name}:  ")
+        _standing(problem, walk, f"{entrant.name}: loss")
         | {"key": key, "colour": views.run_style(index)["colour"]}
         for index, (entrant, walk, key) in enumerate(
             zip(race.entrants, walks, views.SYMBOLS.values(), strict=False)
@@ -68,17 +75,19 @@ def _status(
     ]
 
 
-def _standing(problem: ModelProblem, walk: Walk, terms: tuple[int, ...], name: str) -> Json:
-    symbols = [theta_symbol(problem.design, term) for term in terms]
-    if symbols and problem.is_standardised:
-        symbols[0] = f"Standardised {symbols[0]}"
-    parts = [f"{name}J = ", *(f"{_GAP}{each} = " for each in symbols)]
-    followed = np.vstack([walk.losses, walk.path.T[list(terms)]])
-    columns = [map(figure_text, values) for values in followed.tolist()]
+def _standing(problem: ModelProblem, walk: Walk, opening: str) -> Json:
+    parts, columns = [f"{opening} J = "], [map(figure_text, walk.losses.tolist())]
     if problem.optimum is not None:
-        parts += [_GAP if terms else ",  ", " from exact"]
+        parts += [",  ", " from exact"]
         columns.append(map(partial(percentage, digits=2), distances(problem, walk).tolist()))
     return line_of_text(parts, list(zip(*columns, strict=True)))
+
+
+def _coefficients(problem: ModelProblem, walk: Walk, terms: tuple[int, ...]) -> Json:
+    first, *rest = (f"{theta_symbol(problem.design, term)} = " for term in terms)
+    scale = "Standardised " if problem.is_standardised else ""
+    frames = [[*map(figure_text, theta)] for theta in walk.path[:, list(terms)].tolist()]
+    return line_of_text([scale + first, *(_GAP + each for each in rest)], frames)
 
 
 def _rule(problem: ModelProblem, race: Race, walk: Walk, terms: tuple[int, ...]) -> list[Json]:

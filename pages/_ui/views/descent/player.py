@@ -31,7 +31,9 @@ class Playback:
     story: str  # the player rewinds when this changes
     steps: list[int]  # the step that each frame shows
     views: list[Json]
+    guide: str  # stands in the verdict's place until the run has ended
     status: list[Json]
+    coefficients: list[Json]
     rule: list[Json]
 
 
@@ -76,9 +78,16 @@ def _take_lead(name: str) -> None:
 
 
 def view(
-    name: str, title: str, hint: str, drawn: Still, layers: list[Json], clickable: bool = False
+    name: str,
+    title: str,
+    hint: str,
+    drawn: Still,
+    layers: list[Json],
+    clickable: bool = False,
+    titles: Sequence[str] = (),
 ) -> Json:
-    caption = {"name": name, "title": title, "hint": hint}
+    """Return one of the player's charts. A 3-D one needs the `titles` of its axes."""
+    caption = {"name": name, "title": title, "hint": hint, "titles": list(titles)}
     return caption | {"figure": drawn, "layers": layers, "clickable": clickable}
 
 
@@ -104,6 +113,11 @@ def link(starts: Floats, ends: Floats, limits: Sequence[Limits], **style: Any) -
 def moving(axes: list[Json], **style: Any) -> Json:
     """Return a layer of points with a `fixed` or a `changing` coordinate on each axis."""
     return {"kind": "moving", "axes": axes, **style}
+
+
+def misses(axes: list[Json], rows: Floats, limits: Sequence[Limits], **style: Any) -> Json:
+    """Return a layer that joins each of `rows` to its prediction, which moves on `axes`."""
+    return {"kind": "misses", "axes": axes, "rows": _points(rows, limits), **style}
 
 
 def fixed(values: Floats, limits: Limits) -> Json:

@@ -24,11 +24,11 @@ def choose_rate(default: float, limit: float, is_exact: bool) -> float:
         "Learning rate α",
         setting,
         step=round_down(choices.get(setting)) / 10,
-        help="How far each step goes for a given slope. Type a number, or use the slider.",
     )
     rungs = _ladder(limit if limit < math.inf else 10 * default, rate)
     # As text, because Streamlit takes any two floats within 5e-12 for the same option.
-    st.select_slider(
+    slide = st.container(key="descent_ladder", gap=None)
+    slide.select_slider(
         "Learning rate, on a logarithmic scale",
         [as_text(rung) for rung in rungs],
         as_text(rate),
@@ -37,7 +37,7 @@ def choose_rate(default: float, limit: float, is_exact: bool) -> float:
         **widgets.bound("rate slider", as_text(rate), partial(choices.put, settings.RATE)),
     )
     if limit < math.inf:
-        st.html(_limit_mark(rungs, limit, "Stable" if is_exact else "Safe"))
+        slide.html(_limit_mark(rungs, limit, "Stable" if is_exact else "Safe"))
     return rate
 
 

@@ -27,14 +27,11 @@ def offer_scenes(problem: ModelProblem) -> None:
     if problem.optimum is None:
         return
     has_no_valley = problem.is_penalised or problem.n_terms < 2
-    with st.container(horizontal=True, gap="xxsmall", key="descent_scenes"):
-        for title, (staging, meaning) in _SCENES.items():
-            is_barred = has_no_valley and staging is descent.valley
-            st.button(
-                title, help=meaning, on_click=_show, args=(problem, title), disabled=is_barred
-            )
-        race = {"race": "optimisers"}
-        st.button("Race", help="Four optimisers.", on_click=_play, args=(problem, race))
+    for title, (staging, meaning) in _SCENES.items():
+        is_barred = has_no_valley and staging is descent.valley
+        st.button(title, help=meaning, on_click=_show, args=(problem, title), disabled=is_barred)
+    race = {"race": "optimisers"}
+    st.button("Race", help="Four optimisers.", on_click=_play, args=(problem, race))
 
 
 def _show(problem: ModelProblem, title: str) -> None:

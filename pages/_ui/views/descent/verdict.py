@@ -38,7 +38,7 @@ def verdict_shown(problem: ModelProblem, race: Race) -> Json:
 def offer_remedies(problem: ModelProblem, race: Race) -> None:
     tried = _tried_remedies(problem, race)
     if buttons := dict(map(_button_for, tried)) | _other_ways(problem, race):
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(horizontal=True, vertical_alignment="center", key="descent_remedies"):
             for label, changes in buttons.items():
                 st.button(label, on_click=_adopt, args=(changes,))
             show.caption(" ".join(remedy_sentence(each, start_name(problem)) for each in tried))
@@ -46,7 +46,8 @@ def offer_remedies(problem: ModelProblem, race: Race) -> None:
 
 def show_results(problem: ModelProblem, race: Race) -> None:
     if len(race.entrants) > 1:
-        show.table(_results(problem, race, walks_of(problem, race)))
+        with st.container(key="descent_results"):
+            show.table(_results(problem, race, walks_of(problem, race)))
 
 
 def penalty_notes(problem: ModelProblem, chosen: Penalty | None) -> list[str]:

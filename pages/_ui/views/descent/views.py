@@ -12,10 +12,10 @@ from core.models import padded
 from core.solvers import ModelProblem
 
 from ...browser import Still
-from ...kit.figures import DASHES, EXACT, INK, RUN_COLOURS, Json, jitter
+from ...kit.figures import DASHES, EXACT, INK, RESIDUAL, RUN_COLOURS, Json, jitter
 from ...state import derived
 from . import figures, player
-from .backdrop import backdrop
+from .backdrop import MOST_POINTS, Backdrop, backdrop
 from .figures import Limits
 from .plane import axis_titles
 
@@ -24,7 +24,6 @@ _MOST_MOVING_VALUES = 40_000
 _CLEARANCE = 0.3  # of the bowl's height, so that the floor shows beneath it
 _LONG_RACE = 100
 _MODEL_HINTS = {
-    "plane": "drag to turn",
     "boundary": "the line is where P = ½",
     **dict.fromkeys(["fitted", "log-odds"], "dashed: a perfect prediction"),
 }
@@ -56,9 +55,7 @@ def surface_view(
     heights = _heights(landscape, paths[0][0, -1])
     limits = [*window.limits, heights]
     layers = _trails(paths, limits, names, beads=True, bold=True)
-    hint = "height is the loss J; drag to turn"
-    if is_slice:
-        hint = f"a slice; {hint}"
+    hint = "other coefficients held still" if is_slice else "lower is a better fit"
     if len(limits) == 3:
         layers.insert(0, player.shadow(paths[0], limits, colour=INK, opacity=0.35, width=3))
         if (exact := exact_place(problem, window)) is not None:  # seen through the near wall too
@@ -70,7 +67,8 @@ def surface_view(
     drawn = _surface_chart(problem, window, heights)
     if len(limits) == 2:
         return player.view("surface", "Loss", "a curve, as ⟦θ⟧ is one number", drawn, layers, True)
-    return player.view("surface", "Loss surface", hint, drawn, layers)
+    title, titles = _titled("Loss surface", problem), axis_titles(problem, window.plane)
+    return player.view("surface", title, hint, drawn, layers, titles=[*titles, "Loss J"])
 
 
 def contour_view(
@@ -81,7 +79,10 @@ def contour_view(
     arrow = player.link(paths[0], arrows, window.limits, shape="arrow", colour=INK, radius=8)
     layers = _trails(paths, window.limits, names, beads=True)
     drawn = _contour_chart(problem, window)
-    return player.view("contours", "Contours", "the arrow is −∇J", drawn, [*layers, arrow], True)
+    title = _titled("Contours", problem)
+    return player.view(
+        "contours", title, "the arrow points downhill", drawn, [*layers, arrow], True
+    )
 
 
 def slope_view(problem: ModelProblem, window: Window, walks: list[Walk]) -> Json:
@@ -93,18 +94,20 @@ def slope_view(problem: ModelProblem, window: Window, walks: list[Walk]) -> Json
 
 
 def model_view(problem: ModelProblem, walks: list[Walk]) -> Json:
-    outline, drawn, limits, note = _model_chart(problem)
+    outline, drawn, behind = _model_chart(problem)
     size = len(outline.matrix) * sum(len(walk.steps) for walk in walks)
     has_room = outline.kind == "boundary" or size < _MOST_MOVING_VALUES
     shown = walks if has_room and outline.kind not in ("plane", "fitted", "log-odds") else walks[:1]
     layers = [
-        _model_layer(problem, outline, walk.path, limits) | run_style(index)
+        _model_layer(problem, outline, walk.path, behind.limits) | run_style(index)
         for index, walk in enumerate(shown)
     ]
-    dashed = "" if problem.optimum is None else "dashed: the exact fit"
-    hint = note or _MODEL_HINTS.get(outline.kind, dashed)
-    title = "Model" if len(shown) == len(walks) else "First run’s model"
-    return player.view("model", title, hint, drawn, layers[::-1])
+    if outline.kind != "boundary":
+        layers.append(_misses_layer(problem, outline, walks[0].path, behind))
+    dashed = "" if problem.optimum is None or outline.kind == "plane" else "dashed: the exact fit"
+    hint = behind.note or _MODEL_HINTS.get(outline.kind, dashed)
+    title = "Model on the data" if len(shown) == len(walks) else "First run’s model"
+    return player.view("model", title, hint, drawn, layers[::-1], titles=behind.titles)
 
 
 def loss_view(problem: ModelProblem, walks: list[Walk]) -> Json:
@@ -122,6 +125,19 @@ def loss_view(problem: ModelProblem, walks: list[Walk]) -> Json:
     if least:
         hints.append("dashed: the least possible")
     return player.view("loss", "Loss by step", "; ".join(hints), Still(figure.plain()), layers)
+
+
+def guide(problem: ModelProblem) -> str:
+    """Return how the two views belong together."""
+    kind = _model_chart(problem)[0].kind
+    if kind == "boundary":
+        return "The moving point is the boundary on the data. Downhill, it parts the classes."
+    model = {"curve": "line", "mean": "line", "plane": "plane"}.get(kind, "model")
+    return f"The moving point is the {model} on the data. As it goes downhill, the misses shrink."
+
+
+def _titled(title: str, problem: ModelProblem) -> str:
+    return f"{title} (a slice)" if problem.n_terms > 2 else title
 
 
 def _trails(
@@ -151,13 +167,33 @@ def _model_layer(
         return player.moving(axes, shape="pieces", name="model", width=3, jumps=True)
     predictions = outline.predictions(problem, path)
     if outline.kind in ("fitted", "log-odds"):
-        (observed,) = outline.places
-        heights = jitter(observed, 0.25) if outline.kind == "log-odds" else observed
-        axes = [player.changing(predictions, limits[0]), player.fixed(heights, limits[1])]
+        axes = [player.changing(predictions, limits[0]), player.fixed(_levels(outline), limits[1])]
         return player.moving(axes, shape="dots", name="model", width=6, opacity=0.8)
     axes = [*map(player.fixed, outline.places, limits), player.changing(predictions, limits[-1])]
-    width = 1.5 if outline.kind == "plane" or len(outline.matrix) > 200 else 3
+    width = 1.5 if outline.kind == "plane" or len(outline.matrix) > 200 else 4
     return player.moving(axes, shape="line", name="model", width=width, strands=outline.strands)
+
+
+def _misses_layer(problem: ModelProblem, outline: Outline, path: Floats, behind: Backdrop) -> Json:
+    """Return the residuals: upright, or sideways where the rows themselves move."""
+    limits = behind.limits
+    if not behind.places:
+        predictions, heights = outline.predictions(problem, path), _levels(outline)
+        axes = [player.changing(predictions, limits[0]), player.fixed(heights, limits[1])]
+        rows = np.column_stack([*outline.places, heights])
+    else:
+        predictions = Outline.of_sample(problem.design, MOST_POINTS).predictions(problem, path)
+        axes = [*map(player.fixed, behind.places[:-1], limits)]
+        axes.append(player.changing(predictions, limits[-1]))
+        rows = np.column_stack(behind.places)
+    width, opacity = (2.5, 0.9) if len(rows) < 40 else (1, 0.6)
+    return player.misses(axes, rows, limits, colour=RESIDUAL, width=width, opacity=opacity)
+
+
+def _levels(outline: Outline) -> Floats:
+    """Return the heights of rows that move sideways. Classes are spread, so that each is seen."""
+    (observed,) = outline.places
+    return jitter(observed, 0.25) if outline.kind == "log-odds" else observed
 
 
 @derived()
@@ -190,7 +226,7 @@ def _slope_chart(problem: ModelProblem, window: Window) -> tuple[Still, list[Lim
 
 
 @derived()
-def _model_chart(problem: ModelProblem) -> tuple[Outline, Still, list[Limits], str]:
+def _model_chart(problem: ModelProblem) -> tuple[Outline, Still, Backdrop]:
     outline = outline_of(problem.design)
     behind = backdrop(problem, outline)
-    return outline, Still(behind.figure.plain()), behind.limits, behind.note
+    return outline, Still(behind.figure.plain()), behind

@@ -5,13 +5,15 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from core.demos import EffectPlot, added_variable, effect_plot
+from core.demos import EffectPlot, added_variable, effect_plot, has_squares
 from core.models import Fit, followers_of, free_features, picture_for, typical_inputs
 from core.wording import counted, listing, number
 
 from ...kit import markdown, show, widgets
 from ...kit.figures import DASHES, DATA, MODEL, Figure, Json, group_style, marks, new_figure
+from ...kit.morph import show_morph
 from ...state import Setting, Workbench, choices, derived, settings
+from .squares import squares, suit_own_picture
 from .unseen import picture
 
 _MOST_PANELS = 6
@@ -29,25 +31,18 @@ def _is_against_fitted(fit: Fit) -> bool:
 
 
 def pictures(bench: Workbench) -> None:
-    fit, features = bench.fit, bench.spec.features
-    if len(features) < 2:
-        show.chart(picture(bench), "model")
+    fit = bench.fit
+    views = _views(fit)
+    if len(views) == 1:
+        _whole(bench, 380, suit_own_picture(fit))
         return
-    views = dict(settings.FIT_VIEW.options or {})
-    if _is_against_fitted(fit):
-        views["whole"] = "Against fitted"
-    if not _free(fit):
-        del views["effects"]
-    if fit.model.penalty:
-        del views["added"]
     with st.container(horizontal=True, vertical_alignment="center"):
-        view = widgets.views(
-            settings.FIT_VIEW.among(views, "effects" if is_too_large_to_draw(fit) else None)
-        )
-        if view != "whole":
+        usual = "effects" if "effects" in views and is_too_large_to_draw(fit) else None
+        view = widgets.views(settings.FIT_VIEW.among(views, usual))
+        if view in ("effects", "added"):
             _controls(fit, view)
-    if view == "whole":
-        show.chart(picture(bench, 340), "model")
+    if view in ("whole", "squares"):
+        _whole(bench, 340, view == "squares" or suit_own_picture(fit))
         return
     shown, held = chosen_panels(fit, view), chosen_held(fit)
     height = 330 if len(shown) <= 3 else 215
@@ -64,6 +59,27 @@ def pictures(bench: Workbench) -> None:
             )
             show.chart(figure, f"{view} {at}")
     show.caption(about_effects(fit, held) if view == "effects" else _ABOUT_ADDED)
+
+
+def _views(fit: Fit) -> dict[str, str]:
+    has_several = len(fit.design.spec.features) > 1
+    is_offered = {
+        "whole": True,
+        "squares": has_squares(fit) and not suit_own_picture(fit),
+        "effects": has_several and bool(_free(fit)),
+        "added": has_several and not fit.model.penalty,
+    }
+    titles = dict(settings.FIT_VIEW.options or {})
+    if _is_against_fitted(fit):
+        titles["whole"] = "R², against fitted" if has_squares(fit) else "Against fitted"
+    return {view: title for view, title in titles.items() if is_offered[view]}
+
+
+def _whole(bench: Workbench, height: int, with_squares: bool) -> None:
+    if with_squares:
+        show_morph(squares(bench.fit, bench.truth, height), "model")
+    else:
+        show.chart(picture(bench, height), "model")
 
 
 _ABOUT_ADDED = (

@@ -89,11 +89,11 @@ def learning(fit: Fit) -> None:
 
 
 def picture(bench: Workbench, height: int = 380) -> Figure:
-    return _picture(bench.fit, bench.truth, height)
+    return picture_with(bench.fit, bench.truth, height)
 
 
 @derived()
-def _picture(fit: Fit, truth: Truth | None, height: int) -> Figure:
+def picture_with(fit: Fit, truth: Truth | None, height: int) -> Figure:
     """Return the model's picture, with any truth: a line if the axis decides it, or else marks."""
     figure, rows = model_figure(fit, height), fit.design.points
     kind, some = picture_for(rows), rows.sample(600)

@@ -11,7 +11,7 @@ from core import InputError
 from core.wording import counted, listing
 
 from ...browser import download_button
-from ...kit import show, widgets
+from ...kit import markdown, show, widgets
 from ...shell.lessons import builder
 from ...shell.lessons.bar import add_lesson, go_to_scene
 from ...shell.lessons.builder import Draft
@@ -29,7 +29,8 @@ def draft_panel(draft: Draft) -> None:
         _step(draft, at)
     show.caption(
         "Go to any page, set it up, and add the view from the bar at its foot: first a question, "
-        "then its answer. Words may have *emphasis*, **strong words** and formulas such as $R^2$."
+        "then its answer. Show only a picture where the page would give the answer away. "
+        "Words may have *emphasis*, **strong words** and formulas such as $R^2$."
     )
     can_be_saved = bool(draft.views) and _say_what_it_holds(draft)
     with st.container(horizontal=True):
@@ -74,6 +75,8 @@ def _step(draft: Draft, first: int) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         for at, view in enumerate(views, first):
             label = f"{'Answer' if at % 2 else 'Question'} {at // 2 + 1}, on {view.page.title()}"
+            if view.picture:
+                label += f", with only “{markdown(view.picture)}”"
             tie = widgets.bound(f"lesson words {view.id}", view.words, partial(_reword, view.id))
             st.text_input(label, view.words, **tie)
         ids = [view.id for view in views]

@@ -60,7 +60,7 @@ def bells_figure(trial: Trial) -> Figure:
     width = np.ptp(laid.curve[0]) or abs(laid.x[0]) or 1.0
     per_density = 0.6 * width / max(len(belled), 5) / density(np.zeros(1), usual)[0]
     figure = new_figure(laid.title, shown.target.label, HEIGHT)
-    figure.add_trace(marks.line(*laid.curve, "⟦h⟧ = ⟦θ⟧ᵀx"))
+    figure.add_trace(marks.line(*laid.curve, "Prediction ⟦h⟧"))
     figure.add_trace(_sized_points(laid, sigma))
     figure.add_trace(_bells(laid.x[belled], laid.h[belled], sigma, per_density))
     x, y = laid.x[belled], shown.y[belled]
@@ -91,12 +91,12 @@ def mirror_figure(trial: Trial, symbol: str, totals: str) -> Figure:
         },
         legend={"x": 0.5, "xanchor": "center", "y": 0.38, "yanchor": "middle", "font_size": 13},
         xaxis={"anchor": "y2", "nticks": 5},
-        yaxis=axis("log L", domain=[0.46, 1], nticks=4),
-        yaxis2=axis("RSS", domain=[0, 0.3], nticks=3),
+        yaxis=axis("Likelihood, log L", domain=[0.46, 1], nticks=4),
+        yaxis2=axis("Squares", domain=[0, 0.3], nticks=3),
     )
     others = [stretch for stretch in _OTHER_STRETCHES if stretch != trial.stretch]
     for stretch in others:
-        name = "Other σ" if stretch == others[0] else ""
+        name = "Other spreads" if stretch == others[0] else ""
         figure.add_trace(marks.line(thetas, hills(stretch), name, MUTED, width=1.5, dash="dot"))
     figure.add_trace(marks.line(thetas, hills(trial.stretch)))
     figure.add_trace(marks.line(thetas, rss, "", RESIDUAL).update(yaxis="y2"))
@@ -203,7 +203,7 @@ def _bells(x: Floats, h: Floats, sigma: float, per_density: float) -> Trace:
     bells = marks.line(
         (x[:, None] + heights).ravel(),
         (h[:, None] + misses).ravel(),
-        "N(⟦h⟧, σ²)",
+        "Normal errors",
         EXACT,
         width=1.5,
     )

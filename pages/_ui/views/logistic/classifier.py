@@ -27,8 +27,8 @@ def decisions(fit: Fit) -> None:
     stage = live.Stage(_at_threshold, fit, threshold)
     with pictures:
         stage.side_by_side(decision=3, roc=2)
-    stage.side_by_side(confusion=2, rates=3)
     stage.show("accuracy")
+    stage.side_by_side(confusion=2, rates=3)
     show.caption(
         f"Precision is the share of rows called “{classes[1]}” that really are; recall is the "
         f"share of real “{classes[1]}” rows that get called so. AUC, the area under the ROC curve, "

@@ -198,7 +198,7 @@ def _sentence(subject: Subject, fit: Fit, tuning: Tuning | None, split: Split) -
     else:
         worth = number(summary.effective_df - n_free, 2)
         effect = (
-            f"ridge shrinks {terms} to {worth} effective ones; R² is {decimals(summary.r_squared)}"
+            f"ridge shrinks {terms} to the worth of {worth}; R² is {decimals(summary.r_squared)}"
         )
     advice = _advice(tuning, design, split) if tuning else ""
     bent = f"{subject.added[0]} enters as sigmoid steps here. " if subject.added else ""

@@ -15,7 +15,7 @@ from ...kit import show, widgets
 from ...kit.figures import marks
 from ...state import Workbench, derived, settings
 from . import figures
-from .panels import ROW_HEADINGS, draw, influence
+from .panels import ROW_HEADINGS, draw, influence, quantiles
 from .plots import Plot, has_histogram, places_of, residual_title, scale_location
 
 _MOST_LISTED = 2_000
@@ -29,6 +29,7 @@ def closer_look(bench: Workbench) -> None:
     offered = {
         "features": bool(fit.design.spec.terms),
         "influence": fit.inference.is_plain,
+        "quantiles": has_histogram(fit),
         "spread": has_histogram(fit),  # any other family of numbers leads with it
         "time": fit.family.has_choice_of_errors and has_order,
     }
@@ -37,6 +38,8 @@ def closer_look(bench: Workbench) -> None:
     match widgets.views(settings.RESIDUAL_VIEW.among(views)):
         case "influence":
             influence(bench)
+        case "quantiles":
+            quantiles(bench)
         case "features":
             _each_feature(bench)
         case "spread":
@@ -46,7 +49,7 @@ def closer_look(bench: Workbench) -> None:
             draw(bench, in_time(fit), "time")
             show.caption(
                 f"Residuals {time_order(fit)}. Runs above or below zero mean that neighbours miss "
-                "alike. The time is chosen in the sidebar, under Errors & weights."
+                "alike. The time is chosen in the sidebar."
             )
         case "rows":
             _all_rows(fit)
@@ -75,6 +78,7 @@ def _along(fit: Fit, name: str) -> Plot:
         x[:] = marks.jitter(x.to_numpy())
         figure = scatter(x, residuals, name, has_trend=False)
         figure.update_xaxes(marks.category_axis(variable.levels))
+        figure.note = f"{figure.note} {marks.SPREAD_NOTE}".strip()
     return Plot(figure, places_of(x, residuals))
 
 

@@ -1,4 +1,4 @@
-"""The four looks at a fit's residuals."""
+"""The pictures of a fit's residuals."""
 
 import numpy as np
 import pandas as pd
@@ -21,8 +21,8 @@ from ...kit.figures import (
     translucent,
 )
 
-TREND = "Local mean"
-HEIGHT, LEADING, BESIDE = 300, 385, 203
+_TREND = "Local mean"
+HEIGHT, LEADING = 300, 320
 _MOST_MARKED = 1_000
 _MOST_NAMED = 5
 _EXTREMES = 20
@@ -34,14 +34,18 @@ def histogram_figure(
     title: str = "Residual",
     height: int = HEIGHT,
     colour: str = RESIDUAL,
+    has_whiskers: bool = True,
+    bell_name: str = "",
 ) -> Figure:
-    """Return the bars under their bell, with a whisker for the range that chance gives each."""
+    """Return the bars under their bell. A whisker is the range that chance gives a bar."""
     edges = histogram.edges
     figure = new_figure(title, "Density", height).update_layout(barmode="overlay")
     look = {"showlegend": False, "hovertemplate": "%{x:.4~g}: %{y:.3~g}<extra></extra>"}
     figure.add_trace(marks.bars(edges, histogram.density, translucent(colour, 0.8), **look))
-    name = f"N(0, {number(sigma, 3)}²)"
+    name = bell_name or f"N(0, {number(sigma, 3)}²)"
     figure.add_trace(marks.line(histogram.curve_x, histogram.curve_y, name, EXACT, width=4))
+    if not has_whiskers:
+        return figure
     middles, name = histogram.middles, "95% of Gaussian samples"
     whiskers = marks.upright_sticks(middles, histogram.lower, histogram.upper, name, EXACT, 1.5)
     return figure.add_trace(whiskers.update(hoverinfo="skip", hovertemplate=None))
@@ -90,16 +94,19 @@ def scatter_figure(
     marks.add_level(figure)
     if is_joined and len(rows) == len(x):
         figure.add_trace(marks.line(x, y, "", translucent(RESIDUAL, 0.4), len(rows), width=1))
-    figure.add_trace(_points(x, y, rows, counts))
+    figure.add_trace(points := _points(x, y, rows, counts))
     trend = diagnostics.local_means(x.to_numpy(), y.to_numpy(), counts=counts)
     if has_trend and len(trend[0]) > 2:
-        figure.add_trace(marks.line(*trend, TREND, MODEL, len(rows), width=2))
+        figure.add_trace(marks.line(*trend, _TREND, MODEL, len(rows), width=2))
+    if marks.has_sizes(points):
+        figure.add_trace(marks.size_key())
     return marks.label_sample(figure.update_layout(showlegend=True), len(rows), len(x))
 
 
 def thumbnail(fitted: pd.Series, residuals: pd.Series) -> Figure:
     rows = _drawn(residuals, most=500)
-    figure = new_figure(height=120).update_layout(margin=dict.fromkeys("lrtb", 2))
+    figure = new_figure("Fitted value", "Residual", 120)
+    figure.update_layout(margin=dict.fromkeys("lrtb", 2))
     marks.add_level(figure)
     dots = {"color": RESIDUAL, "size": 7 if len(rows) < 40 else 4, "opacity": 0.7}
     figure.add_trace(marks.dots(fitted.iloc[rows], residuals.iloc[rows], "", "", **dots))

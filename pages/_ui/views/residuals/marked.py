@@ -41,14 +41,14 @@ def mark(bench: Workbench, places: pd.DataFrame, extent: dict[str, list[float]])
 
 
 def offer_to_exclude(bench: Workbench, marked: Marked | None) -> None:
+    if not (marked or sources.chosen_edits().excluded_rows):
+        return
     rows = marked.among(bench.fit.fitted.index) if marked else pd.Index([])
     with st.container(horizontal=True, vertical_alignment="center"):
         if marked:
             label = f"Exclude {'this row' if len(rows) == 1 else f'these {len(rows):,} rows'}"
             st.button(label, type="primary", on_click=exclude, args=(bench, rows))
             st.button("Clear the marks", on_click=st.session_state.pop, args=(_KEY, None))
-        else:
-            st.caption("Click on a plot, or drag across it, to find those rows.")
         offer_excluded_rows()
     if marked:
         with st.container(key="marked_rows"):

@@ -11,11 +11,12 @@ from core.explain import assess, inflation_sentence, influence_sentence
 from core.models import Fit
 from core.wording import number
 
-from ...kit import live, markdown, show
+from ...kit import live, markdown, show, widgets
 from ...shell.refusals import ridge_button
-from ...state import Workbench, derived
+from ...state import Workbench, derived, settings
 from ...state.course import spelt
 from . import figures
+from .falling import falling_misses
 from .marked import Marked, mark, marked_in, offer_to_exclude
 from .plots import TITLES, Plot, bars_of, bins_setting, has_histogram, histogram_of, plots_of
 
@@ -45,31 +46,46 @@ _CARDS = {
 
 
 def leading_plots(bench: Workbench) -> None:
-    """Show the histogram with two plots beside it, or if there is none, the first two plots."""
-    fit = bench.fit
-    if has_histogram(fit):
-        left, right = st.columns([3, 2])
-        with left:
-            _histogram(bench)
-        with right, st.container(key="captioned_beside"):
-            for name in ("fitted", "quantiles"):
-                _plot(bench, name, figures.BESIDE)
-    else:
-        _side_by_side(bench, [*plots_of(fit)][:2])
+    """Show the histogram and the scatter that it comes from, or else the first two plots."""
+    with st.container(key="residual_pictures"):
+        if has_histogram(bench.fit):
+            _histogram_and_scatter(bench)
+        else:
+            _side_by_side(bench, [*plots_of(bench.fit)][:2], figures.LEADING)
     offer_to_exclude(bench, marked_in(bench))
 
 
-def checks(fit: Fit) -> None:
+def verdicts(fit: Fit) -> None:
+    """Show what each check finds, in plain words, and what they come to."""
     findings, overall = checks_of(fit)
-    for column, finding in zip(
-        st.container(key="checks").columns(len(findings) or 1, gap="xsmall"), findings, strict=False
-    ):
-        card, icon = _CARDS[finding.check.status]
-        lines = [f"{finding.check.topic}: **{finding.headline[0].lower()}{finding.headline[1:]}**"]
-        lines += map(markdown, filter(None, [finding.explanation, finding.evidence]))
-        with column:
-            card(f"{icon} " + "  \n".join(lines))
-    show.sentence(overall)
+    with st.container(key="verdicts"):
+        with st.container(horizontal=True, gap="xsmall", key="checks"):
+            for finding in findings:
+                card, icon = _CARDS[finding.check.status]
+                headline = f"{finding.subject}: **{finding.headline.lower()}**"
+                card(f"{icon} {headline}  \n{markdown(finding.explanation)}")
+        show.sentence(overall)
+
+
+def tests(fit: Fit) -> None:
+    """Show the test behind each verdict, with its figures."""
+    findings = [each for each in checks_of(fit)[0] if each.evidence]
+    if not (findings or has_histogram(fit)):
+        return
+    with st.expander("The tests behind the verdicts" if findings else "The fitted bell"):
+        if findings:
+            rows = [(f"{f.subject} ({f.check.topic})", f.headline, f.evidence) for f in findings]
+            show.table(pd.DataFrame(rows, columns=["Check", "Verdict", "Test"]).set_index("Check"))
+        if has_histogram(fit):
+            sigma = number(fit.summary.sigma_ml)
+            show.sentence(spelt(f"The bell is N(0, σ̂²), where σ̂ = √(RSS/⟦m⟧) = {sigma}."))
+        if findings and fit.family.has_choice_of_errors:
+            show.sentence(f"The intervals use {fit.errors.title} errors.")
+
+
+def quantiles(bench: Workbench) -> None:
+    draw(bench, plots_of(bench.fit)["quantiles"], "quantiles")
+    show.caption("The misses in order, against a Gaussian’s. Bell-shaped ones follow the line.")
 
 
 def influence(bench: Workbench) -> None:
@@ -117,43 +133,48 @@ def influence_of(fit: Fit) -> tuple[str, pd.DataFrame]:
     return sentence, flagged
 
 
-def _side_by_side(bench: Workbench, names: list[str]) -> None:
+def _side_by_side(bench: Workbench, names: list[str], height: int = figures.HEIGHT) -> None:
     for place, name in zip(st.columns(len(names) or 1), names, strict=False):
         with place:
-            _plot(bench, name, figures.HEIGHT)
+            _plot(bench, name, height)
 
 
 def _plot(bench: Workbench, name: str, height: int) -> None:
-    plot = plots_of(bench.fit)[name]
-    has_trend = any(each.settings.get("name") == figures.TREND for each in plot.figure.traces)
-    ending = ", with their local mean" if has_trend and name in ("fitted", "scale") else ""
-    st.markdown(f"**{TITLES[name]}**{ending}")
-    draw(bench, plot, name, height)
+    st.markdown(f"**{TITLES[name]}**")
+    draw(bench, plots_of(bench.fit)[name], name, height)
 
 
 def draw(bench: Workbench, plot: Plot, key: str, height: int = figures.HEIGHT) -> None:
     figure = plot.marking(marked_in(bench)).copy().update_layout(height=height)
-    if height < figures.HEIGHT:  # no room above; only the Q-Q plot has a corner that stays empty
-        figure.update_layout(showlegend=key == "quantiles")
-        figure.update_layout(margin_t=4, legend={"yanchor": "top", "font_size": 13})
     show.chart(figure, key, partial(mark, bench, plot.places))
 
 
-def _histogram(bench: Workbench) -> None:
-    fit, setting = bench.fit, bins_setting(bench.fit)
-    st.markdown(
-        spelt(f"**{TITLES['histogram']}**, σ̂ = √(RSS/⟦m⟧) = {number(fit.summary.sigma_ml)}")
-    )
-    chart = st.container()
-    bins = live.dial("Bins", setting, [*_BINS, setting.default])
+def _histogram_and_scatter(bench: Workbench) -> None:
+    fit, pictures = bench.fit, st.container()
+    with st.container(horizontal=True, vertical_alignment="center", key="residual_controls"):
+        setting = bins_setting(fit)
+        bins = live.dial("Bins", setting, [*_BINS, setting.default])
+        is_falling = widgets.toggle("Watch the misses fall", settings.FALLING)
+        has_whiskers = widgets.toggle(
+            "Show what chance allows", settings.WHISKERS, disabled=is_falling
+        )
+    if is_falling:
+        with pictures:
+            falling_misses(fit, bins.value)
+        return
 
     def mark_bars(extent: dict[str, list[float]]) -> None:
         middles = bars_of(fit, bins.value).middle_of(fit.weighted_residuals.to_numpy())
         mark(bench, pd.DataFrame({"x": middles}, fit.residuals.index), extent)
 
-    with chart:
-        live.Stage(_binned, fit, marked_in(bench), bins).show("histogram", mark_bars)
+    histogram, scatter = pictures.columns([3, 2])
+    with histogram:
+        st.markdown(f"**{TITLES['histogram']}**")
+        live.Stage(_binned, fit, marked_in(bench), bins, has_whiskers).show("histogram", mark_bars)
+    with scatter:
+        _plot(bench, "fitted", figures.LEADING)
 
 
-def _binned(fit: Fit, marked: Marked | None, bins: int) -> live.Frame:
-    return {"histogram": histogram_of(fit, marked, bins).update_layout(selectdirection="h")}
+def _binned(fit: Fit, marked: Marked | None, bins: int, has_whiskers: bool) -> live.Frame:
+    figure = histogram_of(fit, marked, bins, has_whiskers)
+    return {"histogram": figure.update_layout(selectdirection="h")}

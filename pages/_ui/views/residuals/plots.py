@@ -6,6 +6,7 @@ import pandas as pd
 
 from core import diagnostics
 from core.models import Fit
+from core.wording import number
 
 from ...kit.figures import Figure, binned_residual_figure, calibration_figure
 from ...state import Setting, derived, settings
@@ -13,10 +14,10 @@ from . import figures
 from .marked import Marked
 
 TITLES = {
-    "histogram": "Under the fitted Gaussian",
-    "binned": "Binned residuals",
-    "calibration": "Calibration",
-    "fitted": "Residuals against fitted",
+    "histogram": "The misses, under the fitted bell",
+    "binned": "The average miss, in groups of like rows",
+    "calibration": "Predicted against what happened",
+    "fitted": "Each row’s miss",
     "scale": "Size of the misses",
     "quantiles": "Q-Q plot",
     "leverage": "Leverage and influence",
@@ -64,10 +65,11 @@ def bars_of(fit: Fit, bins: int) -> diagnostics.Histogram:
     return diagnostics.histogram(residuals, fit.summary.sigma_ml, bins, _projection(fit))
 
 
-def histogram_of(fit: Fit, marked: Marked | None, bins: int) -> Figure:
-    bars = bars_of(fit, bins)
+def histogram_of(fit: Fit, marked: Marked | None, bins: int, has_whiskers: bool = True) -> Figure:
+    bars, sigma = bars_of(fit, bins), fit.summary.sigma_ml
+    name = f"Gaussian (normal), spread {number(sigma, 3)}"
     figure = figures.histogram_figure(
-        bars, fit.summary.sigma_ml, residual_title(fit), figures.LEADING
+        bars, sigma, residual_title(fit), figures.LEADING, has_whiskers=has_whiskers, bell_name=name
     )
     if marked:
         is_marked = fit.residuals.index.isin(marked.rows)
@@ -79,7 +81,7 @@ def histogram_of(fit: Fit, marked: Marked | None, bins: int) -> Figure:
 
 @derived()
 def plots_of(fit: Fit) -> dict[str, Plot]:
-    """Return every plot but the histogram, the two that lead first."""
+    """Return every plot but the histogram, those that lead first."""
     residuals, counts = diagnostics.judged_residuals(fit), fit.design.points.counts
     if fit.design.is_exact:
         residuals = pd.Series(0.0, residuals.index)

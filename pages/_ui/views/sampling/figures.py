@@ -22,7 +22,7 @@ from ...kit.figures import (
 from ..residuals.figures import histogram_figure, quantile_figure
 
 HEIGHT = 222
-_TALL = 350
+TALL = 350
 _MOST_LINES = 100
 _MOST_STICKS = 100
 
@@ -44,7 +44,7 @@ def sample_figure(simulation: Simulation) -> Figure:
 
 def misses_figure(simulation: Simulation) -> Figure:
     sample = simulation.first
-    figure = new_figure("x", "y − line", HEIGHT)
+    figure = new_figure("x", "Miss, y − line", HEIGHT)
     marks.add_level(figure)
     rings = {"color": MUTED, "symbol": "circle-open", "opacity": 1}
     for column, style in (("error", rings), ("residual", {"color": RESIDUAL})):
@@ -99,7 +99,7 @@ def intervals_figure(slopes: Intervals, title: str, truth: str, height: int = HE
 def bootstrap_figure(result: Bootstrap, term: int) -> Figure:
     """Return the refitted coefficient under the formula's curve, with both intervals beneath."""
     formula, estimates = result.fit.coefficients.iloc[term], result.estimates[:, term]
-    figure = new_figure(f"Coefficient of {formula.name}", "Density", _TALL)
+    figure = new_figure(f"Coefficient of {formula.name}", "Density", TALL)
     bars = _bars(estimates, "Bootstrap")
     x = formula["estimate"] + np.linspace(-4.5, 4.5, 121) * formula["std_error"]
     curve = formula_density(result.fit, term, x)
@@ -121,7 +121,7 @@ def refits_figure(result: Bootstrap) -> Figure | None:
         everything.spec.terms[0].form.name == "linear" and result.fit.family.link.is_identity
     )
     x = evenly_spaced(shown.inputs[variable.name], 2 if is_straight else 300)
-    figure = new_figure(variable.name, shown.target.mean_label, _TALL)
+    figure = new_figure(variable.name, shown.target.mean_label, TALL)
     observed = variable.shown(shown.inputs[variable.name])
     figure.add_trace(marks.points(observed, shown.y, shown.index, "Data", counts=shown.counts))
     _add_fan(figure, variable.shown(x), result.curves({variable.name: x}, len(x), 40), "refits")

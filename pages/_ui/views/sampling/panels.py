@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.demos import INTERCEPT, SLOPE, VIOLATIONS, Experiment, Simulation, simulate
 from core.diagnostics import usual_bins
@@ -48,8 +49,8 @@ def choose_experiment() -> tuple[Simulation, int]:
 
 
 def one_sample(simulation: Simulation, bins: int) -> None:
-    _grid(_one_sample_figures(simulation, bins))
-    show.sentence(sample_sentence(simulation))
+    with _between_rows(_one_sample_figures(simulation, bins)):
+        show.sentence(sample_sentence(simulation))
     _explain(simulation)
     with st.expander("Why residuals are not errors"):
         show.sentence(
@@ -62,8 +63,8 @@ def one_sample(simulation: Simulation, bins: int) -> None:
 
 
 def many_samples(simulation: Simulation) -> None:
-    _grid(_many_samples_figures(simulation))
-    show.titled(coverage_sentence(simulation), spread_sentence(simulation))
+    with _between_rows(_many_samples_figures(simulation)):
+        show.titled(coverage_sentence(simulation), spread_sentence(simulation))
     _explain(simulation)
     panel = st.expander("Break each assumption in turn", key="every violation", on_change="rerun")
     if panel.open:
@@ -97,9 +98,13 @@ def _explain(simulation: Simulation) -> None:
     )
 
 
-def _grid(charts: Mapping[str, Figure]) -> None:
-    for row in ([*charts][:2], [*charts][2:]):
-        show.charts({key: charts[key] for key in row})
+def _between_rows(charts: Mapping[str, Figure]) -> DeltaGenerator:
+    """Draw the first two charts large and the others below, and return the place between them."""
+    large = {key: charts[key].copy().update_layout(height=figures.TALL) for key in [*charts][:2]}
+    show.charts(large, [3, 2])
+    between = st.container()
+    show.charts({key: charts[key] for key in charts if key not in large})
+    return between
 
 
 @derived(entries=2)
@@ -116,7 +121,7 @@ def _one_sample_figures(simulation: Simulation, bins: int) -> dict[str, Figure]:
 def _many_samples_figures(simulation: Simulation) -> dict[str, Figure]:
     return {
         "fan": figures.fan_figure(simulation),
-        "slopes": figures.slopes_figure(simulation),
         "intervals": figures.intervals_figure(simulation.slopes, "Slope", "True slope"),
+        "slopes": figures.slopes_figure(simulation),
         "misses": figures.misses_figure(simulation),
     }

@@ -7,6 +7,7 @@ import { loadPlotly } from "./loader.js";
 import { dressed, lookOf, sized } from "./look.js";
 import { Overlay, inside } from "./overlay.js";
 import { Tools } from "./tools.js";
+import { inTurn } from "./turns.js";
 
 const CONFIG = { displayModeBar: false, showTips: false, doubleClick: false };
 const turnedCameras = new Map();
@@ -15,8 +16,8 @@ export class Chart {
   /** The `name` is that of its saved pictures, and keeps its camera during a visit to another page. */
   constructor(parent, name) {
     this.name = name;
-    this.box = element("div", "slopewise-chart", parent, { "aria-busy": "true" });
-    this.plot = element("div", "slopewise-plot", this.box);
+    this.box = element("div", "slopewise-chart", parent, { role: "figure", "aria-busy": "true" });
+    this.plot = element("div", "slopewise-plot", this.box, { role: "img" });
     this.tools = new Tools(this);
     this.overlays = [];
     this.listeners = {}; // for plotly's events, by name
@@ -36,7 +37,21 @@ export class Chart {
   /** `figure` is plotly's {data, layout, config}; the promise is kept once it is on screen. */
   show(figure) {
     this.figure = figure;
+    this.describe();
     return this.refresh();
+  }
+
+  /** The figure's {name, summary}, unless `describe` has been given better. */
+  words() {
+    return { ...this.figure?.layout.meta, ...this.ownWords };
+  }
+
+  /** Tells a screen reader what is on show. Marks that move over the figure may need `words` of their own. */
+  describe(words = this.ownWords) {
+    this.ownWords = words;
+    const { name = "Chart", summary = name } = this.words();
+    this.box.setAttribute("aria-label", name);
+    this.plot.setAttribute("aria-label", summary);
   }
 
   refresh() {
@@ -48,6 +63,10 @@ export class Chart {
 
   async redraw() {
     this.Plotly = await loadPlotly();
+    await (this.drawn ? this.draw() : inTurn(() => this.draw()));
+  }
+
+  async draw() {
     const [figure, width, height] = [this.figure, this.box.clientWidth, this.box.clientHeight];
     if (!figure || !width || !height) return;
     Object.assign(this, { width, height, look: lookOf(this.box) });

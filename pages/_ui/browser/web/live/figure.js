@@ -14,8 +14,9 @@ class Figure {
   }
 
   update(part, send) {
-    Object.assign(this, { part, send });
+    this.part = part;
     this.chart.name = part.key;
+    this.chart.onSelect = part.selects && ((extent) => send("selected", extent));
     this.chart.box.style.setProperty("--height", part.content.layout.height);
     this.draw();
   }
@@ -33,7 +34,7 @@ class Figure {
     if (!this.part.selects || !marks.length) return;
     const ends = (axis) => range?.[axis] ?? marks.map((mark) => mark[axis]);
     const extent = (axis) => [Math.min, Math.max].map((end) => end(...ends(axis)));
-    this.send("selected", { x: extent("x"), y: extent("y") });
+    this.chart.onSelect({ x: extent("x"), y: extent("y") });
   }
 
   destroy() {

@@ -10,6 +10,8 @@ function frameAt(frames, position) {
   return next?.length === now.length ? between(now, next, position - index) : now;
 }
 
+const pointsAt = (axes, position) => pointsOf(axes.map(({ fixed, frames }) => fixed ?? frameAt(frames, position)));
+
 const KINDS = {
   // `points` has one point a frame: the way so far, and a marker at its head.
   trail({ points, colour, dash, symbol, beads, bold, label }, position) {
@@ -38,11 +40,17 @@ const KINDS = {
     return [{ ...style, points: [frameAt(from, position), frameAt(to, position)] }];
   },
 
+  // A line from each of `rows` to its prediction, whose `axes` are as for `moving`.
+  misses({ axes, rows, ...style }, position) {
+    const points = pointsAt(axes, position).flatMap((predicted, i) => [rows[i], predicted]);
+    return [{ shape: "pieces", name: "misses", points, ...style }];
+  },
+
   // Each of `axes` is `{fixed}` or `{frames}`; `strands` lists the points that each line joins.
   // With `jumps`, one frame's points have nothing to do with the next one's, so they do not glide.
   moving({ axes, strands, jumps, ...style }, position) {
     const moment = jumps ? Math.floor(position) : position;
-    const points = pointsOf(axes.map(({ fixed, frames }) => fixed ?? frameAt(frames, moment)));
+    const points = pointsAt(axes, moment);
     if (!strands) return [{ ...style, points }];
     return strands.map((strand) => ({ ...style, points: strand.map((i) => points[i]) }));
   },

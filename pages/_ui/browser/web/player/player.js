@@ -1,13 +1,24 @@
 // The descent player: linked views, a Play bar and the numbers of the step on screen.
 
 import { button, component, element, write } from "../mount.js";
+import { Announcer } from "./announcer.js";
 import { film } from "./film.js";
 import { Readout } from "./readout.js";
 import { Transport } from "./transport.js";
 import { View } from "./view.js";
 
-const FILES = { gif: "Animation (GIF)", html: "Page that plays (HTML)" };
+// Each `lead`, in the order of its key from 0, with the views that it shows.
+const LEADS = {
+  all: { title: "All four views", views: ["surface", "contours", "model", "loss"] },
+  surface: { title: "Loss surface", views: ["surface", "model"] },
+  contours: { title: "Contours", views: ["contours", "model"] },
+  model: { title: "Model, enlarged", views: ["surface", "model"] },
+  loss: { title: "Loss by step", views: ["loss", "model"] },
+};
+const FILES = { gif: "Save GIF", html: "Save HTML" };
+const nextTask = () => new Promise((resolve) => setTimeout(resolve));
 let lastCue;
+let isDoorOpen = false; // outlasts a visit to another page
 
 class Player {
   constructor(root) {
@@ -18,16 +29,15 @@ class Player {
     });
     this.grid = element("div", "slopewise-views", this.box);
     this.views = new Map();
-    this.transport = new Transport(this.box, (position) => this.show(position));
-    this.use = button(this.transport.bar, "", () => this.send("use", this.transport.step), {
-      title: "Give this step’s coefficients to Predict and Residuals",
-    });
-    this.addSaving(this.transport.bar);
-    this.status = new Readout(this.box, "slopewise-status");
-    const words = element("div", "slopewise-reading", this.box);
-    this.rule = new Readout(words, "slopewise-rule");
-    this.verdict = element("div", "slopewise-verdict", words, { role: "status" });
-    this.verdictParts = ["strong", "span"].map((tag) => element(tag, "", this.verdict));
+    const row = element("div", "slopewise-standing", this.box);
+    const bar = element("div", "slopewise-bar", row, { role: "group", "aria-label": "Playback" });
+    this.status = new Readout(row, "slopewise-status");
+    this.tools = element("div", "slopewise-bar slopewise-more", this.box, { role: "group", "aria-label": "Views and tools" });
+    this.transport = new Transport(bar, this.tools, (position) => this.show(position));
+    this.door = button(bar, "Views and tools", () => this.setDoor(!isDoorOpen), { class: "slopewise-door" });
+    this.addTools();
+    this.addWords();
+    this.setDoor(isDoorOpen);
     this.box.addEventListener("pointerup", ({ target }) => {
       if (this.grid.contains(target)) this.box.focus({ preventScroll: true });
     });
@@ -38,7 +48,8 @@ class Player {
       if (!this.box.contains(target) && !isUnclaimed) return;
       const isPlain = !(event.altKey || event.ctrlKey || event.metaKey || target.matches("select"));
       if (!isPlain) return;
-      const lead = /^[0-4]$/.test(event.key) && ["all", ...this.views.keys()][event.key];
+      // A digit counts only with the focus in the player, so that speech input cannot set one off.
+      const lead = this.box.contains(target) && /^\d$/.test(event.key) && Object.keys(LEADS)[event.key];
       if (lead) this.choose(lead);
       else this.transport.press(event);
     };
@@ -50,22 +61,59 @@ class Player {
     this.fitBelow(page);
   }
 
-  addSaving(bar) {
-    this.saving = element("select", "slopewise-saving", bar, { "aria-label": "Save" });
-    const title = new Option("Save", "");
-    title.hidden = true;
-    this.saving.append(title, ...Object.entries(FILES).map(([kind, name]) => new Option(name, kind)));
-    this.saving.addEventListener("change", async () => {
-      const kind = this.saving.value;
-      Object.assign(this.saving, { value: "", disabled: true });
-      title.text = "Wait…";
-      try {
-        this.send("save", { kind, ...(kind === "gif" && (await film(this))) });
-      } finally {
-        this.saving.disabled = false;
-        title.text = "Save";
-      }
+  addTools() {
+    this.leads = element("select", "", this.tools, { "aria-label": "View", title: "View (keys 0 to 4)" });
+    for (const [lead, { title }] of Object.entries(LEADS)) this.leads.add(new Option(title, lead));
+    this.leads.addEventListener("change", () => this.choose(this.leads.value));
+    this.use = button(this.tools, "", () => this.send("use", this.transport.step), {
+      title: "Give this step’s coefficients to Predict and Residuals",
     });
+    this.savers = Object.entries(FILES).map(([kind, label]) =>
+      button(this.tools, label, ({ target }) => this.save(kind, target)),
+    );
+  }
+
+  addWords() {
+    this.coefficients = new Readout(this.tools, "slopewise-coefficients");
+    const words = element("div", "slopewise-reading", this.box);
+    this.guide = element("div", "slopewise-guide", words);
+    this.verdict = element("div", "slopewise-verdict", words);
+    this.verdictParts = ["strong", "span"].map((tag) => element(tag, "", this.verdict));
+    this.rule = new Readout(words, "slopewise-rule");
+    this.announcer = new Announcer(this.box, () => this.describe());
+  }
+
+  /** Puts where the run stands into each chart's sentence, and returns it with any verdict. */
+  describe() {
+    const lines = this.status.linesAt(this.transport.position).map(({ text }) => text);
+    const standing = `${[this.transport.place, ...lines].join(". ")}.`;
+    for (const view of this.shown) view.describe(standing);
+    return this.hasEnded ? `${standing} ${this.verdict.textContent}` : standing;
+  }
+
+  setDoor(isOpen) {
+    isDoorOpen = isOpen;
+    this.door.setAttribute("aria-expanded", isOpen);
+    for (const part of [this.tools, this.rule.box]) part.hidden = !isOpen;
+  }
+
+  // The button is not disabled meanwhile, as that would take the keyboard's focus from it.
+  async save(kind, pressed) {
+    if (pressed.textContent !== FILES[kind]) return;
+    write(pressed, "Wait…");
+    try {
+      this.send("save", { kind, ...(kind === "gif" && (await film(this))) });
+    } finally {
+      write(pressed, FILES[kind]);
+    }
+  }
+
+  get hasEnded() {
+    return this.transport.position >= this.transport.last;
+  }
+
+  get shown() {
+    return LEADS[this.lead].views.map((name) => this.views.get(name));
   }
 
   fitBelow(page) {
@@ -75,47 +123,58 @@ class Player {
 
   async update(playback, send) {
     this.send = send;
-    this.saving.hidden = this.use.hidden = !send;
+    for (const each of [this.use, ...this.savers]) each.hidden = !send;
+    write(this.guide, playback.guide);
     write(this.use, playback.use);
     this.transport.ask = send && ((step) => send("step", step));
     const { title, text, tone } = playback.verdict;
     [`${title} `, text].forEach((part, i) => write(this.verdictParts[i], part));
     this.box.dataset.tone = tone;
-    this.box.setAttribute("aria-busy", "true");
-    const drawn = playback.views.map((view) => this.viewFor(view).update(view));
+    this.box.toggleAttribute("data-race", playback.status.length > 1);
+    for (const view of playback.views) this.viewFor(view).update(view);
     // The server's word counts when it changes, so that a slow reply cannot undo a later key.
     if (playback.lead !== this.playback?.lead) this.arrange(playback.lead);
-    this.status.update(playback.status);
-    this.rule.update(playback.rule);
+    for (const part of ["status", "coefficients", "rule"]) this[part].update(playback[part]);
     this.transport.load(playback.steps, playback.story !== this.playback?.story);
     this.playback = playback;
-    await Promise.all(drawn);
-    if (this.playback !== playback) return;
+    await this.draw();
+  }
+
+  /** One chart a task, so that the page answers in between. The model is the quickest, and is first. */
+  async draw() {
+    const turn = (this.turn = Symbol());
+    this.box.setAttribute("aria-busy", "true");
+    /* oxlint-disable no-await-in-loop -- they take turns on purpose */
+    for (const view of this.shown.toReversed()) {
+      await nextTask();
+      if (this.turn !== turn) return;
+      await view.draw();
+    }
+    if (this.turn !== turn) return;
     this.show(this.transport.position);
-    if (playback.cue && playback.cue !== lastCue) this.transport.playFromStart();
-    lastCue = playback.cue;
+    const { cue } = this.playback;
+    if (cue && cue !== lastCue) {
+      this.grid.scrollIntoView({ block: "nearest" });
+      this.transport.playFromStart();
+    }
+    lastCue = cue;
     this.box.setAttribute("aria-busy", "false");
   }
 
   choose(lead) {
     this.arrange(lead);
     this.send?.("lead", lead);
-    this.box.focus({ preventScroll: true });
+    this.draw();
   }
 
   arrange(lead) {
-    this.lead = lead;
-    this.grid.classList.toggle("slopewise-led", lead !== "all");
-    [...this.views].forEach(([name, view], index) => {
-      const role = name === lead ? "lead" : "beside";
-      view.cast(lead === "all" ? "equal" : role, index + 1);
-    });
+    this.lead = this.leads.value = this.grid.dataset.lead = lead;
+    for (const view of this.views.values()) view.figure.hidden = !this.shown.includes(view);
   }
 
   viewFor({ name }) {
     if (!this.views.has(name)) {
-      const promote = () => this.choose(this.lead === name ? "all" : name);
-      const view = new View(this.grid, name, promote);
+      const view = new View(this.grid, name);
       view.chart.onClick((point) => view.clickable && this.send("start", point));
       this.views.set(name, view);
     }
@@ -123,11 +182,15 @@ class Player {
   }
 
   show(position) {
-    for (const part of [...this.views.values(), this.status, this.rule]) part.show(position);
+    for (const part of [...this.shown, this.status, this.coefficients, this.rule]) part.show(position);
+    this.box.toggleAttribute("data-ended", this.hasEnded);
+    this.announcer.moved();
   }
 
   destroy() {
+    this.turn = undefined;
     this.transport.stop();
+    this.announcer.stop();
     this.observer.disconnect();
     document.removeEventListener("keydown", this.onKey);
     for (const view of this.views.values()) view.chart.destroy();

@@ -28,7 +28,7 @@ class Playground {
     this.sheet.box.addEventListener("keydown", (event) => this.press(event));
     this.sheet.box.addEventListener("keyup", () => this.commit());
     this.sheet.box.addEventListener("blur", () => this.commit());
-    this.bowl.box.setAttribute("aria-label", "Contours of RSS over every slope and height");
+    this.bowl.describe({ name: "Contours of RSS over every slope and height" });
     // Squares are square in pixels, so a new size needs new marks.
     this.sheet.onMove = () => this.draw();
   }
@@ -68,7 +68,7 @@ class Playground {
       this.news = { changes: {} }; // only this is sent, so that a move cannot undo a Reset before it
     }
     if (isNewSheet || !this.points.has(this.selected)) this.selected = undefined;
-    this.sheet.box.setAttribute("aria-label", `Points and line. ${this.tool.hint}`);
+    this.sheet.describe({ name: `Points and line. ${this.tool.hint}` });
     write(this.hint, this.tool.hint);
     await Promise.all([this.sheet.show(data.figures.sheet), this.bowl.show(data.figures.bowl)]);
     this.draw();

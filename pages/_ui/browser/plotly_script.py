@@ -1,0 +1,31 @@
+"""The installed package's plotly.js, served so that a browser can start it sooner."""
+
+from functools import cache
+from pathlib import Path
+
+import plotly
+import streamlit as st
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+PLOTLY = Path(plotly.__file__).parent / "package_data" / "plotly.min.js"
+PLOTLY_NAME = f"plotly-{plotly.__version__}.js"  # changes with the file, which browsers keep
+
+# Chromium then compiles it in the background as it arrives, and not on the page's own thread.
+_COMPILE_HINT = b"//# allFunctionsCalledOnLoad\n"
+
+
+def plotly_route() -> Route:
+    folders = filter(None, st.get_option("server.baseUrlPath").split("/"))
+    return Route("/".join(["", *folders, PLOTLY_NAME]), _send)
+
+
+def _send(_: Request) -> Response:
+    kept = {"Cache-Control": "public, max-age=31536000, immutable"}
+    return Response(_script(), media_type="text/javascript", headers=kept)
+
+
+@cache
+def _script() -> bytes:
+    return _COMPILE_HINT + PLOTLY.read_bytes()

@@ -1,0 +1,111 @@
+// A still chart with marks that move over it, a gauge that follows them, Play and a scrubber.
+
+import { Chart } from "../chart/chart.js";
+import { button, component, element, write } from "../mount.js";
+import { marksAt } from "./tracks.js";
+
+const PAUSE_AT_START_MS = 700;
+const wantsStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+
+class Morph {
+  constructor(root) {
+    this.root = root;
+    root.classList.add("slopewise-morph");
+    root.setAttribute("role", "group");
+    this.chart = new Chart(root);
+    this.chart.keepsShape = true;
+    this.chart.box.classList.add("slopewise-figure");
+    this.overlay = this.chart.addOverlay();
+    this.chart.onMove = () => this.draw();
+    this.gauge = element("div", "slopewise-gauge", root);
+    [this.filled, this.rest] = [0, 1].map(() => element("span", "", this.gauge));
+    const bar = element("div", "slopewise-bar", root);
+    this.button = button(bar, "Play", () => (this.frame ? this.stop() : this.play()), { class: "slopewise-play" });
+    this.scrubber = element("input", "", bar, { type: "range", min: 0 });
+    this.scrubber.addEventListener("input", () => {
+      this.halt();
+      this.go(this.scrubber.value / this.scrubber.max);
+    });
+    this.words = element("span", "slopewise-morph-words", bar);
+    this.status = element("span", "slopewise-morph-status", root, { role: "status" });
+    this.moment = 1;
+  }
+
+  update(morph) {
+    const isFirst = !this.morph;
+    this.morph = morph;
+    this.root.setAttribute("aria-label", morph.name);
+    this.scrubber.setAttribute("aria-label", morph.name);
+    this.scrubber.max = morph.stops.length - 1;
+    this.chart.name = morph.key;
+    this.chart.box.style.setProperty("--height", morph.content.layout.height);
+    const shown = this.chart.show(morph.content);
+    this.draw();
+    if (isFirst && morph.plays && !wantsStillness()) {
+      this.go(0);
+      shown.then(() => this.root.isConnected && this.play());
+    }
+  }
+
+  /** With reduced motion, each press jumps to the other end. */
+  play() {
+    this.halt();
+    const from = this.moment < 1 ? this.moment : 0;
+    if (wantsStillness()) {
+      this.go(this.moment < 1 ? 1 : 0);
+      this.stop();
+      return;
+    }
+    const start = performance.now() + (from ? 0 : PAUSE_AT_START_MS);
+    const advance = (now) => {
+      this.go(Math.min(from + Math.max(now - start, 0) / (1000 * this.morph.seconds), 1));
+      if (this.moment < 1) this.frame = requestAnimationFrame(advance);
+      else this.stop();
+    };
+    write(this.button, "Pause");
+    write(this.status, "");
+    this.frame = requestAnimationFrame(advance);
+  }
+
+  halt() {
+    cancelAnimationFrame(this.frame);
+    this.frame = undefined;
+    write(this.button, "Play");
+  }
+
+  stop() {
+    this.halt();
+    this.draw();
+    write(this.status, this.scrubber.getAttribute("aria-valuetext"));
+  }
+
+  go(moment) {
+    this.moment = moment;
+    this.draw();
+  }
+
+  draw() {
+    const { stops, tracks } = this.morph;
+    const place = this.moment * (stops.length - 1);
+    const { words, share, filled, rest } = stops[Math.round(place)];
+    this.root.classList.toggle("slopewise-underway", this.moment < 1);
+    this.scrubber.value = Math.round(place);
+    // A screen reader would read out every frame.
+    if (!this.frame) this.scrubber.setAttribute("aria-valuetext", [words, filled, rest].filter(Boolean).join(". "));
+    write(this.words, words);
+    write(this.filled, filled);
+    write(this.rest, rest);
+    this.gauge.hidden = share === null;
+    const [before, after] = [Math.floor, Math.ceil].map((round) => stops[round(place)].share);
+    this.gauge.style.setProperty("--filled", `${100 * (before + (place % 1) * (after - before))}%`);
+    const projection = this.chart.projection();
+    if (projection) this.overlay.draw(tracks.flatMap((track) => marksAt(track, this.moment, projection)));
+  }
+
+  destroy() {
+    this.halt();
+    this.chart.destroy();
+  }
+}
+
+export default component(Morph);

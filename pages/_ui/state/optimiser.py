@@ -1,0 +1,18 @@
+"""The optimiser that Descent shows, which the sidebar offers there in the solver's place."""
+
+from core.models import Solver, all_solvers
+
+from . import choices, settings
+from .setting import Setting
+from .workbench import Workbench
+
+
+def followed_solver(bench: Workbench) -> Solver:
+    """Return the solver whose rule and batch size Descent starts with: the user's, if any."""
+    return all_solvers()[bench.solver if choices.is_made(settings.SOLVER) else "gd"]
+
+
+def optimiser_in_force(bench: Workbench) -> Setting[str]:
+    """Return the optimiser's setting. It starts as the solver, if the user's one descends."""
+    rule = followed_solver(bench).rule
+    return settings.OPTIMISER.usually(rule.name if rule else "gd")

@@ -1,0 +1,29 @@
+"""A lesson's step that shows only its picture."""
+
+from playwright.sync_api import expect
+
+
+def test_a_question_keeps_its_answer_from_the_eye_and_from_a_screen_reader(app):
+    app.open("/lessons").page.get_by_role("button", name="Start", exact=True).nth(3).click()
+    app.settle()
+    answer = "least for degree 3"
+    pictures = app.main.locator(".slopewise-figure").filter(visible=True)
+    expect(pictures).to_have_count(1)
+    assert pictures.bounding_box()["width"] > 0.9 * app.main.bounding_box()["width"]
+    assert answer not in app.main.aria_snapshot()
+    expect(app.main.get_by_role("slider", name="Degree")).to_be_visible()
+
+    app.click("Whole page")
+    expect(app.main.get_by_text(answer)).to_be_visible()
+    assert answer in app.main.aria_snapshot()
+    app.press("Reveal")
+    expect(pictures).to_have_count(1)
+
+
+def test_the_builder_offers_the_pictures_of_the_page(app):
+    app.open("/lessons").click("Open a lesson file, or build your own").press("Build a lesson")
+    app.go_to("Bayes", "More models").choose("Students see", "Show only “beliefs”")
+    app.type("Words", "Where will it shrink to?").click("Finish").press("Try it")
+    expect(app.main.locator(".st-key-beliefs")).to_be_visible()
+    expect(app.main.locator(".st-key-predictive")).to_be_hidden()
+    expect(app.press("Reveal").main.locator(".st-key-predictive")).to_be_visible()
