@@ -1,6 +1,6 @@
 """Install what the tests need into .venv, then run ruff, mypy and pytest. Arguments go to pytest.
 
-With --quick, install nothing and leave out the slow tests. With --lowest, test on the oldest
+With --quick, install only once and leave out the slow tests. With --lowest, test on the oldest
 versions that requirements.txt allows, in .venv-lowest.
 Uses the standard library alone, so that it starts on a machine with nothing but Python.
 """
@@ -60,7 +60,7 @@ def main():
     if "--quick" in arguments:
         arguments.remove("--quick")
         arguments += [f"--ignore=tests/{each}" for each in SLOW]
-    else:
+    if "--quick" not in sys.argv or not PYTHON.exists():
         install()
     run(PYTHON, "-m", "ruff", "check")
     run(PYTHON, "-m", "ruff", "format", "--check")
