@@ -169,7 +169,7 @@ class Walk:
         app, model = self.app, self.model
         expect(app.field("Data set")).to_have_count(1)
         expect(app.field("Data set")).to_have_value(self.title)
-        app.settle()  # a page that is still being turned would shut the door again
+        app.settle()
         expect(app.field("Degree")).to_have_value(str(model.degree))
         if not model.intercept:
             expect(app.sidebar).to_contain_text("No intercept")

@@ -121,7 +121,7 @@ class App:
     def model_options(self, is_open=True):
         """Open the sidebar's door, or shut it."""
         door = self.sidebar.locator(".st-key-model_options details")
-        if door.evaluate("door => door.open") != is_open:
+        if door.get_by_test_id("stExpanderDetails").is_visible() != is_open:
             door.locator("summary").click()
             self.settle()
         return self

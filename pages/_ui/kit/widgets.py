@@ -124,6 +124,7 @@ class Drawer(Door):
     """A door that unfolds in its place, and so covers nothing."""
 
     def __init__(self, label: str, key: str) -> None:
+        st.session_state[key] = st.session_state.get(key, False)  # or a new page would shut it
         self._inside = st.expander(label, key=key, icon=":material/tune:", on_change="rerun")
 
 
