@@ -52,6 +52,8 @@ def test_a_table_of_frequencies_is_counted_after_one_click(app):
 
 def test_rows_that_miss_alike_are_asked_about(app):
     app.open("/fit").upload("a.csv", as_csv(example("nile").set_axis([*"xy"], axis=1)))
+    yes, no = (app.main.get_by_role("button", name=name) for name in ("Yes, in", "No, only"))
+    assert yes.bounding_box()["y"] == no.bounding_box()["y"]
     expect(app.press("Yes, in time order").main).to_contain_text("use AR(1) errors")
     expect(app.go_to("Residuals").main).to_contain_text("misses come in runs")
 

@@ -37,10 +37,10 @@ def _allow_for_order(bench: Workbench) -> None:
 
 
 def _question(text: str) -> DeltaGenerator:
-    """Show a question, and return the row in which its answers go beside it."""
-    with (row := st.container(horizontal=True, vertical_alignment="center", gap="xsmall")):
+    """Show a question, and return the place beside it for its answers, which wrap together."""
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         show.warning(text)
-    return row
+        return st.container(horizontal=True, gap="xsmall", width="content")
 
 
 def _count(bench: Workbench, model: ModelSpec, tally: Tally) -> None:
