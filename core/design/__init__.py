@@ -4,7 +4,7 @@ from .bases import BASES, Basis, Fourier, Gaussian, Log, Polynomial, Power, Sigm
 from .bases import SquareRoot
 from .columns import column_of
 from .counts import cases_at_each_place, read_counts
-from .design import Design, build_design, encode_design, independent_part, leverages, of_full_rank
+from .design import Design, encode_design, independent_part, leverages, of_full_rank
 from .design import refuse_constant_target
 from .encoding import Feature, learn_encoding
 from .form_codes import form_code, form_from_code

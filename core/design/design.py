@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 import numpy as np
-import pandas as pd
 from scipy.linalg import solve_triangular
 
 from ..arrays import Floats, inverted
@@ -17,7 +16,6 @@ from ..wording import counted, number
 from .conversion import Conversion
 from .encoding import Encoding, Scaling, learn_encoding
 from .observations import Observations
-from .observing import observe
 from .points import Inputs, Points
 from .reduction import reduce_rows, row_blocks
 from .redundancy import LeftOut, find_redundancy
@@ -189,11 +187,6 @@ class Design:
         unshifted = np.array(original, dtype=float)
         unshifted[..., 0] -= self.target_shift
         return unshifted @ self.conversion.inverse.T
-
-
-def build_design(frame: pd.DataFrame, spec: ModelSpec) -> Design:
-    """Return a design without redundant columns, or refuse a model that cannot be fitted."""
-    return of_full_rank(encode_design(observe(frame, spec)))
 
 
 def encode_design(observations: Observations) -> Design:

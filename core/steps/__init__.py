@@ -5,7 +5,8 @@ from .formula import Scope, evaluate
 from .holding_back import HoldBack
 from .kinds import KINDS, AddRow, Cut, Derive, Fill, Keep, Merge, Rename, Step, step_code
 from .kinds import Action, Baseline, step_from_code
-from .plan import Plan, Prepared, prepare
+from .plan import Plan
+from .preparing import Prepared, prepare
 from .simulation import Simulated, simulated_table
 from .syntax import Tree, name_in_formula, parse, written
 from .typing_in import check_numbers, named_formula, number_as_formula, typed_cuts

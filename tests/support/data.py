@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from core.design import of_full_rank
+from core.models import Model
 from tests.support.server import ROOT
 
 CASES = ROOT / "tests" / "cases"
@@ -47,3 +49,7 @@ def mixed_frame(seed=0, rows=80):
 
 def as_csv(frame):
     return frame.to_csv(index=False).encode()
+
+
+def build_design(frame, spec):
+    return of_full_rank(Model(spec).design(frame))

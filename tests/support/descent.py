@@ -6,9 +6,9 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
-from core.design.design import build_design
 from core.design.spec import model_spec
 from core.solvers import pose, raw, standardised
+from tests.support.data import build_design
 
 
 def posed(frame, target, features, *, scaled=True, convention="RSS/2m", **terms):

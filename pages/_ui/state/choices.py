@@ -173,20 +173,16 @@ def settle() -> None:
 def undo() -> UndoStep | None:
     """Take the last action back and return it, if there is one."""
     end_action()
-    if not history().done:
-        return None
-    history().undone.append(action := history().done.pop())
-    _go_to(action.before)
+    if action := history().step_back():
+        _go_to(action.before)
     return action
 
 
 def redo() -> UndoStep | None:
     """Repeat the action that was last undone and return it, if there is one."""
     end_action()
-    if not history().undone:
-        return None
-    history().done.append(action := history().undone.pop())
-    _go_to(action.after)
+    if action := history().step_forward():
+        _go_to(action.after)
     return action
 
 

@@ -43,6 +43,12 @@ class History:
             self.done, self.undone = [*self.done, action][-MOST_ACTIONS:], []
         self.settle(made)
 
+    def step_back(self) -> UndoStep | None:
+        return _move_last(self.done, self.undone)
+
+    def step_forward(self) -> UndoStep | None:
+        return _move_last(self.undone, self.done)
+
     def leave_out(self, name: str, value: list[str]) -> None:
         """Rewrite the past as if this choice had never been made."""
 
@@ -67,6 +73,13 @@ class History:
 def is_the_tabs(name: str) -> bool:
     """Return whether a choice belongs to the tab, as Presentation does. Undo leaves those alone."""
     return name in SETTINGS and SETTINGS[name].scope == "tab"
+
+
+def _move_last(source: list[UndoStep], to: list[UndoStep]) -> UndoStep | None:
+    if not source:
+        return None
+    to.append(source.pop())
+    return to[-1]
 
 
 def _of_the_data_set(made: Choices) -> Choices:

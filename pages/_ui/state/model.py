@@ -184,11 +184,6 @@ class Offer:
         )
 
 
-def spec_from(table: Table, made: Choices, example: Example | None = None) -> ModelSpec:
-    """Return the spec that these choices make. One that does not fit takes its default."""
-    return Offer(table, made, example).spec
-
-
 def powers(degree: int) -> Basis:
     return Polynomial(degree) if degree > 1 else Basis()
 

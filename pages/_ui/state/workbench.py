@@ -49,7 +49,7 @@ class Workbench:
     errors: ErrorChoice = field(default_factory=ErrorChoice)
     has_course_errors: bool = False  # the textbook's, which the user did not ask for
     tally: Tally | None = None
-    weights_note: str = ""
+    unused_note: str = ""  # on choices that play no part here
     is_selected: bool = False  # by a search
     barred: frozenset[str] = frozenset()  # the target, and the columns that would give it away
     carried: tuple[Design, tuple[float, ...]] | None = None  # coefficients in place of the fit's
@@ -118,7 +118,7 @@ class Workbench:
             return self
         note = f"This page leaves out the weights, {self.chosen.weight_label}: rows count alike."
         spec = replace(self.chosen, weights=None, weight_power=1)
-        return replace(self, chosen=spec, weights_note=note)
+        return replace(self, chosen=spec, unused_note=note)
 
     def awaits_answer(self, error: InputError) -> bool:
         """Whether a refusal is one of the questions, which are on the page already."""
@@ -132,7 +132,7 @@ class Workbench:
                 f"The Data page has {counted(len(read) - most, 'more note')} on these columns."
             ]
         return list(
-            dict.fromkeys(filter(None, [self.weights_note, lost, *read, self.start_note, *notes]))
+            dict.fromkeys(filter(None, [self.unused_note, lost, *read, self.start_note, *notes]))
         )
 
     @property
@@ -280,7 +280,7 @@ def workbench_from(source: Source, made: Choices) -> Workbench:
         errors=errors,
         has_course_errors=errors.kind == "classical" and settings.ERRORS.name not in made,
         tally=None if settings.COUNTS.name in made else offer.rows.tally,
-        weights_note=_unused_note(offer),
+        unused_note=_unused_note(offer),
         is_selected=settings.SELECTED.read(made),
         barred=frozenset(offer.barred),
         has_theta=settings.THETA.name in made,

@@ -9,8 +9,8 @@ import statsmodels.formula.api as smf
 
 from core import InputError, select_features
 from core.comparing import select
-from core.design import build_design, model_spec
-from tests.support.data import mixed_frame
+from core.design import model_spec
+from tests.support.data import build_design, mixed_frame
 
 TERMS = [*"abcgh", "a:g"]
 

@@ -16,9 +16,9 @@ from core.demos.playground import (
     blank_sheet,
     data_sheet,
 )
-from core.design import build_design
 from core.design.spec import model_spec
 from core.explain.playground import line_sentence, points_sentence
+from tests.support.data import build_design
 
 COORDINATE = st.integers(0, 1000).map(lambda hundredths: hundredths / 100)
 

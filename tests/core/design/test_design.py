@@ -11,9 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core import InputError, Log, Power, fit_bayesian, fit_linear, fit_penalised
-from core.design.design import build_design
 from core.design.spec import model_spec
-from tests.support.data import mixed_frame
+from tests.support.data import build_design, mixed_frame
 
 
 def test_rows_go_only_for_gaps_in_the_chosen_columns():

@@ -8,7 +8,6 @@ from scipy import stats
 
 from core import fit_logistic
 from core.demos.runaway import runaway
-from core.design.design import build_design
 from core.design.spec import model_spec
 from core.diagnostics.classification import (
     Scores,
@@ -17,7 +16,7 @@ from core.diagnostics.classification import (
     straight_line_fit,
 )
 from core.diagnostics.logistic_checks import check_logistic
-from tests.support.data import mixed_frame
+from tests.support.data import build_design, mixed_frame
 
 
 @given(st.integers(0, 999), st.sampled_from([1, 2, 8]), st.sampled_from([0.1, 0.5, 0.73]))

@@ -8,7 +8,7 @@ from core import Log, read_table
 from core.design.spec import model_spec
 from pages._ui.state import as_text
 from pages._ui.state.address import NOT_CHOICES
-from pages._ui.state.model import spec_from
+from pages._ui.state.model import Offer
 from pages._ui.state.settings import SETTINGS
 from tests.support.server import ROOT
 
@@ -56,7 +56,7 @@ def test_a_model_is_built_from_choices_alone():
         "interactions": ['["Species","Body mass (g)"]', '["Species","Year"]'],
     }
     before = {name: list(values) for name, values in made.items()}
-    assert spec_from(read_table(ROOT / "data" / "penguins.csv"), made) == model_spec(
+    assert Offer(read_table(ROOT / "data" / "penguins.csv"), made).spec == model_spec(
         "Sex",
         ["Species", "Body mass (g)"],
         forms={"Body mass (g)": Log()},

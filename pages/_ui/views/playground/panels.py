@@ -74,7 +74,7 @@ def actions(start: Sheet) -> None:
 def about_the_data(bench: Workbench, start: Sheet, design: Design | None) -> None:
     """Say which part of the sidebar's model is on show, or why none can be."""
     if design:
-        said = [bench.weights_note, _part_shown(design, start), *design.row_notes]
+        said = [bench.unused_note, _part_shown(design, start), *design.row_notes]
         show.notes(filter(None, said))
         return
     try:

@@ -186,7 +186,7 @@ def _about_the_data(bench: Workbench, everything: bool) -> list[str]:
     changes = data_notes(
         source.original, source.before, source.table, sources.chosen_edits(), columns, everything
     )
-    about_rows = [bench.weights_note, fit.design.lost, *changes]
+    about_rows = [bench.unused_note, fit.design.lost, *changes]
     start = bench.start_note if everything else ""  # it names columns that are not used
     notes = [note for note in (*about_rows, start, *bench.fit_notes) if note not in bench.caveats]
     return [*dict.fromkeys(filter(None, [said, *unanswered, *notes]))]
