@@ -213,6 +213,9 @@ def other_r_squared(c: Calculation) -> Iterator[Way]:
         yield Way("adjusted R²", c, lambda _: c.fit.summary.adj_r_squared)
         sign = np.sign(c.fit.estimates[-1]) if len(c.spec.terms) == 1 else 1
         yield Way("the correlation r, not its square", c, lambda value: sign * max(value, 0) ** 0.5)
+    elif not c.spec.family.has_classes:
+        words = "1 − RSS/TSS in place of the share of deviance explained"
+        yield Way(words, c, lambda _: c.fit.training_score.r_squared)
 
 
 @slip("confidence_interval prediction_interval")
