@@ -7,7 +7,7 @@ from ..models import Fit, unevenness
 from .assumptions import BEND, CURVATURE, WIDER, Check, spread_ratio, why_unchecked
 from .misses import centred_prediction, judged_residuals, projection_of
 
-SPREAD = "Spread"
+SPREAD = "Variance function"
 
 
 def check_likelihood(fit: Fit) -> list[Check]:

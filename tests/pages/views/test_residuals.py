@@ -90,6 +90,7 @@ def test_a_family_of_numbers_is_checked_in_its_own_terms():
         app = open_page("residuals", as_csv(claims()), **model)
     assert "Spread: **as expected**" in words(app) and "yes-or-no" not in words(app)
     assert charts(app)[0]["layout"]["yaxis"]["title"]["text"] == "Deviance residual"
+    assert "Spread (Variance function)" in words(app)
 
 
 def test_counted_rows_keep_a_chosen_time_order_and_are_drawn_once():
