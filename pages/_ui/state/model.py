@@ -118,7 +118,9 @@ class Offer:
             for name, family in FAMILIES.items()
             if (has_classes if family.has_classes else is_number or not has_classes)
         ]
-        is_binary = len(classes) == 2 and len(self.table.frame) > 4
+        # A handful of rows has two values by chance, unless each row stands for many.
+        has_enough = len(self.table.frame) > 4 or self.rows.column(self.rows.counts) is not None
+        is_binary = len(classes) == 2 and has_enough
         usual = LOGISTIC if is_binary or LINEAR.name not in names else LINEAR
         return settings.FAMILY.among({name: name.capitalize() for name in names}, usual.name)
 
