@@ -72,4 +72,4 @@ def test_four_counted_rows_of_two_classes_start_as_they_would_written_out(tmp_pa
     path = tmp_path / "two-by-two.csv"
     path.write_text("x,y,n\n0,0,12000000\n0,1,4000000\n1,0,6000000\n1,1,12000000\n")
     made = {"target": ["y"], "features": ["x"], "counts": [counts]}
-    assert spec_from(read_table(path), made).family.name == family
+    assert Offer(read_table(path), made).spec.family.name == family
