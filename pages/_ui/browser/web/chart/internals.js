@@ -72,6 +72,24 @@ export const cameraOf = (plot) => (sceneOf(plot)?.glplot ? sceneOf(plot).getCame
 export const rangesOf = ({ _fullLayout: layout = {} }) =>
   ["xaxis", "yaxis"].filter((axis) => layout[axis]?.autorange === false).map((axis) => [axis, layout[axis].range]);
 
+/** The flat axes that may be zoomed. `ends` are on an even scale, and `toRange` takes a place back from it. */
+export const freeAxesOf = ({ _fullLayout: layout }) =>
+  Object.entries(layout)
+    .filter(([name, axis]) => /^[xy]axis\d*$/.test(name) && !axis.fixedrange)
+    .map(([name, axis]) => ({ name, ends: axis.range.map((end) => axis.r2l(end)), toRange: (place) => axis.l2r(place) }));
+
+/** The legend's entries, each with the places of the traces that a click on it would hide. */
+export function legendOf({ _fullLayout: layout, _fullData: data }) {
+  if (!layout.showlegend || layout.legend?.itemclick === false) return [];
+  return data
+    .filter(({ showlegend, visible }) => showlegend && visible)
+    .map(({ name, visible, legendgroup, index }) => ({
+      name,
+      isShown: visible === true,
+      traces: legendgroup ? data.filter((trace) => trace.legendgroup === legendgroup).map((trace) => trace.index) : [index],
+    }));
+}
+
 /** Calls `listener` with every frame of a 3-D scene: plotly's events miss the camera's glide. */
 export function onSceneRender(plot, listener) {
   const scene = sceneOf(plot);

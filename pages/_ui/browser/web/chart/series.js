@@ -79,7 +79,7 @@ function unpacked(values = []) {
 }
 
 // Plotly reads titles as HTML, so users' text comes escaped. A parsed document runs nothing.
-function asTyped(text) {
+export function asTyped(text) {
   if (!/[<&]/.test(text)) return `${text}`;
   return new DOMParser().parseFromString(text.replaceAll("<br>", " "), "text/html").body.textContent;
 }

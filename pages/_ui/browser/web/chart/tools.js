@@ -1,6 +1,7 @@
 // The buttons in a chart's corner.
 
 import { button, element } from "../mount.js";
+import { Keys } from "./keys.js";
 import { save } from "./picture.js";
 import { showTable } from "./table.js";
 
@@ -8,7 +9,8 @@ let touched;
 
 export class Tools {
   constructor(chart) {
-    const bar = element("div", "slopewise-tools", chart.box);
+    const bar = element("div", "slopewise-tools", chart.box, { role: "group" });
+    this.keys = new Keys(chart, bar);
     bar.addEventListener("pointerdown", (event) => event.stopPropagation());
     chart.box.addEventListener("pointerdown", ({ pointerType }) => pointerType !== "mouse" && reveal(bar), { capture: true });
     const add = (text, title, action) => button(bar, text, action, { title, "aria-label": title });
@@ -19,6 +21,7 @@ export class Tools {
   }
 
   suit({ layout, config }) {
+    this.keys.suit({ layout, config });
     this.svg.hidden = Boolean(layout.scene);
     this.reset.hidden = Boolean(config?.staticPlot);
   }
