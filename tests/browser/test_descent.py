@@ -62,6 +62,9 @@ def test_the_misses_shrink_and_the_verdict_waits_for_the_last_step(app):
     player.go_to_end()
     assert player.verdict.is_visible() and remedy.is_visible()
     expect(announced).to_contain_text("Out of steps")
+    app.press("Too slow")
+    expect(player.slider).not_to_have_value("300")
+    assert "Step 300 of 300" not in announced.text_content()
 
 
 def test_with_reduced_motion_a_scene_shows_its_end_without_playing(new_app):

@@ -24,6 +24,11 @@ export class Announcer {
     write(this.region, this.words());
   }
 
+  /** So that a verdict is not left to be read while another run plays. */
+  forget() {
+    write(this.region, "");
+  }
+
   stop() {
     clearTimeout(this.timer);
   }

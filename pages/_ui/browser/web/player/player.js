@@ -183,6 +183,7 @@ class Player {
 
   show(position) {
     for (const part of [...this.shown, this.status, this.coefficients, this.rule]) part.show(position);
+    if (this.box.hasAttribute("data-ended") && !this.hasEnded) this.announcer.forget();
     this.box.toggleAttribute("data-ended", this.hasEnded);
     this.announcer.moved();
   }
