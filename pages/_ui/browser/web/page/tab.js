@@ -1,6 +1,7 @@
 // Keeps the server's copy of the work in this tab, and hands it to a new session.
 
 import { guardClicks } from "./clicks.js";
+import { watchScheme } from "./scheme.js";
 import { watchScrollers } from "./scrollers.js";
 import { tidyHistory } from "./history.js";
 import * as locker from "./locker.js";
@@ -15,6 +16,7 @@ let latest;
 export default function tab({ data, setTriggerValue: send }) {
   tidyHistory();
   guardClicks();
+  watchScheme();
   watchScrollers();
   latest = data;
   const [work, session] = [read(WORK), read(SESSION)];
