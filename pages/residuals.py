@@ -6,9 +6,11 @@ from pages._ui.kit import show
 from pages._ui.shell.detours import with_carried_theta
 from pages._ui.shell.frame import open_page
 from pages._ui.shell.row_questions import ask_about_order
+from pages._ui.state import choices, settings
 from pages._ui.views.residuals import closer, cures, panels
 
-bench = open_page("Residuals", "What the model misses. Click or drag on a plot to find the rows.")
+hint = "" if choices.get(settings.FALLING) else " Click or drag on a plot to find the rows."
+bench = open_page("Residuals", f"What the model misses.{hint}")
 bench = with_carried_theta(bench)
 fit = bench.fit
 if failure := bench.solver_failure:

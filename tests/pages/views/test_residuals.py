@@ -107,3 +107,8 @@ def test_box_cox_takes_the_place_of_a_log():
     chosen = rerun(app.button("apply power").click()).session_state["choices"]
     assert chosen["target_power"] == ["0.5"] and "log_target" not in chosen
     assert charts(app)[1]["layout"]["xaxis"]["title"]["text"] == "Fitted √y"
+
+
+def test_clicking_is_not_offered_while_the_misses_fall():
+    assert "Click or drag" in words(open_page("residuals", example="engel"))
+    assert "Click or drag" not in words(open_page("residuals", example="engel", falling="true"))
