@@ -27,3 +27,19 @@ def test_the_builder_offers_the_pictures_of_the_page(app):
     expect(app.main.locator(".st-key-beliefs")).to_be_visible()
     expect(app.main.locator(".st-key-predictive")).to_be_hidden()
     expect(app.press("Reveal").main.locator(".st-key-predictive")).to_be_visible()
+
+
+def test_a_page_without_the_named_picture_stays_whole(app):
+    lesson = """version = 2
+title = "Mine"
+summary = "A slip of the pen."
+[[steps]]
+link = "/fit?example=engel"
+show = "histogram"
+ask = "What do you see?"
+answer = "The whole page."
+"""
+    app.open("/fit").upload("mine.toml", lesson.encode())
+    expect(app.page.get_by_text("What do you see?")).to_be_visible()
+    expect(app.main.locator(".st-key-model")).to_be_visible()
+    expect(app.metric("R²")).to_be_visible()

@@ -90,3 +90,12 @@ def test_residuals_has_a_logistic_counterpart():
 def test_a_file_whose_only_other_column_is_yes_or_no_is_one_click_from_logistic():
     app = open_page("fit", upload=(CASES / "models/logistic-yes-no-target.csv").read_bytes())
     assert metrics(rerun(widget(app, "button", "Model renewed").click()))["Deviance"] == "41.197"
+
+
+def test_the_odds_of_one_feature_are_drawn_as_their_logarithm():
+    app = open_page(
+        "logistic", example="breast_cancer", features="Mean radius", logistic_view="odds"
+    )
+    (drawn,) = traces(app)
+    intercept, slope = smf.logit("y ~ r", CANCER).fit(disp=0).params
+    assert drawn["y"] == pytest.approx(intercept + slope * np.asarray(drawn["x"]), abs=1e-5)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from core import descent
 from core.diagnostics import Confusion, Scores, is_impossible
-from core.models import Fit, picture_for
+from core.models import Fit, linear_at, picture_for
 
 from . import marks
 from .figure import Figure, Trace
@@ -97,6 +97,18 @@ def probability_figures(line: Fit, curve: Fit, height: int = HEIGHT) -> list[Fig
         figure.update_layout(yaxis_range=heights, legend_itemsizing="constant")
         figures.append(marks.label_sample(figure, len(shown), len(points)))
     return figures
+
+
+def log_odds_figure(fit: Fit, height: int = HEIGHT) -> Figure:
+    """Return each row's fitted log-odds, along the model's one numeric feature."""
+    points = fit.design.points
+    shown, (feature,) = points.sample(), points.numeric
+    x = feature.shown(shown.inputs[feature.name])
+    log_odds, _ = linear_at(fit, shown.inputs, len(shown))
+    figure = new_figure(feature.name, "Logarithm of the odds", height)
+    marks.add_level(figure, 0, dash="dot")
+    figure.add_trace(marks.points(x, log_odds, shown.index, "Fitted", len(shown), color=MODEL))
+    return marks.label_sample(figure, len(shown), len(points))
 
 
 def runaway_figures(trace: descent.Walk, labels: list[str], height: int = 300) -> list[Figure]:

@@ -10,7 +10,7 @@ from core.design import MOST_POINTS, Design, Penalty, model_spec
 from core.diagnostics import impossible_counts, straight_line_fit
 from core.explain import overall_sentence, term_sentences
 from core.families import LOGISTIC
-from core.models import Fit, Model
+from core.models import Fit, Model, picture_for
 from core.tables import Table
 from core.wording import counted, number
 
@@ -90,6 +90,8 @@ def why_not_a_line(fit: Fit) -> None:
 def coefficients(fit: Fit) -> None:
     show.metrics(*headlines(fit))
     show.formula(equation_tex(fit))
+    if picture_for(fit.design.points) == "curve":
+        show.chart(figures.log_odds_figure(fit, 260), "odds")
     show.table(coefficient_rows(fit))
     show.bullets([overall_sentence(fit), *derived()(term_sentences)(fit)])
     show.caption(
