@@ -23,10 +23,7 @@ SYMBOLS = {"circle": "●", "square": "■", "up": "▲", "down": "▼"}
 _MOST_MOVING_VALUES = 40_000
 _CLEARANCE = 0.3  # of the bowl's height, so that the floor shows beneath it
 _LONG_RACE = 100
-_MODEL_HINTS = {
-    "boundary": "the line is where P = ½",
-    **dict.fromkeys(["fitted", "log-odds"], "dashed: a perfect prediction"),
-}
+_MODEL_HINTS = dict.fromkeys(["fitted", "log-odds"], "dashed: a perfect prediction")
 
 landscape_of = derived()(survey)
 
@@ -131,7 +128,10 @@ def guide(problem: ModelProblem) -> str:
     """Return how the two views belong together."""
     kind = _model_chart(problem)[0].kind
     if kind == "boundary":
-        return "The moving point is the boundary on the data. Downhill, it parts the classes."
+        return (
+            "The moving point is the solid line on the data, where P = ½. "
+            "It is out of sight while every row is put in one class."
+        )
     model = {"curve": "line", "mean": "line", "plane": "plane"}.get(kind, "model")
     return f"The moving point is the {model} on the data. As it goes downhill, the misses shrink."
 
