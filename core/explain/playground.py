@@ -16,7 +16,7 @@ def line_sentence(sheet: Sheet, line: Line, best: Best) -> str:
         verdict = f"That is {percentage(rss / best.rss - 1, 2)} more than the least possible."
     else:
         verdict = f"That is {number(rss / best.rss, 3)} times the least possible."
-    return f"RSS is the total area of the squares: {number(rss)} for your line. {verdict}"
+    return f"The total area of the squares (RSS) is {number(rss)} for your line. {verdict}"
 
 
 def points_sentence(best: Best) -> str:

@@ -32,7 +32,7 @@ def _kind_note(fit: Fit) -> str:
         "ar1": f"{use} AR(1) errors, with a correlation of {decimals(errors.correlation, 2)}",
         "cluster": f"{use} errors clustered by {errors.cluster}, in {groups}{rough}",
         "newey_west": f"{use} Newey–West errors with {lags}, {time_order(fit)}",
-    }.get(errors.kind, f"{use} robust ({errors.title}) errors")
+    }.get(errors.kind, f"{use} robust errors, which let each row have its own spread")
     faults = []
     if errors.kind == "ar1":
         faults.append(f"rows that are neighbours {time_order(fit)} miss alike")

@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 SLIDERS = {
-    "nudge": ("likelihood?example=engel", "θ₁", "bells"),
-    "stretch": ("likelihood?example=engel", "σ", "bells"),
+    "nudge": ("likelihood?example=engel", "Coefficient θ₁", "bells"),
+    "stretch": ("likelihood?example=engel", "Spread σ", "bells"),
     "flexibility": ("basis?example=nile", "Degree", "summed"),
     "strength": ("regularisation?example=longley", "Penalty λ", "tuning"),
     "revealed": ("bayes?example=engel", "Rows", "predictive"),

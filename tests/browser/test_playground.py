@@ -191,7 +191,7 @@ def test_it_fits_a_projector_and_keeps_names_literal(app):
     sheet = ready(app).page.locator("[data-view=sheet]")
     expect(sheet.locator(".xtitle")).to_have_text(HOSTILE_X)
     expect(sheet.locator(".ytitle")).to_have_text(HOSTILE_Y)
-    expect(app.main.get_by_text("RSS is the total area")).to_be_in_viewport(ratio=1)
+    expect(app.main.get_by_text("The total area of the squares")).to_be_in_viewport(ratio=1)
 
 
 @pytest.mark.parametrize("pause_ms", [0, 35, 70, 200])

@@ -61,7 +61,7 @@ def test_a_course_brings_the_textbooks_interval_and_one_click_the_robust_one():
         each.value for each in open_page("report", **link, course="islr").code
     )
     assert "HC3" in "".join(each.value for each in open_page("report", **link).code)
-    app = press(app, "Use robust (HC3) errors")
+    app = press(app, "Use robust errors")
     assert metrics(app) == metrics(open_page("predict", **link))
 
 
@@ -84,3 +84,8 @@ def test_a_wide_upload_offers_the_search():
     app = open_page("fit", upload=as_csv(frame.assign(y=frame.v7 + frame.v0 / 100)))
     assert "v7" not in widget(app, "multiselect", "Features").value
     assert "exact at size 2: v0 and v7" in words(press(app, "Search for features"))
+
+
+def test_the_note_under_the_fit_says_what_robust_errors_do_without_their_name():
+    notes = " ".join(each.value for each in open_page("fit", example="engel").info)
+    assert "let each row have its own spread" in notes and "HC3" not in notes

@@ -14,8 +14,7 @@ def model_notes(bench: Workbench) -> None:
         return
     with st.container(horizontal=True):
         if robust:
-            label = f"Use robust ({robust.title}) errors"
-            st.button(label, on_click=choices.put, args=(settings.ERRORS, "auto"))
+            st.button("Use robust errors", on_click=choices.put, args=(settings.ERRORS, "auto"))
         if can_search and st.button("Search for features"):
             choices.put(settings.COMPARE, "select")
             st.switch_page("pages/compare.py")

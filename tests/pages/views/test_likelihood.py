@@ -55,9 +55,9 @@ def test_the_formulas_are_in_the_courses_symbols():
 def test_the_sliders_move_log_l_against_rss():
     app = loans("log")
     assert "σ̂ = √(RSS/m) = 4,281.99, where log L = −48.91" in words(app)
-    slide(app, "θ₁", 1.0)
+    slide(app, "Coefficient θ₁", 1.0)
     assert totals(app) == "log L = −51.41 RSS = 183,354,439"
-    slide(app, "σ", 2.0)
+    slide(app, "Spread σ", 2.0)
     assert totals(app) == "log L = −51.12 RSS = 183,354,439"
     assert (app.query_params["nudge"], app.query_params["stretch"]) in [("1", "2"), (["1"], ["2"])]
 

@@ -40,14 +40,15 @@ def model(trial: Trial) -> FilledStep:
     some = design.points.take(rows)
     has_ones = design.spec.intercept
     columns = listing(["x₀ = 1", *design.labels[1:]] if has_ones else design.labels)
-    size = f"X has ⟦m⟧ = {counted(design.n_cases, 'row')} and {counted(design.n_terms, 'column')}"
+    size = f"⟦m⟧ = {counted(design.n_cases, 'row')} and {counted(design.n_terms, 'column')}"
     role = (
         "The ones make ⟦θ⟧₀ the intercept" if has_ones else "With no intercept there is no x₀ = 1"
     )
     x = _matrix(design_rows(design, rows)[:, terms], design.n_cases, design.n_terms)
     h = _vector(trial.hypothesis(some.inputs, len(some)), design.n_cases)
     return FilledStep(
-        f"{size}: {columns}. {role}, and each row’s prediction is ⟦h⟧ = ⟦θ⟧ᵀx.",
+        f"Each row’s prediction, ⟦h⟧, is its values times the coefficients, ⟦θ⟧, added up. "
+        f"The table of values, X, has {size}: {columns}. {role}.",
         [
             rf"⟦h⟧ = X\theta = {x}",
             _vector(trial.theta[terms], design.n_terms),

@@ -67,12 +67,14 @@ def _choose_trial(fit: Fit) -> tuple[int, live.Dial[float], live.Dial[float]]:
         moved = widgets.select("Move", settings.MOVED.among(labels, usual), help=advice, width=230)
         best = Trial(fit, labels.index(moved))
         nudge = _dial(
-            theta_symbol(fit.design, best.term),
+            f"Coefficient {theta_symbol(fit.design, best.term)}",
             settings.NUDGE,
             _NUDGES,
             lambda nudge: replace(best, nudge=nudge).theta[best.term],
         )
-        stretch = _dial("σ", settings.STRETCH, _STRETCHES, lambda s: replace(best, stretch=s).sigma)
+        stretch = _dial(
+            "Spread σ", settings.STRETCH, _STRETCHES, lambda s: replace(best, stretch=s).sigma
+        )
     return best.term, nudge, stretch
 
 
@@ -88,7 +90,10 @@ def _sentence(trial: Trial) -> str:
             f"its peak by exactly that over 2σ², which is {number(trial.shortfall)}."
         )
     else:
-        theta = "This ⟦θ⟧ has the least RSS and so the highest log L, whatever σ is."
+        theta = (
+            "These coefficients leave the least squares (RSS), so they are the likeliest "
+            "(highest log L), whatever the spread σ."
+        )
     if trial.fit.design.is_exact:
         return f"{theta} The fit is exact, so σ̂ = 0: as σ shrinks, the peak rises without limit."
     summary = trial.fit.summary

@@ -12,7 +12,13 @@ def sheet_figure(sheet: Sheet) -> Figure:
 
 def bowl_figure(window: Viewport) -> Figure:
     height = f"Height at x = {number(window.pivot, 12)}"
-    title = {"text": "Contours of RSS", "font": {"size": 15}, "xref": "paper", "x": 0.5, "y": 0.98}
+    title = {
+        "text": "Total area (RSS) of every line",
+        "font": {"size": 15},
+        "xref": "paper",
+        "x": 0.5,
+        "y": 0.98,
+    }
     figure = _axes("Slope", height, window.slopes, window.y).update_layout(title=title)
     return figure.update_xaxes(showgrid=False, nticks=5).update_yaxes(showgrid=False)
 
