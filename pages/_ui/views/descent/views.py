@@ -130,7 +130,7 @@ def guide(problem: ModelProblem) -> str:
     if kind == "boundary":
         return (
             "The moving point is the solid line on the data, where P = ½. "
-            "It is out of sight while every row is put in one class."
+            "While it is out of sight, every row is put in one class."
         )
     model = {"curve": "line", "mean": "line", "plane": "plane"}.get(kind, "model")
     return f"The moving point is the {model} on the data. As it goes downhill, the misses shrink."
