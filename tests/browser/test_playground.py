@@ -78,7 +78,7 @@ def test_the_line_follows_the_mouse_and_its_squares_add_up_to_its_rss(app):
     assert centre(app, "place")[0] > place[0] + 10
     intercept, slope = line_of(app)
     squares = (Y - intercept - slope * X) ** 2
-    assert figure(app, "Your RSS") == pytest.approx(squares.sum(), rel=1e-3)
+    assert figure(app, "Your area (RSS)") == pytest.approx(squares.sum(), rel=1e-3)
     boxes = marks(app, "square").evaluate_all(
         "all => all.map(each => [each.getBBox().width, each.getBBox().height])"
     )

@@ -19,10 +19,10 @@ const equationOf = (line) =>
 function scoresOf({ line, points, selected, data }) {
   const { best, colours } = data;
   const bestLine = ["Best line", best ? equationOf(best.line) : "–", colours.exact];
-  const leastRss = ["Least RSS", best ? figures(best.rss) : "–", colours.exact];
+  const leastRss = ["Least area (RSS)", best ? figures(best.rss) : "–", colours.exact];
   if (data.tool === "line") {
     if (best && !data.reveal) bestLine[1] = "hidden";
-    const mine = [["Your line", equationOf(line)], ["Your RSS", figures(areaOf(points, line))]];
+    const mine = [["Your line", equationOf(line)], ["Your area (RSS)", figures(areaOf(points, line))]];
     return [...mine.map((score) => [...score, colours.model]), leastRss, bestLine];
   }
   const number = selected ?? best?.strongest;
