@@ -79,7 +79,8 @@ def _observed_again(rows: Observations, spec: ModelSpec) -> Observations:
     """
     found = observe(rows.frame.iloc[rows.positions], spec)
     kept = found.positions
-    found = replace(found, frame=rows.frame, positions=rows.positions[kept], plan=rows.plan)
+    found = replace(found, frame=rows.frame, positions=rows.positions[kept])
+    found = replace(found, plan=rows.plan, structure=rows.structure)
     if spec.counts != rows.spec.counts:
         return found
     recounted = replace(found, counts=None if rows.counts is None else rows.counts[kept])

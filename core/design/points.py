@@ -8,6 +8,7 @@ import pandas as pd
 from ..arrays import Floats, Indices, Mask
 from ..lazy import cached_property
 from ..steps import Plan
+from ..structure import Structure, group_codes
 from .columns import column_of
 from .rows import MOST_POINTS, sample_rows
 from .spec import ModelSpec
@@ -33,6 +34,7 @@ class Points:
 
     counts: Floats | None = None  # how many cases each row stands for, if not one
     plan: Plan = field(default_factory=Plan, repr=False)  # the steps that made the frame
+    structure: Structure = field(default_factory=Structure)
 
     _PER_ROW: ClassVar[tuple[str, ...]] = ("y", "positions", "counts")
 
@@ -47,6 +49,12 @@ class Points:
     def column(self, name: str) -> pd.Series:
         """Return any column of the frame, for these rows."""
         return column_of(self.frame, name).iloc[self.positions]
+
+    @cached_property
+    def groups(self) -> Indices | None:
+        """Each row's group, counted from 0, if the rows come in groups."""
+        names = self.structure.groups
+        return group_codes(self.column(names[0])) if names else None
 
     @property
     def numeric(self) -> list[Variable]:

@@ -1,10 +1,12 @@
 """A Model, and its Fit: by least squares, by likelihood, with a penalty or with a prior."""
 
+from ..structure import NO_TIME, ROW_ORDER
 from .anova import Test, anova, deviance_test, lack_of_fit, model_test, wald
 from .bayes import Assumptions, Posterior, fit_posterior
 from .effects import average_effect, standardised_coefficients
 from .errors.choosing import COVARIANCES, automatic, error_correlation, relative_spreads
 from .errors.choosing import with_errors
+from .errors.finding import with_structure
 from .errors.glimpses import FEWEST_SPARE_ROWS, LEVEL, can_be_checked, glimpse, looks_uneven
 from .errors.glimpses import spread_bends
 from .errors.independence import Series, lag_correlation
@@ -25,5 +27,5 @@ from .slices import Picture, category_groups, evenly_spaced, feature_grid, input
 from .slices import padded, picture_for, typical_inputs, typical_of
 from .slices import quantiles_of, round_step, typical_weight, usual_span, within_sight
 from .summary import Summary, coefficient_table, critical_value
-from .uncertainty import ERROR_KINDS, NO_TIME, ROW_ORDER, Driver, ErrorChoice, Errors, Spread
+from .uncertainty import ERROR_KINDS, Driver, ErrorChoice, Errors, Spread
 from .uncertainty import Timeline

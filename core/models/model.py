@@ -19,6 +19,7 @@ from ..design import (
     of_full_rank,
 )
 from .errors.choosing import with_errors
+from .errors.finding import with_structure
 from .fit import Fit
 from .fitting import fit_least_squares, fit_likelihood, fit_penalty
 from .uncertainty import ErrorChoice
@@ -78,9 +79,12 @@ class Model:
         return None if working is None else (design, working)
 
     def design(self, rows: Data) -> Design:
-        """Return the model's columns over these rows. A design of the same spec serves as it is."""
+        """Return the model's columns over these rows. A design of the same spec serves as it is.
+
+        The structure of a frame's rows is found here, once. Rows that were read before keep theirs.
+        """
         if isinstance(rows, pd.DataFrame):
-            return encode_design(observe(rows, self.spec))
+            return with_structure(encode_design(observe(rows, self.spec)), self.errors)
         if isinstance(rows, Observations):
             return encode_design(for_spec(rows, self.spec))
         return rows if rows.spec == self.spec else self.design(rows.observations)

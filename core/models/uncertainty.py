@@ -8,6 +8,7 @@ import scipy
 from ..arrays import Floats, Indices
 from ..design import Inputs, Variable
 from ..errors import InputError
+from ..structure import NO_TIME
 from ..wording import listing
 
 ERROR_KINDS = {
@@ -18,12 +19,14 @@ ERROR_KINDS = {
     "cluster": "Clustered",
     "newey_west": "Newey–West",
 }
-ROW_ORDER, NO_TIME = "(row order)", "(none)"  # in place of a column of times
 
 
 @dataclass(frozen=True)
 class ErrorChoice:
-    """The standard errors that a user asks for. With no `time`, a date or a year is sought."""
+    """The standard errors that a user asks for.
+
+    `cluster` and `time` name columns. With None they are sought, and with NO_TIME there are none.
+    """
 
     kind: str = "classical"
     cluster: str | None = None
@@ -35,8 +38,8 @@ class ErrorChoice:
             raise InputError(
                 f"There are no errors {self.kind!r}. Try {listing(ERROR_KINDS, 'or')}."
             )
-        if (self.kind == "cluster") != (self.cluster is not None):
-            raise InputError('Clustered errors need both errors="cluster" and a cluster column.')
+        if self.kind == "cluster" and self.cluster in (None, NO_TIME):
+            raise InputError("Clustered errors need a cluster column.")
         if self.lags is not None and self.kind != "newey_west":
             raise InputError('Lags are for errors="newey_west".')
         if self.lags is not None and not (

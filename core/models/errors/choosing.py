@@ -9,9 +9,10 @@ import pandas as pd
 from ...arrays import Floats, Indices
 from ...design import named_rows
 from ...errors import InputError
+from ...structure import ROW_ORDER
 from ..anova import model_test
 from ..fit import Fit
-from ..uncertainty import ROW_ORDER, Errors
+from ..uncertainty import Errors
 from . import sandwich
 from .glimpses import LEVEL, can_be_checked, looks_uneven, spread_bends
 from .independence import Series, lag_correlation, timeline_of
@@ -106,7 +107,7 @@ def _found(fit: Fit, span: Projection, e: Floats) -> tuple[Errors, Covariance]:
 def _chosen(fit: Fit, span: Projection, e: Floats) -> tuple[Errors, Covariance]:
     choice, rows = fit.model.errors, fit.design.observations
     errors = Errors(choice.kind, is_uneven=looks_uneven(fit))
-    if choice.cluster is not None:
+    if choice.kind == "cluster" and choice.cluster is not None:
         groups = _groups(rows.column(choice.cluster))
         errors = replace(errors, cluster=choice.cluster, groups=int(groups.max()) + 1)
         return errors, sandwich.clustered(span, e, groups)

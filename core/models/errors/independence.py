@@ -1,6 +1,5 @@
 """Rows in time order, and whether neighbours miss alike."""
 
-import re
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -12,13 +11,12 @@ from ...arrays import Floats, Indices
 from ...design import SECONDS, Observations, named_rows, row_numbers
 from ...errors import InputError
 from ...lazy import cached_property
-from ...tables import column_kind, open_questions
-from ..uncertainty import NO_TIME, ROW_ORDER, Timeline
+from ...structure import NO_TIME, ROW_ORDER, time_and_series
+from ...tables import column_kind
+from ..uncertainty import Timeline
 from .projection import Projection
 
-_YEAR = re.compile(r"(?i)(.*[\W_])?(years?|yr|jahr|année|año|anno)([\W_].*)?")
-_PART_OF_A_YEAR = re.compile(r"(?i)(.*[\W_])?(month|quarter|qtr|season|week|period)([\W_].*)?")
-_MOST_CANDIDATES, _MOST_ORDERED_CASES = 20, 2_000_000
+_MOST_ORDERED_CASES = 2_000_000
 
 
 class Neighbours(NamedTuple):
@@ -64,11 +62,7 @@ def lag_correlation(e: Floats) -> float:
 
 
 def timeline_of(rows: Observations, time: str | None) -> Timeline | None:
-    """Return the order of the column named or, with none, of a date or a year that gives one.
-
-    Rows that are sorted by the target or by a group also look correlated, so their mere order
-    counts as time only if the user says so.
-    """
+    """Return the order of the column named or, with none, of a date or a year that gives one."""
     # The cases of a row share their time, so only the user can say that they are in order.
     if time == NO_TIME or (time is None and rows.n_cases > len(rows)):
         return None
@@ -87,44 +81,14 @@ def timeline_of(rows: Observations, time: str | None) -> Timeline | None:
 
 
 def _timeline_of_rows(rows: Observations, time: str | None) -> Timeline | None:
-    frame = rows.frame
     if time == ROW_ORDER:
         return Timeline(time, np.arange(len(rows)), np.asarray(row_numbers(rows.index)))
     if time is not None:
-        return _by(times := rows.column(time), _series_in(frame, rows, times))
-    asked = open_questions(frame)
-    names = [name for name in frame.columns.unique() if name not in (rows.spec.target, *asked)]
-    kinds = frame.dtypes.groupby(level=0, sort=False).first()
-    dates = [name for name in names if kinds[name].kind == "M"]
-    years = [name for name in names if kinds[name].kind in "fiu" and _YEAR.fullmatch(str(name))]
-    for name in (*dates, *years):
-        if isinstance(frame[name], pd.Series) and _could_be_time(times := rows.column(name)):
-            series = _series_in(frame, rows, times)
-            has_parts = any(_PART_OF_A_YEAR.fullmatch(str(each)) for each in names)
-            is_listed = name in years and has_parts and times.is_monotonic_increasing
-            if series is not None or is_listed or times.is_unique:
-                return _by(times, series)
-    return None
-
-
-def _could_be_time(times: pd.Series) -> bool:
-    is_plausible = times.dtype.kind == "M" or times.between(1000, 2200).all()
-    return is_plausible and not times.hasnans and times.nunique() > 2
-
-
-def _series_in(frame: pd.DataFrame, rows: Observations, times: pd.Series) -> pd.Series | None:
-    """Return the column that tells apart a panel's rows of one time, such as the shop."""
-    if times.is_unique:
+        rows.column(time)  # refuses a name that is not there
+    time, series = time_and_series(rows.frame.iloc[rows.positions], time, [rows.spec.target])
+    if time is None:
         return None
-    asked = (rows.spec.target, times.name, *open_questions(frame))
-    labels = [name for name, kind in frame.dtypes.items() if kind.kind not in "fM"]
-    for name in [name for name in labels if name not in asked][:_MOST_CANDIDATES]:
-        if not _PART_OF_A_YEAR.fullmatch(str(name)) and isinstance(frame[name], pd.Series):
-            series = rows.column(name)
-            pairs = pd.DataFrame({"series": series.array, "time": times.array})
-            if 3 * series.nunique() <= len(series) and not pairs.duplicated().any():
-                return series
-    return None
+    return _by(rows.column(time), None if series is None else rows.column(series))
 
 
 def _by(times: pd.Series, series: pd.Series | None) -> Timeline:

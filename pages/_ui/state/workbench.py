@@ -16,7 +16,7 @@ from core.design import (
 )
 from core.explain import FLATTERED, choice_sentence, errors_note, fit_notes, loss_in_force
 from core.families import PenaltyKind
-from core.models import ErrorChoice, Errors, Fit, Model, fit_at, with_errors
+from core.models import ErrorChoice, Errors, Fit, Model, fit_at, with_errors, with_structure
 from core.steps import Prepared
 from core.tables import Table, Tally, Truth, sentences
 from core.validation import choose_strength
@@ -138,7 +138,8 @@ class Workbench:
     @property
     def wide_design(self) -> Design:
         """The design with every term, however many, as a penalty or a prior can take it."""
-        return _wide_design(self.table, self.spec, prepared=self.source.prepared)
+        design = _wide_design(self.table, self.spec, prepared=self.source.prepared)
+        return _with_structure(design, self.errors)
 
     @property
     def design(self) -> Design:
@@ -230,6 +231,7 @@ def _wide_design(table: Table, spec: ModelSpec, *, prepared: Prepared) -> Design
 
 
 _table_of = derived()(Prepared.table_of)
+_with_structure = derived()(with_structure)
 _full_rank = derived()(of_full_rank)
 _errors_note = derived()(errors_note)
 _choice = derived(doing="Choosing λ")(choose_strength)
