@@ -274,8 +274,21 @@ MODEL_CHOICES = (
 FIT_VIEW = _one_of(
     "fit_view",
     "Fit’s view",
-    {"whole": "The fit", "squares": "Show R²", "effects": "Effects", "added": "Added variable"},
+    {
+        "whole": "The fit",
+        "squares": "Show R²",
+        "effects": "Effects",
+        "added": "Added variable",
+        "groups": "Groups",
+    },
 )
+GROUP_LINES = _one_of(
+    "group_lines",
+    "the lines through the groups",
+    {"pooled": "One line", "within": "Within groups", "between": "Between groups"},
+)
+GROUPED_BY = _name("grouped_by", "the groups drawn")
+GROUPED_ALONG = _name("grouped_along", "the feature that the groups are drawn along")
 HELD = _name("held.NAME", "where NAME is held")
 HELD_NUMBER = replace(HELD, parse=parsers.within(-1e308, 1e308))  # in a column of numbers
 PANELS = _name("panels", "the effects drawn", is_list=True)
@@ -454,7 +467,13 @@ STRETCH = _number("stretch", "the trial σ", 1.0, 0.4, 3.0)
 SAMPLING = _one_of(
     "sampling",
     "Sampling’s view",
-    {"one": "One sample", "many": "Many samples", "own": "Your data", "bootstrap": "Bootstrap"},
+    {
+        "one": "One sample",
+        "many": "Many samples",
+        "groups": "Groups",
+        "own": "Your data",
+        "bootstrap": "Bootstrap",
+    },
 )
 VIOLATION = _one_of("violation", "the broken assumption", _titles(VIOLATIONS))
 SCENARIO = _one_of("scenario", "the simulated errors", SCENARIOS)
@@ -472,6 +491,9 @@ SAMPLES = _number("samples", "the number of samples", 1000, FEWEST_SAMPLES, MOST
 SAMPLE_LEVEL = _one_of(
     "sample_level", "the samples’ level", {0.8: "80%", 0.9: "90%", 0.95: "95%", 0.99: "99%"}, 0.95
 )
+SAMPLE_GROUPS = _number("sample_groups", "the sample’s groups", 20, 8, 50)
+GROUP_ROWS = _number("group_rows", "the rows in a group", 25, 2, 40)
+LIKENESS = _number("likeness", "how alike a group’s rows are", 30, 0, 90)
 RESAMPLED = _name("resampled", "the coefficient drawn")
 RESAMPLES = _number("resamples", "the number of resamples", None, 50, 5000)
 
