@@ -1,18 +1,110 @@
 """The columns by which rows could be grouped."""
 
 from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 import pandas as pd
+from scipy import special
 
-from ..arrays import Indices
-from ..tables import column_kind
+from ..arrays import Floats, Indices, Mask
+from ..lazy import cached_property
+from ..tables import column_kind, holds_labels, named_as_group, numbers_groups, open_questions
+
+_MANY_LEVELS, _MANY_IF_NAMED = 8, 5
+_MOST_LEVELS_PER_ROW = 2 / 3  # pairs are groups, even when some have lost a row
+_MOST_MEASURES = 20
+_LEVEL = 0.01
+
+
+@dataclass(frozen=True, eq=False)
+class Grouping:
+    """The groups that one column makes of some rows."""
+
+    name: str
+    codes: Indices  # each row's group, counted from 0, or −1 if it has no label
+
+    @classmethod
+    def of(cls, column: pd.Series) -> Self:
+        return cls(str(column.name), pd.factorize(column)[0])
+
+    @cached_property
+    def n_groups(self) -> int:
+        return int(self.codes.max(initial=-1)) + 1
+
+    @cached_property
+    def is_labelled(self) -> Mask:
+        return self.codes >= 0
+
+    @property
+    def repeats(self) -> bool:
+        """Whether most rows have a label, and many share theirs."""
+        labelled = int(self.is_labelled.sum())
+        is_filled = 2 * labelled >= len(self.codes)
+        return is_filled and 2 <= self.n_groups <= _MOST_LEVELS_PER_ROW * labelled
+
+    @property
+    def has_many_levels(self) -> bool:
+        """Whether the levels are a sample of many, as schools are, and not a few kinds."""
+        return self.n_groups >= (_MANY_IF_NAMED if named_as_group(self.name) else _MANY_LEVELS)
+
+    def sums(self, values: Floats) -> Floats:
+        """Return each group's total of a value for each row."""
+        return np.bincount(self._bins, values, self.n_groups + 1)[1:]
+
+    @cached_property
+    def _bins(self) -> Indices:
+        return self.codes + 1
+
+    def lies_within(self, other: "Grouping") -> bool:
+        """Return whether each of these groups is part of one of the other's, as a class is."""
+        both = self.is_labelled & other.is_labelled
+        own, theirs = self.codes[both], other.codes[both]
+        holder = np.zeros(self.n_groups, int)
+        holder[own] = theirs
+        return bool((holder[own] == theirs).all())
+
+    def one_way(self, values: Floats) -> tuple[float, float]:
+        """Return the one-way F test's p-value, and the adjusted share that lies between groups."""
+        known = self.is_labelled & np.isfinite(values)
+        sizes = self.sums(1.0 * known)
+        m, groups = int(sizes.sum()), np.count_nonzero(sizes)
+        if not 1 < groups < m or np.ptp(values[known]) == 0:
+            return 1.0, 0.0
+        centred = np.where(known, values - values[known].mean(), 0)
+        centred /= np.abs(centred).max()
+        between = np.sum(self.sums(centred) ** 2 / np.maximum(sizes, 1))
+        within = max(1 - between / (centred @ centred), 0)
+        p_value = special.betainc((m - groups) / 2, (groups - 1) / 2, within)
+        return float(p_value), float(1 - within * (m - 1) / (m - groups))
 
 
 def possible_groupings(frame: pd.DataFrame, but: Collection[str] = ()) -> list[str]:
-    """Return the columns whose values could each name a group of rows."""
-    named = [name for name, column in frame.items() if column_kind(column) == "category"]
-    return [name for name in named if name not in but and frame[name].nunique() <= len(frame) / 2]
+    """Return the columns whose values could each name a group: names, codes and identifiers."""
+    names = [name for name in _usable(frame) if name not in but and _could_name(frame, name)]
+    return [name for name in names if Grouping.of(frame[name]).repeats]
+
+
+def likely_grouping(frame: pd.DataFrame) -> str | None:
+    """Return the column of many levels by which the table's numbers cluster most, if any does.
+
+    It asks nothing of a model, so a test set that follows it stays put when the model changes.
+    """
+    labels = {name: Grouping.of(frame[name]) for name in possible_groupings(frame)}
+    groupings = [each for each in labels.values() if each.has_many_levels]
+    if not groupings:
+        return None
+    numbers = [n for n in _usable(frame) if n not in labels and column_kind(frame[n]) == "number"]
+    measures = [frame[name].to_numpy(float, na_value=np.nan) for name in numbers[:_MOST_MEASURES]]
+    yes_or_no = (each for each in labels.values() if each.n_groups == 2)
+    measures += [np.where(each.is_labelled, each.codes, np.nan) for each in yes_or_no]
+    shares = {}
+    for grouping in groupings:
+        tests = [grouping.one_way(values) for values in measures[:_MOST_MEASURES]]
+        if any(p_value * len(tests) * len(groupings) < _LEVEL for p_value, _ in tests):
+            shares[grouping.name] = sum(share for _, share in tests)
+    return max(shares, key=shares.__getitem__, default=None)
 
 
 def group_codes(column: pd.Series) -> Indices:
@@ -20,3 +112,14 @@ def group_codes(column: pd.Series) -> Indices:
     codes = pd.factorize(column)[0]
     codes[codes < 0] = codes.max(initial=-1) + 1 + np.arange(np.sum(codes < 0))
     return codes
+
+
+def _usable(frame: pd.DataFrame) -> list[str]:
+    names = frame.columns[~frame.columns.duplicated(keep=False)]
+    return [name for name in names if isinstance(name, str) and name not in open_questions(frame)]
+
+
+def _could_name(frame: pd.DataFrame, name: str) -> bool:
+    if (kind := column_kind(frame[name])) != "number":
+        return kind == "category"
+    return holds_labels(frame, name) or numbers_groups(frame, name)

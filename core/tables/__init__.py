@@ -15,7 +15,15 @@ from .synthetic import MOST_FEATURES, MOST_SYNTHETIC_ROWS, Synthetic, synthetic_
 from .table import Question, SetAside, Table, Truth, digest_of, table_from_frame, unique_names
 from .typed import restated, typed_date, typed_number, written_number
 from .places import on_lines, on_rows, renamed
-from .roles import labels_rows, named_as_label, role_of, weight_power_for
+from .roles import (
+    holds_labels,
+    labels_rows,
+    named_as_group,
+    named_as_label,
+    numbers_groups,
+    role_of,
+    weight_power_for,
+)
 from .starting import Start, starting_model, usable_rows, varies
 from .tallies import Tally, are_counts, find_tally
 from .json_text import from_json, parse_json, to_json

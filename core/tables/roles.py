@@ -23,6 +23,14 @@ _GROUPING = re.compile(
     r"|sex|gender|race|ethnicity|species|site|block|batch|cluster|state|country|district|school"
     r"|store|team|brand|variety|colou?r|zone|plot|replicate|rep|fold|department|occupation)"
 )
+_UNIT = re.compile(
+    r"(subject|subj|participant|patient|person|individual|respondent|student|pupil|family|household"
+    r"|couple|pair|animal|mouse|rat|chick|cow|litter|cage|herd|tank|plant|tree|plot|block|batch"
+    r"|farm|site|station|lab|school|classroom|teacher|hospital|clinic|ward|doctor|centre|center"
+    r"|firm|company|store|shop|branch|customer|user|player|team|rater|village|town|county|district"
+    r"|province|state|country|cluster)( ?(id|code|name|number|num|nr|no))?"
+)
+_WHEN = re.compile(r".*\b(time|t|hour|minute|age|period|wave|visit|trial|round|step)\b.*")
 _AMOUNT = re.compile(
     r".*\b(score|rating|stars|grade|mark|satisfaction|quality|count|number|num|total|[a-z]{3,}s)\b.*"
 )
@@ -81,6 +89,37 @@ def weight_power_for(name: str) -> float:
 
 def named_as_label(name: str) -> bool:
     return bool(_COUNTER_NAME.fullmatch(name) or _ID_NAME.fullmatch(name))
+
+
+def named_as_group(name: str) -> bool:
+    """Return whether a name is that of something which has rows of its own, such as a school."""
+    return bool(_UNIT.fullmatch(_words(name)) or _ID_NAME.fullmatch(name))
+
+
+def holds_labels(frame: pd.DataFrame, name: str) -> bool:
+    """Return whether a column's numbers only name things, as identifiers and codes do."""
+    if not _are_whole(frame[name]):
+        return False
+    return named_as_group(name) or role_of(frame, name) in ("identifier", "code")
+
+
+def numbers_groups(frame: pd.DataFrame, name: str) -> bool:
+    """Return whether a column counts off groups from 0 or 1, of one size or in one run each."""
+    column, words = frame[name], _words(name)
+    is_quantity = any(each.fullmatch(words) for each in (_AMOUNT, _SET_BEFOREHAND, _YEAR, _WHEN))
+    if is_quantity or not _are_whole(column) or column.min() not in (0, 1):
+        return False
+    values = column.dropna().to_numpy(float)
+    levels, sizes = np.unique(values, return_counts=True)
+    is_counted_off = len(levels) > _MOST_CODES and levels[-1] - levels[0] + 1 == len(levels)
+    runs = np.count_nonzero(np.diff(values)) + 1
+    return bool(is_counted_off and (runs == len(levels) or sizes.min() == sizes.max()))
+
+
+def _are_whole(column: pd.Series) -> bool:
+    """Return whether every number is whole. The first few rule out most measurements at once."""
+    parts = (part.to_numpy(float, na_value=np.nan) for part in (column.iloc[:50], column))
+    return not any((part > np.floor(part)).any() for part in parts) and bool(column.notna().any())
 
 
 def labels_rows(frame: pd.DataFrame, name: str) -> bool:

@@ -40,10 +40,10 @@ def test_a_clicked_start_and_adams_momentum_stay(app):
 def test_the_door_stays_open_as_its_inputs_change_and_covers_no_picture(app):
     with app.open("/fit?example=engel").popover("Errors & weights"):
         app.choose("Standard errors", "Clustered")
-        expect(app.go_to("Residuals").field("Clusters")).to_be_visible()
+        expect(app.go_to("Residuals").field("Groups")).to_be_visible()
         door = app.sidebar.locator("details").bounding_box()
         assert door["x"] + door["width"] <= app.main.bounding_box()["x"]
-    app.sidebar.get_by_role("button", name="Remove Errors clustered").press("Enter")
+    app.sidebar.get_by_role("button", name="Remove Clustered errors").press("Enter")
     expect(app.page).to_have_url(re.compile(r"\?example=engel$"))
 
 

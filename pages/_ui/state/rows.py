@@ -40,7 +40,7 @@ class RowOffer:
     @property
     def clusters(self) -> Setting[str]:
         names = self._named("category") | self._named("number", "date")
-        return settings.CLUSTER.among({NONE: "Choose a column"} | names)
+        return settings.CLUSTER.among({FOUND: "Any that are found", NONE: "None"} | names)
 
     @property
     def times(self) -> Setting[str]:
@@ -57,12 +57,18 @@ class RowOffer:
         return settings.ERRORS.usually("classical") if has_course else settings.ERRORS
 
     @property
+    def awaits_groups(self) -> bool:
+        """Whether the kind of errors needs a column of groups, and none is named yet."""
+        is_named = self.clusters.read(self.made) not in (FOUND, NONE)
+        return self.error_kinds.read(self.made) in ("cluster", "cr2") and not is_named
+
+    @property
     def errors(self) -> ErrorChoice:
         kind, time = self.error_kinds.read(self.made), self.times.read(self.made)
-        cluster = self.column(self.clusters) if kind == "cluster" else None
+        cluster = self.clusters.read(self.made)
         return ErrorChoice(
-            "auto" if kind == "cluster" and cluster is None else kind,
-            cluster,
+            "auto" if self.awaits_groups else kind,
+            None if cluster == FOUND else cluster,
             None if time == FOUND else time,
             settings.LAGS.read(self.made) if kind == "newey_west" else None,
         )

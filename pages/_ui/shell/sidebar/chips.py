@@ -84,12 +84,13 @@ def _of_penalty(offer: Offer) -> Iterator[Option]:
 def _of_rows(offer: Offer) -> Iterator[Option]:
     rows = offer.rows
     if offer.family.has_choice_of_errors:
-        kind, time = rows.error_kinds.read(offer.made), rows.times.read(offer.made)
-        clustered = f"Errors clustered by {rows.errors.cluster or 'no column yet'}"
+        kind = rows.error_kinds.read(offer.made)
         words = _ERRORS.get(kind, f"{(rows.error_kinds.options or {})[kind]} errors")
-        yield Option(rows.error_kinds, clustered if kind == "cluster" else words)
-        orders = {NONE: "No time order", ROW_ORDER: "Rows are in time order"}
-        yield Option(rows.times, orders.get(time, f"Time order by {time}"))
+        yield Option(rows.error_kinds, words)
+    groups, time = rows.clusters.read(offer.made), rows.times.read(offer.made)
+    yield Option(rows.clusters, "No groups" if groups == NONE else f"Groups by {groups}")
+    orders = {NONE: "No time order", ROW_ORDER: "Rows are in time order"}
+    yield Option(rows.times, orders.get(time, f"Time order by {time}"))
     if offer.family.takes_weights:
         power = rows.weight_power.read(offer.made)
         raised = "" if power == 1 else f" to the power {compact(power)}"

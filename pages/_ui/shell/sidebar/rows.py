@@ -10,10 +10,10 @@ from ...state import Offer, choices, settings
 
 def choose_errors_and_weights(offer: Offer) -> None:
     rows, family = offer.rows, offer.family
-    title = "Weights" if family.takes_weights else "Counts"
-    widgets.heading("Errors & weights" if family.has_choice_of_errors else title)
+    widgets.heading("Errors & weights" if family.takes_weights else "Errors & counts")
     if family.has_choice_of_errors:
         _choose_errors(offer)
+    _choose_structure(offer)
     if family.takes_weights:
         _choose_weights(offer)
     advice = "For a table of frequencies: the column that says how many."
@@ -33,16 +33,20 @@ def _choose_weights(offer: Offer) -> None:
 
 def _choose_errors(offer: Offer) -> None:
     advice = (
-        "Automatic ones are the textbook’s, unless the spread is uneven or misses come in runs. "
-        "A course starts with the textbook’s."
+        "Automatic ones are the textbook’s, unless the spread is uneven, or misses come in groups "
+        "or in runs. A course starts with the textbook’s."
     )
     kind = widgets.select("Standard errors", offer.rows.error_kinds, help=advice)
-    if kind == "cluster":
-        widgets.select("Clusters", offer.rows.clusters)
-        if offer.rows.errors.cluster is None:
-            widgets.drawn(st.caption)("Until then the errors are automatic.")
+    if offer.rows.awaits_groups:
+        widgets.drawn(st.caption)("Choose the groups below. Until then the errors are automatic.")
     if kind == "newey_west":
         lags, keep = choices.get(settings.LAGS), partial(choices.put, settings.LAGS)
         limits = {"min_value": 0, "max_value": 10_000, "placeholder": "Automatic"}
         widgets.optional_number("Lags", "lags", lags, keep, **limits)
-    widgets.select("Time order", offer.rows.times, help="For the check of independence.")
+
+
+def _choose_structure(offer: Offer) -> None:
+    advice = "Rows that belong together, such as the pupils of a school or a person’s visits."
+    widgets.select("Groups", offer.rows.clusters, help=advice)
+    advice = "For the errors, for validation, and for lag and diff."
+    widgets.select("Time order", offer.rows.times, help=advice)
