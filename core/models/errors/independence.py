@@ -8,15 +8,17 @@ import pandas as pd
 from scipy import special
 
 from ...arrays import Floats, Indices
-from ...design import SECONDS, Observations, named_rows, row_numbers
+from ...design import SECONDS, Design, Observations, named_rows, row_numbers
 from ...errors import InputError
 from ...lazy import cached_property
 from ...structure import NO_TIME, ROW_ORDER, time_and_series
 from ...tables import column_kind
 from ..uncertainty import Timeline
+from .glimpses import FEWEST_SPARE_ROWS, LEVEL
 from .projection import Projection
 
 _MOST_ORDERED_CASES = 2_000_000
+ALIKE = 0.1  # the correlation of neighbours from which runs matter
 
 
 class Neighbours(NamedTuple):
@@ -61,7 +63,19 @@ def lag_correlation(e: Floats) -> float:
     return float(e[1:] @ e[:-1] / (e @ e))
 
 
-def timeline_of(rows: Observations, time: str | None) -> Timeline | None:
+def misses_in_runs(design: Design, timeline: Timeline) -> bool:
+    """Whether what least squares leaves of the target fails Durbin–Watson by enough to matter."""
+    rows = design.observations
+    if design.is_exact or rows.n_cases - design.n_terms < FEWEST_SPARE_ROWS:
+        return False
+    span, y = Projection.of(design), rows.weighted(rows.y_less_offset - design.target_shift)
+    found = Series(span, timeline.order).neighbours(y - span.part_of(y))
+    return found.p_value < LEVEL and found.correlation >= ALIKE
+
+
+def timeline_of(
+    rows: Observations, time: str | None, cluster: str | None = None
+) -> Timeline | None:
     """Return the order of the column named or, with none, of a date or a year that gives one."""
     # The cases of a row share their time, so only the user can say that they are in order.
     if time == NO_TIME or (time is None and rows.n_cases > len(rows)):
@@ -71,7 +85,7 @@ def timeline_of(rows: Observations, time: str | None) -> Timeline | None:
             f"A time order gives each case a place of its own, and has room for "
             f"{_MOST_ORDERED_CASES:,}. Choose no time order, or cluster by the time."
         )
-    timeline = _timeline_of_rows(rows, time)
+    timeline = _timeline_of_rows(rows, time, cluster)
     if timeline is None or rows.counts is None:
         return timeline
     repeats = rows.counts[timeline.order].astype(int)
@@ -80,12 +94,14 @@ def timeline_of(rows: Observations, time: str | None) -> Timeline | None:
     )
 
 
-def _timeline_of_rows(rows: Observations, time: str | None) -> Timeline | None:
+def _timeline_of_rows(rows: Observations, time: str | None, cluster: str | None) -> Timeline | None:
     if time == ROW_ORDER:
         return Timeline(time, np.arange(len(rows)), np.asarray(row_numbers(rows.index)))
     if time is not None:
         rows.column(time)  # refuses a name that is not there
-    time, series = time_and_series(rows.frame.iloc[rows.positions], time, [rows.spec.target])
+    time, series = time_and_series(
+        rows.frame.iloc[rows.positions], time, cluster, [rows.spec.target]
+    )
     if time is None:
         return None
     return _by(rows.column(time), None if series is None else rows.column(series))
