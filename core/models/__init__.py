@@ -4,14 +4,13 @@ from ..structure import NO_TIME, ROW_ORDER
 from .anova import Test, anova, deviance_test, lack_of_fit, model_test, wald
 from .bayes import Assumptions, Posterior, fit_posterior
 from .effects import average_effect, standardised_coefficients
-from .errors.choosing import COVARIANCES, automatic, error_correlation, relative_spreads
-from .errors.choosing import with_errors
+from .errors.choosing import COVARIANCES, automatic, with_errors
 from .errors.finding import with_structure
 from .errors.glimpses import FEWEST_SPARE_ROWS, LEVEL, can_be_checked, glimpse, looks_uneven
 from .errors.glimpses import spread_bends
 from .errors.independence import Series, lag_correlation
 from .errors.projection import Projection
-from .errors.sandwich import autoregressive, clustered, hc1, hc3, newey_west
+from .errors.sandwich import clustered, hc1, hc3, newey_west
 from .errors.spread import bend_in_spread, unevenness
 from .fit import Fit
 from .fitting import fit_at, is_held_by_penalty

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ...arrays import Floats, Indices
+from ...arrays import Floats
 from ...design import named_rows
 from ...errors import InputError
 from ...structure import ROW_ORDER
@@ -15,13 +15,11 @@ from ..fit import Fit
 from ..uncertainty import Errors
 from . import sandwich
 from .glimpses import LEVEL, can_be_checked, looks_uneven, spread_bends
-from .independence import Series, lag_correlation, timeline_of
+from .independence import Series, timeline_of
 from .projection import Projection
-from .sandwich import Covariance, autoregressive
-from .spread import Unevenness, fit_spread, unevenness
-
-_HIGHEST_CORRELATION = 0.99
-_LEAST_VARIANCE = 0.1  # of the mean, since a straight fit to squares can fall below zero
+from .runs import ar1, found_runs
+from .sandwich import Covariance
+from .spread import fit_spread, unevenness
 
 
 def with_errors(fit: Fit) -> Fit:
@@ -59,19 +57,12 @@ def automatic(span: Projection, e: Floats, series: Series | None) -> tuple[Error
     """Choose AR(1) if neighbours in time miss alike, HC3 if the spread is uneven, or else σ²I."""
     uneven = unevenness(span, e)
     errors = Errors(is_automatic=True, is_uneven=uneven.p_value < LEVEL)
-    if series and series.neighbours(e).p_value < LEVEL:
-        rho = error_correlation(span, e, series.order)
-        covariance = ar1(span, e, series.order, errors.is_uneven)
+    if series and (runs := found_runs(series, e, uneven if errors.is_uneven else None)):
+        rho, covariance = runs
         return replace(errors, kind="ar1", correlation=rho), covariance
     if errors.is_uneven:
         return replace(errors, kind="hc3"), sandwich.hc3(span, e)
     return errors, sandwich.textbook(span, e)
-
-
-def ar1(span: Projection, e: Floats, order: Indices, is_uneven: bool) -> Covariance:
-    """Return the AR(1) covariance, with ρ and any uneven spread estimated from the residuals."""
-    spreads = relative_spreads(unevenness(span, e)) if is_uneven else None
-    return autoregressive(span, e, order, error_correlation(span, e, order), spreads)
 
 
 # The function behind each kind of errors but the textbook's. fit.py brings along its source, and
@@ -83,17 +74,6 @@ COVARIANCES: dict[str, Callable[..., Covariance]] = {
     "newey_west": sandwich.newey_west,
     "ar1": ar1,
 }
-
-
-def error_correlation(span: Projection, e: Floats, order: Indices) -> float:
-    """Return ρ of neighbouring errors: that of the residuals, raised since they are less alike."""
-    m, p, r = len(order), span.matrix.shape[1], lag_correlation(e[order])
-    return float(np.clip(r + (p + (p + 2) * r) / m, 0, _HIGHEST_CORRELATION))
-
-
-def relative_spreads(uneven: Unevenness) -> Floats:
-    """Return each row's σ, as a multiple of the usual one."""
-    return np.sqrt(np.maximum(uneven.variances, _LEAST_VARIANCE))
 
 
 def _found(fit: Fit, span: Projection, e: Floats) -> tuple[Errors, Covariance]:

@@ -8,7 +8,6 @@ An `order` names the row of each case, earliest first.
 from typing import NamedTuple
 
 import numpy as np
-import scipy
 
 from ...arrays import Floats, Indices
 from .projection import Projection
@@ -70,27 +69,3 @@ def newey_west(span: Projection, e: Floats, order: Indices, lags: int) -> Covari
 def usual_lags(n_rows: int) -> int:
     """Newey and West's rule of 1994."""
     return int(4 * (n_rows / 100) ** (2 / 9))
-
-
-def autoregressive(
-    span: Projection, e: Floats, order: Indices, correlation: float, spreads: Floats | None = None
-) -> Covariance:
-    """σ²·SRS, where R is ρ to the distance between rows and S holds any relative `spreads`.
-
-    R = LLᵀ, and Lᵀ times a column is one recursive filter, run backwards.
-    """
-    spreads = (
-        np.ones(len(e)) if spreads is None else spreads / np.sqrt(np.mean(spreads[order] ** 2))
-    )
-    backwards = order[::-1]
-    filtered = np.array(
-        [
-            scipy.signal.lfilter([1], [1, -correlation], (column * spreads)[backwards])
-            for column in span.basis.T
-        ]
-    )
-    filtered[:, :-1] *= np.sqrt(1 - correlation**2)
-    shape = filtered @ filtered.T
-    variance = span.total(e**2) / max(len(order) - float(np.trace(shape)), 1)
-    df = max(2, span.df * (1 - correlation) / (1 + correlation))
-    return Covariance(variance * shape, df, variance)
