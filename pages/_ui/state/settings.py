@@ -166,6 +166,7 @@ TEST = _one_of(
 )
 TEST_SHARE = _number("test_share", "the test share", 25, 1, 90)
 TEST_SEED = _seed("test_seed", "the test set’s seed")
+TEST_GROUPS = _flag("test_groups", "whole groups in the test set", True)
 TEST_LAST = _number("test_last", "the number of test rows", None, 1, 10**9)
 TEST_FILE = _name("test_file", "the test file", outdates="test_reading")
 TEST_READING = _declare(
