@@ -1,5 +1,14 @@
 """Rows that belong together, as a table alone shows them: its groupings, times and series."""
 
-from .groupings import Grouping, group_codes, likely_grouping, possible_groupings
+from .groupings import (
+    FEWEST_GROUPS,
+    Grouping,
+    Likeness,
+    group_codes,
+    groupings_in,
+    likely_grouping,
+    possible_groupings,
+)
+from .misses import Misses
 from .structure import NO_TIME, ROW_ORDER, Structure
-from .times import time_and_series
+from .times import periods, time_and_series, time_columns

@@ -1,8 +1,9 @@
 """The columns by which rows could be grouped."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -12,10 +13,22 @@ from ..arrays import Floats, Indices, Mask
 from ..lazy import cached_property
 from ..tables import column_kind, holds_labels, named_as_group, numbers_groups, open_questions
 
-_MANY_LEVELS, _MANY_IF_NAMED = 8, 5
+FEWEST_GROUPS = 5  # where the name or a panel says that they are groups
+_MANY_LEVELS = 8
+_OF_THE_CALENDAR = re.compile(r"(?i)(.*[\W_])?(month|mo|weekday|day of (the )?week)([\W_]name)?")
 _MOST_LEVELS_PER_ROW = 2 / 3  # pairs are groups, even when some have lost a row
 _MOST_MEASURES = 20
 _LEVEL = 0.01
+
+
+class Likeness(NamedTuple):
+    """How alike the rows of a group are."""
+
+    p_value: float
+    share: float  # of the variation that lies between groups, beyond what chance puts there
+
+
+NO_LIKENESS = Likeness(1.0, 0.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +60,13 @@ class Grouping:
     @property
     def has_many_levels(self) -> bool:
         """Whether the levels are a sample of many, as schools are, and not a few kinds."""
-        return self.n_groups >= (_MANY_IF_NAMED if named_as_group(self.name) else _MANY_LEVELS)
+        if _OF_THE_CALENDAR.fullmatch(self.name) and self.n_groups <= 12:
+            return False
+        if named_as_group(self.name):
+            return self.n_groups >= FEWEST_GROUPS
+        sizes = self.sums(np.ones(len(self.codes)))
+        as_if_equal = sizes.sum() ** 2 / (sizes @ sizes)  # near 1 if one level has most rows
+        return self.n_groups >= _MANY_LEVELS and bool(as_if_equal >= _MANY_LEVELS / 2)
 
     def sums(self, values: Floats) -> Floats:
         """Return each group's total of a value for each row."""
@@ -57,33 +76,52 @@ class Grouping:
     def _bins(self) -> Indices:
         return self.codes + 1
 
+    def holders(self, other: "Grouping") -> Indices:
+        """Return, for each of these groups, the other's group that one of its rows is in."""
+        both = self.is_labelled & other.is_labelled
+        holders = np.full(self.n_groups, -1)
+        holders[self.codes[both]] = other.codes[both]
+        return holders
+
     def lies_within(self, other: "Grouping") -> bool:
         """Return whether each of these groups is part of one of the other's, as a class is."""
         both = self.is_labelled & other.is_labelled
-        own, theirs = self.codes[both], other.codes[both]
-        holder = np.zeros(self.n_groups, int)
-        holder[own] = theirs
-        return bool((holder[own] == theirs).all())
+        return bool((self.holders(other)[self.codes[both]] == other.codes[both]).all())
 
-    def one_way(self, values: Floats) -> tuple[float, float]:
-        """Return the one-way F test's p-value, and the adjusted share that lies between groups."""
+    def are_bands_of(self, values: Floats) -> bool:
+        """Return whether the groups only cut the values into ranges, as grades do with marks."""
+        low, high = np.full(self.n_groups + 1, np.inf), np.full(self.n_groups + 1, -np.inf)
+        np.minimum.at(low, self._bins, values)
+        np.maximum.at(high, self._bins, values)
+        order = 1 + np.argsort(low[1:])
+        low, high = low[order], high[order]
+        has_widths = self.n_groups == 2 or (high > low).any()
+        return bool(has_widths and (high[:-1] < low[1:]).all() and not named_as_group(self.name))
+
+    def one_way(self, values: Floats) -> Likeness:
+        """Return the one-way F test of these values, with the share that lies between groups."""
         known = self.is_labelled & np.isfinite(values)
         sizes = self.sums(1.0 * known)
         m, groups = int(sizes.sum()), np.count_nonzero(sizes)
         if not 1 < groups < m or np.ptp(values[known]) == 0:
-            return 1.0, 0.0
+            return NO_LIKENESS
         centred = np.where(known, values - values[known].mean(), 0)
         centred /= np.abs(centred).max()
         between = np.sum(self.sums(centred) ** 2 / np.maximum(sizes, 1))
         within = max(1 - between / (centred @ centred), 0)
         p_value = special.betainc((m - groups) / 2, (groups - 1) / 2, within)
-        return float(p_value), float(1 - within * (m - 1) / (m - groups))
+        return Likeness(float(p_value), float(1 - within * (m - 1) / (m - groups)))
 
 
 def possible_groupings(frame: pd.DataFrame, but: Collection[str] = ()) -> list[str]:
     """Return the columns whose values could each name a group: names, codes and identifiers."""
+    return [each.name for each in groupings_in(frame, but)]
+
+
+def groupings_in(frame: pd.DataFrame, but: Collection[str] = ()) -> list[Grouping]:
+    """Return the groups that each of the `possible_groupings` makes."""
     names = [name for name in _usable(frame) if name not in but and _could_name(frame, name)]
-    return [name for name in names if Grouping.of(frame[name]).repeats]
+    return [each for each in (Grouping.of(frame[name]) for name in names) if each.repeats]
 
 
 def likely_grouping(frame: pd.DataFrame) -> str | None:
@@ -91,7 +129,7 @@ def likely_grouping(frame: pd.DataFrame) -> str | None:
 
     It asks nothing of a model, so a test set that follows it stays put when the model changes.
     """
-    labels = {name: Grouping.of(frame[name]) for name in possible_groupings(frame)}
+    labels = {each.name: each for each in groupings_in(frame)}
     groupings = [each for each in labels.values() if each.has_many_levels]
     if not groupings:
         return None
