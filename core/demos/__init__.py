@@ -20,3 +20,4 @@ from .coverage import AS_IN_THE_DATA, SCENARIOS, Coverage, own_coverage
 from .effect_plots import EffectPlot, added_variable, effect_plot, partner_of, partner_values
 from .falling import Piles, piles
 from .squares import Shrinking, has_squares, shrinking
+from .group_slopes import GroupSlopes, group_slopes_of, groups_to_draw

@@ -1,7 +1,7 @@
 """A chart with marks that move over it, between places that are all worked out here."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, field
 from typing import Literal
 
 import numpy as np
@@ -33,6 +33,7 @@ class Morph:
     tracks: list[Json]
     stops: list[Stop]
     seconds: float
+    places: dict[str, tuple[str, float]] = field(default_factory=dict)  # a button's words and time
 
 
 def track(
@@ -46,7 +47,8 @@ def track(
 
     A pose has one place for dots or a line, two ends for a piece or for the upright side of a
     square, and two corners for a box. `look` may give a `width`, `dash` and `opacity`, the `shades`
-    of squares or boxes, and `vanishes` for items that go once they have taken their last pose.
+    of squares or boxes, the `opacities` of the poses if all items share their times, and `vanishes`
+    for items that go once they have taken their last pose.
     """
     columns = np.broadcast_arrays(
         *times, *(np.atleast_1d(axis) for pose in poses for place in pose for axis in place)
@@ -58,10 +60,17 @@ def track(
     return {"shape": shape, "colour": colour, **moves, **look}
 
 
-def show_morph(morph: Morph, key: str, plays: bool = False) -> None:
-    """It rests at its end, unless it `plays` as soon as it is shown."""
+def show_morph(
+    morph: Morph,
+    key: str,
+    plays: bool = False,
+    place: str | None = None,
+    on_place: Callable[[str], None] | None = None,
+) -> None:
+    """It rests at its end or at one of its places, unless it `plays` as soon as it is shown."""
     data = {"key": key, "name": morph.name, "content": morph.figure.plain(), "plays": plays}
     moves = {"tracks": morph.tracks, "stops": [*map(asdict, morph.stops)], "seconds": morph.seconds}
-    mount("morph/morph", key, data | moves, {})
+    places = {"places": morph.places, "place": place}
+    mount("morph/morph", key, data | moves | places, {"place": on_place} if on_place else {})
     if morph.figure.note:
         show.caption(morph.figure.note)

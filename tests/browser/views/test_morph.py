@@ -28,3 +28,16 @@ def test_the_squares_shrink_and_say_where_they_stand(app):
     morph.get_by_role("button", name="Play").click()
     assert "100.0% unexplained" in gauge.inner_text()
     expect(morph.get_by_role("button", name="Play")).to_be_visible()
+
+
+def test_the_lines_move_to_the_groups_and_the_address_follows(app):
+    app.open("/fit?example=penguins&fit_view=groups&group_lines=between")
+    morph = app.main.get_by_role("group", name="Lines through Species")
+    expect(morph.get_by_role("button", pressed=True)).to_have_text("Between groups")
+
+    app.page.emulate_media(reduced_motion="no-preference")
+    morph.get_by_role("button", name="Within groups").press("Enter")
+    expect(morph.get_by_role("status")).to_have_text("Within each group: slope +0.2.")
+    expect(morph.locator("[data-mark=pieces][stroke-opacity='1']")).to_have_count(3)
+    expect(morph.locator("[data-mark=dots]:not([stroke-opacity='0'])")).to_have_count(0)
+    app.page.wait_for_url("**group_lines=within*")

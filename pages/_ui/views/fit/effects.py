@@ -13,6 +13,7 @@ from ...kit import markdown, show, widgets
 from ...kit.figures import DASHES, DATA, MODEL, Figure, Json, group_style, marks, new_figure
 from ...kit.morph import show_morph
 from ...state import Setting, Workbench, choices, derived, settings
+from .groups import choose_columns, group_picture, groupings
 from .squares import squares, suit_own_picture
 from .unseen import picture
 
@@ -32,7 +33,7 @@ def _is_against_fitted(fit: Fit) -> bool:
 
 def pictures(bench: Workbench) -> None:
     fit = bench.fit
-    views = _views(fit)
+    views = _views(fit, has_groups=bool(groupings(bench)))
     if len(views) == 1:
         _whole(bench, 380, suit_own_picture(fit))
         return
@@ -41,6 +42,10 @@ def pictures(bench: Workbench) -> None:
         view = widgets.views(settings.FIT_VIEW.among(views, usual))
         if view in ("effects", "added"):
             _controls(fit, view)
+        columns = choose_columns(bench) if view == "groups" else None
+    if columns:
+        group_picture(fit, *columns)
+        return
     if view in ("whole", "squares"):
         _whole(bench, 340, view == "squares" or suit_own_picture(fit))
         return
@@ -61,13 +66,14 @@ def pictures(bench: Workbench) -> None:
     show.caption(about_effects(fit, held) if view == "effects" else _ABOUT_ADDED)
 
 
-def _views(fit: Fit) -> dict[str, str]:
+def _views(fit: Fit, has_groups: bool) -> dict[str, str]:
     has_several = len(fit.design.spec.features) > 1
     is_offered = {
         "whole": True,
         "squares": has_squares(fit) and not suit_own_picture(fit),
         "effects": has_several and bool(_free(fit)),
         "added": has_several and not fit.model.penalty,
+        "groups": has_groups,
     }
     titles = dict(settings.FIT_VIEW.options or {})
     if _is_against_fitted(fit):

@@ -1,4 +1,5 @@
 // A still chart with marks that move over it, a gauge that follows them, Play and a scrubber.
+// It may also have places, each with a button that takes the marks there.
 
 import { Chart } from "../chart/chart.js";
 import { button, component, element, write } from "../mount.js";
@@ -26,14 +27,18 @@ class Morph {
       this.halt();
       this.go(this.scrubber.value / this.scrubber.max);
     });
+    this.places = element("span", "slopewise-places", bar);
     this.words = element("span", "slopewise-morph-words", bar);
     this.status = element("span", "slopewise-morph-status", root, { role: "status" });
     this.moment = 1;
   }
 
-  update(morph) {
+  update(morph, send) {
     const isFirst = !this.morph;
+    const hasMoved = morph.place && morph.place !== this.morph?.place;
     this.morph = morph;
+    this.send = send;
+    if (isFirst) this.addPlaces();
     this.root.setAttribute("aria-label", morph.name);
     this.scrubber.setAttribute("aria-label", morph.name);
     this.scrubber.max = morph.stops.length - 1;
@@ -45,22 +50,50 @@ class Morph {
       this.go(0);
       shown.then(() => this.root.isConnected && this.play());
     }
+    if (hasMoved) {
+      if (isFirst) this.go(0);
+      shown.then(() => this.root.isConnected && this.visit(this.morph.place));
+    }
+  }
+
+  addPlaces() {
+    for (const [name, [words]] of Object.entries(this.morph.places)) {
+      const choose = () => {
+        this.morph.place = name;
+        this.visit(name);
+        this.send("place", name);
+      };
+      button(this.places, words, choose, { "data-place": name });
+    }
+  }
+
+  visit(name) {
+    const [, moment] = this.morph.places[name];
+    if (moment !== this.moment) this.travel(moment, this.morph.seconds / 2);
   }
 
   /** With reduced motion, each press jumps to the other end. */
   play() {
+    const isOver = this.moment === 1;
+    if (isOver) this.go(0);
+    const to = isOver && wantsStillness() ? 0 : 1;
+    this.travel(to, this.morph.seconds, this.moment ? 0 : PAUSE_AT_START_MS);
+  }
+
+  /** Moves to a moment, at the pace that would take `seconds` from end to end. */
+  travel(to, seconds, pause = 0) {
     this.halt();
-    const from = this.moment < 1 ? this.moment : 0;
     if (wantsStillness()) {
-      this.go(this.moment < 1 ? 1 : 0);
+      this.go(to);
       this.stop();
       return;
     }
-    const start = performance.now() + (from ? 0 : PAUSE_AT_START_MS);
+    const [from, start] = [this.moment, performance.now() + pause];
     const advance = (now) => {
-      this.go(Math.min(from + Math.max(now - start, 0) / (1000 * this.morph.seconds), 1));
-      if (this.moment < 1) this.frame = requestAnimationFrame(advance);
-      else this.stop();
+      const gone = Math.max(now - start, 0) / (1000 * seconds);
+      this.go(to > from ? Math.min(from + gone, to) : Math.max(from - gone, to));
+      if (this.moment === to) this.stop();
+      else this.frame = requestAnimationFrame(advance);
     };
     write(this.button, "Pause");
     write(this.status, "");
@@ -92,6 +125,9 @@ class Morph {
     this.scrubber.value = Math.round(place);
     // A screen reader would read out every frame.
     if (!this.frame) this.scrubber.setAttribute("aria-valuetext", [words, filled, rest].filter(Boolean).join(". "));
+    for (const each of this.places.children) {
+      each.setAttribute("aria-pressed", Math.abs(this.morph.places[each.dataset.place][1] - this.moment) < 0.1);
+    }
     write(this.words, words);
     write(this.filled, filled);
     write(this.rest, rest);

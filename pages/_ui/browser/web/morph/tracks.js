@@ -21,8 +21,9 @@ function withinAxes(point, { toUnit, toPixel, toData }) {
   return toData(toPixel(toUnit(point).map((unit) => Math.max(0, Math.min(unit, 1)))));
 }
 
-export function marksAt({ shape, times, poses, shades, vanishes, ...style }, moment, projection) {
+export function marksAt({ shape, times, poses, shades, opacities, vanishes, ...style }, moment, projection) {
   const look = { ...style, isUntabled: true }; // the figure beneath has the numbers
+  if (opacities && poses.length) [[look.opacity]] = poseAt(times[0], opacities.map((each) => [[each]]), moment);
   const now = poses.map((own, i) => (vanishes && moment >= times[i].at(-1) ? [] : poseAt(times[i], own, moment)));
   if (shape !== "square" && shape !== "box") return [{ ...look, shape, points: now.flat() }];
   return now.flatMap((pose, i) => {
