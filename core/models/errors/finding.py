@@ -2,10 +2,29 @@
 
 from dataclasses import replace
 
-from ...design import Design
-from ...structure import NO_TIME, Structure
+import numpy as np
+
+from ... import solvers
+from ...arrays import Floats
+from ...design import Design, encode_design, independent_part, row_blocks
+from ...structure import (
+    FEWEST_GROUPS,
+    NO_TIME,
+    Grouping,
+    Likeness,
+    Misses,
+    Structure,
+    groupings_in,
+    time_and_series,
+)
+from ...tables import column_kind, holds_labels
 from ..uncertainty import ErrorChoice
-from .independence import timeline_of
+from .glimpses import FEWEST_SPARE_ROWS, GLIMPSE, LEVEL
+from .independence import misses_in_runs, timeline_of
+
+_MOST_SLOPES = 5
+_SURE, _WORTH_ADDING = 0.001, 0.05  # the p-value and the share of the misses, to offer a feature
+_LEAST_INFORMATION = 1e-4  # of the average, so that no one surprising row decides a test
 
 
 def with_structure(design: Design, choice: ErrorChoice) -> Design:
@@ -17,9 +36,137 @@ def with_structure(design: Design, choice: ErrorChoice) -> Design:
 
 
 def find_structure(design: Design, choice: ErrorChoice) -> Structure:
-    groups = () if choice.cluster in (None, NO_TIME) else (str(choice.cluster),)
-    if choice.time in (None, NO_TIME):
-        return Structure(groups)
-    timeline = timeline_of(design.observations, choice.time)
-    series = timeline.columns[1] if timeline and timeline.columns[1:] else None
-    return Structure(groups, choice.time, series, has_runs=True)
+    """Return what the user has named and, unless the errors are the textbook's, what is found."""
+    rows, seeks = design.observations, choice.kind != "classical"
+    groups: tuple[str, ...] = ()
+    if choice.cluster not in (None, NO_TIME):
+        rows.column(str(choice.cluster))  # refuses a name that is not there
+        groups = (str(choice.cluster),)
+    is_named = choice.time not in (None, NO_TIME)
+    timeline = timeline_of(rows, choice.time, choice.cluster) if seeks or is_named else None
+    time, series = (*(timeline.columns if timeline else ()), None, None)[:2]
+    if seeks and choice.cluster is None:
+        groups = _groups(design, time, series)
+    has_runs = is_named or bool(timeline and misses_in_runs(independent_part(design), timeline))
+    return Structure(groups, choice.time if is_named else time, series, has_runs)
+
+
+def find_groups(design: Design, time: str | None = None) -> tuple[str, ...]:
+    """Return the columns whose rows miss alike, for a design whose errors did not seek them."""
+    rows = design.observations
+    return _groups(design, *time_and_series(rows.frame, time, but=[design.spec.target]))
+
+
+def missing_category(design: Design) -> str | None:
+    """Return a column of a few levels that the model lacks, and whose levels miss differently."""
+    groups = design.observations.structure.groups
+    taken = (*design.spec.columns, *groups)
+    few = [each for each in _candidates(design) if not each.has_many_levels]
+    few = [each for each in few if each.name not in taken]
+    if not few:
+        return None
+    misses = _misses(design)
+    tests = {each.name: each.one_way(np.sqrt(misses.weights) * misses.residuals) for each in few}
+    if groups:
+        known = Grouping.of(design.observations.column(groups[0]))
+        tests = {each.name: misses.beyond(each, known) for each in few}
+    name = max(tests, key=lambda each: tests[each].share)
+    is_clear = tests[name].p_value < _SURE and tests[name].share > _WORTH_ADDING
+    return name if is_clear and misses.rss else None
+
+
+def _groups(design: Design, time: str | None, series: str | None) -> tuple[str, ...]:
+    """Return the grouping that the misses follow most, with any other that still matters then.
+
+    Many candidates share one 5% chance of a false alarm. A panel's two have 5% each.
+    """
+    rows = design.observations
+    panel = [Grouping.of(rows.column(name)) for name in (series, time) if series and name]
+    panel = [each for each in panel if each.repeats and each.n_groups >= FEWEST_GROUPS]
+    others = [each for each in _candidates(design) if each.name not in (time, series)]
+    others = [each for each in others if each.has_many_levels]
+    levels = dict.fromkeys(panel, LEVEL) | {each: LEVEL / len(others) for each in others}
+    if not levels:
+        return ()
+    misses = _misses(design)
+    tests = {each: _test(design, misses, each) for each in levels}
+    found = [each for each in levels if tests[each].p_value < levels[each]]
+    if not found:
+        return ()
+    best = max(found, key=lambda each: (-tests[each].p_value, tests[each].share))
+    tests = {each: misses.beyond(each, best) for each in levels if each is not best}
+    found = [each for each in tests if tests[each].p_value < levels[each]]
+    if not found:
+        return (best.name,)
+    second = min(found, key=lambda each: (each not in panel, tests[each].p_value))
+    leads = best.lies_within(second) or second.name == series or best.name == time
+    return (second.name, best.name) if leads else (best.name, second.name)
+
+
+def _candidates(design: Design) -> list[Grouping]:
+    """Return the possible groupings of the rows, less those that are only the target in bands."""
+    rows, spec = design.observations, design.spec
+    if rows.n_cases < FEWEST_SPARE_ROWS:
+        return []
+    frame = rows.frame if len(rows) == len(rows.frame) else rows.frame.iloc[rows.positions]
+    quantities = [
+        name
+        for name in spec.features
+        if column_kind(frame[name]) == "number" and not holds_labels(frame, name)
+    ]
+    but = {spec.target, spec.weights, spec.counts, *quantities, *rows.plan.giving_away(spec.target)}
+    found = groupings_in(frame, [name for name in but if name is not None])
+    return [each for each in found if not each.are_bands_of(rows.y)]
+
+
+def _test(design: Design, misses: Misses, grouping: Grouping) -> Likeness:
+    """Test the groups' means or, if a category of the model has fitted those, their slopes."""
+    rows = design.observations
+    categories = (name for name, each in rows.variables.items() if each.is_category)
+    if not any(Grouping.of(rows.column(name)).lies_within(grouping) for name in categories):
+        return misses.of_levels(grouping, rows.y)
+    features = [rows.inputs[each.name] for each in rows.numeric[:_MOST_SLOPES]]
+    return misses.of_slopes(grouping, features)
+
+
+def _misses(design: Design) -> Misses:
+    """Return the fit with no penalty. For any other family it is one more of Newton's steps."""
+    rows, family = design.observations, design.family
+    shares = np.ones(len(rows)) if rows.shares is None else rows.shares
+    matrix = design.encode(rows.inputs, len(rows))  # as large as the data, so it is not kept
+    if family.is_least_squares:
+        response = rows.y_less_offset - design.target_shift
+        return Misses(matrix, _root(design.r, 1e-11), shares, response, rows.n_cases)
+    linear = _rough_fit(design)
+    information = family.information(linear)
+    information = np.maximum(information, _LEAST_INFORMATION * information.mean())
+    weights, gram = shares * information, np.zeros((design.n_terms,) * 2)
+    for block in row_blocks(len(rows), design.n_terms):
+        scaled = matrix[block] * np.sqrt(weights[block, None])
+        gram += scaled.T @ scaled
+    sizes, directions = np.linalg.eigh(gram)
+    root = _root((directions * np.sqrt(np.abs(sizes))).T, 1e-6)
+    response = -family.slope(rows.y, linear) / information
+    return Misses(matrix, root, weights, response, rows.n_cases)
+
+
+def _rough_fit(design: Design) -> Floats:
+    """Return θᵀx as a sample of the rows has it, or with no features if that has no best fit."""
+    rows = design.observations
+    some = design if len(rows) <= GLIMPSE else encode_design(rows.sample(GLIMPSE))
+    working = None
+    if design.family.can_fit(some.y):
+        some = independent_part(some)
+        try:
+            working = solvers.maximum_likelihood(some)
+        except solvers.Unsettled:
+            working = None
+    linear = solvers.null_linear(rows) if working is None else some.linear(working, rows)
+    return np.zeros(len(rows)) + np.where(np.isfinite(linear), linear, 0)
+
+
+def _root(factor: Floats, tolerance: float) -> Floats:
+    """Return the pseudo-inverse's root for XᵀX = factorᵀ·factor, so that rank is no obstacle."""
+    _, sizes, directions = np.linalg.svd(factor, full_matrices=False)
+    is_kept = sizes > tolerance * sizes.max(initial=0)
+    return directions[is_kept].T / sizes[is_kept]
