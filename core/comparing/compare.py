@@ -9,12 +9,12 @@ import pandas as pd
 from scipy.linalg import null_space
 
 from ..arrays import Floats, Mask
-from ..design import Observations, with_test_rows
+from ..design import Design, Observations, with_test_rows
 from ..errors import InputError
 from ..lazy import cached_property
 from ..models import Fit, Projection, Test, deviance_test, linear_for, wald
 from ..progress import Progress, quietly
-from ..validation import held_out_predictions, usual_split
+from ..validation import held_out_predictions, unit_kind, usual_split, with_shared_units
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,12 +70,26 @@ class Comparison:
         jacobian = -2 * float(rows.total(fit.target.log_stretch(rows.y)))
         return jacobian if np.isfinite(jacobian) else np.nan
 
+    @cached_property
+    def _validated(self) -> list[Design]:
+        return with_shared_units([fit.design for fit in self.fits])
+
+    @property
+    def method(self) -> str:
+        """The method of validation, as it reads after "by"."""
+        return usual_split(self._validated[0]).name(self._validated[0])
+
+    @property
+    def keeps_rows_together(self) -> bool:
+        """Whether validation allows for groups or runs, which AIC and BIC cannot."""
+        return unit_kind(self._validated[0]) != "rows"
+
     def validation_errors(self, *, progress: Progress = quietly) -> Floats:
         """Return each model's error on one split, over the rows that every model can predict."""
-        split, rows, predicted = usual_split(self.fits[0].design), [], []
+        split, rows, predicted = usual_split(self._validated[0]), [], []
         for done, fit in enumerate(self.fits):
             progress(done / len(self.fits))
-            held = held_out_predictions(fit.model, fit.design, split)
+            held = held_out_predictions(fit.model, self._validated[done], split)
             rows.append(held.observations)
             predicted.append(held.linear * np.nan if held.separated_folds else held.linear)
         return self._errors(rows, predicted)

@@ -4,13 +4,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+from scipy import special
 
 from ..arrays import Floats
 from ..design import Design, Observations, independent_part, of_full_rank, refuse_constant_target
 from ..errors import InputError
 from ..models import Model, linear_for
 from ..progress import Progress, quietly
-from ..validation import Fold, deal_for_refits, each_fold, usual_split
+from ..validation import Fold, deal_for_refits, each_fold, unit_kind, usual_split
 from .search import Name, search
 
 
@@ -21,12 +22,15 @@ class Selection:
     table: pd.DataFrame
     method: str  # of validation
     exact: int | None = None  # the least size that leaves no residual, though it has rows to spare
+    validated: int | None = None  # the size that validation advises, if rows are not independent
 
     @property
     def advised(self) -> int:
-        """The size with the least BIC. That of an exact fit is below any number."""
+        """The size with the least BIC, unless the fit is exact or the rows are not independent."""
         if self.exact is not None:
             return self.exact
+        if self.validated is not None:
+            return self.validated
         return int(self.table["bic"].fillna(np.inf).idxmin())
 
 
@@ -46,15 +50,32 @@ def select(wide: Design, method: str = "best", *, progress: Progress = quietly) 
     table.insert(1, "interactions", [tuple(n for n in names if len(n) > 1) for names in winners])
     split = usual_split(design)
     design, assigned = deal_for_refits(design, split)
-    totals, scored = np.zeros(len(table)), 0
+    totals, counts = [], []
     for done, fold in enumerate(each_fold(design, assigned, False)):
         progress(done / (assigned.max() + 1))
         if fold:
-            totals += _held_out_errors(fold, method, len(table))
-            scored += fold.held_out.n_cases
-    table["validation"] = totals / (scored or np.nan)
+            totals.append(_held_out_errors(fold, method, len(table)))
+            counts.append(fold.held_out.n_cases)
+    by_fold = pd.DataFrame(totals, columns=table.index, dtype=float)
+    table["validation"] = by_fold.sum(skipna=False) / (sum(counts) or np.nan)
     smallest = 0 if design.spec.intercept else 1
-    return Selection(table.rename_axis("size")[smallest:], split.name(design.n_cases), exact)
+    validated = None
+    if unit_kind(design) != "rows":
+        validated = _least_size_near_best(by_fold.iloc[:, smallest:].dropna(axis=1), counts)
+    return Selection(table.rename_axis("size")[smallest:], split.name(design), exact, validated)
+
+
+def _least_size_near_best(by_fold: pd.DataFrame, counts: list[int]) -> int | None:
+    """Return the least size that the best does not beat by a one-sided t test at 5%.
+
+    Sizes are compared fold by fold, so a fold that is hard for them all adds no doubt.
+    """
+    if by_fold.empty:
+        return None
+    excess = by_fold.sub(by_fold[by_fold.sum().idxmin()], axis=0)
+    spread = (excess - np.outer(counts, excess.sum() / sum(counts))).std().fillna(0)
+    margin = special.stdtrit(max(len(counts) - 1, 1), 0.95) * spread * np.sqrt(len(counts))
+    return int((excess.sum() <= margin).idxmax())
 
 
 def _refuse_unsuitable(design: Design) -> None:

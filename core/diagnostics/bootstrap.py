@@ -1,5 +1,6 @@
 """The bootstrap: refit on rows drawn with replacement, and see how far the coefficients move."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,6 +13,7 @@ from ..errors import InputError
 from ..lazy import cached_property
 from ..models import Fit
 from ..progress import Progress, quietly
+from ..validation import Blocks, blocks_of, tallies
 
 _FEWEST_USABLE = 20
 _CELLS_AT_ONCE = 2**21
@@ -24,11 +26,17 @@ class Bootstrap:
     fit: Fit
     moves: Floats  # of the working coefficients, a row for each usable resample
     resamples: int
+    blocks: Sequence[Blocks] = ()  # if rows are drawn together
 
     @property
     def left_out(self) -> int:
         """The number of resamples whose rows could not determine every coefficient."""
         return self.resamples - len(self.moves)
+
+    @property
+    def widening(self) -> float:
+        """What the interval is stretched by, to make up for having few groups or blocks."""
+        return max((each.widening for each in self.blocks), default=1.0)
 
     @cached_property
     def shifts(self) -> Floats:
@@ -41,8 +49,9 @@ class Bootstrap:
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        """A row per term: std_error, and the middle 95% of the estimates as lower and upper."""
-        lower, upper = np.quantile(self.estimates, [0.025, 0.975], axis=0)
+        """A row per term: std_error, and the estimates' middle 95%, widened, as lower and upper."""
+        widened = self.fit.estimates + self.widening * self.shifts
+        lower, upper = np.quantile(widened, [0.025, 0.975], axis=0)
         spreads = np.hypot.reduce(self.shifts - self.shifts.mean(axis=0), axis=0)
         columns = {"std_error": spreads / np.sqrt(len(self.moves) - 1)}
         return pd.DataFrame(columns | {"lower": lower, "upper": upper}, self.fit.coefficients.index)
@@ -62,16 +71,16 @@ def bootstrap(fit: Fit, resamples: int, seed: int, *, progress: Progress = quiet
             "The fit is exact, so every resample that can be fitted gives the same coefficients "
             "and there is no spread to show. Use fewer terms, or data with some noise."
         )
-    rows, moves = design.observations, []
+    rows, blocks, moves = design.observations, blocks_of(fit), []
     if fit.family.is_least_squares and fit.inference.is_plain:
         refit, batch = _least_squares_moves, max(_CELLS_AT_ONCE // design.matrix.size, 1)
     else:
         refit, batch = _moves, 1
     for done in range(0, resamples, batch):
-        counts = draw_counts(random, min(batch, resamples - done), rows)
+        counts = draw_counts(random, min(batch, resamples - done), rows, blocks)
         moves.append(refit(fit, counts))
         progress((done + len(counts)) / resamples)
-    result = Bootstrap(fit, np.concatenate(moves), resamples)
+    result = Bootstrap(fit, np.concatenate(moves), resamples, blocks)
     if len(result.moves) < _FEWEST_USABLE:
         raise InputError(
             f"{result.left_out:,} of {resamples:,} resamples hold too few different rows to "
@@ -80,13 +89,19 @@ def bootstrap(fit: Fit, resamples: int, seed: int, *, progress: Progress = quiet
     return result
 
 
-def draw_counts(random: np.random.Generator, resamples: int, rows: Observations) -> Floats:
-    """Return how often each resample draws each row, when it draws as many cases as there are."""
+def draw_counts(
+    random: np.random.Generator, resamples: int, rows: Observations, blocks: Sequence[Blocks] = ()
+) -> Floats:
+    """Return how often each resample draws each row, when it draws as many as there are.
+
+    With two groupings, a row comes as often as its firm is drawn times as often as its year is.
+    """
+    if blocks:
+        drawn = np.prod([each.draw(random, resamples) for each in blocks], axis=0)
+        return drawn if rows.counts is None else drawn * rows.counts
     if rows.counts is not None:
         return random.multinomial(rows.n_cases, rows.counts / rows.n_cases, resamples).astype(float)
-    drawn = random.integers(len(rows), size=(resamples, len(rows)))
-    drawn += len(rows) * np.arange(resamples)[:, None]
-    return np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape).astype(float)
+    return tallies(random.integers(len(rows), size=(resamples, len(rows))))
 
 
 def _moves(fit: Fit, counts: Floats) -> Floats:
@@ -96,7 +111,7 @@ def _moves(fit: Fit, counts: Floats) -> Floats:
     something else.
     """
     design, moves = fit.design, []
-    for each in counts:
+    for each in counts[counts.any(axis=1)]:
         rows = design.observations.with_counts(each)
         factor = reduce_rows(design.encoding, rows, design.target_shift)
         solved = fit.model.solve(replace(design, observations=rows, factor=factor))

@@ -40,7 +40,7 @@ def score_classifier(fit: Fit, *, progress: Progress = quietly) -> Classifier:
         fitted_calibration(fit),
         held_out_calibration,
         validation,
-        split.name(design.n_cases),
+        split.name(design),
     )
 
 

@@ -24,7 +24,7 @@ class FormScore:
     form: Basis
     training: float = np.nan
     validation: float = np.nan
-    std_error: float = np.nan  # of `validation`, from the spread of the rows' own errors
+    std_error: float = np.nan  # of `validation`, from the spread of the held-out errors
     refusal: str = ""
     test: float = np.nan  # which no advice looks at
 
@@ -127,7 +127,7 @@ class Judge:
         mean = held_out.error(rows)
         if not np.isfinite(mean):
             return replace(score, validation=mean)
-        return replace(score, validation=mean, std_error=_std_error(held_out, rows, mean))
+        return replace(score, validation=mean, std_error=held_out.std_error(rows))
 
     def _test_error(self, model: Model, wide: Design) -> float:
         """Return NaN unless there is a test set, and this form can predict all of it."""
@@ -197,13 +197,3 @@ def _training_error(model: Model, wide: Design) -> float:
         return of_full_rank(wide).least_rss / wide.n_cases
     deviance = model.estimate(wide).summary.deviance / wide.observations.weight_unit
     return wide.family.error_per_loss * deviance / 2 / wide.n_cases
-
-
-def _std_error(held_out: HeldOut, rows: Mask, mean: float) -> float:
-    """Return the standard error of these rows' mean error."""
-    some = held_out.observations.take(rows)
-    if not mean or some.n_cases < 2:
-        return 0.0
-    # As shares of their mean, since the square of a squared error can overflow.
-    shares = some.errors(held_out.linear[rows]) / mean
-    return float(mean * np.sqrt(some.average((shares - 1) ** 2) / (some.n_cases - 1)))

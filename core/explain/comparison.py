@@ -23,11 +23,16 @@ def comparison_sentences(found: Comparison, names: Sequence[str], validation: Fl
         if test and not np.isnan(test.p_value):
             small, large = sorted((at - 1, at), key=lambda each: found.fits[each].design.n_terms)
             said.append(_nested(test, names[small], names[large], found.fits[large]))
-    ranking = _ranking(found.table["aic"].to_numpy(), names, validation)
+    if found.keeps_rows_together:
+        ranking = _validated_ranking(names, validation, found.method)
+    else:
+        ranking = _ranking(found.table["aic"].to_numpy(), names, validation)
     on_test = np.full(1, np.nan) if found.test_errors is None else found.test_errors
     is_scored = not np.isnan([*on_test, *validation]).any()
     if is_scored and on_test.argmin() != validation.argmin():
         ranking += f" On the test set, “{names[int(on_test.argmin())]}” does best."
+    if found.keeps_rows_together:
+        return [ranking, *said]
     if any(fit.errors.allows_for_runs for fit in found.fits):
         if len(said) != 1:
             advice = "go by the tests" if said else "AIC is only a rough guide"
@@ -56,7 +61,12 @@ def comparison_notes(found: Comparison) -> list[str]:
         notes.append("Where the target is 0, a power of it gives no likelihood, and so no AIC.")
     if not found.is_weighted_alike:
         notes.append("The weights differ, so validation and test errors count every row alike.")
-    if found.fits[0].design.spec.counts:
+    if not found.keeps_rows_together and (groups := _groups_in(found.fits)):
+        notes.append(
+            f"Not every model can predict a new {groups[0]}, so validation is of new rows from "
+            "those that it has seen."
+        )
+    if found.fits[0].design.spec.counts and not found.keeps_rows_together:
         notes.append(
             "Validation takes each counted case on its own, so a row's cases can be split."
         )
@@ -65,6 +75,10 @@ def comparison_notes(found: Comparison) -> list[str]:
             "A penalised model has no AIC, BIC or test. A chosen λ flatters its validation."
         )
     return notes
+
+
+def _groups_in(fits: Sequence[Fit]) -> list[str]:
+    return [name for fit in fits for name in fit.design.observations.structure.groups]
 
 
 def _on_scales(found: Comparison) -> str:
@@ -80,9 +94,15 @@ def _on_scales(found: Comparison) -> str:
 
 
 def selection_sentence(found: Selection) -> str:
-    """Return which size BIC prefers, and which validation does."""
+    """Return which size is advised and why, with validation's choice if that was not the reason."""
     table, size = found.table, found.advised
     chosen = [*table.at[size, "features"], *map(" × ".join, table.at[size, "interactions"])]
+    if found.validated is not None and found.exact is None:
+        return (
+            f"By {found.method}, no size predicts clearly better than {size}: "
+            f"{listing(chosen, most=12) or 'no feature at all'}. The other figures take the rows "
+            "to be independent, and these are not."
+        )
     said = f"BIC is least at size {size}: {listing(chosen, most=12) or 'no feature at all'}."
     if found.exact is not None:
         said = f"The fit is exact at size {size}: {listing(chosen, most=12)}."
@@ -121,6 +141,13 @@ def lack_of_fit_sentence(fit: Fit) -> str:
         f"Lack of fit: {test_in_words(test)}. Where rows have the same features, their means "
         f"{verdict}.{textbook}"
     )
+
+
+def _validated_ranking(names: Sequence[str], validation: Floats, method: str) -> str:
+    caution = "AIC and BIC take the rows to be independent, and these are not."
+    if np.isnan(validation).any():
+        return f"Validation cannot rank these models. {caution}"
+    return f"By {method}, “{names[int(validation.argmin())]}” predicts best. {caution}"
 
 
 def _ranking(aic: Floats, names: Sequence[str], validation: Floats) -> str:

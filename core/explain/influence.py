@@ -5,7 +5,7 @@ import pandas as pd
 
 from ..design import Design, named_rows, row_numbers
 from ..diagnostics import INFLATED, INFLUENTIAL, Bootstrap, inflation_table, influential_rows
-from ..wording import listing, number
+from ..wording import counted, listing, number
 
 
 def influence_sentence(rows: pd.DataFrame) -> str:
@@ -41,10 +41,26 @@ def inflation_sentence(design: Design, factors: pd.Series) -> str:
     )
 
 
+def _drawing_together(result: Bootstrap) -> str:
+    """Return how the bootstrap drew rows that belong together."""
+    ways = " and ".join(
+        f"one whole {each.units.column} at a time"
+        if each.units.kind == "groups"
+        else f"blocks of {counted(each.length, 'step')} in time"
+        for each in result.blocks
+    )
+    said = f"The bootstrap draws {ways}; the formula takes the rows to be independent."
+    if min(each.count for each in result.blocks) < 10:
+        said += " With so few to draw on, the bootstrap is itself rough."
+    return said
+
+
 def bootstrap_sentence(result: Bootstrap, term: int) -> str:
     formula = result.fit.coefficients["std_error"].iloc[term]
     resampled = result.table["std_error"].iloc[term]
-    if result.fit.summary.df_residual < 15:
+    if result.blocks:
+        verdict = _drawing_together(result)
+    elif result.fit.summary.df_residual < 15:
         verdict = "With so few spare rows the bootstrap has little to draw on, and is itself rough."
     elif resampled > 1.25 * formula:
         verdict = "The formula looks too sure: look for uneven spread or an influential row."

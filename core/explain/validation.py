@@ -27,7 +27,7 @@ def choice_sentence(choice: Choice) -> str:
         "standard deviation of a term moves the log-odds by about 1."
     )
     return _CHOICES[choice.ground].format(
-        method=method, Method=method.capitalize(), λ=strength, instead=instead
+        method=method, Method=method[0].upper() + method[1:], λ=strength, instead=instead
     )
 
 

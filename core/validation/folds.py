@@ -10,6 +10,7 @@ from ..design import Design, Observations, encode_design, reduce_rows, triangle
 from ..errors import InputError
 from ..models import Model
 from .splits import MOST_REFITS, Split
+from .units import unit_kind
 
 _MOST_SHARED_FOLDS = 50
 
@@ -31,12 +32,19 @@ class Fold:
 
 def deal_for_refits(design: Design, split: Split) -> tuple[Design, Indices]:
     """Return `split.deal(design)`, unless its folds would be too many to refit."""
-    refuse_many_refits(design.n_cases if split.is_leave_one_out(design.n_cases) else split.folds)
-    return split.deal(design)
+    if not split.units(design.observations) and split.is_leave_one_out(design.n_cases):
+        refuse_many_refits(design.n_cases)
+    design, assigned = split.deal(design)
+    refuse_many_refits(int(assigned.max()) + 1)
+    return design, assigned
 
 
 def each_fold(design: Design, assigned: Indices, is_penalised: bool) -> Iterator[Fold | None]:
-    """Yield the folds in order, with None for one that holds out no row that could be predicted."""
+    """Yield the folds in order, with None for one that holds out no row that could be predicted.
+
+    A fold of a time series learns from the earlier folds, and any other from all the rest.
+    """
+    learns_from = np.less if unit_kind(design) == "times" else np.not_equal
     n_folds = int(assigned.max()) + 1
     observations, parts = design.observations, {}
     if n_folds <= _MOST_SHARED_FOLDS and _can_share_columns(design, is_penalised):
@@ -44,24 +52,24 @@ def each_fold(design: Design, assigned: Indices, is_penalised: bool) -> Iterator
         parts = {at: observations.take(np.flatnonzero(assigned == at)) for at in numbers}
     factors = {at: reduce_rows(design.encoding, parts[at], design.target_shift) for at in parts}
     for at in range(n_folds):
-        held = assigned == at
-        if not factors or _unseen(observations, held).any():
-            yield fresh_fold(observations, held)
+        held, known = assigned == at, learns_from(assigned, at)
+        if not factors or _unseen(observations, known).any():
+            yield fresh_fold(observations, held, known)
             continue
         # The other folds' factors stand in for their rows, so the inputs need not be copied.
-        others = triangle(np.vstack([factors[other] for other in factors if other != at]))
-        targets = replace(observations, inputs={}).take(~held)
+        others = triangle(np.vstack([factors[each] for each in factors if learns_from(each, at)]))
+        targets = replace(observations, inputs={}).take(known)
         training = replace(design, observations=targets, factor=others, is_exact=False)
         yield Fold(training, np.flatnonzero(held), parts[at], factors[at])
 
 
-def fresh_fold(observations: Observations, held: Mask) -> Fold | None:
-    """Return a fold whose levels, knots and scales come from its training rows alone."""
-    rows = np.flatnonzero(held & ~_unseen(observations, held))
+def fresh_fold(observations: Observations, held: Mask, known: Mask) -> Fold | None:
+    """Return a fold whose levels, knots and scales come from the `known` rows alone."""
+    rows = np.flatnonzero(held & ~_unseen(observations, known))
     if not len(rows):
         return None
-    relearnt = observations.with_levels_of(~held)
-    training = relearnt.part(np.flatnonzero(~held))
+    relearnt = observations.with_levels_of(known)
+    training = relearnt.part(np.flatnonzero(known))
     return Fold(encode_design(training), rows, relearnt.take(rows))
 
 
@@ -90,9 +98,9 @@ def _can_share_columns(design: Design, is_penalised: bool) -> bool:
     return design.family.is_least_squares and not has_knots(design) and not is_felt
 
 
-def _unseen(observations: Observations, held: Mask) -> Mask:
-    unseen = np.zeros(len(held), dtype=bool)
-    for _, codes, occurs in observations.levels_in(~held):
+def _unseen(observations: Observations, known: Mask) -> Mask:
+    unseen = np.zeros(len(known), dtype=bool)
+    for _, codes, occurs in observations.levels_in(known):
         unseen |= ~occurs[codes]
     return unseen
 

@@ -7,14 +7,15 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Mask
-from ..design import Observations
+from ..design import Design, Observations
 from ..models import Data, Fit, Model
 from ..progress import Progress, quietly
 from ..solvers import null_linear, refuse_unoffered_penalty
 from ..wording import counted
 from .folds import deal_for_refits, each_fold, has_knots, predict_fold
-from .leave_one_out import leave_one_out
+from .leave_one_out import leave_one_group_out, leave_one_out
 from .splits import NEVER, Split, usual_split
+from .units import SamplingUnits, units_of
 
 _MOST_KNOTTED_ROWS = 100
 
@@ -27,6 +28,7 @@ class HeldOut:
     linear: Floats  # θᵀx of the fit that held each row out; NaN where there is none
     is_held_out: Mask
     separated_folds: int = 0
+    units: SamplingUnits | None = None
 
     @property
     def predictions(self) -> pd.Series:
@@ -48,6 +50,21 @@ class HeldOut:
             return np.nan
         return self.observations.take(rows).mean_error(self.linear[rows])
 
+    def std_error(self, rows: Mask) -> float:
+        """Return the standard error of `error(rows)`, from the spread between cases or pieces."""
+        some, mean = self.observations.take(rows), self.error(rows)
+        if not mean:
+            return 0.0
+        # As shares of their mean, since the square of a squared error can overflow.
+        excess = some.errors(self.linear[rows]) / mean - 1
+        if self.units:
+            counts = 1.0 if some.counts is None else some.counts
+            totals = np.bincount(self.units.pieces(rows), excess * counts)
+            squares, n = float(totals @ totals), len(totals)
+        else:
+            squares, n = float(some.total(excess**2)), some.n_cases
+        return float(mean * np.sqrt(squares * n / max(n - 1, 1)) / some.n_cases)
+
     def cases_in(self, rows: Mask) -> int:
         return int(self.observations.total(1.0 * rows))
 
@@ -63,9 +80,16 @@ def held_out_predictions(
     design = model.design(rows)
     if model.penalty:
         refuse_unoffered_penalty(design, model.penalty.kind)
-    if split.is_leave_one_out(design.n_cases) and _has_shortcut(model):
+    units = split.units(design.observations)
+    if _has_shortcut(model, design, units) and split.is_leave_one_out(
+        units.count if units else design.n_cases
+    ):
         design, assigned = split.deal(design)
-        return HeldOut(design.observations, leave_one_out(model, design), assigned != NEVER)
+        if units:
+            linear = leave_one_group_out(model, design, units)
+        else:
+            linear = leave_one_out(model, design)
+        return HeldOut(design.observations, linear, assigned != NEVER, units=units)
     design, assigned = deal_for_refits(design, split)
     linear, separated, n_folds = np.full(len(assigned), np.nan), 0, int(assigned.max()) + 1
     for done, fold in enumerate(each_fold(design, assigned, bool(model.penalty)), start=1):
@@ -74,7 +98,7 @@ def held_out_predictions(
         elif fold:
             separated += 1
         progress(done / n_folds)
-    return HeldOut(design.observations, linear, assigned != NEVER, separated)
+    return HeldOut(design.observations, linear, assigned != NEVER, separated, units)
 
 
 class CrossValidated(NamedTuple):
@@ -89,8 +113,9 @@ def cross_validated_r_squared(fit: Fit) -> CrossValidated:
     """
     model, design = fit.model, fit.design
     is_quick = design.n_cases <= _MOST_KNOTTED_ROWS or not has_knots(design)
-    split = Split("loo") if _has_shortcut(model) and is_quick else usual_split(design)
-    held_out, method = held_out_predictions(model, design, split), split.name(design.n_cases)
+    has_shortcut = _has_shortcut(model, design, units_of(design.observations))
+    split = Split("loo") if has_shortcut and is_quick else usual_split(design)
+    held_out, method = held_out_predictions(model, design, split), split.name(design)
     rows, scored = held_out.observations, held_out.is_predicted
     missed = held_out.cases_in(held_out.is_held_out & ~scored)
     if held_out.separated_folds or missed > held_out.cases_in(scored):
@@ -102,6 +127,8 @@ def cross_validated_r_squared(fit: Fit) -> CrossValidated:
     return CrossValidated(1 - held_out.error() / blind_error if blind_error else np.nan, method)
 
 
-def _has_shortcut(model: Model) -> bool:
+def _has_shortcut(model: Model, design: Design, units: SamplingUnits | None) -> bool:
     """Whether leverages give the leave-one-out predictions, with no refit."""
+    if units and (units.kind == "times" or has_knots(design)):
+        return False
     return model.spec.family.is_least_squares and not model.penalty

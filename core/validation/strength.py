@@ -14,8 +14,7 @@ from ..progress import Progress, quietly
 from ..solvers import StandardTerms, curvatures_of, is_separated, refuse_unoffered_penalty
 from .folds import Fold, deal_for_refits, each_fold
 from .splits import NEVER, Split, usual_split
-
-_PIECES = 10  # a lone fold is cut up, so that its error has a standard error too
+from .units import PIECES, SamplingUnits
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,13 +59,13 @@ def choose_strength(
     except InputError:
         if not is_separated(design):
             raise
-        return Choice(_moderate(design), "too few", split.name(design.n_cases))
+        return Choice(_moderate(design), "too few", split.name(design))
     return choice_from(tuning, design, split)
 
 
 def choice_from(tuning: Tuning, design: Design, split: Split) -> Choice:
     """Return the λ of the lowest error, and say if it lies at an end of the search."""
-    best, method = tuning.best, split.name(design.n_cases)
+    best, method = tuning.best, split.name(design)
     if design.n_terms == design.spec.intercept:
         return Choice(best, "no terms", method)
     if best > tuning.strengths[-1]:
@@ -132,7 +131,7 @@ def tune(
         if fold is None:
             continue
         working = _path(fold, kind, strengths, progress, done, n_folds)
-        for piece in _pieces(fold) if n_folds == 1 else [fold]:
+        for piece in _pieces(fold, split.units(design.observations)) if n_folds == 1 else [fold]:
             errors.append(_mean_losses(piece, working))
             counts.append(piece.held_out.n_cases)
         missed[fold.rows] = False
@@ -156,14 +155,19 @@ def _path(
     return terms.working(path)
 
 
-def _pieces(fold: Fold) -> Iterator[Fold]:
-    """Yield the fold cut into parts of equal size. A counted row's cases are shared out by lot."""
+def _pieces(fold: Fold, units: SamplingUnits | None) -> Iterator[Fold]:
+    """Yield a lone fold in parts of like size. Independent counted cases are shared out by lot."""
     rows = fold.held_out
-    if rows.counts is None:
-        for part in np.array_split(np.arange(len(rows)), min(_PIECES, len(rows))):
+    if units:
+        pieces = units.pieces(fold.rows)
+        for part in (pieces == at for at in range(pieces.max() + 1)):
             yield Fold(fold.training, fold.rows[part], rows.take(part))
         return
-    lots = np.random.default_rng(0).multinomial(rows.counts.astype(int), [1 / _PIECES] * _PIECES)
+    if rows.counts is None:
+        for part in np.array_split(np.arange(len(rows)), min(PIECES, len(rows))):
+            yield Fold(fold.training, fold.rows[part], rows.take(part))
+        return
+    lots = np.random.default_rng(0).multinomial(rows.counts.astype(int), [1 / PIECES] * PIECES)
     for counts in lots.T[lots.any(axis=0)]:
         part = np.flatnonzero(counts)
         yield Fold(fold.training, fold.rows[part], replace(rows, counts=1.0 * counts).take(part))

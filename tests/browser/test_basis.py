@@ -35,7 +35,7 @@ def test_the_bases_fit_a_projector_side_by_side_and_one_is_adopted(app):
 
 
 def test_the_split_survives_a_reload(app):
-    app.open("/basis?example=nile").click("More settings").click("Row order")
+    app.open("/basis?example=nile").click("More settings").click("Last rows")
     app.page.reload()
     expect(app.main).to_contain_text("By holding out the last 25% of the rows")
 

@@ -10,11 +10,18 @@ from streamlit.delta_generator import DeltaGenerator
 from core.courses import Convention
 from core.demos import Sine, profile
 from core.design import Design, form_from_code
-from core.validation import Split, usual_split
+from core.validation import METHODS, Split, unit_kind, usual_split
 
 from ..state import Setting, Workbench, course, derived, settings
 from . import show, widgets
 
+_IN_GROUPS = METHODS | {"loo": "One group out"}
+_FORWARDS = {"kfold": "Forwards", "loo": "One step ahead", "ordered": METHODS["ordered"]}
+_SPLITS = {
+    "rows": (METHODS, "Last rows trains on the earlier rows, and tests on the latest."),
+    "groups": (_IN_GROUPS, "The rows of a group are held out together."),
+    "times": (_FORWARDS, "A time series is always predicted from its own past."),
+}
 profile_of = derived()(profile)
 sine_design = lru_cache(maxsize=32)(Sine.design)
 
@@ -48,15 +55,15 @@ def choose_design(bench: Workbench, is_sine: bool) -> Design:
 
 def choose_split(design: Design) -> Split:
     usual = usual_split(design)
-    advice = "Row order trains on the first rows and tests on the last: use it for a time series."
-    method = widgets.segments("Validation", settings.SPLIT.usually(usual.method), help=advice)
+    titles, advice = _SPLITS[unit_kind(design)]
+    method = widgets.segments("Validation", settings.SPLIT.among(titles, usual.method), help=advice)
     folds, percent, seed = usual.folds, round(100 * usual.share), usual.seed
     with control_row():
         if method == "kfold":
             folds = widgets.number("Folds", settings.FOLDS, width=130)
         elif method != "loo":
             percent = widgets.number("Held out (%)", settings.HELD_OUT, step=5, width=130)
-        if method in ("kfold", "holdout"):
+        if method in ("kfold", "holdout") and titles is not _FORWARDS:
             seed = widgets.number("Split seed", settings.SPLIT_SEED, width=130)
     return Split(method, folds, percent / 100, seed)
 

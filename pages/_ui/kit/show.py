@@ -62,7 +62,7 @@ def metrics(values: Mapping[str, str], helps: Mapping[str, str] | None = None) -
             st.metric(
                 markdown(label),
                 markdown(value),
-                help=explanation and spelt(explanation),
+                help=explanation and markdown(explanation),
                 width="content",
             )
 

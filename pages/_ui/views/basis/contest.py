@@ -42,7 +42,7 @@ class Contest:
 
     @property
     def method(self) -> str:
-        return self.judge.split.name(self.judge.design.n_cases)
+        return self.judge.split.name(self.judge.design)
 
     def notes(self, bench: Workbench) -> list[str]:
         if self.is_sine and bench.penalty_kind:

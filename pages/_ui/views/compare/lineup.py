@@ -13,7 +13,6 @@ from core.explain import FLATTERED, comparison_notes, comparison_sentences
 from core.models import Fit
 from core.progress import Progress, quietly
 from core.tables import Table
-from core.validation import usual_split
 from core.wording import decimals, number, p_value
 
 from ...state import Source, course, derived
@@ -81,10 +80,9 @@ def _compared(fits: list[Fit], names: list[str], progress: Progress) -> Lineup:
         validation = found.validation_errors(progress=progress)
     except InputError as error:
         return Lineup(names, fits, _table(fits, names, {}), notes=[str(error)])
-    method = usual_split(found.fits[0].design).name(found.fits[0].design.n_cases)
     notes = [
         *comparison_notes(found),
-        f"Errors are {found.error_title.lower()}; validation is by {method}.",
+        f"Errors are {found.error_title.lower()}; validation is by {found.method}.",
     ]
     if np.isnan(validation).any():
         notes.append("A dash means that, with some rows held out, the rest could not predict them.")

@@ -33,7 +33,8 @@ def choose_features(bench: Workbench) -> None:
     others = [name for name in bench.table.frame if name not in (*bench.barred, spec.counts)]
     own_choice = [] if bench.start_note else spec.features  # the starting ones only came first
     usual = [*dict.fromkeys([*own_choice, *_full_columns(bench.table, spec.target)])]
-    usual = [name for name in usual if name in others][: max(_USUAL_CANDIDATES, len(spec.terms))]
+    usual = [name for name in usual if name in others and name not in _groups_outside(bench)]
+    usual = usual[: max(_USUAL_CANDIDATES, len(spec.terms))]
     row = st.container(horizontal=True, vertical_alignment="bottom")
     with row:
         method = widgets.segments("Search", settings.SEARCH)
@@ -89,6 +90,14 @@ def choose_features(bench: Workbench) -> None:
     show.notes([*_notes(everything), *filter(None, [everything.wide_design.lost])])
 
 
+def _groups_outside(bench: Workbench) -> set[str]:
+    """Return the groupings that are not in the model. As candidates they could not be left out."""
+    try:
+        return {*bench.wide_design.points.structure.groups} - {*bench.spec.features}
+    except InputError:
+        return set()
+
+
 def _notes(bench: Workbench) -> list[str]:
     notes = [
         "Each size shows its set of least BIC, so a category pays for each of its levels.",
@@ -104,7 +113,7 @@ def _notes(bench: Workbench) -> list[str]:
     if bench.penalty_kind:
         notes.append("The search leaves the sidebar’s penalty out.")
     if bench.errors.kind not in ("auto", "classical"):
-        notes.append("The kind of errors plays no part: the figures take the rows as independent.")
+        notes.append("The kind of errors plays no part in the search.")
     return notes
 
 

@@ -232,7 +232,7 @@ def _coefficients(fit: Fit) -> pd.DataFrame:
 def _advice(tuning: Tuning, design: Design, split: Split) -> str:
     if tuning.best in tuning.strengths[[0, -1]]:
         return choice_sentence(_choice(tuning, design, split))
-    method = split.name(design.n_cases)
+    method = split.name(design)
     if tuning.cautious == tuning.best:
         return f"By {method}, λ = {number(tuning.best, 3)} predicts best."
     return (
