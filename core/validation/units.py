@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..arrays import Indices, Mask
 from ..design import Design, Observations
-from ..structure import ROW_ORDER, group_codes
+from ..structure import ROW_ORDER, group_codes, periods
 
 PIECES = 10  # that held-out rows are cut into, so that their error has a standard error
 
@@ -61,8 +61,10 @@ def times_of(rows: Observations) -> SamplingUnits | None:
     """Return the times, if the model could predict a new one. An undated row counts as earliest."""
     if (name := rows.structure.time) is None:
         return None
-    values = rows.positions if name == ROW_ORDER else rows.column(name)
-    times = SamplingUnits("times", name, np.maximum(pd.factorize(values, sort=True)[0], 0))
+    # A panel's series share one calendar. With only the row order, each counts its own rows.
+    places = periods(rows.frame, name, rows.structure.series if name == ROW_ORDER else None)
+    codes = pd.factorize(places[rows.positions], sort=True)[0]
+    times = SamplingUnits("times", name, np.maximum(codes, 0))
     return times if _can_be_left_out(times, rows) else None
 
 

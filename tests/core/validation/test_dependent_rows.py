@@ -142,6 +142,14 @@ def test_a_penalty_is_tuned_on_the_past_even_where_a_column_has_yet_to_move():
     assert ours.errors[0] == pytest.approx(np.mean(np.square(misses)))
 
 
+def test_months_within_years_are_times_and_an_undated_row_is_only_trained_on():
+    steps = np.arange(48)[::-1]
+    frame = PANEL[:48].assign(year=2000.0 + steps // 12, month=steps % 12 + 1)
+    frame.loc[47, "year"] = np.nan
+    rows = design_of(frame, Structure(time="year", has_runs=True), "a").observations
+    np.testing.assert_array_equal(Split("loo").assign(rows), np.maximum(steps - 25, -1))
+
+
 def test_the_last_rows_are_the_latest():
     design = design_of(PANEL, Structure(time="year"), "a")
     np.testing.assert_array_equal(predicted(design, Split("ordered")).is_held_out, PANEL.year >= 30)
