@@ -29,7 +29,7 @@ if leads_elsewhere(
     )
 else:
     with priors:
-        assumed = panels.choose_assumptions()
+        assumed = panels.choose_assumptions(is_sine or bench.errors.kind == "classical")
     posterior = panels.posterior_of(design, assumed)
     stage = None
     if view == "intervals" or assumed.prior_precision == 0:
@@ -42,7 +42,8 @@ else:
     said = list(posterior_notes(posterior, assumed))
     if bench.penalty:
         said.append("The sidebar’s penalty is not used here: the prior takes its place.")
-    curve_controls.data_notes(bench, is_sine, said if is_sine else [panels.caveat(bench), *said])
+    caveats = [] if is_sine else panels.caveats(bench, posterior)
+    curve_controls.data_notes(bench, is_sine, [*caveats, *said])
     if stage:
         row_by_row.numbers(stage)
-    panels.the_maths(assumed)
+    panels.the_maths(posterior, assumed)

@@ -1,6 +1,7 @@
 """Bayesian linear regression: a Gaussian belief about the coefficients, before and after data."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,6 +11,7 @@ import pandas as pd
 from ..arrays import Floats
 from ..design import (
     Design,
+    Inputs,
     Observations,
     fold,
     known_rows,
@@ -22,22 +24,30 @@ from ..design import (
 from ..errors import InputError
 from ..solvers import Prior, StandardTerms, best_precisions, compromise, raw
 from ..wording import number
+from .errors.glimpses import looks_uneven
+from .errors.spread import fit_spread
 from .fit import Fit
 from .inference import Inference
 from .model import Model
 from .prediction import linear_at
 from .summary import shrunken_summary
+from .uncertainty import Spread
 
 _ROUNDING = 1e-14  # in standard deviations: what the change of units leaves of a zero
 
 
 @dataclass(frozen=True)
 class Assumptions:
-    """The precisions, each 1 / variance. One left as None is set where the evidence is highest."""
+    """The precisions, each 1 / variance. One left as None is set where the evidence is highest.
+
+    The noise follows any uneven spread of the residuals, unless it is fixed: by β, by
+    `even_noise` or by the rows' own weights.
+    """
 
     prior_precision: float | None = None  # α; 0 is a flat prior
     noise_precision: float | None = None  # β
     standardise: bool = True
+    even_noise: bool = False
 
     def __post_init__(self) -> None:
         alpha, beta = self.prior_precision, self.noise_precision
@@ -49,6 +59,24 @@ class Assumptions:
             raise InputError("The precisions α and β are too far apart to work with.")
 
 
+@dataclass(frozen=True, eq=False)
+class UnevenNoise:
+    """The spread of least squares' residuals, which gives each row a precision of its own."""
+
+    fit: Fit
+    spread: Spread
+
+    def at(self, inputs: Inputs, n_rows: int) -> Floats:
+        """Return each row's σ, as a multiple of 1/√β."""
+        design = self.fit.design
+        linear = design.encode(inputs, n_rows) @ self.fit.working + design.target_shift
+        return self.spread.at(inputs, linear)
+
+    def weigh(self, rows: Observations) -> Observations:
+        """Return the rows with their precisions, as multiples of β, for weights."""
+        return replace(rows, weights=self.at(rows.inputs, len(rows)) ** -2)
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Posterior(Fit):
     """A fit whose coefficients are the posterior mean, with the posterior's covariance."""
@@ -57,6 +85,7 @@ class Posterior(Fit):
     prior_precision: float
     noise_precision: float
     log_evidence: float
+    uneven: UnevenNoise | None = None
 
     @property
     def root(self) -> Floats:
@@ -94,27 +123,31 @@ class Posterior(Fit):
         """Return each term's posterior mean, standard deviation and credible interval."""
         return super().coefficients_at(level).drop(columns=["statistic", "p_value"])
 
+    def noise_at(self, inputs: Inputs, n_rows: int) -> Floats:
+        """Return the standard deviation of the noise in each of these rows."""
+        spread = self.uneven.at(inputs, n_rows) if self.uneven else np.ones(n_rows)
+        return self.inference.noise * spread
+
     def predictive(self, frame: pd.DataFrame) -> pd.DataFrame:
         """Return each new row's mean, and its standard deviation with the two parts of that."""
         inputs, complete = read_inputs(self.design.observations, frame)
-        parts = np.full((2, len(frame)), np.nan)
-        parts[:, complete] = linear_at(self, inputs, int(complete.sum()))
-        table = pd.DataFrame({"mean": parts[0], "coefficient_sd": parts[1]}, index=frame.index)
-        return table.assign(
-            noise_sd=self.inference.noise, sd=np.hypot(parts[1], self.inference.noise)
-        )
+        parts, n_rows = np.full((3, len(frame)), np.nan), int(complete.sum())
+        parts[:, complete] = *linear_at(self, inputs, n_rows), self.noise_at(inputs, n_rows)
+        table = pd.DataFrame(parts.T, frame.index, ["mean", "coefficient_sd", "noise_sd"])
+        return table.assign(sd=np.hypot(parts[1], parts[2]))
 
     def update(self, frame: pd.DataFrame) -> "Posterior":
         """Return the posterior after these rows too. Knots, scales and precisions stay the same."""
         design, seen = self.design, self.design.observations
         new = _read_like(seen, frame)
+        new = self.uneven.weigh(new) if self.uneven else new
         factor = fold(design.factor, reduce_rows(design.encoding, new, design.target_shift))
         return self.given(replace(design, observations=_joined(seen, new), factor=factor))
 
     def given(self, design: Design) -> "Posterior":
         """Return the posterior from the same prior and noise, on other rows in the same columns."""
         found = _posterior(design, self.prior, self.prior_precision, self.noise_precision)
-        return _with_df(found, self.inference.df)
+        return _with_noise(found, self.inference.df, self.uneven)
 
 
 def fit_posterior(design: Design, assumed: Assumptions) -> Posterior:
@@ -123,6 +156,11 @@ def fit_posterior(design: Design, assumed: Assumptions) -> Posterior:
         raise InputError(f"The conjugate Gaussian model has no {design.family.name} counterpart.")
     alpha, beta = assumed.prior_precision, assumed.noise_precision
     _refuse_far_from_the_data(design, alpha, beta)
+    is_fixed = beta or assumed.even_noise or design.observations.weights is not None
+    if uneven := None if is_fixed else _uneven_noise(design):
+        rows = uneven.weigh(design.observations)
+        factor = reduce_rows(design.encoding, rows, design.target_shift)
+        design = replace(design, observations=rows, factor=factor)
     if alpha == 0:
         design = of_full_rank(design)
         prior = _prior(design, assumed.standardise)
@@ -133,11 +171,29 @@ def fit_posterior(design: Design, assumed: Assumptions) -> Posterior:
         prior = _prior(design, assumed.standardise)
         found = _posterior(design, prior, *best_precisions(design, prior, alpha, beta))
     # A noise that was estimated is in doubt too, which makes each interval Student's t.
-    return found if beta else _with_df(found, max(design.n_cases - found.summary.effective_df, 1))
+    # The coefficients of an uneven spread have to share the rows' degrees of freedom.
+    df = design.n_cases - found.summary.effective_df
+    df /= len(uneven.spread.coefficients) if uneven else 1
+    return found if beta else _with_noise(found, max(df, 1), uneven)
 
 
-def _with_df(posterior: Posterior, df: float) -> Posterior:
-    return replace(posterior, inference=replace(posterior.inference, df=df))
+def _uneven_noise(design: Design) -> UnevenNoise | None:
+    """Return the spread about least squares, if there is such a fit and its spread is uneven."""
+    with suppress(InputError):
+        fit = Model(design.spec).estimate(design)
+        if looks_uneven(fit):
+            spread, rows = fit_spread(fit), design.observations
+            # Scaled so that β stays the precision of the average row.
+            average = rows.average(UnevenNoise(fit, spread).at(rows.inputs, len(rows)) ** -2)
+            first, *others = spread.coefficients
+            coefficients = np.array([first + np.log(average), *others])
+            return UnevenNoise(fit, replace(spread, coefficients=coefficients))
+    return None
+
+
+def _with_noise(posterior: Posterior, df: float, uneven: UnevenNoise | None) -> Posterior:
+    inference = replace(posterior.inference, df=df, spread=uneven.spread if uneven else None)
+    return replace(posterior, inference=inference, uneven=uneven)
 
 
 def _prior(design: Design, standardise: bool) -> Prior:
@@ -153,7 +209,10 @@ def _posterior(design: Design, prior: Prior, alpha: float, beta: float) -> Poste
     spreads = np.hypot.reduce(design.conversion.matrix @ factor, axis=1, initial=0.0)
     estimates = np.where(np.abs(estimates) < _ROUNDING * spreads, 0.0, estimates)
     effective_df = float(np.sum((design.r @ found.root) ** 2))  # the trace of the hat matrix
-    sigma = (design.observations.weight_unit / beta) ** 0.5
+    rows = design.observations
+    sigma = (rows.weight_unit / beta) ** 0.5
+    # A row's density is higher by the root of its weight.
+    sharpening = 0.0 if rows.weights is None else float(rows.total(np.log(rows.weights))) / 2
     return Posterior(
         Model(design.spec),
         design,
@@ -165,7 +224,7 @@ def _posterior(design: Design, prior: Prior, alpha: float, beta: float) -> Poste
         prior=prior,
         prior_precision=alpha,
         noise_precision=beta,
-        log_evidence=found.log_evidence(beta),
+        log_evidence=found.log_evidence(beta) + sharpening,
     )
 
 

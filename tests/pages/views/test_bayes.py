@@ -54,7 +54,7 @@ def test_with_more_terms_than_rows_only_least_squares_gives_up():
 def test_a_flat_prior_gives_least_squares():
     frame = read_table(examples()["engel"].path).frame
     slope = number(fit_linear(frame, "Food spending", ["Income"]).estimates[1], 6)
-    said = words(open_page("bayes", prior_precision=0))
+    said = words(open_page("bayes", prior_precision=0, errors="classical"))
     assert "the prior is flat" in said
     assert said.count(slope) == 2
 

@@ -10,6 +10,7 @@ from core import InputError
 from core.demos import evidence_by_size, growing_form
 from core.design import Design, Penalty
 from core.diagnostics import size_title
+from core.explain import spread_note
 from core.models import Assumptions, Model, Posterior, fit_posterior
 from core.wording import counted, decimals, listing, number
 
@@ -22,13 +23,13 @@ _evidence = derived(doing="Weighing each size")(evidence_by_size)
 _fit = derived()(lambda design, penalty: Model(design.spec, penalty).estimate(design))
 
 
-def choose_assumptions() -> Assumptions:
+def choose_assumptions(even_noise: bool) -> Assumptions:
     advice = "On raw coefficients, the intercept among them, results depend on the data’s units."
     prior = widgets.segments("The prior N(0, I/α) sits on", settings.PRIOR_ON, help=advice)
     alpha = _precision("Prior precision α", settings.PRIOR_PRECISION)
     beta = _precision("Noise precision ⟦β⟧", settings.NOISE_PRECISION)
     st.caption("A precision is 1 / variance. Leave one empty to set it by the evidence.")
-    return Assumptions(alpha, beta, prior == "standardised")
+    return Assumptions(alpha, beta, prior == "standardised", even_noise)
 
 
 def posterior_of(design: Design, assumed: Assumptions) -> Posterior:
@@ -44,9 +45,10 @@ def precisions(posterior: Posterior, assumed: Assumptions) -> None:
     prior = f"Prior precision α = {number(posterior.prior_precision)}, set by {alpha_from}."
     if posterior.design.n_terms == posterior.prior.n_flat:
         prior = "The intercept’s prior is flat and there is no other term, so α plays no part."
+    whose = " for the average row" if posterior.uneven else ""
     show.caption(
         f"{prior} Noise precision ⟦β⟧ = {number(posterior.noise_precision)} "
-        f"(σ = {number(posterior.inference.noise)}), set by {beta_from}. "
+        f"(σ = {number(posterior.inference.noise)}){whose}, set by {beta_from}. "
         f"With every row, the log evidence is {decimals(posterior.log_evidence, 3)}."
     )
 
@@ -67,6 +69,8 @@ def intervals_and_ridge(posterior: Posterior, assumed: Assumptions) -> None:
         "Given the prior and the noise level, each coefficient lies in its credible interval with "
         "probability 95%. Least squares promises only that 95% of such intervals catch the truth."
     )
+    if posterior.uneven:
+        show.caption("Least squares and ridge are weighted here, by each row’s precision.")
     if refusal:
         show.caption(f"Least squares has no answer here. {refusal}")
     if len(credible) > figures.MOST_INTERVALS:
@@ -112,7 +116,7 @@ def evidence(design: Design, assumed: Assumptions) -> None:
     )
 
 
-def the_maths(assumed: Assumptions) -> None:
+def the_maths(posterior: Posterior, assumed: Assumptions) -> None:
     with st.expander("The maths"):
         show.formula(
             r"\theta \sim \mathcal N(0,\ I/\alpha), \qquad "
@@ -129,6 +133,12 @@ def the_maths(assumed: Assumptions) -> None:
         show.formula(
             r"\underbrace{1/⟦β⟧}_{\text{noise}} + \underbrace{x^\top S x}_{\text{coefficients}}"
         )
+        if posterior.uneven:
+            show.sentence(
+                "The spread is uneven here, so a row whose σ is s times the average row’s has "
+                "⟦β⟧/s² in place of ⟦β⟧. Least squares’ residuals give s, which is then taken as "
+                "known."
+            )
         if assumed.standardise:
             show.sentence(
                 "Here X holds the standardised terms, and an intercept has a flat prior. Other "
@@ -171,13 +181,21 @@ def _digits(values: pd.Series) -> pd.Series:
     return values.map(lambda value: number(value, 6))
 
 
-def caveat(bench: Workbench) -> str:
-    """Return a warning if the errors are not even and independent, as this page supposes."""
-    supposed = "The intervals on this page take the errors to be even and independent"
+def caveats(bench: Workbench, posterior: Posterior) -> list[str]:
+    """Return how the noise is spread, and what the data shows that this page does not allow for."""
+    said = []
+    if posterior.uneven:
+        said.append(f"{spread_note(posterior)} A noisier row counts for less.")
     with suppress(InputError):
-        if robust := bench.robust_errors:
-            return f"{supposed}, and these are not. Fit offers {robust.title} errors."
-        errors = bench.with_errors(bench.exact_fit).errors
-        if not errors.is_textbook:
-            return f"{supposed}. Fit’s use {errors.title} errors, which do not."
-    return ""
+        errors = bench.robust_errors or bench.with_errors(bench.exact_fit).errors
+        if errors.is_uneven and not posterior.uneven:
+            said.append(
+                "The spread is uneven, so these intervals may be too narrow. They follow it unless "
+                "the noise is fixed: by a course, textbook errors, weights or your own ⟦β⟧."
+            )
+        if errors.allows_for_runs:
+            said.append(
+                "The intervals on this page take the rows to be independent, and so may be too "
+                f"narrow. On Fit, {errors.title} errors do not."
+            )
+    return said
