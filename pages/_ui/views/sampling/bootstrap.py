@@ -67,10 +67,13 @@ def _compare(result: Bootstrap, term: int, chosen: Fit) -> None:
         ends = chosen.coefficients["lower"], chosen.coefficients["upper"]
         columns[f"95% interval, {chosen.errors.title}"] = intervals(*ends)
     show.table(pd.DataFrame(columns).rename_axis("Term"))
+    widened = ""
+    if result.blocks:
+        widened = f", made {number(result.widening, 3)} times as wide to allow for few pieces"
     show.caption(
         f"Real data has no known truth to sample from, so its {result.fit.design.n_cases:,} rows "
         "stand in for it: each resample draws as many again, with replacement, and is refitted. "
-        "The interval is the middle 95% of those fits."
+        f"The interval is the middle 95% of those fits{widened}."
     )
 
 
