@@ -30,6 +30,8 @@ def evidence_by_size(
     The probabilities suppose that all sizes start equally likely.
     """
     sizes, rows = _sizes(design, column), {}
+    # Every size has the same spread, which is in the weights of the posterior's own rows.
+    design, assumed = fit_posterior(design, assumed).design, replace(assumed, even_noise=True)
     for done, size in enumerate(sizes, start=1):
         try:
             # On the same rows: evidence compares only between models of the same data.

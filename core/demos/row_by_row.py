@@ -75,7 +75,7 @@ class Bands:
 def predictive_bands(posterior: Posterior, along: Profile, drawn: Floats) -> Bands:
     design, z = posterior.design, critical_value(0.95, posterior.inference.df)
     mean, spread = linear_at(posterior, along.inputs, len(along.x))
-    total = np.hypot(spread, posterior.inference.noise)
+    total = np.hypot(spread, posterior.noise_at(along.inputs, len(along.x)))
     curves = drawn @ design.encode(along.inputs, len(along.x)).T + design.target_shift
     return Bands(mean, z * spread, z * total, curves, float(np.mean((spread / total) ** 2)))
 
