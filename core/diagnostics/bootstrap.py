@@ -13,7 +13,7 @@ from ..errors import InputError
 from ..lazy import cached_property
 from ..models import Fit
 from ..progress import Progress, quietly
-from ..validation import Blocks, blocks_of, tallies
+from ..validation import Blocks, blocks_of, resting_on_one, tallies
 
 _FEWEST_USABLE = 20
 _CELLS_AT_ONCE = 2**21
@@ -49,12 +49,19 @@ class Bootstrap:
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        """A row per term: std_error, and the estimates' middle 95%, widened, as lower and upper."""
+        """A row per term: std_error, and the estimates' middle 95%, widened, as lower and upper.
+
+        They are NaN for a coefficient that rests on one group.
+        """
         widened = self.fit.estimates + self.widening * self.shifts
         lower, upper = np.quantile(widened, [0.025, 0.975], axis=0)
         spreads = np.hypot.reduce(self.shifts - self.shifts.mean(axis=0), axis=0)
         columns = {"std_error": spreads / np.sqrt(len(self.moves) - 1)}
-        return pd.DataFrame(columns | {"lower": lower, "upper": upper}, self.fit.coefficients.index)
+        columns |= {"lower": lower, "upper": upper}
+        table = pd.DataFrame(columns, self.fit.coefficients.index)
+        for units in (each.units for each in self.blocks if each.units.kind == "groups"):
+            table.loc[resting_on_one(self.fit.design, units)] = np.nan
+        return table
 
     def curves(self, inputs: Inputs, n_rows: int, most: int) -> Floats:
         """Return the predictions of the first few refits, a row each, with no offset."""

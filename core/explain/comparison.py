@@ -98,10 +98,13 @@ def selection_sentence(found: Selection) -> str:
     table, size = found.table, found.advised
     chosen = [*table.at[size, "features"], *map(" × ".join, table.at[size, "interactions"])]
     if found.validated is not None and found.exact is None:
+        lowest, advised = table["validation"].idxmin(), listing(chosen, most=12)
+        said = f"By {found.method}, the error is least at size {lowest}"
+        if lowest != size:
+            said += f", but its lead could be chance. So choose size {size}"
         return (
-            f"By {found.method}, no size predicts clearly better than {size}: "
-            f"{listing(chosen, most=12) or 'no feature at all'}. The other figures take the rows "
-            "to be independent, and these are not."
+            f"{said}: {advised or 'no feature at all'}. The other figures take the rows to be "
+            "independent, and these are not."
         )
     said = f"BIC is least at size {size}: {listing(chosen, most=12) or 'no feature at all'}."
     if found.exact is not None:

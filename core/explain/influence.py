@@ -58,6 +58,11 @@ def _drawing_together(result: Bootstrap) -> str:
 def bootstrap_sentence(result: Bootstrap, term: int) -> str:
     formula = result.fit.coefficients["std_error"].iloc[term]
     resampled = result.table["std_error"].iloc[term]
+    if np.isnan(resampled):
+        return (
+            f"{result.fit.design.labels[term]} rests on a single group, so the bootstrap cannot "
+            "tell its effect from whatever else sets that group apart, and gives no interval."
+        )
     if result.blocks:
         verdict = _drawing_together(result)
     elif result.fit.summary.df_residual < 15:

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from ..arrays import Floats, Indices
+from ..arrays import Floats, Indices, Mask
+from ..design import Design
 from ..models import Fit, lag_correlation
 from .units import SamplingUnits, groupings_of, units_of
 
 _FEWEST_BLOCKS = 4
+_NEARLY_ONE = 1 - 1e-9
 _HIGHEST_CORRELATION = 0.99
 
 
@@ -57,6 +59,21 @@ def blocks_of(fit: Fit) -> list[Blocks]:
     return [Blocks(groups) for groups in groupings_of(rows)]
 
 
+def resting_on_one(design: Design, units: SamplingUnits) -> Mask:
+    """Return which coefficients could not be determined without some one unit.
+
+    Every usable resample holds that unit, and so shows nothing of how another might differ.
+    """
+    q = design.observations.pooled(design.matrix) @ design.r_inverse
+    to_terms, rests = design.conversion.matrix @ design.r_inverse, np.zeros(design.n_terms, bool)
+    for unit in np.flatnonzero(np.bincount(units.codes, np.sum(q**2, axis=1)) > _NEARLY_ONE):
+        own = q[units.codes == unit]
+        shares, directions = np.linalg.eigh(own.T @ own)
+        moved = np.abs(to_terms @ directions[:, shares > _NEARLY_ONE]).sum(axis=1)
+        rests |= moved > 1e-6 * np.abs(to_terms).sum(axis=1)
+    return rests
+
+
 def tallies(drawn: Indices) -> Floats:
     """Return how often each line of n draws from range(n) holds each number."""
     places = drawn + drawn.shape[1] * np.arange(len(drawn))[:, None]
@@ -68,7 +85,7 @@ def _block_length(times: SamplingUnits, residuals: Floats) -> int:
 
     An interval suffers more from blocks that are too short than from blocks that are too few.
     """
-    n, e = times.count, np.bincount(times.codes, residuals)
+    n, e = times.count, np.bincount(times.codes, residuals).astype(float)
     rho = min(abs(lag_correlation(e)), _HIGHEST_CORRELATION) if e.any() else 0.0
     best = (1.5 * n) ** (1 / 3) * (2 * rho / (1 - rho**2)) ** (2 / 3)
     return max(min(round(2 * best), n // _FEWEST_BLOCKS), 1)

@@ -14,7 +14,7 @@ from sklearn.preprocessing import StandardScaler
 from core.comparing import compare, select
 from core.design import form_from_code, model_spec
 from core.diagnostics import bootstrap, learning_curve
-from core.explain import choice_sentence, comparison_notes, comparison_sentences
+from core.explain import bootstrap_sentence, choice_sentence, comparison_notes, comparison_sentences
 from core.models import Model
 from core.structure import Structure
 from core.validation import (
@@ -204,6 +204,13 @@ def test_the_learning_curve_is_of_rows_unlike_those_learnt(structure):
         return learning_curve(Model(design.spec).estimate(design))["unseen"].iloc[-1]
 
     assert last_error(structure) > 1.5 * last_error(Structure())
+
+
+def test_the_bootstrap_gives_no_interval_that_rests_on_one_group():
+    design = design_of(PANEL.assign(treated=1.0 * (PANEL.firm == 9)), BY_FIRM, ["a", "treated"])
+    result = bootstrap(Model(design.spec).estimate(design), 100, 0)
+    assert result.table["lower"].isna().tolist() == [False, False, True]
+    assert "treated rests on a single group" in bootstrap_sentence(result, 2)
 
 
 def schools(random):
