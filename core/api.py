@@ -12,7 +12,17 @@ from .design import Penalty, model_spec
 from .errors import InputError
 from .explain import choice_sentence, errors_note, fit_notes, posterior_notes, unasked_order_note
 from .families import LINEAR, LOGISTIC, PenaltyKind
-from .models import Assumptions, ErrorChoice, Fit, Model, Posterior, Steering, fit_posterior
+from .models import (
+    CLUSTERED_KINDS,
+    NO_TIME,
+    Assumptions,
+    ErrorChoice,
+    Fit,
+    Model,
+    Posterior,
+    Steering,
+    fit_posterior,
+)
 from .validation import Split, choose_strength
 
 
@@ -36,8 +46,11 @@ def fit_model(
     """Fit any `family` by maximum likelihood. `rate`, `steps` and `seed` steer descent."""
     choice = ErrorChoice(errors, cluster, time, lags)
     spec = model_spec(target, features, degree=degree, intercept=intercept, **terms)
-    if choice != ErrorChoice() and not spec.family.has_choice_of_errors:
-        raise InputError(f"A {spec.family.name} model has only the textbook’s standard errors.")
+    if cluster not in (None, NO_TIME) and errors not in ("auto", *CLUSTERED_KINDS):
+        raise InputError(
+            f'errors="{errors}" takes no account of {cluster}. '
+            'With a cluster, use errors="auto", "cr2" or "cluster".'
+        )
     model = Model(spec, None, solver, Steering(rate, steps, seed), choice)
     fit = model.estimate(frame) if choice == ErrorChoice() else model.fit(frame)
     said = (*fit_notes(fit), errors_note(fit), unasked_order_note(fit, time))
@@ -84,13 +97,19 @@ def fit_penalised(
     split: Split | None = None,
     convention: str | None = None,
     standardise: bool | None = None,
+    cluster: str | None = None,
+    time: str | None = None,
     **terms: Any,
 ) -> Fit:
-    """Fit with ridge or lasso. With no `strength`, `split` chooses λ and a note says how."""
+    """Fit with ridge or lasso. With no `strength`, `split` chooses λ and a note says how.
+
+    The folds keep each `cluster` whole, and run forwards in `time`.
+    """
     Penalty(penalty, 1.0 if strength is None else strength)  # refuses nonsense before any work
     spec = model_spec(target, features, degree=degree, intercept=intercept, **terms)
     spec = replace(spec, convention=convention_of(convention, standardise))
-    design, how = Model(spec).design(frame), []
+    rows = ErrorChoice(cluster=cluster, time=time)
+    design, how = Model(spec, errors=rows).design(frame), []
     if strength and spec.convention.takes_inverse(spec.family):
         strength = 1 / strength
     if strength is None:
@@ -122,7 +141,19 @@ def fit_bayesian(
 
 
 def select_features(
-    frame: pd.DataFrame, target: str, features: Iterable[str], method: str = "best", **terms: Any
+    frame: pd.DataFrame,
+    target: str,
+    features: Iterable[str],
+    method: str = "best",
+    *,
+    cluster: str | None = None,
+    time: str | None = None,
+    **terms: Any,
 ) -> pd.DataFrame:
-    """Return the best subset of each size, on the rows that are complete in every candidate."""
-    return select(Model(model_spec(target, features, **terms)).design(frame), method).table
+    """Return the best subset of each size, on the rows that are complete in every candidate.
+
+    The folds keep each `cluster` whole, and run forwards in `time`.
+    """
+    rows = ErrorChoice(cluster=cluster, time=time)
+    model = Model(model_spec(target, features, **terms), errors=rows)
+    return select(model.design(frame), method).table

@@ -198,11 +198,8 @@ def _stretch(c: Calculation) -> float:
 
 
 def _coefficient_limit(c: Calculation) -> float:
-    margin = (
-        critical_value(c.level, c.fit.inference.df)
-        * c.fit.inference.error_of(c.in_units)
-        * _stretch(c)
-    )
+    (error,), (df,) = c.fit.inference.errors_and_df(c.in_units[None])
+    margin = critical_value(c.level, df) * error * _stretch(c)
     return _coefficient(c) + (margin if c.end == "upper" else -margin)
 
 

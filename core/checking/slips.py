@@ -10,7 +10,7 @@ import pandas as pd
 from ..courses import COURSES, DIVISORS, convention_of, loss_words
 from ..descent import GradientDescent, watchable
 from ..design import Basis, Log, Penalty, Term
-from ..models import ERROR_KINDS, ErrorChoice
+from ..models import CLUSTERED_KINDS, ERROR_KINDS, ErrorChoice, Errors
 from ..solvers import CONVENTIONS
 from ..wording import counted, number
 from .calculation import QUANTITIES, Calculation, Descent
@@ -279,11 +279,14 @@ def other_course(c: Calculation) -> Iterator[Way]:
 
 @slip(f"std_error {_INTERVALS}")
 def other_errors(c: Calculation) -> Iterator[Way]:
-    if not c.spec.family.has_choice_of_errors:
-        return
     own_words = {"classical": "textbook standard errors", "auto": "automatic errors"}
     # The automatic errors come last, since they are one of the others.
     for kind in sorted(ERROR_KINDS, key=lambda kind: kind == "auto"):
-        if kind != "cluster":
+        is_usual = c.spec.family.is_least_squares or kind in own_words
+        if kind in CLUSTERED_KINDS and (cluster := c.fit.errors.cluster):
+            yield Way(
+                f"{Errors(kind).title} errors", c.with_model(errors=ErrorChoice(kind, cluster))
+            )
+        elif kind not in CLUSTERED_KINDS and is_usual:
             words = own_words.get(kind, f"{ERROR_KINDS[kind]} standard errors")
             yield Way(words, c.with_model(errors=ErrorChoice(kind, time=c.errors.time)))

@@ -176,6 +176,8 @@ def _effect(fit: Fit, at: int, step: float) -> str:
     else:
         size, lower, upper = told_apart(changes, _more_or_less)
         effect = f"goes with {size} {fit.target.label}"
+    if pd.isna(row["p_value"]) and fit.errors.clusters:
+        return f"{effect} (it rests on one group, so it has no interval and could be chance)."
     if pd.isna(row["p_value"]):
         return f"{effect}."
     doubt = ", so it could be chance" if row["p_value"] > 0.05 else ""

@@ -1,7 +1,7 @@
 """Which standard errors a fit has, and why."""
 
 from ..diagnostics import has_runs, neighbour_correlation
-from ..models import ROW_ORDER, Fit, looks_uneven
+from ..models import ROW_ORDER, Errors, Fit, looks_uneven
 from ..wording import counted, decimals, listing
 
 _FEW_CLUSTERS = 20
@@ -13,7 +13,7 @@ _UNEVEN = (
 
 def errors_note(fit: Fit) -> str:
     ignores_runs = not fit.errors.is_automatic and not fit.errors.allows_for_runs
-    said = [_kind_note(fit)]
+    said = [_kind_note(fit), lone_terms_note(fit)]
     if ignores_runs and has_runs(fit):
         said.append(
             f"Neighbours {time_order(fit)} miss alike, which these errors do not allow for."
@@ -25,21 +25,52 @@ def _kind_note(fit: Fit) -> str:
     errors = fit.errors
     if errors.is_textbook:
         return _UNEVEN if not errors.is_automatic and looks_uneven(fit) else ""
-    rough = ": so few make them rough" if errors.groups < _FEW_CLUSTERS else ""
-    groups, lags = counted(errors.groups, "group"), counted(errors.lags, "lag")
-    use = "intervals and p-values use"
-    said = {
-        "ar1": f"{use} AR(1) errors, with a correlation of {decimals(errors.correlation, 2)}",
-        "cluster": f"{use} errors clustered by {errors.cluster}, in {groups}{rough}",
-        "newey_west": f"{use} Newey–West errors with {lags}, {time_order(fit)}",
-    }.get(errors.kind, f"{use} robust errors, which let each row have its own spread")
     faults = []
-    if errors.kind == "ar1":
+    if "ar1" in errors.kinds:
         faults.append(f"rows that are neighbours {time_order(fit)} miss alike")
     if errors.is_uneven:
         faults.append("the spread of the residuals is uneven")
-    said = f"{listing(faults)}, so {said}" if errors.is_automatic else said
+    if not errors.is_automatic:
+        return f"Intervals and p-values use {_errors_in_words(fit)}."
+    if not faults:
+        return ""  # there are only groups, which have a line of their own
+    said = f"{listing(faults)}, so intervals and p-values use {_errors_in_words(fit)}"
+    if errors.clusters:
+        said = f"{listing(faults)}, and the intervals allow for that too"
     return f"{said[0].upper()}{said[1:]}."
+
+
+def _errors_in_words(fit: Fit) -> str:
+    errors = fit.errors
+    if errors.clusters:
+        return _clusters_in_words(errors)
+    return {
+        "ar1": f"AR(1) errors, with a correlation of {decimals(errors.correlation, 2)}",
+        "newey_west": f"Newey–West errors with {counted(errors.lags, 'lag')}, {time_order(fit)}",
+    }.get(errors.kind, "robust errors, which let each row have its own spread")
+
+
+def _clusters_in_words(errors: Errors) -> str:
+    column, count, _ = errors.clusters[0]
+    said = f"errors clustered by {column}, in {counted(count, 'group')}"
+    if errors.kind == "cr2":
+        return f"{said}, corrected for few or unequal groups (CR2)"
+    return f"{said}: so few make them rough" if count < _FEW_CLUSTERS else said
+
+
+def lone_terms_note(fit: Fit) -> str:
+    """Return why some coefficients have no interval, or nothing if none rests on one group."""
+    if not fit.errors.clusters:
+        return ""
+    terms = [*fit.coefficients.index[fit.coefficients["std_error"].isna()]]
+    if not terms:
+        return ""
+    columns = listing((each.column for each in fit.errors.clusters), "or")
+    rest, have = ("rests", "it has") if len(terms) == 1 else ("each rest", "they have")
+    return (
+        f"{listing(terms)} {rest} on a single {columns}, so {have} no interval or p-value: with "
+        "one group, an effect cannot be told from that group’s own luck."
+    )
 
 
 def spread_note(fit: Fit) -> str:

@@ -37,7 +37,7 @@ class Recipe:
     expansion: list[dict[int, float]] | None
     penalty: Penalty | None  # its strength is as it stands beside the mean loss, in any course
     errors: Errors  # as the app used them, so never "automatic"
-    has_full_leverage: bool  # some row is matched exactly, whatever its target
+    has_full_leverage: bool  # some row, or some group in part, is matched exactly
 
 
 def recipe_of(fit: Fit, steps: Preparation | None = None) -> Recipe:
@@ -54,15 +54,14 @@ def recipe_of(fit: Fit, steps: Preparation | None = None) -> Recipe:
         expansion=_expansion(design) if is_centred else None,
         penalty=_beside_mean_loss(fit),
         errors=fit.errors,
-        has_full_leverage=not fit.errors.is_textbook and bool((design.leverages == 1).any()),
+        has_full_leverage=_has_full_leverage(fit),
     )
 
 
 def columns_used(fit: Fit) -> list[str]:
     """Return the model's columns, and those of the clusters or times that its errors rest on."""
     names, timeline = fit.design.spec.columns, fit.inference.timeline
-    if fit.errors.cluster is not None:
-        names.append(fit.errors.cluster)
+    names += [each.column for each in fit.errors.clusters]
     if timeline and "order" in needs_of(fit.errors):
         names += timeline.columns
     return [*dict.fromkeys(names)]
@@ -70,10 +69,19 @@ def columns_used(fit: Fit) -> list[str]:
 
 def needs_of(errors: Errors) -> list[str]:
     """Return what these errors take besides the columns and the residuals, such as "groups"."""
-    if errors.is_textbook:
+    return [need for kind in errors.kinds for need in needs_of_kind(kind)]
+
+
+def needs_of_kind(kind: str) -> list[str]:
+    if kind == "classical":
         return []
-    _span, _residuals, *needs = inspect.signature(COVARIANCES[errors.kind]).parameters
+    _span, _residuals, *needs = inspect.signature(COVARIANCES[kind]).parameters
     return needs
+
+
+def _has_full_leverage(fit: Fit) -> bool:
+    blind = [each.blind for each in fit.inference.covariances if each.blind is not None]
+    return any(map(len, blind)) or bool(fit.textbook and (fit.design.leverages == 1).any())
 
 
 def _data(fit: Fit) -> pd.DataFrame:

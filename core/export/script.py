@@ -13,7 +13,7 @@ from ..design import SECONDS, Feature, Target, Variable
 from ..families import Family
 from ..wording import listing
 from .recipe import Factor, Recipe
-from .script_errors import errors_passage
+from .script_errors import errors_passage, group_names
 from .script_parts import results, solver
 from .spreadsheets import inert
 from .steps_script import steps_files
@@ -31,6 +31,8 @@ data = pd.read_csv(path, dtype=str, keep_default_na=False, encoding="utf-8-sig")
 # The line that gives each name, for a script that uses it.
 _STANDARD_IMPORTS = {
     "sys": "import sys",
+    "Iterator": "from collections.abc import Iterator",
+    "Sequence": "from collections.abc import Sequence",
     "dataclass": "from dataclasses import dataclass",
     "cached_property": "from functools import cached_property",
     "Path": "from pathlib import Path",
@@ -93,13 +95,21 @@ def _reading(recipe: Recipe) -> str:
         lines.append(f"counts = {_numbers(spec.counts)}  # how many cases each row stands for")
     if spec.offset is not None:
         lines.append(f"offset = {_numbers(spec.offset)}  # added to X @ theta as it stands")
-    if recipe.errors.cluster is not None:
-        lines.append(f"groups = pd.factorize({_column(recipe.errors.cluster)})[0]")
+    for name, clusters in zip(group_names(recipe), recipe.errors.clusters, strict=True):
+        lines.append(f"{name} = {_groups(clusters.column, recipe)}")
     return "\n".join(lines) + "\n"
 
 
 def _column(name: str) -> str:
     return f"data[{inert(str(name))!r}]"
+
+
+def _groups(name: str, recipe: Recipe) -> str:
+    labels = _column(name)
+    if not recipe.data[name].hasnans:
+        return f"pd.factorize({labels})[0]"
+    labelled = f"[label or row for row, label in enumerate({labels})]"
+    return f"pd.factorize(pd.Series({labelled}))[0]  # a row with no label is a group of its own"
 
 
 def _numbers(name: str) -> str:

@@ -6,6 +6,7 @@ the coefficients of an orthonormal Q, and `back`, which turns those coefficients
 
 from ..design import ModelSpec, Penalty
 from .recipe import Recipe
+from .script_errors import has_own_source
 
 _LEAST_SQUARES = """\
 # Least squares, by QR. `back` turns the coefficients of Q's columns into theta.
@@ -92,9 +93,9 @@ fitted = model.predict(b)
 _STANDARD_ERRORS = """\
 errors = np.sqrt(np.maximum(np.diag(back @ covariance @ back.T), 0))"""
 
-_WHOLE_CLUSTERS = """\
-# What rests on one whole cluster has nothing to tell its error by.
-errors[errors < 1e-6 * sigma * np.linalg.norm(back, axis=1)] = np.nan"""
+_WIDEST_ERRORS = """\
+# Each error comes with its own df. What rests on one group has neither.
+errors, df = widest(covariances, sigma * back)"""
 
 _PRINTING = """\
 table = coefficients.to_string(float_format="{:.10g}".format)
@@ -125,10 +126,10 @@ def results(recipe: Recipe) -> str:
     """Return the passage that prints the coefficients, and one figure of how well they fit."""
     lines, columns = [], '"estimate": theta'
     if not recipe.penalty:
-        lines.append(_STANDARD_ERRORS)
+        lines.append(_WIDEST_ERRORS if has_own_source(recipe) else _STANDARD_ERRORS)
         columns += ', "std_error": errors'
-    if recipe.errors.cluster is not None:
-        lines.append(_WHOLE_CLUSTERS)
+    if not recipe.errors.is_textbook:
+        columns += ', "df": df'
     lines.append(f"coefficients = pd.DataFrame({{{columns}}}, index=terms)")
     return "\n".join([*lines, _PRINTING, _headline(recipe.spec)]) + "\n"
 

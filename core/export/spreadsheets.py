@@ -72,8 +72,10 @@ def predictions_csv(fit: Fit, rows: pd.DataFrame, predictions: pd.DataFrame, lev
 def coefficients_csv(fit: Fit) -> bytes:
     """Return a line for each term, without columns that this fit lacks, such as p-values."""
     table = fit.coefficients.dropna(axis=1, how="all")
-    if fit.inference.has_errors and fit.family.has_choice_of_errors:
+    if fit.inference.has_errors and (fit.family.is_least_squares or fit.textbook):
         table = table.assign(errors=fit.errors.title)
+    if fit.inference.has_own_df:
+        table = table.join(fit.degrees_of_freedom)
     if fit.textbook:
         table = table.join(
             fit.textbook.coefficients.drop(columns="estimate").add_prefix("textbook_")

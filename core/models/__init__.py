@@ -1,17 +1,18 @@
 """A Model, and its Fit: by least squares, by likelihood, with a penalty or with a prior."""
 
 from ..structure import NO_TIME, ROW_ORDER
-from .anova import Test, anova, deviance_test, lack_of_fit, model_test, wald
+from .anova import Test, anova, deviance_test, lack_of_fit, model_test, wald, wald_test
 from .bayes import Assumptions, Posterior, fit_posterior
 from .effects import average_effect, standardised_coefficients
-from .errors.choosing import COVARIANCES, automatic, with_errors
-from .errors.finding import with_structure
+from .errors.choosing import COVARIANCES, automatic, rivals_of, with_errors
+from .errors.clustered import clustered, cr2
+from .errors.finding import find_groups, missing_category, with_structure
 from .errors.glimpses import FEWEST_SPARE_ROWS, LEVEL, can_be_checked, glimpse, looks_uneven
 from .errors.glimpses import spread_bends
 from .errors.independence import Series, lag_correlation
 from .errors.projection import Projection
-from .errors.sandwich import clustered, hc1, hc3, newey_west
-from .errors.spread import bend_in_spread, unevenness
+from .errors.sandwich import hc1, hc3, newey_west, textbook, widest
+from .errors.spread import bend_in_spread, spread_along, unevenness
 from .fit import Fit
 from .fitting import fit_at, is_held_by_penalty
 from .inference import Inference
@@ -26,5 +27,5 @@ from .slices import Picture, category_groups, evenly_spaced, feature_grid, input
 from .slices import padded, picture_for, typical_inputs, typical_of
 from .slices import quantiles_of, round_step, typical_weight, usual_span, within_sight
 from .summary import Summary, coefficient_table, critical_value
-from .uncertainty import ERROR_KINDS, Driver, ErrorChoice, Errors, Spread
+from .uncertainty import CLUSTERED_KINDS, ERROR_KINDS, Driver, ErrorChoice, Errors, Spread
 from .uncertainty import Timeline

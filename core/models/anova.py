@@ -12,6 +12,7 @@ from ..design import triangle
 from ..errors import InputError
 from ..progress import Progress, quietly
 from ..solvers import best_within
+from .errors.sandwich import Covariance
 
 if TYPE_CHECKING:
     from .fit import Fit
@@ -35,25 +36,46 @@ class Test(NamedTuple):
         return cls(f, df, df_residual, float(special.fdtrc(df, df_residual, max(f, 0))))
 
 
-def wald(fit: "Fit", restrictions: Floats, working: Floats | None = None) -> float:
-    """Return Wald's χ² for Lβ = 0, by the fit's own errors.
+def wald_test(
+    fit: "Fit", restrictions: Floats, working: Floats | None = None, ignored: int = 0
+) -> Test:
+    """Return Wald's test of Lβ = 0, by whichever of the fit's covariances is least convinced.
 
-    It is NaN if those cannot tell, as with few clusters.
+    The first `ignored` rows of L are not tested, but taken to hold. The test is NaN if a
+    covariance cannot tell, as with fewer groups than restrictions.
     """
-    if not len(restrictions):
-        return 0.0
     inference = fit.inference
-    if not inference.has_errors or fit.design.is_exact or inference.covariance_factor is None:
-        return np.nan
-    values = restrictions @ (fit.working if working is None else working)
     # In units of the textbook's errors, so that a lost dimension can be told from a small one.
-    whitening = np.linalg.inv(triangle((restrictions @ np.asarray(inference.hat_root)).T).T)
-    directions, sizes, _ = np.linalg.svd(
-        whitening @ restrictions @ inference.covariance_factor, False
-    )
-    if sizes[-1] < 1e-6 * max(sizes[0], inference.noise):
-        return np.nan
-    return float(np.sum((directions.T @ whitening @ values / sizes) ** 2))
+    mixes, upper = np.linalg.qr((restrictions @ np.asarray(inference.hat_root)).T)
+    values = restrictions @ (fit.working if working is None else working)
+    values = np.linalg.solve(upper.T, values) / inference.noise
+    tests = [_wald_test_by(each, mixes.T, values, ignored) for each in inference.covariances]
+    return tests[int(np.argmax([test.p_value for test in tests]))]
+
+
+def wald(fit: "Fit", restrictions: Floats, working: Floats | None = None) -> float:
+    """Return the χ² of `wald_test`."""
+    test = wald_test(fit, restrictions, working)
+    return test.statistic * (test.df if test.df_residual < np.inf else 1)
+
+
+def _wald_test_by(covariance: Covariance, mixes: Floats, values: Floats, ignored: int) -> Test:
+    """Return the test that these orthonormal mixes of Q's coefficients are all zero.
+
+    With Satterthwaite's df it is Hotelling's T², on the harmonic mean of those of the principal
+    directions. A plain F would reject too often, since the whole matrix is only estimated.
+    """
+    count, spreads = len(mixes) - ignored, mixes @ covariance.root
+    sizes = np.linalg.svd(spreads, compute_uv=False)
+    if sizes[-1] < 1e-5 * max(sizes[0], 1) or np.isnan(covariance.errors_of(mixes[ignored:])).any():
+        return Test.of(np.nan, count, covariance.df)
+    chi_square = float(np.sum(np.linalg.solve(triangle(spreads.T).T, values)[ignored:] ** 2))
+    if not covariance.stacks:
+        return Test.of(chi_square, count, covariance.df)
+    principal = np.linalg.svd(spreads[ignored:], full_matrices=False).U.T @ mixes[ignored:]
+    df = 1 / float(np.mean(1 / covariance.df_of(principal)))
+    left = df - count + 1
+    return Test.of(chi_square * left / df if left > 0 else np.nan, count, left)
 
 
 def deviance_test(fit: "Fit", drop: float, df: int) -> Test:
@@ -67,12 +89,12 @@ def model_test(fit: "Fit") -> Test | None:
     df = fit.design.n_terms - first
     if fit.model.penalty or not df:
         return None
+    if fit.textbook and (plain := model_test(fit.textbook)):
+        test = wald_test(fit, np.eye(fit.design.n_terms)[first:])
+        return test._replace(textbook=plain.statistic)
     if not fit.family.is_least_squares:
         return deviance_test(fit, summary.null_deviance - summary.deviance, df)
-    if fit.errors.is_textbook:
-        return Test(summary.f_statistic, df, fit.inference.df, summary.f_p_value)
-    test = Test.of(wald(fit, np.eye(fit.design.n_terms)[first:]), df, fit.inference.df)
-    return test._replace(textbook=(fit.textbook or fit).summary.f_statistic)
+    return Test(summary.f_statistic, df, fit.inference.df, summary.f_p_value)
 
 
 def anova(fit: "Fit", sequential: bool = False, *, progress: Progress = quietly) -> pd.DataFrame:
@@ -122,16 +144,19 @@ def _test_of_term(
     fit: "Fit", rest: Sequence[int], own: Sequence[int], absent: Sequence[int]
 ) -> tuple[Test, float]:
     """Return the test of the `own` columns beside the `rest`, and any sum of squares."""
-    design, df = fit.design, len(own)
+    design, df, squares = fit.design, len(own), np.nan
+    if fit.family.is_least_squares:
+        ordered = triangle(design.factor[:, [*rest, *own, -1]])
+        squares = design.observations.weight_unit * float(np.sum(ordered[len(rest) : -1, -1] ** 2))
+    if fit.textbook:
+        picks = np.eye(design.n_terms)[[*absent, *own]]
+        test = wald_test(fit, picks, ignored=len(absent))
+        if test.df_residual == np.inf:  # a χ², among the other terms' F
+            test = test._replace(statistic=test.statistic / df)
+        return test, squares
     if not fit.family.is_least_squares:
-        return deviance_test(fit, _deviance(fit, rest) - _deviance(fit, [*rest, *own]), df), np.nan
-    ordered = triangle(design.factor[:, [*rest, *own, -1]])
-    squares = design.observations.weight_unit * float(np.sum(ordered[len(rest) : -1, -1] ** 2))
-    if fit.errors.is_textbook:
-        statistic = np.nan if design.is_exact else squares / fit.summary.sigma**2
-    else:
-        picks = np.eye(design.n_terms)
-        statistic = wald(fit, picks[[*own, *absent]]) - wald(fit, picks[[*absent]])
+        return deviance_test(fit, _deviance(fit, rest) - _deviance(fit, [*rest, *own]), df), squares
+    statistic = np.nan if design.is_exact else squares / fit.summary.sigma**2
     return Test.of(statistic, df, fit.inference.df), squares
 
 

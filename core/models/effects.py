@@ -12,7 +12,6 @@ from ..solvers import original_factor
 from .made_columns import followers_of, free_features, inputs_with
 from .prediction import is_undetermined
 from .slices import round_step
-from .summary import coefficient_table
 
 if TYPE_CHECKING:
     from .fit import Fit
@@ -65,10 +64,9 @@ def average_effect(
             )
             change += float(shares @ (after - before))
             gradient += shares @ (by_after - by_before)
-    is_known = np.isfinite(change)
-    estimate, error = (change, fit.inference.error_of(gradient)) if is_known else (np.nan, np.nan)
-    table = coefficient_table([name], np.array([estimate]), np.array([error]), fit.inference.df)
-    return table.iloc[0]
+    if not np.isfinite(change):
+        change, gradient = np.nan, np.full(design.n_terms, np.nan)
+    return fit.inference.row_for(name, change, gradient)
 
 
 def _predictions(

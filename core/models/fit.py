@@ -69,9 +69,16 @@ class Fit:
         return self.coefficients_at(0.95)
 
     def coefficients_at(self, level: float) -> pd.DataFrame:
-        design, inference = self.design, self.inference
-        std_errors = inference.errors_of(design.conversion.matrix)
-        return coefficient_table(design.labels, self.estimates, std_errors, inference.df, level)
+        return coefficient_table(self.design.labels, self.estimates, *self._errors_and_df, level)
+
+    @property
+    def degrees_of_freedom(self) -> pd.Series:
+        """Those of each coefficient's t. They are ∞ for a z, and NaN if it rests on one group."""
+        return pd.Series(self._errors_and_df[1], self.coefficients.index, name="df")
+
+    @cached_property
+    def _errors_and_df(self) -> tuple[Floats, Floats]:
+        return self.inference.errors_and_df(self.design.conversion.matrix)
 
     @property
     def odds_ratios(self) -> pd.DataFrame:

@@ -3,8 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from ..arrays import Floats
+from .errors.sandwich import Covariance, widest
+from .summary import coefficient_table
 from .uncertainty import Errors, Spread, Timeline
 
 _TEXTBOOK = Errors()
@@ -17,14 +20,16 @@ class Inference:
     A penalised fit has an empty one, since the usual covariance does not hold for it.
     """
 
-    covariance_factor: Floats | None = None  # F, where FFᵀ is that of the working coefficients
-    df: float = np.inf  # behind the standard errors; ∞ means z in place of t
+    covariance_factor: Floats | None = None  # F, where FFᵀ is the textbook's, or the posterior's
+    df: float = np.inf  # the most that an error has, as `errors_and_df` gives; ∞ means z, not t
     hat_root: Floats | None = None  # F for a scale of 1, from which leverages come
     noise: float = 1.0  # the root of the scale: σ, for a row of average weight
-    errors: Errors = _TEXTBOOK  # the kind that `covariance_factor` and `df` are of
+    errors: Errors = _TEXTBOOK
     timeline: Timeline | None = None
     spread: Spread | None = None  # if prediction intervals follow an uneven one
     noise_factor: float = 1.0  # residuals that are alike understate σ by this much
+    # Any that take the textbook's place. They are of Q's coefficients, in units of `noise`.
+    covariances: tuple[Covariance, ...] = ()
 
     @property
     def is_plain(self) -> bool:
@@ -35,20 +40,33 @@ class Inference:
     def has_errors(self) -> bool:
         return self.covariance_factor is not None and self.df > 0
 
+    @property
+    def has_own_df(self) -> bool:
+        """Whether the degrees of freedom differ from one coefficient to another."""
+        return any(each.stacks for each in self.covariances)
+
     def error_of(self, weights: Floats) -> float:
         """Return the standard error of this combination of the working coefficients."""
-        return float(self.errors_of(weights[None])[0])
+        return float(self.errors_and_df(weights[None])[0][0])
 
-    def errors_of(self, combinations: Floats) -> Floats:
-        """Return the same for each row of `combinations`, or NaN where it is undefined."""
+    def df_of(self, weights: Floats) -> float:
+        """Return the degrees of freedom behind that error."""
+        return float(self.errors_and_df(weights[None])[1][0])
+
+    def errors_and_df(self, combinations: Floats) -> tuple[Floats, Floats]:
+        """Return both for each row of `combinations`. An error that is undefined is NaN."""
+        if not self.covariances:
+            return self.plain_errors_of(combinations), np.full(len(combinations), float(self.df))
+        errors, df = widest(self.covariances, combinations @ np.asarray(self.hat_root))
+        return self.noise * errors, df
+
+    def plain_errors_of(self, combinations: Floats) -> Floats:
+        """Return the errors by `covariance_factor`, which take the rows to be independent."""
         if self.covariance_factor is None:
             return np.full(len(combinations), np.nan)
-        errors = _lengths(combinations @ self.covariance_factor)
-        if self.errors.cluster is not None and self.hat_root is not None:
-            # What rests on one whole cluster has nothing to tell its error by.
-            errors[errors < 1e-6 * self.noise * _lengths(combinations @ self.hat_root)] = np.nan
-        return errors
+        return np.hypot.reduce(combinations @ self.covariance_factor, axis=1, initial=0.0)
 
-
-def _lengths(rows: Floats) -> Floats:
-    return np.hypot.reduce(rows, axis=1, initial=0.0)
+    def row_for(self, name: str, estimate: float, weights: Floats) -> pd.Series:
+        """Return one combination as a row of a table of coefficients."""
+        errors, df = self.errors_and_df(weights[None])
+        return coefficient_table([name], np.array([estimate]), errors, df).iloc[0]

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..arrays import Floats, Mask
 from ..design import Design, Inputs, ModelSpec, Variable, column_of
-from .summary import critical_value
+from .summary import critical_value, critical_values
 
 if TYPE_CHECKING:
     from .fit import Fit
@@ -16,11 +16,16 @@ _OTHER_END = {"lower": "upper", "prediction_lower": "prediction_upper"}
 
 
 def linear_at(fit: "Fit", inputs: Inputs, n_rows: int) -> tuple[Floats, Floats]:
-    """Return θᵀx at any inputs, and its standard error. An offset that is not among them is 0."""
+    """Return θᵀx at any inputs, and its plain standard error. `intervals` has the fit's own."""
+    matrix = fit.design.encode(inputs, n_rows)
+    return _linear(fit, inputs, matrix), fit.inference.plain_errors_of(matrix)
+
+
+def _linear(fit: "Fit", inputs: Inputs, matrix: Floats) -> Floats:
+    """Return θᵀx for these working columns. An offset that is not among the inputs is 0."""
     design = fit.design
-    matrix = design.encode(inputs, n_rows)
     offset = 0.0 if design.spec.offset is None else inputs.get(design.spec.offset, 0.0)
-    return matrix @ fit.working + design.target_shift + offset, fit.inference.errors_of(matrix)
+    return matrix @ fit.working + design.target_shift + offset
 
 
 def is_undetermined(design: Design, inputs: Inputs, n_rows: int) -> Mask:
@@ -54,8 +59,9 @@ def intervals(fit: "Fit", inputs: Inputs, n_rows: int, level: float = 0.95) -> p
     `lower` and `upper` hold the mean, or the probability. For least squares, `prediction_lower`
     and `prediction_upper` hold one new observation.
     """
-    linear, spread = linear_at(fit, inputs, n_rows)
-    margin = critical_value(level, fit.inference.df) * spread
+    matrix = fit.design.encode(inputs, n_rows)
+    linear, (errors, own_df) = _linear(fit, inputs, matrix), fit.inference.errors_and_df(matrix)
+    margin = critical_values(level, own_df) * errors
     columns = {"prediction": linear, "lower": linear - margin, "upper": linear + margin}
     if fit.family.is_least_squares and fit.inference.is_plain:
         # Clusters and correlation leave few degrees of freedom for the line, but not for σ.

@@ -138,16 +138,26 @@ def _criteria(design: Design, log_likelihood: float) -> dict[str, Any]:
 
 def critical_value(level: float, df: float) -> float:
     """Return an interval's half-width in standard errors: Student's t, or z when df is ∞."""
+    return float(critical_values(level, np.array([df]))[0])
+
+
+def critical_values(level: float, df: Floats) -> Floats:
+    """Return the same for each of many df. It is slow, and so is found once for those alike."""
     if not 0 < level < 1:
         raise InputError(f"The confidence level must lie between 0 and 1, not {level}.")
-    return float(special.stdtrit(df, (1 + level) / 2))
+    places, distinct = pd.factorize(df, use_na_sentinel=False)
+    return special.stdtrit(distinct, (1 + level) / 2)[places]
 
 
 def coefficient_table(
-    labels: list[str], estimates: Floats, std_errors: Floats, df: float, level: float = 0.95
+    labels: list[str],
+    estimates: Floats,
+    std_errors: Floats,
+    df: Floats | float,
+    level: float = 0.95,
 ) -> pd.DataFrame:
     statistics = estimates / np.where(std_errors > 0, std_errors, np.nan)
-    margins = critical_value(level, df) * std_errors
+    margins = critical_values(level, np.atleast_1d(df)) * std_errors
     return pd.DataFrame(
         {
             "estimate": estimates,

@@ -1,6 +1,7 @@
 """What a fit's standard errors and prediction intervals allow for."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import scipy
@@ -17,8 +18,11 @@ ERROR_KINDS = {
     "hc1": "HC1",
     "hc3": "HC3",
     "cluster": "Clustered",
+    "cr2": "Clustered, for few groups (CR2)",
     "newey_west": "Newey–West",
 }
+CLUSTERED_KINDS = ("cluster", "cr2")
+_TITLES = {"ar1": "AR(1)", "classical": "textbook", "cluster": "clustered", "cr2": "clustered CR2"}
 
 
 @dataclass(frozen=True)
@@ -38,7 +42,7 @@ class ErrorChoice:
             raise InputError(
                 f"There are no errors {self.kind!r}. Try {listing(ERROR_KINDS, 'or')}."
             )
-        if self.kind == "cluster" and self.cluster in (None, NO_TIME):
+        if self.kind in CLUSTERED_KINDS and self.cluster in (None, NO_TIME):
             raise InputError("Clustered errors need a cluster column.")
         if self.lags is not None and self.kind != "newey_west":
             raise InputError('Lags are for errors="newey_west".')
@@ -48,17 +52,38 @@ class ErrorChoice:
             raise InputError("The lags must be a whole number from 0 up.")
 
 
+class Clusters(NamedTuple):
+    """A column whose groups the errors allow for."""
+
+    column: str
+    n_groups: int
+    has_own_terms: bool = False  # the model gives each group a level, whose error is the textbook's
+
+
 @dataclass(frozen=True)
 class Errors:
-    """The standard errors that a fit has. Automatic ones end as `classical`, `hc3` or `ar1`."""
+    """The standard errors that a fit has. Automatic ones end as `classical`, `hc3`, `ar1` or `cr2`.
+
+    Each interval is the widest of those by `kind`, for each of the `clusters`, and by the `rivals`.
+    """
 
     kind: str = "classical"
     is_automatic: bool = False
     is_uneven: bool = False  # the spread, as far as the automatic choice could tell
-    cluster: str | None = None
-    groups: int = 0
+    clusters: tuple[Clusters, ...] = ()
+    rivals: tuple[str, ...] = ()
     lags: int = 0
     correlation: float = 0.0  # of neighbouring errors, for `ar1`
+    wandering: tuple[str, ...] = ()  # columns that wander like random walks, so no errors hold
+
+    @property
+    def kinds(self) -> tuple[str, ...]:
+        return (self.kind, *self.rivals)
+
+    @property
+    def cluster(self) -> str | None:
+        """The first column whose groups they allow for."""
+        return self.clusters[0].column if self.clusters else None
 
     @property
     def is_textbook(self) -> bool:
@@ -67,13 +92,12 @@ class Errors:
     @property
     def allows_for_runs(self) -> bool:
         """Whether rows may miss alike. Every kind but the textbook's allows an uneven spread."""
-        return self.kind in ("ar1", "cluster", "newey_west")
+        return self.kind in ("ar1", "newey_west", *CLUSTERED_KINDS)
 
     @property
     def title(self) -> str:
         """The name of this kind, as it reads within a sentence."""
-        own = {"ar1": "AR(1)", "classical": "textbook", "cluster": "clustered"}
-        return own.get(self.kind) or ERROR_KINDS[self.kind]
+        return _TITLES.get(self.kind) or ERROR_KINDS[self.kind]
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +106,7 @@ class Timeline:
     order: Indices  # for each case, earliest first, the position of its row among those used
     times: Floats  # in that order; a date as its year, with the fraction gone
     columns: tuple[str, ...] = ()  # the time's, and then that of a panel's series
+    steps: Floats | None = None  # periods since the case before; ∞ where a series starts
 
 
 @dataclass(frozen=True)

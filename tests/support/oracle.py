@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 import statsmodels.api as sm
+from scipy import stats
 from scipy.optimize import minimize
 from sklearn.linear_model import Lasso
 
@@ -62,12 +63,12 @@ class Case:
 
     @property
     def is_weighted(self):
-        """A link keeps weights, a power and errors that its family has no use for."""
+        """A link keeps weights and a power that its family has no use for."""
         return bool(self.weight_power) and self.family != "logistic"
 
     @property
     def has_errors(self):
-        return self.family == "linear" and self.penalty == "none"
+        return self.penalty == "none"
 
     @property
     def link(self):
@@ -111,7 +112,8 @@ class Case:
         if self.family == "linear":
             options["target_power"] = self.power
         if self.has_errors:
-            more = {"cluster": {"cluster": "school"}, "newey_west": {"time": "t", "lags": _LAGS}}
+            more = {kind: {"cluster": "school"} for kind in ("cluster", "cr2", "auto")}
+            more["newey_west"] = {"time": "t", "lags": _LAGS}
             options |= {"errors": self.errors, **more.get(self.errors, {})}
         return options
 
@@ -124,6 +126,8 @@ def random_case(seed):
 
     family = one_of("linear", "linear", "linear", "logistic", "gamma")
     penalty = one_of("none", "none", "ridge", "lasso" if family == "linear" else "ridge")
+    # A linear fit's automatic errors also hang on tests of its residuals, which have no oracle.
+    in_groups = ("cluster", "cr2") if family == "linear" else ("cluster", "auto")
     group, degree = one_of("out", "in", "interacting"), one_of(1, 2)
     return Case(
         seed,
@@ -139,7 +143,7 @@ def random_case(seed):
         power=one_of(1, 1, 0, 0.5, -1),
         penalty=penalty,
         course=one_of("slopewise", "ng", "islr", "bishop", "sklearn"),
-        errors=one_of("classical", "hc1", "hc3", "cluster", "newey_west"),
+        errors=one_of("classical", "hc1", "hc3", "newey_west", *in_groups),
         excluded=tuple(sorted(random.choice(_ROWS, one_of(0, 3), replace=False).tolist())),
     )
 
@@ -170,7 +174,7 @@ def prepared(case):
     if "keep" in case.steps:
         frame = frame[frame.b < 8.5]
     frame = frame.assign(z=np.sqrt(frame.a * frame.b))
-    last = np.arange(len(frame)) >= len(frame) - _TEST_ROWS
+    last = frame.t == frame.groupby("school").t.transform("max")  # one each is nearest to 15 rows
     is_test = {"none": np.zeros(len(frame), bool), "last": last, "rule": frame.a > 7.5}[case.test]
     frame = frame.fillna({"gappy": frame.gappy[~is_test].mean()})
     return frame[~is_test], frame[is_test]
@@ -190,13 +194,16 @@ def answer(case):
     if case.penalty != "none":
         estimates, std_errors = _penalised(case, training, y, w / w.mean()), None
     elif case.family == "linear":
-        found = sm.WLS(y, x, w).fit(**_covariance(case, training))
-        estimates, std_errors = found.params, found.bse
+        found = sm.WLS(y, x, w).fit()
+        estimates = found.params
+        std_errors = _errors(case, training, found, found.model.wexog, found.wresid)
     else:
         found = sm.GLM(y, x, _GLM[case.family], var_weights=w).fit(
             tol=1e-13, tol_criterion="params"
         )
-        estimates, std_errors = found.params, found.bse
+        roots = np.sqrt(w * found.family.weights(found.fittedvalues))
+        estimates, pearson = found.params, found.resid_pearson
+        std_errors = _errors(case, training, found, x * roots[:, None], pearson)
     error = None
     if len(test):
         losses = _losses(case, _y(case, test), _columns(case, test) @ estimates)
@@ -232,12 +239,39 @@ def _weights(case, rows):
     return rows.w.to_numpy() ** (case.weight_power if case.is_weighted else 0)
 
 
+def _errors(case, rows, found, x, e):
+    """The standard errors, from the weighted columns and residuals that the fit ends with."""
+    if case.errors == "classical":
+        return found.bse
+    if case.errors not in ("cr2", "auto"):
+        return sm.OLS(e, x).fit(**_covariance(case, rows)).bse
+    errors, df = cr2(x, e, rows.school.to_numpy())
+    usual_df = np.inf if case.family == "logistic" else found.df_resid
+    is_wider = errors * stats.t.ppf(0.975, df) > found.bse * stats.t.ppf(0.975, usual_df)
+    return errors if case.errors == "cr2" else np.where(is_wider, errors, found.bse)
+
+
+def cr2(x, e, groups, combinations=None):
+    """Bell and McCaffrey's errors and Satterthwaite's df, from the whole n × n matrices."""
+    solve = np.linalg.pinv(x)
+    wanted = solve if combinations is None else combinations @ solve
+    leaves, sums, vectors = np.eye(len(x)) - x @ solve, [], []
+    for own in (groups == each for each in np.unique(groups)):
+        sizes, directions = np.linalg.eigh(leaves[own][:, own])
+        stretch = directions * np.where(sizes > 1e-9, sizes, np.inf) ** -0.5 @ directions.T
+        sums.append(wanted[:, own] @ stretch @ e[own])
+        vectors.append(wanted[:, own] @ stretch @ leaves[own])
+    products = np.einsum("gcn,hcn->cgh", vectors, vectors)
+    df = np.trace(products, axis1=1, axis2=2) ** 2 / np.sum(products**2, axis=(1, 2))
+    return np.linalg.norm(sums, axis=0), df
+
+
 def _covariance(case, rows):
     if case.errors == "cluster":
         return {"cov_type": "cluster", "cov_kwds": {"groups": pd.factorize(rows.school)[0]}}
     if case.errors == "newey_west":
         return {"cov_type": "HAC", "cov_kwds": {"maxlags": _LAGS, "use_correction": True}}
-    return {"cov_type": {"classical": "nonrobust", "hc1": "HC1", "hc3": "HC3"}[case.errors]}
+    return {"cov_type": case.errors.upper()}
 
 
 def _losses(case, y, linear):

@@ -3,10 +3,9 @@
 import numpy as np
 
 from ...arrays import Floats, Indices
-from ...design import leverages
 from ..fit import Fit
 from .projection import Projection
-from .spread import Unevenness, bend_in_spread, unevenness
+from .spread import Unevenness, spread_along, unevenness
 
 FEWEST_SPARE_ROWS = 8
 LEVEL = 0.05
@@ -39,14 +38,11 @@ def looks_uneven(fit: Fit) -> bool:
 
 
 def spread_bends(fit: Fit) -> tuple[Unevenness, Floats] | None:
-    """Return any U or hump in the spread along a feature, with the residuals that show it."""
+    """Return any U, hump or fan in the spread along a feature, with the residuals that show it."""
     rows = fit.design.observations.case_rows(GLIMPSE)
-    x, e = glimpse(fit, rows)
-    room = 1 - leverages(x, fit.design.r_inverse)
-    some, e = fit.design.observations.take(rows[room > 0]), e[room > 0] / np.sqrt(room[room > 0])
-    features = (some.inputs[name] for name, each in some.variables.items() if not each.is_category)
-    bend = bend_in_spread(features, e)
-    return (bend, e) if bend else None
+    some, (x, e) = fit.design.observations.take(rows), glimpse(fit, rows)
+    features = [some.inputs[name] for name, each in some.variables.items() if not each.is_category]
+    return spread_along(features, Projection(x, fit.design.r_inverse), e)
 
 
 def glimpse(fit: Fit, rows: Indices | slice) -> tuple[Floats, Floats]:

@@ -1,6 +1,6 @@
 """Whether the size of the misses changes with the features, and how."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -18,6 +18,8 @@ _MOST_ROWS, _MOST_DRIVERS, _MOST_LEVELS = 20_000, 3, 30
 _KNOTS, _ROWS_PER_KNOT = (2, 3, 4, 6, 9), 10
 _SHORTLIST = 12  # candidates that stay in the running, which spares a wide table much time
 _SECOND_LOOK, _THIRD_LOOK = 0.025, 0.01  # stricter levels, since they are further tests
+_SKEWED = 1.0
+SMALL_TABLE = 100  # cases
 
 
 class Unevenness(NamedTuple):
@@ -56,6 +58,19 @@ def breusch_pagan(span: Projection, e: Floats) -> Unevenness:
     return Unevenness(float(special.chdtrc(df, m * share)) if df > 0 else np.nan, 1 + explained)
 
 
+def spread_along(
+    features: Sequence[Floats], span: Projection, e: Floats
+) -> tuple[Unevenness, Floats] | None:
+    """Return any bend or fan along a feature, with the standardised residuals that show it."""
+    free = span.leverages < 1
+    sizes = e[free] / np.sqrt(1 - span.leverages[free])
+    if bend := bend_in_spread((each[free] for each in features), sizes):
+        return bend, sizes
+    if fan := fan_in_spread(features, span, e):
+        return fan._replace(variances=fan.variances[free]), sizes
+    return None
+
+
 def bend_in_spread(features: Iterable[Floats], e: Floats) -> Unevenness | None:
     """Test for a spread that makes a U or a hump along one feature.
 
@@ -73,6 +88,44 @@ def bend_in_spread(features: Iterable[Floats], e: Floats) -> Unevenness | None:
     p = len(found) * float(special.chdtrc(1, len(e) * correlation**2))
     test = "Rank correlation with distance from the middle"
     return Unevenness(p, 1 + correlation * outwards, test) if p < _THIRD_LOOK else None
+
+
+def fan_in_spread(features: Iterable[Floats], span: Projection, e: Floats) -> Unevenness | None:
+    """Test a small table for a spread that grows towards the far values of a skewed feature.
+
+    Far rows pull the line to themselves, which hides their noise from any test of the residuals'
+    sizes. So this refits with weights, and compares restricted likelihoods (Patterson and
+    Thompson, 1971). The p-value is Bonferroni's. None unless that is convincing.
+    """
+    if len(e) > SMALL_TABLE:
+        return None
+    tails = [tail for values in features if (tail := _along_tail(values)) is not None]
+    if not tails:
+        return None
+    basis, even = span.basis, _restricted_deviance(span.basis, e, np.ones(len(e)))
+    shapes = [tail**power for tail in tails for power in (1, 2)]
+    gains = [even - _restricted_deviance(basis, e, variances) for variances in shapes]
+    best = int(np.argmax(gains))
+    p = len(tails) * float(special.ndtr(-np.sqrt(max(gains[best], 0))))
+    variances = shapes[best] / shapes[best].mean()
+    return Unevenness(p, variances, "Likelihood ratio of a fan") if p < _SECOND_LOOK else None
+
+
+def _along_tail(values: Floats) -> Floats | None:
+    """Return positive numbers that grow towards the values' long tail, or None if they lack one."""
+    skewness = float(np.mean(_standard_scores(values) ** 3))
+    outwards = values - values.min() if skewness > 0 else values.max() - values
+    middle = float(np.median(outwards))
+    return outwards / middle + 0.25 if abs(skewness) > _SKEWED and middle > 0 else None
+
+
+def _restricted_deviance(basis: Floats, e: Floats, variances: Floats) -> float:
+    """Return −2 log L of the residuals, less a constant, if the errors' variances go as these."""
+    sizes = np.abs(np.diag(np.linalg.qr(np.c_[basis, e] / np.sqrt(variances)[:, None], "r")))
+    df = len(e) - basis.shape[1]
+    return float(
+        np.log(variances).sum() + 2 * np.log(sizes[:-1]).sum() + 2 * df * np.log(sizes[-1])
+    )
 
 
 def _ranks(values: Floats) -> Floats:

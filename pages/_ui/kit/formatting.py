@@ -61,7 +61,7 @@ def explanations(fit: Fit) -> dict[str, str]:
     meanings["Residual std. error"] = f"√(RSS / (⟦m⟧ − {spent})): a typical miss, {units}."
     if fit.model.penalty:
         meanings["RSS"] = "The residual sum of squares, Σ(⟦y⟧ − ⟦y⟧̂)². The penalty lets it rise."
-    if fit.textbook:
+    if fit.textbook and fit.family.is_least_squares:
         meanings["Wald’s F"] = f"{meanings['F']} This one is by {fit.errors.title} errors."
         meanings["Textbook F"] = (
             "Explained variation for each feature’s coefficient, over RSS / (⟦m⟧ − p). It takes "
@@ -91,7 +91,7 @@ def headline_numbers(fit: Fit, validated: float | None = None) -> dict[str, str]
     ]
     if not fit.design.spec.intercept and "r_squared" in fit.family.headlines:
         shown[0] = ("R² (uncentred)", shown[0][1])
-    if fit.textbook:
+    if fit.textbook and fit.family.is_least_squares:
         shown = [("Wald’s F" if label == "F" else label, value) for label, value in shown]
         shown.append(("Textbook F", number(fit.textbook.summary.f_statistic, 5)))
     if validated is not None:
@@ -110,12 +110,12 @@ def _validated_label(fit: Fit) -> str:
 
 
 def kind_of_errors(fit: Fit) -> str:
-    """Return the likes of " (HC3)" for a heading, or "" if the family has only one kind."""
-    return f" ({fit.errors.title})" if fit.family.has_choice_of_errors else ""
+    """Return the likes of " (HC3)" for a heading, or "" where no other kind is expected."""
+    return f" ({fit.errors.title})" if fit.family.is_least_squares or fit.textbook else ""
 
 
 def statistic_symbol(fit: Fit) -> str:
-    return "t" if fit.inference.df < np.inf else "z"
+    return "z" if np.isinf(fit.degrees_of_freedom).all() else "t"
 
 
 def standard_units(fit: Fit) -> str:
@@ -126,35 +126,45 @@ def standard_units(fit: Fit) -> str:
 
 def coefficient_rows(fit: Fit) -> pd.DataFrame:
     """Return the table of coefficients as text, with the textbook's errors beneath any others."""
-    table = fit.coefficients
-    estimates = table["estimate"].map(lambda value: number(value, 6))
     if fit.model.penalty:
+        estimates = fit.coefficients["estimate"].map(lambda value: number(value, 6))
         heading = "Estimate, at this λ only" if is_held_by_penalty(fit) else "Estimate"
         penalised = {heading: estimates}
         if fit.design.spec.convention.standardise:
             penalised["On the standardised term"] = fit.standardised
         return pd.DataFrame(penalised).rename_axis("Term")
-    kind = "" if fit.textbook else kind_of_errors(fit)
+    if not fit.textbook:
+        return _with_intervals(fit, kind_of_errors(fit)).rename_axis("Term")
+    ours, book = _with_intervals(fit), _with_intervals(fit.textbook).assign(Estimate="")
+    both = [ours, book.set_axis(ours.columns, axis=1).set_axis([""] * len(book))]
+    for each, source in zip(both, (fit, fit.textbook), strict=True):
+        each.insert(1, "Errors", source.errors.title)
+        if fit.inference.has_own_df:
+            each.insert(4, "Degrees of freedom", [*map(_df_in_words, source.degrees_of_freedom)])
+    in_turn = np.arange(2 * len(book)).reshape(2, -1).T.ravel()
+    return pd.concat(both).iloc[in_turn].rename_axis("Term")
+
+
+def _df_in_words(df: float) -> str:
+    return "∞" if np.isinf(df) else number(round(df, 0 if df >= 100 else 1), 9)
+
+
+def _with_intervals(fit: Fit, kind: str = "") -> pd.DataFrame:
+    table = fit.coefficients
     shown = {
-        "Estimate": estimates,
+        "Estimate": table["estimate"].map(lambda value: number(value, 6)),
         f"Std. error{kind}": table["std_error"].map(number),
         statistic_symbol(fit): table["statistic"].map(lambda v: number(v, 3)),
         "p-value": table["p_value"].map(p_value),
         "95% interval": intervals(table["lower"], table["upper"]),
     }
-    if fit.textbook:
-        book = coefficient_rows(fit.textbook).assign(Estimate="")
-        both = [pd.DataFrame(shown), book.set_axis([*shown], axis=1).set_axis([""] * len(book))]
-        for each, errors in zip(both, (fit.errors, fit.textbook.errors), strict=True):
-            each.insert(1, "Errors", errors.title)
-        in_turn = np.arange(2 * len(book)).reshape(2, -1).T.ravel()
-        return pd.concat(both).iloc[in_turn].rename_axis("Term")
     if fit.family.link.ratio_title:
         logs = table[["estimate", "lower", "upper"]].to_numpy()
         ratios = [told_apart(row, factor, 4) for row in logs]
         shown[fit.family.link.ratio_title] = [estimate for estimate, _, _ in ratios]
-        shown["Its 95% interval"] = [f"{lower} to {upper}" for _, lower, upper in ratios]
-    return pd.DataFrame(shown).rename_axis("Term")
+        ends = [f"{lower} to {upper}" for _, lower, upper in ratios]
+        shown["Its 95% interval"] = pd.Series(ends, table.index).where(table["lower"].notna(), "–")
+    return pd.DataFrame(shown)
 
 
 def intervals(lowers: pd.Series, uppers: pd.Series, digits: int = 4) -> list[str]:

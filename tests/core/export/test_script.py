@@ -50,7 +50,7 @@ def unpack(fit, frame, folder):
 
 def assert_reproduced(fit, frame, folder):
     result = runpy.run_path(unpack(fit, frame, folder))
-    theirs = result["coefficients"]
+    theirs = result["coefficients"].filter(["estimate", "std_error"])
     assert list(theirs.index) == list(fit.coefficients.index)
     ours = fit.coefficients.dropna(axis=1).filter(["estimate", "std_error"])
     np.testing.assert_allclose(theirs, ours, rtol=1e-6, atol=1e-300)
@@ -180,7 +180,9 @@ def test_every_kind_of_errors_with_and_without_weights(errors, degree, weights, 
     fit = fit_linear(frame, Y, [A, "year"], degree=degree, **errors, **weights)
     assert fit.errors.kind == errors["errors"].replace("auto", "ar1")
     result = runpy.run_path(unpack(fit, frame, tmp_path))["coefficients"]
-    np.testing.assert_allclose(result, fit.coefficients[[*result]], rtol=1e-6)
+    np.testing.assert_allclose(
+        result, fit.coefficients.join(fit.degrees_of_freedom)[[*result]], rtol=1e-6
+    )
 
 
 @pytest.mark.parametrize("intercept", [True, False])

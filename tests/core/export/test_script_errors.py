@@ -10,9 +10,10 @@ import pandas as pd
 import pytest
 from scipy.signal import lfilter
 
-from core import fit_linear
+from core import fit_linear, fit_logistic, fit_model
 from core.export import reproduction_of, zipped
 from core.models import COVARIANCES, ERROR_KINDS
+from tests.support.gamma import Gamma
 
 SPREADS = {
     "even": lambda x: 1 + 0 * x,
@@ -20,10 +21,11 @@ SPREADS = {
     "wide at both ends": lambda x: 0.1 + x**2,
     "humped": lambda x: 1.05 - x**2,
 }
-NEEDS = {"cluster": {"cluster": "school"}}
+NEEDS = {"cluster": {"cluster": "school"}, "cr2": {"cluster": "school"}}
 ERRORS = [
     *({"errors": kind, **NEEDS.get(kind, {})} for kind in ERROR_KINDS),
     {"errors": "cluster", "cluster": "g"},
+    {"errors": "auto", "cluster": "g"},
     {"errors": "newey_west", "lags": 0, "time": "(row order)"},
 ]
 MODELS = {
@@ -42,7 +44,10 @@ MODELS = {
 def assert_same_errors(fit, folder):
     zipfile.ZipFile(io.BytesIO(zipped(reproduction_of(fit).files))).extractall(folder)
     theirs = runpy.run_path(folder / "fit.py")["coefficients"]
-    np.testing.assert_allclose(theirs, fit.coefficients[["estimate", "std_error"]], rtol=1e-6)
+    ours = fit.coefficients[["estimate", "std_error"]]
+    if fit.textbook:
+        ours = ours.assign(df=fit.degrees_of_freedom)
+    np.testing.assert_allclose(theirs, ours, rtol=1e-6)
     return theirs
 
 
@@ -76,10 +81,20 @@ def test_every_covariance_is_tried_by_its_own_source(tmp_path):
     for errors in ERRORS:
         fit = fit_linear(frame, "y", ["x"], counts="w", **{"time": "year"} | errors)
         assert_same_errors(fit, tmp_path)
-        met.add(fit.errors.kind)
+        met.update(fit.errors.kinds)
         script = (tmp_path / "fit.py").read_text("utf-8")
         assert "statsmodels" not in script and "core" not in script
-    assert met == {"classical", *COVARIANCES}
+    assert met == {"classical", *COVARIANCES} - {"hc2"}  # the first test has its small table
+
+
+@pytest.mark.parametrize("kind", ["auto", "cluster", "hc3"])
+def test_other_families_and_rows_with_no_label(kind, tmp_path):
+    frame = series("fanned").dropna()
+    frame = frame.assign(won=frame.y > 30, school=frame.school.where(frame.x < 0.9))
+    options = {"errors": kind, "cluster": {"auto": "school", "cluster": "g"}.get(kind)}
+    assert_same_errors(fit_logistic(frame, "won", ["x"], counts="w", **options), tmp_path)
+    gamma = fit_model(frame, "y", ["x"], family=Gamma(), weights="w", **options)
+    assert_same_errors(gamma, tmp_path)
 
 
 def test_every_way_that_automatic_errors_can_go(tmp_path):

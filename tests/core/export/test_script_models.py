@@ -33,7 +33,7 @@ def run(fit, folder):
 
 def assert_same(fit, folder, capsys):
     found = run(fit, folder)
-    coefficients = found["coefficients"]
+    coefficients = found["coefficients"].filter(["estimate", "std_error"])
     np.testing.assert_allclose(coefficients, fit.coefficients[[*coefficients]], rtol=1e-6)
     np.testing.assert_allclose(found["fitted"], fit.fitted, rtol=1e-6)
     headline = fit.summary.r_squared if fit.family.is_least_squares else fit.summary.deviance

@@ -1,7 +1,7 @@
 """One Model refits anywhere; weights, counts and an offset are in its loss; a target comes back."""
 
 import tracemalloc
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import numpy as np
 import pandas as pd
@@ -48,7 +48,8 @@ def test_counts_give_what_the_rows_written_out_give(target, terms, penalty, erro
     model = Model(model_spec(target, ["x", "g"], **terms), penalty, errors=errors)
     fit, oracle = model.with_spec(counts="n").fit(TABLE), model.fit(WRITTEN_OUT)
     assert len(fit.rows) == np.count_nonzero(TABLE.n)
-    assert asdict(fit.errors) == pytest.approx(asdict(oracle.errors))
+    assert fit.errors.correlation == pytest.approx(oracle.errors.correlation)
+    assert replace(fit.errors, correlation=0) == replace(oracle.errors, correlation=0)
     assert_allclose(fit.coefficients, oracle.coefficients, rtol=1e-7)
     assert asdict(fit.summary) == pytest.approx(asdict(oracle.summary), nan_ok=True)
     assert_allclose(fit.rows.loc[TABLE.index.repeat(TABLE.n)], oracle.rows, rtol=1e-6)

@@ -31,7 +31,7 @@ def closer_look(bench: Workbench) -> None:
         "influence": fit.inference.is_plain,
         "quantiles": has_histogram(fit),
         "spread": has_histogram(fit),  # any other family of numbers leads with it
-        "time": fit.family.has_choice_of_errors and has_order,
+        "time": fit.family.is_least_squares and has_order,
     }
     views = [name for name in settings.RESIDUAL_VIEW.options or () if offered.get(name, True)]
     st.subheader("A closer look", anchor=False)

@@ -1,0 +1,22 @@
+"""Any family's fit as the weighted least squares that it ends with (McCullagh and Nelder, 1989)."""
+
+import numpy as np
+
+from ...arrays import Floats
+from ..fit import Fit
+from .projection import Projection
+
+
+def as_least_squares(fit: Fit) -> tuple[Projection, Floats]:
+    """Return the projection by the working weights, and Pearson's residuals in units of the noise.
+
+    A row of Q times its residual is then that row's score, so every sandwich serves every family.
+    """
+    design, family = fit.design, fit.family
+    if family.is_least_squares:
+        return Projection.of(design), fit.weighted_residuals.to_numpy() / fit.summary.sigma
+    rows, linear = design.observations, fit.linear_predictor
+    roots = np.sqrt(np.maximum(family.information(linear), np.finfo(float).tiny))
+    matrix = design.weighted_matrix * roots[:, None]
+    e = rows.weighted(-family.slope(rows.y, linear) / roots) / fit.inference.noise
+    return Projection(matrix, np.asarray(fit.inference.hat_root), rows.counts), e
