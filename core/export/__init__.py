@@ -13,3 +13,4 @@ from .documents import EDITABLE_FORMATS, WEB_PAGE, Format, html_table
 from .documents import Bullets, Columns, Document, Equation, Gallery, Part, Picture
 from .excerpt import plain_file, rows_in_use
 from .earlier.version_2 import from_first_lessons
+from .earlier.version_3 import from_before_order

@@ -7,11 +7,13 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from ..errors import InputError
+from ..lazy import cached_property
 from ..reading import read_table
-from ..steps import Action, Fill, HoldBack, Keep, Step, name_in_formula, prepare
+from ..steps import Action, Fill, HoldBack, Keep, OrderChoice, Step, name_in_formula, prepare
 from ..tables import Edits, ReadOptions, Table, column_kind, open_questions, unique_names
 
 _GAP = "(missing)"  # fills a row that would otherwise be an empty line, and be skipped
+_SOUGHT = OrderChoice()
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,9 +23,10 @@ class Excerpt:
     table: Table
     steps: tuple[Step, ...]
     hold_back: HoldBack
+    order: OrderChoice
 
     def columns_for(self, wanted: Collection[str]) -> list[str]:
-        """Return the wanted columns, and those without which a step or the test set would fail."""
+        """Return the wanted columns, and those on which a step or the test set depends."""
         frame = self.table.frame
         needed = [name for name in frame if name in wanted]
         if not self._works_with(needed):
@@ -35,30 +38,48 @@ class Excerpt:
         return needed
 
     def _works_with(self, columns: list[str]) -> bool:
+        return self._outcome(columns) == self._outcome_with_all
+
+    @cached_property
+    def _outcome_with_all(self) -> tuple[object, ...]:
+        return self._outcome(list(self.table.frame))
+
+    def _outcome(self, columns: list[str]) -> tuple[object, ...]:
+        """Return any failure, and the times, series and groups that are followed, in words."""
         table = replace(self.table, frame=self.table.frame[columns])
-        return not prepare(table, self.steps, self.hold_back, len(table.frame)).failure
+        found = prepare(table, self.steps, self.hold_back, len(table.frame), self.order)
+        orders = [order.words for order in found.plan.orders]
+        return found.failure, orders, found.held and found.held.words
 
 
 def rows_in_use(
-    edited: Table, steps: Sequence[Step], hold_back: HoldBack, n_rows: int, targets: Collection[str]
+    edited: Table,
+    steps: Sequence[Step],
+    hold_back: HoldBack,
+    n_rows: int,
+    targets: Collection[str],
+    order: OrderChoice = _SOUGHT,
 ) -> Excerpt:
     """Return the rows that the edits and steps keep, numbered afresh. The file had `n_rows`.
 
     The steps up to the last that drops rows are taken here, since those rows are not handed on.
+    If rows are dropped and a step looks back, all are taken, or a lag would jump the gaps.
     """
     taken = max((at + 1 for at, step in enumerate(steps) if isinstance(step, Keep)), default=0)
     if any(isinstance(step, Fill) for step in steps[:taken]):
         taken = len(steps)  # rows with a filled target go too, once every step has seen them
     if not taken and len(edited.frame) == n_rows:
-        return Excerpt(edited, tuple(steps), hold_back)
-    whole = prepare(edited, steps, hold_back, n_rows)
+        return Excerpt(edited, tuple(steps), hold_back, order)
+    whole = prepare(edited, steps, hold_back, n_rows, order)
     if whole.failure:
         raise InputError(whole.failure)
+    if any(action.expression.order for action in whole.plan.actions):
+        taken = len(steps)
     frame = edited.frame
     if taken:
         # The same rows are held back at this point as in the end, so the same is learnt.
         early = hold_back if _learns(whole.plan.actions[:taken]) else HoldBack()
-        part = prepare(edited, steps[:taken], early, n_rows)
+        part = prepare(edited, steps[:taken], early, n_rows, order)
         frame = part.table.frame
         if part.test is not None:
             frame = pd.concat([frame, part.test]).sort_index()
@@ -71,7 +92,7 @@ def rows_in_use(
         frame = frame.assign(**{name: frame.index.isin(whole.test.index).astype(int)})
         hold_back = HoldBack("rule", rule=f"{name_in_formula(name)} == 1")
     table = replace(edited, frame=frame.reset_index(drop=True))
-    return Excerpt(table, tuple(steps[taken:]), hold_back)
+    return Excerpt(table, tuple(steps[taken:]), hold_back, replace(order, unedited=None))
 
 
 def _learns(actions: Sequence[Action]) -> bool:

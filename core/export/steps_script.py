@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from ..steps import operations
+from ..steps import Order, operations
 from ..tables import column_kind, unique_names
 from .spreadsheets import inert
 from .used_steps import Preparation, Taken
@@ -34,11 +34,34 @@ def steps_files(preparation: Preparation) -> dict[str, str | pd.DataFrame]:
     """Return the script, the functions that it calls, and its table with the rows numbered."""
     table = preparation.table
     heading = unique_names([*table.columns, "Row number in the file"])[-1]
+    rows = table.index.append(
+        pd.Index([t.row for t in preparation.steps if t.action.does == "add"], int)
+    )
+    orders = {
+        _order_file(taken): _numbered(order.places[order.places.index.isin(rows)], "row")
+        for taken in preparation.steps
+        if (order := _order_of(taken, preparation))
+    }
     return {
         "steps.py": steps_script(preparation),
         "operations.py": Path(operations.__file__).read_text("utf-8"),
-        "before_steps.csv": table.set_axis(pd.Index(table.index + 1, name=heading)).reset_index(),
+        "before_steps.csv": _numbered(table, heading),
+        **orders,
     }
+
+
+def _numbered(table: pd.DataFrame, heading: str) -> pd.DataFrame:
+    return table.set_axis(pd.Index(table.index + 1, name=heading)).reset_index()
+
+
+def _order_of(taken: Taken, preparation: Preparation) -> Order | None:
+    """Return the order in which the script's step looks at other rows, if it does."""
+    is_skipped = taken.action.does == "keep" and preparation.is_filtered
+    return None if is_skipped else taken.action.expression.order
+
+
+def _order_file(taken: Taken) -> str:
+    return f"order_for_step_{taken.number}.csv"
 
 
 def steps_script(preparation: Preparation) -> str:
@@ -57,6 +80,12 @@ def steps_script(preparation: Preparation) -> str:
             "which looks back at rows that were later left out."
         )
     for taken in preparation.steps:
+        if order := _order_of(taken, preparation):
+            lines += [
+                f"\n# Each row's series and period, as Slopewise counted them: {order.words!r}",
+                f"order = pd.read_csv(path.with_name({_order_file(taken)!r}), index_col=0)",
+                "order = order.set_axis(order.index - 1).astype(float)",
+            ]
         if taken.action.does == "keep" and preparation.is_filtered:
             lines.append(f"\n# Step {taken.number} is a filter. Only rows that it keeps are here.")
         elif taken.withheld:

@@ -5,6 +5,7 @@ from .formula import Scope, evaluate
 from .holding_back import HoldBack
 from .kinds import KINDS, AddRow, Cut, Derive, Fill, Keep, Merge, Rename, Step, step_code
 from .kinds import Action, Baseline, step_from_code
+from .ordering import REPEATED_TIMES, Order, OrderChoice, find_order
 from .plan import Plan
 from .preparing import Prepared, prepare
 from .simulation import Simulated, simulated_table

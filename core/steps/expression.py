@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ import pandas as pd
 
 from . import operations as op
 from .functions import SIGNS
+from .ordering import Order
 
 READERS = {"N": op.numbers, "L": op.numbers, "D": op.days, "T": op.texts}
 
@@ -18,7 +19,8 @@ READERS = {"N": op.numbers, "L": op.numbers, "D": op.days, "T": op.texts}
 class Expression:
     """An expression is a call of `run` on its `parts`, or else a `column`, or else a `value`.
 
-    Its `kind` is N for a number, L for a condition (logic), T for text or D for a date.
+    Its `kind` is N for a number, L for a condition (logic), T for text or D for a date. The
+    value may also be the rows' Order, whose kind is O.
     """
 
     kind: str
@@ -43,7 +45,20 @@ class Expression:
     def columns(self) -> list[str]:
         return [*dict.fromkeys(each.column for each in self.within() if each.column is not None)]
 
+    @property
+    def order(self) -> Order | None:
+        """Return the order in which this looks at other rows, if it does."""
+        return next((each.value for each in self.within() if each.kind == "O"), None)
+
+    def in_order(self, order: Order) -> "Expression":
+        """Return this expression, looking at other rows in another order."""
+        if self.kind == "O":
+            return fixed(order, "O")
+        return replace(self, parts=tuple(part.in_order(order) for part in self.parts))
+
     def values(self, frame: pd.DataFrame) -> Any:
+        if self.kind == "O":
+            return self.value.places.reindex(frame.index)
         if self.column is not None:
             return READERS[self.kind](frame[self.column])
         if self.run is op.row_numbers:
@@ -68,6 +83,8 @@ class Expression:
 
         All text goes through `quote`.
         """
+        if self.kind == "O":
+            return "order.loc[data.index]"
         parts = [part.python(quote) for part in self.parts]
         if self.column is not None:
             return f"{READERS[self.kind].__name__}(data[{quote(self.column)}])"

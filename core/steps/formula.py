@@ -1,6 +1,7 @@
 """From a formula's tree to an Expression: names are found, kinds checked and summaries learnt."""
 
 import difflib
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -9,13 +10,16 @@ import pandas as pd
 
 from ..arrays import Mask
 from ..errors import InputError
+from ..lazy import cached_property
 from ..spelling import level_key, level_name
+from ..structure import NO_TIME, ROW_ORDER
 from ..tables import ReadOptions, column_kind, open_questions, quoted, read_date
 from ..wording import listing
 from . import operations as op
 from .conditions import advice_on, is_literal, operands
 from .expression import Expression, fixed
 from .functions import FUNCTIONS, KIND_WORDS, SYNONYMS, Function
+from .ordering import Order, OrderChoice, find_order
 from .syntax import Tree, fault, name_in_formula, parse, written
 
 _ANY = "?"  # the kind of NA
@@ -30,9 +34,19 @@ _SETTINGS = {
 }
 
 
-def evaluate(frame: pd.DataFrame, formula: str) -> pd.Series:
-    """Return a formula's value in each row. A condition gives booleans, with NA where unknown."""
-    expression = Scope(frame).bind(formula)
+def evaluate(
+    frame: pd.DataFrame, formula: str, *, time: str | None = None, cluster: str | None = None
+) -> pd.Series:
+    """Return a formula's value in each row. A condition gives booleans, with NA where unknown.
+
+    `lag`, `diff` and `cumsum` follow the column `time` within each `cluster`. Those are sought if
+    they are not named, and with `time="(row order)"` the rows are followed as they stand.
+    """
+    for name in (time, cluster):
+        if name not in (None, NO_TIME, ROW_ORDER):
+            Scope(frame).column(str(name))
+    choice = OrderChoice(time, cluster)
+    expression = Scope(frame, ordering=lambda rows: find_order(rows, choice)).bind(formula)
     values = expression.series(frame)
     if expression.kind == "L":
         return values.astype("boolean" if values.hasnans else bool)
@@ -47,6 +61,12 @@ class Scope:
     training: Mask | None = None  # the rows that summaries are of; None is all
     random: np.random.Generator | None = None
     style: ReadOptions = field(default_factory=ReadOptions)  # how the file writes its values
+    ordering: Callable[[pd.DataFrame], Order] = lambda rows: find_order(rows, OrderChoice())
+
+    @cached_property
+    def order(self) -> Order:
+        """Return the order of the rows, which is found only when something needs it."""
+        return self.ordering(self.frame)
 
     @property
     def names(self) -> list[str]:
@@ -207,6 +227,8 @@ class _Binder:
                     raise self._fault(tree, "Random numbers are for simulated data only.")
                 values = (part.values(frame) for part in parts)
                 return fixed(function.run(self.scope.random, len(frame), *values), "N")
+        if function.role == "history":
+            parts = [parts[0], fixed(self.scope.order.unambiguous(), "O"), *parts[1:]]
         found = Expression(
             function.gives,
             run=function.run,

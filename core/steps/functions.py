@@ -14,7 +14,8 @@ class Function(NamedTuple):
     """A Function is one way to call a name in a formula, with the kinds it takes and gives.
 
     Kinds are letters: Number, Logic, Text, Date, and `k` for a number that is the same in every
-    row. A summary is learnt once, from the training rows. A history function reads other rows.
+    row. A summary is learnt once, from the training rows. A history function reads other rows,
+    and is given their order after its first argument.
     """
 
     takes: str
@@ -132,7 +133,7 @@ FUNCTIONS: dict[str, list[Function]] = {
     "count": [Function(kind, "N", pd.Series.count, "summary") for kind in "NDT"],
     "lag": [Function(kind + k, kind, op.lag, "history") for kind in "NDT" for k in ("", "k")],
     "diff": [Function(kind + k, "N", op.diff, "history") for kind in "ND" for k in ("", "k")],
-    "cumsum": [Function("N", "N", np.cumsum, "history")],
+    "cumsum": [Function("N", "N", op.cumsum, "history")],
     **{
         name: [Function("D", "N", op.date_part, more=(part,))] for name, part in _DATE_PARTS.items()
     },

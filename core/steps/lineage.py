@@ -4,7 +4,6 @@ import operator
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-import numpy as np
 import pandas as pd
 
 from ..errors import InputError
@@ -66,7 +65,7 @@ def _rows_back(formula: Expression, parents: dict[str, Version]) -> dict[Version
 
 def _lag_of(call: Expression) -> int:
     """Return k for `lag(x, k)` or `diff(x, k)`."""
-    return int(call.parts[1].value) if len(call.parts) > 1 else 1
+    return int(call.parts[2].value) if len(call.parts) > 2 else 1
 
 
 class Change:
@@ -123,10 +122,12 @@ class Change:
         if formula.run is op.row_numbers or (formula.run is op.lag and _lag_of(formula)):
             return as_it_was(formula)
         parts = tuple(self._with_other_rows_fixed(part, inputs) for part in formula.parts)
+        if formula.run is op.lag:  # by no periods
+            return parts[0]
         if formula.run is op.diff:
             lag = self._with_other_rows_fixed(replace(formula, run=op.lag), inputs)
             return replace(formula, run=operator.sub, parts=(parts[0], lag))
-        if formula.run is np.cumsum:
+        if formula.run is op.cumsum:
             earlier_sum = replace(formula, run=operator.sub, parts=(formula, formula.parts[0]))
             return replace(formula, run=operator.add, parts=(as_it_was(earlier_sum), parts[0]))
         return replace(formula, parts=parts)

@@ -1,7 +1,7 @@
 """What formulas are made of. It needs only numpy and pandas, so a script can bring it along.
 
 Numbers are floats, with NaN for missing. True is 1 and false is 0. A date is the days since 1970.
-Text is a Categorical, or one string.
+Text is a Categorical, or one string. An order is a table of each row's series and period.
 """
 
 from typing import Any
@@ -100,12 +100,25 @@ def ifelse_text(holds: Any, a: Any, b: Any) -> Any:
     return pd.Categorical.from_codes(codes, levels)
 
 
-def lag(x: Any, rows: float = 1) -> Any:
-    return pd.Series(x).shift(int(rows)).values
+def lag(x: Any, order: pd.DataFrame, back: float = 1) -> Any:
+    """Return x from so many periods back in the same series, or missing if there is no such row."""
+    places = order.reset_index(drop=True).dropna()
+    earlier = places.assign(period=places["period"] - back)
+    found = pd.MultiIndex.from_frame(places).get_indexer(pd.MultiIndex.from_frame(earlier))
+    rows = np.full(len(order), -1)
+    rows[places.index] = np.append(places.index, -1)[found]
+    return pd.api.extensions.take(x, rows, allow_fill=True)
 
 
-def diff(x: Any, rows: float = 1) -> Any:
-    return x - lag(x, rows)
+def diff(x: Any, order: pd.DataFrame, back: float = 1) -> Any:
+    return x - lag(x, order, back)
+
+
+def cumsum(x: Any, order: pd.DataFrame) -> Any:
+    """Return the total so far in each series. It is missing from a missing value on."""
+    places = order.reset_index(drop=True).dropna().sort_values("period")
+    totals = pd.Series(x[places.index], places.index).groupby(places["series"]).cumsum(skipna=False)
+    return totals.reindex(range(len(order))).to_numpy()
 
 
 def rounded(x: Any, places: float = 0) -> Any:

@@ -12,6 +12,7 @@ from ..wording import listing
 from .frames import respelt, stacked, with_column
 from .kinds import Action, Step
 from .lineage import Change, Version, last_versions
+from .ordering import Order
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,11 +21,16 @@ class Plan:
 
     steps: tuple[Step, ...] = ()
     actions: tuple[Action, ...] = ()
-    inputs: tuple[pd.DataFrame, ...] = ()  # the columns that each action made a column from
+    inputs: tuple[pd.DataFrame, ...] = ()  # the columns that each action read
 
     @cached_property
     def _columns(self) -> dict[str, Version]:
         return last_versions(self.actions, self.inputs)
+
+    @property
+    def orders(self) -> list[Order]:
+        """Return the order of each step that looks at other rows."""
+        return [order for action in self.actions if (order := action.expression.order)]
 
     def sources(self, name: str) -> set[str]:
         """Return the columns that this one is made from, in the sense of `made_from`."""
@@ -86,6 +92,21 @@ class Plan:
                     actions.insert(0, action)
         return [*(wanted | settled)], actions
 
+    def behind_orders(self, actions: Collection[Action]) -> tuple[list[str], list[Action]]:
+        """Return the columns and actions behind the times and series that these actions follow."""
+        columns: list[str] = []
+        making: list[Action] = []
+        for at, action in enumerate(self.actions):
+            if (order := action.expression.order) and any(action is each for each in actions):
+                read, made = Plan(actions=self.actions[:at]).behind(order.keys)
+                columns, making = columns + read, making + made
+        return [*dict.fromkeys(columns)], making
+
+    def words_of(self, at: int) -> str:
+        """Return what the step at this place does, with the order that it followed."""
+        order = self.actions[at].expression.order if at < len(self.actions) else None
+        return f"{self.steps[at].words}, {order.words}" if order else self.steps[at].words
+
     def names_now(self, names: Iterable[str]) -> dict[str, str]:
         """Return what each of the file's columns is called after the steps."""
         now = {name: name for name in names}
@@ -118,16 +139,17 @@ class Plan:
     def _continuing(
         self, rows: pd.DataFrame, source: pd.DataFrame, wanted: list[Action]
     ) -> pd.DataFrame:
-        """Return the new rows made as if they followed the source's, so a lag runs on into them."""
-        first, past = source.index.max() + 1, source
-        for action in self.actions:
-            if any(action is each for each in wanted):
-                new = rows.set_axis(pd.RangeIndex(len(rows)) + first)
-                both = stacked(past[action.expression.columns], new)
-                values = action.expression.series(both)[len(past) :].set_axis(rows.index)
-                rows = with_column(rows, action.name, values)
-            if action.does == "keep":
-                past = past[action.expression.series(past) == 1]
-            elif action.does != "add":
-                past = with_column(past, action.name, action.expression.series(past))
-        return rows
+        """Return the new rows made among the table's own, so that a lag runs on into them."""
+        ends = [order.keys.index.max() for order in self.orders]
+        new = rows.set_axis(pd.RangeIndex(len(rows)) + max([source.index.max(), *ends]) + 1)
+        _, making_keys = self.behind_orders(wanted)
+        for action, past in zip(self.actions, self.inputs, strict=True):
+            expression = action.expression
+            is_wanted = any(action is each for each in (*wanted, *making_keys))
+            if not (is_wanted and {*expression.columns} <= {*new}):
+                continue
+            if order := expression.order:
+                expression = expression.in_order(order.continued(new))
+            both = stacked(past, new) if expression.needs_history else new
+            new = with_column(new, action.name, expression.series(both).loc[new.index])
+        return new.set_axis(rows.index)

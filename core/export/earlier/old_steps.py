@@ -10,6 +10,7 @@ from ...steps import (
     Fill,
     HoldBack,
     Keep,
+    OrderChoice,
     Prepared,
     Step,
     Tree,
@@ -19,6 +20,7 @@ from ...steps import (
     step_from_code,
     written,
 )
+from ...structure import NO_TIME
 from ...tables import Table, apply_what_fits, column_kind, typed_number, written_number
 from ...wording import counted
 from ..as_read import options_and_edits
@@ -27,6 +29,7 @@ from ..unchosen import Choices
 _CONDITIONS = {"and": 2, "or": 2, "not": 1, "ifelse": 1}  # how many arguments are conditions
 _GIVES_TRUTH = ("<", "<=", ">", ">=", "==", "!=", "in", "and", "or", "not", "missing")
 _REFUSAL = "where a condition is needed"
+AS_THEY_STAND = OrderChoice(NO_TIME, NO_TIME)
 
 
 def with_old_steps(choices: Choices, table: Table, notes: list[str]) -> tuple[Choices, Prepared]:
@@ -34,7 +37,7 @@ def with_old_steps(choices: Choices, table: Table, notes: list[str]) -> tuple[Ch
     n_rows, edited = len(table.frame), apply_what_fits(table, options_and_edits(choices)[1])
     steps = [step_from_code(code) for code in choices.get("step", [])]
     steps = [_with_old_numbers(step, table, notes) for step in steps]
-    prepared = prepare(edited, steps, HoldBack(), n_rows)
+    prepared = prepare(edited, steps, HoldBack(), n_rows, AS_THEY_STAND)
     while _REFUSAL in prepared.failure:
         at = len(prepared.plan.actions)  # the step that failed
         step = steps[at]
@@ -44,12 +47,15 @@ def with_old_steps(choices: Choices, table: Table, notes: list[str]) -> tuple[Ch
         if spelt_out == step.formula:
             break
         steps[at] = replace(step, formula=spelt_out)
-        prepared = prepare(edited, steps, HoldBack(), n_rows)
+        prepared = prepare(edited, steps, HoldBack(), n_rows, AS_THEY_STAND)
     choices = dict(choices)
     if steps:
         choices["step"] = [step_code(step) for step in steps]
     for rule in choices.get("test_rule", [])[-1:]:
-        if _REFUSAL in prepare(edited, steps, HoldBack("rule", rule=rule), n_rows).failure:
+        if (
+            _REFUSAL
+            in prepare(edited, steps, HoldBack("rule", rule=rule), n_rows, AS_THEY_STAND).failure
+        ):
             choices["test_rule"] = [_spelt_out(rule, True, notes)]
     for name, rows in prepared.filled.items():
         if "target" not in choices or choices["target"] == [name]:
@@ -57,10 +63,10 @@ def with_old_steps(choices: Choices, table: Table, notes: list[str]) -> tuple[Ch
                 f"{name} was filled in for {counted(len(rows), 'row')}. Such rows are no longer "
                 f"fitted, so the numbers of a model of {name} have changed."
             )
-    return choices, prepare(edited, steps, _hold_back(choices), n_rows)
+    return choices, prepare(edited, steps, old_hold_back(choices), n_rows, AS_THEY_STAND)
 
 
-def _hold_back(choices: Choices) -> HoldBack:
+def old_hold_back(choices: Choices) -> HoldBack:
     last = {name: texts[-1] for name, texts in choices.items() if texts}
     with suppress(ValueError):
         match last.get("test"):

@@ -8,7 +8,7 @@ from typing import Any
 
 from core import InputError
 from core.reading import Wanted, read_new_rows
-from core.steps import HoldBack, Prepared, Step, prepare
+from core.steps import HoldBack, OrderChoice, Prepared, Step, prepare
 from core.tables import (
     Question,
     ReadOptions,
@@ -24,6 +24,7 @@ from . import choices, menu, settings
 from .memo import derived
 from .menu import File
 from .parsers import checked_choices
+from .rows import RowOffer
 from .setting import UNFIT, Choices
 
 
@@ -35,7 +36,8 @@ def chosen_hold_back(original: Table) -> HoldBack:
     method, rule = choices.get(settings.TEST), choices.get(settings.TEST_RULE)
     if method == "share":
         share, seed = choices.get(settings.TEST_SHARE), choices.get(settings.TEST_SEED)
-        return HoldBack("share", share / 100, seed)
+        takes, seeks = choices.get(settings.TEST_GROUPS), _seeks_groups(choices.current())
+        return HoldBack("share", share / 100, seed, takes_groups=takes, seeks_groups=seeks)
     if method == "last":
         return HoldBack("last", last=choices.get(settings.TEST_LAST))
     if method == "file":
@@ -46,11 +48,35 @@ def chosen_hold_back(original: Table) -> HoldBack:
     return HoldBack("rule", rule=rule) if method == "rule" and rule else HoldBack()
 
 
-def prepared(before: Table, steps: Sequence[Step], hold_back: HoldBack, n_rows: int) -> Prepared:
-    """Return the table after the steps and the split. `n_rows` is the number in the file."""
+def chosen_order(original: Table) -> OrderChoice:
+    time, cluster = (choices.get(each) or None for each in (settings.TIME, settings.CLUSTER))
+    return OrderChoice(time, cluster, original)
+
+
+def choices_of_order(made: Choices) -> Choices:
+    """Return the choices about the model that also decide what a lag or a test set takes."""
+    found = {
+        each.name: made[each.name]
+        for each in (settings.TIME, settings.CLUSTER)
+        if each.name in made
+    }
+    if settings.TEST.read(made) == "share" and not _seeks_groups(made):
+        found[settings.ERRORS.name] = ["classical"]
+    return found
+
+
+def _seeks_groups(made: Choices) -> bool:
+    """Return whether groups are sought. With textbook errors they are not, to match the book."""
+    return RowOffer(None, made, {}, "").error_kinds.read(made) != "classical"
+
+
+def prepared(
+    before: Table, steps: Sequence[Step], hold_back: HoldBack, original: Table
+) -> Prepared:
+    """Return the table after the steps and the split. `original` is the table before any edits."""
     if not steps and hold_back == HoldBack():
         return Prepared(before)
-    return _prepared(before, tuple(steps), hold_back, n_rows)
+    return _prepared(before, tuple(steps), hold_back, len(original.frame), chosen_order(original))
 
 
 def test_file() -> File | None:

@@ -86,7 +86,7 @@ def current_source(recipe: tables.Synthetic | Simulated | None) -> Source:
     except InputError as error:
         return _without("edits", error, recipe)
     steps, hold_back = preparation.chosen_steps(), preparation.chosen_hold_back(original)
-    prepared = preparation.prepared(table, steps, hold_back, len(original.frame))
+    prepared = preparation.prepared(table, steps, hold_back, original)
     title = example.title if example else data_set.title
     return Source(title, original, table, prepared, example, file)
 

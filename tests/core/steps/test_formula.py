@@ -63,7 +63,7 @@ NA, DAY = np.nan, F["day of sale"]
     ],
 )
 def test_values(formula, expected):
-    found = evaluate(F, formula).to_numpy(float, na_value=np.nan)
+    found = evaluate(F, formula, time="(row order)").to_numpy(float, na_value=np.nan)
     np.testing.assert_allclose(found, np.asarray(expected, float))
 
 
@@ -132,13 +132,15 @@ def random_formula(draw, depth):
 
 def test_any_well_formed_formula_is_refused_or_gives_what_its_python_does():
     draw, taken = random.Random(0), 0
+    scope = Scope(F)
+    names = {"data": F, "order": scope.order.places}
     for formula in (random_formula(draw, 3) for _ in range(4_000)):
         try:
-            expression = Scope(F).bind(formula)
+            expression = scope.bind(formula)
         except InputError:
             continue
         with np.errstate(all="ignore"):
-            theirs = eval(expression.python_column(repr), vars(operations) | {"data": F})
+            theirs = eval(expression.python_column(repr), vars(operations) | names)
         pd.testing.assert_series_equal(expression.series(F), theirs, obj=formula)
         taken += 1
     assert taken > 1_000

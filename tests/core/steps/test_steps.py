@@ -66,7 +66,8 @@ def test_each_step_does_as_pandas_would():
     assert [*body["size"].cat.codes] == [*pd.cut(kept.c, edges, right=False, labels=False)]
     assert [*body.g] == [*kept.g.where(kept.g.isin(["mid", "top"]), "=Other")]
     np.testing.assert_allclose(body.age, kept.when.dt.year - 2000 + (kept.h == "yes"))
-    assert [*ours.loc[80, ["a", "g", "before"]]] == [2.5, "top", pytest.approx(kept.y.iloc[-1])]
+    assert [*ours.loc[80, ["a", "g"]]] == [2.5, "top"]
+    np.testing.assert_allclose(body.before, kept.y.reindex(kept.index - 1))
     assert ours.at[80, "next week"] == pd.Timestamp("2024-02-07")
 
 

@@ -10,14 +10,14 @@ from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 from core import InputError
-from core.export import from_first_lessons
+from core.export import from_before_order, from_first_lessons
 from core.tables import DATA_FOLDER, examples
 
 from ...state import NOT_CHOICES, SETTINGS, File
 
 FOLDER = DATA_FOLDER / "lessons"
 _PAGES = {path.stem for path in Path(__file__).parents[3].glob("*.py")}
-VERSION = 2
+VERSION = 3
 MOST_DATA_BYTES, MOST_BYTES = 10_000_000, 15_000_000
 _FIRST_STEP = re.compile(rb"(?m)^\s*\[\[\s*steps\s*\]\]")
 
@@ -56,15 +56,15 @@ def read_lesson(content: bytes) -> Lesson:
         raise InputError(
             f"A lesson is a TOML file saved as UTF-8, and this is not: {str(error)[:200]}."
         ) from None
-    if (version := lesson.get("version", 1)) not in (1, VERSION):
+    if (version := lesson.get("version", 1)) not in (1, 2, VERSION):
         raise InputError(
             f"This Slopewise reads lessons up to version {VERSION}. Upgrade it to open this one."
         )
     warnings = [*_misspelt(lesson, ("version", "title", "summary", "steps", "data"), "The lesson")]
     try:
         scenes = _scenes(lesson, warnings)
-        if version == 1:
-            scenes = tuple(_from_version_1(scene, warnings) for scene in scenes)
+        if version < VERSION:
+            scenes = tuple(_from_earlier(scene, version, warnings) for scene in scenes)
         summary = _text({"summary": ""} | lesson, "summary", "The lesson")
         return Lesson(
             _text(lesson, "title", "The lesson"),
@@ -99,12 +99,14 @@ def _scenes(lesson: dict, warnings: list[str]) -> tuple[Scene, ...]:
     return tuple(scenes)
 
 
-def _from_version_1(scene: Scene, warnings: list[str]) -> Scene:
+def _from_earlier(scene: Scene, version: int, warnings: list[str]) -> Scene:
     content = scene.data.content if isinstance(scene.data, File) else None
     name = scene.data.name if isinstance(scene.data, File) else scene.data
-    made, notes = from_first_lessons(name, content, scene.choices)
-    warnings += notes
-    return replace(scene, choices=made)
+    made = scene.choices
+    if version == 1:
+        made, notes = from_first_lessons(name, content, made)
+        warnings += notes
+    return replace(scene, choices=from_before_order(name, content, made, warnings))
 
 
 def _own_data(data: object, warnings: list[str]) -> list[File]:

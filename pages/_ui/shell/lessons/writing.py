@@ -18,7 +18,10 @@ from ...state import Choices, File, choices, derived, preparation, settings, sou
 from .builder import Draft, View, file_of
 from .files import MOST_DATA_BYTES, VERSION
 
-_PREPARING = ("edits", "step", "test", "test_share", "test_seed", "test_last", "test_rule")
+_PREPARING = (
+    *("edits", "step", "test", "test_share", "test_seed"),
+    *("test_groups", "test_last", "test_rule"),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +41,8 @@ def carried_tables(draft: Draft) -> dict[str, tuple[Carried, list[View]]]:
     for view in draft.views:
         if view.digest:
             made = {name: view.choices[name] for name in making if name in view.choices}
+            if made.keys() & {"step", "test"}:
+                made |= preparation.choices_of_order(view.choices)
             groups[json.dumps([view.digest, made])].append(view)
     stems = unique_names(PurePath(file_of(views[0])[0]).stem for views in groups.values())
     tables = {}
@@ -86,18 +91,20 @@ def _carried(
         whole = sources.read(file, sources.chosen_options(), sources.chosen_edits().excluded_rows)
         edited = sources.edited(whole, sources.chosen_edits())
         steps, hold_back = preparation.chosen_steps(), preparation.chosen_hold_back(whole)
+        order = preparation.chosen_order(whole)
         made = dict(choices.current())  # less any that did not fit
     if wanted is None:
         content, options, _ = plain_file(whole.frame, whole.settled)
         return Carried(whole.frame, whole, content, {"reading": [to_json(options)]})
-    part = rows_in_use(edited, steps, hold_back, len(whole.frame), targets)
+    part = rows_in_use(edited, steps, hold_back, len(whole.frame), targets, order)
     frame = part.table.frame[part.columns_for(wanted)]
     content, options, baselines = plain_file(frame, whole.settled)
     made |= {"reading": [to_json(options)], "edits": [to_json(baselines)]}
     made["step"] = [step_code(step) for step in part.steps]
     if part.hold_back != hold_back:
         made |= {settings.TEST.name: ["rule"], settings.TEST_RULE.name: [part.hold_back.rule]}
-    made = {name: texts for name, texts in made.items() if texts not in ([], ["{}"])}
+    own = preparation.choices_of_order(made)  # each view states these for itself
+    made = {n: texts for n, texts in made.items() if texts not in ([], ["{}"]) and n not in own}
     return Carried(frame, whole, content, made)
 
 

@@ -3,15 +3,16 @@
 import streamlit as st
 
 from core import InputError
-from core.steps import HoldBack, check_numbers
-from core.tables import ReadOptions
+from core.steps import HoldBack, OrderChoice, check_numbers
+from core.tables import ReadOptions, Table
 from core.wording import counted, listing
 
 from ...internals import release_upload
 from ...kit import markdown, show, widgets
-from ...state import File, Source, Workbench, choices, preparation, settings
+from ...state import File, Source, Workbench, choices, derived, preparation, settings
 from ...state.budget import admit
 from .figures import split_figure
+from .ordering import order_controls
 
 _REFUSAL = "refusal of a test set"
 
@@ -23,12 +24,18 @@ def test_set(bench: Workbench) -> None:
         if method == "share":
             widgets.number("Share (%)", settings.TEST_SHARE, step=5, width=130)
             widgets.number("Seed", settings.TEST_SEED, width=130)
+            if source.prepared.held and (grouping := source.prepared.held.grouping):
+                widgets.toggle(markdown(f"Keep each {grouping} whole"), settings.TEST_GROUPS)
         elif method == "last":
             held = source.prepared.test
             widgets.number(
                 "Rows", settings.TEST_LAST.usually(1 if held is None else len(held)), width=150
             )
-    if method == "rule":
+    if method == "share":
+        _offer_the_latest(source)
+    elif method == "last":
+        order_controls(source)
+    elif method == "rule":
         _rule(source)
     elif method == "file":
         _file(source)
@@ -40,13 +47,29 @@ def test_set(bench: Workbench) -> None:
             "ones. Nothing is learnt from them: no fit, scale, knot, λ, filled value or mean."
         )
         return
+    how = f": {source.prepared.held.words}" if source.prepared.held else ""
     show.sentence(
         f"Every page now learns from {counted(len(source.table.frame), 'row')}. Fit, Logistic, "
-        f"Basis and Regularisation also score the model on the other {len(test):,}. Choosing a "
-        "model by those scores would make them flatter it: choose by validation."
+        f"Basis and Regularisation also score the model on the other {len(test):,}{how}. "
+        "Choosing a model by those scores would make them flatter it: choose by validation."
     )
     if not isinstance(bench.chosen, InputError):
         show.chart(split_figure(source.table.frame, test, bench.chosen.target), "split")
+
+
+def _offer_the_latest(source: Source) -> None:
+    if time := _time_of_one_series(source.before, preparation.chosen_order(source.original)):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            show.sentence(
+                f"The rows follow {time}, so random ones are predicted from their own future."
+            )
+            st.button("Test on the latest rows", on_click=choices.put, args=(settings.TEST, "last"))
+
+
+@derived(entries=2)
+def _time_of_one_series(table: Table, order: OrderChoice) -> str | None:
+    time, series = order.columns_in(table.frame)
+    return None if series else time
 
 
 def _rule(source: Source) -> None:
@@ -55,10 +78,10 @@ def _rule(source: Source) -> None:
 
     def take() -> None:
         typed, steps = st.session_state[key].strip(), preparation.chosen_steps()
-        wanted, n_rows = HoldBack("rule", rule=typed), len(source.original.frame)
+        wanted = HoldBack("rule", rule=typed)
         try:
             check_numbers(typed, list(source.table.frame), source.table.settled)
-            refusal = preparation.prepared(source.before, steps, wanted, n_rows).failure
+            refusal = preparation.prepared(source.before, steps, wanted, source.original).failure
         except InputError as error:
             refusal = str(error)
         st.session_state[_REFUSAL] = refusal

@@ -8,11 +8,12 @@ import streamlit as st
 
 from core import InputError
 from core.design import row_numbers
-from core.steps import KINDS, HoldBack, Step, step_code
+from core.steps import KINDS, REPEATED_TIMES, HoldBack, Step, step_code
 from core.wording import counted, listing
 
 from ...kit import markdown, show, widgets
 from ...state import Source, Workbench, choices, preparation, settings
+from .ordering import order_controls
 from .step_forms import FORMS, choose_column
 
 _EDITING, _REFUSAL, _DRAFT = "step being edited", "refusal of a step", "draft of a step"
@@ -29,6 +30,8 @@ def step_list(bench: Workbench) -> None:
         _editor(source, steps, at)
     if refusal := st.session_state.pop(_REFUSAL, ""):
         show.warning(f"Nothing was changed. {refusal}")
+    if source.prepared.plan.orders or REPEATED_TIMES in refusal + source.prepared.failure:
+        order_controls(source)
     _preview(source)
 
 
@@ -37,9 +40,9 @@ def store(source: Source, steps: Sequence[Step]) -> str:
 
     Steps that fail already may be changed, as long as more of them then work.
     """
-    old, n_rows = source.prepared, len(source.original.frame)
+    old = source.prepared
     new = preparation.prepared(
-        source.before, steps, preparation.chosen_hold_back(source.original), n_rows
+        source.before, steps, preparation.chosen_hold_back(source.original), source.original
     )
     was_left = len(old.plan.steps) - len(old.plan.actions) if old.failure else -1
     if new.failure and len(steps) - len(new.plan.actions) > was_left:
@@ -67,7 +70,7 @@ def _listed(source: Source, steps: tuple[Step, ...], at: int, is_open: bool) -> 
     step, sizes = steps[at], source.prepared.sizes
     earlier = (*steps[: at - 1], step, steps[at - 1], *steps[at + 1 :])
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        words = markdown(step.words)
+        words = markdown(source.prepared.plan.words_of(at))
         st.markdown(f"**{at + 1}.** {f'**{words}**' if is_open else words}", width="stretch")
         st.caption(counted(sizes[at], "row") if at < len(sizes) else "not taken", width="content")
         st.button(
@@ -80,10 +83,9 @@ def _listed(source: Source, steps: tuple[Step, ...], at: int, is_open: bool) -> 
 
 def _editor(source: Source, steps: tuple[Step, ...], at: int | None) -> None:
     place = len(steps) if at is None else at
-    n_rows = len(source.original.frame)
     second = preparation.chosen_hold_back(source.original)
     held = second if second.file else HoldBack()  # its gaps can be filled too
-    so_far = preparation.prepared(source.before, steps[:place], held, n_rows)
+    so_far = preparation.prepared(source.before, steps[:place], held, source.original)
     frame = (
         so_far.table.frame if so_far.test is None else pd.concat([so_far.table.frame, so_far.test])
     )

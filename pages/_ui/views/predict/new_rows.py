@@ -85,7 +85,13 @@ def about_steps(bench: Workbench, rows: NewRows, is_typed: bool) -> str:
         said.append(f"Your steps make {listing(made)} for the new rows.")
     if own := [name for name in features if name in given]:
         said.append(f"The file’s own {listing(own)} is taken as it is.")
-    if any(action.expression.needs_history for action in actions):
+    order = next(filter(None, (action.expression.order for action in actions)), None)
+    if order and order.time:
+        said.append(
+            f"The new rows take their places {order.words}. With no {order.time}, they follow the "
+            "table’s latest row."
+        )
+    elif any(action.expression.needs_history for action in actions):
         said.append("The new rows are taken to follow the table’s last row.")
     if any(action.does == "keep" for action in plan.actions):
         said.append("Steps that keep rows are not applied: the model knows only rows of that kind.")
@@ -97,7 +103,9 @@ def columns_in_use(bench: Workbench, rows: NewRows, is_typed: bool) -> Mask:
     names = rows.frame.columns[: rows.written.shape[1]]  # the steps add theirs at the end
     given = names.difference(bench.source.before.frame.columns)
     needed = _needed(bench.fit.design)
-    return names.isin(bench.source.prepared.plan.behind(needed, given)[0]) | is_typed
+    plan = bench.source.prepared.plan
+    behind, actions = plan.behind(needed, given)
+    return names.isin([*behind, *plan.behind_orders(actions)[0]]) | is_typed
 
 
 def _needed(design: Design) -> list[str]:
@@ -148,6 +156,7 @@ def _readable(design: Design, prepared: Prepared, *, source: Source) -> tuple[Va
     own = design.points.variables
     found = {name: own.get(name, Variable(name)) for name in _needed(design)}
     behind, actions = prepared.plan.behind(found)
+    behind += prepared.plan.behind_orders(actions)[0]
     raw = {name: learn_variable(name, source.before.frame[name]) for name in behind if actions}
     return tuple((found | raw).values())
 

@@ -71,10 +71,13 @@ def _key(bench: Workbench) -> str:
 @derived(entries=2)
 def _reproduction(fit: Fit, everything: bool, *, source: Source) -> Reproduction:
     taken = steps_taken(source.prepared.plan, len(source.original.frame))
+    # A lag may read the rows of a second file.
+    start = source.prepared.start if source.prepared.plan.orders else None
+    table = source.before.frame if start is None else start
     return reproduction_of(
         fit,
         source.prepared.test,
-        Preparation(source.before.frame, taken) if taken else None,
+        Preparation(table, taken) if taken else None,
         _whole_table(source) if everything else None,
     )
 
