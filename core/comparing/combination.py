@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from ..models import Fit, coefficient_table
+from ..models import Fit
 from ..steps import Scope, operations
 
 
@@ -39,6 +39,5 @@ def combination(fit: Fit, formula: str) -> pd.Series:
         raise InputError(
             "Write a sum of multiples of coefficients, such as b1 - b2 or b1 + 2*b2 = 3."
         )
-    error = fit.inference.error_of(weights @ fit.design.conversion.matrix)
-    estimate = np.array([weights @ fit.estimates + constant])
-    return coefficient_table([formula], estimate, np.array([error]), fit.inference.df).iloc[0]
+    estimate = weights @ fit.estimates + constant
+    return fit.inference.row_for(formula, estimate, weights @ fit.design.conversion.matrix)

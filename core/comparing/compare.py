@@ -12,7 +12,7 @@ from ..arrays import Floats, Mask
 from ..design import Design, Observations, with_test_rows
 from ..errors import InputError
 from ..lazy import cached_property
-from ..models import Fit, Projection, Test, deviance_test, linear_for, wald
+from ..models import Fit, Projection, Test, deviance_test, linear_for, wald_test
 from ..progress import Progress, quietly
 from ..validation import held_out_predictions, unit_kind, usual_split, with_shared_units
 
@@ -197,10 +197,11 @@ def _nested_test(first: Fit, second: Fit) -> Test | None:
     if np.any(left > 1e-7 * np.linalg.norm(columns, axis=0)):
         return None
     drop = small.summary.deviance - large.summary.deviance
-    if not large.family.is_least_squares:
-        return deviance_test(large, drop, df)
-    statistic = np.nan if large.design.is_exact else drop / large.summary.sigma**2
-    plain = Test.of(statistic, df, large.summary.df_residual)
+    if large.family.is_least_squares:
+        statistic = np.nan if large.design.is_exact else drop / large.summary.sigma**2
+        plain = Test.of(statistic, df, large.summary.df_residual)
+    else:
+        plain = deviance_test(large, drop, df)
     if large.errors.is_textbook:
         return plain
     inverse = large.design.r_inverse
@@ -208,5 +209,5 @@ def _nested_test(first: Fit, second: Fit) -> Test | None:
     beyond = null_space(within.T).T[-df:] @ large.design.r  # what only the larger one can fit
     working = large.working + large.design.target_shift * np.eye(len(inverse))[0]
     is_shared = small.design.spec.intercept
-    robust = Test.of(wald(large, beyond, None if is_shared else working), df, large.inference.df)
+    robust = wald_test(large, beyond, None if is_shared else working)
     return robust._replace(textbook=plain.statistic)

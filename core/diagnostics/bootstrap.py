@@ -154,4 +154,5 @@ def _grams(basis: Floats, weights: Floats) -> Floats:
 def formula_density(fit: Fit, term: int, values: Floats) -> Floats:
     """Return the density that the usual interval assumes: Student's t about the estimate."""
     row = fit.coefficients.iloc[term]
-    return scipy.stats.t.pdf(values, fit.inference.df, row["estimate"], row["std_error"])
+    df = fit.degrees_of_freedom.iloc[term]
+    return scipy.stats.t.pdf(values, df, row["estimate"], row["std_error"])

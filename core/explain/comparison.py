@@ -124,7 +124,7 @@ def model_test_sentence(fit: Fit) -> str:
     if not test or fit.design.is_exact:
         return ""
     if np.isnan(test.statistic):
-        return f"{fit.errors.title.capitalize()} errors cannot test all the features at once."
+        return f"The {fit.errors.title} errors cannot test all the features at once."
     said = f"All the features together: {test_in_words(test)}"
     if fit.textbook and (plain := model_test(fit.textbook)):
         said += f", by {fit.errors.title} errors (textbook: {test_in_words(plain)})"
@@ -175,5 +175,6 @@ def _nested(test: Test, small: str, large: str, fit: Fit) -> str:
     verdict = "fits better than" if test.p_value < 0.05 else "is not clearly better than"
     kind = f", by {fit.errors.title} errors" if fit.textbook else ""
     if test.textbook is not None:
-        kind += f"; the textbook’s F is {number(test.textbook)}"
+        name = "F" if fit.family.estimates_scale else "χ²"
+        kind += f"; the textbook’s {name} is {number(test.textbook)}"
     return f"“{large}” {verdict} “{small}”, which it contains: {test_in_words(test)}{kind}."
