@@ -1,6 +1,6 @@
 """Likelihood: why Gaussian errors lead to least squares, worked on the current data."""
 
-from pages._ui.kit import exact_fit_notes, leads_elsewhere
+from pages._ui.kit import exact_fit_notes, leads_elsewhere, show
 from pages._ui.shell.frame import open_page
 from pages._ui.views.likelihood import panels
 
@@ -16,3 +16,6 @@ if not leads_elsewhere(
 ):
     panels.work_through(bench.exact_fit, panels.choose_step())
     exact_fit_notes(bench)
+    if bench.groups:
+        supposed = "This likelihood takes the rows to be independent"
+        show.notes([f"{supposed}, though they come in groups by {bench.groups[0]}."])

@@ -10,6 +10,7 @@ from core.export import SUFFIX, coefficients_csv, rows_csv, save_workspace, zipp
 from pages._ui.browser import download_button
 from pages._ui.kit import equation_tex, headlines, show, widgets
 from pages._ui.shell.frame import open_page
+from pages._ui.shell.row_groups import say_groups
 from pages._ui.shell.row_questions import ask_about_order
 from pages._ui.state import address, choices, settings, sources
 from pages._ui.views.fit.unseen import picture
@@ -51,6 +52,7 @@ with preview:
     tie = widgets.tie(settings.REPORT_TEXT, text)
     st.text_area("Your text", text, 68, 20_000, placeholder="It opens the report.", **tie)
     show.metrics(dict(list(headlines(fit)[0].items())[:3]))
+    say_groups(bench)
     if address.omits_some():
         show.notes(["The address has no room for all your edits: to share them, save a workspace."])
     elif bench.source.example:

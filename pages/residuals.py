@@ -5,6 +5,7 @@ import streamlit as st
 from pages._ui.kit import show
 from pages._ui.shell.detours import with_carried_theta
 from pages._ui.shell.frame import open_page
+from pages._ui.shell.row_groups import say_groups
 from pages._ui.shell.row_questions import ask_about_order
 from pages._ui.state import choices, settings
 from pages._ui.views.residuals import closer, cures, panels
@@ -23,6 +24,7 @@ with st.container(key="verdicts_detail"):
     panels.tests(fit)
     cures.offer_cures(bench)
     closer.closer_look(bench)
+    say_groups(bench)
     show.notes(bench.notes)
     if fit.inference.is_plain:
         panels.inflation(fit.design)

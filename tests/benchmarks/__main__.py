@@ -13,6 +13,7 @@ NAMES = [
     "cold_start",
     "first_open",
     "large_data",
+    "seeking_groups",
     "uploads",
     "leaving",
 ]

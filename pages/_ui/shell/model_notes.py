@@ -4,11 +4,13 @@ import streamlit as st
 
 from ..kit import show
 from ..state import Workbench, choices, settings
+from .row_groups import say_groups
 
 
 def model_notes(bench: Workbench) -> None:
+    say_groups(bench)
     show.notes(bench.notes)
-    robust = bench.robust_errors
+    robust = not bench.unheeded_groups and bench.robust_errors  # they have a button of their own
     can_search = bench.start_note and bench.spec.terms
     if not (robust or can_search):
         return

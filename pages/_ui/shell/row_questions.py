@@ -1,4 +1,4 @@
-"""What only the user can know of the rows: whether they are counted, and in time order."""
+"""What only the user can know of the rows: whether they are counted, in time order or in groups."""
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -10,6 +10,7 @@ from core.tables import Tally
 
 from ..kit import show
 from ..state import Workbench, choices, derived, settings
+from .row_groups import choose_groups
 
 _order_question = derived()(order_question)
 
@@ -27,6 +28,7 @@ def ask_about_order(bench: Workbench) -> None:
     if bench.asks_about_order and (question := _order_question(bench.fit)):
         with _question(f"{question} Are they?"):
             st.button("Yes, in time order", on_click=_allow_for_order, args=(bench,))
+            choose_groups(bench, "They are groups")
             st.button("No, only sorted", on_click=choices.put, args=(settings.TIME, NO_TIME))
 
 

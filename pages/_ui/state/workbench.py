@@ -14,10 +14,28 @@ from core.design import (
     of_full_rank,
     with_test_rows,
 )
-from core.explain import FLATTERED, choice_sentence, errors_note, fit_notes, loss_in_force
+from core.explain import (
+    FLATTERED,
+    choice_sentence,
+    errors_note,
+    fit_notes,
+    groups_note,
+    loss_in_force,
+    unheeded_groups,
+)
 from core.families import PenaltyKind
-from core.models import ErrorChoice, Errors, Fit, Model, fit_at, with_errors, with_structure
+from core.models import (
+    ErrorChoice,
+    Errors,
+    Fit,
+    Model,
+    fit_at,
+    missing_category,
+    with_errors,
+    with_structure,
+)
 from core.steps import Prepared
+from core.structure import NO_TIME
 from core.tables import Table, Tally, Truth, sentences
 from core.validation import choose_strength
 from core.wording import counted, listing
@@ -91,14 +109,38 @@ class Workbench:
     def asks_about_order(self) -> bool:
         """Whether to ask if the rows are in time order. An example says so itself."""
         is_open = self.errors.kind == "auto" or self.has_course_errors
-        return is_open and self.errors.time is None and not self.source.example
+        is_open = is_open and self.errors.time is None and not self.source.example
+        return is_open and not self.groups
+
+    @property
+    def groups(self) -> tuple[str, ...]:
+        """The columns that group the rows, whether or not the fit allows for them."""
+        return self.wide_design.points.structure.groups or self.unheeded_groups
+
+    @property
+    def unheeded_groups(self) -> tuple[str, ...]:
+        """The groups that automatic errors would find, if the textbook's are in their place."""
+        return _unheeded_groups(self.wide_design, self.errors)
+
+    @property
+    def groups_note(self) -> str:
+        return _groups_note(self.fit, self.unheeded_groups)
+
+    @property
+    def missing_category(self) -> str | None:
+        """A column of a few levels to offer as a feature. An example or an exercise is as meant."""
+        if self.source.example or self.has_course_errors or self.errors.cluster == NO_TIME:
+            return None
+        name = _missing_category(self.wide_design)
+        return None if name in self.barred else name
 
     @property
     def robust_errors(self) -> Errors | None:
         """The errors that the data calls for, if the fit has the textbook's in their place."""
         if self.errors.kind != "classical" or self.penalty_kind or self.carried:
             return None
-        found = _with_errors(self.exact_fit, replace(self.errors, kind="auto")).errors
+        automatic = replace(self, errors=replace(self.errors, kind="auto"))
+        found = automatic.with_errors(automatic.exact_fit).errors
         return None if found.is_textbook else found
 
     @property
@@ -232,6 +274,9 @@ def _wide_design(table: Table, spec: ModelSpec, *, prepared: Prepared) -> Design
 
 _table_of = derived()(Prepared.table_of)
 _with_structure = derived()(with_structure)
+_unheeded_groups = derived()(unheeded_groups)
+_groups_note = derived()(groups_note)
+_missing_category = derived()(missing_category)
 _full_rank = derived()(of_full_rank)
 _errors_note = derived()(errors_note)
 _choice = derived(doing="Choosing λ")(choose_strength)

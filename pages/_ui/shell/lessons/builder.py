@@ -128,11 +128,9 @@ def _as_shown(made: Choices, bench: Workbench) -> tuple[Choices, list[str]]:
     """
     names, read = {*bench.table.frame, *bench.source.original.frame}, choices.read_by_last_run()
     pinned = {name: texts for name, texts in read.items() if texts and {*texts} <= names}
-    order = _time_columns(bench)
-    if order:
-        pinned[settings.TIME.name] = [order[0]]
+    structure = _structure_columns(bench)
     made = {n: texts for n, texts in made.items() if n in read or n not in _OF_ONE_PAGE}
-    shown = {*bench.columns, *order, *(name for texts in pinned.values() for name in texts)}
+    shown = {*bench.columns, *structure, *(name for texts in pinned.values() for name in texts)}
     for model in kept_models() if settings.KEPT.name in made else ():
         shown |= {name for each in settings.COLUMN_CHOICES for name in model.model.get(each, [])}
         shown |= {*(model.group or ())[:1]}
@@ -144,10 +142,10 @@ def _as_shown(made: Choices, bench: Workbench) -> tuple[Choices, list[str]]:
     return made | pinned, sorted(shown & names)
 
 
-def _time_columns(bench: Workbench) -> tuple[str, ...]:
-    """Return the columns that order the rows in time, which the standard errors use."""
+def _structure_columns(bench: Workbench) -> tuple[str, ...]:
+    """Return the columns that group the rows or order them, so that they are found again."""
     try:
         timeline = bench.fit.inference.timeline
     except InputError:
         return ()
-    return timeline.columns if timeline else ()
+    return (*bench.groups, *(timeline.columns if timeline else ()))

@@ -18,6 +18,7 @@ from ...kit import coefficient_rows, equation_tex, headlines, markdown, show
 from ...kit.figures import Figure, model_figure
 from ...kit.figures import classification as figures
 from ...shell.refusals import ridge_button
+from ...shell.row_groups import say_groups
 from ...state import Workbench, choices, classes_of, derived, menu, settings, sources
 from ...state.course import spelt_tex
 
@@ -134,6 +135,7 @@ def separation(bench: Workbench, message: str) -> None:
 def closing_notes(bench: Workbench) -> None:
     if failure := bench.solver_failure:
         show.warning(f"{failure} This is the fit by Newton’s method.")
+    say_groups(bench)
     show.notes(bench.notes)
 
 
