@@ -8,7 +8,7 @@ from core.structure import NO_TIME, possible_groupings
 from core.tables import Table, column_kind
 
 from ..kit import markdown, show
-from ..state import Workbench, choices, derived, settings
+from ..state import Workbench, choices, derived, settings, sources
 
 _MOST_OFFERED = 12
 
@@ -69,5 +69,6 @@ def _group_by(bench: Workbench, name: str) -> None:
 def _add_category(bench: Workbench, name: str) -> None:
     choices.put(settings.TARGET, bench.spec.target)
     choices.put(settings.FEATURES, [*bench.spec.features, name])
-    if column_kind(bench.table.frame[name]) == "number":
-        choices.put(settings.FORM.of(name), "category")
+    if column_kind(bench.table.frame[name]) == "number":  # codes, whose order means nothing
+        types = dict(sources.chosen_options().column_types) | {name: "category"}
+        sources.set_option(bench.source, "column_types", tuple(types.items()))

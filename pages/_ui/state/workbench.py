@@ -36,7 +36,7 @@ from core.models import (
 )
 from core.steps import Prepared
 from core.structure import NO_TIME
-from core.tables import Table, Tally, Truth, sentences
+from core.tables import Table, Tally, Truth, column_kind, sentences
 from core.validation import choose_strength
 from core.wording import counted, listing
 
@@ -132,7 +132,10 @@ class Workbench:
         if self.source.example or self.has_course_errors or self.errors.cluster == NO_TIME:
             return None
         name = _missing_category(self.wide_design)
-        return None if name in self.barred else name
+        if name is None or name in self.source.original.frame:
+            return name
+        is_category = column_kind(self.table.frame[name]) == "category"
+        return name if is_category else None  # only the file's own codes can be read as categories
 
     @property
     def robust_errors(self) -> Errors | None:

@@ -40,9 +40,9 @@ def test_a_file_with_no_column_of_groups_is_told_what_to_add():
 
 
 def test_a_few_levels_are_added_as_a_feature_with_one_click():
-    frame = schools(effect=0)[["x", "y"]].assign(kind=np.tile([*"abcd"], 50))
-    app = press(opened(frame=frame.assign(y=frame.y + 3 * (frame.kind == "b"))), "Add kind")
-    assert app.session_state["choices"]["features"] == ["x", "kind"]
+    frame = schools(effect=0)[["x", "y"]].assign(region=np.tile([1, 2, 3, 4], 50))
+    app = press(opened(frame=frame.assign(y=frame.y + 3 * (frame.region == 2))), "Add region")
+    assert "The baseline of region is 1." in words(app)
     assert "The misses differ" not in words(app)
 
 
