@@ -21,9 +21,7 @@ def groups_found(design: Design, groups: tuple[str, ...]) -> str:
 
 def unheeded_groups(design: Design, choice: ErrorChoice) -> tuple[str, ...]:
     """Return the groups that automatic errors would find, if these errors do not look."""
-    if choice.kind != "classical" or choice.cluster is not None:
-        return ()
-    return find_groups(design, choice.time)
+    return () if design.points.structure.groups else find_groups(design, choice)
 
 
 def groups_note(fit: Fit, unheeded: tuple[str, ...] = ()) -> str:

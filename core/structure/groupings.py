@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
+import scipy
 from scipy import special
 
 from ..arrays import Floats, Indices, Mask
@@ -71,6 +72,12 @@ class Grouping:
     def sums(self, values: Floats) -> Floats:
         """Return each group's total of a value for each row."""
         return np.bincount(self._bins, values, self.n_groups + 1)[1:]
+
+    def weighted_sums(self, matrix: Floats, weights: Floats) -> Floats:
+        """Return each group's total of the matrix's rows, each row times its weight."""
+        shape = self.n_groups + 1, len(matrix)
+        members = scipy.sparse.csc_array((weights, self._bins, np.arange(len(matrix) + 1)), shape)
+        return (members @ matrix)[1:]
 
     @cached_property
     def _bins(self) -> Indices:

@@ -42,13 +42,12 @@ class Misses:
         pass it off as their own effect. Then it is the target that is tested.
         """
         sizes = np.sqrt(grouping.sums(self.weights))
-        sums = np.array([grouping.sums(self.weights * column) for column in self.matrix.T])
         means = grouping.sums(self.weights * self.residuals) / sizes
-        overlap = (self.root.T @ sums.reshape(-1, len(sizes))).T / sizes[:, None]
-        directions, cosines, _ = np.linalg.svd(overlap, full_matrices=False)
-        left, along = 1 - cosines**2, directions.T @ means
-        is_free = left > _ROUNDING
-        between = means @ means + np.sum(along[is_free] ** 2 * (1 / left[is_free] - 1))
+        overlap = grouping.weighted_sums(self.matrix, self.weights) @ self.root / sizes[:, None]
+        # The share of each direction in the columns' span that lies between the groups.
+        absorbed, directions = np.linalg.eigh(overlap.T @ overlap)
+        along, is_free = means @ overlap @ directions, absorbed < 1 - _ROUNDING
+        between = means @ means + np.sum(along[is_free] ** 2 / (1 - absorbed[is_free]))
         extra = grouping.n_groups - int(np.sum(~is_free))
         spare = self.n_cases - self.root.shape[1] - extra
         found = NO_LIKENESS
@@ -56,7 +55,7 @@ class Misses:
             within = max(1 - between / self.rss, 0)
             p_value = float(special.betainc(spare / 2, extra / 2, within))
             found = Likeness(p_value, 1 - within * (spare + extra) / spare)
-        is_absorbed = spare <= 0 or np.sum(cosines**2) > _ABSORBED * grouping.n_groups
+        is_absorbed = spare <= 0 or absorbed.sum() > _ABSORBED * grouping.n_groups
         return min(found, grouping.one_way(target)) if is_absorbed else found
 
     def of_slopes(self, grouping: Grouping, features: list[Floats]) -> Likeness:

@@ -51,9 +51,12 @@ def find_structure(design: Design, choice: ErrorChoice) -> Structure:
     return Structure(groups, choice.time if is_named else time, series, has_runs)
 
 
-def find_groups(design: Design, time: str | None = None) -> tuple[str, ...]:
-    """Return the columns whose rows miss alike, for a design whose errors did not seek them."""
+def find_groups(design: Design, choice: ErrorChoice) -> tuple[str, ...]:
+    """Return the columns that group the rows, even if the textbook's errors did not seek them."""
     rows = design.observations
+    if rows.structure.groups or choice.kind != "classical" or choice.cluster is not None:
+        return rows.structure.groups
+    time = choice.time if rows.n_cases == len(rows) else choice.time or NO_TIME
     return _groups(design, *time_and_series(rows.frame, time, but=[design.spec.target]))
 
 
@@ -81,9 +84,10 @@ def _groups(design: Design, time: str | None, series: str | None) -> tuple[str, 
     Many candidates share one 5% chance of a false alarm. A panel's two have 5% each.
     """
     rows = design.observations
-    panel = [Grouping.of(rows.column(name)) for name in (series, time) if series and name]
+    names = (series, time) if series and time else ()
+    panel = [Grouping.of(rows.column(name)) for name in names]
     panel = [each for each in panel if each.repeats and each.n_groups >= FEWEST_GROUPS]
-    others = [each for each in _candidates(design) if each.name not in (time, series)]
+    others = [each for each in _candidates(design) if each.name not in (time, *names)]
     others = [each for each in others if each.has_many_levels]
     levels = dict.fromkeys(panel, LEVEL) | {each: LEVEL / len(others) for each in others}
     if not levels:
@@ -133,7 +137,9 @@ def _misses(design: Design) -> Misses:
     """Return the fit with no penalty. For any other family it is one more of Newton's steps."""
     rows, family = design.observations, design.family
     shares = np.ones(len(rows)) if rows.shares is None else rows.shares
-    matrix = design.encode(rows.inputs, len(rows))  # as large as the data, so it is not kept
+    matrix = np.empty((len(rows), design.n_terms))  # row by row, to be summed by group
+    for place, block in design.blocks(rows):
+        matrix[place] = block
     if family.is_least_squares:
         response = rows.y_less_offset - design.target_shift
         return Misses(matrix, _root(design.r, 1e-11), shares, response, rows.n_cases)
@@ -141,8 +147,8 @@ def _misses(design: Design) -> Misses:
     information = family.information(linear)
     information = np.maximum(information, _LEAST_INFORMATION * information.mean())
     weights, gram = shares * information, np.zeros((design.n_terms,) * 2)
-    for block in row_blocks(len(rows), design.n_terms):
-        scaled = matrix[block] * np.sqrt(weights[block, None])
+    for place in row_blocks(len(rows), design.n_terms):
+        scaled = matrix[place] * np.sqrt(weights[place, None])
         gram += scaled.T @ scaled
     sizes, directions = np.linalg.eigh(gram)
     root = _root((directions * np.sqrt(np.abs(sizes))).T, 1e-6)

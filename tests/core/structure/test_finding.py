@@ -59,7 +59,7 @@ def test_the_test_is_that_of_adding_an_intercept_for_each_group():
     root = np.linalg.inv(np.linalg.qr(matrix * np.sqrt(w)[:, None]).R)
     y = frame.y.to_numpy()
     found = Misses(matrix, root, w, y, len(y)).of_levels(Grouping.of(frame.school), y)
-    small, large = (smf.wls(f"y ~ x + {each}", frame, w).fit() for each in ("z", "school"))
+    small, large = (smf.wls(f"y ~ x + {each}", frame, weights=w).fit() for each in ("z", "school"))
     assert found.p_value == pytest.approx(large.compare_f_test(small)[1])
 
 
