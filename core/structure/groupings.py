@@ -12,7 +12,7 @@ from scipy import special
 
 from ..arrays import Floats, Indices, Mask
 from ..lazy import cached_property
-from ..tables import column_kind, holds_labels, named_as_group, numbers_groups, open_questions
+from ..tables import holds_labels, named_as_group, numbers_groups, open_questions
 
 FEWEST_GROUPS = 5  # where the name or a panel says that they are groups
 _MANY_LEVELS = 8
@@ -125,10 +125,15 @@ def possible_groupings(frame: pd.DataFrame, but: Collection[str] = ()) -> list[s
     return [each.name for each in groupings_in(frame, but)]
 
 
-def groupings_in(frame: pd.DataFrame, but: Collection[str] = ()) -> list[Grouping]:
+def groupings_in(
+    frame: pd.DataFrame, but: Collection[str] = (), most_levels: float = np.inf
+) -> list[Grouping]:
     """Return the groups that each of the `possible_groupings` makes."""
     names = [name for name in _usable(frame) if name not in but and _could_name(frame, name)]
-    return [each for each in (Grouping.of(frame[name]) for name in names) if each.repeats]
+    # The first rows rule out most columns of many levels, at little cost.
+    names = [name for name in names if frame[name].head(100).nunique() <= most_levels]
+    found = (Grouping.of(frame[name]) for name in names)
+    return [each for each in found if each.repeats and each.n_groups <= most_levels]
 
 
 def likely_grouping(frame: pd.DataFrame) -> str | None:
@@ -140,7 +145,7 @@ def likely_grouping(frame: pd.DataFrame) -> str | None:
     groupings = [each for each in labels.values() if each.has_many_levels]
     if not groupings:
         return None
-    numbers = [n for n in _usable(frame) if n not in labels and column_kind(frame[n]) == "number"]
+    numbers = [n for n in _usable(frame) if n not in labels and frame[n].dtype.kind in "fiu"]
     measures = [frame[name].to_numpy(float, na_value=np.nan) for name in numbers[:_MOST_MEASURES]]
     yes_or_no = (each for each in labels.values() if each.n_groups == 2)
     measures += [np.where(each.is_labelled, each.codes, np.nan) for each in yes_or_no]
@@ -165,6 +170,6 @@ def _usable(frame: pd.DataFrame) -> list[str]:
 
 
 def _could_name(frame: pd.DataFrame, name: str) -> bool:
-    if (kind := column_kind(frame[name])) != "number":
-        return kind == "category"
-    return holds_labels(frame, name) or numbers_groups(frame, name)
+    if (column := frame[name]).dtype.kind in "fiu":
+        return holds_labels(frame, name) or numbers_groups(frame, name)
+    return pd.api.types.infer_dtype(column) in ("string", "categorical", "boolean")

@@ -6,7 +6,7 @@ import numpy as np
 
 from ... import solvers
 from ...arrays import Floats
-from ...design import Design, encode_design, independent_part, row_blocks
+from ...design import Design, encode_design, independent_part
 from ...structure import (
     FEWEST_GROUPS,
     NO_TIME,
@@ -22,9 +22,9 @@ from ..uncertainty import ErrorChoice
 from .glimpses import FEWEST_SPARE_ROWS, GLIMPSE, LEVEL
 from .independence import misses_in_runs, timeline_of
 
-_MOST_SLOPES = 5
+_MOST_SLOPES, _MOST_KINDS = 5, 12
 _SURE, _WORTH_ADDING = 0.001, 0.05  # the p-value and the share of the misses, to offer a feature
-_LEAST_INFORMATION = 1e-4  # of the average, so that no one surprising row decides a test
+_NEGLIGIBLE = 1e-11  # of the largest singular value, below which a direction is only rounding
 
 
 def with_structure(design: Design, choice: ErrorChoice) -> Design:
@@ -62,16 +62,16 @@ def find_groups(design: Design, choice: ErrorChoice) -> tuple[str, ...]:
 
 def missing_category(design: Design) -> str | None:
     """Return a column of a few levels that the model lacks, and whose levels miss differently."""
-    groups = design.observations.structure.groups
-    taken = (*design.spec.columns, *groups)
-    few = [each for each in _candidates(design) if not each.has_many_levels]
-    few = [each for each in few if each.name not in taken]
+    rows = design.observations
+    groups = rows.structure.groups
+    few = _candidates(design, but={*design.spec.columns, *groups}, most_levels=_MOST_KINDS)
+    few = [each for each in few if not (each.has_many_levels or each.are_bands_of(rows.y))]
     if not few:
         return None
     misses = _misses(design)
     tests = {each.name: each.one_way(np.sqrt(misses.weights) * misses.residuals) for each in few}
     if groups:
-        known = Grouping.of(design.observations.column(groups[0]))
+        known = Grouping.of(rows.column(groups[0]))
         tests = {each.name: misses.beyond(each, known) for each in few}
     name = max(tests, key=lambda each: tests[each].share)
     is_clear = tests[name].p_value < _SURE and tests[name].share > _WORTH_ADDING
@@ -87,19 +87,18 @@ def _groups(design: Design, time: str | None, series: str | None) -> tuple[str, 
     names = (series, time) if series and time else ()
     panel = [Grouping.of(rows.column(name)) for name in names]
     panel = [each for each in panel if each.repeats and each.n_groups >= FEWEST_GROUPS]
-    others = [each for each in _candidates(design) if each.name not in (time, *names)]
-    others = [each for each in others if each.has_many_levels]
+    others = [each for each in _candidates(design, but={time, *names}) if each.has_many_levels]
     levels = dict.fromkeys(panel, LEVEL) | {each: LEVEL / len(others) for each in others}
     if not levels:
         return ()
     misses = _misses(design)
     tests = {each: _test(design, misses, each) for each in levels}
-    found = [each for each in levels if tests[each].p_value < levels[each]]
+    found = _below_level(tests, levels, rows.y)
     if not found:
         return ()
     best = max(found, key=lambda each: (-tests[each].p_value, tests[each].share))
     tests = {each: misses.beyond(each, best) for each in levels if each is not best}
-    found = [each for each in tests if tests[each].p_value < levels[each]]
+    found = _below_level(tests, levels, rows.y)
     if not found:
         return (best.name,)
     second = min(found, key=lambda each: (each not in panel, tests[each].p_value))
@@ -107,20 +106,27 @@ def _groups(design: Design, time: str | None, series: str | None) -> tuple[str, 
     return (second.name, best.name) if leads else (best.name, second.name)
 
 
-def _candidates(design: Design) -> list[Grouping]:
-    """Return the possible groupings of the rows, less those that are only the target in bands."""
+def _candidates(
+    design: Design, but: set[str | None], most_levels: float = np.inf
+) -> list[Grouping]:
+    """Return the possible groupings of the rows. A feature that is a quantity is not one."""
     rows, spec = design.observations, design.spec
     if rows.n_cases < FEWEST_SPARE_ROWS:
         return []
     frame = rows.frame if len(rows) == len(rows.frame) else rows.frame.iloc[rows.positions]
-    quantities = [
-        name
-        for name in spec.features
-        if column_kind(frame[name]) == "number" and not holds_labels(frame, name)
-    ]
-    but = {spec.target, spec.weights, spec.counts, *quantities, *rows.plan.giving_away(spec.target)}
-    found = groupings_in(frame, [name for name in but if name is not None])
-    return [each for each in found if not each.are_bands_of(rows.y)]
+    numeric = [each.name for each in rows.numeric]
+    whole = (name for name in numeric if not np.any(rows.inputs[name][:50] % 1))
+    labels = {n for n in whole if column_kind(frame[n]) == "number" and holds_labels(frame, n)}
+    but = but | {spec.target, spec.weights, spec.counts, *rows.plan.giving_away(spec.target)}
+    return groupings_in(frame, {*filter(None, but), *({*numeric} - labels)}, most_levels)
+
+
+def _below_level(
+    tests: dict[Grouping, Likeness], levels: dict[Grouping, float], target: Floats
+) -> list[Grouping]:
+    """Return the groupings that pass their level, less any that are only the target in bands."""
+    found = (each for each, test in tests.items() if test.p_value < levels[each])
+    return [each for each in found if not each.are_bands_of(target)]
 
 
 def _test(design: Design, misses: Misses, grouping: Grouping) -> Likeness:
@@ -134,26 +140,29 @@ def _test(design: Design, misses: Misses, grouping: Grouping) -> Likeness:
 
 
 def _misses(design: Design) -> Misses:
-    """Return the fit with no penalty. For any other family it is one more of Newton's steps."""
-    rows, family = design.observations, design.family
-    shares = np.ones(len(rows)) if rows.shares is None else rows.shares
+    """Return the least-squares fit with no penalty, or that of another family's own residuals."""
+    rows = design.observations
     matrix = np.empty((len(rows), design.n_terms))  # row by row, to be summed by group
     for place, block in design.blocks(rows):
         matrix[place] = block
+    _, sizes, directions = np.linalg.svd(design.r, full_matrices=False)
+    is_kept = sizes > _NEGLIGIBLE * sizes.max(initial=0)
+    shares = np.ones(len(rows)) if rows.shares is None else rows.shares
+    root = directions[is_kept].T / sizes[is_kept]
+    return Misses(matrix, root, shares, _response(design), rows.n_cases)
+
+
+def _response(design: Design) -> Floats:
+    """Return the target, or Pearson's residuals where least squares is not the way to fit it.
+
+    Those of classes are left unscaled, or one rare event would decide the test.
+    """
+    rows, family = design.observations, design.family
     if family.is_least_squares:
-        response = rows.y_less_offset - design.target_shift
-        return Misses(matrix, _root(design.r, 1e-11), shares, response, rows.n_cases)
+        return rows.y_less_offset - design.target_shift
     linear = _rough_fit(design)
-    information = family.information(linear)
-    information = np.maximum(information, _LEAST_INFORMATION * information.mean())
-    weights, gram = shares * information, np.zeros((design.n_terms,) * 2)
-    for place in row_blocks(len(rows), design.n_terms):
-        scaled = matrix[place] * np.sqrt(weights[place, None])
-        gram += scaled.T @ scaled
-    sizes, directions = np.linalg.eigh(gram)
-    root = _root((directions * np.sqrt(np.abs(sizes))).T, 1e-6)
-    response = -family.slope(rows.y, linear) / information
-    return Misses(matrix, root, weights, response, rows.n_cases)
+    misses = rows.y - family.mean(linear)
+    return misses if family.has_classes else misses / np.sqrt(family.variance(linear))
 
 
 def _rough_fit(design: Design) -> Floats:
@@ -169,10 +178,3 @@ def _rough_fit(design: Design) -> Floats:
             working = None
     linear = solvers.null_linear(rows) if working is None else some.linear(working, rows)
     return np.zeros(len(rows)) + np.where(np.isfinite(linear), linear, 0)
-
-
-def _root(factor: Floats, tolerance: float) -> Floats:
-    """Return the pseudo-inverse's root for XᵀX = factorᵀ·factor, so that rank is no obstacle."""
-    _, sizes, directions = np.linalg.svd(factor, full_matrices=False)
-    is_kept = sizes > tolerance * sizes.max(initial=0)
-    return directions[is_kept].T / sizes[is_kept]
