@@ -34,7 +34,7 @@ def groups_note(fit: Fit, unheeded: tuple[str, ...] = ()) -> str:
         follows = "These textbook intervals ignore that, and may be far too narrow."
     elif not groups:
         follows = "Validation ignores that here, and may flatter the model."
-    elif fit.errors.cluster is not None:
+    elif fit.errors.clusters:
         follows = "Intervals and validation allow for that."
     elif has_intervals:
         follows = "Validation allows for that, but these intervals do not."
