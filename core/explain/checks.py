@@ -59,6 +59,7 @@ _FINDINGS = {
     "bent": (_BEND, "A bend would remove {share} of the squared misses."),
     "bent link": (_BEND, "A bend would remove {share} of the misfit."),
     "counted": (_MOOT, "Counted rows have no order."),
+    "no neighbours": (_MOOT, "No two rows are next to each other in time."),
     "no time": ("No time order", "No column is taken as the time."),
     "unalike": ("No drift", "Neighbours in time do not miss alike."),
     "alike": ("Misses come in runs", "Neighbours in time have correlation {size}."),
@@ -85,7 +86,7 @@ class Finding:
 
 def subject_of(check: diagnostics.Check) -> str:
     """Return what a check looks at, in an everyday word."""
-    return _SUBJECTS[check.topic]
+    return "Groups" if check.found == "grouped" else _SUBJECTS[check.topic]
 
 
 def finding_of(check: diagnostics.Check) -> Finding:
@@ -167,13 +168,15 @@ def outlier_sentence(fit: Fit) -> str:
 
 def _consequences(fit: Fit, checks: list[diagnostics.Check]) -> Iterator[str]:
     failed, errors = {check.topic for check in checks if check.status == "fails"}, fit.errors
+    is_grouped = any(check.found == "grouped" for check in checks)
+    alike = ("groups", bool(errors.cluster)) if is_grouped else ("runs", errors.allows_for_runs)
     for topic, fault, is_allowed_for in (
         (diagnostics.VARIANCE, "uneven spread", not errors.is_textbook),
-        (diagnostics.INDEPENDENCE, "runs", errors.allows_for_runs),
+        (diagnostics.INDEPENDENCE, *alike),
     ):
         if topic in failed:
             verb = "allow" if is_allowed_for else "do not allow"
-            if errors.cluster and topic == diagnostics.INDEPENDENCE:
+            if errors.cluster and fault == "runs":
                 fault += " only within a cluster"
             yield f"The intervals in use {verb} for the {fault}."
     if diagnostics.SPREAD in failed:
