@@ -7,6 +7,7 @@ import statsmodels.formula.api as smf
 
 from core import fit_linear
 from core.design import Penalty, model_spec
+from core.explain import unasked_groups_note
 from core.models import ErrorChoice, Model, missing_category
 from core.structure import Grouping, Misses, likely_grouping, possible_groupings
 
@@ -133,8 +134,8 @@ def test_the_user_may_name_the_groups_or_dismiss_them():
     assert groups_of(schools(effect=0), errors=ErrorChoice(cluster="school")) == ("school",)
 
 
-def test_the_library_keeps_the_textbooks_errors_and_names_the_groups():
+def test_the_textbooks_errors_get_a_note_that_names_the_groups():
     fit = fit_linear(schools(), "y", ["x"])
-    (note,) = fit.notes
     assert fit.errors.is_textbook
-    assert "20 groups by school" in note and 'errors="auto"' in note
+    assert "20 groups by school" in unasked_groups_note(fit)
+    assert unasked_groups_note(fit_linear(schools(effect=0), "y", ["x"])) == ""

@@ -24,9 +24,9 @@ def test_the_groups_are_named_once_and_can_be_dismissed_and_named_again():
     assert "Intervals and validation allow for that" in words(app)
     assert "Are they?" not in words(app)
     assert FOUND not in words(press(app, "Not groups"))
-    assert chips(app) == ["No groups"]
+    assert [*chips(app)] == ["No groups"]
     assert FOUND in words(press(app, "Group by school"))  # under "They are groups"
-    assert chips(app) == ["Groups by school"]
+    assert [*chips(app)] == ["Groups by school"]
 
 
 def test_textbook_errors_say_what_they_ignore_and_offer_to_allow_for_it():
