@@ -38,7 +38,7 @@ from core.steps import Prepared
 from core.structure import NO_TIME
 from core.tables import Table, Tally, Truth, column_kind, sentences
 from core.validation import choose_strength
-from core.wording import counted, listing
+from core.wording import counted
 
 from . import choices, settings
 from .memo import derived
@@ -338,15 +338,10 @@ def workbench_from(source: Source, made: Choices) -> Workbench:
 
 
 def _unused_note(offer: Offer) -> str:
-    """Say which choices were made for another family, and play no part in this one."""
-    family, rows, unused = offer.family, offer.rows, []
-    if rows.column(rows.weights) and not family.takes_weights:
-        unused.append("the weights")
-    if rows.errors.kind not in ("auto", "classical") and not family.has_choice_of_errors:
-        unused.append("the kind of errors")
-    if not unused:
+    """Say if the weights were chosen for another family, and play no part in this one."""
+    if offer.family.takes_weights or not offer.rows.column(offer.rows.weights):
         return ""
-    return f"A {family.name} model does not use {listing(unused, 'or')} that you chose."
+    return f"A {offer.family.name} model does not use the weights that you chose."
 
 
 def pin_columns(bench: Workbench) -> None:

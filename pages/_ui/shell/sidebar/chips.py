@@ -19,6 +19,7 @@ _ERRORS = {
     "classical": "Textbook errors",
     "hc1": "Errors for uneven spread (HC1)",
     "hc3": "Errors for uneven spread (HC3)",
+    "cr2": "Errors for few groups (CR2)",
     "newey_west": "Errors for runs in time (Newey–West)",
 }
 
@@ -83,10 +84,9 @@ def _of_penalty(offer: Offer) -> Iterator[Option]:
 
 def _of_rows(offer: Offer) -> Iterator[Option]:
     rows = offer.rows
-    if offer.family.has_choice_of_errors:
-        kind = rows.error_kinds.read(offer.made)
-        words = _ERRORS.get(kind, f"{(rows.error_kinds.options or {})[kind]} errors")
-        yield Option(rows.error_kinds, words)
+    kind = rows.error_kinds.read(offer.made)
+    words = _ERRORS.get(kind, f"{(rows.error_kinds.options or {})[kind]} errors")
+    yield Option(rows.error_kinds, words)
     groups, time = rows.clusters.read(offer.made), rows.times.read(offer.made)
     yield Option(rows.clusters, "No groups" if groups == NONE else f"Groups by {groups}")
     orders = {NONE: "No time order", ROW_ORDER: "Rows are in time order"}

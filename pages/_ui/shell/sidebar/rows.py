@@ -11,8 +11,7 @@ from ...state import Offer, choices, settings
 def choose_errors_and_weights(offer: Offer) -> None:
     rows, family = offer.rows, offer.family
     widgets.heading("Errors & weights" if family.takes_weights else "Errors & counts")
-    if family.has_choice_of_errors:
-        _choose_errors(offer)
+    _choose_errors(offer)
     _choose_structure(offer)
     if family.takes_weights:
         _choose_weights(offer)
