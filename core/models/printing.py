@@ -49,9 +49,13 @@ def _parts(fit: "Fit") -> tuple[str, pd.DataFrame, list[str]]:
     table = pd.DataFrame({"Estimate": [number(each, 6) for each in found["estimate"]]}, found.index)
     if fit.inference.has_errors:
         table["Std. error"] = found["std_error"].map(number)
-        table["t" if fit.inference.df < np.inf else "z"] = found["statistic"].map(number)
+        table["z" if np.isinf(fit.degrees_of_freedom).all() else "t"] = found["statistic"].map(
+            number
+        )
+        if fit.inference.has_own_df:
+            table["df"] = [number(each, 3) for each in fit.degrees_of_freedom]
         table["p-value"] = found["p_value"].map(p_value)
-        if fit.family.has_choice_of_errors:
+        if fit.family.is_least_squares or fit.textbook:
             head += f", with {fit.errors.title} errors"
     figures = {
         "Residual standard error": (summary.sigma, number),
@@ -66,5 +70,6 @@ def _parts(fit: "Fit") -> tuple[str, pd.DataFrame, list[str]]:
     if test and not np.isnan(test.statistic):
         foot.append(test_in_words(test))
         if test.textbook is not None:
-            foot[-1] += f"; the textbook’s F is {number(test.textbook)}"
+            name = "F" if fit.family.estimates_scale else "χ²"
+            foot[-1] += f"; the textbook’s {name} is {number(test.textbook)}"
     return head, table, [*foot, *fit.notes]
