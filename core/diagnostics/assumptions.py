@@ -21,13 +21,14 @@ from ..models import (
     spread_bends,
     unevenness,
 )
+from ..models.errors.independence import ALIKE
 from .misses import centred_prediction, explained_by
 from .normality import omnibus_p_value, shape_of
 from .ranking import slice_means
 
 _SHAPIRO_ROWS = 5_000  # past this its p-value is not reliable
 _GLIMPSE = 5_000
-_GAP, WIDER, BEND, _ALIKE = 0.03, 0.15, 0.01, 0.1  # the sizes from which each fault matters
+_GAP, WIDER, BEND = 0.03, 0.15, 0.01  # the sizes from which each fault matters
 
 Status = Literal["passes", "slight", "fails", "unknown"]
 NORMALITY, VARIANCE, CURVATURE = "Normality", "Constant variance", "Curvature"
@@ -155,9 +156,12 @@ def _independence(fit: Fit, residuals: Floats) -> Check:
     timeline = fit.inference.timeline
     if fit.design.spec.counts and not timeline:
         return Check(INDEPENDENCE, "unknown", "counted")
-    order = timeline.order if timeline else np.arange(len(residuals))
-    size, statistic, p = Series(Projection.of(fit.design), order).neighbours(residuals)
-    check = Check.of(INDEPENDENCE, "Durbin–Watson", p, size, _ALIKE, "unalike", "alike")
+    span = Projection.of(fit.design)
+    series = Series.of(span, timeline) if timeline else Series(span, np.arange(len(residuals)))
+    size, statistic, p = series.neighbours(residuals)
+    if np.isnan(p):
+        return Check(INDEPENDENCE, "unknown", "no neighbours")
+    check = Check.of(INDEPENDENCE, "Durbin–Watson", p, size, ALIKE, "unalike", "alike")
     if not timeline:
         check = replace(check, status="unknown", found="no time", severity=0.0)
     return replace(check, statistic=statistic)

@@ -67,7 +67,7 @@ def periods(frame: pd.DataFrame, time: str, series: str | None = None) -> Floats
         return np.arange(float(len(frame)))
     if time == ROW_ORDER:
         return frame.groupby(series, dropna=False, observed=True).cumcount().to_numpy(float)
-    times = _times(frame, time)
+    times = times_in(frame, time)
     places = places_of(times)
     if series is None or _follow_on(places, codes := pd.factorize(frame[series])[0]):
         return places
@@ -94,7 +94,7 @@ def time_columns(frame: pd.DataFrame, time: str) -> list[str]:
     return [time, part, *days[:1]]
 
 
-def _times(frame: pd.DataFrame, time: str) -> pd.Series:
+def times_in(frame: pd.DataFrame, time: str) -> pd.Series:
     """Return the time as dates or numbers, with any part of its year added on."""
     if column_kind(frame[time]) == "category":
         raise InputError(f"{time} holds neither dates nor numbers, so it cannot be the time.")

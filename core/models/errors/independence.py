@@ -1,18 +1,19 @@
 """Rows in time order, and whether neighbours miss alike."""
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 from scipy import special
 
-from ...arrays import Floats, Indices
-from ...design import SECONDS, Design, Observations, named_rows, row_numbers
+from ...arrays import Floats, Indices, Mask
+from ...design import SECONDS, Design, Observations, row_numbers
 from ...errors import InputError
 from ...lazy import cached_property
-from ...structure import NO_TIME, ROW_ORDER, time_and_series
-from ...tables import column_kind
+from ...structure import NO_TIME, ROW_ORDER, group_codes, time_and_series
+from ...structure.calendar import as_numbers
+from ...structure.times import periods, times_in
 from ..uncertainty import Timeline
 from .glimpses import FEWEST_SPARE_ROWS, LEVEL
 from .projection import Projection
@@ -29,21 +30,35 @@ class Neighbours(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Series:
-    """A model's columns, with the order that its rows came in."""
+    """A model's columns, with the order that its rows came in and any gaps between them."""
 
     span: Projection
     order: Indices
+    steps: Floats | None = None  # as a `Timeline` has them; None if every one is 1
+
+    @classmethod
+    def of(cls, span: Projection, timeline: Timeline) -> Self:
+        return cls(span, timeline.order, timeline.steps)
+
+    @cached_property
+    def follows(self) -> Mask:
+        """Whether each case but the first is the very next in time after the one before it."""
+        return np.ones(len(self.order) - 1, bool) if self.steps is None else self.steps[1:] == 1
 
     def neighbours(self, e: Floats) -> Neighbours:
-        """Return the Durbin–Watson test of these residuals.
+        """Return the Durbin–Watson test of these residuals, with no pair across a gap or a seam.
 
         The p-value is from a beta distribution with the statistic's exact mean and variance.
         """
+        if not self.follows.any():
+            return Neighbours(np.nan, np.nan, np.nan)
         e, (mean, variance) = e[self.order], self._moments
-        statistic = float(np.sum(np.diff(e) ** 2) / (e @ e))
+        statistic = float(np.sum(np.diff(e)[self.follows] ** 2) / (e @ e))
         size = mean * (4 - mean) / variance - 1
         p = special.betainc(size * mean / 4, size * (1 - mean / 4), statistic / 4)
-        return Neighbours(lag_correlation(e), statistic, float(p))
+        # Scaled up for the pairs that are lacking, so that 2 still means independence.
+        statistic /= float(self.follows.mean())
+        return Neighbours(lag_correlation(e, self.follows), statistic, float(p))
 
     @cached_property
     def _moments(self) -> tuple[float, float]:
@@ -51,16 +66,22 @@ class Series:
 
         They come from the traces of MA and (MA)², where eᵀAe = Σ(Δe)².
         """
-        m, df = len(self.order), self.span.df
-        steps = np.array([np.diff(column[self.order]) for column in self.span.basis.T])
-        bends = sum(np.sum(np.diff(each, prepend=0, append=0) ** 2) for each in steps)
-        gram = steps @ steps.T
-        first, second = 2 * (m - 1) - np.trace(gram), 2 * (3 * m - 4) - 2 * bends + np.sum(gram**2)
+        follows, df = self.follows, self.span.df
+        changes = np.array([np.diff(column[self.order]) * follows for column in self.span.basis.T])
+        bends = sum(np.sum(np.diff(each, prepend=0, append=0) ** 2) for each in changes)
+        gram, pairs, triples = (
+            changes @ changes.T,
+            follows.sum(),
+            np.sum(follows[1:] & follows[:-1]),
+        )
+        first = 2 * pairs - np.trace(gram)
+        second = 4 * pairs + 2 * triples - 2 * bends + np.sum(gram**2)
         return first / df, 2 * (second - first**2 / df) / (df * (df + 2))
 
 
-def lag_correlation(e: Floats) -> float:
-    return float(e[1:] @ e[:-1] / (e @ e))
+def lag_correlation(e: Floats, follows: np.ndarray | None = None) -> float:
+    """Return the correlation of each residual with the next, or with those that follow on."""
+    return float(np.average(e[1:] * e[:-1], weights=follows) * (len(e) - 1) / (e @ e))
 
 
 def misses_in_runs(design: Design, timeline: Timeline) -> bool:
@@ -69,7 +90,7 @@ def misses_in_runs(design: Design, timeline: Timeline) -> bool:
     if design.is_exact or rows.n_cases - design.n_terms < FEWEST_SPARE_ROWS:
         return False
     span, y = Projection.of(design), rows.weighted(rows.y_less_offset - design.target_shift)
-    found = Series(span, timeline.order).neighbours(y - span.part_of(y))
+    found = Series.of(span, timeline).neighbours(y - span.part_of(y))
     return found.p_value < LEVEL and found.correlation >= ALIKE
 
 
@@ -89,38 +110,36 @@ def timeline_of(
     if timeline is None or rows.counts is None:
         return timeline
     repeats = rows.counts[timeline.order].astype(int)
-    return replace(
-        timeline, order=timeline.order.repeat(repeats), times=timeline.times.repeat(repeats)
-    )
+    order, times = timeline.order.repeat(repeats), timeline.times.repeat(repeats)
+    steps = np.ones(len(order))
+    steps[np.cumsum(repeats) - repeats] = timeline.steps
+    return replace(timeline, order=order, times=times, steps=steps)
 
 
 def _timeline_of_rows(rows: Observations, time: str | None, cluster: str | None) -> Timeline | None:
-    if time == ROW_ORDER:
-        return Timeline(time, np.arange(len(rows)), np.asarray(row_numbers(rows.index)))
-    if time is not None:
+    """Return the rows' order by time, with a panel's series one after another.
+
+    The calendar is the whole table's, so a row that the model leaves out leaves a gap.
+    """
+    if time not in (None, ROW_ORDER):
         rows.column(time)  # refuses a name that is not there
-    time, series = time_and_series(
-        rows.frame.iloc[rows.positions], time, cluster, [rows.spec.target]
-    )
+    time, series = time_and_series(rows.frame, time, cluster, [rows.spec.target])
     if time is None:
         return None
-    return _by(rows.column(time), None if series is None else rows.column(series))
+    places = periods(rows.frame, time, series)[rows.positions]
+    codes = np.zeros(len(rows)) if series is None else group_codes(rows.column(series))
+    order = np.lexsort((places, codes))
+    # Rows of one time count as neighbours, and a row with no time is the neighbour of none.
+    steps = np.maximum(np.diff(places[order], prepend=np.nan), 1)
+    steps[np.isnan(steps) | (np.diff(codes[order], prepend=-1) != 0)] = np.inf
+    if time == ROW_ORDER:
+        return Timeline(time, order, np.asarray(row_numbers(rows.index))[order], steps=steps)
+    columns = (time,) if series is None else (time, series)
+    times = _as_years(times_in(rows.frame, time).iloc[rows.positions])
+    return Timeline(" within ".join(columns), order, times[order], columns, steps)
 
 
-def _by(times: pd.Series, series: pd.Series | None) -> Timeline:
-    """Return the order of these times. A panel's series follow one another."""
-    if column_kind(times) == "category":
-        raise InputError(f"{times.name} holds neither dates nor numbers, so it cannot be the time.")
-    if times.hasnans:
-        raise InputError(
-            f"{times.name} is missing in {named_rows(times.index[times.isna()])}, so the time "
-            "order is unknown. Exclude those rows, or choose another time."
-        )
-    order = np.asarray(times.array.argsort(kind="stable"))
-    columns = tuple(str(each.name) for each in (times, series) if each is not None)
-    if series is not None:
-        order = order[np.argsort(pd.factorize(series)[0][order], kind="stable")]
-    if times.dtype.kind == "M":
-        since = times.dt.tz_localize(None) - pd.Timestamp(2000, 1, 1).as_unit("s")
-        times = 2000 + since.dt.total_seconds() / SECONDS["years"]
-    return Timeline(" within ".join(columns), order, times.to_numpy(float)[order], columns)
+def _as_years(times: pd.Series) -> Floats:
+    """Return numbers as they are, and a date as its year with the fraction that has gone."""
+    numbers = as_numbers(times)
+    return 1970 + numbers / SECONDS["years"] if times.dtype.kind == "M" else numbers

@@ -21,20 +21,32 @@ def found_runs(
     if not series.neighbours(e).p_value < LEVEL:
         return None
     span, order = series.span, series.order
-    correlation = error_correlation(span, e, order)
+    steps = np.ones(len(order)) if series.steps is None else series.steps
+    correlation = error_correlation(span, e, order, steps)
     spreads = relative_spreads(uneven) if uneven else None
-    return correlation, autoregressive(span, e, order, correlation, spreads)
+    return correlation, autoregressive(span, e, order, correlation**steps, spreads)
 
 
 def ar1(span: Projection, e: Floats, order: Indices, is_uneven: bool) -> Covariance:
-    """Return the AR(1) covariance, with ρ and any uneven spread estimated from the residuals."""
+    """Return the same for one series with no gaps."""
+    return ar1_errors(span, e, order, np.ones(len(order)), is_uneven)
+
+
+def ar1_errors(
+    span: Projection, e: Floats, order: Indices, steps: Floats, is_uneven: bool
+) -> Covariance:
+    """Return the AR(1) covariance, with ρ and any uneven spread estimated from the residuals.
+
+    `steps` has the periods since the case before, which are ∞ where a series starts.
+    """
     spreads = relative_spreads(unevenness(span, e)) if is_uneven else None
-    return autoregressive(span, e, order, error_correlation(span, e, order), spreads)
+    links = error_correlation(span, e, order, steps) ** steps
+    return autoregressive(span, e, order, links, spreads)
 
 
-def error_correlation(span: Projection, e: Floats, order: Indices) -> float:
+def error_correlation(span: Projection, e: Floats, order: Indices, steps: Floats) -> float:
     """Return ρ of neighbouring errors: that of the residuals, raised since they are less alike."""
-    m, p, r = len(order), span.matrix.shape[1], lag_correlation(e[order])
+    m, p, r = len(order), span.matrix.shape[1], lag_correlation(e[order], steps[1:] == 1)
     return float(np.clip(r + (p + (p + 2) * r) / m, 0, _HIGHEST_CORRELATION))
 
 
@@ -44,24 +56,21 @@ def relative_spreads(uneven: Unevenness) -> Floats:
 
 
 def autoregressive(
-    span: Projection, e: Floats, order: Indices, correlation: float, spreads: Floats | None = None
+    span: Projection, e: Floats, order: Indices, links: Floats, spreads: Floats | None = None
 ) -> Covariance:
-    """σ²·SRS, where R is ρ to the distance between rows and S holds any relative `spreads`.
+    """Return σ²·SRS, where S holds any relative `spreads` and R the errors' correlations.
 
-    R = LLᵀ, and Lᵀ times a column is one recursive filter, run backwards.
+    Each error is its link φ times the one before, plus fresh noise of variance 1 − φ². So R = LLᵀ,
+    and Lᵀ times a column is one sweep backwards in time.
     """
     spreads = (
         np.ones(len(e)) if spreads is None else spreads / np.sqrt(np.mean(spreads[order] ** 2))
     )
-    backwards = order[::-1]
-    filtered = np.array(
-        [
-            scipy.signal.lfilter([1], [1, -correlation], (column * spreads)[backwards])
-            for column in span.basis.T
-        ]
-    )
-    filtered[:, :-1] *= np.sqrt(1 - correlation**2)
-    shape = filtered @ filtered.T
+    links = np.concatenate([[0], links[1:]])
+    columns = (span.basis * spreads[:, None])[order]
+    swept = scipy.linalg.solve_banded((0, 1), [-links, np.ones(len(links))], columns)
+    swept *= np.sqrt(1 - links**2)[:, None]
+    shape = swept.T @ swept
     variance = span.total(e**2) / max(len(order) - float(np.trace(shape)), 1)
-    df = max(2, span.df * (1 - correlation) / (1 + correlation))
-    return Covariance(variance * shape, df, variance)
+    alike = float(links[1:].mean())
+    return Covariance(variance * shape, max(2, span.df * (1 - alike) / (1 + alike)), variance)
