@@ -6,6 +6,7 @@ from core.courses import Convention
 from core.explain import posterior_notes
 from pages._ui.kit import curve_controls, leads_elsewhere, widgets
 from pages._ui.shell.frame import open_page
+from pages._ui.shell.wandering import offer_differences
 from pages._ui.state import settings
 from pages._ui.views.bayes import panels, row_by_row
 
@@ -27,7 +28,7 @@ if leads_elsewhere(
     st.page_link(
         "pages/regularisation.py", label="Go to Regularisation", icon=":material/arrow_forward:"
     )
-else:
+elif is_sine or not offer_differences(bench) or bench.errors.kind != "auto":
     with priors:
         assumed = panels.choose_assumptions(is_sine or bench.errors.kind == "classical")
     posterior = panels.posterior_of(design, assumed)

@@ -4,6 +4,7 @@ import streamlit as st
 
 from pages._ui.kit import widgets
 from pages._ui.shell.frame import open_page
+from pages._ui.shell.wandering import offer_differences
 from pages._ui.state import settings
 from pages._ui.views.compare import models, selection
 
@@ -15,6 +16,7 @@ LINEUPS = {
 }
 
 bench = open_page("Compare", "Which model does the evidence favour?")
+offer_differences(bench)
 
 with st.container(horizontal=True, vertical_alignment="center", key="inline_views"):
     view = widgets.views(settings.COMPARE)

@@ -1,0 +1,23 @@
+"""What is said of series that wander like random walks."""
+
+from ..models import Fit
+from ..models.series.walks import wandering_columns
+from ..wording import listing
+
+
+def wandering_warning(columns: tuple[str, ...]) -> str:
+    return (
+        f"{listing(columns)} wander like random walks, which look related even when they are "
+        "not. No interval or p-value holds."
+    )
+
+
+def wandering_note(fit: Fit) -> str:
+    """Return why the fit has no intervals, or why those that it has do not hold, or nothing."""
+    if not (columns := fit.errors.wandering or wandering_columns(fit)):
+        return ""
+    outcome = "are withheld" if fit.errors.wandering else "do not hold"
+    return (
+        f"Intervals and p-values {outcome}, and R² means little, since {listing(columns)} wander "
+        "over time. Fit their changes from one time to the next, which diff() makes."
+    )

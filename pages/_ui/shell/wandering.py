@@ -1,0 +1,42 @@
+"""The warning about series that wander, with the button that models their changes instead."""
+
+import streamlit as st
+
+from core import InputError
+from core.explain.wandering import wandering_warning
+from core.models import Fit
+from core.models.series.differences import differences_of
+from core.models.series.walks import wandering_columns
+from core.steps import step_code
+
+from ..kit import show
+from ..state import Workbench, choices, derived, preparation, settings
+
+_wandering = derived()(wandering_columns)
+
+
+def offer_differences(bench: Workbench) -> bool:
+    """Warn if the sidebar's model is of series that wander, and return whether it is."""
+    if not bench.spec.family.is_least_squares or bench.penalty_kind or bench.carried:
+        return False
+    try:
+        fit = bench.with_errors(bench.exact_fit)
+    except InputError:  # a prior can take what least squares cannot
+        return False
+    if not (columns := fit.errors.wandering or _wandering(fit)):
+        return False
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        show.warning(wandering_warning(columns))
+        st.button("Model the changes", type="primary", on_click=_model_changes, args=(fit,))
+    return True
+
+
+def _model_changes(fit: Fit) -> None:
+    changes = differences_of(fit)
+    steps = preparation.chosen_steps()
+    added = [step for step in changes.steps if step not in steps]
+    choices.put(settings.STEP, [*map(step_code, (*steps, *added))])
+    choices.forget(settings.LOG_TARGET, settings.TARGET_POWER, settings.INTERACTIONS)
+    choices.put(settings.TARGET, changes.target)
+    choices.put(settings.FEATURES, changes.features)
+    choices.name_action("“Model the changes”")
