@@ -56,12 +56,13 @@ def anova_rows(fit: Fit, sequential: bool) -> pd.DataFrame:
         shown["Sum of squares"] = table["sum_of_squares"].map(lambda value: number(value, 6))
         shown["Mean square"] = table["mean_square"].map(lambda value: number(value, 6))
     heading = "F" if fit.family.estimates_scale else "Likelihood ratio χ²"
+    plain_heading = "Textbook F" if fit.family.estimates_scale else "Textbook χ²"
     heading = ("Wald’s F" if fit.textbook else heading) + kind_of_errors(fit)
     shown[heading] = table["statistic"].map(number)
     shown["p-value"] = table["p_value"].map(p_value)
     if fit.textbook:
         plain = anova_rows(fit.textbook, sequential).iloc[:-1, -2:]
-        shown["Textbook F"], shown["Textbook p-value"] = plain.iloc[:, 0], plain.iloc[:, 1]
+        shown[plain_heading], shown["Textbook p-value"] = plain.iloc[:, 0], plain.iloc[:, 1]
     if fit.family.is_least_squares:
         rest = [f"{summary.df_residual:,}", number(summary.rss, 6), number(summary.sigma**2, 6)]
         shown = pd.concat([shown, pd.DataFrame([rest], ["Residuals"], shown.columns[:3])]).fillna(
