@@ -5,7 +5,7 @@ import streamlit as st
 from pages._ui.kit import widgets
 from pages._ui.shell.frame import open_page
 from pages._ui.state import settings
-from pages._ui.views.sampling import bootstrap, own_design, panels
+from pages._ui.views.sampling import bootstrap, groups, own_design, panels
 
 bench = open_page("Sampling", "What another sample would have said.")
 
@@ -15,6 +15,8 @@ with controls:
 
 if view == "bootstrap":
     bootstrap.own_data(bench, controls)
+elif view == "groups":
+    groups.grouped_world(controls)
 elif view == "own":
     own_design.own_design(bench, controls)
 else:

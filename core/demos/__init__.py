@@ -21,3 +21,4 @@ from .effect_plots import EffectPlot, added_variable, effect_plot, partner_of, p
 from .falling import Piles, piles
 from .squares import Shrinking, has_squares, shrinking
 from .group_slopes import GroupSlopes, group_slopes_of, groups_to_draw
+from .grouped_world import GroupedSamples, GroupedWorld, sample_groups

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from ..demos import MIDDLE, SCENARIOS, SLOPE, VIOLATIONS, Coverage, Simulation
+from ..demos import MIDDLE, SLOPE, VIOLATIONS, Coverage, Simulation
 from ..wording import decimals, number, percentage
 
 
@@ -56,7 +56,7 @@ def violation_table(simulations: list[Simulation]) -> pd.DataFrame:
 def own_coverage_sentence(found: Coverage, scenario: str) -> str:
     textbook, automatic = found.textbook[scenario], found.automatic[scenario]
     return (
-        f"{SCENARIOS[scenario]}: the textbook 95% interval holds the truth in "
+        f"{found.titles[scenario]}: the textbook 95% interval holds the truth in "
         f"{percentage(textbook.coverage, 2)} of {found.samples:,} samples, and the automatic one "
         f"in {percentage(automatic.coverage, 2)}."
     )
@@ -70,6 +70,6 @@ def own_coverage_table(found: Coverage) -> pd.DataFrame:
             "Textbook half-width": number(found.textbook[name].margins.mean(), 3),
             "Automatic half-width": number(found.automatic[name].margins.mean(), 3),
         }
-        for name, title in SCENARIOS.items()
+        for name, title in found.titles.items()
     }
     return pd.DataFrame.from_dict(rows, orient="index").rename_axis("Errors")

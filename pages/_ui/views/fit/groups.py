@@ -71,9 +71,9 @@ def _morph(design: Design, column: str, feature: str) -> Morph:
     figure = _rows_figure(rows, feature, slopes, coloured)
     grey = np.setdiff1d(drawn, coloured)
     tracks = _group_tracks(slopes, grey, MUTED, 0.35) if len(grey) else []
+    tracks += _long_lines(slopes, np.array(rows.ranges[feature]))
     for at, group in enumerate(coloured):
         tracks += _group_tracks(slopes, np.array([group]), group_style(at)["color"], 1)
-    tracks += _long_lines(slopes, np.array(rows.ranges[feature]))
     if len(grey):
         some = f", with lines for {len(drawn)} of them" if len(drawn) < count else ""
         note = f"{column} has {counted(count, 'group')}{some}; {len(coloured)} are picked out."

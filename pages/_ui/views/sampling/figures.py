@@ -96,6 +96,18 @@ def intervals_figure(slopes: Intervals, title: str, truth: str, height: int = HE
     )
 
 
+def both_intervals(textbook: Intervals, automatic: Intervals, height: int) -> dict[str, Figure]:
+    """Return the two kinds of interval on one scale, by their pictures' keys."""
+    truth = automatic.truth
+    reach = np.nanquantile(np.abs(automatic.estimates - truth) + automatic.margins, 0.95)
+    return {
+        kind.lower(): intervals_figure(intervals, kind, "Truth", height).update_yaxes(
+            range=[truth - reach, truth + reach]
+        )
+        for kind, intervals in (("Textbook", textbook), ("Automatic", automatic))
+    }
+
+
 def bootstrap_figure(result: Bootstrap, term: int) -> Figure:
     """Return the refitted coefficient under the formula's curve, with both intervals beneath."""
     formula, estimates = result.fit.coefficients.iloc[term], result.estimates[:, term]

@@ -7,12 +7,13 @@ from streamlit.delta_generator import DeltaGenerator
 from core import InputError
 from core.demos import SCENARIOS, Coverage, own_coverage
 from core.explain import own_coverage_sentence, own_coverage_table
+from core.wording import listing
 
 from ...kit import exact_fit_notes, leads_elsewhere, show, widgets
 from ...kit.figures import EXACT, MODEL, MUTED, Figure, Json, new_figure
 from ...state import Workbench, choices, derived, settings
 from .bootstrap import choose_term
-from .figures import intervals_figure
+from .figures import both_intervals
 
 _coverage = derived(entries=4, doing="Drawing samples")(own_coverage)
 
@@ -26,7 +27,7 @@ def own_design(bench: Workbench, controls: DeltaGenerator) -> None:
         return
     fit = bench.with_errors(bench.exact_fit)
     with controls:
-        scenario = widgets.select("Errors", settings.SCENARIO, width=205)
+        first = st.container(width=205)
         term = choose_term(fit)
         seed = widgets.number("Seed", settings.SAMPLE_SEED, width=90)
     try:
@@ -34,16 +35,15 @@ def own_design(bench: Workbench, controls: DeltaGenerator) -> None:
     except InputError as error:
         show.warning(str(error))
         return
+    with first:
+        scenario = widgets.select("Errors", settings.SCENARIO.among(found.titles))
     left, right = st.columns(2)
     with left:
         show.chart(_bars(found), "coverage")
     with right:
-        wide = found.automatic[scenario]
-        reach = np.quantile(np.abs(wide.estimates - wide.truth) + wide.margins, 0.95)
-        for kind, intervals in (("Textbook", found.textbook), ("Automatic", found.automatic)):
-            figure = intervals_figure(intervals[scenario], kind, "Truth", 190)
-            figure.update_yaxes(range=[wide.truth - reach, wide.truth + reach])
-            show.chart(figure, kind.lower())
+        figures = both_intervals(found.textbook[scenario], found.automatic[scenario], 190)
+        for key, figure in figures.items():
+            show.chart(figure, key)
     show.sentence(own_coverage_sentence(found, scenario))
     show.table(own_coverage_table(found))
     some = "a sample of " if found.n_rows < fit.design.n_cases else ""
@@ -52,7 +52,23 @@ def own_design(bench: Workbench, controls: DeltaGenerator) -> None:
         "truth and draws new errors. Uneven spread, the bend and the outlier run along this "
         "term. Correlated errors run in time, or down the rows, which the automatic choice knows."
     )
+    if found.groups:
+        show.caption(_about_groups(found.groups, is_sample=bool(some)))
     exact_fit_notes(bench)
+
+
+def _about_groups(columns: tuple[str, ...], is_sample: bool) -> str:
+    first, *others = columns
+    said = [
+        f"With groups as in your data, one draw scales all the residuals of each {first}; in the "
+        "other cases the groups share nothing. The automatic errors always allow for "
+        f"{listing(columns)}."
+    ]
+    if others:
+        said.append(f"What the rows of one {listing(others, 'or')} share is not simulated.")
+    if is_sample:
+        said.append("A sample of rows has smaller groups, which flatters the textbook’s intervals.")
+    return " ".join(said)
 
 
 def _bars(found: Coverage) -> Figure:
@@ -65,7 +81,7 @@ def _bars(found: Coverage) -> Figure:
         labels = {"texttemplate": "%{x:.0%}", "insidetextanchor": "start", "hoverinfo": "skip"}
         look: Json = {"name": name, "marker_color": colour, "orientation": "h", **labels}
         look |= {"constraintext": "none", "textangle": 0}
-        figure.add("bar", x=shares, y=[*SCENARIOS.values()], **look)
+        figure.add("bar", x=shares, y=[*found.titles.values()], **look)
     line = {"color": EXACT, "dash": "dash", "width": 2}
     figure.add_shape(type="line", yref="paper", y0=0, y1=1, x0=0.95, x1=0.95, line=line)
     figure.update_yaxes(autorange="reversed", showgrid=False)

@@ -34,3 +34,9 @@ def test_many_groups_are_grey_but_for_a_few_and_classes_get_straight_lines():
     assert "are not the logistic model’s coefficients" in words(app)
     traces = components(app, "morph")[0]["content"]["data"]
     assert len(traces) == 8 and "<b>" not in str(traces)
+
+
+def test_your_data_says_that_it_simulates_the_groups():
+    app = open_page("sampling", example="grunfeld", sampling="own", samples=20)
+    assert "Groups as in your data: the textbook" in words(app)
+    assert "all the residuals of each Firm" in words(app)
