@@ -63,7 +63,7 @@ _FINDINGS = {
     "no time": ("No time order", "No column is taken as the time."),
     "unalike": ("No drift", "Neighbours in time do not miss alike."),
     "alike": ("Misses come in runs", "Neighbours in time have correlation {size}."),
-    "grouped": ("Alike within groups", "{share} of the misses’ variance lies between groups."),
+    "grouped": ("Rows miss alike", "{share} of the variance is between groups."),
     "saturated": (_MOOT, "The model matches the share in every group, whatever the data."),
     "few groups": (_MOOT, "The fit gives too few probabilities."),
     "calibrated": ("About right", "Things happen about as often as predicted."),

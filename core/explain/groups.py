@@ -2,20 +2,18 @@
 
 from ..design import Design
 from ..models import ErrorChoice, Fit, find_groups
-from ..structure import Grouping
 from ..wording import counted, listing
 
 
 def groups_found(design: Design, groups: tuple[str, ...]) -> str:
     """Return a sentence that names the groups, or a panel's series and times."""
     rows, structure = design.points, design.points.structure
-    sizes = {name: Grouping.of(rows.column(name)).n_groups for name in groups}
-    if structure.series == groups[0] and structure.time in rows.frame:
-        times = counted(rows.column(str(structure.time)).nunique(), "time")
-        said = f"The rows are a panel: {sizes[groups[0]]:,} series by {groups[0]}, at {times}"
-        said += f" by {structure.time}"
-        return f"{said}. They are grouped by {' and by '.join(groups)}."
-    each = [f"{counted(size, 'group')} by {name}" for name, size in sizes.items()]
+    panel = (structure.series, structure.time)
+    if {*groups} <= {*panel} and structure.series and structure.time in rows.frame:
+        series, times = (rows.column(str(name)).nunique() for name in panel)
+        sizes = f"{series:,} series by {structure.series}, {times:,} times by {structure.time}"
+        return f"The rows are a panel: {sizes}."
+    each = (f"{counted(rows.column(name).nunique(), 'group')} by {name}" for name in groups)
     return f"The rows come in {listing(each)}."
 
 

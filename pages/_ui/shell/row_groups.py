@@ -28,9 +28,9 @@ def say_groups(bench: Workbench) -> None:
 
 def choose_groups(bench: Workbench, label: str) -> None:
     """Draw a button that opens on the columns which could name the groups."""
-    names = _groupings(bench.table, bench.barred)
+    names = [name for name in _groupings(bench.table, bench.barred) if (name,) != bench.groups]
     with st.popover(label):
-        if not names:
+        if not names and not bench.groups:
             show.sentence(
                 "No column seems to say which rows belong together. Add one to your file that "
                 "names each row’s group, such as its school or its person."
@@ -43,7 +43,7 @@ def choose_groups(bench: Workbench, label: str) -> None:
                 args=(bench, name),
                 type="tertiary",
             )
-        show.caption("Any column can be chosen as Groups, under Model options.")
+        show.caption("To use any other column, set Groups under Model options, in the sidebar.")
 
 
 @derived()
