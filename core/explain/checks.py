@@ -174,7 +174,7 @@ def _consequences(fit: Fit, checks: list[diagnostics.Check]) -> Iterator[str]:
         (diagnostics.VARIANCE, "uneven spread", not errors.is_textbook),
         (diagnostics.INDEPENDENCE, *alike),
     ):
-        if topic in failed:
+        if topic in failed and not errors.wandering:
             verb = "allow" if is_allowed_for else "do not allow"
             if errors.cluster and fault == "runs":
                 fault += " only within a cluster"

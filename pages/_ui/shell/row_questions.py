@@ -11,6 +11,7 @@ from core.tables import Tally
 from ..kit import show
 from ..state import Workbench, choices, derived, settings
 from .row_groups import choose_groups
+from .wandering import offer_differences
 
 _order_question = derived()(order_question)
 
@@ -25,6 +26,7 @@ def offer_counts(bench: Workbench) -> None:
 
 
 def ask_about_order(bench: Workbench) -> None:
+    offer_differences(bench)
     if bench.asks_about_order and (question := _order_question(bench.fit)):
         with _question(f"{question} Are they?"):
             st.button("Yes, in time order", on_click=_allow_for_order, args=(bench,))
