@@ -12,6 +12,7 @@ from core.wording import number
 
 from ...kit import exact_fit_notes, intervals, show, widgets
 from ...kit.figures import Figure
+from ...shell.wandering import offer_differences
 from ...state import Workbench, derived, settings
 from .figures import bootstrap_figure, refits_figure
 
@@ -19,6 +20,8 @@ _bootstrap = derived(entries=4, doing="Resampling")(bootstrap)
 
 
 def own_data(bench: Workbench, controls: DeltaGenerator) -> None:
+    if offer_differences(bench) and bench.errors.kind == "auto":
+        return
     fit = bench.exact_fit
     with controls:
         term, resamples, seed = _choose(fit)
