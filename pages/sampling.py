@@ -9,7 +9,7 @@ from pages._ui.views.sampling import bootstrap, groups, own_design, panels
 
 bench = open_page("Sampling", "What another sample would have said.")
 
-controls = st.container(horizontal=True, vertical_alignment="bottom")
+controls = st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall")
 with controls:
     view = widgets.views(settings.SAMPLING)
 

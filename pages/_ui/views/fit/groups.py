@@ -97,8 +97,11 @@ def _rows_figure(rows: Points, feature: str, slopes: GroupSlopes, coloured: Indi
     figure = new_figure(variable.label + since, rows.target.mean_label, _HEIGHT)
     codes, most = slopes.codes[dotted], 0 if rows.counts is None else rows.counts.max()
     sets = [(~np.isin(codes, coloured), "Other groups", _GREY | {"opacity": 0.3, "size": 4})]
+    look: Json = {"opacity": 0.7}
+    if len(coloured) < len(slopes.labels):
+        look["size"] = 8  # so that their symbols show in the crowd
     for at, group in enumerate(coloured):
-        sets.append((codes == group, slopes.name_of(group), group_style(at) | {"opacity": 0.7}))
+        sets.append((codes == group, slopes.name_of(group), group_style(at) | look))
     for members, name, style in sets:
         if len(some := rows.take(dotted[members])):
             x, sizes = some.inputs[feature], (len(dotted), some.counts, most)

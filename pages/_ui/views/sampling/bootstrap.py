@@ -38,7 +38,7 @@ def choose_term(fit: Fit) -> int:
     labels = fit.design.labels
     first_slope = labels[min(int(fit.design.spec.intercept), len(labels) - 1)]
     setting = settings.RESAMPLED.among(labels, first_slope)
-    return labels.index(widgets.select("Coefficient of", setting, width=160))
+    return labels.index(widgets.select("Coefficient of", setting, width=150))
 
 
 def _choose(fit: Fit) -> tuple[int, int, int]:

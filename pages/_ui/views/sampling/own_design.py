@@ -27,7 +27,7 @@ def own_design(bench: Workbench, controls: DeltaGenerator) -> None:
         return
     fit = bench.with_errors(bench.exact_fit)
     with controls:
-        first = st.container(width=205)
+        first = st.container(width=200)
         term = choose_term(fit)
         seed = widgets.number("Seed", settings.SAMPLE_SEED, width=90)
     try:

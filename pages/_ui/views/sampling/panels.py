@@ -37,7 +37,7 @@ _simulate = lru_cache(maxsize=32)(simulate)
 
 def choose_experiment() -> tuple[Simulation, int]:
     """Return the simulation that is asked for, and the number of bins for its errors."""
-    violation = widgets.select("Assumption to break", settings.VIOLATION, width=200)
+    violation = widgets.select("Assumption to break", settings.VIOLATION, width=168)
     with st.popover("More settings"):
         preset = PRESETS[widgets.select("Preset", settings.SAMPLE_PRESET)]
         experiment = _choose_sizes(preset)
