@@ -60,7 +60,7 @@ def _clusters_in_words(errors: Errors) -> str:
 
 def lone_terms_note(fit: Fit) -> str:
     """Return why some coefficients have no interval, or nothing if none rests on one group."""
-    if not fit.errors.clusters:
+    if not fit.inference.has_blind_spots:
         return ""
     terms = [*fit.coefficients.index[fit.coefficients["std_error"].isna()]]
     if not terms:

@@ -80,8 +80,8 @@ def needs_of_kind(kind: str) -> list[str]:
 
 
 def _has_full_leverage(fit: Fit) -> bool:
-    blind = [each.blind for each in fit.inference.covariances if each.blind is not None]
-    return any(map(len, blind)) or bool(fit.textbook and (fit.design.leverages == 1).any())
+    has_lone_row = bool(fit.textbook and (fit.design.leverages == 1).any())
+    return has_lone_row or fit.inference.has_blind_spots
 
 
 def _data(fit: Fit) -> pd.DataFrame:

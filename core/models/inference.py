@@ -45,6 +45,11 @@ class Inference:
         """Whether the degrees of freedom differ from one coefficient to another."""
         return any(each.stacks for each in self.covariances)
 
+    @property
+    def has_blind_spots(self) -> bool:
+        """Whether some combination of the coefficients rests on one group, and so has no error."""
+        return any(each.blind is not None and len(each.blind) for each in self.covariances)
+
     def error_of(self, weights: Floats) -> float:
         """Return the standard error of this combination of the working coefficients."""
         return float(self.errors_and_df(weights[None])[0][0])

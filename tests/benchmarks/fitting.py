@@ -58,6 +58,26 @@ def robust():
         print(f"  statsmodels {theirs:.3f} s: {theirs / ours:.1f} times as fast (aim 3)")
 
 
+def clustered(rows=1_000_000, n_groups=10_000):
+    """CR2 with Satterthwaite's df, beside statsmodels' plainer clustered errors."""
+    for columns in (5, 20):
+        x, y, _ = table(rows, columns)
+        random = np.random.default_rng(1)
+        groups = random.integers(n_groups, size=rows)
+        frame = x.assign(y=y + random.normal(size=n_groups)[groups], school=groups)
+
+        def ours(frame=frame, x=x):
+            return fit_linear(frame, "y", x.columns, errors="cr2", cluster="school").coefficients
+
+        def statsmodels(frame=frame, x=x):
+            model = sm.OLS(frame.y, sm.add_constant(x))
+            return model.fit(cov_type="cluster", cov_kwds={"groups": frame.school}).pvalues
+
+        time, theirs = best_times(ours, statsmodels, repeats=3)
+        print(f"fit_linear with CR2, {rows:,} x {columns} in {n_groups:,} groups: {time:.3f} s")
+        print(f"  statsmodels, clustered {theirs:.3f} s: {theirs / time:.1f} times as fast (aim 2)")
+
+
 def logistic():
     x, _, y = table(200_000)
     frame = x.assign(y=y)
@@ -74,4 +94,5 @@ def logistic():
 def measure():
     linear()
     robust()
+    clustered()
     logistic()

@@ -11,7 +11,7 @@ from .satterthwaite import Stack
 
 _WHOLE = 1 - 1e-8  # a leverage above this is 1
 _SMALL_LEVERAGE = 0.05
-_CELLS_AT_ONCE = 250_000
+_CELLS_AT_ONCE = 50_000
 
 
 def clustered(span: Projection, e: Floats, groups: Indices) -> Covariance:
@@ -34,8 +34,8 @@ def cr2(span: Projection, e: Floats, groups: Indices) -> Covariance:
     sums, leverages, stacks = np.zeros((count, p)), np.zeros(count), []
     for members, table in _tables_by_size(span, e, groups):
         rows = np.ascontiguousarray(table[:, :, :p])
-        adjusted = _adjusted(rows)
-        sums[members] = np.einsum("grp,gr->gp", adjusted, table[:, :, p])
+        adjusted = np.concatenate([_adjusted(part) for part in _batches(rows, 1)])
+        sums[members] = (table[:, None, :, p] @ adjusted)[:, 0]
         leverages[members] = np.einsum("grp,grp->g", rows, rows)
         stacks.append(Stack(rows, adjusted, np.ones(len(members))))
     blind = lone_directions(span, groups, leverages)
@@ -76,8 +76,13 @@ def _tables_by_size(
         members = np.flatnonzero(bands == band)
         places = np.arange(sizes[members].max())
         rows = order[np.where(places < sizes[members, None], starts[members, None] + places, n)]
-        parts = np.array_split(rows, min(rows.size * p // _CELLS_AT_ONCE + 1, len(rows)))
-        yield members, np.concatenate([_condensed(table.take(part, axis=0)) for part in parts])
+        parts = [_condensed(table.take(part, axis=0)) for part in _batches(rows, p)]
+        yield members, np.concatenate(parts)
+
+
+def _batches(items: np.ndarray, width: int) -> list[np.ndarray]:
+    """Return the items in parts that fit the processor's cache, if each cell is `width` numbers."""
+    return np.array_split(items, min(items.size * width // _CELLS_AT_ONCE + 1, len(items)))
 
 
 def _condensed(tables: Floats) -> Floats:
@@ -98,7 +103,7 @@ def _adjusted(rows: Floats) -> Floats:
     is_large = bounds > _SMALL_LEVERAGE
     # Most groups have little leverage. For them I + H/2 + 3H²/8 + … is quicker than eigenvalues.
     adjusted, term, power = rows.copy(), rows, 1
-    while bounds[~is_large].max(initial=0) ** power > 1e-12:
+    while bounds[~is_large].max(initial=0) ** power > 1e-11:
         term = hats @ term
         term *= 1 - 0.5 / power
         adjusted += term
