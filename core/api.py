@@ -10,7 +10,14 @@ from .comparing import select
 from .courses import convention_of
 from .design import Penalty, model_spec
 from .errors import InputError
-from .explain import choice_sentence, errors_note, fit_notes, posterior_notes, unasked_order_note
+from .explain import (
+    choice_sentence,
+    errors_note,
+    fit_notes,
+    posterior_notes,
+    unasked_groups_note,
+    unasked_order_note,
+)
 from .families import LINEAR, LOGISTIC, PenaltyKind
 from .models import (
     CLUSTERED_KINDS,
@@ -53,7 +60,8 @@ def fit_model(
         )
     model = Model(spec, None, solver, Steering(rate, steps, seed), choice)
     fit = model.estimate(frame) if choice == ErrorChoice() else model.fit(frame)
-    said = (*fit_notes(fit), errors_note(fit), unasked_order_note(fit, time))
+    structure = unasked_groups_note(fit) or unasked_order_note(fit, time)
+    said = (*fit_notes(fit), errors_note(fit), structure)
     return replace(fit, notes=(*filter(None, said),))
 
 
@@ -127,15 +135,17 @@ def fit_bayesian(
     prior_precision: float | None = None,
     noise_precision: float | None = None,
     standardise: bool = True,
+    even_noise: bool = False,
     **terms: Any,
 ) -> Posterior:
     """Return the posterior of a linear model.
 
     The prior is N(0, I/α) on the standardised terms, and flat on the intercept. With
-    `standardise=False` it is on the raw coefficients, intercept included.
+    `standardise=False` it is on the raw coefficients, intercept included. The noise follows an
+    uneven spread, unless it is fixed by its precision, by weights or by `even_noise`.
     """
     design = Model(model_spec(target, features, degree=degree, **terms)).design(frame)
-    assumed = Assumptions(prior_precision, noise_precision, standardise)
+    assumed = Assumptions(prior_precision, noise_precision, standardise, even_noise)
     posterior = fit_posterior(design, assumed)
     return replace(posterior, notes=posterior_notes(posterior, assumed))
 

@@ -3,6 +3,7 @@
 from ..diagnostics import has_runs, neighbour_correlation
 from ..models import ROW_ORDER, Errors, Fit, looks_uneven
 from ..wording import counted, decimals, listing
+from .wandering import wandering_note
 
 _FEW_CLUSTERS = 20
 _UNEVEN = (
@@ -12,6 +13,8 @@ _UNEVEN = (
 
 
 def errors_note(fit: Fit) -> str:
+    if note := wandering_note(fit):
+        return note
     ignores_runs = not fit.errors.is_automatic and not fit.errors.allows_for_runs
     said = [_kind_note(fit), lone_terms_note(fit)]
     if ignores_runs and has_runs(fit):

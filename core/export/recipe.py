@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from ..design import Design, Feature, ModelSpec, Observations, Penalty, Product, Target
@@ -13,6 +14,7 @@ from ..models import COVARIANCES, Errors, Fit
 from ..solvers import StandardTerms, condition_number, original_factor
 from .used_steps import Preparation
 
+STEPS = "(periods since the row before)"  # in data.csv; blank where a series starts
 _WORST_PLAIN_CONDITION = 1e4
 
 
@@ -69,7 +71,8 @@ def columns_used(fit: Fit) -> list[str]:
 
 def needs_of(errors: Errors) -> list[str]:
     """Return what these errors take besides the columns and the residuals, such as "groups"."""
-    return [need for kind in errors.kinds for need in needs_of_kind(kind)]
+    kinds = () if errors.wandering else errors.kinds
+    return [need for kind in kinds for need in needs_of_kind(kind)]
 
 
 def needs_of_kind(kind: str) -> list[str]:
@@ -87,8 +90,12 @@ def _has_full_leverage(fit: Fit) -> bool:
 def _data(fit: Fit) -> pd.DataFrame:
     rows, timeline = fit.design.observations, fit.inference.timeline
     data = pd.concat([_as_modelled(rows, name) for name in columns_used(fit)], axis=1)
-    if timeline and "order" in needs_of(fit.errors):
-        return data.iloc[pd.unique(timeline.order)]
+    if not (timeline and "order" in needs_of(fit.errors)):
+        return data
+    is_first = ~pd.Index(timeline.order).duplicated()  # of its row's cases
+    data, steps = data.iloc[timeline.order[is_first]], np.asarray(timeline.steps)[is_first]
+    if "steps" in needs_of(fit.errors) and (steps[1:] != 1).any():
+        return data.assign(**{STEPS: np.where(np.isinf(steps), np.nan, steps)})
     return data
 
 

@@ -6,7 +6,7 @@ function that the app calls.
 
 from ..models import COVARIANCES, Projection, widest
 from .own_source import source_behind
-from .recipe import Recipe, needs_of, needs_of_kind
+from .recipe import STEPS, Recipe, needs_of, needs_of_kind
 
 _IN_STATSMODELS = {
     "hc1": 'cov_type="HC1"',
@@ -29,6 +29,11 @@ def row_blocks(n_rows, n_columns):
 """
 _STAND_INS = ("row_blocks",)
 
+_WITHHELD = """\
+# These series wander like random walks, so no standard errors hold. Fit their changes instead.
+covariance, df = np.full((p, p), np.nan), m - p
+"""
+
 _WORKING_ROWS = """\
 # The fit ends as least squares, with these weights. Q and `back` are made again with them.
 slopes, sigma = family.link.deriv(fitted), np.sqrt(result.scale)
@@ -46,6 +51,8 @@ def errors_passage(recipe: Recipe) -> str:
     errors = recipe.errors
     if errors.is_textbook:
         return ""
+    if errors.wandering:
+        return _WITHHELD
     heading = f"# The {errors.title} errors."
     if "order" in needs_of(errors):
         heading += " The rows of data.csv are in time order."
@@ -67,7 +74,7 @@ def has_own_source(recipe: Recipe) -> bool:
     spec, errors = recipe.spec, recipe.errors
     is_plain = spec.family.is_least_squares and spec.counts is None and not recipe.has_full_leverage
     is_there = is_plain and errors.kind in _IN_STATSMODELS and not errors.rivals
-    return not (errors.is_textbook or is_there)
+    return not (errors.is_textbook or errors.wandering or is_there)
 
 
 def group_names(recipe: Recipe) -> list[str]:
@@ -86,6 +93,11 @@ def _own_calls(recipe: Recipe) -> str:
     lines = [_residuals(recipe), f"span = {span}"]
     if "order" in needs_of(errors):
         lines.append(f"order = {order}")
+    if "steps" in needs_of(errors):
+        lines.append("steps = np.ones(len(order))  # the periods since the case before")
+    if STEPS in recipe.data:
+        rows = ":" if spec.counts is None else "(np.cumsum(counts) - counts).astype(int)"
+        lines.append(f'steps[{rows}] = [float(each or "inf") for each in data["{STEPS}"]]')
     calls = [] if errors.clusters else [_call(recipe, errors.kind)]
     for name, clusters in zip(group_names(recipe), errors.clusters, strict=True):
         call = f"{COVARIANCES[errors.kind].__name__}(span, e, {name})"
@@ -111,7 +123,7 @@ def _call(recipe: Recipe, kind: str) -> str:
         df = "m - p" if recipe.spec.family.estimates_scale else "np.inf"
         return f"Covariance(np.eye(p), {df}, 1.0)"
     arguments = [
-        f"{need}={need if need == 'order' else getattr(recipe.errors, need)}"
+        f"{need}={need if need in ('order', 'steps') else getattr(recipe.errors, need)}"
         for need in needs_of_kind(kind)
     ]
     return f"{COVARIANCES[kind].__name__}({', '.join(['span', 'e', *arguments])})"

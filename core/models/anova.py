@@ -45,6 +45,8 @@ def wald_test(
     covariance cannot tell, as with fewer groups than restrictions.
     """
     inference = fit.inference
+    if not inference.has_errors:
+        return Test(np.nan, len(restrictions) - ignored, inference.df, np.nan)
     # In units of the textbook's errors, so that a lost dimension can be told from a small one.
     mixes, upper = np.linalg.qr((restrictions @ np.asarray(inference.hat_root)).T)
     values = restrictions @ (fit.working if working is None else working)
@@ -87,7 +89,7 @@ def model_test(fit: "Fit") -> Test | None:
     """Return the test of all the features against none, or None if there is no such test."""
     first, summary = int(fit.design.spec.intercept), fit.summary
     df = fit.design.n_terms - first
-    if fit.model.penalty or not df:
+    if fit.model.penalty or fit.errors.wandering or not df:
         return None
     if fit.textbook and (plain := model_test(fit.textbook)):
         test = wald_test(fit, np.eye(fit.design.n_terms)[first:])
@@ -129,7 +131,7 @@ def lack_of_fit(fit: "Fit") -> Test | None:
         return None
     sets = pd.DataFrame(rows.inputs).groupby([*rows.inputs], sort=False).ngroup().to_numpy()
     df, df_pure = sets.max() + 1 - design.n_terms, rows.n_cases - sets.max() - 1
-    if df < 1 or df_pure < 1:
+    if df < 1 or df_pure < 1 or fit.errors.wandering:
         return None
     weights = np.ones(len(rows)) if rows.shares is None else rows.shares
     e = fit.residuals.to_numpy()
@@ -148,7 +150,7 @@ def _test_of_term(
     if fit.family.is_least_squares:
         ordered = triangle(design.factor[:, [*rest, *own, -1]])
         squares = design.observations.weight_unit * float(np.sum(ordered[len(rest) : -1, -1] ** 2))
-    if fit.textbook:
+    if not fit.errors.is_textbook:
         picks = np.eye(design.n_terms)[[*absent, *own]]
         test = wald_test(fit, picks, ignored=len(absent))
         if test.df_residual == np.inf:  # a χ², among the other terms' F

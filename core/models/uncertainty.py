@@ -97,7 +97,7 @@ class Errors:
     @property
     def title(self) -> str:
         """The name of this kind, as it reads within a sentence."""
-        return _TITLES.get(self.kind) or ERROR_KINDS[self.kind]
+        return "withheld" if self.wandering else _TITLES.get(self.kind) or ERROR_KINDS[self.kind]
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,19 +11,20 @@ from ...errors import InputError
 from ...structure import ROW_ORDER, group_codes
 from ..anova import model_test
 from ..fit import Fit
+from ..series.walks import wandering_columns, without_errors
 from ..uncertainty import CLUSTERED_KINDS, Clusters, Errors
 from . import sandwich
 from .clustered import clustered, cr2
 from .glimpses import LEVEL, can_be_checked, looks_uneven, spread_bends
 from .independence import Series, timeline_of
 from .projection import Projection
-from .runs import ar1, found_runs
+from .runs import ar1_errors, found_runs
 from .sandwich import Covariance
 from .spread import SMALL_TABLE, fit_spread, unevenness
 from .working import as_least_squares
 
 # The function behind each kind of errors but the textbook's. fit.py brings along its source, and
-# gives it what it names after `span` and `e`: `groups`, `order` or a field of `Errors`.
+# gives it what it names after `span` and `e`: `groups`, `order`, `steps` or a field of `Errors`.
 COVARIANCES: dict[str, Callable[..., Covariance]] = {
     "hc1": sandwich.hc1,
     "hc2": sandwich.hc2,
@@ -31,7 +32,7 @@ COVARIANCES: dict[str, Callable[..., Covariance]] = {
     "cluster": clustered,
     "cr2": cr2,
     "newey_west": sandwich.newey_west,
-    "ar1": ar1,
+    "ar1": ar1_errors,
 }
 
 
@@ -47,6 +48,8 @@ def with_errors(fit: Fit) -> Fit:
         return fit
     if choice.kind == "auto" and not (can_be_checked(fit) or design.observations.structure.groups):
         return fit
+    if choice.kind == "auto" and (wandering := wandering_columns(fit)):
+        return without_errors(fit, wandering)
     return (_found if choice.kind == "auto" else _chosen)(fit, *as_least_squares(fit))
 
 
@@ -79,7 +82,7 @@ def _found(fit: Fit, span: Projection, e: Floats) -> Fit:
     errors, covariances, is_bent = Errors(is_automatic=True), [], False
     if can_be_checked(fit):
         timeline, is_bent = fit.inference.timeline, bool(spread_bends(fit))
-        series = Series(span, timeline.order) if timeline else None
+        series = Series.of(span, timeline) if timeline else None
         errors, covariance = automatic(span, e, series, is_bent)
         if not errors.is_textbook:
             covariances = [covariance, *rivals_of(errors, span, e)]

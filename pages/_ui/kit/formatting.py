@@ -133,6 +133,9 @@ def coefficient_rows(fit: Fit) -> pd.DataFrame:
         if fit.design.spec.convention.standardise:
             penalised["On the standardised term"] = fit.standardised
         return pd.DataFrame(penalised).rename_axis("Term")
+    if fit.errors.wandering:
+        estimates = fit.coefficients["estimate"].map(lambda value: number(value, 6))
+        return pd.DataFrame({"Estimate": estimates, "95% interval": "withheld"}).rename_axis("Term")
     if not fit.textbook:
         return _with_intervals(fit, kind_of_errors(fit)).rename_axis("Term")
     ours, book = _with_intervals(fit), _with_intervals(fit.textbook).assign(Estimate="")

@@ -45,7 +45,7 @@ def assert_same_errors(fit, folder):
     zipfile.ZipFile(io.BytesIO(zipped(reproduction_of(fit).files))).extractall(folder)
     theirs = runpy.run_path(folder / "fit.py")["coefficients"]
     ours = fit.coefficients[["estimate", "std_error"]]
-    if fit.textbook:
+    if not fit.errors.is_textbook:
         ours = ours.assign(df=fit.degrees_of_freedom)
     np.testing.assert_allclose(theirs, ours, rtol=1e-6)
     return theirs
@@ -105,3 +105,21 @@ def test_every_way_that_automatic_errors_can_go(tmp_path):
         assert_same_errors(fit, tmp_path)
         met.add((fit.errors.kind, fit.errors.is_uneven))
     assert met == {("classical", False), ("hc3", True), ("ar1", False), ("ar1", True)}
+
+
+@pytest.mark.parametrize("counts", [None, "n"])
+def test_ar1_errors_keep_their_gaps_and_seams(counts, tmp_path):
+    x, noise = lfilter([1], [1, -0.6], np.random.default_rng(0).standard_normal((2, 90)))
+    frame = pd.DataFrame({"shop": np.repeat([*"abc"], 30), "year": [*range(1990, 2020)] * 3})
+    frame = frame.assign(x=x, y=x + noise, n=[1, 2] * 45).drop([7, 8, 50]).iloc[::-1]
+    frame.loc[20, "year"] = np.nan
+    fit = fit_linear(frame, "y", ["x"], errors="auto", cluster="(none)", time="year", counts=counts)
+    assert fit.errors.kind == "ar1"
+    assert_same_errors(fit, tmp_path)
+
+
+def test_errors_that_are_withheld_stay_so(tmp_path):
+    x, y = np.random.default_rng(1).normal(0.5, size=(2, 100)).cumsum(axis=1)
+    fit = fit_linear(pd.DataFrame({"t": range(100), "x": x, "y": y}), "y", ["x"], errors="auto")
+    assert fit.errors.wandering
+    assert_same_errors(fit, tmp_path)
