@@ -68,6 +68,7 @@ def report(bench: Workbench, everything: bool) -> Document:
         ],
         "Coefficients": [
             coefficient_rows(fit),
+            *filter(None, [bench.groups_note]),
             *bench.caveats,
             *term_sentences(fit),
             *slope_sentences(fit),
