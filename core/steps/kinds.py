@@ -38,6 +38,11 @@ class Step:
     def words(self) -> str:
         raise NotImplementedError
 
+    def words_with(self, action: Action) -> str:
+        """Return the words, with any order in which the step's action looked at other rows."""
+        order = action.expression.order
+        return f"{self.words}, {order.words}" if order else self.words
+
     def learn(self, scope: Scope) -> Action:
         raise NotImplementedError
 

@@ -104,8 +104,8 @@ class Plan:
 
     def words_of(self, at: int) -> str:
         """Return what the step at this place does, with the order that it followed."""
-        order = self.actions[at].expression.order if at < len(self.actions) else None
-        return f"{self.steps[at].words}, {order.words}" if order else self.steps[at].words
+        step = self.steps[at]
+        return step.words_with(self.actions[at]) if at < len(self.actions) else step.words
 
     def names_now(self, names: Iterable[str]) -> dict[str, str]:
         """Return what each of the file's columns is called after the steps."""

@@ -154,13 +154,12 @@ def _residuals(fit: Fit, bins: int) -> list[Part]:
 
 def _steps(bench: Workbench, columns: list[str] | None) -> list[str]:
     """Return the steps behind these columns, the filters and the test set, or with None all."""
-    plan = bench.source.prepared.plan
-    shown = every = steps_taken(plan)
+    shown = every = steps_taken(bench.source.prepared.plan)
     if columns is not None:
         rule = choices.get(settings.TEST_RULE).casefold()
         ruled = [each.action.name for each in every if each.action.name.casefold() in rule]
         shown = steps_behind(every, [*columns, *ruled])[0]
-    lines = [f"{each.number}. {plan.words_of(each.number - 1)}" for each in shown]
+    lines = [f"{each.number}. {each.step.words_with(each.action)}" for each in shown]
     if unused := len(every) - len(shown):
         lines.append(f"Not listed: {counted(unused, 'step')} that the model does not use.")
     return lines
