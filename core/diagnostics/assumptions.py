@@ -16,12 +16,14 @@ from ..models import (
     Projection,
     Series,
     can_be_checked,
+    find_groups,
     glimpse,
     lag_correlation,
     spread_bends,
     unevenness,
 )
 from ..models.errors.independence import ALIKE
+from ..structure import Grouping
 from .misses import centred_prediction, explained_by
 from .normality import omnibus_p_value, shape_of
 from .ranking import slice_means
@@ -66,7 +68,8 @@ def check_assumptions(fit: Fit) -> list[Check]:
     if unchecked := why_unchecked(fit, [NORMALITY, VARIANCE, CURVATURE, INDEPENDENCE]):
         return unchecked
     residuals = fit.weighted_residuals.to_numpy() / fit.summary.sigma
-    return [check(fit, residuals) for check in (_normality, _variance, _curvature, _independence)]
+    checks = [check(fit, residuals) for check in (_normality, _variance, _curvature)]
+    return [*checks, _grouping(fit, residuals) or _independence(fit, residuals)]
 
 
 def why_unchecked(fit: Fit, topics: Iterable[str]) -> list[Check]:
@@ -149,6 +152,15 @@ def _curvature(fit: Fit, residuals: Floats) -> Check:
     share = min(explained / span.total(residuals**2), 1.0)
     p = float(special.betaincc(extra / 2, (fit.summary.df_residual - extra) / 2, share))
     return Check.of(CURVATURE, "RESET", p, share, BEND, "straight", "bent")
+
+
+def _grouping(fit: Fit, residuals: Floats) -> Check | None:
+    """Return a failed check of independence if the rows of a group miss alike, or else None."""
+    for name in find_groups(fit.design, fit.model.errors):
+        p, share = Grouping.of(fit.design.points.column(name)).one_way(residuals)
+        if p < LEVEL:
+            return Check(INDEPENDENCE, "fails", "grouped", f"F by {name}", p, share, 1 + share)
+    return None
 
 
 def _independence(fit: Fit, residuals: Floats) -> Check:

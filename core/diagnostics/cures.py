@@ -21,7 +21,7 @@ from ..design import (
 )
 from ..errors import InputError
 from ..lazy import cached_property
-from ..models import NO_TIME, ErrorChoice, Fit, Projection
+from ..models import NO_TIME, ErrorChoice, Fit, Projection, find_groups
 from ..progress import Progress, quietly
 from .assumptions import NORMALITY, VARIANCE, Check, check_assumptions
 from .influence import influential_rows, outlying_rows
@@ -226,9 +226,12 @@ def _reshaped(fit: Fit, column: str, form: Basis) -> Fit:
 
 
 def _refit(fit: Fit, spec: ModelSpec | None = None, rows: Observations | None = None) -> Fit:
-    """Return the fit of another spec, or to other rows. Its checks need only the time order."""
+    """Return the fit of another spec, or to other rows. Its checks need only the structure."""
     rows = fit.design.observations if rows is None else rows
-    errors = ErrorChoice(time=fit.model.errors.time if fit.inference.timeline else NO_TIME)
+    errors = ErrorChoice(
+        cluster=fit.model.errors.cluster if find_groups(fit.design, fit.model.errors) else NO_TIME,
+        time=fit.model.errors.time if fit.inference.timeline else NO_TIME,
+    )
     refit = replace(fit.model.exact.with_spec(spec), errors=errors).fit(rows)
     if len(refit.design.observations) < len(rows):
         raise InputError("The change would cost rows.")
