@@ -288,5 +288,5 @@ def other_errors(c: Calculation) -> Iterator[Way]:
                 f"{Errors(kind).title} errors", c.with_model(errors=ErrorChoice(kind, cluster))
             )
         elif kind not in CLUSTERED_KINDS and is_usual:
-            words = own_words.get(kind, f"{ERROR_KINDS[kind]} standard errors")
+            words = own_words.get(kind, f"{Errors(kind).title} standard errors")
             yield Way(words, c.with_model(errors=ErrorChoice(kind, time=c.errors.time)))

@@ -30,7 +30,7 @@ class Family(ABC):
     estimates_scale: ClassVar[bool]  # from the residuals, which gives t and F in place of z and χ²
 
     # The loss is the sum of squared misses, so QR finds its lowest point without iterating, and
-    # there are RSS and R², the lasso, robust errors and a conjugate prior.
+    # there are RSS and R², the lasso, AR(1) errors and a conjugate prior.
     is_least_squares: ClassVar[bool] = False
     penalties: ClassVar[tuple[PenaltyKind, ...]] = ("ridge",)
     error_per_loss: ClassVar[float] = 2.0  # validation reports this multiple of the loss
@@ -59,11 +59,6 @@ class Family(ABC):
     def takes_transformed_target(self) -> bool:
         """Whether the target may be logged or raised to a power. Other links do that job."""
         return self.link.is_identity
-
-    @property
-    def has_choice_of_errors(self) -> bool:
-        """Whether there are standard errors other than the textbook's."""
-        return self.is_least_squares
 
     @property
     def exact_solver(self) -> str:

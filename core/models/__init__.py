@@ -1,7 +1,7 @@
 """A Model, and its Fit: by least squares, by likelihood, with a penalty or with a prior."""
 
 from ..structure import NO_TIME, ROW_ORDER
-from .anova import Test, anova, deviance_test, lack_of_fit, model_test, wald, wald_test
+from .anova import Test, anova, deviance_test, lack_of_fit, model_test, wald_test
 from .bayes import Assumptions, Posterior, fit_posterior
 from .effects import average_effect, standardised_coefficients
 from .errors.choosing import COVARIANCES, automatic, rivals_of, with_errors

@@ -55,12 +55,6 @@ def wald_test(
     return tests[int(np.argmax([test.p_value for test in tests]))]
 
 
-def wald(fit: "Fit", restrictions: Floats, working: Floats | None = None) -> float:
-    """Return the χ² of `wald_test`."""
-    test = wald_test(fit, restrictions, working)
-    return test.statistic * (test.df if test.df_residual < np.inf else 1)
-
-
 def _wald_test_by(covariance: Covariance, mixes: Floats, values: Floats, ignored: int) -> Test:
     """Return the test that these orthonormal mixes of Q's coefficients are all zero.
 

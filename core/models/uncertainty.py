@@ -15,14 +15,21 @@ from ..wording import listing
 ERROR_KINDS = {
     "auto": "Automatic",
     "classical": "Textbook",
-    "hc1": "HC1",
-    "hc3": "HC3",
+    "hc1": "For uneven spread (HC1)",
+    "hc3": "For uneven spread (HC3)",
     "cluster": "Clustered",
     "cr2": "Clustered, for few groups (CR2)",
     "newey_west": "Newey–West",
 }
 CLUSTERED_KINDS = ("cluster", "cr2")
-_TITLES = {"ar1": "AR(1)", "classical": "textbook", "cluster": "clustered", "cr2": "clustered CR2"}
+_TITLES = {
+    "classical": "textbook",
+    "hc1": "HC1",
+    "hc3": "HC3",
+    "cluster": "clustered",
+    "cr2": "clustered CR2",
+    "ar1": "AR(1)",
+}
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ def test_the_kind_of_errors_follows_the_sidebar_and_outlasts_a_reload(app):
     )
     expect(app.main).to_contain_text(interval(model.fit()))
     with app.popover("Errors & weights"):
-        app.choose("Standard errors", "HC1")
+        app.choose("Standard errors", "For uneven spread (HC1)")
     app.go_to("Residuals").reload().go_to("Fit")
     expect(app.main).to_contain_text(interval(model.fit(cov_type="HC1", use_t=True)))
 

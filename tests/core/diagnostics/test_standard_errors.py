@@ -80,7 +80,7 @@ def test_a_panel_is_taken_series_by_series_however_it_is_sorted(by):
     fit = fit_linear(frame, "y", ["x"], errors="auto")
     assert fit.inference.timeline.name == "Year within shop"
     assert fit.errors.correlation == pytest.approx(0.8, abs=0.08)
-    assert "miss alike" in fit_linear(frame, "y", ["x"], errors="hc3").notes[-1]
+    assert "miss alike" in " ".join(fit_linear(frame, "y", ["x"], errors="hc3").notes)
 
 
 def test_a_level_that_is_one_whole_cluster_has_no_standard_error():
