@@ -172,9 +172,11 @@ def _series_in(
     if _are_few(_repeats(places)):
         return None
     names = [name for name in _single(frame) if name not in but and not _PART.fullmatch(str(name))]
-    first = frame.iloc[:_GLIMPSE]
+    # The rows of the earliest times rule out most columns quickly.
+    earliest = np.argpartition(places, min(_GLIMPSE, len(places) - 1))[:_GLIMPSE]
+    first = frame.iloc[earliest]
     for name in [name for name in names if _could_label(first[name])][:_MOST_CANDIDATES]:
-        if not _are_few(_repeats(places[:_GLIMPSE], pd.factorize(first[name])[0])):
+        if not _are_few(_repeats(places[earliest], pd.factorize(first[name])[0])):
             continue
         codes, labels = pd.factorize(frame[name])
         if 2 * len(labels) > len(frame) or not _are_few(repeats := _repeats(places, codes)):

@@ -123,6 +123,8 @@ def _timeline_of_rows(rows: Observations, time: str | None, cluster: str | None)
     """
     if time not in (None, ROW_ORDER):
         rows.column(time)  # refuses a name that is not there
+    if rows.structure.time is not None and time is None:  # it has been found already
+        time, cluster = rows.structure.time, cluster or rows.structure.series
     time, series = time_and_series(rows.frame, time, cluster, [rows.spec.target])
     if time is None:
         return None

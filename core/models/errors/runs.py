@@ -27,11 +27,6 @@ def found_runs(
     return correlation, autoregressive(span, e, order, correlation**steps, spreads)
 
 
-def ar1(span: Projection, e: Floats, order: Indices, is_uneven: bool) -> Covariance:
-    """Return the same for one series with no gaps."""
-    return ar1_errors(span, e, order, np.ones(len(order)), is_uneven)
-
-
 def ar1_errors(
     span: Projection, e: Floats, order: Indices, steps: Floats, is_uneven: bool
 ) -> Covariance:
