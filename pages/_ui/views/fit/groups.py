@@ -21,7 +21,7 @@ _MOST_COLOURED, _PICKED_OUT, _MOST_DRAWN = 12, 7, 200  # groups
 _STOPS, _SECONDS, _HEIGHT = 41, 6, 350
 _TIMES = [0, 0.4, 0.6, 1]  # the lines rest within the groups for a while, as it plays
 _MOMENTS = {"pooled": 0.0, "within": 0.5, "between": 1.0}
-_GREY: Json = {"color": MUTED, "symbol": "circle"}
+_GREY: Json = {"color": MUTED, "symbol": "circle", "opacity": 0.3, "size": 4}
 
 _slopes = derived()(group_slopes_of)
 _to_draw = derived()(groups_to_draw)
@@ -96,7 +96,7 @@ def _rows_figure(rows: Points, feature: str, slopes: GroupSlopes, coloured: Indi
     since = f" since {variable.words(0)}" if variable.unit else ""
     figure = new_figure(variable.label + since, rows.target.mean_label, _HEIGHT)
     codes, most = slopes.codes[dotted], 0 if rows.counts is None else rows.counts.max()
-    sets = [(~np.isin(codes, coloured), "Other groups", _GREY | {"opacity": 0.3, "size": 4})]
+    sets = [(~np.isin(codes, coloured), "Other groups", _GREY)]
     look: Json = {"opacity": 0.7}
     if len(coloured) < len(slopes.labels):
         look["size"] = 8  # so that their symbols show in the crowd

@@ -11,7 +11,7 @@ from core.demos import INTERCEPT, SLOPE, GroupedSamples, GroupedWorld, sample_gr
 from core.wording import number, percentage
 
 from ...kit import show, widgets
-from ...kit.figures import EXACT, INK, Figure, group_style, marks, new_figure
+from ...kit.figures import EXACT, INK, Figure, Json, group_style, marks, new_figure
 from ...state import settings
 from .figures import both_intervals
 
@@ -55,7 +55,7 @@ def _sample_figure(found: GroupedSamples) -> Figure:
     figure = new_figure("x, in one sample", "y", _HEIGHT)
     for style in range(_STYLES):
         rows = np.flatnonzero(codes % _STYLES == style)
-        look = group_style(style) | {"size": 5, "opacity": 0.6}
+        look: Json = group_style(style) | {"size": 5, "opacity": 0.6}
         figure.add_trace(marks.points(x[rows], y[rows], pd.Index(rows), crowd=len(x), **look))
     starts, stops = x.reshape(found.world.groups, -1)[:, [0, -1]].T
     figure.add_trace(marks.level_sticks(found.first_means, starts, stops, "Means", INK, 4))
