@@ -28,6 +28,7 @@ def row_blocks(n_rows, n_columns):
 
 """
 _STAND_INS = ("row_blocks",)
+_ALWAYS = {"Projection": Projection, "widest": widest}
 
 _WITHHELD = """\
 # These series wander like random walks, so no standard errors hold. Fit their changes instead.
@@ -54,6 +55,8 @@ def errors_passage(recipe: Recipe) -> str:
     if errors.wandering:
         return _WITHHELD
     heading = f"# The {errors.title} errors."
+    if errors.rivals:
+        heading += " Each is by whichever of the covariances gives the widest interval."
     if "order" in needs_of(errors):
         heading += " The rows of data.csv are in time order."
     if not has_own_source(recipe):
@@ -63,9 +66,8 @@ def errors_passage(recipe: Recipe) -> str:
         covariance = f"sm.OLS({misses}, Q).fit({options}).cov_params()"
         return f"{heading}\ncovariance = {covariance}\ndf = {df}\n"
     calls = _own_calls(recipe)
-    functions = (Projection, widest, *COVARIANCES.values())
-    scope = {function.__name__: function for function in functions}
-    source = source_behind(f"{calls}widest", scope, _STAND_INS)
+    scope = {function.__name__: function for function in COVARIANCES.values()}
+    source = source_behind(f"{calls}widest", scope | _ALWAYS, _STAND_INS)
     return f"{_OWN_SOURCE.format(title=errors.title, source=source)}{heading}\n{calls}"
 
 

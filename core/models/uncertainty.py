@@ -104,6 +104,8 @@ class Errors:
     @property
     def title(self) -> str:
         """The name of this kind, as it reads within a sentence."""
+        if self.rivals:  # any of them may have given an interval
+            return "grouped" if self.clusters else "robust"
         return "withheld" if self.wandering else _TITLES.get(self.kind) or ERROR_KINDS[self.kind]
 
 

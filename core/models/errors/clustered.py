@@ -93,7 +93,7 @@ def _condensed(tables: Floats) -> Floats:
     products, diagonal = tables.transpose(0, 2, 1) @ tables, np.arange(width)
     # Within a group one column often repeats another, which Cholesky's method cannot bear.
     products[:, diagonal, diagonal] = products[:, diagonal, diagonal] * (1 + 1e-11) + 1e-100
-    return np.linalg.cholesky(products).transpose(0, 2, 1)
+    return np.asarray(np.linalg.cholesky(products), float).transpose(0, 2, 1)
 
 
 def _adjusted(rows: Floats) -> Floats:
