@@ -6,10 +6,7 @@ from ..wording import listing
 
 
 def wandering_warning(columns: tuple[str, ...]) -> str:
-    return (
-        f"{listing(columns)} wander like random walks, which look related even when they are "
-        "not. No interval or p-value holds."
-    )
+    return f"{listing(columns)} wander like random walks, and may look related by chance."
 
 
 def wandering_note(fit: Fit) -> str:

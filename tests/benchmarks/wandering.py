@@ -50,7 +50,7 @@ def outcomes(feature: Process, noise: Process, slope: float, n_rows: int, sample
     return f"{withheld / samples:.0%}, {missed / samples:.0%}"
 
 
-def main(samples: int = 400) -> None:
+def main(samples: int = 200) -> None:
     print("| Withheld, missed |", " | ".join(f"{size} rows" for size in SIZES), "|")
     print("|---|---|---|---|")
     for name, world in WORLDS.items():

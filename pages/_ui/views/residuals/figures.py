@@ -87,13 +87,15 @@ def scatter_figure(
     counts: Floats | None = None,
 ) -> Figure:
     """Return residuals, or their sizes, with the trend that the cloud hides."""
-    is_known = y.notna().to_numpy()
+    is_known = y.notna().to_numpy() & x.notna().to_numpy()
     x, y, counts = x[is_known], y[is_known], _some(counts, is_known)
     rows = _drawn(y)
     figure = new_figure(x_title, y_title, HEIGHT)
     marks.add_level(figure)
     if is_joined and len(rows) == len(x):
-        figure.add_trace(marks.line(x, y, "", translucent(RESIDUAL, 0.4), len(rows), width=1))
+        seams = np.flatnonzero(np.diff(x) < 0) + 1  # where a panel's next series starts
+        path = (np.insert(each.to_numpy(float), seams, np.nan) for each in (x, y))
+        figure.add_trace(marks.line(*path, "", translucent(RESIDUAL, 0.4), len(rows), width=1))
     figure.add_trace(points := _points(x, y, rows, counts))
     trend = diagnostics.local_means(x.to_numpy(), y.to_numpy(), counts=counts)
     if has_trend and len(trend[0]) > 2:
