@@ -8,7 +8,7 @@ import pandas as pd
 from ..arrays import Floats
 from .errors.sandwich import Covariance, widest
 from .summary import coefficient_table
-from .uncertainty import Errors, Spread, Timeline
+from .uncertainty import DeferredSpread, Errors, Spread, Timeline
 
 _TEXTBOOK = Errors()
 
@@ -26,7 +26,7 @@ class Inference:
     noise: float = 1.0  # the root of the scale: σ, for a row of average weight
     errors: Errors = _TEXTBOOK
     timeline: Timeline | None = None
-    spread: Spread | None = None  # if prediction intervals follow an uneven one
+    spread: Spread | DeferredSpread | None = None  # if prediction intervals follow an uneven one
     noise_factor: float = 1.0  # residuals that are alike understate σ by this much
     # Any that take the textbook's place. They are of Q's coefficients, in units of `noise`.
     covariances: tuple[Covariance, ...] = ()

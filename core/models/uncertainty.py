@@ -1,5 +1,6 @@
 """What a fit's standard errors and prediction intervals allow for."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ import scipy
 from ..arrays import Floats, Indices
 from ..design import Inputs, Variable
 from ..errors import InputError
+from ..lazy import cached_property
 from ..structure import NO_TIME
 from ..wording import listing
 
@@ -156,3 +158,21 @@ class Spread:
             *(each.columns(inputs, linear) for each in self.drivers),
         ]
         return np.exp(np.hstack(columns) @ self.coefficients / 2)
+
+
+@dataclass(frozen=True, eq=False)
+class DeferredSpread:
+    """A spread that is fitted when a prediction first needs it. Coefficients never do."""
+
+    fit: Callable[[], Spread]
+
+    @cached_property
+    def fitted(self) -> Spread:
+        return self.fit()
+
+    @property
+    def drivers(self) -> tuple[Driver, ...]:
+        return self.fitted.drivers
+
+    def at(self, inputs: Inputs, linear: Floats) -> Floats:
+        return self.fitted.at(inputs, linear)

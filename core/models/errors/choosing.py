@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from ...structure import ROW_ORDER, group_codes
 from ..anova import model_test
 from ..fit import Fit
 from ..series.walks import wandering_columns, without_errors
-from ..uncertainty import CLUSTERED_KINDS, Clusters, Errors
+from ..uncertainty import CLUSTERED_KINDS, Clusters, DeferredSpread, Errors
 from . import sandwich
 from .clustered import clustered, cr2
 from .glimpses import LEVEL, can_be_checked, looks_uneven, spread_bends
@@ -136,7 +137,7 @@ def _using(
         covariances=(*covariances,),
         df=max(each.df for each in covariances),
         errors=errors,
-        spread=fit_spread(fit) if has_spread else None,
+        spread=DeferredSpread(partial(fit_spread, fit)) if has_spread else None,
         noise_factor=float(np.sqrt(variance * span.df / span.total(e**2))),
     )
     robust = replace(fit, inference=inference, textbook=fit)
