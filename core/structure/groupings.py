@@ -71,7 +71,7 @@ class Grouping:
 
     def sums(self, values: Floats) -> Floats:
         """Return each group's total of a value for each row."""
-        return np.bincount(self._bins, values, self.n_groups + 1)[1:]
+        return np.asarray(np.bincount(self._bins, values, self.n_groups + 1)[1:], float)
 
     def weighted_sums(self, matrix: Floats, weights: Floats) -> Floats:
         """Return each group's total of the matrix's rows, each row times its weight."""
@@ -108,7 +108,7 @@ class Grouping:
     def one_way(self, values: Floats) -> Likeness:
         """Return the one-way F test of these values, with the share that lies between groups."""
         known = self.is_labelled & np.isfinite(values)
-        sizes = self.sums(1.0 * known)
+        sizes = self.sums(known.astype(float))
         m, groups = int(sizes.sum()), np.count_nonzero(sizes)
         if not 1 < groups < m or np.ptp(values[known]) == 0:
             return NO_LIKENESS

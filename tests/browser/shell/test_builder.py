@@ -9,6 +9,7 @@ import pandas as pd
 import statsmodels.formula.api as smf
 from playwright.sync_api import expect
 
+from tests.core.structure.test_finding import schools
 from tests.support.data import as_csv, mixed_frame
 
 FRAME = mixed_frame()[[*"ay"]]
@@ -48,6 +49,13 @@ def test_a_lesson_holds_only_what_it_uses_and_opens_from_the_sidebar(app, new_ap
         f"{cubic.rsquared:.4f}"
     )
     expect(bar.locator("em")).to_have_text("rises")
+
+
+def test_a_lesson_carries_the_groups_that_were_found(app):
+    frame = schools().assign(remark=[f"pupil {at}" for at in range(200)])
+    building(app, content=as_csv(frame)).go_to("Fit").type("Words", "Why?").type("Words", "So.")
+    expect(app.click("Finish").main).to_contain_text("with school, x and y.")
+    expect(app.press("Try it").press("Reveal").main).to_contain_text("20 groups by school")
 
 
 def test_back_into_a_closed_lesson_leaves_ones_own_work_alone(app):
