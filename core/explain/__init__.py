@@ -22,3 +22,4 @@ from .comparison import FLATTERED, comparison_notes, comparison_sentences, lack_
 from .comparison import model_test_sentence, selection_sentence
 from .slopes import slope_sentences
 from .answers import answer_sentences, loss_of_descent
+from .wandering import wandering_warning

@@ -1,5 +1,6 @@
 """Rows that belong together, as a table alone shows them: its groupings, times and series."""
 
+from .calendar import as_numbers
 from .groupings import (
     FEWEST_GROUPS,
     Grouping,
@@ -11,4 +12,4 @@ from .groupings import (
 )
 from .misses import Misses
 from .structure import NO_TIME, ROW_ORDER, Structure
-from .times import periods, time_and_series, time_columns
+from .times import periods, time_and_series, time_columns, times_in
