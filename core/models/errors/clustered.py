@@ -11,7 +11,7 @@ from .satterthwaite import Stack
 
 _WHOLE = 1 - 1e-8  # a leverage above this is 1
 _SMALL_LEVERAGE = 0.05
-_CELLS_AT_ONCE = 50_000
+_CELLS_AT_ONCE = 100_000
 
 
 def clustered(span: Projection, e: Floats, groups: Indices) -> Covariance:
@@ -32,10 +32,16 @@ def cr2(span: Projection, e: Floats, groups: Indices) -> Covariance:
     """
     p, count = span.matrix.shape[1], int(groups.max()) + 1
     sums, leverages, stacks = np.zeros((count, p)), np.zeros(count), []
-    for members, table in _tables_by_size(span, e, groups):
-        rows = np.ascontiguousarray(table[:, :, :p])
-        adjusted = np.concatenate([_adjusted(part) for part in _batches(rows, 1)])
-        sums[members] = (table[:, None, :, p] @ adjusted)[:, 0]
+    table = _side_by_side(span, e)
+    for members, places in _groups_by_size(groups):
+        rows, adjusted = np.empty((2, len(members), min(places.shape[1], p + 1), p))
+        step = max(_CELLS_AT_ONCE // (places.shape[1] * p), 1)  # few enough to stay in the cache
+        for start in range(0, len(members), step):
+            batch = slice(start, start + step)
+            own = _condensed(table.take(places[batch], axis=0))
+            rows[batch] = own[:, :, :p]
+            adjusted[batch] = _adjusted(rows[batch])
+            sums[members[batch]] = (own[:, None, :, p] @ adjusted[batch])[:, 0]
         leverages[members] = np.einsum("grp,grp->g", rows, rows)
         stacks.append(Stack(rows, adjusted, np.ones(len(members))))
     blind = lone_directions(span, groups, leverages)
@@ -59,30 +65,27 @@ def lone_directions(span: Projection, groups: Indices, leverages: Floats) -> Flo
     return np.vstack(found)
 
 
-def _tables_by_size(
-    span: Projection, e: Floats, groups: Indices
-) -> Iterator[tuple[Indices, Floats]]:
-    """Yield the groups of about one size, with a table [Q, e] of at most p + 1 rows for each."""
+def _side_by_side(span: Projection, e: Floats) -> Floats:
+    """Return [Q, e], with each row times the root of its count, and a last row of zeros."""
     n, p = span.matrix.shape
-    table = np.zeros((n + 1, p + 1))  # the last row stays zero, to fill up the shorter groups
+    table = np.zeros((n + 1, p + 1))
     np.matmul(span.matrix, span.r_inverse, out=table[:n, :p])
     table[:n, p] = e
     if span.counts is not None:
         table[:n] *= np.sqrt(span.counts)[:, None]
-    sizes = np.bincount(groups)
+    return table
+
+
+def _groups_by_size(groups: Indices) -> Iterator[tuple[Indices, Indices]]:
+    """Yield groups of about one size, and their rows. The shorter are filled up with row n."""
+    n, sizes = len(groups), np.bincount(groups)
     order = np.r_[np.argsort(groups.astype(np.min_scalar_type(len(sizes))), kind="stable"), n]
-    starts, bands = np.cumsum(sizes) - sizes, np.ceil(np.log2(np.maximum(sizes, 1)))
+    starts, bands = np.cumsum(sizes) - sizes, np.ceil(2 * np.log2(np.maximum(sizes, 1)))
     for band in np.unique(bands):
         members = np.flatnonzero(bands == band)
         places = np.arange(sizes[members].max())
-        rows = order[np.where(places < sizes[members, None], starts[members, None] + places, n)]
-        parts = [_condensed(table.take(part, axis=0)) for part in _batches(rows, p)]
-        yield members, np.concatenate(parts)
-
-
-def _batches(items: np.ndarray, width: int) -> list[np.ndarray]:
-    """Return the items in parts that fit the processor's cache, if each cell is `width` numbers."""
-    return np.array_split(items, min(items.size * width // _CELLS_AT_ONCE + 1, len(items)))
+        is_there = places < sizes[members, None]
+        yield members, order[np.where(is_there, starts[members, None] + places, n)]
 
 
 def _condensed(tables: Floats) -> Floats:

@@ -11,7 +11,7 @@ import numpy as np
 
 from ...arrays import Floats
 
-_MOST_WORK, _MOST_CELLS, _FEWEST_KEPT = 200_000_000, 1_000_000, 50
+_MOST_WORK, _MOST_CELLS, _FEWEST_KEPT = 20_000_000, 1_000_000, 50
 
 
 class Stack(NamedTuple):
