@@ -9,7 +9,7 @@ from .errors.clustered import clustered, cr2
 from .errors.finding import find_groups, missing_category, with_structure
 from .errors.glimpses import FEWEST_SPARE_ROWS, LEVEL, can_be_checked, glimpse, looks_uneven
 from .errors.glimpses import spread_bends
-from .errors.independence import Series, lag_correlation
+from .errors.independence import ALIKE, Series, lag_correlation
 from .errors.projection import Projection
 from .errors.sandwich import hc1, hc3, newey_west, textbook, widest
 from .errors.spread import bend_in_spread, spread_along, unevenness
@@ -23,6 +23,8 @@ from .prediction import intervals, intervals_in_units, is_undetermined, linear_a
 from .prediction import weights_in
 from .printing import test_in_words
 from .scoring import Score, linear_for, score_of, score_on
+from .series.differences import differences_of
+from .series.walks import wandering_columns
 from .slices import Picture, category_groups, evenly_spaced, feature_grid, inputs_along
 from .slices import padded, picture_for, typical_inputs, typical_of
 from .slices import quantiles_of, round_step, typical_weight, usual_span, within_sight
