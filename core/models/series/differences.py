@@ -23,8 +23,8 @@ def differences_of(fit: Fit) -> Differences:
 
     def change(name: str, power: float) -> Derive:
         level = name_in_formula(name)
-        label = {0: f"log {name}", 1: name}.get(power, f"{name}^{power:g}")
-        level = {0: f"log({level})", 1: level}.get(power, f"{level}^({power!r})")
+        label = {0.0: f"log {name}", 1.0: name}.get(power, f"{name}^{power:g}")
+        level = {0.0: f"log({level})", 1.0: level}.get(power, f"{level}^({power!r})")
         step = Derive(f"change in {label}", f"diff({level})")
         while step.name in rows.frame and step not in rows.plan.steps:
             step = Derive(f"{step.name}′", step.formula)

@@ -94,8 +94,8 @@ def scatter_figure(
     marks.add_level(figure)
     if is_joined and len(rows) == len(x):
         seams = np.flatnonzero(np.diff(x) < 0) + 1  # where a panel's next series starts
-        path = (np.insert(each.to_numpy(float), seams, np.nan) for each in (x, y))
-        figure.add_trace(marks.line(*path, "", translucent(RESIDUAL, 0.4), len(rows), width=1))
+        xs, ys = (np.insert(each.to_numpy(float), seams, np.nan) for each in (x, y))
+        figure.add_trace(marks.line(xs, ys, "", translucent(RESIDUAL, 0.4), len(rows), width=1))
     figure.add_trace(points := _points(x, y, rows, counts))
     trend = diagnostics.local_means(x.to_numpy(), y.to_numpy(), counts=counts)
     if has_trend and len(trend[0]) > 2:
