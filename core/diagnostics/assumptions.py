@@ -10,6 +10,7 @@ from scipy import special
 
 from ..arrays import Floats
 from ..models import (
+    ALIKE,
     FEWEST_SPARE_ROWS,
     LEVEL,
     Fit,
@@ -22,7 +23,6 @@ from ..models import (
     spread_bends,
     unevenness,
 )
-from ..models.errors.independence import ALIKE
 from ..structure import Grouping
 from .misses import centred_prediction, explained_by
 from .normality import omnibus_p_value, shape_of

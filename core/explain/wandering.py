@@ -1,7 +1,6 @@
 """What is said of series that wander like random walks."""
 
-from ..models import Fit
-from ..models.series.walks import wandering_columns
+from ..models import Fit, wandering_columns
 from ..wording import listing
 
 

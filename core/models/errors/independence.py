@@ -11,9 +11,15 @@ from ...arrays import Floats, Indices, Mask
 from ...design import SECONDS, Design, Observations, row_numbers
 from ...errors import InputError
 from ...lazy import cached_property
-from ...structure import NO_TIME, ROW_ORDER, group_codes, time_and_series
-from ...structure.calendar import as_numbers
-from ...structure.times import periods, times_in
+from ...structure import (
+    NO_TIME,
+    ROW_ORDER,
+    as_numbers,
+    group_codes,
+    periods,
+    time_and_series,
+    times_in,
+)
 from ..uncertainty import Timeline
 from .glimpses import FEWEST_SPARE_ROWS, LEVEL
 from .projection import Projection

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...arrays import Floats, Indices, Mask
-from ...structure.times import time_columns
+from ...structure import time_columns
 from ..errors.glimpses import LEVEL, can_be_checked
 from ..errors.independence import Series
 from ..errors.projection import Projection

@@ -3,10 +3,8 @@
 import streamlit as st
 
 from core import InputError
-from core.explain.wandering import wandering_warning
-from core.models import Fit
-from core.models.series.differences import differences_of
-from core.models.series.walks import wandering_columns
+from core.explain import wandering_warning
+from core.models import Fit, differences_of, wandering_columns
 from core.steps import step_code
 
 from ..kit import show
