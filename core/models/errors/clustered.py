@@ -21,7 +21,8 @@ def clustered(span: Projection, e: Floats, groups: Indices) -> Covariance:
         [np.bincount(groups, span.counted(column * e), count) for column in span.basis.T]
     )
     matrix = sums @ sums.T * count / (count - 1) * (span.n_cases - 1) / span.df
-    blind = lone_directions(span, groups, np.bincount(groups, span.counted(span.leverages)))
+    leverages = np.asarray(np.bincount(groups, span.counted(span.leverages)), float)
+    blind = lone_directions(span, groups, leverages)
     return textbook(span, e)._replace(matrix=matrix, df=count - 1, blind=blind)
 
 
