@@ -20,6 +20,7 @@ from ..models import (
     intervals_in_units,
     weights_in,
     with_errors,
+    with_structure,
 )
 from ..solvers import ModelProblem, as_in_course, pose, pose_with_ridge
 
@@ -86,7 +87,7 @@ class Calculation:
         rows = observe(self.frame, self.spec)
         if len(rows) * (len(rows.inputs) + 1) > MOST_CELLS:
             raise InputError(f"Answers are checked on up to {MOST_CELLS:,} cells of data.")
-        return self.model.exact.estimate(rows)
+        return self.model.exact.estimate(with_structure(self.model.design(rows), self.errors))
 
     @cached_property
     def fit(self) -> Fit:

@@ -289,4 +289,4 @@ def other_errors(c: Calculation) -> Iterator[Way]:
             )
         elif kind not in CLUSTERED_KINDS and is_usual:
             words = own_words.get(kind, f"{Errors(kind).title} standard errors")
-            yield Way(words, c.with_model(errors=ErrorChoice(kind, time=c.errors.time)))
+            yield Way(words, c.with_model(errors=replace(c.errors, kind=kind, lags=None)))
