@@ -14,9 +14,11 @@ from .explain import (
     choice_sentence,
     errors_note,
     fit_notes,
+    posterior_groups_note,
     posterior_notes,
     unasked_groups_note,
     unasked_order_note,
+    unheeded_groups,
 )
 from .families import LINEAR, LOGISTIC, PenaltyKind
 from .models import (
@@ -123,7 +125,9 @@ def fit_penalised(
     if strength is None:
         choice = choose_strength(design, penalty, split)
         strength, how = choice.strength, [choice_sentence(choice)]
-    fit = Model(spec, Penalty(penalty, strength)).estimate(design)
+    fit = Model(spec, Penalty(penalty, strength), errors=rows).estimate(design)
+    if how and unheeded_groups(design, rows):
+        how.append(unasked_groups_note(fit))
     return replace(fit, notes=(*fit_notes(fit), *how))
 
 
@@ -147,7 +151,8 @@ def fit_bayesian(
     design = Model(model_spec(target, features, degree=degree, **terms)).design(frame)
     assumed = Assumptions(prior_precision, noise_precision, standardise, even_noise)
     posterior = fit_posterior(design, assumed)
-    return replace(posterior, notes=posterior_notes(posterior, assumed))
+    said = (*posterior_notes(posterior, assumed), posterior_groups_note(design))
+    return replace(posterior, notes=(*filter(None, said),))
 
 
 def select_features(

@@ -8,6 +8,7 @@ from .equation import Addend, addends, theta_symbol
 from .forms import advice_sentence, form_name, judge_notes, size_name, size_sentence, sweep_notes
 from .forms import with_std_error
 from .groups import groups_note, missing_category_note, unasked_groups_note, unheeded_groups
+from .groups import posterior_groups_note
 from .influence import bootstrap_sentence, inflation_sentence, influence_sentence
 from .notes import fit_notes, loss_in_force, posterior_notes
 from .playground import line_sentence, points_sentence

@@ -2,6 +2,7 @@
 
 from ..design import Design
 from ..models import ErrorChoice, Fit, find_groups
+from ..validation import unit_kind
 from ..wording import counted, listing
 
 
@@ -32,20 +33,39 @@ def groups_note(fit: Fit, unheeded: tuple[str, ...] = ()) -> str:
         follows = "These textbook intervals ignore that, and may be far too narrow."
     elif not groups:
         follows = "Validation ignores that here, and may flatter the model."
+    elif _has_groups_as_a_feature(fit.design):
+        follows = "Intervals allow for that. " if fit.errors.clusters else ""
+        follows += "Validation predicts only the groups that the model has seen."
     elif fit.errors.clusters:
         follows = "Intervals and validation allow for that."
-    elif has_intervals:
+    elif has_intervals and not fit.errors.wandering:
         follows = "Validation allows for that, but these intervals do not."
     else:
         follows = "Validation allows for that."
     return f"{groups_found(fit.design, groups or unheeded)} {follows}"
 
 
+def _has_groups_as_a_feature(design: Design) -> bool:
+    """Return whether a category ties the model to its own groups, so that none can be left out."""
+    has_category = any(each.is_category for each in design.points.variables.values())
+    return has_category and unit_kind(design) == "rows"
+
+
 def unasked_groups_note(fit: Fit) -> str:
     """Return `groups_note` for the library, which has no button to offer."""
     unheeded = unheeded_groups(fit.design, fit.model.errors)
     note = groups_note(fit, unheeded)
-    return f'{note} Pass errors="auto" to allow for it.' if unheeded else note
+    if not unheeded:
+        return note
+    way = f'cluster="{unheeded[0]}"' if fit.model.penalty else 'errors="auto"'
+    return f"{note} Pass {way} to allow for it."
+
+
+def posterior_groups_note(design: Design) -> str:
+    """Return a warning if the rows come in groups, which a posterior cannot allow for."""
+    if not (groups := find_groups(design, ErrorChoice())):
+        return ""
+    return f"{groups_found(design, groups)} These intervals ignore that, and may be far too narrow."
 
 
 def missing_category_note(name: str) -> str:
