@@ -6,6 +6,7 @@ from .bayes import Assumptions, Posterior, fit_posterior
 from .effects import average_effect, standardised_coefficients
 from .errors.choosing import COVARIANCES, automatic, rivals_of, with_errors
 from .errors.clustered import clustered, cr2
+from .errors.clustered import lone_directions
 from .errors.finding import find_groups, missing_category, with_structure
 from .errors.glimpses import FEWEST_SPARE_ROWS, LEVEL, can_be_checked, glimpse, looks_uneven
 from .errors.glimpses import spread_bends

@@ -7,11 +7,10 @@ from scipy import special
 
 from ..arrays import Floats, Indices, Mask
 from ..design import Design
-from ..models import Fit, lag_correlation
+from ..models import Fit, Projection, lag_correlation, lone_directions
 from .units import SamplingUnits, groupings_of, units_of
 
 _FEWEST_BLOCKS = 4
-_NEARLY_ONE = 1 - 1e-9
 _HIGHEST_CORRELATION = 0.99
 
 
@@ -64,14 +63,9 @@ def resting_on_one(design: Design, units: SamplingUnits) -> Mask:
 
     Every usable resample holds that unit, and so shows nothing of how another might differ.
     """
-    q = design.observations.pooled(design.matrix) @ design.r_inverse
-    to_terms, rests = design.conversion.matrix @ design.r_inverse, np.zeros(design.n_terms, bool)
-    for unit in np.flatnonzero(np.bincount(units.codes, np.sum(q**2, axis=1)) > _NEARLY_ONE):
-        own = q[units.codes == unit]
-        shares, directions = np.linalg.eigh(own.T @ own)
-        moved = np.abs(to_terms @ directions[:, shares > _NEARLY_ONE]).sum(axis=1)
-        rests |= moved > 1e-6 * np.abs(to_terms).sum(axis=1)
-    return rests
+    to_terms = design.conversion.matrix @ design.r_inverse
+    moved = to_terms @ lone_directions(Projection.of(design), units.codes).T
+    return np.abs(moved).sum(axis=1) > 1e-6 * np.abs(to_terms).sum(axis=1)
 
 
 def tallies(drawn: Indices) -> Floats:

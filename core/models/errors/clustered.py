@@ -21,8 +21,7 @@ def clustered(span: Projection, e: Floats, groups: Indices) -> Covariance:
         [np.bincount(groups, span.counted(column * e), count) for column in span.basis.T]
     )
     matrix = sums @ sums.T * count / (count - 1) * (span.n_cases - 1) / span.df
-    leverages = np.asarray(np.bincount(groups, span.counted(span.leverages)), float)
-    blind = lone_directions(span, groups, leverages)
+    blind = lone_directions(span, groups)
     return textbook(span, e)._replace(matrix=matrix, df=count - 1, blind=blind)
 
 
@@ -49,12 +48,14 @@ def cr2(span: Projection, e: Floats, groups: Indices) -> Covariance:
     return Covariance(sums.T @ sums, count, textbook(span, e).variance, tuple(stacks), blind)
 
 
-def lone_directions(span: Projection, groups: Indices, leverages: Floats) -> Floats:
+def lone_directions(span: Projection, groups: Indices, leverages: Floats | None = None) -> Floats:
     """Return, as rows, the combinations of Q's columns that are zero outside one group.
 
     The fit matches that group exactly along them, so no residual shows their error. Only a group
-    whose `leverages` add up to 1 can have any.
+    whose leverages add up to 1 can have any. `leverages` holds those sums, if they are known.
     """
+    if leverages is None:
+        leverages = np.asarray(np.bincount(groups, span.counted(span.leverages)), float)
     found = [np.empty((0, span.matrix.shape[1]))]
     for group in np.flatnonzero(leverages > _WHOLE):
         own = groups == group
