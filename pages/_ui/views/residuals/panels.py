@@ -79,7 +79,7 @@ def tests(fit: Fit) -> None:
         if has_histogram(fit):
             sigma = number(fit.summary.sigma_ml)
             show.sentence(spelt(f"The bell is N(0, σ̂²), where σ̂ = √(RSS/⟦m⟧) = {sigma}."))
-        if findings and (fit.family.is_least_squares or fit.textbook):
+        if findings and not fit.errors.wandering and (fit.family.is_least_squares or fit.textbook):
             show.sentence(f"The intervals use {fit.errors.title} errors.")
 
 
