@@ -48,3 +48,11 @@ def test_a_few_levels_are_added_as_a_feature_with_one_click():
 
 def test_likelihood_says_that_it_goes_without_the_groups():
     assert "though they come in groups by school" in words(opened("likelihood"))
+
+
+def test_a_test_set_of_whole_groups_says_how_to_score_a_model_that_has_them_as_a_feature():
+    upload = as_csv(schools(effect=2))
+    link = {"target": "y", "features": ["x", "school"], "test": "share"}
+    assert "switch off “Keep each school whole”" in words(open_page("fit", upload=upload, **link))
+    app = open_page("fit", upload=upload, test_groups="false", **link)
+    assert "could not be scored" not in words(app)

@@ -63,6 +63,12 @@ def about_the_test_set(bench: Workbench) -> str:
             f"{counted(score.n_unscored, 'test row')} could not be scored, for a missing value, a "
             "filled target or one that the model cannot take."
         )
+    held = bench.source.prepared.held
+    if score and not score.n_used and held and held.grouping in fit.design.spec.features:
+        said.append(
+            f"A model with {held.grouping} as a feature cannot predict a new one. To score it, "
+            f"switch off “Keep each {held.grouping} whole” on Data."
+        )
     return " ".join(said)
 
 
