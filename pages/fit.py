@@ -7,6 +7,7 @@ from pages._ui.kit import coefficient_rows, show
 from pages._ui.shell.frame import open_page
 from pages._ui.shell.model_notes import model_notes
 from pages._ui.shell.questions import offer_na_as_category
+from pages._ui.shell.row_groups import say_groups
 from pages._ui.shell.row_questions import ask_about_order
 from pages._ui.state import derived
 from pages._ui.views.compare.models import keep_button
@@ -26,6 +27,7 @@ if not bench.spec.terms and not fit.family.has_classes:
 
 ask_about_order(bench)
 headline.lead(fit)
+say_groups(bench)
 effects.pictures(bench)
 with st.container(horizontal=True, vertical_alignment="center", wrap=False):
     show.sentence(overall_sentence(fit))

@@ -6,6 +6,7 @@ from pages._ui.kit import show, widgets
 from pages._ui.shell.detours import with_carried_theta
 from pages._ui.shell.frame import open_page
 from pages._ui.shell.model_notes import model_notes
+from pages._ui.shell.row_groups import say_groups
 from pages._ui.shell.row_questions import ask_about_order
 from pages._ui.state import settings
 from pages._ui.views.predict import new_rows, panels
@@ -42,4 +43,5 @@ else:
         show.caption(said)
     panels.results(fit, rows.frame, predictions, level, is_typed)
 
+say_groups(bench)
 model_notes(bench)

@@ -170,6 +170,7 @@ def _consequences(fit: Fit, checks: list[diagnostics.Check]) -> Iterator[str]:
     failed, errors = {check.topic for check in checks if check.status == "fails"}, fit.errors
     is_grouped = any(check.found == "grouped" for check in checks)
     alike = ("groups", bool(errors.cluster)) if is_grouped else ("runs", errors.allows_for_runs)
+    faults: dict[str, list[str]] = {}
     for topic, fault, is_allowed_for in (
         (diagnostics.VARIANCE, "uneven spread", not errors.is_textbook),
         (diagnostics.INDEPENDENCE, *alike),
@@ -178,7 +179,10 @@ def _consequences(fit: Fit, checks: list[diagnostics.Check]) -> Iterator[str]:
             verb = "allow" if is_allowed_for else "do not allow"
             if errors.cluster and fault == "runs":
                 fault += " only within a cluster"
-            yield f"The intervals in use {verb} for the {fault}."
+            faults.setdefault(verb, []).append(f"the {fault}")
+    for verb, named in faults.items():
+        joined = listing(named, "and" if verb == "allow" else "or")
+        yield f"The intervals in use {verb} for {joined}."
     if diagnostics.SPREAD in failed:
         yield f"The standard errors rest on the spread that a {fit.family.name} model expects."
     if diagnostics.CURVATURE in failed:

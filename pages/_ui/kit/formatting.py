@@ -145,7 +145,10 @@ def coefficient_rows(fit: Fit) -> pd.DataFrame:
         if fit.inference.has_own_df:
             each.insert(4, "Degrees of freedom", [*map(_df_in_words, source.degrees_of_freedom)])
     # The textbook's p-value for what rests on one group would be the very claim that is withheld.
-    both[1].iloc[fit.coefficients["std_error"].isna().to_numpy(), 2:] = ""
+    is_withheld = fit.coefficients["std_error"].isna().to_numpy()
+    for each in both:
+        each.iloc[is_withheld, 2:] = ""
+    both[0].loc[is_withheld, "95% interval"] = "withheld"
     in_turn = np.arange(2 * len(book)).reshape(2, -1).T.ravel()
     return pd.concat(both).iloc[in_turn].rename_axis("Term")
 

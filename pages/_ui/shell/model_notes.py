@@ -4,11 +4,9 @@ import streamlit as st
 
 from ..kit import show
 from ..state import Workbench, choices, settings
-from .row_groups import say_groups
 
 
 def model_notes(bench: Workbench) -> None:
-    say_groups(bench)
     show.notes(bench.notes)
     robust = not bench.unheeded_groups and bench.robust_errors  # they have a button of their own
     can_search = bench.start_note and bench.spec.terms

@@ -16,13 +16,13 @@ _MOST_OFFERED = 12
 def say_groups(bench: Workbench) -> None:
     """Show the groups in force or ignored, and offer a column of a few levels as a feature."""
     if said := bench.groups_note:
-        with _line(said):
+        with _line(said, "found_groups"):
             if bench.unheeded_groups:
                 st.button("Allow for them", on_click=choices.put, args=(settings.ERRORS, "auto"))
             choose_groups(bench, "Change groups")
             st.button("Not groups", on_click=choices.put, args=(settings.CLUSTER, NO_TIME))
     if name := bench.missing_category:
-        with _line(missing_category_note(name)):
+        with _line(missing_category_note(name), "found_category"):
             st.button(markdown(f"Add {name}"), on_click=_add_category, args=(bench, name))
 
 
@@ -53,9 +53,9 @@ def _groupings(table: Table, barred: frozenset[str]) -> list[str]:
     return sorted(names, key=lambda name: -table.frame[name].nunique())
 
 
-def _line(text: str) -> DeltaGenerator:
+def _line(text: str, key: str) -> DeltaGenerator:
     """Show a note, and return the place beside it for its buttons, which wrap together."""
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key=key):
         show.notes([text])
         return st.container(horizontal=True, gap="xsmall", width="content")
 

@@ -4,13 +4,13 @@ import streamlit as st
 
 from core import InputError
 from core.explain import wandering_warning
-from core.models import Fit, differences_of, wandering_columns
+from core.models import Fit, differences_of
 from core.steps import step_code
 
 from ..kit import show
 from ..state import Workbench, choices, derived, preparation, settings
 
-_wandering = derived()(wandering_columns)
+_wandering = derived()(wandering_warning)
 
 
 def offer_differences(bench: Workbench) -> bool:
@@ -21,10 +21,10 @@ def offer_differences(bench: Workbench) -> bool:
         fit = bench.with_errors(bench.exact_fit)
     except InputError:  # a prior can take what least squares cannot
         return False
-    if not (columns := fit.errors.wandering or _wandering(fit)):
+    if not (warning := _wandering(fit)):
         return False
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        show.warning(wandering_warning(columns))
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
+        show.warning(warning)
         st.button("Model the changes", type="primary", on_click=_model_changes, args=(fit,))
     return True
 

@@ -230,7 +230,7 @@ SOLVER = _one_of(
     is_missed=True,
 )
 ERRORS = _one_of("errors", "the standard errors", ERROR_KINDS, scope="portable")
-CLUSTER = _name("cluster", "the clusters", is_missed=True)
+CLUSTER = _name("cluster", "the groups", is_missed=True)
 TIME = _name("time", "the time order", is_missed=True)
 LAGS = _number("lags", "the lags", None, 0, 10000)
 WEIGHTS = _name("weights", "the weights", outdates="weight_power", is_missed=True)

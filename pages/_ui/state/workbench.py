@@ -22,6 +22,7 @@ from core.explain import (
     groups_note,
     loss_in_force,
     unheeded_groups,
+    wandering_warning,
 )
 from core.families import PenaltyKind
 from core.models import (
@@ -226,7 +227,9 @@ class Workbench:
 
     @property
     def notes(self) -> list[str]:
-        return self.with_reading(self.fit_notes)
+        """The notes under a page. Series that wander have a warning of their own."""
+        warned = _errors_note(self.fit) if _wandering_warning(self.fit) else ""
+        return self.with_reading(note for note in self.fit_notes if note != warned)
 
     @property
     def caveats(self) -> list[str]:
@@ -282,6 +285,7 @@ _groups_note = derived()(groups_note)
 _missing_category = derived()(missing_category)
 _full_rank = derived()(of_full_rank)
 _errors_note = derived()(errors_note)
+_wandering_warning = derived()(wandering_warning)
 _choice = derived(doing="Choosing λ")(choose_strength)
 
 

@@ -12,6 +12,7 @@ WARNING = "births and storks wander like random walks"
 
 def test_one_button_turns_a_withheld_fit_into_that_of_the_changes():
     app = open_page("fit", NEWEST_FIRST)
+    assert words(app).count("wander") == 1
     assert WARNING in words(app) and "are withheld" in words(app)
     said = words(rerun(widget(app, "button", "Model the changes").click()))
     slope = np.polyfit(np.diff(STORKS), np.diff(BIRTHS), 1)[0]

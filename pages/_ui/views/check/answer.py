@@ -17,6 +17,8 @@ from core.wording import number
 from ...kit import markdown, show, widgets
 from ...shell.detours import is_looking_at_slip, look_at, theta_code
 from ...shell.model_notes import model_notes
+from ...shell.row_groups import say_groups
+from ...shell.wandering import offer_differences
 from ...state import Choices, Workbench, as_text, choices, course, derived, kept, settings, sources
 from ..descent.controls import choose_start
 from ..descent.race import problem_of
@@ -46,6 +48,8 @@ def check_an_answer(bench: Workbench) -> None:
         if calculation and QUANTITIES[calculation.quantity].page == "descent":
             show.caption(loss_of_descent(bench.spec, calculation.loss, bench.penalty_kind))
         show.chart(picture(bench, 300), "model")
+    offer_differences(bench)
+    say_groups(bench)
     model_notes(bench)
 
 

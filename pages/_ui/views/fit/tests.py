@@ -62,6 +62,8 @@ def anova_rows(fit: Fit, sequential: bool) -> pd.DataFrame:
     shown["p-value"] = table["p_value"].map(p_value)
     if fit.textbook:
         plain = anova_rows(fit.textbook, sequential).iloc[:-1, -2:]
+        if fit.inference.has_blind_spots:  # the textbook's test would be the claim that is withheld
+            plain = plain.where(table["p_value"].notna(), "", axis=0)
         shown[plain_heading], shown["Textbook p-value"] = plain.iloc[:, 0], plain.iloc[:, 1]
     if fit.family.is_least_squares:
         rest = [f"{summary.df_residual:,}", number(summary.rss, 6), number(summary.sigma**2, 6)]

@@ -58,7 +58,7 @@ def answer(fit: Fit, row: pd.Series, level: float) -> None:
 def results(
     fit: Fit, rows: pd.DataFrame, predictions: pd.DataFrame, level: float, is_typed: bool
 ) -> None:
-    show.sentence(_meaning(fit))
+    show.sentence(_meaning(fit, predictions))
     if not is_typed:
         _tally(predictions)
         first = predictions.head(_MOST_LISTED)
@@ -78,7 +78,7 @@ def _in_words(predictions: pd.DataFrame, fit: Fit, level: float) -> pd.DataFrame
     return pd.DataFrame(shown, predictions.index).assign(Note=predictions["note"])
 
 
-def _meaning(fit: Fit) -> str:
+def _meaning(fit: Fit, predictions: pd.DataFrame) -> str:
     target, said = fit.target, []
     if target.is_transformed:
         said.append(
@@ -86,7 +86,11 @@ def _meaning(fit: Fit) -> str:
             f"{target.name}, not the mean."
         )
     if fit.inference.has_errors:
-        said += [target.say(fit.family.about_intervals), spread_note(fit)]
+        is_bare = predictions["lower"].isna() & predictions["prediction"].notna()
+        if not is_bare.all():
+            said += [target.say(fit.family.about_intervals), spread_note(fit)]
+        if is_bare.any() and fit.inference.has_blind_spots:
+            said.append("A prediction that leans on what only one group shows has no interval.")
     else:
         said.append("This fit has no standard errors, so its predictions have no intervals.")
     return " ".join(said).strip()

@@ -54,6 +54,11 @@ def own_design(bench: Workbench, controls: DeltaGenerator) -> None:
     )
     if found.groups:
         show.caption(_about_groups(found.groups, is_sample=bool(some)))
+    if (timeline := fit.inference.timeline) and timeline.columns[1:]:
+        show.caption(
+            f"The samples join the panel’s series, one for each {timeline.columns[1]}, end to end, "
+            "so correlated errors run on from one into the next."
+        )
     exact_fit_notes(bench)
 
 
