@@ -25,6 +25,8 @@ def places_of(times: pd.Series) -> Floats:
 def as_numbers(times: pd.Series) -> Floats:
     """Return numbers as they are, and dates as seconds since 1970 on their own clock."""
     if times.dtype.kind == "M":
+        if isinstance(times.dtype, pd.ArrowDtype):  # whose plain dates have no clock
+            times = pd.to_datetime(times.astype(object))
         since = times.dt.tz_localize(None) - pd.Timestamp(1970, 1, 1).as_unit("s")
         times = since.dt.total_seconds()
     values = times.to_numpy(float, na_value=np.nan)

@@ -69,7 +69,11 @@ TABLES = {
     "mixed classes": (mixed_frame(rows=200), "won", [*"abg"], LOGISTIC),
     "categories": (mixed_frame(), "y", ["g"], {}),
 }
-REFUSED = {("longley", descent.just_right), ("categories", descent.valley)}
+REFUSED = {
+    ("longley", descent.just_right),
+    ("categories", descent.valley),
+    ("grunfeld", descent.valley),
+}
 
 
 class Played:

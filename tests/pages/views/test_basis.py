@@ -29,7 +29,7 @@ def named(app, chart, name):
 def test_leave_one_out_errors_are_those_of_refitting():
     frame = read_table(examples()["nile"].path).frame
     x, y = frame["Year"].to_numpy(float), frame["Flow"].to_numpy(float)
-    app = open_page("basis", example="nile", split="loo")
+    app = open_page("basis", example="nile", split="loo", time="(none)")
     for degree in (1, 2, 5):
         others = [
             Polynomial.fit(np.delete(x, at), np.delete(y, at), degree)(x[at]) for at in range(100)
