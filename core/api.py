@@ -19,6 +19,7 @@ from .explain import (
     unasked_groups_note,
     unasked_order_note,
     unheeded_groups,
+    wandering_warning,
 )
 from .families import LINEAR, LOGISTIC, PenaltyKind
 from .models import (
@@ -31,6 +32,7 @@ from .models import (
     Posterior,
     Steering,
     fit_posterior,
+    with_errors,
 )
 from .validation import Split, choose_strength
 
@@ -61,7 +63,10 @@ def fit_model(
             'With a cluster, use errors="auto", "cr2" or "cluster".'
         )
     model = Model(spec, None, solver, Steering(rate, steps, seed), choice)
-    fit = model.estimate(frame) if choice == ErrorChoice() else model.fit(frame)
+    textbook = model.estimate(frame)
+    timed = with_errors(textbook)  # it knows the rows' time, even if the errors are the textbook's
+    wanders = bool(wandering_warning(timed))
+    fit = textbook if choice == ErrorChoice() and not wanders else timed
     structure = unasked_groups_note(fit) or unasked_order_note(fit, time)
     said = (*fit_notes(fit), errors_note(fit), structure)
     return replace(fit, notes=(*filter(None, said),))

@@ -60,8 +60,9 @@ def test_what_is_withheld_is_withheld_everywhere_and_other_errors_are_warned_of(
     assert fit.coefficients.drop(columns="estimate").isna().all(axis=None)
     assert fit.anova()["p_value"].isna().all() and np.isnan(fit.summary.f_p_value)
     assert "are withheld" in " ".join(fit.notes) and "are withheld" in repr(fit)
-    for kind in ("hc3", "newey_west"):
-        assert "do not hold" in " ".join(fitted(x, y, kind).notes)
+    for kind in ("classical", "hc3", "newey_west"):
+        (note,) = fitted(x, y, kind).notes
+        assert "do not hold" in note and "diff()" in note
 
 
 def test_the_changes_are_of_what_was_modelled_and_show_the_true_slope():
