@@ -35,7 +35,8 @@ class Morph {
 
   update(morph, send) {
     const isFirst = !this.morph;
-    const hasMoved = morph.place && morph.place !== this.morph?.place;
+    const isAnother = morph.name !== this.morph?.name;
+    const hasMoved = morph.place && (isAnother || morph.place !== this.morph.place);
     this.morph = morph;
     this.send = send;
     if (isFirst) this.addPlaces();
@@ -51,7 +52,11 @@ class Morph {
       shown.then(() => this.root.isConnected && this.play());
     }
     if (hasMoved) {
-      if (isFirst) this.go(0);
+      // Going back from the last picture's place would give away a lesson's next answer.
+      if (isAnother) {
+        this.halt();
+        this.go(0);
+      }
       shown.then(() => this.root.isConnected && this.visit(this.morph.place));
     }
   }
