@@ -5,3 +5,4 @@ from .family import Classes, Family, PenaltyKind
 from .gaussian import LINEAR
 from .known import FAMILIES
 from .links import IDENTITY, LOG, LOGIT, Link
+from .poisson import POISSON

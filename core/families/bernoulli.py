@@ -1,7 +1,10 @@
 """One of two classes: logistic regression."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
+import scipy
 from scipy.special import expit
 
 from ..arrays import Floats
@@ -25,6 +28,7 @@ class BernoulliFamily(Family):
     headlines = ("mcfadden_r_squared", "deviance", "null_deviance", "aic")
     statsmodels_name = "Binomial"
 
+    title = "Bernoulli"
     loss_title, error_title = "log-loss", "Log-loss"
     observed_label = "{target} = {positive}"
     mean_label = prediction_label = "P({target} = {positive})"
@@ -71,6 +75,9 @@ class BernoulliFamily(Family):
 
     def log_density(self, y: Floats, linear: Floats, scale: Floats | float) -> Floats:
         return -self.loss(y, linear)
+
+    def distribution(self, linear: Floats, scale: Floats | float) -> Any:
+        return scipy.stats.bernoulli(self.mean(linear))
 
     def falls_for_ever(self, y: Floats, linear: Floats, change: Floats) -> bool:
         """Whether the classes are separated: some direction raises a margin and lowers none."""

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 import pandas as pd
@@ -38,6 +38,7 @@ class Family(ABC):
     statsmodels_name: ClassVar[str] = ""  # of its class in sm.families; without one, no script
 
     # Its words, which `Target.say` fills in. {target} is {name} after any transformation.
+    title: ClassVar[str] = ""  # of the noise, as it reads within a sentence
     loss_title: ClassVar[str] = "half-deviance"  # of one row
     error_title: ClassVar[str] = "Mean deviance"
     observed_label: ClassVar[str] = "{target}"
@@ -100,6 +101,17 @@ class Family(ABC):
     @abstractmethod
     def log_density(self, y: Floats, linear: Floats, scale: Floats | float) -> Floats:
         """Return the log of each row's density, or of its probability."""
+
+    def distribution(self, linear: Floats, scale: Floats | float) -> Any:
+        """Return scipy's distribution of each row's `outcomes`, or None if it is not stated.
+
+        Quantile residuals, expected counts and the interval for a new row all come from it.
+        """
+        return None
+
+    def outcomes(self, y: Floats, scale: Floats | float) -> Floats:
+        """Return the targets as `distribution` draws them, such as a share as its successes."""
+        return y
 
     def slope(self, y: Floats, linear: Floats) -> Floats:
         """Return the loss's derivative by θᵀx. With the canonical link this is just h − y."""

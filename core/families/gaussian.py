@@ -1,6 +1,9 @@
 """A number with Gaussian noise: linear regression."""
 
+from typing import Any
+
 import numpy as np
+import scipy
 
 from ..arrays import Floats
 from .family import Family
@@ -15,6 +18,7 @@ class GaussianFamily(Family):
     penalties = ("ridge", "lasso")
     headlines = ("r_squared", "adj_r_squared", "rss", "sigma", "f_statistic", "effective_df")
 
+    title = "Gaussian"
     loss_title, error_title = "squared error", "Mean squared error"
     about_intervals = (
         "The confidence interval holds the {centre} of all rows like this. The prediction "
@@ -30,6 +34,9 @@ class GaussianFamily(Family):
 
     def log_density(self, y: Floats, linear: Floats, scale: Floats | float) -> Floats:
         return -self.loss(y, linear) / scale - np.log(2 * np.pi * scale) / 2
+
+    def distribution(self, linear: Floats, scale: Floats | float) -> Any:
+        return scipy.stats.norm(linear, np.sqrt(scale))
 
 
 LINEAR = GaussianFamily()

@@ -3,5 +3,11 @@
 from .bernoulli import LOGISTIC
 from .family import Family
 from .gaussian import LINEAR
+from .poisson import POISSON
 
-FAMILIES: dict[str, Family] = {family.name: family for family in (LINEAR, LOGISTIC)}
+_ALL = (
+    LINEAR,
+    LOGISTIC,
+    POISSON,
+)
+FAMILIES: dict[str, Family] = {family.name: family for family in _ALL}

@@ -191,6 +191,8 @@ FAMILY = _one_of(
     outdates="start",
 )
 POSITIVE = _name("positive", "the class to model", is_missed=True)
+EXPOSURE = _name("exposure", "the exposure", is_missed=True)
+TRIALS = _name("trials", "the trials", is_missed=True)
 DEGREE = _number("degree", "the degree", 1, 1, 30, outdates=_FOR_THE_TERMS)
 FORM = _declare("form.NAME", "the form of NAME", form_from_code, Basis(), outdates=_FOR_THE_TERMS)
 SHAPING = _name("shaping", "the feature to shape")
@@ -263,7 +265,10 @@ CONVENTION: dict[str, Setting[Any]] = {
 }
 OF_THE_COURSE = ("course", "symbols", *(each.name for each in CONVENTION.values()))
 SELECTED = _flag("selected", "whether a search chose the features")
-COLUMN_CHOICES = ("target", "features", "weights", "counts", "cluster", "time")
+COLUMN_CHOICES = (
+    *("target", "features", "exposure", "trials"),
+    *("weights", "counts", "cluster", "time"),
+)
 MODEL_CHOICES = (
     *COLUMN_CHOICES,
     *("degree", "form", "interactions", "cross", "log_target", "family", "positive", "intercept"),

@@ -1,0 +1,42 @@
+"""A count of events that happen independently: Poisson regression."""
+
+from typing import Any
+
+import numpy as np
+import scipy
+from scipy.special import gammaln, xlogy
+
+from ..arrays import Floats
+from .family import Family
+from .links import LOG
+
+
+class PoissonFamily(Family):
+    """The noise of a count, whose variance equals its mean."""
+
+    name, link, outcome, estimates_scale = "poisson", LOG, "count", False
+    title, statsmodels_name = "Poisson", "Poisson"
+
+    def allows(self, y: Floats) -> np.ndarray:
+        return (y >= 0) & (y == np.round(y))
+
+    def variance(self, linear: Floats) -> Floats:
+        return self.mean(linear)
+
+    information = variance  # as with any canonical link
+
+    def loss(self, y: Floats, linear: Floats) -> Floats:
+        """Return y log(y / h) − (y − h)."""
+        return xlogy(y, y) - y * linear - y + self.mean(linear)
+
+    def slope(self, y: Floats, linear: Floats) -> Floats:
+        return self.mean(linear) - y
+
+    def log_density(self, y: Floats, linear: Floats, scale: Floats | float) -> Floats:
+        return y * linear - self.mean(linear) - gammaln(y + 1)
+
+    def distribution(self, linear: Floats, scale: Floats | float) -> Any:
+        return scipy.stats.poisson(self.mean(linear))
+
+
+POISSON = PoissonFamily()
