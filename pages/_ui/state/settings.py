@@ -178,7 +178,8 @@ TEST_RULE = _text("test_rule", "the test rule", "")
 TARGET = _name(
     "target",
     "the target",
-    outdates=f"family positive log_target target_power selected candidates {_IN_THE_TARGETS_UNITS}",
+    outdates="family positive exposure trials log_target target_power selected candidates "
+    + _IN_THE_TARGETS_UNITS,
     is_missed=True,
 )
 FEATURES = _name(
@@ -186,7 +187,7 @@ FEATURES = _name(
 )
 FAMILY = _one_of(
     "family",
-    "the kind of regression",
+    "the kind of target",
     {name: name.capitalize() for name in FAMILIES},
     outdates="start",
 )
