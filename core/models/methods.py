@@ -14,6 +14,7 @@ from ..families import Family
 from ..solvers import (
     Solution,
     condition_number,
+    maximum_likelihood,
     original_factor,
     solve_by_descent,
     solve_normal,
@@ -61,8 +62,14 @@ def solvers_for(family: Family) -> dict[str, Solver]:
     """Return the solvers that suit this family, with the exact one first."""
     if family.is_least_squares:
         return all_solvers()
+    if family.exact_solver == "linear_programme":  # descent only hops about a corner
+        return {"linear_programme": Solver("Linear programme", _solve_exactly)}
     descending = {name: each for name, each in all_solvers().items() if each.is_iterative}
     return {"newton": descending["newton"]} | descending
+
+
+def _solve_exactly(design: Design) -> Solution:
+    return Solution.at(design, np.asarray(maximum_likelihood(design)))
 
 
 def solver_named(name: str) -> Solver:
