@@ -4,5 +4,6 @@ from .bernoulli import LOGISTIC
 from .family import Classes, Family, PenaltyKind
 from .gaussian import LINEAR
 from .known import FAMILIES
+from .laplace import LAPLACE
 from .links import IDENTITY, LOG, LOGIT, Link
 from .poisson import POISSON
