@@ -384,11 +384,13 @@ DETAIL = _one_of(
 BINS = _number("bins", "the bins", None, 3, MOST_BINS)
 WHISKERS = _flag("whiskers", "the histogram’s whiskers")
 FALLING = _flag("falling", "the falling misses")
+RESIDUAL_SEED = _seed("residual_seed", "the quantile residuals’ seed")
 RESIDUAL_VIEW = _one_of(
     "residual_view",
     "the closer look",
     {
         "influence": "Influence",
+        "fitted": "Against the fit",
         "quantiles": "Q-Q plot",
         "features": "Each feature",
         "spread": "Scale–location",
