@@ -6,4 +6,5 @@ from .gaussian import LINEAR
 from .known import FAMILIES
 from .laplace import LAPLACE
 from .links import IDENTITY, LOG, LOGIT, Link
+from .negative_binomial import NEGATIVE_BINOMIAL
 from .poisson import POISSON
