@@ -3,7 +3,7 @@
 from .bases import BASES, Basis, Fourier, Gaussian, Log, Polynomial, Power, Sigmoid, Spline
 from .bases import SquareRoot
 from .columns import column_of
-from .counts import cases_at_each_place, read_counts
+from .amounts import are_exposures, are_trials, cases_at_each_place, read_counts
 from .design import Design, encode_design, independent_part, leverages, of_full_rank
 from .design import refuse_constant_target
 from .encoding import Feature, learn_encoding

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
+from .amounts import are_trials, read_counts, successes_of
 from .columns import column_of
-from .counts import read_counts
 from .observations import Observations
 from .observing import observe, refuse_unsuitable_forms
 from .spec import ModelSpec
@@ -18,9 +18,20 @@ def known_rows(seen: Observations, frame: pd.DataFrame) -> Observations:
     """Return the rows of the frame that the model can be judged on.
 
     They are complete, of levels that it has seen, within the reach of its forms, and have any
-    weight or offset that it needs.
+    weight, offset, exposure or trials that it needs.
     """
-    spec, y = seen.spec, _targets(seen, column_of(frame, seen.spec.target))
+    spec = seen.spec
+    given = {
+        name: Variable(name).numbers(column_of(frame, name))
+        for name in (spec.weights, spec.offset, spec.counts, spec.size)
+        if name is not None
+    }
+    weights, counts, trials = (
+        None if name is None else given[name] for name in (spec.weights, spec.counts, spec.trials)
+    )
+    if trials is not None:
+        trials = np.where(are_trials(trials), trials, np.nan)
+    y = _targets(seen, column_of(frame, spec.target), trials)
     usable, inputs = np.isfinite(y), {}
     for term in spec.terms:
         variable, column = seen.variables[term.column], column_of(frame, term.column)
@@ -28,14 +39,15 @@ def known_rows(seen: Observations, frame: pd.DataFrame) -> Observations:
         unfit = values < 0 if variable.is_category else term.form.unsuitable(values)
         usable &= np.isfinite(values) & (True if unfit is None else ~unfit)
         inputs[term.column] = values
-    weights, offset, counts = (
-        None if name is None else Variable(name).numbers(column_of(frame, name))
-        for name in (spec.weights, spec.offset, spec.counts)
-    )
     if weights is not None:
         with np.errstate(all="ignore"):
-            weights = np.where(weights > 0, weights, np.nan) ** spec.weight_power / seen.weight_unit
+            weights = np.where(weights > 0, weights, np.nan) ** spec.weight_power
+    if trials is not None:
+        weights = trials if weights is None else weights * trials
+    if weights is not None:
+        weights = weights / seen.weight_unit
         usable &= np.isfinite(weights)
+    offset = np.asarray(spec.offset_at(given)) if spec.has_offset else None
     if offset is not None:
         usable &= np.isfinite(offset)
     n_lost = int(np.sum(~usable if counts is None else np.nan_to_num(counts[~usable], nan=1)))
@@ -50,6 +62,7 @@ def known_rows(seen: Observations, frame: pd.DataFrame) -> Observations:
         weights=weights,
         counts=counts,
         offset=offset,
+        trials=trials,
         n_lost=n_lost,
         test=None,
     )
@@ -77,7 +90,8 @@ def _observed_again(rows: Observations, spec: ModelSpec) -> Observations:
 
     They keep their counts, which in a sample or a fold are no longer the frame's.
     """
-    found = observe(rows.frame.iloc[rows.positions], spec)
+    writing = rows.target.writing if spec.response == rows.spec.response else None
+    found = observe(rows.frame.iloc[rows.positions], spec, writing)
     kept = found.positions
     found = replace(found, frame=rows.frame, positions=rows.positions[kept])
     found = replace(found, plan=rows.plan, structure=rows.structure)
@@ -87,10 +101,12 @@ def _observed_again(rows: Observations, spec: ModelSpec) -> Observations:
     return recounted.part(np.arange(len(found)))
 
 
-def _targets(seen: Observations, column: pd.Series) -> Floats:
+def _targets(seen: Observations, column: pd.Series, trials: Floats | None) -> Floats:
     target = seen.target
     if target.classes is None:
         y = Variable(target.name).numbers(column)
+        if trials is not None and target.writing:
+            return successes_of(y, trials, target.writing) / trials
         return target.modelled(np.where(target.family.allows(y) & ~target.unsuitable(y), y, np.nan))
     codes = Variable(target.name, target.classes).codes(column)
     is_against_the_rest = target.classes[0] == f"not {target.classes[1]}"

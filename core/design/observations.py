@@ -22,14 +22,17 @@ class Observations(Points):
     # How the rows count. None means that all are alike.
     weights: Floats | None = None  # scaled to average 1, so that means are still sums over m
     weight_unit: float = 1.0  # the average of the user's own weights
-    offset: Floats | None = None  # added to θᵀx, with no coefficient of its own
+    offset: Floats | None = (
+        None  # added to θᵀx, with no coefficient, as log(exposure) is
+    )
+    trials: Floats | None = None  # that y is a share of; they are a factor of `weights` too
 
     notes: tuple[str, ...] = ()
     lost: str = ""  # the note on rows that were left out
     n_lost: int = 0  # of test rows: the cases that cannot be scored
     test: "Observations | None" = None  # rows that nothing is learnt from
 
-    _PER_ROW = (*Points._PER_ROW, "weights", "offset")
+    _PER_ROW = (*Points._PER_ROW, "weights", "offset", "trials")
 
     # Sums over the cases
 
@@ -76,6 +79,23 @@ class Observations(Points):
     def pooled(self, values: Floats) -> Floats:
         """Return each row times the root of its share, so that its square counts all its cases."""
         return values if self.shares is None else (values.T * np.sqrt(self.shares)).T
+
+    def scales(self, scale: float = 1.0) -> Floats:
+        """Return each row's scale as `Family.distribution` takes it, given `Summary.scale`.
+
+        Where a family has none to estimate, a weight says how much a row counts and no more.
+        """
+        if self.spec.family.estimates_scale:
+            return self.weighted(np.full(len(self), scale / self.weight_unit), -1)
+        return np.ones(len(self)) if self.trials is None else 1 / self.trials
+
+    def log_likelihood(self, linear: Floats, scale: float = 1.0) -> float:
+        """Return the log-likelihood of all the cases, with weights as R's glm counts them."""
+        family, scales = self.spec.family, self.scales(scale)
+        each = family.log_density(self.y, linear, scales)
+        if not family.estimates_scale:
+            each = self.weighted(each * scales * self.weight_unit, 1)
+        return float(self.total(each))
 
     def with_offset(self, linear: Floats) -> Floats:
         return linear if self.offset is None else linear + self.offset

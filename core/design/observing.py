@@ -9,9 +9,9 @@ import pandas as pd
 from ..arrays import Floats, Mask
 from ..errors import InputError
 from ..wording import counted, listing
+from .amounts import Writing, read_counts, read_exposure, read_successes, read_trials
 from .bases import Basis
 from .columns import column_of, on_unread_text, refuse_numbers_as_text, without_rounding_noise
-from .counts import read_counts
 from .observations import Observations
 from .points import Inputs, Points
 from .rows import named_rows
@@ -20,8 +20,11 @@ from .target import Target
 from .variables import Variable, learn_variable
 
 
-def observe(frame: pd.DataFrame, spec: ModelSpec) -> Observations:
-    """Return the rows that are complete in the model's columns, as numbers."""
+def observe(frame: pd.DataFrame, spec: ModelSpec, writing: Writing | None = None) -> Observations:
+    """Return the rows that are complete in the model's columns, as numbers.
+
+    `writing` says how successes are written, if other rows have settled that.
+    """
     frame = frame.copy(deep=False)
     columns = {name: column_of(frame, name) for name in spec.columns}
     usable, lost = _usable_rows(columns, spec)
@@ -46,6 +49,11 @@ def observe(frame: pd.DataFrame, spec: ModelSpec) -> Observations:
     }
     refuse_unsuitable_forms(spec, variables, inputs, columns[spec.target].index)
     target, y = _read_target(columns[spec.target], spec)
+    trials = None if spec.trials is None else read_trials(columns[spec.trials])
+    if trials is not None:
+        successes, writing = read_successes(columns[spec.target], trials, str(spec.trials), writing)
+        target, y = replace(target, writing=writing), successes / trials
+    _refuse_impossible_targets(columns[spec.target], y, spec)
     notes = (lost, *_counting_notes(spec, n_cases), *_reading_notes(variables, target))
     rows = Observations(
         spec,
@@ -56,28 +64,33 @@ def observe(frame: pd.DataFrame, spec: ModelSpec) -> Observations:
         frame,
         positions,
         counts=counts,
-        offset=None if spec.offset is None else Variable(spec.offset).numbers(columns[spec.offset]),
+        offset=_offset(columns, spec),
+        trials=trials,
         notes=tuple(filter(None, notes)),
         lost=lost,
     )
-    if spec.weights is not None:
-        rows = rows.with_weights(_weights(columns[spec.weights], spec))
-    return rows
+    weights = None if spec.weights is None else _weights(columns[spec.weights], spec)
+    if trials is not None:
+        weights = trials if weights is None else weights * trials
+    return rows if weights is None else rows.with_weights(weights)
 
 
 def read_inputs(seen: Points, frame: pd.DataFrame) -> tuple[Inputs, Mask]:
     """Return the complete rows of a new frame as inputs to the model, and which rows those are.
 
-    An offset is among the inputs, under its column's name.
+    An offset or an exposure is among the inputs, under its column's name.
     """
     variables = dict(seen.variables)
-    if seen.spec.offset is not None:
-        variables.setdefault(seen.spec.offset, Variable(seen.spec.offset))
+    for name in (seen.spec.offset, seen.spec.exposure):
+        if name is not None:
+            variables.setdefault(name, Variable(name))
     inputs = {name: each.numbers(column_of(frame, name)) for name, each in variables.items()}
     complete = np.ones(len(frame), dtype=bool)
     for values in inputs.values():
         complete &= np.isfinite(values)
     inputs = {name: values[complete] for name, values in inputs.items()}
+    if seen.spec.exposure is not None:
+        read_exposure(column_of(frame, seen.spec.exposure)[complete])
     refuse_unsuitable_forms(seen.spec, seen.variables, inputs, frame.index[complete])
     return inputs, complete
 
@@ -99,11 +112,46 @@ def _read_target(column: pd.Series, spec: ModelSpec) -> tuple[Target, Floats]:
     return target, target.modelled(y)
 
 
+def _refuse_impossible_targets(column: pd.Series, y: Floats, spec: ModelSpec) -> None:
+    family = spec.family
+    if family.has_classes or spec.response.is_transformed or family.allows(y).all():
+        return
+    unfit = ~family.allows(y)
+    if family.outcome != "count":
+        raise InputError(
+            f"{spec.target} has values that {family.name} regression cannot give, in "
+            f"{named_rows(column.index[unfit])}."
+        )
+    advice = "Correct or exclude those rows, or model it as a measurement."
+    if (y < 0).any():
+        fault, unfit = "negative", y < 0
+    else:
+        fault, advice = "a fraction", f"{advice} For a rate, model its count with an exposure."
+    raise InputError(
+        f"{spec.target} is {fault} in {named_rows(column.index[unfit])}, and a count is a whole "
+        f"number from 0 up. {advice}"
+    )
+
+
+def _offset(columns: dict[str, pd.Series], spec: ModelSpec) -> Floats | None:
+    given = {}
+    if spec.offset is not None:
+        given[spec.offset] = Variable(spec.offset).numbers(columns[spec.offset])
+    if spec.exposure is not None:
+        given[spec.exposure] = read_exposure(columns[spec.exposure])
+    return np.asarray(spec.offset_at(given)) if given else None
+
+
 def _reading_notes(variables: dict[str, Variable], target: Target) -> Iterator[str | None]:
     yield from map(_time_note, variables.values())
     yield from (on_unread_text(each.name, each.levels or ()) for each in variables.values())
     if target.classes:
         yield f"The model gives the probability that {target.name} is {target.classes[1]}."
+    if target.writing not in (None, "count"):
+        yield (
+            f"{target.name} is read as a {target.writing} of {target.trials}, to the nearest whole "
+            "number of successes."
+        )
 
 
 def _weights(column: pd.Series, spec: ModelSpec) -> Floats:

@@ -4,6 +4,9 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 
+import numpy as np
+
+from ..arrays import Floats
 from ..courses import Convention, convention_of
 from ..errors import InputError
 from ..families import FAMILIES, LINEAR, Family, PenaltyKind
@@ -54,6 +57,8 @@ class ModelSpec:
     counts: str | None = None  # a column that says how many rows each one stands for
     offset: str | None = None  # a column that is added to θᵀx as it stands
     convention: Convention = field(default_factory=Convention)
+    exposure: str | None = None  # a column that a count's mean is in proportion to
+    trials: str | None = None  # a column that the target's successes are out of
 
     def __post_init__(self) -> None:
         features = self.features
@@ -73,6 +78,7 @@ class ModelSpec:
                 f"A {self.family.name} model takes no weights. For a table of frequencies, "
                 "use counts."
             )
+        self._check_sizes()
         if self.response.name in (self.weights, self.counts, self.offset):
             raise InputError(f"{self.target} is the target, so it cannot weight or count the rows.")
         if not (features or self.intercept):
@@ -81,10 +87,44 @@ class ModelSpec:
                 "Choose a feature or switch the intercept on."
             )
 
+    def _check_sizes(self) -> None:
+        if self.exposure is not None and not self.family.takes_exposure:
+            raise InputError(
+                f"An exposure is for a model of a count, such as Poisson, not a {self.family.name} "
+                "one."
+            )
+        if self.trials is not None and not self.family.takes_trials:
+            raise InputError(f"Trials are for a binomial model, not a {self.family.name} one.")
+        if self.trials is None and self.family.takes_trials:
+            raise InputError(
+                f"Choose the column of trials: the total that {self.target} is out of."
+            )
+        if self.target == self.size:
+            role = "number of trials" if self.trials else "exposure"
+            raise InputError(f"{self.target} is the target, so it cannot be the {role} as well.")
+
+    @property
+    def size(self) -> str | None:
+        """The column that a count is out of, if any: its exposure or its trials."""
+        return self.trials if self.exposure is None else self.exposure
+
+    @property
+    def has_offset(self) -> bool:
+        """Whether anything is added to θᵀx with no coefficient, as the log of an exposure is."""
+        return self.offset is not None or self.exposure is not None
+
+    def offset_at(self, inputs: Mapping[str, Floats]) -> Floats | float:
+        """Return what is added to θᵀx. An offset that is not given is 0, and an exposure 1."""
+        offset = inputs.get(self.offset, 0.0) if self.offset is not None else 0.0
+        if self.exposure is None or self.exposure not in inputs:
+            return offset
+        with np.errstate(all="ignore"):
+            return offset + np.log(inputs[self.exposure])
+
     @property
     def response(self) -> Target:
         """The target as it is modelled."""
-        return Target(self.target, self.target_power, self.family)
+        return Target(self.target, self.target_power, self.family, trials=self.trials)
 
     @property
     def features(self) -> list[str]:
@@ -93,8 +133,9 @@ class ModelSpec:
     @property
     def columns(self) -> list[str]:
         """Every column that the model reads."""
-        more = (name for name in (self.weights, self.counts, self.offset) if name is not None)
-        return [*dict.fromkeys([self.target, *self.features, *more])]
+        more = (self.weights, self.counts, self.offset, self.size)
+        more_named = (name for name in more if name is not None)
+        return [*dict.fromkeys([self.target, *self.features, *more_named])]
 
     def reads_like(self, other: "ModelSpec") -> bool:
         """Whether the two differ only in what they make of the same inputs."""
@@ -138,6 +179,8 @@ def model_spec(
     weight_power: float = 1,
     counts: str | None = None,
     offset: str | None = None,
+    exposure: str | None = None,
+    trials: str | None = None,
     convention: Convention | str | None = None,
 ) -> ModelSpec:
     """Return a spec. A numeric feature is a polynomial of `degree`, unless it is in `forms`."""
@@ -163,6 +206,8 @@ def model_spec(
         counts,
         offset,
         convention if isinstance(convention, Convention) else convention_of(convention),
+        exposure,
+        trials,
     )
 
 

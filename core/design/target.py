@@ -8,6 +8,7 @@ from ..arrays import Floats, Mask
 from ..errors import InputError
 from ..families import LINEAR, Classes, Family
 from ..wording import number
+from .amounts import Writing
 
 MOST_POWER = 5.0
 
@@ -23,6 +24,8 @@ class Target:
     power: float = 1.0
     family: Family = LINEAR
     classes: Classes | None = None  # what 0 and 1 stand for, once the data has been seen
+    trials: str | None = None  # the column that it is out of; it is then modelled as a share
+    writing: Writing | None = None  # of those successes, once the data has been seen
 
     def __post_init__(self) -> None:
         if not abs(self.power) <= MOST_POWER:

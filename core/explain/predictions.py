@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ..design import Inputs, Observations, Variable, column_of, leverages
+from ..design import Inputs, Observations, Variable, are_exposures, column_of, leverages
 from ..errors import InputError
 from ..models import Fit, intervals_in_units, weights_in
 from ..spelling import level_name
@@ -48,7 +48,7 @@ def predict_rows(fit: Fit, frame: pd.DataFrame, level: float = 0.95) -> pd.DataF
 def _read_leniently(observations: Observations, frame: pd.DataFrame) -> tuple[Inputs, np.ndarray]:
     """Return every row as inputs, and for each the reason that it cannot be used, or ""."""
     spec = observations.spec
-    needed = spec.features if spec.offset is None else [*spec.features, spec.offset]
+    needed = [*spec.features, *filter(None, (spec.offset, spec.exposure))]
     if absent := [name for name in needed if name not in frame]:
         raise InputError(
             f"The new rows have no column {listing(absent, 'or')}, which the model needs. "
@@ -71,6 +71,9 @@ def _read_leniently(observations: Observations, frame: pd.DataFrame) -> tuple[In
     if spec.offset is not None:
         inputs[spec.offset] = Variable(spec.offset).numbers(column_of(frame, spec.offset))
         faults[~np.isfinite(inputs[spec.offset])] = f"{spec.offset} is missing."
+    if spec.exposure is not None:
+        inputs[spec.exposure] = Variable(spec.exposure).numbers(column_of(frame, spec.exposure))
+        faults[~are_exposures(inputs[spec.exposure])] = f"{spec.exposure} must be above zero."
     return inputs | weights_in(frame, spec), faults
 
 

@@ -15,6 +15,8 @@ Classes = tuple[str, str]  # what 0 and 1 stand for
 Outcome = Literal["number", "count", "classes"]
 PenaltyKind = Literal["ridge", "lasso"]
 
+_TIED = 1e-10
+
 
 @dataclass(frozen=True)
 class Family(ABC):
@@ -32,6 +34,7 @@ class Family(ABC):
     # The loss is the sum of squared misses, so QR finds its lowest point without iterating, and
     # there are RSS and R², the lasso, AR(1) errors and a conjugate prior.
     is_least_squares: ClassVar[bool] = False
+    takes_trials: ClassVar[bool] = False  # then y is a share of them, and they weight the row
     penalties: ClassVar[tuple[PenaltyKind, ...]] = ("ridge",)
     error_per_loss: ClassVar[float] = 2.0  # validation reports this multiple of the loss
     headlines: ClassVar[tuple[str, ...]] = ("deviance_share", "deviance", "null_deviance", "aic")
@@ -57,6 +60,11 @@ class Family(ABC):
         return self.estimates_scale
 
     @property
+    def takes_exposure(self) -> bool:
+        """Whether a row's mean can be a rate times how long, or how widely, it was watched."""
+        return self.outcome == "count" and not self.takes_trials
+
+    @property
     def takes_transformed_target(self) -> bool:
         """Whether the target may be logged or raised to a power. Other links do that job."""
         return self.link.is_identity
@@ -77,10 +85,7 @@ class Family(ABC):
                 f"{target.name} holds {kind}, and {self.name} regression needs a numeric target. "
                 "Choose another target, or logistic regression to model a class."
             )
-        y = target.to_numpy(dtype=float)
-        if not self.allows(y).all():
-            raise InputError(f"{target.name} has values that {self.name} regression cannot give.")
-        return y, None
+        return target.to_numpy(dtype=float), None
 
     def allows(self, y: Floats) -> np.ndarray:
         """Return which of these targets this noise could give."""
@@ -128,6 +133,15 @@ class Family(ABC):
     def falls_for_ever(self, y: Floats, linear: Floats, change: Floats) -> bool:
         """Whether θᵀx, or a step that changes it so, proves that the loss has no minimum."""
         return False
+
+    @staticmethod
+    def runs_to_edges(edges: Floats, change: Floats) -> bool:
+        """Whether this change of θᵀx takes some rows towards their edge, and moves no others.
+
+        A row's edge is −1 if its target is the least there can be, 1 if the most, and else 0.
+        """
+        gains = np.where(edges == 0, -np.abs(change), edges * change)
+        return bool(gains.max() > 0 and gains.min() > -_TIED * min(gains.max(), 1))
 
     def can_fit(self, y: Floats) -> bool:
         """Whether rows with these targets could have a fit at all."""

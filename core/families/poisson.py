@@ -38,5 +38,12 @@ class PoissonFamily(Family):
     def distribution(self, linear: Floats, scale: Floats | float) -> Any:
         return scipy.stats.poisson(self.mean(linear))
 
+    def falls_for_ever(self, y: Floats, linear: Floats, change: Floats) -> bool:
+        """Whether a step lowers the mean of some rows that count zero, and moves no others."""
+        return self.runs_to_edges(-1.0 * (y == 0), change)
+
+    def can_fit(self, y: Floats) -> bool:
+        return bool(y.any())
+
 
 POISSON = PoissonFamily()

@@ -22,10 +22,9 @@ def linear_at(fit: "Fit", inputs: Inputs, n_rows: int) -> tuple[Floats, Floats]:
 
 
 def _linear(fit: "Fit", inputs: Inputs, matrix: Floats) -> Floats:
-    """Return θᵀx for these working columns. An offset that is not among the inputs is 0."""
+    """Return θᵀx for these working columns. With no exposure among the inputs, it is a rate's."""
     design = fit.design
-    offset = 0.0 if design.spec.offset is None else inputs.get(design.spec.offset, 0.0)
-    return matrix @ fit.working + design.target_shift + offset
+    return matrix @ fit.working + design.target_shift + design.spec.offset_at(inputs)
 
 
 def is_undetermined(design: Design, inputs: Inputs, n_rows: int) -> Mask:

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats
-from ..errors import InputError
-from ..tables import are_counts, column_kind
-from .rows import named_rows
+from ...arrays import Floats
+from ...errors import InputError
+from ...tables import are_counts, column_kind
+from ..rows import named_rows
 
 MOST_CASES = 10**15  # every whole number up to here is exact as a float
 

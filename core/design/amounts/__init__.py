@@ -1,0 +1,5 @@
+"""Columns that say how much a row stands for: its cases, its exposure or its trials."""
+
+from .counts import cases_at_each_place, read_counts
+from .sizes import are_exposures, are_trials, read_exposure, read_trials
+from .successes import Writing, read_successes, successes_of
