@@ -1,6 +1,7 @@
 """Kinds of noise: how each codes its target, what a miss costs, and the words for it."""
 
 from .bernoulli import LOGISTIC
+from .binomial import BINOMIAL
 from .family import Classes, Family, PenaltyKind
 from .gaussian import LINEAR
 from .known import FAMILIES
