@@ -1,11 +1,11 @@
 """A model laid over data: its columns, its rows and their reduced factor."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 import numpy as np
-from scipy.linalg import solve_triangular
+from scipy.linalg import block_diag, solve_triangular
 
 from ..arrays import Floats, inverted
 from ..courses import Convention
@@ -100,6 +100,33 @@ class Design:
             labels.append(label)
         return labels
 
+    # A multiclass model has a coefficient for each term in each class but the baseline. They are
+    # kept in one flat array, class by class.
+
+    @property
+    def n_coefficients(self) -> int:
+        return self.n_terms * self.target.n_predictors
+
+    @property
+    def coefficient_labels(self) -> list[str]:
+        if not (self.family.is_multiclass and self.target.classes):
+            return self.labels
+        return [f"{name}: {label}" for name in self.target.classes[1:] for label in self.labels]
+
+    def coefficients_of(self, columns: Iterable[int]) -> list[int]:
+        """Return the positions of these columns' coefficients."""
+        starts = range(0, self.n_coefficients, self.n_terms)
+        return sorted(start + column for column in columns for start in starts)
+
+    def for_each_class(self, matrix: Floats) -> Floats:
+        """Return a matrix that acts on the terms as one that acts on all the coefficients."""
+        count = self.target.n_predictors
+        return matrix if count == 1 else block_diag(*[matrix] * count)
+
+    def shaped(self, working: Floats) -> Floats:
+        """Return what the columns are multiplied by: the coefficients, or a column for a class."""
+        return working.reshape(-1, self.n_terms).T if self.family.is_multiclass else working
+
     @property
     def r(self) -> Floats:
         """R of W = QR."""
@@ -170,23 +197,26 @@ class Design:
 
     def linear(self, working: Floats, rows: Observations | None = None) -> Floats:
         """Return θᵀx, with any offset, for the design's own rows or for others."""
+        working = self.shaped(working)
         if rows is None:
             return self.observations.with_offset(self.matrix @ working + self.target_shift)
         with np.errstate(all="ignore"):
             parts = [x @ working for _, x in self.blocks(rows)]
-        return rows.with_offset(np.concatenate([[], *parts]) + self.target_shift)
+        return rows.with_offset(np.concatenate([working[:0], *parts]) + self.target_shift)
 
     def original(self, *parts: Floats) -> Floats:
         """Return working coefficients, given whole or as parts to add, in the user's units."""
         working = [sum(map(Fraction, each), Fraction(0)) for each in zip(*parts, strict=True)]
         working[0] += Fraction(self.target_shift)
-        return np.array([float(value) for value in self.conversion.apply(working)])
+        starts = range(0, len(working), self.n_terms)
+        by_class = (self.conversion.apply(working[at : at + self.n_terms]) for at in starts)
+        return np.array([float(value) for values in by_class for value in values])
 
     def working(self, original: Floats) -> Floats:
         """Return the working coefficients that stand for these, which are in the user's units."""
         unshifted = np.array(original, dtype=float)
         unshifted[..., 0] -= self.target_shift
-        return unshifted @ self.conversion.inverse.T
+        return unshifted @ self.for_each_class(self.conversion.inverse).T
 
 
 def encode_design(observations: Observations) -> Design:

@@ -145,7 +145,9 @@ def _offset(columns: dict[str, pd.Series], spec: ModelSpec) -> Floats | None:
 def _reading_notes(variables: dict[str, Variable], target: Target) -> Iterator[str | None]:
     yield from map(_time_note, variables.values())
     yield from (on_unread_text(each.name, each.levels or ()) for each in variables.values())
-    if target.classes:
+    if target.family.is_multiclass:
+        yield target.say("The model gives each {name} a probability. The baseline is {baseline}.")
+    elif target.classes:
         yield f"The model gives the probability that {target.name} is {target.classes[1]}."
     if target.writing not in (None, "count"):
         yield (

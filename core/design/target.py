@@ -23,7 +23,7 @@ class Target:
     name: str
     power: float = 1.0
     family: Family = LINEAR
-    classes: Classes | None = None  # what 0 and 1 stand for, once the data has been seen
+    classes: Classes | None = None  # what 0, 1 and so on stand for, once the data has been seen
     trials: str | None = None  # the column that it is out of; it is then modelled as a share
     writing: Writing | None = None  # of those successes, once the data has been seen
 
@@ -42,6 +42,11 @@ class Target:
     @property
     def is_logged(self) -> bool:
         return self.power == 0
+
+    @property
+    def n_predictors(self) -> int:
+        """How many θᵀx a row has: one, or one for each class but the baseline."""
+        return len(self.classes) - 1 if self.classes and self.family.is_multiclass else 1
 
     def unsuitable(self, values: Floats) -> Mask:
         """Return which values cannot be transformed. A positive power allows zero."""
@@ -83,7 +88,7 @@ class Target:
     @property
     def centre(self) -> str:
         """What a prediction in the user's units is. The way back keeps medians, but not means."""
-        return "median" if self.is_transformed else "mean"
+        return "median" if self.is_transformed else self.family.centre
 
     @property
     def label(self) -> str:
@@ -114,7 +119,11 @@ class Target:
 
     def say(self, words: str) -> str:
         """Return a family's or a link's words, about this target."""
-        positive = self.classes and self.classes[1]
+        baseline, positive, *_ = self.classes or (None, None)
         return words.format(
-            name=self.name, target=self.label, positive=positive, centre=self.centre
+            name=self.name,
+            target=self.label,
+            baseline=baseline,
+            positive=positive,
+            centre=self.centre,
         )

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,7 @@ from ..arrays import Floats
 from ..errors import InputError
 from .links import Link
 
-Classes = tuple[str, str]  # what 0 and 1 stand for
+Classes = tuple[str, ...]  # what 0, 1 and so on stand for
 Outcome = Literal["number", "count", "classes"]
 PenaltyKind = Literal["ridge", "lasso"]
 
@@ -35,6 +35,11 @@ class Family(ABC):
     # there are RSS and R², the lasso, AR(1) errors and a conjugate prior.
     is_least_squares: ClassVar[bool] = False
     takes_trials: ClassVar[bool] = False  # then y is a share of them, and they weight the row
+    # Without it the loss is flat between creases, and Newton's method has nothing to go by.
+    has_curvature: ClassVar[bool] = True
+    # Each class but the first has a θᵀx of its own, along a last axis, and a mean has every class.
+    is_multiclass: ClassVar[bool] = False
+    has_shape: ClassVar[bool] = False  # one more parameter, which each fit estimates
     penalties: ClassVar[tuple[PenaltyKind, ...]] = ("ridge",)
     error_per_loss: ClassVar[float] = 2.0  # validation reports this multiple of the loss
     headlines: ClassVar[tuple[str, ...]] = ("deviance_share", "deviance", "null_deviance", "aic")
@@ -42,6 +47,7 @@ class Family(ABC):
 
     # Its words, which `Target.say` fills in. {target} is {name} after any transformation.
     title: ClassVar[str] = ""  # of the noise, as it reads within a sentence
+    centre: ClassVar[str] = "mean"  # of the rows like this one, which is what h predicts
     loss_title: ClassVar[str] = "half-deviance"  # of one row
     error_title: ClassVar[str] = "Mean deviance"
     observed_label: ClassVar[str] = "{target}"
@@ -129,6 +135,10 @@ class Family(ABC):
     def information(self, linear: Floats) -> Floats:
         """Return the curvature that a row is expected to have: Fisher's information."""
         return self.link.slope(linear) ** 2 / self.variance(linear)
+
+    def with_best_shape(self, y: Floats, linear: Floats, shares: Floats | None) -> Self:
+        """Return the family with the likeliest shape for these rows, if it has a shape."""
+        return self
 
     def falls_for_ever(self, y: Floats, linear: Floats, change: Floats) -> bool:
         """Whether θᵀx, or a step that changes it so, proves that the loss has no minimum."""
