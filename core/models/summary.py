@@ -91,9 +91,13 @@ def deviance_summary(design: Design, linear: Floats, is_best: bool = True) -> Su
         2 * rows.weight_unit * float(rows.total(rows.losses(each)))
         for each in (linear, null_linear(rows))
     )
-    df_model, df_residual = design.n_terms - design.spec.intercept, m - design.n_terms
+    sets = design.target.n_predictors
+    df_model = sets * (design.n_terms - design.spec.intercept)
+    df_residual = sets * (m - design.n_terms)
     share = 1 - deviance / null if df_model else 0.0
     scale = _pearson_scale(design, linear) if family.estimates_scale else 1.0
+    if not family.has_curvature:  # the scale is then the mean size of a miss
+        scale = deviance / 2 / m
     mcfadden = share if family.has_classes else nan
     summary = Summary(
         m, deviance, null, scale=scale, deviance_share=share, mcfadden_r_squared=mcfadden
@@ -127,8 +131,8 @@ def _gaussian_log_likelihood(design: Design, rss: float) -> float:
 
 
 def _criteria(design: Design, log_likelihood: float) -> dict[str, Any]:
-    """Return AIC and BIC. A scale that is estimated counts as a parameter, as in R."""
-    n_parameters = design.n_terms + design.family.estimates_scale
+    """Return AIC and BIC. A scale or a shape that is estimated counts as a parameter, as in R."""
+    n_parameters = design.n_coefficients + design.family.estimates_scale + design.family.has_shape
     return {
         "log_likelihood": log_likelihood,
         "aic": 2 * n_parameters - 2 * log_likelihood,

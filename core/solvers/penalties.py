@@ -15,9 +15,9 @@ from ..lazy import cached_property
 from ..progress import Progress, quietly
 from .coordinates import Coordinates, as_in_course, constant_terms, divided_by_sd, term_sds
 from .lasso import lasso_path
-from .newton import minimise
 from .objectives import Objective, objective_of, row_loss
 from .ridge import curvatures_of, ridge_path
+from .shape import minimise_with_shape
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,7 +133,7 @@ class StandardTerms:
         loss, theta = row_loss(self.design, self.coordinates), None
         path = np.empty((len(strengths), self.design.n_terms))
         for at, strength in enumerate(strengths):
-            theta = minimise(replace(loss, penalty=self.ridge(strength)), theta)
+            theta = minimise_with_shape(replace(loss, penalty=self.ridge(strength)), theta)
             if theta is None:
                 raise InputError("So small a λ cannot hold the coefficients back. Use a larger λ.")
             path[at] = theta
