@@ -5,4 +5,4 @@ from .figure import Figure, Json, Trace
 from .marks import jitter
 from .model import model_figure
 from .theme import DASHES, DATA, EXACT, GROUP_COLOURS, INK, MODEL, MUTED, RESIDUAL
-from .theme import RUN_COLOURS, TEST, axis, group_style, new_figure, scene, translucent
+from .theme import RUN_COLOURS, TEST, axis, class_style, group_style, new_figure, scene, translucent

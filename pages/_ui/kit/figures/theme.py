@@ -16,6 +16,8 @@ INK = "currentColor"  # that of the text, light or dark: what the user has picke
 # Groups differ by marker or dash too, so that colour is never the only signal.
 GROUP_COLOURS = (DATA, "#D99A00", "#8B6BD9", "#35B5C9", "#A6763C", "#7F9A2E", "#E27C7C", MUTED)
 GROUP_SYMBOLS = ("circle", "diamond", "square", "cross", "x", "circle-open", "diamond-open")
+# Classes fill whole regions side by side, so the first few differ under every colour blindness.
+CLASS_COLOURS = (*GROUP_COLOURS[:2], "#C8506A", "#35B5C9", MUTED, "#7F9A2E", "#8B6BD9", "#A6763C")
 RUN_COLOURS = (MODEL, "#8B6BD9", "#D99A00", "#35B5C9")
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
 
@@ -31,6 +33,11 @@ def group_style(index: int) -> Json:
         "color": GROUP_COLOURS[index % len(GROUP_COLOURS)],
         "symbol": GROUP_SYMBOLS[index % len(GROUP_SYMBOLS)],
     }
+
+
+def class_style(index: int) -> Json:
+    """Return the marker colour and symbol of the target's class at this position."""
+    return group_style(index) | {"color": CLASS_COLOURS[index % len(CLASS_COLOURS)]}
 
 
 def axis(title: str, **settings: Any) -> dict[str, Any]:
