@@ -298,6 +298,10 @@ GROUPED_BY = _name("grouped_by", "the groups drawn")
 GROUPED_ALONG = _name("grouped_along", "the feature that the groups are drawn along")
 HELD = _name("held.NAME", "where NAME is held")
 HELD_NUMBER = replace(HELD, parse=parsers.within(-1e308, 1e308))  # in a column of numbers
+REGION_AXES = (
+    _name("regions_x", "the feature across the regions"),
+    _name("regions_y", "the feature up the regions"),
+)
 PANELS = _name("panels", "the effects drawn", is_list=True)
 ADDED_PANELS = _name("added_panels", "the added variables drawn", is_list=True)
 SEQUENTIAL = _flag("sequential", "the sequential tests")
