@@ -20,6 +20,7 @@ from .roles import (
     labels_rows,
     named_as_group,
     named_as_label,
+    named_as_trials,
     numbers_groups,
     role_of,
     weight_power_for,

@@ -18,6 +18,9 @@ class Example:
     # The ready model. With no target it starts as an upload would.
     target: str | None = None
     features: list[str] = field(default_factory=list)
+    family: str | None = None
+    exposure: str | None = None
+    trials: str | None = None
     forms: dict[str, str] = field(default_factory=dict)
 
     @property

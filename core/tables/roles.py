@@ -46,6 +46,9 @@ _INVERSE = re.compile(r"(?i)^\W*1 ?/|\^ ?\(?[-−]|(?<![a-z])(inv|inverse|precis
 _SELENIUM_OR_CURIES = re.compile(r"\bSe\b|Ci\b")
 _NO_SPREAD = re.compile(r"\b(rate|count)\b|^(w|wt|weights?) (by|from)\b")
 _LIMIT = re.compile(r"(lower|upper|lwr|upr)( (limit|bound|\d+))?|[lu]cl|conf (low|high)")
+_TRIALS = re.compile(
+    r"n|(n |no |num |number )?(of )?(trials|attempts|total|tested|at risk|exposed|sample size)"
+)
 _MOST_CODES = 9
 
 
@@ -89,6 +92,11 @@ def weight_power_for(name: str) -> float:
 
 def named_as_label(name: str) -> bool:
     return bool(_COUNTER_NAME.fullmatch(name) or _ID_NAME.fullmatch(name))
+
+
+def named_as_trials(name: str) -> bool:
+    """Return whether a column's name says that it holds how many tries each row had."""
+    return bool(_TRIALS.fullmatch(_words(name)))
 
 
 def named_as_group(name: str) -> bool:

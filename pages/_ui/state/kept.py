@@ -84,6 +84,8 @@ def snapshot(bench: Workbench, spec: ModelSpec | None = None, name: str = "") ->
         "target": spec.target,
         "family": spec.family.name,
         "positive": spec.positive,
+        "exposure": spec.exposure or (NO_TIME if spec.family.takes_exposure else None),
+        "trials": spec.trials,
         "cross": spec.cross_terms or None,
         "log_target": spec.response.is_logged or None,
         "target_power": None if spec.target_power in (0, 1) else spec.target_power,
@@ -139,7 +141,8 @@ def _described(spec: ModelSpec, bench: Workbench) -> str:
         penalty = f"{penalty.strip()} as in {COURSES[course].title}"
     is_usual = spec.family.is_least_squares or spec.family.has_classes
     extras = {
-        spec.family.name: not is_usual,
+        spec.family.title or spec.family.name: not is_usual,
+        f"per {spec.exposure}": spec.exposure,
         f"{spec.response.change} target": spec.response.is_transformed,
         "no intercept": not spec.intercept,
         "cross terms": spec.cross_terms,

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from core.design import Basis, ModelSpec, Polynomial, form_from_code, model_spec
-from core.families import FAMILIES, LINEAR, LOGISTIC, Family
+from core.families import Family
 from core.lazy import cached_property
 from core.models import solvers_for
 from core.spelling import sorted_levels
@@ -23,6 +23,7 @@ from core.wording import listing
 from . import settings
 from .course import CourseOffer
 from .memo import derived
+from .noise import NoiseOffer
 from .rows import RowOffer
 from .setting import Choices, Setting
 
@@ -73,7 +74,9 @@ class Offer:
 
     @cached_property
     def rows(self) -> RowOffer:
-        return RowOffer(self._tally, self.made, self.kinds, self.target)
+        tally = self._tally
+        is_free = tally and tally.column not in self.noise.sizes
+        return RowOffer(tally if is_free else None, self.made, self.kinds, self.target)
 
     @property
     def _tally(self) -> Tally | None:
@@ -89,8 +92,9 @@ class Offer:
         target, features = self._start.target, list(self._start.features)
         if not self.example or features == [self.target]:  # a former target is like the rest
             features = [*features, target]
-        spoken_for = self.rows.column(self.rows.counts)
-        return settings.FEATURES.among(list(self.kinds), [n for n in features if n != spoken_for])
+        spoken_for = {self.rows.column(self.rows.counts), *self.noise.sizes}
+        usual = [name for name in features if name not in spoken_for]
+        return settings.FEATURES.among(list(self.kinds), usual)
 
     @cached_property
     def barred(self) -> set[str]:
@@ -107,31 +111,22 @@ class Offer:
     def numeric(self) -> list[str]:
         return [name for name in self.features if self.kinds[name] != "category"]
 
-    @property
-    def families(self) -> Setting[str]:
-        """The families that suit the target. Two values start with logistic regression."""
-        classes = classes_of(self.table, self.target)
-        is_number = self.kinds[self.target] == "number"
-        has_classes = len(classes) >= 2
-        names = [
-            name
-            for name, family in FAMILIES.items()
-            if (has_classes if family.has_classes else is_number or not has_classes)
-        ]
-        # A handful of rows has two values by chance, unless each row stands for many.
-        has_enough = len(self.table.frame) > 4 or self.rows.column(self.rows.counts) is not None
-        is_binary = len(classes) == 2 and has_enough
-        usual = LOGISTIC if is_binary or LINEAR.name not in names else LINEAR
-        return settings.FAMILY.among({name: name.capitalize() for name in names}, usual.name)
-
     @cached_property
-    def family(self) -> Family:
-        return FAMILIES[self.families.read(self.made)]
+    def noise(self) -> NoiseOffer:
+        counting = RowOffer(self._tally, self.made, self.kinds, self.target)
+        is_ready = self.example and self.example.target and self.target == self._start.target
+        return NoiseOffer(
+            self.made,
+            [n for n, kind in self.kinds.items() if kind == "number" and n != self.target],
+            self.kinds[self.target] == "number",
+            classes_of(self.table, self.target),
+            len(self.table.frame) > 4 or counting.column(counting.counts) is not None,
+            self.example if is_ready else None,
+        )
 
     @property
-    def positives(self) -> Setting[str] | None:
-        classes = classes_of(self.table, self.target)
-        return settings.POSITIVE.among(classes, classes[-1]) if self.family.has_classes else None
+    def family(self) -> Family:
+        return self.noise.family
 
     def has_ready_form(self, column: str) -> bool:
         return bool(self.example and column in self.example.forms)
@@ -166,7 +161,7 @@ class Offer:
 
     @property
     def spec(self) -> ModelSpec:
-        made, rows = self.made, self.rows
+        made, rows, noise = self.made, self.rows, self.noise
         power = rows.weight_power.read(made)
         weights = rows.column(rows.weights) if self.family.takes_weights and power else None
         return model_spec(
@@ -178,7 +173,9 @@ class Offer:
             intercept=settings.INTERCEPT.read(made),
             target_power=self.target_power,
             family=self.family,
-            positive=self.positives and self.positives.read(made),
+            positive=noise.positives and noise.positives.read(made),
+            exposure=noise.column(noise.exposures),
+            trials=noise.column(noise.trials),
             weights=weights,
             weight_power=power if weights else 1,
             counts=rows.column(rows.counts),

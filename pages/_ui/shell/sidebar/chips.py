@@ -12,6 +12,7 @@ from core.wording import compact, listing
 
 from ...kit import markdown
 from ...state import Offer, Setting, choices, course, powers, settings
+from ...state.noise import noise_title, target_kind
 from ...state.rows import NONE
 
 _ERRORS = {
@@ -33,9 +34,9 @@ class Option(NamedTuple):
 
 
 def show_chips(offer: Offer) -> None:
-    options = [*_of_terms(offer), *_of_penalty(offer), *_of_rows(offer), *_of_course()]
+    options = [*_of_noise(offer), *_of_terms(offer), *_of_penalty(offer), *_of_rows(offer)]
     with st.container(horizontal=True, gap="xsmall", key="chips"):
-        for setting, words, plain in options:
+        for setting, words, plain in [*options, *_of_course()]:
             off = setting.default if plain is None else plain
             if setting.read(offer.made) != off:
                 st.button(
@@ -51,6 +52,13 @@ def show_chips(offer: Offer) -> None:
 def _switch_off(setting: Setting[Any], off: object) -> None:
     choice = form_code(off) if isinstance(off, Basis) else off
     choices.put(setting, None if off == setting.default else choice)
+
+
+def _of_noise(offer: Offer) -> Iterator[Option]:
+    noise, family = offer.noise, offer.family
+    if not family.has_classes:  # the choice of class is in view
+        usual = noise.usual_for(target_kind(family))
+        yield Option(noise.families, f"{noise_title(family)} noise", usual.name)
 
 
 def _of_terms(offer: Offer) -> Iterator[Option]:

@@ -16,6 +16,7 @@ from ...state import (
 )
 from .chips import show_chips
 from .course import choose_course
+from .noise import choose_kind, choose_noise
 from .penalty import choose_penalty
 from .rows import choose_errors_and_weights
 from .terms import choose_terms
@@ -28,10 +29,12 @@ def choose_model(source: Source, page: str) -> Workbench:
         st.caption("The model waits until the steps and the test set can be applied.")
         return workbench_from(source, choices.current())
     offer = offer_for(source, choices.current())
-    _choose_columns(offer)
-    _choose_family(offer)
+    widgets.select("Target: what to predict (⟦y⟧)", offer.targets)
+    choose_kind(offer.noise)
+    _choose_features(offer)
     solver_place = st.container()  # filled in last, since it depends on the penalty
     with widgets.Drawer("Model options", "model_options"):
+        choose_noise(offer.noise)
         choose_terms(offer)
         is_penalised = choose_penalty(offer)
         choose_errors_and_weights(offer)
@@ -48,8 +51,7 @@ def choose_model(source: Source, page: str) -> Workbench:
     return workbench_from(source, choices.current())
 
 
-def _choose_columns(offer: Offer) -> None:
-    widgets.select("Target: what to predict (⟦y⟧)", offer.targets)
+def _choose_features(offer: Offer) -> None:
     choices.get(offer.columns)
     others = [name for name in offer.kinds if name not in offer.barred]
     tie = widgets.tie(offer.columns, offer.features, others)
@@ -58,20 +60,6 @@ def _choose_columns(offer: Offer) -> None:
     st.multiselect(
         f"{title}: from what (x)", others, offer.features, placeholder="None: just the mean", **tie
     )
-
-
-def _choose_family(offer: Offer) -> None:
-    if len(offer.families.options or ()) > 1:
-        widgets.segments(
-            "Regression", offer.families, width="stretch", label_visibility="collapsed"
-        )
-    if positives := offer.positives:
-        is_pair = len(positives.options or ()) == 2
-        advice = "The class whose probability is modelled" + (
-            "." if is_pair else ", against all the others."
-        )
-        with st.container(key="inline_class"):
-            widgets.select("Class", positives, help=advice)
 
 
 def _choose_solver(offer: Offer) -> None:
