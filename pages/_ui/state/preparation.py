@@ -23,8 +23,8 @@ from core.tables import (
 from . import choices, menu, settings
 from .memo import derived
 from .menu import File
+from .model.rows import RowOffer
 from .parsers import checked_choices
-from .rows import RowOffer
 from .setting import UNFIT, Choices
 
 

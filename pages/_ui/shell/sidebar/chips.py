@@ -12,8 +12,8 @@ from core.wording import compact, listing
 
 from ...kit import markdown
 from ...state import Offer, Setting, choices, course, powers, settings
-from ...state.noise import noise_title, target_kind
-from ...state.rows import NONE
+from ...state.model.noise import noise_title, target_kind
+from ...state.model.rows import NONE
 
 _ERRORS = {
     "auto": "Automatic errors",

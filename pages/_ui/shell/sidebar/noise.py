@@ -6,7 +6,7 @@ from core.families import LOGISTIC
 
 from ...kit import widgets
 from ...state import choices, settings
-from ...state.noise import NoiseOffer, target_kind
+from ...state.model.noise import NoiseOffer, target_kind
 
 _EVERY_CLASS = ""  # no class has this name, since an empty cell is missing
 _ABOUT_NOISE = {

@@ -6,9 +6,9 @@ from core.families import FAMILIES, LINEAR, LOGISTIC, Family
 from core.lazy import cached_property
 from core.tables import Example, named_as_trials
 
-from . import settings
+from .. import settings
+from ..setting import Choices, Setting
 from .rows import NONE
-from .setting import Choices, Setting
 
 TARGET_KINDS = {
     "number": "a measurement",

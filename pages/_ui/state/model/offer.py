@@ -20,12 +20,12 @@ from core.tables import (
 )
 from core.wording import listing
 
-from . import settings
-from .course import CourseOffer
-from .memo import derived
+from .. import settings
+from ..course import CourseOffer
+from ..memo import derived
+from ..setting import Choices, Setting
 from .noise import NoiseOffer
 from .rows import RowOffer
-from .setting import Choices, Setting
 
 _MOST_CLASSES = 50
 _MOST_NUMERIC_CLASSES = 5  # a number with more values than this is a measurement

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from core.models import NO_TIME, ROW_ORDER, ErrorChoice
 from core.tables import Tally, weight_power_for
 
-from . import settings
-from .setting import Choices, Setting
+from .. import settings
+from ..setting import Choices, Setting
 
 NONE, FOUND = NO_TIME, "(found)"
 
