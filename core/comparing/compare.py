@@ -36,9 +36,14 @@ class Comparison:
         return len({fit.family.outcome for fit in self.fits}) > 1
 
     @property
+    def _has_no_common_loss(self) -> bool:
+        """Whether the scales differ, or each fit's loss has a shape of its own."""
+        return self.mixes_scales or self.fits[0].family.has_shape
+
+    @property
     def error_title(self) -> str:
         """What the validation and test errors are. Any family's prediction has a squared miss."""
-        return "Mean squared error" if self.mixes_scales else self.fits[0].family.error_title
+        return "Mean squared error" if self._has_no_common_loss else self.fits[0].family.error_title
 
     @property
     def is_weighted_alike(self) -> bool:
@@ -120,7 +125,7 @@ class Comparison:
     def _misses(self, rows: Observations, linear: Floats) -> Floats:
         """Return each row's error: its family's own or, among mixed scales, in the user's units."""
         family, target = rows.spec.family, rows.target
-        if not self.mixes_scales:
+        if not self._has_no_common_loss:
             return family.error_per_loss * family.loss(rows.y, linear)
         with np.errstate(over="ignore"):
             return (target.in_units(rows.y) - target.in_units(family.mean(linear))) ** 2
@@ -197,6 +202,8 @@ def _nested_test(first: Fit, second: Fit) -> Test | None:
     if np.any(left > 1e-7 * np.linalg.norm(columns, axis=0)):
         return None
     drop = small.summary.deviance - large.summary.deviance
+    if large.family.has_shape:  # each has its own, so their deviances are on different scales
+        drop = 2 * (large.summary.log_likelihood - small.summary.log_likelihood)
     if large.family.is_least_squares:
         statistic = np.nan if large.design.is_exact else drop / large.summary.sigma**2
         plain = Test.of(statistic, df, large.summary.df_residual)

@@ -23,7 +23,7 @@ from .model import Data, Model, Steering
 from .prediction import intervals, intervals_in_units, is_undetermined, linear_at, noise_at
 from .prediction import weights_in
 from .printing import test_in_words
-from .scoring import Score, linear_for, score_of, score_on
+from .scoring import Score, is_known, linear_for, score_of, score_on
 from .series.differences import differences_of
 from .series.walks import wandering_columns
 from .slices import Picture, category_groups, evenly_spaced, feature_grid, inputs_along

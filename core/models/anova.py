@@ -82,11 +82,12 @@ def deviance_test(fit: "Fit", drop: float, df: int) -> Test:
 def model_test(fit: "Fit") -> Test | None:
     """Return the test of all the features against none, or None if there is no such test."""
     first, summary = int(fit.design.spec.intercept), fit.summary
-    df = fit.design.n_terms - first
+    slopes = fit.design.coefficients_of(range(first, fit.design.n_terms))
+    df = len(slopes)
     if fit.model.penalty or fit.errors.wandering or not df:
         return None
     if fit.textbook and (plain := model_test(fit.textbook)):
-        test = wald_test(fit, np.eye(fit.design.n_terms)[first:])
+        test = wald_test(fit, np.eye(fit.design.n_coefficients)[slopes])
         return test._replace(textbook=plain.statistic)
     if not fit.family.is_least_squares:
         return deviance_test(fit, summary.null_deviance - summary.deviance, df)
@@ -140,13 +141,15 @@ def _test_of_term(
     fit: "Fit", rest: Sequence[int], own: Sequence[int], absent: Sequence[int]
 ) -> tuple[Test, float]:
     """Return the test of the `own` columns beside the `rest`, and any sum of squares."""
-    design, df, squares = fit.design, len(own), np.nan
+    design, squares = fit.design, np.nan
+    tested, ignored = design.coefficients_of(own), design.coefficients_of(absent)
+    df = len(tested)
     if fit.family.is_least_squares:
         ordered = triangle(design.factor[:, [*rest, *own, -1]])
         squares = design.observations.weight_unit * float(np.sum(ordered[len(rest) : -1, -1] ** 2))
     if not fit.errors.is_textbook:
-        picks = np.eye(design.n_terms)[[*absent, *own]]
-        test = wald_test(fit, picks, ignored=len(absent))
+        picks = np.eye(design.n_coefficients)[[*ignored, *tested]]
+        test = wald_test(fit, picks, ignored=len(ignored))
         if test.df_residual == np.inf:  # a χ², among the other terms' F
             test = test._replace(statistic=test.statistic / df)
         return test, squares

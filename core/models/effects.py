@@ -21,14 +21,23 @@ _MOST_ROWS_TRIED = 10_000
 
 
 def effects(fit: "Fit") -> pd.DataFrame:
-    """Return the table of `Fit.effects`. A column made from a feature counts in that one's row."""
-    rows, found = fit.design.observations, {}
+    """Return the table of `Fit.effects`. A column made from a feature counts in that one's row.
+
+    A multiclass model has those rows for the probability of each class, the baseline's too.
+    """
+    rows, changes = fit.design.observations, {}
     for name in free_features(rows):
         variable = rows.variables[name]
         if variable.levels is None:
-            found[variable.label] = average_effect(fit, rows, name)
+            changes[variable.label] = _average_changes(fit, rows, name)
         for code, level in [*enumerate(variable.levels or ())][1:]:
-            found[f"{name} = {level}"] = average_effect(fit, rows, name, code)
+            changes[f"{name} = {level}"] = _average_changes(fit, rows, name, code)
+    classes = fit.target.classes if fit.family.is_multiclass else None
+    found = {
+        start + label: fit.inference.row_for(label, sizes[at], gradients[at])
+        for at, start in enumerate([f"{name}: " for name in classes] if classes else [""])
+        for label, (sizes, gradients) in changes.items()
+    }
     return pd.DataFrame(
         [*found.values()], pd.Index([*found], name="term"), fit.coefficients.columns
     )
@@ -41,46 +50,67 @@ def average_effect(
     level: int | None = None,
     held: Mapping[str, float] | None = None,
     in_units: bool = False,
+    of_class: int = 0,
 ) -> pd.Series:
     """Return the average over these rows of a feature's slope, or of a level less the baseline.
 
     It is on the scale of `fitted`, unless `in_units`. It comes as a row of a table of
-    coefficients, with its error by the delta method.
+    coefficients, with its error by the delta method. `of_class` picks a multiclass model's class.
     """
-    design, change, gradient = fit.design, 0.0, np.zeros(fit.design.n_terms)
-    for block in map(rows.take, row_blocks(len(rows), design.n_terms)):
+    changes, gradients = _average_changes(fit, rows, name, level, held, in_units)
+    return fit.inference.row_for(name, changes[of_class], gradients[of_class])
+
+
+def _average_changes(
+    fit: "Fit",
+    rows: Observations,
+    name: str,
+    level: int | None = None,
+    held: Mapping[str, float] | None = None,
+    in_units: bool = False,
+) -> tuple[Floats, Floats]:
+    """Return that average for each of a row's means, and its gradient by the coefficients."""
+    design = fit.design
+    n_means = design.target.n_predictors + fit.family.is_multiclass
+    change, gradient = np.zeros(n_means), np.zeros((n_means, design.n_coefficients))
+    for block in map(rows.take, row_blocks(len(rows), design.n_terms + n_means**2)):
         fixed = {other: np.full(len(block), value) for other, value in (held or {}).items()}
         low, high = _ends(design.observations, block, name, level)
         cases = 1 if block.counts is None else block.counts
         shares = cases / rows.n_cases / (high - low if level is None else np.ones(len(block)))
         sides = [inputs_with(design.observations, block, fixed | {name: x}) for x in (low, high)]
         if level is not None and any(is_undetermined(design, x, len(block)).any() for x in sides):
-            change = np.nan
+            change += np.nan
         if any(np.isnan(values).any() for inputs in sides for values in inputs.values()):
-            change = np.nan
+            change += np.nan
         with np.errstate(all="ignore"):
-            (before, by_before), (after, by_after) = (
+            (before, by_before, x_before), (after, by_after, x_after) = (
                 _predictions(fit, block, inputs, in_units) for inputs in sides
             )
-            change += float(shares @ (after - before))
-            gradient += shares @ (by_after - by_before)
-    if not np.isfinite(change):
-        change, gradient = np.nan, np.full(design.n_terms, np.nan)
-    return fit.inference.row_for(name, change, gradient)
+            change += shares @ (after - before)
+            # The differences are taken row by row, since sums that large would round them away.
+            bent, moved = (by_after - by_before).T * shares, by_before.T * shares
+            by_class = bent @ x_after + moved @ (x_after - x_before)
+            gradient += np.hstack(by_class.reshape(-1, n_means, design.n_terms))
+    if not np.isfinite(change).all():
+        change[:], gradient[:] = np.nan, np.nan
+    return change, gradient
 
 
 def _predictions(
     fit: "Fit", rows: Observations, inputs: Inputs, in_units: bool
-) -> tuple[Floats, Floats]:
-    """Return each row's prediction, up to a constant, and its gradient by the coefficients."""
+) -> tuple[Floats, Floats, Floats]:
+    """Return each row's prediction, up to a constant, its derivative by θᵀx, and its x."""
     x, target = fit.design.encode(inputs, len(rows)), fit.target
-    linear = rows.with_offset(x @ fit.working)  # the target's shift would only cost digits
+    linear = rows.with_offset(
+        x @ fit.design.shaped(fit.working)
+    )  # the target's shift would only cost digits
     if not (in_units and target.is_transformed):
-        return fit.family.mean(linear), fit.family.link.slope(linear)[:, None] * x
+        return fit.family.mean(linear), fit.family.link.slope(linear), x
     modelled = linear + fit.design.target_shift
     values = target.in_units(modelled)
     slopes = np.copysign(np.exp(-target.log_stretch(modelled)), target.power)
-    return values, np.where(values > 0, slopes, 0.0)[:, None] * x  # what is held at 0 stays there
+    return values, np.where(values > 0, slopes, 0.0), x  # what is held at 0 stays there
 
 
 def standardised_coefficients(fit: "Fit", like: Sequence["Fit"] = ()) -> pd.DataFrame:
@@ -89,11 +119,12 @@ def standardised_coefficients(fit: "Fit", like: Sequence["Fit"] = ()) -> pd.Data
     Where θᵀx is the target itself, the change is in SDs of that. A term takes the SDs of the
     first fit `like` it, so that fits to other rows can be compared.
     """
-    label = fit.target.linear_label
+    design, label = fit.design, fit.target.linear_label
     alike = (each for each in (*like, fit) if each.target.linear_label == label)
-    scales = pd.concat(map(_standard_scales, alike)).groupby(level=0).first()[fit.design.labels]
+    scales = pd.concat(map(_standard_scales, alike)).groupby(level=0).first()[design.labels]
+    scales = np.tile(scales, design.target.n_predictors)
     table = fit.coefficients[["estimate", "lower", "upper"]].mul(scales, axis=0)
-    return table[int(fit.design.spec.intercept) :]
+    return table.iloc[design.coefficients_of(range(design.spec.intercept, design.n_terms))]
 
 
 def _standard_scales(fit: "Fit") -> pd.Series:

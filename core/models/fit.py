@@ -8,10 +8,11 @@ import pandas as pd
 
 from ..arrays import Floats
 from ..design import Design, Penalty, Target, known_rows, read_inputs
-from ..families import Family
+from ..families import Family, indicators
 from ..lazy import cached_property
 from . import printing
 from .anova import anova
+from .classes.rows import class_rows
 from .effects import effects
 from .inference import Inference
 from .methods import SolverCheck
@@ -69,7 +70,8 @@ class Fit:
         return self.coefficients_at(0.95)
 
     def coefficients_at(self, level: float) -> pd.DataFrame:
-        return coefficient_table(self.design.labels, self.estimates, *self._errors_and_df, level)
+        labels = self.design.coefficient_labels
+        return coefficient_table(labels, self.estimates, *self._errors_and_df, level)
 
     @property
     def degrees_of_freedom(self) -> pd.Series:
@@ -78,7 +80,8 @@ class Fit:
 
     @cached_property
     def _errors_and_df(self) -> tuple[Floats, Floats]:
-        return self.inference.errors_and_df(self.design.conversion.matrix)
+        design = self.design
+        return self.inference.errors_and_df(design.for_each_class(design.conversion.matrix))
 
     @property
     def odds_ratios(self) -> pd.DataFrame:
@@ -90,7 +93,7 @@ class Fit:
     @cached_property
     def rows(self) -> pd.DataFrame:
         """For each row: fitted, residual, leverage, standardised, studentised, cooks_distance."""
-        return row_table(self)
+        return class_rows(self) if self.family.is_multiclass else row_table(self)
 
     @cached_property
     def linear_predictor(self) -> Floats:
@@ -99,11 +102,14 @@ class Fit:
 
     @cached_property
     def fitted(self) -> pd.Series:
+        """Each row's mean. A multiclass model has a table, with a column for each class."""
         return self._by_row(self.family.mean(self.linear_predictor), "fitted")
 
     @cached_property
     def residuals(self) -> pd.Series:
         design = self.design
+        if self.family.is_multiclass:
+            return indicators(design.y, design.target.n_predictors + 1) - self.fitted
         # The shift comes off y first: a large mean would otherwise round small residuals away.
         unshifted = self.family.mean(design.observations.with_offset(design.matrix @ self.working))
         return self._by_row(design.y - design.target_shift - unshifted, "residual")
@@ -114,17 +120,19 @@ class Fit:
         rows = self.design.observations
         if rows.weights is None:
             return self.residuals
-        return self.residuals * np.sqrt(rows.weights * rows.weight_unit)
+        return self.residuals.mul(np.sqrt(rows.weights * rows.weight_unit), axis=0)
 
     def predict(self, frame: pd.DataFrame) -> pd.Series:
         """Return predictions on the scale of `fitted`, with NaN where the data cannot tell."""
         inputs, complete = read_inputs(self.design.observations, frame)
-        predictions, n_rows = np.full(len(frame), np.nan), int(complete.sum())
+        n_rows = int(complete.sum())
         linear, _ = linear_at(self, inputs, n_rows)
         if self.design.left_out:
             linear[self.design.left_out.undetermined(inputs, n_rows)] = np.nan
-        predictions[complete] = self.family.mean(linear)
-        return pd.Series(predictions, index=frame.index, name="prediction")
+        means = self.family.mean(linear)
+        predictions = np.full((len(frame), *means.shape[1:]), np.nan)
+        predictions[complete] = means
+        return self._labelled(predictions, frame.index, "prediction")
 
     def anova(self, sequential: bool = False) -> pd.DataFrame:
         """Return a test for each feature or interaction."""
@@ -148,4 +156,9 @@ class Fit:
         return None if test is None else score_on(self, test)
 
     def _by_row(self, values: Floats, name: str) -> pd.Series:
-        return pd.Series(values, index=self.design.observations.index, name=name, copy=False)
+        return self._labelled(values, self.design.observations.index, name)
+
+    def _labelled(self, values: Floats, index: pd.Index, name: str) -> pd.Series:
+        if self.family.is_multiclass:
+            return pd.DataFrame(values, index, self.target.classes, copy=False)
+        return pd.Series(values, index=index, name=name, copy=False)

@@ -38,12 +38,13 @@ def fit_likelihood(model: "Model", design: Design) -> Fit:
     """Return the fit of a design of full rank, with the inverse information as its covariance."""
     if model.solver and not (method := solver_named(model.solver)).is_iterative:
         raise InputError(f"{method.title} solves least squares only. Use newton, or descent.")
+    design = solvers.with_best_shape(design)
     working, family = solvers.maximum_likelihood(design), design.family
     if working is None:
         raise solvers.Separation(solvers.describe_separation(design))
     # (XᵀWX)⁻¹ = R⁻¹R⁻ᵀ / m, where RᵀR is the information of the mean loss.
-    loss, linear = solvers.RowLoss(design.matrix, design.observations), design.linear(working)
-    root = inverted(solvers.curvature_factor(loss, family.information(linear)))
+    loss, linear = solvers.loss_over(design.matrix, design.observations), design.linear(working)
+    root = inverted(solvers.curvature_factor(loss, loss.information(linear)))
     root /= np.sqrt(design.n_cases)
     summary, estimates = deviance_summary(design, linear), design.original(working)
     noise, df = _noise(design, summary), summary.df_residual if family.estimates_scale else np.inf
@@ -58,6 +59,7 @@ def fit_penalty(model: "Model", design: Design, penalty: Penalty) -> Fit:
     terms = solvers.StandardTerms(design)
     theta = terms.minimiser(penalty)
     working = terms.working(theta)
+    design = solvers.with_best_shape(design, working)
     if design.family.is_least_squares:
         summary = shrunken_summary(design, working, terms.effective_df(penalty, theta))
     else:

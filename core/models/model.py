@@ -18,6 +18,7 @@ from ..design import (
     observe,
     of_full_rank,
 )
+from .classes.limits import lacks_a_class, refuse_unfit_classes
 from .errors.choosing import with_errors
 from .errors.finding import with_structure
 from .fit import Fit
@@ -66,13 +67,14 @@ class Model:
         It is much quicker than `fit`, for a fold or a resample that only has to predict.
         """
         design = self.design(rows)
-        if not design.family.can_fit(design.y):
+        if not design.family.can_fit(design.y) or lacks_a_class(design):
             return None
         if self.penalty:
             terms = solvers.StandardTerms(design)
             return design, terms.working(terms.minimiser(self.penalty))
         design = independent_part(design)
         try:
+            design = solvers.with_best_shape(design)
             working = solvers.maximum_likelihood(design)
         except solvers.Unsettled:
             return None
@@ -84,9 +86,11 @@ class Model:
         The structure of a frame's rows is found here, once. Rows that were read before keep theirs.
         """
         if isinstance(rows, pd.DataFrame):
-            return with_structure(encode_design(observe(rows, self.spec)), self.errors)
+            return with_structure(self.design(observe(rows, self.spec)), self.errors)
         if isinstance(rows, Observations):
-            return encode_design(for_spec(rows, self.spec))
+            design = encode_design(for_spec(rows, self.spec))
+            refuse_unfit_classes(design)
+            return design
         return rows if rows.spec == self.spec else self.design(rows.observations)
 
     def with_spec(self, spec: ModelSpec | None = None, **changes: Any) -> Self:

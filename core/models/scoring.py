@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Mask
 from ..design import Design, Observations
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ class Score:
     mse: float = nan
     r_squared: float = nan  # against the mean of these very rows
     log_loss: float = nan
-    accuracy: float = nan  # calling a row positive above a probability of a half
+    accuracy: float = nan  # of calling each row by its likeliest class
 
 
 def score_on(fit: "Fit", rows: Observations) -> Score:
@@ -38,15 +38,21 @@ def linear_for(design: Design, working: Floats, rows: Observations) -> Floats:
     return np.where(np.isfinite(linear), linear, nan)
 
 
+def is_known(linear: Floats) -> Mask:
+    """Return which rows have a prediction, whether they have one θᵀx or several."""
+    return np.asarray(~np.isnan(linear).any(axis=(*range(1, linear.ndim),)))
+
+
 def score_of(rows: Observations, linear: Floats) -> Score:
     """Return the score of these predictions, passing over any that are NaN."""
-    offered, known = rows.n_cases + rows.n_lost, np.flatnonzero(~np.isnan(linear))
+    offered, known = rows.n_cases + rows.n_lost, np.flatnonzero(is_known(linear))
     if not len(known):
         return Score(0, offered)
     rows, linear, family = rows.part(known), linear[known], rows.spec.family
     sizes, error = (rows.n_cases, offered - rows.n_cases), rows.mean_error(linear)
     if family.has_classes:
-        is_right = (family.mean(linear) > 0.5) == rows.y
+        h = family.mean(linear)
+        is_right = (h.argmax(axis=1) if family.is_multiclass else h > 0.5) == rows.y
         return Score(*sizes, error, log_loss=error, accuracy=float(rows.average(1.0 * is_right)))
     with np.errstate(over="ignore"):
         mse, blind = (

@@ -6,9 +6,10 @@ from .iterative import Finished, NotConverged, batch_within, solve_by_descent
 from .least_squares import Solution, condition_number, covariance_factor, original_factor
 from .least_squares import solve_normal, solve_qr, solve_svd
 from .newton import Unsettled, best_within, curvature_factor, maximum_likelihood, null_linear
-from .objectives import CONVENTIONS, Objective, RowLoss, objective_of
+from .objectives import CONVENTIONS, Objective, RowLoss, loss_over, objective_of
 from .penalties import StandardTerms, refuse_unoffered_penalty
 from .posing import ModelProblem, pose, pose_with_ridge
 from .ridge import curvatures_of
 from .scikit_learn import in_scikit_learn
 from .separation import Separation, describe_separation, is_separated
+from .shape import with_best_shape

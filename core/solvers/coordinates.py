@@ -19,10 +19,15 @@ class Coordinates:
 
     def to_working(self, theta: Floats) -> Floats:
         """Return β for one θ, or for a stack of them in rows."""
-        return theta @ self.matrix.T + self.offset
+        return (self._by_class(theta) @ self.matrix.T + self.offset).reshape(theta.shape)
 
     def from_working(self, working: Floats) -> Floats:
-        return (working - self.offset) @ self.inverse.T
+        return ((self._by_class(working) - self.offset) @ self.inverse.T).reshape(working.shape)
+
+    def _by_class(self, values: Floats) -> Floats:
+        """Return a row for each class of a multiclass model. All have the same coordinates."""
+        width = len(self.offset)
+        return values if values.shape[-1] == width else values.reshape(-1, width)
 
 
 def raw(design: Design) -> Coordinates:

@@ -10,7 +10,8 @@ from ..design import Design, Observations, fold, triangle
 from ..errors import InputError
 from ..families import Family
 from ..progress import watched
-from .objectives import RowLoss
+from .least_absolute import least_absolute
+from .objectives import RowLoss, loss_over
 
 _MOST_STEPS = 200
 _MOST_HALVINGS = 60
@@ -39,33 +40,40 @@ def maximum_likelihood(design: Design) -> Floats | None:
     if design.family.is_least_squares or not design.n_terms:
         return design.least_squares
     if np.linalg.cond(design.r) < _WELL_CONDITIONED:
-        return minimise(RowLoss(design.matrix, design.observations))
+        return minimise(loss_over(design.matrix, design.observations))
     # Orthonormal columns keep the Hessian well conditioned, whatever the features.
     whitening = design.r_inverse * np.sqrt(design.n_cases)
-    theta = minimise(RowLoss((whitening.T @ design.matrix.T).T, design.observations))
-    return None if theta is None else whitening @ theta
+    theta = minimise(loss_over((whitening.T @ design.matrix.T).T, design.observations))
+    return None if theta is None else design.for_each_class(whitening) @ theta
 
 
 def null_linear(rows: Observations) -> Floats:
     """Return θᵀx of the model with no features: the best constant, if it has an intercept."""
+    if rows.spec.family.is_multiclass:
+        sizes = np.bincount(rows.y.astype(int), rows.shares, rows.target.n_predictors + 1)
+        # A class that these rows lack gets a probability that is next to nothing.
+        shares = np.maximum(sizes / sizes.sum(), 1e-300) if rows.spec.intercept else 0 * sizes + 1
+        return np.tile(rows.spec.family.link(shares), (len(rows), 1))
     if not rows.spec.intercept:
         return rows.with_offset(np.array(0.0))
-    if rows.offset is None:
+    if rows.offset is None and rows.spec.family.has_curvature:
         return rows.spec.family.link(np.array(rows.mean))
-    constant = minimise(RowLoss(np.ones((len(rows), 1)), rows))
-    return rows.offset + (np.nan if constant is None else constant[0])
+    constant = minimise(loss_over(np.ones((len(rows), 1)), rows))
+    return rows.with_offset(np.array(np.nan if constant is None else constant[0]))
 
 
 def best_within(design: Design, columns: Sequence[int]) -> Floats | None:
     """Return the best working coefficients when all but these columns' are held at zero."""
-    working = np.zeros(design.n_terms)
+    working = np.zeros(design.n_coefficients)
     if len(columns):
         whitening = inverted(triangle(design.r[:, columns])) * design.n_cases**0.5
         x = (whitening.T @ design.matrix[:, columns].T).T
-        theta = minimise(RowLoss(x, design.observations))
+        theta = minimise(loss_over(x, design.observations))
         if theta is None:
             return None
-        working[[*columns]] = whitening @ theta
+        working.reshape(-1, design.n_terms)[:, columns] = (
+            theta.reshape(-1, len(columns)) @ whitening.T
+        )
     return working
 
 
@@ -75,16 +83,18 @@ def minimise(objective: RowLoss, start: Floats | None = None) -> Floats | None:
     If it falls for ever in some direction, Newton's steps turn to point that way. So each step is
     tested as that direction: the check is free, and classes that overlap at all cannot pass it.
     """
-    x, y, family = objective.x, objective.rows.y, objective.family
+    y, family = objective.rows.y, objective.family
+    if not family.has_curvature:
+        return least_absolute(objective)
     theta = _head_start(objective) if start is None else start
     linear, can_run_away = objective.linear(theta), not np.any(objective.penalty)
     drift = np.inf  # how far any θᵀx has moved since the Hessian was formed
     for _ in watched(range(_MOST_STEPS)):
         if drift > _SAME_CURVATURE:
-            factor, drift = curvature_factor(objective, family.curvature(y, linear)), 0.0
-        gradient = objective.slope_at(linear) + objective.penalty * theta
+            factor, drift = curvature_factor(objective, objective.curvatures(linear)), 0.0
+        gradient = objective.slope_at(linear) + objective.charge(theta)
         step = -cho_solve((factor, False), gradient)
-        change = x @ step
+        change = objective.change(step)
         sizes = np.abs(change)
         is_settled = np.all(sizes < _SETTLED * (1 + np.abs(linear)))
         if is_settled and drift * sizes.max() < _SETTLED**2:
@@ -111,12 +121,15 @@ def curvature_factor(objective: RowLoss, of_rows: Floats) -> Floats:
 
     When few rows are in doubt, the Hessian is too near singular to be formed, and QR is used.
     """
-    ridge = np.sqrt(objective.penalty) * np.eye(objective.x.shape[1])
-    hessian = objective.gram(of_rows) + ridge**2
+    ridge = objective.charge(np.eye(objective.n_coefficients))
+    hessian = objective.gram(of_rows) + ridge
     curvatures = np.linalg.eigvalsh(hessian)
     if curvatures[0] > 1e-5 * curvatures[-1]:
         return np.linalg.cholesky(hessian).T.astype(float)
-    factor = fold(ridge, np.vstack([*objective.curved_rows(of_rows)]))
+    factor, charged = np.zeros_like(ridge), np.ix_(*[np.diag(ridge) > 0] * 2)
+    factor[charged] = np.linalg.cholesky(ridge[charged]).T
+    for rows in objective.curved_rows(of_rows):
+        factor = fold(factor, rows)
     if np.abs(np.diag(factor)).min() < 1e-100:
         raise _unsettled(objective.family)
     return factor
@@ -124,8 +137,8 @@ def curvature_factor(objective: RowLoss, of_rows: Floats) -> Floats:
 
 def _head_start(objective: RowLoss) -> Floats:
     """Return zero or, on many rows, the fit to a sample of them, which saves half the steps."""
-    zero = np.zeros(objective.x.shape[1])
-    stride = len(objective.rows) // (_SAMPLED_ROWS_PER_TERM * len(zero))
+    zero = np.zeros(objective.n_coefficients)
+    stride = len(objective.rows) // (_SAMPLED_ROWS_PER_TERM * objective.x.shape[1])
     if stride < 5:
         return zero
     sample = objective.part(slice(None, None, stride))

@@ -4,6 +4,7 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import combinations
 from typing import Self
 
 import numpy as np
@@ -49,17 +50,21 @@ class Objective(Loss):
     def scale(self) -> float:
         return CONVENTIONS[self.convention](self.n_cases)
 
+    def charge(self, theta: Floats) -> Floats:
+        """Return the gradient of the penalty."""
+        return self.penalty * theta
+
     def value(self, theta: Floats) -> Floats:
-        return self.scale * (self._loss(theta) + np.sum(self.penalty * theta**2, axis=-1) / 2)
+        return self.scale * (self._loss(theta) + np.sum(self.charge(theta) * theta, axis=-1) / 2)
 
     def gradient(self, theta: Floats, cases: Indices | None = None) -> Floats:
         if cases is None:
             return self._in_full(self._slope(theta), theta)
         slopes, x = self._row_slopes(theta, self.observations.rows_of(cases))
-        return self._in_full(slopes.dot(x) / len(cases), theta)
+        return self._in_full(slopes.dot(x).ravel() / len(cases), theta)
 
     def hessian(self, theta: Floats) -> Floats:
-        return self.scale * (self._curvature(theta) + self.penalty * np.eye(len(theta)))
+        return self.scale * (self._curvature(theta) + self.charge(np.eye(len(theta))))
 
     def batches(self, size: int, random: np.random.Generator) -> Iterator[Derivative]:
         """Yield each batch's gradient. Very many counted cases are drawn with replacement."""
@@ -77,11 +82,11 @@ class Objective(Loss):
     def _gradient_by_shares(self, shares: Floats, theta: Floats) -> Floats:
         """Return the gradient of a batch that takes this share of its cases from each row."""
         slopes, x = self._row_slopes(theta, np.arange(len(shares)))
-        return self._in_full((shares * slopes) @ x, theta)
+        return self._in_full(((shares * slopes) @ x).ravel(), theta)
 
     def _in_full(self, slope: Floats, theta: Floats) -> Floats:
         """Return ∇J, given the gradient of the mean loss."""
-        return slope if self._is_mean_loss else self.scale * (slope + self.penalty * theta)
+        return slope if self._is_mean_loss else self.scale * (slope + self.charge(theta))
 
     @cached_property
     def _is_mean_loss(self) -> bool:
@@ -129,19 +134,40 @@ class RowLoss(Objective):
     def rows_per_step(self) -> int:
         return len(self.rows)
 
+    @property
+    def n_predictors(self) -> int:
+        """How many θᵀx a row has."""
+        return 1
+
+    @property
+    def n_coefficients(self) -> int:
+        return self.n_predictors * self.x.shape[1]
+
+    def change(self, step: Floats) -> Floats:
+        """Return how far this step in θ moves each row's θᵀx."""
+        return step @ self.x.T
+
     def linear(self, theta: Floats) -> Floats:
         """Return θᵀx for each row, with any offset."""
-        return self.rows.with_offset(theta @ self.x.T)
+        return self.rows.with_offset(self.change(theta))
 
     def slope_at(self, linear: Floats) -> Floats:
         """Return the gradient of the mean loss where the rows have this θᵀx."""
         return self._shared(self.family.slope(self.rows.y, linear)) @ self.x / self.n_cases
 
+    def curvatures(self, linear: Floats) -> Floats:
+        """Return how each row's loss curves, in the form that `gram` and `curved_rows` take."""
+        return self.family.curvature(self.rows.y, linear)
+
+    def information(self, linear: Floats) -> Floats:
+        """Return how it is expected to curve, in the same form."""
+        return self.family.information(linear)
+
     def curved_rows(self, curvatures: Floats) -> Iterator[Floats]:
         """Yield each row times the root of its curvature, as many as the cache holds at a time."""
         roots = np.sqrt(self._shared(curvatures) / self.n_cases)
-        for start in range(0, len(roots), _CACHED_ROWS):
-            yield self.x[start : start + _CACHED_ROWS] * roots[start : start + _CACHED_ROWS, None]
+        for place in _cached_blocks(len(roots)):
+            yield self.x[place] * roots[place, None]
 
     def gram(self, curvatures: Floats) -> Floats:
         """Return Xᵀ diag(curvatures) X / m."""
@@ -167,7 +193,8 @@ class RowLoss(Objective):
 
     def _loss(self, theta: Floats) -> Floats:
         stack = theta.reshape(-1, theta.shape[-1])
-        n_pieces = min(len(stack), len(stack) * len(self.rows) // _CELLS_AT_ONCE + 1)
+        n_cells = len(stack) * len(self.rows) * self.n_predictors
+        n_pieces = min(len(stack), n_cells // _CELLS_AT_ONCE + 1)
         losses = [
             self.rows.average(self.rows.losses(self.linear(piece)))
             for piece in watched(np.array_split(stack, n_pieces), n_pieces)
@@ -184,7 +211,77 @@ class RowLoss(Objective):
         return slopes if rows.weights is None else slopes * rows.weights[at], x
 
     def _curvature(self, theta: Floats) -> Floats:
-        return self.gram(self.family.curvature(self.rows.y, self.linear(theta)))
+        return self.gram(self.curvatures(self.linear(theta)))
+
+
+class SoftmaxLoss(RowLoss):
+    """The log-loss of several classes. Its θ is flat: one class's, and then the next's."""
+
+    @property
+    def n_predictors(self) -> int:
+        return self.rows.target.n_predictors
+
+    def charge(self, theta: Floats) -> Floats:
+        """Return the gradient of a penalty on how far all the classes' θ lie from their mean.
+
+        The baseline's zeros count among them. That is the least Σθ² of any θ for every class
+        that give these probabilities, and so it is what scikit-learn charges.
+        """
+        by_class = self._by_class(theta)
+        mean = by_class.sum(axis=-2, keepdims=True) / (self.n_predictors + 1)
+        return self.penalty * (by_class - mean).reshape(theta.shape)
+
+    def change(self, step: Floats) -> Floats:
+        return np.swapaxes(self._by_class(step) @ self.x.T, -1, -2)
+
+    def slope_at(self, linear: Floats) -> Floats:
+        slopes = self._shared(self.family.slope(self.rows.y, linear).T)
+        return (slopes @ self.x).ravel() / self.n_cases
+
+    def curvatures(self, linear: Floats) -> Floats:
+        """Return the probabilities h. They stand for diag(h) − hhᵀ, which is far larger."""
+        return self.family.mean(linear)
+
+    information = curvatures
+
+    def curved_rows(self, curvatures: Floats) -> Iterator[Floats]:
+        for contrast, rows in self._pairs(curvatures):
+            yield np.kron(contrast, rows)
+
+    def gram(self, curvatures: Floats) -> Floats:
+        count, width = self.n_predictors, self.x.shape[1]
+        total = np.zeros((count, count, width, width))
+        for contrast, rows in self._pairs(curvatures):
+            both, products = np.flatnonzero(contrast), rows.T @ rows
+            for one in both:
+                for other in both:
+                    total[one, other] += contrast[one] * contrast[other] * products
+        return total.swapaxes(1, 2).reshape(count * width, count * width)
+
+    def steepest_case(self, theta: Floats) -> float:
+        curvatures = np.linalg.eigvalsh(self.family.information(self.linear(theta)))[:, -1]
+        steepest = self.rows.weighted(curvatures, 1) * np.einsum("ij,ij->i", self.x, self.x)
+        return float(steepest.max() + np.max(self.penalty))
+
+    def _pairs(self, h: Floats) -> Iterator[tuple[Floats, Floats]]:
+        """Yield the difference of each two classes, with some rows times the root of hₐhᵦ.
+
+        diag(h) − hhᵀ is the sum of hₐhᵦ(eₐ − eᵦ)(eₐ − eᵦ)ᵀ, in which nothing cancels.
+        """
+        units = np.eye(self.n_predictors + 1)[:, 1:]
+        shares = self._shared(np.full(len(h), 1 / self.n_cases))
+        for place in _cached_blocks(len(h)):
+            for one, other in combinations(range(len(units)), 2):
+                roots = np.sqrt(h[place, one] * h[place, other] * shares[place])
+                yield units[one] - units[other], self.x[place] * roots[:, None]
+
+    def _by_class(self, theta: Floats) -> Floats:
+        return theta.reshape(*theta.shape[:-1], self.n_predictors, self.x.shape[1])
+
+    def _row_slopes(self, theta: Floats, at: Indices) -> tuple[Floats, Floats]:
+        rows, x = self.rows, self.x[at]
+        slopes = self.family.slope(rows.y[at], x @ self._by_class(theta).T).T
+        return slopes if rows.weights is None else slopes * rows.weights[at], x
 
 
 @dataclass(frozen=True, eq=False)
@@ -263,7 +360,16 @@ def objective_of(design: Design, coordinates: Coordinates, convention: str = "RS
 
 def row_loss(design: Design, coordinates: Coordinates) -> RowLoss:
     rows = design.observations
-    return RowLoss(design.encode(rows.inputs, len(rows)) @ coordinates.matrix, rows)
+    return loss_over(design.encode(rows.inputs, len(rows)) @ coordinates.matrix, rows)
+
+
+def loss_over(x: Floats, rows: Observations) -> RowLoss:
+    """Return the loss of these rows, whose columns are `x`."""
+    return (SoftmaxLoss if rows.spec.family.is_multiclass else RowLoss)(x, rows)
+
+
+def _cached_blocks(n_rows: int) -> Iterator[slice]:
+    return (slice(start, start + _CACHED_ROWS) for start in range(0, n_rows, _CACHED_ROWS))
 
 
 def _longest_row_squared(x: Floats) -> float:

@@ -83,7 +83,7 @@ class StandardTerms:
     def ridge(self, strength: float) -> Floats:
         """Return what each coefficient is charged, as the `penalty` of an Objective."""
         is_charged = np.arange(self.design.n_terms) >= self.first
-        return np.where(is_charged, strength * self.share("ridge"), 0.0)
+        return self._for_every_class(np.where(is_charged, strength * self.share("ridge"), 0.0))
 
     def minimiser(self, penalty: Penalty) -> Floats:
         return self.path(penalty.kind, np.array([penalty.strength]))[0]
@@ -99,7 +99,7 @@ class StandardTerms:
                 path[:, 0] = self.coordinates.from_working(self.working(path))[:, 0]
         else:
             path = self._newton_path(strengths, progress)
-        return np.where(self.is_constant, 0.0, path)
+        return np.where(self._for_every_class(self.is_constant), 0.0, path)
 
     def working(self, theta: Floats) -> Floats:
         """Return the coefficients of the design's working columns, for one θ or a stack of them."""
@@ -118,7 +118,8 @@ class StandardTerms:
         if convention.charges_own_columns:  # the way through the working columns leaves rounding
             slopes = slice(int(design.spec.intercept), None)
             spreads = np.diag(self.coordinates.inverse) / np.diag(design.conversion.matrix)
-            estimates[slopes] = (theta / spreads)[slopes]
+            by_class = estimates.reshape(-1, design.n_terms)
+            by_class[:, slopes] = (theta.reshape(by_class.shape) / spreads)[:, slopes]
         return estimates
 
     def effective_df(self, penalty: Penalty, theta: Floats) -> float:
@@ -129,9 +130,13 @@ class StandardTerms:
         shares = curvatures / (curvatures + penalty.strength * self.share("ridge"))
         return self.first + float(shares.sum())
 
+    def _for_every_class(self, of_terms: np.ndarray) -> np.ndarray:
+        """Return a value for each coefficient, given one for each term."""
+        return np.tile(of_terms, self.design.target.n_predictors)
+
     def _newton_path(self, strengths: Floats, progress: Progress) -> Floats:
         loss, theta = row_loss(self.design, self.coordinates), None
-        path = np.empty((len(strengths), self.design.n_terms))
+        path = np.empty((len(strengths), self.design.n_coefficients))
         for at, strength in enumerate(strengths):
             theta = minimise_with_shape(replace(loss, penalty=self.ridge(strength)), theta)
             if theta is None:

@@ -1,0 +1,1 @@
+"""What is particular to a model with a θᵀx for each class."""
