@@ -189,7 +189,7 @@ FAMILY = _one_of(
     "family",
     "the kind of target",
     {name: name.capitalize() for name in FAMILIES},
-    outdates="start",
+    outdates="start tried_noise",
 )
 POSITIVE = _name("positive", "the class to model", is_missed=True)
 EXPOSURE = _name("exposure", "the exposure", is_missed=True)
@@ -474,6 +474,10 @@ DERIVATION = _one_of(
         "r_squared": "R²",
     },
 )
+LIKELIHOOD_VIEW = _one_of(
+    "likelihood_view", "Likelihood’s view", {"steps": "Least squares", "noise": "Change the noise"}
+)
+TRIED_NOISE = _one_of("tried_noise", "the noise tried", {name: name for name in FAMILIES})
 MOVED = _name("moved", "the coefficient moved")
 NUDGE = _number("nudge", "the trial coefficient", 0.0, -1.5, 1.5)
 STRETCH = _number("stretch", "the trial σ", 1.0, 0.4, 3.0)
