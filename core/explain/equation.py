@@ -22,11 +22,24 @@ class Addend:
     factors: list[tuple[str, int]]  # label and power; none for the intercept
 
 
-def addends(fit: Fit) -> list[Addend]:
+def equations(fit: Fit) -> dict[str, list[Addend]]:
+    """Return each right side by its left: one, or one for each class but the baseline."""
+    target = fit.target
+    if not fit.family.is_multiclass:
+        return {target.linear_label: addends(fit)}
+    baseline, *others = target.classes or ()
+    return {
+        f"log-odds({name} against {baseline})": addends(fit, at) for at, name in enumerate(others)
+    }
+
+
+def addends(fit: Fit, predictor: int = 0) -> list[Addend]:
+    """Return the terms of θᵀx. With several classes, `predictor` says whose."""
     encoding, digits = fit.design.encoding, digits_needed(fit)
+    estimates = fit.estimates.reshape(-1, fit.design.n_terms)[predictor]
     conditions = {curve.label for feature, curve in encoding.curves if feature.variable.is_category}
     found: list[Addend] = []
-    for estimate, product in zip(fit.estimates, encoding.products, strict=True):
+    for estimate, product in zip(estimates, encoding.products, strict=True):
         plus = "+" if found else ""
         factors = [
             (f"[{label}]" if label in conditions else label, power)
@@ -42,7 +55,7 @@ def digits_needed(fit: Fit) -> int:
     # On the scale of a log link, a change of 1 is a large one whatever the target's units.
     is_unitless = not (fit.family.link.is_identity or fit.family.has_classes)
     spread = np.sqrt(fit.design.n_cases if is_unitless else fit.design.tss)
-    cancellation = np.abs(fit.estimates) @ sizes / spread
+    cancellation = np.max(np.abs(fit.estimates).reshape(-1, len(sizes)) @ sizes) / spread
     return int(np.clip(math.log10(max(cancellation, 1)) + 5, _USUAL_DIGITS, 17))
 
 

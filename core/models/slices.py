@@ -67,6 +67,12 @@ def category_groups(rows: Points) -> list[Group]:
     return found
 
 
+def sizes_of(rows: Points) -> Floats | None:
+    """Return each row's exposure or number of trials, if the model has either."""
+    name = rows.spec.size
+    return None if name is None else Variable(name).numbers(rows.column(name))
+
+
 def typical_inputs(rows: Points) -> dict[str, float]:
     """Return the mean of each numeric feature and the commonest level of each category."""
     variables, counts = rows.variables, rows.counts
@@ -156,3 +162,8 @@ def feature_grid(rows: Points, points: int) -> tuple[Floats, Floats, Inputs]:
 def typical_weight(design: Design) -> float:
     """Return the value, in the column of weights, that gives a row the average weight."""
     return float(design.observations.weight_unit ** (1 / (design.spec.weight_power or 1)))
+
+
+def likeliest(probabilities: pd.DataFrame) -> pd.Series:
+    """Return each row's likeliest class, or NaN where it has no probabilities."""
+    return probabilities.dropna().idxmax(axis=1).reindex(probabilities.index)
