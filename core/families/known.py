@@ -7,6 +7,7 @@ from .gaussian import LINEAR
 from .laplace import LAPLACE
 from .negative_binomial import NEGATIVE_BINOMIAL
 from .poisson import POISSON
+from .softmax import SOFTMAX
 
 _ALL = (
     LINEAR,
@@ -15,5 +16,6 @@ _ALL = (
     NEGATIVE_BINOMIAL,
     BINOMIAL,
     LOGISTIC,
+    SOFTMAX,
 )
 FAMILIES: dict[str, Family] = {family.name: family for family in _ALL}
