@@ -261,8 +261,10 @@ def independent_part(design: Design) -> Design:
     encoding = design.encoding
     target_scaling = Scaling(design.target_shift, float(np.ptp(design.y)) or 1.0)
     found = find_redundancy(design.factor, encoding, target_scaling, len(design.observations))
+    # Through a link, columns that add up to the target do not predict it exactly.
+    is_exact = found.target_is_exact and design.family.link.is_identity
     if not found.relations:
-        return replace(design, is_exact=found.target_is_exact)
+        return replace(design, is_exact=is_exact)
     products = (each for at, each in enumerate(encoding.products) if at not in found.relations)
     return replace(
         design,
@@ -270,7 +272,7 @@ def independent_part(design: Design) -> Design:
         wide_conversion=design.conversion,
         factor=found.factor,
         wide_notes=design.notes,
-        is_exact=found.target_is_exact,
+        is_exact=is_exact,
         left_out=LeftOut(encoding, design.conversion, found.relations),
     )
 
@@ -281,10 +283,23 @@ def refuse_constant_target(design: Design) -> None:
         raise InputError(
             f"There are too few rows: {design.n_cases} can be used, and a fit needs at least 2."
         )
-    if np.ptp(y) == 0:
+    if design.spec.family.outcome == "count":
+        _refuse_constant_count(design)
+    elif np.ptp(y) == 0:
         raise InputError(
             f"{design.target.label} is {number(y[0], 8)} in every row, so there is "
             "nothing to explain and R² is undefined. Choose a target that varies."
+        )
+
+
+def _refuse_constant_count(design: Design) -> None:
+    """Refuse counts that are all alike, unless they are rates that differ by their exposures."""
+    y, offset = design.y, design.observations.offset
+    rates_differ = offset is not None and np.ptp(offset) > 0 and design.family.can_fit(y)
+    if np.ptp(y) == 0 and not rates_differ:
+        raise InputError(
+            f"{design.target.observed_label} is {number(y[0], 8)} in every row, so there is "
+            "nothing to explain. Choose a target that varies."
         )
 
 

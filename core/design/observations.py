@@ -22,9 +22,7 @@ class Observations(Points):
     # How the rows count. None means that all are alike.
     weights: Floats | None = None  # scaled to average 1, so that means are still sums over m
     weight_unit: float = 1.0  # the average of the user's own weights
-    offset: Floats | None = (
-        None  # added to θᵀx, with no coefficient, as log(exposure) is
-    )
+    offset: Floats | None = None  # added to θᵀx, with no coefficient, as log(exposure) is
     trials: Floats | None = None  # that y is a share of; they are a factor of `weights` too
 
     notes: tuple[str, ...] = ()

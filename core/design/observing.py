@@ -19,6 +19,8 @@ from .spec import ModelSpec
 from .target import Target
 from .variables import Variable, learn_variable
 
+_MOST_ROWS_OF_TOTALS = 12
+
 
 def observe(frame: pd.DataFrame, spec: ModelSpec, writing: Writing | None = None) -> Observations:
     """Return the rows that are complete in the model's columns, as numbers.
@@ -42,7 +44,7 @@ def observe(frame: pd.DataFrame, spec: ModelSpec, writing: Writing | None = None
     n_cases = len(positions) if counts is None else int(counts.sum())
     variables = {name: learn_variable(name, columns[name]) for name in spec.features}
     for variable in variables.values():
-        _refuse_identifier(variable, n_cases)
+        _refuse_identifier(variable, n_cases, spec)
     inputs = {
         name: without_rounding_noise(variable.numbers(columns[name]))
         for name, variable in variables.items()
@@ -149,7 +151,14 @@ def _reading_notes(variables: dict[str, Variable], target: Target) -> Iterator[s
         yield target.say("The model gives each {name} a probability. The baseline is {baseline}.")
     elif target.classes:
         yield f"The model gives the probability that {target.name} is {target.classes[1]}."
-    if target.writing not in (None, "count"):
+    if target.exposure is not None:
+        yield (
+            f"The model is of a rate: {target.rate_label}. The log of {target.exposure} is added "
+            "to the terms, with no coefficient."
+        )
+    if target.writing == "count":
+        yield f"{target.name} counts the successes out of {target.trials} trials."
+    elif target.writing:
         yield (
             f"{target.name} is read as a {target.writing} of {target.trials}, to the nearest whole "
             "number of successes."
@@ -211,9 +220,11 @@ def _usable_rows(columns: dict[str, pd.Series], spec: ModelSpec) -> tuple[Mask |
     return ~unusable, note
 
 
-def _refuse_identifier(variable: Variable, n_rows: int) -> None:
+def _refuse_identifier(variable: Variable, n_rows: int, spec: ModelSpec) -> None:
     n_levels = len(variable.levels or ())
-    if n_levels > max(0.9 * n_rows, 2):
+    # A count has a known noise, so a short table with one row for each group can be tested.
+    always_fine = _MOST_ROWS_OF_TOTALS if spec.family.outcome == "count" else 2
+    if n_levels > max(0.9 * n_rows, always_fine):
         advice = on_unread_text(variable.name, variable.levels or ())
         raise InputError(
             f"{variable.name} is different in {'every' if n_levels == n_rows else 'nearly every'} "

@@ -78,6 +78,17 @@ class Points:
         """Return every row, or the same random sample of them each time."""
         return self.take(sample_rows(len(self), most))
 
+    def as_rates(self) -> Self:
+        """Return the rows with each count divided by its exposure, as a fitted curve has it.
+
+        An exposure that is a feature too has its own axis, and the curve is then of the count.
+        """
+        exposure = self.spec.exposure
+        if exposure is None or exposure in self.inputs or self.target.is_rate:
+            return self
+        rates = self.y / self.column(exposure).to_numpy(float)
+        return replace(self, target=replace(self.target, is_rate=True), y=rates)
+
     def in_units(self) -> Self:
         """Return the rows with the target as it was before any transformation."""
         if not self.target.is_transformed:

@@ -73,11 +73,6 @@ class ModelSpec:
                     f"An interaction joins two different features of the model; "
                     f"{' × '.join(map(str, pair))} does not."
                 )
-        if self.weights is not None and not self.family.takes_weights:
-            raise InputError(
-                f"A {self.family.name} model takes no weights. For a table of frequencies, "
-                "use counts."
-            )
         self._check_sizes()
         if self.response.name in (self.weights, self.counts, self.offset):
             raise InputError(f"{self.target} is the target, so it cannot weight or count the rows.")
@@ -90,8 +85,8 @@ class ModelSpec:
     def _check_sizes(self) -> None:
         if self.exposure is not None and not self.family.takes_exposure:
             raise InputError(
-                f"An exposure is for a model of a count, such as Poisson, not a {self.family.name} "
-                "one."
+                f"An exposure is for a model of a count, such as Poisson, not a "
+                f"{self.family.name} one."
             )
         if self.trials is not None and not self.family.takes_trials:
             raise InputError(f"Trials are for a binomial model, not a {self.family.name} one.")
@@ -124,7 +119,9 @@ class ModelSpec:
     @property
     def response(self) -> Target:
         """The target as it is modelled."""
-        return Target(self.target, self.target_power, self.family, trials=self.trials)
+        return Target(
+            self.target, self.target_power, self.family, exposure=self.exposure, trials=self.trials
+        )
 
     @property
     def features(self) -> list[str]:
@@ -133,9 +130,9 @@ class ModelSpec:
     @property
     def columns(self) -> list[str]:
         """Every column that the model reads."""
-        more = (self.weights, self.counts, self.offset, self.size)
-        more_named = (name for name in more if name is not None)
-        return [*dict.fromkeys([self.target, *self.features, *more_named])]
+        others = (self.weights, self.counts, self.offset, self.size)
+        more = (name for name in others if name is not None)
+        return [*dict.fromkeys([self.target, *self.features, *more])]
 
     def reads_like(self, other: "ModelSpec") -> bool:
         """Whether the two differ only in what they make of the same inputs."""

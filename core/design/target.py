@@ -8,7 +8,7 @@ from ..arrays import Floats, Mask
 from ..errors import InputError
 from ..families import LINEAR, Classes, Family
 from ..wording import number
-from .amounts import Writing
+from .amounts import ALL_SUCCEED, Writing
 
 MOST_POWER = 5.0
 
@@ -24,6 +24,8 @@ class Target:
     power: float = 1.0
     family: Family = LINEAR
     classes: Classes | None = None  # what 0, 1 and so on stand for, once the data has been seen
+    exposure: str | None = None  # the column that its mean is in proportion to
+    is_rate: bool = False  # it has been divided by that, for a picture
     trials: str | None = None  # the column that it is out of; it is then modelled as a share
     writing: Writing | None = None  # of those successes, once the data has been seen
 
@@ -93,8 +95,32 @@ class Target:
     @property
     def label(self) -> str:
         """The target as it is modelled, such as log(price)."""
+        if self.is_rate:
+            return self.rate_label
         labels = {1: str(self.name), 0: f"log({self.name})", 0.5: f"√{self.name}"}
         return labels.get(self.power, f"{self.name}^{number(self.power, 6)}")
+
+    @property
+    def rate_label(self) -> str:
+        """A count for each unit of its exposure, or just the count if it has none."""
+        return self.name if self.exposure is None else f"{self.name} per unit of {self.exposure}"
+
+    @property
+    def share_label(self) -> str:
+        """Successes as a share of their trials, from 0 to 1."""
+        divided = {"count": f"{self.name} / {self.trials}", "percentage": f"{self.name} / 100"}
+        return divided.get(self.writing or "", self.name)
+
+    @property
+    def quantity(self) -> str:
+        """What the terms of a model set, in a word."""
+        if self.family.has_classes or self.family.takes_trials:
+            return "probability"
+        return self.family.centre if self.exposure is None else "rate"
+
+    def all_of(self, trials: Floats) -> Floats | float:
+        """Return what the column holds when all these trials succeed. A share is a part of it."""
+        return ALL_SUCCEED.get(self.writing or "", trials)
 
     @property
     def observed_label(self) -> str:
@@ -126,4 +152,6 @@ class Target:
             baseline=baseline,
             positive=positive,
             centre=self.centre,
+            rate=self.rate_label,
+            share=self.share_label,
         )

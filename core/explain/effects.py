@@ -71,7 +71,9 @@ def term_sentences(fit: Fit) -> list[str]:
     if effects and len(encoding.features) > 1:
         sentences.append("Each effect holds the other features fixed, and none shows a cause.")
     if is_held_by_penalty(fit):
-        sentences.append("No odds ratios are given: on separated classes, λ sets their size.")
+        ratios = f"{fit.family.link.ratio_title.lower()}s"
+        where = "on separated classes" if fit.family.has_classes else "with no finite best fit"
+        sentences.append(f"No {ratios} are given: {where}, λ sets their size.")
     return sentences
 
 
@@ -89,19 +91,33 @@ def _deviance_sentence(fit: Fit, is_blind: bool) -> str:
             f"{percentage(design.observations.mean)} in every row."
         )
     if is_blind:
-        return f"With nothing to go on, the best guess of {fit.target.label} is its mean."
+        return _blind_sentence(fit)
+    if is_held_by_penalty(fit) and not classes:
+        return (
+            f"{design.spec.target} is as low or as high as it can be in some kind of row, so the "
+            "fit there depends on λ: a weaker penalty would always fit those rows better."
+        )
     if is_held_by_penalty(fit):
         return (
             f"The outcomes of {design.spec.target} are separated, so how sure this model is "
             "depends on λ: a weaker penalty would always fit these rows better."
         )
     if design.spec.intercept:
-        guess = "one probability for every row" if classes else "one mean for every row"
+        guess = f"one {fit.target.quantity} for every row"
     else:
         at_zero = number(float(fit.family.mean(np.zeros(1))[0]))
         guess = "by the toss of a coin" if classes else f"{at_zero} for every row"
     share = percentage(fit.summary.deviance_share)
     return f"The model removes {share} of the deviance left by guessing {guess}."
+
+
+def _blind_sentence(fit: Fit) -> str:
+    target = fit.target
+    if target.exposure is None and target.trials is None:
+        return f"With nothing to go on, the best guess of {target.label} is its {target.centre}."
+    what = target.share_label if target.trials else target.rate_label
+    guess = number(float(fit.family.mean(fit.estimates)[0]))
+    return f"With nothing to go on, the best guess of {what} is {guess} in every row."
 
 
 def _miss(fit: Fit) -> str:
@@ -173,6 +189,8 @@ def _effect(fit: Fit, at: int, step: float) -> str:
     if fit.family.link.ratio_title or fit.target.is_logged:
         size, lower, upper = told_apart(changes, factor)
         effect = f"multiplies {what} by {size}"
+        if fit.family.outcome == "count":
+            effect += _as_a_percentage(changes[0])
     else:
         size, lower, upper = told_apart(changes, _more_or_less)
         effect = f"goes with {size} {fit.target.label}"
@@ -182,6 +200,14 @@ def _effect(fit: Fit, at: int, step: float) -> str:
         return f"{effect}."
     doubt = ", so it could be chance" if row["p_value"] > 0.05 else ""
     return f"{effect} (95% interval {lower} to {upper}{doubt})."
+
+
+def _as_a_percentage(log_ratio: float) -> str:
+    """Return the likes of “, a rise of 7.1%”, or "" for a ratio that is clearer as it is."""
+    if not -math.log(100) < log_ratio < math.log(2):
+        return ""
+    change = "rise" if log_ratio > 0 else "fall"
+    return f", a {change} of {number(100 * abs(math.expm1(log_ratio)), 2)}%"
 
 
 def _more_or_less(change: float, digits: int) -> str:

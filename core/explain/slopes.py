@@ -118,13 +118,15 @@ def _in_words(fit: Fit, found: pd.Series) -> str:
     if target.is_logged:
         size, lower, upper = told_apart(found, factor)
         said = f"multiplies {target.name} by {size}"
-    elif fit.family.has_classes:
+    elif target.quantity == "probability":
         size, lower, upper = told_apart(100 * found, _signed)
         said = f"moves {target.mean_label} by {size} percentage points"
     else:
         size, lower, upper = told_apart(found, _signed)
         what = f"the {target.centre} of {target.name}" if target.is_transformed else target.name
         said = f"goes with a change of {size} in {what}"
+        if target.exposure is not None:
+            said += f", with each row’s own {target.exposure}"
     if found.hasnans or fit.design.is_exact:
         return said
     return f"{said} (95% interval {lower} to {upper})"

@@ -8,15 +8,21 @@ from scipy.special import expit, gammaln, log_expit, xlogy
 
 from ..arrays import Floats
 from .family import Family
-from .links import LOGIT
+from .links import LOGIT_OF_SUCCESS
 
 
 class BinomialFamily(Family):
     """The noise of a share of successes. A row's scale is 1 / its trials."""
 
-    name, link, outcome, estimates_scale = "binomial", LOGIT, "count", False
+    name, link, outcome, estimates_scale = "binomial", LOGIT_OF_SUCCESS, "count", False
     takes_trials = True
     title, statsmodels_name = "binomial", "Binomial"
+    error_title = "Deviance per trial"
+    observed_label = mean_label = "{share}"
+    about_intervals = (
+        "The confidence interval holds the mean of all rows like this. The prediction interval "
+        "holds one new row with that many trials."
+    )
 
     def allows(self, y: Floats) -> np.ndarray:
         return (y >= 0) & (y <= 1)

@@ -71,6 +71,13 @@ class LogLink(Link):
     slope = inverse
 
 
+class RateLink(LogLink):
+    """The log link in the words of a count, whose mean is a rate times any exposure."""
+
+    label, units = "log(mean {rate})", "log of the rate"
+    ratio_title, multiplied = "Rate ratio", "the expected {rate}"
+
+
 class LogitLink(Link):
     """The probability is the sigmoid of θᵀx, so each term multiplies the odds."""
 
@@ -91,4 +98,11 @@ class LogitLink(Link):
         return odds / (1 + odds) ** 2
 
 
+class SuccessLink(LogitLink):
+    """The logit link in the words of successes out of trials."""
+
+    label, multiplied = "log-odds({name})", "the odds of {name}"
+
+
 IDENTITY, LOG, LOGIT = IdentityLink(), LogLink(), LogitLink()
+LOG_RATE, LOGIT_OF_SUCCESS = RateLink(), SuccessLink()

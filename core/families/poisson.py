@@ -8,17 +8,21 @@ from scipy.special import gammaln, xlogy
 
 from ..arrays import Floats
 from .family import Family
-from .links import LOG
+from .links import LOG_RATE
 
 
 class PoissonFamily(Family):
     """The noise of a count, whose variance equals its mean."""
 
-    name, link, outcome, estimates_scale = "poisson", LOG, "count", False
+    name, link, outcome, estimates_scale = "poisson", LOG_RATE, "count", False
     title, statsmodels_name = "Poisson", "Poisson"
+    about_intervals = (
+        "The confidence interval holds the mean count of all rows like this. The prediction "
+        "interval holds the count in one new row."
+    )
 
     def allows(self, y: Floats) -> np.ndarray:
-        return (y >= 0) & (y == np.round(y))
+        return np.isfinite(y) & (y >= 0) & (y == np.round(y))
 
     def variance(self, linear: Floats) -> Floats:
         return self.mean(linear)

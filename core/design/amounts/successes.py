@@ -13,7 +13,7 @@ from ..rows import named_rows
 
 Writing = Literal["count", "proportion", "percentage"]
 
-_ALL_SUCCEED = {"proportion": 1.0, "percentage": 100.0}
+ALL_SUCCEED = {"proportion": 1.0, "percentage": 100.0}
 _NAMES_A_PERCENTAGE = re.compile(r"%|per.?cent|(?<![a-z])pct(?![a-z])", re.IGNORECASE)
 _MOST_DECIMALS = 6
 _COINCIDENCE = 1e-3
@@ -27,7 +27,7 @@ def successes_of(values: Floats, trials: Floats, writing: Writing) -> Floats:
     if writing == "count":
         successes, is_whole = np.round(values), np.abs(values - np.round(values)) < 1e-9
     else:
-        whole = _ALL_SUCCEED[writing]
+        whole = ALL_SUCCEED[writing]
         successes = np.round(values / whole * trials)
         misses = np.abs(whole * successes / trials - values)
         is_whole = (misses <= _rounding(values, whole)) & (values <= whole)
@@ -98,9 +98,9 @@ def _fault(
     if (values < 0).any():
         return f"{name} is negative in {place(values < 0)}, and successes cannot be. {advice}"
     if writing != "count":
-        if (over := values > _ALL_SUCCEED[writing]).any():
+        if (over := values > ALL_SUCCEED[writing]).any():
             return (
-                f"{name} reads as a {writing}, but is above {_ALL_SUCCEED[writing]:g} in "
+                f"{name} reads as a {writing}, but is above {ALL_SUCCEED[writing]:g} in "
                 f"{place(over)}. {advice}"
             )
         return (
