@@ -7,6 +7,7 @@ import pandas as pd
 
 from ..arrays import Floats, Mask
 from ..design import Design, Inputs, ModelSpec, Variable, column_of
+from .classes.intervals import class_intervals, linear_errors
 from .summary import critical_value, critical_values
 
 if TYPE_CHECKING:
@@ -18,13 +19,15 @@ _OTHER_END = {"lower": "upper", "prediction_lower": "prediction_upper"}
 def linear_at(fit: "Fit", inputs: Inputs, n_rows: int) -> tuple[Floats, Floats]:
     """Return θᵀx at any inputs, and its plain standard error. `intervals` has the fit's own."""
     matrix = fit.design.encode(inputs, n_rows)
+    if fit.family.is_multiclass:
+        return _linear(fit, inputs, matrix), linear_errors(fit, matrix)
     return _linear(fit, inputs, matrix), fit.inference.plain_errors_of(matrix)
 
 
 def _linear(fit: "Fit", inputs: Inputs, matrix: Floats) -> Floats:
     """Return θᵀx for these working columns. With no exposure among the inputs, it is a rate's."""
     design = fit.design
-    return matrix @ fit.working + design.target_shift + design.spec.offset_at(inputs)
+    return matrix @ design.shaped(fit.working) + design.target_shift + design.spec.offset_at(inputs)
 
 
 def is_undetermined(design: Design, inputs: Inputs, n_rows: int) -> Mask:
@@ -59,6 +62,8 @@ def intervals(fit: "Fit", inputs: Inputs, n_rows: int, level: float = 0.95) -> p
     and `prediction_upper` hold one new observation.
     """
     matrix = fit.design.encode(inputs, n_rows)
+    if fit.family.is_multiclass:
+        return class_intervals(fit, matrix, level)
     linear, (errors, own_df) = _linear(fit, inputs, matrix), fit.inference.errors_and_df(matrix)
     margin = critical_values(level, own_df) * errors
     columns = {"prediction": linear, "lower": linear - margin, "upper": linear + margin}

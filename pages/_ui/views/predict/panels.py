@@ -18,7 +18,7 @@ from ...browser import download_button
 from ...kit import intervals, markdown, show
 from ...state import derived
 
-_MOST_LISTED, _MOST_WARNINGS = 100, 5
+MOST_LISTED, _MOST_WARNINGS = 100, 5
 
 
 @derived(entries=2)
@@ -58,10 +58,10 @@ def answer(fit: Fit, row: pd.Series, level: float) -> None:
 def results(
     fit: Fit, rows: pd.DataFrame, predictions: pd.DataFrame, level: float, is_typed: bool
 ) -> None:
-    show.sentence(_meaning(fit, predictions))
+    show.sentence(meaning(fit, predictions))
     if not is_typed:
-        _tally(predictions)
-        first = predictions.head(_MOST_LISTED)
+        tally(predictions)
+        first = predictions.head(MOST_LISTED)
         listed = pd.concat(
             [rows.loc[first.index, fit.design.spec.features], _in_words(first, fit, level)], axis=1
         )
@@ -78,7 +78,7 @@ def _in_words(predictions: pd.DataFrame, fit: Fit, level: float) -> pd.DataFrame
     return pd.DataFrame(shown, predictions.index).assign(Note=predictions["note"])
 
 
-def _meaning(fit: Fit, predictions: pd.DataFrame) -> str:
+def meaning(fit: Fit, predictions: pd.DataFrame) -> str:
     target, said = fit.target, []
     if target.is_transformed:
         said.append(
@@ -96,7 +96,7 @@ def _meaning(fit: Fit, predictions: pd.DataFrame) -> str:
     return " ".join(said).strip()
 
 
-def _tally(predictions: pd.DataFrame) -> None:
+def tally(predictions: pd.DataFrame) -> None:
     """Show each kind of note once, with its rows."""
     noted = predictions[predictions["note"] != ""]
     kinds = list(noted.groupby("note", sort=False).groups.items())
@@ -106,6 +106,6 @@ def _tally(predictions: pd.DataFrame) -> None:
         show.warning(f"The download has {counted(more, 'more such note')}, each beside its rows.")
     made = int(predictions["prediction"].count())
     said = f"{counted(made, 'prediction')} for {counted(len(predictions), 'row')}."
-    if len(predictions) > _MOST_LISTED:
+    if len(predictions) > MOST_LISTED:
         said += " The first are listed; the download has all."
     show.caption(said)
