@@ -13,6 +13,7 @@ from .newton import maximum_likelihood, null_linear
 from .objectives import Objective, objective_of
 from .penalties import StandardTerms
 from .separation import describe_separation
+from .shape import with_best_shape
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +43,7 @@ class ModelProblem(Problem):
 
 def pose(design: Design, coordinates: Coordinates, convention: str = "RSS/2m") -> ModelProblem:
     """Return the problem of fitting this design, in these coordinates."""
+    design = with_best_shape(design)
     exact = maximum_likelihood(design)
     optimum = None if exact is None else coordinates.from_working(exact)
     loss = objective_of(design, coordinates, convention)
@@ -51,10 +53,11 @@ def pose(design: Design, coordinates: Coordinates, convention: str = "RSS/2m") -
 def pose_with_ridge(design: Design, strength: float, convention: str = "RSS/2m") -> ModelProblem:
     """Return the problem with a ridge penalty, which has a minimum whatever the design's rank."""
     terms = StandardTerms(design)
+    optimum = terms.minimiser(Penalty("ridge", strength))
+    design = with_best_shape(design, terms.working(optimum))
     loss = replace(
         objective_of(design, terms.coordinates, convention), penalty=terms.ridge(strength)
     )
-    optimum = terms.minimiser(Penalty("ridge", strength))
     return ModelProblem.of(design, terms.coordinates, loss, optimum)
 
 
