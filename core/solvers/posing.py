@@ -30,7 +30,9 @@ class ModelProblem(Problem):
     ) -> Self:
         """Return the problem of descending this loss, whose θ are in these coordinates."""
         start, units = _start(design, coordinates), _units(design, coordinates, optimum)
-        return cls(loss, tuple(design.labels), start, optimum, units, design, coordinates)
+        return cls(
+            loss, tuple(design.coefficient_labels), start, optimum, units, design, coordinates
+        )
 
     @property
     def is_penalised(self) -> bool:
@@ -67,7 +69,7 @@ def _start(design: Design, coordinates: Coordinates) -> Floats:
     Through a link such as the log, the curvature at zero depends on the target's units. It can be
     thousands of times that at the minimum, and then no one rate would suit both.
     """
-    family, rows, theta = design.family, design.observations, np.zeros(design.n_terms)
+    family, rows, theta = design.family, design.observations, np.zeros(design.n_coefficients)
     if family.link.is_identity or family.has_classes or not design.spec.intercept:
         return theta
     theta[0] = np.mean(null_linear(rows) - rows.with_offset(np.array(0.0)))
@@ -76,17 +78,20 @@ def _start(design: Design, coordinates: Coordinates) -> Floats:
 
 def _units(design: Design, coordinates: Coordinates, optimum: Floats | None) -> Units:
     standard, conversion = standardised(design), design.conversion.matrix
-    to_standard = standard.inverse @ coordinates.matrix
+    in_full = design.for_each_class
+    to_standard = in_full(standard.inverse @ coordinates.matrix)
     # On any other link θᵀx has no units, and a change of 1 is a large one.
     reach = float(np.sqrt(design.tss / design.n_cases)) if design.family.link.is_identity else 1.0
     if optimum is not None:
-        slopes = (to_standard @ optimum)[int(design.spec.intercept) :]
+        slopes = design.shaped(to_standard @ optimum)[int(design.spec.intercept) :].ravel()
         reach = max(float(np.hypot.reduce(slopes, initial=0.0)), reach)
-    sizes = reach * np.hypot.reduce(conversion @ standard.matrix, axis=1, initial=0.0)
+    sizes = reach * np.hypot.reduce(in_full(conversion @ standard.matrix), axis=1, initial=0.0)
     if not coordinates.is_standardised:
-        return Units(np.array, np.eye(design.n_terms), to_standard, reach, sizes)
+        return Units(np.array, np.eye(design.n_coefficients), to_standard, reach, sizes)
 
     def original(theta: Floats) -> Floats:
         return design.original(coordinates.to_working(theta))
 
-    return Units(original, conversion @ coordinates.matrix, to_standard, reach, sizes, True)
+    return Units(
+        original, in_full(conversion @ coordinates.matrix), to_standard, reach, sizes, True
+    )
