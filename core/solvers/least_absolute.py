@@ -5,6 +5,7 @@ A path through the interior comes close (Portnoy and Koenker, 1997), and the cor
 """
 
 import numpy as np
+from scipy.linalg import null_space
 
 from ..arrays import Floats
 from ..progress import watched
@@ -13,7 +14,8 @@ from .objectives import RowLoss
 _MOST_STEPS = 100
 _SETTLED = 1e-11  # the gap left for each row, as a share of a typical miss
 _SHORT_OF_EDGE = 0.9995
-_PARALLEL = 1e-7
+_PARALLEL, _LEVEL = 1e-7, 1e-8
+_FEW_ROWS, _MOST_TRIES = 3_000, 4
 
 
 def least_absolute(objective: RowLoss) -> Floats:
@@ -23,12 +25,62 @@ def least_absolute(objective: RowLoss) -> Floats:
     if rows.shares is not None:
         x, y = x * rows.shares[:, None], y * rows.shares
     ridge = objective.n_cases * objective.penalty * np.ones(x.shape[1])
-    near = _through_the_interior(x, y, ridge)
-    return near if ridge.any() else _nearest_corner(x, y, near)
+    return _minimiser(x, y, ridge)
+
+
+def is_only_minimum(x: Floats, sides: Floats) -> bool:
+    """Whether the loss rises in every direction from a minimum whose misses have these signs.
+
+    Along a direction δ the rows off the fit gain pull·δ, and those on it cost Σ|δᵀx|. The least
+    cost of a gain of 1 is itself a least sum of absolute misses.
+    """
+    pull, on_the_fit = sides @ x, x[sides == 0]
+    if not pull.any():
+        return True
+    way, others = on_the_fit @ pull / (pull @ pull), on_the_fit @ null_space(pull[None])
+    if others.size:
+        way = way - others @ _minimiser(others, way, np.zeros(others.shape[1]))
+    return bool(np.abs(way).sum() > 1 + _LEVEL)
+
+
+def _minimiser(x: Floats, y: Floats, ridge: Floats) -> Floats:
+    """Return the θ with the least Σ|y − θᵀx| + ½ Σ ridgeⱼ θⱼ²."""
+    theta = _by_the_near_rows(x, y, ridge)
+    return _by_all_rows(x, y, ridge) if theta is None else theta
+
+
+def _by_all_rows(x: Floats, y: Floats, ridge: Floats) -> Floats:
+    theta = _through_the_interior(x, y, ridge)
+    return theta if ridge.any() else _nearest_corner(x, y, theta)
+
+
+def _by_the_near_rows(x: Floats, y: Floats, ridge: Floats) -> Floats | None:
+    """Return the minimiser of many rows from those near a sample's fit, or None if that fails.
+
+    Rows that stay on one side of the fit pull exactly as their sum would, so two sums stand in for
+    most of the table. The answer is kept only if every one of those rows did stay on its side.
+    """
+    n, p = x.shape
+    size = int(np.sqrt(p) * n ** (2 / 3))
+    if n < _FEW_ROWS or 4 * size > n:
+        return None
+    sample = np.random.default_rng(0).choice(n, size, replace=False)
+    theta = _through_the_interior(x[sample], y[sample], ridge * size / n)
+    doubts = np.einsum("ij,ij->i", x @ _inverse(x.T @ x + np.diag(ridge)), x)
+    scores = (y - x @ theta) / np.sqrt(np.maximum(doubts, np.finfo(float).tiny))
+    sides = np.sign(scores) * (np.abs(scores) > np.quantile(np.abs(scores), 1.5 * size / n))
+    for _ in range(_MOST_TRIES):
+        near, far = sides == 0, np.array([sides > 0, sides < 0], float)
+        theta = _by_all_rows(np.vstack([x[near], far @ x]), np.append(y[near], far @ y), ridge)
+        has_crossed = sides * (y - x @ theta) < 0
+        if not has_crossed.any():
+            return theta
+        sides[has_crossed] = 0
+    return None
 
 
 def _through_the_interior(x: Floats, y: Floats, ridge: Floats) -> Floats:
-    """Return nearly the θ with the least Σ|y − θᵀx| + ½ Σ ridgeⱼ θⱼ², by Mehrotra's method.
+    """Return nearly the minimiser, by Mehrotra's interior-point method.
 
     Each miss is split into `parts` above and below the fit, and each row has a pull from −1 to 1,
     with `room` left to either end. At the minimum the pulls balance, and each part × room is 0.
