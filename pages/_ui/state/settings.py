@@ -460,6 +460,7 @@ PLAY_POINTS = _declare(
 )
 PLAY_SHEET = _text("play_sheet", "the Playground’s sheet", "")
 PLAY_REVEAL = _flag("play_reveal", "Reveal the best line")
+PLAY_MEDIAN = _flag("play_median", "the Playground’s median line")
 DERIVATION = _one_of(
     "derivation",
     "the derivation’s step",
