@@ -14,3 +14,4 @@ from .documents import Bullets, Columns, Document, Equation, Gallery, Part, Pict
 from .excerpt import plain_file, rows_in_use
 from .earlier.version_2 import from_first_lessons
 from .earlier.version_3 import from_before_order
+from .earlier.version_4 import from_before_noise

@@ -16,9 +16,10 @@ from .as_read import RECORD, tied, untied
 from .earlier.version_1 import settings_of_version_1, table_of_version_1
 from .earlier.version_2 import example_of_version_2, upload_of_version_2
 from .earlier.version_3 import from_before_order
+from .earlier.version_4 import from_before_noise
 from .unchosen import Choices, as_it_was
 
-VERSION = 4
+VERSION = 5
 SUFFIX = ".slopewise"
 _FORMAT = "slopewise workspace"
 _MANIFEST, _DATA, _TEST = "workspace.json", "data", "test"
@@ -84,7 +85,7 @@ def open_workspace(content: bytes) -> Workspace:
                 f"The workspace has format version {version}, from a newer Slopewise; this one "
                 f"reads up to {VERSION}. Upgrade Slopewise to open it."
             )
-        case {"version": 1 | 2 | 3 | 4, "choices": dict(choices)} if _are_choices(choices):
+        case {"version": 1 | 2 | 3 | 4 | 5, "choices": dict(choices)} if _are_choices(choices):
             name = manifest.get("upload" if has_data else "example")
             if manifest.get("format") == _FORMAT and isinstance(name, str):
                 return replace(_restored(name, data, choices, manifest["version"]), test=test)
@@ -96,7 +97,9 @@ def _restored(name: str, data: bytes | None, choices: Choices, version: int) -> 
 
     def restore(made: Choices) -> Choices:
         made = as_read(made)
-        return from_before_order(name, data, made, notes) if version < 4 else made
+        if version < 4:
+            made = from_before_order(name, data, made, notes)
+        return from_before_noise(name, data, made) if version < 5 else made
 
     def as_read(made: Choices) -> Choices:
         if version == 1:

@@ -6,8 +6,9 @@ from .columns import column_kind, describe_columns, open_questions
 from .dates import USUAL_YEAR, WrittenDate, month_and_number, read_date
 from .edits import Edits, apply_what_fits, with_typed_cell
 from .examples import DATA_FOLDER, Example, examples
+from .levels import alphabetical, in_order
 from .notes import COLUMNS, Note, Weight, sentences
-from .numerals import CURRENCY, UNIT, Numeral, in_order, read_numeral
+from .numerals import CURRENCY, UNIT, Numeral, read_numeral
 from .options import CATEGORY_TYPES, COLUMN_TYPES, DATE_ORDERS, DECIMAL_MARKS, ENCODINGS
 from .options import SEPARATORS, ReadOptions
 from .sorting import rows_sorted_by

@@ -13,8 +13,9 @@ from ..spelling import level_key, tidy
 from ..wording import counted, listing
 from .cells import is_missing_value, quoted
 from .columns import column_kind, open_questions
+from .levels import in_order
 from .notes import Note, Weight
-from .numerals import in_order, read_numeral
+from .numerals import read_numeral
 from .options import ReadOptions
 from .table import Table, digest_of
 from .typed import restated, typed_date, written_number

@@ -2,10 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
 from typing import NamedTuple
-
-import numpy as np
 
 from ..spelling import narrow
 from .cells import STORED_NUMBER
@@ -123,14 +120,3 @@ def _magnitude(digits: str, exponent: str, mark: str) -> float:
         return math.nan
     whole = match[1] if match[1].isdecimal() else "".join(filter(str.isdecimal, match[1]))
     return float(f"{whole}.{match[3] or ''}{exponent}")
-
-
-def in_order(levels: Iterable[str]) -> list[str]:
-    """Return numeric codes by value, then words by the alphabet. The first is the baseline."""
-
-    def rank(level: str) -> tuple[float, str, str]:
-        numeral = read_numeral(level)
-        value = numeral.likeliest if numeral else np.inf
-        return value, level.casefold(), level
-
-    return sorted(levels, key=rank)

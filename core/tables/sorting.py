@@ -3,7 +3,7 @@
 import pandas as pd
 
 from .columns import column_kind
-from .numerals import in_order
+from .levels import in_order
 from .table import Table
 
 

@@ -45,7 +45,7 @@ def test_damage_anywhere_is_refused_or_harmless():
     ("manifest", "said"),
     [
         ([], "damaged"),
-        ({"version": 5}, "newer Slopewise"),
+        ({"version": 6}, "newer Slopewise"),
         ({"format": "slopewise workspace", "version": 1, "upload": "a", "choices": {}}, "damaged"),
         (
             {"format": "slopewise workspace", "version": 1, "example": "a", "choices": {"a": 1}},

@@ -10,14 +10,14 @@ from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 from core import InputError
-from core.export import from_before_order, from_first_lessons
+from core.export import from_before_noise, from_before_order, from_first_lessons
 from core.tables import DATA_FOLDER, examples
 
 from ...state import NOT_CHOICES, SETTINGS, File
 
 FOLDER = DATA_FOLDER / "lessons"
 _PAGES = {path.stem for path in Path(__file__).parents[3].glob("*.py")}
-VERSION = 3
+VERSION = 4
 MOST_DATA_BYTES, MOST_BYTES = 10_000_000, 15_000_000
 _FIRST_STEP = re.compile(rb"(?m)^\s*\[\[\s*steps\s*\]\]")
 
@@ -56,7 +56,7 @@ def read_lesson(content: bytes) -> Lesson:
         raise InputError(
             f"A lesson is a TOML file saved as UTF-8, and this is not: {str(error)[:200]}."
         ) from None
-    if (version := lesson.get("version", 1)) not in (1, 2, VERSION):
+    if (version := lesson.get("version", 1)) not in (1, 2, 3, VERSION):
         raise InputError(
             f"This Slopewise reads lessons up to version {VERSION}. Upgrade it to open this one."
         )
@@ -106,7 +106,9 @@ def _from_earlier(scene: Scene, version: int, warnings: list[str]) -> Scene:
     if version == 1:
         made, notes = from_first_lessons(name, content, made)
         warnings += notes
-    return replace(scene, choices=from_before_order(name, content, made, warnings))
+    if version < 3:
+        made = from_before_order(name, content, made, warnings)
+    return replace(scene, choices=from_before_noise(name, content, made))
 
 
 def _own_data(data: object, warnings: list[str]) -> list[File]:
