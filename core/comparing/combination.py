@@ -9,9 +9,9 @@ from ..steps import Scope, operations
 
 
 def coefficient_symbols(fit: Fit) -> dict[str, str]:
-    """Return the symbol of each coefficient, by its label. b0 is always the intercept."""
+    """Return the symbol of each coefficient, by its label. b0 is an intercept, or absent."""
     first = not fit.design.spec.intercept
-    return {label: f"b{at + first}" for at, label in enumerate(fit.design.labels)}
+    return {label: f"b{at + first}" for at, label in enumerate(fit.design.coefficient_labels)}
 
 
 def combination(fit: Fit, formula: str) -> pd.Series:
@@ -19,7 +19,7 @@ def combination(fit: Fit, formula: str) -> pd.Series:
 
     The formula is tried at zero and at each unit vector, and at two more points for linearity.
     """
-    p, symbols = fit.design.n_terms, coefficient_symbols(fit)
+    p, symbols = fit.design.n_coefficients, coefficient_symbols(fit)
     points = np.vstack(
         [np.zeros(p), np.eye(p), np.random.default_rng(0).normal(size=(2, p)) * [[1], [-9]]]
     )
@@ -40,4 +40,5 @@ def combination(fit: Fit, formula: str) -> pd.Series:
             "Write a sum of multiples of coefficients, such as b1 - b2 or b1 + 2*b2 = 3."
         )
     estimate = weights @ fit.estimates + constant
-    return fit.inference.row_for(formula, estimate, weights @ fit.design.conversion.matrix)
+    conversion = fit.design.for_each_class(fit.design.conversion.matrix)
+    return fit.inference.row_for(formula, estimate, weights @ conversion)

@@ -12,7 +12,7 @@ from ..arrays import Floats, Mask
 from ..design import Design, Observations, with_test_rows
 from ..errors import InputError
 from ..lazy import cached_property
-from ..models import Fit, Projection, Test, deviance_test, linear_for, wald_test
+from ..models import Fit, Projection, Test, deviance_test, is_known, linear_for, wald_test
 from ..progress import Progress, quietly
 from ..validation import held_out_predictions, unit_kind, usual_split, with_shared_units
 
@@ -38,7 +38,8 @@ class Comparison:
     @property
     def _has_no_common_loss(self) -> bool:
         """Whether the scales differ, or each fit's loss has a shape of its own."""
-        return self.mixes_scales or self.fits[0].family.has_shape
+        family = self.fits[0].family  # if it has classes then all do, and all have the log-loss
+        return not family.has_classes and (self.mixes_scales or family.has_shape)
 
     @property
     def error_title(self) -> str:
@@ -56,7 +57,7 @@ class Comparison:
         for fit, test in zip(self.fits, self.tests, strict=True):
             summary, jacobian = fit.summary, self._to_common_scale(fit)
             rows.append(
-                {"n_used": summary.n_used, "n_terms": fit.design.n_terms}
+                {"n_used": summary.n_used, "n_terms": fit.design.n_coefficients}
                 | {"aic": summary.aic + jacobian, "bic": summary.bic + jacobian}
                 | {name: getattr(test, name, np.nan) for name in ("statistic", "df", "p_value")}
             )
@@ -113,8 +114,8 @@ class Comparison:
 
     def _errors(self, rows: list[Observations], predicted: list[Floats]) -> Floats:
         """Return the mean error of each model's θᵀx. Weights count only if all have the same."""
-        is_known = [~np.isnan(each) for each in predicted if not np.isnan(each).all()]
-        scored = np.logical_and.reduce(is_known) if is_known else np.zeros(1, bool)
+        known = [each for each in map(is_known, predicted) if each.any()]
+        scored = np.logical_and.reduce(known) if known else np.zeros(1, bool)
         if not scored.any():
             return np.full(len(rows), np.nan)
         first = rows[0].take(scored)
@@ -192,7 +193,8 @@ def _weighted_alike(fits: Sequence[Fit]) -> bool:
 def _nested_test(first: Fit, second: Fit) -> Test | None:
     """Return the test of two fits, if the larger one's columns can make all the smaller one's."""
     small, large = sorted((first, second), key=lambda fit: fit.design.n_terms)
-    df = large.design.n_terms - small.design.n_terms
+    n_added = large.design.n_terms - small.design.n_terms
+    df = n_added * large.target.n_predictors
     kinds = {(fit.family, fit.target.power, fit.design.spec.offset) for fit in (small, large)}
     is_alike = len(kinds) == 1 and _weighted_alike([small, large])
     if not (df and is_alike) or small.model.penalty or large.model.penalty:
@@ -213,8 +215,8 @@ def _nested_test(first: Fit, second: Fit) -> Test | None:
         return plain
     inverse = large.design.r_inverse
     within = inverse.T @ (span.matrix.T @ span.counted(columns))
-    beyond = null_space(within.T).T[-df:] @ large.design.r  # what only the larger one can fit
-    working = large.working + large.design.target_shift * np.eye(len(inverse))[0]
+    beyond = null_space(within.T).T[-n_added:] @ large.design.r  # what only the larger one can fit
+    working = large.working + large.design.target_shift * np.eye(len(large.working))[0]
     is_shared = small.design.spec.intercept
-    robust = wald_test(large, beyond, None if is_shared else working)
+    robust = wald_test(large, large.design.for_each_class(beyond), None if is_shared else working)
     return robust._replace(textbook=plain.statistic)

@@ -99,7 +99,8 @@ def _winners(design: Design, method: str) -> list[list[Name]]:
         noise = full.inference.noise if full.inference.noise > 0 else 1.0
         root = np.linalg.inv(np.asarray(full.inference.hat_root)) / noise
         factor = np.column_stack([root, root @ full.working])
-    terms, forced = design.encoding.terms, _forced(design)
+    terms = {name: design.coefficients_of(own) for name, own in design.encoding.terms.items()}
+    forced = design.coefficients_of(_forced(design))
     return search(factor, terms, forced, method, rows=design.n_cases, is_deviance=not is_quadratic)
 
 
@@ -161,7 +162,7 @@ def _likelihood_figures(design: Design, names: list[Name]) -> dict[str, float]:
     rows = _narrowed(design, names)
     fit = Model(rows.spec).estimate(rows)
     figures = {name: getattr(fit.summary, name) for name in ("deviance", "aic", "bic")}
-    return {"n_terms": fit.design.n_terms, **figures}
+    return {"n_terms": fit.design.n_coefficients, **figures}
 
 
 def _held_out_errors(fold: Fold, method: str, sizes: int) -> Floats:

@@ -3,6 +3,7 @@
 from ..structure import NO_TIME, ROW_ORDER
 from .anova import Test, anova, deviance_test, lack_of_fit, model_test, wald_test
 from .bayes import Assumptions, Posterior, fit_posterior
+from .classes.limits import lacks_a_class
 from .effects import average_effect, standardised_coefficients
 from .errors.choosing import COVARIANCES, automatic, rivals_of, with_errors
 from .errors.clustered import clustered, cr2
@@ -14,7 +15,7 @@ from .errors.independence import ALIKE, Series, lag_correlation
 from .errors.projection import Projection
 from .errors.sandwich import hc1, hc3, newey_west, textbook, widest
 from .errors.spread import bend_in_spread, spread_along, unevenness
-from .fit import Fit
+from .fit import Fit, labelled
 from .fitting import fit_at, is_held_by_penalty
 from .inference import Inference
 from .made_columns import followers_of, free_features, inputs_with, partners_of, why_stuck

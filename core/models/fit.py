@@ -132,7 +132,7 @@ class Fit:
         means = self.family.mean(linear)
         predictions = np.full((len(frame), *means.shape[1:]), np.nan)
         predictions[complete] = means
-        return self._labelled(predictions, frame.index, "prediction")
+        return labelled(predictions, self.target, frame.index, "prediction")
 
     def anova(self, sequential: bool = False) -> pd.DataFrame:
         """Return a test for each feature or interaction."""
@@ -156,9 +156,11 @@ class Fit:
         return None if test is None else score_on(self, test)
 
     def _by_row(self, values: Floats, name: str) -> pd.Series:
-        return self._labelled(values, self.design.observations.index, name)
+        return labelled(values, self.target, self.design.observations.index, name)
 
-    def _labelled(self, values: Floats, index: pd.Index, name: str) -> pd.Series:
-        if self.family.is_multiclass:
-            return pd.DataFrame(values, index, self.target.classes, copy=False)
-        return pd.Series(values, index=index, name=name, copy=False)
+
+def labelled(values: Floats, target: Target, index: pd.Index, name: str) -> pd.Series:
+    """Return a value for each row as a Series, or one for each row and class as a DataFrame."""
+    if target.family.is_multiclass:
+        return pd.DataFrame(values, index, target.classes, copy=False)
+    return pd.Series(values, index=index, name=name, copy=False)

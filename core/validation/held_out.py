@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..arrays import Floats, Mask
 from ..design import Design, Observations
-from ..models import Data, Fit, Model
+from ..models import Data, Fit, Model, is_known, labelled
 from ..progress import Progress, quietly
 from ..solvers import null_linear, refuse_unoffered_penalty
 from ..wording import counted
@@ -33,12 +33,12 @@ class HeldOut:
     @property
     def predictions(self) -> pd.Series:
         """The predictions on the scale of the fitted values, such as probabilities."""
-        values = self.observations.spec.family.mean(self.linear)
-        return pd.Series(values, index=self.observations.index, name="prediction")
+        rows = self.observations
+        return labelled(rows.spec.family.mean(self.linear), rows.target, rows.index, "prediction")
 
     @property
     def is_predicted(self) -> Mask:
-        return ~np.isnan(self.linear)
+        return is_known(self.linear)
 
     def error(self, rows: Mask | None = None) -> float:
         """Return the mean error over `rows`, or else over all the predicted ones.
@@ -91,7 +91,8 @@ def held_out_predictions(
             linear = leave_one_out(model, design)
         return HeldOut(design.observations, linear, assigned != NEVER, units=units)
     design, assigned = deal_for_refits(design, split)
-    linear, separated, n_folds = np.full(len(assigned), np.nan), 0, int(assigned.max()) + 1
+    linear = np.full((len(assigned), *_shape_of_one_row(design)), np.nan)
+    separated, n_folds = 0, int(assigned.max()) + 1
     for done, fold in enumerate(each_fold(design, assigned, bool(model.penalty)), start=1):
         if fold and (predicted := predict_fold(model, fold)) is not None:
             linear[fold.rows] = predicted
@@ -122,9 +123,13 @@ def cross_validated_r_squared(fit: Fit) -> CrossValidated:
         return CrossValidated(np.nan, method)
     if missed:
         method += f", without {counted(missed, 'row')} that the others cannot predict"
-    blind_guess = np.broadcast_to(null_linear(rows), len(rows))
+    blind_guess = np.broadcast_to(null_linear(rows), held_out.linear.shape)
     blind_error = rows.take(scored).mean_error(blind_guess[scored])
     return CrossValidated(1 - held_out.error() / blind_error if blind_error else np.nan, method)
+
+
+def _shape_of_one_row(design: Design) -> tuple[int, ...]:
+    return (design.target.n_predictors,) if design.family.is_multiclass else ()
 
 
 def _has_shortcut(model: Model, design: Design, units: SamplingUnits | None) -> bool:

@@ -54,7 +54,8 @@ def blocks_of(fit: Fit) -> list[Blocks]:
     rows = fit.design.observations
     units = units_of(rows)
     if units and units.kind == "times":
-        return [Blocks(units, _block_length(units, fit.residuals.to_numpy()))]
+        by_class = fit.residuals.to_numpy().reshape(len(rows), -1).T
+        return [Blocks(units, max(_block_length(units, each) for each in by_class))]
     return [Blocks(groups) for groups in groupings_of(rows)]
 
 
@@ -65,7 +66,8 @@ def resting_on_one(design: Design, units: SamplingUnits) -> Mask:
     """
     to_terms = design.conversion.matrix @ design.r_inverse
     moved = to_terms @ lone_directions(Projection.of(design), units.codes).T
-    return np.abs(moved).sum(axis=1) > 1e-6 * np.abs(to_terms).sum(axis=1)
+    is_moved = np.abs(moved).sum(axis=1) > 1e-6 * np.abs(to_terms).sum(axis=1)
+    return np.tile(is_moved, design.target.n_predictors)
 
 
 def tallies(drawn: Indices) -> Floats:

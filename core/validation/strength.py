@@ -10,8 +10,10 @@ import pandas as pd
 from ..arrays import Floats
 from ..design import Design, refuse_constant_target
 from ..errors import InputError
+from ..models import lacks_a_class
 from ..progress import Progress, quietly
-from ..solvers import StandardTerms, curvatures_of, is_separated, refuse_unoffered_penalty
+from ..solvers import StandardTerms, curvatures_of, is_separated, loss_over
+from ..solvers import refuse_unoffered_penalty
 from .folds import Fold, deal_for_refits, each_fold
 from .splits import NEVER, Split, usual_split
 from .units import PIECES, SamplingUnits
@@ -150,6 +152,11 @@ def _path(
             "A fold has only one class left to train on, so λ cannot be cross-validated. "
             "Choose λ by hand, or use another split."
         )
+    if lacks_a_class(fold.training):
+        raise InputError(
+            "A fold has no row of some class left to train on, so λ cannot be cross-validated. "
+            "Choose λ by hand, or merge the rarest classes."
+        )
     terms = StandardTerms(fold.training)
     path = terms.path(kind, strengths, lambda share: progress((done + share) / n_folds))
     return terms.working(path)
@@ -182,7 +189,7 @@ def _mean_losses(fold: Fold, working: Floats) -> Floats:
     if not fold.training.family.is_least_squares:
         for place, x in fold.training.blocks(fold.held_out):
             block = fold.held_out.take(place)
-            totals += block.total(block.errors(block.with_offset(working @ x.T)))
+            totals += block.total(block.errors(loss_over(x, block).linear(working)))
         return totals / m
     factor = fold.factor
     with np.errstate(over="ignore"):
