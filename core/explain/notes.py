@@ -122,9 +122,12 @@ def _on_penalty(design: Design, penalty: Penalty) -> Iterator[str]:
         "apply and none are given."
     )
     if is_separated(design):
+        cause = "The classes are separated, wholly or in part"
+        if not design.family.has_classes:
+            cause = f"{design.spec.target} is as low or as high as it can be in some kind of row"
         yield (
-            "The classes are separated, wholly or in part: with no penalty, some coefficients "
-            "would grow without end. Their size is set by λ, not by the data."
+            f"{cause}: with no penalty, some coefficients would grow without end. Their size is "
+            "set by λ, not by the data."
         )
     labels = [design.labels[at] for at in np.flatnonzero(StandardTerms(design).is_constant)]
     if len(labels) == 1:

@@ -1,6 +1,7 @@
 """A loss's minimum by Newton's method with step halving, or proof that there is none."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import cho_solve
@@ -25,6 +26,13 @@ _SAFE_CHANGE, _SAME_CURVATURE = 1.0, 1e-3
 
 class Unsettled(InputError):
     """Rounding stopped the search before it found a minimum or showed that there is none."""
+
+
+class Runaway(NamedTuple):
+    """Where a search had got to when it proved that the loss falls for ever."""
+
+    linear: Floats
+    change: Floats  # in θᵀx, by the next step
 
 
 def _unsettled(family: Family) -> Unsettled:
@@ -66,9 +74,8 @@ def best_within(design: Design, columns: Sequence[int]) -> Floats | None:
     """Return the best working coefficients when all but these columns' are held at zero."""
     working = np.zeros(design.n_coefficients)
     if len(columns):
-        whitening = inverted(triangle(design.r[:, columns])) * design.n_cases**0.5
-        x = (whitening.T @ design.matrix[:, columns].T).T
-        theta = minimise(loss_over(x, design.observations))
+        loss, whitening = _whitened(design, columns)
+        theta = minimise(loss)
         if theta is None:
             return None
         working.reshape(-1, design.n_terms)[:, columns] = (
@@ -77,15 +84,37 @@ def best_within(design: Design, columns: Sequence[int]) -> Floats | None:
     return working
 
 
+def runaway_within(design: Design, columns: Sequence[int]) -> Runaway | None:
+    """Return how the loss falls for ever on these columns alone, if it can be shown to."""
+    try:
+        found = _newton(_whitened(design, columns)[0])
+    except Unsettled:
+        return None
+    return found if isinstance(found, Runaway) else None
+
+
+def _whitened(design: Design, columns: Sequence[int]) -> tuple[RowLoss, Floats]:
+    """Return the loss over orthonormal mixes of these columns, and the matrix that mixes them."""
+    whitening = inverted(triangle(design.r[:, columns])) * design.n_cases**0.5
+    x = (whitening.T @ design.matrix[:, columns].T).T
+    return loss_over(x, design.observations), whitening
+
+
 def minimise(objective: RowLoss, start: Floats | None = None) -> Floats | None:
-    """Return the θ where the gradient vanishes, or None if the loss falls for ever.
+    """Return the θ where the gradient vanishes, or None if the loss falls for ever."""
+    if not objective.family.has_curvature:
+        return least_absolute(objective)
+    found = _newton(objective, start)
+    return None if isinstance(found, Runaway) else found
+
+
+def _newton(objective: RowLoss, start: Floats | None = None) -> Floats | Runaway:
+    """Return the minimum of a loss that curves, or the proof that it has none.
 
     If it falls for ever in some direction, Newton's steps turn to point that way. So each step is
     tested as that direction: the check is free, and classes that overlap at all cannot pass it.
     """
     y, family = objective.rows.y, objective.family
-    if not family.has_curvature:
-        return least_absolute(objective)
     theta = _head_start(objective) if start is None else start
     linear, can_run_away = objective.linear(theta), not np.any(objective.penalty)
     drift = np.inf  # how far any θᵀx has moved since the Hessian was formed
@@ -100,7 +129,7 @@ def minimise(objective: RowLoss, start: Floats | None = None) -> Floats | None:
         if is_settled and drift * sizes.max() < _SETTLED**2:
             return theta + step
         if can_run_away and family.falls_for_ever(y, linear, change):
-            return None
+            return Runaway(linear, change)
         share = 1.0 if sizes.max() < _SAFE_CHANGE else _share_that_descends(objective, theta, step)
         theta, linear = theta + share * step, linear + share * change
         drift = np.inf if is_settled else drift + share * sizes.max()

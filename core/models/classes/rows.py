@@ -34,6 +34,23 @@ def working_rows(fit: "Fit", place: slice = slice(None)) -> tuple[Floats, Floats
     return matrix.reshape(*own.shape, -1), np.sqrt(weights) * misses / spreads / fit.inference.noise
 
 
+def scored_rows(fit: "Fit") -> tuple[Floats, Floats]:
+    """Return `working_rows` one below another, turned so that each row has a single residual.
+
+    The first of a row's K − 1 then carries its whole score. So a sandwich that squares each
+    residual serves as it is, and does not depend on the order of the classes.
+    """
+    matrix, e = working_rows(fit)
+    lengths = -np.copysign(np.linalg.norm(e, axis=1), e[:, 0])
+    mirrors = e.copy()  # Householder's
+    mirrors[:, 0] -= lengths
+    mirrors /= np.maximum(np.linalg.norm(mirrors, axis=1, keepdims=True), _TINY)
+    matrix -= 2 * mirrors[..., None] * (mirrors[:, None] @ matrix)
+    residuals = np.zeros_like(e)
+    residuals[:, 0] = lengths
+    return matrix.reshape(e.size, -1), residuals.ravel()
+
+
 def class_rows(fit: "Fit") -> pd.DataFrame:
     """Return the table of `Fit.rows`, in which a row is judged by the probability of its own class.
 
