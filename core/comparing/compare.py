@@ -211,7 +211,7 @@ def _nested_test(first: Fit, second: Fit) -> Test | None:
         plain = Test.of(statistic, df, large.summary.df_residual)
     else:
         plain = deviance_test(large, drop, df)
-    if large.errors.is_textbook:
+    if not (large.inference.covariances or large.errors.wandering):
         return plain
     inverse = large.design.r_inverse
     within = inverse.T @ (span.matrix.T @ span.counted(columns))

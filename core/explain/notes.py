@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..design import Design, Penalty, row_numbers
-from ..models import Assumptions, Fit, Posterior, SolverCheck
+from ..models import Assumptions, Fit, Posterior, SolverCheck, has_many_minima
 from ..solvers import Finished, StandardTerms, is_separated
 from ..wording import counted, decimals, listing, number, percentage
 
@@ -21,6 +21,8 @@ def fit_notes(fit: Fit) -> tuple[str, ...]:
         return design.notes
     if design.family.is_least_squares:
         return (*design.notes, *_on_least_squares(fit), *_on_solver(fit.solver_check))
+    if not design.family.has_curvature:
+        return (*design.notes, *_on_the_median(fit))
     return (*design.notes, *_on_solver(fit.solver_check))
 
 
@@ -72,6 +74,16 @@ def _on_least_squares(fit: Fit) -> Iterator[str]:
         )
     elif design.n_terms == 1:
         yield "With no features the model is just the mean: R² is 0 and F is undefined."
+
+
+def _on_the_median(fit: Fit) -> Iterator[str]:
+    if not fit.inference.has_errors:
+        yield "The fit passes through every row, so standard errors and p-values are undefined."
+    elif has_many_minima(fit):
+        yield (
+            "Other coefficients fit exactly as well, just as any value between the middle two is "
+            "a median of an even number of values. Another program may give one of those."
+        )
 
 
 def _on_lone_rows(design: Design) -> Iterator[str]:

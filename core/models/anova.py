@@ -48,7 +48,7 @@ def wald_test(
     if not inference.has_errors:
         return Test(np.nan, len(restrictions) - ignored, inference.df, np.nan)
     # In units of the textbook's errors, so that a lost dimension can be told from a small one.
-    mixes, upper = np.linalg.qr((restrictions @ np.asarray(inference.hat_root)).T)
+    mixes, upper = np.linalg.qr((restrictions @ inference.root).T)
     values = restrictions @ (fit.working if working is None else working)
     values = np.linalg.solve(upper.T, values) / inference.noise
     tests = [_wald_test_by(each, mixes.T, values, ignored) for each in inference.covariances]
@@ -76,22 +76,24 @@ def _wald_test_by(covariance: Covariance, mixes: Floats, values: Floats, ignored
 
 def deviance_test(fit: "Fit", drop: float, df: int) -> Test:
     """Return the likelihood-ratio test of a drop in deviance: F if the fit estimates its scale."""
-    return Test.of(drop / fit.summary.scale, df, (fit.textbook or fit).inference.df)
+    return Test.of(drop / (fit.summary.scale or np.nan), df, (fit.textbook or fit).inference.df)
 
 
 def model_test(fit: "Fit") -> Test | None:
     """Return the test of all the features against none, or None if there is no such test."""
-    first, summary = int(fit.design.spec.intercept), fit.summary
+    first, summary = int(fit.design.spec.intercept), (fit.textbook or fit).summary
     slopes = fit.design.coefficients_of(range(first, fit.design.n_terms))
     df = len(slopes)
     if fit.model.penalty or fit.errors.wandering or not df:
         return None
-    if fit.textbook and (plain := model_test(fit.textbook)):
-        test = wald_test(fit, np.eye(fit.design.n_coefficients)[slopes])
-        return test._replace(textbook=plain.statistic)
-    if not fit.family.is_least_squares:
-        return deviance_test(fit, summary.null_deviance - summary.deviance, df)
-    return Test(summary.f_statistic, df, fit.inference.df, summary.f_p_value)
+    if fit.family.is_least_squares:
+        plain = Test(summary.f_statistic, df, fit.inference.df, summary.f_p_value)
+    else:
+        plain = deviance_test(fit, summary.null_deviance - summary.deviance, df)
+    if not fit.inference.covariances:
+        return plain
+    test = wald_test(fit, np.eye(fit.design.n_coefficients)[slopes])
+    return test._replace(textbook=plain.statistic)
 
 
 def anova(fit: "Fit", sequential: bool = False, *, progress: Progress = quietly) -> pd.DataFrame:
@@ -147,7 +149,7 @@ def _test_of_term(
     if fit.family.is_least_squares:
         ordered = triangle(design.factor[:, [*rest, *own, -1]])
         squares = design.observations.weight_unit * float(np.sum(ordered[len(rest) : -1, -1] ** 2))
-    if not fit.errors.is_textbook:
+    if fit.inference.covariances or fit.errors.wandering:
         picks = np.eye(design.n_coefficients)[[*ignored, *tested]]
         test = wald_test(fit, picks, ignored=len(ignored))
         if test.df_residual == np.inf:  # a χ², among the other terms' F

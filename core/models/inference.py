@@ -30,6 +30,12 @@ class Inference:
     noise_factor: float = 1.0  # residuals that are alike understate σ by this much
     # Any that take the textbook's place. They are of Q's coefficients, in units of `noise`.
     covariances: tuple[Covariance, ...] = ()
+    own_root: Floats | None = None  # a median fit's `root`, which leverages alone do not give
+
+    @property
+    def root(self) -> Floats:
+        """The matrix from Q's coefficients, in units of `noise`, to the working ones."""
+        return np.asarray(self.hat_root if self.own_root is None else self.own_root)
 
     @property
     def is_plain(self) -> bool:
@@ -62,7 +68,7 @@ class Inference:
         """Return both for each row of `combinations`. An error that is undefined is NaN."""
         if not self.covariances:
             return self.plain_errors_of(combinations), np.full(len(combinations), float(self.df))
-        errors, df = widest(self.covariances, combinations @ np.asarray(self.hat_root))
+        errors, df = widest(self.covariances, combinations @ self.root)
         return self.noise * errors, df
 
     def plain_errors_of(self, combinations: Floats) -> Floats:

@@ -23,6 +23,7 @@ from .errors.choosing import with_errors
 from .errors.finding import with_structure
 from .fit import Fit
 from .fitting import fit_least_squares, fit_likelihood, fit_penalty
+from .median import fit_median
 from .uncertainty import ErrorChoice
 
 Data: TypeAlias = pd.DataFrame | Observations | Design
@@ -58,6 +59,8 @@ class Model:
         design = self.design(rows)
         if self.penalty:
             return fit_penalty(self, design, self.penalty)
+        if not self.spec.family.has_curvature:
+            return fit_median(self, of_full_rank(design))
         estimator = fit_least_squares if self.spec.family.is_least_squares else fit_likelihood
         return estimator(self, of_full_rank(design))
 

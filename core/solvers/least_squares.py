@@ -25,7 +25,8 @@ class Solution:
 
     @classmethod
     def at(cls, design: Design, working: Floats, steps: int = 0) -> "Solution":
-        return cls(working, design.original(working), design.rss(working), steps)
+        rss = design.rss(working) if design.family.is_least_squares else np.nan
+        return cls(working, design.original(working), rss, steps)
 
 
 def solve_qr(design: Design) -> Solution:
