@@ -104,6 +104,17 @@ class ModelSpec:
         return self.trials if self.exposure is None else self.exposure
 
     @property
+    def noise_column(self) -> str | None:
+        """The column, if any, that sets how noisy a new row is: its weight or its trials."""
+        return self.weights if self.family.estimates_scale else self.trials
+
+    @property
+    def needed_to_predict(self) -> list[str]:
+        """The columns without which a new row has no prediction in the target's units."""
+        more = (name for name in (self.offset, self.size) if name is not None)
+        return [*dict.fromkeys([*self.features, *more])]
+
+    @property
     def has_offset(self) -> bool:
         """Whether anything is added to θᵀx with no coefficient, as the log of an exposure is."""
         return self.offset is not None or self.exposure is not None

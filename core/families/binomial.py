@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 import scipy
-from scipy.special import expit, gammaln, log_expit, xlogy
+from scipy.special import betaincinv, expit, gammaln, log_expit, xlogy
 
 from ..arrays import Floats
 from .family import Family
@@ -48,6 +48,20 @@ class BinomialFamily(Family):
 
     def distribution(self, linear: Floats, scale: Floats | float) -> Any:
         return scipy.stats.binom(_trials(scale), self.mean(linear))
+
+    def wider_quantiles(
+        self, shares: Floats, linear: Floats, scale: Floats, dispersion: Floats
+    ) -> Floats:
+        """Return nearly those of the beta-binomial, whose own take a sum over all the trials.
+
+        With each count spread over the unit above it, the shape is close to a beta distribution.
+        """
+        trials = _trials(scale)
+        mean = (trials * self.mean(linear) + 1 / 2) / (trials + 1)
+        variance = (dispersion * trials * self.variance(linear) + 1 / 12) / (trials + 1) ** 2
+        size = mean * (1 - mean) / variance - 1
+        places = betaincinv(size * mean, size * (1 - mean), shares)
+        return np.minimum(np.floor(places * (trials + 1)), trials)
 
     def outcomes(self, y: Floats, scale: Floats | float) -> Floats:
         return np.round(y * _trials(scale))

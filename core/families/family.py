@@ -120,6 +120,13 @@ class Family(ABC):
         """
         return None
 
+    def wider_quantiles(
+        self, shares: Floats, linear: Floats, scale: Floats, dispersion: Floats
+    ) -> Floats:
+        """Return quantiles of `outcomes` that vary `dispersion` times as much as they should."""
+        usual = self.distribution(linear, scale)
+        return usual.mean() + np.sqrt(dispersion) * (usual.ppf(shares) - usual.mean())
+
     def outcomes(self, y: Floats, scale: Floats | float) -> Floats:
         """Return the targets as `distribution` draws them, such as a share as its successes."""
         return y

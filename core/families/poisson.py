@@ -42,6 +42,14 @@ class PoissonFamily(Family):
     def distribution(self, linear: Floats, scale: Floats | float) -> Any:
         return scipy.stats.poisson(self.mean(linear))
 
+    def wider_quantiles(
+        self, shares: Floats, linear: Floats, scale: Floats, dispersion: Floats
+    ) -> Floats:
+        """Return those of the negative binomial that has this mean and that variance."""
+        excess = np.maximum(dispersion - 1, 1e-6)
+        means = np.maximum(self.mean(linear), 1e-30)
+        return scipy.stats.nbinom.ppf(shares, means / excess, 1 / (1 + excess))
+
     def falls_for_ever(self, y: Floats, linear: Floats, change: Floats) -> bool:
         """Whether a step lowers the mean of some rows that count zero, and moves no others."""
         return self.runs_to_edges(-1.0 * (y == 0), change)

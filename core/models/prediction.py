@@ -8,6 +8,7 @@ import pandas as pd
 from ..arrays import Floats, Mask
 from ..design import Design, Inputs, ModelSpec, Variable, column_of
 from .classes.intervals import class_intervals, linear_errors
+from .new_row import new_row_limits
 from .summary import critical_value, critical_values
 
 if TYPE_CHECKING:
@@ -38,8 +39,8 @@ def is_undetermined(design: Design, inputs: Inputs, n_rows: int) -> Mask:
 
 
 def weights_in(frame: pd.DataFrame, spec: ModelSpec) -> Inputs:
-    """Return new rows' weights as an input for `noise_at`, or nothing if the rows have none."""
-    name = spec.weights
+    """Return new rows' weights or trials, as inputs that set their noise, if they have any."""
+    name = spec.noise_column
     if name is None or name not in frame or name in spec.features:
         return {}
     return {name: Variable(name).numbers(column_of(frame, name))}
@@ -58,8 +59,8 @@ def noise_at(fit: "Fit", inputs: Inputs, linear: Floats) -> Floats:
 def intervals(fit: "Fit", inputs: Inputs, n_rows: int, level: float = 0.95) -> pd.DataFrame:
     """Return each prediction and its limits, on the scale of the fitted values.
 
-    `lower` and `upper` hold the mean, or the probability. For least squares, `prediction_lower`
-    and `prediction_upper` hold one new observation.
+    `lower` and `upper` hold the mean, or the probability. `prediction_lower` and
+    `prediction_upper` hold one new observation, unless it is a class or lacks its size.
     """
     matrix = fit.design.encode(inputs, n_rows)
     if fit.family.is_multiclass:
@@ -72,7 +73,11 @@ def intervals(fit: "Fit", inputs: Inputs, n_rows: int, level: float = 0.95) -> p
         df = (fit.textbook or fit).inference.df
         margin = np.hypot(margin, critical_value(level, df) * noise_at(fit, inputs, linear))
         columns |= {"prediction_lower": linear - margin, "prediction_upper": linear + margin}
-    return pd.DataFrame({name: fit.family.mean(values) for name, values in columns.items()})
+    columns = {name: fit.family.mean(values) for name, values in columns.items()}
+    needs_own_noise = fit.inference.is_plain and not fit.family.is_least_squares
+    if needs_own_noise and (limits := new_row_limits(fit, inputs, linear, margin, level)):
+        columns |= {"prediction_lower": limits[0], "prediction_upper": limits[1]}
+    return pd.DataFrame(columns)
 
 
 def intervals_in_units(fit: "Fit", inputs: Inputs, n_rows: int, level: float) -> pd.DataFrame:
@@ -83,3 +88,11 @@ def intervals_in_units(fit: "Fit", inputs: Inputs, n_rows: int, level: float) ->
         return table
     swapped = _OTHER_END | {upper: lower for lower, upper in _OTHER_END.items()}
     return table.rename(columns=swapped)[table.columns]
+
+
+def intervals_as_drawn(fit: "Fit", inputs: Inputs, n_rows: int, level: float) -> pd.DataFrame:
+    """Return `intervals_in_units` on the scale of `Points.as_rates`."""
+    table, spec = intervals_in_units(fit, inputs, n_rows, level), fit.design.spec
+    if spec.exposure not in inputs or spec.exposure in spec.features:
+        return table
+    return table.div(inputs[spec.exposure], axis=0)
