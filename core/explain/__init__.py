@@ -4,7 +4,7 @@ from .charts import Scale, MarkSet, axes_sentence, chart_name, chart_sentence
 from .checks import assess
 from .descent import Verdict, rate_limit, remedy_sentence, verdict
 from .effects import overall_sentence, term_sentences
-from .equation import Addend, addends, theta_symbol
+from .equation import Addend, addends, equations, theta_symbol
 from .forms import advice_sentence, form_name, judge_notes, size_name, size_sentence, sweep_notes
 from .forms import with_std_error
 from .groups import groups_note, missing_category_note, unasked_groups_note, unheeded_groups
@@ -16,7 +16,8 @@ from .predictions import predict_rows
 from .simulations import coverage_sentence, sample_sentence, spread_sentence, violation_table
 from .validation import training_and_test
 from .validation import choice_sentence, held_out_notes, learning_sentence, unpredictable_notes
-from .uncertainty import errors_note, order_question, spread_note, time_order, unasked_order_note
+from .uncertainty import dispersion_sentence, errors_note, goodness_of_fit_sentence, order_question
+from .uncertainty import spread_note, time_order, unasked_order_note
 from .cures import box_cox_sentence, cure_effects, cure_title
 from .simulations import own_coverage_sentence, own_coverage_table
 from .comparison import FLATTERED, comparison_notes, comparison_sentences, lack_of_fit_sentence

@@ -1,11 +1,14 @@
 """Which standard errors a fit has, and why."""
 
+import numpy as np
+
 from ..diagnostics import has_runs, neighbour_correlation
 from ..models import ROW_ORDER, Errors, Fit, looks_uneven
-from ..wording import counted, decimals, listing
+from ..wording import counted, decimals, listing, number, p_value, percentage
 from .wandering import wandering_note
 
 _FEW_CLUSTERS = 20
+_MOST_SMALL_MEANS = 0.2  # of the rows, by Cochran's rule
 _UNEVEN = (
     "The spread of the residuals is uneven, so these textbook intervals may hold the truth far "
     "less often than they say. Automatic errors allow for that."
@@ -26,6 +29,11 @@ def errors_note(fit: Fit) -> str:
 
 def _kind_note(fit: Fit) -> str:
     errors = fit.errors
+    if errors.is_textbook and not errors.is_automatic and fit.summary.is_overdispersed:
+        return (
+            f"{_capitalised(_extra_spread(fit))}, so these textbook intervals are too narrow and "
+            "their p-values too small. Automatic errors allow for that."
+        )
     if errors.is_textbook:
         return _UNEVEN if not errors.is_automatic and looks_uneven(fit) else ""
     faults = []
@@ -33,6 +41,10 @@ def _kind_note(fit: Fit) -> str:
         faults.append(f"rows that are neighbours {time_order(fit)} miss alike")
     if errors.is_uneven:
         faults.append("the spread of the residuals is uneven")
+    if errors.is_overdispersed:
+        faults.append(_extra_spread(fit))
+    elif "quasi" in errors.kinds:
+        faults.append("so few rows give only a rough shape for the noise")
     if not errors.is_automatic:
         return f"Intervals and p-values use {_errors_in_words(fit)}."
     if not faults:
@@ -40,7 +52,21 @@ def _kind_note(fit: Fit) -> str:
     said = f"{listing(faults)}, so intervals and p-values use {_errors_in_words(fit)}"
     if errors.clusters:
         said = f"{listing(faults)}, and the intervals allow for that too"
-    return f"{said[0].upper()}{said[1:]}."
+    elif "quasi" in errors.kinds:
+        said = f"{listing(faults)}, so intervals are widened, and p-values raised, to allow for it"
+    return f"{_capitalised(said)}."
+
+
+def _capitalised(said: str) -> str:
+    return f"{said[0].upper()}{said[1:]}"
+
+
+def _extra_spread(fit: Fit) -> str:
+    """Return a clause on how much more than their family's the counts vary."""
+    summary, noise = fit.summary, f"{fit.family.title} noise"
+    if not summary.is_overdispersed:
+        return f"the counts may vary more than {noise} would"
+    return f"the counts have {number(summary.dispersion, 2)} times the variance of {noise}"
 
 
 def _errors_in_words(fit: Fit) -> str:
@@ -48,6 +74,7 @@ def _errors_in_words(fit: Fit) -> str:
     if errors.clusters:
         return _clusters_in_words(errors)
     return {
+        "quasi": f"the textbook’s variances times a dispersion of {number(fit.summary.dispersion)}",
         "ar1": f"AR(1) errors, with a correlation of {decimals(errors.correlation, 2)}",
         "newey_west": f"Newey–West errors with {counted(errors.lags, 'lag')}, {time_order(fit)}",
     }.get(errors.kind, "robust errors, which let each row have its own spread")
@@ -59,6 +86,61 @@ def _clusters_in_words(errors: Errors) -> str:
     if errors.kind == "cr2":
         return f"{said}, corrected for few or unequal groups (CR2)"
     return f"{said}: so few make them rough" if count < _FEW_CLUSTERS else said
+
+
+def dispersion_sentence(fit: Fit) -> str:
+    """Return what the spread of counts says of their family, or nothing for other models."""
+    summary = fit.summary
+    if summary.shape == np.inf:
+        return (
+            "The counts vary no more than Poisson noise would, so the shape is infinite and this "
+            "is Poisson’s fit. Poisson noise says the same with one parameter fewer."
+        )
+    if summary.shape > 0:
+        shape = number(summary.shape)
+        return (
+            f"A count’s variance is its mean + mean² / {shape}. That last number is the shape (R’s "
+            "theta): the smaller it is, the more the counts vary beyond Poisson’s."
+        )
+    if np.isnan(summary.dispersion):
+        return ""
+    verdict = "about as much as"
+    if summary.dispersion > summary.NOTICEABLE_DISPERSION:
+        verdict = "more than" if summary.is_overdispersed else "perhaps more than"
+    elif summary.dispersion < 1 / summary.NOTICEABLE_DISPERSION and summary.pearson_p_value > 0.95:
+        verdict = "less than"
+    return (
+        f"The counts vary {verdict} {fit.family.title} noise would: the dispersion is "
+        f"{number(summary.dispersion, 3)}, and 1 is expected."
+    )
+
+
+def goodness_of_fit_sentence(fit: Fit) -> str:
+    """Return the tests of fit by deviance and by Pearson's χ², or nothing if there are none."""
+    summary = fit.summary
+    if np.isnan(summary.deviance_p_value):
+        return ""
+    said = (
+        f"Test of fit, on {counted(int(summary.df_residual), 'degree')} of freedom: the deviance "
+        f"is {number(summary.deviance)} ({_chance(summary.deviance_p_value)}) and Pearson’s χ² is "
+        f"{number(summary.pearson_chi_squared)} ({_chance(summary.pearson_p_value)})."
+    )
+    if summary.small_means_share > _MOST_SMALL_MEANS:
+        few = "successes, or failures" if fit.family.takes_trials else "events"
+        return (
+            f"{said} Do not lean on these p-values: {percentage(summary.small_means_share, 2)} of "
+            f"the rows expect fewer than {summary.SMALL_MEAN} {few}, which is too few for the test."
+        )
+    if min(summary.deviance_p_value, summary.pearson_p_value) < 0.05:
+        return (
+            f"{said} The model misses by more than chance: suspect a missing term or extra spread."
+        )
+    return f"{said} The model misses by no more than chance explains."
+
+
+def _chance(p: float) -> str:
+    written = p_value(p)
+    return f"p {written}" if written.startswith("<") else f"p = {written}"
 
 
 def lone_terms_note(fit: Fit) -> str:

@@ -56,14 +56,11 @@ class NegativeBinomialFamily(PoissonFamily):
         return self.information(linear) * (1 + y / self.shape) * rest
 
     def log_density(self, y: Floats, linear: Floats, scale: Floats | float) -> Floats:
-        """Return the log-probability. As in R, a weight of 1 / scale multiplies it."""
         if self.shape == np.inf:
             return POISSON.log_density(y, linear, scale)
         shape = self.shape
         ways = -np.log(y + shape) - betaln(shape, y + 1)
-        return (
-            ways + y * (linear - np.log(shape)) - (y + shape) * self._log_excess(linear)
-        ) / scale
+        return ways + y * (linear - np.log(shape)) - (y + shape) * self._log_excess(linear)
 
     def distribution(self, linear: Floats, scale: Floats | float) -> Any:
         if self.shape == np.inf:

@@ -18,6 +18,9 @@ from ..solvers import null_linear
 class Summary:
     """The figures that describe a whole fit. Whatever is undefined for it is NaN."""
 
+    NOTICEABLE_DISPERSION = 1.2  # with less, a textbook 95% interval holds over 92% of the time
+    SMALL_MEAN = 5  # an expected count, below which χ² describes the tests of fit poorly
+
     n_used: int
     deviance: float  # RSS, for a linear model
     null_deviance: float  # of the intercept alone, or of θᵀx = 0 when there is none
@@ -38,11 +41,24 @@ class Summary:
     sigma_ml: float = nan  # √(RSS / m), by maximum likelihood
     f_statistic: float = nan
     f_p_value: float = nan
+    # The rest are for counts, and for successes out of several trials.
+    pearson_chi_squared: float = nan
+    dispersion: float = nan  # that, over m − p: about 1 if the family is right
+    deviance_p_value: float = nan  # tests of fit, against χ² on m − p
+    pearson_p_value: float = nan
+    small_means_share: float = nan  # of rows that expect under 5 events, or under 5 failures
+    shape: float = nan  # the negative binomial's θ
 
     @property
     def explained(self) -> float:
         """TSS − RSS, worked out with no subtraction that would lose digits."""
         return self.r_squared * self.tss
+
+    @property
+    def is_overdispersed(self) -> bool:
+        """Whether the counts clearly vary more than their family's do, and by enough to matter."""
+        is_clear = special.chdtrc(self.df_residual, self.pearson_chi_squared) < 0.05
+        return bool(is_clear and self.dispersion > self.NOTICEABLE_DISPERSION)
 
 
 def least_squares_summary(design: Design, rss: float) -> Summary:
@@ -102,6 +118,7 @@ def deviance_summary(design: Design, linear: Floats, is_best: bool = True) -> Su
     summary = Summary(
         m, deviance, null, scale=scale, deviance_share=share, mcfadden_r_squared=mcfadden
     )
+    summary = replace(summary, shape=getattr(family, "shape", nan))
     if not is_best:
         return summary
     drop = max(null - deviance, 0) / scale
@@ -109,16 +126,39 @@ def deviance_summary(design: Design, linear: Floats, is_best: bool = True) -> Su
         p_value = special.fdtrc(df_model, df_residual, drop / max(df_model, 1))
     else:
         p_value = special.chdtrc(df_model, drop)
-    own_scales = rows.weighted(np.full(len(rows), scale / rows.weight_unit), -1)
-    criteria = _criteria(design, float(rows.total(family.log_density(rows.y, linear, own_scales))))
+    criteria = _criteria(design, rows.log_likelihood(linear, scale))
     p_value = float(p_value) if df_model else nan
-    return replace(summary, df_residual=df_residual, model_p_value=p_value, **criteria)
+    summary = replace(summary, df_residual=df_residual, model_p_value=p_value, **criteria)
+    return _with_tests_of_fit(summary, design, linear) if family.outcome == "count" else summary
+
+
+def _with_tests_of_fit(summary: Summary, design: Design, linear: Floats) -> Summary:
+    """Return the summary with the dispersion and the tests of fit, where they mean anything.
+
+    A single trial cannot vary more than its chance says. A shape is fitted to the spread, which
+    then cannot test it.
+    """
+    rows, family, df = design.observations, design.family, summary.df_residual
+    if df < 1 or (family.takes_trials and (rows.trials is None or rows.trials.max() == 1)):
+        return summary
+    dispersion, means = _pearson_scale(design, linear), family.mean(linear)
+    summary = replace(summary, pearson_chi_squared=dispersion * df, dispersion=dispersion)
+    if family.has_shape:
+        return summary
+    expected = means if rows.trials is None else rows.trials * np.minimum(means, 1 - means)
+    return replace(
+        summary,
+        deviance_p_value=float(special.chdtrc(df, max(summary.deviance, 0))),
+        pearson_p_value=float(special.chdtrc(df, dispersion * df)),
+        small_means_share=float(rows.average(1.0 * (expected < Summary.SMALL_MEAN))),
+    )
 
 
 def _pearson_scale(design: Design, linear: Floats) -> float:
     """Return Σ w(y − h)² / variance(h), divided by m − p."""
     rows, family, df = design.observations, design.family, design.n_cases - design.n_terms
-    squares = rows.weighted((rows.y - family.mean(linear)) ** 2 / family.variance(linear), 1)
+    variances = np.maximum(family.variance(linear), np.finfo(float).tiny)
+    squares = rows.weighted((rows.y - family.mean(linear)) ** 2 / variances, 1)
     return rows.weight_unit * float(rows.total(squares)) / df if df > 0 else nan
 
 

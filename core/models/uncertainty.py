@@ -17,6 +17,7 @@ from ..wording import listing
 ERROR_KINDS = {
     "auto": "Automatic",
     "classical": "Textbook",
+    "quasi": "For extra spread in counts (quasi)",
     "hc1": "For uneven spread (HC1)",
     "hc3": "For uneven spread (HC3)",
     "cluster": "Clustered",
@@ -26,6 +27,7 @@ ERROR_KINDS = {
 CLUSTERED_KINDS = ("cluster", "cr2")
 _TITLES = {
     "classical": "textbook",
+    "quasi": "quasi-likelihood",
     "hc1": "HC1",
     "hc3": "HC3",
     "cluster": "clustered",
@@ -71,7 +73,7 @@ class Clusters(NamedTuple):
 
 @dataclass(frozen=True)
 class Errors:
-    """The standard errors that a fit has. Automatic ones end as `classical`, `hc3`, `ar1` or `cr2`.
+    """The standard errors that a fit has. Automatic ones end as one of the other kinds, or `ar1`.
 
     Each interval is the widest of those by `kind`, for each of the `clusters`, and by the `rivals`.
     """
@@ -79,6 +81,7 @@ class Errors:
     kind: str = "classical"
     is_automatic: bool = False
     is_uneven: bool = False  # the spread, as far as the automatic choice could tell
+    is_overdispersed: bool = False  # counts may vary more than their family's, by the same
     clusters: tuple[Clusters, ...] = ()
     rivals: tuple[str, ...] = ()
     lags: int = 0
@@ -100,7 +103,7 @@ class Errors:
 
     @property
     def allows_for_runs(self) -> bool:
-        """Whether rows may miss alike. Every kind but the textbook's allows an uneven spread."""
+        """Whether rows may miss alike."""
         return self.kind in ("ar1", "newey_west", *CLUSTERED_KINDS)
 
     @property

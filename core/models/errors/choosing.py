@@ -16,6 +16,7 @@ from ..series.walks import wandering_columns, without_errors
 from ..uncertainty import CLUSTERED_KINDS, Clusters, DeferredSpread, Errors
 from . import sandwich
 from .clustered import clustered, cr2
+from .dispersion import allowing_for_dispersion
 from .glimpses import LEVEL, can_be_checked, looks_uneven, spread_bends
 from .independence import Series, timeline_of
 from .projection import Projection
@@ -27,6 +28,7 @@ from .working import as_least_squares
 # The function behind each kind of errors but the textbook's. fit.py brings along its source, and
 # gives it what it names after `span` and `e`: `groups`, `order`, `steps` or a field of `Errors`.
 COVARIANCES: dict[str, Callable[..., Covariance]] = {
+    "quasi": sandwich.textbook,
     "hc1": sandwich.hc1,
     "hc2": sandwich.hc2,
     "hc3": sandwich.hc3,
@@ -47,7 +49,10 @@ def with_errors(fit: Fit) -> Fit:
     has_residuals = fit.inference.is_plain and fit.summary.df_residual > 0 and not _is_exact(fit)
     if choice.kind == "classical" or not has_residuals:
         return fit
-    if choice.kind == "auto" and not (can_be_checked(fit) or design.observations.structure.groups):
+    if choice.kind == "quasi" and not _has_dispersion(fit):
+        return fit
+    has_checks = can_be_checked(fit) or _has_dispersion(fit)
+    if choice.kind == "auto" and not (has_checks or design.observations.structure.groups):
         return fit
     if choice.kind == "auto" and (wandering := wandering_columns(fit)):
         return without_errors(fit, wandering)
@@ -87,9 +92,13 @@ def _found(fit: Fit, span: Projection, e: Floats) -> Fit:
         errors, covariance = automatic(span, e, series, is_bent)
         if not errors.is_textbook:
             covariances = [covariance, *rivals_of(errors, span, e)]
+    elif _has_dispersion(fit):
+        errors = allowing_for_dispersion(fit, span, e, errors)
+        covariances = [COVARIANCES[kind](span, e) for kind in errors.kinds if kind != "classical"]
     if groupings := _groupings(fit):
         rivals = (*dict.fromkeys([*errors.kinds, "classical"]),)
         errors = replace(errors, kind="cr2", clusters=(*groupings,), rivals=rivals)
+    if "classical" in errors.rivals:
         covariances.append(Covariance(np.eye(fit.design.n_terms), fit.inference.df, 1.0))
     for clusters, groups in groupings.items():
         covariance = cr2(span, e, groups)
@@ -148,6 +157,11 @@ def _using(
     else:
         summary = replace(fit.summary, model_p_value=test.p_value)
     return replace(robust, summary=summary)
+
+
+def _has_dispersion(fit: Fit) -> bool:
+    """Whether the rows are counts whose spread can be set against their family's."""
+    return fit.summary.dispersion > 0
 
 
 def _is_exact(fit: Fit) -> bool:

@@ -117,7 +117,8 @@ def _candidates(
     numeric = [each.name for each in rows.numeric]
     whole = (name for name in numeric if not np.any(rows.inputs[name][:50] % 1))
     labels = {n for n in whole if column_kind(frame[n]) == "number" and holds_labels(frame, n)}
-    but = but | {spec.target, spec.weights, spec.counts, *rows.plan.giving_away(spec.target)}
+    but = but | {spec.target, spec.weights, spec.counts, spec.size}
+    but |= {*rows.plan.giving_away(spec.target)}
     return groupings_in(frame, {*filter(None, but), *({*numeric} - labels)}, most_levels)
 
 

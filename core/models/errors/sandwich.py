@@ -64,7 +64,7 @@ def widest(covariances: Sequence[Covariance], combinations: Floats) -> tuple[Flo
 
 
 def textbook(span: Projection, e: Floats) -> Covariance:
-    """σ²I."""
+    """σ²I. For counts, σ² is Pearson's dispersion, and these are the quasi-likelihood errors."""
     variance = span.total(e**2) / span.df
     return Covariance(variance * np.eye(span.matrix.shape[1]), span.df, variance)
 
