@@ -99,9 +99,9 @@ def _found(fit: Fit, span: Projection, e: Floats) -> Fit:
         rivals = (*dict.fromkeys([*errors.kinds, "classical"]),)
         errors = replace(errors, kind="cr2", clusters=(*groupings,), rivals=rivals)
     if "classical" in errors.rivals:
-        covariances.append(Covariance(np.eye(fit.design.n_terms), fit.inference.df, 1.0))
+        covariances.append(Covariance(np.eye(len(fit.working)), fit.inference.df, 1.0))
     for clusters, groups in groupings.items():
-        covariance = cr2(span, e, groups)
+        covariance = cr2(span, e, groups.repeat(fit.target.n_predictors))
         covariances.append(
             covariance._replace(blind=None) if clusters.has_own_terms else covariance
         )
@@ -114,7 +114,7 @@ def _chosen(fit: Fit, span: Projection, e: Floats) -> Fit:
     if choice.kind in CLUSTERED_KINDS and choice.cluster is not None:
         groups = _complete_groups(rows, choice.cluster)
         errors = replace(errors, clusters=(Clusters(choice.cluster, int(groups.max()) + 1),))
-        covariance = COVARIANCES[choice.kind](span, e, groups)
+        covariance = COVARIANCES[choice.kind](span, e, groups.repeat(fit.target.n_predictors))
     elif choice.kind == "newey_west":
         timeline = fit.inference.timeline or timeline_of(rows, ROW_ORDER)
         assert timeline is not None
@@ -123,7 +123,8 @@ def _chosen(fit: Fit, span: Projection, e: Floats) -> Fit:
         if lags >= m:
             raise InputError(f"{m:,} rows allow at most {m - 1:,} lags.")
         errors = replace(errors, lags=int(lags))
-        covariance = sandwich.newey_west(span, e, timeline.order, lags)
+        order = timeline.order * fit.target.n_predictors  # the working rows that have the scores
+        covariance = sandwich.newey_west(span, e, order, lags)
     else:
         covariance = COVARIANCES[choice.kind](span, e)
     return _using(fit, errors, [covariance], span, e, errors.is_uneven)

@@ -1,5 +1,6 @@
 """Finding which of a design's rows belong together."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from ... import solvers
 from ...arrays import Floats
 from ...design import Design, encode_design, independent_part
+from ...families import indicators
 from ...structure import (
     FEWEST_GROUPS,
     NO_TIME,
@@ -69,13 +71,14 @@ def missing_category(design: Design) -> str | None:
     if not few:
         return None
     misses = _misses(design)
-    tests = {each.name: each.one_way(np.sqrt(misses.weights) * misses.residuals) for each in few}
+    weighted = [np.sqrt(each.weights) * each.residuals for each in misses]
+    tests = {each.name: _clearest(map(each.one_way, weighted)) for each in few}
     if groups:
         known = Grouping.of(rows.column(groups[0]))
-        tests = {each.name: misses.beyond(each, known) for each in few}
+        tests = {each.name: _beyond(misses, each, known) for each in few}
     name = max(tests, key=lambda each: tests[each].share)
     is_clear = tests[name].p_value < _SURE and tests[name].share > _WORTH_ADDING
-    return name if is_clear and misses.rss else None
+    return name if is_clear and misses[0].rss else None
 
 
 def _groups(design: Design, time: str | None, series: str | None) -> tuple[str, ...]:
@@ -97,7 +100,7 @@ def _groups(design: Design, time: str | None, series: str | None) -> tuple[str, 
     if not found:
         return ()
     best = max(found, key=lambda each: (-tests[each].p_value, tests[each].share))
-    tests = {each: misses.beyond(each, best) for each in levels if each is not best}
+    tests = {each: _beyond(misses, each, best) for each in levels if each is not best}
     found = _below_level(tests, levels, rows.y)
     if not found:
         return (best.name,)
@@ -130,18 +133,39 @@ def _below_level(
     return [each for each in found if not each.are_bands_of(target)]
 
 
-def _test(design: Design, misses: Misses, grouping: Grouping) -> Likeness:
+def _test(design: Design, misses: list[Misses], grouping: Grouping) -> Likeness:
     """Test the groups' means or, if a category of the model has fitted those, their slopes."""
     rows = design.observations
     categories = (name for name, each in rows.variables.items() if each.is_category)
     if not any(Grouping.of(rows.column(name)).lies_within(grouping) for name in categories):
-        return misses.of_levels(grouping, rows.y)
+        targets = zip(misses, _targets(design), strict=True)
+        return _clearest(each.of_levels(grouping, y) for each, y in targets)
     features = [rows.inputs[each.name] for each in rows.numeric[:_MOST_SLOPES]]
-    return misses.of_slopes(grouping, features)
+    return _clearest(each.of_slopes(grouping, features) for each in misses)
 
 
-def _misses(design: Design) -> Misses:
-    """Return the least-squares fit with no penalty, or that of another family's own residuals."""
+def _beyond(misses: list[Misses], grouping: Grouping, known: Grouping) -> Likeness:
+    return _clearest(each.beyond(grouping, known) for each in misses)
+
+
+def _clearest(tests: Iterable[Likeness]) -> Likeness:
+    """Return the clearest of the tests, one for each class, with a charge for having several."""
+    best, *others = sorted(tests)
+    return best._replace(p_value=min(best.p_value * (1 + len(others)), 1))
+
+
+def _targets(design: Design) -> Floats:
+    """Return the target as one row, or a row of 0s and 1s for each class of a multiclass model."""
+    if design.family.is_multiclass:
+        return 1.0 * indicators(design.y, design.target.n_predictors + 1).T
+    return design.y[None]
+
+
+def _misses(design: Design) -> list[Misses]:
+    """Return the least-squares fit with no penalty, or that of another family's own residuals.
+
+    There is one for each row of `_targets`.
+    """
     rows = design.observations
     matrix = np.empty((len(rows), design.n_terms))  # row by row, to be summed by group
     for place, block in design.blocks(rows):
@@ -150,19 +174,19 @@ def _misses(design: Design) -> Misses:
     is_kept = sizes > _NEGLIGIBLE * sizes.max(initial=0)
     shares = np.ones(len(rows)) if rows.shares is None else rows.shares
     root = directions[is_kept].T / sizes[is_kept]
-    return Misses(matrix, root, shares, _response(design), rows.n_cases)
+    return [Misses(matrix, root, shares, each, rows.n_cases) for each in _responses(design)]
 
 
-def _response(design: Design) -> Floats:
+def _responses(design: Design) -> Floats:
     """Return the target, or Pearson's residuals where least squares is not the way to fit it.
 
     Those of classes are left unscaled, or one rare event would decide the test.
     """
     rows, family = design.observations, design.family
     if family.is_least_squares:
-        return rows.y_less_offset - design.target_shift
+        return (rows.y_less_offset - design.target_shift)[None]
     linear = _rough_fit(design)
-    misses = rows.y - family.mean(linear)
+    misses = _targets(design) - family.mean(linear).T
     return misses if family.has_classes else misses / np.sqrt(family.variance(linear))
 
 
@@ -178,4 +202,4 @@ def _rough_fit(design: Design) -> Floats:
         except solvers.Unsettled:
             working = None
     linear = solvers.null_linear(rows) if working is None else some.linear(working, rows)
-    return np.zeros(len(rows)) + np.where(np.isfinite(linear), linear, 0)
+    return np.where(np.isfinite(linear), linear, 0) + (0 if linear.ndim else np.zeros(len(rows)))

@@ -101,7 +101,7 @@ def newey_west(span: Projection, e: Floats, order: Indices, lags: int) -> Covari
         total[: len(order)] = (column * e)[order]
         np.cumsum(total, out=total)
         total[lags + 1 :] -= total[: -lags - 1].copy()
-    return textbook(span, e)._replace(matrix=sums @ sums.T / (lags + 1) * len(order) / span.df)
+    return textbook(span, e)._replace(matrix=sums @ sums.T / (lags + 1) * span.n_cases / span.df)
 
 
 def usual_lags(n_rows: int) -> int:

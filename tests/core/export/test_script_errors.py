@@ -84,7 +84,8 @@ def test_every_covariance_is_tried_by_its_own_source(tmp_path):
         met.update(fit.errors.kinds)
         script = (tmp_path / "fit.py").read_text("utf-8")
         assert "statsmodels" not in script and "core" not in script
-    assert met == {"classical", *COVARIANCES} - {"hc2"}  # the first test has its small table
+    # The first test has the small table that HC2 is for, and those of other families have counts.
+    assert met == {"classical", *COVARIANCES} - {"hc2", "quasi"}
 
 
 @pytest.mark.parametrize("kind", ["auto", "cluster", "hc3"])
