@@ -10,6 +10,7 @@ from ..design import Design, independent_part, named_rows
 from ..errors import InputError
 from ..wording import listing
 from .newton import Unsettled, best_within, maximum_likelihood
+from .separated_classes import absent_classes, parted_classes
 
 # Finding out costs a fit, and one design is penalised at many strengths.
 _known: WeakKeyDictionary[Design, bool] = WeakKeyDictionary()
@@ -33,7 +34,8 @@ def describe_separation(design: Design) -> str:
     """Return sentences on what splits the classes, and what to do about it."""
     if not design.family.has_classes:
         return _describe_edge(design)
-    cause = _pure_levels(design) or _splitting_features(design)
+    of_levels = absent_classes if design.family.is_multiclass else _pure_levels
+    cause = of_levels(design) or _splitting_features(design)
     return (
         f"{cause}, so the likelihood keeps rising as the coefficients grow. No finite "
         "coefficients, odds ratios or p-values exist, whichever fitting method is used. "
@@ -103,10 +105,10 @@ def _splitting_features(design: Design) -> str:
     """Return a clause that names the features which the separation cannot do without."""
     needed = _needed_features(design)
     verb = "splits" if len(needed) == 1 else "together split"
-    return (
-        f"{listing(needed, most=12)} {verb} the two outcomes of {design.spec.target} perfectly, "
-        "ties on the boundary aside"
-    )
+    sides = f"the two outcomes of {design.spec.target}"
+    if design.family.is_multiclass:
+        sides = parted_classes(design, _columns_of(design, needed))
+    return f"{listing(needed, most=12)} {verb} {sides} perfectly, ties on the boundary aside"
 
 
 def _needed_features(design: Design) -> list[str]:
@@ -117,13 +119,17 @@ def _needed_features(design: Design) -> list[str]:
     return needed
 
 
-def _separates(design: Design, features: list[str]) -> bool:
+def _columns_of(design: Design, features: list[str]) -> list[int]:
     encoding = design.encoding
-    columns = [
+    return [
         at
         for at, product in enumerate(encoding.products)
         if all(variable.name in features for variable in encoding.variables(product))
     ]
+
+
+def _separates(design: Design, features: list[str]) -> bool:
+    columns = _columns_of(design, features)
     if not features or not columns:
         return False
     try:
