@@ -41,7 +41,8 @@ class Bootstrap:
     @cached_property
     def shifts(self) -> Floats:
         """The same `moves`, in the user's units."""
-        return self.moves @ self.fit.design.conversion.matrix.T
+        design = self.fit.design
+        return self.moves @ design.for_each_class(design.conversion.matrix).T
 
     @property
     def estimates(self) -> Floats:
@@ -66,8 +67,9 @@ class Bootstrap:
     def curves(self, inputs: Inputs, n_rows: int, most: int) -> Floats:
         """Return the predictions of the first few refits, a row each, with no offset."""
         design = self.fit.design
-        working = self.fit.working + self.moves[:most]
-        return design.family.mean(working @ design.encode(inputs, n_rows).T + design.target_shift)
+        x, refits = design.encode(inputs, n_rows), self.fit.working + self.moves[:most]
+        linear = np.array([x @ design.shaped(working) for working in refits])
+        return design.family.mean(linear + design.target_shift)
 
 
 def bootstrap(fit: Fit, resamples: int, seed: int, *, progress: Progress = quietly) -> Bootstrap:
@@ -122,9 +124,9 @@ def _moves(fit: Fit, counts: Floats) -> Floats:
         rows = design.observations.with_counts(each)
         factor = reduce_rows(design.encoding, rows, design.target_shift)
         solved = fit.model.solve(replace(design, observations=rows, factor=factor))
-        if solved and len(solved[1]) == design.n_terms:
+        if solved and len(solved[1]) == design.n_coefficients:
             moves.append(solved[1] - fit.working)
-    return np.reshape(moves, (-1, design.n_terms))
+    return np.reshape(moves, (-1, design.n_coefficients))
 
 
 def _least_squares_moves(fit: Fit, counts: Floats) -> Floats:

@@ -177,7 +177,7 @@ def _changes(fit: Fit, faults: set[str], power: float) -> Iterator[Cure]:
         best = min([fit, *_curved(fit, name)], key=lambda each: each.summary.bic)
         if best is not fit:
             yield Cure("curve", best, name)
-    if faults & _UNEVEN and positive and spec.family.takes_weights and spec.weights is None:
+    if faults & _UNEVEN and positive and spec.family.estimates_scale and spec.weights is None:
         with suppress(InputError):
             yield _weighted(fit, positive)
 

@@ -32,7 +32,7 @@ def offer_cures(bench: Workbench) -> None:
         _cards(bench, cures)
     else:
         changes = ["log", "power"] if fit.family.takes_transformed_target else []
-        changes += ["curve", "weighting"] if fit.family.takes_weights else ["curve"]
+        changes += ["curve", "weighting"] if fit.family.estimates_scale else ["curve"]
         show.sentence(f"No {listing(changes, 'or')} that was tried does much for this model.")
     if said := box_cox_sentence(cures):
         show.caption(said)
