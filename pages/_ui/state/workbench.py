@@ -334,18 +334,10 @@ def workbench_from(source: Source, made: Choices) -> Workbench:
         errors=errors,
         has_course_errors=errors.kind == "classical" and settings.ERRORS.name not in made,
         tally=None if settings.COUNTS.name in made else offer.rows.tally,
-        unused_note=_unused_note(offer),
         is_selected=settings.SELECTED.read(made),
         barred=frozenset(offer.barred),
         has_theta=settings.THETA.name in made,
     )
-
-
-def _unused_note(offer: Offer) -> str:
-    """Say if the weights were chosen for another family, and play no part in this one."""
-    if offer.family.takes_weights or not offer.rows.column(offer.rows.weights):
-        return ""
-    return f"A {offer.family.name} model does not use the weights that you chose."
 
 
 def pin_columns(bench: Workbench) -> None:

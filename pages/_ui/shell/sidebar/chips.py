@@ -99,10 +99,9 @@ def _of_rows(offer: Offer) -> Iterator[Option]:
     yield Option(rows.clusters, "No groups" if groups == NONE else f"Groups by {groups}")
     orders = {NONE: "No time order", ROW_ORDER: "Rows are in time order"}
     yield Option(rows.times, orders.get(time, f"Time order by {time}"))
-    if offer.family.takes_weights:
-        power = rows.weight_power.read(offer.made)
-        raised = "" if power == 1 else f" to the power {compact(power)}"
-        yield Option(rows.weights, f"Weighted by {rows.column(rows.weights)}{raised}")
+    power = rows.weight_power.read(offer.made)
+    raised = "" if power == 1 else f" to the power {compact(power)}"
+    yield Option(rows.weights, f"Weighted by {rows.column(rows.weights)}{raised}")
     yield Option(rows.counts, f"Rows counted by {rows.column(rows.counts)}", NONE)
 
 

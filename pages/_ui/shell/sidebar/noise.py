@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.families import LOGISTIC
+from core.families import LOGISTIC, SOFTMAX
 
 from ...kit import widgets
 from ...state import choices, settings
@@ -48,17 +48,16 @@ def _choose_among_kinds(noise: NoiseOffer) -> None:
 
 
 def _choose_class(noise: NoiseOffer) -> None:
-    together = [each for each in noise.of_kind("classes") if each != LOGISTIC]
     options = {name: name for name in noise.classes}
     advice = "The class whose probability is modelled."
-    if together and (len(options) > 2 or noise.family in together):
+    if len(options) > 2 or noise.family.is_multiclass:
         options = {_EVERY_CLASS: f"All {len(options)}"} | options
         advice = "Model the probability of every class, or of one against all the others."
     chosen = choices.get(noise.positives) if noise.positives else _EVERY_CLASS
 
     def keep(name: str) -> None:
         choices.put(settings.POSITIVE, name or None)
-        if (family := LOGISTIC if name else together[0]) != noise.family:
+        if (family := LOGISTIC if name else SOFTMAX) != noise.family:
             choices.put(settings.FAMILY, family.name)
 
     tie = widgets.bound(settings.POSITIVE.name, chosen, keep, options)

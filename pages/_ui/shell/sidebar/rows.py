@@ -9,12 +9,11 @@ from ...state import Offer, choices, settings
 
 
 def choose_errors_and_weights(offer: Offer) -> None:
-    rows, family = offer.rows, offer.family
-    widgets.heading("Errors & weights" if family.takes_weights else "Errors & counts")
+    rows = offer.rows
+    widgets.heading("Errors & weights")
     _choose_errors(offer)
     _choose_structure(offer)
-    if family.takes_weights:
-        _choose_weights(offer)
+    _choose_weights(offer)
     advice = "For a table of frequencies: the column that says how many."
     widgets.select("Each row stands for", rows.counts, help=advice)
 

@@ -163,7 +163,7 @@ class Offer:
     def spec(self) -> ModelSpec:
         made, rows, noise = self.made, self.rows, self.noise
         power = rows.weight_power.read(made)
-        weights = rows.column(rows.weights) if self.family.takes_weights and power else None
+        weights = rows.column(rows.weights) if power else None
         return model_spec(
             self.target,
             self.features,
