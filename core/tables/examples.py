@@ -19,7 +19,6 @@ class Example:
     target: str | None = None
     features: list[str] = field(default_factory=list)
     family: str | None = None
-    exposure: str | None = None
     trials: str | None = None
     forms: dict[str, str] = field(default_factory=dict)
 

@@ -73,6 +73,7 @@ REFUSED = {
     ("longley", descent.just_right),
     ("categories", descent.valley),
     ("grunfeld", descent.valley),
+    ("votes", descent.valley),
 }
 
 

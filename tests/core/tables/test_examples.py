@@ -8,6 +8,7 @@ from core.tables.synthetic import Synthetic, synthetic_table
 
 ROWS = {"loans": 5, "penguins": 344, "engel": 235, "longley": 16, "co2": 2284, "nile": 100}
 ROWS |= {"breast_cancer": 569, "anscombe": 11, "biscoe": 167, "grunfeld": 220}
+ROWS |= {"visits": 402, "votes": 28}
 
 
 def test_every_file_is_listed():

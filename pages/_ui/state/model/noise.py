@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from core.families import FAMILIES, LINEAR, LOGISTIC, Family
+from core.families import FAMILIES, LINEAR, LOGISTIC, SOFTMAX, Family
 from core.lazy import cached_property
 from core.tables import Example, named_as_trials
 
@@ -52,10 +52,10 @@ class NoiseOffer:
 
     def usual_for(self, kind: str) -> Family:
         """Return the family that a kind starts with. Naming a class sets it against the rest."""
-        families = self.of_kind(kind)
-        if kind == "classes" and len(self.classes) > 2 and settings.POSITIVE.name not in self.made:
-            return next((each for each in families if each != LOGISTIC), LOGISTIC)
-        return families[0]
+        if kind != "classes":
+            return self.of_kind(kind)[0]
+        is_pair = len(self.classes) == 2 or settings.POSITIVE.name in self.made
+        return LOGISTIC if is_pair else SOFTMAX
 
     @property
     def families(self) -> Setting[str]:
@@ -81,16 +81,14 @@ class NoiseOffer:
 
     @property
     def positives(self) -> Setting[str] | None:
-        if self.family != LOGISTIC:
+        if self.family.is_multiclass or not self.family.has_classes:
             return None
         return settings.POSITIVE.among(self.classes, self.classes[-1])
 
     @property
     def exposures(self) -> Setting[str]:
         names = self.numbers if self.family.takes_exposure else []
-        ready = self.example and self.example.exposure
-        options = {NONE: "None"} | {name: name for name in names}
-        return settings.EXPOSURE.among(options, ready if ready in names else NONE)
+        return settings.EXPOSURE.among({NONE: "None"} | {name: name for name in names})
 
     @property
     def trials(self) -> Setting[str]:
