@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Indices
-from ..design import Design, Inputs, row_blocks
-from ..lazy import cached_property
-from ..models import Fit
-from ..solvers import CONVENTIONS
+from ...arrays import Floats, Indices
+from ...design import Design, Inputs, row_blocks
+from ...lazy import cached_property
+from ...models import Fit
+from ...solvers import CONVENTIONS
 
 _LOG_ROOT_TWO_PI = math.log(2 * math.pi) / 2
 
