@@ -23,7 +23,8 @@ from .median import has_many_minima
 from .methods import Solver, SolverCheck, all_solvers, digits_of_agreement, solvers_for
 from .model import Data, Model, Steering
 from .prediction import intervals, intervals_in_units, is_undetermined, linear_at, noise_at
-from .prediction import weights_in
+from .prediction import intervals_as_drawn, weights_in
+from .new_row import overdispersion_of
 from .printing import test_in_words
 from .scoring import Score, is_known, linear_for, score_of, score_on
 from .series.differences import differences_of
