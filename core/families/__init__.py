@@ -9,4 +9,4 @@ from .laplace import LAPLACE
 from .links import IDENTITY, LOG, LOGIT, Link
 from .negative_binomial import NEGATIVE_BINOMIAL
 from .poisson import POISSON
-from .softmax import SOFTMAX, indicators, with_baseline
+from .softmax import MOST_CLASSES, SOFTMAX, indicators, with_baseline
