@@ -9,7 +9,14 @@ import pandas as pd
 from ..arrays import Floats, Mask
 from ..errors import InputError
 from ..wording import counted, listing
-from .amounts import Writing, read_counts, read_exposure, read_successes, read_trials
+from .amounts import (
+    Writing,
+    could_be_percentages,
+    read_counts,
+    read_exposure,
+    read_successes,
+    read_trials,
+)
 from .bases import Basis
 from .columns import column_of, on_unread_text, refuse_numbers_as_text, without_rounding_noise
 from .observations import Observations
@@ -56,7 +63,12 @@ def observe(frame: pd.DataFrame, spec: ModelSpec, writing: Writing | None = None
         successes, writing = read_successes(columns[spec.target], trials, str(spec.trials), writing)
         target, y = replace(target, writing=writing), successes / trials
     _refuse_impossible_targets(columns[spec.target], y, spec)
-    notes = (lost, *_counting_notes(spec, n_cases), *_reading_notes(variables, target))
+    notes = (
+        lost,
+        *_counting_notes(spec, n_cases),
+        *_reading_notes(variables, target),
+        _successes_note(target, y, trials),
+    )
     rows = Observations(
         spec,
         target,
@@ -121,7 +133,7 @@ def _refuse_impossible_targets(column: pd.Series, y: Floats, spec: ModelSpec) ->
     unfit = ~family.allows(y)
     if family.outcome != "count":
         raise InputError(
-            f"{spec.target} has values that {family.name} regression cannot give, in "
+            f"{spec.target} has values that {family.called} regression cannot give, in "
             f"{named_rows(column.index[unfit])}."
         )
     advice = "Correct or exclude those rows, or model it as a measurement."
@@ -156,13 +168,22 @@ def _reading_notes(variables: dict[str, Variable], target: Target) -> Iterator[s
             f"The model is of a rate: {target.rate_label}. The log of {target.exposure} is added "
             "to the terms, with no coefficient."
         )
-    if target.writing == "count":
-        yield f"{target.name} counts the successes out of {target.trials} trials."
-    elif target.writing:
-        yield (
+
+
+def _successes_note(target: Target, y: Floats, trials: Floats | None) -> str:
+    if trials is None:
+        return ""
+    if target.writing != "count":
+        return (
             f"{target.name} is read as a {target.writing} of {target.trials}, to the nearest whole "
             "number of successes."
         )
+    said = (
+        f"{target.name} is read as the number of successes, out of the trials in {target.trials}."
+    )
+    if could_be_percentages(np.round(y * trials), trials):
+        return f"{said} If it is a percentage, divide it by 100 with a formula on Data."
+    return said
 
 
 def _weights(column: pd.Series, spec: ModelSpec) -> Floats:

@@ -86,10 +86,10 @@ class ModelSpec:
         if self.exposure is not None and not self.family.takes_exposure:
             raise InputError(
                 f"An exposure is for a model of a count, such as Poisson, not a "
-                f"{self.family.name} one."
+                f"{self.family.called} one."
             )
         if self.trials is not None and not self.family.takes_trials:
-            raise InputError(f"Trials are for a binomial model, not a {self.family.name} one.")
+            raise InputError(f"Trials are for a binomial model, not a {self.family.called} one.")
         if self.trials is None and self.family.takes_trials:
             raise InputError(
                 f"Choose the column of trials: the total that {self.target} is out of."

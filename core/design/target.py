@@ -34,7 +34,7 @@ class Target:
             raise InputError(f"The target’s power lies between −{MOST_POWER:g} and {MOST_POWER:g}.")
         if self.is_transformed and not self.family.takes_transformed_target:
             raise InputError(
-                f"A {self.change} target is for linear models, not for {self.family.name} ones."
+                f"A {self.change} target is for linear models, not for {self.family.called} ones."
             )
 
     @property
@@ -152,6 +152,7 @@ class Target:
             baseline=baseline,
             positive=positive,
             centre=self.centre,
+            quantity=self.quantity,
             rate=self.rate_label,
             share=self.share_label,
         )

@@ -189,25 +189,24 @@ def _effect(fit: Fit, at: int, step: float) -> str:
     if fit.family.link.ratio_title or fit.target.is_logged:
         size, lower, upper = told_apart(changes, factor)
         effect = f"multiplies {what} by {size}"
-        if fit.family.outcome == "count":
-            effect += _as_a_percentage(changes[0])
     else:
         size, lower, upper = told_apart(changes, _more_or_less)
         effect = f"goes with {size} {fit.target.label}"
+    in_short = _as_a_percentage(changes[0]) if fit.family.outcome == "count" else ""
     if pd.isna(row["p_value"]) and fit.errors.clusters:
         return f"{effect} (it rests on one group, so it has no interval and could be chance)."
     if pd.isna(row["p_value"]):
-        return f"{effect}."
+        return f"{effect}{in_short}."
     doubt = ", so it could be chance" if row["p_value"] > 0.05 else ""
-    return f"{effect} (95% interval {lower} to {upper}{doubt})."
+    return f"{effect} (95% interval {lower} to {upper}{doubt}){in_short}."
 
 
 def _as_a_percentage(log_ratio: float) -> str:
-    """Return the likes of “, a rise of 7.1%”, or "" for a ratio that is clearer as it is."""
+    """Return the likes of “: a rise of 7.1%”, or "" for a ratio that is clearer as it is."""
     if not -math.log(100) < log_ratio < math.log(2):
         return ""
     change = "rise" if log_ratio > 0 else "fall"
-    return f", a {change} of {number(100 * abs(math.expm1(log_ratio)), 2)}%"
+    return f": a {change} of {number(100 * abs(math.expm1(log_ratio)), 2)}%"
 
 
 def _more_or_less(change: float, digits: int) -> str:

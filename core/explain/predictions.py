@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from ..design import Inputs, Observations, Variable, are_exposures, column_of, leverages
+from ..design import Inputs, Observations, Variable, are_exposures, are_trials, column_of, leverages
 from ..errors import InputError
-from ..models import Fit, intervals_in_units, weights_in
+from ..models import Fit, intervals_in_units, overdispersion_of, weights_in
 from ..spelling import level_name
-from ..wording import listing
+from ..wording import listing, told_apart
 
 
 def predict_rows(fit: Fit, frame: pd.DataFrame, level: float = 0.95) -> pd.DataFrame:
@@ -26,6 +26,10 @@ def predict_rows(fit: Fit, frame: pd.DataFrame, level: float = 0.95) -> pd.DataF
     with np.errstate(over="ignore", invalid="ignore"):
         table = intervals_in_units(fit, inputs, int(usable.sum()), level)
         faults[usable] = _extrapolation_notes(fit, inputs, int(usable.sum()))
+    if (trials := observations.spec.trials) is not None:
+        table = table.mul(fit.target.all_of(inputs[trials]), axis=0)
+        if fit.target.writing == "count":  # dividing by the trials left rounding behind
+            table = table.round({"prediction_lower": 0, "prediction_upper": 0})
     if fit.target.is_transformed:
         is_beyond = (table["prediction"] == 0) | np.isinf(table["prediction"])
         faults[np.flatnonzero(usable)[is_beyond]] = (
@@ -33,7 +37,7 @@ def predict_rows(fit: Fit, frame: pd.DataFrame, level: float = 0.95) -> pd.DataF
             "the model does not hold."
         )
         table[np.isinf(table["prediction"])] = np.nan
-    name = observations.spec.weights
+    name = observations.spec.weights if fit.family.estimates_scale else None
     if "prediction_lower" in table and name is not None:
         is_unknown = table["prediction_lower"].isna() if name in inputs else True
         lacking = "so it has no prediction interval" if name in inputs else "so it gets the average"
@@ -45,11 +49,28 @@ def predict_rows(fit: Fit, frame: pd.DataFrame, level: float = 0.95) -> pd.DataF
     return table.assign(note=faults).set_axis(frame.index)
 
 
+def rate_sentence(fit: Fit, row: pd.Series, size: float) -> str:
+    """Return a count that `predict_rows` gave as a rate for its exposure, or as a probability."""
+    target, ends = fit.target, row[["prediction", "lower", "upper"]].astype(float)
+    whole = size if target.trials is None else target.all_of(np.array(size))
+    value, lower, upper = told_apart(ends / whole)
+    interval = "" if ends.hasnans else f" (confidence interval {lower} to {upper})"
+    if target.trials is None:
+        return f"That is {value} {target.rate_label}{interval}."
+    return f"Each trial succeeds with probability {value}{interval}."
+
+
+def overdispersion_note(fit: Fit) -> str:
+    """Return whether the prediction intervals were widened, in a sentence, or "" if not."""
+    if not fit.inference.is_plain or overdispersion_of(fit) is None:
+        return ""
+    return f"It allows for counts that vary more than {fit.family.title} noise would."
+
+
 def _read_leniently(observations: Observations, frame: pd.DataFrame) -> tuple[Inputs, np.ndarray]:
     """Return every row as inputs, and for each the reason that it cannot be used, or ""."""
     spec = observations.spec
-    needed = [*spec.features, *filter(None, (spec.offset, spec.exposure))]
-    if absent := [name for name in needed if name not in frame]:
+    if absent := [name for name in spec.needed_to_predict if name not in frame]:
         raise InputError(
             f"The new rows have no column {listing(absent, 'or')}, which the model needs. "
             f"Their columns are {listing(frame.columns)}."
@@ -74,6 +95,11 @@ def _read_leniently(observations: Observations, frame: pd.DataFrame) -> tuple[In
     if spec.exposure is not None:
         inputs[spec.exposure] = Variable(spec.exposure).numbers(column_of(frame, spec.exposure))
         faults[~are_exposures(inputs[spec.exposure])] = f"{spec.exposure} must be above zero."
+    if spec.trials is not None:
+        inputs[spec.trials] = Variable(spec.trials).numbers(column_of(frame, spec.trials))
+        faults[~are_trials(inputs[spec.trials])] = (
+            f"{spec.trials} must be a whole number from 1 up."
+        )
     return inputs | weights_in(frame, spec), faults
 
 

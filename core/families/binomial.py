@@ -61,7 +61,10 @@ class BinomialFamily(Family):
         variance = (dispersion * trials * self.variance(linear) + 1 / 12) / (trials + 1) ** 2
         size = mean * (1 - mean) / variance - 1
         places = betaincinv(size * mean, size * (1 - mean), shares)
-        return np.minimum(np.floor(places * (trials + 1)), trials)
+        # Markov's inequality holds a rare outcome to what its mean allows.
+        fewest = trials - np.floor(trials * self.mean(-linear) / shares)
+        most = np.floor(trials * self.mean(linear) / (1 - shares))
+        return np.clip(np.floor(places * (trials + 1)), fewest, np.minimum(most, trials))
 
     def outcomes(self, y: Floats, scale: Floats | float) -> Floats:
         return np.round(y * _trials(scale))

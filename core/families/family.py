@@ -56,6 +56,12 @@ class Family(ABC):
     about_intervals: ClassVar[str] = "The interval says how sure the mean is."
 
     @property
+    def called(self) -> str:
+        """The model's name within a sentence: logistic, Poisson or negative binomial."""
+        words = self.name.replace("_", " ")
+        return self.title if self.title.lower() == words else words
+
+    @property
     def has_classes(self) -> bool:
         """Whether a row's target is one of some classes, so that a mean is a probability."""
         return self.outcome == "classes"
@@ -83,12 +89,12 @@ class Family(ABC):
         """Return the target as numbers, and the classes that they stand for, if any."""
         if positive is not None:
             raise InputError(
-                f"A {self.name} model has no classes. Use a positive class for logistic."
+                f"A {self.called} model has no classes. Use a positive class for logistic."
             )
         if target.dtype.kind not in "fiub" and len(target):
             kind = "dates" if target.dtype.kind == "M" else "categories"
             raise InputError(
-                f"{target.name} holds {kind}, and {self.name} regression needs a numeric target. "
+                f"{target.name} holds {kind}, and {self.called} regression needs a numeric target. "
                 "Choose another target, or logistic regression to model a class."
             )
         return target.to_numpy(dtype=float), None

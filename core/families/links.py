@@ -75,7 +75,7 @@ class RateLink(LogLink):
     """The log link in the words of a count, whose mean is a rate times any exposure."""
 
     label, units = "log(mean {rate})", "log of the rate"
-    ratio_title, multiplied = "Rate ratio", "the expected {rate}"
+    ratio_title, multiplied = "Rate ratio", "the {quantity} of {name}"
 
 
 class LogitLink(Link):

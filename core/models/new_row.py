@@ -13,7 +13,7 @@ from .summary import critical_value
 if TYPE_CHECKING:
     from .fit import Fit
 
-_LARGEST_COUNT = 1e12  # scipy cannot be relied on for the quantiles of a larger one
+_LARGEST_COUNT = 1e10  # scipy cannot be relied on for the quantiles of a larger one
 
 
 @dataclass(frozen=True)

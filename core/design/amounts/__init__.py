@@ -2,4 +2,4 @@
 
 from .counts import cases_at_each_place, read_counts
 from .sizes import are_exposures, are_trials, read_exposure, read_trials
-from .successes import ALL_SUCCEED, Writing, read_successes, successes_of
+from .successes import ALL_SUCCEED, Writing, could_be_percentages, read_successes, successes_of

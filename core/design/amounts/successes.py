@@ -39,17 +39,20 @@ def read_successes(
 ) -> tuple[Floats, Writing]:
     """Return each row's successes and how the column writes them, or refuse it."""
     values = column.to_numpy(float)
-    writing = writing or _writing_of(str(column.name), values, trials)
+    writing = writing or _writing_of(column, trials)
     successes = successes_of(values, trials, writing)
     if np.isnan(successes).any():
         raise InputError(_fault(column, trials, trials_name, writing, np.isnan(successes)))
     return successes, writing
 
 
-def _writing_of(name: str, values: Floats, trials: Floats) -> Writing:
+def _writing_of(column: pd.Series, trials: Floats) -> Writing:
     """Return the likeliest way that the column is written, even if a few rows are wrong."""
+    values = column.to_numpy(float)
     are_whole = np.abs(values - np.round(values)) < 1e-9
-    if _NAMES_A_PERCENTAGE.search(name) and values.max() > 1:
+    if _claims_percentages(column) and not are_whole.all() and values.max() <= 1:
+        return _percentage_or_proportion(column, trials)
+    if _claims_percentages(column) and values.max() > 1:
         return "percentage"
     if _all_suit(values, trials, "count"):
         return "count"
@@ -60,6 +63,31 @@ def _writing_of(name: str, values: Floats, trials: Floats) -> Writing:
     if np.mean((values > 0) & (values < 1)) > np.mean(values > 1):
         return "proportion"
     return "percentage" if are_whole.mean() < 0.5 and np.median(values) <= 100 else "count"
+
+
+def _claims_percentages(column: pd.Series) -> bool:
+    """Whether its name says so, or its cells had a % sign when they were read."""
+    had_signs = column.name in column.attrs.get("percentages", ())
+    return had_signs or bool(_NAMES_A_PERCENTAGE.search(str(column.name)))
+
+
+def _percentage_or_proportion(column: pd.Series, trials: Floats) -> Writing:
+    """Return what a so-called percentage is when none is above 1, or refuse to guess."""
+    values = column.to_numpy(float)
+    if not _all_suit(values, trials, "percentage"):
+        return "proportion"
+    if not _all_suit(values, trials, "proportion"):
+        return "percentage"
+    most = number(values.max())
+    raise InputError(
+        f"{column.name} is never above 1, so its {most} could be {most}% or a proportion. With a "
+        "formula on Data, make a column called share that holds the proportion, and model that."
+    )
+
+
+def could_be_percentages(successes: Floats, trials: Floats) -> bool:
+    """Whether counts could as well be whole percentages, with nothing in them to tell."""
+    return bool(trials.max() > 100 and _all_suit(successes, trials, "percentage"))
 
 
 def _all_suit(values: Floats, trials: Floats, writing: Writing) -> bool:

@@ -10,7 +10,7 @@ from core import InputError
 from core.arrays import Mask
 from core.design import Design, Variable, learn_variable
 from core.explain import predict_rows
-from core.models import typical_inputs, typical_of, typical_weight
+from core.models import quantiles_of, typical_inputs, typical_of, typical_weight
 from core.progress import Progress, quietly
 from core.reading import NewRows, Wanted, read_new_rows
 from core.steps import Prepared
@@ -47,9 +47,9 @@ def uploaded_rows(bench: Workbench) -> NewRows | None:
         else:
             st.session_state[_ANSWERS] = {}
 
-    st.file_uploader(
-        "A file with a column for each feature", key="new rows uploader", on_change=keep
-    )
+    size = bench.spec.size
+    columns = "each feature" if size is None else f"each feature and for {markdown(size)}"
+    st.file_uploader(f"A file with a column for {columns}", key="new rows uploader", on_change=keep)
     name, file = menu.attached(_FILE)
     if file is None:
         if name:
@@ -73,7 +73,7 @@ def uploaded_rows(bench: Workbench) -> NewRows | None:
 
 
 def about_steps(bench: Workbench, rows: NewRows, is_typed: bool) -> str:
-    plan, features = bench.source.prepared.plan, bench.spec.features
+    plan, features = bench.source.prepared.plan, bench.spec.needed_to_predict
     given = [] if is_typed else [n for n in rows.written if n not in bench.source.before.frame]
     actions = plan.behind(features, given, not is_typed)[1]
     made, said = [name for name in features if any(each.name == name for each in actions)], []
@@ -109,15 +109,20 @@ def columns_in_use(bench: Workbench, rows: NewRows, is_typed: bool) -> Mask:
 
 
 def _needed(design: Design) -> list[str]:
-    """Return the columns that a new row has: the features, and any weight, which sets its noise."""
-    return [*dict.fromkeys([*design.spec.features, *filter(None, [design.spec.weights])])]
+    """Return the columns that a new row has: those it needs, and any that sets its noise."""
+    spec = design.spec
+    return [*dict.fromkeys([*spec.needed_to_predict, *filter(None, [spec.noise_column])])]
 
 
 def _after_steps(rows: NewRows, bench: Workbench, has_history: bool) -> NewRows:
     plan, before = bench.source.prepared.plan, bench.source.before.frame
-    names = [*bench.spec.features]
-    weights = bench.spec.weights  # which new rows may lack
-    if weights and {*plan.behind([weights], (), has_history)[0]} <= {*rows.frame}:
+    names = bench.spec.needed_to_predict
+    weights = bench.spec.noise_column  # which new rows may lack
+    if (
+        weights
+        and weights not in names
+        and {*plan.behind([weights], (), has_history)[0]} <= {*rows.frame}
+    ):
         names.append(weights)
     return replace(rows, frame=plan.replay(rows.frame, names, before, has_history))
 
@@ -135,7 +140,10 @@ def _fields(design: Design, prepared: Prepared, *, source: Source) -> list[tuple
     made, typical = {action.name for action in actions}, typical_inputs(rows)
     fields = []
     for name in names:
-        if name in rows.variables and name not in made:
+        if name == design.spec.size and name not in made:
+            (usual,) = quantiles_of(rows.column(name).to_numpy(float), rows.counts, [0.5])
+            fields.append((Variable(name), float(usual)))
+        elif name in rows.variables and name not in made:
             fields.append((rows.variables[name], typical[name]))
         elif name == design.spec.weights and name not in made:
             fields.append((Variable(name), typical_weight(design)))
