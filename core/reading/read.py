@@ -195,6 +195,8 @@ def _read_grid(
     questions = tuple(each for each in asked if not each.lines or not gone.issuperset(each.lines))
     if unsettled := {name: each.text for each in reversed(questions) for name in each.columns}:
         frame.attrs["unsettled"] = {name: unsettled[name] for name in frame if name in unsettled}
+    if percentages := [name for name, column in found.columns.items() if column.unit == "%"]:
+        frame.attrs["percentages"] = percentages  # so that 45% of 200 trials is not taken for 45
     set_aside = sorted(layout.set_aside + found.set_aside, key=lambda row: row.line)
     said = [*grid.notes, *layout.notes, *on_set_aside(set_aside, grid.line_word)]
     said += [note for column in found.columns.values() for note in column.notes]

@@ -108,6 +108,7 @@ class Values:
                 leave_as_text(column)
                 continue
             column.values = as_written(found.values, column.cells, mark)
+            column.unit = found.unit
             has_mark = bool(seen.proofs or seen.doubt)  # plain whole numbers have none
             if has_mark:
                 used |= {mark, *seen.proofs}
