@@ -13,6 +13,7 @@ from pages._ui.state import derived
 from pages._ui.views.compare.models import keep_button
 from pages._ui.views.fit import effects, headline, tests, unseen
 from pages._ui.views.fit.solvers import solver_comparison
+from pages._ui.views.logistic import many_classes
 from pages._ui.views.logistic.panels import class_buttons
 
 bench = open_page("Fit", "The best coefficients for this model, and how sure they are.")
@@ -40,11 +41,16 @@ show.table(coefficient_rows(fit))
 if together := derived()(model_test_sentence)(fit):
     show.sentence(together)
 show.bullets([*derived()(term_sentences)(fit), *derived()(slope_sentences)(fit)])
+if fit.family.is_multiclass:
+    st.subheader("Which class each row is called", anchor=False)
+    many_classes.calls(fit)
 headline.other_numbers(fit)
 unseen.test_figures(bench)
 tests.more_tests(fit)
 unseen.learning(fit)
 if fit.family.is_least_squares and not fit.model.penalty:
     solver_comparison(fit.design)
-if fit.family.has_classes:
+if fit.family.is_multiclass:
+    st.page_link("pages/logistic.py", label="See how softmax works, on Logistic")
+elif fit.family.has_classes:
     st.page_link("pages/logistic.py", label="Turn the probabilities into decisions, on Logistic")

@@ -4,7 +4,7 @@ from core.solvers import Separation
 from pages._ui.kit import widgets
 from pages._ui.shell.frame import open_page
 from pages._ui.state import settings
-from pages._ui.views.logistic import classifier, panels
+from pages._ui.views.logistic import classifier, many_classes, panels
 
 VIEWS = {
     "classify": classifier.decisions,
@@ -12,6 +12,12 @@ VIEWS = {
     "odds": panels.coefficients,
     "calibration": classifier.calibration_view,
     "derivation": panels.derivation,
+}
+MANY_CLASSES = VIEWS | {
+    "classify": many_classes.decisions,
+    "line": many_classes.why_not_lines,
+    "calibration": many_classes.calibration_view,
+    "derivation": many_classes.derivation,
 }
 
 bench = open_page("Logistic", "When the target is a class, model its probability.")
@@ -23,5 +29,6 @@ try:
 except Separation as refusal:
     panels.separation(bench, str(refusal))
 else:
-    VIEWS[widgets.views(settings.LOGISTIC_VIEW)](fit)
+    views = MANY_CLASSES if fit.family.is_multiclass else VIEWS
+    views[widgets.views(settings.LOGISTIC_VIEW)](fit)
     panels.closing_notes(bench)

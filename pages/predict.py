@@ -1,5 +1,6 @@
 """Predict: the model's answer for new values, and how far to trust it."""
 
+import pandas as pd
 import streamlit as st
 
 from pages._ui.kit import show, widgets
@@ -9,7 +10,7 @@ from pages._ui.shell.model_notes import model_notes
 from pages._ui.shell.row_groups import say_groups
 from pages._ui.shell.row_questions import ask_about_order
 from pages._ui.state import settings
-from pages._ui.views.predict import new_rows, panels
+from pages._ui.views.predict import classes, new_rows, panels
 from pages._ui.views.predict.figures import prediction_figure
 
 bench = open_page("Predict", "What the model expects for values that it has not seen.")
@@ -29,6 +30,7 @@ if rows is None:
     with picture:
         show.chart(prediction_figure(fit, None, level), "prediction")
 else:
+    results = classes if fit.family.is_multiclass else panels
     predictions = panels.predicted(rows, fit, level)
     with controls:
         is_used = new_rows.columns_in_use(bench, rows, is_typed)
@@ -36,12 +38,12 @@ else:
         show.notes(rows.notes)
     with picture:
         if is_typed:
-            panels.answer(fit, predictions.iloc[0], level)
-        usable = rows.frame[predictions["prediction"].notna()]
+            results.answer(fit, predictions.iloc[0], level)
+        usable = rows.frame[pd.DataFrame(predictions["prediction"]).notna().all(axis=1)]
         show.chart(prediction_figure(fit, usable, level), "prediction")
     if said := new_rows.about_steps(bench, rows, is_typed):
         show.caption(said)
-    panels.results(fit, rows.frame, predictions, level, is_typed)
+    results.results(fit, rows.frame, predictions, level, is_typed)
 
 say_groups(bench)
 model_notes(bench)

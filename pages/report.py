@@ -8,12 +8,12 @@ import streamlit as st
 
 from core.export import SUFFIX, coefficients_csv, rows_csv, save_workspace, zipped
 from pages._ui.browser import download_button
-from pages._ui.kit import equation_tex, headlines, show, widgets
+from pages._ui.kit import equations_tex, headlines, show, widgets
 from pages._ui.shell.frame import open_page
 from pages._ui.shell.row_groups import say_groups
 from pages._ui.shell.row_questions import ask_about_order
 from pages._ui.state import address, choices, settings, sources
-from pages._ui.views.fit.unseen import picture
+from pages._ui.views.fit.effects import whole_figure
 from pages._ui.views.report import contents
 from pages._ui.views.report.document import report, usual_title
 from pages._ui.views.report.hand_in import document_buttons, report_html
@@ -43,8 +43,8 @@ with files:
 with preview:
     fit = bench.fit  # after the workspace, which can be saved even when the model is refused
     ask_about_order(bench)
-    show.chart(picture(bench, 300), "model")
-    show.formula(equation_tex(fit))
+    show.chart(whole_figure(bench, 300), "model")
+    show.formula(*equations_tex(fit))
     widgets.text_input(
         "Title", settings.REPORT_TITLE, placeholder=usual_title(bench), max_chars=200
     )

@@ -10,7 +10,7 @@ from .likelihood import rows_of_cases, usual_sigma
 from .outline import Outline, outline_of
 from .playground import MOST_POINTS, Best, Changes, Line, Point, Sheet, Viewport, anscombe_sheet
 from .playground import best_line, blank_sheet, data_sheet
-from .profiles import Profile, profile
+from .profiles import Profile, held_values, profile
 from .row_by_row import Bands, Beliefs, after_arrivals, arrivals, coefficient_beliefs
 from .row_by_row import posterior_draws, predictive_bands
 from .runaway import runaway
@@ -22,3 +22,6 @@ from .falling import Piles, piles
 from .squares import Shrinking, has_squares, shrinking
 from .group_slopes import GroupSlopes, group_slopes_of, groups_to_draw
 from .grouped_world import GroupedSamples, GroupedWorld, sample_groups
+from .classes.calls import Calls, ClassScores, score_classes
+from .classes.regions import Regions, class_curves, class_regions, probabilities_at, slice_note
+from .classes.regions import impossible_shares, straight_shares, telling_features

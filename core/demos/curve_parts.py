@@ -34,6 +34,7 @@ def curve_parts(fit: Fit, along: Profile) -> CurveParts:
 
     Powers are of u, the feature rescaled to run from −1 to 1, so that all can be seen at once.
     The weights are read off the curve, so they take in any interaction with a held feature.
+    Of several classes, it is the last one's curve.
     """
     design, n_swept = fit.design, len(along.x)
     (feature,) = (each for each in design.encoding.features if each.variable == along.variable)
@@ -41,7 +42,8 @@ def curve_parts(fit: Fit, along: Profile) -> CurveParts:
     x = np.concatenate([along.x, close_up])
     named = _functions(feature, x)
     functions = np.array(list(named.values()))
-    curve = design.encode(inputs_along(along.held, along.variable.name, x), len(x)) @ fit.working
+    matrix = design.encode(inputs_along(along.held, along.variable.name, x), len(x))
+    curve = matrix @ fit.working[-design.n_terms :]
     weights = np.linalg.lstsq(np.vstack([np.ones(len(x)), functions]).T, curve)[0]
     constant, total = weights[0] + design.target_shift, curve[:n_swept] + design.target_shift
     return CurveParts(list(named), close_up, functions[:, n_swept:], weights[1:], constant, total)

@@ -7,22 +7,19 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Indices
-from ..design import Inputs, Points, Variable, sample_rows
+from ..design import Points, Variable, sample_rows
 from ..diagnostics import local_means
 from ..models import (
     Fit,
-    free_features,
-    inputs_along,
-    inputs_with,
     intervals_in_units,
     is_undetermined,
     linear_at,
     partners_of,
     quantiles_of,
-    typical_inputs,
     within_sight,
 )
-from .profiles import profile
+from .classes.regions import class_curves, probabilities_at
+from .profiles import held_values, inputs_at, profile
 
 _MOST_LEVELS, _MOST_POINTS, _MOST_AVERAGED = 6, 600, 20_000
 _PARTNER_QUANTILES = (0.1, 0.5, 0.9)
@@ -39,7 +36,7 @@ class Strand:
 
 @dataclass(frozen=True, eq=False)
 class EffectPlot:
-    """One feature's curves: just one, unless it interacts with a partner."""
+    """One feature's curves: just one, unless it has a partner or there are many classes."""
 
     variable: Variable
     strands: list[Strand]
@@ -75,12 +72,13 @@ def effect_plot(fit: Fit, name: str, held: Mapping[str, float]) -> EffectPlot:
     Columns that are made from it follow it. The rest are typical, unless `held` says otherwise.
     """
     rows, other = fit.design.observations, partner_of(fit, name)
-    x, typical = profile(rows, name).x, typical_inputs(rows)
-    fixed = {each: held.get(each, typical[each]) for each in free_features(rows)}
+    x, fixed = profile(rows, name).x, held_values(rows, held)
     if fit.family.has_classes:
         some = rows.case_rows(_MOST_AVERAGED)
     else:
         some = sample_rows(len(rows), _MOST_POINTS)
+    if fit.family.is_multiclass:
+        return EffectPlot(rows.variables[name], _class_strands(fit, name, fixed, some))
     if other is None:
         return EffectPlot(rows.variables[name], [_strand(fit, name, x, fixed, some, "")])
     partner, strands = rows.variables[other], []
@@ -116,10 +114,10 @@ def _strand(
     fit: Fit, name: str, x: Floats, held: dict[str, float], some: Indices, label: str
 ) -> Strand:
     rows = fit.design.observations.take(some)
-    inputs, own = _inputs_at(fit.design.points, held, name, x), rows.inputs[name]
+    inputs, own = inputs_at(fit.design.points, held, {name: x}), rows.inputs[name]
     with np.errstate(invalid="ignore"):
         curve = intervals_in_units(fit, inputs, len(x), 0.95).set_axis(x)
-        on_curve = linear_at(fit, _inputs_at(fit.design.points, held, name, own), len(own))[0]
+        on_curve = linear_at(fit, inputs_at(fit.design.points, held, {name: own}), len(own))[0]
     curve = within_sight(curve, fit.design.points)
     has_gap = np.isnan([*inputs.values()]).any(axis=0)
     curve[has_gap | is_undetermined(fit.design, inputs, len(x))] = np.nan
@@ -135,20 +133,16 @@ def _strand(
     return Strand(label, curve, _with_counts(points, rows))
 
 
-def _inputs_at(rows: Points, held: dict[str, float], name: str, values: Floats) -> Inputs:
-    """Return inputs in which one feature takes these values, and made columns follow.
-
-    A made column may read others that the model lacks. Those are as in the most typical row.
-    """
-    typical, changes = typical_inputs(rows), inputs_along(held, name, values)
-    if changes.keys() == typical.keys():
-        return changes
-    distances = sum(
-        np.abs(each - typical[feature]) / (np.ptp(each) or 1.0)
-        for feature, each in rows.inputs.items()
-    )
-    usual_row = rows.take(np.full(len(values), np.argmin(distances)))
-    return inputs_with(rows, usual_row, changes)
+def _class_strands(fit: Fit, name: str, held: dict[str, float], some: Indices) -> list[Strand]:
+    """Return a strand for each class. Any partner is held, like the other features."""
+    rows, curves = fit.design.points, class_curves(fit, name, held, 0.95)
+    own = rows.inputs[name][some]
+    on_curve = probabilities_at(fit, inputs_at(rows, held, {name: own}), len(own))
+    heights = on_curve + fit.residuals.to_numpy()[some]
+    return [
+        Strand(label, curves.xs(label, axis=1, level=1), _means(own, each, rows.variables[name]))
+        for label, each in zip(fit.target.classes or (), heights.T, strict=True)
+    ]
 
 
 def _means(x: Floats, heights: Floats, variable: Variable) -> pd.DataFrame:

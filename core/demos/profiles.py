@@ -1,12 +1,20 @@
 """A model seen along one feature, with the others held at typical values."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..arrays import Floats
 from ..design import Inputs, Points, Variable, row_numbers
-from ..models import Fit, evenly_spaced, inputs_along, typical_inputs
+from ..models import (
+    Fit,
+    evenly_spaced,
+    free_features,
+    inputs_along,
+    inputs_with,
+    typical_inputs,
+)
 from ..wording import listing
 
 _POINTS, _POINTS_ON_A_CYCLE = 240, 1_200
@@ -32,7 +40,7 @@ class Profile:
     def heights(self, fit: Fit, rows: Points) -> Floats:
         """Return the rows' targets, moved to where the fit would have them at the held values."""
         if not self.moves_points:
-            return rows.y
+            return rows.as_rates().y
         moved = inputs_along(self.held, self.variable.name, self.positions(rows))
         change = fit.design.encode(moved, len(rows)) - fit.design.encode(rows.inputs, len(rows))
         return rows.y + change @ fit.working
@@ -50,6 +58,28 @@ def profile(rows: Points, name: str | None) -> Profile:
     moves = bool(held) and rows.spec.family.link.is_identity  # only then do effects add up in y
     note = _note(rows, held, moves)
     return Profile(rows.variables[name], x, inputs, held, moves, note)
+
+
+def held_values(rows: Points, held: Mapping[str, float]) -> dict[str, float]:
+    """Return a value for each feature that is free to move: the one given, or a typical one."""
+    typical = typical_inputs(rows)
+    return {name: held.get(name, typical[name]) for name in free_features(rows)}
+
+
+def inputs_at(rows: Points, held: Mapping[str, float], moving: Inputs) -> Inputs:
+    """Return inputs in which some features move, others are held, and made columns follow.
+
+    A made column may read others that the model lacks. Those are as in the most typical row.
+    """
+    typical, n_rows = typical_inputs(rows), len(next(iter(moving.values())))
+    changes = {name: np.full(n_rows, value) for name, value in held.items()} | moving
+    if changes.keys() == typical.keys():
+        return changes
+    distances = sum(
+        np.abs(each - typical[feature]) / (np.ptp(each) or 1.0)
+        for feature, each in rows.inputs.items()
+    )
+    return inputs_with(rows, rows.take(np.full(n_rows, np.argmin(distances))), changes)
 
 
 def _sweep(rows: Points, name: str) -> Floats:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..design import row_numbers
-from ..models import Fit
+from ..models import Fit, likeliest, sizes_of
 from ..progress import watched
 from ..spelling import level_name
 from ..tables import unique_names
@@ -63,10 +63,24 @@ def predictions_csv(fit: Fit, rows: pd.DataFrame, predictions: pd.DataFrame, lev
                 f"{end.title()} {percentage(level, 6)} {kind} limit of {subject}"
             )
     ours = predictions.rename(columns=headings | {"note": "Note"})
+    if fit.family.is_multiclass:
+        ours = _for_each_class(fit, predictions, level)
     if fit.textbook:
         ours = ours.assign(Errors=fit.errors.title)
     names = unique_names([*map(str, rows.columns), *ours.columns])[rows.shape[1] :]
     return to_csv(pd.concat([rows, ours.set_axis(names, axis=1)], axis=1))
+
+
+def _for_each_class(fit: Fit, predictions: pd.DataFrame, level: float) -> pd.DataFrame:
+    """Return the likeliest class, and then each class's probability with its limits."""
+    target, limit = fit.target, f"{percentage(level, 6)} confidence limit of"
+    columns = {f"Likeliest {target.name}": likeliest(predictions["prediction"])}
+    for name in target.classes or ():
+        chance = f"P({target.name} = {name})"
+        columns[chance] = predictions["prediction", name]
+        for end in ("lower", "upper"):
+            columns[f"{end.title()} {limit} {chance}"] = predictions[end, name]
+    return pd.DataFrame(columns).assign(Note=predictions["note"])
 
 
 def coefficients_csv(fit: Fit) -> bytes:
@@ -80,24 +94,30 @@ def coefficients_csv(fit: Fit) -> bytes:
         table = table.join(
             fit.textbook.coefficients.drop(columns="estimate").add_prefix("textbook_")
         )
+    if (title := fit.family.link.ratio_title) and fit.inference.has_errors:
+        ratio = title.lower().replace(" ", "_")
+        headings = [ratio, f"{ratio}_lower", f"{ratio}_upper"]
+        table[headings] = fit.odds_ratios.to_numpy()
     return to_csv(table.reset_index())
 
 
 def rows_csv(fit: Fit) -> bytes:
     """Return a line for each row that was fitted. Our headings give way to the target's name."""
     observations = fit.design.observations
-    observed = observations.target.observed_label
-    _, row, fitted, residual, weight, count = unique_names(
-        [observed, "row", "fitted", "residual", "weight", "count"]
-    )
-    columns = {
-        row: row_numbers(observations.index),
-        observed: observations.y,
-        fitted: fit.fitted,
-        residual: fit.residuals,
-    }
-    if observations.weights is not None:
-        columns[weight] = observations.weights * observations.weight_unit
+    observed, spec = observations.target.observed_label, observations.spec
+    theirs, ours = {observed: observations.y}, {"fitted": fit.fitted, "residual": fit.residuals}
+    if fit.family.is_multiclass:
+        theirs = {observed: np.take(fit.fitted.columns, observations.y.astype(int))}
+        chances = {f"P({observed} = {name})": each for name, each in fit.fitted.items()}
+        ours = {"likeliest": likeliest(fit.fitted), **chances}
+    if spec.size is not None:
+        theirs[spec.size] = sizes_of(observations)
+    if spec.weights is not None:
+        trials = 1.0 if observations.trials is None else observations.trials
+        ours["weight"] = observations.weights * observations.weight_unit / trials
     if observations.counts is not None:
-        columns[count] = observations.counts.astype(np.int64)
+        ours["count"] = observations.counts.astype(np.int64)
+    row, *headings = unique_names([*theirs, "row", *ours])[len(theirs) :]
+    columns = {row: row_numbers(observations.index)} | theirs
+    columns |= dict(zip(headings, ours.values(), strict=True))
     return to_csv(pd.DataFrame({name: np.asarray(each) for name, each in columns.items()}))

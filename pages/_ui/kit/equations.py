@@ -2,13 +2,13 @@
 
 import re
 
-from core.explain import Addend, addends
+from core.explain import Addend, equations
 from core.models import Fit
 from core.wording import number
 
 from .text import latex
 
-_MOST_ADDENDS = 14
+_MOST_ADDENDS, _FEWEST_ADDENDS, _MOST_EQUATIONS = 14, 3, 3
 
 
 def tex_number(value: float | str, digits: int = 4) -> str:
@@ -20,12 +20,19 @@ def tex_number(value: float | str, digits: int = 4) -> str:
     return re.sub(r"e(-?\d+)$", r"{\\times}10^{\1}", text)
 
 
-def equation_tex(fit: Fit) -> str:
-    left = latex(fit.target.linear_label)
-    terms = addends(fit)
-    right = " ".join(map(_addend_tex, terms[:_MOST_ADDENDS]))
-    rest = len(terms) - _MOST_ADDENDS
-    return f"{left} = {right}" + (rf" + \cdots\ \text{{({rest} more)}}" if rest > 0 else "")
+def equations_tex(fit: Fit) -> list[str]:
+    """Return the model's equation, or one for each class. Several share the room of one."""
+    sides = equations(fit)
+    most = max(_MOST_ADDENDS // len(sides), _FEWEST_ADDENDS)
+    lines = [_equation_tex(left, terms, most) for left, terms in sides.items()]
+    if (rest := len(lines) - _MOST_EQUATIONS) > 1:
+        return [*lines[:_MOST_EQUATIONS], rf"\cdots\ \text{{({rest} more classes, in the table)}}"]
+    return lines
+
+
+def _equation_tex(left: str, terms: list[Addend], most: int) -> str:
+    right, rest = " ".join(map(_addend_tex, terms[:most])), len(terms) - most
+    return f"{latex(left)} = {right}" + (rf" + \cdots\ \text{{({rest} more)}}" if rest > 0 else "")
 
 
 def _addend_tex(addend: Addend) -> str:

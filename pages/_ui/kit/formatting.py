@@ -23,6 +23,12 @@ _EXPLANATIONS = {
     "Deviance explained": "1 − deviance / null deviance. It is not a share of variance.",
     "Deviance": "How far −2 log L is above that of a perfect fit: the counterpart of RSS.",
     "Null deviance": "The deviance of a model with no features.",
+    "Dispersion": "Pearson’s χ² over its degrees of freedom: about 1 if the counts vary as this "
+    "noise says, and 2 if they have twice that variance.",
+    "Shape": "A count’s variance is mean + mean² / shape, so a small shape means much more spread "
+    "than Poisson’s. R calls it theta.",
+    "Misses removed": "1 − Σ|miss| / the same about the plain median: the counterpart of R².",
+    "Sum of misses": "Σ|⟦y⟧ − ⟦y⟧̂|, with any weights, which the median line makes smallest.",
     "AIC": "−2 log L, plus 2 for each number that is estimated. Lower is better.",
 }
 
@@ -75,7 +81,8 @@ def explanations(fit: Fit) -> dict[str, str]:
             f"√(RSS / (⟦m⟧ − {spent})): a typical miss at a weight of 1."
         )
     if not spec.intercept:
-        guess = "a probability of ½" if fit.family.has_classes else "⟦θ⟧ᵀx = 0"
+        is_toss = fit.family.has_classes and not fit.family.is_multiclass
+        guess = "a probability of ½" if is_toss else "⟦θ⟧ᵀx = 0"
         meanings["Null deviance"] = f"The deviance of giving every row {guess}."
     return meanings
 
@@ -91,6 +98,14 @@ def headline_numbers(fit: Fit, validated: float | None = None) -> dict[str, str]
     ]
     if not fit.design.spec.intercept and "r_squared" in fit.family.headlines:
         shown[0] = ("R² (uncentred)", shown[0][1])
+    for field, label in (("shape", "Shape"), ("dispersion", "Dispersion")):
+        if not math.isnan(summary[field]):
+            shown.append((label, number(summary[field], 3)))
+    if not fit.family.has_curvature:  # its deviance is just twice the sum of the misses
+        shown[:3] = [
+            ("Misses removed", decimals(fit.summary.deviance_share)),
+            ("Sum of misses", number(fit.summary.deviance / 2, 5)),
+        ]
     if fit.textbook and fit.family.is_least_squares:
         shown = [("Wald’s F" if label == "F" else label, value) for label, value in shown]
         shown.append(("Textbook F", number(fit.textbook.summary.f_statistic, 5)))
@@ -98,10 +113,15 @@ def headline_numbers(fit: Fit, validated: float | None = None) -> dict[str, str]
         shown.insert(1, (_validated_label(fit), decimals(validated)))
     if test := fit.test_score:
         if fit.family.has_classes:
-            shown.insert(1, ("Test accuracy at 0.5", decimals(test.accuracy)))
+            shown.insert(1, (f"Test {accuracy_label(fit).lower()}", decimals(test.accuracy)))
         else:
             shown.insert(1, ("Test R²", decimals(test.r_squared)))
     return dict(shown) | {"Rows used": f"{fit.design.n_cases:,}"}
+
+
+def accuracy_label(fit: Fit) -> str:
+    """Return the name of the share of right calls. Only two classes have a threshold."""
+    return "Accuracy" if fit.family.is_multiclass else "Accuracy at 0.5"
 
 
 def _validated_label(fit: Fit) -> str:

@@ -72,9 +72,9 @@ def table(frame: Columns) -> None:
     st.html(spelt(html_table(frame)))
 
 
-def formula(tex: str) -> None:
+def formula(*lines: str) -> None:
     """Inline, unlike `st.latex`, so that a long one wraps. Users' text goes through `latex`."""
-    st.markdown(rf"$\displaystyle {spelt_tex(tex)}$")
+    st.markdown("  \n".join(rf"$\displaystyle {spelt_tex(tex)}$" for tex in lines))
 
 
 def titled(title: str, text: str) -> None:

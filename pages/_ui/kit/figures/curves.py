@@ -28,7 +28,7 @@ def profile_figure(along: Profile, y_title: str, height: int) -> Figure:
 
 def data_figure(along: Profile, rows: Points, heights: Floats, height: int) -> Figure:
     """Return empty axes that hold these rows, whatever is drawn over them later."""
-    figure = profile_figure(along, rows.target.mean_label, height)
+    figure = profile_figure(along, rows.as_rates().target.mean_label, height)
     return figure.update_yaxes(range=padded(heights, 0.15))
 
 

@@ -7,6 +7,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from core.design import cases_at_each_place, row_numbers
+from core.wording import number
 
 from ..text import plot_text
 from .figure import Figure, Trace
@@ -16,6 +17,7 @@ PLACE = "%{x}, %{y:.6~g}"
 SPREAD_NOTE = "The points of a category are spread out, so that each can be seen."
 SIZE_NOTE = "A larger point stands for more rows."
 _MOST_GROWTH = 2.5
+_NARROWEST_SIZE, _WIDEST_SIZE = 0.6, 1.9
 _MOST_SVG_POINTS = 2_500
 _MOST_NAMED_LEVELS = 12
 
@@ -68,14 +70,30 @@ def points(
     )
 
 
+def sized_by(trace: Trace, sizes: np.ndarray, most: float, unit: str) -> Trace:
+    """Return rows' points with areas that follow their exposure or trials, which hover tells."""
+    usual = float(np.min(trace.settings["marker"]["size"], initial=11))
+    return trace.update(
+        marker_size=usual * relative_widths(sizes, most),
+        marker_line_width=0,
+        hovertext=[plot_text(f" ({unit} {number(size, 6)})") for size in sizes],
+        hovertemplate=f"Row %{{customdata}}%{{hovertext}}<br>{PLACE}<extra></extra>",
+    )
+
+
+def relative_widths(sizes: np.ndarray, most: float) -> np.ndarray:
+    """Return widths whose areas follow the sizes, except that none is too small to see."""
+    return np.maximum(_WIDEST_SIZE * np.sqrt(sizes / most), _NARROWEST_SIZE)
+
+
 def has_sizes(trace: Trace) -> bool:
     """Return whether some of these points stand for several cases."""
     return "hovertext" in trace.settings
 
 
-def size_key() -> Trace:
+def size_key(unit: str = "rows") -> Trace:
     """Return an entry for the legend that says what the larger points are."""
-    return dots([np.nan], [np.nan], "Larger: more rows", "", color=MUTED, size=14)
+    return dots([np.nan], [np.nan], f"Larger: more {unit}", "", color=MUTED, size=14)
 
 
 def growth(cases: np.ndarray, most_cases: float = 0) -> np.ndarray:

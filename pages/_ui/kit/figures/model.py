@@ -15,6 +15,7 @@ from core.wording import percentage
 
 from ..text import plot_text
 from . import marks
+from .classes import class_figure
 from .figure import Figure, Json, Trace
 from .theme import DASHES, DATA, MODEL, MUTED, RESIDUAL, group_style, new_figure, scene, translucent
 
@@ -29,7 +30,7 @@ class Drawn:
     fit: models.Fit
     level: float
     in_units: bool
-    most_cases: float  # at any one point, so that all groups are sized alike
+    most_cases: float  # at any one point, or the largest size, so that all groups are sized alike
 
     def at(self, inputs: Inputs, n_rows: int) -> pd.DataFrame:
         if not self.in_units:
@@ -51,11 +52,15 @@ class Drawn:
     @property
     def name(self) -> str:
         target = self.fit.target
-        return f"Fitted {target.centre}" if self.in_units and target.is_transformed else "Fit"
+        centre = target.centre if self.in_units else target.family.centre
+        return "Fit" if centre == "mean" else f"Fitted {centre}"
 
     def dots(self, x: ArrayLike, y: ArrayLike, rows: Points, name: str, **more: Any) -> Trace:
         """Return the marks of these rows, sized by the cases that each stands for."""
-        most = self.most_cases
+        most, sizes = self.most_cases, models.sizes_of(rows)
+        if sizes is not None:
+            trace = marks.points(x, y, rows.index, name, **more)
+            return marks.sized_by(trace, sizes, most, str(rows.spec.size))
         return marks.points(x, y, rows.index, name, counts=rows.counts, most_count=most, **more)
 
 
@@ -66,9 +71,11 @@ def model_figure(
     in_units: bool = False,
 ) -> Figure:
     """Return the model over its data. `in_units` undoes any log or power of the target."""
+    if fit.family.is_multiclass:
+        return class_figure(fit, height, level)
     points = fit.design.points
     rows = sample_rows(len(points))
-    shown = points.take(rows).in_units() if in_units else points.take(rows)
+    shown = (points.take(rows).in_units() if in_units else points.take(rows)).as_rates()
     pictures: dict[str, Callable[[Drawn, Points], Figure]] = {
         "mean": _mean,
         "levels": _levels,
@@ -79,11 +86,17 @@ def model_figure(
         "log-odds": _against_log_odds,
     }
     draw = pictures[models.picture_for(points)]
-    cases = cases_at_each_place(shown.y, *shown.inputs.values(), counts=shown.counts)
+    cases = _sizes(shown, shown.y, *shown.inputs.values())
     figure = draw(Drawn(fit, level, in_units, cases.max()), shown).update_layout(height=height)
     if any(map(marks.has_sizes, figure.traces)):
-        figure.add_trace(marks.size_key())
+        figure.add_trace(marks.size_key(points.spec.size or "rows"))
     return marks.label_sample(figure, len(rows), len(points))
+
+
+def _sizes(shown: Points, *places: ArrayLike) -> np.ndarray:
+    """Return what each point stands for: its exposure or trials, or else the cases at its place."""
+    sizes = models.sizes_of(shown)
+    return cases_at_each_place(*places, counts=shown.counts) if sizes is None else sizes
 
 
 def fitted_at(fit: models.Fit, shown: Points) -> np.ndarray:
@@ -148,7 +161,8 @@ def _plane(drawn: Drawn, shown: Points) -> Figure:
     sticks = marks.segments(
         (x[some], x[some]), (y[some], y[some]), (shown.y[some], drawn.through(shown)[some])
     )
-    growth = marks.growth(cases_at_each_place(x, y, shown.y, counts=shown.counts))
+    sizes, unit = _sizes(shown, x, y, shown.y), shown.spec.size
+    growth = marks.relative_widths(sizes, sizes.max()) if unit else marks.growth(sizes)
     figure = new_figure()
     figure.add(
         "surface",
@@ -182,7 +196,7 @@ def _plane(drawn: Drawn, shown: Points) -> Figure:
             "line_width": 0,
             "opacity": 1,
         },
-        name="Data" if (growth == 1).all() else "Data (larger: more rows)",
+        name="Data" if (growth == 1).all() else plot_text(f"Data (larger: more {unit or 'rows'})"),
         customdata=np.asarray(row_numbers(shown.index)),
         hovertemplate="Row %{customdata}<br>%{x}, %{y}, %{z}<extra></extra>",
     )

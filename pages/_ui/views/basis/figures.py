@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from core.arrays import Floats
-from core.demos import CurveParts, Profile, Refits, curve_parts
+from core.demos import CurveParts, Profile, Refits, curve_parts, probabilities_at
 from core.design import MOST_POINTS
 from core.diagnostics import Advice, FormSweep, size_of
 from core.models import Fit, padded
@@ -21,6 +21,7 @@ from ...kit.figures import (
     RESIDUAL,
     TEST,
     Figure,
+    classes,
     curves,
     marks,
     new_figure,
@@ -46,6 +47,8 @@ def weighted_figure(parts: CurveParts, along: Profile) -> Figure:
 
 def summed_figure(fit: Fit, parts: CurveParts, along: Profile, is_sine: bool) -> Figure:
     figure = _over_the_data(fit, parts.total, along, is_sine, MOST_POINTS)
+    if fit.family.is_multiclass:  # its legend stands where the title would
+        return figure.update_layout(height=_LEADING_HEIGHT)
     truth = ", and the truth (dashed)" if is_sine else ""
     return _titled(figure, f"The fit{truth}").update_layout(height=_LEADING_HEIGHT)
 
@@ -55,7 +58,9 @@ def thumbnail_figure(fit: Fit, along: Profile, is_sine: bool) -> Figure:
     figure = _over_the_data(fit, curve_parts(fit, along).total, along, is_sine, THUMBNAIL_POINTS)
     still = {"visible": False, "fixedrange": True}
     figure.update_xaxes(still).update_yaxes(still).traces[0].update(marker_size=4)
-    return figure.update_layout(height=_THUMBNAIL_HEIGHT, margin=dict.fromkeys("lrtb", 0))
+    return figure.update_layout(
+        showlegend=False, height=_THUMBNAIL_HEIGHT, margin=dict.fromkeys("lrtb", 0)
+    )
 
 
 def errors_figure(
@@ -152,6 +157,10 @@ def _over_the_data(
     fit: Fit, total: Floats, along: Profile, is_sine: bool, most_points: int
 ) -> Figure:
     rows = fit.design.points.sample(most_points)
+    if fit.family.is_multiclass:
+        chances = probabilities_at(fit, along.inputs, len(along.x))
+        lines = classes.class_lines(curves.shown_x(along), chances, rows)
+        return classes.lanes_figure(along.variable, rows, _HEIGHT).add_traces(lines)
     heights = along.heights(fit, rows)
     figure = curves.data_figure(along, rows, heights, _HEIGHT)
     figure.add_trace(curves.data_points(along, rows, heights))

@@ -176,6 +176,9 @@ def _buttons(contest: Contest, advice: diagnostics.Advice | None, ladder: Ladder
 
 def _picture_caption(design: Design, column: str) -> None:
     lines = [curve_controls.profile_of(design.points, column).note, design.family.link.about]
+    if design.family.is_multiclass:
+        baseline, *_, last = design.target.classes or ()
+        lines.append(f"The weights shown are those of {last}, against {baseline}.")
     if len(design.points) > MOST_POINTS:
         lines.append(f"A random sample of {MOST_POINTS:,} rows is drawn; the numbers use all.")
     if any(lines):

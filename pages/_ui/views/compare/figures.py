@@ -56,12 +56,12 @@ def coefficient_figure(lineup: Lineup) -> Figure:
 
 def overlay_figure(lineup: Lineup) -> Figure | None:
     """Return the models' curves in one picture, or None unless all are along the same feature."""
-    rows = [fit.design.points.in_units() for fit in lineup.fits]
+    rows = [fit.design.points.in_units().as_rates() for fit in lineup.fits]
     variables = {name: each for seen in rows for name, each in seen.variables.items()}
     if len(variables) != 1 or len({seen.target.mean_label for seen in rows}) > 1:
         return None
     ((name, variable),) = variables.items()
-    if variable.is_category:
+    if variable.is_category or any(fit.family.is_multiclass for fit in lineup.fits):
         return None
     figure = new_figure(name, rows[0].target.mean_label, HEIGHT)
     having = [seen for seen in rows if name in seen.inputs]

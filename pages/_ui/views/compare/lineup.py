@@ -124,7 +124,9 @@ def _marked(values: Floats) -> list[str]:
 
 def _table(fits: Sequence[Fit], names: Sequence[str], ranks: dict[str, list[str]]) -> pd.DataFrame:
     terms = pd.DataFrame({name: _estimates(fit) for name, fit in zip(names, fits, strict=True)})
-    terms = terms.reindex([*dict.fromkeys(label for fit in fits for label in fit.design.labels)])
+    terms = terms.reindex(
+        [*dict.fromkeys(label for fit in fits for label in fit.coefficients.index)]
+    )
     rows = {}
     if len({fit.family for fit in fits}) > 1:
         rows["Family"] = [fit.family.name for fit in fits]

@@ -1,16 +1,28 @@
 """Fit's pictures of a large model: each feature's effect, and added-variable plots."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
-from core.demos import EffectPlot, added_variable, effect_plot, has_squares
+from core.demos import EffectPlot, added_variable, effect_plot, has_squares, telling_features
 from core.models import Fit, followers_of, free_features, picture_for, typical_inputs
 from core.wording import counted, listing, number
 
 from ...kit import markdown, show, widgets
-from ...kit.figures import DASHES, DATA, MODEL, Figure, Json, group_style, marks, new_figure
+from ...kit.figures import (
+    DASHES,
+    DATA,
+    MODEL,
+    Figure,
+    Json,
+    class_figure,
+    class_style,
+    group_style,
+    marks,
+    new_figure,
+)
 from ...kit.morph import show_morph
 from ...state import Setting, Workbench, choices, derived, settings
 from .groups import choose_columns, group_picture, groupings
@@ -19,16 +31,20 @@ from .unseen import picture
 
 _MOST_PANELS = 6
 Held = tuple[tuple[str, float], ...]
+_telling = derived()(telling_features)
 
 
 def is_too_large_to_draw(fit: Fit) -> bool:
     """Whether the effects should come first, since no one picture shows what each feature does."""
+    if fit.family.is_multiclass:  # its own picture is a slice, however many features there are
+        return False
     has_followers = len(_free(fit)) < len(fit.design.spec.terms)
     return bool(_free(fit)) and (has_followers or _is_against_fitted(fit))
 
 
 def _is_against_fitted(fit: Fit) -> bool:
-    return picture_for(fit.design.points) in ("fitted", "log-odds")
+    picture = picture_for(fit.design.points)
+    return picture in ("fitted", "log-odds") and not fit.family.is_multiclass
 
 
 def pictures(bench: Workbench) -> None:
@@ -42,6 +58,8 @@ def pictures(bench: Workbench) -> None:
         view = widgets.views(settings.FIT_VIEW.among(views, usual))
         if view in ("effects", "added"):
             _controls(fit, view)
+        elif fit.family.is_multiclass:
+            slice_controls(fit)
         columns = choose_columns(bench) if view == "groups" else None
     if columns:
         group_picture(fit, *columns)
@@ -72,7 +90,7 @@ def _views(fit: Fit, has_groups: bool) -> dict[str, str]:
         "whole": True,
         "squares": has_squares(fit) and not suit_own_picture(fit),
         "effects": has_several and bool(_free(fit)),
-        "added": has_several and not fit.model.penalty,
+        "added": has_several and not (fit.model.penalty or fit.family.is_multiclass),
         "groups": has_groups,
     }
     titles = dict(settings.FIT_VIEW.options or {})
@@ -85,7 +103,47 @@ def _whole(bench: Workbench, height: int, with_squares: bool) -> None:
     if with_squares:
         show_morph(squares(bench.fit, bench.truth, height), "model")
     else:
-        show.chart(picture(bench, height), "model")
+        show.chart(whole_figure(bench, height), "model")
+
+
+def whole_figure(bench: Workbench, height: int) -> Figure:
+    """Return the model's one picture. For several classes, that is the slice that was chosen."""
+    return (
+        chosen_slice(bench.fit, height)
+        if bench.fit.family.is_multiclass
+        else picture(bench, height)
+    )
+
+
+def chosen_slice(fit: Fit, height: int) -> Figure:
+    over = [*map(choices.get, _axes_settings(fit))] or _telling(fit)
+    return _slice(fit, tuple(over), chosen_held(fit), height)
+
+
+def slice_controls(fit: Fit) -> None:
+    """Offer the two features that the regions are drawn over, and where the others are held."""
+    axes = _axes_settings(fit)
+    for label, setting in zip(("Across", "Up"), axes, strict=False):
+        widgets.select(label, setting, width=220, label_visibility="collapsed")
+    _hold_door(fit, but=[*map(choices.get, axes)] or _telling(fit))
+
+
+def _axes_settings(fit: Fit) -> list[Setting[Any]]:
+    """Return the settings of the two axes, or none if there is nothing to choose between."""
+    ranges = fit.design.points.ranges
+    names = [name for name in _free(fit) if name in ranges and np.ptp(ranges[name])]
+    if len(names) <= 2:
+        return []
+    (first, second), (x, y) = _telling(fit), settings.REGION_AXES
+    x = x.among({name: f"Across: {name}" for name in names}, first)
+    across = choices.get(x)
+    others = {name: f"Up: {name}" for name in names if name != across}
+    return [x, y.among(others, first if across == second else second)]
+
+
+@derived(entries=4)
+def _slice(fit: Fit, over: tuple[str, ...], held: Held, height: int) -> Figure:
+    return class_figure(fit, height, over=over, held=dict(held))
 
 
 _ABOUT_ADDED = (
@@ -107,7 +165,7 @@ def about_effects(fit: Fit, held: Held = ()) -> str:
     for name in free:
         if followers := followers_of(rows, name):
             said.append(f"As {name} moves, {listing(followers)} must move with it.")
-    if fit.target.is_transformed:
+    if fit.target.centre != "mean":
         said.append(f"A curve is the {fit.target.centre} of {fit.target.name}.")
     points = "the curve plus one row’s residual"
     if fit.family.has_classes:
@@ -123,10 +181,10 @@ def about_effects(fit: Fit, held: Held = ()) -> str:
 def effect_figure(fit: Fit, name: str, held: Held, height: int) -> Figure:
     plot = effect_plot(fit, name, dict(held))
     variable, rows = plot.variable, fit.design.points
-    figure = new_figure(name, rows.take(slice(0)).in_units().target.mean_label, height)
+    figure = new_figure(name, rows.take(slice(0)).in_units().as_rates().target.mean_label, height)
     figure.update_layout(margin_t=30 if plot.strands[0].label else 8, legend_font_size=12)
     for at in range(len(plot.strands)):
-        _add_strand(figure, plot, at, not fit.family.has_classes, _most_count(fit))
+        _add_strand(figure, plot, at, fit)
     partner = plot.partner
     if partner and len(plot.strands) < len(partner.levels or ()):
         levels = counted(len(partner.levels or ()), "level")
@@ -141,9 +199,11 @@ def _most_count(fit: Fit) -> float:
     return 1.0 if counts is None else counts.max()
 
 
-def _add_strand(figure: Figure, plot: EffectPlot, at: int, are_rows: bool, most: float) -> None:
+def _add_strand(figure: Figure, plot: EffectPlot, at: int, fit: Fit) -> None:
     strand, variable, count = plot.strands[at], plot.variable, len(plot.strands)
-    style: Json = group_style(at) if strand.label else {"color": DATA}
+    are_rows, most = not fit.family.has_classes, _most_count(fit)
+    style_of = class_style if fit.family.is_multiclass else group_style
+    style: Json = style_of(at) if strand.label else {"color": DATA}
     colour, curve, points = style["color"] if strand.label else MODEL, strand.curve, strand.points
     x, own = curve.index.to_numpy(), points["x"].to_numpy()
     if variable.is_category:
@@ -166,7 +226,7 @@ def _add_strand(figure: Figure, plot: EffectPlot, at: int, are_rows: bool, most:
             "%{x}: %{y:.6~g}" if count == 1 else "%{y:.6~g}",
             color=colour,
             size=11,
-            symbol="diamond",
+            symbol=style["symbol"] if fit.family.is_multiclass else "diamond",
         )
         figure.add_trace(
             dots.update(error_y=marks.whiskers(fitted, curve["lower"], curve["upper"], colour))
@@ -233,12 +293,18 @@ def _controls(fit: Fit, view: str) -> None:
     if count > _MOST_PANELS:
         with st.popover(f"{len(chosen_panels(fit, view))} of {count}"):
             widgets.multiselect(f"Draw up to {_MOST_PANELS}", panels)
-    if view != "effects" or len(_free(fit)) < 2:
+    if view == "effects" and len(_free(fit)) > 1:
+        _hold_door(fit)
+
+
+def _hold_door(fit: Fit, but: Sequence[str] = ()) -> None:
+    held = {name: each for name, each in _held_settings(fit).items() if name not in but}
+    if not held:
         return
     door = st.popover("Hold the others at", key="held", on_change="rerun")
     if door.open:
         with door:
-            for name, setting in _held_settings(fit).items():
+            for name, setting in held.items():
                 label = markdown(fit.design.points.variables[name].label)
                 if not setting.limits:
                     widgets.select(label, setting)

@@ -29,6 +29,8 @@ _to_draw = derived()(groups_to_draw)
 
 def groupings(bench: Workbench) -> dict[str, str]:
     """Return the columns that the view offers. Once groups are dismissed, only features remain."""
+    if bench.fit.family.is_multiclass:  # the classes have no order, so a line has no meaning
+        return {}
     found = _to_draw(bench.fit.design, bench.barred)
     if bench.errors.cluster == NO_TIME:
         return {name: found[name] for name in found if name in bench.spec.features}

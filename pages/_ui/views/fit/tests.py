@@ -61,7 +61,7 @@ def anova_rows(fit: Fit, sequential: bool) -> pd.DataFrame:
     shown[heading] = table["statistic"].map(number)
     shown["p-value"] = table["p_value"].map(p_value)
     if fit.textbook:
-        plain = anova_rows(fit.textbook, sequential).iloc[:-1, -2:]
+        plain = anova_rows(fit.textbook, sequential).iloc[: len(table), -2:]
         if fit.inference.has_blind_spots:  # the textbook's test would be the claim that is withheld
             plain = plain.where(table["p_value"].notna(), "", axis=0)
         shown[plain_heading], shown["Textbook p-value"] = plain.iloc[:, 0], plain.iloc[:, 1]

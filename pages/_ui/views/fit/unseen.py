@@ -22,6 +22,7 @@ from ...kit.figures import (
     model_figure,
     new_figure,
 )
+from ...kit.formatting import accuracy_label
 from ...state import Workbench, derived
 
 _learning_curve = derived(doing="Fitting on fewer rows")(learning_curve)
@@ -38,7 +39,7 @@ def score_rows(fit: Fit) -> pd.DataFrame:
 def _written(score: Score, fit: Fit) -> dict[str, str]:
     shown = {"Rows used": f"{score.n_used:,}", fit.family.error_title: number(score.error, 5)}
     if fit.family.has_classes:
-        return shown | {"Accuracy at 0.5": decimals(score.accuracy)}
+        return shown | {accuracy_label(fit): decimals(score.accuracy)}
     root = "Its root" if fit.family.is_least_squares else "Root mean squared error"
     return shown | {root: number(score.mse**0.5, 5), "R²": decimals(score.r_squared)}
 
@@ -103,7 +104,11 @@ def picture_with(fit: Fit, truth: Truth | None, height: int) -> Figure:
     """Return the model's picture, with any truth: a line if the axis decides it, or else marks."""
     figure, rows = model_figure(fit, height), fit.design.points
     kind, some = picture_for(rows), rows.sample(600)
-    if truth is None or kind not in ("curve", "plane", "fitted", "log-odds"):
+    if (
+        truth is None
+        or fit.family.is_multiclass
+        or kind not in ("curve", "plane", "fitted", "log-odds")
+    ):
         return figure
     y, features = truth.means.reindex(some.index).to_numpy(), rows.numeric
     if kind in ("curve", "plane"):

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from core.demos import ClassScores
 from core.diagnostics import Classifier, Confusion, is_saturated, score_classifier
 from core.explain import held_out_notes
 from core.models import Fit
@@ -95,7 +96,7 @@ def decision_sentence(confusion: Confusion, positive: str, threshold: float) -> 
     )
 
 
-def held_out_note(scores: Classifier) -> str:
+def held_out_note(scores: Classifier | ClassScores) -> str:
     """Return how rows were held out, or why they could not be."""
     notes = held_out_notes(scores.validation)
     if not scores.held_out:

@@ -14,7 +14,7 @@ from core.models import Fit, Model, picture_for
 from core.tables import Table
 from core.wording import counted, number
 
-from ...kit import coefficient_rows, equation_tex, headlines, markdown, show
+from ...kit import coefficient_rows, equations_tex, headlines, markdown, show
 from ...kit.figures import Figure, model_figure
 from ...kit.figures import classification as figures
 from ...shell.refusals import ridge_button
@@ -90,14 +90,17 @@ def why_not_a_line(fit: Fit) -> None:
 
 def coefficients(fit: Fit) -> None:
     show.metrics(*headlines(fit))
-    show.formula(equation_tex(fit))
-    if picture_for(fit.design.points) == "curve":
+    show.formula(*equations_tex(fit))
+    if picture_for(fit.design.points) == "curve" and not fit.family.is_multiclass:
         show.chart(figures.log_odds_figure(fit, 260), "odds")
     show.table(coefficient_rows(fit))
     show.bullets([overall_sentence(fit), *derived()(term_sentences)(fit)])
+    odds = "Odds are p / (1 − p)."
+    if fit.family.is_multiclass:
+        odds = fit.target.say("A class’s odds are its probability over that of {baseline}.")
     show.caption(
-        "Odds are p / (1 − p). An odds ratio, e to the coefficient, multiplies them for each "
-        "one unit of its term."
+        f"{odds} An odds ratio, e to the coefficient, multiplies them for each one unit of its "
+        "term."
     )
 
 
@@ -152,7 +155,7 @@ def _runaway_pictures(design: Design) -> dict[str, Figure]:
         Model(replace(design.spec, convention=Convention()), Penalty("ridge", _FAINT)).fit(design),
         320,
     )
-    coefficients, loss = figures.runaway_figures(runaway(design), design.labels, 320)
+    coefficients, loss = figures.runaway_figures(runaway(design), design.coefficient_labels, 320)
     return {"classes": classes, "coefficients": coefficients, "log-loss": loss}
 
 

@@ -3,14 +3,16 @@
 import numpy as np
 import pandas as pd
 
+from core.demos import probabilities_at, telling_features
 from core.design import Inputs, read_inputs, sample_rows
 from core.models import Fit, intervals_in_units, linear_at, picture_for, weights_in
 from core.wording import percentage
 
-from ...kit.figures import EXACT, Figure, Trace, marks, model_figure
+from ...kit.figures import EXACT, INK, Figure, Trace, class_figure, marks, model_figure
 from ...state import derived
 
 _MOST_DRAWN = 200
+_telling = derived()(telling_features)
 
 
 def prediction_figure(fit: Fit, rows: pd.DataFrame | None, level: float) -> Figure:
@@ -21,8 +23,11 @@ def prediction_figure(fit: Fit, rows: pd.DataFrame | None, level: float) -> Figu
     inputs, _ = read_inputs(fit.design.points, shown)
     inputs |= weights_in(shown, fit.design.spec)
     with np.errstate(over="ignore", invalid="ignore"):
-        table = intervals_in_units(fit, inputs, len(shown), level)
-        figure.add_traces(_marks(fit, inputs, table, level))
+        if fit.family.is_multiclass:
+            figure = _among_classes(fit, inputs, len(shown), level)
+        else:
+            table = intervals_in_units(fit, inputs, len(shown), level)
+            figure.add_traces(_marks(fit, inputs, table, level))
     if len(shown) < len(rows):
         drawn = f"{len(shown)} of the {len(rows):,} predictions are drawn."
         figure.note = f"{figure.note} {drawn}"
@@ -32,6 +37,26 @@ def prediction_figure(fit: Fit, rows: pd.DataFrame | None, level: float) -> Figu
 @derived()
 def _backdrop(fit: Fit, level: float) -> Figure:
     return model_figure(fit, 370, level=level, in_units=True)
+
+
+def _among_classes(fit: Fit, inputs: Inputs, n_rows: int, level: float) -> Figure:
+    """Return the classes' picture with the new rows marked. It is sliced through a lone row."""
+    held = {name: float(values[0]) for name, values in inputs.items()} if n_rows == 1 else {}
+    over, variables = _telling(fit), fit.design.points.variables
+    figure = class_figure(fit, 320, level, over, held)
+    if not over:
+        return figure
+    places = [
+        inputs[name] if variables[name].is_category else variables[name].shown(inputs[name])
+        for name in over
+    ]
+    if len(over) == 2:
+        figure.update_xaxes(range=None).update_yaxes(range=None)  # a new row may lie beyond
+    else:
+        places.append(probabilities_at(fit, inputs, n_rows).max(axis=1))
+    name = "New row" if len(over) == 2 else "New row, at its likeliest class"
+    look = {"symbol": "star", "color": INK, "size": 20 if n_rows < 20 else 10}
+    return figure.add_trace(marks.dots(places[0], places[1], name, marks.PLACE, **look))
 
 
 def _marks(fit: Fit, inputs: Inputs, table: pd.DataFrame, level: float) -> list[Trace]:

@@ -66,7 +66,7 @@ def choose_subject(
         setting = settings.SHRINK.among(kinds, usual)
         kind = widgets.segments("Method", setting, help=advice, label_visibility="collapsed")
     numeric, pictured = curve_controls.feature_names(design), design
-    if len(_penalised_labels(design)) == 1 and numeric and not is_sine:
+    if design.n_terms - design.spec.intercept == 1 and numeric and not is_sine:
         advice = (
             "Your model has one slope. Sigmoid steps, on this page only, give terms that compete."
         )
@@ -117,7 +117,7 @@ def pictures(
 ) -> live.Stage:
     design, labels = subject.pictured, _penalised_labels(subject.pictured)
     pair: tuple[int, ...] = ()
-    if view == "budget" and len(labels) > 1:
+    if view == "budget" and len(labels) > 1 and not design.family.is_multiclass:
         usual = largest_pair(_slopes(design, subject.kind))
         with popover:
             pair = (*curve_controls.choose_pair(labels, settings.PAIR, usual),)
@@ -128,6 +128,13 @@ def pictures(
             stage.show(view)
             if view == "budget":
                 _budget_caption(subject)
+        elif design.family.is_multiclass:
+            show.notes(
+                [
+                    "Softmax’s ridge charges all the classes’ coefficients together, about their "
+                    "mean, so no two of them have a round budget of their own to draw."
+                ]
+            )
         else:
             show.notes(
                 ["This picture needs two penalised terms. Add another feature, or a degree."]
@@ -185,8 +192,8 @@ def buttons(subject: Subject, fit: Fit, tuning: Tuning | None) -> None:
 def _sentence(subject: Subject, fit: Fit, tuning: Tuning | None, split: Split) -> str:
     design, summary = fit.design, fit.summary
     n_free = StandardTerms(design).first
-    charged = np.asarray(fit.standardised)[n_free:]
-    terms = counted(len(charged), "term")
+    charged = np.asarray(fit.standardised)[design.coefficients_of(range(n_free, design.n_terms))]
+    terms = counted(len(charged), "coefficient" if design.family.is_multiclass else "term")
     if design.spec.intercept and not n_free:
         terms += " (counting the intercept)"
     if not design.family.is_least_squares:
@@ -225,7 +232,7 @@ def _coefficients(fit: Fit) -> pd.DataFrame:
     columns = {"Standardised ⟦θ⟧": fit.standardised, "In the data’s units": fit.estimates}
     if not design.spec.convention.standardise:
         del columns["Standardised ⟦θ⟧"]
-    table = pd.DataFrame(columns, pd.Index(design.labels, name="Term"))
+    table = pd.DataFrame(columns, pd.Index(design.coefficient_labels, name="Term"))
     return table.map(lambda value: number(value, 7))
 
 
@@ -274,8 +281,8 @@ def _frame(
 
 def _budget_figure(fit: Fit, across: int, up: int) -> Figure:
     design, labels = fit.design, _penalised_labels(fit.design)
-    first, is_quadratic = int(design.spec.intercept), design.family.is_least_squares
-    found = budget(fit, (first + across, first + up))
+    places, is_quadratic = _slope_places(design), design.family.is_least_squares
+    found = budget(fit, (places[across], places[up]))
     figure = figures.budget_figure(found, [labels[across], labels[up]], is_quadratic)
     shape = "circle" if _penalty(fit).kind == "ridge" else "diamond"
     figure.note = f"A contour touches the {shape} at the fit."
@@ -289,7 +296,7 @@ def _budget_figure(fit: Fit, across: int, up: int) -> Figure:
 @derived(doing="Tracing the paths")
 def _slopes(design: Design, kind: PenaltyKind, progress: Progress = quietly) -> Floats:
     path = StandardTerms(design).path(kind, _grid(design, kind), progress)
-    return path[:, int(design.spec.intercept) :]
+    return path[:, _slope_places(design)]
 
 
 @derived()
@@ -305,7 +312,12 @@ def _fit_figure(fit: Fit, is_sine: bool) -> Figure:
 
 
 def _penalised_labels(design: Design) -> list[str]:
-    return design.labels[int(design.spec.intercept) :]
+    return [design.coefficient_labels[at] for at in _slope_places(design)]
+
+
+def _slope_places(design: Design) -> list[int]:
+    """Return the position of each coefficient that is no intercept."""
+    return [*design.coefficients_of(range(int(design.spec.intercept), design.n_terms))]
 
 
 def _penalty(fit: Fit) -> Penalty:

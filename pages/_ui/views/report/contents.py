@@ -61,6 +61,8 @@ def about_the_documents(bench: Workbench, everything: bool) -> str:
 
 
 def about_fitted_values(fit: Fit) -> str:
+    if fit.family.is_multiclass:
+        return f"With {fit.target.label} and each class’s probability, in each row used."
     return f"With {fit.target.label} in each row used."
 
 

@@ -4,7 +4,7 @@ import pandas as pd
 
 from core.diagnostics import variance_inflation
 from core.explain import (
-    addends,
+    equations,
     inflation_sentence,
     model_test_sentence,
     order_question,
@@ -38,10 +38,12 @@ from ..fit.effects import (
     chosen_panels,
     effect_figure,
     is_too_large_to_draw,
+    whole_figure,
 )
+from ..fit.headline import spread_sentences
 from ..fit.tests import about_anova, anova_rows
-from ..fit.unseen import about_the_test_set, picture, score_rows
-from ..logistic import classifier
+from ..fit.unseen import about_the_test_set, score_rows
+from ..logistic import classifier, many_classes
 from ..residuals import panels
 from ..residuals.closer import in_time
 from ..residuals.plots import TITLES, bins_setting, has_histogram, histogram_of, plots_of
@@ -50,7 +52,7 @@ from .pictures import HALF_PAGE_HEIGHT, picture_of
 
 def usual_title(bench: Workbench) -> str:
     fit = bench.fit
-    return f"{fit.family.name.capitalize()} regression of {fit.target.label}"
+    return f"{fit.family.name.replace('_', ' ').capitalize()} regression of {fit.target.label}"
 
 
 def report(bench: Workbench, everything: bool) -> Document:
@@ -62,7 +64,7 @@ def report(bench: Workbench, everything: bool) -> Document:
     sections: dict[str, list[Part]] = {
         "": [line for line in text.splitlines() if line.strip()],
         "The result": [
-            Equation(fit.target.linear_label, addends(fit)),
+            *(Equation(*sides) for sides in equations(fit).items()),
             f"{overall_sentence(fit)} {model_test_sentence(fit)}".strip(),
             _model_pictures(bench),
         ],
@@ -85,7 +87,9 @@ def report(bench: Workbench, everything: bool) -> Document:
         lineup = line_up(bench.source, kept_and_current(bench))
         sections["Models compared"] = [lineup.table, *lineup.sentences, *lineup.notes]
         columns += [name for each in lineup.fits for name in columns_used(each)]
-    if fit.family.has_classes:
+    if fit.family.is_multiclass:
+        sections["Decisions"] = _calls(fit)
+    elif fit.family.has_classes:
         sections["Decisions"] = _decisions(fit, choices.get(settings.THRESHOLD))
     bins = choices.get(bins_setting(fit)) if has_histogram(fit) else 0
     sections["Residuals"] = _residuals(fit, bins)
@@ -99,7 +103,7 @@ def _model_pictures(bench: Workbench) -> Gallery:
     """Return the whole model in one picture, or else a small picture for each chosen feature."""
     fit = bench.fit
     if not is_too_large_to_draw(fit):
-        return Gallery([picture_of(picture(bench, 360))])
+        return Gallery([picture_of(whole_figure(bench, 360))])
     names, held = chosen_panels(fit), chosen_held(fit)
     caption = about_effects(fit, held)
     if len(names) < len(bench.spec.terms):
@@ -113,7 +117,7 @@ def _headlines(fit: Fit) -> list[Part]:
     numbers, meanings = headlines(fit)
     validated = [label for label in numbers if label.startswith("Cross-validated")]
     table = pd.DataFrame({"Value": numbers}).rename_axis("Figure")
-    return [table, *(f"{label}: {meanings[label]}" for label in validated)]
+    return [table, *(f"{label}: {meanings[label]}" for label in validated), *spread_sentences(fit)]
 
 
 def _decisions(fit: Fit, threshold: float) -> list[Part]:
@@ -131,6 +135,14 @@ def _decisions(fit: Fit, threshold: float) -> list[Part]:
         f"{decision} {classifier.held_out_note(scores)}",
         *map(pd.DataFrame, tables),
         Gallery([picture_of(roc, "ROC curve")]),
+    ]
+
+
+def _calls(fit: Fit) -> list[Part]:
+    scores = many_classes.judged(fit)
+    return [
+        f"{many_classes.calls_sentence(scores)} {classifier.held_out_note(scores)}",
+        *many_classes.confusion_tables(scores).values(),
     ]
 
 

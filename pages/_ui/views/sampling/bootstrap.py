@@ -35,15 +35,17 @@ def own_data(bench: Workbench, controls: DeltaGenerator) -> None:
 
 
 def choose_term(fit: Fit) -> int:
-    labels = fit.design.labels
-    first_slope = labels[min(int(fit.design.spec.intercept), len(labels) - 1)]
+    labels = fit.design.coefficient_labels
+    first_slope = labels[min(int(fit.design.spec.intercept), fit.design.n_terms - 1)]
     setting = settings.RESAMPLED.among(labels, first_slope)
-    return labels.index(widgets.select("Coefficient of", setting, width=150))
+    return labels.index(
+        widgets.select("Coefficient of", setting, width=260 if fit.family.is_multiclass else 150)
+    )
 
 
 def _choose(fit: Fit) -> tuple[int, int, int]:
     design, term = fit.design, choose_term(fit)
-    usual = 1_000 if len(design.points) * design.n_terms < 1e6 else 200
+    usual = 1_000 if len(design.points) * design.n_coefficients < 1e6 else 200
     resamples = widgets.number("Resamples", settings.RESAMPLES.usually(usual), step=100, width=130)
     with st.container(width=130):
         return term, resamples, widgets.seed(settings.SAMPLE_SEED)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from core.arrays import Floats
-from core.demos import SLOPE, WIDTH, Intervals, Simulation
+from core.demos import SLOPE, WIDTH, Intervals, Simulation, probabilities_at
 from core.diagnostics import Bootstrap, densities, formula_density, histogram, usual_bins
 from core.models import evenly_spaced
 
@@ -15,6 +15,8 @@ from ...kit.figures import (
     RESIDUAL,
     Figure,
     Trace,
+    class_style,
+    classes,
     marks,
     new_figure,
     translucent,
@@ -128,15 +130,25 @@ def refits_figure(result: Bootstrap) -> Figure | None:
     numeric = everything.numeric
     if len(numeric) != 1 or len(everything.variables) != 1:
         return None
-    (variable,), shown = numeric, everything.sample(1_000)
+    (variable,), shown = numeric, everything.sample(1_000).as_rates()
     is_straight = (
         everything.spec.terms[0].form.name == "linear" and result.fit.family.link.is_identity
     )
     x = evenly_spaced(shown.inputs[variable.name], 2 if is_straight else 300)
+    refits = result.curves({variable.name: x}, len(x), 40)
+    if result.fit.family.is_multiclass:
+        figure = classes.lanes_figure(variable, shown, TALL)
+        for code in range(refits.shape[-1]):
+            colour = translucent(class_style(code)["color"], 0.3)
+            figure.add_trace(marks.bundle(variable.shown(x), refits[..., code], "", colour, 1))
+        fitted = probabilities_at(result.fit, {variable.name: x}, len(x))
+        figure.add_traces(classes.class_lines(variable.shown(x), fitted, shown))
+        figure.note = f"The thin curves are the first {len(refits)} refits."
+        return marks.label_sample(figure, len(shown), len(everything))
     figure = new_figure(variable.name, shown.target.mean_label, TALL)
     observed = variable.shown(shown.inputs[variable.name])
     figure.add_trace(marks.points(observed, shown.y, shown.index, "Data", counts=shown.counts))
-    _add_fan(figure, variable.shown(x), result.curves({variable.name: x}, len(x), 40), "refits")
+    _add_fan(figure, variable.shown(x), refits, "refits")
     margin = 0.15 * np.ptp(shown.y)
     figure.update_yaxes(range=[shown.y.min() - margin, shown.y.max() + margin])
     return marks.label_sample(figure, len(shown), len(everything))

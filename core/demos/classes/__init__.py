@@ -1,0 +1,1 @@
+"""What the pages show of a model of three or more classes."""
