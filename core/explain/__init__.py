@@ -12,7 +12,7 @@ from .groups import posterior_groups_note
 from .influence import bootstrap_sentence, inflation_sentence, influence_sentence
 from .notes import fit_notes, loss_in_force, posterior_notes
 from .playground import line_sentence, points_sentence
-from .predictions import predict_rows
+from .predictions import overdispersion_note, predict_rows, rate_sentence
 from .simulations import coverage_sentence, sample_sentence, spread_sentence, violation_table
 from .validation import training_and_test
 from .validation import choice_sentence, held_out_notes, learning_sentence, unpredictable_notes

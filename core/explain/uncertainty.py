@@ -34,6 +34,8 @@ def _kind_note(fit: Fit) -> str:
             f"{_capitalised(_extra_spread(fit))}, so these textbook intervals are too narrow and "
             "their p-values too small. Automatic errors allow for that."
         )
+    if errors.is_textbook and fit.model.errors.kind == "quasi" and fit.inference.is_plain:
+        return "These rows have no dispersion to allow for, so the errors are the textbook’s."
     if errors.is_textbook:
         return _UNEVEN if not errors.is_automatic and looks_uneven(fit) else ""
     faults = []
