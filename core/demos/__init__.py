@@ -6,7 +6,7 @@ from .budget import Budget, budget, halving_strength, largest_pair
 from .curve_parts import CurveParts, curve_parts
 from .evidence import evidence_by_size, growing_form
 from .likelihood import Trial, as_power_of_ten, baseline, density, design_rows, normal_equation
-from .likelihood import rows_of_cases, usual_sigma
+from .likelihood import Noisy, likely_range, rows_of_cases, under_each_noise, usual_sigma
 from .outline import Outline, outline_of
 from .playground import MOST_POINTS, Best, Changes, Line, Point, Sheet, Viewport, anscombe_sheet
 from .playground import best_line, blank_sheet, data_sheet

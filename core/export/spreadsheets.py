@@ -55,8 +55,10 @@ def _inert_column(column: pd.Series) -> pd.Series:
 def predictions_csv(fit: Fit, rows: pd.DataFrame, predictions: pd.DataFrame, level: float) -> bytes:
     """Return the user's rows beside what `predict_rows` gave, under headings that stand alone."""
     headings = {"prediction": fit.target.prediction_label}
-    value = replace(fit.target, power=1.0).mean_label
-    centre = f"the {fit.target.centre} of {value}" if fit.target.is_transformed else value
+    # Successes are predicted as their column writes them, and not as a share.
+    value = replace(fit.target, power=1.0, writing=None).mean_label
+    is_plain = fit.family.has_classes or fit.target.centre == "mean"
+    centre = value if is_plain else f"the {fit.target.centre} of {value}"
     for prefix, kind, subject in (("", "confidence", centre), ("prediction_", "prediction", value)):
         for end in ("lower", "upper"):
             headings[prefix + end] = (

@@ -5,7 +5,7 @@ import pandas as pd
 
 from core.demos import probabilities_at, telling_features
 from core.design import Inputs, read_inputs, sample_rows
-from core.models import Fit, intervals_in_units, linear_at, picture_for, weights_in
+from core.models import Fit, intervals_as_drawn, linear_at, picture_for, weights_in
 from core.wording import percentage
 
 from ...kit.figures import EXACT, INK, Figure, Trace, class_figure, marks, model_figure
@@ -26,7 +26,7 @@ def prediction_figure(fit: Fit, rows: pd.DataFrame | None, level: float) -> Figu
         if fit.family.is_multiclass:
             figure = _among_classes(fit, inputs, len(shown), level)
         else:
-            table = intervals_in_units(fit, inputs, len(shown), level)
+            table = intervals_as_drawn(fit, inputs, len(shown), level)
             figure.add_traces(_marks(fit, inputs, table, level))
     if len(shown) < len(rows):
         drawn = f"{len(shown)} of the {len(rows):,} predictions are drawn."
