@@ -8,10 +8,9 @@ from numpy.testing import assert_allclose
 from scipy.special import expit
 from sklearn.linear_model import PoissonRegressor
 
-from core import InputError, fit_model, fit_penalised, select_features
+from core import InputError, fit_model, fit_penalised, read_table, select_features
 from core.diagnostics import bootstrap
-from core.explain import predict_rows, slope_sentences, term_sentences
-from core.explain.predictions import rate_sentence
+from core.explain import predict_rows, rate_sentence, slope_sentences, term_sentences
 from core.validation import Split, held_out_predictions
 
 
@@ -213,3 +212,8 @@ def test_a_prediction_interval_holds_95_in_100_new_rows(options, clumping):
         limits = found["prediction_lower"], found["prediction_upper"]
         held.append(new[options["target"]].between(*limits))
     assert 0.92 < np.mean(held) < 0.99
+
+
+def test_a_percent_sign_in_the_file_tells_percentages_from_counts():
+    frame = read_table(b"y,total,x\n45%,200,1\n50%,400,2\n75%,300,3\n").frame
+    assert_allclose(ours(TRIALS, frame, target="y").design.y, [0.45, 0.5, 0.75])

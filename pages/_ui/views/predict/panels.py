@@ -8,7 +8,7 @@ import streamlit as st
 
 from core.arrays import Mask
 from core.design import named_rows, row_numbers
-from core.explain import predict_rows, spread_note
+from core.explain import overdispersion_note, predict_rows, rate_sentence, spread_note
 from core.export import predictions_csv
 from core.models import Fit
 from core.reading import NewRows
@@ -58,12 +58,15 @@ def answer(fit: Fit, row: pd.Series, level: float) -> None:
 def results(
     fit: Fit, rows: pd.DataFrame, predictions: pd.DataFrame, level: float, is_typed: bool
 ) -> None:
-    show.sentence(meaning(fit, predictions))
+    spec, said = fit.design.spec, meaning(fit, predictions)
+    if is_typed and spec.size is not None and predictions["prediction"].notna().all():
+        said = f"{rate_sentence(fit, predictions.iloc[0], rows[spec.size].iloc[0])} {said}"
+    show.sentence(said)
     if not is_typed:
         tally(predictions)
         first = predictions.head(MOST_LISTED)
         listed = pd.concat(
-            [rows.loc[first.index, fit.design.spec.features], _in_words(first, fit, level)], axis=1
+            [rows.loc[first.index, spec.needed_to_predict], _in_words(first, fit, level)], axis=1
         )
         show.table(listed.set_axis(row_numbers(first.index).rename("Row")))
 
@@ -88,12 +91,16 @@ def meaning(fit: Fit, predictions: pd.DataFrame) -> str:
     if fit.inference.has_errors:
         is_bare = predictions["lower"].isna() & predictions["prediction"].notna()
         if not is_bare.all():
-            said += [target.say(fit.family.about_intervals), spread_note(fit)]
+            said += [
+                target.say(fit.family.about_intervals),
+                spread_note(fit),
+                overdispersion_note(fit),
+            ]
         if is_bare.any() and fit.inference.has_blind_spots:
             said.append("A prediction that leans on what only one group shows has no interval.")
     else:
         said.append("This fit has no standard errors, so its predictions have no intervals.")
-    return " ".join(said).strip()
+    return " ".join(filter(None, said))
 
 
 def tally(predictions: pd.DataFrame) -> None:
