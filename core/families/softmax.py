@@ -21,9 +21,9 @@ _TIED = 1e-10
 def with_baseline(linear: Floats) -> Floats:
     """Return every class's θᵀx, with the baseline's 0 first."""
     # Each class's values lie together in memory, which makes sums over the classes quick.
-    scores = np.zeros((linear.shape[-1] + 1, *linear.shape[:-1]))
-    scores[1:] = np.moveaxis(linear, -1, 0)
-    return np.moveaxis(scores, 0, -1)
+    scores = np.zeros((*linear.shape[:-1], linear.shape[-1] + 1), order="F")
+    scores[..., 1:] = linear
+    return scores
 
 
 def indicators(y: Floats, n_classes: int) -> np.ndarray:
@@ -82,7 +82,7 @@ class SoftmaxFamily(Family):
                 f"{target.name} has {len(found):,} different values, and softmax takes at most "
                 f"{MOST_CLASSES} classes. Merge some of them, or choose another target."
             )
-        levels = sorted_levels(target)
+        levels = sorted_levels(pd.Series(found))
         if len(levels) < 2:
             raise InputError(
                 f"{target.name} is {listing(levels) or 'empty'} in every row, so there are no "

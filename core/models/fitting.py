@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from .. import solvers
-from ..arrays import Floats, inverted
+from ..arrays import Floats
 from ..design import Design, Penalty, refuse_constant_target
 from ..errors import InputError
 from .fit import Fit
@@ -39,13 +39,10 @@ def fit_likelihood(model: "Model", design: Design) -> Fit:
     if model.solver and not (method := solver_named(model.solver)).is_iterative:
         raise InputError(f"{method.title} solves least squares only. Use newton, or descent.")
     design = solvers.with_best_shape(design)
-    working, family = solvers.maximum_likelihood(design), design.family
-    if working is None:
+    if (found := solvers.estimate_with_root(design)) is None:
         raise solvers.Separation(solvers.describe_separation(design))
-    # (XᵀWX)⁻¹ = R⁻¹R⁻ᵀ / m, where RᵀR is the information of the mean loss.
-    loss, linear = solvers.loss_over(design.matrix, design.observations), design.linear(working)
-    root = inverted(solvers.curvature_factor(loss, loss.information(linear)))
-    root /= np.sqrt(design.n_cases)
+    (working, root), family = found, design.family
+    linear = design.linear(working)
     summary, estimates = deviance_summary(design, linear), design.original(working)
     noise, df = _noise(design, summary), summary.df_residual if family.estimates_scale else np.inf
     inference = Inference(noise * root, df, root, noise)

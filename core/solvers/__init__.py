@@ -6,7 +6,8 @@ from .iterative import Finished, NotConverged, batch_within, solve_by_descent
 from .least_absolute import is_only_minimum
 from .least_squares import Solution, condition_number, covariance_factor, original_factor
 from .least_squares import solve_normal, solve_qr, solve_svd
-from .newton import Unsettled, best_within, curvature_factor, maximum_likelihood, null_linear
+from .newton import Unsettled, best_within, curvature_factor, estimate_with_root
+from .newton import maximum_likelihood, null_linear
 from .objectives import CONVENTIONS, Objective, RowLoss, loss_over, objective_of
 from .penalties import StandardTerms, refuse_unoffered_penalty
 from .posing import ModelProblem, pose, pose_with_ridge

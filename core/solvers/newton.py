@@ -16,7 +16,12 @@ from .objectives import RowLoss, loss_over
 
 _MOST_STEPS = 200
 _MOST_HALVINGS = 60
-_SAMPLED_ROWS_PER_TERM = 500
+_SAMPLED_ROWS_PER_TERM, _LEAST_STRIDE = 300, 8
+_ROUGHLY, _NEAR = 0.1, 2e-5  # in θᵀx: when to leave the sample, and when to leave its Hessian
+_MOST_FOR_CHEAP_HESSIAN = 10  # coefficients; with so few, it costs about as much as a gradient
+# Where a Hessian is dear, a last step this small in every row ends the search, and its Hessian
+# gives the standard errors. The rows' changes mostly cancel, so those keep about seven digits.
+_SAME = 2e-5
 _WELL_CONDITIONED = 30
 _SETTLED = 1e-7  # in θᵀx; Newton squares the error, so the step after it is below rounding
 # A row's curvature changes by a factor of e^change at most. So a short step must lower the loss,
@@ -26,6 +31,15 @@ _SAFE_CHANGE, _SAME_CURVATURE = 1.0, 1e-3
 
 class Unsettled(InputError):
     """Rounding stopped the search before it found a minimum or showed that there is none."""
+
+
+class Minimum(NamedTuple):
+    """The end of a search, with the last Hessian that it formed."""
+
+    theta: Floats
+    linear: Floats
+    factor: Floats
+    curvatures: Floats  # of the rows, in that Hessian
 
 
 class Runaway(NamedTuple):
@@ -47,12 +61,33 @@ def maximum_likelihood(design: Design) -> Floats | None:
     """Return the working coefficients of the unpenalised fit, or None if it has no minimum."""
     if design.family.is_least_squares or not design.n_terms:
         return design.least_squares
-    if np.linalg.cond(design.r) < _WELL_CONDITIONED:
-        return minimise(loss_over(design.matrix, design.observations))
+    loss, to_working = _well_conditioned(design)
+    theta = minimise(loss)
+    return None if theta is None else to_working @ theta
+
+
+def estimate_with_root(design: Design) -> tuple[Floats, Floats] | None:
+    """Return `maximum_likelihood` with F, where FFᵀ is the inverse information (XᵀWX)⁻¹."""
+    loss, to_working = _well_conditioned(design)
+    is_dear = _stride(loss) >= _LEAST_STRIDE and loss.n_coefficients > _MOST_FOR_CHEAP_HESSIAN
+    found = _newton(loss, settled=_SAME if is_dear else _SETTLED)
+    if isinstance(found, Runaway):
+        return None
+    information, factor = loss.information(found.linear), found.factor
+    if not (is_dear and np.all(np.abs(information - found.curvatures) <= _SAME * information)):
+        factor = curvature_factor(loss, information)
+    # (XᵀWX)⁻¹ = R⁻¹R⁻ᵀ / m, where RᵀR is the information of the mean loss.
+    return to_working @ found.theta, to_working @ inverted(factor) / np.sqrt(design.n_cases)
+
+
+def _well_conditioned(design: Design) -> tuple[RowLoss, Floats]:
+    """Return the design's loss, and the matrix from its θ to the working coefficients."""
+    if np.linalg.cond(design.r / np.linalg.norm(design.r, axis=0)) < _WELL_CONDITIONED:
+        return loss_over(design.matrix, design.observations), np.eye(design.n_coefficients)
     # Orthonormal columns keep the Hessian well conditioned, whatever the features.
     whitening = design.r_inverse * np.sqrt(design.n_cases)
-    theta = minimise(loss_over((whitening.T @ design.matrix.T).T, design.observations))
-    return None if theta is None else design.for_each_class(whitening) @ theta
+    loss = loss_over((whitening.T @ design.matrix.T).T, design.observations)
+    return loss, design.for_each_class(whitening)
 
 
 def null_linear(rows: Observations) -> Floats:
@@ -105,10 +140,12 @@ def minimise(objective: RowLoss, start: Floats | None = None) -> Floats | None:
     if not objective.family.has_curvature:
         return least_absolute(objective)
     found = _newton(objective, start)
-    return None if isinstance(found, Runaway) else found
+    return None if isinstance(found, Runaway) else found.theta
 
 
-def _newton(objective: RowLoss, start: Floats | None = None) -> Floats | Runaway:
+def _newton(
+    objective: RowLoss, start: Floats | None = None, settled: float = _SETTLED
+) -> Minimum | Runaway:
     """Return the minimum of a loss that curves, or the proof that it has none.
 
     If it falls for ever in some direction, Newton's steps turn to point that way. So each step is
@@ -120,14 +157,15 @@ def _newton(objective: RowLoss, start: Floats | None = None) -> Floats | Runaway
     drift = np.inf  # how far any θᵀx has moved since the Hessian was formed
     for _ in watched(range(_MOST_STEPS)):
         if drift > _SAME_CURVATURE:
-            factor, drift = curvature_factor(objective, objective.curvatures(linear)), 0.0
+            curvatures = objective.curvatures(linear)
+            factor, drift = curvature_factor(objective, curvatures), 0.0
         gradient = objective.slope_at(linear) + objective.charge(theta)
         step = -cho_solve((factor, False), gradient)
         change = objective.change(step)
         sizes = np.abs(change)
-        is_settled = np.all(sizes < _SETTLED * (1 + np.abs(linear)))
-        if is_settled and drift * sizes.max() < _SETTLED**2:
-            return theta + step
+        is_settled = np.all(sizes < settled * (1 + np.abs(linear)))
+        if is_settled and drift * sizes.max() < settled**2:
+            return Minimum(theta + step, linear + change, factor, curvatures)
         if can_run_away and family.falls_for_ever(y, linear, change):
             return Runaway(linear, change)
         share = 1.0 if sizes.max() < _SAFE_CHANGE else _share_that_descends(objective, theta, step)
@@ -152,8 +190,9 @@ def curvature_factor(objective: RowLoss, of_rows: Floats) -> Floats:
     """
     ridge = objective.charge(np.eye(objective.n_coefficients))
     hessian = objective.gram(of_rows) + ridge
-    curvatures = np.linalg.eigvalsh(hessian)
-    if curvatures[0] > 1e-5 * curvatures[-1]:
+    sizes = np.sqrt(np.maximum(np.diag(hessian), 1e-200))
+    curvatures = np.linalg.eigvalsh(hessian / sizes / sizes[:, None])
+    if curvatures[0] > 1e-5 * curvatures[-1] and sizes.min() > 1e-100:
         return np.linalg.cholesky(hessian).T.astype(float)
     factor, charged = np.zeros_like(ridge), np.ix_(*[np.diag(ridge) > 0] * 2)
     factor[charged] = np.linalg.cholesky(ridge[charged]).T
@@ -165,14 +204,50 @@ def curvature_factor(objective: RowLoss, of_rows: Floats) -> Floats:
 
 
 def _head_start(objective: RowLoss) -> Floats:
-    """Return zero or, on many rows, the fit to a sample of them, which saves half the steps."""
+    """Return zero or, on many rows, a θ so near the minimum that one full Hessian will do."""
     zero = np.zeros(objective.n_coefficients)
-    stride = len(objective.rows) // (_SAMPLED_ROWS_PER_TERM * objective.x.shape[1])
-    if stride < 5:
+    stride = _stride(objective)
+    if stride < _LEAST_STRIDE:
         return zero
     sample = objective.part(slice(None, None, stride))
     try:
-        start = minimise(sample, zero)
+        found = _newton(sample, zero, _ROUGHLY)
+        if isinstance(found, Runaway):
+            return zero
+        larger = objective.part(slice(None, None, _LEAST_STRIDE))
+        with np.errstate(all="ignore"):
+            near = _approach(objective, found.theta, larger)
     except Unsettled:
         return zero
-    return start if start is not None and objective.value(start) < sample.value(zero) else zero
+    if near is not None:
+        return near
+    return found.theta if objective.value(found.theta) < sample.value(zero) else zero
+
+
+def _stride(objective: RowLoss) -> int:
+    """Return how many rows each row of a head start's sample stands for."""
+    return len(objective.rows) // (_SAMPLED_ROWS_PER_TERM * objective.x.shape[1])
+
+
+def _approach(objective: RowLoss, theta: Floats, sample: RowLoss) -> Floats | None:
+    """Return θ after steps by every row's gradient and a sample's Hessian, if they close in fast.
+
+    Forming the Hessian is most of a step's cost. Each step also corrects it, as in BFGS.
+    """
+    curvatures = sample.curvatures(sample.linear(theta))
+    if not np.isfinite(curvatures).all():
+        return None
+    root = inverted(curvature_factor(sample, curvatures))
+    inverse, gradient, last = root @ root.T, objective.gradient(theta), np.inf
+    while True:
+        step = -inverse @ gradient
+        size = np.sqrt(-step @ gradient)  # the typical change in θᵀx, where the loss curves
+        if not size < last / 2:
+            return None
+        if size < _NEAR:
+            return theta + step
+        theta, last, before = theta + step, size, gradient
+        gradient = objective.gradient(theta)
+        bend = step @ (gradient - before)
+        turn = np.eye(len(theta)) - np.outer(step, gradient - before) / bend
+        inverse = turn @ inverse @ turn.T + np.outer(step, step) / bend

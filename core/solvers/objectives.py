@@ -26,7 +26,7 @@ CONVENTIONS = {
     "RSS": lambda m: 2 * m,
 }
 _CELLS_AT_ONCE = 2**21
-_CACHED_ROWS = 4096
+_CACHED_ROWS = 8192
 _MOST_SHUFFLED = 100_000
 
 
@@ -176,7 +176,7 @@ class RowLoss(Objective):
     def part(self, rows: Indices | slice) -> Self:
         """Return the loss of some of the rows."""
         some = replace(self.rows, inputs={}).take(rows)
-        return replace(self, x=np.ascontiguousarray(self.x[rows]), rows=some)
+        return replace(self, x=np.asfortranarray(self.x[rows]), rows=some)
 
     def on_sample(self, most_rows: int) -> Self:
         if len(self.rows) <= most_rows:
@@ -202,9 +202,13 @@ class RowLoss(Objective):
         return np.concatenate(losses).reshape(theta.shape[:-1])
 
     def _slope(self, theta: Floats) -> Floats:
-        return self.slope_at(self.linear(theta))
+        rows, total = self.rows, np.zeros(len(theta))
+        for place in _cached_blocks(len(rows)):  # each is read from memory once, for both products
+            slopes, x = self._row_slopes(theta, place)
+            total += ((slopes if rows.counts is None else slopes * rows.counts[place]) @ x).ravel()
+        return total / self.n_cases
 
-    def _row_slopes(self, theta: Floats, at: Indices) -> tuple[Floats, Floats]:
+    def _row_slopes(self, theta: Floats, at: Indices | slice) -> tuple[Floats, Floats]:
         rows, x = self.rows, self.x[at]
         linear = x @ theta + (0 if rows.offset is None else rows.offset[at])
         slopes = self.family.slope(rows.y[at], linear)
@@ -245,42 +249,41 @@ class SoftmaxLoss(RowLoss):
     information = curvatures
 
     def curved_rows(self, curvatures: Floats) -> Iterator[Floats]:
-        for contrast, rows in self._pairs(curvatures):
-            yield np.kron(contrast, rows)
+        units = np.eye(self.n_predictors + 1)[:, 1:]
+        for one, other, rows in self._pairs(curvatures):
+            yield np.kron(units[one] - units[other], rows)
 
     def gram(self, curvatures: Floats) -> Floats:
-        count, width = self.n_predictors, self.x.shape[1]
+        count, width = self.n_predictors + 1, self.x.shape[1]
         total = np.zeros((count, count, width, width))
-        for contrast, rows in self._pairs(curvatures):
-            both, products = np.flatnonzero(contrast), rows.T @ rows
-            for one in both:
-                for other in both:
-                    total[one, other] += contrast[one] * contrast[other] * products
-        return total.swapaxes(1, 2).reshape(count * width, count * width)
+        for one, other, rows in self._pairs(curvatures):
+            total[one, other] -= rows.T @ rows
+        total += total.swapaxes(0, 1).copy()
+        total[range(count), range(count)] = -total.sum(axis=1)
+        return total[1:, 1:].swapaxes(1, 2).reshape(self.n_coefficients, -1)
 
     def steepest_case(self, theta: Floats) -> float:
         curvatures = np.linalg.eigvalsh(self.family.information(self.linear(theta)))[:, -1]
         steepest = self.rows.weighted(curvatures, 1) * np.einsum("ij,ij->i", self.x, self.x)
         return float(steepest.max() + np.max(self.penalty))
 
-    def _pairs(self, h: Floats) -> Iterator[tuple[Floats, Floats]]:
-        """Yield the difference of each two classes, with some rows times the root of hₐhᵦ.
+    def _pairs(self, h: Floats) -> Iterator[tuple[int, int, Floats]]:
+        """Yield each two classes a and b, with some rows times the root of hₐhᵦ.
 
         diag(h) − hhᵀ is the sum of hₐhᵦ(eₐ − eᵦ)(eₐ − eᵦ)ᵀ, in which nothing cancels.
         """
-        units = np.eye(self.n_predictors + 1)[:, 1:]
         shares = self._shared(np.full(len(h), 1 / self.n_cases))
         for place in _cached_blocks(len(h)):
-            for one, other in combinations(range(len(units)), 2):
+            for one, other in combinations(range(h.shape[1]), 2):
                 roots = np.sqrt(h[place, one] * h[place, other] * shares[place])
-                yield units[one] - units[other], self.x[place] * roots[:, None]
+                yield one, other, self.x[place] * roots[:, None]
 
     def _by_class(self, theta: Floats) -> Floats:
         return theta.reshape(*theta.shape[:-1], self.n_predictors, self.x.shape[1])
 
-    def _row_slopes(self, theta: Floats, at: Indices) -> tuple[Floats, Floats]:
+    def _row_slopes(self, theta: Floats, at: Indices | slice) -> tuple[Floats, Floats]:
         rows, x = self.rows, self.x[at]
-        slopes = self.family.slope(rows.y[at], x @ self._by_class(theta).T).T
+        slopes = self.family.slope(rows.y[at], (self._by_class(theta) @ x.T).T).T
         return slopes if rows.weights is None else slopes * rows.weights[at], x
 
 

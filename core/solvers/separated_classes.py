@@ -29,7 +29,7 @@ def parted_classes(design: Design, columns: Sequence[int]) -> str:
     """Return the likes of “setosa from versicolor and virginica”, for what these columns split."""
     classes, is_parted = np.array(design.target.classes, dtype=object), _parted(design, columns)
     if not is_parted.any() or is_parted.sum() == len(classes) * (len(classes) - 1) > 2:
-        return f"{'all' if is_parted.any() else 'some of'} {listing(classes)} from one another"
+        return f"{'all' if is_parted.any() else 'some'} of {listing(classes)} from one another"
     findings = []
     while is_parted.any():
         one = is_parted.sum(axis=1).argmax()

@@ -1,13 +1,13 @@
-"""Linear and logistic fits, with standard errors, beside scikit-learn and statsmodels."""
+"""Linear fits, with standard errors, beside scikit-learn and statsmodels."""
 
 import tracemalloc
 
 import numpy as np
 import pandas as pd
 import statsmodels.api as sm
-from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.linear_model import LinearRegression
 
-from core import fit_linear, fit_logistic
+from core import fit_linear
 from tests.benchmarks.timing import best_times
 
 
@@ -15,11 +15,11 @@ def table(rows, columns=20):
     random = np.random.default_rng(0)
     x = pd.DataFrame(random.normal(size=(rows, columns))).add_prefix("x")
     signal = x.to_numpy() @ random.normal(size=columns)
-    return x, signal + random.normal(size=rows), 1 * (signal / 3 > random.logistic(size=rows))
+    return x, signal + random.normal(size=rows)
 
 
 def linear():
-    x, y, _ = table(1_000_000)
+    x, y = table(1_000_000)
     frame = x.assign(y=y)
 
     def ours(solver="qr"):
@@ -47,7 +47,7 @@ def linear():
 
 
 def robust():
-    x, y, _ = table(1_000_000)
+    x, y = table(1_000_000)
     frame = x.assign(y=y * (1 + x.x0.abs()))
     for kind in ("hc1", "hc3"):
         ours, theirs = best_times(
@@ -61,7 +61,7 @@ def robust():
 def clustered(rows=1_000_000, n_groups=10_000):
     """CR2 with Satterthwaite's df, beside statsmodels' plainer clustered errors."""
     for columns in (5, 20):
-        x, y, _ = table(rows, columns)
+        x, y = table(rows, columns)
         random = np.random.default_rng(1)
         groups = random.integers(n_groups, size=rows)
         frame = x.assign(y=y + random.normal(size=n_groups)[groups], school=groups)
@@ -78,21 +78,7 @@ def clustered(rows=1_000_000, n_groups=10_000):
         print(f"  statsmodels, clustered {theirs:.3f} s: {theirs / time:.1f} times as fast (aim 2)")
 
 
-def logistic():
-    x, _, y = table(200_000)
-    frame = x.assign(y=y)
-    ours, theirs, sklearn = best_times(
-        lambda: fit_logistic(frame, "y", x.columns).coefficients,
-        lambda: sm.Logit(y, sm.add_constant(x)).fit(disp=0).bse,
-        lambda: LogisticRegression(C=np.inf, solver="newton-cholesky").fit(x, y),
-    )
-    print(f"fit_logistic, 200,000 x 20: {ours:.3f} s")
-    print(f"  statsmodels {theirs:.3f} s: {theirs / ours:.1f} times as fast (aim 1)")
-    print(f"  newton-cholesky {sklearn:.3f} s: {sklearn / ours:.2f} times as fast (aim 1)")
-
-
 def measure():
     linear()
     robust()
     clustered()
-    logistic()
