@@ -1,7 +1,8 @@
 """Each class's probability along one feature, and where each class wins over two."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,7 @@ from ...models import Fit, free_features, intervals, is_undetermined, linear_at,
 from ...wording import listing
 from ..profiles import held_values, inputs_at, profile
 
-_GRID_POINTS, _JUDGED_ROWS = 50, 500
+_GRID_POINTS, _JUDGED_ROWS, _MOST_PAIRED = 50, 500, 6
 _LEAST_NAMED_SHARE = 0.02  # of the picture; a smaller region has no room for its name
 _NAME_SHAPE = (2.5, 1.0)  # a cell's height and width, to a name that is wider than it is tall
 
@@ -62,7 +63,7 @@ def probabilities_at(fit: Fit, inputs: Inputs, n_rows: int) -> Floats:
 
 
 def telling_features(fit: Fit) -> list[str]:
-    """Return the features to draw over: the two numbers that matter most, or else a category."""
+    """Return the features to draw over: the two numbers whose slice fits best, or a category."""
     rows = fit.design.points
     free = free_features(rows) or [*rows.variables]
     numeric = [name for name in free if name in rows.ranges and np.ptp(rows.ranges[name])]
@@ -70,14 +71,16 @@ def telling_features(fit: Fit) -> list[str]:
     if len(candidates) <= most:
         return candidates
     some, typical = rows.sample(_JUDGED_ROWS), held_values(rows, {})
-    as_they_are = probabilities_at(fit, some.inputs, len(some))
 
-    def change_when_held(name: str) -> float:
-        inputs = some.inputs | {name: np.full(len(some), typical.get(name, 0.0))}
-        return float(np.abs(probabilities_at(fit, inputs, len(some)) - as_they_are).sum())
+    def likeness(moving: Collection[str]) -> float:
+        """Return the mean probability of each row's own class, when only these features move."""
+        held = {name: np.full(len(some), typical[name]) for name in typical if name not in moving}
+        chances = probabilities_at(fit, some.inputs | held, len(some))
+        return float(np.mean(chances[np.arange(len(some)), some.y.astype(int)]))
 
-    chosen = sorted(candidates, key=change_when_held)[-most:]
-    return [name for name in candidates if name in chosen]
+    strongest = sorted(candidates, key=lambda name: likeness([name]))[-_MOST_PAIRED:]
+    in_order = [name for name in candidates if name in strongest]
+    return [*max(combinations(in_order, most), key=likeness)]
 
 
 def class_curves(fit: Fit, name: str, held: Mapping[str, float], level: float) -> pd.DataFrame:

@@ -20,10 +20,10 @@ def tex_number(value: float | str, digits: int = 4) -> str:
     return re.sub(r"e(-?\d+)$", r"{\\times}10^{\1}", text)
 
 
-def equations_tex(fit: Fit) -> list[str]:
-    """Return the model's equation, or one for each class. Several share the room of one."""
+def equations_tex(fit: Fit, is_brief: bool = False) -> list[str]:
+    """Return the model's equation, or one for each class. `is_brief` cuts several short."""
     sides = equations(fit)
-    most = max(_MOST_ADDENDS // len(sides), _FEWEST_ADDENDS)
+    most = _FEWEST_ADDENDS if is_brief and len(sides) > 1 else _MOST_ADDENDS
     lines = [_equation_tex(left, terms, most) for left, terms in sides.items()]
     if (rest := len(lines) - _MOST_EQUATIONS) > 1:
         return [*lines[:_MOST_EQUATIONS], rf"\cdots\ \text{{({rest} more classes, in the table)}}"]

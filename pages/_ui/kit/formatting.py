@@ -187,7 +187,8 @@ def _with_intervals(fit: Fit, kind: str = "") -> pd.DataFrame:
         "95% interval": intervals(table["lower"], table["upper"]),
     }
     if fit.family.link.ratio_title:
-        logs = table[["estimate", "lower", "upper"]].to_numpy()
+        is_rounding = table["statistic"].abs() < 1e-12  # of an effect that is exactly nothing
+        logs = np.column_stack([table["estimate"].mask(is_rounding, 0), table[["lower", "upper"]]])
         ratios = [told_apart(row, factor, 4) for row in logs]
         shown[fit.family.link.ratio_title] = [estimate for estimate, _, _ in ratios]
         ends = [f"{lower} to {upper}" for _, lower, upper in ratios]

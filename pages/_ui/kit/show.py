@@ -74,7 +74,7 @@ def table(frame: Columns) -> None:
 
 def formula(*lines: str) -> None:
     """Inline, unlike `st.latex`, so that a long one wraps. Users' text goes through `latex`."""
-    st.markdown("  \n".join(rf"$\displaystyle {spelt_tex(tex)}$" for tex in lines))
+    st.markdown("\n\n".join(rf"$\displaystyle {spelt_tex(tex)}$" for tex in lines))
 
 
 def titled(title: str, text: str) -> None:

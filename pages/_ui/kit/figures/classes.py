@@ -73,7 +73,8 @@ def lanes_figure(variable: Variable, rows: Points, height: int = 380) -> Figure:
     for code, name in enumerate(classes):
         some = rows.take(rows.y == code)
         x, y = variable.shown(some.inputs[variable.name]), np.full(len(some), -lane * (code + 1.2))
-        dots = marks.points(x, y, some.index, "", len(rows), some.counts, **class_style(code))
+        look = class_style(code) | {"size": 5}
+        dots = marks.points(x, y, some.index, "", len(rows), some.counts, **look)
         hover = f"Row %{{customdata}}<br>%{{x}}: {plot_text(name)}<extra></extra>"
         figure.add_trace(dots.update(name=plot_text(f"Rows of {name}"), hovertemplate=hover))
     return figure.update_yaxes(range=[-lane * (len(classes) + 1), 1.04], tickvals=_SHARES)

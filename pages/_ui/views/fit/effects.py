@@ -181,7 +181,8 @@ def about_effects(fit: Fit, held: Held = ()) -> str:
 def effect_figure(fit: Fit, name: str, held: Held, height: int) -> Figure:
     plot = effect_plot(fit, name, dict(held))
     variable, rows = plot.variable, fit.design.points
-    figure = new_figure(name, rows.take(slice(0)).in_units().as_rates().target.mean_label, height)
+    title = rows.take(slice(0)).in_units().as_rates().target.mean_label
+    figure = new_figure(name, "Probability" if fit.family.is_multiclass else title, height)
     figure.update_layout(margin_t=30 if plot.strands[0].label else 8, legend_font_size=12)
     for at in range(len(plot.strands)):
         _add_strand(figure, plot, at, fit)

@@ -26,7 +26,7 @@ def lead(fit: Fit) -> None:
     meanings = meanings | {_MISS: _about_the_miss(fit), "Accuracy": _ACCURACY}
     with st.container(horizontal=True, vertical_alignment="center", key="fit_lead"):
         with st.container(key="fit_equation"):
-            show.formula(*equations_tex(fit))
+            show.formula(*equations_tex(fit, is_brief=True))
         with st.container(width="content", key="fit_scores"):
             show.metrics(leading, meanings)
 

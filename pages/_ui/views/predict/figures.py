@@ -51,7 +51,10 @@ def _among_classes(fit: Fit, inputs: Inputs, n_rows: int, level: float) -> Figur
         for name in over
     ]
     if len(over) == 2:
-        figure.update_xaxes(range=None).update_yaxes(range=None)  # a new row may lie beyond
+        for axis, values in zip(("xaxis", "yaxis"), places, strict=True):
+            low, high = figure.layout[axis]["range"]
+            if values.min() < low or values.max() > high:
+                figure.update_layout(**{axis: {"range": None}})
     else:
         places.append(probabilities_at(fit, inputs, n_rows).max(axis=1))
     name = "New row" if len(over) == 2 else "New row, at its likeliest class"

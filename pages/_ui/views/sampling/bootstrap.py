@@ -39,7 +39,7 @@ def choose_term(fit: Fit) -> int:
     first_slope = labels[min(int(fit.design.spec.intercept), fit.design.n_terms - 1)]
     setting = settings.RESAMPLED.among(labels, first_slope)
     return labels.index(
-        widgets.select("Coefficient of", setting, width=260 if fit.family.is_multiclass else 150)
+        widgets.select("Coefficient of", setting, width=190 if fit.family.is_multiclass else 150)
     )
 
 
