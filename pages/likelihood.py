@@ -1,20 +1,26 @@
-"""Likelihood: why Gaussian errors lead to least squares, worked on the current data."""
+"""Likelihood: why Gaussian errors lead to least squares, and where other noise leads."""
 
 from pages._ui.kit import exact_fit_notes, leads_elsewhere, show
 from pages._ui.shell.frame import open_page
-from pages._ui.views.likelihood import panels
+from pages._ui.views.likelihood import noises, panels
 
-bench = open_page("Likelihood", "Why Gaussian errors lead to least squares.").unweighted
-
+subject = "Why Gaussian errors lead to least squares, and where other noise leads."
+bench = open_page("Likelihood", subject).unweighted
 family = bench.spec.family
-noise = "target is a class" if family.has_classes else f"noise is {family.name}"
 
-if not leads_elsewhere(
-    bench.spec,
-    f"This argument starts from Gaussian errors around a number, and this model’s {noise}. "
-    f"Its likelihood leads to the {family.loss_title} instead.",
-):
-    panels.work_through(bench.exact_fit, panels.choose_step())
+if not noises.has_story(bench):
+    reason = (
+        "This page draws the noise around one curve, and this model has a curve for each class: "
+        "choose one class in the sidebar."
+        if family.is_multiclass
+        else f"This page cannot draw {family.name} noise, which leads to the {family.loss_title}."
+    )
+    leads_elsewhere(bench.spec, reason)
+else:
+    if family.is_least_squares and (step := panels.choose_step()) != panels.OTHER_NOISE:
+        panels.work_through(bench.exact_fit, step)
+    else:
+        noises.change_the_noise(bench)
     exact_fit_notes(bench)
     if bench.groups:
         supposed = "This likelihood takes the rows to be independent"

@@ -52,9 +52,11 @@ class Noisy:
 
     @property
     def size(self) -> float:
-        """That row's exposure or trials, or 1 if it has neither."""
-        name = self.shown.spec.size
-        return float(self._column(name)[self.row]) if name else 1.0
+        """That row's exposure or trials, or 1 if its target is shown as it stands."""
+        spec = self.shown.spec
+        if spec.size is None or spec.exposure in spec.features:
+            return 1.0
+        return float(self.shown.column(spec.size).iloc[self.row])
 
     @property
     def is_discrete(self) -> bool:
@@ -99,9 +101,6 @@ class Noisy:
     def _linear(self, predictions: Floats) -> Floats:
         exposure = self.size if self.shown.spec.exposure else 1.0
         return self.fit.family.link(predictions * exposure)
-
-    def _column(self, name: str) -> Floats:
-        return self.shown.column(name).to_numpy(float)
 
 
 def under_each_noise(design: Design) -> dict[str, Noisy]:

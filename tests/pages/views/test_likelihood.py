@@ -7,6 +7,7 @@ from pages._ui.views.likelihood.derivation import STEPS
 from tests.support.awkward_models import AWKWARD_MODELS, HOSTILE_X, HOSTILE_Y
 from tests.support.pages import (
     charts,
+    chips,
     components,
     each_view,
     open_page,
@@ -98,8 +99,20 @@ def test_what_is_special_about_a_model_is_said():
     assert HOSTILE_Y in said("hostile names", derivation="errors")
 
 
-def test_a_logistic_model_leads_to_a_linear_example():
-    app = open_page("likelihood", example="breast_cancer")
-    assert "target is a class" in words(app) and app.get("page_link")
+def test_several_classes_lead_to_a_linear_example():
+    app = open_page("likelihood", example="penguins", target="Species")
+    assert "a curve for each class" in words(app) and app.get("page_link")
     rerun(widget(app, "button", "Use a linear example").click())
     assert "m = 235 rows" in words(app)
+
+
+def test_the_noise_changes_all_three_pictures_and_can_be_adopted():
+    app = open_page("likelihood", example="engel", likelihood_view="noise")
+    before = charts(app)
+    rerun(widget(app, "button_group", "Noise to try").set_value("laplace"))
+    assert [str(one) != str(other) for one, other in zip(before, charts(app), strict=True)] == [
+        True
+    ] * 3
+    assert "log L is −1,411.6, against −1,445.7 for Gaussian noise" in words(app)
+    rerun(widget(app, "button", "Give the model this noise").click())
+    assert list(chips(app)) == ["Laplace noise"]

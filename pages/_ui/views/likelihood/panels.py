@@ -10,12 +10,13 @@ from core.explain import theta_symbol
 from core.models import Fit
 from core.wording import decimals, number
 
-from ...kit import html_formulas, html_sentence, live, show, widgets
+from ...kit import html_formulas, html_sentence, live, markdown, show, widgets
 from ...kit.figures import Figure
 from ...state import Setting, choices, course, derived, settings
 from . import figures
 from .derivation import STEPS
 
+OTHER_NOISE = "noise"
 _TITLES = settings.DERIVATION.options or {}
 _NUDGES = [tenths / 10 for tenths in range(-15, 16)]
 _STRETCHES = [0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0, 2.5, 3.0]
@@ -29,8 +30,28 @@ class Showing:
 
 
 def choose_step() -> str:
+    """Draw the steps of the argument, and after them the way to other noises."""
     titles = {name: f"{at} {title}" for at, (name, title) in enumerate(_TITLES.items(), start=1)}
-    return widgets.views(settings.DERIVATION.among(titles), width="stretch")
+    titles[OTHER_NOISE] = "Other noise"
+    is_other = choices.get(settings.LIKELIHOOD_VIEW) == OTHER_NOISE
+    step = OTHER_NOISE if is_other else choices.get(settings.DERIVATION)
+
+    def keep(chosen: str) -> None:
+        choices.put(settings.LIKELIHOOD_VIEW, chosen if chosen == OTHER_NOISE else None)
+        if chosen != OTHER_NOISE:
+            choices.put(settings.DERIVATION, chosen)
+
+    st.segmented_control(
+        "View",
+        list(titles),
+        default=step,
+        required=True,
+        format_func=lambda name: markdown(titles[name]),
+        label_visibility="collapsed",
+        width="stretch",
+        **widgets.bound(settings.DERIVATION.name, step, keep),
+    )
+    return step
 
 
 def work_through(fit: Fit, step: str) -> None:
