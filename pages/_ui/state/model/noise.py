@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from core.families import FAMILIES, LINEAR, LOGISTIC, SOFTMAX, Family
+from core.families import FAMILIES, LINEAR, LOGISTIC, MOST_CLASSES, SOFTMAX, Family
 from core.lazy import cached_property
 from core.tables import Example, named_as_trials
 
@@ -54,8 +54,8 @@ class NoiseOffer:
         """Return the family that a kind starts with. Naming a class sets it against the rest."""
         if kind != "classes":
             return self.of_kind(kind)[0]
-        is_pair = len(self.classes) == 2 or settings.POSITIVE.name in self.made
-        return LOGISTIC if is_pair else SOFTMAX
+        has_several = 2 < len(self.classes) <= MOST_CLASSES
+        return SOFTMAX if has_several and settings.POSITIVE.name not in self.made else LOGISTIC
 
     @property
     def families(self) -> Setting[str]:
