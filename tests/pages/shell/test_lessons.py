@@ -44,8 +44,8 @@ def start(app, name):
     return rerun(app.button(key=f"start {name}").click())
 
 
-def test_there_are_seven():
-    assert len(LESSONS) == 7
+def test_there_are_eight():
+    assert len(LESSONS) == 8
 
 
 @pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
