@@ -52,16 +52,18 @@ def term_sentences(fit: Fit) -> list[str]:
             interacting.append(variable.name)
         elif not feature.first_level:
             constants.append(f"Each level of {variable.name} has an intercept of its own.")
-        elif not fit.estimates[list(columns)].any():
+        elif not fit.estimates[fit.design.coefficients_of([*columns])].any():
             effects.append(f"{variable.name} changes nothing in this model.")
         elif variable.levels is not None:
             for at, product in columns.items():
                 change = f"{encoding.label(product)}, rather than {variable.levels[0]},"
-                effects.append(f"{change} {_effect(fit, at, 1)}")
+                effects += [f"{change} {said}" for said in _effects(fit, at, 1)]
         elif sum(map(len, columns.values())) == 1 and type(feature.form) in _STRAIGHT_FORMS:
             (at,) = columns
             change, size = _step(rows, feature)
-            effects.append(f"Each {change} {variable.label} {_effect(fit, at, size)}")
+            effects += [
+                f"Each {change} {variable.label} {each}" for each in _effects(fit, at, size)
+            ]
         else:
             curved.append(variable.name)
     sentences = [*_shortened(effects), *constants, *_warnings(curved, interacting)]
@@ -85,6 +87,8 @@ def _on_followers(rows: Points, name: str, made: list[str]) -> str:
 
 def _deviance_sentence(fit: Fit, is_blind: bool) -> str:
     design, classes = fit.design, fit.target.classes
+    if is_blind and fit.family.is_multiclass:
+        return "With nothing to go on, each class’s probability is its share of the rows."
     if is_blind and classes:
         return (
             f"With nothing to go on, the chance that {design.spec.target} is {classes[1]} is "
@@ -102,7 +106,9 @@ def _deviance_sentence(fit: Fit, is_blind: bool) -> str:
             f"The outcomes of {design.spec.target} are separated, so how sure this model is "
             "depends on λ: a weaker penalty would always fit these rows better."
         )
-    if design.spec.intercept:
+    if fit.family.is_multiclass:
+        guess = "the same probabilities for every row" if design.spec.intercept else "at random"
+    elif design.spec.intercept:
         guess = f"one {fit.target.quantity} for every row"
     else:
         at_zero = number(float(fit.family.mean(np.zeros(1))[0]))
@@ -176,14 +182,24 @@ def _step(rows: Points, feature: Feature) -> tuple[str, float]:
     return f"extra {number(step)} of", step
 
 
-def _effect(fit: Fit, at: int, step: float) -> str:
+def _effects(fit: Fit, column: int, step: float) -> list[str]:
+    """Return what a step in one term does: once, or to each class against the baseline."""
+    target = fit.target
+    multiplied = [target.say(fit.family.link.multiplied)]
+    if fit.family.is_multiclass:
+        baseline, *others = target.classes or ()
+        multiplied = [f"the odds of {name} against {baseline}" for name in others]
+    places = fit.design.coefficients_of([column])
+    return [_effect(fit, at, step, what) for at, what in zip(places, multiplied, strict=True)]
+
+
+def _effect(fit: Fit, at: int, step: float, what: str) -> str:
     """Return the end of a sentence: what this step in one term does to the target."""
     design, row = fit.design, fit.coefficients.iloc[at]
     changes = step * row[["estimate", "lower", "upper"]].to_numpy()
     rounding = 1e-13 * np.ptp(design.y) if design.is_exact else 0.0
-    if abs(changes[0]) <= rounding:
+    if abs(changes[0]) <= rounding or abs(row["statistic"]) < 1e-12:
         return "changes nothing in this model."
-    what = design.target.say(fit.family.link.multiplied)
     if is_held_by_penalty(fit):
         return f"{'raises' if changes[0] > 0 else 'lowers'} {what}."
     if fit.family.link.ratio_title or fit.target.is_logged:

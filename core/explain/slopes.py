@@ -106,11 +106,28 @@ def _sentence(fit: Fit, rows: Observations, change: _Change) -> str:
     for partner, value in change.held.items():
         if rows.variables[partner].is_category:
             rows = rows.take(rows.inputs[partner] == value)
+    if fit.family.is_multiclass:
+        return _for_each_class(fit, rows, change)
     in_units = not fit.target.is_logged
     found = average_effect(fit, rows, change.name, change.level, change.held, in_units)
     if np.isnan(found["estimate"]):
         return ""
     return f"{change.words} {_in_words(fit, change.step * found[['estimate', 'lower', 'upper']])}."
+
+
+def _for_each_class(fit: Fit, rows: Observations, change: _Change) -> str:
+    """Return how the change moves each class's probability. The moves add up to nothing."""
+    moves = []
+    for code, name in enumerate(fit.target.classes or ()):
+        found = average_effect(fit, rows, change.name, change.level, change.held, of_class=code)
+        if np.isnan(found["estimate"]):
+            return ""
+        ends = 100 * change.step * found[["estimate", "lower", "upper"]]
+        size, lower, upper = told_apart(ends, _signed)
+        units, kind = ("", "") if moves else (" percentage points", "95% interval ")
+        interval = "" if ends.hasnans else f" ({kind}{lower} to {upper})"
+        moves.append(f"of {name} by {size}{units}{interval}")
+    return f"{change.words} moves the probability {listing(moves)}."
 
 
 def _in_words(fit: Fit, found: pd.Series) -> str:

@@ -77,7 +77,7 @@ def _levels_at_an_edge(design: Design) -> str | None:
 
 
 def _features_at_an_edge(design: Design) -> str:
-    rows, needed = design.observations, _needed_features(design)
+    rows, needed = design.observations, separating_features(design)
     found = listing((words for edge, words in _edges(design).items() if edge in rows.y), "or")
     said = f"{design.spec.target} has {found} at some values of {listing(needed, most=12)}"
     # These rows can be moved by a change of coefficients that leaves every other count alone.
@@ -103,7 +103,7 @@ def _pure_levels(design: Design) -> str | None:
 
 def _splitting_features(design: Design) -> str:
     """Return a clause that names the features which the separation cannot do without."""
-    needed = _needed_features(design)
+    needed = separating_features(design)
     verb = "splits" if len(needed) == 1 else "together split"
     sides = f"the two outcomes of {design.spec.target}"
     if design.family.is_multiclass:
@@ -111,7 +111,8 @@ def _splitting_features(design: Design) -> str:
     return f"{listing(needed, most=12)} {verb} {sides} perfectly, ties on the boundary aside"
 
 
-def _needed_features(design: Design) -> list[str]:
+def separating_features(design: Design) -> list[str]:
+    """Return some features that separate the rows, none of which could be spared."""
     needed = list(design.spec.features)
     for name in reversed(design.spec.features):
         if _separates(design, rest := [other for other in needed if other != name]):
