@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import scipy
-from scipy.special import expit
 
 from ..arrays import Floats
 from ..errors import InputError
@@ -37,7 +36,8 @@ class BernoulliFamily(Family):
     )
 
     def code(self, target: pd.Series, positive: str | None) -> tuple[Floats, Classes]:
-        levels = sorted_levels(target)
+        codes, found = pd.factorize(target)
+        levels = sorted_levels(pd.Series(found))
         if len(levels) < 2:
             raise InputError(
                 f"{target.name} is {listing(levels) or 'empty'} in every row, so there are no two "
@@ -53,7 +53,6 @@ class BernoulliFamily(Family):
             raise InputError(f"{target.name} is never {positive}. It is {listing(levels, 'or')}.")
         others = [level for level in levels if level != positive]
         negative = others[0] if len(others) == 1 else f"not {positive}"
-        codes, found = pd.factorize(target)
         y = np.array([level_name(value) == positive for value in found], dtype=float)[codes]
         return y, (negative, positive)
 
@@ -71,7 +70,8 @@ class BernoulliFamily(Family):
     def slope(self, y: Floats, linear: Floats) -> Floats:
         """Return h − y, written so that it keeps its digits when h is close to 1."""
         signs = 1 - 2 * y
-        return signs * expit(signs * linear)
+        with np.errstate(over="ignore"):  # this is several times as quick as expit
+            return signs / (1 + np.exp(-signs * linear))
 
     def log_density(self, y: Floats, linear: Floats, scale: Floats | float) -> Floats:
         return -self.loss(y, linear)

@@ -3,8 +3,9 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import scipy
-from scipy.special import gammaln, xlogy
+from scipy.special import gammaln
 
 from ..arrays import Floats
 from .family import Family
@@ -31,13 +32,13 @@ class PoissonFamily(Family):
 
     def loss(self, y: Floats, linear: Floats) -> Floats:
         """Return y log(y / h) − (y − h)."""
-        return xlogy(y, y) - y * linear - y + self.mean(linear)
+        return y * (np.log(np.where(y > 0, y, 1)) - linear - 1) + self.mean(linear)
 
     def slope(self, y: Floats, linear: Floats) -> Floats:
         return self.mean(linear) - y
 
     def log_density(self, y: Floats, linear: Floats, scale: Floats | float) -> Floats:
-        return y * linear - self.mean(linear) - gammaln(y + 1)
+        return y * linear - self.mean(linear) - _log_factorials(y)
 
     def distribution(self, linear: Floats, scale: Floats | float) -> Any:
         return scipy.stats.poisson(self.mean(linear))
@@ -56,6 +57,12 @@ class PoissonFamily(Family):
 
     def can_fit(self, y: Floats) -> bool:
         return bool(y.any())
+
+
+def _log_factorials(y: Floats) -> Floats:
+    """Return log y! for each count. That is slow, and so is found once for those alike."""
+    places, distinct = pd.factorize(np.ravel(y), use_na_sentinel=False)
+    return gammaln(distinct + 1)[places].reshape(np.shape(y))
 
 
 POISSON = PoissonFamily()
