@@ -18,6 +18,7 @@ from ...state.model.rows import NONE
 _ERRORS = {
     "auto": "Automatic errors",
     "classical": "Textbook errors",
+    "quasi": "Errors for extra spread (quasi)",
     "hc1": "Errors for uneven spread (HC1)",
     "hc3": "Errors for uneven spread (HC3)",
     "cr2": "Errors for few groups (CR2)",

@@ -76,7 +76,8 @@ class Offer:
     def rows(self) -> RowOffer:
         tally = self._tally
         is_free = tally and tally.column not in self.noise.sizes
-        return RowOffer(tally if is_free else None, self.made, self.kinds, self.target)
+        is_count = self.noise.family.outcome == "count"
+        return RowOffer(tally if is_free else None, self.made, self.kinds, self.target, is_count)
 
     @property
     def _tally(self) -> Tally | None:

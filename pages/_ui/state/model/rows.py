@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from core.models import NO_TIME, ROW_ORDER, ErrorChoice
+from core.models import ERROR_KINDS, NO_TIME, ROW_ORDER, ErrorChoice
 from core.tables import Tally, weight_power_for
 
 from .. import settings
@@ -19,6 +19,7 @@ class RowOffer:
     made: Choices
     kinds: dict[str, str]
     target: str
+    is_count: bool = False  # of events or of successes, which can have a dispersion
 
     @property
     def counts(self) -> Setting[str]:
@@ -54,7 +55,8 @@ class RowOffer:
     def error_kinds(self) -> Setting[str]:
         """The kind of errors. A course starts with the textbook's, to match its book."""
         has_course = settings.COURSE.read(self.made) != settings.COURSE.default
-        return settings.ERRORS.usually("classical") if has_course else settings.ERRORS
+        kinds = [kind for kind in ERROR_KINDS if self.is_count or kind != "quasi"]
+        return settings.ERRORS.among(kinds, "classical" if has_course else "auto")
 
     @property
     def awaits_groups(self) -> bool:
