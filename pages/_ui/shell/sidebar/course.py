@@ -22,5 +22,5 @@ def choose_course(family: Family) -> None:
     other = LOGISTIC if family.is_least_squares else family
     widgets.drawn(show.caption)(
         f"A linear model’s loss is J = {loss}, which Descent can change, and its ridge "
-        f"minimises {ridge}. A {other.name} model’s is the mean {other.loss_title}."
+        f"minimises {ridge}. A {other.called} model’s is the mean {other.loss_title}."
     )
