@@ -117,7 +117,7 @@ def _sentence(fit: Fit, rows: Observations, change: _Change) -> str:
 
 def _for_each_class(fit: Fit, rows: Observations, change: _Change) -> str:
     """Return how the change moves each class's probability. The moves add up to nothing."""
-    moves = []
+    moves: list[str] = []
     for code, name in enumerate(fit.target.classes or ()):
         found = average_effect(fit, rows, change.name, change.level, change.held, of_class=code)
         if np.isnan(found["estimate"]):

@@ -67,11 +67,6 @@ class Family(ABC):
         return self.outcome == "classes"
 
     @property
-    def takes_weights(self) -> bool:
-        """Whether a row can be said to have less variance than another with the same mean."""
-        return self.estimates_scale
-
-    @property
     def takes_exposure(self) -> bool:
         """Whether a row's mean can be a rate times how long, or how widely, it was watched."""
         return self.outcome == "count" and not self.takes_trials

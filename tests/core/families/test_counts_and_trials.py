@@ -6,11 +6,12 @@ import pytest
 import statsmodels.api as sm
 from numpy.testing import assert_allclose
 from scipy.special import expit
-from sklearn.linear_model import PoissonRegressor
+from sklearn.linear_model import LogisticRegression, PoissonRegressor
 
 from core import InputError, fit_model, fit_penalised, read_table, select_features
 from core.diagnostics import bootstrap
 from core.explain import predict_rows, rate_sentence, slope_sentences, term_sentences
+from core.solvers import in_scikit_learn
 from core.validation import Split, held_out_predictions
 
 
@@ -156,6 +157,16 @@ def test_ridge_on_rates_agrees_with_scikit_learn():
     oracle = PoissonRegressor(alpha=0.5 / FRAME["years"].mean(), tol=1e-10)
     oracle.fit(FRAME[["x", "w"]], FRAME["events"] / FRAME["years"], FRAME["years"])
     assert_allclose(fit.estimates, [oracle.intercept_, *oracle.coef_], rtol=1e-5)
+    assert f"alpha={oracle.alpha:.7g}," in in_scikit_learn(fit.design, fit.penalty)
+
+
+def test_ridge_on_trials_agrees_with_scikit_learn():
+    fit = fit_penalised(FRAME, features=["x", "w"], strength=0.5, standardise=False, **TRIALS)
+    weights = np.r_[FRAME["dead"], FRAME["total"] - FRAME["dead"]] / FRAME["total"].mean()
+    oracle = LogisticRegression(C=1 / 30, tol=1e-10)
+    oracle.fit(pd.concat([FRAME[["x", "w"]]] * 2), np.repeat([1, 0], len(FRAME)), weights)
+    assert_allclose(fit.estimates, [*oracle.intercept_, *oracle.coef_[0]], rtol=1e-5)
+    assert f"C={oracle.C:.7g}" in in_scikit_learn(fit.design, fit.penalty)
 
 
 @BOTH
