@@ -114,7 +114,8 @@ def _deviance_sentence(fit: Fit, is_blind: bool) -> str:
         at_zero = number(float(fit.family.mean(np.zeros(1))[0]))
         guess = "by the toss of a coin" if classes else f"{at_zero} for every row"
     share = percentage(fit.summary.deviance_share)
-    return f"The model removes {share} of the deviance left by guessing {guess}."
+    measure = "deviance" if fit.family.has_curvature else "total miss"
+    return f"The model removes {share} of the {measure} left by guessing {guess}."
 
 
 def _blind_sentence(fit: Fit) -> str:

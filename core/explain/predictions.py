@@ -46,7 +46,8 @@ def predict_rows(fit: Fit, frame: pd.DataFrame, level: float = 0.95) -> pd.DataF
     if not (fit.inference.is_plain or fit.model.penalty):
         faults[usable] = [f"Not the exact fit. {each}".strip() for each in faults[usable]]
     table = table.set_axis(np.flatnonzero(usable)).reindex(range(len(frame)))
-    return table.assign(note=faults).set_axis(frame.index)
+    table[("note", "") if fit.family.is_multiclass else "note"] = faults
+    return table.set_axis(frame.index)
 
 
 def rate_sentence(fit: Fit, row: pd.Series, size: float) -> str:
