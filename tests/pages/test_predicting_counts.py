@@ -30,5 +30,7 @@ def test_a_typed_row_has_a_size_of_its_own(model, said):
     )
     wanted = predict_rows(fit, row)
     assert metrics(app)["Predicted dead"] == f"{wanted.at[0, 'prediction']:.5g}"
+    ends = wanted.loc[0, ["prediction_lower", "prediction_upper"]]
+    assert metrics(app)["95% prediction interval"] == "{:.0f} to {:.0f}".format(*ends)
     assert said in words(app)
     assert 'confidence limit of dead"' in predictions_csv(fit, row, wanted, 0.95).decode()

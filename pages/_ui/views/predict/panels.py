@@ -77,8 +77,15 @@ def _in_words(predictions: pd.DataFrame, fit: Fit, level: float) -> pd.DataFrame
     for prefix, kind in (("", "confidence"), ("prediction_", "prediction")):
         if f"{prefix}lower" in predictions:
             ends = predictions[f"{prefix}lower"], predictions[f"{prefix}upper"]
-            shown[f"{percentage(level, 2)} {kind} interval"] = intervals(*ends, digits=5)
+            is_counted = kind == "prediction" and fit.family.outcome == "count"
+            written = [*map(_counted_range, *ends)] if is_counted else intervals(*ends, digits=5)
+            shown[f"{percentage(level, 2)} {kind} interval"] = written
     return pd.DataFrame(shown, predictions.index).assign(Note=predictions["note"])
+
+
+def _counted_range(lower: float, upper: float) -> str:
+    """Return the limits of a count, or of a share, with no decimals that it lacks."""
+    return "undefined" if np.isnan(lower + upper) else f"{number(lower, 3)} to {number(upper, 3)}"
 
 
 def meaning(fit: Fit, predictions: pd.DataFrame) -> str:
