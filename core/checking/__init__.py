@@ -2,4 +2,4 @@
 
 from .by_hand import refuse_unless_by_hand, worked_by_hand
 from .judging import Judgement, Match, judge
-from .calculation import ENDS, QUANTITIES, Descent, Calculation
+from .calculation import ALL_FEATURES, ENDS, QUANTITIES, Descent, Calculation

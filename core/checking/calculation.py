@@ -6,10 +6,12 @@ from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
+import scipy
 
 from ..arrays import Floats
 from ..design import Design, ModelSpec, Penalty, observe, read_inputs
 from ..errors import InputError
+from ..families import Family
 from ..lazy import cached_property
 from ..models import (
     ErrorChoice,
@@ -25,6 +27,7 @@ from ..models import (
 from ..solvers import ModelProblem, as_in_course, pose, pose_with_ridge
 
 ENDS = {"lower": "Lower limit", "upper": "Upper limit"}
+ALL_FEATURES = "(all the features)"
 MOST_CELLS, MOST_VISITS = 200_000, 50_000_000
 
 
@@ -47,7 +50,7 @@ class Calculation:
     frame: pd.DataFrame
     model: Model
     loss: str = "RSS/2m"
-    term: str = ""
+    term: str = ""  # a coefficient, a feature or a class, as the quantity needs
     at: Mapping[str, Any] = field(default_factory=dict)  # the features of a new row
     end: str = "lower"
     level: float = 0.95
@@ -55,6 +58,7 @@ class Calculation:
     units: Literal["own", "data", "standardised", "both standardised"] = "own"
     divisor: int | None = None  # of RSS, less than m by this, in place of m − p
     uses_z: bool = False
+    is_profiled: bool = False  # a coefficient's interval is by likelihood, and not Wald's
     rate: float | None = None  # of the user's own descent, for a quantity that needs none
 
     @property
@@ -78,8 +82,11 @@ class Calculation:
 
     @cached_property
     def value(self) -> float:
+        quantity, family = QUANTITIES[self.quantity], self.spec.family
+        if not quantity.suits(family):
+            raise InputError(f"{quantity.title} does not apply to {family.title} noise.")
         with np.errstate(all="ignore"):
-            return float(QUANTITIES[self.quantity].work(self))
+            return float(quantity.work(self))
 
     @cached_property
     def exact(self) -> Fit:
@@ -104,9 +111,9 @@ class Calculation:
 
     @property
     def position(self) -> int:
-        if self.term not in self.design.labels:
+        if self.term not in self.design.coefficient_labels:
             raise InputError(f"The model has no term {self.term}.")
-        return self.design.labels.index(self.term)
+        return self.design.coefficient_labels.index(self.term)
 
     @cached_property
     def problem(self) -> ModelProblem:
@@ -142,7 +149,8 @@ class Calculation:
     @property
     def is_share(self) -> bool:
         """Whether the quantity is a share of a whole, which may be given as a percentage."""
-        is_probability = "at" in QUANTITIES[self.quantity].needs and self.spec.family.has_classes
+        is_predicted = self.quantity != "successes" and "at" in QUANTITIES[self.quantity].needs
+        is_probability = is_predicted and self.spec.response.quantity == "probability"
         return self.quantity == "r_squared" or is_probability
 
     @property
@@ -156,8 +164,8 @@ class Calculation:
     def in_units(self) -> Floats:
         """The row that turns the working coefficients into the one asked for."""
         if self.units in ("own", "data"):
-            return self.design.conversion.matrix[self.position]
-        row = as_in_course(self.design, True).inverse[self.position]
+            return self.design.for_each_class(self.design.conversion.matrix)[self.position]
+        row = self.design.for_each_class(as_in_course(self.design, True).inverse)[self.position]
         if self.units == "standardised":
             return row
         rows = self.design.observations
@@ -166,7 +174,7 @@ class Calculation:
 
 
 def _coefficient(c: Calculation) -> float:
-    shift = c.design.target_shift * np.eye(c.design.n_terms)[0]
+    shift = c.design.target_shift * np.eye(c.design.n_coefficients)[0]
     return c.in_units @ (c.fit.working + shift)
 
 
@@ -188,7 +196,28 @@ def _predicted(c: Calculation) -> pd.Series:
     inputs, complete = read_inputs(c.design.points, row)
     if not complete.all():
         raise InputError("Give a value for each feature.")
-    return intervals_in_units(c.fit, inputs | weights_in(row, c.spec), 1, c.level).iloc[0]
+    found = intervals_in_units(c.fit, inputs | weights_in(row, c.spec), 1, c.level).iloc[0]
+    if not c.spec.family.is_multiclass:
+        return found
+    if c.term not in (c.fit.target.classes or ()):
+        raise InputError(f"{c.spec.target} has no class {c.term}.")
+    return found.xs(c.term, level=1)
+
+
+def _successes(c: Calculation) -> float:
+    if c.spec.trials not in c.at:
+        raise InputError(f"Give a value for {c.spec.trials}.")
+    return _predicted(c)["prediction"] * c.at[c.spec.trials]
+
+
+def _deviance_drop(c: Calculation) -> float:
+    """Return what a feature takes off the deviance beside the others, or what they all do."""
+    fit = c.exact
+    if c.term == ALL_FEATURES:
+        return np.nan if c.penalty else fit.summary.null_deviance - fit.summary.deviance
+    if c.term not in (drops := fit.anova()["statistic"]):
+        raise InputError(f"The model has no feature {c.term}.")
+    return drops[c.term]
 
 
 def _stretch(c: Calculation) -> float:
@@ -201,7 +230,29 @@ def _stretch(c: Calculation) -> float:
 def _coefficient_limit(c: Calculation) -> float:
     (error,), (df,) = c.fit.inference.errors_and_df(c.in_units[None])
     margin = critical_value(c.level, df) * error * _stretch(c)
-    return _coefficient(c) + (margin if c.end == "upper" else -margin)
+    side = 1 if c.end == "upper" else -1
+    return _profile_limit(c, side) if c.is_profiled else _coefficient(c) + side * margin
+
+
+def _profile_limit(c: Calculation, side: int) -> float:
+    """Return where the deviance has risen by z², when every other coefficient is at its best.
+
+    There the deviance's gradient lies along the coefficient, which gives the equations to solve.
+    """
+    fit, rows, z = c.exact, c.design.observations, critical_value(c.level, np.inf)
+    factor = np.asarray(fit.inference.covariance_factor)  # it makes every standard error 1
+    along = c.in_units @ factor / np.linalg.norm(c.in_units @ factor)
+    across = scipy.linalg.null_space(along[None]).T
+
+    def faults(move: Floats) -> Floats:
+        linear = c.design.linear(fit.working + factor @ move)
+        rise = 2 * rows.weight_unit * rows.total(rows.losses(linear)) - fit.summary.deviance
+        slopes = fit.family.slope(rows.y, linear).T * (1 if rows.shares is None else rows.shares)
+        gradient = rows.weight_unit * (slopes @ c.design.matrix).ravel() @ factor
+        return np.append(across @ gradient, rise - z**2)
+
+    found = scipy.optimize.root(faults, side * z * along)
+    return c.in_units @ (fit.working + factor @ found.x) if found.success else np.nan
 
 
 def _limit(prefix: str) -> Callable[[Calculation], Any]:
@@ -209,6 +260,8 @@ def _limit(prefix: str) -> Callable[[Calculation], Any]:
 
     def work(c: Calculation) -> Any:
         found = _predicted(c).reindex(["prediction", prefix + c.end]).to_numpy()
+        if c.spec.family.is_multiclass:  # it has no slip that stretches it
+            return found[1]
         middle, end = c.spec.family.link(c.spec.response.modelled(found))
         end = middle + (end - middle) * _stretch(c)
         return c.spec.response.in_units(c.spec.family.mean(end))
@@ -221,8 +274,18 @@ class Quantity(NamedTuple):
 
     title: str
     work: Callable[[Calculation], Any]
-    needs: str = ""  # of: term, at, end, descent
+    needs: str = ""  # of: term, feature, at, end, descent
     page: str = "fit"  # that shows it
+    suits: Callable[[Family], bool] = lambda family: True
+
+
+def _has_ratios(family: Family) -> bool:
+    return bool(family.link.ratio_title)
+
+
+def _has_deviance(family: Family) -> bool:
+    """Whether its deviance is twice a log-likelihood ratio, with no scale to divide it by."""
+    return not family.estimates_scale
 
 
 QUANTITIES = {
@@ -236,6 +299,22 @@ QUANTITIES = {
     "confidence_interval": Quantity("A confidence interval", _limit(""), "at end", "predict"),
     "prediction_interval": Quantity(
         "A prediction interval", _limit("prediction_"), "at end", "predict"
+    ),
+    "ratio": Quantity(
+        "A rate ratio or odds ratio", lambda c: np.exp(_coefficient(c)), "term", suits=_has_ratios
+    ),
+    "ratio_interval": Quantity(
+        "A ratio’s interval", lambda c: np.exp(_coefficient_limit(c)), "term end", suits=_has_ratios
+    ),
+    "successes": Quantity(
+        "The expected successes", _successes, "at", "predict", lambda family: family.takes_trials
+    ),
+    "deviance": Quantity("The deviance", lambda c: c.fit.summary.deviance, suits=_has_deviance),
+    "deviance_drop": Quantity("A drop in deviance", _deviance_drop, "feature", suits=_has_deviance),
+    "dispersion": Quantity(
+        "The dispersion",
+        lambda c: c.fit.summary.dispersion,
+        suits=lambda family: family.outcome == "count",
     ),
     "theta": Quantity("⟦θ⟧ after some steps", _theta, "term descent", "descent"),
     "loss_after": Quantity(

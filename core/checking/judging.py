@@ -7,9 +7,12 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from ..errors import InputError
 from ..progress import Progress, quietly
 from ..spelling import narrow
+from . import noise_slips  # noqa: F401  # which lists its own in SLIPS
 from .calculation import QUANTITIES, Calculation
 from .slips import SLIPS
 
@@ -78,7 +81,8 @@ def judge(calculation: Calculation, typed: str, *, progress: Progress = quietly)
     if is_percentage:
         theirs = _Typed(theirs.value / 100, min(theirs.unit, 1) / 100)
     if math.isnan(calculation.value):
-        raise InputError("This model does not have that quantity.")
+        why = " A penalised fit has no errors or tests." if calculation.penalty else ""
+        raise InputError(f"This model does not have that quantity.{why}")
     answers = right_answers(calculation)
 
     def verdict(
@@ -136,7 +140,7 @@ def rivals(calculation: Calculation, progress: Progress = quietly) -> list[Match
         for done, (name, (ways, quantities)) in enumerate(SLIPS.items()):
             progress(done / len(SLIPS))
             for way in ways(calculation) if calculation.quantity in quantities else ():
-                with suppress(InputError):
+                with suppress(InputError), np.errstate(all="ignore"):
                     value = (way.then or float)(way.calculation.value)
                     if math.isfinite(value):
                         found.append(Match(name, way.words, way.calculation, value, bool(way.then)))

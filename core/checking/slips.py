@@ -15,7 +15,7 @@ from ..solvers import CONVENTIONS
 from ..wording import counted, number
 from .calculation import QUANTITIES, Calculation, Descent
 
-_MOST_WAYS = 8
+MOST_WAYS = 8
 _USUAL_RATES, _USUAL_STEPS = (0.01, 0.1), (100, 400, 1_000, 1_500)
 
 
@@ -29,7 +29,7 @@ class Way(NamedTuple):
 
 Slip = Callable[[Calculation], Iterator[Way]]
 SLIPS: dict[str, tuple[Slip, set[str]]] = {}
-_INTERVALS = "coefficient_interval confidence_interval prediction_interval"
+_INTERVALS = "coefficient_interval ratio_interval confidence_interval prediction_interval"
 _DESCENTS = "theta loss_after"
 
 
@@ -70,11 +70,11 @@ def intercept(c: Calculation) -> Iterator[Way]:
 
 @slip()
 def feature_left_out(c: Calculation) -> Iterator[Way]:
-    for name in c.spec.features[: 2 * _MOST_WAYS] if c.spec.terms[1:] else ():
+    for name in c.spec.features[: 2 * MOST_WAYS] if c.spec.terms[1:] else ():
         yield Way(f"{name} left out", c.with_model(spec=c.spec.without(name)))
 
 
-@slip("coefficient std_error coefficient_interval")
+@slip("coefficient std_error coefficient_interval ratio ratio_interval")
 def standardised_units(c: Calculation) -> Iterator[Way]:
     for ddof, divisor in enumerate(DIVISORS):
         other = c.with_spec(convention=replace(c.spec.convention, ddof=ddof))
@@ -242,26 +242,28 @@ def common_logarithm(c: Calculation) -> Iterator[Way]:
         yield Way("log₁₀ in place of the natural log", replace(c, frame=frame, at=at), float)
 
 
-@slip("coefficient std_error coefficient_interval")
+@slip("coefficient std_error coefficient_interval ratio ratio_interval")
 def other_baseline(c: Calculation) -> Iterator[Way]:
     for name, variable in c.design.points.variables.items():
         levels = variable.levels or ()
-        for level in levels[1 : _MOST_WAYS + 1]:
+        for level in levels[1 : MOST_WAYS + 1]:
             frame = c.frame.copy(deep=False)
             order = [level, *(each for each in levels if each != level)]
             codes = pd.Series(variable.codes(frame[name]), frame.index).replace(-1, np.nan)
             frame[name] = pd.Categorical(codes.map(dict(enumerate(levels))), order)
-            term = f"{name} = {levels[0]}" if c.term == f"{name} = {level}" else c.term
+            own = f"{name} = {level}"  # after its class's name, if it has one
+            is_own = c.term == own or c.term.endswith(f": {own}")
+            term = c.term.removesuffix(level) + levels[0] if is_own else c.term
             yield Way(f"{level} as the baseline of {name}", replace(c, frame=frame, term=term))
 
 
 @slip("coefficient coefficient_interval prediction confidence_interval theta")
 def other_class(c: Calculation) -> Iterator[Way]:
-    if classes := c.design.target.classes:
+    if (classes := c.design.target.classes) and not c.spec.family.is_multiclass:
         yield Way(f"{classes[0]} as the class that is modelled", c.with_spec(positive=classes[0]))
 
 
-@slip("coefficient prediction r_squared")
+@slip("coefficient ratio prediction r_squared")
 def default_penalty(c: Calculation) -> Iterator[Way]:
     if c.spec.family.has_classes and not c.penalty:
         other = c.with_spec(convention=convention_of("sklearn"))
@@ -282,7 +284,8 @@ def other_errors(c: Calculation) -> Iterator[Way]:
     own_words = {"classical": "textbook standard errors", "auto": "automatic errors"}
     # The automatic errors come last, since they are one of the others.
     for kind in sorted(ERROR_KINDS, key=lambda kind: kind == "auto"):
-        is_usual = c.spec.family.is_least_squares or kind in own_words
+        is_usual = kind in own_words or c.spec.family.outcome == "count"
+        is_usual |= c.spec.family.is_least_squares and kind != "quasi"
         if kind in CLUSTERED_KINDS and (cluster := c.fit.errors.cluster):
             yield Way(
                 f"{Errors(kind).title} errors", c.with_model(errors=ErrorChoice(kind, cluster))

@@ -12,6 +12,7 @@ from core.checking.slips import SLIPS
 from core.design import Penalty, model_spec
 from core.explain import answer_sentences
 from core.models import ErrorChoice, Model
+from tests.core.checking.test_noise_slips import PLANTED as NOISE_SLIPS
 from tests.support.data import mixed_frame
 
 F = mixed_frame(rows=40)
@@ -119,7 +120,7 @@ def test_a_planted_slip_is_named(slip, working, theirs):
 
 
 def test_every_slip_is_planted():
-    assert {each[0] for each in PLANTED} == {*SLIPS}
+    assert {each[0] for each in (*PLANTED, *NOISE_SLIPS)} == {*SLIPS}
 
 
 def test_under_two_percent_of_random_answers_are_explained():
