@@ -130,7 +130,7 @@ def goodness_of_fit_sentence(fit: Fit) -> str:
     if summary.small_means_share > _MOST_SMALL_MEANS:
         few = "successes, or failures" if fit.family.takes_trials else "events"
         return (
-            f"{said} Do not lean on these p-values: {percentage(summary.small_means_share, 2)} of "
+            f"{said} These p-values are only rough: {percentage(summary.small_means_share, 2)} of "
             f"the rows expect fewer than {summary.SMALL_MEAN} {few}, which is too few for the test."
         )
     if min(summary.deviance_p_value, summary.pearson_p_value) < 0.05:

@@ -30,7 +30,7 @@ class World(NamedTuple):
     def sample(self, random):
         n, groups = self.rows, np.arange(self.rows) // 10
         x, exposure = random.normal(size=n), np.exp(random.normal(0, self.exposure_sd, n))
-        frame = pd.DataFrame({"exposure": exposure, "trials": random.integers(5, 60, n)})
+        frame, trials = pd.DataFrame(index=range(n)), random.integers(5, 60, n)
         if self.group_sd:
             x = (x + random.normal(size=n)[groups]) / 2**0.5
             frame["site"] = [f"site {each}" for each in groups]
@@ -40,14 +40,12 @@ class World(NamedTuple):
             if self.likeness:
                 size = 1 / self.likeness - 1
                 chance = random.beta(size * chance, size * (1 - chance))
-            return frame.assign(x=x, y=random.binomial(frame["trials"], chance))
+            return frame.assign(x=x, trials=trials, y=random.binomial(trials, chance))
         means = self.mean * exposure * np.exp(linear)
         if self.times > 1 or self.square:
             shape = 1 / self.square if self.square else means / (self.times - 1)
             means = random.gamma(shape, means / shape)
-        return frame.assign(x=x, y=random.poisson(means))[
-            ["x", "y", "exposure", *frame.columns[2:]]
-        ]
+        return frame.assign(x=x, exposure=exposure, y=random.poisson(means))
 
     def coverage(self, samples):
         """Return the textbook's coverage, the automatic one, and the mean ratio of their widths."""
