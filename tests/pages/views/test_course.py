@@ -8,6 +8,7 @@ import statsmodels.api as sm
 
 from core import fit_linear
 from core.checking import QUANTITIES
+from core.families import LINEAR, LOGISTIC
 from pages._ui.shell.detours import theta_code
 from tests.pages.test_every_page import every_page
 from tests.support.awkward_models import AWKWARD_MODELS
@@ -102,9 +103,28 @@ def test_check_withstands_it(name):
         "logistic": {"example": "breast_cancer"},
         "lasso": {"example": "loans", "penalty": "lasso"},
     }
-    views = [*({"quantity": each} for each in QUANTITIES), {"check_view": "by_hand"}]
+    family = LOGISTIC if name == "logistic" else LINEAR
+    suited = [quantity for quantity, each in QUANTITIES.items() if each.suits(family)]
+    views = [*({"quantity": each} for each in suited), {"check_view": "by_hand"}]
     for app in each_view("check", views, **(AWKWARD_MODELS | more)[name], answer="1.234"):
         assert "nan" not in words(app).split()
+
+
+def test_poissons_ratio_is_named_and_shown_for_a_negative_binomial():
+    visits = example("visits")
+    x = sm.add_constant(visits["Chronic diseases"])
+    theirs = np.exp(sm.Poisson(visits["Doctor visits"], x).fit(disp=0).params.iloc[1])
+    app = open_page("check", example="visits", quantity="ratio", answer=f"{theirs:.6f}")
+    assert "comes out with Poisson noise" in words(app)
+    made = rerun(widget(app, "button", "See it").click()).session_state["choices"]
+    assert made["family"] == ["poisson"]
+
+
+def test_check_asks_which_class_a_probability_is_of():
+    model = {"example": "penguins", "target": "Species", "features": "Bill length (mm)"}
+    app = open_page("check", **model, quantity="confidence_interval", answer="0.987")
+    assert widget(app, "selectbox", "Of").options == ["Adelie", "Chinstrap", "Gentoo"]
+    assert "the answer here is 0." in words(app)
 
 
 def test_going_back_undoes_the_slip_alone_even_from_a_reloaded_link():
