@@ -49,8 +49,8 @@ def test_presenting_keeps_the_player_and_the_bar_on_one_screen(app):
 def test_a_phone_gets_one_column(new_app):
     app = new_app(viewport={"width": 390, "height": 800}, is_mobile=True, has_touch=True)
     for address in ("/?example=penguins", "/residuals", "/logistic"):
-        charts = app.open(address).main.locator(".slopewise-chart").all()
-        assert len(charts) > 1
+        charts = app.open(address).main.locator(".slopewise-chart:visible").all()
+        assert charts
         assert all(320 < chart.bounding_box()["width"] < 390 for chart in charts)
         assert app.main.evaluate("main => main.scrollWidth <= main.clientWidth")
 

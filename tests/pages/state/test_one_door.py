@@ -64,7 +64,7 @@ def test_a_setting_takes_any_text_only_if_it_is_free_text_or_a_name_in_the_data(
     names = """lesson test_file column sort_by explore_x explore_y explore_by explored target
     features positive shaping cluster time weights counts held.NAME panels added_panels groups_of
     candidates residual_along at.NAME check_term play_x moved resampled along pair_x pair_y grow
-    belief_x belief_y grouped_by grouped_along exposure trials"""
+    belief_x belief_y grouped_by grouped_along exposure trials regions_x regions_y"""
     lenient = {name for name, each in SETTINGS.items() if each.parse is str}
     assert lenient == {*free_text.split(), *names.split()}
     assert all(SETTINGS[name].default is not None for name in free_text.split())
