@@ -94,7 +94,9 @@ def _found(fit: Fit, span: Projection, e: Floats) -> Fit:
             covariances = [covariance, *rivals_of(errors, span, e)]
     elif _has_dispersion(fit):
         errors = allowing_for_dispersion(fit, span, e, errors)
-        covariances = [COVARIANCES[kind](span, e) for kind in errors.kinds if kind != "classical"]
+        # With HC2, a test of a category would hardly ever reject. The others hold its level.
+        kinds = (kind for kind in errors.kinds if kind != "classical")
+        covariances = [COVARIANCES[k](span, e)._replace(tests_several=k != "hc2") for k in kinds]
     if groupings := _groupings(fit):
         rivals = (*dict.fromkeys([*errors.kinds, "classical"]),)
         errors = replace(errors, kind="cr2", clusters=(*groupings,), rivals=rivals)

@@ -27,7 +27,7 @@ def allowing_for_dispersion(fit: Fit, span: Projection, e: Floats, errors: Error
     if _is_too_great(*overall) or _is_too_great(*_dispersion_by_leverage(span, e)):
         rivals = ("hc2", "hc3", "classical")
         return replace(errors, kind="quasi", is_overdispersed=True, rivals=rivals)
-    if fit.family.has_shape and span.n_cases <= SMALL_TABLE:  # z takes a rough shape to be known
+    if summary.shape < np.inf and span.n_cases <= SMALL_TABLE:  # z takes a rough shape to be known
         return replace(errors, kind="quasi", rivals=("hc2", "classical"))
     return errors
 

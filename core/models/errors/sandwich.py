@@ -26,6 +26,7 @@ class Covariance(NamedTuple):
     variance: float  # of one error
     stacks: tuple[Stack, ...] = ()  # if there are any, the df are Satterthwaite's, up to `df`
     blind: Floats | None = None  # the mixes that rest on one group
+    tests_several: bool = True  # it has a say in a test of several coefficients at once
 
     @property
     def root(self) -> Floats:
