@@ -22,8 +22,9 @@ with popover:
 
 if leads_elsewhere(
     design.spec,
-    f"This page has no {design.family.name} counterpart: a Gaussian prior gives an exact posterior "
-    "only with Gaussian noise. For this model, a ridge penalty finds the peak of that posterior.",
+    f"This page has no {design.family.called} counterpart: a Gaussian prior gives an exact "
+    "posterior only with Gaussian noise. For this model, a ridge penalty finds the peak of that "
+    "posterior.",
 ):
     st.page_link(
         "pages/regularisation.py", label="Go to Regularisation", icon=":material/arrow_forward:"

@@ -44,7 +44,7 @@ with preview:
     fit = bench.fit  # after the workspace, which can be saved even when the model is refused
     ask_about_order(bench)
     show.chart(whole_figure(bench, 300), "model")
-    show.formula(*equations_tex(fit))
+    show.formula(*equations_tex(fit, is_brief=True))
     widgets.text_input(
         "Title", settings.REPORT_TITLE, placeholder=usual_title(bench), max_chars=200
     )

@@ -18,6 +18,7 @@ from .sampling import FEWEST_ROWS, FEWEST_SAMPLES, INTERCEPT, MIDDLE, MOST_ROWS,
 from .sampling import VIOLATIONS, WIDTH, Experiment, Intervals, Simulation, simulate
 from .coverage import AS_IN_THE_DATA, SCENARIOS, Coverage, own_coverage
 from .effect_plots import EffectPlot, added_variable, effect_plot, partner_of, partner_values
+from .effect_plots import has_added_variables
 from .falling import Piles, piles
 from .squares import Shrinking, has_squares, shrinking
 from .group_slopes import GroupSlopes, group_slopes_of, groups_to_draw

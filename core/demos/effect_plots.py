@@ -93,6 +93,11 @@ def effect_plot(fit: Fit, name: str, held: Mapping[str, float]) -> EffectPlot:
     return EffectPlot(rows.variables[name], strands, partner)
 
 
+def has_added_variables(fit: Fit) -> bool:
+    """Whether the fit ends as least squares on one column, which the plot's slope relies on."""
+    return fit.family.has_curvature and not (fit.family.is_multiclass or fit.model.penalty)
+
+
 def added_variable(fit: Fit, term: int) -> pd.DataFrame:
     """Return x and y for a sample of the rows, each less what the other terms explain of it.
 

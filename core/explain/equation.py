@@ -26,7 +26,8 @@ def equations(fit: Fit) -> dict[str, list[Addend]]:
     """Return each right side by its left: one, or one for each class but the baseline."""
     target = fit.target
     if not fit.family.is_multiclass:
-        return {target.linear_label: addends(fit)}
+        centre, left = fit.family.centre, target.linear_label
+        return {left if centre == "mean" else f"{centre}({left})": addends(fit)}
     baseline, *others = target.classes or ()
     return {
         f"log-odds({name} against {baseline})": addends(fit, at) for at, name in enumerate(others)

@@ -112,9 +112,9 @@ def rows_csv(fit: Fit) -> bytes:
         theirs = {observed: np.take(fit.fitted.columns, observations.y.astype(int))}
         chances = {f"P({observed} = {name})": each for name, each in fit.fitted.items()}
         ours = {"likeliest": likeliest(fit.fitted), **chances}
-    if spec.size is not None:
-        theirs[spec.size] = sizes_of(observations)
-    if spec.weights is not None:
+    if (sizes := sizes_of(observations)) is not None:
+        theirs[str(spec.size)] = sizes
+    if spec.weights is not None and observations.weights is not None:
         trials = 1.0 if observations.trials is None else observations.trials
         ours["weight"] = observations.weights * observations.weight_unit / trials
     if observations.counts is not None:

@@ -10,7 +10,7 @@ from ...arrays import Floats
 from ...design import Observations
 from ...diagnostics import calibration
 from ...lazy import cached_property
-from ...models import Fit, linear_for
+from ...models import Fit, is_known, linear_for
 from ...progress import Progress, quietly
 from ...validation import HeldOut, held_out_predictions, usual_split
 
@@ -25,7 +25,7 @@ class Calls:
     @classmethod
     def of(cls, rows: Observations, linear: Floats) -> Self | None:
         """Return the calls for the rows that have a prediction, or None if none has."""
-        known = np.flatnonzero(~np.isnan(linear).any(axis=1))
+        known = np.flatnonzero(is_known(linear))
         return cls(rows.take(known), rows.spec.family.mean(linear[known])) if len(known) else None
 
     @cached_property
@@ -33,7 +33,8 @@ class Calls:
         """How many cases of each class, by row, were called each class, by column."""
         n_classes = self.probabilities.shape[1]
         cells = self.rows.y.astype(int) * n_classes + self.probabilities.argmax(axis=1)
-        return np.bincount(cells, self.rows.counts, n_classes**2).reshape(n_classes, n_classes)
+        counts = np.bincount(cells, self.rows.counts, n_classes**2).astype(float)
+        return counts.reshape(n_classes, n_classes)
 
     @property
     def accuracy(self) -> float:

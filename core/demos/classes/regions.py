@@ -47,8 +47,8 @@ class Regions:
         )
         is_empty[up, across] = False
         room = _room(is_inside & is_empty) + _room(is_inside) / 10
-        up, across = np.unravel_index(room.argmax(), room.shape)
-        return float(self.xs[across]), float(self.ys[up])
+        row, column = np.unravel_index(room.argmax(), room.shape)
+        return float(self.xs[column]), float(self.ys[row])
 
 
 def _room(is_free: Mask) -> Floats:

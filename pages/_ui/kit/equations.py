@@ -25,7 +25,7 @@ def equations_tex(fit: Fit, is_brief: bool = False) -> list[str]:
     sides = equations(fit)
     most = _FEWEST_ADDENDS if is_brief and len(sides) > 1 else _MOST_ADDENDS
     lines = [_equation_tex(left, terms, most) for left, terms in sides.items()]
-    if (rest := len(lines) - _MOST_EQUATIONS) > 1:
+    if is_brief and (rest := len(lines) - _MOST_EQUATIONS) > 1:
         return [*lines[:_MOST_EQUATIONS], rf"\cdots\ \text{{({rest} more classes, in the table)}}"]
     return lines
 

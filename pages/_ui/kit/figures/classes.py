@@ -16,7 +16,7 @@ from .figure import Figure, Json, Trace
 from .theme import DASHES, INK, MUTED, class_style, new_figure, translucent
 
 _LANE = 0.05  # the height that each class's rows get, beneath a probability of 0
-_MOST_RINGED = 60  # any more rings would hide the rows
+_MOST_RINGED = 30  # any more rings would hide the rows
 _SHARES = [0, 0.25, 0.5, 0.75, 1]
 
 
@@ -48,7 +48,9 @@ def bars_figure(row: pd.Series, level: float, height: int) -> Figure:
     bars = Trace(
         "bar", x=chances, y=codes, orientation="h", hovertemplate="%{x:.3f}<extra></extra>"
     )
-    bars.update(marker_color=[class_style(code)["color"] for code in codes], showlegend=False)
+    bars.update(
+        marker_color=[class_style(code)["color"] for code in codes.tolist()], showlegend=False
+    )
     if lower.notna().any():
         bars.update(error_x=marks.whiskers(chances, lower, upper, INK) | {"thickness": 2})
         title += f", with its {percentage(level, 2)} interval"
@@ -83,7 +85,7 @@ def lanes_figure(variable: Variable, rows: Points, height: int = 380) -> Figure:
 def calibration_figure(groups: Mapping[str, pd.DataFrame], height: int) -> Figure:
     """Return each class's observed shares against its predicted probabilities."""
     figure = new_figure("Predicted probability", "Share observed", height)
-    figure.add_trace(marks.line([0, 1], [0, 1], colour=MUTED, width=1.5, dash="dot"))
+    figure.add_trace(marks.line([0, 1], [0, 1], colour=MUTED, width=1))
     for code, (name, table) in enumerate(groups.items()):
         x, y = table["predicted"], table["observed"]
         line = marks.line(x, y, name, _colour(code), width=1.5, dash=_dash(code))
@@ -126,7 +128,7 @@ def _regions(fit: Fit, regions: demos.Regions, shown: Points) -> Figure:
     across, up, classes = regions.across, regions.up, shown.target.classes or ()
     figure, names = new_figure(across.name, up.name), list[Json]()
     grid = {"x": across.shown(regions.xs), "y": up.shown(regions.ys)}
-    for code in np.flatnonzero(regions.shares):
+    for code in np.flatnonzero(regions.shares).tolist():
         figure.add_traces(_region(regions, code, classes[code], grid))
         if place := regions.place_for_name(code, shown):
             x, y = (
@@ -156,6 +158,7 @@ def _regions(fit: Fit, regions: demos.Regions, shown: Points) -> Figure:
     figure.name = f"Map of the likeliest {shown.target.name} over {across.name} and {up.name}"
     figure.summary = f"The likeliest class is {listing(winners, most=8)} of the picture."
     figure.update_xaxes(range=grid["x"][[0, -1]]).update_layout(annotations=names)
+    figure.update_layout(legend_itemsizing="constant")
     return figure.update_yaxes(range=grid["y"][[0, -1]], showgrid=False)
 
 

@@ -129,7 +129,7 @@ def _table(fits: Sequence[Fit], names: Sequence[str], ranks: dict[str, list[str]
     )
     rows = {}
     if len({fit.family for fit in fits}) > 1:
-        rows["Family"] = [fit.family.name for fit in fits]
+        rows["Family"] = [fit.family.called for fit in fits]
     if len({fit.target.mean_label for fit in fits}) > 1:
         rows["Target"] = [fit.target.mean_label for fit in fits]
     rows["Errors, in brackets"] = ["–" if fit.model.penalty else fit.errors.title for fit in fits]

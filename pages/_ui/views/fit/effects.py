@@ -6,7 +6,14 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from core.demos import EffectPlot, added_variable, effect_plot, has_squares, telling_features
+from core.demos import (
+    EffectPlot,
+    added_variable,
+    effect_plot,
+    has_added_variables,
+    has_squares,
+    telling_features,
+)
 from core.models import Fit, followers_of, free_features, picture_for, typical_inputs
 from core.wording import counted, listing, number
 
@@ -90,7 +97,7 @@ def _views(fit: Fit, has_groups: bool) -> dict[str, str]:
         "whole": True,
         "squares": has_squares(fit) and not suit_own_picture(fit),
         "effects": has_several and bool(_free(fit)),
-        "added": has_several and not (fit.model.penalty or fit.family.is_multiclass),
+        "added": has_several and has_added_variables(fit),
         "groups": has_groups,
     }
     titles = dict(settings.FIT_VIEW.options or {})

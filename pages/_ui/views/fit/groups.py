@@ -175,7 +175,7 @@ def _caveat(fit: Fit, feature: str) -> str:
     if not spec.family.is_least_squares:
         return (
             f"These are straight lines by least squares, on {feature} alone. Their slopes are in "
-            f"{fit.target.mean_label}, and are not the {spec.family.name} model’s coefficients."
+            f"{fit.target.mean_label}, and are not the {spec.family.called} model’s coefficients."
         )
     is_line = len(spec.terms) == 1 and spec.terms[0].form.name == "linear"
     if is_line and spec.intercept and not spec.offset and not fit.model.penalty:

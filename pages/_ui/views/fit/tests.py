@@ -78,6 +78,8 @@ def about_anova(fit: Fit, sequential: bool) -> str:
     said = f"Each term is tested beside {beside}. A category or a curve is one term."
     if fit.textbook:
         return f"{said} With {fit.errors.title} errors, F is Wald’s, and no ratio of mean squares."
+    if not fit.family.has_curvature:
+        return f"{said} F is Wald’s, from the coefficients and their errors."
     if fit.family.estimates_scale and not fit.family.is_least_squares:
         return f"{said} F is the drop in deviance for each coefficient, over the estimated scale."
     return said

@@ -5,6 +5,7 @@ import streamlit as st
 from core.demos import ClassScores
 from core.diagnostics import Classifier, Confusion, is_saturated, score_classifier
 from core.explain import held_out_notes
+from core.families import Classes
 from core.models import Fit
 from core.wording import counted, decimals, percentage
 
@@ -53,7 +54,7 @@ def calibration_view(fit: Fit) -> None:
 
 
 def confusion_rows(
-    confusion: Confusion, classes: tuple[str, str], title: str = "Really"
+    confusion: Confusion, classes: Classes, title: str = "Really"
 ) -> dict[str, list[str]]:
     called = [
         (confusion.true_negatives, confusion.false_negatives),
@@ -65,7 +66,7 @@ def confusion_rows(
     }
 
 
-def confusion_tables(scores: Classifier, threshold: float, classes: tuple[str, str]) -> str:
+def confusion_tables(scores: Classifier, threshold: float, classes: Classes) -> str:
     """Return the table of the training rows, and that of any test set, as HTML."""
     training = confusion_rows(scores.training.confusion(threshold), classes)
     if not scores.test:

@@ -4,7 +4,7 @@ import pandas as pd
 
 from core.design import row_numbers
 from core.models import Fit, likeliest
-from core.wording import number, percentage
+from core.wording import decimals, number, percentage
 
 from ...kit import intervals, show
 from ...kit.figures.classes import bars_figure
@@ -55,7 +55,12 @@ def _by_row(fit: Fit, predictions: pd.DataFrame) -> pd.DataFrame:
     shown = {"Likeliest": likeliest(predictions["prediction"]).fillna("–")}
     for name in fit.target.classes or ():
         own = predictions.xs(name, axis=1, level=1)
-        chances = own["prediction"].map(lambda value: number(value, 3))
-        ends = [f" ({each})" for each in intervals(own["lower"], own["upper"], 2)]
-        shown[f"P({name})"] = chances.where(own["lower"].isna(), chances + ends)
-    return pd.DataFrame(shown).assign(Note=predictions["note"])
+        shown[f"P({name})"] = own.apply(_with_interval, axis=1)
+    return pd.DataFrame(shown)
+
+
+def _with_interval(row: pd.Series) -> str:
+    chance, lower, upper = (decimals(row[part], 3) for part in ("prediction", "lower", "upper"))
+    if pd.isna(row["lower"]):
+        return "–" if pd.isna(row["prediction"]) else chance
+    return f"{chance} ({lower} to {upper})"

@@ -40,7 +40,9 @@ def reproduction(bench: Workbench, everything: bool) -> Reproduction:
 def about_the_zip(fit: Fit, held: Reproduction) -> str:
     rows, columns = counted(held.n_rows, "row"), listing(held.columns, most=_MOST_NAMED)
     if not has_script(fit.family):
-        return f"No script can repeat a {fit.family.name} model yet. It holds {rows} of {columns}."
+        return (
+            f"No script can repeat a {fit.family.called} model yet. It holds {rows} of {columns}."
+        )
     return f"Python that repeats the fit, with {rows} of {columns}."
 
 

@@ -24,7 +24,7 @@ from core.export import (
     steps_taken,
     without_cells,
 )
-from core.models import Fit, all_solvers
+from core.models import Fit, solvers_for
 from core.wording import counted
 
 from ...kit import coefficient_rows, headlines
@@ -52,7 +52,7 @@ from .pictures import HALF_PAGE_HEIGHT, picture_of
 
 def usual_title(bench: Workbench) -> str:
     fit = bench.fit
-    return f"{fit.family.name.replace('_', ' ').capitalize()} regression of {fit.target.label}"
+    return f"{fit.family.called.capitalize()} regression of {fit.target.label}"
 
 
 def report(bench: Workbench, everything: bool) -> Document:
@@ -188,7 +188,7 @@ def _about_the_data(bench: Workbench, everything: bool) -> list[str]:
     if bench.solver_failure:
         said += f" {bench.solver_failure} This is the exact fit."
     elif not bench.penalty:
-        said += f" Solver: {all_solvers()[bench.solver].title}."
+        said += f" Solver: {solvers_for(fit.family)[bench.solver].title}."
     unanswered = [question.text for question in bench.table.questions if not question.columns]
     if not everything:
         unanswered = [*map(without_cells, unanswered)]

@@ -21,7 +21,9 @@ _coverage = derived(entries=4, doing="Drawing samples")(own_coverage)
 def own_design(bench: Workbench, controls: DeltaGenerator) -> None:
     family = bench.spec.family
     why = (
-        "the target is a class" if family.has_classes else f"a {family.name} model has other noise"
+        "the target is a class"
+        if family.has_classes
+        else f"a {family.called} model has other noise"
     )
     if leads_elsewhere(bench.spec, f"These samples add errors to a number, and {why}."):
         return
