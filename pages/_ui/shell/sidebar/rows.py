@@ -31,8 +31,8 @@ def _choose_weights(offer: Offer) -> None:
 
 def _choose_errors(offer: Offer) -> None:
     advice = (
-        "Automatic ones are the textbook’s, unless the spread is uneven or too wide for a count, or "
-        "misses come in groups or in runs. A course starts with the textbook’s."
+        "Automatic ones are the textbook’s, unless the spread is uneven or too wide for a count, "
+        "or misses come in groups or in runs. A course starts with the textbook’s."
     )
     kind = widgets.select("Standard errors", offer.rows.error_kinds, help=advice)
     if offer.rows.awaits_groups:
