@@ -9,13 +9,15 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from ..arrays import Indices
 from ..design import Design, Feature, ModelSpec, Observations, Penalty, Product, Target
-from ..models import COVARIANCES, Errors, Fit
+from ..models import COVARIANCES, Errors, Fit, has_many_minima
 from ..solvers import StandardTerms, condition_number, original_factor
 from .used_steps import Preparation
 
 STEPS = "(periods since the row before)"  # in data.csv; blank where a series starts
 _WORST_PLAIN_CONDITION = 1e4
+_ROUNDING = 1e-12
 
 
 class Factor(NamedTuple):
@@ -31,7 +33,7 @@ class Recipe:
 
     steps: Preparation | None
     data: pd.DataFrame  # the rows and columns used, in time order if the errors rest on one
-    spec: ModelSpec  # for the family, intercept, weights, counts, offset and convention
+    spec: ModelSpec  # for the family, intercept, convention, and what weights or sizes a row
     target: Target
     features: tuple[Feature, ...]  # with their levels and knots
     terms: dict[str, list[Factor]]  # each is a product; the intercept is the empty one
@@ -40,15 +42,19 @@ class Recipe:
     penalty: Penalty | None  # its strength is as it stands beside the mean loss, in any course
     errors: Errors  # as the app used them, so never "automatic"
     has_full_leverage: bool  # some row, or some group in part, is matched exactly
+    shape: float  # the negative binomial's; ∞ for any other family
+    has_own_df: bool  # even the textbook's errors have Satterthwaite's df, as a small median fit's
+    corner: list[int]  # the rows of `data` that a median fit passes through, if others tie with it
 
 
 def recipe_of(fit: Fit, steps: Preparation | None = None) -> Recipe:
     """Return the recipe of a fit, whose table came of these steps."""
     design, is_centred = fit.design, _is_centred(fit)
     factors = (_factors(design, product, is_centred) for product in design.encoding.products)
+    data, places = _data(fit)
     return Recipe(
         steps=steps,
-        data=_data(fit),
+        data=data,
         spec=design.spec,
         target=design.target,
         features=design.encoding.features,
@@ -57,6 +63,9 @@ def recipe_of(fit: Fit, steps: Preparation | None = None) -> Recipe:
         penalty=_beside_mean_loss(fit),
         errors=fit.errors,
         has_full_leverage=_has_full_leverage(fit),
+        shape=fit.summary.shape if design.family.has_shape else math.inf,
+        has_own_df=(fit.textbook or fit).inference.has_own_df,
+        corner=_corner(fit, places),
     )
 
 
@@ -87,16 +96,25 @@ def _has_full_leverage(fit: Fit) -> bool:
     return has_lone_row or fit.inference.has_blind_spots
 
 
-def _data(fit: Fit) -> pd.DataFrame:
+def _corner(fit: Fit, places: Indices) -> list[int]:
+    if not has_many_minima(fit):
+        return []
+    misses = np.abs(fit.residuals.to_numpy())[places]
+    return np.flatnonzero(misses <= _ROUNDING * np.abs(fit.design.y).max()).tolist()
+
+
+def _data(fit: Fit) -> tuple[pd.DataFrame, Indices]:
+    """Return the table to be written, and the place that each of its rows has in the fit."""
     rows, timeline = fit.design.observations, fit.inference.timeline
     data = pd.concat([_as_modelled(rows, name) for name in columns_used(fit)], axis=1)
     if not (timeline and "order" in needs_of(fit.errors)):
-        return data
+        return data, np.arange(len(data))
     is_first = ~pd.Index(timeline.order).duplicated()  # of its row's cases
-    data, steps = data.iloc[timeline.order[is_first]], np.asarray(timeline.steps)[is_first]
+    places = timeline.order[is_first]
+    data, steps = data.iloc[places], np.asarray(timeline.steps)[is_first]
     if "steps" in needs_of(fit.errors) and (steps[1:] != 1).any():
-        return data.assign(**{STEPS: np.where(np.isinf(steps), np.nan, steps)})
-    return data
+        data = data.assign(**{STEPS: np.where(np.isinf(steps), np.nan, steps)})
+    return data, places
 
 
 def _as_modelled(rows: Observations, name: str) -> pd.Series:

@@ -7,6 +7,7 @@ import ast
 import re
 from collections import Counter
 
+import numpy as np
 import pandas as pd
 
 from ..design import SECONDS, Feature, Target, Variable
@@ -59,8 +60,9 @@ def python_files(recipe: Recipe) -> dict[str, str | pd.DataFrame]:
 
 
 def has_script(family: Family) -> bool:
-    """Whether fit.py can fit this family: by least squares, or as one of statsmodels' GLMs."""
-    return family.is_least_squares or bool(family.statsmodels_name and family.link.statsmodels_name)
+    """Whether fit.py can fit this family: by a passage of its own, or as a GLM of statsmodels."""
+    has_passage = family.is_least_squares or family.is_multiclass
+    return has_passage or bool(family.statsmodels_name and family.link.statsmodels_name)
 
 
 def script(recipe: Recipe) -> str:
@@ -71,6 +73,7 @@ def script(recipe: Recipe) -> str:
         solver(recipe),
         errors_passage(recipe),
         _uncentring(recipe),
+        _class_by_class(recipe),
         results(recipe),
     ]
     body = "\n".join(filter(None, passages))
@@ -85,16 +88,22 @@ def script(recipe: Recipe) -> str:
 
 def _reading(recipe: Recipe) -> str:
     spec = recipe.spec
-    lines = [_READING, f"y = {_target(recipe.target)}"]
+    lines = [_READING, *_target_lines(recipe.target)]
     for number, feature in enumerate(recipe.features, start=1):
         lines.append(f"x{number} = {_values(feature.variable)}")
     if spec.weights is not None:
         power = "" if spec.weight_power == 1 else f" ** {spec.weight_power!r}"
         lines.append(f"weights = {_numbers(spec.weights)}{power}")
+    if spec.trials is not None:
+        weights = "trials" if spec.weights is None else "weights * trials"
+        lines.append(f"weights = {weights}  # a share of more trials has less variance")
     if spec.counts is not None:
         lines.append(f"counts = {_numbers(spec.counts)}  # how many cases each row stands for")
-    if spec.offset is not None:
-        lines.append(f"offset = {_numbers(spec.offset)}  # added to X @ theta as it stands")
+    offsets = [] if spec.offset is None else [_numbers(spec.offset)]
+    if spec.exposure is not None:
+        offsets.append(f"np.log({_numbers(spec.exposure)})")
+    if offsets:
+        lines.append(f"offset = {' + '.join(offsets)}  # added to X @ theta as it stands")
     for name, clusters in zip(group_names(recipe), recipe.errors.clusters, strict=True):
         lines.append(f"{name} = {_groups(clusters.column, recipe)}")
     return "\n".join(lines) + "\n"
@@ -114,6 +123,20 @@ def _groups(name: str, recipe: Recipe) -> str:
 
 def _numbers(name: str) -> str:
     return f"{_column(name)}.to_numpy(float)"
+
+
+def _target_lines(target: Target) -> list[str]:
+    column = _column(target.name)
+    if target.family.is_multiclass:
+        classes = [inert(each) for each in target.classes or ()]
+        return [f"classes = {classes!r}", f"y = {column}.map(classes.index)"]
+    if target.trials is None:
+        return [f"y = {_target(target)}"]
+    successes = f"{column}.astype(float)"
+    if target.writing != "count":
+        whole = target.all_of(np.ones(1))
+        successes = f"np.round({successes} / {whole} * trials)"
+    return [f"trials = {_numbers(target.trials)}", f"y = {successes} / trials  # the share"]
 
 
 def _target(target: Target) -> str:
@@ -176,5 +199,16 @@ def _uncentring(recipe: Recipe) -> str:
         lines.append(f"expand[{list(column)}, {j}] = {list(column.values())}")
     lines.append("theta = expand @ theta")
     if not recipe.penalty:
-        lines.append("back = expand @ back")
+        expand = "np.kron(np.eye(K), expand)" if recipe.spec.family.is_multiclass else "expand"
+        lines.append(f"back = {expand} @ back")
     return "\n".join(lines) + "\n"
+
+
+def _class_by_class(recipe: Recipe) -> str:
+    """Return the passage that lists a multiclass model's coefficients one class after another."""
+    if not recipe.spec.family.is_multiclass:
+        return ""
+    return (
+        'terms = [f"{name}: {term}" for name in classes[1:] for term in terms]\n'
+        "theta = theta.T.ravel()\n"
+    )

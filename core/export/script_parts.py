@@ -4,9 +4,13 @@ Each solver sets `theta` and `fitted`. With no penalty it also sets `covariance`
 the coefficients of an orthonormal Q, and `back`, which turns those coefficients into theta.
 """
 
+from math import inf
+
 from ..design import ModelSpec, Penalty
+from ..families import LOGIT
+from . import script_families
 from .recipe import Recipe
-from .script_errors import has_own_source
+from .script_errors import has_own_source, has_weights
 
 _LEAST_SQUARES = """\
 # Least squares, by QR. `back` turns the coefficients of Q's columns into theta.
@@ -109,14 +113,22 @@ def solver(recipe: Recipe) -> str:
     if spec.family.is_least_squares:
         preparing = [_shares(spec), _charged_terms(spec, penalty), _ordinary_rows(spec, penalty)]
         fitting = {"ridge": _RIDGE, "lasso": _LASSO}[penalty.kind] if penalty else _LEAST_SQUARES
-    elif penalty:
-        preparing = [_shares(spec), _charged_terms(spec, penalty), _family(spec)]
-        fitting = _RIDGE_BY_LIKELIHOOD
+    elif spec.family.is_multiclass:
+        preparing = [_shares(spec), _charged_terms(spec, penalty)]
+        fitting = script_families.softmax(recipe)
     else:
-        preparing, fitting = [_family(spec)], _LIKELIHOOD
+        has_shares = penalty or recipe.shape < inf
+        preparing = [_shares(spec) if has_shares else "", _charged_terms(spec, penalty)]
+        fitting = _RIDGE_BY_LIKELIHOOD if penalty else _LIKELIHOOD
+        if recipe.shape < inf:
+            fitting = script_families.in_turns_with_shape(fitting, recipe.shape)
+        else:
+            preparing.append(_family(spec))
     fitting = fitting.format_map(_blanks(spec))
     if penalty:
-        fitting += "theta = b / scale\n"
+        fitting += (
+            "theta = (b.T / scale).T\n" if spec.family.is_multiclass else "theta = b / scale\n"
+        )
     if penalty and spec.intercept:
         fitting += "theta[0] -= mean @ theta\n"
     return "\n".join(filter(None, [*preparing, fitting]))
@@ -135,36 +147,44 @@ def results(recipe: Recipe) -> str:
 
 
 def _has_shares(spec: ModelSpec) -> bool:
-    return spec.weights is not None or spec.counts is not None
+    return has_weights(spec) or spec.counts is not None
 
 
 def _blanks(spec: ModelSpec) -> dict[str, str]:
     """Return the code for each blank in the passages above. A plain model leaves most empty."""
-    has_shares, has_offset = _has_shares(spec), spec.offset is not None
+    has_shares, has_offset = _has_shares(spec), spec.has_offset
     return {
         "X": "X_w" if has_shares else "X",
         "Z": "Z_w" if has_shares else "Z",
         "y": "y_w" if has_shares else _less_offset(spec),
         "times_shares": "shares * " if has_shares else "",
+        "times_cases": _times_cases(spec),
+        "less_offset": _less_offset(spec),
         "plus_offset": " + offset" if has_offset else "",
         "glm_weights": _glm_weights(spec),
         "glm_shares": ", var_weights=shares" if has_shares else "",
         "glm_offset": ", offset=offset" if has_offset else "",
         "glm_scale": '"X2"' if spec.family.estimates_scale else "1.0",
         # A logit's expected curvature is the same, and is safe where a probability rounds to 1.
-        "is_observed": str(not spec.family.has_classes),
+        "is_observed": str(spec.family.link != LOGIT),
         "loss": spec.family.loss_title,
     }
 
 
+def _times_cases(spec: ModelSpec) -> str:
+    """Return code that multiplies by the rows' counts, and by their weights as they were given."""
+    weights = "weights * " if has_weights(spec) else ""
+    return weights if spec.counts is None else f"{weights}counts * "
+
+
 def _less_offset(spec: ModelSpec) -> str:
-    return "y" if spec.offset is None else "(y - offset)"
+    return "(y - offset)" if spec.has_offset else "y"
 
 
 def _shares(spec: ModelSpec) -> str:
     if not _has_shares(spec):
         return ""
-    if spec.weights is None:
+    if not has_weights(spec):
         shares = "counts"
     elif spec.counts is None:
         shares = "weights / weights.mean()"
@@ -184,13 +204,15 @@ def _ordinary_rows(spec: ModelSpec, penalty: Penalty | None) -> str:
 
 
 def _family(spec: ModelSpec) -> str:
+    if spec.family.has_shape:
+        return "family = sm.families.Poisson()  # the likeliest shape is infinite, which is this\n"
     family, link = spec.family.statsmodels_name, spec.family.link.statsmodels_name
     return f"family = sm.families.{family}(sm.families.links.{link}())\n"
 
 
 def _glm_weights(spec: ModelSpec) -> str:
     """Return the arguments by which statsmodels takes the weights and the counts."""
-    weights = "" if spec.weights is None else ", var_weights=weights"
+    weights = ", var_weights=weights" if has_weights(spec) else ""
     return weights if spec.counts is None else f"{weights}, freq_weights=counts"
 
 
@@ -232,6 +254,8 @@ def _charged_terms(spec: ModelSpec, penalty: Penalty | None) -> str:
 
 
 def _headline(spec: ModelSpec) -> str:
+    if spec.family.is_multiclass or not spec.family.has_curvature:
+        return 'print("Deviance:", deviance)'
     if not spec.family.is_least_squares:
         return f'print("Deviance:", family.deviance(y, fitted{_glm_weights(spec)}))'
     y, times = _less_offset(spec), _blanks(spec)["times_shares"]
