@@ -205,7 +205,7 @@ def _predicted(c: Calculation) -> pd.Series:
 
 
 def _successes(c: Calculation) -> float:
-    if c.spec.trials not in c.at:
+    if c.spec.trials is None or c.spec.trials not in c.at:
         raise InputError(f"Give a value for {c.spec.trials}.")
     return _predicted(c)["prediction"] * c.at[c.spec.trials]
 

@@ -39,7 +39,7 @@ def size_left_out(c: Calculation) -> Iterator[Way]:
 
 @slip("prediction confidence_interval successes")
 def other_size(c: Calculation) -> Iterator[Way]:
-    if c.spec.size not in c.at:
+    if c.spec.size is None or c.spec.size not in c.at:
         return
     name, size = c.spec.size, float(c.at[c.spec.size])
     if c.spec.exposure is not None:
