@@ -3,7 +3,7 @@
 from ..structure import NO_TIME, ROW_ORDER
 from .anova import Test, anova, deviance_test, lack_of_fit, model_test, wald_test
 from .bayes import Assumptions, Posterior, fit_posterior
-from .classes.limits import lacks_a_class
+from .classes.limits import missing_classes
 from .effects import average_effect, standardised_coefficients
 from .errors.choosing import COVARIANCES, automatic, rivals_of, with_errors
 from .errors.clustered import clustered, cr2

@@ -41,8 +41,7 @@ def fit_likelihood(model: "Model", design: Design) -> Fit:
     design = solvers.with_best_shape(design)
     if (found := solvers.estimate_with_root(design)) is None:
         raise solvers.Separation(solvers.describe_separation(design))
-    (working, root), family = found, design.family
-    linear = design.linear(working)
+    (working, linear, root), family = found, design.family
     summary, estimates = deviance_summary(design, linear), design.original(working)
     noise, df = _noise(design, summary), summary.df_residual if family.estimates_scale else np.inf
     inference = Inference(noise * root, df, root, noise)

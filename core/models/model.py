@@ -18,7 +18,7 @@ from ..design import (
     observe,
     of_full_rank,
 )
-from .classes.limits import lacks_a_class, refuse_unfit_classes
+from .classes.limits import missing_classes, refuse_missing_classes, refuse_unfit_classes
 from .errors.choosing import with_errors
 from .errors.finding import with_structure
 from .fit import Fit
@@ -57,6 +57,7 @@ class Model:
     def estimate(self, rows: Data) -> Fit:
         """Return the fit with the textbook's errors, whichever kind the model asks for."""
         design = self.design(rows)
+        refuse_missing_classes(design)
         if self.penalty:
             return fit_penalty(self, design, self.penalty)
         if not self.spec.family.has_curvature:
@@ -70,7 +71,7 @@ class Model:
         It is much quicker than `fit`, for a fold or a resample that only has to predict.
         """
         design = self.design(rows)
-        if not design.family.can_fit(design.y) or lacks_a_class(design):
+        if not design.family.can_fit(design.y) or missing_classes(design):
             return None
         if self.penalty:
             terms = solvers.StandardTerms(design)
@@ -91,9 +92,9 @@ class Model:
         if isinstance(rows, pd.DataFrame):
             return with_structure(self.design(observe(rows, self.spec)), self.errors)
         if isinstance(rows, Observations):
-            design = encode_design(for_spec(rows, self.spec))
-            refuse_unfit_classes(design)
-            return design
+            observed = for_spec(rows, self.spec)
+            refuse_unfit_classes(observed)
+            return encode_design(observed)
         return rows if rows.spec == self.spec else self.design(rows.observations)
 
     def with_spec(self, spec: ModelSpec | None = None, **changes: Any) -> Self:

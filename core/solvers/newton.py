@@ -66,8 +66,8 @@ def maximum_likelihood(design: Design) -> Floats | None:
     return None if theta is None else to_working @ theta
 
 
-def estimate_with_root(design: Design) -> tuple[Floats, Floats] | None:
-    """Return `maximum_likelihood` with F, where FFᵀ is the inverse information (XᵀWX)⁻¹."""
+def estimate_with_root(design: Design) -> tuple[Floats, Floats, Floats] | None:
+    """Return `maximum_likelihood`, its θᵀx, and F, where FFᵀ is the inverse information."""
     loss, to_working = _well_conditioned(design)
     is_dear = _stride(loss) >= _LEAST_STRIDE and loss.n_coefficients > _MOST_FOR_CHEAP_HESSIAN
     found = _newton(loss, settled=_SAME if is_dear else _SETTLED)
@@ -77,7 +77,8 @@ def estimate_with_root(design: Design) -> tuple[Floats, Floats] | None:
     if not (is_dear and np.all(np.abs(information - found.curvatures) <= _SAME * information)):
         factor = curvature_factor(loss, information)
     # (XᵀWX)⁻¹ = R⁻¹R⁻ᵀ / m, where RᵀR is the information of the mean loss.
-    return to_working @ found.theta, to_working @ inverted(factor) / np.sqrt(design.n_cases)
+    root = to_working @ inverted(factor) / np.sqrt(design.n_cases)
+    return to_working @ found.theta, found.linear, root
 
 
 def _well_conditioned(design: Design) -> tuple[RowLoss, Floats]:

@@ -10,7 +10,7 @@ import pandas as pd
 from ..arrays import Floats
 from ..design import Design, refuse_constant_target
 from ..errors import InputError
-from ..models import lacks_a_class
+from ..models import missing_classes
 from ..progress import Progress, quietly
 from ..solvers import StandardTerms, curvatures_of, is_separated, loss_over
 from ..solvers import refuse_unoffered_penalty
@@ -152,9 +152,9 @@ def _path(
             "A fold has only one class left to train on, so λ cannot be cross-validated. "
             "Choose λ by hand, or use another split."
         )
-    if lacks_a_class(fold.training):
+    if missing := missing_classes(fold.training):
         raise InputError(
-            "A fold has no row of some class left to train on, so λ cannot be cross-validated. "
+            f"A fold has no {missing[0]} left to train on, so λ cannot be cross-validated. "
             "Choose λ by hand, or merge the rarest classes."
         )
     terms = StandardTerms(fold.training)

@@ -7,6 +7,7 @@ import pandas as pd
 
 from ...arrays import Floats
 from ...design import row_blocks
+from .limits import refuse_huge_sandwich
 
 if TYPE_CHECKING:
     from ..fit import Fit
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 _TINY = np.finfo(float).tiny
 
 
-def working_rows(fit: "Fit", place: slice = slice(None)) -> tuple[Floats, Floats]:
+def working_rows(fit: "Fit", place: slice) -> tuple[Floats, Floats]:
     """Return K − 1 rows of a least-squares problem for each of these rows, and their residuals.
 
     One of K classes is K − 1 choices in turn: is it this class, or a later one or the baseline?
@@ -40,15 +41,17 @@ def scored_rows(fit: "Fit") -> tuple[Floats, Floats]:
     The first of a row's K − 1 then carries its whole score. So a sandwich that squares each
     residual serves as it is, and does not depend on the order of the classes.
     """
-    matrix, e = working_rows(fit)
-    lengths = -np.copysign(np.linalg.norm(e, axis=1), e[:, 0])
-    mirrors = e.copy()  # Householder's
-    mirrors[:, 0] -= lengths
-    mirrors /= np.maximum(np.linalg.norm(mirrors, axis=1, keepdims=True), _TINY)
-    matrix -= 2 * mirrors[..., None] * (mirrors[:, None] @ matrix)
-    residuals = np.zeros_like(e)
-    residuals[:, 0] = lengths
-    return matrix.reshape(e.size, -1), residuals.ravel()
+    design = fit.design
+    refuse_huge_sandwich(design)
+    residuals = np.zeros((len(design.observations), design.target.n_predictors))
+    turned = np.empty((*residuals.shape, design.n_coefficients))
+    for place in row_blocks(len(turned), turned[0].size):
+        matrix, mirrors = working_rows(fit, place)  # the residuals become Householder's mirrors
+        residuals[place, 0] = -np.copysign(np.linalg.norm(mirrors, axis=1), mirrors[:, 0])
+        mirrors -= residuals[place]
+        mirrors /= np.maximum(np.linalg.norm(mirrors, axis=1, keepdims=True), _TINY)
+        turned[place] = matrix - 2 * mirrors[..., None] * (mirrors[:, None] @ matrix)
+    return turned.reshape(residuals.size, -1), residuals.ravel()
 
 
 def class_rows(fit: "Fit") -> pd.DataFrame:
