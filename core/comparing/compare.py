@@ -165,6 +165,8 @@ def why_incomparable(fits: Sequence[Fit]) -> str:
         return "These models explain different things, so no figure can rank them."
     if len({each.spec.counts for each in rows}) > 1:
         return "These models count the rows differently, so no figure can rank them."
+    if len({each.spec.trials for each in rows}) > 1:
+        return "These models are not all out of the same trials, so no figure can rank them."
     if min(kept.sum() for kept in _common(rows)) < 2:
         return "These models are of different rows, so no figure can rank them."
     return ""
@@ -195,7 +197,8 @@ def _nested_test(first: Fit, second: Fit) -> Test | None:
     small, large = sorted((first, second), key=lambda fit: fit.design.n_terms)
     n_added = large.design.n_terms - small.design.n_terms
     df = n_added * large.target.n_predictors
-    kinds = {(fit.family, fit.target.power, fit.design.spec.offset) for fit in (small, large)}
+    specs = small.design.spec, large.design.spec
+    kinds = {(spec.family, spec.target_power, spec.offset, spec.exposure) for spec in specs}
     is_alike = len(kinds) == 1 and _weighted_alike([small, large])
     if not (df and is_alike) or small.model.penalty or large.model.penalty:
         return None

@@ -51,7 +51,9 @@ def wald_test(
     mixes, upper = np.linalg.qr((restrictions @ inference.root).T)
     values = restrictions @ (fit.working if working is None else working)
     values = np.linalg.solve(upper.T, values) / inference.noise
-    tests = [_wald_test_by(each, mixes.T, values, ignored) for each in inference.covariances]
+    is_single = len(restrictions) - ignored == 1
+    covariances = [each for each in inference.covariances if is_single or each.tests_several]
+    tests = [_wald_test_by(each, mixes.T, values, ignored) for each in covariances]
     return tests[int(np.argmax([test.p_value for test in tests]))]
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Floats, Mask
 from ..design import Design, Observations
+from ..solvers import null_linear
 
 if TYPE_CHECKING:
     from .fit import Fit
@@ -24,6 +25,7 @@ class Score:
     r_squared: float = nan  # against the mean of these very rows
     log_loss: float = nan
     accuracy: float = nan  # of calling each row by its likeliest class
+    deviance_share: float = nan  # against the best constant for these very rows; not for classes
 
 
 def score_on(fit: "Fit", rows: Observations) -> Score:
@@ -59,4 +61,8 @@ def score_of(rows: Observations, linear: Floats) -> Score:
             float(np.average((rows.y - guess) ** 2, weights=rows.shares))
             for guess in (family.mean(linear), rows.mean)
         )
-    return Score(*sizes, error, mse, 1 - mse / blind if blind else nan)
+    share = r_squared = 1 - mse / blind if blind else nan
+    if blind and not family.is_least_squares:
+        blind = rows.mean_error(null_linear(rows))
+        share = 1 - error / blind if blind else nan
+    return Score(*sizes, error, mse, r_squared, deviance_share=share)

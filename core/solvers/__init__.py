@@ -13,5 +13,5 @@ from .penalties import StandardTerms, refuse_unoffered_penalty
 from .posing import ModelProblem, pose, pose_with_ridge
 from .ridge import curvatures_of
 from .scikit_learn import in_scikit_learn
-from .separation import Separation, describe_separation, is_separated
+from .separation import Separation, describe_separation, is_separated, separating_features
 from .shape import with_best_shape
