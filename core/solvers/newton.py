@@ -23,6 +23,7 @@ _MOST_FOR_CHEAP_HESSIAN = 10  # coefficients; with so few, it costs about as muc
 # gives the standard errors. The rows' changes mostly cancel, so those keep about seven digits.
 _SAME = 2e-5
 _WELL_CONDITIONED = 30
+_MOST_QR_PRODUCTS = 500_000_000
 _SETTLED = 1e-7  # in θᵀx; Newton squares the error, so the step after it is below rounding
 # A row's curvature changes by a factor of e^change at most. So a short step must lower the loss,
 # and a tiny one leaves the Hessian as good as new.
@@ -194,6 +195,12 @@ def curvature_factor(objective: RowLoss, of_rows: Floats) -> Floats:
     sizes = np.sqrt(np.maximum(np.diag(hessian), 1e-200))
     curvatures = np.linalg.eigvalsh(hessian / sizes / sizes[:, None])
     if curvatures[0] > 1e-5 * curvatures[-1] and sizes.min() > 1e-100:
+        return np.linalg.cholesky(hessian).T.astype(float)
+    # QR takes a row for each pair of classes. With many, that would be seconds for every step.
+    n_pairs = objective.n_predictors * (objective.n_predictors + 1) // 2
+    if n_pairs > 1 and n_pairs * len(objective.rows) * len(hessian) ** 2 > _MOST_QR_PRODUCTS:
+        if not curvatures[0] > 1e-13 * curvatures[-1]:
+            raise _unsettled(objective.family)
         return np.linalg.cholesky(hessian).T.astype(float)
     factor, charged = np.zeros_like(ridge), np.ix_(*[np.diag(ridge) > 0] * 2)
     factor[charged] = np.linalg.cholesky(ridge[charged]).T

@@ -12,6 +12,7 @@ from ..wording import listing
 from .newton import Unsettled, best_within, maximum_likelihood
 from .separated_classes import absent_classes, parted_classes
 
+_MOST_SEARCHED = 100
 # Finding out costs a fit, and one design is penalised at many strengths.
 _known: WeakKeyDictionary[Design, bool] = WeakKeyDictionary()
 
@@ -112,8 +113,13 @@ def _splitting_features(design: Design) -> str:
 
 
 def separating_features(design: Design) -> list[str]:
-    """Return some features that separate the rows, none of which could be spared."""
+    """Return some features that separate the rows, none of which could be spared.
+
+    That takes a fit for each, so a multiclass model with very many coefficients keeps them all.
+    """
     needed = list(design.spec.features)
+    if design.family.is_multiclass and design.n_coefficients > _MOST_SEARCHED:
+        return needed
     for name in reversed(design.spec.features):
         if _separates(design, rest := [other for other in needed if other != name]):
             needed = rest

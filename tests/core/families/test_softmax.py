@@ -11,7 +11,7 @@ from sklearn.metrics import accuracy_score, log_loss
 from core import InputError, compare_fits, fit_logistic, fit_model, fit_penalised, select_features
 from core.design import read_inputs
 from core.diagnostics import bootstrap
-from core.models import intervals
+from core.models import intervals, solvers_for
 from core.solvers import Separation
 from core.validation import Split, cross_validated_r_squared, held_out_predictions
 
@@ -170,7 +170,9 @@ def test_the_bootstrap_agrees_with_the_formula():
 
 
 def test_descent_reaches_the_same_fit():
-    assert fitted(solver="gd").solver_check.digits >= 7
+    fit = fitted()
+    reached = solvers_for(fit.family)["gd"].solve(fit.design)
+    assert_allclose(reached.original, fit.estimates, 1e-7)
 
 
 @pytest.mark.parametrize("far", CLASSES)
@@ -190,6 +192,14 @@ def test_other_kinds_of_separation_are_named():
     frame = FRAME.assign(day=np.where((CODES != 1) & (FRAME["noise"] > 0), "Sunday", "Monday"))
     with pytest.raises(Separation, match=r"^mode is never bus where day is Sunday"):
         fitted(frame, ["x", "day"])
+
+
+def test_a_wide_separated_model_is_refused_without_a_search():
+    wide = pd.DataFrame(np.random.default_rng(0).normal(size=(400, 20))).add_prefix("x")
+    frame = wide.assign(mode=np.arange(400) % 8)
+    frame["x0"] += 20 * (frame["mode"] == 7)
+    with pytest.raises(Separation, match="split 7 from 0, 1, 2"):
+        fitted(frame, [*wide])
 
 
 def test_what_cannot_be_fitted_is_refused():
