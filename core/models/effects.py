@@ -91,7 +91,7 @@ def _average_changes(
             # The differences are taken row by row, since sums that large would round them away.
             bent, moved = (by_after - by_before).T * shares, by_before.T * shares
             by_class = bent @ x_after + moved @ (x_after - x_before)
-            gradient += np.hstack(by_class.reshape(-1, n_means, design.n_terms))
+            gradient += np.hstack([*by_class.reshape(-1, n_means, design.n_terms)])
     if not np.isfinite(change).all():
         change[:], gradient[:] = np.nan, np.nan
     return change, gradient

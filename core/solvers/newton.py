@@ -97,7 +97,9 @@ def null_linear(rows: Observations) -> Floats:
     if rows.spec.family.is_multiclass:
         sizes = np.bincount(rows.y.astype(int), rows.shares, rows.target.n_predictors + 1)
         # A class that these rows lack gets a probability that is next to nothing.
-        shares = np.maximum(sizes / sizes.sum(), 1e-300) if rows.spec.intercept else 0 * sizes + 1
+        shares = (
+            np.maximum(sizes / sizes.sum(), 1e-300) if rows.spec.intercept else np.ones(len(sizes))
+        )
         return np.tile(rows.spec.family.link(shares), (len(rows), 1))
     if not rows.spec.intercept:
         return rows.with_offset(np.array(0.0))
@@ -217,12 +219,12 @@ def _head_start(objective: RowLoss) -> Floats:
     stride = _stride(objective)
     if stride < _LEAST_STRIDE:
         return zero
-    sample = objective.part(slice(None, None, stride))
+    larger = objective.part(slice(None, None, _LEAST_STRIDE))
+    sample = larger.part(slice(None, None, round(stride / _LEAST_STRIDE)))
     try:
         found = _newton(sample, zero, _ROUGHLY)
         if isinstance(found, Runaway):
             return zero
-        larger = objective.part(slice(None, None, _LEAST_STRIDE))
         with np.errstate(all="ignore"):
             near = _approach(objective, found.theta, larger)
     except Unsettled:
@@ -249,7 +251,7 @@ def _approach(objective: RowLoss, theta: Floats, sample: RowLoss) -> Floats | No
     inverse, gradient, last = root @ root.T, objective.gradient(theta), np.inf
     while True:
         step = -inverse @ gradient
-        size = np.sqrt(-step @ gradient)  # the typical change in θᵀx, where the loss curves
+        size = float(np.sqrt(-step @ gradient))  # the typical change in θᵀx, where the loss curves
         if not size < last / 2:
             return None
         if size < _NEAR:

@@ -264,7 +264,9 @@ class SoftmaxLoss(RowLoss):
 
     def steepest_case(self, theta: Floats) -> float:
         curvatures = np.linalg.eigvalsh(self.family.information(self.linear(theta)))[:, -1]
-        steepest = self.rows.weighted(curvatures, 1) * np.einsum("ij,ij->i", self.x, self.x)
+        steepest = self.rows.weighted(curvatures.astype(float), 1) * np.einsum(
+            "ij,ij->i", self.x, self.x
+        )
         return float(steepest.max() + np.max(self.penalty))
 
     def _pairs(self, h: Floats) -> Iterator[tuple[int, int, Floats]]:

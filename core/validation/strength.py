@@ -12,8 +12,13 @@ from ..design import Design, refuse_constant_target
 from ..errors import InputError
 from ..models import missing_classes
 from ..progress import Progress, quietly
-from ..solvers import StandardTerms, curvatures_of, is_separated, loss_over
-from ..solvers import refuse_unoffered_penalty
+from ..solvers import (
+    StandardTerms,
+    curvatures_of,
+    is_separated,
+    loss_over,
+    refuse_unoffered_penalty,
+)
 from .folds import Fold, deal_for_refits, each_fold
 from .splits import NEVER, Split, usual_split
 from .units import PIECES, SamplingUnits
