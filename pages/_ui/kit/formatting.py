@@ -27,6 +27,7 @@ _EXPLANATIONS = {
     "noise says, and 2 if they have twice that variance.",
     "Shape": "A count’s variance is mean + mean² / shape, so a small shape means much more spread "
     "than Poisson’s. R calls it theta.",
+    "On the test set": "The same share, in rows that were held back, against their own best guess.",
     "Misses removed": "1 − Σ|miss| / the same about the plain median: the counterpart of R².",
     "Sum of misses": "Σ|⟦y⟧ − ⟦y⟧̂|, with any weights, which the median line makes smallest.",
     "AIC": "−2 log L, plus 2 for each number that is estimated. Lower is better.",
@@ -114,8 +115,10 @@ def headline_numbers(fit: Fit, validated: float | None = None) -> dict[str, str]
     if test := fit.test_score:
         if fit.family.has_classes:
             shown.insert(1, (f"Test {accuracy_label(fit).lower()}", decimals(test.accuracy)))
-        else:
+        elif fit.family.is_least_squares:
             shown.insert(1, ("Test R²", decimals(test.r_squared)))
+        else:
+            shown.insert(1, ("On the test set", decimals(test.deviance_share)))
     return dict(shown) | {"Rows used": f"{fit.design.n_cases:,}"}
 
 

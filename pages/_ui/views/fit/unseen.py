@@ -40,8 +40,10 @@ def _written(score: Score, fit: Fit) -> dict[str, str]:
     shown = {"Rows used": f"{score.n_used:,}", fit.family.error_title: number(score.error, 5)}
     if fit.family.has_classes:
         return shown | {accuracy_label(fit): decimals(score.accuracy)}
-    root = "Its root" if fit.family.is_least_squares else "Root mean squared error"
-    return shown | {root: number(score.mse**0.5, 5), "R²": decimals(score.r_squared)}
+    root = number(score.mse**0.5, 5)
+    if fit.family.is_least_squares:
+        return shown | {"Its root": root, "R²": decimals(score.r_squared)}
+    return shown | {"Root mean squared error": root, "Explained": decimals(score.deviance_share)}
 
 
 def test_figures(bench: Workbench) -> None:
@@ -53,8 +55,10 @@ def test_figures(bench: Workbench) -> None:
 
 def about_the_test_set(bench: Workbench) -> str:
     fit, score, said = bench.fit, bench.fit.test_score, []
-    if not fit.family.has_classes:
+    if fit.family.is_least_squares:
         said.append("Test R² is against the mean of the test rows.")
+    elif not fit.family.has_classes:
+        said.append(f"The share explained is against one {fit.target.quantity} for the test rows.")
     if fit.target.is_transformed:
         said.append(f"These figures are of {fit.target.label}, not of {fit.target.name} itself.")
     if fit.design.spec.counts:

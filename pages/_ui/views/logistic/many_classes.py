@@ -12,9 +12,9 @@ from core.wording import counted, decimals, number, percentage
 from ...kit import show
 from ...kit.figures import MUTED, Figure, classes, marks
 from ...state import derived
-from ...state.course import spelt_tex
 from ..fit.effects import chosen_slice, slice_controls
 from .classifier import held_out_note
+from .panels import steps_table
 
 judged = derived(doing="Holding rows out")(demos.score_classes)
 
@@ -131,9 +131,7 @@ def calibration_view(fit: Fit) -> None:
 
 
 def derivation(fit: Fit) -> None:
-    lines = [f"| {step} | ${two}$ | ${many}$ |" for step, (two, many) in _DERIVATION.items()]
-    head = ["| | Logistic: two classes | Softmax: any number |", "|---|---|---|"]
-    st.markdown(spelt_tex("\n".join([*head, *lines])))
+    steps_table("Logistic: two classes", "Softmax: any number", _DERIVATION)
     m, log_likelihood = fit.design.n_cases, -fit.summary.deviance / 2
     show.sentence(
         "Each class k has a ⟦y⟧ of its own, which is 1 in its rows and 0 in the rest. Adding one "

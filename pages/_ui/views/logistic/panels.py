@@ -11,6 +11,7 @@ from core.diagnostics import impossible_counts, straight_line_fit
 from core.explain import overall_sentence, term_sentences
 from core.families import LOGISTIC
 from core.models import Fit, Model, picture_for
+from core.solvers import separating_features
 from core.tables import Table
 from core.wording import counted, number
 
@@ -57,7 +58,7 @@ def borrow_example(bench: Workbench) -> Workbench:
     assert source.example is not None and source.example.target is not None
     with st.container(horizontal=True, vertical_alignment="center"):
         show.caption(
-            f"The sidebar’s model is {bench.spec.family.name}, so this page shows the "
+            f"The sidebar’s model is {bench.spec.family.called}, so this page shows the "
             f"{source.title} example."
         )
         class_buttons(bench)
@@ -104,13 +105,14 @@ def coefficients(fit: Fit) -> None:
     )
 
 
+def steps_table(left: str, right: str, steps: dict[str, tuple[str, str]]) -> None:
+    """Show the formula of each step for two models, under these headings."""
+    lines = [f"| {step} | ${first}$ | ${second}$ |" for step, (first, second) in steps.items()]
+    st.markdown(spelt_tex("\n".join([f"| | {left} | {right} |", "|---|---|---|", *lines])))
+
+
 def derivation(fit: Fit) -> None:
-    lines = [
-        f"| {step} | ${linear}$ | ${logistic}$ |"
-        for step, (linear, logistic) in _DERIVATION.items()
-    ]
-    head = ["| | Linear: Gaussian errors | Logistic: a Bernoulli trial |", "|---|---|---|"]
-    st.markdown(spelt_tex("\n".join([*head, *lines])))
+    steps_table("Linear: Gaussian errors", "Logistic: a Bernoulli trial", _DERIVATION)
     m, log_likelihood = fit.design.n_cases, -fit.summary.deviance / 2
     show.sentence(
         "The gradients match because the sigmoid’s slope, ⟦h⟧(1 − ⟦h⟧), cancels the denominators "
@@ -151,10 +153,13 @@ def _straight_and_curved(fit: Fit) -> tuple[tuple[int, int], list[Figure]]:
 @derived()
 def _runaway_pictures(design: Design) -> dict[str, Figure]:
     """Return where the classes part, by a faint ridge penalty, and how descent runs away."""
-    classes = model_figure(
-        Model(replace(design.spec, convention=Convention()), Penalty("ridge", _FAINT)).fit(design),
-        320,
-    )
+    spec = replace(design.spec, convention=Convention())
+    if spec.family.is_multiclass:  # a slice of the whole model would not show the gap
+        for name in {*spec.features} - {*separating_features(design)}:
+            spec = spec.without(name)
+    classes = model_figure(Model(spec, Penalty("ridge", _FAINT)).fit(design), 320)
+    if spec.family.is_multiclass:
+        classes.note = "A model of only the features that separate the classes."
     coefficients, loss = figures.runaway_figures(runaway(design), design.coefficient_labels, 320)
     return {"classes": classes, "coefficients": coefficients, "log-loss": loss}
 
