@@ -9,7 +9,7 @@ from plotly.offline import get_plotlyjs
 from core.export import Picture
 
 from ...browser import encoded
-from ...kit.figures import Figure
+from ...kit.figures import INK, Figure, Json
 
 HALF_PAGE_HEIGHT = 270  # of a picture that shares the page's width with another
 
@@ -21,7 +21,7 @@ class PlotlyDrawing:
     def html(self, width: int) -> str:
         figure = self.figure.copy().update_layout(width=width)
         return to_html(
-            json.loads(encoded(figure.plain())),
+            json.loads(encoded(figure.plain()), object_hook=_in_black),
             {"responsive": False, "displayModeBar": False},
             include_plotlyjs=False,
             full_html=False,
@@ -30,6 +30,11 @@ class PlotlyDrawing:
 
     def library(self) -> str:
         return get_plotlyjs()
+
+
+def _in_black(settings: Json) -> Json:
+    """Return the settings with the text's colour spelt out, since no theme is there to do it."""
+    return settings | {"color": "black"} if settings.get("color") == INK else settings
 
 
 def picture_of(figure: Figure, title: str = "") -> Picture:
