@@ -5,18 +5,27 @@ A new setting gets a field in `Case`, a draw in `random_case`, and its part in `
 """
 
 import json
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import statsmodels.api as sm
-from scipy import stats
-from scipy.optimize import minimize
-from sklearn.linear_model import Lasso
+from scipy import special, stats
+from scipy.optimize import minimize, minimize_scalar
+from sklearn.linear_model import Lasso, LogisticRegression, QuantileRegressor
 
-TARGETS = {"linear": "y", "logistic": "won", "gamma": "y"}
-_GLM = {"logistic": sm.families.Binomial(), "gamma": sm.families.Gamma(sm.families.links.Log())}
+TARGETS = {"linear": "y", "logistic": "won", "gamma": "y", "laplace": "y", "softmax": "kind"}
+TARGETS |= {"poisson": "events", "negative_binomial": "events", "binomial": "hits"}
+_SIZES = {"poisson": "exposure", "negative_binomial": "exposure", "binomial": "trials"}
+_WITH_POWERS = ("linear", "laplace")
+_GLM = {
+    "linear": sm.families.Gaussian(),
+    "logistic": sm.families.Binomial(),
+    "binomial": sm.families.Binomial(),
+    "poisson": sm.families.Poisson(),
+    "gamma": sm.families.Gamma(sm.families.links.Log()),
+}
 _STEPS = {
     "keep": ["keep", "b < 8.5"],
     "column": ["column", "z", "sqrt(a * b)"],
@@ -62,9 +71,8 @@ class Case:
         return _LAMBDAS.get(self.course, 0.05)
 
     @property
-    def is_weighted(self):
-        """A link keeps weights and a power that its family has no use for."""
-        return bool(self.weight_power) and self.family != "logistic"
+    def sizes(self):
+        return {_SIZES[self.family]: "effort"} if self.family in _SIZES else {}
 
     @property
     def has_errors(self):
@@ -94,6 +102,7 @@ class Case:
             "time": "t",
             "lags": _LAGS,
             "edits": json.dumps({"excluded_rows": self.excluded}),
+            **self.sizes,
         }
         if self.group == "interacting":
             link["interactions"] = '["a", "g"]'
@@ -105,11 +114,12 @@ class Case:
     def options(self):
         """The same for the library, apart from the forms and the penalty."""
         options = {"intercept": self.intercept, "counts": "n" if self.counts else None}
+        options |= self.sizes
         if self.group == "interacting":
             options["interactions"] = [("a", "g")]
-        if self.is_weighted:
+        if self.weight_power:
             options |= {"weights": "w", "weight_power": self.weight_power}
-        if self.family == "linear":
+        if self.family in _WITH_POWERS:
             options["target_power"] = self.power
         if self.has_errors:
             more = {kind: {"cluster": "school"} for kind in ("cluster", "cr2", "auto")}
@@ -124,11 +134,16 @@ def random_case(seed):
     def one_of(*options):
         return options[random.integers(len(options))]
 
-    family = one_of("linear", "linear", "linear", "logistic", "gamma")
+    families = ["linear", "linear", "linear", *TARGETS]
+    family = families[seed % len(families)]
     penalty = one_of("none", "none", "ridge", "lasso" if family == "linear" else "ridge")
-    # A linear fit's automatic errors also hang on tests of its residuals, which have no oracle.
-    in_groups = ("cluster", "cr2") if family == "linear" else ("cluster", "auto")
+    # Other automatic errors also hang on tests of the residuals, which have no oracle.
+    kinds = ["classical", "hc1", "hc3", "newey_west", "cluster"]
+    kinds += ["auto"] if family in ("logistic", "gamma") else ["cr2"]
+    kinds += ["quasi"] if family in _SIZES else []
     group, degree = one_of("out", "in", "interacting"), one_of(1, 2)
+    if family == "laplace":  # levels make ties between fits, and nothing outside has its ridge
+        group, penalty = "out", "none"
     return Case(
         seed,
         family,
@@ -143,7 +158,7 @@ def random_case(seed):
         power=one_of(1, 1, 0, 0.5, -1),
         penalty=penalty,
         course=one_of("slopewise", "ng", "islr", "bishop", "sklearn"),
-        errors=one_of("classical", "hc1", "hc3", "newey_west", *in_groups),
+        errors="classical" if family == "softmax" else one_of(*kinds),
         excluded=tuple(sorted(random.choice(_ROWS, one_of(0, 3), replace=False).tolist())),
     )
 
@@ -164,6 +179,10 @@ def table(case):
         "t": random.permutation(_ROWS) / 2,
         "y": random.gamma(12, np.exp(1 + linear) / 12),
         "won": 1 * (random.logistic(size=_ROWS) < linear),
+        "effort": (effort := random.integers(4, 30, _ROWS)),
+        "events": random.poisson(effort * random.gamma(3, np.exp(linear) / 6)),
+        "hits": random.binomial(effort, special.expit(linear)),
+        "kind": np.array([*"uvw"])[random.gumbel([0 * linear, linear, -linear]).argmax(axis=0)],
     }
     return pd.DataFrame(columns).round(3)
 
@@ -184,32 +203,70 @@ class Answer(NamedTuple):
     estimates: np.ndarray
     std_errors: np.ndarray | None
     n_used: int
-    test_error: float | None  # the mean squared error, log-loss or deviance
+    test_error: float | None  # the mean squared or absolute error, log-loss or deviance
 
 
 def answer(case):
     training, test = (_written_out(case, rows) for rows in prepared(case))
-    training = training.sort_values("t", kind="stable")
-    x, y, w = _columns(case, training), _y(case, training), _weights(case, training)
-    if case.penalty != "none":
-        estimates, std_errors = _penalised(case, training, y, w / w.mean()), None
-    elif case.family == "linear":
-        found = sm.WLS(y, x, w).fit()
-        estimates = found.params
-        std_errors = _errors(case, training, found, found.model.wexog, found.wresid)
-    else:
-        found = sm.GLM(y, x, _GLM[case.family], var_weights=w).fit(
-            tol=1e-13, tol_criterion="params"
-        )
-        roots = np.sqrt(w * found.family.weights(found.fittedvalues))
-        estimates, pearson = found.params, found.resid_pearson
-        std_errors = _errors(case, training, found, x * roots[:, None], pearson)
+    training, noise = training.sort_values("t", kind="stable"), _GLM.get(case.family)
+    if case.family == "negative_binomial":
+        noise = _likeliest_negative_binomial(case, training)
+    estimates, std_errors = _fitted(case, training, noise)
     error = None
     if len(test):
-        losses = _losses(case, _y(case, test), _columns(case, test) @ estimates)
+        losses = _losses(case, noise, _y(case, test), _linear(case, test, estimates))
         error = np.average(losses, weights=_weights(case, test))
-        error *= 1 if case.family == "logistic" else 2
-    return Answer(estimates, std_errors, len(training), error)
+        error *= 1 if case.family in ("logistic", "softmax", "laplace") else 2
+    return Answer(estimates.T.ravel(), std_errors, len(training), error)
+
+
+def _fitted(case, rows, noise):
+    """The estimates, in a column for each class if there are several, and any errors."""
+    x, y, w = _columns(case, rows), _y(case, rows), _weights(case, rows)
+    if case.penalty != "none":
+        return _penalised(case, rows, noise, y, w / w.mean()), None
+    if case.family == "laplace":
+        return QuantileRegressor(alpha=0, fit_intercept=False).fit(x, y, w).coef_, None
+    if case.family == "softmax":
+        estimates = _softmax(x, y, w, np.zeros(x.shape[1]))
+        h = special.softmax(np.c_[0 * y, x @ estimates], axis=1)[:, 1:]
+        each_row = (
+            np.kron(np.diag(p) - np.outer(p, p), np.outer(row, row))
+            for p, row in zip(h, x, strict=True)
+        )
+        information = np.tensordot(w, [*each_row], 1)
+        return estimates, np.sqrt(np.diag(np.linalg.inv(information)))
+    if case.family == "linear":
+        found = sm.WLS(y, x, w).fit()
+        return found.params, _errors(case, rows, found, found.model.wexog, found.wresid)
+    model = sm.GLM(y, x, noise, _offset(case, rows), var_weights=w)
+    found = model.fit(tol=1e-12, tol_criterion="params")
+    roots = np.sqrt(w * noise.weights(found.fittedvalues))
+    return found.params, _errors(case, rows, found, x * roots[:, None], found.resid_pearson)
+
+
+def _likeliest_negative_binomial(case, rows):
+    """Turns between the coefficients and the spread. A penalty is on the coefficients alone."""
+    y, w, noise = _y(case, rows), _weights(case, rows), sm.families.NegativeBinomial(alpha=0.3)
+    for _ in range(6):
+        means = np.exp(
+            _linear(case, rows, _fitted(replace(case, errors="classical"), rows, noise)[0])
+        )
+        shape = minimize_scalar(
+            lambda shape, means=means: -w @ stats.nbinom.logpmf(y, shape, shape / (shape + means)),
+            bounds=(0.1, 100),
+            options={"xatol": 1e-9},
+        ).x
+        noise = sm.families.NegativeBinomial(alpha=1 / shape)
+    return noise
+
+
+def _offset(case, rows):
+    return np.log(rows.effort.to_numpy()) if "exposure" in case.sizes else np.zeros(len(rows))
+
+
+def _linear(case, rows, estimates):
+    return ((_columns(case, rows) @ estimates).T + _offset(case, rows)).T
 
 
 def _written_out(case, rows):
@@ -231,18 +288,25 @@ def _columns(case, rows, is_centred=False):
 
 
 def _y(case, rows):
-    y, power = rows[case.target].to_numpy(float), case.power if case.family == "linear" else 1
+    if case.family == "softmax":
+        return rows.kind.map("uvw".index).to_numpy()
+    if case.family == "binomial":
+        return (rows.hits / rows.effort).to_numpy()
+    y, power = rows[case.target].to_numpy(float), case.power if case.family in _WITH_POWERS else 1
     return y**power if power else np.log(y)
 
 
 def _weights(case, rows):
-    return rows.w.to_numpy() ** (case.weight_power if case.is_weighted else 0)
+    trials = rows.effort.to_numpy() if "trials" in case.sizes else 1
+    return trials * rows.w.to_numpy() ** case.weight_power
 
 
 def _errors(case, rows, found, x, e):
     """The standard errors, from the weighted columns and residuals that the fit ends with."""
     if case.errors == "classical":
         return found.bse
+    if case.errors == "quasi":
+        return found.bse * np.sqrt(found.pearson_chi2 / found.df_resid)
     if case.errors not in ("cr2", "auto"):
         return sm.OLS(e, x).fit(**_covariance(case, rows)).bse
     errors, df = cr2(x, e, rows.school.to_numpy())
@@ -274,14 +338,15 @@ def _covariance(case, rows):
     return {"cov_type": case.errors.upper()}
 
 
-def _losses(case, y, linear):
-    if case.family == "linear":
-        return (y - linear) ** 2 / 2
-    family = _GLM[case.family]
-    return family.resid_dev(y, family.link.inverse(linear)) ** 2 / 2
+def _losses(case, noise, y, linear):
+    if case.family == "laplace":
+        return np.abs(y - linear)
+    if case.family == "softmax":
+        return -special.log_softmax(np.c_[0 * y, linear], axis=1)[range(len(y)), y]
+    return noise.resid_dev(y, noise.link.inverse(linear)) ** 2 / 2
 
 
-def _penalised(case, rows, y, w):
+def _penalised(case, rows, noise, y, w):
     """The table in docs/courses.md, solved on the penalised terms and mapped to the raw ones."""
     raw, m, course = _columns(case, rows), len(y), case.course
     terms = _columns(case, rows, is_centred=course == "slopewise")
@@ -297,21 +362,35 @@ def _penalised(case, rows, y, w):
         theta = np.r_[lasso.intercept_, lasso.coef_] if is_free else lasso.coef_
     else:
         shares = {"slopewise": 1, "islr": 1 / spread if case.family == "linear" else 1}
-        shares |= {"sklearn": 1} if case.family == "gamma" else {}  # as GammaRegressor's alpha
+        if case.family not in ("linear", "logistic", "softmax"):
+            shares["sklearn"] = 1  # as PoissonRegressor's alpha
         charge = np.full(raw.shape[1], shares.get(course, 1 / m), float)
         charge[0] *= course == "bishop"
-        theta = _ridge(case, terms, y, w, case.strength * charge)
+        theta = _ridge(case, noise, terms, y, w, _offset(case, rows), case.strength * charge)
     return np.linalg.lstsq(raw, terms @ theta, rcond=None)[0]
 
 
-def _ridge(case, terms, y, w, charge):
-    family = _GLM.get(case.family, sm.families.Gaussian())
-    model, m = sm.GLM(y, terms, family, var_weights=w), len(y)
+def _ridge(case, noise, terms, y, w, offset, charge):
+    if case.family == "softmax":
+        return _softmax(terms, y, w, charge)
+    model, m = sm.GLM(y, terms, noise, offset, var_weights=w), len(y)
     return minimize(
-        lambda theta: np.mean(w * _losses(case, y, terms @ theta)) + charge @ theta**2 / 2,
+        lambda theta: (
+            np.mean(w * _losses(case, noise, y, terms @ theta + offset)) + charge @ theta**2 / 2
+        ),
         np.zeros(len(charge)),
         method="trust-exact",
         jac=lambda theta: charge * theta - model.score(theta, scale=1) / m,
         hess=lambda theta: np.diag(charge) - model.hessian(theta, scale=1, observed=True) / m,
         options={"gtol": 1e-11},
     ).x
+
+
+def _softmax(terms, y, w, charge):
+    """scikit-learn's coefficients, less the baseline's. Only the first term may be free."""
+    is_free = bool(charge.any() and not charge[0])
+    c = 1 / (charge[-1] * len(y)) if charge.any() else 1e15
+    model = LogisticRegression(C=c, fit_intercept=is_free, solver="newton-cg", tol=1e-11)
+    model.fit(terms[:, int(is_free) :], y, w)
+    each = np.c_[model.intercept_, model.coef_] if is_free else model.coef_
+    return (each[1:] - each[0]).T
