@@ -23,7 +23,10 @@ class LaplaceFamily(Family):
     title, centre = "Laplace", "median"
     loss_title, error_title = "absolute error", "Mean absolute error"
     prediction_label = "Predicted median of {name}"
-    about_intervals = "The interval says how sure the median of all rows like this is."
+    about_intervals = (
+        "The confidence interval holds the median of all rows like this. The prediction "
+        "interval holds one new row, so it is wider by the noise."
+    )
 
     @property
     def exact_solver(self) -> str:

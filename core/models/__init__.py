@@ -19,7 +19,7 @@ from .fit import Fit, labelled
 from .fitting import fit_at, is_held_by_penalty
 from .inference import Inference
 from .made_columns import followers_of, free_features, inputs_with, partners_of, why_stuck
-from .median import has_many_minima
+from .median import has_many_minima, smoothed_curvature
 from .methods import Solver, SolverCheck, all_solvers, digits_of_agreement, solvers_for
 from .model import Data, Model, Steering
 from .prediction import intervals, intervals_in_units, is_undetermined, linear_at, noise_at

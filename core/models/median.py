@@ -63,7 +63,7 @@ def _inference(design: Design, working: Floats) -> Inference:
     span, misses = sign_projection(design), _misses(design, working)
     if not misses.any():
         return Inference(hat_root=design.r_inverse, df=span.df, noise=0.0)
-    curvature = _smoothed_curvature(span, misses)
+    curvature = smoothed_curvature(span, misses)
     noise = design.n_terms / float(np.trace(curvature))
     factor = span.r_inverse @ np.linalg.inv(curvature)
     own = sandwich.Covariance(np.eye(design.n_terms), span.df, 1.0)
@@ -100,7 +100,7 @@ def _misses(design: Design, working: Floats) -> Floats:
     return rows.weighted(np.where(np.abs(misses) > rounding, misses, 0.0), 1)
 
 
-def _smoothed_curvature(span: Projection, misses: Floats) -> Floats:
+def smoothed_curvature(span: Projection, misses: Floats) -> Floats:
     """Return H on Q's columns: the loss's curvature once each crease is blurred by a bell.
 
     A bell is as wide as the fit is unsure at its row, which in turn depends on H, so the two are

@@ -111,5 +111,6 @@ def shares_off(design: Design, original: Floats, exact: Floats) -> Floats:
     # The size at which a term would move θᵀx by the target's own spread, or by 1 through a link.
     noticeable = np.sqrt(design.tss if design.family.link.is_identity else design.n_cases)
     mattering = noticeable / np.hypot.reduce(original_factor(design), axis=0, initial=0.0)
+    mattering = np.tile(mattering, design.target.n_predictors)
     sizes = np.where(np.abs(exact) > 1e-9 * mattering, np.abs(exact), mattering)
     return np.abs(original - exact) / sizes

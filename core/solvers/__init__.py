@@ -3,7 +3,7 @@
 from .conjugate import Prior, best_precisions, compromise
 from .coordinates import Coordinates, as_in_course, constant_terms, raw, scalings, standardised
 from .iterative import Finished, NotConverged, batch_within, solve_by_descent
-from .least_absolute import is_only_minimum
+from .least_absolute import absolute_minimiser, is_only_minimum
 from .least_squares import Solution, condition_number, covariance_factor, original_factor
 from .least_squares import solve_normal, solve_qr, solve_svd
 from .newton import Unsettled, best_within, curvature_factor, estimate_with_root

@@ -25,7 +25,7 @@ def least_absolute(objective: RowLoss) -> Floats:
     if rows.shares is not None:
         x, y = x * rows.shares[:, None], y * rows.shares
     ridge = objective.n_cases * objective.penalty * np.ones(x.shape[1])
-    return _minimiser(x, y, ridge)
+    return absolute_minimiser(x, y, ridge)
 
 
 def is_only_minimum(x: Floats, sides: Floats) -> bool:
@@ -39,11 +39,11 @@ def is_only_minimum(x: Floats, sides: Floats) -> bool:
         return True
     way, others = on_the_fit @ pull / (pull @ pull), on_the_fit @ null_space(pull[None])
     if others.size:
-        way = way - others @ _minimiser(others, way, np.zeros(others.shape[1]))
+        way = way - others @ absolute_minimiser(others, way, np.zeros(others.shape[1]))
     return bool(np.abs(way).sum() > 1 + _LEVEL)
 
 
-def _minimiser(x: Floats, y: Floats, ridge: Floats) -> Floats:
+def absolute_minimiser(x: Floats, y: Floats, ridge: Floats) -> Floats:
     """Return the θ with the least Σ|y − θᵀx| + ½ Σ ridgeⱼ θⱼ²."""
     theta = _by_the_near_rows(x, y, ridge)
     return _by_all_rows(x, y, ridge) if theta is None else theta
@@ -85,7 +85,7 @@ def _through_the_interior(x: Floats, y: Floats, ridge: Floats) -> Floats:
     Each miss is split into `parts` above and below the fit, and each row has a pull from −1 to 1,
     with `room` left to either end. At the minimum the pulls balance, and each part × room is 0.
     """
-    theta = np.linalg.lstsq(x.T @ x + np.diag(ridge), x.T @ y)[0]
+    theta = np.linalg.lstsq(x.T @ x + np.diag(ridge), x.T @ y)[0].astype(float)
     misses, sides = y - x @ theta, np.array([[1.0], [-1.0]])
     rounding = 1e-5 * float(np.median(np.abs(y)) or np.mean(np.abs(y)))
     parts = np.maximum(sides * misses, 0) + np.mean(np.abs(misses)) / 2
@@ -135,4 +135,4 @@ def _nearest_corner(x: Floats, y: Floats, theta: Floats) -> Floats:
         theta = theta + free[row] * misses[row] / left[row]
         free -= np.outer(free @ free[row], free[row] / left[row])
         through.append(row)
-    return np.linalg.solve(x[through], y[through])
+    return np.linalg.solve(x[through], y[through]).astype(float)
