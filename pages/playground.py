@@ -9,9 +9,9 @@ bench = open_page("Playground", "Make the squares as small as you can.").unweigh
 
 with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
     start, design = panels.choose_start(bench)
-    tool, reveal = panels.choose_tool(start)
+    tool = panels.choose_tool(start, design)
     panels.actions(start)
 
-panels.board(start, tool, reveal)
+panels.board(start, tool)
 panels.about_the_data(bench, start, design)
 panels.explanation()

@@ -1,4 +1,4 @@
-"""A sheet of points to fit a line to by hand, and what least squares makes of it."""
+"""A sheet of points to fit a line to by hand, and what least squares and the median make of it."""
 
 import math
 from collections.abc import Mapping
@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
-from ..design import Design, row_numbers
+from ..design import Design, model_spec, row_numbers
+from ..families import LAPLACE
 from ..lazy import cached_property
-from ..models import padded
+from ..models import Model, padded
 from ..tables import digest_of, examples, unique_names
 from .lines import fit_lines
 
@@ -136,6 +137,7 @@ class Best:
     r_squared: float  # NaN when y does not vary
     leverage: dict[int, float]
     contours: Floats  # rings of equal RSS, innermost first, as (slope, height) pairs
+    median: Line | None = None  # the line with the least sum of absolute misses, if asked for
 
     @property
     def strongest(self) -> int:
@@ -143,7 +145,7 @@ class Best:
         return max(self.leverage, key=self.leverage.__getitem__)
 
 
-def best_line(sheet: Sheet) -> Best | None:
+def best_line(sheet: Sheet, with_median: bool = False) -> Best | None:
     """Return the least-squares line, or None until the points have two different values of x."""
     x, y = sheet.xy
     if len(x) < 2 or np.ptp(x) <= 4 * np.spacing(np.abs(x).max()):
@@ -163,7 +165,17 @@ def best_line(sheet: Sheet) -> Best | None:
         1 - rss / tss if tss else math.nan,
         dict(zip(sheet.points, fit.leverage.tolist(), strict=True)),
         np.stack([line.slope + tilt, line.height + lift], axis=-1),
+        _median_line(x, y, window.pivot) if with_median else None,
     )
+
+
+def _median_line(x: Floats, y: Floats, pivot: float) -> Line | None:
+    model = Model(model_spec("y", ["x"], family=LAPLACE))
+    solved = model.solve(pd.DataFrame({"x": x - pivot, "y": y}))
+    if solved is None or solved[0].n_terms < 2:
+        return None
+    design, working = solved
+    return Line(pivot, *design.original(working).tolist())
 
 
 def _tidy(value: float, low: float, high: float, digits: int = 4) -> float:

@@ -20,6 +20,11 @@ def line_sentence(sheet: Sheet, line: Line, best: Best) -> str:
 
 
 def points_sentence(best: Best) -> str:
+    if best.median:
+        return (
+            "Drag a point away from the lines. Least squares follows it; the median line feels "
+            "only which side it is on."
+        )
     leverage = best.leverage[best.strongest]
     if leverage > 1 - 1e-10:
         pull = "the line passes through it wherever it goes"

@@ -17,6 +17,7 @@ _COLOURS = {
     "model": theme.MODEL,
     "exact": theme.EXACT,
     "residual": theme.RESIDUAL,
+    "median": theme.TEST,
     "muted": theme.MUTED,
 }
 
@@ -75,6 +76,7 @@ def _move(sent: dict[str, Any]) -> Move:
 def _best_data(best: Best) -> dict[str, Any]:
     return {
         "line": asdict(best.line),
+        "median": best.median and asdict(best.median),
         "rss": best.rss,
         "r_squared": decimals(best.r_squared),
         "leverage": best.leverage,

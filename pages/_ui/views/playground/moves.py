@@ -16,7 +16,7 @@ _CORRECTED_SHEETS = {"a72cdccb": "ef4a240c", "7e9db63b": "039be529"}
 _FURTHEST = 1e3  # windows away; a line from a link may be far off, but its RSS must not overflow
 
 
-def board(start: Sheet) -> Board:
+def board(start: Sheet, with_median: bool = False) -> Board:
     """Return the board with the user's moves. Moves made on other axes are put by for later."""
     axes = choices.get(settings.PLAY_FROM), start.x_name, start.y_name
     here = hashlib.sha256(ascii(axes).encode()).hexdigest()[:8]
@@ -31,7 +31,7 @@ def board(start: Sheet) -> Board:
     line = start.window.line(*drawn) if drawn else start.window.flat_line
     changes = choices.get(settings.PLAY_POINTS)
     sheet = start.changed(changes)
-    return Board(start, changes, sheet, line, best_line(sheet))
+    return Board(start, changes, sheet, line, best_line(sheet, with_median))
 
 
 def keep(start: Sheet, move: Move) -> None:

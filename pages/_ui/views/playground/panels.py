@@ -1,6 +1,7 @@
 """The sections of the Playground page."""
 
 from functools import cache, partial
+from typing import NamedTuple
 
 import streamlit as st
 
@@ -21,6 +22,12 @@ _blank = cache(blank_sheet)
 _data_sheet = derived()(data_sheet)
 
 
+class Tool(NamedTuple):
+    drag: str  # "line" or "points"
+    shows_best: bool
+    shows_median: bool
+
+
 def choose_start(bench: Workbench) -> tuple[Sheet, Design | None]:
     """Return the points to start from, and the design they came from if they are the user's."""
     starts = [name for name in settings.PLAY_FROM.options or () if name != "data" or _design(bench)]
@@ -33,28 +40,30 @@ def choose_start(bench: Workbench) -> tuple[Sheet, Design | None]:
     return _blank() if name == "blank" else _anscombe(int(name[-1])), None
 
 
-def choose_tool(start: Sheet) -> tuple[str, bool]:
-    """Return what is to be dragged, and whether the best line is on show."""
-    tool = widgets.segments(
-        "Drag", settings.PLAY_DRAG.usually("line" if start.points else "points")
-    )
-    if tool == "points":
-        return tool, True
+def choose_tool(start: Sheet, design: Design | None) -> Tool:
+    """Offer the tool, and its one switch. A median model opens ready for a point to be dragged."""
+    is_median = design is not None and design.family.centre == "median"
+    usual = "line" if start.points and not is_median else "points"
+    drag = widgets.segments("Drag", settings.PLAY_DRAG.usually(usual))
     with st.container(width="content", height=40, border=False, vertical_alignment="center"):
-        return tool, widgets.toggle("Reveal the best line", settings.PLAY_REVEAL)
+        if drag == "line":
+            return Tool(drag, widgets.toggle("Reveal the best line", settings.PLAY_REVEAL), False)
+        return Tool(
+            drag, True, widgets.toggle("Median line", settings.PLAY_MEDIAN.usually(is_median))
+        )
 
 
 @st.fragment
-def board(start: Sheet, tool: str, reveal: bool) -> None:
+def board(start: Sheet, tool: Tool) -> None:
     """Show the board. A drag reruns only this, and its end reruns the page, for the address."""
     if st.session_state.pop(_IS_DONE, False):
         st.rerun()
-    now = state.board(start)
-    playground(now, tool, reveal, st.session_state.get(_SEEN, ""), partial(_moved, start))
+    now, seen = state.board(start, tool.shows_median), st.session_state.get(_SEEN, "")
+    playground(now, tool.drag, tool.shows_best, seen, partial(_moved, start))
     if now.best is None:
-        how = "Add" if tool == "points" else "Choose “Points” above and add"
+        how = "Add" if tool.drag == "points" else "Choose “Points” above and add"
         show.sentence(f"{how} points at two different values of x, and a best line will exist.")
-    elif tool == "line":
+    elif tool.drag == "line":
         show.sentence(line_sentence(now.sheet, now.line, now.best))
     else:
         show.sentence(points_sentence(now.best))
@@ -79,7 +88,9 @@ def about_the_data(bench: Workbench, start: Sheet, design: Design | None) -> Non
         return
     try:
         spec = bench.wide_design.spec
-        noise = "target is a class" if spec.family.has_classes else f"noise is {spec.family.name}"
+        if spec.family.link.is_identity:
+            return
+        noise = "target is a class" if spec.family.has_classes else f"noise is {spec.family.title}"
         leads_elsewhere(
             spec,
             f"The current model’s {noise}, which is not fitted by least squares, so the "
@@ -101,6 +112,8 @@ def explanation() -> None:
                 "intercept in its place they would be the same rings, sheared into a thin valley.",
                 "Leverage, 1/⟦m⟧ + (x − x̄)²/Σ(x − x̄)², depends on x alone. While you move points, "
                 "those with more of it are drawn larger.",
+                "The median line has the least sum of misses, not squared, which is what Laplace "
+                "noise asks for. It resists a wild y, but a point far out in x can still tilt it.",
             ]
         )
 
@@ -113,7 +126,7 @@ def _moved(start: Sheet, move: Move) -> None:
 
 def _design(bench: Workbench) -> Design | None:
     try:
-        return bench.wide_design if bench.spec.family.is_least_squares else None
+        return bench.wide_design if bench.spec.family.link.is_identity else None
     except InputError:
         return None
 

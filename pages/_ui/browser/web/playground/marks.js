@@ -21,6 +21,9 @@ export function sheetMarks(playground) {
   if (best && data.reveal) {
     marks.push(lineMark("best", best.line, window, { colour: colours.exact, dash: isMine && "dash" }));
   }
+  if (best?.median) {
+    marks.push(lineMark("median", best.median, window, { colour: colours.median, dash: "longdash" }));
+  }
   if (isMine) {
     marks.push(lineMark("mine", line, window, { colour: colours.model }));
     marks.push(...handlesOf(line, window).map((handle) => knob("handle", handle, colours.model)));
@@ -36,6 +39,10 @@ export function bowlMarks({ line, data }) {
   if (best && data.reveal) {
     const { slope, height } = best.line;
     marks.push(knob("optimum", [slope, height], colours.exact, { symbol: "square", radius: 7 }));
+  }
+  if (best?.median) {
+    const { slope, height } = best.median;
+    marks.push(knob("median", [slope, height], colours.median, { symbol: "diamond", radius: 8 }));
   }
   if (data.tool === "line") marks.push(knob("place", placeOf(line, window), colours.model));
   return marks;

@@ -28,12 +28,10 @@ function scoresOf({ line, points, selected, data }) {
   const number = selected ?? best?.strongest;
   const leverage = best?.leverage[number];
   const whose = number === undefined ? "Leverage" : `Leverage of point ${number}`;
-  return [
-    bestLine,
-    leastRss,
-    ["R²", best?.r_squared ?? "–", colours.exact],
-    [whose, leverage === undefined ? "–" : leverage.toFixed(3), colours.data],
-  ];
+  const pull = [whose, leverage === undefined ? "–" : leverage.toFixed(3), colours.data];
+  if (!best?.median) return [bestLine, leastRss, ["R²", best?.r_squared ?? "–", colours.exact], pull];
+  const median = ["Median line (dashed)", equationOf(best.median), colours.median];
+  return [bestLine.with(0, "Least squares"), median, leastRss, pull];
 }
 
 export class Scores {
