@@ -17,6 +17,7 @@ from pages._ui.views.descent.scenes import offer_scenes
 from pages._ui.views.descent.verdict import (
     offer_remedies,
     penalty_notes,
+    shape_notes,
     show_results,
     verdict_shown,
 )
@@ -44,7 +45,7 @@ with screen:
     )
     offer_remedies(problem, race)
 
-show.notes(penalty_notes(problem, bench.penalty))
+show.notes([*shape_notes(problem), *penalty_notes(problem, bench.penalty)])
 show_results(problem, race)
 show_numbers(problem, race)
 show.notes(bench.with_reading(problem.design.notes))

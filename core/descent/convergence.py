@@ -78,6 +78,13 @@ def loss_hides_the_distance(walk: Walk) -> bool:
     return bool(is_flat and 0.05 < walk.share_off < math.inf)
 
 
+def rate_to_stay_below(problem: Problem, run: Run) -> float:
+    """Return the largest stable rate. It is infinite if there is no curvature to set one."""
+    if problem.loss.is_creased:
+        return math.inf
+    return run.optimiser.stable_rate(problem.terrain.steepest)
+
+
 def settling_rate(problem: Problem, run: Run) -> float:
     """Return the highest rate that can settle, which depends on the curvature at the minimum."""
     assert problem.optimum is not None

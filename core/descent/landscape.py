@@ -10,6 +10,7 @@ from .loop import Walk
 from .problem import Problem
 
 MOST_ROWS = 5_000  # most losses have no shortcut: each point of the surface visits every row
+_GRID, _CREASED_GRID, _MOST_CREASES = 37, 73, 20
 _LONG_RUN = 1_000  # steps
 _MARGIN = 1.3
 _LOWEST_RIM = 0.35  # of the highest corner
@@ -59,6 +60,7 @@ class Landscape:
     loss_at: Callable[[Floats], Floats]  # of any positions on the plane
     start: Floats  # the position of the problem's own start
     n_sampled: int  # the rows behind `losses`, or 0 if it uses all
+    creases: list[Floats]  # for each of some rows, positions along its crease; none if J is smooth
 
     @property
     def way_to_start(self) -> Floats:
@@ -81,7 +83,7 @@ class Landscape:
     def depths(self) -> Floats:
         """The losses from 0 to 1, rescaled so that a bowl's contours are evenly spaced."""
         above = self.losses - self.losses.min()
-        return np.sqrt(above / (above.max() or 1))
+        return (above / (above.max() or 1)) ** (0.8 if self.creases else 0.5)
 
 
 def anchor_of(problem: Problem, walk: Walk) -> Floats:
@@ -109,7 +111,7 @@ def principal_plane(anchor: Floats, path: Floats) -> Plane:
 
 def valley_plane(problem: Problem, anchor: Floats) -> Plane:
     """Return the plane that holds the start, the anchor and the steepest direction."""
-    across = np.linalg.eigh(problem.loss.hessian(anchor)).eigenvectors[:, -1]
+    across = np.linalg.eigh(problem.loss.bowl(anchor)).eigenvectors[:, -1]
     way = anchor - problem.start
     directions = np.linalg.qr(np.column_stack([across, way])).Q.T[::-1]
     signs = np.where(directions @ way < 0, -1, 1)  # the start is at the bottom left
@@ -125,7 +127,7 @@ def pair_to_draw(problem: Problem, anchor: Floats) -> tuple[int, ...]:
     """
     if len(anchor) <= 2:
         return tuple(range(len(anchor)))
-    hessian, way = problem.loss.hessian(anchor), anchor - problem.start
+    hessian, way = problem.loss.bowl(anchor), anchor - problem.start
     steepness = np.sqrt(np.diag(hessian)) + 1e-150
     valleys = np.abs(hessian / steepness / steepness[:, None])  # as a correlation, from 0 to 1
     bends, balance = _shapes_of(_way_down(hessian, way) * steepness)
@@ -191,8 +193,9 @@ def window_on(
     return Window(plane, tuple(zip(centre - half, centre + half, strict=True)))
 
 
-def survey(problem: Problem, window: Window, points: int = 37) -> Landscape:
-    """Return the loss over a grid in the window."""
+def survey(problem: Problem, window: Window, points: int | None = None) -> Landscape:
+    """Return the loss over a grid in the window. A coarse grid would round off any creases."""
+    points = points or (_CREASED_GRID if problem.loss.is_creased else _GRID)
     value, n_sampled = _affordable_loss(problem)
 
     def loss_at(positions: Floats) -> Floats:
@@ -204,7 +207,7 @@ def survey(problem: Problem, window: Window, points: int = 37) -> Landscape:
     start = window.plane.position_of(problem.start)
     if problem.loss.growth == "any":
         losses = _with_walls_cut(losses, loss_at(start[None])[0])
-    return Landscape(window, axes, losses, loss_at, start, n_sampled)
+    return Landscape(window, axes, losses, loss_at, start, n_sampled, _creases(problem, window))
 
 
 def downhill_arrows(window: Window, walk: Walk, length: float = 0.16) -> Floats:
@@ -215,6 +218,31 @@ def downhill_arrows(window: Window, walk: Walk, length: float = 0.16) -> Floats:
         sizes = np.hypot.reduce(downhill / window.widths, axis=1, keepdims=True, initial=0.0)
         arrows = np.nan_to_num(length * downhill / sizes, posinf=0, neginf=0)
     return window.plane.position_of(walk.path) + arrows
+
+
+def _creases(problem: Problem, window: Window) -> list[Floats]:
+    """Return the creases that cross the window: two through its middle, and a spread of others."""
+    if problem.loss.creases is None or len(window.limits) != 2:
+        return []
+    # In the window's own units, in which it reaches from −1 to 1, a crease is normal · u = level.
+    (x, y), middle, half = problem.loss.creases, np.mean(window.limits, axis=1), window.widths / 2
+    normals = x @ np.transpose(window.plane.directions) * half
+    levels = y - x @ window.plane.theta_at(middle)
+    crossing = np.flatnonzero(np.abs(levels) < np.abs(normals).sum(axis=1))
+    lengths = np.linalg.norm(normals[crossing], axis=1)
+    normals, levels = normals[crossing] / lengths[:, None], levels[crossing] / lengths
+    order = np.argsort(np.abs(levels), kind="stable")
+    if len(order) > _MOST_CREASES:
+        order = order[[0, *np.linspace(1, len(order) - 1, _MOST_CREASES - 1).astype(int)]]
+    return [middle + half * _across_square(normals[row], levels[row]) for row in order]
+
+
+def _across_square(normal: Floats, level: float) -> Floats:
+    """Return points on the line normal · u = level, right across the square from −1 to 1."""
+    foot, along = level * normal, np.array([-normal[1], normal[0]])
+    with np.errstate(divide="ignore"):
+        ends = np.sort((np.array([[-1], [1]]) - foot) / along, axis=0)
+    return foot + np.linspace(ends[0].max(), ends[1].min(), _GRID)[:, None] * along
 
 
 def _affordable_loss(problem: Problem) -> tuple[Callable[[Floats], Floats], int]:

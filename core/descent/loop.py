@@ -75,6 +75,8 @@ def descend(
     assert outcome is not None
     if outcome == "out of steps" and _is_running_away(problem, run, losses):
         outcome = "diverged"
+    if outcome == "out of steps" and _is_on_a_level_floor(problem, losses[-1]):
+        outcome = "converged"
     return Walk(np.array(list(recorded)), path, losses, outcome, share_off, (*recorded.values(),))
 
 
@@ -132,6 +134,11 @@ def _is_running_away(problem: Problem, run: Run, losses: Floats) -> bool:
         and run.optimiser.rate > run.optimiser.stable_rate(problem.terrain.steepest)
         and losses[-1] > losses.min() * (1 + 1e-9)
     )
+
+
+def _is_on_a_level_floor(problem: Problem, loss: float) -> bool:
+    """Whether θ is at a minimum of a creased loss that has many, though not at `optimum`."""
+    return problem.loss.is_creased and loss <= (problem.least_loss or 0.0) * (1 + 1e-12)
 
 
 def _gradients(loss: Loss, run: Run) -> Iterator[Derivative]:

@@ -35,6 +35,16 @@ class Loss(ABC):
         return False
 
     @property
+    def creases(self) -> tuple[Floats, Floats] | None:
+        """X and y, if J is made of flat facets that meet wherever a row has θᵀx = y."""
+        return None
+
+    @property
+    def is_creased(self) -> bool:
+        """Whether J has corners in place of curvature, so that no rate is a stable one."""
+        return self.creases is not None
+
+    @property
     def growth(self) -> Growth:
         return "quadratic" if self.is_quadratic else "any"
 
@@ -62,13 +72,20 @@ class Loss(ABC):
         """Return J at its minimum."""
         return float(self.value(optimum))
 
+    def bowl(self, theta: Floats) -> Floats:
+        """Return the Hessian, or for a creased loss that of a bowl of about its shape.
+
+        Default rates and the plane to draw are chosen by it.
+        """
+        return self.hessian(theta)
+
     def flattest(self, theta: Floats) -> float:
-        """Return the Hessian's least eigenvalue."""
-        return float(np.linalg.eigvalsh(self.hessian(theta))[0])
+        """Return the bowl's least eigenvalue."""
+        return float(np.linalg.eigvalsh(self.bowl(theta))[0])
 
     def steepest(self, theta: Floats) -> float:
-        """Return the Hessian's greatest eigenvalue."""
-        return float(np.linalg.eigvalsh(self.hessian(theta))[-1])
+        """Return the bowl's greatest eigenvalue."""
+        return float(np.linalg.eigvalsh(self.bowl(theta))[-1])
 
     def steepest_case(self, theta: Floats) -> float:
         """Return the highest curvature that a batch of one can have. Here one case has it all."""

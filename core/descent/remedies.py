@@ -42,6 +42,8 @@ def remedies(
     """
     if problem.optimum is None or walk.outcome == "converged":
         return []
+    if run.optimiser.uses_hessian and problem.loss.is_creased:  # no setting gives it a step
+        return []
     most = affordable_steps(problem, type(run.optimiser), run.batch_size)
     trials: list[tuple[Change, Problem, Run, Floats | None]] = [
         (change, problem, changed, walk.path[0]) for change, changed in _changes(problem, run, most)
@@ -67,7 +69,7 @@ def remedies(
 def _changes(problem: Problem, run: Run, most_steps: int) -> Iterator[tuple[Change, Run]]:
     for rate in promising_rates(problem, run):
         yield "rate", at_rate(run, rate)
-    if run.batch_size is not None and not run.decay:
+    if (run.batch_size is not None or problem.loss.is_creased) and not run.decay:
         yield "decay", with_decay(run)
     longer = replace(run, steps=min(max(10 * run.steps, 1_000), most_steps))
     if longer.steps > run.steps:

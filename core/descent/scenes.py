@@ -51,12 +51,15 @@ class StagedRun:
 def too_slow(problem: Problem) -> StagedRun:
     """Return a run that goes downhill, and is nowhere near the minimum when its steps run out."""
     _refuse_if_at_the_minimum(problem)
-    return StagedRun(_plain(problem, _rounded(_smooth_rate(problem) / 100), _SLOW_STEPS))
+    share = 1_000 if problem.loss.is_creased else 100  # on a facet, steps never shorten
+    return StagedRun(_plain(problem, _rounded(_smooth_rate(problem) / share), _SLOW_STEPS))
 
 
 def just_right(problem: Problem) -> StagedRun:
     """Return a run that arrives without turning back."""
     _refuse_if_at_the_minimum(problem)
+    if problem.loss.is_creased:
+        return _into_the_corner(problem)
     run = _arrival(problem, _straight_rate(problem))
     if run:
         return StagedRun(run)
@@ -70,6 +73,8 @@ def just_right(problem: Problem) -> StagedRun:
 def zigzag(problem: Problem) -> StagedRun:
     """Return a run that is seen to swing from side to side, and never beats `just_right`."""
     _refuse_if_at_the_minimum(problem)
+    if problem.loss.is_creased:
+        return _across_the_creases(problem)
     straight = _arrival(problem, _straight_rate(problem))
     to_beat = straight.steps if straight else _most_steps(problem)
     for start in (None, _up_the_wall(problem)):
@@ -95,7 +100,7 @@ def diverge(problem: Problem) -> StagedRun:
         walk = descend(problem, run)
         if walk.losses[-1] > walk.losses[0]:
             return StagedRun(run)
-    raise InputError("Even far past the stable rate, the loss does not climb above its start.")
+    raise InputError("Even at a far larger rate, the loss does not climb above its start.")
 
 
 def valley(problem: Problem) -> StagedRun:
@@ -108,10 +113,31 @@ def valley(problem: Problem) -> StagedRun:
             opening = StagedRun(_plain(problem, rate, _WATCHED), start)
             if scene := _where_seen(problem, opening, _crawls):
                 return replace(scene, run=_plain(problem, rate, _USUAL_STEPS))
+    said = "Even in their own units the terms make no valley that descent is seen to crawl along."
+    if problem.loss.is_creased:
+        raise InputError(said)
+    raise InputError(f"{said} The condition number is {compact(ahead.condition)}.")
+
+
+def _into_the_corner(problem: Problem) -> StagedRun:
+    """Return the run with the longest steps that still land on a creased loss's minimum."""
+    for share in (3, 10, 30, 100, 300):
+        run = _plain(problem, _rounded(_smooth_rate(problem) / share, 1), _USUAL_STEPS + 30 * share)
+        walk = descend(problem, run, record=(), is_ceiling=True)
+        if walk.outcome == "converged":
+            return StagedRun(replace(run, steps=int(walk.steps[-1])))
     raise InputError(
-        "Even in their own units the terms make no valley that descent is seen to crawl along. "
-        f"The condition number is {compact(ahead.condition)}."
+        "At every rate tried, descent hops across the creases or crawls along one, and does not "
+        "land on the corner. Try Let the rate decay, under More settings."
     )
+
+
+def _across_the_creases(problem: Problem) -> StagedRun:
+    for push in (1, 2, 4, 8):
+        run = _plain(problem, _rounded(push * _smooth_rate(problem)), _WILD_STEPS)
+        if scene := _where_seen(problem, StagedRun(run), _swings):
+            return scene
+    raise InputError("No rate that was tried makes hops that are wide enough to see.")
 
 
 def _refuse_if_at_the_minimum(problem: Problem) -> None:

@@ -5,7 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..descent import Problem, Remedy, Run, Walk, loss_hides_the_distance, outlook, settling_rate
+from ..descent import (
+    Problem,
+    Remedy,
+    Run,
+    Walk,
+    loss_hides_the_distance,
+    outlook,
+    rate_to_stay_below,
+    settling_rate,
+)
 from ..wording import compact, counted, listing, percentage
 
 _ILL_CONDITIONED = 1_000
@@ -26,6 +35,8 @@ def verdict(problem: Problem, run: Run, walk: Walk) -> Verdict:
             f"After {steps} the loss is {compact(walk.losses[-1])}, and there is no bottom for "
             f"it to reach. {problem.why_no_optimum}",
         )
+    if problem.loss.is_creased and (found := _on_creases(problem, run, walk)):
+        return found
     if walk.outcome == "converged":
         return Verdict(
             "Converged",
@@ -44,6 +55,23 @@ def verdict(problem: Problem, run: Run, walk: Walk) -> Verdict:
     )
 
 
+def _on_creases(problem: Problem, run: Run, walk: Walk) -> Verdict | None:
+    """Return either of the two endings that only a creased loss has, if the run had one."""
+    if walk.outcome == "diverged" and run.optimiser.uses_hessian:
+        return Verdict(
+            "No step",
+            f"{run.optimiser.title}'s step divides by the curvature, and absolute error has none: "
+            "it is flat between its creases. Choose another optimiser.",
+        )
+    if walk.outcome == "converged" and walk.share_off > run.tolerance:
+        return Verdict(
+            "Converged",
+            f"The loss is {compact(walk.losses[-1], 4)}, the least possible. Its floor is level, "
+            "so these coefficients fit just as well as the exact ones that are marked.",
+        )
+    return None
+
+
 def _about_zeros(problem: Problem) -> str:
     zeros = [problem.names[term] for term in np.flatnonzero(problem.is_zero)]
     if not zeros:
@@ -55,7 +83,7 @@ def _about_zeros(problem: Problem) -> str:
 
 
 def _why_diverged(problem: Problem, run: Run) -> str:
-    rate, limit = run.optimiser.rate, run.optimiser.stable_rate(problem.terrain.steepest)
+    rate, limit = run.optimiser.rate, rate_to_stay_below(problem, run)
     if rate > limit:
         return (
             f"The learning rate {compact(rate, 5)} is above the largest stable rate, "
@@ -85,6 +113,8 @@ def _growth(walk: Walk) -> str:
 
 
 def _why_short(problem: Problem, run: Run, walk: Walk) -> str:
+    if problem.loss.is_creased:
+        return _why_short_of_the_corner(walk)
     optimiser, condition = run.optimiser, outlook(problem).condition
     if optimiser.rate >= settling_rate(problem, run) * (1 - 1e-9):
         swings = (
@@ -109,6 +139,16 @@ def _why_short(problem: Problem, run: Run, walk: Walk) -> str:
             "it, so any rate that is safe across it crawls along it."
         )
     return flat
+
+
+def _why_short_of_the_corner(walk: Walk) -> str:
+    late = walk.losses[len(walk.losses) // 2 :]
+    if np.any(np.diff(late) > 0):
+        return (
+            "The minimum is a corner, so the slope does not fade near it. Steps stay long, and hop "
+            "to and fro across the creases."
+        )
+    return "It is still going downhill."
 
 
 def rate_limit(rate: float) -> str:

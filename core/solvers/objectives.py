@@ -126,7 +126,7 @@ class RowLoss(Objective):
 
     @property
     def growth(self) -> Growth:
-        if not self.family.has_classes:
+        if not (self.family.has_classes or self.family.takes_trials):
             return "any"
         return "quadratic" if np.any(self.penalty) else "linear"
 

@@ -9,8 +9,9 @@ from ..arrays import Floats
 from ..descent import Problem, Units
 from ..design import Design, Penalty
 from .coordinates import Coordinates, standardised
+from .creased import CreasedLoss
 from .newton import maximum_likelihood, null_linear
-from .objectives import Objective, objective_of
+from .objectives import Objective, objective_of, row_loss
 from .penalties import StandardTerms
 from .separation import describe_separation
 from .shape import with_best_shape
@@ -48,7 +49,7 @@ def pose(design: Design, coordinates: Coordinates, convention: str = "RSS/2m") -
     design = with_best_shape(design)
     exact = maximum_likelihood(design)
     optimum = None if exact is None else coordinates.from_working(exact)
-    loss = objective_of(design, coordinates, convention)
+    loss = _loss(design, coordinates, convention)
     return ModelProblem.of(design, coordinates, loss, optimum)
 
 
@@ -57,20 +58,25 @@ def pose_with_ridge(design: Design, strength: float, convention: str = "RSS/2m")
     terms = StandardTerms(design)
     optimum = terms.minimiser(Penalty("ridge", strength))
     design = with_best_shape(design, terms.working(optimum))
-    loss = replace(
-        objective_of(design, terms.coordinates, convention), penalty=terms.ridge(strength)
-    )
+    loss = replace(_loss(design, terms.coordinates, convention), penalty=terms.ridge(strength))
     return ModelProblem.of(design, terms.coordinates, loss, optimum)
 
 
+def _loss(design: Design, coordinates: Coordinates, convention: str) -> Objective:
+    if design.family.has_curvature:
+        return objective_of(design, coordinates, convention)
+    return CreasedLoss(row_loss(design, coordinates).x, design.observations)
+
+
 def _start(design: Design, coordinates: Coordinates) -> Floats:
-    """Return zero, as every course does, or else the θ that predicts the mean for every row.
+    """Return zero, as every course does, or else the θ that predicts the same for every row.
 
     Through a link such as the log, the curvature at zero depends on the target's units. It can be
-    thousands of times that at the minimum, and then no one rate would suit both.
+    thousands of times that at the minimum, and then no one rate would suit both. Absolute error
+    is no steeper far off than near, so from zero the whole run could be one straight walk.
     """
     family, rows, theta = design.family, design.observations, np.zeros(design.n_coefficients)
-    if family.link.is_identity or family.has_classes or not design.spec.intercept:
+    if family.is_least_squares or family.has_classes or not design.spec.intercept:
         return theta
     theta[0] = np.mean(null_linear(rows) - rows.with_offset(np.array(0.0)))
     return coordinates.from_working(theta)

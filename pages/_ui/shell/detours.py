@@ -23,7 +23,7 @@ def with_carried_theta(bench: Workbench) -> Workbench:
         return bench
     step, working, terms = carried
     design = bench.wide_design if bench.penalty_kind == "ridge" else bench.design
-    if terms != _terms_of(design) or len(working) != design.n_terms:
+    if terms != _terms_of(design) or len(working) != design.n_coefficients:
         choices.forget(settings.THETA)
         choices.warn("The ⟦θ⟧ from Descent was for another model, so this is the exact fit again.")
         return bench

@@ -9,7 +9,9 @@ from .workbench import Workbench
 
 def followed_solver(bench: Workbench) -> Solver:
     """Return the solver whose rule and batch size Descent starts with: the user's, if any."""
-    return all_solvers()[bench.solver if choices.is_made(settings.SOLVER) else "gd"]
+    solvers = all_solvers()
+    is_chosen = choices.is_made(settings.SOLVER) and bench.solver in solvers
+    return solvers[bench.solver if is_chosen else "gd"]
 
 
 def optimiser_in_force(bench: Workbench) -> Setting[str]:

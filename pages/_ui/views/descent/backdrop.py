@@ -10,7 +10,7 @@ from core.design import Points, row_numbers
 from core.models import category_groups, padded
 from core.solvers import ModelProblem
 
-from ...kit.figures import DATA, EXACT, Figure, Trace, group_style, marks
+from ...kit.figures import DATA, EXACT, Figure, Trace, class_style, group_style, marks
 from .figures import Limits, small_figure, small_scene
 
 MOST_POINTS = 400  # each has a residual that moves in every frame
@@ -28,6 +28,9 @@ class Backdrop:
 def backdrop(problem: ModelProblem, outline: Outline) -> Backdrop:
     shown = problem.design.points.sample(MOST_POINTS)
     draws = {"plane": _plane, "boundary": _classes, "fitted": _diagonal, "log-odds": _diagonal}
+    if problem.design.family.is_multiclass:
+        draws |= {"curve": _class_curves, "log-odds": _own_class}
+    shown = shown if outline.kind == "fitted" else shown.as_rates()
     return draws.get(outline.kind, _lines)(problem, outline, shown)
 
 
@@ -58,14 +61,44 @@ def _lines(problem: ModelProblem, outline: Outline, shown: Points) -> Backdrop:
     else:
         across = shown.inputs[shown.numeric[0].name]
         figure = _groups(problem.design.points, shown, limits)
+    _add_exact_curves(figure, problem, outline)
+    note = _sample_note(len(shown), len(problem.design.points))
+    return Backdrop(figure, limits, note, [across, shown.y])
+
+
+def _add_exact_curves(figure: Figure, problem: ModelProblem, outline: Outline) -> None:
     if problem.optimum is not None:
         x, y = outline.places[0], outline.predictions(problem, problem.optimum)
         gapped = [
             np.concatenate([[*v[strand], np.nan] for strand in outline.strands]) for v in (x, y)
         ]
         figure.add_trace(_exact_line(*gapped))
+
+
+def _class_curves(problem: ModelProblem, outline: Outline, shown: Points) -> Backdrop:
+    """Return axes for each class's probability, with the rows above them, a class to a line."""
+    (variable,), names = shown.numeric, shown.target.classes or ()
+    limits = [padded(outline.places[0], 0.04), (-0.03, 1.26)]
+    figure = small_figure(variable.label, "Probability", limits)
+    figure.update_yaxes(tickvals=[0, 0.25, 0.5, 0.75, 1])
+    heights = np.linspace(1.05, 1.21, len(names))
+    for code, name in enumerate(names):
+        members = shown.take(shown.y == code)
+        x, y = members.inputs[variable.name], np.full(len(members), heights[code])
+        figure.add_trace(_points(x, y, members, shown, name).update(marker=class_style(code)))
+    _add_exact_curves(figure, problem, outline)
     note = _sample_note(len(shown), len(problem.design.points))
-    return Backdrop(figure, limits, note, [across, shown.y])
+    return Backdrop(_with_room_for_legend(figure), limits, note)
+
+
+def _own_class(problem: ModelProblem, outline: Outline, shown: Points) -> Backdrop:
+    """Return axes on which each row moves towards certainty of the class that it is in."""
+    names = shown.target.classes or ()
+    limits = [(-0.04, 1.04), (-0.5, len(names) - 0.5)]
+    figure = small_figure("Probability of the row’s own class", shown.spec.target, limits)
+    figure.update_yaxes(marks.category_axis(names) | {"range": limits[1]})
+    figure.add_trace(_exact_line(np.ones(2), np.array(limits[1])))
+    return Backdrop(figure, limits, _sample_note(len(outline.matrix), problem.design.n_cases))
 
 
 def _groups(everything: Points, shown: Points, limits: list[Limits]) -> Figure:
@@ -109,7 +142,7 @@ def _classes(problem: ModelProblem, outline: Outline, shown: Points) -> Backdrop
     for outcome, name in enumerate(shown.target.classes or ()):
         members = shown.take(shown.y == outcome)
         x, y = members.inputs[first.name], members.inputs[second.name]
-        style = group_style(outcome)
+        style = class_style(outcome)
         figure.add_trace(_points(x, y, members, shown, name).update(marker=style))
     if problem.optimum is not None:
         (ends,) = outline.boundaries(problem, problem.optimum[None])

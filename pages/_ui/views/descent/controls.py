@@ -51,7 +51,7 @@ def choose_race(bench: Workbench) -> tuple[ModelProblem, Race, widgets.Door]:
             args=(settings.START,),
         )
     with top:
-        limit = run.optimiser.stable_rate(problem.terrain.steepest)
+        limit = descent.rate_to_stay_below(problem, run)
         run = descent.at_rate(run, choose_rate(optimiser.rate, limit, problem.loss.is_quadratic))
     with more, rivals:
         entrants = _choose_entrants(problem, run)
@@ -110,7 +110,7 @@ def _choose_details(run: descent.Run) -> descent.Run:
         usual, title = getattr(run.optimiser, each.name), each.metadata["title"]
         value = widgets.slider(title, SETTINGS[each.name].usually(usual))
         run = replace(run, optimiser=replace(run.optimiser, **{each.name: value}))
-    advice = "It falls to a tenth by the last step, which stills the noise of small batches."
+    advice = "It falls to a tenth by the last step, which calms a path that jitters or hops."
     if widgets.toggle("Let the rate decay", settings.DECAY, help=advice):
         run = descent.with_decay(run)
     is_random = run.batch_size is not None or choices.get(settings.RACE) == "batches"
@@ -122,7 +122,11 @@ def choose_start(problem: ModelProblem) -> Start:
     text = widgets.text_input(
         "Start ⟦θ⟧, standardised" if problem.is_standardised else "Start ⟦θ⟧, in the data’s units",
         settings.START,
-        placeholder="The mean, with no slopes" if problem.start.any() else "All zeros",
+        placeholder=(
+            f"{start_name(problem).capitalize()}, with no slopes"
+            if problem.start.any()
+            else "All zeros"
+        ),
         help="A number for each coefficient, with commas between. Or click in the Contours view.",
     )
     if not text.strip():
@@ -155,13 +159,14 @@ def _choose_entrants(problem: ModelProblem, run: descent.Run) -> tuple[Entrant, 
             "Batch sizes", settings.BATCHES, run.batch_size or n_rows, usual, 1, n_rows
         )
         return tuple(_with_batch(run, size, n_rows) for size in dict.fromkeys(map(int, sizes)))
-    rivals = _choose_rivals(run.optimiser) if kind == "optimisers" else []
+    rivals = _choose_rivals(problem, run.optimiser) if kind == "optimisers" else []
     runs = [run, *(_with_rule(problem, run, descent.OPTIMISERS[name]) for name in rivals)]
     return tuple(Entrant(each.optimiser.title, each) for each in runs)
 
 
-def _choose_rivals(first: descent.Optimiser) -> list[str]:
-    usual = [name for name in ("gd", "momentum", "adam", "newton") if name != first.name]
+def _choose_rivals(problem: ModelProblem, first: descent.Optimiser) -> list[str]:
+    last = "nesterov" if problem.loss.is_creased else "newton"  # which needs a curvature
+    usual = [name for name in ("gd", "momentum", "adam", last) if name != first.name]
     names = widgets.multiselect("Rivals", settings.RIVALS.usually(usual[-_MOST_RIVALS:]))
     return _at_most_three([name for name in names if name != first.name])
 

@@ -12,6 +12,7 @@ from core.models import padded
 
 from ...kit.figures import (
     DASHES,
+    DATA,
     EXACT,
     MUTED,
     RUN_COLOURS,
@@ -28,6 +29,7 @@ Limits = tuple[float, float]
 Eye = tuple[float, float, float]
 
 _SURFACE_COLOURS = [[0, "#F2F7FF"], [0.12, "#A9D2F5"], [0.5, "#4C8FDB"], [1, "#2B2F8F"]]
+_CREASE = "#14205C"
 _RINGS = 9
 _SLANTS = (0.82, 1.45), (1.18, 1.18), (1.45, 0.82)
 _EYES = [(x * a, y * b) for a, b in _SLANTS for x in (1, -1) for y in (-1, 1)]
@@ -118,10 +120,20 @@ def surface_figure(
         contours={"x": {"highlight": False}, "y": {"highlight": False}, "z": rings},
         hovertemplate="J = %{z:.4~g}<extra></extra>",
     )
+    if landscape.creases:
+        places = _with_gaps([np.column_stack([c, landscape.loss_at(c)]) for c in landscape.creases])
+        line = {"color": _CREASE, "width": 2.5}
+        along = dict(zip("xyz", places, strict=True))
+        figure.add("scatter3d", **along, mode="lines", line=line, hoverinfo="skip")
     if exact is not None:
         place = dict(zip("xyz", exact[:, None], strict=True))
         figure.add("scatter3d", **place, **_exact_marker(7))
     return figure
+
+
+def _with_gaps(lines: Sequence[Floats]) -> Floats:
+    """Return the lines' coordinates end to end, an axis to a row, with a gap after each line."""
+    return np.vstack([np.vstack([line, line[0] * np.nan]) for line in lines]).T
 
 
 def _ticks(low: float, high: float) -> list[float]:
@@ -146,6 +158,10 @@ def contour_figure(
         showscale=False,
         hoverinfo="skip",
     )
+    if landscape.creases:
+        x, y = _with_gaps([crease[[0, -1]] for crease in landscape.creases])
+        line = marks.line(x, y, colour=translucent(DATA, 0.55), width=1)
+        figure.add_trace(line.update(hoverinfo="skip", hovertemplate=None))
     if exact is not None:
         figure.add("scatter", x=exact[:1], y=exact[1:2], **_exact_marker(15))
     figure.update_xaxes(showgrid=False, constrain="domain")

@@ -45,7 +45,8 @@ def use_theta(problem: ModelProblem, race: Race, step: int) -> None:
 def show_numbers(problem: ModelProblem, race: Race) -> None:
     """Show the numbers, in a panel that starts open for an exercise that sets its steps."""
     is_wanted = choices.is_made(settings.DETAIL) or choices.is_made(settings.STEPS)
-    title = "The coefficients reached, and what the curvature foretells"
+    foretold = "" if problem.loss.is_creased else ", and what the curvature foretells"
+    title = f"The coefficients reached{foretold}"
     panel = st.expander(title, is_wanted, key="descent_numbers", on_change="rerun")
     if panel.open:
         with panel:
@@ -55,6 +56,12 @@ def show_numbers(problem: ModelProblem, race: Race) -> None:
 
 def _outlook(problem: ModelProblem, race: Race) -> None:
     if problem.optimum is None:
+        return
+    if problem.loss.is_creased:
+        show.sentence(
+            "Absolute error is flat between its creases, so there is no curvature to foretell a "
+            "stable rate or a number of steps. A smaller rate is slower, and ends nearer."
+        )
         return
     ahead, run = descent.outlook(problem), race.run
     is_plain = run.optimiser.name == descent.GradientDescent.name
@@ -99,7 +106,8 @@ def _detail(problem: ModelProblem, race: Race) -> None:
     titles = dict(settings.DETAIL.options or {})
     if problem.optimum is None:
         titles["distance"] = "Coefficients by step"
-    if problem.n_terms == 1 or problem.optimum is None or problem.is_penalised:
+    has_bowl = problem.n_terms > 1 and problem.optimum is not None and not problem.loss.is_creased
+    if not has_bowl or problem.is_penalised:
         del titles["scaling"]
     chosen = widgets.segments("Detail", settings.DETAIL.among(titles), label_visibility="collapsed")
     {"coefficients": _coefficients, "distance": _distance, "scaling": _scaling}[chosen](
@@ -115,7 +123,7 @@ def _coefficients(problem: ModelProblem, race: Race) -> None:
     columns = {
         "Term": [
             f"{theta_symbol(problem.design, term)} {label}"
-            for term, label in enumerate(design.labels)
+            for term, label in enumerate(problem.names)
         ],
         reached: [*map(written, problem.in_original_units(last))],
     }
@@ -129,7 +137,7 @@ def _coefficients(problem: ModelProblem, race: Race) -> None:
         for title, values in (("Mean", means), ("SD", spreads)):
             columns[title] = [
                 "–" if at < first else written(each) for at, each in enumerate(values)
-            ]
+            ] * design.target.n_predictors
     show.table(columns)
     units = (
         "The player moves the standardised ⟦θ⟧, marked std. on its axes; the other columns are in "

@@ -19,8 +19,7 @@ _LONGEST_NAME = 26
 
 
 def term_name(problem: ModelProblem, term: int) -> str:
-    is_intercept = problem.design.spec.intercept and term == 0
-    label = "intercept" if is_intercept else problem.names[term]
+    label = "intercept" if _is_the_intercept(problem, term) else problem.names[term]
     return f"{theta_symbol(problem.design, term)} {label}"
 
 
@@ -35,9 +34,15 @@ def axis_titles(problem: ModelProblem, plane: descent.Plane) -> list[str]:
     ]
 
 
+def _is_the_intercept(problem: ModelProblem, term: int) -> bool:
+    """Whether it is the model's one intercept. With several classes, each has its own."""
+    design = problem.design
+    return design.spec.intercept and term == 0 and not design.family.is_multiclass
+
+
 def _plain_name(problem: ModelProblem, term: int) -> str:
     has_intercept = problem.design.spec.intercept
-    if has_intercept and term == 0:
+    if _is_the_intercept(problem, term):
         return "Intercept"
     is_line = problem.n_terms - has_intercept == 1 and problem.design.points.numeric
     return "Slope" if is_line else shortened(problem.names[term], _LONGEST_NAME)

@@ -39,7 +39,7 @@ def problem_of(design: Design, standardise: bool, convention: str, ridge: float)
         return pose_with_ridge(design, ridge, convention)
     with np.errstate(all="ignore"):
         problem = pose(design, as_in_course(design, standardise), convention)
-        curvatures = np.diag(problem.loss.hessian(problem.start))
+        curvatures = np.diag(problem.loss.bowl(problem.start))
     if not np.all((curvatures > 1e-140) & (curvatures < 1e140)):
         raise InputError(
             "In their own units these terms are too large or too small for descent to work with. "
@@ -50,7 +50,7 @@ def problem_of(design: Design, standardise: bool, convention: str, ridge: float)
 
 def start_name(problem: ModelProblem) -> str:
     """Return what the usual start is called, as in “from zero”."""
-    return "the mean" if problem.start.any() else "zero"
+    return f"the {problem.design.family.centre}" if problem.start.any() else "zero"
 
 
 def rescaled(problem: ModelProblem, standardise: bool) -> ModelProblem:

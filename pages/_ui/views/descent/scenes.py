@@ -20,6 +20,12 @@ _SCENES: dict[str, tuple[Staging, str]] = {
     "Diverge": (descent.diverge, "Past the stable limit, the loss climbs."),
     "Valley": (descent.valley, "The terms in their own units, not standardised."),
 }
+_ON_CREASES = {  # where no rate is safe, and none is past a limit
+    "Too slow": "Steps far too short to arrive.",
+    "Just right": "Steps short enough to land on the corner.",
+    "Zigzag": "Long steps hop to and fro across the creases.",
+    "Diverge": "Steps so long that the loss climbs, though it cannot run away.",
+}
 _CLEARED = "optimiser batch rate steps decay momentum start race rivals standardise plane across up"
 
 
@@ -29,7 +35,8 @@ def offer_scenes(problem: ModelProblem) -> None:
     has_no_valley = problem.is_penalised or problem.n_terms < 2
     for title, (staging, meaning) in _SCENES.items():
         is_barred = has_no_valley and staging is descent.valley
-        st.button(title, help=meaning, on_click=_show, args=(problem, title), disabled=is_barred)
+        advice = _ON_CREASES.get(title, meaning) if problem.loss.is_creased else meaning
+        st.button(title, help=advice, on_click=_show, args=(problem, title), disabled=is_barred)
     race = {"race": "optimisers"}
     st.button("Race", help="Four optimisers.", on_click=_play, args=(problem, race))
 

@@ -50,6 +50,15 @@ def show_results(problem: ModelProblem, race: Race) -> None:
             show.table(_results(problem, race, walks_of(problem, race)))
 
 
+def shape_notes(problem: ModelProblem) -> list[str]:
+    if not problem.design.family.has_shape:
+        return []
+    return [
+        "Descent moves only the coefficients. How much more these counts vary than Poisson’s is "
+        "held at its estimate from the exact fit."
+    ]
+
+
 def penalty_notes(problem: ModelProblem, chosen: Penalty | None) -> list[str]:
     if chosen and problem.is_penalised:
         said = f"The loss includes the ridge penalty, with λ = {compact(chosen.strength)}."
@@ -125,7 +134,7 @@ def _results(problem: ModelProblem, race: Race, walks: list[Walk]) -> pd.DataFra
     rows = {
         f"{key} {entrant.name}": {
             "Rate": compact(entrant.run.optimiser.rate, 5),
-            "Outcome": walk.outcome if has_minimum else "no minimum",
+            "Outcome": verdict(problem, entrant.run, walk).title.lower(),
             "Steps": f"{walk.steps[-1]:,}",
             "Passes over the data": compact(passes(problem, entrant.run, walk)),
             "Final loss": figure_text(walk.losses[-1]),

@@ -12,7 +12,17 @@ from core.models import padded
 from core.solvers import ModelProblem
 
 from ...browser import Still
-from ...kit.figures import DASHES, EXACT, INK, RESIDUAL, RUN_COLOURS, Json, jitter
+from ...kit.figures import (
+    DASHES,
+    EXACT,
+    INK,
+    RESIDUAL,
+    RUN_COLOURS,
+    Json,
+    class_style,
+    jitter,
+    translucent,
+)
 from ...state import derived
 from . import figures, player
 from .backdrop import MOST_POINTS, Backdrop, backdrop
@@ -24,6 +34,11 @@ _MOST_MOVING_VALUES = 40_000
 _CLEARANCE = 0.3  # of the bowl's height, so that the floor shows beneath it
 _LONG_RACE = 100
 _MODEL_HINTS = dict.fromkeys(["fitted", "log-odds"], "dashed: a perfect prediction")
+_OF_CLASSES = {
+    "boundary": "the borders on the data, between the regions where each class is likeliest",
+    "curve": "a curve of probability for each class. At any place they add up to 1",
+    "log-odds": "how sure the model is of each row’s own class. Downhill, most rows move right",
+}
 
 landscape_of = derived()(survey)
 
@@ -59,6 +74,8 @@ def surface_view(
             place = [*map(player.fixed, exact[:, None], limits)]
             style = {"symbol": "diamond", "colour": "white", "fill": EXACT, "radius": 9}
             layers.insert(1, player.moving(place, shape="symbols", name="minimum", **style))
+    if landscape.creases:
+        hint = "each line is one row’s crease"
     if landscape.n_sampled:
         hint = f"from a sample of {landscape.n_sampled:,} rows"
     drawn = _surface_chart(problem, window, heights)
@@ -94,12 +111,18 @@ def model_view(problem: ModelProblem, walks: list[Walk]) -> Json:
     outline, drawn, behind = _model_chart(problem)
     size = len(outline.matrix) * sum(len(walk.steps) for walk in walks)
     has_room = outline.kind == "boundary" or size < _MOST_MOVING_VALUES
-    shown = walks if has_room and outline.kind not in ("plane", "fitted", "log-odds") else walks[:1]
+    has_class_curves = outline.kind == "curve" and outline.classes is not None
+    is_crowded = has_class_curves or outline.kind in ("plane", "fitted", "log-odds")
+    shown = walks if has_room and not is_crowded else walks[:1]
     layers = [
         _model_layer(problem, outline, walk.path, behind.limits) | run_style(index)
         for index, walk in enumerate(shown)
     ]
-    if outline.kind != "boundary":
+    if outline.has_straight_borders:
+        layers += _region_layers(problem, outline, walks[0].path, behind.limits)
+    elif has_class_curves:
+        layers = _class_curve_layers(problem, outline, walks[0].path, behind.limits)
+    elif outline.kind != "boundary":
         layers.append(_misses_layer(problem, outline, walks[0].path, behind))
     dashed = "" if problem.optimum is None or outline.kind == "plane" else "dashed: the exact fit"
     hint = behind.note or _MODEL_HINTS.get(outline.kind, dashed)
@@ -127,12 +150,19 @@ def loss_view(problem: ModelProblem, walks: list[Walk]) -> Json:
 def guide(problem: ModelProblem) -> str:
     """Return how the two views belong together."""
     kind = _model_chart(problem)[0].kind
+    if problem.design.family.is_multiclass:
+        return f"The moving point sets {_OF_CLASSES[kind]}."
     if kind == "boundary":
         return (
             "The moving point is the solid line on the data, where P = ½. "
             "While it is out of sight, every row is put in one class."
         )
     model = {"curve": "line", "mean": "line", "plane": "plane"}.get(kind, "model")
+    if problem.loss.is_creased:
+        return (
+            f"The moving point is the {model} on the data. It crosses a crease whenever the "
+            f"{model} crosses a row."
+        )
     return f"The moving point is the {model} on the data. As it goes downhill, the misses shrink."
 
 
@@ -174,13 +204,46 @@ def _model_layer(
     return player.moving(axes, shape="line", name="model", width=width, strands=outline.strands)
 
 
+def _region_layers(
+    problem: ModelProblem, outline: Outline, path: Floats, limits: list[Limits]
+) -> list[Json]:
+    """Return a layer for each class, which shades the region where it is the likeliest."""
+    layers = []
+    for code, frames in enumerate(zip(*outline.regions(problem, path), strict=True)):
+        axes = [player.changing((each[:, i] for each in frames), limits[i]) for i in range(2)]
+        fill = translucent(_class_colour(code), 0.16)
+        layers.append(
+            player.moving(axes, shape="line", name="region", colour="none", fill=fill, jumps=True)
+        )
+    return layers
+
+
+def _class_curve_layers(
+    problem: ModelProblem, outline: Outline, path: Floats, limits: list[Limits]
+) -> list[Json]:
+    """Return a layer for each class's curve of probability, in the colour of its rows."""
+    layers, predictions = [], outline.predictions(problem, path)
+    for code, strand in enumerate(outline.strands):
+        across = player.fixed(outline.places[0][strand], limits[0])
+        axes = [across, player.changing(predictions[:, strand], limits[1])]
+        layers.append(
+            player.moving(axes, shape="line", name="model", colour=_class_colour(code), width=3.5)
+        )
+    return layers
+
+
+def _class_colour(code: int) -> str:
+    return str(class_style(code)["color"])
+
+
 def _misses_layer(problem: ModelProblem, outline: Outline, path: Floats, behind: Backdrop) -> Json:
     """Return the residuals: upright, or sideways where the rows themselves move."""
     limits = behind.limits
     if not behind.places:
         predictions, heights = outline.predictions(problem, path), _levels(outline)
         axes = [player.changing(predictions, limits[0]), player.fixed(heights, limits[1])]
-        rows = np.column_stack([*outline.places, heights])
+        goals = outline.places[0] if outline.classes is None else np.ones(len(heights))
+        rows = np.column_stack([goals, heights])
     else:
         predictions = Outline.of_sample(problem.design, MOST_POINTS).predictions(problem, path)
         axes = [*map(player.fixed, behind.places[:-1], limits)]
