@@ -63,4 +63,6 @@ def _matched_df(stacks: tuple[Stack, ...], mixes: Floats) -> Floats:
         together += pulls.transpose(1, 2, 0) @ pulls.transpose(1, 0, 2)
     squares += np.sum(together**2, axis=(1, 2))
     # A trace well below 1 is left by rows of leverage 1, whose variance is not estimated this way.
-    return np.divide(trace**2, squares, out=np.full(count, np.inf), where=trace > 0.5)
+    # Rows that are all but 1 can leave the squares with nothing but rounding.
+    is_known = (trace > 0.5) & (squares > 0)
+    return np.divide(trace**2, squares, out=np.full(count, np.inf), where=is_known)
