@@ -61,7 +61,7 @@ def python_files(recipe: Recipe) -> dict[str, str | pd.DataFrame]:
 
 def has_script(family: Family) -> bool:
     """Whether fit.py can fit this family: by a passage of its own, or as a GLM of statsmodels."""
-    has_passage = family.is_least_squares or family.is_multiclass
+    has_passage = family.is_least_squares or family.is_multiclass or not family.has_curvature
     return has_passage or bool(family.statsmodels_name and family.link.statsmodels_name)
 
 

@@ -5,7 +5,7 @@ function that the app calls.
 """
 
 from ..design import ModelSpec
-from ..models import COVARIANCES, Projection, widest
+from ..models import COVARIANCES, Projection, smoothed_curvature, widest
 from .own_source import source_behind
 from .recipe import STEPS, Recipe, needs_of, needs_of_kind
 
@@ -29,7 +29,7 @@ def row_blocks(n_rows, n_columns):
 
 """
 _STAND_INS = ("row_blocks",)
-_ALWAYS = {"Projection": Projection, "widest": widest}
+_ALWAYS = {"Projection": Projection, "widest": widest, "smoothed_curvature": smoothed_curvature}
 
 _WITHHELD = """\
 # These series wander like random walks, so no standard errors hold. Fit their changes instead.

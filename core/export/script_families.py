@@ -5,6 +5,8 @@ They set the same names as the solvers in `script_parts`, whose blanks they shar
 
 from textwrap import indent
 
+from ..solvers import absolute_minimiser
+from .own_source import source_behind
 from .recipe import Recipe
 
 _IN_TURNS = """\
@@ -69,6 +71,24 @@ theta, back = np.linalg.solve(R, b), np.kron(np.eye(K), np.linalg.inv(R))
 covariance = np.linalg.inv(hessian) / {cases}
 """
 
+_MEDIAN = """\
+# The least sum of absolute misses is found by some of Slopewise's own source, which follows.
+Floats, watched = np.ndarray, iter
+
+
+{source}
+
+{columns}
+b = absolute_minimiser(({{times_shares}}Z.T).T, {{times_shares}}{{less_offset}}, {ridge})
+{corner}fitted = Z @ b{{plus_offset}}
+deviance = 2 * np.sum({{times_cases}}np.abs(y - fitted))
+"""
+_CORNER = """\
+# Other coefficients have exactly the same loss. Slopewise's fit passes through these rows.
+rows = {rows}
+b = np.linalg.lstsq(Z[rows], {{less_offset}}[rows], rcond=None)[0]
+"""
+
 
 def in_turns_with_shape(fitting: str, shape: float) -> str:
     """Return a passage that repeats `fitting` until the negative binomial's shape settles."""
@@ -82,3 +102,18 @@ def softmax(recipe: Recipe) -> str:
     cases = "m" if recipe.spec.weights is None else "np.sum({times_cases}1)"
     fitting = _SOFTMAX.format(columns=_ORTHONORMAL, charge="np.zeros((K * p, K * p))  # no penalty")
     return fitting + _SOFTMAX_ERRORS.format(cases=cases)
+
+
+def median(recipe: Recipe) -> str:
+    source = source_behind(
+        "absolute_minimiser", {"absolute_minimiser": absolute_minimiser}, ["watched"]
+    )
+    source = source.replace("{", "{{").replace("}", "}}")
+    if recipe.penalty:
+        columns = "# Ridge: minimise the mean absolute error + penalty * b**2 / 2."
+        return _MEDIAN.format(source=source, columns=columns, ridge="m * penalty", corner="")
+    corner = _CORNER.format(rows=recipe.corner) if recipe.corner else ""
+    fitting = _MEDIAN.format(
+        source=source, columns=_ORTHONORMAL, ridge="np.zeros(p)", corner=corner
+    )
+    return f"{fitting}theta = np.linalg.solve(R, b)\n"

@@ -113,9 +113,10 @@ def solver(recipe: Recipe) -> str:
     if spec.family.is_least_squares:
         preparing = [_shares(spec), _charged_terms(spec, penalty), _ordinary_rows(spec, penalty)]
         fitting = {"ridge": _RIDGE, "lasso": _LASSO}[penalty.kind] if penalty else _LEAST_SQUARES
-    elif spec.family.is_multiclass:
+    elif spec.family.is_multiclass or not spec.family.has_curvature:
         preparing = [_shares(spec), _charged_terms(spec, penalty)]
-        fitting = script_families.softmax(recipe)
+        passage = script_families.softmax if spec.family.is_multiclass else script_families.median
+        fitting = passage(recipe)
     else:
         has_shares = penalty or recipe.shape < inf
         preparing = [_shares(spec) if has_shares else "", _charged_terms(spec, penalty)]

@@ -62,6 +62,12 @@ class Family(ABC):
         return self.title if self.title.lower() == words else words
 
     @property
+    def in_words(self) -> str:
+        """The model's name as it reads within a sentence, with any person's name in capitals."""
+        plain = self.name.replace("_", " ")
+        return self.title if self.title.lower() == plain else plain
+
+    @property
     def has_classes(self) -> bool:
         """Whether a row's target is one of some classes, so that a mean is a probability."""
         return self.outcome == "classes"

@@ -153,7 +153,9 @@ class Posterior(Fit):
 def fit_posterior(design: Design, assumed: Assumptions) -> Posterior:
     """Return the posterior. The design may be of any rank, unless the prior is flat."""
     if not design.family.is_least_squares:
-        raise InputError(f"The conjugate Gaussian model has no {design.family.name} counterpart.")
+        raise InputError(
+            f"The conjugate Gaussian model has no {design.family.in_words} counterpart."
+        )
     alpha, beta = assumed.prior_precision, assumed.noise_precision
     _refuse_far_from_the_data(design, alpha, beta)
     is_fixed = beta or assumed.even_noise or design.observations.weights is not None

@@ -40,6 +40,7 @@ MODELS = {
     "negative_binomial": ("events", {"exposure": "trials"}),
     "binomial": ("won", {"trials": "trials"}),
     "softmax": ("kind", {}),
+    "laplace": ("size", {}),
 }
 BOTH = {"weights": "w", "counts": "n"}
 SETTINGS = {
@@ -69,7 +70,7 @@ def test_every_family(family, settings, tmp_path, capsys):
     assert_same(fit, tmp_path, capsys)
 
 
-@pytest.mark.parametrize("family", ["softmax"])
+@pytest.mark.parametrize("family", ["softmax", "laplace"])
 def test_errors_for_runs_in_time(family, tmp_path, capsys):
     errors = {"errors": "newey_west", "time": "year", "counts": "n"}
     assert_same(
@@ -86,3 +87,7 @@ def test_a_negative_binomial_with_no_extra_spread(tmp_path, capsys):
     fit = fit_model(FRAME, "n", ["x"], family="negative_binomial")
     assert fit.summary.shape == np.inf
     assert_same(fit, tmp_path, capsys)
+
+
+def test_a_median_fit_that_ties_with_others(tmp_path, capsys):
+    assert_same(fit_model(FRAME, "size", ["site"], family="laplace"), tmp_path, capsys)
