@@ -13,7 +13,8 @@ if not noises.has_story(bench):
         "This page draws the noise around one curve, and this model has a curve for each class: "
         "choose one class in the sidebar."
         if family.is_multiclass
-        else f"This page cannot draw {family.in_words} noise, which leads to the {family.loss_title}."
+        else f"This page cannot draw {family.in_words} noise, "
+        f"which leads to the {family.loss_title}."
     )
     leads_elsewhere(bench.spec, reason)
 else:

@@ -44,7 +44,7 @@ def _parts(fit: "Fit") -> tuple[str, pd.DataFrame, list[str]]:
     """Return the heading, the table of coefficients and the lines beneath it."""
     design, summary, found = fit.design, fit.summary, fit.coefficients
     subject = design.target.observed_label
-    head = f"{fit.family.name.replace('_', ' ').capitalize()} regression of {subject}"
+    head = f"{fit.family.in_words.capitalize()} regression of {subject}"
     head += f", on {counted(design.n_cases, 'row')}"
     table = pd.DataFrame({"Estimate": [number(each, 6) for each in found["estimate"]]}, found.index)
     if fit.inference.has_errors:

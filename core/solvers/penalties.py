@@ -149,6 +149,6 @@ class StandardTerms:
 def refuse_unoffered_penalty(design: Design, kind: str) -> None:
     if kind not in design.family.penalties:
         raise InputError(
-            f"The {kind} is offered for linear regression only. For a {design.family.in_words} model, "
-            "use ridge."
+            f"The {kind} is offered for linear regression only. "
+            f"For a {design.family.in_words} model, use ridge."
         )
