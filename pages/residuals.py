@@ -1,4 +1,4 @@
-"""Residuals: do the misses look like the Gaussian errors that least squares assumes?"""
+"""Residuals: do the misses look like the noise that the model assumes?"""
 
 import streamlit as st
 

@@ -34,7 +34,7 @@ _GAP, WIDER, BEND = 0.03, 0.15, 0.01  # the sizes from which each fault matters
 
 Status = Literal["passes", "slight", "fails", "unknown"]
 NORMALITY, VARIANCE, CURVATURE = "Normality", "Constant variance", "Curvature"
-INDEPENDENCE = "Independence"
+INDEPENDENCE, SPREAD = "Independence", "Variance function"
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,7 @@ class Check:
     size: float = np.nan
     severity: float = 0.0  # 1 where a fault begins to matter
     statistic: float = np.nan  # for a test that is quoted by it
+    tally: tuple[float, float] | None = None  # the cases seen and expected, if it counts some
 
     @classmethod
     def of(cls, topic: str, test: str, p: float, size: float, matters: float, *found: str) -> Self:
@@ -62,14 +63,24 @@ class Check:
         status: Status = "fails" if size >= matters else "slight"
         return cls(topic, status, found[1], test, p, size, max(size, 0) / matters)
 
+    def with_p_value(self, p: float, sound: str) -> Self:
+        """Return the check at a higher p-value. `sound` names the finding if no fault is left."""
+        if not p >= LEVEL:
+            return replace(self, p_value=p)
+        return replace(self, status="passes", found=sound, p_value=p, severity=0.0)
+
 
 def check_assumptions(fit: Fit) -> list[Check]:
     """Return the checks of normality, constant variance, curvature and independence, in order."""
     if unchecked := why_unchecked(fit, [NORMALITY, VARIANCE, CURVATURE, INDEPENDENCE]):
         return unchecked
     residuals = fit.weighted_residuals.to_numpy() / fit.summary.sigma
-    checks = [check(fit, residuals) for check in (_normality, _variance, _curvature)]
-    return [*checks, _grouping(fit, residuals) or _independence(fit, residuals)]
+    return [
+        normality_check(residuals, fit.design.observations.counts),
+        _variance(fit, residuals),
+        _curvature(fit, residuals),
+        grouping_check(fit, residuals) or order_check(fit, Projection.of(fit.design), residuals),
+    ]
 
 
 def why_unchecked(fit: Fit, topics: Iterable[str]) -> list[Check]:
@@ -98,7 +109,7 @@ def has_runs(fit: Fit) -> bool:
     if not fit.inference.timeline or not can_be_checked(fit):
         return False
     e = fit.weighted_residuals.to_numpy() / fit.summary.sigma
-    return _independence(fit, e).status == "fails"
+    return order_check(fit, Projection.of(fit.design), e).status == "fails"
 
 
 def spread_ratio(residuals: Floats, variances: Floats, counts: Floats | None) -> float:
@@ -107,16 +118,17 @@ def spread_ratio(residuals: Floats, variances: Floats, counts: Floats | None) ->
     return float(np.sqrt(wide / (narrow + 1e-12)))
 
 
-def _normality(fit: Fit, residuals: Floats) -> Check:
+def normality_check(residuals: Floats, counts: Floats | None) -> Check:
     """Return a check whose size is the largest gap between the residuals and the bell."""
     if np.ptp(residuals) < 1e-9:
         return Check(NORMALITY, "fails", "one value", severity=1 / _GAP)
-    rows = fit.design.observations
-    skew, kurtosis, gap = shape = shape_of(residuals, rows.counts)
-    if rows.n_cases <= _SHAPIRO_ROWS:
-        test, p = "Shapiro–Wilk", float(scipy.stats.shapiro(residuals[rows.case_rows()]).pvalue)
+    skew, kurtosis, gap = shape = shape_of(residuals, counts)
+    n_cases = len(residuals) if counts is None else int(counts.sum())
+    if n_cases <= _SHAPIRO_ROWS:
+        cases = residuals if counts is None else np.repeat(residuals, counts.astype(int))
+        test, p = "Shapiro–Wilk", float(scipy.stats.shapiro(cases).pvalue)
     else:
-        test, p = "D’Agostino–Pearson", omnibus_p_value(shape, rows.n_cases)
+        test, p = "D’Agostino–Pearson", omnibus_p_value(shape, n_cases)
     if abs(skew) < 0.1 and abs(kurtosis) < 0.2:
         found = "odd shape"
     elif abs(skew) > abs(kurtosis) / 2:
@@ -154,7 +166,7 @@ def _curvature(fit: Fit, residuals: Floats) -> Check:
     return Check.of(CURVATURE, "RESET", p, share, BEND, "straight", "bent")
 
 
-def _grouping(fit: Fit, residuals: Floats) -> Check | None:
+def grouping_check(fit: Fit, residuals: Floats) -> Check | None:
     """Return a failed check of independence if the rows of a group miss alike, or else None."""
     for name in find_groups(fit.design, fit.model.errors):
         p, share = Grouping.of(fit.design.points.column(name)).one_way(residuals)
@@ -163,12 +175,11 @@ def _grouping(fit: Fit, residuals: Floats) -> Check | None:
     return None
 
 
-def _independence(fit: Fit, residuals: Floats) -> Check:
+def order_check(fit: Fit, span: Projection, residuals: Floats) -> Check:
     """Return Durbin and Watson's test. With no time it is of the table's order, and only quoted."""
     timeline = fit.inference.timeline
     if fit.design.spec.counts and not timeline:
         return Check(INDEPENDENCE, "unknown", "counted")
-    span = Projection.of(fit.design)
     series = Series.of(span, timeline) if timeline else Series(span, np.arange(len(residuals)))
     size, statistic, p = series.neighbours(residuals)
     if np.isnan(p):

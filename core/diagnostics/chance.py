@@ -8,6 +8,7 @@ columns. For many, the bands of independent values are narrowed by the variance 
 import math
 from bisect import bisect_left
 from collections.abc import Callable
+from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
@@ -23,28 +24,41 @@ _TAIL = 0.025
 Distribution = Callable[[int], float]  # the chance of a count of at most this
 
 
-def quantile_band(projection: Projection, ranks: Indices) -> Floats:
+@dataclass(frozen=True, eq=False)
+class Independent:
+    """Values that have not been centred or scaled by their own sample."""
+
+    n_cases: int
+    counts: Floats | None = None
+
+
+def quantile_band(projection: Projection | Independent, ranks: Indices) -> Floats:
     """Return the lower and upper limits of the standardised residuals of these ranks, from 1."""
+    if isinstance(projection, Independent):
+        return _sorted_gaussians(projection.n_cases, ranks)[::2]
     if projection.is_simulated:
         room = 1 - np.repeat(projection.leverages, _counts(projection))
         free = room > 0
         spreads = np.sqrt(room[free] * projection.n_cases / projection.df)
         ordered = np.sort(projection.simulate()[:, free] / spreads, axis=1)[:, ranks - 1]
         return np.quantile(ordered, [_TAIL, 1 - _TAIL], axis=0, method="weibull")
-    # The k-th of m sorted uniform values follows Beta(k, m + 1 − k).
-    m, levels = projection.total(projection.leverages < 1), np.array([[_TAIL], [0.5], [1 - _TAIL]])
-    lower, z, upper = special.ndtri(special.betaincinv(ranks, m + 1 - ranks, levels))
+    lower, z, upper = _sorted_gaussians(projection.total(projection.leverages < 1), ranks)
     density = scipy.stats.norm.pdf(z)
     kept = _variance_kept(special.ndtr(z), density, z * density, projection.centring)
     return z + np.sqrt(kept) * (np.array([lower, upper]) - z)
 
 
-def bar_band(edges: Floats, n_cases: int, projection: Projection | None) -> Floats:
-    """Return the lower and upper count of each bar, whose edges are in units of σ.
+def _sorted_gaussians(m: float, ranks: Indices) -> Floats:
+    """Return the lower limit, the median and the upper limit of these ranks among m values."""
+    # The k-th of m sorted uniform values follows Beta(k, m + 1 − k).
+    levels = np.array([[_TAIL], [0.5], [1 - _TAIL]])
+    return special.ndtri(special.betaincinv(ranks, m + 1 - ranks, levels))
 
-    The bars are of residuals, or with no projection of true errors.
-    """
-    if projection is None:
+
+def bar_band(edges: Floats, projection: Projection | Independent) -> Floats:
+    """Return the lower and upper count of each bar, whose edges are in units of σ."""
+    n_cases = projection.n_cases
+    if isinstance(projection, Independent):
         return count_band(n_cases, np.diff(special.ndtr(edges)))
     if projection.is_simulated:
         below = np.array([np.searchsorted(row, edges) for row in projection.sorted_samples])

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -23,11 +24,11 @@ from ..errors import InputError
 from ..lazy import cached_property
 from ..models import NO_TIME, ErrorChoice, Fit, Projection, find_groups
 from ..progress import Progress, quietly
-from .assumptions import NORMALITY, VARIANCE, Check, check_assumptions
+from .assumptions import NORMALITY, SPREAD, VARIANCE, Check
 from .influence import influential_rows, outlying_rows
-from .likelihood_checks import SPREAD, check_likelihood
-from .logistic_checks import check_logistic
-from .misses import explained_by, judged_residuals
+from .misses import explained_by, steady_residuals
+from .noise.checks import checks_for
+from .noise.rivals import better_count_model, better_measurement_model
 
 _MOST_ROWS, _MOST_CELLS, _MOST_CURES, _MOST_EXCLUDED = 10_000, 1_000_000, 3, 10
 _CURVES = (Log(), SquareRoot(), Polynomial(2), Polynomial(3), Spline())
@@ -36,7 +37,11 @@ _POWERS, _NEARLY_A_LOG = np.linspace(-2, 2, 41), 0.25
 _UNEVEN = {VARIANCE, SPREAD}
 _CHI_SQUARE = 3.84  # passed one time in twenty, on one degree of freedom
 
-Kind = Literal["nothing", "log target", "logs", "power", "curve", "weights", "without rows"]
+_OF_THE_TAILS = {"heavy tails", "light tails", "left tail", "right tail", "odd shape"}
+
+Kind = Literal[
+    "nothing", "log target", "logs", "power", "curve", "weights", "noise", "without rows"
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +54,12 @@ class Cure:
     @cached_property
     def checks(self) -> list[Check]:
         return checks_for(self.fit)
+
+    def check_like(self, other: Check) -> Check:
+        """Return its own check of the same thing. One that had no cause to be made has passed."""
+        topics = _UNEVEN if other.topic in _UNEVEN else {other.topic}
+        own = (each for each in self.checks if each.topic in topics)
+        return next(own, Check(other.topic, "passes", ""))
 
     @property
     def severity(self) -> float:
@@ -64,13 +75,6 @@ class Cures:
     box_cox: Cure | None = None  # the change that this power calls for, whether or not it helps
 
 
-def checks_for(fit: Fit) -> list[Check]:
-    """Return the checks that suit the fit's family."""
-    if fit.family.is_least_squares:
-        return check_assumptions(fit)
-    return check_logistic(fit) if fit.family.has_classes else check_likelihood(fit)
-
-
 def find_cures(fit: Fit, *, progress: Progress = quietly) -> Cures:
     """Return what helps a fit that has no penalty. A large table is tried on a sample."""
     odd = _odd_rows(fit)
@@ -83,7 +87,7 @@ def find_cures(fit: Fit, *, progress: Progress = quietly) -> Cures:
     suggested = "log target" if abs(power) <= _NEARLY_A_LOG else "power"
     box_cox = next((each for each in tried if each.kind == suggested), None)
     helpful = sorted((each for each in tried if _helps(each, before)), key=lambda c: c.severity)
-    found = helpful[: _MOST_CURES - 1 if len(odd) else _MOST_CURES]
+    found = _with_other_noise(helpful, before, bool(len(odd)))[: _MOST_CURES - bool(len(odd))]
     if len(odd):
         rows = before.fit.design.observations
         with suppress(InputError):
@@ -94,6 +98,22 @@ def find_cures(fit: Fit, *, progress: Progress = quietly) -> Cures:
     return Cures(before, found, power, box_cox)
 
 
+def _with_other_noise(helpful: list[Cure], before: Cure, has_odd_rows: bool) -> list[Cure]:
+    """Return the helpful changes, with any other noise that is clearly better.
+
+    A model of counts leads, and takes the place of weights, since it sets the spread itself.
+    """
+    fit, refit = before.fit, partial(_refit, before.fit)
+    if counts := better_count_model(fit, refit):
+        return [Cure("noise", counts), *(each for each in helpful if each.kind != "weights")]
+    is_odd = any(each.status == "fails" and each.found in _OF_THE_TAILS for each in before.checks)
+    if (is_odd or has_odd_rows) and (other := better_measurement_model(fit, refit)):
+        cure = Cure("noise", other)
+        if has_odd_rows or _helps(cure, before):
+            return sorted([*helpful, cure], key=lambda each: each.severity)
+    return helpful
+
+
 def box_cox_power(fit: Fit) -> float:
     """Return the power of the target, to a tenth, under which Gaussian errors are likeliest.
 
@@ -101,7 +121,7 @@ def box_cox_power(fit: Fit) -> float:
     clearly better than the power that the model has.
     """
     rows, span = fit.design.observations, Projection.of(fit.design)
-    if not (_can_transform(rows) and rows.spec.intercept):
+    if not (_can_transform(rows) and rows.spec.intercept and fit.family.is_least_squares):
         return np.nan
     logs = np.log(rows.target.in_units(rows.y))
     logs -= rows.average(logs)  # which makes the Jacobian 1, so that the least RSS is the likeliest
@@ -152,7 +172,7 @@ def _helps(cure: Cure, before: Cure) -> bool:
 
 def _hides_a_fault(cure: Cure, before: Cure) -> bool:
     """Whether a check that failed can no longer be made, though there are still misses."""
-    pairs = zip(before.checks, cure.checks, strict=True)
+    pairs = ((old, cure.check_like(old)) for old in before.checks)
     is_lost = any(old.status == "fails" and new.status == "unknown" for old, new in pairs)
     return is_lost and not cure.fit.design.is_exact
 
@@ -194,19 +214,20 @@ def _curved(fit: Fit, name: str) -> Iterator[Fit]:
 def _bending(fit: Fit, names: list[str]) -> str | None:
     """Return the feature whose square and cube explain the most of what is left."""
     rows, span = fit.design.observations, Projection.of(fit.design)
-    residuals = judged_residuals(fit).to_numpy()
+    residuals = steady_residuals(fit).T
 
     def explained(name: str) -> float:
         x = rows.inputs[name] - rows.average(rows.inputs[name])
         x /= np.abs(x).max()
-        return explained_by(rows.weighted(np.column_stack([x**2, x**3])), span, residuals)[0]
+        powers = rows.weighted(np.column_stack([x**2, x**3]))
+        return sum(explained_by(powers, span, each)[0] for each in residuals)
 
     return max(names, key=explained, default=None)
 
 
 def _weighted(fit: Fit, names: list[str]) -> Cure:
     """Return the weighting, by a power of one feature, under which the residuals are likeliest."""
-    rows, squares = fit.design.observations, judged_residuals(fit).to_numpy() ** 2
+    rows, squares = fit.design.observations, steady_residuals(fit)[:, 0] ** 2
 
     def weights(name: str, power: int) -> Floats:
         with np.errstate(all="ignore"):

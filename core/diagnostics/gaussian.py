@@ -9,8 +9,9 @@ from scipy import special
 
 from ..arrays import Floats, Indices
 from ..design import MOST_POINTS
-from ..models import Fit, Projection
-from .chance import bar_band, quantile_band
+from ..models import Projection
+from .chance import Independent, bar_band, quantile_band
+from .misses import Misses
 from .ranking import Ranking
 
 MOST_BINS = 100
@@ -45,14 +46,14 @@ def usual_bins(n_rows: int) -> int:
     return int(np.clip(round(2 * n_rows ** (1 / 3) + 2), 5, 60))
 
 
-def telling_bins(fit: Fit) -> int:
+def telling_bins(misses: Misses) -> int:
     """Return enough bins for the usual number across the bell, whatever an outlier adds."""
-    stretch = np.abs(fit.weighted_residuals).max() / (3 * fit.summary.sigma_ml or 1)
-    return int(min(usual_bins(fit.design.n_cases) * max(stretch, 1), MOST_BINS))
+    stretch = np.abs(misses.values).max() / (3 * misses.spread or 1)
+    return int(min(usual_bins(misses.origin.n_cases) * max(stretch, 1), MOST_BINS))
 
 
 def histogram(
-    values: Floats, sigma: float, bins: int, projection: Projection | None = None
+    values: Floats, sigma: float, bins: int, projection: Projection | Independent | None = None
 ) -> Histogram:
     """Return the values' bars under the curve of N(0, σ²).
 
@@ -60,11 +61,11 @@ def histogram(
     the true σ and no projection.
     """
     reach = max(3 * sigma, float(np.abs(values).max()))
-    counts = projection.counts if projection else None
-    n_cases = projection.n_cases if projection else len(values)
+    projection = projection or Independent(len(values))
+    counts, n_cases = projection.counts, projection.n_cases
     bars, edges = np.histogram(values, bins, range=(-reach, reach), weights=counts)
     per_count = 1 / (n_cases * (edges[1] - edges[0]))
-    lower, upper = bar_band(edges / sigma, n_cases, projection) * per_count
+    lower, upper = bar_band(edges / sigma, projection) * per_count
     # An outlier stretches the axis; the bell still needs its own share of the points.
     x = np.union1d(np.linspace(-reach, reach, 41), np.linspace(-3, 3, 121) * sigma)
     return Histogram(edges, bars * per_count, lower, upper, x, scipy.stats.norm.pdf(x, scale=sigma))
@@ -78,7 +79,9 @@ def densities(values: Floats, bins: int) -> tuple[Floats, Floats]:
     return centre + edges, heights
 
 
-def quantile_table(standardised: pd.Series, projection: Projection | None = None) -> pd.DataFrame:
+def quantile_table(
+    standardised: pd.Series, projection: Projection | Independent | None = None
+) -> pd.DataFrame:
     """Return a Q-Q plot: theoretical, observed and a 95% band for each case, under its row's label.
 
     A long one is thinned between its tails. With no projection, the values are taken to have been
@@ -97,7 +100,9 @@ def quantile_table(standardised: pd.Series, projection: Projection | None = None
     return pd.DataFrame(columns | {"lower": lower, "upper": upper}, index[places])
 
 
-def gaussian_quantiles(standardised: pd.Series, projection: Projection) -> pd.DataFrame:
+def gaussian_quantiles(
+    standardised: pd.Series, projection: Projection | Independent
+) -> pd.DataFrame:
     """Return the rows in order, each beside the Gaussian quantile of its middle case."""
     index, ranking = _ranked(standardised, projection)
     middles = (ranking.starts[:-1] + 1 + ranking.starts[1:]) / 2
@@ -105,7 +110,9 @@ def gaussian_quantiles(standardised: pd.Series, projection: Projection) -> pd.Da
     return pd.DataFrame({"theoretical": theoretical, "observed": ranking.values}, index)
 
 
-def _ranked(standardised: pd.Series, projection: Projection | None) -> tuple[pd.Index, Ranking]:
+def _ranked(
+    standardised: pd.Series, projection: Projection | Independent | None
+) -> tuple[pd.Index, Ranking]:
     """Return the labels of the values that are known, in order, and their ranking."""
     is_known = standardised.notna().to_numpy()
     counts = projection.counts if projection else None

@@ -7,6 +7,8 @@ from scipy import special
 from ..arrays import Floats
 from ..design import Design, of_full_rank
 from ..models import Fit, Model
+from .noise.quantiles import is_discrete, middle_residuals
+from .ranking import Ranking
 
 INFLUENTIAL = 0.5  # a Cook's distance past which one row moves the whole fit visibly
 INFLATED = 10
@@ -30,10 +32,20 @@ def outlying_rows(fit: Fit) -> pd.DataFrame:
     df = fit.summary.df_residual - 1 if fit.family.estimates_scale else np.inf
     if fit.family.has_classes or not df >= 1:
         return rows[:0]
+    sizes = surprises(fit).to_numpy()
     limit = -special.stdtrit(df, 0.025 / fit.design.n_cases)  # Bonferroni's
-    return rows[rows["studentised"].abs() > limit].sort_values(
-        "studentised", key=abs, ascending=False
-    )
+    if is_discrete(fit):  # when all the counts spread too widely, no one of them is to blame
+        median = Ranking.of(sizes, fit.design.points.counts).quantiles(np.array(0.5))
+        limit *= max(median / special.ndtri(0.75), 1)
+    far = np.flatnonzero(sizes > limit)
+    return rows.iloc[far[np.argsort(-sizes[far], kind="stable")]]
+
+
+def surprises(fit: Fit) -> pd.Series:
+    """Return how far out each row is, in the standard deviations of a Gaussian."""
+    if fit.family.is_least_squares:
+        return fit.rows["studentised"].abs()
+    return pd.Series(np.abs(middle_residuals(fit)), fit.rows.index)
 
 
 def cooks_contour(

@@ -6,11 +6,11 @@ from scipy import special
 from ..models import Fit
 from .assumptions import CURVATURE, Check
 from .classification import fitted_calibration, is_saturated
-from .likelihood_checks import link_test
+from .noise.link_test import link_test
 
 FEWEST_PER_CLASS = 15
 CALIBRATION = "Calibration"
-_GAP = 0.02  # in probability, from which it matters
+GAP = 0.02  # in probability, from which it matters
 
 
 def check_logistic(fit: Fit) -> list[Check]:
@@ -34,4 +34,4 @@ def _calibration(fit: Fit) -> Check:
     variances = (groups["predicted"] * (1 - groups["predicted"])).clip(lower=1e-300)
     p = float(special.chdtrc(len(groups) - 2, np.sum(groups["rows"] * misses**2 / variances)))
     gap = float(np.average(np.abs(misses), weights=groups["rows"]))
-    return Check.of(CALIBRATION, "Hosmer–Lemeshow", p, gap, _GAP, "calibrated", "miscalibrated")
+    return Check.of(CALIBRATION, "Hosmer–Lemeshow", p, gap, GAP, "calibrated", "miscalibrated")

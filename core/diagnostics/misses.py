@@ -1,45 +1,98 @@
 """The residuals that a fit is judged by, and what fitting has taken out of them."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats
+from ..arrays import Floats, Indices
 from ..models import Fit, Projection
+from .chance import Independent
+from .noise.quantiles import is_discrete, middle_residuals, quantile_residuals
+
+_MOST_DRAWS = 20_000  # beyond one for each row
 
 
-def has_deviance_residuals(fit: Fit) -> bool:
-    """Whether the family expects a spread that changes with the mean, which a plot must undo.
+@dataclass(frozen=True, eq=False)
+class Misses:
+    """A fit's misses on a scale where they are Gaussian, with one spread, if the model is right.
 
-    Classes do too, but their residuals lie on two curves however they are scaled.
+    Those of least squares are its weighted residuals, and any others are quantile residuals. The
+    cases of a counted row each have their own random draw, so a row may come several times.
     """
-    return not (fit.family.is_least_squares or fit.family.has_classes)
+
+    values: pd.Series  # under the labels of their rows
+    rows: Indices  # the position of each one's row
+    counts: Floats | None  # how many cases each stands for
+    spread: float  # of the bell
+    origin: Projection | Independent  # which says how far chance moves them
+
+    @property
+    def one_for_each_row(self) -> pd.Series:
+        """The middle one of each row's misses."""
+        sizes = np.bincount(self.rows)
+        return self.values.iloc[np.cumsum(sizes) - 1 - sizes // 2]
+
+    def beside(self, by_row: Floats | pd.Series) -> pd.Series:
+        """Return a value for each row as one for each miss."""
+        return pd.Series(np.asarray(by_row)[self.rows], self.values.index)
 
 
-def judged_residuals(fit: Fit) -> pd.Series:
-    """Return the residuals that are drawn and tested, each times the root of its weight.
+def misses_of(fit: Fit, seed: int = 0) -> Misses:
+    """Return the fit's misses. The seed matters only for a target that goes in steps."""
+    points = fit.design.points
+    rows, counts, places = np.arange(len(points)), points.counts, np.full(len(points), 0.5)
+    if fit.family.is_least_squares:
+        spread = fit.summary.sigma_ml
+        return Misses(fit.weighted_residuals, rows, counts, spread, projection_of(fit))
+    if is_discrete(fit):
+        rows, counts, places = _draws(len(points), counts, seed)
+    values = pd.Series(quantile_residuals(fit, rows, places), points.index[rows], name="residual")
+    return Misses(values, rows, counts, 1.0, Independent(fit.design.n_cases, counts))
 
-    A deviance residual is the root of twice a row's loss, with the sign of its miss. For least
-    squares that is the miss itself.
+
+def _draws(n_rows: int, counts: Floats | None, seed: int) -> tuple[Indices, Floats | None, Floats]:
+    """Return each draw's row, its cases, and its place within the row's step.
+
+    A counted row's draws share its step evenly, so that a few can stand for very many cases.
     """
-    if not has_deviance_residuals(fit):
-        return fit.weighted_residuals
-    rows = fit.design.observations
-    deviances = 2 * rows.weight_unit * np.maximum(rows.losses(fit.linear_predictor), 0)
-    return np.sign(fit.residuals) * np.sqrt(deviances)
+    cases = np.ones(n_rows) if counts is None else counts
+    parts = np.ceil(cases * min(_MOST_DRAWS / cases.sum(), 1)).astype(int)
+    rows = np.repeat(np.arange(n_rows), parts)
+    turns = np.arange(len(rows)) - (np.cumsum(parts) - parts)[rows]
+    before, after = ((turns + end) * cases[rows] // parts[rows] for end in (0, 1))
+    # A stream of its own, so that data simulated with the same seed cannot steer the draws.
+    shares = np.random.default_rng([1996, seed]).uniform(1e-12, 1 - 1e-12, len(rows))
+    places = np.minimum((before + shares * (after - before)) / cases[rows], 1 - 1e-12)
+    return rows, None if counts is None else after - before, places
 
 
-def standardised_residuals(fit: Fit) -> pd.Series:
-    """Return `judged_residuals` over their own SDs. A penalty has no leverages to allow for."""
-    residuals = judged_residuals(fit)
+def fitted_values(fit: Fit) -> Floats:
+    """Return what the misses are drawn against. Of several classes, it is the top probability."""
+    fitted = np.asarray(fit.fitted)
+    return fitted.max(axis=1) if fit.family.is_multiclass else fitted
+
+
+def steady_residuals(fit: Fit) -> Floats:
+    """Return residuals with nothing random in them, in a column, or in one for each class."""
+    if fit.family.is_least_squares or fit.family.has_classes:
+        return np.asarray(fit.weighted_residuals).reshape(len(fit.design.y), -1)
+    return middle_residuals(fit)[:, None]
+
+
+def standardised_residuals(fit: Fit, misses: Misses) -> pd.Series:
+    """Return the misses over their own SDs. A penalty has no leverages to allow for."""
+    if not fit.family.is_least_squares:
+        return misses.values
     if not fit.inference.is_plain:
-        return residuals / np.sqrt(fit.summary.deviance / fit.design.n_cases)
+        return misses.values / np.sqrt(fit.summary.deviance / fit.design.n_cases)
     room = 1 - fit.rows["leverage"]
-    return residuals / np.sqrt(fit.summary.scale * room.where(room > 0))
+    return misses.values / np.sqrt(fit.summary.scale * room.where(room > 0))
 
 
-def root_sizes(fit: Fit) -> pd.Series:
+def root_sizes(fit: Fit, misses: Misses) -> pd.Series:
     """Return √|standardised residual|, for a plot of scale against location."""
-    return standardised_residuals(fit).abs() ** 0.5
+    return standardised_residuals(fit, misses).abs() ** 0.5
 
 
 def projection_of(fit: Fit) -> Projection:

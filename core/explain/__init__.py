@@ -1,7 +1,7 @@
 """Sentences about fits, checks and runs."""
 
 from .charts import Scale, MarkSet, axes_sentence, chart_name, chart_sentence
-from .checks import assess
+from .checks import about_quantile_residuals, assess
 from .descent import Verdict, rate_limit, remedy_sentence, verdict
 from .effects import overall_sentence, term_sentences
 from .equation import Addend, addends, equations, theta_symbol

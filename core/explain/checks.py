@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from .. import diagnostics
 from ..design import named_rows
+from ..families import Family
 from ..models import FEWEST_SPARE_ROWS, Fit
 from ..wording import decimals, listing, number, p_value, percentage
 
@@ -32,6 +33,14 @@ _FINDINGS = {
         "Too few rows to tell",
         f"A check needs {diagnostics.FEWEST_PER_CLASS} rows of the rarer class; this has {{size}}.",
     ),
+    "few of other classes": (
+        "Too few rows to tell",
+        f"A check needs {diagnostics.FEWEST_PER_CLASS} rows outside the commonest class; this "
+        "has {size}.",
+    ),
+    "its bell": ("Bell-shaped", "The misses look like {noise} noise."),
+    "many zeros": ("Too many zeros", "{zeros}"),
+    "few zeros": ("Too few zeros", "{zeros}"),
     "bell": ("Bell-shaped", "The misses look Gaussian (normal)."),
     "one value": (_NO_BELL, "Every row is missed by the same amount."),
     "odd shape": (
@@ -49,7 +58,11 @@ _FINDINGS = {
         "Misses are {ratio} times as large in one half of the data.",
     ),
     "uneven": ("Uneven", "The size of the misses changes with the features."),
-    "as expected": ("As expected", "The misses change with the mean as the family says."),
+    "as expected": ("As expected", "The misses are as large as {noise} noise says, all along."),
+    "as allowed": ("As expected", "The counts vary as much as {noise} noise allows."),
+    "more spread": ("More than {noise} allows", "Misses are {ratio} times the size it expects."),
+    "less spread": ("Less than {noise} expects", "Misses are {share} smaller than it expects."),
+    "fixed spread": (_MOOT, "One trial has no room for extra spread."),
     "unexpected spread": (
         "Not as expected",
         "Scaled misses are {ratio} times as large in one half of the data.",
@@ -89,10 +102,16 @@ def subject_of(check: diagnostics.Check) -> str:
     return "Groups" if check.found == "grouped" else _SUBJECTS[check.topic]
 
 
-def finding_of(check: diagnostics.Check) -> Finding:
+def finding_of(check: diagnostics.Check, family: Family) -> Finding:
     headline, sentence = _FINDINGS[check.found]
-    share = percentage(check.size)
+    share, noise = percentage(check.size), family.title or family.name
+    seen, expected = check.tally or (0, 0)
+    if check.found in ("heavy tails", "light tails") and not family.is_least_squares:
+        sentence = sentence.replace("a bell", "{noise} noise has")
+    headline = headline.format(noise=noise)
     explanation = sentence.format(
+        noise=noise,
+        zeros=f"There are {seen:,.0f}, where the model expects {expected:,.0f}.",
         size=number(check.size, 2),
         ratio=number(check.size + 1, 2 if check.size > 0.1 else 3),
         share=share,
@@ -109,6 +128,10 @@ def size_of_fault(check: diagnostics.Check) -> str:
     """Return how large a fault is, in a word or two."""
     if math.isnan(check.size):
         return "fails"
+    if check.tally:
+        return _FINDINGS[check.found][0].lower()
+    if check.found == "less spread":
+        return f"{number(1 - check.size, 2)}×"
     if check.topic in (diagnostics.VARIANCE, diagnostics.SPREAD):
         return f"{number(check.size + 1, 2)}×"
     if check.topic == diagnostics.INDEPENDENCE:
@@ -127,7 +150,7 @@ def assess(fit: Fit) -> tuple[list[Finding], str]:
         )
     checks = diagnostics.checks_for(fit)
     conclude = verdict_on_classes if fit.family.has_classes else overall_verdict
-    return list(map(finding_of, checks)), conclude(fit, checks)
+    return [finding_of(each, fit.family) for each in checks], conclude(fit, checks)
 
 
 def overall_verdict(fit: Fit, checks: list[diagnostics.Check]) -> str:
@@ -155,12 +178,32 @@ def overall_verdict(fit: Fit, checks: list[diagnostics.Check]) -> str:
     return " ".join(filter(None, [*said, outlier_sentence(fit)]))
 
 
+def about_quantile_residuals(fit: Fit) -> str:
+    """Return what the misses of any family but least squares are, and why they make a bell."""
+    family = fit.family
+    said = (
+        f"A quantile residual is the Gaussian miss that is just as rare as the row’s own is under "
+        f"{family.title or family.name} noise. If the model is right, they follow N(0, 1)."
+    )
+    if diagnostics.is_discrete(fit):
+        step = "class" if family.has_classes else "count"
+        said += (
+            f" A {step} covers a whole range of such misses, and the seed draws one. The verdicts "
+            "do not depend on it."
+        )
+    if family.is_multiclass:
+        said += " Each row ranks the classes from its likeliest, so a surprise lies to the right."
+    return said
+
+
 def outlier_sentence(fit: Fit) -> str:
-    far = diagnostics.outlying_rows(fit)["studentised"]
+    far = diagnostics.outlying_rows(fit)
     if far.empty:
         return ""
-    rows, furthest = named_rows(far.index).capitalize(), number(abs(far.iloc[0]), 3)
-    distance = f"{furthest} standard deviations from the fit to the other rows"
+    rows, furthest = named_rows(far.index).capitalize(), diagnostics.surprises(fit).max()
+    distance = f"{number(furthest, 3)} standard deviations from the fit to the other rows"
+    if not fit.family.is_least_squares:
+        distance = f"as rare as a Gaussian miss of {number(furthest, 3)} standard deviations"
     if len(far) == 1:
         return f"{rows} is an outlier, {distance}."
     return f"{rows} are outliers; the furthest is {distance}."
@@ -184,11 +227,20 @@ def _consequences(fit: Fit, checks: list[diagnostics.Check]) -> Iterator[str]:
         joined = listing(named, "and" if verb == "allow" else "or")
         yield f"The intervals in use {verb} for {joined}."
     if diagnostics.SPREAD in failed:
-        yield f"The standard errors rest on the spread that a {fit.family.name} model expects."
+        yield _about_spread(fit, {check.found for check in checks})
     if diagnostics.CURVATURE in failed:
         yield "No interval makes up for a missed curve."
-    if diagnostics.NORMALITY in failed:
+    if diagnostics.NORMALITY in failed and fit.family.is_least_squares:
         yield "Prediction intervals lean on the bell; those of coefficients do so only on few rows."
+    elif diagnostics.NORMALITY in failed:
+        yield "What the model says of a single row leans on the shape of its noise."
+
+
+def _about_spread(fit: Fit, found: set[str]) -> str:
+    if "less spread" in found:
+        return "With less spread than expected, the textbook’s intervals are wider than need be."
+    verb = "do not allow" if fit.errors.is_textbook else "allow"
+    return f"The intervals in use {verb} for the spread."
 
 
 def verdict_on_classes(fit: Fit, checks: list[diagnostics.Check]) -> str:
@@ -200,7 +252,9 @@ def verdict_on_classes(fit: Fit, checks: list[diagnostics.Check]) -> str:
         outcome = "The checks that apply find nothing against the model."
     else:
         outcome = "These rows can neither support the model nor refute it."
-    return f"{outcome} A yes-or-no target needs neither a bell shape nor an even spread."
+    kind = "A class" if fit.family.is_multiclass else "A yes-or-no target"
+    bell = f"{kind} needs no check of shape or spread, and its bell is mostly chance."
+    return " ".join([outcome, *_consequences(fit, checks), bell])
 
 
 def _failed(checks: list[diagnostics.Check]) -> str:

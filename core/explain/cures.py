@@ -1,7 +1,7 @@
 """What each cure is, and what it changes."""
 
 from ..design import named_rows
-from ..diagnostics import Check, Cure, Cures
+from ..diagnostics import Check, Cure, Cures, whole_number_aic
 from ..models import Fit
 from ..wording import decimals, listing, number
 from .checks import size_of_fault, subject_of
@@ -25,6 +25,7 @@ def cure_title(cure: Cure) -> str:
             f"Curve {cure.column}: {form_name(cure.fit.design.spec.form_of(cure.column))}"
         ),
         "weights": lambda: f"Weight by {spec.weight_label}",
+        "noise": lambda: _noise_title(cure.fit),
         "without rows": lambda: f"Leave out {named_rows(cure.rows)}",
     }[cure.kind]()
 
@@ -32,13 +33,31 @@ def cure_title(cure: Cure) -> str:
 def cure_effects(cures: Cures, cure: Cure) -> list[str]:
     """Return a line for each check that fails before or after."""
     lines = []
-    for old, new in zip(cures.before.checks, cure.checks, strict=True):
+    for old, new in _pairs(cures.before, cure):
         if "fails" in (old.status, new.status):
             change = _state(old) if cure is cures.before else f"{_state(old)} → {_state(new)}"
             lines.append(f"{subject_of(old)}: {change}")
-    if cure.kind == "without rows":
-        lines += _largest_move(cures.before.fit, cure.fit)
+    before, after = cures.before.fit, cure.fit
+    if cure.kind == "noise":
+        aic = whole_number_aic(before) if after.family.outcome == "count" else before.summary.aic
+        lines.append(f"AIC: {decimals(aic, 0)} → {decimals(after.summary.aic, 0)}")
+    if cure.kind in ("without rows", "noise") and before.family.link == after.family.link:
+        lines += _largest_move(before, after)
     return lines
+
+
+def _pairs(before: Cure, cure: Cure) -> list[tuple[Check, Check]]:
+    """Return each check before and after, with any that only the cure gives cause for."""
+    pairs = [(old, cure.check_like(old)) for old in before.checks]
+    paired = {new.topic for _, new in pairs}
+    return pairs + [(before.check_like(new), new) for new in cure.checks if new.topic not in paired]
+
+
+def _noise_title(fit: Fit) -> str:
+    family = fit.family
+    if family.outcome == "count":
+        return f"Model a count: {family.title}"
+    return f"Fit the {family.centre} line: {family.title} noise"
 
 
 def box_cox_sentence(cures: Cures) -> str:

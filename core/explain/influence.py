@@ -10,6 +10,12 @@ from ..wording import counted, listing, number
 
 def influence_sentence(rows: pd.DataFrame) -> str:
     flagged = influential_rows(rows)
+    if flagged.empty and rows["cooks_distance"].isna().all():
+        furthest = named_rows(rows["leverage"].nlargest(1).index)
+        return (
+            "A row pulls on this fit only by the side that it lies on, however far, so there is no "
+            f"Cook’s distance. The most leverage is that of {furthest}."
+        )
     if flagged.empty:
         strongest = rows["cooks_distance"].nlargest(1)
         return (
@@ -57,10 +63,10 @@ def _drawing_together(result: Bootstrap) -> str:
 
 def bootstrap_sentence(result: Bootstrap, term: int) -> str:
     formula = result.fit.coefficients["std_error"].iloc[term]
-    resampled = result.table["std_error"].iloc[term]
+    label, resampled = result.table.index[term], result.table["std_error"].iloc[term]
     if np.isnan(resampled):
         return (
-            f"{result.fit.design.labels[term]} rests on a single group, so the bootstrap cannot "
+            f"{label} rests on a single group, so the bootstrap cannot "
             "tell its effect from whatever else sets that group apart, and gives no interval."
         )
     if result.blocks:
@@ -68,12 +74,13 @@ def bootstrap_sentence(result: Bootstrap, term: int) -> str:
     elif result.fit.summary.df_residual < 15:
         verdict = "With so few spare rows the bootstrap has little to draw on, and is itself rough."
     elif resampled > 1.25 * formula:
-        verdict = "The formula looks too sure: look for uneven spread or an influential row."
+        cause = "classes that barely overlap" if result.fit.family.has_classes else "uneven spread"
+        verdict = f"The formula looks too sure: look for {cause} or an influential row."
     elif resampled < 0.8 * formula:
         verdict = "The formula looks too cautious: the rows that fix this term miss by little."
     else:
         verdict = "They agree, though both take the rows to be independent."
     return (
-        f"For {result.fit.design.labels[term]} the bootstrap gives a standard error of "
+        f"For {label} the bootstrap gives a standard error of "
         f"{number(resampled, 3)} and the textbook formula {number(formula, 3)}. {verdict}"
     )

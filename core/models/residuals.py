@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from ..arrays import Floats
 from ..design import leverages
@@ -17,25 +18,42 @@ def row_table(fit: "Fit") -> pd.DataFrame:
 
     A standardised residual is Pearson's, divided by √(1 − leverage). Cook's distance is how far
     the coefficients move when the case is left out (Cook, 1977). A penalised fit has neither.
+    A median fit has no Cook's distance, since a row's pull on it does not grow with its miss.
     """
     design, family, linear = fit.design, fit.family, fit.linear_predictor
     leverage = np.full(len(linear), np.nan)
     if (hat_root := fit.inference.hat_root) is not None:
         leverage = leverages(design.weighted_matrix, hat_root, family.information(linear))
     scale = np.nan if design.is_exact and family.estimates_scale else fit.summary.scale
+    if not family.has_curvature:
+        return _table(fit, leverage, _in_deviations(fit, scale), np.nan, np.nan)
     variance = scale * np.maximum(family.variance(linear), np.finfo(float).tiny)
     freedom = np.where(leverage < 1, 1 - leverage, np.nan)
     standardised = fit.weighted_residuals / np.sqrt(variance * freedom)
+    studentised = _studentised(fit, standardised.to_numpy(), leverage)
+    moved = standardised**2 * leverage / freedom / design.n_terms
+    return _table(fit, leverage, standardised, studentised, moved)
+
+
+def _table(
+    fit: "Fit", leverage: Floats, standardised: ArrayLike, studentised: ArrayLike, moved: ArrayLike
+) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "fitted": fit.fitted,
             "residual": fit.residuals,
             "leverage": leverage,
             "standardised": standardised,
-            "studentised": _studentised(fit, standardised.to_numpy(), leverage),
-            "cooks_distance": standardised**2 * leverage / freedom / design.n_terms,
+            "studentised": studentised,
+            "cooks_distance": moved,
         }
     )
+
+
+def _in_deviations(fit: "Fit", scale: float) -> pd.Series:
+    """Return each miss over the standard deviation of its row's noise."""
+    scales = fit.design.observations.scales(scale or np.nan)
+    return fit.residuals / fit.family.distribution(fit.linear_predictor, scales).std()
 
 
 def _studentised(fit: "Fit", standardised: Floats, leverage: Floats) -> Floats:

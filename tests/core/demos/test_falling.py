@@ -14,7 +14,7 @@ def test_the_bars_grow_from_nothing_to_the_histogram(options, most):
     fit = fit_linear(claims(rows=40), "cost", ["age"], **options)
     misses = fit.weighted_residuals.to_numpy()
     bars = diagnostics.histogram(misses, fit.summary.sigma_ml, 9, diagnostics.projection_of(fit))
-    pile = demos.piles(fit, bars, most)
+    pile = demos.piles(diagnostics.misses_of(fit), bars, most)
     assert len({*pile.rows}) == min(most, 40)
     assert not pile.heights[0].any()
     assert_allclose(pile.heights[-1], bars.density)

@@ -29,10 +29,11 @@ def test_gammas_residuals_and_link_test_are_statsmodels():
     frame, noise = claims(), sm.families.Gamma(sm.families.links.Log())
     fit = model_of(family=Gamma(), weights="w").fit(frame)
     oracle = smf.glm("cost ~ age + group", frame, family=noise, var_weights=frame.w).fit(tol=1e-14)
-    np.testing.assert_allclose(diagnostics.judged_residuals(fit), oracle.resid_deviance, atol=1e-6)
+    misses = diagnostics.misses_of(fit).values  # Gamma states no distribution
+    np.testing.assert_allclose(misses * np.sqrt(oracle.scale), oracle.resid_deviance, atol=1e-6)
     square = np.log(oracle.fittedvalues.to_numpy())[:, None] ** 2
     expected = oracle.score_test(exog_extra=square, observed=False)[1]
-    assert diagnostics.checks_for(fit)[1].p_value == pytest.approx(expected, rel=1e-5)
+    assert diagnostics.checks_for(fit)[2].p_value == pytest.approx(expected, rel=1e-5)
 
 
 def test_a_sound_gamma_model_fails_each_check_one_time_in_twenty():

@@ -52,7 +52,7 @@ def test_the_checks(name, times):
 @pytest.mark.parametrize("times", [1, 25])
 def test_the_plots(times):
     def quantiles(fit):
-        scaled = diagnostics.standardised_residuals(fit)
+        scaled = diagnostics.standardised_residuals(fit, diagnostics.misses_of(fit))
         return diagnostics.quantile_table(scaled, diagnostics.projection_of(fit)).reset_index()
 
     def bars(fit):

@@ -74,7 +74,7 @@ def test_the_largest_residual_is_drawn_however_many_rows_there_are():
 def test_every_closer_look_and_every_cure_works(name):
     more = {"logistic": {"example": "breast_cancer"}, "ridge": {"penalty": "ridge"}}
     app = open_page("residuals", **(AWKWARD_MODELS | more)[name])
-    for view in ("quantiles", "features", "spread", "time", "rows"):
+    for view in ("fitted", "quantiles", "features", "spread", "time", "rows"):
         app.session_state["choices"]["residual_view"] = [view]
         assert "nan" not in words(rerun(app)).split()
     before = dict(app.session_state["choices"])
@@ -89,7 +89,7 @@ def test_a_family_of_numbers_is_checked_in_its_own_terms():
         model = {"target": "cost", "features": ["age", "group"], "family": "gamma"}
         app = open_page("residuals", as_csv(claims()), **model)
     assert "Spread: **as expected**" in words(app) and "yes-or-no" not in words(app)
-    assert charts(app)[0]["layout"]["yaxis"]["title"]["text"] == "Deviance residual"
+    assert charts(app)[1]["layout"]["yaxis"]["title"]["text"] == "Quantile residual"
     assert "Spread (Variance function)" in words(app)
 
 

@@ -7,7 +7,6 @@ import pandas as pd
 import streamlit as st
 
 from core.design import row_numbers
-from core.diagnostics import judged_residuals
 from core.explain import time_order
 from core.models import ROW_ORDER, Fit
 
@@ -15,38 +14,39 @@ from ...kit import show, widgets
 from ...kit.figures import marks
 from ...state import Workbench, derived, settings
 from . import figures
-from .panels import ROW_HEADINGS, draw, influence, quantiles
-from .plots import Plot, has_histogram, places_of, residual_title, scale_location
+from .panels import ROW_HEADINGS, against_the_fit, draw, influence, other_plots, quantiles
+from .plots import Plot, chosen_seed, is_exact, misses_of, places_of, residual_title, scale_location
 
 _MOST_LISTED = 2_000
 
 
 def closer_look(bench: Workbench) -> None:
     fit = bench.fit
-    if fit.design.is_exact:
+    if is_exact(fit):
         return
     has_order = bool(fit.inference.timeline) or not fit.design.spec.counts
     offered = {
         "features": bool(fit.design.spec.terms),
         "influence": fit.inference.is_plain,
-        "quantiles": has_histogram(fit),
-        "spread": has_histogram(fit),  # any other family of numbers leads with it
-        "time": fit.family.is_least_squares and has_order,
+        "fitted": bool(other_plots(bench)),
+        "time": has_order,
     }
     views = [name for name in settings.RESIDUAL_VIEW.options or () if offered.get(name, True)]
     st.subheader("A closer look", anchor=False)
     match widgets.views(settings.RESIDUAL_VIEW.among(views)):
         case "influence":
             influence(bench)
+        case "fitted":
+            against_the_fit(bench)
         case "quantiles":
             quantiles(bench)
         case "features":
             _each_feature(bench)
         case "spread":
-            draw(bench, scale_location(fit), "spread")
+            draw(bench, scale_location(fit, chosen_seed(fit)), "spread")
             show.caption("A level line means an even spread. The root keeps outliers from ruling.")
         case "time":
-            draw(bench, in_time(fit), "time")
+            draw(bench, in_time(fit, chosen_seed(fit)), "time")
             show.caption(
                 f"Residuals {time_order(fit)}. Runs above or below zero mean that neighbours miss "
                 "alike. The time is chosen in the sidebar."
@@ -63,19 +63,19 @@ def _each_feature(bench: Workbench) -> None:
         pair = names[start : start + 2]
         for at, (place, name) in enumerate(zip(st.columns(len(pair)), pair, strict=True), start):
             with place:
-                draw(bench, _along(bench.fit, name), f"along {at}")
+                draw(bench, _along(bench.fit, name, chosen_seed(bench.fit)), f"along {at}")
     show.caption("A bend in the local mean calls for a curve in that feature.")
 
 
 @derived()
-def _along(fit: Fit, name: str) -> Plot:
-    rows, residuals = fit.design.points, judged_residuals(fit)
-    variable, x = rows.variables[name], pd.Series(rows.inputs[name], rows.index)
-    scatter = partial(figures.scatter_figure, y_title=residual_title(fit), counts=rows.counts)
+def _along(fit: Fit, name: str, seed: int) -> Plot:
+    rows, misses = fit.design.points, misses_of(fit, seed)
+    variable, x, residuals = rows.variables[name], misses.beside(rows.inputs[name]), misses.values
+    scatter = partial(figures.scatter_figure, y_title=residual_title(fit), counts=misses.counts)
     if variable.levels is None:
         figure = scatter(x, residuals, variable.label)
     else:
-        x[:] = marks.jitter(x.to_numpy())
+        x = pd.Series(marks.jitter(x.to_numpy()), x.index)
         figure = scatter(x, residuals, name, has_trend=False)
         figure.update_xaxes(marks.category_axis(variable.levels))
         figure.note = f"{figure.note} {marks.SPREAD_NOTE}".strip()
@@ -83,8 +83,9 @@ def _along(fit: Fit, name: str) -> Plot:
 
 
 @derived()
-def in_time(fit: Fit) -> Plot:
-    residuals, rows, line = fit.weighted_residuals, fit.design.points, fit.inference.timeline
+def in_time(fit: Fit, seed: int = 0) -> Plot:
+    residuals, rows = misses_of(fit, seed).one_for_each_row, fit.design.points
+    line = fit.inference.timeline
     times = np.asarray(row_numbers(rows.index))
     if line:
         is_first = ~pd.Index(line.order).duplicated()  # of its row's cases, which share a point

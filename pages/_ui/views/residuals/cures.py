@@ -15,6 +15,7 @@ from ...state import Workbench, choices, derived, settings
 from . import figures
 from .marked import exclude
 from .panels import checks_of
+from .plots import misses_of
 
 _cures_of = derived(doing="Trying cures")(diagnostics.find_cures)
 
@@ -52,6 +53,8 @@ def _cards(bench: Workbench, cures: diagnostics.Cures) -> None:
                 arguments = bench, cure, title, effects
                 st.button("Use this", f"apply {cure.kind}", on_click=_apply, args=arguments)
     said = ["Pictures have the residuals against the fitted values. Figures are sizes of faults."]
+    if any(cure.kind == "noise" for cure in cures.found):
+        said.append("A lower AIC is a better fit, on the same footing for both models.")
     tried = cures.before.fit.design.n_cases
     if tried < bench.fit.design.n_cases:
         said.append(f"The changes are tried on a sample of {tried:,} rows.")
@@ -68,7 +71,7 @@ def _other_ways(bench: Workbench, cures: diagnostics.Cures, failed: set[str]) ->
             arguments = bench, power, title, cure_effects(cures, power)
             st.button(markdown(f"{title} anyway"), on_click=_apply, args=arguments)
         if (
-            failed & {diagnostics.VARIANCE, diagnostics.INDEPENDENCE}
+            failed & {diagnostics.VARIANCE, diagnostics.SPREAD, diagnostics.INDEPENDENCE}
             and bench.errors.kind != "auto"
         ):
             st.button("Use automatic errors", on_click=choices.put, args=(settings.ERRORS, "auto"))
@@ -82,13 +85,16 @@ def _other_ways(bench: Workbench, cures: diagnostics.Cures, failed: set[str]) ->
 
 @derived()
 def _thumbnail(fit: Fit) -> Figure:
-    return figures.thumbnail(fit.fitted, diagnostics.judged_residuals(fit))
+    misses = misses_of(fit, 0)
+    return figures.thumbnail(misses.beside(diagnostics.fitted_values(fit)), misses.values)
 
 
 def _apply(bench: Workbench, cure: Cure, title: str, effects: list[str]) -> None:
     old, new = bench.spec, cure.fit.design.spec
     if len(cure.rows):
         exclude(bench, cure.rows)
+    if new.family != old.family:
+        choices.put(settings.FAMILY, new.family.name)
     if new.target_power != old.target_power:
         # The log has a setting of its own, which overrules any power.
         choices.put(settings.LOG_TARGET, new.response.is_logged or None)

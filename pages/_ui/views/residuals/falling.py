@@ -4,7 +4,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.demos import Piles, piles
-from core.diagnostics import Histogram
+from core.diagnostics import Histogram, fitted_values
 from core.models import Fit, padded, picture_for
 from core.wording import counted
 
@@ -12,21 +12,23 @@ from ...kit import plot_text
 from ...kit.figures import DATA, MODEL, RESIDUAL, Figure, Json, translucent
 from ...kit.morph import Morph, Place, Stop, show_morph, track
 from ...state import choices, derived, settings
-from .plots import bars_of, histogram_of
+from .plots import bars_of, histogram_of, misses_of
 
 _MOST_FALLING, _STOPS, _POSES_OF_BARS, _HEIGHT = 250, 41, 61, 420
 # Heights, as multiples of the histogram's: where a miss is laid flat, and the scatter plot's span.
 _LEDGE, _FOOT, _TOP = 1.08, 1.2, 2.3
 
 
-def falling_misses(fit: Fit, bins: int) -> None:
-    show_morph(_falling(fit, bins, choices.get(settings.WHISKERS)), "falling", plays=True)
+def falling_misses(fit: Fit, bins: int, seed: int) -> None:
+    morph = _falling(fit, bins, choices.get(settings.WHISKERS), seed)
+    show_morph(morph, "falling", plays=True)
 
 
 @derived()
-def _falling(fit: Fit, bins: int, has_whiskers: bool) -> Morph:
-    bars = bars_of(fit, bins)
-    pile, peak = piles(fit, bars, _MOST_FALLING), max(bars.density.max(), bars.curve_y.max())
+def _falling(fit: Fit, bins: int, has_whiskers: bool, seed: int) -> Morph:
+    misses = misses_of(fit, seed)
+    bars = bars_of(misses, bins)
+    pile, peak = piles(misses, bars, _MOST_FALLING), max(bars.density.max(), bars.curve_y.max())
     title, x, y, fitted = _scatter(fit, pile, bars, peak)
     # The first few fall one at a time, so that each can be followed, and the rest ever faster.
     count = len(pile.rows)
@@ -44,11 +46,12 @@ def _falling(fit: Fit, bins: int, has_whiskers: bool) -> Morph:
         track("pieces", sticks, [leaves, flat, loose], RESIDUAL, width=size / 4, vanishes=True),
         track("dots", drops, [leaves, flat, loose, landed], RESIDUAL, width=size, vanishes=True),
     ]
-    figure = _with_room_above(histogram_of(fit, None, bins, has_whiskers), bars, peak, title)
-    if count < len(fit.residuals):
+    histogram = histogram_of(fit, None, bins, has_whiskers, seed)
+    figure = _with_room_above(histogram, bars, peak, title)
+    if count < len(misses.values):
         figure.note = f"{count} random rows are drawn falling; the bars count all the rows."
-    seconds = 7 if count < 20 else 10
-    return Morph("Where the histogram comes from", figure, tracks, _stops(landed), seconds)
+    seconds, stops = 7 if count < 20 else 10, _stops(landed, fit.family.is_least_squares)
+    return Morph("Where the histogram comes from", figure, tracks, stops, seconds)
 
 
 def _scatter(
@@ -56,15 +59,18 @@ def _scatter(
 ) -> tuple[str, Floats, Floats, Floats]:
     """Return its title, and the rows' x, y and fitted value as places above the histogram."""
     rows = fit.design.points
-    y, fitted = rows.y[pile.rows], fit.fitted.to_numpy()[pile.rows]
-    name, x = "its fitted value", fitted
-    if picture_for(rows) == "curve" and len(rows.variables) == 1:
+    y, fitted = rows.y[pile.rows], fitted_values(fit)[pile.rows]
+    label, name, x = fit.target.observed_label, "its fitted value", fitted
+    if fit.family.is_multiclass:
+        y = 1.0 * (y == np.argmax(np.asarray(fit.fitted), axis=1)[pile.rows])
+        label, name = "Whether the likeliest class came true,", "its probability"
+    elif picture_for(rows) == "curve" and len(rows.variables) == 1 and not rows.spec.has_offset:
         name, x = rows.numeric[0].name, rows.inputs[rows.numeric[0].name][pile.rows]
     elif picture_for(rows) == "mean":
         name, x = "the row", pile.rows.astype(float)
     span, heights = padded([y, fitted]), (_FOOT * peak, _TOP * peak)
     return (
-        f"{fit.target.label} against {name}",
+        f"{label} against {name}",
         np.interp(x, padded(x), bars.edges[[0, -1]]),
         np.interp(y, span, heights),
         np.interp(fitted, span, heights),
@@ -88,11 +94,12 @@ def _with_room_above(histogram: Figure, bars: Histogram, peak: float, title: str
     return figure.update_yaxes(ticks, range=[0, _TOP * peak])
 
 
-def _stops(landed: Floats) -> list[Stop]:
+def _stops(landed: Floats, keeps_size: bool) -> list[Stop]:
     fallen = np.searchsorted(landed, np.linspace(0, 1, _STOPS)[1:-1], side="right")
     misses = counted(len(landed), "miss", "misses")
+    moved = "Laid flat from zero" if keeps_size else "Resized by how rare it is"
     return [
         Stop("Each miss is the gap from the fit to a point."),
-        *(Stop(f"Laid flat from zero, each falls into its bin: {n} of {misses}.") for n in fallen),
+        *(Stop(f"{moved}, each falls into its bin: {n} of {misses}.") for n in fallen),
         Stop("The misses have piled up into the histogram, under the normal (Gaussian) curve."),
     ]

@@ -10,6 +10,7 @@ from core.models import Projection
 from core.wording import number
 
 from ...kit.figures import (
+    DATA,
     EXACT,
     INK,
     MODEL,
@@ -51,6 +52,23 @@ def histogram_figure(
     return figure.add_trace(whiskers.update(hoverinfo="skip", hovertemplate=None))
 
 
+def frequency_figure(found: diagnostics.Frequencies, name: str) -> Figure:
+    """Return how many rows have each count, under how many the model expects to."""
+    starts, width = found.starts, found.width
+    labels = [f"{start}" if width == 1 else f"{start}–{start + width - 1}" for start in starts]
+    labels[-1] = f"{starts[-1]}+" if found.is_open else labels[-1]
+    figure = new_figure(name, "Rows", HEIGHT).update_layout(selectdirection="h")
+    edges, shade = np.append(starts, starts[-1] + width) - width / 2, translucent(DATA, 0.7)
+    hover = {"hovertext": labels, "hovertemplate": "%{hovertext}: %{y:,.4~g} rows<extra></extra>"}
+    figure.add_trace(marks.bars(edges, found.observed, shade, name="Seen", **hover))
+    expected = marks.line(starts, found.expected, "Expected", MODEL, width=2)
+    figure.add_trace(expected.update(mode="lines+markers", **hover))
+    every = slice(
+        (len(starts) - 1) % (step := len(starts) // (9 if width == 1 else 5) + 1), None, step
+    )
+    return figure.update_xaxes(tickvals=starts[every], ticktext=labels[every])
+
+
 def add_marked_bars(figure: Figure, edges: np.ndarray, heights: np.ndarray) -> None:
     figure.traces.insert(1, marks.bars(edges, heights, INK, name="Marked", hoverinfo="skip"))
 
@@ -62,7 +80,7 @@ def with_marks(figure: Figure, places: pd.DataFrame) -> Figure:
 
 
 def quantile_figure(
-    standardised: pd.Series, projection: Projection, height: int = HEIGHT
+    standardised: pd.Series, projection: Projection | diagnostics.Independent, height: int = HEIGHT
 ) -> Figure:
     table = diagnostics.quantile_table(standardised, projection)
     x = table["theoretical"]
@@ -72,7 +90,8 @@ def quantile_figure(
     )
     figure.add_trace(marks.line(x.iloc[[0, -1]], x.iloc[[0, -1]], "Gaussian", EXACT, width=2))
     figure.add_trace(marks.points(x, table["observed"], table.index, color=RESIDUAL))
-    if len(table) < projection.total(standardised.notna().to_numpy()):
+    is_known, counts = standardised.notna().to_numpy(), projection.counts
+    if len(table) < (is_known.sum() if counts is None else counts[is_known].sum()):
         figure.note = f"Both tails are drawn whole; {len(table):,} points stand for all."
     return figure
 
@@ -129,7 +148,8 @@ def leverage_figure(rows: pd.DataFrame, n_terms: int, counts: Floats | None) -> 
     is_in_view = y.min() < tallest
     name = f"Cook’s distance {diagnostics.INFLUENTIAL}" if is_in_view else ""
     both_sides = np.concatenate([x, [np.nan], x]), np.concatenate([y, [np.nan], -y])
-    figure.add_trace(marks.line(*both_sides, name, MODEL, dash="dash", width=2))
+    if rows["cooks_distance"].notna().any():
+        figure.add_trace(marks.line(*both_sides, name, MODEL, dash="dash", width=2))
     figure.add_trace(_points(rows["leverage"], rows["standardised"], shown, counts))
     figure.add(
         "scatter",

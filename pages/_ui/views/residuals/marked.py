@@ -58,7 +58,7 @@ def offer_to_exclude(bench: Workbench, marked: Marked | None) -> None:
 
 
 def _listed(bench: Workbench, fit: Fit, rows: pd.Index) -> pd.DataFrame:
-    own = pd.DataFrame({"Fitted": fit.fitted, "Residual": fit.residuals}).loc[rows]
+    own = fit.rows.loc[rows, ["fitted", "residual"]].rename(columns=str.capitalize)
     table = pd.concat([own, bench.table.frame.loc[rows, bench.columns]], axis=1)
     return table.set_axis(row_numbers(rows).rename("Row"))
 

@@ -7,7 +7,7 @@ import streamlit as st
 
 from core import diagnostics
 from core.design import Design, row_numbers
-from core.explain import assess, inflation_sentence, influence_sentence
+from core.explain import about_quantile_residuals, assess, inflation_sentence, influence_sentence
 from core.models import Fit
 from core.wording import number
 
@@ -18,7 +18,17 @@ from ...state.course import spelt
 from . import figures
 from .falling import falling_misses
 from .marked import Marked, mark, marked_in, offer_to_exclude
-from .plots import TITLES, Plot, bars_of, bins_setting, has_histogram, histogram_of, plots_of
+from .plots import (
+    TITLES,
+    Plot,
+    bars_of,
+    bins_setting,
+    chosen_seed,
+    has_histogram,
+    histogram_of,
+    misses_of,
+    plots_of,
+)
 
 checks_of = derived()(assess)
 
@@ -46,12 +56,12 @@ _CARDS = {
 
 
 def leading_plots(bench: Workbench) -> None:
-    """Show the histogram and the scatter that it comes from, or else the first two plots."""
+    """Show the histogram and the plot that goes beside it. An exact fit has only the second."""
     with st.container(key="residual_pictures"):
         if has_histogram(bench.fit):
-            _histogram_and_scatter(bench)
+            _histogram_and_companion(bench)
         else:
-            _side_by_side(bench, [*plots_of(bench.fit)][:2], figures.LEADING)
+            _side_by_side(bench, ["fitted"], figures.LEADING)
     offer_to_exclude(bench, marked_in(bench))
 
 
@@ -62,7 +72,7 @@ def verdicts(fit: Fit) -> None:
         with st.container(horizontal=True, gap="xsmall", key="checks"):
             for finding in findings:
                 card, icon = _CARDS[finding.check.status]
-                headline = f"{finding.subject}: **{finding.headline.lower()}**"
+                headline = f"{finding.subject}: **{markdown(_uncapitalised(finding.headline))}**"
                 card(f"{icon} {headline}  \n{markdown(finding.explanation)}")
         show.sentence(overall)
 
@@ -76,7 +86,9 @@ def tests(fit: Fit) -> None:
         if findings:
             rows = [(f"{f.subject} ({f.check.topic})", f.headline, f.evidence) for f in findings]
             show.table(pd.DataFrame(rows, columns=["Check", "Verdict", "Test"]).set_index("Check"))
-        if has_histogram(fit):
+        if not fit.family.is_least_squares:
+            show.sentence(about_quantile_residuals(fit))
+        elif has_histogram(fit):
             sigma = number(fit.summary.sigma_ml)
             show.sentence(spelt(f"The bell is N(0, σ̂²), where σ̂ = √(RSS/⟦m⟧) = {sigma}."))
         if findings and not fit.errors.wandering and (fit.family.is_least_squares or fit.textbook):
@@ -84,16 +96,24 @@ def tests(fit: Fit) -> None:
 
 
 def quantiles(bench: Workbench) -> None:
-    draw(bench, plots_of(bench.fit)["quantiles"], "quantiles")
+    draw(bench, _plots(bench)["quantiles"], "quantiles")
     show.caption("The misses in order, against a Gaussian’s. Bell-shaped ones follow the line.")
 
 
+def other_plots(bench: Workbench) -> list[str]:
+    """Return the plots against the fitted values that have no place beside the histogram."""
+    return [name for name in [*_plots(bench)][1:] if name not in ("quantiles", "leverage")]
+
+
+def against_the_fit(bench: Workbench) -> None:
+    _side_by_side(bench, other_plots(bench))
+
+
 def influence(bench: Workbench) -> None:
-    """Show the other plots, and the rows that steer the fit."""
-    fit, plots = bench.fit, plots_of(bench.fit)
-    _side_by_side(bench, [*plots][2:])
-    if "leverage" in plots:
-        sentence, flagged = influence_of(fit)
+    """Show the rows that steer the fit."""
+    if "leverage" in _plots(bench):
+        _side_by_side(bench, ["leverage"])
+        sentence, flagged = influence_of(bench.fit)
         show.sentence(sentence)
         if len(flagged):
             show.table(flagged.head(_MOST_FLAGGED))
@@ -133,6 +153,14 @@ def influence_of(fit: Fit) -> tuple[str, pd.DataFrame]:
     return sentence, flagged
 
 
+def _uncapitalised(words: str) -> str:
+    return words[0].lower() + words[1:]
+
+
+def _plots(bench: Workbench) -> dict[str, Plot]:
+    return plots_of(bench.fit, chosen_seed(bench.fit))
+
+
 def _side_by_side(bench: Workbench, names: list[str], height: int = figures.HEIGHT) -> None:
     for place, name in zip(st.columns(len(names) or 1), names, strict=False):
         with place:
@@ -141,7 +169,7 @@ def _side_by_side(bench: Workbench, names: list[str], height: int = figures.HEIG
 
 def _plot(bench: Workbench, name: str, height: int) -> None:
     st.markdown(f"**{TITLES[name]}**")
-    draw(bench, plots_of(bench.fit)[name], name, height)
+    draw(bench, _plots(bench)[name], name, height)
 
 
 def draw(bench: Workbench, plot: Plot, key: str, height: int = figures.HEIGHT) -> None:
@@ -149,7 +177,7 @@ def draw(bench: Workbench, plot: Plot, key: str, height: int = figures.HEIGHT) -
     show.chart(figure, key, partial(mark, bench, plot.places))
 
 
-def _histogram_and_scatter(bench: Workbench) -> None:
+def _histogram_and_companion(bench: Workbench) -> None:
     fit, pictures = bench.fit, st.container()
     with st.container(horizontal=True, vertical_alignment="center", key="residual_controls"):
         setting = bins_setting(fit)
@@ -158,23 +186,31 @@ def _histogram_and_scatter(bench: Workbench) -> None:
         has_whiskers = widgets.toggle(
             "Show what chance allows", settings.WHISKERS, disabled=is_falling
         )
+        if diagnostics.is_discrete(fit):
+            with st.container(key="residual_seed_field", width=150):
+                widgets.seed(settings.RESIDUAL_SEED)
+    seed = chosen_seed(fit)
     if is_falling:
         with pictures:
-            falling_misses(fit, bins.value)
+            falling_misses(fit, bins.value, seed)
         return
 
     def mark_bars(extent: dict[str, list[float]]) -> None:
-        middles = bars_of(fit, bins.value).middle_of(fit.weighted_residuals.to_numpy())
-        mark(bench, pd.DataFrame({"x": middles}, fit.residuals.index), extent)
+        misses = misses_of(fit, seed)
+        middles = bars_of(misses, bins.value).middle_of(misses.values.to_numpy())
+        mark(bench, pd.DataFrame({"x": middles}, misses.values.index), extent)
 
-    histogram, scatter = pictures.columns([3, 2])
+    histogram, companion = pictures.columns([3, 2])
     with histogram:
         st.markdown(f"**{TITLES['histogram']}**")
-        live.Stage(_binned, fit, marked_in(bench), bins, has_whiskers).show("histogram", mark_bars)
-    with scatter:
-        _plot(bench, "fitted", figures.LEADING)
+        stage = live.Stage(_binned, fit, marked_in(bench), bins, has_whiskers, seed)
+        stage.show("histogram", mark_bars)
+    with companion:
+        _plot(bench, next(iter(_plots(bench))), figures.LEADING)
 
 
-def _binned(fit: Fit, marked: Marked | None, bins: int, has_whiskers: bool) -> live.Frame:
-    figure = histogram_of(fit, marked, bins, has_whiskers)
+def _binned(
+    fit: Fit, marked: Marked | None, bins: int, has_whiskers: bool, seed: int
+) -> live.Frame:
+    figure = histogram_of(fit, marked, bins, has_whiskers, seed)
     return {"histogram": figure.update_layout(selectdirection="h")}

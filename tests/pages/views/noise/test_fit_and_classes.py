@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from core.export import EDITABLE_FORMATS
+from pages._ui.browser import download
 from tests.support.data import as_csv
 from tests.support.pages import charts, each_view, metrics, open_page, rerun, traces, widget, words
 
@@ -57,6 +59,17 @@ def test_predict_gives_each_class_a_probability_and_an_interval():
     (bars,) = traces(app)
     assert sum(bars["x"]) == pytest.approx(1) and (bars["error_x"]["array"] > 0).all()
     assert metrics(app)["Likeliest Species"].startswith("Adelie")
+
+
+def test_a_document_has_each_equation_and_the_test_set_s_confusion(monkeypatch):
+    sent = []
+    monkeypatch.setattr(download, "send_file", lambda make, name: sent.append(make()))
+    app = open_page("report", **SPECIES, features=BILL, test="share")
+    for label in ("Download report", *(each.label for each in EDITABLE_FORMATS)):
+        rerun(widget(app, "button", label).click())
+    for expected in (b"Chinstrap against Adelie", b"Gentoo against Adelie", b"Test set"):
+        assert expected in sent[0] and expected in sent[-1]
+    assert b'"color":"currentColor"' not in sent[0].rpartition(b"<body>")[2]
 
 
 def test_uploaded_rows_get_their_likeliest_class():
