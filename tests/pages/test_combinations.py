@@ -20,9 +20,7 @@ from tests.support.oracle import answer, prepared, random_case, table
 from tests.support.pages import open_page, rerun, shut_sidebar_doors, widget
 
 THROUGH_THE_PAGE = int(os.environ.get("SLOPEWISE_COMBINATIONS", 24))
-# The library is held to every family. Softmax still lacks a report.
-LIBRARY_ONLY = ("softmax",)
-SEEDS = [seed for seed in range(THROUGH_THE_PAGE) if random_case(seed).family not in LIBRARY_ONLY]
+SEEDS = range(THROUGH_THE_PAGE)
 
 
 @pytest.fixture(autouse=True)

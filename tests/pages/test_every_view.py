@@ -2,7 +2,9 @@
 
 import json
 import re
+from itertools import cycle, islice
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -20,7 +22,7 @@ CHOOSERS = {
     "compare": [settings.COMPARE],
     "check": [settings.CHECK_VIEW],
     "playground": [],
-    "likelihood": [settings.DERIVATION],
+    "likelihood": [settings.DERIVATION, settings.LIKELIHOOD_VIEW],
     "sampling": [settings.SAMPLING],
     "basis": [settings.BASIS_VIEW],
     "regularisation": [settings.SHRINK_VIEW],
@@ -42,12 +44,29 @@ TALLY = pd.DataFrame(
 )
 
 
+NOISES = [
+    {"target": "cost", "family": "laplace"},
+    {"target": "events", "family": "poisson", "exposure": "w"},
+    {"target": "events", "family": "negative_binomial"},
+    {"target": "wins", "family": "binomial", "trials": "tries"},
+    {"target": "group", "family": "softmax"},
+]
+
+
+def views_of(page):
+    return [{each.name: view} for each in CHOOSERS[page] for view in each.options] or [{}]
+
+
+def all_said(app):
+    figures = [*charts(app), *(v for p in components(app, "player") for v in p["views"])]
+    titles = re.findall(r'"(?:text|name)": "(.*?)"', json.dumps(figures, default=lambda _: 0))
+    return " ".join([words(app), *metrics(app), *metrics(app).values(), *titles])
+
+
 def every_view(page, frame, **model):
-    views = [{each.name: view} for each in CHOOSERS[page] for view in each.options] or [{}]
+    views = views_of(page)
     for view, app in zip(views, each_view(page, views, upload=as_csv(frame), **model), strict=True):
-        figures = [*charts(app), *(v for p in components(app, "player") for v in p["views"])]
-        titles = re.findall(r'"(?:text|name)": "(.*?)"', json.dumps(figures, default=lambda _: 0))
-        yield view, app, " ".join([words(app), *metrics(app), *metrics(app).values(), *titles])
+        yield view, app, all_said(app)
 
 
 @pytest.mark.parametrize("page", CHOOSERS)
@@ -65,3 +84,20 @@ def test_trillions_of_cases_cost_what_their_rows_cost(page, target):
     model = {"target": target, "features": "dose", "counts": "n"}
     for view, app, said in every_view(page, TALLY, **model, **QUICK):
         assert not BROKEN.search(said) and not app.error, (view, said)
+
+
+@pytest.mark.parametrize("page", CHOOSERS)
+def test_each_noise_meets_each_page(page):
+    """The views are dealt among the noises, so that each of both is seen at least once."""
+    frame, random = claims(rows=60), np.random.default_rng(1)
+    frame["events"] = random.poisson(frame["cost"] / 400)
+    frame["tries"] = frame["n"] + 5
+    frame["wins"] = random.binomial(frame["tries"], frame["age"] / 100)
+    views = views_of(page)
+    pairs = islice(zip(cycle(NOISES), cycle(views)), max(len(NOISES), len(views)))
+    made = [noise | view for noise, view in pairs]
+    opened = each_view(page, made, upload=as_csv(frame), features="age", **QUICK)
+    for choices, app in zip(made, opened, strict=True):
+        said = all_said(app)
+        assert not BROKEN.search(said) and not app.error, (choices, said)
+        assert app.session_state["choices"]["family"] == [choices["family"]]
