@@ -62,6 +62,10 @@ _FINDINGS = {
     "as allowed": ("As expected", "The counts vary as much as {noise} noise allows."),
     "more spread": ("More than {noise} allows", "Misses are {ratio} times the size it expects."),
     "less spread": ("Less than {noise} expects", "Misses are {share} smaller than it expects."),
+    "perhaps more spread": (
+        "Perhaps more than {noise} allows",
+        "Misses are {ratio} times the size it expects, but rare events could do that.",
+    ),
     "fixed spread": (_MOOT, "One trial has no room for extra spread."),
     "unexpected spread": (
         "Not as expected",
@@ -166,6 +170,8 @@ def overall_verdict(fit: Fit, checks: list[diagnostics.Check]) -> str:
     elif statuses == {"passes"}:
         these = "These four checks" if len(checks) == 4 else "These checks"
         said = [f"{these} find nothing against the model."]
+    elif any(check.found == "perhaps more spread" for check in checks):
+        said = ["The checks find no clear fault, but the spread is in doubt."]
     elif "passes" in statuses:
         said = ["The checks that apply to this model find nothing against it."]
     else:
@@ -239,7 +245,8 @@ def _consequences(fit: Fit, checks: list[diagnostics.Check]) -> Iterator[str]:
 def _about_spread(fit: Fit, found: set[str]) -> str:
     if "less spread" in found:
         return "With less spread than expected, the textbook’s intervals are wider than need be."
-    verb = "do not allow" if fit.errors.is_textbook else "allow"
+    # A median's own errors take each row's spread as it comes.
+    verb = "do not allow" if fit.errors.is_textbook and fit.family.has_curvature else "allow"
     return f"The intervals in use {verb} for the spread."
 
 

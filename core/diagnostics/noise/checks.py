@@ -61,7 +61,7 @@ def _check_noise(fit: Fit) -> list[Check]:
     if zeros := zeros_check(fit):
         shape = _one_of_two(zeros, shape)
     spread = dispersion_check(fit)
-    if family.has_shape and not spread.severity:  # the shape was fitted to the overall spread
+    if family.has_shape and spread.status == "passes":  # the shape was fitted to the whole spread
         spread = typical(_evenness)
     return [shape, spread, link_test(fit, trusts_spread=spread.found != "more spread")]
 

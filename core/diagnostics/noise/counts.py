@@ -38,6 +38,10 @@ def dispersion_check(fit: Fit) -> Check:
     size, found = (ratio - 1, "more spread") if above < 0.5 else (1 - ratio, "less spread")
     p = 2 * min(above, 1 - above)
     check = Check.of(SPREAD, "Dispersion", p, max(size, 0), WIDER, "as allowed", found)
+    if (
+        check.status == "passes" and fit.summary.is_overdispersed
+    ):  # by the plain χ² on Fit
+        check = replace(check, status="unknown", found="perhaps more spread", size=ratio - 1)
     return replace(check, statistic=ratio**2)
 
 

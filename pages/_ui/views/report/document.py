@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from core.diagnostics import variance_inflation
+from core.diagnostics import is_discrete, variance_inflation
 from core.explain import (
     equations,
     inflation_sentence,
@@ -46,7 +46,14 @@ from ..fit.unseen import about_the_test_set, score_rows
 from ..logistic import classifier, many_classes
 from ..residuals import panels
 from ..residuals.closer import in_time
-from ..residuals.plots import TITLES, bins_setting, has_histogram, histogram_of, plots_of
+from ..residuals.plots import (
+    TITLES,
+    bins_setting,
+    chosen_seed,
+    has_histogram,
+    histogram_of,
+    plots_of,
+)
 from .pictures import HALF_PAGE_HEIGHT, picture_of
 
 
@@ -92,7 +99,7 @@ def report(bench: Workbench, everything: bool) -> Document:
     elif fit.family.has_classes:
         sections["Decisions"] = _decisions(fit, choices.get(settings.THRESHOLD))
     bins = choices.get(bins_setting(fit)) if has_histogram(fit) else 0
-    sections["Residuals"] = _residuals(fit, bins)
+    sections["Residuals"] = _residuals(fit, bins, chosen_seed(fit))
     sections["Data"] = [*_about_the_data(bench, everything)]
     if bench.source.prepared.plan.steps:
         sections["Steps"] = [*_steps(bench, None if everything else columns)]
@@ -147,11 +154,11 @@ def _calls(fit: Fit) -> list[Part]:
 
 
 @derived()
-def _residuals(fit: Fit, bins: int) -> list[Part]:
+def _residuals(fit: Fit, bins: int, seed: int) -> list[Part]:
     verdicts, overall = panels.checks_of(fit)
-    plots = {name: plot.figure for name, plot in plots_of(fit).items()}
+    plots = {name: plot.figure for name, plot in plots_of(fit, seed).items()}
     if has_histogram(fit):
-        plots = {"histogram": histogram_of(fit, None, bins), **plots}
+        plots = {"histogram": histogram_of(fit, None, bins, seed=seed), **plots}
     findings = [f"{v.check.topic}: {v.headline}. {v.explanation} {v.evidence}" for v in verdicts]
     if "leverage" in plots:
         findings.append(panels.influence_of(fit)[0])
@@ -160,8 +167,9 @@ def _residuals(fit: Fit, bins: int) -> list[Part]:
             findings.append(inflation_sentence(fit.design, factors))
     pictures = [picture_of(figure, TITLES[name]) for name, figure in plots.items()]
     if fit.inference.timeline and not fit.design.is_exact:
-        pictures.append(picture_of(in_time(fit).figure, "In time order"))
-    return [overall, Bullets(findings), Gallery(pictures)]
+        pictures.append(picture_of(in_time(fit, seed).figure, "In time order"))
+    drawn = f"The quantile residuals are drawn with seed {seed}." if is_discrete(fit) else ""
+    return [overall, Bullets(findings), Gallery(pictures, drawn)]
 
 
 def _steps(bench: Workbench, columns: list[str] | None) -> list[str]:

@@ -17,6 +17,7 @@ from .plots import bars_of, histogram_of, misses_of
 _MOST_FALLING, _STOPS, _POSES_OF_BARS, _HEIGHT = 250, 41, 61, 420
 # Heights, as multiples of the histogram's: where a miss is laid flat, and the scatter plot's span.
 _LEDGE, _FOOT, _TOP = 1.08, 1.2, 2.3
+_UNDER_TITLE = 2.15  # the top for classes and trials, whose highest points form a row
 
 
 def falling_misses(fit: Fit, bins: int, seed: int) -> None:
@@ -68,7 +69,8 @@ def _scatter(
         name, x = rows.numeric[0].name, rows.inputs[rows.numeric[0].name][pile.rows]
     elif picture_for(rows) == "mean":
         name, x = "the row", pile.rows.astype(float)
-    span, heights = padded([y, fitted]), (_FOOT * peak, _TOP * peak)
+    top = _TOP if fit.family.outcome == "number" else _UNDER_TITLE
+    span, heights = padded([y, fitted]), (_FOOT * peak, top * peak)
     return (
         f"{label} against {name}",
         np.interp(x, padded(x), bars.edges[[0, -1]]),
