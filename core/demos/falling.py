@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Indices
-from ..diagnostics import Histogram, Misses
+from ..diagnostics import Histogram, ScaledMisses
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +23,7 @@ class Piles:
         return self.heights[1:][np.arange(len(self.rows)), self.bins]
 
 
-def piles(found: Misses, bars: Histogram, most: int) -> Piles:
+def piles(found: ScaledMisses, bars: Histogram, most: int) -> Piles:
     """Return how the residuals pile up to `bars`, with at most `most` rows drawn falling."""
     misses, counts = found.values.to_numpy(), found.counts
     bins = np.digitize(misses, bars.edges[1:-1])

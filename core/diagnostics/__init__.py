@@ -24,6 +24,6 @@ from .noise.frequencies import Frequencies, frequencies
 from .noise.quantiles import is_discrete
 from .noise.rivals import whole_number_aic
 from .chance import Independent
-from .misses import Misses, fitted_values, misses_of, projection_of
+from .misses import ScaledMisses, fitted_values, misses_of, projection_of
 from .ranking import local_means
 from .misses import root_sizes, standardised_residuals

@@ -88,6 +88,8 @@ def find_cures(fit: Fit, *, progress: Progress = quietly) -> Cures:
     box_cox = next((each for each in tried if each.kind == suggested), None)
     helpful = sorted((each for each in tried if _helps(each, before)), key=lambda c: c.severity)
     found = _with_other_noise(helpful, before, bool(len(odd)))[: _MOST_CURES - bool(len(odd))]
+    if found and found[0].kind == "noise" and found[0].fit.family.outcome == "count":
+        odd = odd[odd.isin(_odd_rows(found[0].fit))]  # the rest were odd only for the wrong noise
     if len(odd):
         rows = before.fit.design.observations
         with suppress(InputError):

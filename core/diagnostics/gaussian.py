@@ -11,7 +11,7 @@ from ..arrays import Floats, Indices
 from ..design import MOST_POINTS
 from ..models import Projection
 from .chance import Independent, bar_band, quantile_band
-from .misses import Misses
+from .misses import ScaledMisses
 from .ranking import Ranking
 
 MOST_BINS = 100
@@ -46,7 +46,7 @@ def usual_bins(n_rows: int) -> int:
     return int(np.clip(round(2 * n_rows ** (1 / 3) + 2), 5, 60))
 
 
-def telling_bins(misses: Misses) -> int:
+def telling_bins(misses: ScaledMisses) -> int:
     """Return enough bins for the usual number across the bell, whatever an outlier adds."""
     stretch = np.abs(misses.values).max() / (3 * misses.spread or 1)
     return int(min(usual_bins(misses.origin.n_cases) * max(stretch, 1), MOST_BINS))

@@ -14,7 +14,7 @@ _MOST_DRAWS = 20_000  # beyond one for each row
 
 
 @dataclass(frozen=True, eq=False)
-class Misses:
+class ScaledMisses:
     """A fit's misses on a scale where they are Gaussian, with one spread, if the model is right.
 
     Those of least squares are its weighted residuals, and any others are quantile residuals. The
@@ -38,17 +38,17 @@ class Misses:
         return pd.Series(np.asarray(by_row)[self.rows], self.values.index)
 
 
-def misses_of(fit: Fit, seed: int = 0) -> Misses:
+def misses_of(fit: Fit, seed: int = 0) -> ScaledMisses:
     """Return the fit's misses. The seed matters only for a target that goes in steps."""
     points = fit.design.points
     rows, counts, places = np.arange(len(points)), points.counts, np.full(len(points), 0.5)
     if fit.family.is_least_squares:
         spread = fit.summary.sigma_ml
-        return Misses(fit.weighted_residuals, rows, counts, spread, projection_of(fit))
+        return ScaledMisses(fit.weighted_residuals, rows, counts, spread, projection_of(fit))
     if is_discrete(fit):
         rows, counts, places = _draws(len(points), counts, seed)
     values = pd.Series(quantile_residuals(fit, rows, places), points.index[rows], name="residual")
-    return Misses(values, rows, counts, 1.0, Independent(fit.design.n_cases, counts))
+    return ScaledMisses(values, rows, counts, 1.0, Independent(fit.design.n_cases, counts))
 
 
 def _draws(n_rows: int, counts: Floats | None, seed: int) -> tuple[Indices, Floats | None, Floats]:
@@ -80,7 +80,7 @@ def steady_residuals(fit: Fit) -> Floats:
     return middle_residuals(fit)[:, None]
 
 
-def standardised_residuals(fit: Fit, misses: Misses) -> pd.Series:
+def standardised_residuals(fit: Fit, misses: ScaledMisses) -> pd.Series:
     """Return the misses over their own SDs. A penalty has no leverages to allow for."""
     if not fit.family.is_least_squares:
         return misses.values
@@ -90,7 +90,7 @@ def standardised_residuals(fit: Fit, misses: Misses) -> pd.Series:
     return misses.values / np.sqrt(fit.summary.scale * room.where(room > 0))
 
 
-def root_sizes(fit: Fit, misses: Misses) -> pd.Series:
+def root_sizes(fit: Fit, misses: ScaledMisses) -> pd.Series:
     """Return √|standardised residual|, for a plot of scale against location."""
     return standardised_residuals(fit, misses).abs() ** 0.5
 

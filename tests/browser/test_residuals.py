@@ -58,6 +58,7 @@ def test_an_exclusion_that_leaves_no_fit_can_be_undone(app):
     frame = pd.DataFrame({"x": range(1, 31), "y": ["no"] * 15 + ["yes"] * 15})
     frame.loc[3, "y"] = "yes"
     app.open("/residuals").upload("a.csv", as_csv(frame))
+    app.click("Against the fit")
     app.main.locator(".st-key-fitted .point").nth(3).click(force=True)
     expect(app.press("Exclude this row").main).to_contain_text("Fit with a ridge penalty")
     expect(app.press("Bring back 1 excluded row").main).to_contain_text("The average miss")

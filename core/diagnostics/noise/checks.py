@@ -21,7 +21,7 @@ from ..assumptions import (
     why_unchecked,
 )
 from ..logistic_checks import check_logistic
-from ..misses import Misses, misses_of, projection_of, steady_residuals
+from ..misses import ScaledMisses, misses_of, projection_of, steady_residuals
 from ..ranking import Ranking
 from .classes import check_classes
 from .counts import dispersion_check, zeros_check
@@ -49,7 +49,7 @@ def _check_noise(fit: Fit) -> list[Check]:
     """Return the checks of the shape, the spread and the trend of a number or a count."""
     draws = [misses_of(fit, seed) for seed in range(_DRAWS if is_discrete(fit) else 1)]
 
-    def typical(check: Callable[[Fit, Misses], Check]) -> Check:
+    def typical(check: Callable[[Fit, ScaledMisses], Check]) -> Check:
         """Return the check with the middle p-value, so that no one draw decides."""
         return sorted((check(fit, each) for each in draws), key=lambda c: c.p_value)[
             len(draws) // 2
@@ -66,7 +66,7 @@ def _check_noise(fit: Fit) -> list[Check]:
     return [shape, spread, link_test(fit, trusts_spread=spread.found != "more spread")]
 
 
-def _shape(fit: Fit, misses: Misses) -> Check:
+def _shape(fit: Fit, misses: ScaledMisses) -> Check:
     values = misses.values.to_numpy()
     cases = np.ones(len(values), int) if misses.counts is None else misses.counts.copy()
     if not fit.family.has_curvature:  # such a fit runs through one case for each coefficient
@@ -84,7 +84,7 @@ def _one_of_two(first: Check, second: Check) -> Check:
     return max(faults, key=lambda each: each.status == "fails", default=doubled[1])
 
 
-def _evenness(fit: Fit, misses: Misses) -> Check:
+def _evenness(fit: Fit, misses: ScaledMisses) -> Check:
     """Return Breusch and Pagan's test of the quantile residuals, whose spread should be even."""
     span, residuals = projection_of(fit), misses.values.to_numpy()
     span = Projection(span.matrix[misses.rows], span.r_inverse, misses.counts)

@@ -13,6 +13,7 @@ from ..misses import projection_of
 from .quantiles import noise_of
 
 _FEWEST_EXPECTED = 1e-3  # of the variance of a statistic, below which nothing can vary
+_MORE_ROWS = 12  # chosen by simulation
 _ZEROS = 0.03  # as a share of the rows, from which too many or too few matter
 
 
@@ -38,9 +39,7 @@ def dispersion_check(fit: Fit) -> Check:
     size, found = (ratio - 1, "more spread") if above < 0.5 else (1 - ratio, "less spread")
     p = 2 * min(above, 1 - above)
     check = Check.of(SPREAD, "Dispersion", p, max(size, 0), WIDER, "as allowed", found)
-    if (
-        check.status == "passes" and fit.summary.is_overdispersed
-    ):  # by the plain χ² on Fit
+    if check.status == "passes" and fit.summary.is_overdispersed:  # by the plain χ² on Fit
         check = replace(check, status="unknown", found="perhaps more spread", size=ratio - 1)
     return replace(check, statistic=ratio**2)
 
@@ -72,4 +71,6 @@ def _taken_by_shape(fit: Fit, chances: Floats) -> float:
     moved = replace(family, shape=family.shape * (1 + step))
     scores = moved.log_density(rows.y, linear, 1.0) - family.log_density(rows.y, linear, 1.0)
     change = rows.total(moved.distribution(linear, 1.0).pmf(0) - chances)
-    return float(change**2 / max(rows.total(scores**2), np.finfo(float).tiny))
+    # Few rows tend to understate the information, so it is taken as if there were some more.
+    information = rows.average(scores**2) * (rows.n_cases + _MORE_ROWS)
+    return float(change**2 / np.maximum(information, np.finfo(float).tiny))

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from core import diagnostics
-from core.diagnostics import Misses
+from core.diagnostics import ScaledMisses
 from core.models import Fit
 from core.wording import number
 
@@ -76,7 +76,7 @@ def bins_setting(fit: Fit) -> Setting[int]:
 
 
 @derived(entries=48)
-def bars_of(misses: Misses, bins: int) -> diagnostics.Histogram:
+def bars_of(misses: ScaledMisses, bins: int) -> diagnostics.Histogram:
     return diagnostics.histogram(misses.values.to_numpy(), misses.spread, bins, misses.origin)
 
 
@@ -127,7 +127,7 @@ def scale_location(fit: Fit, seed: int) -> Plot:
     return Plot(figure, places_of(fitted, sizes))
 
 
-def _quantile_plot(fit: Fit, misses: Misses) -> Plot:
+def _quantile_plot(fit: Fit, misses: ScaledMisses) -> Plot:
     scaled, origin = diagnostics.standardised_residuals(fit, misses), misses.origin
     ranked = diagnostics.gaussian_quantiles(scaled, origin)
     if origin.counts is not None:  # a click on any case that is drawn finds its row
