@@ -130,8 +130,8 @@ def own_coverage(
     times = np.argsort(timeline.order, kind="stable")[cases] if timeline else cases
     features = [points.inputs[each.name] for each in points.numeric]
     series, truth = Series(span, np.argsort(times)), float(fit.estimates[term])
-    if timeline and len(used) == design.n_cases == len(design.observations):
-        series = Series.of(span, timeline)  # with its gaps, and the seams of a panel
+    if timeline and len(used) == design.n_cases:
+        series = replace(series, steps=timeline.steps)  # with its gaps, and the seams of a panel
     found = Coverage(len(used), samples, names, {}, {})
     for name, errors in _errors(fit, term, used, span, series, groupings, random, samples):
         progress(len(found.textbook) / len(SCENARIOS))
