@@ -17,7 +17,7 @@ from .plots import bars_of, histogram_of, misses_of
 _MOST_FALLING, _STOPS, _POSES_OF_BARS, _HEIGHT = 250, 41, 61, 420
 # Heights, as multiples of the histogram's: where a miss is laid flat, and the scatter plot's span.
 _LEDGE, _FOOT, _TOP = 1.08, 1.2, 2.3
-_UNDER_TITLE = 2.15  # the top for classes and trials, whose highest points form a row
+_UNDER_TITLE = 2.15  # the top for a target in steps, whose highest points may form a row
 
 
 def falling_misses(fit: Fit, bins: int, seed: int) -> None:

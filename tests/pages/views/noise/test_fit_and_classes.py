@@ -77,3 +77,11 @@ def test_uploaded_rows_get_their_likeliest_class():
     rows = f"{BILL},{FLIPPER}\n40,190\n50,\n".encode()
     rerun(app.main.file_uploader[0].set_value(("new.csv", rows, "text/csv")))
     assert "Adelie 0.993 (0.964 to 0.999)" in words(app) and "1 prediction for 2 rows" in words(app)
+
+
+def test_the_report_draws_its_residuals_with_the_chosen_seed(monkeypatch):
+    sent = []
+    monkeypatch.setattr(download, "send_file", lambda make, name: sent.append(make()))
+    app = open_page("report", example="votes", residual_seed=7)
+    rerun(widget(app, "button", "Download report").click())
+    assert b"drawn with seed 7" in sent[0]
