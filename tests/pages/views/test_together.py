@@ -16,9 +16,9 @@ def table(seed=0, rows=120):
     return pd.DataFrame({"x": x, "u": u, "n": random.integers(1, 9, rows), "y": y}).round(3)
 
 
-def test_a_logistic_model_says_that_it_goes_without_weights():
+def test_a_logistic_model_says_that_it_is_weighted():
     link = {"example": "penguins", "target": "Sex", "features": "Body mass (g)"}
-    said = "A logistic model does not use the"
+    said = "weighted by Flipper length (mm)"
     assert said not in words(open_page("fit", **link))
     assert said in words(open_page("logistic", **link, weights="Flipper length (mm)"))
 
