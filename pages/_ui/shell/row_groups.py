@@ -67,7 +67,7 @@ def _group_by(bench: Workbench, name: str) -> None:
 
 
 def _add_category(bench: Workbench, name: str) -> None:
-    choices.put(settings.TARGET, bench.spec.target)
+    choices.pin(settings.TARGET, bench.spec.target)
     choices.put(settings.FEATURES, [*bench.spec.features, name])
     if column_kind(bench.table.frame[name]) == "number":  # codes, whose order means nothing
         types = dict(sources.chosen_options().column_types) | {name: "category"}

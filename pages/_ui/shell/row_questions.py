@@ -52,6 +52,7 @@ def _count(bench: Workbench, model: ModelSpec, tally: Tally) -> None:
     others = [name for name in bench.table.frame if name not in (tally.column, *tally.shares)]
     target = model.target if model.target in others else (tally.outcomes or others)[-1]
     others.remove(target)
+    choices.pin(settings.TARGET, model.target)  # so that the same target keeps its noise
     choices.put(settings.TARGET, target)
     choices.put(settings.FEATURES, [name for name in model.features if name in others] or others)
     choices.put(settings.COUNTS, tally.column)
