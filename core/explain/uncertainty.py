@@ -19,12 +19,26 @@ def errors_note(fit: Fit) -> str:
     if note := wandering_note(fit):
         return note
     ignores_runs = not fit.errors.is_automatic and not fit.errors.allows_for_runs
-    said = [_kind_note(fit), lone_terms_note(fit)]
+    said = [_kind_note(fit), lone_terms_note(fit), _unchecked_runs_note(fit)]
     if ignores_runs and has_runs(fit):
         said.append(
             f"Neighbours {time_order(fit)} miss alike, which these errors do not allow for."
         )
     return " ".join(filter(None, said))
+
+
+def _unchecked_runs_note(fit: Fit) -> str:
+    """Return a warning if the rows have a time, which only least squares checks for runs."""
+    time = fit.design.observations.structure.time
+    if time is None or fit.family.is_least_squares or fit.model.errors.kind != "auto":
+        return ""
+    if fit.errors.allows_for_runs or not fit.inference.has_errors:
+        return ""
+    order = "the table’s order" if time == ROW_ORDER else f"order of {time}"
+    return (
+        "With this noise, automatic errors do not allow for runs in time. If neighbours "
+        f"in {order} miss alike, the intervals are too narrow: choose Newey–West errors."
+    )
 
 
 def _kind_note(fit: Fit) -> str:

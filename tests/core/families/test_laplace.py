@@ -123,3 +123,17 @@ def test_intervals_hold(noise):
             > 0.05
         )
     assert np.mean(held) >= 0.9
+
+
+@pytest.mark.parametrize("family", ["laplace", "poisson"])
+def test_automatic_errors_say_that_they_leave_out_runs_in_time(family):
+    frame = table().assign(y=lambda rows: rows["y"].abs().round())
+    dated = frame.assign(Year=range(1950, 2010))
+
+    def warns(rows, errors, family=family):
+        notes = fit_model(rows, "y", FEATURES, family=family, errors=errors).notes
+        return "do not allow for runs in time" in " ".join(notes)
+
+    assert warns(dated, "auto")
+    assert not (warns(frame, "auto") or warns(dated, "newey_west"))
+    assert not warns(dated, "auto", "linear")
