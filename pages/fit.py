@@ -48,6 +48,7 @@ headline.other_numbers(fit)
 unseen.test_figures(bench)
 tests.more_tests(fit)
 unseen.learning(fit)
+effects.explain_missing_views(fit)
 if fit.family.is_least_squares and not fit.model.penalty:
     solver_comparison(fit.design)
 if fit.family.is_multiclass:

@@ -106,6 +106,20 @@ def _views(fit: Fit, has_groups: bool) -> dict[str, str]:
     return {view: title for view, title in titles.items() if is_offered[view]}
 
 
+def explain_missing_views(fit: Fit) -> None:
+    """Say why this noise lacks a picture that other models have."""
+    if fit.family.is_multiclass:
+        show.caption(
+            "There is no Added variable or Groups picture: each draws a line through one number "
+            "for each row, and several classes have no such number."
+        )
+    elif not fit.family.has_curvature and len(fit.design.spec.features) > 1:
+        show.caption(
+            "There is no Added variable picture: its slope equals the coefficient only in a fit "
+            "that ends as least squares, and a median fit does not."
+        )
+
+
 def _whole(bench: Workbench, height: int, with_squares: bool) -> None:
     if with_squares:
         show_morph(squares(bench.fit, bench.truth, height), "model")

@@ -85,3 +85,21 @@ def test_the_report_draws_its_residuals_with_the_chosen_seed(monkeypatch):
     app = open_page("report", example="votes", residual_seed=7)
     rerun(widget(app, "button", "Download report").click())
     assert b"drawn with seed 7" in sent[0]
+
+
+def test_adding_an_offered_category_keeps_the_noise_and_the_exposure():
+    random = np.random.default_rng(0)
+    rows = pd.DataFrame({"x": random.normal(size=90), "Risk": ["low", "medium", "high"] * 30})
+    rows["size"] = random.uniform(1, 5, 90)
+    rows["y"] = random.poisson(rows["size"] * np.where(rows["Risk"] == "high", 6, 2))
+    app = open_page("fit", upload=as_csv(rows), family="poisson", exposure="size")
+    (add,) = (button for button in app.button if button.label == "Add Risk")
+    add.click()
+    rerun(app)
+    assert "The baseline of Risk" in words(app) and "per unit of size" in words(app)
+
+
+@pytest.mark.parametrize("model", [SPECIES, {"example": "penguins", "family": "laplace"}])
+def test_a_missing_picture_is_explained(model):
+    app = open_page("fit", **model, features=[BILL, FLIPPER])
+    assert "There is no Added variable" in words(app)
