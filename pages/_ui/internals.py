@@ -155,6 +155,23 @@ def send_in_batches() -> None:
     manager._message_enqueued_callback = ask_to_send
 
 
+@_softly()
+def keep_fragments_drawn() -> None:
+    """Send all that a finished run drew, even if a fragment is about to draw its part again.
+
+    Streamlit would drop that part but still say that the run was whole. The browser then takes
+    the fragment off the page for a moment, and with it the keyboard's focus.
+    """
+    from streamlit.runtime.app_session import AppSession
+
+    _expect(clear := AppSession._clear_queue, "self", "fragment_ids_this_run")
+
+    def spare_fragments(self: AppSession, fragments: list[str] | None = None) -> None:
+        clear(self, ["no such fragment"] if fragments else None)
+
+    AppSession._clear_queue = spare_fragments  # type: ignore[assignment]
+
+
 @_softly(lambda: False)
 def went_back() -> bool:
     """Return whether Back or Forward caused this run."""

@@ -25,5 +25,6 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     gc.set_threshold(100_000)  # a run makes thousands of lists, and nearly all die by themselves
     internals.compress_scripts()
     internals.send_in_batches()
+    internals.keep_fragments_drawn()
     internals.free_expired_sessions()
     yield

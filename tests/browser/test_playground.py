@@ -156,14 +156,12 @@ def test_the_keyboard_does_all_that_the_pointer_does(app):
     sheet.focus()
     for key in ["ArrowRight"] * 7 + ["ArrowUp", "Shift+ArrowUp"]:
         keyboard.press(key)
-        ready(app)
     intercept, slope = line_of(ready(app))
     assert [intercept + 9 * slope, slope] == pytest.approx([7.665, 0.1])
     ready(app.click("Points"))
     sheet.focus()
     for key in ["n", "Delete", "p", "ArrowDown", "a", "ArrowUp"]:
         keyboard.press(key)
-        ready(app)
     assert in_address(ready(app), "play_points") == "6:14,9.81;8:;12:15.05,9.96"
     ready(app.click("Reset"))
     assert not in_address(app, "play_points") and marks(app, "point").count() == 11

@@ -13,6 +13,7 @@ import pyarrow
 import pytest
 import streamlit as st
 from streamlit import cli_util, net_util
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.runtime import Runtime, RuntimeConfig
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
@@ -29,6 +30,7 @@ PATCHED = [
     (net_util, "get_external_ip"),
     (compression, "_should_bypass_gzip"),
     (AppSession, "_call_soon_on_event_loop"),
+    (AppSession, "_clear_queue"),
 ]
 
 
@@ -136,6 +138,27 @@ def test_a_pages_elements_reach_the_loop_in_order_and_wake_it_once(monkeypatch):
     on_a_server(check)
 
 
+@pytest.mark.parametrize(
+    ("next_run", "sent"), [(["board"], ["before", "after"]), (None, ["after"])]
+)
+def test_a_fragments_run_drops_nothing_that_the_run_before_it_drew(next_run, sent):
+    def drawn(text):
+        element = {"markdown": {"body": text}}
+        delta = {"fragment_id": "board", "new_element": element}
+        return ForwardMsg(delta=delta, metadata={"delta_path": [0, 1]})
+
+    async def check(server):
+        internals.keep_fragments_drawn()
+        session = visit(server)
+        session._enqueue_forward_msg(drawn("before"))
+        session._clear_queue(next_run)
+        session._enqueue_forward_msg(drawn("after"))
+        queue = session.flush_browser_queue()
+        assert [each.delta.new_element.markdown.body for each in queue] == sent
+
+    on_a_server(check)
+
+
 def test_a_session_that_was_left_is_ended_and_one_in_use_is_not():
     async def check(server):
         left, present = visit(server, and_leave=True), visit(server)
@@ -205,6 +228,7 @@ PARTS = {
         f"{SERVER}:_session_mgr",
         f"{MANAGER}:_message_enqueued_callback",
     ],
+    "keep_fragments_drawn": ["streamlit.runtime.app_session:AppSession._clear_queue"],
     "free_expired_sessions": [
         "streamlit.runtime:Runtime._get_async_objs",
         f"{MANAGER}:_storage_lock",
@@ -244,10 +268,10 @@ def test_without_a_part_streamlit_is_left_as_it_is_and_the_log_says_so(use, part
 def test_the_app_starts_and_draws_with_no_private_part_to_import(monkeypatch, capsys):
     from pages._ui.server import lifespan
 
-    def refuse(name, names=None, *more):
+    def refuse(name, names=None, *more, **keywords):
         if name.startswith("streamlit") and (names or {}).get("__name__") == internals.__name__:
             raise ImportError(name)
-        return stock(name, names, *more)
+        return stock(name, names, *more, **keywords)
 
     async def start():
         async with lifespan(None):
