@@ -6,7 +6,7 @@ import pytest
 
 LAPTOP = {"width": 1366, "height": 768}
 MOST_CONTROLS = {"fit": 20, "descent": 28, "residuals": 18}
-MOST_IN_THE_SIDEBAR = 9
+MOST_IN_THE_SIDEBAR = 8
 JARGON = re.compile(r"\b(QR|HC\d|RESET|Breusch|Shapiro|Durbin)\b|std\. θ")
 
 IS_IN_VIEW = """const isInView = (element, box = element.getBoundingClientRect()) =>

@@ -12,7 +12,8 @@
   let haveMessagesCrossed = false; // then the end of one run may not be the end of the last
   let quiet; // since when, and over how many idle frames
 
-  const isBusy = () => isAwaitingServer || loading.size || document.querySelector(BUSY);
+  const isBusy = () =>
+    isAwaitingServer || loading.size || document.fonts.status === "loading" || document.querySelector(BUSY);
   const isAnimated = () =>
     document.getAnimations().some((each) => each.playState === "running" && each.effect.getTiming().iterations === 1);
 
