@@ -138,3 +138,9 @@ def test_no_text_is_multiplied_by_a_condition():
 def test_no_two_classes_share_a_name():
     names = Counter(node.name for _, node in nodes(ast.ClassDef) if not node.name.startswith("_"))
     assert [name for name, count in names.items() if count > 1] == []
+
+
+def test_no_style_sheet_makes_the_whole_page_depend_on_what_it_holds():
+    sheets = {path.name: path.read_text("utf-8") for path in (ROOT / "pages").rglob("*.css")}
+    assert "base.css" in sheets
+    assert not [name for name, css in sheets.items() if re.search(r"\b(body|html)\S*:has\(", css)]

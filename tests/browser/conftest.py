@@ -5,14 +5,17 @@ from tests.support.browser import launch
 from tests.support.server import serve
 from tests.support.windows import Windows
 
-# No page here lives long enough to repay the work of V8's optimising compilers.
-UNOPTIMISED = "--js-flags=--no-maglev --no-turbofan"
+# No page here lives long enough to repay V8's last compiler, or the collection of its garbage.
+SHORT_LIVED = (
+    "--js-flags=--no-turbofan --single-threaded-gc --no-flush-bytecode "
+    "--min-semi-space-size=64 --max-semi-space-size=64 --initial-old-space-size=1000"
+)
 
 
 @pytest.fixture(scope="session")
 def windows():
     with serve() as server, sync_playwright() as playwright:
-        yield Windows(launch(playwright, UNOPTIMISED), server.url)
+        yield Windows(launch(playwright, SHORT_LIVED), server.url)
 
 
 @pytest.fixture

@@ -44,7 +44,7 @@ def test_pictures_and_words_move_in_the_browser_to_where_the_server_would_put_th
     app.page.mouse.up()
     expect(app.page).to_have_url(re.compile(f"{name}="))
     assert app.settle().main.evaluate(WORDS) == said
-    expect(app.main.locator(".slopewise-ahead")).to_have_count(0)
+    expect(app.page.locator("[data-dial-ahead]")).to_have_count(0)
     assert app.reload() and chart.evaluate(SHAPES) == held
 
 

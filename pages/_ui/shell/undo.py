@@ -21,6 +21,7 @@ def offer_undo() -> None:
             _button("Undo", history.done, choices.undo, "Undone")
             _button("Redo", history.undone, choices.redo, "Redone")
             run_script("undo", {}, {})
+            st.html("<style>header { --has-undo: 1; }</style>")  # so that it makes room
     if news:  # the change may be out of sight, on another page or behind a door
         st.toast(markdown(news))
 

@@ -29,6 +29,15 @@ function destroyIfGone(parent) {
   mounted.delete(parent);
 }
 
+const markers = new Map(); // for each mark, the widgets that want it
+
+/** Give the page's body `data-<mark>`, for style sheets to go by, while any widget wants it. */
+export function markPage(mark, widget, isWanted) {
+  if (!markers.has(mark)) markers.set(mark, new Set());
+  markers.get(mark)[isWanted ? "add" : "delete"](widget);
+  document.body.toggleAttribute(`data-${mark}`, markers.get(mark).size > 0);
+}
+
 export function element(tag, className, parent, attributes = {}) {
   const made = document.createElement(tag);
   if (className) made.className = className;

@@ -3,6 +3,7 @@
 from functools import cache
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core import InputError
 from core.export import options_and_edits
@@ -102,6 +103,12 @@ def follow_lesson() -> None:
         st.switch_page(f"pages/{page}.py")
 
 
+def bar_below_the_page() -> DeltaGenerator:
+    """Return a lesson's bar, and tell the components, which fill the height that is left, of it."""
+    st.html("<style>body { --slopewise-below: 4.4rem; }</style>")
+    return st.container(horizontal=True, vertical_alignment="center", key="lesson_bar")
+
+
 def lesson_bar(page: str) -> None:
     is_lost = address.take_lost_scene()
     lessons = all_lessons()[0] if choices.is_made(settings.LESSON) else {}
@@ -118,7 +125,7 @@ def lesson_bar(page: str) -> None:
         follow_lesson()
     step, is_answer = divmod(position, 2)
     scene = lesson.scenes[position]
-    with st.bottom, st.container(horizontal=True, vertical_alignment="center", key="lesson_bar"):
+    with st.bottom, bar_below_the_page():
         heading = f"{'Answer' if is_answer else 'Question'} {step + 1}/{(last + 1) // 2}"
         words = lesson_markdown(scene.words)
         st.markdown(f"**{heading}** {words}", width="stretch")

@@ -12,6 +12,7 @@ from core import InputError
 from ...kit import widgets
 from ...state import Choices, File, Workbench, choices, menu, settings
 from ...state.kept import kept_models
+from .bar import bar_below_the_page
 from .spotlight import pictures_among
 
 _DRAFT, _DATA = "lesson being built", "data of the lesson being built "
@@ -64,8 +65,7 @@ def builder_bar(page: str, bench: Workbench, mounted: Mapping[str, str]) -> None
         return
     step, is_answer = divmod(len(now.views), 2)
     key = widgets.key_for("words of a step", len(now.views))
-    row = st.bottom.form("lesson builder", border=False)
-    with row.container(horizontal=True, vertical_alignment="center", key="lesson_bar"):
+    with st.bottom.form("lesson builder", border=False), bar_below_the_page():
         part = "answer" if is_answer else "question"
         st.text_input(
             "Words",

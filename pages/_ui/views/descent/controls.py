@@ -33,7 +33,7 @@ def choose_race(bench: Workbench) -> tuple[ModelProblem, Race, widgets.Door]:
     top = st.container(horizontal=True, vertical_alignment="center", key="descent_pace")
     more = widgets.Door("More settings", "descent_settings")
     with more:
-        effort, rivals = st.container(), st.container()
+        effort, rivals = st.container(key="descent_effort"), st.container()
         standardise = _choose_scaling(design, ridge)
         convention = _choose_convention(design)
     problem = problem_of(design, standardise, convention, ridge)

@@ -1,6 +1,6 @@
 // A slider that moves its pictures while it is dragged, and tells the server when it is let go.
 
-import { button, component, element, write } from "../mount.js";
+import { button, component, element, markPage, write } from "../mount.js";
 import { hasFrame, hasReel, setPosition } from "./dials.js";
 
 const MILLISECONDS_A_STOP = 450;
@@ -51,7 +51,7 @@ class Dial {
     this.range.value = index;
     this.range.setAttribute("aria-valuetext", text);
     write(this.text, text);
-    this.box.classList.toggle("slopewise-ahead", value !== this.drawnFor);
+    markPage("dial-ahead", this, value !== this.drawnFor);
     setPosition(this.name, value);
   }
 
@@ -85,6 +85,7 @@ class Dial {
   destroy() {
     this.stop();
     this.listening.abort();
+    markPage("dial-ahead", this, false);
     setPosition(this.name, undefined);
   }
 }

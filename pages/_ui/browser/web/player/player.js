@@ -1,6 +1,6 @@
 // The descent player: linked views, a Play bar and the numbers of the step on screen.
 
-import { button, component, element, write } from "../mount.js";
+import { button, component, element, markPage, write } from "../mount.js";
 import { Announcer } from "./announcer.js";
 import { film } from "./film.js";
 import { Readout } from "./readout.js";
@@ -185,11 +185,13 @@ class Player {
     for (const part of [...this.shown, this.status, this.coefficients, this.rule]) part.show(position);
     if (this.box.hasAttribute("data-ended") && !this.hasEnded) this.announcer.forget();
     this.box.toggleAttribute("data-ended", this.hasEnded);
+    markPage("run-ended", this, this.hasEnded);
     this.announcer.moved();
   }
 
   destroy() {
     this.turn = undefined;
+    markPage("run-ended", this, false);
     this.transport.stop();
     this.announcer.stop();
     this.observer.disconnect();
