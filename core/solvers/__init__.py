@@ -8,7 +8,8 @@ from .least_squares import Solution, condition_number, covariance_factor, origin
 from .least_squares import solve_normal, solve_qr, solve_svd
 from .newton import Unsettled, best_within, curvature_factor, estimate_with_root
 from .newton import maximum_likelihood, null_linear
-from .objectives import CONVENTIONS, Objective, RowLoss, loss_over, objective_of
+from .objectives import CONVENTIONS, Objective
+from .row_losses import RowLoss, loss_over, objective_of
 from .penalties import StandardTerms, refuse_unoffered_penalty
 from .posing import ModelProblem, pose, pose_with_ridge
 from .ridge import curvatures_of

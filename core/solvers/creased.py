@@ -6,7 +6,7 @@ from ..arrays import Floats
 from ..descent import Growth
 from ..lazy import cached_property
 from .newton import null_linear
-from .objectives import RowLoss
+from .row_losses import RowLoss
 
 
 class CreasedLoss(RowLoss):

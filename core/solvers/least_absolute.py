@@ -9,7 +9,7 @@ from scipy.linalg import null_space
 
 from ..arrays import Floats
 from ..progress import watched
-from .objectives import RowLoss
+from .row_losses import RowLoss
 
 _MOST_STEPS = 100
 _SETTLED = 1e-11  # the gap left for each row, as a share of a typical miss

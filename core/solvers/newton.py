@@ -12,7 +12,7 @@ from ..errors import InputError
 from ..families import Family
 from ..progress import watched
 from .least_absolute import least_absolute
-from .objectives import RowLoss, loss_over
+from .row_losses import RowLoss, loss_over
 
 _MOST_STEPS = 200
 _MOST_HALVINGS = 60
@@ -86,9 +86,7 @@ def _well_conditioned(design: Design) -> tuple[RowLoss, Floats]:
     """Return the design's loss, and the matrix from its θ to the working coefficients."""
     if np.linalg.cond(design.r / np.linalg.norm(design.r, axis=0)) < _WELL_CONDITIONED:
         return loss_over(design.matrix, design.observations), np.eye(design.n_coefficients)
-    # Orthonormal columns keep the Hessian well conditioned, whatever the features.
-    whitening = design.r_inverse * np.sqrt(design.n_cases)
-    loss = loss_over((whitening.T @ design.matrix.T).T, design.observations)
+    loss, whitening = _whitened(design, range(design.n_terms))
     return loss, design.for_each_class(whitening)
 
 
@@ -133,7 +131,10 @@ def runaway_within(design: Design, columns: Sequence[int]) -> Runaway | None:
 
 
 def _whitened(design: Design, columns: Sequence[int]) -> tuple[RowLoss, Floats]:
-    """Return the loss over orthonormal mixes of these columns, and the matrix that mixes them."""
+    """Return the loss over orthonormal mixes of these columns, and the matrix that mixes them.
+
+    Such columns keep the Hessian well conditioned, whatever the features.
+    """
     whitening = inverted(triangle(design.r[:, columns])) * design.n_cases**0.5
     x = (whitening.T @ design.matrix[:, columns].T).T
     return loss_over(x, design.observations), whitening

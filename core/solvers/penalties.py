@@ -15,8 +15,9 @@ from ..lazy import cached_property
 from ..progress import Progress, quietly
 from .coordinates import Coordinates, as_in_course, constant_terms, divided_by_sd, term_sds
 from .lasso import lasso_path
-from .objectives import Objective, objective_of, row_loss
+from .objectives import Objective
 from .ridge import curvatures_of, ridge_path
+from .row_losses import objective_of, row_loss
 from .shape import minimise_with_shape
 
 

@@ -11,8 +11,9 @@ from ..design import Design, Penalty
 from .coordinates import Coordinates, standardised
 from .creased import CreasedLoss
 from .newton import maximum_likelihood, null_linear
-from .objectives import Objective, objective_of, row_loss
+from .objectives import Objective
 from .penalties import StandardTerms
+from .row_losses import objective_of, row_loss
 from .separation import describe_separation
 from .shape import with_best_shape
 

@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Floats
 from ..design import Design, Observations, independent_part
 from .newton import Unsettled, minimise
-from .objectives import RowLoss
+from .row_losses import RowLoss
 
 _MOST_TURNS = 200
 _SETTLED = 1e-7  # in θᵀx
