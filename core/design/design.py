@@ -17,7 +17,7 @@ from .conversion import Conversion
 from .encoding import Encoding, Scaling, learn_encoding
 from .observations import Observations
 from .points import Inputs, Points
-from .reduction import reduce_rows, row_blocks
+from .reduction import reduce_roughly, reduce_rows, row_blocks
 from .redundancy import LeftOut, find_redundancy
 from .spec import ModelSpec
 from .target import Target
@@ -231,7 +231,8 @@ def encode_design(observations: Observations) -> Design:
         if len(levels := feature.variable.levels or ()) > 1 and feature.first_level
     ]
     conversion = Conversion.of(encoding)
-    factor = reduce_rows(encoding, observations, shift)
+    reduce = reduce_rows if spec.family.is_least_squares else reduce_roughly
+    factor = reduce(encoding, observations, shift)
     notes = (*observations.notes, *baselines)
     return Design(observations, encoding, conversion, shift, factor, notes)
 

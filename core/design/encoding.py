@@ -131,7 +131,8 @@ class Encoding:
         for position, product in enumerate(self.products):
             for length, scaling in enumerate(self.scalings_of(product), start=1):
                 if (start := product[:length]) not in done:
-                    z = (number(values[start[-1]]) - scaling.shift) * (1 / scaling.scale)
+                    z = number(values[start[-1]]) - scaling.shift
+                    z *= 1 / scaling.scale
                     done[start] = z if length == 1 else done[start[:-1]] * z
             if into is not None:  # which frees the column's own memory, still warm, for the next
                 into[:, position] = done[product]

@@ -24,14 +24,34 @@ def row_blocks(n_rows: int, n_columns: int) -> Iterator[slice]:
 
 def reduce_rows(encoding: Encoding, observations: Observations, target_shift: float) -> Floats:
     """Return the triangular factor of [working columns, y − shift], with weights and counts."""
-    width = len(encoding.products) + 1
-    factor = np.zeros((width, width))
-    for rows in row_blocks(len(observations), width):
-        block = observations.take(rows)
-        matrix = encoding.fill(np.empty((len(block), width), order="F"), block.inputs)
-        matrix[:, -1] = block.y_less_offset - target_shift
-        factor = fold(factor, block.pooled(matrix), rows.start)
+    factor, n_earlier = np.zeros((len(encoding.products) + 1,) * 2), 0
+    for block in _encoded_blocks(encoding, observations, target_shift):
+        factor, n_earlier = fold(factor, block, n_earlier), n_earlier + len(block)
     return factor
+
+
+def reduce_roughly(encoding: Encoding, observations: Observations, target_shift: float) -> Floats:
+    """Return that factor to ten digits or more, which is enough where no answer is read off it.
+
+    Cholesky's factor of XᵀX costs half as much, and serves unless the columns nearly repeat.
+    """
+    if len(observations) > _FOLDED_ROWS:
+        blocks = _encoded_blocks(encoding, observations, target_shift)
+        gram = np.asarray(sum(block.T @ block for block in blocks))
+        sizes = np.sqrt(np.maximum(np.diag(gram), 1e-200))
+        spreads = np.linalg.eigvalsh(gram / sizes / sizes[:, None])
+        if spreads[0] > 1e-5 * spreads[-1]:
+            return np.linalg.cholesky(gram).T
+    return reduce_rows(encoding, observations, target_shift)
+
+
+def _encoded_blocks(encoding: Encoding, rows: Observations, shift: float) -> Iterator[Floats]:
+    width = len(encoding.products) + 1
+    for place in row_blocks(len(rows), width):
+        block = rows.take(place)
+        matrix = encoding.fill(np.empty((len(block), width), order="F"), block.inputs)
+        matrix[:, -1] = block.y_less_offset - shift
+        yield block.pooled(matrix)
 
 
 def fold(factor: Floats, rows: Floats, n_earlier: int = 0) -> Floats:
