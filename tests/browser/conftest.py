@@ -5,9 +5,9 @@ from tests.support.browser import launch
 from tests.support.server import serve
 from tests.support.windows import Windows
 
-# No page here lives long enough to repay V8's last compiler, or the collection of its garbage.
+# No page here lives long enough to repay V8's optimising compilers, or its garbage collection.
 SHORT_LIVED = (
-    "--js-flags=--no-turbofan --single-threaded-gc --no-flush-bytecode "
+    "--js-flags=--no-turbofan --no-maglev --single-threaded-gc --no-flush-bytecode "
     "--min-semi-space-size=64 --max-semi-space-size=64 --initial-old-space-size=1000"
 )
 
