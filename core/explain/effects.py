@@ -209,6 +209,8 @@ def _effect(fit: Fit, at: int, step: float, what: str) -> str:
     else:
         size, lower, upper = told_apart(changes, _more_or_less)
         effect = f"goes with {size} {fit.target.label}"
+        if fit.family.centre != "mean":
+            effect += f" at the {fit.family.centre}"
     in_short = _as_a_percentage(changes[0]) if fit.family.outcome == "count" else ""
     if pd.isna(row["p_value"]) and fit.errors.clusters:
         return f"{effect} (it rests on one group, so it has no interval and could be chance)."

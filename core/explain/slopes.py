@@ -140,7 +140,7 @@ def _in_words(fit: Fit, found: pd.Series) -> str:
         said = f"moves {target.mean_label} by {size} percentage points"
     else:
         size, lower, upper = told_apart(found, _signed)
-        what = f"the {target.centre} of {target.name}" if target.is_transformed else target.name
+        what = target.name if target.centre == "mean" else f"the {target.centre} of {target.name}"
         said = f"goes with a change of {size} in {what}"
         if target.exposure is not None:
             said += f", with each row’s own {target.exposure}"
