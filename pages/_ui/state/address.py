@@ -39,7 +39,8 @@ def read(went_back: bool) -> None:
     name = _last(address, "example") or _UNNAMED_EXAMPLE
     if "upload" in address:
         _open_upload(_last(address, "upload"), made)
-    elif address.keys() <= {*menu.ACROSS_DATA_SETS} - {"lesson"}:  # it is about no data set
+    elif address.keys() <= {*menu.ACROSS_DATA_SETS}:  # it is about no data set
+        st.session_state[_LOST_SCENE] = "lesson" in address
         choices.update(made)
     elif name in examples():
         _open_example(name, address, made, is_new_session)

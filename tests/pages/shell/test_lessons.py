@@ -82,6 +82,11 @@ def test_back_works_from_any_page_and_closing_returns_to_ones_own_work():
     assert widget(app, "number_input", "Degree").value == 2
 
 
+def test_a_link_that_names_only_a_step_opens_it():
+    app = open_page("data", lesson="3-r-squared", lesson_step=1)
+    assert (app.header[0].value, widget(app, "selectbox", "Target").value) == ("Fit", "y1")
+
+
 def test_a_teachers_own_lesson():
     app = open_page("lessons")
     rerun(widget(app, "file_uploader", "A lesson file").set_value(("mine.toml", OWN, "text/plain")))
