@@ -43,6 +43,26 @@ class Descent(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
+class Fits:
+    """A model's best fit to some data, made when it is first needed."""
+
+    frame: pd.DataFrame
+    model: Model
+
+    @cached_property
+    def exact(self) -> Fit:
+        """The fit with the textbook's errors."""
+        model, rows = self.model, observe(self.frame, self.model.spec)
+        if len(rows) * (len(rows.inputs) + 1) > MOST_CELLS:
+            raise InputError(f"Answers are checked on up to {MOST_CELLS:,} cells of data.")
+        return model.exact.estimate(with_structure(model.design(rows), model.errors))
+
+    @cached_property
+    def with_its_errors(self) -> Fit:
+        return with_errors(self.exact)
+
+
+@dataclass(frozen=True, eq=False)
 class Calculation:
     """A quantity of a model on some data. A slip is the same with one thing changed."""
 
@@ -60,6 +80,8 @@ class Calculation:
     uses_z: bool = False
     is_profiled: bool = False  # a coefficient's interval is by likelihood, and not Wald's
     rate: float | None = None  # of the user's own descent, for a quantity that needs none
+    # Copies share this, since most slips change only how a quantity is read from the same fit.
+    fits: dict[Model, Fits] = field(default_factory=dict, repr=False)
 
     @property
     def spec(self) -> ModelSpec:
@@ -89,12 +111,14 @@ class Calculation:
             return float(quantity.work(self))
 
     @cached_property
+    def _fitted(self) -> Fits:
+        own = Fits(self.frame, self.model)
+        shared = self.fits.setdefault(self.model, own)
+        return shared if shared.frame is self.frame else own
+
+    @property
     def exact(self) -> Fit:
-        """The best fit, with the textbook's errors."""
-        rows = observe(self.frame, self.spec)
-        if len(rows) * (len(rows.inputs) + 1) > MOST_CELLS:
-            raise InputError(f"Answers are checked on up to {MOST_CELLS:,} cells of data.")
-        return self.model.exact.estimate(with_structure(self.model.design(rows), self.errors))
+        return self._fitted.exact
 
     @cached_property
     def fit(self) -> Fit:
@@ -103,7 +127,7 @@ class Calculation:
             return fit_at(
                 self.exact.model, self.design, self.problem.coordinates.to_working(self.theta)
             )
-        return with_errors(self.exact)
+        return self._fitted.with_its_errors
 
     @property
     def design(self) -> Design:

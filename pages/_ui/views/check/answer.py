@@ -110,7 +110,14 @@ def _calculation(
     fit: Fit, quantity: str, loss: str, asked: tuple, at: tuple, *, bench: Workbench
 ) -> Calculation:
     model = replace(fit.model, spec=bench.spec, errors=bench.errors)
-    return Calculation(quantity, bench.table.frame, model, loss, at=dict(at), **dict(asked))
+    frame, fits = bench.table.frame, _slips_fits(fit)
+    return Calculation(quantity, frame, model, loss, at=dict(at), fits=fits, **dict(asked))
+
+
+@derived()
+def _slips_fits(fit: Fit) -> dict:
+    """Return where a model's slips keep their fits, so that the next quantity need not refit."""
+    return {}
 
 
 def _verdict(bench: Workbench, calculation: Calculation, typed: str) -> None:
