@@ -6,7 +6,7 @@ columns. For many, the bands of independent values are narrowed by the variance 
 """
 
 import math
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import product
@@ -61,7 +61,7 @@ def bar_band(edges: Floats, projection: Projection | Independent) -> Floats:
     if isinstance(projection, Independent):
         return count_band(n_cases, np.diff(special.ndtr(edges)))
     if projection.is_simulated:
-        below = np.array([np.searchsorted(row, edges) for row in projection.sorted_samples])
+        below = np.array([row.searchsorted(edges) for row in projection.sorted_samples])
         return np.transpose([_limits(_observed(bar), n_cases) for bar in np.diff(below).T])
     # Rows of high leverage have narrower bells. Those of like leverage are taken together.
     variances, which = np.unique((1 - projection.leverages).round(2), return_inverse=True)
@@ -95,7 +95,8 @@ def _variance_kept(chances: Floats, by_mean: Floats, by_scale: Floats, centring:
 
 
 def _observed(counts: Indices) -> Distribution:
-    return lambda count: float(np.mean(counts <= count))
+    ordered = np.sort(counts).tolist()
+    return lambda count: bisect_right(ordered, count) / len(ordered)
 
 
 def _narrowed(trials: int, chance: float, kept: float) -> Distribution:

@@ -140,11 +140,17 @@ class Driver:
         values = np.clip(values, knots[0], knots[-1])
         if self.variable and self.variable.levels:
             return 1.0 * (values[:, None] == np.arange(1, len(self.variable.levels)))
+        return self._splines(self._places(values))
+
+    @cached_property
+    def _splines(self) -> Callable[[Floats], Floats]:
+        places, heights = self._places(np.array(self.knots)), np.eye(len(self.knots))[:, 1:]
+        return scipy.interpolate.CubicSpline(places, heights, bc_type="natural")
+
+    def _places(self, values: Floats) -> Floats:
+        """Return how far along the values are, from 0 at the first knot to 1 at the last."""
         scale = np.log if self.is_logged else np.asarray
-        ends = scale([knots[0], knots[-1]])
-        places, at = (np.interp(scale(each), ends, [0, 1]) for each in (knots, values))
-        heights = np.eye(len(knots))[:, 1:]
-        return scipy.interpolate.CubicSpline(places, heights, bc_type="natural")(at)
+        return np.interp(scale(values), scale([self.knots[0], self.knots[-1]]), [0, 1])
 
 
 @dataclass(frozen=True, eq=False)

@@ -138,8 +138,9 @@ def _numbered(part: pd.Series) -> Floats:
     return np.array([*numbers, np.nan])[codes]
 
 
-def _single(frame: pd.DataFrame) -> pd.Index:
-    return frame.columns[~frame.columns.duplicated(keep=False)]
+def _single(frame: pd.DataFrame) -> list[str]:
+    names = frame.columns
+    return (names if names.is_unique else names[~names.duplicated(keep=False)]).tolist()
 
 
 def _possible_times(frame: pd.DataFrame, but: Collection[str]) -> Iterator[str]:
