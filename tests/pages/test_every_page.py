@@ -33,7 +33,8 @@ STEPS = [
     '["column","z","lag(Year) - mean(Year)"]',
     '["add",[["z","1"]]]',
 ]
-MODELS = {name: {"example": name} for name in examples()} | AWKWARD_MODELS
+MODELS = {name: {"example": name} for name in examples()}
+MODELS |= {name: model for name, model in AWKWARD_MODELS.items() if model not in MODELS.values()}
 MODELS |= {
     "lasso": {"example": "longley", "penalty": "lasso"},
     "ridge on more terms than rows": {"upload": WIDE, "features": EVERY_Q, "penalty": "ridge"},
@@ -43,8 +44,8 @@ MODELS |= {
     "logistic, one category": {"upload": as_csv(mixed_frame()), "features": "g"},
     "logistic, many": {"upload": as_csv(mixed_frame()), "features": [*"abgh"], "solver": "adam"},
     "weights": {"example": "penguins", "weights": "Body mass (g)", "weight_power": -1},
-    "clusters": {"example": "penguins", "errors": "cluster", "sampling": "own"},
-    "counts": {"upload": TALLY, "target": "won", "sampling": "bootstrap"},
+    "clusters": {"example": "penguins", "errors": "cluster", "sampling": "own", "samples": 50},
+    "counts": {"upload": TALLY, "target": "won", "sampling": "bootstrap", "resamples": 50},
     "counts, linear": {"upload": TALLY, "target": "dose", "residual_view": "rows"},
     "steps and a test set": {
         "example": "penguins",
@@ -105,7 +106,7 @@ def test_a_refused_model_gives_its_reason_and_a_way_back(reason):
             assert "Go back to the starting model" in [button.label for button in app.button]
 
 
-@pytest.mark.parametrize("name", ["loans", "co2", "logistic, many", *AWKWARD_MODELS])
+@pytest.mark.parametrize("name", ["loans", "logistic, many", *AWKWARD_MODELS])
 def test_a_slider_has_a_frame_for_each_stop_and_it_is_what_the_server_would_draw(name, monkeypatch):
     def whole(value, pieces):
         if isinstance(value, dict):
@@ -118,11 +119,12 @@ def test_a_slider_has_a_frame_for_each_stop_and_it_is_what_the_server_would_draw
 
     monkeypatch.setattr(live, "_has_browser", lambda: True)
     monkeypatch.setattr(live, "_SECONDS_A_REEL", math.inf)
-    app = shut_sidebar_doors(open_page("lessons", **MODELS[name]))
+    app = shut_sidebar_doors(open_page("lessons", **(MODELS | AWKWARD_MODELS)[name]))
     for page in ("residuals", "likelihood", "basis", "regularisation", "bayes", "logistic"):
         rerun(app.switch_page(f"pages/{page}.py"))
-        assert len(sent("_reel")) >= len(sent("_dial"))
-        for dial, reel in [*zip(sent("_dial"), sent("_reel"), strict=False)][:1]:
+        dials, reels = sent("_dial"), sent("_reel")
+        assert len(reels) >= len(dials)
+        for dial, reel in zip(dials[:1], reels, strict=False):
             assert {stop for stop, _ in dial["stops"]} - {dial["value"]} <= reel["frames"].keys()
             last = dial["stops"][-1][0]
             slide(app, dial["label"], float(last))

@@ -4,10 +4,12 @@ import base64
 import html
 import json
 import re
+from collections import defaultdict
+from functools import cache
 
 import numpy as np
 from streamlit.components.v2.component_manager import BidiComponentManager
-from streamlit.testing.v1 import AppTest
+from streamlit.testing.v1 import AppTest, app_test, local_script_runner
 
 from tests.support.server import ROOT
 
@@ -15,6 +17,20 @@ SIDEBAR_DOORS = ("model_options",)
 PAGE_DOORS = ("descent_settings", "descent_numbers")
 # Each AppTest would search every installed package for components, which takes longer than a page.
 _NO_COMPONENTS = BidiComponentManager()
+
+
+def _wait_for_the_run(runner, timeout):
+    runner._script_thread.join(timeout)
+    if not runner.script_stopped():
+        _poll(runner, 0)  # stops the run, and raises
+
+
+# AppTest would interrupt a run every millisecond to ask if it has ended, and would build a mock of
+# the whole server and compile the scripts afresh for each run.
+_poll = local_script_runner.require_widgets_deltas
+local_script_runner.require_widgets_deltas = _wait_for_the_run
+app_test.MagicMock = cache(app_test.MagicMock)
+app_test.ScriptCache = local_script_runner.ScriptCache = cache(app_test.ScriptCache)
 
 
 def open_page(page="data", upload=None, **address):
@@ -95,9 +111,9 @@ def metrics(app):
 
 def words(app):
     """Everything that the page says in sentences, alerts and small tables."""
-    kinds = (app.markdown, app.caption, app.info, app.success, app.warning, app.error)
-    said = [plain(element.value) for kind in kinds for element in kind]
-    marked_up = [element.proto.body for element in app.get("html")]
+    kinds = ("markdown", "caption", "info", "success", "warning", "error")
+    said = [plain(element.value) for kind in kinds for element in _elements(app)[kind]]
+    marked_up = [element.proto.body for element in _elements(app)["html"]]
     marked_up += [part["content"] for part in components(app, "words")]
     said += [html.unescape(re.sub("(?s)<style>.*</style>|<[^>]+>", " ", m)) for m in marked_up]
     said += [f"{p['verdict']['title']} {p['verdict']['text']}" for p in components(app, "player")]
@@ -118,7 +134,7 @@ def components(app, *names):
 
     return [
         json.loads(each.proto.bytes, object_hook=unpack, parse_constant=refuse)
-        for each in app.get("bidi_component")
+        for each in _elements(app)["bidi_component"]
         if each.proto.component_name.removeprefix("slopewise_") in names
     ]
 
@@ -141,6 +157,16 @@ def slide(app, label, value):
 
 def plain(markdown):
     return re.sub(r"\\([^\w\s]|_)", r"\1", markdown).replace("\u2060", "")
+
+
+def _elements(app):
+    """The last run's elements by kind. AppTest would walk the whole page again for each kind."""
+    tree = app._tree
+    if "by_kind" not in vars(tree):
+        tree.by_kind = defaultdict(list)
+        for element in tree:
+            tree.by_kind[element.type].append(element)
+    return tree.by_kind
 
 
 def _as_lists(address):
