@@ -7,7 +7,7 @@ import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from playwright.sync_api import expect
 
-from tests.support.data import CASES, as_csv, mixed_frame
+from tests.support.data import as_csv, mixed_frame
 
 
 def test_upload_fit_descend_and_check_the_residuals(app):
@@ -26,6 +26,7 @@ def test_upload_fit_descend_and_check_the_residuals(app):
 
     step = app.go_to("Descent").page.get_by_role("slider", name="Step", exact=True)
     expect(step).to_have_value("0")
+    step.fill("9")
     app.page.get_by_role("button", name="Play").click()
     expect(step).to_have_value(re.compile(r"^\d\d+$"))
     expect(app.main).to_contain_text(re.compile("converged", re.IGNORECASE))
@@ -40,12 +41,6 @@ def test_upload_fit_descend_and_check_the_residuals(app):
     )
 
 
-def test_a_bad_file_is_explained_and_the_previous_data_stays(app):
-    app.open("/fit?example=loans").upload("notes.csv", b"name,town\nAda,Leeds\nBo,York\nCy,Hull\n")
-    expect(app.main).to_contain_text("notes.csv was not loaded. No column holds numbers")
-    expect(app.metric("R²")).to_have_text("0.9664")
-
-
 def test_a_reload_and_the_back_button_keep_the_view(app):
     app.open("/fit?example=nile").type("Degree", 3)
     cubic = app.metric("R²").inner_text()
@@ -57,45 +52,46 @@ def test_a_reload_and_the_back_button_keep_the_view(app):
     expect(app.metric("R²")).to_have_text(cubic)
 
 
-def test_cells_can_be_edited_and_rows_excluded(app):
+def test_edited_cells_and_excluded_rows_reach_the_fit_and_outlast_a_bad_file(app):
     expect(app.open("/?example=loans").untick_row(2).main).to_contain_text("1 row excluded")
     app.edit_last_cell(1, "26,000").go_to("Fit")
     x = [[1, 25, 4000], [1, 28, 5000], [1, 33, 7500], [1, 40, 12000]]
     (rss,) = np.linalg.lstsq(x, [26000, 35000, 50000, 85000])[1]
     expect(app.metric("RSS")).to_have_text(f"{rss:,.0f}")
 
+    app.upload("notes.csv", b"name,town\nAda,Leeds\nBo,York\nCy,Hull\n")
+    expect(app.main).to_contain_text("notes.csv was not loaded. No column holds numbers")
+    expect(app.metric("RSS")).to_have_text(f"{rss:,.0f}")
 
-def test_one_users_data_never_reaches_another(new_app):
+
+def test_steps_and_test_rows_outlast_a_reload_and_reach_another_user_only_in_a_workspace(new_app):
     ada, bo = new_app(), new_app()
+    frame = mixed_frame()[[*"aby"]]
+    private = frame.rename(columns={"y": "salary"})
+    ada.open().upload("train.csv", as_csv(private[:60])).click("Steps")
+    ada.field("Name").fill("ab")
+    ada.type("Formula", "a * b / mean(b)")
+    ada.click("Table").click("What else goes with salary?").click("Add ab")
+    ada.click("Test set").click("A second file")
+    file = {"name": "test.csv", "mimeType": "text/csv", "buffer": as_csv(private[60:])}
+    ada.main.locator("input[type=file]").set_input_files(file)
+    expect(ada.main).to_contain_text("the other 20")
+    x = sm.add_constant(frame[[*"ab"]].assign(ab=frame.a * frame.b))
+    misses = (frame.y - sm.OLS(frame.y[:60], x[:60]).fit().predict(x))[60:]
+    expected = f"{1 - (misses**2).mean() / frame.y[60:].var(ddof=0):.4f}"
+    expect(ada.settle().reload().go_to("Fit").metric("Test R²")).to_have_text(expected)
+
     heard = []
     bo.page.on(
         "websocket", lambda socket: socket.on("framereceived", lambda data: heard.append(data))
     )
-    ada.open("/fit").upload("same.csv", (CASES / "models/perfect-fit.csv").read_bytes())
     bo.open("/fit?" + ada.page.url.split("?")[1])
     expect(bo.main).to_contain_text("do not carry uploads")
-    bo.upload("same.csv", as_csv(mixed_frame()[[*"ay"]])).go_to("Data")
+    bo.upload("train.csv", as_csv(frame[[*"ay"]])).go_to("Data")
     assert heard
-    assert not any(b"fahrenheit" in frame for frame in heard)
-    assert "fahrenheit" not in ada.page.url
-    expect(ada.go_to("Data").main).to_contain_text("fahrenheit")
+    assert not any(b"salary" in message for message in heard)
+    assert "salary" not in ada.page.url
+    expect(ada.go_to("Report", "Use and teach").main).to_contain_text("salary")
 
-
-def test_steps_and_a_file_of_test_rows_outlast_a_reload_and_a_workspace(app, new_app):
-    frame = mixed_frame()[[*"aby"]]
-    app.open().upload("train.csv", as_csv(frame[:60])).click("Steps")
-    app.field("Name").fill("ab")
-    app.type("Formula", "a * b / mean(b)")
-    app.click("Table").click("What else goes with y?").click("Add ab")
-    app.click("Test set").click("A second file")
-    file = {"name": "test.csv", "mimeType": "text/csv", "buffer": as_csv(frame[60:])}
-    app.main.locator("input[type=file]").set_input_files(file)
-    expect(app.main).to_contain_text("the other 20")
-    x = sm.add_constant(frame[[*"ab"]].assign(ab=frame.a * frame.b))
-    misses = (frame.y - sm.OLS(frame.y[:60], x[:60]).fit().predict(x))[60:]
-    expected = f"{1 - (misses**2).mean() / frame.y[60:].var(ddof=0):.4f}"
-    expect(app.settle().reload().go_to("Fit").metric("Test R²")).to_have_text(expected)
-    saved = app.go_to("Report", "Use and teach").download("Save workspace")
-    expect(new_app().open("/fit").upload("w.slopewise", saved).metric("Test R²")).to_have_text(
-        expected
-    )
+    bo.upload("w.slopewise", ada.download("Save workspace")).go_to("Fit")
+    expect(bo.metric("Test R²")).to_have_text(expected)

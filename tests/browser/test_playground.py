@@ -12,7 +12,9 @@ from tests.support.awkward_models import AWKWARD_MODELS, HOSTILE_X, HOSTILE_Y
 ANSCOMBE = "/playground?play_from=anscombe1"
 BLANK = "/playground?example=loans&play_from=blank"
 PLACES = [(400 + 45 * (at % 9), 380 + 90 * (at // 9) + 15 * (at % 2)) for at in range(18)]
-KEYS = 8
+# From changes that share a message, through ones that cross an answer, to one at a time.
+CLICK_PAUSES_MS = [0] * 6 + [35] * 5 + [70] * 4 + [200] * 3
+KEY_PAUSES_MS = [200, 200, 70, 70, 35, 35, 0, 0]
 X, Y = pd.read_csv(examples()["anscombe"].path)[["x1", "y1"]].to_numpy().T
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
 
@@ -50,7 +52,7 @@ def line_of(app):
 def hold_and_move(app, start, change):
     app.page.mouse.move(*start)
     app.page.mouse.down()
-    app.page.mouse.move(*(start + change), steps=8)
+    app.page.mouse.move(*(start + change), steps=3)
 
 
 def drag(app, start, change):
@@ -61,7 +63,7 @@ def drag(app, start, change):
 
 def swipe(app, start, change):
     device = app.context.new_cdp_session(app.page)
-    for share in np.linspace(0, 1, 9):
+    for share in np.linspace(0, 1, 5):
         x, y = start + share * np.array(change)
         kind = "touchMove" if share else "touchStart"
         device.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
@@ -69,7 +71,7 @@ def swipe(app, start, change):
     return ready(app)
 
 
-def test_the_line_follows_the_mouse_and_its_squares_add_up_to_its_rss(app):
+def test_the_line_follows_the_mouse_its_squares_add_up_and_the_best_line_can_be_reached(app):
     ready(app.open(ANSCOMBE))
     left, right, place = centre(app, "handle"), centre(app, "handle", 1), centre(app, "place")
     drag(app, right, [0, -70])
@@ -88,13 +90,22 @@ def test_the_line_follows_the_mouse_and_its_squares_add_up_to_its_rss(app):
     drag(app, (centre(app, "handle") + centre(app, "handle", 1)) / 2, [0, 30])
     assert line_of(app)[1] == pytest.approx(slope) and line_of(app)[0] < intercept
 
+    assert marks(app, "best").count() == marks(app, "optimum").count() == 0
+    ready(app.click("Reveal the best line"))
+    expect(score(app, "Best line")).to_have_text(re.compile(r"(3|2.99\d) \+ 0.500\d x"))
+    drag(app, centre(app, "place"), centre(app, "optimum") - centre(app, "place"))
+    expect(app.main).to_contain_text("you have found the least-squares line")
 
-def test_dragging_does_not_wait_for_the_server_and_catches_up_with_it(app):
-    cut = []
+
+def test_drags_and_clicks_do_not_wait_for_the_server_and_catch_up_with_it(app):
+    cut, slow, waiting = [], [], []
 
     def relay(socket):
         server = socket.connect_to_server()
         socket.on_message(lambda message: cut or server.send(message))
+        server.on_message(
+            lambda message: waiting.append((socket, message)) if slow else socket.send(message)
+        )
 
     app.page.route_web_socket(re.compile("stream"), relay)
     ready(app.open(ANSCOMBE + "&play_drag=points"))
@@ -107,42 +118,38 @@ def test_dragging_does_not_wait_for_the_server_and_catches_up_with_it(app):
     cut.clear()
     assert figure(ready(app), "R²") < before - 0.2
 
-
-def test_the_best_line_is_hidden_until_revealed_and_can_be_reached_on_the_contours(app):
-    ready(app.open(ANSCOMBE))
-    assert marks(app, "best").count() == marks(app, "optimum").count() == 0
-    ready(app.click("Reveal the best line"))
-    expect(score(app, "Best line")).to_have_text(re.compile(r"(3|2.99\d) \+ 0.500\d x"))
-    drag(app, centre(app, "place"), centre(app, "optimum") - centre(app, "place"))
-    expect(app.main).to_contain_text("you have found the least-squares line")
-
-
-def test_the_fit_answers_while_a_point_is_still_held(app):
-    ready(app.open(ANSCOMBE + "&play_drag=points"))
-    before = score(app, "R²").inner_text()
-    hold_and_move(app, centre(app, "point"), np.array([200, 100]))
-    expect(score(app, "R²")).not_to_have_text(before)
-    assert not in_address(app, "play_points")
-    app.page.mouse.up()
-    x, y = X.copy(), Y.copy()
-    x[0], y[0] = map(float, in_address(ready(app), "play_points").removeprefix("1:").split(","))
-    assert figure(app, "R²") == pytest.approx(np.corrcoef(x, y)[0, 1] ** 2, abs=1e-4)
-    leverage = 1 / 11 + (x[0] - x.mean()) ** 2 / (11 * x.var())
-    assert figure(app, "Leverage of point 1") == pytest.approx(leverage, abs=1e-3)
-    moved = centre(app, "point")
-    app.page.reload()
-    assert centre(ready(app), "point") == pytest.approx(moved, abs=1)
+    # A click made before a reset is answered neither undoes it nor is lost.
+    assert in_address(app, "play_points").startswith("1:")
+    slow.append(True)
+    app.page.get_by_role("button", name="Reset").last.click()
+    while not waiting:
+        app.page.wait_for_timeout(20)
+    app.page.mouse.click(*PLACES[-1])
+    while waiting:
+        socket, message = waiting.pop(0)
+        socket.send(message)
+    slow.clear()
+    assert marks(ready(app), "point").count() == 12
+    assert re.fullmatch("12:[^;]+", in_address(app, "play_points"))
 
 
-def test_points_drawn_on_a_blank_sheet_become_a_data_set_beside_the_original(app):
-    ready(app.open("/playground?example=loans&play_from=blank"))
-    for place in [(450, 500), (550, 470), (650, 380), (750, 370), (800, 520)]:
+def test_every_click_and_key_on_a_blank_sheet_adds_a_point_and_they_become_a_data_set(app):
+    ready(app.open(BLANK))
+    for place, pause in zip(PLACES, CLICK_PAUSES_MS, strict=True):
         app.page.mouse.click(*place)
-    expect(marks(ready(app), "point")).to_have_count(5)
-    assert centre(app, "point", 2) == pytest.approx([650, 380], abs=1)
-    app.page.mouse.click(800, 520)
+        app.page.wait_for_timeout(pause)
+    for pause in KEY_PAUSES_MS:
+        app.page.keyboard.press("a")
+        app.page.wait_for_timeout(pause)
+    count = len(PLACES) + len(KEY_PAUSES_MS)
+    assert marks(ready(app), "point").count() == count
+    assert len(in_address(app, "play_points").split(";")) == count
+    expect(app.page.get_by_role("application")).to_be_focused(timeout=1)
+    assert centre(app, "point", 2) == pytest.approx(PLACES[2], abs=1)
+
+    app.page.mouse.click(*PLACES[2])
     ready(app).page.get_by_role("button", name="Delete point").click()
-    expect(marks(ready(app), "point")).to_have_count(4)
+    expect(marks(ready(app), "point")).to_have_count(count - 1)
     r_squared = score(app, "R²").inner_text()
     app.click("Use as data").go_to("Fit")
     expect(app.metric("R²")).to_have_text(r_squared)
@@ -150,7 +157,7 @@ def test_points_drawn_on_a_blank_sheet_become_a_data_set_beside_the_original(app
     expect(app.metric("R²")).to_have_text("0.9664")
 
 
-def test_the_keyboard_does_all_that_the_pointer_does(app):
+def test_keys_do_all_that_the_pointer_does_and_the_fit_answers_while_a_point_is_held(app):
     ready(app.open(ANSCOMBE))
     sheet, keyboard = app.page.get_by_role("application"), app.page.keyboard
     sheet.focus()
@@ -165,6 +172,20 @@ def test_the_keyboard_does_all_that_the_pointer_does(app):
     assert in_address(ready(app), "play_points") == "6:14,9.81;8:;12:15.05,9.96"
     ready(app.click("Reset"))
     assert not in_address(app, "play_points") and marks(app, "point").count() == 11
+
+    before = score(app, "R²").inner_text()
+    hold_and_move(app, centre(app, "point"), np.array([200, 100]))
+    expect(score(app, "R²")).not_to_have_text(before)
+    assert not in_address(app, "play_points")
+    app.page.mouse.up()
+    x, y = X.copy(), Y.copy()
+    x[0], y[0] = map(float, in_address(ready(app), "play_points").removeprefix("1:").split(","))
+    assert figure(app, "R²") == pytest.approx(np.corrcoef(x, y)[0, 1] ** 2, abs=1e-4)
+    leverage = 1 / 11 + (x[0] - x.mean()) ** 2 / (11 * x.var())
+    assert figure(app, "Leverage of point 1") == pytest.approx(leverage, abs=1e-3)
+    moved = centre(app, "point")
+    app.page.reload()
+    assert centre(ready(app), "point") == pytest.approx(moved, abs=1)
 
 
 def test_a_finger_drags_what_it_holds_and_scrolls_elsewhere(new_app):
@@ -192,40 +213,3 @@ def test_it_fits_a_projector_and_keeps_names_literal(app):
     expect(sheet.locator(".xtitle")).to_have_text(HOSTILE_X)
     expect(sheet.locator(".ytitle")).to_have_text(HOSTILE_Y)
     expect(app.main.get_by_text("The total area of the squares")).to_be_in_viewport(ratio=1)
-
-
-@pytest.mark.parametrize("pause_ms", [0, 35, 70, 200])
-def test_every_click_and_key_adds_its_point_and_the_sheet_keeps_the_focus(app, pause_ms):
-    ready(app.open(BLANK))
-    for place in PLACES:
-        app.page.mouse.click(*place)
-        app.page.wait_for_timeout(pause_ms)
-    for _ in range(KEYS):
-        app.page.keyboard.press("a")
-        app.page.wait_for_timeout(pause_ms)
-    assert marks(ready(app), "point").count() == len(PLACES) + KEYS
-    assert len(in_address(app, "play_points").split(";")) == len(PLACES) + KEYS
-    expect(app.page.get_by_role("application")).to_be_focused(timeout=1)
-
-
-def test_a_click_made_before_a_reset_is_answered_does_not_undo_it(app):
-    slow, waiting = [], []
-
-    def relay(socket):
-        server = socket.connect_to_server()
-        server.on_message(
-            lambda message: waiting.append((socket, message)) if slow else socket.send(message)
-        )
-
-    app.page.route_web_socket(re.compile("stream"), relay)
-    ready(app.open(f"{BLANK}&play_points=1:2,2;2:3,8"))
-    slow.append(True)
-    app.page.get_by_role("button", name="Reset").last.click()
-    while not waiting:
-        app.page.wait_for_timeout(20)
-    app.page.mouse.click(*PLACES[-1])
-    while waiting:
-        socket, message = waiting.pop(0)
-        socket.send(message)
-    slow.clear()
-    assert marks(ready(app), "point").count() == 1

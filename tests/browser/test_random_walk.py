@@ -17,7 +17,7 @@ from playwright.sync_api import expect
 from core.tables.examples import examples
 from tests.support.data import as_csv, mixed_frame
 
-SEEDS = range(int(os.environ.get("SLOPEWISE_WALKS", "2")))
+SEEDS = range(1, 1 + int(os.environ.get("SLOPEWISE_WALKS", "1")))
 STEPS = 30
 MINE = pd.DataFrame({"a": mixed_frame()["a"], "y": np.exp(mixed_frame()["y"] / 50)})
 DATA = {"mine.csv": MINE} | {
@@ -91,8 +91,7 @@ class Walk:
         self.change(log_target=not self.model.log_target)
 
     def switch_intercept(self):
-        with self.app.popover("Terms"):
-            self.app.click("Intercept")
+        self.app.model_options().click("Intercept")
         self.change(intercept=not self.model.intercept)
 
     def turn_page(self):

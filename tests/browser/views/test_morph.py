@@ -41,3 +41,4 @@ def test_the_lines_move_to_the_groups_and_the_address_follows(app):
     expect(morph.locator("[data-mark=pieces][stroke-opacity='1']")).to_have_count(3)
     expect(morph.locator("[data-mark=dots]:not([stroke-opacity='0'])")).to_have_count(0)
     app.page.wait_for_url("**group_lines=within*")
+    app.page.emulate_media(reduced_motion="reduce")  # the window passes to another test
