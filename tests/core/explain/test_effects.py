@@ -9,9 +9,10 @@ import statsmodels.formula.api as smf
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core import Log, Polynomial, fit_linear, fit_logistic, fit_penalised
+from core import Log, Polynomial, fit_linear, fit_logistic, fit_model, fit_penalised
 from core.diagnostics.logistic_checks import check_logistic
 from core.explain.effects import overall_sentence, term_sentences
+from core.explain.slopes import slope_sentences
 from tests.support.data import example, mixed_frame
 
 NUMBER = r"[\d,.]*\d(?:e−?\d+)?"
@@ -128,3 +129,11 @@ def test_anscombes_first_set_is_as_in_r():
     assert [*fit.estimates, fit.summary.r_squared] == pytest.approx(
         [3.0001, 0.5001, 0.6665], abs=5e-5
     )
+
+
+def test_a_median_fits_effects_are_said_to_be_on_the_median():
+    frame = pd.DataFrame({"x": [0.0, 1, 2, 3, 4, 5, 6], "y": [0.0, 2, 4, 6, 8, 10, 90]})
+    line = fit_model(frame, "y", "x", family="laplace")
+    assert "goes with 2 more y at the median" in term_sentences(line)[0]
+    paired = fit_model(mixed_frame(), "y", [*"ab"], interactions=[("a", "b")], family="laplace")
+    assert "in the median of y" in slope_sentences(paired)[0]
