@@ -1,6 +1,7 @@
 """All of Slopewise's maths. The names here are the public API."""
 
 from .api import fit_bayesian
+from .api import fit_curve
 from .api import fit_linear
 from .api import fit_logistic
 from .api import fit_model
@@ -36,6 +37,7 @@ __all__ = [
     "compare_fits",
     "evaluate",
     "fit_bayesian",
+    "fit_curve",
     "fit_linear",
     "fit_logistic",
     "fit_model",

@@ -1,6 +1,6 @@
 """The public ways to fit: from a frame to a Fit with its notes. `terms` go to `model_spec`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -8,6 +8,7 @@ import pandas as pd
 
 from .comparing import select
 from .courses import convention_of
+from .curves import Parameter, read_curve
 from .design import Penalty, model_spec
 from .errors import InputError
 from .explain import (
@@ -85,6 +86,20 @@ def fit_linear(
     if model_spec(target, family=options.get("family", LINEAR)).family != LINEAR:
         raise InputError("Least squares is for linear models. For a class, use fit_logistic.")
     return fit_model(frame, target, features, degree, intercept, solver, **options)
+
+
+def fit_curve(
+    frame: pd.DataFrame,
+    target: str,
+    formula: str,
+    start: Mapping[str, float] | None = None,
+    error_bars: str | None = None,
+    **options: Any,
+) -> Fit:
+    """Fit a typed curve by least squares. The options are those of `fit_model`."""
+    parameters = [Parameter(name, value) for name, value in (start or {}).items()]
+    curve = read_curve(formula, [*map(str, frame.columns)], parameters=parameters)
+    return fit_model(frame, target, curve=curve, error_bars=error_bars, **options)
 
 
 def fit_logistic(

@@ -5,7 +5,7 @@ from .bases import SquareRoot
 from .columns import column_of
 from .amounts import are_exposures, are_trials, cases_at_each_place, read_counts
 from .design import Design, encode_design, independent_part, leverages, of_full_rank
-from .design import refuse_constant_target
+from .design import NeedsTerms, refuse_constant_target
 from .encoding import Feature, learn_encoding
 from .form_codes import form_code, form_from_code
 from .observations import Observations
@@ -17,4 +17,5 @@ from .rows import MOST_POINTS, named_rows, row_numbers, sample_rows
 from .spec import ModelSpec, Penalty, Term, model_spec
 from .variables import SECONDS, Variable, learn_variable
 from .known_rows import for_spec, known_rows, with_test_rows
+from .tangent import CurveDesign, curve_design
 from .target import MOST_POWER, Target

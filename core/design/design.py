@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from typing import Protocol
 
 import numpy as np
 from scipy.linalg import block_diag, solve_triangular
@@ -23,12 +24,28 @@ from .spec import ModelSpec
 from .target import Target
 
 
+class NeedsTerms(InputError):
+    """A typed curve was asked for what only a sum of terms has."""
+
+    def __init__(self) -> None:
+        super().__init__("This needs a model that is a sum of terms, and a typed curve is not.")
+
+
+class ModelShape(Protocol):
+    """What makes a design's columns: an `Encoding` of terms, or a curve's `Tangent`."""
+
+    @property
+    def labels(self) -> list[str]: ...
+
+    def fill(self, matrix: Floats, inputs: Inputs) -> Floats: ...
+
+
 @dataclass(frozen=True, eq=False)
 class Design:
     """The model is h = target_shift + Wβ, for working columns W and working coefficients β."""
 
     observations: Observations
-    encoding: Encoding
+    shape: ModelShape
     wide_conversion: Conversion  # before `left_out`, as are the notes
     target_shift: float
     factor: Floats  # triangular, of [W, y − target_shift]
@@ -37,6 +54,12 @@ class Design:
     left_out: LeftOut | None = None
     # Once `of_full_rank` has found so. A changed copy has to be looked at again.
     has_full_rank: bool = field(default=False, init=False)
+
+    @property
+    def encoding(self) -> Encoding:
+        if not isinstance(self.shape, Encoding):
+            raise NeedsTerms
+        return self.shape
 
     @property
     def conversion(self) -> Conversion:
@@ -84,21 +107,16 @@ class Design:
         return self.observations.n_cases
 
     @property
-    def n_terms(self) -> int:
-        return len(self.encoding.products)
-
-    @property
     def y(self) -> Floats:
         return self.observations.y
 
-    @cached_property
+    @property
     def labels(self) -> list[str]:
-        labels: list[str] = []
-        for label in map(self.encoding.label, self.encoding.products):
-            while label in labels:  # a column called x² beside the square of x
-                label += "′"
-            labels.append(label)
-        return labels
+        return self.shape.labels
+
+    @property
+    def n_terms(self) -> int:
+        return len(self.labels)
 
     # A multiclass model has a coefficient for each term in each class but the baseline. They are
     # kept in one flat array, class by class.
@@ -186,7 +204,7 @@ class Design:
         matrix = np.empty((n_rows, self.n_terms), order="F")
         for rows in row_blocks(n_rows, self.n_terms):
             block = {name: values[rows] for name, values in inputs.items()}
-            self.encoding.fill(matrix[rows], block)
+            self.shape.fill(matrix[rows], block)
         return matrix
 
     def blocks(self, rows: Observations) -> Iterator[tuple[slice, Floats]]:
@@ -203,6 +221,16 @@ class Design:
         with np.errstate(all="ignore"):
             parts = [x @ working for _, x in self.blocks(rows)]
         return rows.with_offset(np.concatenate([working[:0], *parts]) + self.target_shift)
+
+    def linear_at(self, working: Floats, inputs: Inputs, n_rows: int) -> Floats:
+        """Return θᵀx at any inputs, with no offset."""
+        return self.encode(inputs, n_rows) @ self.shaped(working) + self.target_shift
+
+    def misses(self, working: Floats) -> Floats:
+        """Return each row's target less its mean."""
+        # The shift comes off y first: a large mean would otherwise round small residuals away.
+        unshifted = self.family.mean(self.observations.with_offset(self.matrix @ working))
+        return self.y - self.target_shift - unshifted
 
     def original(self, *parts: Floats) -> Floats:
         """Return working coefficients, given whole or as parts to add, in the user's units."""
@@ -259,6 +287,8 @@ def of_full_rank(design: Design) -> Design:
 
 def independent_part(design: Design) -> Design:
     """Return the design without the columns that add nothing to those before them."""
+    if design.spec.curve:  # whose search has refused any parameter that adds nothing
+        return design
     encoding = design.encoding
     target_scaling = Scaling(design.target_shift, float(np.ptp(design.y)) or 1.0)
     found = find_redundancy(design.factor, encoding, target_scaling, len(design.observations))
@@ -269,7 +299,7 @@ def independent_part(design: Design) -> Design:
     products = (each for at, each in enumerate(encoding.products) if at not in found.relations)
     return replace(
         design,
-        encoding=replace(encoding, products=tuple(products)),
+        shape=replace(encoding, products=tuple(products)),
         wide_conversion=design.conversion,
         factor=found.factor,
         wide_notes=design.notes,

@@ -100,6 +100,15 @@ class Encoding:
                 found.setdefault(names, []).append(at)
         return found
 
+    @cached_property
+    def labels(self) -> list[str]:
+        labels: list[str] = []
+        for label in map(self.label, self.products):
+            while label in labels:  # a column called x² beside the square of x
+                label += "′"
+            labels.append(label)
+        return labels
+
     def factors(self, product: Product) -> list[tuple[str, int]]:
         """Return the label and power of each curve in a column."""
         return [(self.curves[at][1].label, power) for at, power in Counter(product).items()]

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from ..arrays import Floats, Indices, Mask
+from ..curves import CurveSpec
 from ..lazy import cached_property
 from .points import Points
 from .rows import sample_rows
@@ -29,6 +30,7 @@ class Observations(Points):
     lost: str = ""  # the note on rows that were left out
     n_lost: int = 0  # of test rows: the cases that cannot be scored
     test: "Observations | None" = None  # rows that nothing is learnt from
+    near: tuple[CurveSpec, Floats] | None = None  # a curve's best values, where refits start
 
     _PER_ROW = (*Points._PER_ROW, "weights", "offset", "trials")
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..courses import Convention, convention_of
+from ..curves import CurveSpec
 from ..errors import InputError
 from ..families import FAMILIES, LINEAR, Family, PenaltyKind
 from ..spelling import level_name
@@ -59,6 +60,8 @@ class ModelSpec:
     convention: Convention = field(default_factory=Convention)
     exposure: str | None = None  # a column that a count's mean is in proportion to
     trials: str | None = None  # a column that the target's successes are out of
+    curve: CurveSpec | None = None  # in place of a sum of terms; `terms` then names its columns
+    error_bars: str | None = None  # a column, or a formula of columns, that is each row's known σ
 
     def __post_init__(self) -> None:
         features = self.features
@@ -147,7 +150,7 @@ class ModelSpec:
 
     def reads_like(self, other: "ModelSpec") -> bool:
         """Whether the two differ only in what they make of the same inputs."""
-        shape = ("terms", "interactions", "cross_terms", "intercept", "convention")
+        shape = ("terms", "curve", "interactions", "cross_terms", "intercept", "convention")
         rest = [each.name for each in fields(self) if each.name not in shape]
         is_alike = all(getattr(self, name) == getattr(other, name) for name in rest)
         return is_alike and self.features == other.features
@@ -189,11 +192,13 @@ def model_spec(
     offset: str | None = None,
     exposure: str | None = None,
     trials: str | None = None,
+    curve: CurveSpec | None = None,
+    error_bars: str | None = None,
     convention: Convention | str | None = None,
 ) -> ModelSpec:
     """Return a spec. A numeric feature is a polynomial of `degree`, unless it is in `forms`."""
     columns = [features] if isinstance(features, str) else list(features)
-    forms = forms or {}
+    columns, forms = curve.features if curve else columns, forms or {}
     for column in forms:
         if column not in columns:
             raise InputError(f"{column} is given a form but is not among the features.")
@@ -216,6 +221,8 @@ def model_spec(
         convention if isinstance(convention, Convention) else convention_of(convention),
         exposure,
         trials,
+        curve,
+        error_bars,
     )
 
 

@@ -72,7 +72,7 @@ def _on_least_squares(fit: Fit) -> Iterator[str]:
             f"cannot be compared with the ordinary R². Against the mean it is {decimals(centred)}"
             f"{worse}."
         )
-    elif design.n_terms == 1:
+    elif not design.spec.terms:
         yield "With no features the model is just the mean: R² is 0 and F is undefined."
 
 

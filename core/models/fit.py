@@ -110,9 +110,7 @@ class Fit:
         design = self.design
         if self.family.is_multiclass:
             return indicators(design.y, design.target.n_predictors + 1) - self.fitted
-        # The shift comes off y first: a large mean would otherwise round small residuals away.
-        unshifted = self.family.mean(design.observations.with_offset(design.matrix @ self.working))
-        return self._by_row(design.y - design.target_shift - unshifted, "residual")
+        return self._by_row(design.misses(self.working), "residual")
 
     @property
     def weighted_residuals(self) -> pd.Series:

@@ -48,6 +48,7 @@ class Summary:
     pearson_p_value: float = nan
     small_means_share: float = nan  # of rows that expect under 5 events, or under 5 failures
     shape: float = nan  # the negative binomial's θ
+    chi_squared: float = nan  # with error bars: the sum of (miss / σ)²
 
     @property
     def explained(self) -> float:
@@ -67,7 +68,10 @@ def least_squares_summary(design: Design, rss: float) -> Summary:
     unit = design.observations.weight_unit  # R's sums of squares are in the weights as given
     criteria, rss = _criteria(design, _gaussian_log_likelihood(design, rss)), unit * rss
     # Summed directly: TSS − RSS would cancel when R² is small.
-    explained = unit * np.sum(design.qty[intercept:] ** 2)
+    if design.spec.curve:  # the mean is no special case of a curve, so there is no F either
+        explained, df_model = np.float64(unit * design.tss - rss), 0
+    else:
+        explained = unit * np.sum(design.qty[intercept:] ** 2)
     tss = float(explained + rss)
     with np.errstate(divide="ignore", invalid="ignore"):
         variance = rss / np.float64(df_residual) if df_residual else np.float64(nan)

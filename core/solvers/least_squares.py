@@ -33,9 +33,8 @@ def solve_qr(design: Design) -> Solution:
     """Solve Rβ = Qᵀy, and refine β where that is cheap or rounding could have cost digits."""
     working = design.least_squares
     plain = Solution(working, design.original(working), design.least_rss)
-    if len(design.observations) * design.n_terms > _CHEAP_CELLS and not _has_doubtful_digits(
-        design, plain
-    ):
+    is_dear = len(design.observations) * design.n_terms > _CHEAP_CELLS
+    if design.spec.curve or (is_dear and not _has_doubtful_digits(design, plain)):
         return plain
     return _refined(design, plain)
 
@@ -75,7 +74,8 @@ def condition_number(factor: Floats) -> float:
 def covariance_factor(design: Design) -> Floats:
     """Return F with FFᵀ = (WᵀW)⁻¹: R⁻¹, corrected if nearly repeated columns have blurred R."""
     if (
-        condition_number(design.r) < 1e3
+        design.spec.curve
+        or condition_number(design.r) < 1e3
         or len(design.observations) * design.n_terms**2 > _MOST_PRODUCTS
     ):
         return design.r_inverse

@@ -118,4 +118,4 @@ def _with_knots_without(design: Design, row: int) -> Design:
     others = design.observations.take(np.arange(len(design.observations)) != row)
     encoding = learn_encoding(others)
     factor = reduce_rows(encoding, design.observations, design.target_shift)
-    return replace(design, encoding=encoding, factor=factor)
+    return replace(design, shape=encoding, factor=factor)

@@ -194,6 +194,7 @@ FAMILY = _one_of(
 POSITIVE = _name("positive", "the class to model", is_missed=True)
 EXPOSURE = _name("exposure", "the exposure", is_missed=True)
 TRIALS = _name("trials", "the trials", is_missed=True)
+CURVE = _text("curve", "the curve", "", outdates="start", is_missed=True)
 DEGREE = _number("degree", "the degree", 1, 1, 30, outdates=_FOR_THE_TERMS)
 FORM = _declare("form.NAME", "the form of NAME", form_from_code, Basis(), outdates=_FOR_THE_TERMS)
 SHAPING = _name("shaping", "the feature to shape")
@@ -238,6 +239,7 @@ TIME = _name("time", "the time order", is_missed=True)
 LAGS = _number("lags", "the lags", None, 0, 10000)
 WEIGHTS = _name("weights", "the weights", outdates="weight_power", is_missed=True)
 WEIGHT_POWER = _number("weight_power", "the weights’ power", 1.0, -8.0, 8.0)
+ERROR_BARS = _name("error_bars", "the error bars", is_missed=True)
 COUNTS = _name("counts", "the counts", is_missed=True)
 _COURSES = _titles(COURSES)
 COURSE = _one_of(
@@ -274,7 +276,7 @@ MODEL_CHOICES = (
     *COLUMN_CHOICES,
     *("degree", "form", "interactions", "cross", "log_target", "family", "positive", "intercept"),
     *("solver", "penalty", "lambda", "errors", "lags", "weight_power", "selected", "theta"),
-    "target_power",
+    *("target_power", "curve", "error_bars"),
 )
 
 # Fit, Compare and Report

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from core.curves import CurveSpec, read_curve
 from core.design import Basis, ModelSpec, Polynomial, form_from_code, model_spec
 from core.families import Family
 from core.lazy import cached_property
@@ -161,6 +162,12 @@ class Offer:
         return 0.0 if settings.LOG_TARGET.read(self.made) else settings.TARGET_POWER.read(self.made)
 
     @property
+    def curve(self) -> CurveSpec | None:
+        formula = settings.CURVE.read(self.made)
+        x = next(iter(self.numeric), None)
+        return read_curve(formula, list(self.kinds), x) if formula else None
+
+    @property
     def spec(self) -> ModelSpec:
         made, rows, noise = self.made, self.rows, self.noise
         power = rows.weight_power.read(made)
@@ -180,6 +187,7 @@ class Offer:
             weights=weights,
             weight_power=power if weights else 1,
             counts=rows.column(rows.counts),
+            curve=self.curve,
             convention=CourseOffer(made).convention,
         )
 

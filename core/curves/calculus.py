@@ -1,0 +1,53 @@
+"""A formula's value and its exact slopes, worked out together by the chain rule."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..steps import Tree
+
+# For each sign or function: its value, and its slope along each of its arguments.
+RULES: dict[tuple[str, int], tuple[Callable[..., Any], ...]] = {
+    ("+", 2): (np.add, lambda u, v: 1.0, lambda u, v: 1.0),
+    ("-", 2): (np.subtract, lambda u, v: 1.0, lambda u, v: -1.0),
+    ("-", 1): (np.negative, lambda u: -1.0),
+    ("*", 2): (np.multiply, lambda u, v: v, lambda u, v: u),
+    ("/", 2): (np.divide, lambda u, v: 1 / v, lambda u, v: -u / v / v),
+    ("^", 2): (
+        np.power,
+        lambda u, v: v * u ** (v - 1),
+        lambda u, v: u**v * np.log(np.where(u == 0, 1.0, u)),
+    ),
+    ("exp", 1): (np.exp, np.exp),
+    ("log", 1): (np.log, np.reciprocal),
+    ("sqrt", 1): (np.sqrt, lambda u: 0.5 / np.sqrt(u)),
+    ("sin", 1): (np.sin, np.cos),
+    ("cos", 1): (np.cos, lambda u: -np.sin(u)),
+    ("atan", 1): (np.arctan, lambda u: 1 / (1 + u * u)),
+}
+CONSTANTS = {"pi": np.pi, "π": np.pi}
+
+
+class Sloped(NamedTuple):
+    """A value, and its slope along each of the names that it depends on."""
+
+    value: Any
+    slopes: dict[str, Any]
+
+
+def worked_out(tree: Tree, values: Mapping[str, Any], along: tuple[str, ...] = ()) -> Sloped:
+    """Return the tree's value, and its slopes `along` these names. Arrays broadcast."""
+    if tree.kind == "number":
+        return Sloped(np.float64(tree.text), {})
+    if tree.kind != "call":
+        value = values[tree.text] if tree.text in values else CONSTANTS[tree.text]
+        return Sloped(value, {tree.text: 1.0} if tree.text in along else {})
+    parts = [worked_out(part, values, along) for part in tree.parts]
+    function, *partials = RULES[tree.text, len(parts)]
+    arguments, slopes = [part.value for part in parts], dict[str, Any]()
+    for part, partial in zip(parts, partials, strict=True):
+        outer = partial(*arguments) if part.slopes else 0.0
+        for name, inner in part.slopes.items():
+            slopes[name] = slopes.get(name, 0.0) + outer * inner
+    return Sloped(function(*arguments), slopes)

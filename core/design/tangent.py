@@ -1,0 +1,89 @@
+"""A curve's design: the curve, made straight at its best parameters.
+
+Near them the curve is f + J·(θ − θ̂), a linear model whose columns are the Jacobian J. So
+leverages, standard errors and intervals come from the same code as a line's (Bates and Watts,
+1988, section 2.3). Heights and sums of squares are always those of the curve itself.
+"""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+import numpy as np
+
+from ..arrays import Floats
+from ..curves import CurveRows, CurveSpec, NoCurve, best_values
+from .conversion import Conversion
+from .design import Design, NeedsTerms
+from .observations import Observations
+from .points import Inputs
+from .reduction import triangle
+
+
+@dataclass(frozen=True, eq=False)
+class Tangent:
+    """A curve's slopes at these values, as columns. A working coefficient is value / unit."""
+
+    curve: CurveSpec
+    values: Floats
+    units: Floats  # powers of two, which make the columns alike in size and lose no digit
+
+    @property
+    def labels(self) -> list[str]:
+        return list(self.curve.names)
+
+    def fill(self, matrix: Floats, inputs: Inputs) -> Floats:
+        matrix[:, : len(self.values)] = self.curve.slopes(inputs, self.values) * self.units
+        return matrix
+
+
+@dataclass(frozen=True, eq=False)
+class CurveDesign(Design):
+    """Its factor is that of [J, misses]. Its columns times its coefficients are not its heights."""
+
+    shape: Tangent
+
+    @property
+    def qty(self) -> Floats:
+        raise NeedsTerms
+
+    @property
+    def least_squares(self) -> Floats:
+        return self.shape.values / self.shape.units
+
+    @property
+    def least_rss(self) -> float:
+        return 0.0 if self.is_exact else self.rss(self.least_squares)
+
+    @property
+    def tss(self) -> float:
+        rows = self.observations
+        return float(np.sum(rows.pooled(rows.y - rows.mean) ** 2))
+
+    def rss(self, working: Floats) -> float:
+        return float(np.sum(self.observations.pooled(self.y - self.linear(working)) ** 2))
+
+    def linear(self, working: Floats, rows: Observations | None = None) -> Floats:
+        rows = self.observations if rows is None else rows
+        return rows.with_offset(self.linear_at(working, rows.inputs, len(rows)))
+
+    def linear_at(self, working: Floats, inputs: Inputs, n_rows: int) -> Floats:
+        return self.shape.curve.at(inputs, working * self.shape.units)
+
+    def misses(self, working: Floats) -> Floats:
+        return self.y - self.linear(working)
+
+
+def curve_design(rows: Observations, curve: CurveSpec) -> CurveDesign:
+    """Return the design at the curve's best parameters. Refits of its rows will start there."""
+    near = rows.near[1] if rows.near and rows.near[0] == curve else None
+    values = best_values(curve, CurveRows(rows.inputs, rows.y_less_offset, rows.shares), near)
+    slopes = curve.slopes(rows.inputs, values)
+    sizes = np.abs(slopes).max(axis=0)
+    if not np.all(np.isfinite(sizes) & (sizes > 0)):
+        raise NoCurve("The rows do not settle the curve’s parameters.")
+    units = 2.0 ** -np.ceil(np.log2(sizes))
+    misses = rows.y_less_offset - curve.at(rows.inputs, values)
+    factor = triangle(rows.pooled(np.column_stack([slopes * units, misses])))
+    conversion = Conversion(lambda: ({at: Fraction(unit)} for at, unit in enumerate(units)))
+    rows = replace(rows, near=(curve, values))
+    return CurveDesign(rows, Tangent(curve, values, units), conversion, 0.0, factor, rows.notes)
