@@ -1,4 +1,5 @@
 """A typed curve: its formula, its exact slopes, and the search for its best parameters."""
 
 from .formula import CurveSpec, Parameter, read_curve
-from .search import CurveRows, NoCurve, best_values
+from .rows import CurveRows
+from .search import NoCurve, best_values

@@ -51,3 +51,10 @@ def worked_out(tree: Tree, values: Mapping[str, Any], along: tuple[str, ...] = (
         for name, inner in part.slopes.items():
             slopes[name] = slopes.get(name, 0.0) + outer * inner
     return Sloped(function(*arguments), slopes)
+
+
+def names_in(tree: Tree) -> list[str]:
+    """Return each name once, in the order of the formula."""
+    if tree.kind in ("name", "column"):
+        return [tree.text]
+    return [*dict.fromkeys(name for part in tree.parts for name in names_in(part))]

@@ -1,7 +1,7 @@
 """A typed curve as plain data: which of its names are columns, and which are parameters."""
 
 import math
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -10,7 +10,7 @@ from ..arrays import Floats
 from ..errors import InputError
 from ..steps import Tree, parse
 from ..wording import listing
-from .calculus import CONSTANTS, RULES, worked_out
+from .calculus import CONSTANTS, RULES, names_in, worked_out
 
 
 @dataclass(frozen=True)
@@ -45,18 +45,24 @@ class CurveSpec:
     def names(self) -> tuple[str, ...]:
         return tuple(each.name for each in self.free)
 
+    @property
+    def bounds(self) -> tuple[Floats, Floats]:
+        lower, upper = np.array([(each.lower, each.upper) for each in self.free], float).T
+        return lower, upper
+
     def at(self, inputs: Mapping[str, Floats], values: Floats) -> Floats:
         """Return each row's height, or NaN. A stack of values gives a stack of such rows."""
         with np.errstate(all="ignore"):
-            return np.asarray(worked_out(self.tree, self._known(inputs, values)).value)
+            return np.asarray(worked_out(self.tree, self.known(inputs, values)).value)
 
     def slopes(self, inputs: Mapping[str, Floats], values: Floats) -> Floats:
         """Return the Jacobian: each row's slope along each parameter, in a last axis."""
         with np.errstate(all="ignore"):
-            heights, slopes = worked_out(self.tree, self._known(inputs, values), self.names)
+            heights, slopes = worked_out(self.tree, self.known(inputs, values), self.names)
         return np.stack([np.broadcast_to(slopes[n], heights.shape) for n in self.names], axis=-1)
 
-    def _known(self, inputs: Mapping[str, Floats], values: Floats) -> dict[str, Floats]:
+    def known(self, inputs: Mapping[str, Floats], values: Floats) -> dict[str, Floats]:
+        """Return what each name in the formula stands for."""
         known = {each.name: np.array(each.start) for each in self.parameters if each.is_fixed}
         known |= {name: values[..., at, None] for at, name in enumerate(self.names)}
         return known | {name: inputs[column] for name, column in self.columns}
@@ -70,8 +76,9 @@ def read_curve(
 ) -> CurveSpec:
     """Return the curve. Where no column is called x, that name stands for the column `x`."""
     tree = parse(formula, columns)
+    _refuse_unknown_functions(tree)
     meanings = ({} if x is None else {"x": x}) | {name: name for name in columns}
-    names = [name for name in dict.fromkeys(_names_in(tree)) if name not in CONSTANTS]
+    names = [name for name in names_in(tree) if name not in CONSTANTS]
     used = tuple((name, meanings[name]) for name in names if name in meanings)
     if not used:
         raise InputError(f"The curve names no column. The columns are {listing(columns)}.")
@@ -80,10 +87,8 @@ def read_curve(
     return CurveSpec(formula, used, found, tree)
 
 
-def _names_in(tree: Tree) -> Iterator[str]:
-    if tree.kind in ("name", "column"):
-        yield tree.text
-    elif tree.kind != "number" and (tree.text, len(tree.parts)) not in RULES:
+def _refuse_unknown_functions(tree: Tree) -> None:
+    if tree.kind == "text" or (tree.kind == "call" and (tree.text, len(tree.parts)) not in RULES):
         raise InputError(f"A curve cannot use {tree.text}.")
     for part in tree.parts:
-        yield from _names_in(part)
+        _refuse_unknown_functions(part)
