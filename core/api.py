@@ -8,7 +8,7 @@ import pandas as pd
 
 from .comparing import select
 from .courses import convention_of
-from .curves import Parameter, read_curve
+from .curves import parameters_from, read_curve
 from .design import Penalty, model_spec
 from .errors import InputError
 from .explain import (
@@ -36,6 +36,7 @@ from .models import (
     with_errors,
 )
 from .validation import Split, choose_strength
+from .wording import listing
 
 
 def fit_model(
@@ -94,11 +95,17 @@ def fit_curve(
     formula: str,
     start: Mapping[str, float] | None = None,
     error_bars: str | None = None,
+    *,
+    bounds: Mapping[str, tuple[float | None, float | None]] | None = None,
+    fixed: Mapping[str, float] | None = None,
     **options: Any,
 ) -> Fit:
     """Fit a typed curve by least squares. The options are those of `fit_model`."""
-    parameters = [Parameter(name, value) for name, value in (start or {}).items()]
-    curve = read_curve(formula, [*map(str, frame.columns)], parameters=parameters)
+    given = parameters_from(start or {}, bounds or {}, fixed or {})
+    curve = read_curve(formula, [*map(str, frame.columns)], None, given, target)
+    known = [each.name for each in curve.parameters]
+    if unknown := [each.name for each in given if each.name not in known]:
+        raise InputError(f"The curve has no {listing(unknown, 'or')}, only {listing(known)}.")
     return fit_model(frame, target, curve=curve, error_bars=error_bars, **options)
 
 

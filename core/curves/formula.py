@@ -2,15 +2,17 @@
 
 import math
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from ..arrays import Floats
 from ..errors import InputError
-from ..steps import Tree, parse
+from ..steps import Tree, fault, parse, written
 from ..wording import listing
-from .calculus import CONSTANTS, RULES, names_in, worked_out
+from .calculus import CONSTANTS, OTHER_NAMES, RULES, names_in, worked_out
+
+MOST_PARAMETERS = 20
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,26 @@ class Parameter:
     lower: float = -math.inf
     upper: float = math.inf
     is_fixed: bool = False
+
+    def __post_init__(self) -> None:
+        if not self.lower < self.upper:
+            raise InputError(f"The lower bound of {self.name} must be below its upper bound.")
+        if not (math.isfinite(self.start) if self.start is not None else not self.is_fixed):
+            raise InputError(f"{self.name} needs a finite number to start from or be fixed at.")
+
+
+def parameters_from(
+    starts: Mapping[str, float],
+    bounds: Mapping[str, tuple[float | None, float | None]],
+    fixed: Mapping[str, float],
+) -> list[Parameter]:
+    """Return a Parameter for each name that is started, bounded or fixed. None is no bound."""
+    found = []
+    for name in {**starts, **bounds, **fixed}:
+        lower, upper = bounds.get(name, (None, None))
+        limits = (-math.inf if lower is None else lower, math.inf if upper is None else upper)
+        found.append(Parameter(name, fixed.get(name, starts.get(name)), *limits, name in fixed))
+    return found
 
 
 @dataclass(frozen=True)
@@ -73,22 +95,65 @@ def read_curve(
     columns: Collection[str],
     x: str | None = None,
     parameters: Collection[Parameter] = (),
+    target: str = "y",
 ) -> CurveSpec:
     """Return the curve. Where no column is called x, that name stands for the column `x`."""
-    tree = parse(formula, columns)
-    _refuse_unknown_functions(tree)
+    tree = smooth_formula(formula, _right_side(formula, columns, target))
     meanings = ({} if x is None else {"x": x}) | {name: name for name in columns}
-    names = [name for name in names_in(tree) if name not in CONSTANTS]
+    names = [name for name in names_in(tree) if name in meanings or name not in CONSTANTS]
     used = tuple((name, meanings[name]) for name in names if name in meanings)
-    if not used:
-        raise InputError(f"The curve names no column. The columns are {listing(columns)}.")
+    _check_columns(names, [column for _, column in used], columns, target)
     given = {each.name: each for each in parameters}
     found = tuple(given.get(name, Parameter(name)) for name in names if name not in meanings)
+    if all(each.is_fixed for each in found):
+        raise InputError("The curve has no free parameter, so there is nothing to fit.")
+    if len(found) > MOST_PARAMETERS:
+        raise InputError(f"A curve has at most {MOST_PARAMETERS} parameters, not {len(found)}.")
     return CurveSpec(formula, used, found, tree)
 
 
-def _refuse_unknown_functions(tree: Tree) -> None:
-    if tree.kind == "text" or (tree.kind == "call" and (tree.text, len(tree.parts)) not in RULES):
-        raise InputError(f"A curve cannot use {tree.text}.")
-    for part in tree.parts:
-        _refuse_unknown_functions(part)
+def _right_side(formula: str, columns: Collection[str], target: str) -> Tree:
+    """Return the tree of the formula, without any “y =” or “f(x) =” before it."""
+    tree = parse(formula.replace("~", "=") if "`" not in formula else formula, columns)
+    if (tree.kind, tree.text) != ("call", "=="):
+        return tree
+    left, right = tree.parts
+    if (left.text, len(left.parts)) in RULES or (left.text in columns and left.text != target):
+        raise InputError(
+            f"The left side is {written(left)}, but the target is {target}. "
+            "Choose the target first, and type only the right side."
+        )
+    return right
+
+
+def smooth_formula(formula: str, tree: Tree) -> Tree:
+    """Return the tree with each function under its usual name, or refuse one that has no slope."""
+    if tree.kind == "text":
+        raise fault(
+            formula, tree.at, "Text has no place here. A name with spaces takes `backticks`."
+        )
+    if tree.kind != "call":
+        return tree
+    name = OTHER_NAMES.get(tree.text, tree.text)
+    if (name, len(tree.parts)) not in RULES:
+        known = listing([each for each, _ in RULES if each.isalnum()], most=len(RULES))
+        advice = "To multiply, write * before the bracket. " if name.isalnum() else ""
+        raise fault(formula, tree.at, f"This cannot be used. {advice}The functions are {known}.")
+    return replace(tree, text=name, parts=tuple(smooth_formula(formula, p) for p in tree.parts))
+
+
+def _check_columns(
+    names: list[str], used: list[str], columns: Collection[str], target: str
+) -> None:
+    if target in used:
+        raise InputError(
+            f"{target} is the target, so the curve cannot use it. "
+            "If it is meant as a parameter, give that another name."
+        )
+    if not used:
+        others = [name for name in columns if name != target]
+        alike = [name for name in others if name.casefold() in map(str.casefold, names)]
+        advice = (
+            f"Capitals matter: write {alike[0]}." if alike else f"It can use {listing(others)}."
+        )
+        raise InputError(f"The curve names no column. {advice}")

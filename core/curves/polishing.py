@@ -13,7 +13,7 @@ _MOST_TRIES, _MOST_STEPS = 300, 100
 
 def rss_at(curve: CurveSpec, rows: CurveRows, values: Floats) -> float:
     """Return the sum of squared misses on the scale of `rows.roots`, or ∞ if it is undefined."""
-    rss = float(np.sum(_misses(curve, rows, values) ** 2))
+    rss = float(np.sum(misses_at(curve, rows, values) ** 2))
     return rss if np.isfinite(rss) else np.inf
 
 
@@ -23,13 +23,13 @@ def polished(curve: CurveSpec, rows: CurveRows, values: Floats) -> Floats:
     values = np.clip(values, lower, upper)
     if not np.isfinite(rss_at(curve, rows, values)):
         return values
-    lengths = np.linalg.norm(_slopes(curve, rows, values), axis=0)
+    lengths = np.linalg.norm(slopes_at(curve, rows, values), axis=0)
     units = 1 / np.where(np.isfinite(lengths) & (lengths > 1e-150), lengths, 1.0)
-    is_bounded = np.isfinite([lower, upper]).any() or len(rows.y) < len(values)
+    is_bounded = np.isfinite([lower, upper]).any()
     found = scipy.optimize.least_squares(
-        lambda scaled: np.nan_to_num(-_misses(curve, rows, scaled * units), nan=1e100),
+        lambda scaled: np.nan_to_num(-misses_at(curve, rows, scaled * units), nan=1e100),
         values / units,
-        lambda scaled: _slopes(curve, rows, scaled * units) * units,
+        lambda scaled: slopes_at(curve, rows, scaled * units) * units,
         (lower / units, upper / units),
         "dogbox" if is_bounded else "lm",
         x_scale="jac",
@@ -52,13 +52,13 @@ def _settled(curve: CurveSpec, rows: CurveRows, values: Floats) -> Floats:
     """
     lower, upper = curve.bounds
     is_inside = (values > lower) & (values < upper)
-    best, shortest, most = values, np.inf, rss_at(curve, rows, values) * (1 + 1e-9) + 1e-28
+    best, shortest, most = values, np.inf, rss_at(curve, rows, values) * (1 + 1e-9) + rows.rounding
     for _ in watched(range(_MOST_STEPS)):
-        slopes = _slopes(curve, rows, values)[:, is_inside]
+        slopes = slopes_at(curve, rows, values)[:, is_inside]
         lengths = np.maximum(np.linalg.norm(slopes, axis=0), 1e-300)
         if not (np.isfinite(lengths).all() and rss_at(curve, rows, values) <= most):
             break
-        step = np.linalg.lstsq(slopes / lengths, _misses(curve, rows, values), rcond=1e-13)[0]
+        step = np.linalg.lstsq(slopes / lengths, misses_at(curve, rows, values), rcond=1e-13)[0]
         if not (length := np.linalg.norm(slopes / lengths @ step)) < shortest:
             break
         best, shortest, values = values, length, values.copy()
@@ -67,9 +67,9 @@ def _settled(curve: CurveSpec, rows: CurveRows, values: Floats) -> Floats:
     return best
 
 
-def _misses(curve: CurveSpec, rows: CurveRows, values: Floats) -> Floats:
+def misses_at(curve: CurveSpec, rows: CurveRows, values: Floats) -> Floats:
     return rows.roots * (rows.y - curve.at(rows.inputs, values))
 
 
-def _slopes(curve: CurveSpec, rows: CurveRows, values: Floats) -> Floats:
+def slopes_at(curve: CurveSpec, rows: CurveRows, values: Floats) -> Floats:
     return np.nan_to_num(rows.roots[:, None] * curve.slopes(rows.inputs, values), False, 0, 0, 0)

@@ -1,7 +1,7 @@
 """The search for the parameters that make a curve's sum of squared misses least.
 
 It draws many starts, descends from the most promising, and then draws one or two parameters of
-the best afresh until that finds nothing lower. The draws are seeded, so a fit can be repeated.
+the best afresh until that finds nothing lower.
 """
 
 import numpy as np
@@ -9,20 +9,20 @@ import numpy as np
 from ..arrays import Floats
 from ..errors import InputError
 from ..progress import watched
+from ..wording import counted
 from .formula import CurveSpec
+from .natural import natural
 from .polishing import polished, rss_at
 from .projection import Projector
 from .rows import CurveRows
-from .starts import draw_starts
+from .soundness import NoCurve, fault_of
+from .starts import StartDrawer
+from .waves import Waves
 
 _MOST_ROWS = 400  # that the starts are tried on
 _FIRST_DRAWS, _LATER_DRAWS, _DESCENTS, _STEPS = 2_000, 600, 40, 40
-_MOST_ROUNDS, _PATIENCE = 12, 2
+_MOST_ROUNDS = 12
 _SAME = 1e-7  # sums of squares that differ by less than this share are of one valley
-
-
-class NoCurve(InputError):
-    """The formula is sound, but it has no one best fit to these rows."""
 
 
 def best_values(curve: CurveSpec, rows: CurveRows, near: Floats | None = None) -> Floats:
@@ -30,64 +30,97 @@ def best_values(curve: CurveSpec, rows: CurveRows, near: Floats | None = None) -
 
     A user's start is followed too, and its answer is kept unless the search finds a lower one.
     """
+    if len(rows.y) < len(curve.names):
+        raise InputError(
+            f"{counted(len(rows.y), 'row')} cannot determine {len(curve.names)} parameters. "
+            "Add rows, or fix a parameter."
+        )
     with np.errstate(all="ignore"):
         if near is not None and np.isfinite(rss_at(curve, rows, near)):
-            return polished(curve, rows, near)
-        found = [polished(curve, rows, each) for each in _candidates(curve, rows)]
-        sums = np.array([rss_at(curve, rows, each) for each in found])
-    if not np.isfinite(sums).any():
-        raise NoCurve("No values of the parameters were found that fit the rows.")
-    return found[int(np.argmax(sums <= sums.min() * (1 + _SAME) + 1e-27 * len(rows.y)))]
+            return _best_of(curve, rows, [near])
+        search = _Search(curve, rows)
+        if not (candidates := search.candidates()):
+            raise search.why_nothing()
+        return _best_of(curve, rows, candidates)
 
 
-def _candidates(curve: CurveSpec, rows: CurveRows) -> list[Floats]:
-    """Return values to polish, with those that come from the user's start first."""
-    random = np.random.default_rng(0)
-    some = rows
-    if len(rows.y) > _MOST_ROWS:
-        some = rows.take(random.choice(len(rows.y), _MOST_ROWS, replace=False))
-    projector = Projector(curve, some)
-    if projector.is_linear.all():
-        return [*projector.completed(np.zeros((1, len(curve.names))))[0]]
-    given = np.array([np.nan if each.start is None else each.start for each in curve.free])
-    from_start = []
-    if not np.isnan(given).all():
-        starts = np.where(np.isnan(given), draw_starts(curve, some, 200, random), given)
-        values, rss = projector.completed(starts)
-        from_start = [*projector.descended(values[[np.argmin(rss)]], 10 * _STEPS)[0]]
-        from_start += [] if np.isnan(given).any() else [given]
-    return [*from_start, *_valleys(projector, random)[: 1 if some is rows else 3]]
+def _best_of(curve: CurveSpec, rows: CurveRows, candidates: list[Floats]) -> Floats:
+    """Return the first of the lowest minima, or raise why the lowest is no answer."""
+    found = [polished(curve, rows, each) for each in candidates]
+    sums = np.array([rss_at(curve, rows, each) for each in found])
+    level = sums.min() * (1 + _SAME) + rows.rounding
+    lowest = [each for each, rss in zip(found, sums, strict=True) if rss <= level]
+    faults = [fault_of(curve, rows, each) for each in lowest]
+    if None not in faults:
+        raise next(filter(None, faults))
+    return lowest[faults.index(None)]
 
 
-def _valleys(projector: Projector, random: np.random.Generator) -> Floats:
-    """Return the lowest points that were found, the lowest first, one from each valley."""
-    curve, rows = projector.curve, projector.rows
-    best, sums = _descended(projector, draw_starts(curve, rows, _FIRST_DRAWS, random), random)
-    sought, idle = np.flatnonzero(~projector.is_linear), 0
-    for _ in watched(range(_MOST_ROUNDS)):
-        if not len(best) or idle >= min(_PATIENCE, len(sought) - 1) + (len(sought) > 4):
-            break
-        starts = best[np.minimum(random.geometric(0.5, _LATER_DRAWS), len(best)) - 1]
-        fresh, each = draw_starts(curve, rows, _LATER_DRAWS, random), np.arange(_LATER_DRAWS)
-        for at in random.choice(sought, (2, _LATER_DRAWS)):
-            starts[each, at] = fresh[each, at]
-        more, more_sums = _descended(projector, starts, random)
-        idle = 0 if len(more) and more_sums[0] < sums[0] * (1 - 1e-4) else idle + 1
-        best, sums = _distinct(np.vstack([best, more]), np.append(sums, more_sums))
-    return _distinct(*projector.descended(best[:4], 10 * _STEPS))[0]
+class _Search:
+    def __init__(self, curve: CurveSpec, rows: CurveRows) -> None:
+        self.curve, self.rows, self.waves = curve, rows, Waves(curve, rows)
+        self.projector = Projector(curve, rows.sample(_MOST_ROWS))
+        self.drawer = StartDrawer(curve, self.projector.rows, self.waves)
 
+    def candidates(self) -> list[Floats]:
+        """Return values to polish, with those that come from the user's start first."""
+        if self.projector.is_linear.all():
+            found = [*self.projector.completed(self.drawer.draw(1))[0]]
+        else:
+            is_sampled = self.projector.rows is not self.rows
+            found = [*self._from_start(), *self._valleys()[: 3 if is_sampled else 1]]
+            found = [natural(self.projector, self.waves, each) for each in found]
+        return [each for each in found if np.isfinite(rss_at(self.curve, self.rows, each))]
 
-def _descended(
-    projector: Projector, starts: Floats, random: np.random.Generator
-) -> tuple[Floats, Floats]:
-    """Descend from the lowest starts, and from some others in case those share a wrong valley."""
-    values, _ = _distinct(*projector.completed(starts))
-    half = _DESCENTS // 2
-    others = random.permutation(values[half : half + len(values) // 4])[:half]
-    return _distinct(*projector.descended(np.vstack([values[:half], others]), _STEPS))
+    def why_nothing(self) -> InputError:
+        """Return an error that names the rows in which the curve has no value, if it can."""
+        starts = self.drawer.draw(max(min(200, 2_000_000 // len(self.rows.y)), 5))
+        undefined = ~np.isfinite(self.curve.at(self.rows.inputs, starts))
+        if (always := undefined.all(axis=0)).any():
+            return InputError(
+                f"The curve has no value in {self.rows.named(always)}, as when it divides by zero "
+                "or takes the log, the root or a power of a negative number. Change the curve, or "
+                "exclude those rows."
+            )
+        return NoCurve("The search found no values that give the curve a height in every row.")
 
+    def _from_start(self) -> list[Floats]:
+        given = np.array([np.nan if each.start is None else each.start for each in self.curve.free])
+        if np.isnan(given).all():
+            return []
+        values, sums = self.projector.completed(
+            np.where(np.isnan(given), self.drawer.draw(200), given)
+        )
+        return [*self.projector.descended(values[[np.argmin(sums)]], 10 * _STEPS)[0]]
 
-def _distinct(values: Floats, sums: Floats) -> tuple[Floats, Floats]:
-    order = np.argsort(sums)[: np.isfinite(sums).sum()]
-    order = order[np.diff(sums[order], prepend=-np.inf) > _SAME * sums[order]]
-    return values[order], sums[order]
+    def _valleys(self) -> Floats:
+        """Return the lowest points that were found, the lowest first, one from each valley."""
+        random, sought = self.drawer.random, np.flatnonzero(~self.projector.is_linear)
+        best, sums = self._descended(self.drawer.draw(_FIRST_DRAWS))
+        idle, patience = 0, min(len(sought) - 1, 3)
+        for _ in watched(range(_MOST_ROUNDS)):
+            if not len(best) or idle >= patience:
+                break
+            starts = best[np.minimum(random.geometric(0.5, _LATER_DRAWS), len(best)) - 1]
+            fresh, each = self.drawer.draw(_LATER_DRAWS), np.arange(_LATER_DRAWS)
+            for at in random.choice(sought, (2, _LATER_DRAWS)):
+                starts[each, at] = fresh[each, at]
+            more, more_sums = self._descended(starts)
+            idle = 0 if len(more) and more_sums[0] < sums[0] * (1 - 1e-4) else idle + 1
+            best, sums = self._distinct(np.vstack([best, more]), np.append(sums, more_sums))
+        return self._distinct(*self.projector.descended(best[:4], 10 * _STEPS))[0]
+
+    def _descended(self, starts: Floats) -> tuple[Floats, Floats]:
+        """Descend from the lowest starts, and from others in case those share a wrong valley."""
+        values, _ = self._distinct(*self.projector.completed(starts))
+        half = _DESCENTS // 2
+        others = self.drawer.random.permutation(values[half : half + len(values) // 4])[:half]
+        chosen = np.vstack([values[:half], others])
+        return self._distinct(*self.projector.descended(chosen, _STEPS))
+
+    def _distinct(self, values: Floats, sums: Floats) -> tuple[Floats, Floats]:
+        """Return the usable ones from the lowest up, with one of each that fit alike."""
+        sums = np.where(self.waves.are_too_quick(values), np.inf, sums)
+        order = np.argsort(sums)[: np.isfinite(sums).sum()]
+        order = order[np.diff(sums[order], prepend=-np.inf) > _SAME * sums[order]]
+        return values[order], sums[order]

@@ -9,5 +9,5 @@ from .ordering import REPEATED_TIMES, Order, OrderChoice, find_order
 from .plan import Plan
 from .preparing import Prepared, prepare
 from .simulation import Simulated, simulated_table
-from .syntax import Tree, name_in_formula, parse, written
+from .syntax import Tree, fault, name_in_formula, parse, written
 from .typing_in import check_numbers, named_formula, number_as_formula, typed_cuts
