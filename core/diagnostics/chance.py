@@ -109,7 +109,7 @@ def _narrowed(trials: int, chance: float, kept: float) -> Distribution:
             return 0.0
         if max(count, widened) >= trials:
             return 1.0
-        return float(special.betaincc(widened + 1, trials - widened, chance))
+        return 1 - float(special.betainc(widened + 1, trials - widened, chance))
 
     return at_most
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 from scipy import special
 
 from ...arrays import Floats
@@ -129,8 +128,9 @@ def _restricted_deviance(basis: Floats, e: Floats, variances: Floats) -> float:
 
 
 def _ranks(values: Floats) -> Floats:
-    """Return each value's rank, counted from the middle."""
-    return pd.Series(values).rank().to_numpy() - (len(values) + 1) / 2
+    """Return each value's rank, counted from the middle. Equal values share their mean rank."""
+    _, which, ties = np.unique(values, return_inverse=True, return_counts=True)
+    return (np.cumsum(ties) - (ties + len(values)) / 2)[which]
 
 
 def _standard_scores(values: Floats) -> Floats:
