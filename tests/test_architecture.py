@@ -3,6 +3,7 @@
 import ast
 import re
 from collections import Counter
+from functools import cache
 
 import pytest
 
@@ -16,20 +17,35 @@ PAGES = ["internals", "state", "browser", "kit", "shell", "views", "server"]
 SOURCE = [*(ROOT / "core").rglob("*.py"), *(ROOT / "pages").rglob("*.py")]
 
 
+@cache
 def parts_of(path):
     return path.relative_to(ROOT).with_suffix("").parts
 
 
+@cache
+def nodes_in(path):
+    return list(ast.walk(ast.parse(path.read_bytes())))
+
+
+@pytest.fixture(scope="module", autouse=True)
+def forget_the_trees():
+    """Every later search for garbage would go through them."""
+    yield
+    nodes_in.cache_clear()
+
+
+@cache
 def imports(path):
     """The full name of everything that it imports, in parts."""
-    package = parts_of(path)[:-1]
-    for node in ast.walk(ast.parse(path.read_bytes())):
+    package, names = parts_of(path)[:-1], []
+    for node in nodes_in(path):
         if isinstance(node, ast.Import):
-            yield from (tuple(alias.name.split(".")) for alias in node.names)
+            names += [tuple(alias.name.split(".")) for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
             base = package[: len(package) + 1 - node.level] if node.level else ()
             module = (*base, *filter(None, (node.module or "").split(".")))
-            yield from ((*module, alias.name) for alias in node.names)
+            names += [(*module, alias.name) for alias in node.names]
+    return names
 
 
 def every_import(*prefix):
@@ -113,8 +129,8 @@ def nodes(kind, *prefix):
     """Pairs of a file under `prefix` and a node of this kind in it."""
     for path in SOURCE:
         if parts_of(path)[: len(prefix)] == prefix:
-            found = ast.walk(ast.parse(path.read_bytes()))
-            yield from ((path.relative_to(ROOT), each) for each in found if isinstance(each, kind))
+            file = path.relative_to(ROOT)
+            yield from ((file, each) for each in nodes_in(path) if isinstance(each, kind))
 
 
 def test_pages_do_not_reach_into_a_designs_observations():

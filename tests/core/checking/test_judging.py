@@ -182,16 +182,16 @@ BOOK = ols("y ~ a", FAN).get_prediction(NEW).summary_frame().iloc[0]
 
 
 @pytest.mark.parametrize("errors", ["auto", "classical"])
-@pytest.mark.parametrize("end", ["lower", "upper"])
-def test_either_textbook_limit_is_right_and_slips_from_it_are_named(errors, end):
+def test_either_textbook_limit_is_right_and_slips_from_it_are_named(errors):
     spec, choice = model_spec("y", ["a"]), ErrorChoice(errors)
     working = Calculation("prediction_interval", FAN, Model(spec, errors=choice), at={"a": 4.0})
     assert working.fit.errors.is_textbook == (errors == "classical")
-    found = judge(working, f"{BOOK[f'obs_ci_{end}']:.6g}")
-    assert (found.outcome, found.is_other_limit) == ("right", end == "upper")
-    found = judge(working, f"{BOOK[f'mean_ci_{end}']:.6g}")
-    assert [match.slip for match in found.matches] == ["other_interval"]
-    assert (found.outcome, found.value) == ("explained", pytest.approx(BOOK[f"obs_ci_{end}"]))
+    for end in ("lower", "upper"):
+        found = judge(working, f"{BOOK[f'obs_ci_{end}']:.6g}")
+        assert (found.outcome, found.is_other_limit) == ("right", end == "upper")
+        found = judge(working, f"{BOOK[f'mean_ci_{end}']:.6g}")
+        assert [match.slip for match in found.matches] == ["other_interval"]
+        assert (found.outcome, found.value) == ("explained", pytest.approx(BOOK[f"obs_ci_{end}"]))
 
 
 @pytest.mark.parametrize(

@@ -33,10 +33,11 @@ def searched(frame, method, **more):
 def test_best_subset_and_its_figures(seed, weights):
     frame = mixed_frame(seed).eval("y = y + 0.4 * a * (g == 'mid')")
     table, w = searched(frame, "best", weights=weights)[0], frame.get(weights, 1)
+    noise = fitted(frame, TERMS, w).scale
     for size, row in table.iterrows():
         models = (fitted(frame, each, w) for each in combinations(TERMS, size) if is_whole(each))
         best = min(models, key=lambda fit: fit.bic)
-        cp = best.ssr / fitted(frame, TERMS, w).scale - 80 + 2 * len(best.params)
+        cp = best.ssr / noise - 80 + 2 * len(best.params)
         expected = [best.ssr, best.bic + np.log(80), best.rsquared_adj, cp]
         assert [*row[["rss", "bic", "adj_r_squared", "cp"]]] == pytest.approx(expected, abs=1e-9)
 

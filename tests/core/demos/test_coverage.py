@@ -6,12 +6,28 @@ import pytest
 import statsmodels.api as sm
 
 from core import InputError, fit_linear
-from core.demos import GroupedWorld, own_coverage, sample_groups
+from core.demos import GroupedWorld, coverage, own_coverage, sample_groups
 from tests.support.data import example, mixed_frame
 
 
+@pytest.fixture
+def in_full_only(monkeypatch):
+    """Call it with the scenario that is to keep all its samples. The others run on five."""
+    draw = coverage._errors
+
+    def keep(scenario):
+        def thinned(*arguments):
+            for name, errors in draw(*arguments):
+                yield name, errors if name == scenario else errors[:5]
+
+        monkeypatch.setattr(coverage, "_errors", thinned)
+
+    return keep
+
+
 @pytest.mark.parametrize(("rows", "weights"), [(80, None), (80, "a"), (6_000, None)])
-def test_with_nothing_broken_the_estimates_spread_as_theory_says(rows, weights):
+def test_with_nothing_broken_the_estimates_spread_as_theory_says(rows, weights, in_full_only):
+    in_full_only("none")
     frame = mixed_frame(rows=rows)
     fit = fit_linear(frame, "y", ["a", "b"], weights=weights)
     found = own_coverage(fit, 2, 600, 0)
@@ -28,7 +44,10 @@ def test_with_nothing_broken_the_estimates_spread_as_theory_says(rows, weights):
     ("name", "target", "feature", "scenario"),
     [("engel", "Food spending", "Income", "own"), ("nile", "Flow", "Year", "correlated")],
 )
-def test_the_automatic_interval_holds_where_the_textbook_one_lies(name, target, feature, scenario):
+def test_the_automatic_interval_holds_where_the_textbook_one_lies(
+    name, target, feature, scenario, in_full_only
+):
+    in_full_only(scenario)
     found = own_coverage(fit_linear(example(name), target, [feature], errors="auto"), 1, 500, 0)
     assert found.textbook[scenario].coverage < 0.55 < 0.9 < found.automatic[scenario].coverage
 
@@ -38,7 +57,8 @@ def test_too_few_rows_are_refused():
         own_coverage(fit_linear(example("loans"), "Loan Limit", ["Age"]), 1, 100, 0)
 
 
-def test_groups_that_were_found_are_simulated_even_under_textbook_errors():
+def test_groups_that_were_found_are_simulated_even_under_textbook_errors(in_full_only):
+    in_full_only("own")
     found = own_coverage(fit_linear(example("grunfeld"), "Investment", ["Capital"]), 1, 100, 0)
     assert found.groups[0] == "Firm"
     assert found.textbook["own"].coverage < 0.6 < 0.85 < found.automatic["own"].coverage

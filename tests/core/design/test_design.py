@@ -2,6 +2,7 @@
 
 import pickle
 from decimal import Decimal
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -44,6 +45,12 @@ def test_dates_are_elapsed_time_in_a_fitting_unit(gap, unit, per_row):
     assert fit.predict(pd.DataFrame({"when": when[3:4]})).iloc[0] == pytest.approx(8)
 
 
+@cache
+def table_and_fit(rows):
+    frame = mixed_frame(rows=rows)
+    return frame, fit_linear(frame, "y", ["a", "b", "g", "c"])
+
+
 @pytest.mark.parametrize("rows", [30, 200_000])
 @pytest.mark.parametrize(
     ("extra", "reason"),
@@ -59,9 +66,8 @@ def test_dates_are_elapsed_time_in_a_fitting_unit(gap, unit, per_row):
     ],
 )
 def test_a_redundant_column_is_left_out_by_name(extra, reason, rows):
-    frame = mixed_frame(rows=rows).assign(extra=extra)
-    fit = fit_linear(frame, "y", ["a", "b", "g", "extra", "c"])
-    without = fit_linear(frame, "y", ["a", "b", "g", "c"])
+    frame, without = table_and_fit(rows)
+    fit = fit_linear(frame.assign(extra=extra), "y", ["a", "b", "g", "extra", "c"])
     pd.testing.assert_frame_equal(fit.coefficients, without.coefficients, rtol=1e-7)
     assert fit.notes[-1].startswith("extra")
     assert fit.notes[-1].endswith(f"{reason}.")

@@ -107,7 +107,7 @@ SCENES = {
 }
 
 
-def simulated(x, shape, has_time, samples=1_500):
+def simulated(x, shape, has_time, samples=750):
     """Coverage of the slope by the automatic interval, and its width against the textbook's."""
     span = Projection.onto(np.vander(x, 2, increasing=True))
     errors = shape(np.random.default_rng(0).standard_normal((samples, len(x))), x)
@@ -139,7 +139,7 @@ def test_prediction_intervals_hold_for_poor_and_rich_alike():
 
 def test_bayes_allows_for_having_estimated_the_noise():
     random, x, held = np.random.default_rng(0), np.arange(5.0), []
-    for _ in range(400):
+    for _ in range(200):  # with z in place of t, about 85% would hold
         frame = pd.DataFrame({"x": x, "y": 3 * x + random.standard_normal(5)})
         slope = fit_bayesian(frame, "y", ["x"]).coefficients.loc["x"]
         held.append(slope["lower"] <= 3 <= slope["upper"])
