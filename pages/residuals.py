@@ -26,5 +26,5 @@ with st.container(key="verdicts_detail"):
     closer.closer_look(bench)
     say_groups(bench)
     show.notes(bench.notes)
-    if fit.inference.is_plain:
+    if fit.inference.is_plain and not fit.design.spec.curve:
         panels.inflation(fit.design)

@@ -42,8 +42,10 @@ class Profile:
         if not self.moves_points:
             return rows.as_rates().y
         moved = inputs_along(self.held, self.variable.name, self.positions(rows))
-        change = fit.design.encode(moved, len(rows)) - fit.design.encode(rows.inputs, len(rows))
-        return rows.y + change @ fit.working
+        there, here = (
+            fit.design.linear_at(fit.working, each, len(rows)) for each in (moved, rows.inputs)
+        )
+        return rows.y + (there - here)
 
 
 def profile(rows: Points, name: str | None) -> Profile:

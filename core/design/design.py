@@ -224,7 +224,16 @@ class Design:
 
     def linear_at(self, working: Floats, inputs: Inputs, n_rows: int) -> Floats:
         """Return θᵀx at any inputs, with no offset."""
-        return self.encode(inputs, n_rows) @ self.shaped(working) + self.target_shift
+        return self.heights(working, inputs, self.encode(inputs, n_rows)) + self.target_shift
+
+    def heights(self, working: Floats, inputs: Inputs, matrix: Floats) -> Floats:
+        """Return θᵀx less the target's shift, at inputs whose working columns are at hand."""
+        return matrix @ self.shaped(working)
+
+    @property
+    def to_explain(self) -> Floats:
+        """The values whose least-squares fit to the columns leaves the model's residuals."""
+        return self.observations.y_less_offset - self.target_shift
 
     def misses(self, working: Floats) -> Floats:
         """Return each row's target less its mean."""

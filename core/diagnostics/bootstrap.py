@@ -1,6 +1,7 @@
 """The bootstrap: refit on rows drawn with replacement, and see how far the coefficients move."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 import scipy
 
 from ..arrays import Floats
+from ..curves import NoCurve
 from ..design import Inputs, Observations, reduce_rows
 from ..errors import InputError
 from ..lazy import cached_property
@@ -68,7 +70,7 @@ class Bootstrap:
         """Return the predictions of the first few refits, a row each, with no offset."""
         design = self.fit.design
         x, refits = design.encode(inputs, n_rows), self.fit.working + self.moves[:most]
-        linear = np.array([x @ design.shaped(working) for working in refits])
+        linear = np.array([design.heights(working, inputs, x) for working in refits])
         return design.family.mean(linear + design.target_shift)
 
 
@@ -81,7 +83,9 @@ def bootstrap(fit: Fit, resamples: int, seed: int, *, progress: Progress = quiet
             "and there is no spread to show. Use fewer terms, or data with some noise."
         )
     rows, blocks, moves = design.observations, blocks_of(fit), []
-    if fit.family.is_least_squares and fit.inference.is_plain:
+    if design.spec.curve:
+        refit, batch = _curve_moves, 1
+    elif fit.family.is_least_squares and fit.inference.is_plain:
         refit, batch = _least_squares_moves, max(_CELLS_AT_ONCE // design.matrix.size, 1)
     else:
         refit, batch = _moves, 1
@@ -126,6 +130,16 @@ def _moves(fit: Fit, counts: Floats) -> Floats:
         solved = fit.model.solve(replace(design, observations=rows, factor=factor))
         if solved and len(solved[1]) == design.n_coefficients:
             moves.append(solved[1] - fit.working)
+    return np.reshape(moves, (-1, design.n_coefficients))
+
+
+def _curve_moves(fit: Fit, counts: Floats) -> Floats:
+    """Return the same as `_moves` for a curve, whose refits each have their own columns."""
+    design, moves = fit.design, []
+    for each in counts[counts.any(axis=1)]:
+        with suppress(NoCurve):
+            refit = fit.model.design(design.observations.with_counts(each))
+            moves.append(design.working(refit.original(refit.least_squares)) - fit.working)
     return np.reshape(moves, (-1, design.n_coefficients))
 
 

@@ -106,6 +106,8 @@ def _with_other_noise(helpful: list[Cure], before: Cure, has_odd_rows: bool) -> 
     A model of counts leads, and takes the place of weights, since it sets the spread itself.
     """
     fit, refit = before.fit, partial(_refit, before.fit)
+    if fit.design.spec.curve:  # which takes Gaussian noise alone
+        return helpful
     if counts := better_count_model(fit, refit):
         return [Cure("noise", counts), *(each for each in helpful if each.kind != "weights")]
     is_odd = any(each.status == "fails" and each.found in _OF_THE_TAILS for each in before.checks)
@@ -139,8 +141,8 @@ def box_cox_power(fit: Fit) -> float:
 
 
 def _can_transform(rows: Observations) -> bool:
-    """Whether the target could take any power. An offset is tied to the one that it has."""
-    if not rows.spec.family.takes_transformed_target or rows.offset is not None:
+    """Whether the target could take any power. An offset or a curve is tied to the one it has."""
+    if not rows.spec.family.takes_transformed_target or rows.offset is not None or rows.spec.curve:
         return False
     return bool(rows.target.in_units(rows.y).min() > 0)
 
@@ -195,7 +197,7 @@ def _changes(fit: Fit, faults: set[str], power: float) -> Iterator[Cure]:
     if abs(power) > _NEARLY_A_LOG:
         with suppress(InputError):
             yield Cure("power", _refit(fit, replace(spec, target_power=power)))
-    if faults - {NORMALITY, *_UNEVEN} and (name := _bending(fit, numeric)):
+    if faults - {NORMALITY, *_UNEVEN} and not spec.curve and (name := _bending(fit, numeric)):
         best = min([fit, *_curved(fit, name)], key=lambda each: each.summary.bic)
         if best is not fit:
             yield Cure("curve", best, name)

@@ -125,5 +125,5 @@ def explained_by(columns: Floats, span: Projection, residuals: Floats) -> tuple[
 def centred_prediction(fit: Fit) -> Floats:
     """Return θᵀx without any offset, and about its mean if an intercept can make up for that."""
     design = fit.design
-    linear = design.matrix @ fit.working
+    linear = design.heights(fit.working, design.points.inputs, design.matrix)
     return linear - design.observations.average(linear) if design.spec.intercept else linear

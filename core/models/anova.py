@@ -86,7 +86,7 @@ def model_test(fit: "Fit") -> Test | None:
     first, summary = int(fit.design.spec.intercept), (fit.textbook or fit).summary
     slopes = fit.design.coefficients_of(range(first, fit.design.n_terms))
     df = len(slopes)
-    if fit.model.penalty or fit.errors.wandering or not df:
+    if fit.model.penalty or fit.errors.wandering or fit.design.spec.curve or not df:
         return None
     if fit.family.is_least_squares:
         plain = Test(summary.f_statistic, df, fit.inference.df, summary.f_p_value)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
-from ..design import Design, Penalty, Target, known_rows, read_inputs
+from ..design import CurveDesign, Design, Penalty, Target, known_rows, read_inputs
 from ..families import Family, indicators
 from ..lazy import cached_property
 from . import printing
@@ -81,7 +81,10 @@ class Fit:
     @cached_property
     def _errors_and_df(self) -> tuple[Floats, Floats]:
         design = self.design
-        return self.inference.errors_and_df(design.for_each_class(design.conversion.matrix))
+        errors, df = self.inference.errors_and_df(design.for_each_class(design.conversion.matrix))
+        if isinstance(design, CurveDesign):  # an estimate on its bound has no bell around it
+            errors = np.where(design.shape.is_on_bound, np.nan, errors)
+        return errors, df
 
     @property
     def odds_ratios(self) -> pd.DataFrame:

@@ -12,8 +12,7 @@ from ..design import (
     ModelSpec,
     Observations,
     Penalty,
-    curve_design,
-    encode_design,
+    design_of,
     for_spec,
     independent_part,
     observe,
@@ -95,8 +94,7 @@ class Model:
         if isinstance(rows, Observations):
             observed = for_spec(rows, self.spec)
             refuse_unfit_classes(observed)
-            curve = self.spec.curve
-            return curve_design(observed, curve) if curve else encode_design(observed)
+            return design_of(observed)
         return rows if rows.spec == self.spec else self.design(rows.observations)
 
     def with_spec(self, spec: ModelSpec | None = None, **changes: Any) -> Self:

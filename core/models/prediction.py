@@ -28,9 +28,7 @@ def linear_at(fit: "Fit", inputs: Inputs, n_rows: int) -> tuple[Floats, Floats]:
 def _linear(fit: "Fit", inputs: Inputs, matrix: Floats) -> Floats:
     """Return θᵀx for these working columns. With no exposure among the inputs, it is a rate's."""
     design, offset = fit.design, fit.design.spec.offset_at(inputs)
-    if design.spec.curve:
-        return design.linear_at(fit.working, inputs, len(matrix)) + offset
-    return matrix @ design.shaped(fit.working) + design.target_shift + offset
+    return design.heights(fit.working, inputs, matrix) + design.target_shift + offset
 
 
 def is_undetermined(design: Design, inputs: Inputs, n_rows: int) -> Mask:

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Floats, Indices, Mask
-from ..design import Design, Observations, encode_design, reduce_rows, triangle
+from ..curves import NoCurve
+from ..design import Design, Observations, design_of, reduce_rows, triangle
 from ..errors import InputError
 from ..models import Model
 from .splits import MOST_REFITS, Split
@@ -70,11 +71,14 @@ def fresh_fold(observations: Observations, held: Mask, known: Mask) -> Fold | No
         return None
     relearnt = observations.with_levels_of(known)
     training = relearnt.part(np.flatnonzero(known))
-    return Fold(encode_design(training), rows, relearnt.take(rows))
+    try:
+        return Fold(design_of(training), rows, relearnt.take(rows))
+    except NoCurve:  # the known rows do not settle it, so they predict nothing
+        return None
 
 
 def has_knots(design: Design) -> bool:
-    return any(len(feature.knots) for feature in design.encoding.features)
+    return not design.spec.curve and any(len(each.knots) for each in design.encoding.features)
 
 
 def refuse_many_refits(count: int) -> None:
@@ -91,6 +95,8 @@ def _can_share_columns(design: Design, is_penalised: bool) -> bool:
     Shifts and scales cancel, except that a penalty feels where a power or a product is centred,
     and what the weights add up to. With no intercept, a factor does not hold the terms' SDs.
     """
+    if design.spec.curve:  # whose columns are its slopes at one fit's parameters
+        return False
     has_products = any(len(product) > 1 for product in design.encoding.products)
     needs_sds = design.spec.convention.always_takes_sd and not design.spec.intercept
     is_weighted = design.observations.weights is not None
@@ -111,6 +117,7 @@ def predict_fold(model: Model, fold: Fold) -> Floats | None:
         return None
     design, working = solved
     linear = design.linear(working, fold.held_out)
+    linear[np.isinf(linear) & bool(design.spec.curve)] = np.nan  # at a pole
     if design.left_out:
         for broken in design.left_out.broken_by(fold.held_out.inputs, len(linear)).values():
             linear[broken] = np.nan

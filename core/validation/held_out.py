@@ -17,7 +17,7 @@ from .leave_one_out import leave_one_group_out, leave_one_out
 from .splits import NEVER, Split, usual_split
 from .units import SamplingUnits, units_of
 
-_MOST_KNOTTED_ROWS = 100
+_MOST_KNOTTED_ROWS, _MOST_CURVE_ROWS = 100, 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,8 +114,10 @@ def cross_validated_r_squared(fit: Fit) -> CrossValidated:
     """
     model, design = fit.model, fit.design
     is_quick = design.n_cases <= _MOST_KNOTTED_ROWS or not has_knots(design)
-    has_shortcut = _has_shortcut(model, design, units_of(design.observations))
-    split = Split("loo") if has_shortcut and is_quick else usual_split(design)
+    units = units_of(design.observations)
+    is_small_curve = design.spec.curve and not units and design.n_cases <= _MOST_CURVE_ROWS
+    is_one_by_one = is_small_curve or (_has_shortcut(model, design, units) and is_quick)
+    split = Split("loo") if is_one_by_one else usual_split(design)
     held_out, method = held_out_predictions(model, design, split), split.name(design)
     rows, scored = held_out.observations, held_out.is_predicted
     missed = held_out.cases_in(held_out.is_held_out & ~scored)
@@ -134,6 +136,6 @@ def _shape_of_one_row(design: Design) -> tuple[int, ...]:
 
 def _has_shortcut(model: Model, design: Design, units: SamplingUnits | None) -> bool:
     """Whether leverages give the leave-one-out predictions, with no refit."""
-    if units and (units.kind == "times" or has_knots(design)):
+    if design.spec.curve or (units and (units.kind == "times" or has_knots(design))):
         return False
     return model.spec.family.is_least_squares and not model.penalty

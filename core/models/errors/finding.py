@@ -182,9 +182,9 @@ def _responses(design: Design) -> Floats:
 
     Those of classes are left unscaled, or one rare event would decide the test.
     """
-    rows, family = design.observations, design.family
+    family = design.family
     if family.is_least_squares:
-        return (rows.y_less_offset - design.target_shift)[None]
+        return design.to_explain[None]
     linear = _rough_fit(design)
     misses = _targets(design) - family.mean(linear).T
     return misses if family.has_classes else misses / np.sqrt(family.variance(linear))

@@ -49,5 +49,7 @@ def glimpse(fit: Fit, rows: Indices | slice) -> tuple[Floats, Floats]:
     """Return the weighted columns of these rows, and their residuals in units of σ."""
     design, some = fit.design, fit.design.observations.take(rows)
     x = design.encode(some.inputs, len(some))
-    residuals = some.y_less_offset - design.target_shift - x @ fit.working
+    residuals = (
+        some.y_less_offset - design.target_shift - design.heights(fit.working, some.inputs, x)
+    )
     return some.weighted(x), some.weighted(residuals) / fit.inference.noise

@@ -95,7 +95,7 @@ def misses_in_runs(design: Design, timeline: Timeline) -> bool:
     rows = design.observations
     if design.is_exact or rows.n_cases - design.n_terms < FEWEST_SPARE_ROWS:
         return False
-    span, y = Projection.of(design), rows.weighted(rows.y_less_offset - design.target_shift)
+    span, y = Projection.of(design), rows.weighted(design.to_explain)
     found = Series.of(span, timeline).neighbours(y - span.part_of(y))
     return found.p_value < LEVEL and found.correlation >= ALIKE
 

@@ -103,6 +103,10 @@ class _Path:
 def _changes_agree(fit: Fit, path: _Path, features: list[str]) -> bool:
     """Whether the changes from one time to the next clearly show these features' effects too."""
     design, rows = fit.design, fit.design.observations
+    if design.spec.curve:  # which agrees if the target moves as far as the curve does
+        heights = path.changes(design.linear_at(fit.working, rows.inputs, len(rows)))
+        (slope,), (error,) = _regress(path.changes(rows.y_less_offset), heights[:, None])
+        return bool(slope > _CLEAR * error and abs(slope - 1) <= _CLOSE * error)
     matrix = path.changes(design.matrix)
     slopes, errors = _regress(path.changes(rows.y_less_offset), matrix)
     own = [design.encoding.terms.get((name,), []) for name in features]

@@ -64,7 +64,8 @@ def _each_feature(bench: Workbench) -> None:
         for at, (place, name) in enumerate(zip(st.columns(len(pair)), pair, strict=True), start):
             with place:
                 draw(bench, _along(bench.fit, name, chosen_seed(bench.fit)), f"along {at}")
-    show.caption("A bend in the local mean calls for a curve in that feature.")
+    cure = "another formula" if bench.spec.curve else "a curve in that feature"
+    show.caption(f"A bend in the local mean calls for {cure}.")
 
 
 @derived()

@@ -31,6 +31,11 @@ def offer_cures(bench: Workbench) -> None:
     st.subheader("What helps", anchor=False)
     if cures.found:
         _cards(bench, cures)
+    elif fit.design.spec.curve:
+        show.sentence(
+            "No weighting that was tried does much for this curve. If the misses bend, type "
+            "another formula under Model options, and keep both to compare them."
+        )
     else:
         changes = ["log", "power"] if fit.family.takes_transformed_target else []
         changes += ["curve", "weighting"] if fit.family.estimates_scale else ["curve"]
@@ -75,7 +80,7 @@ def _other_ways(bench: Workbench, cures: diagnostics.Cures, failed: set[str]) ->
             and bench.errors.kind != "auto"
         ):
             st.button("Use automatic errors", on_click=choices.put, args=(settings.ERRORS, "auto"))
-        if failed & {diagnostics.CURVATURE, diagnostics.CALIBRATION}:
+        if failed & {diagnostics.CURVATURE, diagnostics.CALIBRATION} and not bench.spec.curve:
             st.page_link("pages/basis.py", label="Try other curves, on Basis")
         can_test = failed and bench.spec.family.is_least_squares
         if can_test and st.button("Test the intervals, on Sampling"):
