@@ -4,5 +4,5 @@ from .calculus import CONSTANTS, names_in, parts_of, worked_out
 from .formula import CurveSpec, Parameter, parameters_from, read_curve, smooth_formula
 from .ready import READY_CURVES, ReadyCurve
 from .rows import CurveRows
-from .search import best_values
+from .search import best_values, rough_values
 from .soundness import NoCurve

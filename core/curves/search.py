@@ -44,6 +44,15 @@ def best_values(curve: CurveSpec, rows: CurveRows, near: Floats | None = None) -
         return _best_of(curve, rows, candidates)
 
 
+def rough_values(curve: CurveSpec, rows: CurveRows) -> Floats:
+    """Return somewhere for sliders to begin if the search has no answer: the best first draw."""
+    with np.errstate(all="ignore"):
+        search = _Search(curve, rows)
+        draws = search.drawer.draw(_LATER_DRAWS)
+        values, sums = search.projector.completed(draws)
+    return values[np.argmin(sums)] if np.isfinite(sums).any() else search.drawer.sizes[0]
+
+
 def _best_of(curve: CurveSpec, rows: CurveRows, candidates: list[Floats]) -> Floats:
     """Return the first of the lowest minima, or raise why the lowest is no answer."""
     found = [polished(curve, rows, each) for each in candidates]
@@ -67,8 +76,7 @@ class _Search:
         if self.projector.is_linear.all():
             found = [*self.projector.completed(self.drawer.draw(1))[0]]
         else:
-            is_sampled = self.projector.rows is not self.rows
-            found = [*self._from_start(), *self._valleys()[: 3 if is_sampled else 1]]
+            found = [*self._from_start(), *self._valleys()]
             found = [natural(self.projector, self.waves, each) for each in found]
         return [each for each in found if np.isfinite(rss_at(self.curve, self.rows, each))]
 
@@ -94,7 +102,7 @@ class _Search:
         return [*self.projector.descended(values[[np.argmin(sums)]], 10 * _STEPS)[0]]
 
     def _valleys(self) -> Floats:
-        """Return the lowest points that were found, the lowest first, one from each valley."""
+        """Return the lowest point that was found and, on a sample of the rows, any close rivals."""
         random, sought = self.drawer.random, np.flatnonzero(~self.projector.is_linear)
         best, sums = self._descended(self.drawer.draw(_FIRST_DRAWS))
         idle, patience = 0, min(len(sought) - 1, 3)
@@ -108,7 +116,8 @@ class _Search:
             more, more_sums = self._descended(starts)
             idle = 0 if len(more) and more_sums[0] < sums[0] * (1 - 1e-4) else idle + 1
             best, sums = self._distinct(np.vstack([best, more]), np.append(sums, more_sums))
-        return self._distinct(*self.projector.descended(best[:4], 10 * _STEPS))[0]
+        best, sums = self._distinct(*self.projector.descended(best[:4], 10 * _STEPS))
+        return best[:1] if self.projector.rows is self.rows else best[sums <= 1.2 * sums[:1]]
 
     def _descended(self, starts: Floats) -> tuple[Floats, Floats]:
         """Descend from the lowest starts, and from others in case those share a wrong valley."""

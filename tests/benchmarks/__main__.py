@@ -6,6 +6,7 @@ from importlib import import_module
 NAMES = [
     "fitting",
     "families",
+    "curves",
     "penalties",
     "reading",
     "steps",
