@@ -3,12 +3,17 @@
 import streamlit as st
 
 from core.design import Polynomial
-from pages._ui.kit import curve_controls, live, show, widgets
+from pages._ui.kit import curve_controls, live, needs_terms, show, widgets
 from pages._ui.shell.frame import open_page
 from pages._ui.state import settings
 from pages._ui.views.basis import panels
 from pages._ui.views.basis.contest import Contest, choose_period, side_by_side
 from pages._ui.views.basis.refits import bias_and_variance
+
+_NOT_FOR_A_CURVE = (
+    "This page builds a curve from simple shapes, starting from a straight line, and the "
+    "sidebar’s model is a typed curve already."
+)
 
 bench = open_page("Basis", "A curve is a weighted sum of simple shapes. How many?")
 
@@ -21,7 +26,9 @@ with popover:
     sine = curve_controls.choose_sine() if is_sine else None
 design = curve_controls.sine_design(sine, Polynomial(3)) if sine else bench.wide_design
 
-if not curve_controls.feature_names(design):
+if design.spec.curve:
+    needs_terms(design.spec, _NOT_FOR_A_CURVE)
+elif not curve_controls.feature_names(design):
     show.notes(
         [
             "A basis bends a numeric feature, and this model has none. Add one under Features in "

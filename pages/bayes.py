@@ -4,11 +4,16 @@ import streamlit as st
 
 from core.courses import Convention
 from core.explain import posterior_notes
-from pages._ui.kit import curve_controls, leads_elsewhere, widgets
+from pages._ui.kit import curve_controls, leads_elsewhere, needs_terms, widgets
 from pages._ui.shell.frame import open_page
 from pages._ui.shell.wandering import offer_differences
 from pages._ui.state import settings
 from pages._ui.views.bayes import panels, row_by_row
+
+_NOT_FOR_A_CURVE = (
+    "A Gaussian prior gives an exact posterior only for a sum of terms, and the sidebar’s "
+    "model is a typed curve. Its parameters’ spread is on Sampling, under the bootstrap."
+)
 
 bench = open_page("Bayes", "Every curve that the data still allows, not just the best.")
 
@@ -20,7 +25,9 @@ with curve_controls.control_row("center"):
 with popover:
     design = curve_controls.in_course(curve_controls.choose_design(bench, is_sine), Convention())
 
-if leads_elsewhere(
+if design.spec.curve:
+    needs_terms(design.spec, _NOT_FOR_A_CURVE)
+elif leads_elsewhere(
     design.spec,
     f"This page has no {design.family.called} counterpart: a Gaussian prior gives an exact "
     "posterior only with Gaussian noise. For this model, a ridge penalty finds the peak of that "

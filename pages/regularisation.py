@@ -3,10 +3,15 @@
 import streamlit as st
 
 from core.explain import loss_in_force, unpredictable_notes
-from pages._ui.kit import curve_controls, live, show, widgets
+from pages._ui.kit import curve_controls, live, needs_terms, show, widgets
 from pages._ui.shell.frame import open_page
 from pages._ui.state import notes_on, settings
 from pages._ui.views.regularisation import panels
+
+_NOT_FOR_A_CURVE = (
+    "A penalty shrinks slopes towards zero, which means nothing for the parameters of a "
+    "typed curve. To hold one back, bound it or fix it on Fit."
+)
 
 bench = open_page("Regularisation", "Put a price on large coefficients, and choose it.")
 
@@ -23,7 +28,9 @@ with popover:
 
 pictures, sliding = st.container(), live.dial_row()
 actions = curve_controls.control_row("center")
-if not design.spec.terms:
+if design.spec.curve:
+    needs_terms(design.spec, _NOT_FOR_A_CURVE)
+elif not design.spec.terms:
     show.notes(
         [
             "A penalty shrinks slopes, and beside its intercept this model has nothing else. Add "

@@ -15,6 +15,7 @@ from ..lazy import cached_property
 from ..models import Fit, Projection, Test, deviance_test, is_known, linear_for, wald_test
 from ..progress import Progress, quietly
 from ..validation import held_out_predictions, unit_kind, usual_split, with_shared_units
+from .nesting import is_nested
 
 
 @dataclass(frozen=True, eq=False)
@@ -193,7 +194,7 @@ def _weighted_alike(fits: Sequence[Fit]) -> bool:
 
 
 def _nested_test(first: Fit, second: Fit) -> Test | None:
-    """Return the test of two fits, if the larger one's columns can make all the smaller one's."""
+    """Return the test of two fits, if the smaller one is a special case of the larger."""
     small, large = sorted((first, second), key=lambda fit: fit.design.n_terms)
     n_added = large.design.n_terms - small.design.n_terms
     df = n_added * large.target.n_predictors
@@ -202,9 +203,7 @@ def _nested_test(first: Fit, second: Fit) -> Test | None:
     is_alike = len(kinds) == 1 and _weighted_alike([small, large])
     if not (df and is_alike) or small.model.penalty or large.model.penalty:
         return None
-    columns, span = small.design.weighted_matrix, Projection.of(large.design)
-    left = np.linalg.norm(columns - span.part_of(columns), axis=0)
-    if np.any(left > 1e-7 * np.linalg.norm(columns, axis=0)):
+    if not is_nested(small, large):
         return None
     drop = small.summary.deviance - large.summary.deviance
     if large.family.has_shape:  # each has its own, so their deviances are on different scales
@@ -216,10 +215,14 @@ def _nested_test(first: Fit, second: Fit) -> Test | None:
         plain = deviance_test(large, drop, df)
     if not (large.inference.covariances or large.errors.wandering):
         return plain
-    inverse = large.design.r_inverse
-    within = inverse.T @ (span.matrix.T @ span.counted(columns))
+    inverse, span = large.design.r_inverse, Projection.of(large.design)
+    within = inverse.T @ (span.matrix.T @ span.counted(small.design.weighted_matrix))
     beyond = null_space(within.T).T[-n_added:] @ large.design.r  # what only the larger one can fit
-    working = large.working + large.design.target_shift * np.eye(len(large.working))[0]
-    is_shared = small.design.spec.intercept
-    robust = wald_test(large, large.design.for_each_class(beyond), None if is_shared else working)
+    working = large.working
+    if any(spec.curve for spec in specs):  # the step along the tangent from one fit to the other
+        gaps = large.design.observations.weighted(large.linear_predictor - small.linear_predictor)
+        working = inverse @ inverse.T @ (span.matrix.T @ span.counted(gaps))
+    elif not small.design.spec.intercept:
+        working = working + large.design.target_shift * np.eye(len(working))[0]
+    robust = wald_test(large, large.design.for_each_class(beyond), working)
     return robust._replace(textbook=plain.statistic)

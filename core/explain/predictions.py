@@ -21,6 +21,9 @@ def predict_rows(fit: Fit, frame: pd.DataFrame, level: float = 0.95) -> pd.DataF
         readable = np.flatnonzero(faults == "")
         lost = left_out.undetermined({k: v[readable] for k, v in inputs.items()}, len(readable))
         faults[readable[lost]] = "The data has too few rows of this combination to predict it."
+    if observations.spec.curve:
+        is_undefined = ~np.isfinite(fit.design.linear_at(fit.working, inputs, len(frame)))
+        faults[is_undefined & (faults == "")] = "The curve has no value here."
     usable = faults == ""
     inputs = {name: values[usable] for name, values in inputs.items()}
     with np.errstate(over="ignore", invalid="ignore"):

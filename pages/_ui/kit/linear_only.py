@@ -4,7 +4,7 @@ import streamlit as st
 
 from core.design import ModelSpec
 
-from ..state import Workbench, menu, notes_on
+from ..state import Workbench, choices, menu, notes_on, settings
 from . import show
 
 
@@ -28,3 +28,20 @@ def leads_elsewhere(spec: ModelSpec, reason: str) -> bool:
         )
         st.button("Use a linear example", on_click=menu.suggest_example, args=("engel", {}))
     return True
+
+
+def needs_terms(spec: ModelSpec, reason: str) -> bool:
+    """If the model is a typed curve, say why that matters here, and offer ways on."""
+    if not spec.curve:
+        return False
+    show.notes([reason])
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button("Use a straight line instead", on_click=_straighten, args=(spec,))
+        st.page_link("pages/fit.py", label="Back to the curve, on Fit")
+    return True
+
+
+def _straighten(spec: ModelSpec) -> None:
+    choices.forget(settings.CURVE)
+    choices.put(settings.FEATURES, spec.features)
+    choices.name_action("the change to a straight line")

@@ -54,6 +54,28 @@ def coefficient_figure(lineup: Lineup) -> Figure:
     return figure.update_yaxes(ticks, range=ticks["range"][::-1], showgrid=False)
 
 
+def misses_figure(lineup: Lineup) -> Figure | None:
+    """Return every model's misses in the target's units, or None unless all are of one number."""
+    fits = lineup.fits
+    if len({fit.target.name for fit in fits}) > 1 or any(fit.family.has_classes for fit in fits):
+        return None
+    names = {name for fit in fits for name in fit.design.spec.features}
+    along = fits[0].design.points.numeric if len(names) == 1 else []
+    if not all(fit.design.spec.terms for fit in fits):
+        along = []
+    title = along[0].label if along else f"Fitted {fits[0].target.name}"
+    figure = new_figure(title, f"Miss in {fits[0].target.name}", HEIGHT)
+    figure.add_shape(type="line", xref="paper", x0=0, x1=1, y0=0, y1=0, line={"color": MUTED})
+    for at, (name, fit) in enumerate(zip(lineup.names, fits, strict=True)):
+        shown = sample_rows(len(fit.fitted), 2_000 // len(fits))
+        rows = fit.design.points.in_units().take(shown)
+        fitted = fit.target.in_units(fit.fitted.to_numpy()[shown])
+        x = along[0].shown(rows.inputs[along[0].name]) if along else fitted
+        look = group_style(at) | {"color": _COLOURS[at % len(_COLOURS)]}
+        figure.add_trace(marks.points(x, rows.y - fitted, rows.index, _short(name), **look))
+    return figure
+
+
 def overlay_figure(lineup: Lineup) -> Figure | None:
     """Return the models' curves in one picture, or None unless all are along the same feature."""
     rows = [fit.design.points.in_units().as_rates() for fit in lineup.fits]

@@ -74,7 +74,8 @@ def each_degree(bench: Workbench) -> list[Kept]:
 
 
 def each_group(bench: Workbench) -> list[Kept]:
-    groups = _groups(bench.table, bench.barred)
+    in_curve = bench.spec.features if bench.spec.curve else []
+    groups = _groups(bench.table, bench.barred.union(in_curve))
     if not groups:
         show.notes([f"No column has from 2 to {MOST_KEPT} values to make groups of. {_BINS}"])
         return []
@@ -127,8 +128,10 @@ def keep_button(bench: Workbench) -> None:
 
 
 @derived()
-def _figures(lineup: Lineup) -> tuple[Figure | None, Figure]:
-    return figures.overlay_figure(lineup), figures.coefficient_figure(lineup)
+def _figures(lineup: Lineup) -> tuple[Figure | None, Figure | None]:
+    has_curve = any(fit.design.spec.curve for fit in lineup.fits)  # whose parameters share no scale
+    detail = figures.misses_figure if has_curve else figures.coefficient_figure
+    return figures.overlay_figure(lineup), detail(lineup)
 
 
 def _actions(bench: Workbench, models: list[Kept]) -> None:
@@ -200,6 +203,8 @@ def _keep_only(bench: Workbench, column: str, level: str) -> None:
 def _neighbour(bench: Workbench) -> ModelSpec | None:
     """Return a simpler model or, for the mean alone, that of the most telling feature."""
     spec = bench.spec
+    if spec.curve:
+        return replace(spec, curve=None)
     if spec.interactions or spec.cross_terms:
         return replace(spec, interactions=(), cross_terms=False)
     if any(term.form != Basis() for term in spec.terms):

@@ -133,7 +133,7 @@ def _design(bench: Workbench) -> Design | None:
 
 def _part_shown(design: Design, start: Sheet) -> str:
     said = []
-    if design.labels[1:] != [start.x_name] or not design.spec.intercept:
+    if design.spec.curve or design.labels[1:] != [start.x_name] or not design.spec.intercept:
         said.append(
             f"The Playground fits a straight line with an intercept, so it shows {start.y_name} "
             f"against {start.x_name} alone, not the sidebar’s whole model."

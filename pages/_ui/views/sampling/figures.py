@@ -131,9 +131,9 @@ def refits_figure(result: Bootstrap) -> Figure | None:
     if len(numeric) != 1 or len(everything.variables) != 1:
         return None
     (variable,), shown = numeric, everything.sample(1_000).as_rates()
-    is_straight = (
-        everything.spec.terms[0].form.name == "linear" and result.fit.family.link.is_identity
-    )
+    spec = everything.spec
+    is_straight = spec.terms[0].form.name == "linear" and spec.family.link.is_identity
+    is_straight = is_straight and not spec.curve
     x = evenly_spaced(shown.inputs[variable.name], 2 if is_straight else 300)
     refits = result.curves({variable.name: x}, len(x), 40)
     if result.fit.family.is_multiclass:

@@ -54,6 +54,11 @@ def own_design(bench: Workbench, controls: DeltaGenerator) -> None:
         "truth and draws new errors. Uneven spread, the bend and the outlier run along this "
         "term. Correlated errors run in time, or down the rows, which the automatic choice knows."
     )
+    if fit.design.spec.curve:
+        show.caption(
+            "The samples are fitted by the curve’s tangent at your fit, so they test the errors, "
+            "not the bend in its parameters. The bootstrap refits the curve itself."
+        )
     if found.groups:
         show.caption(_about_groups(found.groups, is_sample=bool(some)))
     if (timeline := fit.inference.timeline) and timeline.columns[1:]:
