@@ -17,5 +17,5 @@ from .rows import MOST_POINTS, named_rows, row_numbers, sample_rows
 from .spec import ModelSpec, Penalty, Term, model_spec
 from .variables import SECONDS, Variable, learn_variable
 from .known_rows import for_spec, known_rows, with_test_rows
-from .tangent import CurveDesign, curve_design, curve_rows, design_of
+from .tangent import CurveDesign, Tangent, curve_design, curve_rows, design_of
 from .target import MOST_POWER, Target

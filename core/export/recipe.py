@@ -10,7 +10,18 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Indices
-from ..design import Design, Feature, ModelSpec, Observations, Penalty, Product, Target
+from ..design import (
+    Basis,
+    CurveDesign,
+    Design,
+    Feature,
+    ModelSpec,
+    Observations,
+    Penalty,
+    Product,
+    Tangent,
+    Target,
+)
 from ..models import COVARIANCES, Errors, Fit, has_many_minima
 from ..solvers import StandardTerms, condition_number, original_factor
 from .used_steps import Preparation
@@ -39,6 +50,8 @@ class Recipe:
     terms: dict[str, list[Factor]]  # each is a product; the intercept is the empty one
     # If factors are centred: for each term, how much it holds of each plain term, by position.
     expansion: list[dict[int, float]] | None
+    y_range: float  # of the target as it is modelled
+    tangent: Tangent | None  # a typed curve at its best values; it has no `terms`
     penalty: Penalty | None  # its strength is as it stands beside the mean loss, in any course
     errors: Errors  # as the app used them, so never "automatic"
     has_full_leverage: bool  # some row, or some group in part, is matched exactly
@@ -50,16 +63,17 @@ class Recipe:
 def recipe_of(fit: Fit, steps: Preparation | None = None) -> Recipe:
     """Return the recipe of a fit, whose table came of these steps."""
     design, is_centred = fit.design, _is_centred(fit)
-    factors = (_factors(design, product, is_centred) for product in design.encoding.products)
     data, places = _data(fit)
     return Recipe(
         steps=steps,
         data=data,
         spec=design.spec,
         target=design.target,
-        features=design.encoding.features,
-        terms=dict(zip(design.labels, factors, strict=True)),
+        features=_features(design),
+        terms={} if design.spec.curve else _terms(design, is_centred),
         expansion=_expansion(design) if is_centred else None,
+        y_range=float(np.ptp(design.y)),
+        tangent=design.shape if isinstance(design, CurveDesign) else None,
         penalty=_beside_mean_loss(fit),
         errors=fit.errors,
         has_full_leverage=_has_full_leverage(fit),
@@ -129,10 +143,23 @@ def _as_modelled(rows: Observations, name: str) -> pd.Series:
 def _is_centred(fit: Fit) -> bool:
     """Whether factors are centred: because a penalty is charged on them so, or to save digits."""
     design = fit.design
+    if design.spec.curve:
+        return False
     if fit.model.penalty:
         has_products = any(len(product) > 1 for product in design.encoding.products)
         return has_products and not design.spec.convention.charges_own_columns
     return condition_number(original_factor(design)) > _WORST_PLAIN_CONDITION
+
+
+def _features(design: Design) -> tuple[Feature, ...]:
+    if not design.spec.curve:
+        return design.encoding.features
+    return tuple(Feature(each, Basis(), np.empty(0)) for each in design.points.variables.values())
+
+
+def _terms(design: Design, is_centred: bool) -> dict[str, list[Factor]]:
+    factors = (_factors(design, product, is_centred) for product in design.encoding.products)
+    return dict(zip(design.labels, factors, strict=True))
 
 
 def _factors(design: Design, product: Product, is_centred: bool) -> list[Factor]:

@@ -69,7 +69,7 @@ def script(recipe: Recipe) -> str:
     """Return the text of fit.py."""
     passages = [
         _reading(recipe),
-        _columns(recipe),
+        "" if recipe.tangent else _columns(recipe),
         solver(recipe),
         errors_passage(recipe),
         _uncentring(recipe),

@@ -6,17 +6,20 @@ the coefficients of an orthonormal Q, and `back`, which turns those coefficients
 
 from math import inf
 
+import numpy as np
+
 from ..design import ModelSpec, Penalty
 from ..families import LOGIT
 from . import script_families
 from .recipe import Recipe
+from .script_curve import curve_passage
 from .script_errors import has_own_source, has_weights
 
 _LEAST_SQUARES = """\
 # Least squares, by QR. `back` turns the coefficients of Q's columns into theta.
 Q, R = np.linalg.qr({X})
-theta, back = np.linalg.solve(R, Q.T @ {y}), np.linalg.inv(R)
-fitted = X @ theta{plus_offset}
+{solution}
+fitted = {heights}{plus_offset}
 sigma = np.sqrt(np.sum({times_shares}(y - fitted) ** 2) / (m - p)) if m > p else np.nan
 covariance = sigma**2 * np.eye(p)  # of Q's coefficients, by the textbook
 """
@@ -111,7 +114,8 @@ def solver(recipe: Recipe) -> str:
     """Return the passage that fits the model."""
     spec, penalty = recipe.spec, recipe.penalty
     if spec.family.is_least_squares:
-        preparing = [_shares(spec), _charged_terms(spec, penalty), _ordinary_rows(spec, penalty)]
+        preparing = [_shares(spec), _curve(recipe), _charged_terms(spec, penalty)]
+        preparing.append(_ordinary_rows(spec, penalty))
         fitting = {"ridge": _RIDGE, "lasso": _LASSO}[penalty.kind] if penalty else _LEAST_SQUARES
     elif spec.family.is_multiclass or not spec.family.has_curvature:
         preparing = [_shares(spec), _charged_terms(spec, penalty)]
@@ -143,8 +147,23 @@ def results(recipe: Recipe) -> str:
         columns += ', "std_error": errors'
     if not recipe.errors.is_textbook:
         columns += ', "df": df'
+    if recipe.tangent and recipe.tangent.is_on_bound.any():
+        held = np.flatnonzero(recipe.tangent.is_on_bound).tolist()
+        lines.append(f"errors[{held}] = np.nan  # a parameter on its bound has none")
     lines.append(f"coefficients = pd.DataFrame({{{columns}}}, index=terms)")
     return "\n".join([*lines, _PRINTING, _headline(recipe.spec)]) + "\n"
+
+
+def _curve(recipe: Recipe) -> str:
+    if not recipe.tangent:
+        return ""
+    spec = recipe.spec
+    blanks = {
+        "m": "len(y)" if spec.counts is None else "counts.sum()",
+        "roots": "np.sqrt(shares) * " if _has_shares(spec) else "",
+        "plus_offset": _blanks(spec)["plus_offset"],
+    }
+    return curve_passage(recipe.tangent, recipe.y_range, blanks)
 
 
 def _has_shares(spec: ModelSpec) -> bool:
@@ -154,10 +173,14 @@ def _has_shares(spec: ModelSpec) -> bool:
 def _blanks(spec: ModelSpec) -> dict[str, str]:
     """Return the code for each blank in the passages above. A plain model leaves most empty."""
     has_shares, has_offset = _has_shares(spec), spec.has_offset
+    y = "y_w" if has_shares else _less_offset(spec)
+    solution = f"theta, back = np.linalg.solve(R, Q.T @ {y}), np.linalg.inv(R)"
     return {
+        "solution": "back = np.linalg.inv(R)" if spec.curve else solution,
+        "heights": "curve(theta)" if spec.curve else "X @ theta",
         "X": "X_w" if has_shares else "X",
         "Z": "Z_w" if has_shares else "Z",
-        "y": "y_w" if has_shares else _less_offset(spec),
+        "y": y,
         "times_shares": "shares * " if has_shares else "",
         "times_cases": _times_cases(spec),
         "less_offset": _less_offset(spec),
