@@ -17,6 +17,8 @@ from .design import Sigmoid
 from .design import Spline
 from .design import SquareRoot
 from .errors import InputError
+from .laboratory import quantity
+from .laboratory import x_from_y
 from .reading import read_table
 from .steps import evaluate
 from .tables import ReadOptions
@@ -42,6 +44,8 @@ __all__ = [
     "fit_logistic",
     "fit_model",
     "fit_penalised",
+    "quantity",
     "read_table",
     "select_features",
+    "x_from_y",
 ]

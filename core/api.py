@@ -12,6 +12,7 @@ from .curves import parameters_from, read_curve
 from .design import Penalty, model_spec
 from .errors import InputError
 from .explain import (
+    chi_squared_sentence,
     choice_sentence,
     errors_note,
     fit_notes,
@@ -70,7 +71,7 @@ def fit_model(
     wanders = bool(wandering_warning(timed))
     fit = textbook if choice == ErrorChoice() and not wanders else timed
     structure = unasked_groups_note(fit) or unasked_order_note(fit, time)
-    said = (*fit_notes(fit), errors_note(fit), structure)
+    said = (*fit_notes(fit), chi_squared_sentence(fit), errors_note(fit), structure)
     return replace(fit, notes=(*filter(None, said),))
 
 
@@ -94,7 +95,7 @@ def fit_curve(
     target: str,
     formula: str,
     start: Mapping[str, float] | None = None,
-    error_bars: str | None = None,
+    error_bars: str | float | None = None,
     *,
     bounds: Mapping[str, tuple[float | None, float | None]] | None = None,
     fixed: Mapping[str, float] | None = None,

@@ -8,6 +8,7 @@ from pages._ui.shell.frame import open_page
 from pages._ui.state import settings
 from pages._ui.views.basis import panels
 from pages._ui.views.basis.contest import Contest, choose_period, side_by_side
+from pages._ui.views.basis.local import local_regression
 from pages._ui.views.basis.refits import bias_and_variance
 
 _NOT_FOR_A_CURVE = (
@@ -45,7 +46,13 @@ elif view == "compare":
 elif sine and view == "refits":
     bias_and_variance(bench, sine, popover)
 else:
-    ladder = panels.choose_ladder(design, live.dial_row("above"), popover, settings.PERIOD)
+    row = live.dial_row("above")
+    column, name = panels.choose_basis(design, row, settings.BASIS.options or ())
     with popover:
         split = curve_controls.choose_split(design)
-    panels.build_a_curve(bench, Contest.of(bench, design, ladder.column, split, is_sine), ladder)
+    contest = Contest.of(bench, design, column, split, is_sine)
+    if name == "local":
+        local_regression(bench, contest, row)
+    else:
+        ladder = panels.choose_ladder(design, (column, name), row, popover, settings.PERIOD)
+        panels.build_a_curve(bench, contest, ladder)

@@ -3,6 +3,7 @@
 import pandas as pd
 import streamlit as st
 
+from core.laboratory import can_find_x
 from pages._ui.kit import show, widgets
 from pages._ui.shell.detours import with_carried_theta
 from pages._ui.shell.frame import open_page
@@ -10,7 +11,7 @@ from pages._ui.shell.model_notes import model_notes
 from pages._ui.shell.row_groups import say_groups
 from pages._ui.shell.row_questions import ask_about_order
 from pages._ui.state import settings
-from pages._ui.views.predict import classes, new_rows, panels
+from pages._ui.views.predict import classes, new_rows, panels, unknown
 from pages._ui.views.predict.figures import prediction_figure
 
 bench = open_page("Predict", "What the model expects for values that it has not seen.")
@@ -20,13 +21,21 @@ ask_about_order(bench)
 
 picture, controls = st.container(key="controls_first").columns([5, 2], gap="medium")
 with controls:
-    is_typed = (
-        widgets.segments("New rows", settings.NEW_ROWS, label_visibility="collapsed") == "type"
-    )
-    rows = new_rows.typed_row(bench) if is_typed else new_rows.uploaded_rows(bench)
+    ways = ["type", "upload", "unknown"] if can_find_x(fit) else ["type", "upload"]
+    with st.container(key="inline_views"):
+        way = widgets.segments(
+            "New rows", settings.NEW_ROWS.among(ways), label_visibility="collapsed"
+        )
+    is_typed, rows = way == "type", None
+    if way == "unknown":
+        unknown.ask_for_readings(bench)
+    else:
+        rows = new_rows.typed_row(bench) if is_typed else new_rows.uploaded_rows(bench)
     level = widgets.segments("Intervals", settings.LEVEL) / 100
 
-if rows is None:
+if way == "unknown":
+    unknown.show_unknown(bench, level, picture)
+elif rows is None:
     with picture:
         show.chart(prediction_figure(fit, None, level), "prediction")
 else:

@@ -1,6 +1,5 @@
-"""Models against each other, the search among features, and tests that the user writes."""
+"""Models against each other, and the search among features."""
 
-from .combination import combination, coefficient_symbols
 from .compare import Comparison, compare, compare_fits, why_incomparable
 from .search import MOST_FOR_BEST, SEARCHES, TooManyForBest
 from .selection import Selection, select

@@ -190,7 +190,8 @@ def _refit(fit: Fit, kept: Mask) -> Fit:
 
 
 def _weighted_alike(fits: Sequence[Fit]) -> bool:
-    return len({(fit.design.spec.weights, fit.design.spec.weight_power) for fit in fits}) == 1
+    specs = [fit.design.spec for fit in fits]
+    return len({(spec.weights, spec.weight_power, spec.has_error_bars) for spec in specs}) == 1
 
 
 def _nested_test(first: Fit, second: Fit) -> Test | None:
@@ -208,11 +209,7 @@ def _nested_test(first: Fit, second: Fit) -> Test | None:
     drop = small.summary.deviance - large.summary.deviance
     if large.family.has_shape:  # each has its own, so their deviances are on different scales
         drop = 2 * (large.summary.log_likelihood - small.summary.log_likelihood)
-    if large.family.is_least_squares:
-        statistic = np.nan if large.design.is_exact else drop / large.summary.sigma**2
-        plain = Test.of(statistic, df, large.summary.df_residual)
-    else:
-        plain = deviance_test(large, drop, df)
+    plain = deviance_test(large, drop, df)
     if not (large.inference.covariances or large.errors.wandering):
         return plain
     inverse, span = large.design.r_inverse, Projection.of(large.design)

@@ -59,7 +59,7 @@ def _settled(curve: CurveSpec, rows: CurveRows, values: Floats) -> Floats:
         if not (np.isfinite(lengths).all() and rss_at(curve, rows, values) <= most):
             break
         step = np.linalg.lstsq(slopes / lengths, misses_at(curve, rows, values), rcond=1e-13)[0]
-        if not (length := np.linalg.norm(slopes / lengths @ step)) < shortest:
+        if not (length := float(np.linalg.norm(slopes / lengths @ step))) < shortest:
             break
         best, shortest, values = values, length, values.copy()
         values[is_inside] += step / lengths

@@ -84,7 +84,7 @@ class _Search:
         """Return an error that names the rows in which the curve has no value, if it can."""
         starts = self.drawer.draw(max(min(200, 2_000_000 // len(self.rows.y)), 5))
         undefined = ~np.isfinite(self.curve.at(self.rows.inputs, starts))
-        if (always := undefined.all(axis=0)).any():
+        if (always := np.asarray(undefined.all(axis=0))).any():
             return InputError(
                 f"The curve has no value in {self.rows.named(always)}, as when it divides by zero "
                 "or takes the log, the root or a power of a negative number. Change the curve, or "

@@ -79,7 +79,7 @@ class Waves:
 
     @cached_property
     def _n_gaps(self) -> float:
-        gaps = np.diff(np.unique(self._x)) if self.angles else []
+        gaps = np.diff(np.unique(self._x)) if self.angles else np.empty(0)
         return float(np.sum(gaps) / np.quantile(gaps, 0.1)) if len(gaps) else 1.0
 
     @cached_property

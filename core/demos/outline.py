@@ -22,6 +22,7 @@ class Outline:
     strands: list[list[int]]  # the points on each line, in order
     offset: Floats | float = 0.0  # of each point, if it has one
     classes: Indices | None = None  # the class that each point is of, if there are several
+    inputs: Inputs | None = None  # of each point, from which a typed curve works out its height
 
     @staticmethod
     def of_sample(design: Design, most: int) -> "Outline":
@@ -36,6 +37,9 @@ class Outline:
         """Return θᵀx, with a row for each θ and a column for each point, and any classes last."""
         with np.errstate(all="ignore"):
             working = problem.coordinates.to_working(path)
+            if problem.design.spec.curve and self.inputs:
+                heights = problem.design.linear_at(working, self.inputs, len(self.matrix))
+                return heights + self.offset
             if problem.design.family.is_multiclass:
                 by_class = working.reshape(*path.shape[:-1], -1, problem.design.n_terms)
                 return self.matrix @ np.swapaxes(by_class, -1, -2)
@@ -162,7 +166,7 @@ def _curves(design: Design) -> Outline:
     observations = design.observations
     name = observations.numeric[0].name
     groups = models.category_groups(observations)
-    cycles = any(term.form.name == "fourier" for term in design.spec.terms)
+    cycles = design.spec.curve or any(term.form.name == "fourier" for term in design.spec.terms)
     points = max((360 if cycles else 60) // len(groups), 20)
     if _is_flat(design) and design.family.link.is_identity:
         points = 2
@@ -177,7 +181,7 @@ def _curves(design: Design) -> Outline:
     inputs: Inputs = {key: np.concatenate([each[key] for each in sweeps]) for key in sweeps[0]}
     count = points * len(groups)
     matrix, offset = design.encode(inputs, count), design.spec.offset_at(inputs)
-    return Outline("curve", [inputs[name]], matrix, _runs_of(count, points), offset)
+    return Outline("curve", [inputs[name]], matrix, _runs_of(count, points), offset, inputs=inputs)
 
 
 def _mesh(design: Design, kind: models.Picture) -> Outline:
@@ -191,15 +195,18 @@ def _mesh(design: Design, kind: models.Picture) -> Outline:
     rows = _runs_of(side * side, side)
     strands = rows + np.transpose(rows).tolist()
     matrix = design.encode(inputs, side * side)
-    return Outline(kind, places, matrix, strands, design.spec.offset_at(inputs))
+    return Outline(kind, places, matrix, strands, design.spec.offset_at(inputs), inputs=inputs)
 
 
 def _rows(design: Design, kind: models.Picture, shown: Observations) -> Outline:
     offset = 0.0 if shown.offset is None else shown.offset
-    return Outline(kind, [shown.y], design.encode(shown.inputs, len(shown)), [], offset)
+    matrix = design.encode(shown.inputs, len(shown))
+    return Outline(kind, [shown.y], matrix, [], offset, inputs=shown.inputs)
 
 
 def _is_flat(design: Design) -> bool:
+    if design.spec.curve:
+        return False
     return all(feature.form.name == "linear" for feature in design.encoding.features)
 
 

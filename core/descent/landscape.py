@@ -8,13 +8,16 @@ import numpy as np
 from ..arrays import Floats
 from .loop import Walk
 from .problem import Problem
+from .valleys import dips_along
 
 MOST_ROWS = 5_000  # most losses have no shortcut: each point of the surface visits every row
-_GRID, _CREASED_GRID, _MOST_CREASES = 37, 73, 20
+_GRID, _FINE_GRID, _MOST_CREASES = 37, 73, 20
+_FINE_ROWS = 1_000  # for a loss that is not convex, whose grid is fine and whose rows are dear
 _LONG_RUN = 1_000  # steps
 _MARGIN = 1.3
 _LOWEST_RIM = 0.35  # of the highest corner
 _HIGHEST_WALL = 6  # times the median height, which is about where a bowl's corners are
+_HIGHEST_RIDGE = 2  # the same among valleys, which higher walls would make look flat
 _WIDE = 1.4  # a chart is wider than it is tall
 
 
@@ -61,6 +64,7 @@ class Landscape:
     start: Floats  # the position of the problem's own start
     n_sampled: int  # the rows behind `losses`, or 0 if it uses all
     creases: list[Floats]  # for each of some rows, positions along its crease; none if J is smooth
+    is_convex: bool
 
     @property
     def way_to_start(self) -> Floats:
@@ -73,6 +77,8 @@ class Landscape:
         It is the loss at the edge behind the start, doubled until every run begins below it.
         """
         low, most = self.losses.min(), np.ptp(self.losses)
+        if not self.is_convex:
+            return float(low + most)
         way = self.way_to_start / (np.abs(self.way_to_start).max() or 1)
         edge = np.mean(self.window.limits, axis=1) + way * self.window.widths / 2
         height = max(self.loss_at(edge[None])[0] - low, _LOWEST_RIM * most) or 1.0
@@ -81,7 +87,13 @@ class Landscape:
 
     @property
     def depths(self) -> Floats:
-        """The losses from 0 to 1, rescaled so that a bowl's contours are evenly spaced."""
+        """The losses from 0 to 1, rescaled so that a bowl's contours are evenly spaced.
+
+        Where there may be shallow valleys too, each band between contours gets the same area.
+        """
+        if not self.is_convex:
+            levels = np.unique(self.losses)
+            return np.searchsorted(levels, self.losses) / len(levels)
         above = self.losses - self.losses.min()
         return (above / (above.max() or 1)) ** (0.8 if self.creases else 0.5)
 
@@ -127,6 +139,10 @@ def pair_to_draw(problem: Problem, anchor: Floats) -> tuple[int, ...]:
     """
     if len(anchor) <= 2:
         return tuple(range(len(anchor)))
+    if not problem.loss.is_convex:
+        dips = [len(dips_along(problem, term)) for term in range(len(anchor))]
+        if max(dips):  # the one with the most valleys, beside the first of the others
+            return 0, max(dips.index(max(dips)), 1)
     hessian, way = problem.loss.bowl(anchor), anchor - problem.start
     steepness = np.sqrt(np.diag(hessian)) + 1e-150
     valleys = np.abs(hessian / steepness / steepness[:, None])  # as a correlation, from 0 to 1
@@ -179,6 +195,7 @@ def window_on(
     units = problem.units
     noticeable = units.reach / np.hypot.reduce(units.to_standard @ np.transpose(plane.directions))
     half = _MARGIN * np.maximum(np.abs(plane.position_of(problem.start) - centre), noticeable / 4)
+    half = np.maximum(half, np.abs(plane.directions) @ problem.extent)
     if to_scale and len(half) == 2:
         half = np.array([_WIDE, 1]) * max(half[0] / _WIDE, half[1])
 
@@ -186,16 +203,19 @@ def window_on(
         return np.max(np.abs(plane.position_of(thetas) - centre) / half, axis=0)
 
     zoom = np.ones(len(half))
+    # A path that runs away gets room for its first few swings, not for all of them. Among
+    # valleys it gets none, or the next click would land on a chart too coarse to show them.
+    room = 4 if problem.loss.is_convex else 1
     for each in walks:
-        # A path that runs away gets room for its first few swings, not for all of them.
-        zoom = np.fmax(zoom, np.fmax(needs(each.path[:1]), np.minimum(needs(each.path), 4)))
+        zoom = np.fmax(zoom, np.fmax(needs(each.path[:1]), np.minimum(needs(each.path), room)))
     half = half * 2 ** (np.ceil(2 * np.log2(zoom.max() if to_scale else zoom)) / 2)
     return Window(plane, tuple(zip(centre - half, centre + half, strict=True)))
 
 
 def survey(problem: Problem, window: Window, points: int | None = None) -> Landscape:
-    """Return the loss over a grid in the window. A coarse grid would round off any creases."""
-    points = points or (_CREASED_GRID if problem.loss.is_creased else _GRID)
+    """Return the loss over a grid in the window. A coarse grid would hide creases or valleys."""
+    is_convex = problem.loss.is_convex
+    points = points or (_GRID if is_convex and not problem.loss.is_creased else _FINE_GRID)
     value, n_sampled = _affordable_loss(problem)
 
     def loss_at(positions: Floats) -> Floats:
@@ -206,8 +226,10 @@ def survey(problem: Problem, window: Window, points: int | None = None) -> Lands
     losses = loss_at(np.stack(np.meshgrid(*axes), axis=-1))
     start = window.plane.position_of(problem.start)
     if problem.loss.growth == "any":
-        losses = _with_walls_cut(losses, loss_at(start[None])[0])
-    return Landscape(window, axes, losses, loss_at, start, n_sampled, _creases(problem, window))
+        times = _HIGHEST_WALL if is_convex else _HIGHEST_RIDGE
+        losses = _with_walls_cut(losses, loss_at(start[None])[0], times)
+    creases = _creases(problem, window)
+    return Landscape(window, axes, losses, loss_at, start, n_sampled, creases, is_convex)
 
 
 def downhill_arrows(window: Window, walk: Walk, length: float = 0.16) -> Floats:
@@ -248,19 +270,20 @@ def _across_square(normal: Floats, level: float) -> Floats:
 def _affordable_loss(problem: Problem) -> tuple[Callable[[Floats], Floats], int]:
     """Return J or a quick stand-in for it, and the size of the sample behind that, if any."""
     whole, optimum = problem.loss, problem.optimum
-    part = whole.on_sample(MOST_ROWS)
+    most = MOST_ROWS if whole.is_convex else _FINE_ROWS
+    part = whole.on_sample(most)
     if part is whole:
         return whole.value, 0
     if optimum is None:
-        return part.value, MOST_ROWS
+        return part.value, most
     # Lifted and tilted, so that the sample's lowest point is the true one.
     lift, tilt = whole.value(optimum) - part.value(optimum), part.gradient(optimum)
-    return lambda theta: part.value(theta) + lift - (theta - optimum) @ tilt, MOST_ROWS
+    return lambda theta: part.value(theta) + lift - (theta - optimum) @ tilt, most
 
 
-def _with_walls_cut(losses: Floats, at_start: float) -> Floats:
+def _with_walls_cut(losses: Floats, at_start: float, times: float) -> Floats:
     """Return the losses, none far above the rest. An exponential wall would hide all the bowl."""
     losses = np.fmin(losses, 1e300)  # which also stands in for NaN
-    low = losses.min()
-    height = np.fmax(_HIGHEST_WALL * (np.median(losses) - low), 2 * (at_start - low))
+    low, middling = losses.min(), np.median(losses[losses < 1e300] if losses.min() < 1e300 else 0)
+    height = np.fmax(times * (middling - low), 2 * (at_start - low))
     return np.minimum(losses, low + height)

@@ -9,11 +9,12 @@ import numpy as np
 
 from ..arrays import Floats, Indices
 from ..progress import watched
-from .loss import Loss
-from .optimiser import Derivative, Optimiser, Update
+from .loss import Derivative, Loss
+from .optimiser import Optimiser, Update
 from .problem import Problem
 
-Outcome = Literal["converged", "diverged", "out of steps"]
+# A run is "trapped" at the bottom of a valley that is not the exact answer's.
+Outcome = Literal["converged", "trapped", "diverged", "out of steps"]
 Measure = Callable[[Problem, Floats], Floats]
 _JUDGED_AT_ONCE, _CHEAP_CELLS = 32, 1_000
 _RUNAWAY = 1e6  # times as far from exact as at the start
@@ -77,6 +78,9 @@ def descend(
         outcome = "diverged"
     if outcome == "out of steps" and _is_on_a_level_floor(problem, losses[-1]):
         outcome = "converged"
+    is_elsewhere = not problem.loss.is_convex and share_off > run.tolerance
+    if outcome == "converged" and is_elsewhere and not problem.is_as_good(path[-1]):
+        outcome = "trapped"
     return Walk(np.array(list(recorded)), path, losses, outcome, share_off, (*recorded.values(),))
 
 
@@ -93,6 +97,8 @@ def _judged(
         path = np.array([some[0].theta, *(each.moved for each in some)])
         thetas, moved = path[:-1], path[1:]
         has_arrived = measure(problem, thetas) <= run.tolerance
+        if not problem.loss.is_convex:
+            has_arrived |= problem.is_at_a_bottom(thetas, run.tolerance)
         is_lost = (problem.distance(thetas) > too_far) | ~np.isfinite((moved**2).sum(axis=1))
         yield from zip(some, has_arrived.tolist(), is_lost.tolist(), strict=True)
 
@@ -110,7 +116,7 @@ def _updates(loss: Loss, run: Run, theta: Floats) -> Iterator[Update]:
     for taken, batch_gradient in enumerate(_gradients(loss, run)):  # noqa: B007
         rate = optimiser.rate / (1 + run.decay * taken)
         try:
-            moved, next_memory = optimiser.step(theta, memory, rate, gradient, loss.hessian)
+            moved, next_memory = optimiser.step_on(loss, theta, memory, rate, gradient)
         except np.linalg.LinAlgError:
             moved, next_memory = theta * np.nan, memory
         assert used is not None

@@ -1,14 +1,15 @@
 """What is descended: a function of θ, with its two derivatives."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Literal, Self
 
 import numpy as np
 
 from ..arrays import Floats, Indices
-from .optimiser import Derivative
+
+Derivative = Callable[[Floats], Floats]
 
 # How J rises far from its minimum. If "linear", the slope has a limit, and no path can run away.
 Growth = Literal["linear", "quadratic", "any"]
@@ -45,6 +46,11 @@ class Loss(ABC):
         return self.creases is not None
 
     @property
+    def is_convex(self) -> bool:
+        """Whether J is sure to have one valley alone, so that the start cannot change the end."""
+        return True
+
+    @property
     def growth(self) -> Growth:
         return "quadratic" if self.is_quadratic else "any"
 
@@ -73,7 +79,7 @@ class Loss(ABC):
         return float(self.value(optimum))
 
     def bowl(self, theta: Floats) -> Floats:
-        """Return the Hessian, or for a creased loss that of a bowl of about its shape.
+        """Return the Hessian, or that of a bowl of about J's shape where J is no bowl itself.
 
         Default rates and the plane to draw are chosen by it.
         """

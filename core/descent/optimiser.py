@@ -1,16 +1,14 @@
 """What an update rule has to say for itself. The loop, the race and the pages do the rest."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
 from ..arrays import Floats
-
-Derivative = Callable[[Floats], Floats]
-
+from .loss import Derivative, Loss
 
 Operands = tuple[Floats | float, ...]
 
@@ -58,6 +56,12 @@ class Optimiser(ABC):
         self, theta: Floats, memory: Any, rate: float, gradient: Derivative, hessian: Derivative
     ) -> tuple[Floats, Any]:
         """Return the next θ and memory. `rate` is α for this step, after any decay."""
+
+    def step_on(
+        self, loss: Loss, theta: Floats, memory: Any, rate: float, gradient: Derivative
+    ) -> tuple[Floats, Any]:
+        """Return `step` on this loss. A rule that asks more of it than a Hessian does so here."""
+        return self.step(theta, memory, rate, gradient, loss.hessian)
 
     @abstractmethod
     def numbers(self, update: Update) -> Operands:

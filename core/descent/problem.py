@@ -51,6 +51,11 @@ class Problem:
         return self.units.is_standardised
 
     @property
+    def is_drawn_to_scale(self) -> bool:
+        """Whether a chart's axes share their units, so that a round bowl looks round."""
+        return self.is_standardised and self.loss.is_convex
+
+    @property
     def why_no_optimum(self) -> str:
         """A sentence for the verdict, where `optimum` is None."""
         return "No minimum is known."
@@ -99,6 +104,46 @@ class Problem:
 
     def in_original_units(self, theta: Floats) -> Floats:
         return self.units.original(theta)
+
+    # Other valleys, where the loss is not convex
+
+    @property
+    def extent(self) -> Floats:
+        """How far each coefficient must go either side of the optimum to show the loss's shape."""
+        return np.zeros(self.n_terms)
+
+    def is_at_a_bottom(self, thetas: Floats, tolerance: float) -> Mask:
+        """Return whether each θ is within this tolerance of the lowest point of some valley."""
+        return np.array([self._is_at_a_bottom(theta, tolerance) for theta in thetas])
+
+    def _is_at_a_bottom(self, theta: Floats, tolerance: float) -> bool:
+        if self.optimum is None:
+            return False
+        slope = self.loss.gradient(theta)
+        # Most θ are ruled out by their slope alone, which spares working out the Hessian.
+        if not np.abs(slope).max() <= self._steepest_near_a_bottom * tolerance:
+            return False
+        try:
+            hessian = self.loss.hessian(theta)
+            np.linalg.cholesky(hessian)  # which fails on a ridge or a saddle
+            way = np.linalg.solve(hessian, slope)
+        except np.linalg.LinAlgError:
+            return False
+        return bool(np.abs(self.to_shares @ way).max() <= tolerance / 2)
+
+    @cached_property
+    def _steepest_near_a_bottom(self) -> float:
+        """The least slope that a whole share off the optimum has, along any one coefficient."""
+        assert self.optimum is not None
+        slopes = self.loss.bowl(self.optimum) @ np.linalg.inv(self.to_shares)
+        return float(np.abs(slopes).max(axis=0).min())
+
+    def is_as_good(self, theta: Floats) -> bool:
+        """Whether θ's valley is as deep as the optimum's, as when two signs have both turned."""
+        slope, least = self.loss.gradient(theta), self.least_loss or 0.0
+        fall = slope @ np.linalg.solve(self.loss.hessian(theta), slope) / 2  # by Newton's step
+        same = 1e-5 * least + 1e-7 * abs(self.loss.value(self.start) - least)
+        return bool(abs(self.loss.value(theta) - fall - least) <= same)
 
     # What default settings are chosen from
 

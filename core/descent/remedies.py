@@ -40,7 +40,7 @@ def remedies(
     `standardised` is the same descent on standardised terms, if that is worth a try. All the
     trials together take no more steps than the run itself and one of the longest affordable.
     """
-    if problem.optimum is None or walk.outcome == "converged":
+    if problem.optimum is None or walk.outcome in ("converged", "trapped"):
         return []
     if run.optimiser.uses_hessian and problem.loss.is_creased:  # no setting gives it a step
         return []

@@ -11,7 +11,10 @@ import numpy as np
 
 from ..arrays import Floats, round_down
 from ..controls import setting
-from .optimiser import Derivative, Operands, Optimiser, Terrain, Update
+from .loss import Derivative, Loss
+from .optimiser import Operands, Optimiser, Terrain, Update
+
+_FIRST_DAMPING, _MOST_DAMPING = 1.0, 1e12
 
 
 @dataclass(frozen=True)
@@ -189,6 +192,67 @@ class Newton(Optimiser):
         return cls(0.1 if terrain.jolt else 1.0)
 
 
+@dataclass(frozen=True)
+class GaussNewton(Newton):
+    """It takes the curve for its tangent, and steps to the least-squares fit of that."""
+
+    name = "gauss_newton"
+    title = "Gauss–Newton"
+    formula = "⟦θ⟧ ← ⟦θ⟧ − α G⁻¹∇J(⟦θ⟧), where G is the Hessian as if the curve were straight"
+
+    def step_on(
+        self, loss: Loss, theta: Floats, memory: Any, rate: float, gradient: Derivative
+    ) -> tuple[Floats, Any]:
+        return self.step(theta, memory, rate, gradient, loss.bowl)
+
+
+@dataclass(frozen=True)
+class LevenbergMarquardt(Newton):
+    """Levenberg, 1944, and Marquardt, 1963. Its memory is the damping μ.
+
+    A small μ gives Gauss–Newton's step, and a large one a short step downhill.
+    """
+
+    name = "levenberg_marquardt"
+    title = "Levenberg–Marquardt"
+    formula = (
+        "⟦θ⟧ ← ⟦θ⟧ − α (G + μ diag G)⁻¹∇J(⟦θ⟧), where G is Gauss–Newton’s, "
+        "and μ is raised until the loss falls"
+    )
+
+    def init(self, theta: Floats) -> float:
+        return _FIRST_DAMPING
+
+    def step(
+        self, theta: Floats, memory: Any, rate: float, gradient: Derivative, hessian: Derivative
+    ) -> tuple[Floats, Any]:
+        bowl = hessian(theta)
+        # A parameter that moves nothing has no gradient either, and so stays where it is.
+        damped = bowl + memory * np.diag(np.where(np.diag(bowl) > 0, np.diag(bowl), 1.0))
+        return theta - rate * np.linalg.solve(damped, gradient(theta)), memory
+
+    def step_on(
+        self, loss: Loss, theta: Floats, memory: Any, rate: float, gradient: Derivative
+    ) -> tuple[Floats, Any]:
+        here, slope, bowl = loss.value(theta), gradient(theta), loss.bowl(theta)
+        damping = memory
+        while damping < _MOST_DAMPING:
+            moved, _ = self.step(theta, damping, rate, lambda _: slope, lambda _: bowl)
+            if loss.value(moved) <= here:
+                return moved, max(damping / 10, 1 / _MOST_DAMPING)
+            damping *= 10
+        return (theta if np.isfinite(here) else theta * np.nan), memory
+
+    def stable_rate(self, steepest: float) -> float:
+        return np.inf  # it takes no step that climbs
+
+
 OPTIMISERS: dict[str, type[Optimiser]] = {
     optimiser.name: optimiser for optimiser in (GradientDescent, Momentum, Nesterov, Adam, Newton)
 }
+
+
+def optimisers_for(is_curve: bool) -> dict[str, type[Optimiser]]:
+    """Return the rules on offer. Two are for curves alone: on a line their G is Newton's H."""
+    for_curves = (GaussNewton, LevenbergMarquardt) if is_curve else ()
+    return OPTIMISERS | {optimiser.name: optimiser for optimiser in for_curves}

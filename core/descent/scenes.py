@@ -12,6 +12,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import InputError
+from ..progress import watched
 from ..wording import compact, counted
 from .convergence import outlook, settling_rate, steps_to_expect
 from .defaults import affordable_steps
@@ -27,6 +28,7 @@ from .landscape import (
 from .loop import Run, descend
 from .problem import Problem
 from .rules import GradientDescent
+from .valleys import bottom_below, dips_along
 
 Start = tuple[float, ...] | None  # None is the problem's own
 
@@ -119,6 +121,30 @@ def valley(problem: Problem) -> StagedRun:
     raise InputError(f"{said} The condition number is {compact(ahead.condition)}.")
 
 
+def wrong_valley(problem: Problem) -> StagedRun:
+    """Return a run that settles at the bottom of a valley which is not the lowest."""
+    run = _plain(problem, _rounded(1.6 * _smooth_rate(problem)), 3 * _USUAL_STEPS)
+    for start in watched(islice(_starts_in_wrong_valleys(problem), 3)):
+        walk = descend(problem, run, np.array(start), record=(), is_ceiling=True)
+        if walk.outcome == "trapped":
+            return StagedRun(replace(run, steps=int(walk.steps[-1])), start)
+    raise InputError(
+        "No other valley was found in which descent settles. A wave, such as a*sin(w*x), has many."
+    )
+
+
+def _starts_in_wrong_valleys(problem: Problem) -> Iterator[Start]:
+    """Yield starts a little way up the side of a dip, and then some far along each axis."""
+    dips = max((dips_along(problem, term) for term in range(problem.n_terms)), key=len)
+    ways = [*1.1 * (dips[:_MOST_TRIALS] - _minimum(problem))]
+    ways += [way for share in (0.5, -0.5, 0.9, -0.9) for way in np.diag(share * problem.extent)]
+    for way in ways:
+        start = tuple(_rounded(each, 4) for each in _minimum(problem) + way)
+        below = bottom_below(problem, np.array(start))
+        if below.outcome == "trapped" and below.losses[-1] > (problem.least_loss or 0.0):
+            yield start
+
+
 def _into_the_corner(problem: Problem) -> StagedRun:
     """Return the run with the longest steps that still land on a creased loss's minimum."""
     for share in (3, 10, 30, 100, 300):
@@ -209,7 +235,7 @@ def _where_seen(
     if walk.outcome == "diverged":
         return None
     for tried, plane in enumerate(_planes(problem, optimum, walk.path)):
-        window = window_on(problem, plane, optimum, [walk], to_scale=problem.is_standardised)
+        window = window_on(problem, plane, optimum, [walk], to_scale=problem.is_drawn_to_scale)
         if shows(survey(problem, window, points=9), plane.position_of(walk.path)):
             return replace(scene, plane=plane if tried else None)
     return None

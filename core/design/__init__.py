@@ -4,6 +4,7 @@ from .bases import BASES, Basis, Fourier, Gaussian, Log, Polynomial, Power, Sigm
 from .bases import SquareRoot
 from .columns import column_of
 from .amounts import are_exposures, are_trials, cases_at_each_place, read_counts
+from .amounts import columns_behind_bars, with_error_bars
 from .design import Design, encode_design, independent_part, leverages, of_full_rank
 from .design import NeedsTerms, refuse_constant_target
 from .encoding import Feature, learn_encoding

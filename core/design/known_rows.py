@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
-from .amounts import are_trials, read_counts, successes_of
+from .amounts import are_trials, read_counts, successes_of, weights_of_bars, with_error_bars
 from .columns import column_of
 from .observations import Observations
 from .observing import observe, refuse_unsuitable_forms
@@ -21,6 +21,7 @@ def known_rows(seen: Observations, frame: pd.DataFrame) -> Observations:
     weight, offset, exposure or trials that it needs.
     """
     spec = seen.spec
+    frame = with_error_bars(frame, spec.error_bars)
     given = {
         name: Variable(name).numbers(column_of(frame, name))
         for name in (spec.weights, spec.offset, spec.counts, spec.size)
@@ -39,7 +40,9 @@ def known_rows(seen: Observations, frame: pd.DataFrame) -> Observations:
         unfit = values < 0 if variable.is_category else term.form.unsuitable(values)
         usable &= np.isfinite(values) & (True if unfit is None else ~unfit)
         inputs[term.column] = values
-    if weights is not None:
+    if weights is not None and spec.has_error_bars:
+        weights = weights_of_bars(weights, seen.target.log_stretch(y))
+    elif weights is not None:
         with np.errstate(all="ignore"):
             weights = np.where(weights > 0, weights, np.nan) ** spec.weight_power
     if trials is not None:
@@ -93,7 +96,8 @@ def _observed_again(rows: Observations, spec: ModelSpec) -> Observations:
     writing = rows.target.writing if spec.response == rows.spec.response else None
     found = observe(rows.frame.iloc[rows.positions], spec, writing)
     kept = found.positions
-    found = replace(found, frame=rows.frame, positions=rows.positions[kept])
+    frame = with_error_bars(rows.frame, spec.error_bars)
+    found = replace(found, frame=frame, positions=rows.positions[kept])
     found = replace(found, plan=rows.plan, structure=rows.structure)
     if spec.counts != rows.spec.counts:
         return found

@@ -13,9 +13,11 @@ from .amounts import (
     Writing,
     could_be_percentages,
     read_counts,
+    read_error_bars,
     read_exposure,
     read_successes,
     read_trials,
+    with_error_bars,
 )
 from .bases import Basis
 from .columns import column_of, on_unread_text, refuse_numbers_as_text, without_rounding_noise
@@ -34,7 +36,7 @@ def observe(frame: pd.DataFrame, spec: ModelSpec, writing: Writing | None = None
 
     `writing` says how successes are written, if other rows have settled that.
     """
-    frame = frame.copy(deep=False)
+    frame = with_error_bars(frame.copy(deep=False), spec.error_bars)
     columns = {name: column_of(frame, name) for name in spec.columns}
     usable, lost = _usable_rows(columns, spec)
     positions = pd.RangeIndex(len(frame)) if usable is None else pd.Index(np.flatnonzero(usable))
@@ -83,7 +85,7 @@ def observe(frame: pd.DataFrame, spec: ModelSpec, writing: Writing | None = None
         notes=tuple(filter(None, notes)),
         lost=lost,
     )
-    weights = None if spec.weights is None else _weights(columns[spec.weights], spec)
+    weights = None if spec.weights is None else _weights(columns[spec.weights], rows)
     if trials is not None:
         weights = trials if weights is None else weights * trials
     return rows if weights is None else rows.with_weights(weights)
@@ -186,7 +188,10 @@ def _successes_note(target: Target, y: Floats, trials: Floats | None) -> str:
     return said
 
 
-def _weights(column: pd.Series, spec: ModelSpec) -> Floats:
+def _weights(column: pd.Series, rows: Points) -> Floats:
+    spec = rows.spec
+    if spec.has_error_bars:
+        return read_error_bars(column, rows.target.log_stretch(rows.y))
     if column.dtype.kind not in "fiub":
         raise InputError(f"{column.name} does not hold numbers, so it cannot weight the rows.")
     values = column.to_numpy(float)
@@ -203,7 +208,13 @@ def _weights(column: pd.Series, spec: ModelSpec) -> Floats:
 def _counting_notes(spec: ModelSpec, n_rows: int) -> Iterator[str]:
     if spec.counts is not None:
         yield f"Each row stands for as many as {spec.counts} says: {n_rows:,} in all."
-    if spec.weights is not None:
+    if spec.has_error_bars:
+        carried = f", carried over to {spec.response.label}" if spec.response.is_transformed else ""
+        yield (
+            f"The error bars are {spec.weights}{carried}. Each is taken as one standard deviation, "
+            "and a row with a shorter bar counts for more."
+        )
+    elif spec.weights is not None:
         yield f"Rows are weighted by {spec.weight_label}, in the fit, its loss and its validation."
 
 

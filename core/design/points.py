@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import ClassVar, Self
 
+import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Indices, Mask
@@ -49,6 +50,14 @@ class Points:
     def column(self, name: str) -> pd.Series:
         """Return any column of the frame, for these rows."""
         return column_of(self.frame, name).iloc[self.positions]
+
+    @property
+    def error_bars(self) -> Floats | None:
+        """Each row's known σ, on the scale of `y`, if the model has error bars."""
+        if self.spec.error_bars is None:
+            return None
+        bars = self.column(self.spec.error_bars).to_numpy(float)
+        return bars * np.exp(self.target.log_stretch(self.y))
 
     @cached_property
     def groups(self) -> Indices | None:

@@ -61,7 +61,7 @@ class ModelSpec:
     exposure: str | None = None  # a column that a count's mean is in proportion to
     trials: str | None = None  # a column that the target's successes are out of
     curve: CurveSpec | None = None  # in place of a sum of terms; `terms` then names its columns
-    error_bars: str | None = None  # a column, or a formula of columns, that is each row's known σ
+    has_error_bars: bool = False  # `weights` is then each row's known σ, and may be a formula
 
     def __post_init__(self) -> None:
         features = self.features
@@ -77,6 +77,7 @@ class ModelSpec:
                     f"{' × '.join(map(str, pair))} does not."
                 )
         self._check_sizes()
+        self._check_least_squares()
         if self.response.name in (self.weights, self.counts, self.offset):
             raise InputError(f"{self.target} is the target, so it cannot weight or count the rows.")
         if not (features or self.intercept):
@@ -84,6 +85,11 @@ class ModelSpec:
                 "With no features and no intercept there is nothing to fit. "
                 "Choose a feature or switch the intercept on."
             )
+
+    def _check_least_squares(self) -> None:
+        if not self.family.is_least_squares and (self.curve or self.has_error_bars):
+            what = "A typed curve is" if self.curve else "Error bars are"
+            raise InputError(f"{what} for Gaussian noise, not for a {self.family.called} model.")
 
     def _check_sizes(self) -> None:
         if self.exposure is not None and not self.family.takes_exposure:
@@ -107,9 +113,22 @@ class ModelSpec:
         return self.trials if self.exposure is None else self.exposure
 
     @property
+    def error_bars(self) -> str | None:
+        return self.weights if self.has_error_bars else None
+
+    @property
+    def estimates_scale(self) -> bool:
+        """Whether the residuals say how large the noise is, which gives t and F, not z and χ²."""
+        return self.family.estimates_scale and not self.has_error_bars
+
+    @property
     def noise_column(self) -> str | None:
         """The column, if any, that sets how noisy a new row is: its weight or its trials."""
-        return self.weights if self.family.estimates_scale else self.trials
+        return self.weights if self.estimates_scale else self.trials
+
+    @property
+    def unweighted(self) -> "ModelSpec":
+        return replace(self, weights=None, weight_power=1, has_error_bars=False)
 
     @property
     def needed_to_predict(self) -> list[str]:
@@ -193,7 +212,7 @@ def model_spec(
     exposure: str | None = None,
     trials: str | None = None,
     curve: CurveSpec | None = None,
-    error_bars: str | None = None,
+    error_bars: str | float | None = None,
     convention: Convention | str | None = None,
 ) -> ModelSpec:
     """Return a spec. A numeric feature is a polynomial of `degree`, unless it is in `forms`."""
@@ -204,6 +223,10 @@ def model_spec(
             raise InputError(f"{column} is given a form but is not among the features.")
     if log_target and target_power not in (0, 1):
         raise InputError("Give the target a log or a power, not both.")
+    if error_bars is not None:
+        if weights is not None:
+            raise InputError("Error bars weight the rows already. Give them or weights, not both.")
+        weights, weight_power = str(error_bars), -2
     usual = Basis() if degree == 1 else Polynomial(degree)
     return ModelSpec(
         target,
@@ -222,7 +245,7 @@ def model_spec(
         exposure,
         trials,
         curve,
-        error_bars,
+        error_bars is not None,
     )
 
 

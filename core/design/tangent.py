@@ -68,7 +68,8 @@ class CurveDesign(Design):
     @property
     def tss(self) -> float:
         rows = self.observations
-        return float(np.sum(rows.pooled(rows.y - rows.mean) ** 2))
+        y = rows.y_less_offset
+        return float(np.sum(rows.pooled(y - np.average(y, weights=rows.shares)) ** 2))
 
     def rss(self, working: Floats) -> float:
         return float(np.sum(self.observations.pooled(self.y - self.linear(working)) ** 2))

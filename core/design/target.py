@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Floats, Mask
 from ..errors import InputError
 from ..families import LINEAR, Classes, Family
-from ..wording import number
+from ..wording import number, raised
 from .amounts import ALL_SUCCEED, Writing
 
 MOST_POWER = 5.0
@@ -99,6 +99,11 @@ class Target:
             return self.rate_label
         labels = {1: str(self.name), 0: f"log({self.name})", 0.5: f"√{self.name}"}
         return labels.get(self.power, f"{self.name}^{number(self.power, 6)}")
+
+    @property
+    def plain_label(self) -> str:
+        """The same as an axis has it, such as 1/rate."""
+        return {-1.0: f"1/{self.name}", 2.0: raised(self.name, 2)}.get(self.power, self.label)
 
     @property
     def rate_label(self) -> str:

@@ -25,3 +25,7 @@ from .comparison import model_test_sentence, selection_sentence
 from .slopes import slope_sentences
 from .answers import answer_sentences, loss_of_descent
 from .wandering import wandering_warning
+from .lab.local import local_notes, span_sentence, window_sentence
+from .lab.error_bars import chi_squared_sentence
+from .lab.results import interval_in_words, parameter_lines, quantity_sentence
+from .lab.results import straightening_sentence, unknown_meaning, unknown_sentences

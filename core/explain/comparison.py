@@ -175,6 +175,6 @@ def _nested(test: Test, small: str, large: str, fit: Fit) -> str:
     verdict = "fits better than" if test.p_value < 0.05 else "is not clearly better than"
     kind = f", by {fit.errors.title} errors" if fit.textbook else ""
     if test.textbook is not None:
-        name = "F" if fit.family.estimates_scale else "χ²"
+        name = "F" if fit.design.spec.estimates_scale else "χ²"
         kind += f"; the textbook’s {name} is {number(test.textbook)}"
     return f"“{large}” {verdict} “{small}”, which it contains: {test_in_words(test)}{kind}."

@@ -10,6 +10,8 @@ from ..descent import (
     Remedy,
     Run,
     Walk,
+    bottom_below,
+    is_on_a_pass,
     loss_hides_the_distance,
     outlook,
     rate_to_stay_below,
@@ -18,6 +20,7 @@ from ..descent import (
 from ..wording import compact, counted, listing, percentage
 
 _ILL_CONDITIONED = 1_000
+_FAR = 0.05  # a share of a coefficient
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,8 @@ def verdict(problem: Problem, run: Run, walk: Walk) -> Verdict:
             f"it to reach. {problem.why_no_optimum}",
         )
     if problem.loss.is_creased and (found := _on_creases(problem, run, walk)):
+        return found
+    if not problem.loss.is_convex and (found := _among_valleys(problem, run, walk)):
         return found
     if walk.outcome == "converged":
         return Verdict(
@@ -70,6 +75,75 @@ def _on_creases(problem: Problem, run: Run, walk: Walk) -> Verdict | None:
             "so these coefficients fit just as well as the exact ones that are marked.",
         )
     return None
+
+
+def _among_valleys(problem: Problem, run: Run, walk: Walk) -> Verdict | None:
+    """Return any of the endings that only a loss with several valleys has, if the run had one."""
+    steps, loss = counted(int(walk.steps[-1]), "step"), walk.losses[-1]
+    least, end = problem.least_loss or 0.0, walk.path[-1]
+    if np.isnan(loss):
+        when = f"After {steps} it reached values" if walk.steps[-1] else "It starts at values"
+        return Verdict(
+            "Undefined",
+            f"{when} for which the curve cannot be worked out on some row, so there is no slope "
+            "to follow. Try another start, or a smaller rate.",
+        )
+    if walk.outcome == "diverged" and run.optimiser.uses_hessian:
+        return Verdict(
+            "Diverged",
+            f"{run.optimiser.title}’s step trusts the bowl that it sees from where it stands, and "
+            "here that bowl has no bottom nearby. Try another start.",
+        )
+    if walk.outcome == "diverged" or walk.share_off <= run.tolerance:
+        return None
+    place = listing(
+        f"{name} = {compact(value, 4)}"
+        for name, value in zip(problem.names, problem.in_original_units(end), strict=True)
+    )
+    if walk.outcome == "converged":
+        return Verdict(
+            "Converged",
+            f"After {steps} it settled at {place}. These are not the marked values, but they fit "
+            f"just as well: the loss is {compact(loss, 4)}, the least possible.",
+        )
+    if loss < least * (1 - 1e-6):
+        return Verdict(
+            "Past the fit",
+            f"After {steps} it is at {place}, where the loss is {compact(loss, 4)}, below the "
+            f"fit’s {compact(least, 4)}. The fit keeps within any bounds, and to waves that the "
+            "rows can show. Descent does not.",
+        )
+    losses = f"the loss is {compact(loss, 4)}, and the least possible is {compact(least, 4)}"
+    if walk.outcome == "trapped":
+        return Verdict(
+            "Wrong valley",
+            f"After {steps} it settled at {place}: {losses}. Every way out is uphill, so more "
+            "steps will not help. Start somewhere else.",
+        )
+    said = _why_astray(problem, run, walk)
+    return Verdict("Out of steps", f"After {steps} {losses}. {said}") if said else None
+
+
+def _why_astray(problem: Problem, run: Run, walk: Walk) -> str:
+    """Return why a run that is still going will not reach the best fit, or nothing if it may."""
+    end, limit = walk.path[-1], settling_rate(problem, run)
+    if run.optimiser.rate > limit:
+        return (
+            f"The learning rate is too large: above {rate_limit(limit)} it cannot settle, even in "
+            "the best fit’s valley."
+        )
+    if run.optimiser.uses_hessian and is_on_a_pass(problem, end):
+        return (
+            f"It has stopped on a ridge: {run.optimiser.title}’s step seeks level ground, whether "
+            "that is a bottom or not. Start somewhere else."
+        )
+    onward = bottom_below(problem, end)
+    if onward.outcome == "trapped" and onward.losses[-1] > (problem.least_loss or 0.0):
+        floor = compact(onward.losses[-1], 4)
+        return f"It is in a wrong valley, whose floor is at {floor}. Start somewhere else."
+    if onward.share_off > _FAR and onward.outcome != "converged":
+        return "From here, going downhill does not soon lead to the best fit. Start somewhere else."
+    return ""
 
 
 def _about_zeros(problem: Problem) -> str:

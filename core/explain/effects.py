@@ -33,6 +33,8 @@ def overall_sentence(fit: Fit) -> str:
 
 def term_sentences(fit: Fit) -> list[str]:
     """Return a sentence for each coefficient that means something alone, and warn of the rest."""
+    if fit.design.spec.curve:
+        return []
     encoding, rows = fit.design.encoding, fit.design.points
     sources = {name: made for name in rows.variables if (made := followers_of(rows, name))}
     tied = {*sources, *(each for made in sources.values() for each in made)}
@@ -130,7 +132,7 @@ def _blind_sentence(fit: Fit) -> str:
 def _miss(fit: Fit) -> str:
     """Return the sentence on a typical miss, after a space, or "" if σ is unknown."""
     sigma, target = fit.inference.noise, fit.target
-    if np.isnan(sigma):
+    if np.isnan(sigma) or fit.design.spec.has_error_bars:
         return ""
     if not target.is_logged:
         scale = f" in {target.label}" if target.is_transformed else ""

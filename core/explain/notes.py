@@ -50,7 +50,9 @@ def posterior_notes(posterior: Posterior, assumed: Assumptions) -> tuple[str, ..
 
 def _on_least_squares(fit: Fit) -> Iterator[str]:
     design = fit.design
-    if fit.inference.df == 0:
+    if design.spec.has_error_bars and (design.is_exact or not fit.summary.df_residual):
+        yield "The fit passes through every row, so its intervals rest on the error bars alone."
+    elif fit.inference.df == 0:
         yield (
             "There are as many coefficients as rows, so the fit is exact whatever the data. "
             "Standard errors, p-values, adjusted R², F and the residual checks are undefined."

@@ -40,7 +40,7 @@ def predict_rows(fit: Fit, frame: pd.DataFrame, level: float = 0.95) -> pd.DataF
             "the model does not hold."
         )
         table[np.isinf(table["prediction"])] = np.nan
-    name = observations.spec.weights if fit.family.estimates_scale else None
+    name = observations.spec.weights if observations.spec.estimates_scale else None
     if "prediction_lower" in table and name is not None:
         is_unknown = table["prediction_lower"].isna() if name in inputs else True
         lacking = "so it has no prediction interval" if name in inputs else "so it gets the average"

@@ -39,7 +39,7 @@ class _Change(NamedTuple):
 
 def slope_sentences(fit: Fit) -> list[str]:
     """Return a sentence for each such effect: an average over the rows, or over a large sample."""
-    if is_held_by_penalty(fit):
+    if is_held_by_penalty(fit) or fit.design.spec.curve:
         return []
     rows, target = fit.design.observations, fit.target
     if target.power < 0 and np.isinf(target.in_units(fit.linear_predictor)).any():

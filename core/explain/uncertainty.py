@@ -5,6 +5,7 @@ import numpy as np
 from ..diagnostics import has_runs, neighbour_correlation
 from ..models import ROW_ORDER, Errors, Fit, looks_uneven
 from ..wording import counted, decimals, listing, number, p_value, percentage
+from .lab.error_bars import chi_squared_sentence, scatter_note
 from .wandering import wandering_note
 
 _FEW_CLUSTERS = 20
@@ -43,6 +44,8 @@ def _unchecked_runs_note(fit: Fit) -> str:
 
 def _kind_note(fit: Fit) -> str:
     errors = fit.errors
+    if fit.design.spec.has_error_bars and (note := scatter_note(fit)) is not None:
+        return note
     if errors.is_textbook and not errors.is_automatic and fit.summary.is_overdispersed:
         return (
             f"{_capitalised(_extra_spread(fit))}, so these textbook intervals are too narrow and "
@@ -80,6 +83,10 @@ def _capitalised(said: str) -> str:
 def _extra_spread(fit: Fit) -> str:
     """Return a clause on how much more than their family's the counts vary."""
     summary, noise = fit.summary, f"{fit.family.title} noise"
+    if fit.design.spec.has_error_bars:
+        return (
+            f"the scatter is {number(summary.dispersion**0.5, 2)} times what the error bars allow"
+        )
     if not summary.is_overdispersed:
         return f"the counts may vary more than {noise} would"
     return f"the counts have {number(summary.dispersion, 2)} times the variance of {noise}"
@@ -118,7 +125,7 @@ def dispersion_sentence(fit: Fit) -> str:
             f"A count’s variance is its mean + mean² / {shape}. That last number is the shape (R’s "
             "theta): the smaller it is, the more the counts vary beyond Poisson’s."
         )
-    if np.isnan(summary.dispersion):
+    if np.isnan(summary.dispersion) or fit.design.spec.has_error_bars:
         return ""
     verdict = "about as much as"
     if summary.dispersion > summary.NOTICEABLE_DISPERSION:
@@ -134,6 +141,8 @@ def dispersion_sentence(fit: Fit) -> str:
 def goodness_of_fit_sentence(fit: Fit) -> str:
     """Return the tests of fit by deviance and by Pearson's χ², or nothing if there are none."""
     summary = fit.summary
+    if fit.design.spec.has_error_bars:
+        return chi_squared_sentence(fit)
     if np.isnan(summary.deviance_p_value):
         return ""
     said = (
@@ -175,6 +184,8 @@ def lone_terms_note(fit: Fit) -> str:
 
 
 def spread_note(fit: Fit) -> str:
+    if fit.design.spec.has_error_bars:
+        return "A new row is given the error bar of the rows at a like height."
     if not fit.inference.spread:
         return ""
     names = (

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from ..design import with_error_bars
 from ..models import Fit
 from .recipe import columns_used, recipe_of
 from .script import python_files
@@ -38,6 +39,7 @@ def reproduction_of(
         fitted = fit.design.observations
         scored = fitted.test.index if fitted.test else fitted.index[:0]
         if test is not None:
+            test = with_error_bars(test, fit.design.spec.error_bars)
             test = test.loc[test.index.isin(scored), fit.design.spec.columns]
         if steps is not None:
             steps = narrowed(steps, columns_used(fit), fitted.index.append(scored))

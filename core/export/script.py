@@ -94,6 +94,10 @@ def _reading(recipe: Recipe) -> str:
     if spec.weights is not None:
         power = "" if spec.weight_power == 1 else f" ** {spec.weight_power!r}"
         lines.append(f"weights = {_numbers(spec.weights)}{power}")
+    if spec.has_error_bars and recipe.target.is_transformed:
+        k = float(recipe.target.power)
+        stretch = f"{abs(k) or 1.0} * {_numbers(spec.target)} ** {k - 1}"
+        lines.append(f"weights = weights / ({stretch}) ** 2  # the bars are stretched as y is")
     if spec.trials is not None:
         weights = "trials" if spec.weights is None else "weights * trials"
         lines.append(f"weights = {weights}  # a share of more trials has less variance")

@@ -169,7 +169,7 @@ def _residuals(recipe: Recipe) -> str:
 
 def _call(recipe: Recipe, kind: str) -> str:
     if kind == "classical":
-        df = "m - p" if recipe.spec.family.estimates_scale else "np.inf"
+        df = "m - p" if recipe.spec.estimates_scale else "np.inf"
         has_stacks = recipe.has_own_df and recipe.errors.is_textbook
         stacks = ", hc2(span, e).stacks" if has_stacks else ""
         return f"Covariance({_identity(recipe.spec)}, {df}, 1.0{stacks})"

@@ -20,7 +20,7 @@ _LEAST_SQUARES = """\
 Q, R = np.linalg.qr({X})
 {solution}
 fitted = {heights}{plus_offset}
-sigma = np.sqrt(np.sum({times_shares}(y - fitted) ** 2) / (m - p)) if m > p else np.nan
+sigma = {sigma}
 covariance = sigma**2 * np.eye(p)  # of Q's coefficients, by the textbook
 """
 
@@ -175,13 +175,18 @@ def _blanks(spec: ModelSpec) -> dict[str, str]:
     has_shares, has_offset = _has_shares(spec), spec.has_offset
     y = "y_w" if has_shares else _less_offset(spec)
     solution = f"theta, back = np.linalg.solve(R, Q.T @ {y}), np.linalg.inv(R)"
+    times = "shares * " if has_shares else ""
+    sigma = f"np.sqrt(np.sum({times}(y - fitted) ** 2) / (m - p)) if m > p else np.nan"
+    if spec.has_error_bars:
+        sigma = f"np.sqrt(m / np.sum({_times_cases(spec)}1))  # known from the error bars"
     return {
+        "sigma": sigma,
         "solution": "back = np.linalg.inv(R)" if spec.curve else solution,
         "heights": "curve(theta)" if spec.curve else "X @ theta",
         "X": "X_w" if has_shares else "X",
         "Z": "Z_w" if has_shares else "Z",
         "y": y,
-        "times_shares": "shares * " if has_shares else "",
+        "times_shares": times,
         "times_cases": _times_cases(spec),
         "less_offset": _less_offset(spec),
         "plus_offset": " + offset" if has_offset else "",
@@ -284,7 +289,8 @@ def _headline(spec: ModelSpec) -> str:
         return f'print("Deviance:", family.deviance(y, fitted{_glm_weights(spec)}))'
     y, times = _less_offset(spec), _blanks(spec)["times_shares"]
     spread = f"({y} - {_average(y, spec)})" if spec.intercept else y
-    return (
+    chi_squared = f'print("Chi squared:", np.sum({_times_cases(spec)}(y - fitted) ** 2))\n'
+    return (chi_squared if spec.has_error_bars else "") + (
         f"rss, tss = np.sum({times}(y - fitted) ** 2), np.sum({times}{spread} ** 2)\n"
         'print("R squared:", 1 - rss / tss)'
     )

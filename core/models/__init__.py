@@ -30,7 +30,7 @@ from .scoring import Score, is_known, linear_for, score_of, score_on
 from .series.differences import differences_of
 from .series.walks import wandering_columns
 from .slices import Picture, category_groups, evenly_spaced, feature_grid, inputs_along
-from .slices import likeliest, sizes_of
+from .slices import likeliest, sizes_of, sweep_of
 from .slices import padded, picture_for, typical_inputs, typical_of
 from .slices import quantiles_of, round_step, typical_weight, usual_span, within_sight
 from .summary import Summary, coefficient_table, critical_value

@@ -78,7 +78,9 @@ def _wald_test_by(covariance: Covariance, mixes: Floats, values: Floats, ignored
 
 def deviance_test(fit: "Fit", drop: float, df: int) -> Test:
     """Return the likelihood-ratio test of a drop in deviance: F if the fit estimates its scale."""
-    return Test.of(drop / (fit.summary.scale or np.nan), df, (fit.textbook or fit).inference.df)
+    return Test.of(
+        drop / (fit.summary.tested_scale or np.nan), df, (fit.textbook or fit).inference.df
+    )
 
 
 def model_test(fit: "Fit") -> Test | None:
@@ -88,7 +90,7 @@ def model_test(fit: "Fit") -> Test | None:
     df = len(slopes)
     if fit.model.penalty or fit.errors.wandering or fit.design.spec.curve or not df:
         return None
-    if fit.family.is_least_squares:
+    if fit.family.is_least_squares and fit.design.spec.estimates_scale:
         plain = Test(summary.f_statistic, df, fit.inference.df, summary.f_p_value)
     else:
         plain = deviance_test(fit, summary.null_deviance - summary.deviance, df)
@@ -159,8 +161,7 @@ def _test_of_term(
         return test, squares
     if not fit.family.is_least_squares:
         return deviance_test(fit, _deviance(fit, rest) - _deviance(fit, [*rest, *own]), df), squares
-    statistic = np.nan if design.is_exact else squares / fit.summary.sigma**2
-    return Test.of(statistic, df, fit.inference.df), squares
+    return deviance_test(fit, squares, df), squares
 
 
 def _deviance(fit: "Fit", columns: Sequence[int]) -> float:

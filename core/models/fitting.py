@@ -28,8 +28,10 @@ def fit_least_squares(model: "Model", design: Design) -> Fit:
     exact = solvers.solve_qr(design)
     summary = least_squares_summary(design, exact.rss)
     noise = _noise(design, summary)
-    factor = (0 * noise if design.is_exact else noise) * solvers.covariance_factor(design)
-    inference = Inference(factor, summary.df_residual, design.r_inverse, noise)
+    is_known = design.spec.has_error_bars
+    spread = 0 * noise if design.is_exact and not is_known else noise
+    df = np.inf if is_known else summary.df_residual
+    inference = Inference(spread * solvers.covariance_factor(design), df, design.r_inverse, noise)
     checked = _other_solver(model, design, exact.original)
     return Fit(model, design, exact.working, exact.original, summary, inference, None, checked)
 
@@ -84,7 +86,7 @@ def is_held_by_penalty(fit: Fit) -> bool:
 
 def _noise(design: Design, summary: Summary) -> float:
     """Return the root of the scale, for a row of average weight."""
-    return float(np.sqrt(summary.scale / design.observations.weight_unit))
+    return float(np.sqrt(summary.tested_scale / design.observations.weight_unit))
 
 
 def _other_solver(model: "Model", design: Design, exact: Floats) -> SolverCheck | None:

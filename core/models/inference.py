@@ -77,7 +77,17 @@ class Inference:
             return np.full(len(combinations), np.nan)
         return np.hypot.reduce(combinations @ self.covariance_factor, axis=1, initial=0.0)
 
-    def row_for(self, name: str, estimate: float, weights: Floats) -> pd.Series:
+    def factors_along(self, weights: Floats) -> list[tuple[Floats, float]]:
+        """Return an F for each covariance FFᵀ in use, with its df for this combination."""
+        if not self.covariances:
+            return [(np.asarray(self.covariance_factor), self.df)]
+        mix = weights @ self.root / np.linalg.norm(weights @ self.root)
+        scale = self.noise * self.root
+        return [(scale @ each.root, float(each.df_of(mix[None])[0])) for each in self.covariances]
+
+    def row_for(
+        self, name: str, estimate: float, weights: Floats, level: float = 0.95
+    ) -> pd.Series:
         """Return one combination as a row of a table of coefficients."""
         errors, df = self.errors_and_df(weights[None])
-        return coefficient_table([name], np.array([estimate]), errors, df).iloc[0]
+        return coefficient_table([name], np.array([estimate]), errors, df, level).iloc[0]

@@ -8,6 +8,7 @@ import pandas as pd
 from ..arrays import Floats, Mask
 from ..design import Design, Inputs, ModelSpec, Variable, column_of
 from .classes.intervals import class_intervals, linear_errors
+from .errors.scatter import bars_near
 from .new_row import new_row_limits
 from .summary import critical_value, critical_values
 
@@ -49,6 +50,8 @@ def weights_in(frame: pd.DataFrame, spec: ModelSpec) -> Inputs:
 def noise_at(fit: "Fit", inputs: Inputs, linear: Floats) -> Floats:
     """Return σ for new rows. One whose weight is not among the inputs has the average weight."""
     spec, inference = fit.design.spec, fit.inference
+    if spec.has_error_bars:
+        return bars_near(fit, linear) * inference.noise_factor
     noise = np.full(len(linear), inference.noise * inference.noise_factor)
     if spec.weights in inputs:
         values = np.where(inputs[spec.weights] > 0, inputs[spec.weights], np.nan)
@@ -70,7 +73,11 @@ def intervals(fit: "Fit", inputs: Inputs, n_rows: int, level: float = 0.95) -> p
     columns = {"prediction": linear, "lower": linear - margin, "upper": linear + margin}
     if fit.family.is_least_squares and fit.inference.is_plain:
         # Clusters and correlation leave few degrees of freedom for the line, but not for σ.
-        df = (fit.textbook or fit).inference.df
+        df = (
+            fit.summary.df_residual
+            if fit.errors.is_overdispersed
+            else (fit.textbook or fit).inference.df
+        )
         margin = np.hypot(margin, critical_value(level, df) * noise_at(fit, inputs, linear))
         columns |= {"prediction_lower": linear - margin, "prediction_upper": linear + margin}
     columns = {name: fit.family.mean(values) for name, values in columns.items()}

@@ -59,6 +59,7 @@ def _parts(fit: "Fit") -> tuple[str, pd.DataFrame, list[str]]:
             head += f", with {fit.errors.title} errors"
     figures = {
         "Residual standard error": (summary.sigma, number),
+        "χ²": (summary.chi_squared, number),
         "R²": (summary.r_squared, decimals),
         "adjusted R²": (summary.adj_r_squared, decimals),
         "Deviance": (np.nan if fit.family.is_least_squares else summary.deviance, number),
@@ -70,6 +71,6 @@ def _parts(fit: "Fit") -> tuple[str, pd.DataFrame, list[str]]:
     if test and not np.isnan(test.statistic):
         foot.append(test_in_words(test))
         if test.textbook is not None:
-            name = "F" if fit.family.estimates_scale else "χ²"
+            name = "F" if fit.design.spec.estimates_scale else "χ²"
             foot[-1] += f"; the textbook’s {name} is {number(test.textbook)}"
     return head, table, [*foot, *fit.notes]

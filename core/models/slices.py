@@ -125,6 +125,14 @@ def evenly_spaced(values: Floats, points: int) -> Floats:
     return np.linspace(values.min(), values.max(), points)
 
 
+def sweep_of(values: Floats, points: int) -> Floats:
+    """Return `evenly_spaced` places, with more near the low end if the values span decades."""
+    even, positive = evenly_spaced(values, points), values[values > 0]
+    if values.min() < 0 or not len(positive) or positive.max() < 100 * positive.min():
+        return even
+    return np.union1d(even, np.geomspace(positive.min(), positive.max(), points // 2))
+
+
 def padded(values: ArrayLike, share: float = 0.06) -> tuple[float, float]:
     """Return limits for an axis: the range of the values, with room on either side."""
     low, high = float(np.min(values)), float(np.max(values))

@@ -41,7 +41,7 @@ class Summary:
     sigma_ml: float = nan  # √(RSS / m), by maximum likelihood
     f_statistic: float = nan
     f_p_value: float = nan
-    # The rest are for counts, and for successes out of several trials.
+    # The rest are for counts, for successes out of several trials, and for error bars.
     pearson_chi_squared: float = nan
     dispersion: float = nan  # that, over m − p: about 1 if the family is right
     deviance_p_value: float = nan  # tests of fit, against χ² on m − p
@@ -49,6 +49,7 @@ class Summary:
     small_means_share: float = nan  # of rows that expect under 5 events, or under 5 failures
     shape: float = nan  # the negative binomial's θ
     chi_squared: float = nan  # with error bars: the sum of (miss / σ)²
+    chi_squared_p_value: float = nan  # the chance of one as large, if model and bars are right
 
     @property
     def explained(self) -> float:
@@ -56,8 +57,13 @@ class Summary:
         return self.r_squared * self.tss
 
     @property
+    def tested_scale(self) -> float:
+        """What a drop in deviance is measured against: the scale, or 1 if error bars state it."""
+        return self.scale if np.isnan(self.chi_squared) else 1.0
+
+    @property
     def is_overdispersed(self) -> bool:
-        """Whether the counts clearly vary more than their family's do, and by enough to matter."""
+        """Whether rows clearly vary more than their family or bars say, by enough to matter."""
         is_clear = special.chdtrc(self.df_residual, self.pearson_chi_squared) < 0.05
         return bool(is_clear and self.dispersion > self.NOTICEABLE_DISPERSION)
 
@@ -76,7 +82,7 @@ def least_squares_summary(design: Design, rss: float) -> Summary:
     with np.errstate(divide="ignore", invalid="ignore"):
         variance = rss / np.float64(df_residual) if df_residual else np.float64(nan)
         f = explained / df_model / variance if df_model else nan
-    return Summary(
+    summary = Summary(
         m,
         float(rss),
         tss,
@@ -91,6 +97,22 @@ def least_squares_summary(design: Design, rss: float) -> Summary:
         f_statistic=float(f),
         f_p_value=nan if design.is_exact else float(special.fdtrc(df_model, df_residual, f)),
         **criteria,
+    )
+    return _with_known_noise(summary, df_model) if design.spec.has_error_bars else summary
+
+
+def _with_known_noise(summary: Summary, df_model: int) -> Summary:
+    """Return the summary of a fit whose weights are 1/σ², so that its RSS is χ²."""
+    chi_squared, df = summary.rss, summary.df_residual or nan
+    drop = summary.explained if df_model else nan
+    return replace(
+        summary,
+        chi_squared=chi_squared,
+        chi_squared_p_value=float(special.chdtrc(df, chi_squared)),
+        pearson_chi_squared=chi_squared,
+        dispersion=chi_squared / df,
+        f_statistic=drop / (df_model or nan),
+        f_p_value=float(special.chdtrc(df_model, drop)),
     )
 
 

@@ -17,7 +17,7 @@ from ..wording import listing
 ERROR_KINDS = {
     "auto": "Automatic",
     "classical": "Textbook",
-    "quasi": "For extra spread in counts (quasi)",
+    "quasi": "For extra spread (quasi)",
     "hc1": "For uneven spread (HC1)",
     "hc3": "For uneven spread (HC3)",
     "cluster": "Clustered",
@@ -81,7 +81,7 @@ class Errors:
     kind: str = "classical"
     is_automatic: bool = False
     is_uneven: bool = False  # the spread, as far as the automatic choice could tell
-    is_overdispersed: bool = False  # counts may vary more than their family's, by the same
+    is_overdispersed: bool = False  # rows may vary more than their family or their bars say
     clusters: tuple[Clusters, ...] = ()
     rivals: tuple[str, ...] = ()
     lags: int = 0

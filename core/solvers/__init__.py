@@ -2,6 +2,7 @@
 
 from .conjugate import Prior, best_precisions, compromise
 from .coordinates import Coordinates, as_in_course, constant_terms, raw, scalings, standardised
+from .curved import CurveProblem, pose_curve
 from .iterative import Finished, NotConverged, batch_within, solve_by_descent
 from .least_absolute import absolute_minimiser, is_only_minimum
 from .least_squares import Solution, condition_number, covariance_factor, original_factor

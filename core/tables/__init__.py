@@ -17,10 +17,12 @@ from .table import Question, SetAside, Table, Truth, digest_of, table_from_frame
 from .typed import restated, typed_date, typed_number, written_number
 from .places import on_lines, on_rows, renamed
 from .roles import (
+    error_bars_of,
     holds_labels,
     labels_rows,
     named_as_group,
     named_as_label,
+    named_as_percentage,
     named_as_trials,
     numbers_groups,
     role_of,

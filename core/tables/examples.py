@@ -20,6 +20,7 @@ class Example:
     features: list[str] = field(default_factory=list)
     family: str | None = None
     trials: str | None = None
+    curve: str = ""
     forms: dict[str, str] = field(default_factory=dict)
 
     @property

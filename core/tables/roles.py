@@ -1,6 +1,7 @@
 """What a column of numbers is for, told from its name and its own values alone."""
 
 import re
+from collections.abc import Collection
 from typing import Literal
 
 import numpy as np
@@ -40,6 +41,14 @@ _DEVIATION = re.compile(
     r"\b([xy]?(sd|se|err|errors?|sigma)|sem|s [de]|std|st ?dev|std ?(dev|err)|standard dev(iation)?"
     r"|unc|uncert|uncertainty|uncertainties|errorbars?|moe|ci|rmse|(d|δ|delta|u) ?[xy])\b|[σ±]"
 )
+_SPREAD_WORDS = re.compile(
+    r"\b(sd|se|sem|s [de]|std|st ?dev|stddev|stderr|standard|dev|deviation|err|errors?|errorbars?"
+    r"|bars?|sigma|unc|uncert|uncertainty|uncertainties|of|in|on|abs|absolute|percent|pct"
+    r"|y(sd|se|err|error|sigma)|(d|δ|delta|u) ?y)\b|[σ±]"
+)
+_NO_DEVIATION = re.compile(r"\b(ci|moe|rmse|rel|relative)\b")  # not one σ in the target's units
+_PERCENT = re.compile(r"(?i)%|percent|(?<![a-z])pct(?![a-z])")
+_IN_BRACKETS = re.compile(r"(?: \(|\[)([^)\]]+)[)\]]\W*$")
 _VARIANCE = re.compile(r"\b(variance|var(?! (\d|[a-w]$))|mse)\b")
 _SQUARED = re.compile(r"(?i)²|(\^|\*\*) ?2|(?<![a-z])(sq|squared)(?![a-z])|sigma2")
 _INVERSE = re.compile(r"(?i)^\W*1 ?/|\^ ?\(?[-−]|(?<![a-z])(inv|inverse|precision)(?![a-z])")
@@ -61,7 +70,7 @@ def role_of(frame: pd.DataFrame, name: str) -> Role:
     values = values[np.isfinite(values)]
     if not len(values):
         return "measure"
-    if _is_error_bar(name, values):
+    if _is_error_bar(name, values) or _follows_as_its_bar(frame, name):
         return "error bar"
     if (values % 1 != 0).any():
         return "setting" if _SET_BEFOREHAND.fullmatch(words) else "measure"
@@ -88,6 +97,60 @@ def weight_power_for(name: str) -> float:
         without_unit = re.sub(r"[(\[].*", "", name)
         return -1.0 if _SQUARED.search(without_unit) else -2.0
     return 1.0
+
+
+def error_bars_of(frame: pd.DataFrame, target: str, but: Collection[str] = ()) -> str | None:
+    """Return the column that holds the target's uncertainty, if just one clearly does.
+
+    It is named after the target, or is named as a spread and nothing more, and comes next.
+    """
+    names = [name for name, column in frame.items() if column.dtype.kind in "fiu"]
+    if target not in names:
+        return None
+    following, own = names[names.index(target) + 1 :][:1], {*_bare_words(target).split()}
+    found = []
+    for name in names:
+        if name == target or name in but or _NO_DEVIATION.search(_words(name)):
+            continue
+        rest = {*_SPREAD_WORDS.sub(" ", _bare_words(name)).split()}
+        is_its = rest == own or (rest <= {"y"} and [name] == following)
+        is_named = is_its and weight_power_for(name) == -2
+        if is_named or ([name] == following and _follows_as_its_bar(frame, name)):
+            found.append(name)
+    found = [name for name in found if _could_be_bars_of(frame, target, name)]
+    return found[0] if len(found) == 1 else None
+
+
+def named_as_percentage(name: str) -> bool:
+    return bool(_PERCENT.search(name))
+
+
+def _could_be_bars_of(frame: pd.DataFrame, target: str, name: str) -> bool:
+    """Return whether every reading has a bar, in the target's unit or as a percentage of it."""
+    units = {unit for each in (target, name) for unit in _IN_BRACKETS.findall(each)[:1]}
+    is_alike = len(units) < 2 or named_as_percentage(name)
+    bars = frame[name][frame[target].notna()].to_numpy(float, na_value=np.nan)
+    is_spread = _is_error_bar(name, bars) or _follows_as_its_bar(frame, name)
+    return bool(is_alike and is_spread and (bars > 0).all())
+
+
+def _follows_as_its_bar(frame: pd.DataFrame, name: str) -> bool:
+    """Return whether the column is a small dV, ΔV or u(V) that comes straight after V."""
+    at = [*frame].index(name)
+    owner, column = frame.iloc[:, at - 1], frame[name]
+    prefixed = rf"[dδΔ∆u][_ ]?\(?{re.escape(_bare(str(owner.name)))}\)?( ?[(\[/].*)?"
+    if not (at and owner.dtype.kind in "fiu" and re.fullmatch(prefixed, name)):
+        return False
+    return bool(column.min() >= 0 and column.max() < (owner.max() - owner.min()) / 4)
+
+
+def _bare(name: str) -> str:
+    """Return the name without any unit after it."""
+    return re.sub(r"\s*(\s\(.*\)|\[.*\])", "", name)
+
+
+def _bare_words(name: str) -> str:
+    return _words(_bare(name))
 
 
 def named_as_label(name: str) -> bool:

@@ -13,7 +13,7 @@ from ..errors import InputError
 from ..wording import listing
 from .columns import column_kind, open_questions
 from .numerals import read_numeral
-from .roles import Role, labels_rows, named_as_label, role_of
+from .roles import Role, error_bars_of, labels_rows, named_as_label, role_of
 from .tallies import find_tally
 
 _TARGET_NAME = re.compile(r"(?i)y( ?[(\[].*)?|target|outcome|response|dependent([\W_]?var\w*)?")
@@ -53,7 +53,7 @@ def starting_model(frame: pd.DataFrame) -> Start:
     left_out = {why: columns.having(role) for role, why in _LEFT_OUT.items()}
     left_out["many gaps"] = [name for name in offered if name not in full]
     left_out["waiting for your answer"] = columns.waiting
-    used = (target, *features)
+    used = (target, *features, error_bars_of(frame, target))
     left_out = {why: [n for n in names if n not in used] for why, names in left_out.items()}
     return Start(target, tuple(features), _note(len(features), len(full), left_out))
 

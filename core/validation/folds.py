@@ -40,12 +40,14 @@ def deal_for_refits(design: Design, split: Split) -> tuple[Design, Indices]:
     return design, assigned
 
 
-def each_fold(design: Design, assigned: Indices, is_penalised: bool) -> Iterator[Fold | None]:
-    """Yield the folds in order, with None for one that holds out no row that could be predicted.
+def which_folds_teach(design: Design) -> np.ufunc:
+    """Return a test of (other folds, fold). A series learns from its past, and others from all."""
+    return np.less if unit_kind(design) == "times" else np.not_equal
 
-    A fold of a time series learns from the earlier folds, and any other from all the rest.
-    """
-    learns_from = np.less if unit_kind(design) == "times" else np.not_equal
+
+def each_fold(design: Design, assigned: Indices, is_penalised: bool) -> Iterator[Fold | None]:
+    """Yield the folds in order, with None for one that has no row that could be predicted."""
+    learns_from = which_folds_teach(design)
     n_folds = int(assigned.max()) + 1
     observations, parts = design.observations, {}
     if n_folds <= _MOST_SHARED_FOLDS and _can_share_columns(design, is_penalised):

@@ -35,7 +35,7 @@ def better_count_model(fit: Fit, refit: Refit) -> Fit | None:
     if not (fit.family.takes_exposure or (fit.family.is_least_squares and _could_count(fit, y))):
         return None
     if not is_counted:
-        spec = replace(spec, target_power=1.0, weights=None, weight_power=1)
+        spec = replace(spec.unweighted, target_power=1.0)
     rivals = _fits(spec, refit, lambda family: family.takes_exposure)
     best = min(rivals, key=lambda each: each.summary.bic, default=None)
     if best is None or best.family == fit.family:

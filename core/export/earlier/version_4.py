@@ -1,4 +1,5 @@
-"""Work saved when categories went by the alphabet, and one class was set against all the rest.
+"""Work saved when categories went by the alphabet, one class was set against all the rest, and
+no column was taken for error bars.
 
 That is workspaces up to format version 4, and lesson files up to version 3.
 """
@@ -15,7 +16,9 @@ from ...tables import (
     apply_what_fits,
     column_kind,
     examples,
+    role_of,
     starting_model,
+    weight_power_for,
 )
 from ..as_read import options_and_edits, with_work
 from ..unchosen import Choices
@@ -36,7 +39,17 @@ def from_before_noise(name: str, content: bytes | None, choices: Choices) -> Cho
         ready = examples()[name].target if content is None else None
         if "family" not in choices and _has_many_classes(table, typed, choices, ready):
             choices = choices | {"family": ["logistic"]}
+        if _could_have_error_bars(typed, choices):
+            choices = {"error_bars": ["(none)"]} | choices
     return choices
+
+
+def _could_have_error_bars(table: Table, choices: Choices) -> bool:
+    """Return whether a column of the file, or one that a step names, might be taken for them."""
+    numbers = [str(name) for name in table.frame.select_dtypes("number")]
+    made = (getattr(step_from_code(code), "name", "") for code in choices.get("step", []))
+    is_there = any(role_of(table.frame, name) == "error bar" for name in numbers)
+    return is_there or any(weight_power_for(name) < 0 for name in made)
 
 
 def _into_alphabetical_order(table: Table) -> list[tuple[str, str]]:

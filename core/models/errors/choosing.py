@@ -22,6 +22,7 @@ from .independence import Series, timeline_of
 from .projection import Projection
 from .runs import ar1_errors, found_runs
 from .sandwich import Covariance
+from .scatter import allowing_for_scatter
 from .spread import SMALL_TABLE, fit_spread, unevenness
 from .working import as_least_squares
 
@@ -85,13 +86,17 @@ def rivals_of(errors: Errors, span: Projection, e: Floats) -> list[Covariance]:
 
 def _found(fit: Fit, span: Projection, e: Floats) -> Fit:
     """Return the fit with whatever its spread, its time and each of its groupings call for."""
-    errors, covariances, is_bent = Errors(is_automatic=True), [], False
+    errors, covariances, is_bent, ready = Errors(is_automatic=True), [], False, {}
     if can_be_checked(fit):
         timeline, is_bent = fit.inference.timeline, bool(spread_bends(fit))
         series = Series.of(span, timeline) if timeline else None
         errors, covariance = automatic(span, e, series, is_bent)
-        if not errors.is_textbook:
-            covariances = [covariance, *rivals_of(errors, span, e)]
+        ready = {errors.kind: covariance}
+    if fit.design.spec.has_error_bars:
+        errors, is_bent = allowing_for_scatter(fit, errors), False
+    if fit.family.is_least_squares:
+        kinds = (kind for kind in errors.kinds if kind != "classical")
+        covariances = [ready.get(kind) or COVARIANCES[kind](span, e) for kind in kinds]
     elif _has_dispersion(fit):
         errors = allowing_for_dispersion(fit, span, e, errors)
         # With HC2, a test of a category would hardly ever reject. The others hold its level.
@@ -144,13 +149,15 @@ def _using(
     if errors.is_textbook:
         return replace(fit, inference=replace(fit.inference, errors=errors))
     variance = max(each.variance for each in covariances)
+    has_bars = fit.design.spec.has_error_bars
+    assumed = min(variance, 1.0) if has_bars else span.total(e**2) / span.df
     inference = replace(
         fit.inference,
         covariances=(*covariances,),
         df=max(each.df for each in covariances),
         errors=errors,
-        spread=DeferredSpread(partial(fit_spread, fit)) if has_spread else None,
-        noise_factor=float(np.sqrt(variance * span.df / span.total(e**2))),
+        spread=DeferredSpread(partial(fit_spread, fit)) if has_spread and not has_bars else None,
+        noise_factor=float(np.sqrt(variance / assumed)),
     )
     robust = replace(fit, inference=inference, textbook=fit)
     if not (test := model_test(robust)):
@@ -163,7 +170,7 @@ def _using(
 
 
 def _has_dispersion(fit: Fit) -> bool:
-    """Whether the rows are counts whose spread can be set against their family's."""
+    """Whether the rows' spread can be set against that of their family or their error bars."""
     return fit.summary.dispersion > 0
 
 

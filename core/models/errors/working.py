@@ -17,7 +17,8 @@ def as_least_squares(fit: Fit) -> tuple[Projection, Floats]:
     """
     design, family = fit.design, fit.family
     if family.is_least_squares:
-        return Projection.of(design), fit.weighted_residuals.to_numpy() / fit.summary.sigma
+        sigma = np.sqrt(fit.summary.tested_scale)
+        return Projection.of(design), fit.weighted_residuals.to_numpy() / sigma
     if not family.has_curvature:
         return sign_projection(design), signs(design, fit.working)
     rows, linear = design.observations, fit.linear_predictor

@@ -9,6 +9,7 @@ from statistics import mode
 from ... import tables
 from ...spelling import narrow, tidy
 from ..grid import Grid, extent
+from .plus_minus import measured
 
 _BRACKETED = re.compile(r"[(\[].*[)\]]")
 _OTHER_UNIT = re.compile(
@@ -93,7 +94,7 @@ def _first_row_kind(cells: tuple[str, ...]) -> str:
 
 def cell_kind(text: str) -> str:
     """Return `number`, `date` or `text`, or an empty string for a missing value."""
-    if tables.read_numeral(text):
+    if tables.read_numeral(text) or measured(text):
         return "number"
     if tables.is_missing_value(text):
         return ""

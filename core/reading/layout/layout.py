@@ -16,6 +16,7 @@ from ..grid import Grid, extent, is_blank
 from .asides import ABOVE_TABLE, settle_rows
 from .header import Top, cell_kind, find_header, look_at_top, opens_remark, signs_of_years_as_names
 from .margins import margin_rows
+from .plus_minus import with_bars_apart
 from .second_table import second_table
 from .titles import header_under_titles
 
@@ -63,7 +64,7 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
         text = f"Is {grid.line_word} {line:,}, {quoted(grid.text(start))}, column names or data?"
         choices = (line, "Column names"), (0, "The first row of data")
         questions = [Question(text, "header_row", choices, tuple(names), (line,))]
-    return Layout(
+    layout = Layout(
         names,
         names if header is None else _untidied(given, grid.row(header)),
         body,
@@ -73,6 +74,7 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
         questions,
         [int(grid.lines[row]) for row in grid.gaps() if row > start],
     )
+    return with_bars_apart(layout, options)
 
 
 def _header_position(grid: Grid, top: Top, chosen: int | None) -> tuple[int | None, int]:

@@ -30,6 +30,8 @@ _EXPLANATIONS = {
     "On the test set": "The same share, in rows that were held back, against their own best guess.",
     "Misses removed": "1 − Σ|miss| / the same about the plain median: the counterpart of R².",
     "Sum of misses": "Σ|⟦y⟧ − ⟦y⟧̂|, with any weights, which the median line makes smallest.",
+    "χ²": "Σ(miss / error bar)², and its degrees of freedom. The two should be about equal.",
+    "Reduced χ²": "χ² over its degrees of freedom: about 1 if the model and the bars are right.",
     "AIC": "−2 log L, plus 2 for each number that is estimated. Lower is better.",
 }
 
@@ -99,7 +101,20 @@ def headline_numbers(fit: Fit, validated: float | None = None) -> dict[str, str]
     ]
     if not fit.design.spec.intercept and "r_squared" in fit.family.headlines:
         shown[0] = ("R² (uncentred)", shown[0][1])
-    for field, label in (("shape", "Shape"), ("dispersion", "Dispersion")):
+    spec, spread = fit.design.spec, "Dispersion"
+    if spec.curve or spec.has_error_bars:
+        shown = [each for each in shown if each[0] != "F"]
+    if spec.has_error_bars:
+        shown, spread = (
+            [each for each in shown if each[0] not in ("RSS", "Residual std. error")],
+            "Reduced χ²",
+        )
+        shown.append(
+            ("χ²", f"{number(fit.summary.chi_squared, 3)} on {number(summary['df_residual'])}")
+            if fit.inference.is_plain
+            else ("Sum of (miss / bar)²", number(fit.summary.rss))
+        )
+    for field, label in (("shape", "Shape"), ("dispersion", spread)):
         if not math.isnan(summary[field]):
             shown.append((label, number(summary[field], 3)))
     if not fit.family.has_curvature:  # its deviance is just twice the sum of the misses
@@ -107,7 +122,7 @@ def headline_numbers(fit: Fit, validated: float | None = None) -> dict[str, str]
             ("Misses removed", decimals(fit.summary.deviance_share)),
             ("Sum of misses", number(fit.summary.deviance / 2, 5)),
         ]
-    if fit.textbook and fit.family.is_least_squares:
+    if fit.textbook and "F" in dict(shown):
         shown = [("Wald’s F" if label == "F" else label, value) for label, value in shown]
         shown.append(("Textbook F", number(fit.textbook.summary.f_statistic, 5)))
     if validated is not None:
@@ -134,6 +149,8 @@ def _validated_label(fit: Fit) -> str:
 
 def kind_of_errors(fit: Fit) -> str:
     """Return the likes of " (HC3)" for a heading, or "" where no other kind is expected."""
+    if fit.design.spec.has_error_bars:
+        return f" ({_errors_title(fit)})"
     return f" ({fit.errors.title})" if fit.family.is_least_squares or fit.textbook else ""
 
 
@@ -164,7 +181,7 @@ def coefficient_rows(fit: Fit) -> pd.DataFrame:
     ours, book = _with_intervals(fit), _with_intervals(fit.textbook).assign(Estimate="")
     both = [ours, book.set_axis(ours.columns, axis=1).set_axis([""] * len(book))]
     for each, source in zip(both, (fit, fit.textbook), strict=True):
-        each.insert(1, "Errors", source.errors.title)
+        each.insert(1, "Errors", _errors_title(source))
         if fit.inference.has_own_df:
             each.insert(4, "Degrees of freedom", [*map(_df_in_words, source.degrees_of_freedom)])
     # The textbook's p-value for what rests on one group would be the very claim that is withheld.
@@ -174,6 +191,12 @@ def coefficient_rows(fit: Fit) -> pd.DataFrame:
     both[0].loc[is_withheld, "95% interval"] = "withheld"
     in_turn = np.arange(2 * len(book)).reshape(2, -1).T.ravel()
     return pd.concat(both).iloc[in_turn].rename_axis("Term")
+
+
+def _errors_title(fit: Fit) -> str:
+    of_bars = {"textbook": "from the bars", "quasi-likelihood": "from the scatter"}
+    title = fit.errors.title
+    return of_bars.get(title, title) if fit.design.spec.has_error_bars else title
 
 
 def _df_in_words(df: float) -> str:

@@ -42,6 +42,6 @@ def needs_terms(spec: ModelSpec, reason: str) -> bool:
 
 
 def _straighten(spec: ModelSpec) -> None:
-    choices.forget(settings.CURVE)
+    choices.put(settings.CURVE, "")
     choices.put(settings.FEATURES, spec.features)
     choices.name_action("the change to a straight line")

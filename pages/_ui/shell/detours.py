@@ -6,7 +6,7 @@ from dataclasses import replace
 import streamlit as st
 
 from core.arrays import Floats
-from core.design import Design
+from core.design import CurveDesign, Design
 from core.wording import listing
 
 from ..kit import markdown, show
@@ -74,6 +74,9 @@ def _leave_slip(before: Choices, marks: dict[str, str]) -> None:
 
 def _terms_of(design: Design) -> list[str]:
     """Return the terms' names, and a mark of the scaling that their coefficients are in."""
+    if isinstance(design, CurveDesign):
+        mark = choices.mark([design.shape.curve.formula, *map(repr, design.shape.units.tolist())])
+        return [design.target.mean_label, *design.labels, mark]
     scales = [value for each in design.encoding.scalings for value in (each.shift, each.scale)]
     units = choices.mark([f"{value:.12g}" for value in (design.target_shift, *scales)])
     return [design.target.mean_label, *design.labels, units]

@@ -2,6 +2,7 @@
 
 import runpy
 from collections.abc import Iterable
+from contextlib import suppress
 from contextvars import ContextVar
 from copy import copy
 from functools import cache
@@ -27,7 +28,7 @@ from .lessons.builder import builder_bar
 from .long_work import asking_first
 from .next_steps import offer_next_step, point_to_lessons
 from .questions import ask_questions
-from .refusals import explain_refusal
+from .refusals import AlreadySaid, explain_refusal
 from .row_questions import offer_counts
 from .sidebar.data import choose_data, mention_what_has_changed
 from .sidebar.model import choose_model
@@ -100,7 +101,12 @@ def run(page: st.Page) -> None:
         return
     token = _bench.set(bench)
     try:
-        with asking_first(page.title, messages), live.reels_last(), noting_mounts() as mounted:
+        with (
+            asking_first(page.title, messages),
+            live.reels_last(),
+            noting_mounts() as mounted,
+            suppress(AlreadySaid),
+        ):
             page.run()
             offer_next_step(page.title)
     except InputError as error:

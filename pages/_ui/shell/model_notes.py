@@ -9,7 +9,7 @@ from ..state import Workbench, choices, settings
 def model_notes(bench: Workbench) -> None:
     show.notes(bench.notes)
     robust = not bench.unheeded_groups and bench.robust_errors  # they have a button of their own
-    can_search = bench.start_note and bench.spec.terms
+    can_search = bench.start_note and bench.spec.terms and not bench.spec.curve
     if not (robust or can_search):
         return
     with st.container(horizontal=True):

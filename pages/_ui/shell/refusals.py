@@ -6,11 +6,16 @@ from typing import Literal
 import streamlit as st
 
 from core import InputError
+from core.curves import NoCurve
 from core.solvers import Separation, Unsettled
 from core.wording import counted
 
 from ..kit import markdown
 from ..state import Workbench, choices, settings, sources
+
+
+class AlreadySaid(Exception):
+    """The page has dealt with a refusal itself, and has no more to show."""
 
 
 def explain_refusal(error: InputError, bench: Workbench) -> None:
@@ -22,7 +27,9 @@ def explain_refusal(error: InputError, bench: Workbench) -> None:
                 choices.put(settings.DATA_VIEW, "steps" if is_step else "test")
                 st.switch_page("pages/data.py")
             return
-        if isinstance(error, Separation):
+        if isinstance(error, NoCurve):
+            st.page_link("pages/fit.py", label="Move or fix the parameters, on Fit")
+        elif isinstance(error, Separation):
             ridge_button()
             st.page_link("pages/logistic.py", label="See why, on the Logistic page")
         elif isinstance(error, Unsettled) and not bench.penalty_kind:

@@ -23,7 +23,12 @@ def say_groups(bench: Workbench) -> None:
             st.button("Not groups", on_click=choices.put, args=(settings.CLUSTER, NO_TIME))
     if name := bench.missing_category:
         with _line(missing_category_note(name), "found_category"):
-            st.button(markdown(f"Add {name}"), on_click=_add_category, args=(bench, name))
+            if not bench.spec.curve:
+                st.button(markdown(f"Add {name}"), on_click=_add_category, args=(bench, name))
+            elif st.button(markdown(f"Fit the curve to each {name}")):
+                choices.put(settings.COMPARE, "groups")
+                choices.put(settings.GROUPS_OF, name)
+                st.switch_page("pages/compare.py")
 
 
 def choose_groups(bench: Workbench, label: str) -> None:

@@ -35,6 +35,7 @@ def _model_changes(fit: Fit) -> None:
     added = [step for step in changes.steps if step not in steps]
     choices.put(settings.STEP, [*map(step_code, (*steps, *added))])
     choices.forget(settings.LOG_TARGET, settings.TARGET_POWER, settings.INTERACTIONS)
+    choices.forget(settings.CURVE, settings.ERROR_BARS)  # which were of the levels
     choices.put(settings.TARGET, changes.target)
     choices.put(settings.FEATURES, changes.features)
     choices.name_action("“Model the changes”")

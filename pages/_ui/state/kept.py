@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from core import InputError
 from core.courses import COURSES
+from core.curves import CurveSpec
 from core.design import Basis, ModelSpec, form_code
 from core.explain import form_name
 from core.models import NO_TIME
@@ -14,11 +15,13 @@ from core.wording import counted, listing, number
 
 from . import choices, settings
 from .memo import derived
+from .model.curve import choices_of
 from .setting import Choices, as_text
 from .sources import Source
-from .workbench import Workbench, workbench_from
+from .workbench import Workbench, offer_for, workbench_from
 
 MOST_KEPT = 10
+_UNLESS_SAID = {"curve": [""], "error_bars": [NO_TIME]}  # whatever the data would bring
 _BESIDE_THE_SPEC = ("penalty", "lambda", "errors", "cluster", "time", "lags", "selected")
 
 
@@ -46,7 +49,7 @@ class Kept:
             source = replace(source, prepared=_group_of(source.prepared, *self.group))
         # The course in force decides its errors, unless it has its own, as it does in the sidebar.
         course = {settings.COURSE.name: [settings.COURSE.read(choices.current())]}
-        found = workbench_from(source, {**course, **self.model})
+        found = workbench_from(source, {**course, **_UNLESS_SAID, **self.model})
         kind = [found.spec.family.name], [found.spec.positive]
         if kind != (self.model.get("family", kind[0]), self.model.get("positive", kind[1])):
             raise InputError(
@@ -80,6 +83,7 @@ def snapshot(bench: Workbench, spec: ModelSpec | None = None, name: str = "") ->
     """Return the sidebar's model to keep, or another spec with its penalty and errors."""
     spec, made = spec or bench.spec, choices.current()
     model = {each: [*made[each]] for each in _BESIDE_THE_SPEC if each in made}
+    weights = None if spec.has_error_bars else spec.weights
     own = {
         "target": spec.target,
         "family": spec.family.name,
@@ -90,8 +94,9 @@ def snapshot(bench: Workbench, spec: ModelSpec | None = None, name: str = "") ->
         "log_target": spec.response.is_logged or None,
         "target_power": None if spec.target_power in (0, 1) else spec.target_power,
         "intercept": None if spec.intercept else False,
-        "weights": spec.weights,
-        "weight_power": spec.weight_power if spec.weights else None,
+        "weights": weights,
+        "weight_power": spec.weight_power if weights else None,
+        "error_bars": spec.error_bars,
         "counts": spec.counts or (NO_TIME if bench.tally or "counts" in made else None),
     }
     if bench.penalty_kind:  # its λ must go on meaning the same
@@ -105,7 +110,7 @@ def snapshot(bench: Workbench, spec: ModelSpec | None = None, name: str = "") ->
             form_code(term.form) if term.form != Basis() or is_ready else None
         )
     model |= {each: [as_text(value)] for each, value in own.items() if value is not None}
-    model["features"] = spec.features
+    model |= choices_of(spec.curve) if spec.curve else {"features": spec.features}
     if spec.interactions:
         model["interactions"] = [json.dumps(pair, ensure_ascii=False) for pair in spec.interactions]
     if spec != bench.spec:
@@ -113,14 +118,25 @@ def snapshot(bench: Workbench, spec: ModelSpec | None = None, name: str = "") ->
     return Kept(name or _described(spec, bench), model)
 
 
-def bring_back(model: Kept) -> None:
+def bring_back(model: Kept, source: Source) -> None:
     made = choices.current()
     if (its := model.model.get("course")) and its != [settings.COURSE.read(made)]:
         choices.warn("The course is now the one that this model’s λ was chosen under.")
     choices.discard([name for name in made if name.split(".")[0] in settings.MODEL_CHOICES])
     choices.forget(settings.START)
     choices.update(model.model)
+    offer = offer_for(source, choices.current())
+    for setting in (offer.curve.setting, offer.error_bars):
+        if setting.name not in model.model and [setting.default] != _UNLESS_SAID[setting.name]:
+            choices.update({setting.name: _UNLESS_SAID[setting.name]})
     choices.name_action(f"bringing back {model.name}")
+
+
+def _curve_name(curve: CurveSpec) -> str:
+    fixed = (
+        f"{each.name} = {number(each.start or 0)}" for each in curve.parameters if each.is_fixed
+    )
+    return ", ".join([curve.formula[:45], *fixed])
 
 
 def _described(spec: ModelSpec, bench: Workbench) -> str:
@@ -136,6 +152,7 @@ def _described(spec: ModelSpec, bench: Workbench) -> str:
             name += f", {curved} curved"
         if spec.interactions:
             name += ", interacting"
+    name = _curve_name(spec.curve) if spec.curve else name
     penalty = f"{bench.penalty_kind} {number(bench.strength, 3) if bench.strength else ''}"
     if (course := settings.COURSE.read(choices.current())) != settings.COURSE.default:
         penalty = f"{penalty.strip()} as in {COURSES[course].title}"
@@ -146,7 +163,8 @@ def _described(spec: ModelSpec, bench: Workbench) -> str:
         f"{spec.response.change} target": spec.response.is_transformed,
         "no intercept": not spec.intercept,
         "cross terms": spec.cross_terms,
-        f"weighted by {spec.weight_label}": spec.weights,
+        f"weighted by {spec.weight_label}": spec.weights and not spec.has_error_bars,
+        "error bars": spec.has_error_bars and not spec.curve,
         penalty.strip(): bench.penalty_kind,
     }
     return ", ".join([name, *(words for words, holds in extras.items() if holds)])

@@ -8,6 +8,7 @@ import gc
 from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import nullcontext
+from copy import copy
 from functools import wraps
 from threading import Lock
 from typing import Any, ParamSpec, TypeVar
@@ -48,11 +49,11 @@ def derived(entries: int = 8, doing: str = "") -> Callable[[Callable[P, T]], Cal
                         bar: Any = {"progress": progress} if doing else {}
                         outcome = function(*arguments, **keywords, **bar), None
                 except InputError as error:
-                    outcome = None, (type(error), str(error))
+                    outcome = None, copy(error)  # without its traceback, which holds much
                 _store(results, key, outcome, entries, is_large=_cells(owner) > _LARGE_CELLS)
             result, refusal = outcome
             if refusal:
-                raise refusal[0](refusal[1])
+                raise copy(refusal)
             return result
 
         return remembered

@@ -1,5 +1,7 @@
 """The optimiser that Descent shows, which the sidebar offers there in the solver's place."""
 
+from core.descent import optimisers_for
+from core.design import ModelSpec
 from core.models import Solver, all_solvers
 
 from . import choices, settings
@@ -17,4 +19,7 @@ def followed_solver(bench: Workbench) -> Solver:
 def optimiser_in_force(bench: Workbench) -> Setting[str]:
     """Return the optimiser's setting. It starts as the solver, if the user's one descends."""
     rule = followed_solver(bench).rule
-    return settings.OPTIMISER.usually(rule.name if rule else "gd")
+    offered = optimisers_for(
+        is_curve=isinstance(bench.chosen, ModelSpec) and bool(bench.chosen.curve)
+    )
+    return settings.OPTIMISER.among(list(offered), rule.name if rule else "gd")

@@ -18,10 +18,11 @@ from core.demos import (
     Point,
     Sine,
 )
-from core.descent import OPTIMISERS
+from core.descent import optimisers_for
 from core.design import Basis, form_from_code
 from core.diagnostics import FLEXIBLE, MOST_BINS
 from core.families import FAMILIES
+from core.laboratory import WAYS
 from core.models import ERROR_KINDS, all_solvers
 from core.solvers import CONVENTIONS
 from core.steps import KINDS as STEP_KINDS
@@ -179,6 +180,7 @@ TARGET = _name(
     "target",
     "the target",
     outdates="family positive exposure trials log_target target_power selected candidates "
+    + "error_bars readings "
     + _IN_THE_TARGETS_UNITS,
     is_missed=True,
 )
@@ -194,7 +196,13 @@ FAMILY = _one_of(
 POSITIVE = _name("positive", "the class to model", is_missed=True)
 EXPOSURE = _name("exposure", "the exposure", is_missed=True)
 TRIALS = _name("trials", "the trials", is_missed=True)
-CURVE = _text("curve", "the curve", "", outdates="start", is_missed=True)
+CURVE = _text("curve", "the curve", "", outdates="start straighten", is_missed=True)
+GUESS = _number("guess.NAME", "the start of NAME", None, -1e300, 1e300)
+LOWEST = _number("lowest.NAME", "the lower bound of NAME", None, -1e300, 1e300)
+HIGHEST = _number("highest.NAME", "the upper bound of NAME", None, -1e300, 1e300)
+FIX = _number("fix.NAME", "the fixed value of NAME", None, -1e300, 1e300, outdates="start")
+OF_A_PARAMETER = (GUESS, LOWEST, HIGHEST, FIX)
+TRY = _number("try.NAME", "the slider of NAME", None, -1e300, 1e300)
 DEGREE = _number("degree", "the degree", 1, 1, 30, outdates=_FOR_THE_TERMS)
 FORM = _declare("form.NAME", "the form of NAME", form_from_code, Basis(), outdates=_FOR_THE_TERMS)
 SHAPING = _name("shaping", "the feature to shape")
@@ -240,6 +248,11 @@ LAGS = _number("lags", "the lags", None, 0, 10000)
 WEIGHTS = _name("weights", "the weights", outdates="weight_power", is_missed=True)
 WEIGHT_POWER = _number("weight_power", "the weights’ power", 1.0, -8.0, 8.0)
 ERROR_BARS = _name("error_bars", "the error bars", is_missed=True)
+AXES = _one_of(
+    "axes",
+    "the axes",
+    {"plain": "Plain", "log_x": "Log x", "log_y": "Log y", "log_log": "Log x and log y"},
+)
 COUNTS = _name("counts", "the counts", is_missed=True)
 _COURSES = _titles(COURSES)
 COURSE = _one_of(
@@ -276,7 +289,7 @@ MODEL_CHOICES = (
     *COLUMN_CHOICES,
     *("degree", "form", "interactions", "cross", "log_target", "family", "positive", "intercept"),
     *("solver", "penalty", "lambda", "errors", "lags", "weight_power", "selected", "theta"),
-    *("target_power", "curve", "error_bars"),
+    *("target_power", "curve", "guess", "lowest", "highest", "fix", "try", "error_bars"),
 )
 
 # Fit, Compare and Report
@@ -289,8 +302,11 @@ FIT_VIEW = _one_of(
         "effects": "Effects",
         "added": "Added variable",
         "groups": "Groups",
+        "parameters": "Parameters",
+        "straightened": "Straightened",
     },
 )
+STRAIGHTEN = _one_of("straighten", "the straightening", _titles(WAYS))
 GROUP_LINES = _one_of(
     "group_lines",
     "the lines through the groups",
@@ -307,7 +323,7 @@ REGION_AXES = (
 PANELS = _name("panels", "the effects drawn", is_list=True)
 ADDED_PANELS = _name("added_panels", "the added variables drawn", is_list=True)
 SEQUENTIAL = _flag("sequential", "the sequential tests")
-COMBINATION = _text("combination", "the combination tested", "")
+COMBINATION = _text("combination", "the quantities worked out", "")
 KEPT = _declare("kept", "the kept models", parsers.kept_model, list[Any](), is_list=True)
 COMPARE = _one_of(
     "compare",
@@ -329,10 +345,11 @@ REPORT_TITLE = _text("report_title", "the report’s title", "")
 REPORT_TEXT = _text("report_text", "the report’s text", "")
 
 # Descent
+_OPTIMISERS = optimisers_for(is_curve=True)
 OPTIMISER = _one_of(
     "optimiser",
     "Descent’s optimiser",
-    _titles(OPTIMISERS),
+    _titles(_OPTIMISERS),
     scope="portable",
     outdates="rate momentum",
     is_missed=True,
@@ -356,7 +373,7 @@ RACE = _one_of(
         "batches": "Other batch sizes",
     },
 )
-RIVALS = _one_of("rivals", "the rivals", _titles(OPTIMISERS), list[str](), is_list=True)
+RIVALS = _one_of("rivals", "the rivals", _titles(_OPTIMISERS), list[str](), is_list=True)
 RATES = _text("rates", "the rival rates", "")
 BATCHES = _text("batches", "the rival batch sizes", "")
 PLANE = _one_of(
@@ -419,8 +436,11 @@ LOGISTIC_VIEW = _one_of(
 THRESHOLD = _number("threshold", "the threshold", 0.5, 0.01, 0.99)
 LARGEST_INPUT = 1e150
 NEW_ROWS = _one_of(
-    "new_rows", "the source of new rows", {"type": "Type values", "upload": "Upload rows"}
+    "new_rows",
+    "the source of new rows",
+    {"type": "Type values", "upload": "Upload rows", "unknown": "Find x"},
 )
+READINGS = _text("readings", "the readings", "")
 AT = _name("at.NAME", "the value of NAME")
 # The same link parameter, for a column of numbers and for one of dates.
 AT_NUMBER = replace(AT, parse=parsers.within(-LARGEST_INPUT, LARGEST_INPUT))
@@ -542,13 +562,17 @@ SPLIT = _one_of("split", "the validation", METHODS)
 FOLDS = _number("folds", "the folds", Split.folds, 2, 50)
 HELD_OUT = _number("held_out", "the share held out", round(100 * Split.share), 5, 90)
 SPLIT_SEED = _seed("split_seed", "the folds’ seed")
-ALONG = _name("along", "the curve’s feature", outdates="basis flexibility period")
+ALONG = _name("along", "the curve’s feature", outdates="basis flexibility period span local_at")
 BASIS_VIEW = _one_of(
     "basis_view",
     "Basis’s view",
     {"parts": "Build a curve", "compare": "Compare the bases", "refits": "Bias and variance"},
 )
-BASIS = _one_of("basis", "the basis", _titles(FLEXIBLE), outdates="flexibility")
+BASIS = _one_of(
+    "basis", "the basis", _titles(FLEXIBLE) | {"local": "Local regression"}, outdates="flexibility"
+)
+SPAN = _number("span", "the bandwidth", None, 1, 100)
+LOCAL_AT = _number("local_at", "the window’s point", None, -1e300, 1e300)
 SWEEP = _one_of("sweep", "the sweep", {"size": "Flexibility", "penalty": "Penalty λ"})
 REFITS_STRENGTH = _number("refits_strength", "the refits’ λ", None, 1e-300, 1e300)
 REFITS_PERIOD = _number("refits_period", "the refits’ period", None, 1e-100, 1e100)
@@ -608,6 +632,10 @@ def setting_named(name: str) -> Setting[Any] | None:
 def outdated_by(changed: Setting[Any], made: Choices) -> list[str]:
     """Return the names of the choices that no longer apply once this setting has changed."""
     outdated = changed.outdates.split()
+    if changed.name in ("curve", "target"):
+        outdated += [name for name in made if name.startswith("try.")]
+    if changed.name == "target":
+        outdated += [n for n in made if n.startswith(("guess.", "lowest.", "highest.", "fix."))]
     if changed.name in ("target", "log_target", "target_power"):
         # A lasso's λ has the target's units.
         if made.get("penalty") == ["lasso"]:

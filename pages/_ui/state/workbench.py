@@ -1,6 +1,7 @@
 """The data and the model chosen in the sidebar, and what every page derives from them."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 import streamlit as st
@@ -9,7 +10,9 @@ from core import InputError
 from core.design import (
     Design,
     ModelSpec,
+    Observations,
     Penalty,
+    columns_behind_bars,
     observe,
     of_full_rank,
     with_test_rows,
@@ -90,7 +93,14 @@ class Workbench:
     @property
     def columns(self) -> list[str]:
         model = self.chosen
-        return model.columns if isinstance(model, ModelSpec) else [*self.table.frame]
+        if not isinstance(model, ModelSpec):
+            return [*self.table.frame]
+        columns = [name for name in model.columns if name != model.error_bars]
+        with suppress(InputError):  # a formula that is wrong names none
+            columns += (
+                columns_behind_bars(self.table.frame, model.error_bars) if model.error_bars else []
+            )
+        return [*dict.fromkeys(columns)]
 
     @property
     def file_columns(self) -> list[str]:
@@ -162,9 +172,14 @@ class Workbench:
         """The same with no weights, for a page that cannot honour them. Its notes say so."""
         if not isinstance(self.chosen, ModelSpec) or self.chosen.weights is None:
             return self
-        note = f"This page leaves out the weights, {self.chosen.weight_label}: rows count alike."
-        spec = replace(self.chosen, weights=None, weight_power=1)
-        return replace(self, chosen=spec, unused_note=note)
+        spec = self.chosen
+        what = (
+            f"error bars, {spec.weights}"
+            if spec.has_error_bars
+            else f"weights, {spec.weight_label}"
+        )
+        note = f"This page leaves out the {what}: rows count alike."
+        return replace(self, chosen=spec.unweighted, unused_note=note)
 
     def awaits_answer(self, error: InputError) -> bool:
         """Whether a refusal is one of the questions, which are on the page already."""
@@ -182,10 +197,14 @@ class Workbench:
         )
 
     @property
+    def rows(self) -> Observations:
+        """The model's rows, which are there even if it has no fit."""
+        return _rows(self.table, self.spec, prepared=self.source.prepared)
+
+    @property
     def wide_design(self) -> Design:
         """The design with every term, however many, as a penalty or a prior can take it."""
-        design = _wide_design(self.table, self.spec, prepared=self.source.prepared)
-        return _with_structure(design, self.errors)
+        return _with_structure(_wide_design(self.rows), self.errors)
 
     @property
     def design(self) -> Design:
@@ -273,9 +292,14 @@ class Workbench:
 
 
 @derived(entries=48)
-def _wide_design(table: Table, spec: ModelSpec, *, prepared: Prepared) -> Design:
+def _rows(table: Table, spec: ModelSpec, *, prepared: Prepared) -> Observations:
     rows = replace(observe(table.frame, spec), plan=prepared.plan)
-    return Model(spec).design(with_test_rows(rows, prepared.test_of(spec.target)))
+    return with_test_rows(rows, prepared.test_of(spec.target))
+
+
+@derived()
+def _wide_design(rows: Observations) -> Design:
+    return Model(rows.spec).design(rows)
 
 
 _table_of = derived()(Prepared.table_of)

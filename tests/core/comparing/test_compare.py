@@ -1,4 +1,4 @@
-"""Comparisons and combinations, against statsmodels."""
+"""Comparisons, against statsmodels."""
 
 import numpy as np
 import pytest
@@ -6,7 +6,7 @@ import statsmodels.formula.api as smf
 from scipy import stats
 
 from core import InputError, Log, compare_fits, fit_linear, fit_logistic
-from core.comparing import combination, compare
+from core.comparing import compare
 from tests.support.data import mixed_frame
 
 FRAME = mixed_frame().assign(gappy=lambda f: f.c.where(f.index % 5 > 0))
@@ -60,19 +60,3 @@ def test_other_targets_and_other_data_are_refused():
     for other in (fit_linear(FRAME, "b", ["a"]), fit_linear(mixed_frame(1), "y", ["a"])):
         with pytest.raises(InputError):
             compare_fits(fit, other)
-
-
-@pytest.mark.parametrize("formula", ["b1 - 2*b2 - 0.5", "a = 2 * θ2 + 1/2", "(`a` - 0.5) - b - b"])
-def test_a_combination(formula):
-    row = combination(fit_linear(FRAME, "y", ["a", "b"], errors="hc3"), formula)
-    theirs = smf.ols("y ~ a + b", FRAME).fit(cov_type="HC3", use_t=True).t_test("a - 2*b = 0.5")
-    assert [row.std_error, row.p_value] == pytest.approx([theirs.sd.item(), float(theirs.pvalue)])
-    assert [row.lower + 0.5, row.upper + 0.5] == pytest.approx(theirs.conf_int()[0])
-
-
-@pytest.mark.parametrize(
-    "formula", ["b1 * b2", "abs(b1)", "b1 / b2", "3", "b1 > 0", "mean(b1) + b1", "b9"]
-)
-def test_what_is_no_linear_combination_is_refused(formula):
-    with pytest.raises(InputError):
-        combination(fit_linear(FRAME, "y", ["a", "b"]), formula)

@@ -1,5 +1,6 @@
 """The theme, and the marks and pictures that several pages share."""
 
+from .axes import on_axes
 from .classes import class_figure
 from .classification import binned_residual_figure, calibration_figure, roc_figure
 from .figure import Figure, Json, Trace

@@ -81,6 +81,20 @@ def sized_by(trace: Trace, sizes: np.ndarray, most: float, unit: str) -> Trace:
     )
 
 
+def with_bars(trace: Trace, bars: np.ndarray | None) -> Trace:
+    """Return rows' points with their error bars, if they have any. The dots shrink to show them."""
+    if bars is None:
+        return trace
+    look = trace.settings["marker"]
+    lines = {
+        "array": bars,
+        "color": look["color"],
+        "thickness": 1.5,
+        "width": 5 if len(bars) < 100 else 0,
+    }
+    return trace.update(error_y=lines, marker_size=0.6 * look["size"])
+
+
 def relative_widths(sizes: np.ndarray, most: float) -> np.ndarray:
     """Return widths whose areas follow the sizes, except that none is too small to see."""
     return np.maximum(_WIDEST_SIZE * np.sqrt(sizes / most), _NARROWEST_SIZE)

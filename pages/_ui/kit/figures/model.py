@@ -1,5 +1,6 @@
 """The picture that suits a fitted model."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -54,6 +55,10 @@ class Drawn:
         target = self.fit.target
         centre = target.centre if self.in_units else target.family.centre
         return "Fit" if centre == "mean" else f"Fitted {centre}"
+
+    def targets(self, x: ArrayLike, rows: Points, name: str, **more: Any) -> Trace:
+        """Return the rows at the heights of their targets, with any error bars."""
+        return marks.with_bars(self.dots(x, rows.y, rows, name, **more), rows.error_bars)
 
     def dots(self, x: ArrayLike, y: ArrayLike, rows: Points, name: str, **more: Any) -> Trace:
         """Return the marks of these rows, sized by the cases that each stands for."""
@@ -120,7 +125,7 @@ def _curves(drawn: Drawn, shown: Points) -> Figure:
         members = shown.take(group.among(shown))
         style = group_style(index) if group.held else {"color": DATA}
         colour = style["color"] if group.held else MODEL
-        x = models.evenly_spaced(
+        x = models.sweep_of(
             everything.inputs[variable.name][group.among(everything)], _detail(drawn.fit)
         )
         curve = drawn.at(models.inputs_along(group.held, variable.name, x), len(x))
@@ -128,7 +133,7 @@ def _curves(drawn: Drawn, shown: Points) -> Figure:
         observed = variable.shown(members.inputs[variable.name])
         alone = not group.held
         name = "Data" if alone else group.label
-        figure.add_trace(drawn.dots(observed, members.y, members, name, crowd=len(shown), **style))
+        figure.add_trace(drawn.targets(observed, members, name, crowd=len(shown), **style))
         if curve["lower"].notna().all():
             name = drawn.band_name if alone else ""
             figure.add_trace(marks.band(x, curve["lower"], curve["upper"], name, colour))
@@ -149,7 +154,10 @@ def _curves(drawn: Drawn, shown: Points) -> Figure:
 
 def _detail(fit: models.Fit) -> int:
     """Return how many points a curve needs. A cycle can repeat many times across the plot."""
-    return 1500 if any(term.form.name == "fourier" for term in fit.design.spec.terms) else 240
+    spec = fit.design.spec
+    if spec.curve:
+        return 900 if re.search("sin|cos|tan", spec.curve.formula) else 360
+    return 1500 if any(term.form.name == "fourier" for term in spec.terms) else 240
 
 
 def _plane(drawn: Drawn, shown: Points) -> Figure:
@@ -256,7 +264,7 @@ def _levels(drawn: Drawn, shown: Points) -> Figure:
     codes = np.arange(len(levels), dtype=float)
     means = drawn.at({variable.name: codes}, len(codes))
     figure = new_figure(variable.name, shown.target.mean_label)
-    figure.add_trace(drawn.dots(marks.jitter(shown.inputs[variable.name]), shown.y, shown, "Data"))
+    figure.add_trace(drawn.targets(marks.jitter(shown.inputs[variable.name]), shown, "Data"))
     fitted, name = (
         means["prediction"],
         f"{drawn.name}, with its {percentage(drawn.level, 2)} interval",
@@ -276,7 +284,7 @@ def _mean(drawn: Drawn, shown: Points) -> Figure:
     rows = np.asarray(row_numbers(shown.index))
     ends, mean = rows[[0, -1]], drawn.at({}, 2)
     figure = new_figure("Row", shown.target.mean_label)
-    figure.add_trace(drawn.dots(rows, shown.y, shown, "Data"))
+    figure.add_trace(drawn.targets(rows, shown, "Data"))
     figure.add_trace(marks.band(ends, mean["lower"], mean["upper"], drawn.band_name))
     return figure.add_trace(marks.line(ends, mean["prediction"], drawn.name, crowd=len(shown)))
 
@@ -288,7 +296,7 @@ def _against_fitted(drawn: Drawn, shown: Points) -> Figure:
         models.evenly_spaced(x[~np.isnan(x)], 2),
     )
     curve = marks.line(guide, guide, "Where a perfect fit would lie", crowd=len(shown))
-    return figure.add_traces([drawn.dots(x, shown.y, shown, "Data"), curve])
+    return figure.add_traces([drawn.targets(x, shown, "Data"), curve])
 
 
 def _against_log_odds(drawn: Drawn, shown: Points) -> Figure:

@@ -1,10 +1,12 @@
 """A chip for each option that is switched on behind the sidebar's door, to switch it off by."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import streamlit as st
 
+from core import InputError
 from core.courses import COURSES, DIVISORS
 from core.design import Basis, form_code
 from core.models import ROW_ORDER
@@ -35,7 +37,11 @@ class Option(NamedTuple):
 
 
 def show_chips(offer: Offer) -> None:
-    options = [*_of_noise(offer), *_of_terms(offer), *_of_penalty(offer), *_of_rows(offer)]
+    shape = _of_curve(offer) if offer.curve.formula else _of_terms(offer)
+    options = [*_of_noise(offer), *shape, *_of_target(offer), *_of_penalty(offer), *_of_rows(offer)]
+    options.append(
+        Option(settings.AXES, (settings.AXES.options or {})[settings.AXES.read(offer.made)])
+    )
     with st.container(horizontal=True, gap="xsmall", key="chips"):
         for setting, words, plain in [*options, *_of_course()]:
             off = setting.default if plain is None else plain
@@ -62,6 +68,17 @@ def _of_noise(offer: Offer) -> Iterator[Option]:
         yield Option(noise.families, f"{noise_title(family)} noise", usual.name)
 
 
+def _of_curve(offer: Offer) -> Iterator[Option]:
+    yield Option(offer.curve.setting, "Typed curve", "")
+    with suppress(InputError):  # the page says what is wrong with the formula
+        for name in offer.curve.names:
+            for pattern, sign in zip(
+                settings.OF_A_PARAMETER, ("starts at", "≥", "≤", "="), strict=True
+            ):
+                if (value := pattern.of(name).read(offer.made)) is not None:
+                    yield Option(pattern.of(name), f"{name} {sign} {compact(value, 6)}")
+
+
 def _of_terms(offer: Offer) -> Iterator[Option]:
     degree = settings.DEGREE.read(offer.made)
     forms = {name: offer.form(name).read(offer.made) for name in offer.numeric}
@@ -74,6 +91,9 @@ def _of_terms(offer: Offer) -> Iterator[Option]:
     if len(forms) > 1:
         yield Option(settings.CROSS, "Cross terms")
     yield Option(settings.INTERCEPT, "No intercept")
+
+
+def _of_target(offer: Offer) -> Iterator[Option]:
     if offer.family.takes_transformed_target:
         yield Option(settings.LOG_TARGET, f"Log of {offer.target}")
         if not settings.LOG_TARGET.read(offer.made):
@@ -100,6 +120,7 @@ def _of_rows(offer: Offer) -> Iterator[Option]:
     yield Option(rows.clusters, "No groups" if groups == NONE else f"Groups by {groups}")
     orders = {NONE: "No time order", ROW_ORDER: "Rows are in time order"}
     yield Option(rows.times, orders.get(time, f"Time order by {time}"))
+    yield Option(offer.error_bars, f"Error bars: {offer.error_bars.read(offer.made)}"[:60], NONE)
     power = rows.weight_power.read(offer.made)
     raised = "" if power == 1 else f" to the power {compact(power)}"
     yield Option(rows.weights, f"Weighted by {rows.column(rows.weights)}{raised}")

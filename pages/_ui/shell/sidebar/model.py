@@ -12,14 +12,16 @@ from ...state import (
     choices,
     offer_for,
     optimiser_in_force,
+    settings,
     workbench_from,
 )
 from .chips import show_chips
 from .course import choose_course
+from .curve import choose_shape, choose_x, type_curve
 from .noise import choose_kind, choose_noise
 from .penalty import choose_penalty
 from .rows import choose_errors_and_weights
-from .terms import choose_terms
+from .terms import choose_scale, choose_terms
 
 _FEATURES_IN_VIEW = 5
 
@@ -31,19 +33,35 @@ def choose_model(source: Source, page: str) -> Workbench:
     offer = offer_for(source, choices.current())
     widgets.select("Target: what to predict (⟦y⟧)", offer.targets)
     choose_kind(offer.noise)
-    _choose_features(offer)
+    is_curve = bool(choices.get(offer.curve.setting).strip())
+    if is_curve:
+        choose_x(offer)
+    else:
+        _choose_features(offer)
     solver_place = st.container()  # filled in last, since it depends on the penalty
     with widgets.Drawer("Model options", "model_options"):
+        choose_shape(offer)
         choose_noise(offer.noise)
-        choose_terms(offer)
-        is_penalised = choose_penalty(offer)
+        if is_curve:
+            choose_scale(offer)
+            choices.get(offer.penalties)
+        else:
+            choose_terms(offer)
+        is_penalised = not is_curve and choose_penalty(offer)
         choose_errors_and_weights(offer)
+        widgets.select(
+            "Axes", settings.AXES, help="For the picture on Fit, Predict and the report."
+        )
         choose_course(offer.family)
     show_chips(offer)  # below the door, so that a new chip moves no input from under the pointer
     with solver_place:
+        if is_curve:
+            type_curve(offer)
         if page == "Descent":
             choices.get(offer.solvers)
             widgets.select("Optimiser", optimiser_in_force(workbench_from(source, offer.made)))
+        elif is_curve:  # which has a search of its own
+            choices.get(offer.solvers)
         elif is_penalised:
             st.selectbox("Solver", ["The penalty’s own"], disabled=True)
         else:

@@ -5,12 +5,14 @@ from functools import partial
 import streamlit as st
 
 from ...kit import widgets
-from ...state import Offer, choices, settings
+from ...state import Offer, choices, course, settings
+from ...state.model.rows import NONE
 
 
 def choose_errors_and_weights(offer: Offer) -> None:
     rows = offer.rows
     widgets.heading("Errors & weights")
+    _choose_error_bars(offer)
     _choose_errors(offer)
     _choose_structure(offer)
     _choose_weights(offer)
@@ -18,11 +20,35 @@ def choose_errors_and_weights(offer: Offer) -> None:
     widgets.select("Each row stands for", rows.counts, help=advice)
 
 
+def _choose_error_bars(offer: Offer) -> None:
+    setting = offer.error_bars
+    value = choices.get(setting)
+    if not offer.family.is_least_squares:
+        return
+    numbers = [n for n, kind in offer.kinds.items() if kind == "number" and n != offer.target]
+    options = [*dict.fromkeys([NONE, *numbers, value])]
+
+    def keep(chosen: str) -> None:
+        choices.put(settings.WEIGHTS, None)
+        choices.put(setting, NONE if chosen == "None" else chosen)
+
+    advice = "A column, a number, or a formula such as sqrt(N): one standard deviation of each ⟦y⟧."
+    widgets.drawn(st.selectbox)(
+        "Error bars",
+        options,
+        options.index(value),
+        lambda name: "None" if name == NONE else name,
+        help=course.spelt(advice),
+        accept_new_options=True,
+        **widgets.bound(setting.name, value, keep, options),
+    )
+
+
 def _choose_weights(offer: Offer) -> None:
     rows = offer.rows
     advice = (
-        "A row with twice the weight is taken to have half the variance. So an SD or "
-        "an error bar takes the power −2, and a variance −1."
+        "A row with twice the weight is taken to have half the variance. So an SD "
+        "takes the power −2, and a variance −1. Weights take the place of any error bars."
     )
     widgets.select("Weight by", rows.weights, help=advice)
     if rows.column(rows.weights) is not None:

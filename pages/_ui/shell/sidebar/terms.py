@@ -31,9 +31,7 @@ def choose_terms(offer: Offer) -> None:
     widgets.heading("Terms")
     _degree_control(offer, own)
     widgets.toggle("Intercept", settings.INTERCEPT)
-    if offer.family.takes_transformed_target:
-        widgets.toggle("Log of the target", settings.LOG_TARGET)
-        _choose_power()
+    choose_scale(offer)
     if len(forms) > 1:
         advice = "The full polynomial: x₁x₂, x₁²x₂ and so on."
         widgets.toggle("Cross terms", settings.CROSS, help=advice)
@@ -42,6 +40,12 @@ def choose_terms(offer: Offer) -> None:
     for name in numeric:
         _form_controls(name, offer.form(name))
     _choose_interactions(offer.features, offer.interactions)
+
+
+def choose_scale(offer: Offer) -> None:
+    if offer.family.takes_transformed_target:
+        widgets.toggle("Log of the target", settings.LOG_TARGET)
+        _choose_power()
 
 
 def _choose_power() -> None:

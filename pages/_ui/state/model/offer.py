@@ -3,20 +3,22 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from core.curves import CurveSpec, read_curve
+from core import InputError
 from core.design import Basis, ModelSpec, Polynomial, form_from_code, model_spec
 from core.families import Family
 from core.lazy import cached_property
 from core.models import solvers_for
 from core.spelling import sorted_levels
-from core.steps import Plan
+from core.steps import Plan, name_in_formula
 from core.tables import (
     Example,
     Start,
     Table,
     Tally,
     column_kind,
+    error_bars_of,
     find_tally,
+    named_as_percentage,
     starting_model,
 )
 from core.wording import listing
@@ -25,8 +27,9 @@ from .. import settings
 from ..course import CourseOffer
 from ..memo import derived
 from ..setting import Choices, Setting
+from .curve import CurveOffer
 from .noise import NoiseOffer
-from .rows import RowOffer
+from .rows import NONE, RowOffer
 
 _MOST_CLASSES = 50
 _MOST_NUMERIC_CLASSES = 5  # a number with more values than this is a measurement
@@ -61,7 +64,7 @@ class Offer:
         """Say which columns are left out though they were chosen, or from the starting model."""
         if leaks := [n for n in self.columns.read(self.made) if n in self.barred - {self.target}]:
             return f"Left out, as the steps tie it to the target {self.target}: {listing(leaks)}."
-        return "" if {"target", "features"} & self.made.keys() else self._start.note
+        return "" if {"target", "features", "curve"} & self.made.keys() else self._start.note
 
     @cached_property
     def targets(self) -> Setting[str]:
@@ -147,12 +150,14 @@ class Offer:
 
     @property
     def penalties(self) -> Setting[str]:
-        kinds = ("none", *self.family.penalties)
+        kinds = ("none", *(() if self.curve.formula else self.family.penalties))
         return settings.PENALTY.among({kind: kind.capitalize() for kind in kinds})
 
     @property
     def solvers(self) -> Setting[str]:
         offered = solvers_for(self.family)
+        if self.curve.formula:  # which is found by its own search
+            offered = {self.family.exact_solver: offered[self.family.exact_solver]}
         return settings.SOLVER.among({name: each.title for name, each in offered.items()})
 
     @property
@@ -161,11 +166,39 @@ class Offer:
             return 1.0
         return 0.0 if settings.LOG_TARGET.read(self.made) else settings.TARGET_POWER.read(self.made)
 
-    @property
-    def curve(self) -> CurveSpec | None:
-        formula = settings.CURVE.read(self.made)
+    @cached_property
+    def curve(self) -> CurveOffer:
+        ready = self.noise.example.curve if self.noise.example else ""
+        setting = settings.CURVE.usually(ready)
+        if not self.family.is_least_squares:
+            setting = settings.CURVE.only_if(lambda formula: not formula)
         x = next(iter(self.numeric), None)
-        return read_curve(formula, list(self.kinds), x) if formula else None
+        return CurveOffer(self.made, setting, list(self.kinds), x, self.target)
+
+    @cached_property
+    def error_bars(self) -> Setting[str]:
+        """The error bars. They start as the column that is named so, if it has no other part."""
+        if not self.family.is_least_squares or self.rows.column(self.rows.weights):
+            return settings.ERROR_BARS.among([NONE])
+        found = _error_bars_of(self.table, self.target, tuple(self.features))
+        if found and named_as_percentage(found) and not _is_percentage(self.table, self.target):
+            found = f"abs({name_in_formula(self.target)}) * {name_in_formula(found)} / 100"
+        return settings.ERROR_BARS.usually(found or NONE)
+
+    @property
+    def _shape(self) -> dict[str, Any]:
+        if curve := self.curve.spec:
+            if leaks := [name for name in curve.features if name in self.barred]:
+                raise InputError(
+                    f"The steps tie {listing(leaks)} to the target, so the curve cannot use it."
+                )
+            return {"curve": curve}
+        return {
+            "forms": {name: self.form(name).read(self.made) for name in self.numeric},
+            "interactions": self.interactions,
+            "cross_terms": len(self.numeric) > 1 and settings.CROSS.read(self.made),
+            "intercept": settings.INTERCEPT.read(self.made),
+        }
 
     @property
     def spec(self) -> ModelSpec:
@@ -175,10 +208,7 @@ class Offer:
         return model_spec(
             self.target,
             self.features,
-            forms={name: self.form(name).read(made) for name in self.numeric},
-            interactions=self.interactions,
-            cross_terms=len(self.numeric) > 1 and settings.CROSS.read(made),
-            intercept=settings.INTERCEPT.read(made),
+            **self._shape,
             target_power=self.target_power,
             family=self.family,
             positive=noise.positives and noise.positives.read(made),
@@ -187,7 +217,7 @@ class Offer:
             weights=weights,
             weight_power=power if weights else 1,
             counts=rows.column(rows.counts),
-            curve=self.curve,
+            error_bars=rows.column(self.error_bars) or None,
             convention=CourseOffer(made).convention,
         )
 
@@ -207,6 +237,15 @@ def classes_of(table: Table, target: str) -> tuple[str, ...]:
         return ()
     repeats = column_kind(column) == "category" or 2 * distinct <= column.count()
     return sorted_levels(column) if repeats else ()
+
+
+@derived()
+def _error_bars_of(table: Table, target: str, features: tuple[str, ...]) -> str | None:
+    return error_bars_of(table.frame, target, but=features)
+
+
+def _is_percentage(table: Table, name: str) -> bool:
+    return named_as_percentage(name) or name in table.frame.attrs.get("percentages", ())
 
 
 @derived()

@@ -1,5 +1,6 @@
 """The sections of the Basis page."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -44,15 +45,30 @@ class Ladder:
         return _at_size(self.forms, live.latest(self.setting))
 
 
-def choose_ladder(
-    design: Design, row: DeltaGenerator, popover: DeltaGenerator, period: Setting[float]
-) -> Ladder:
-    """Offer a basis and its size, starting from the feature's form in the model, or a cubic."""
+def choose_basis(design: Design, row: DeltaGenerator, names: Iterable[str]) -> tuple[str, str]:
+    """Return a feature and one of these bases, which starts as the feature's own."""
     with row:
         column = curve_controls.choose_feature(curve_controls.feature_names(design))
-        current = design.spec.form_of(column)
-        current = current if current.flexibility else Polynomial(3)
-        name = widgets.select("Basis", settings.BASIS.usually(current.name), width=220)
+        setting = settings.BASIS.among([*names], _own_form(design, column).name)
+        return column, widgets.select("Basis", setting, width=220)
+
+
+def _own_form(design: Design, column: str) -> Basis:
+    current = design.spec.form_of(column)
+    return current if current.flexibility else Polynomial(3)
+
+
+def choose_ladder(
+    design: Design,
+    basis: tuple[str, str],
+    row: DeltaGenerator,
+    popover: DeltaGenerator,
+    period: Setting[float],
+) -> Ladder:
+    """Offer the sizes of a feature's basis, starting from its form in the model, or a cubic."""
+    column, name = basis
+    current = _own_form(design, column)
+    with row:
         form = current if name == current.name else _usual_form(design, column, name)
         if isinstance(form, Fourier):
             with popover:

@@ -8,6 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from core import demos, diagnostics
 from core.design import Basis, Design, Gaussian, Penalty, Polynomial
+from core.diagnostics import FLEXIBLE
 from core.explain import loss_in_force, size_name
 from core.families import PenaltyKind
 from core.models import Model
@@ -17,7 +18,7 @@ from core.wording import number
 from ...kit import curve_controls, html_sentence, live, show, widgets
 from ...state import Workbench, choices, course, derived, settings
 from . import figures
-from .panels import choose_ladder
+from .panels import choose_basis, choose_ladder
 
 _MANY_BUMPS = Gaussian(24)  # as in Bishop's figure 3.5, where the rows allow so many
 _STRENGTH_TITLE = "Penalty λ"
@@ -45,7 +46,7 @@ def bias_and_variance(bench: Workbench, sine: demos.Sine, popover: DeltaGenerato
     design = curve_controls.in_course(design, course.current().convention)
     # A period that was typed for the sidebar's data is in other units, and is kept for it.
     period = settings.PERIOD if choices.get(settings.SINE) else settings.REFITS_PERIOD
-    ladder = choose_ladder(design, row, popover, period)
+    ladder = choose_ladder(design, choose_basis(design, row, FLEXIBLE), row, popover, period)
     kind = penalty.kind if penalty else "ridge"
     if sweeps_penalty:
         title, pictures = _STRENGTH_TITLE, st.container()

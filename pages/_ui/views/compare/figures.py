@@ -71,7 +71,7 @@ def misses_figure(lineup: Lineup) -> Figure | None:
         rows = fit.design.points.in_units().take(shown)
         fitted = fit.target.in_units(fit.fitted.to_numpy()[shown])
         x = along[0].shown(rows.inputs[along[0].name]) if along else fitted
-        look = group_style(at) | {"color": _COLOURS[at % len(_COLOURS)]}
+        look: Json = group_style(at) | {"color": _COLOURS[at % len(_COLOURS)]}
         figure.add_trace(marks.points(x, rows.y - fitted, rows.index, _short(name), **look))
     return figure
 

@@ -102,7 +102,7 @@ def _ranks(found: Comparison, validation: Floats) -> dict[str, list[str]]:
         for name, values in (ranks | ({} if test is None else {"Test error": test})).items()
     }
     if table["p_value"].notna().any():
-        symbols = ("F" if fit.family.estimates_scale else "χ²" for fit in found.fits)
+        symbols = ("F" if fit.design.spec.estimates_scale else "χ²" for fit in found.fits)
         symbol = " or ".join(dict.fromkeys(symbols))
         if any(fit.textbook for fit in found.fits[1:]):
             symbol = "Wald’s F"  # which is the textbook's, where the errors are

@@ -180,7 +180,7 @@ def _use(bench: Workbench, model: Kept) -> None:
     except InputError as error:
         choices.warn(f"{model.name} cannot be brought back. {error}")
         return
-    kept.bring_back(model)
+    kept.bring_back(model, bench.source)
     choices.put(settings.COMPARE, None)
 
 

@@ -138,9 +138,8 @@ def _adopt(bench: Workbench, everything: Workbench, winner: pd.Series) -> None:
     spec = everything.spec
     terms = tuple(term for term in spec.terms if term.column in winner["features"])
     choices.pin(settings.CANDIDATES, spec.features)
-    kept.bring_back(
-        kept.snapshot(bench, replace(spec, terms=terms, interactions=winner["interactions"]))
-    )
+    chosen = replace(spec, terms=terms, interactions=winner["interactions"])
+    kept.bring_back(kept.snapshot(bench, chosen), bench.source)
     choices.put(settings.SELECTED, True)
     st.toast("Every page now uses these features.", icon=":material/check:")
 

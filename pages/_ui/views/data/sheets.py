@@ -55,7 +55,7 @@ def _carry_model(bench: Workbench, made: Choices, table: Table) -> bool:
     """A sheet that is opened for the first time takes the model over, if it has its columns."""
     model = bench.chosen
     needed = (
-        bench.source.prepared.plan.behind(model.columns)[0] if isinstance(model, ModelSpec) else []
+        bench.source.prepared.plan.behind(bench.columns)[0] if isinstance(model, ModelSpec) else []
     )
     absent = [name for name in needed if name not in table.frame]
     if absent and made.keys() - {"reading"}:

@@ -23,6 +23,7 @@ T = TypeVar("T")
 
 _USUAL_STEPS = 1_000
 _MOST_RIVALS = 3
+_CURVE_RACE = "gd", "gauss_newton", "levenberg_marquardt"
 _FARTHEST_START = 1e60
 
 
@@ -38,9 +39,10 @@ def choose_race(bench: Workbench) -> tuple[ModelProblem, Race, widgets.Door]:
         convention = _choose_convention(design)
     problem = problem_of(design, standardise, convention, ridge)
     name, solver = choices.get(optimiser_in_force(bench)), followed_solver(bench)
+    rule = _rules(problem)[name]
     with more, effort:
-        steps, batch_size = _choose_effort(problem, descent.OPTIMISERS[name], solver.batch_size)
-    optimiser = descent.watchable(problem, descent.OPTIMISERS[name], batch_size)
+        steps, batch_size = _choose_effort(problem, rule, solver.batch_size)
+    optimiser = descent.watchable(problem, rule, batch_size)
     with more:
         run = _choose_details(descent.Run(optimiser, steps, batch_size))
         start = choose_start(problem)
@@ -67,6 +69,10 @@ def run_on(problem: ModelProblem, run: descent.Run) -> descent.Run:
     return replace(run, optimiser=replace(optimiser, **kept | {"rate": optimiser.rate}))
 
 
+def _rules(problem: ModelProblem) -> dict[str, type[descent.Optimiser]]:
+    return descent.optimisers_for(is_curve=problem.design.spec.curve is not None)
+
+
 def _choose_convention(design: Design) -> str:
     if not design.family.is_least_squares:
         st.caption(f"The loss J is the mean {design.family.loss_title}.")
@@ -82,6 +88,8 @@ def _choose_scaling(design: Design, ridge: float) -> bool:
             "Standardise", design.spec.convention.standardise, disabled=True, help=advice
         )
     advice = "Descend on terms with mean 0 and standard deviation 1, which rounds the bowl."
+    if design.spec.curve:
+        advice = "Scale the parameters so that each moves the curve alike, and one rate suits all."
     return widgets.toggle("Standardise", settings.STANDARDISE, help=advice)
 
 
@@ -122,11 +130,7 @@ def choose_start(problem: ModelProblem) -> Start:
     text = widgets.text_input(
         "Start ⟦θ⟧, standardised" if problem.is_standardised else "Start ⟦θ⟧, in the data’s units",
         settings.START,
-        placeholder=(
-            f"{start_name(problem).capitalize()}, with no slopes"
-            if problem.start.any()
-            else "All zeros"
-        ),
+        placeholder=_usual_start(problem),
         help="A number for each coefficient, with commas between. Or click in the Contours view.",
     )
     if not text.strip():
@@ -140,6 +144,13 @@ def choose_start(problem: ModelProblem) -> Start:
         f"so descent starts from {start_name(problem)}."
     )
     return None
+
+
+def _usual_start(problem: ModelProblem) -> str:
+    if problem.design.spec.curve:
+        return ", ".join(f"{each:.4g}" for each in problem.start)
+    has_centre = problem.start.any()
+    return f"{start_name(problem).capitalize()}, with no slopes" if has_centre else "All zeros"
 
 
 def _choose_entrants(problem: ModelProblem, run: descent.Run) -> tuple[Entrant, ...]:
@@ -160,14 +171,16 @@ def _choose_entrants(problem: ModelProblem, run: descent.Run) -> tuple[Entrant, 
         )
         return tuple(_with_batch(run, size, n_rows) for size in dict.fromkeys(map(int, sizes)))
     rivals = _choose_rivals(problem, run.optimiser) if kind == "optimisers" else []
-    runs = [run, *(_with_rule(problem, run, descent.OPTIMISERS[name]) for name in rivals)]
+    runs = [run, *(_with_rule(problem, run, _rules(problem)[name]) for name in rivals)]
     return tuple(Entrant(each.optimiser.title, each) for each in runs)
 
 
 def _choose_rivals(problem: ModelProblem, first: descent.Optimiser) -> list[str]:
     last = "nesterov" if problem.loss.is_creased else "newton"  # which needs a curvature
-    usual = [name for name in ("gd", "momentum", "adam", last) if name != first.name]
-    names = widgets.multiselect("Rivals", settings.RIVALS.usually(usual[-_MOST_RIVALS:]))
+    field = _CURVE_RACE if problem.design.spec.curve else ("gd", "momentum", "adam", last)
+    usual = [name for name in field if name != first.name][-_MOST_RIVALS:]
+    titles = {name: rule.title for name, rule in _rules(problem).items()}
+    names = widgets.multiselect("Rivals", settings.RIVALS.among(titles, usual))
     return _at_most_three([name for name in names if name != first.name])
 
 

@@ -8,7 +8,8 @@ import streamlit as st
 
 from core import InputError, descent
 from core.courses import DIVISORS, loss_words
-from core.explain import rate_limit, theta_symbol
+from core.design import Design
+from core.explain import rate_limit
 from core.solvers import ModelProblem, scalings
 from core.wording import compact, counted, number, percentage
 
@@ -18,7 +19,7 @@ from ...shell.detours import theta_code
 from ...state import choices, derived, settings
 from . import figures
 from .plane import axis_titles
-from .race import Entrant, Race, rescaled, start_name, walks_of
+from .race import Entrant, Race, rescaled, start_name, symbol_and_name, walks_of
 from .views import exact_place, landscape_of
 
 _MEANINGS = {
@@ -34,6 +35,9 @@ def use_theta(problem: ModelProblem, race: Race, step: int) -> None:
     at = min(int(np.searchsorted(walk.steps, step)), len(walk.steps) - 1)
     if not np.abs(walk.path[at]).max() < 1e60:
         choices.warn("This ⟦θ⟧ has run too far to predict with.")
+        return
+    if np.isnan(walk.losses[at]):
+        choices.warn("At this ⟦θ⟧ the curve is undefined on some row, so it cannot predict.")
         return
     step, working = int(walk.steps[at]), problem.coordinates.to_working(walk.path[at])
     choices.put(settings.THETA, theta_code(problem.design, step, working))
@@ -90,6 +94,11 @@ def _how_sure(problem: ModelProblem) -> str:
     """Return a caveat for a loss whose curvature is not the same everywhere."""
     if problem.loss.is_quadratic:
         return ""
+    if not problem.loss.is_convex:
+        return (
+            " A curve’s loss bends differently from place to place, so all four are a guide, and "
+            "only within the best fit’s own valley."
+        )
     family = problem.design.family
     rates = (
         "flattens away from ⟦θ⟧ = 0, so the rates are cautious"
@@ -107,7 +116,7 @@ def _detail(problem: ModelProblem, race: Race) -> None:
     if problem.optimum is None:
         titles["distance"] = "Coefficients by step"
     has_bowl = problem.n_terms > 1 and problem.optimum is not None and not problem.loss.is_creased
-    if not has_bowl or problem.is_penalised:
+    if not has_bowl or problem.is_penalised or not problem.loss.is_convex:
         del titles["scaling"]
     chosen = widgets.segments("Detail", settings.DETAIL.among(titles), label_visibility="collapsed")
     {"coefficients": _coefficients, "distance": _distance, "scaling": _scaling}[chosen](
@@ -122,7 +131,7 @@ def _coefficients(problem: ModelProblem, race: Race) -> None:
     written = partial(compact, digits=6)  # enough to check a share of 0.1% by eye
     columns = {
         "Term": [
-            f"{theta_symbol(problem.design, term)} {label}"
+            " ".join(symbol_and_name(problem, term, label))
             for term, label in enumerate(problem.names)
         ],
         reached: [*map(written, problem.in_original_units(last))],
@@ -133,26 +142,44 @@ def _coefficients(problem: ModelProblem, race: Race) -> None:
             columns["Off by"] = [*map(partial(percentage, digits=2), problem.shares_off(last))]
     if problem.is_standardised:
         columns["Standardised ⟦θ⟧ reached"] = [number(each, 8) for each in last]
-        first, (means, spreads) = int(design.spec.intercept), scalings(design, problem.coordinates)
-        for title, values in (("Mean", means), ("SD", spreads)):
-            columns[title] = [
-                "–" if at < first else written(each) for at, each in enumerate(values)
-            ] * design.target.n_predictors
+        for title, values in _scalings(problem).items():
+            columns[title] = ["–" if each is None else written(each) for each in values]
     show.table(columns)
-    units = (
-        "The player moves the standardised ⟦θ⟧, marked std. on its axes; the other columns are in "
-        f"the data’s own units. Each term has its mean taken off, and is divided by its SD, "
-        f"which divides by {DIVISORS[design.spec.convention.ddof]}. "
-    )
-    if design.spec.convention.centres_powers and max(map(len, design.encoding.products)) > 1:
-        units += "Powers and products are of centred features. "
     if design.family.is_least_squares:
         show.caption(f"The loss in force is J = {loss_words(problem.loss.convention)}.")
-    said = units if problem.is_standardised else ""
+    said = _how_scaled(problem.design) if problem.is_standardised else ""
     if problem.optimum is not None:
         said += "Distance from exact, wherever this page gives it, is the largest under Off by."
     if said:
         show.caption(said)
+
+
+def _scalings(problem: ModelProblem) -> dict[str, list[float | None]]:
+    """Return the numbers that lead from each coefficient to its θ. An intercept has none."""
+    design = problem.design
+    if design.spec.curve:
+        return {"Multiplied by": [*1 / np.diag(problem.units.to_original)]}
+    first, (means, spreads) = int(design.spec.intercept), scalings(design, problem.coordinates)
+    return {
+        title: [*[None] * first, *values[first:]] * design.target.n_predictors
+        for title, values in (("Mean", means), ("SD", spreads))
+    }
+
+
+def _how_scaled(design: Design) -> str:
+    said = (
+        "The player moves the standardised ⟦θ⟧, marked “scaled” on its axes; the other columns are "
+        "in the data’s own units. "
+    )
+    if design.spec.curve:
+        return f"{said}Each parameter is multiplied by how fast it moves the best curve. "
+    said += (
+        "Each term has its mean taken off, and is divided by its SD, which divides by "
+        f"{DIVISORS[design.spec.convention.ddof]}. "
+    )
+    if design.spec.convention.centres_powers and max(map(len, design.encoding.products)) > 1:
+        said += "Powers and products are of centred features. "
+    return said
 
 
 def _distance(problem: ModelProblem, race: Race) -> None:

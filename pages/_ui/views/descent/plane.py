@@ -6,21 +6,20 @@ from functools import partial
 import numpy as np
 
 from core import descent
-from core.explain import theta_symbol
 from core.solvers import ModelProblem
 from core.wording import listing
 
 from ...kit import show, widgets
 from ...state import choices, derived, settings
 from .figures import shortened
-from .race import Race, start_name, walks_of
+from .race import Race, start_name, symbol_and_name, walks_of
 
 _LONGEST_NAME = 26
 
 
 def term_name(problem: ModelProblem, term: int) -> str:
     label = "intercept" if _is_the_intercept(problem, term) else problem.names[term]
-    return f"{theta_symbol(problem.design, term)} {label}"
+    return " ".join(symbol_and_name(problem, term, label))
 
 
 def axis_titles(problem: ModelProblem, plane: descent.Plane) -> list[str]:
@@ -29,7 +28,7 @@ def axis_titles(problem: ModelProblem, plane: descent.Plane) -> list[str]:
     if not plane.terms:
         return [f"{name}{scale}" for name in plane.names]
     return [
-        f"{_plain_name(problem, term)} {theta_symbol(problem.design, term)}{scale}"
+        " ".join(symbol_and_name(problem, term, _plain_name(problem, term))[::-1]) + scale
         for term in plane.terms
     ]
 
@@ -37,11 +36,14 @@ def axis_titles(problem: ModelProblem, plane: descent.Plane) -> list[str]:
 def _is_the_intercept(problem: ModelProblem, term: int) -> bool:
     """Whether it is the model's one intercept. With several classes, each has its own."""
     design = problem.design
-    return design.spec.intercept and term == 0 and not design.family.is_multiclass
+    has_one = design.spec.intercept and not (design.family.is_multiclass or design.spec.curve)
+    return has_one and term == 0
 
 
 def _plain_name(problem: ModelProblem, term: int) -> str:
     has_intercept = problem.design.spec.intercept
+    if problem.design.spec.curve:
+        return problem.names[term]
     if _is_the_intercept(problem, term):
         return "Intercept"
     is_line = problem.n_terms - has_intercept == 1 and problem.design.points.numeric
@@ -66,7 +68,7 @@ def choose_window(problem: ModelProblem, race: Race, more: widgets.Door) -> desc
             else:
                 plane = descent.coefficient_plane(anchor, _choose_terms(problem, plane.terms))
         show.caption(_what_is_held(problem, plane, kind))
-    return descent.window_on(problem, plane, anchor, walks, to_scale=problem.is_standardised)
+    return descent.window_on(problem, plane, anchor, walks, to_scale=problem.is_drawn_to_scale)
 
 
 def start_at(window: descent.Window, point: list[float]) -> None:

@@ -5,7 +5,6 @@ from functools import partial
 import numpy as np
 
 from core.descent import Walk, Window, anchor_of, distances, pair_to_draw
-from core.explain import theta_symbol
 from core.solvers import ModelProblem
 from core.wording import compact, compact_all, decimals, percentage
 
@@ -13,7 +12,7 @@ from ...kit.figures import Json
 from ...state import derived
 from . import views
 from .player import Playback, line_of_text, step_wanted
-from .race import Race, walks_of
+from .race import Race, symbol_of, walks_of
 
 _GAP = "     "
 
@@ -52,6 +51,8 @@ def _playback(problem: ModelProblem, race: Race, window: Window, story: str, nea
 
 def figure_text(value: float) -> str:
     """Return four decimals where that is natural, so that the digits hold still in play."""
+    if np.isnan(value):
+        return "undefined"
     if 1e6 <= abs(value) < 1e10:  # and no power of ten while the whole number is short
         return f"{value:,.0f}".replace("-", "−")
     return decimals(value) if 0.01 <= abs(value) < 100 else compact(value, 5)
@@ -84,7 +85,7 @@ def _standing(problem: ModelProblem, walk: Walk, opening: str) -> Json:
 
 
 def _coefficients(problem: ModelProblem, walk: Walk, terms: tuple[int, ...]) -> Json:
-    first, *rest = (f"{theta_symbol(problem.design, term)} = " for term in terms)
+    first, *rest = (f"{symbol_of(problem, term)} = " for term in terms)
     scale = "Standardised " if problem.is_standardised else ""
     frames = [[*map(figure_text, theta)] for theta in walk.path[:, list(terms)].tolist()]
     return line_of_text([scale + first, *(_GAP + each for each in rest)], frames)
@@ -99,7 +100,7 @@ def _rule(problem: ModelProblem, race: Race, walk: Walk, terms: tuple[int, ...])
     lines = [line_of_text([f"{whose} step{scale}:  {optimiser.formula}{batch}"])]
     sums = optimiser.worked(walk.updates)[:, list(terms)]
     for at, term in enumerate(terms):
-        parts = f"{theta_symbol(problem.design, term)} ← {optimiser.arithmetic} = {{}}".split("{}")
+        parts = f"{symbol_of(problem, term)} ← {optimiser.arithmetic} = {{}}".split("{}")
         first, *middle, last = (compact_all(each, 5) for each in sums[:, at].T.tolist())
         operands = zip(first, *(map(_bracketed, each) for each in middle), last, strict=True)
         lines.append(line_of_text(parts, list(operands)))

@@ -6,8 +6,9 @@ import numpy as np
 
 from core import InputError
 from core.descent import Run, Start, Walk, descend, steps_to_keep
-from core.design import Design, refuse_constant_target
-from core.solvers import ModelProblem, as_in_course, pose, pose_with_ridge
+from core.design import CurveDesign, Design, refuse_constant_target
+from core.explain import theta_symbol
+from core.solvers import CurveProblem, ModelProblem, as_in_course, pose, pose_curve, pose_with_ridge
 
 from ...state import derived
 
@@ -38,7 +39,10 @@ def problem_of(design: Design, standardise: bool, convention: str, ridge: float)
         refuse_constant_target(design)
         return pose_with_ridge(design, ridge, convention)
     with np.errstate(all="ignore"):
-        problem = pose(design, as_in_course(design, standardise), convention)
+        if isinstance(design, CurveDesign):
+            problem: ModelProblem = pose_curve(design, standardise, convention)
+        else:
+            problem = pose(design, as_in_course(design, standardise), convention)
         curvatures = np.diag(problem.loss.bowl(problem.start))
     if not np.all((curvatures > 1e-140) & (curvatures < 1e140)):
         raise InputError(
@@ -50,7 +54,19 @@ def problem_of(design: Design, standardise: bool, convention: str, ridge: float)
 
 def start_name(problem: ModelProblem) -> str:
     """Return what the usual start is called, as in “from zero”."""
+    if isinstance(problem, CurveProblem):
+        return "your starting values" if problem.has_own_start else "a rough guess"
     return f"the {problem.design.family.centre}" if problem.start.any() else "zero"
+
+
+def symbol_of(problem: ModelProblem, term: int) -> str:
+    """Return what stands for a coefficient in a formula. A curve's parameters have own names."""
+    return problem.names[term] if problem.design.spec.curve else theta_symbol(problem.design, term)
+
+
+def symbol_and_name(problem: ModelProblem, term: int, name: str) -> list[str]:
+    """Return the coefficient's symbol and this name, or one of them if they are the same."""
+    return [*dict.fromkeys([symbol_of(problem, term), name])]
 
 
 def rescaled(problem: ModelProblem, standardise: bool) -> ModelProblem:

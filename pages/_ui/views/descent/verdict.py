@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -24,7 +25,7 @@ Changes = Mapping[str, object]
 
 _RIDGE = 0.01
 _NARROW = 100  # a condition number that is worth standardising for
-_TONES = {"Converged": "good", "Diverged": "bad"}
+_TONES = {"Converged": "good", "Diverged": "bad", "Undefined": "bad", "Wrong valley": "bad"}
 
 
 def verdict_shown(problem: ModelProblem, race: Race) -> Json:
@@ -51,6 +52,9 @@ def show_results(problem: ModelProblem, race: Race) -> None:
 
 
 def shape_notes(problem: ModelProblem) -> list[str]:
+    curve = problem.design.spec.curve
+    if curve and np.isfinite(curve.bounds).any():
+        return ["The fit keeps each parameter within its bounds. Descent does not."]
     if not problem.design.family.has_shape:
         return []
     return [
@@ -77,7 +81,7 @@ def _verdict_of(problem: ModelProblem, race: Race) -> Verdict:
 
 
 def _is_stuck_in_a_valley(problem: ModelProblem, race: Race) -> bool:
-    is_short = walks_of(problem, race)[0].outcome != "converged"
+    is_short = walks_of(problem, race)[0].outcome in ("diverged", "out of steps")
     return problem.optimum is not None and is_short and outlook(problem).condition > _NARROW
 
 

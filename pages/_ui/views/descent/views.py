@@ -158,6 +158,12 @@ def guide(problem: ModelProblem) -> str:
             "While it is out of sight, every row is put in one class."
         )
     model = {"curve": "line", "mean": "line", "plane": "plane"}.get(kind, "model")
+    if problem.design.spec.curve:
+        chart = "on the loss" if problem.n_terms == 1 else "in the Contours view"
+        return (
+            "The moving point is the curve on the data. This loss need not be a bowl, so the start "
+            f"can decide the end: click {chart} to choose one."
+        )
     if problem.loss.is_creased:
         return (
             f"The moving point is the {model} on the data. It crosses a crease whenever the "
@@ -275,7 +281,9 @@ def _surface_chart(problem: ModelProblem, window: Window, heights: Limits) -> St
 def _contour_chart(problem: ModelProblem, window: Window) -> Still:
     landscape, exact = landscape_of(problem, window), exact_place(problem, window)
     titles = axis_titles(problem, window.plane)
-    return Still(figures.contour_figure(landscape, titles, exact, problem.is_standardised).plain())
+    return Still(
+        figures.contour_figure(landscape, titles, exact, problem.is_drawn_to_scale).plain()
+    )
 
 
 @derived()

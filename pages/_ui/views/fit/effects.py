@@ -14,6 +14,7 @@ from core.demos import (
     has_squares,
     telling_features,
 )
+from core.laboratory import can_be_straightened
 from core.models import Fit, followers_of, free_features, picture_for, typical_inputs
 from core.wording import counted, listing, number
 
@@ -29,11 +30,14 @@ from ...kit.figures import (
     group_style,
     marks,
     new_figure,
+    on_axes,
 )
 from ...kit.morph import show_morph
 from ...state import Setting, Workbench, choices, derived, settings
 from .groups import choose_columns, group_picture, groupings
+from .parameters import choose_limits, drag
 from .squares import squares, suit_own_picture
+from .straightened import choose_way, side_by_side
 from .unseen import picture
 
 _MOST_PANELS = 6
@@ -58,7 +62,7 @@ def pictures(bench: Workbench) -> None:
     fit = bench.fit
     views = _views(fit, has_groups=bool(groupings(bench)))
     if len(views) == 1:
-        _whole(bench, 380, suit_own_picture(fit))
+        _whole(bench, 380, _has_own_squares(fit))
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         usual = "effects" if "effects" in views and is_too_large_to_draw(fit) else None
@@ -68,11 +72,20 @@ def pictures(bench: Workbench) -> None:
         elif fit.family.is_multiclass:
             slice_controls(fit)
         columns = choose_columns(bench) if view == "groups" else None
+        way = choose_way(fit) if view == "straightened" else None
+        if view == "parameters" and bench.spec.curve:
+            choose_limits(bench.spec.curve)
+    if way:
+        side_by_side(fit, way)
+        return
+    if view == "parameters" and bench.spec.curve:
+        drag(bench.rows, bench.spec.curve, fit.estimates)
+        return
     if columns:
         group_picture(fit, *columns)
         return
     if view in ("whole", "squares"):
-        _whole(bench, 340, view == "squares" or suit_own_picture(fit))
+        _whole(bench, 340, view == "squares" or _has_own_squares(fit))
         return
     shown, held = chosen_panels(fit, view), chosen_held(fit)
     height = 330 if len(shown) <= 3 else 215
@@ -91,14 +104,22 @@ def pictures(bench: Workbench) -> None:
     show.caption(about_effects(fit, held) if view == "effects" else _ABOUT_ADDED)
 
 
+def _has_own_squares(fit: Fit) -> bool:
+    """Whether the squares are on the fit's picture. They hide bars, and mislead on log axes."""
+    spec, is_plain = fit.design.spec, choices.get(settings.AXES) == "plain"
+    return suit_own_picture(fit) and is_plain and not (spec.has_error_bars or spec.curve)
+
+
 def _views(fit: Fit, has_groups: bool) -> dict[str, str]:
-    has_several = len(fit.design.spec.features) > 1
+    has_several, is_curve = len(fit.design.spec.features) > 1, bool(fit.design.spec.curve)
     is_offered = {
         "whole": True,
-        "squares": has_squares(fit) and not suit_own_picture(fit),
+        "squares": has_squares(fit) and not _has_own_squares(fit),
         "effects": has_several and bool(_free(fit)),
-        "added": has_several and has_added_variables(fit),
-        "groups": has_groups,
+        "added": has_several and not is_curve and has_added_variables(fit),
+        "groups": has_groups and not is_curve,
+        "parameters": is_curve,
+        "straightened": can_be_straightened(fit),
     }
     titles = dict(settings.FIT_VIEW.options or {})
     if _is_against_fitted(fit):
@@ -132,7 +153,7 @@ def whole_figure(bench: Workbench, height: int) -> Figure:
     return (
         chosen_slice(bench.fit, height)
         if bench.fit.family.is_multiclass
-        else picture(bench, height)
+        else on_axes(picture(bench, height), bench.fit.design.points, choices.get(settings.AXES))
     )
 
 

@@ -17,7 +17,9 @@ _ACCURACY = "The share of the fitted rows whose likeliest class is their real on
 def lead(fit: Fit) -> None:
     numbers, meanings = headlines(fit)
     leading = {label: numbers[label] for label in _leading_labels(fit)}
-    if fit.family.is_least_squares and not math.isnan(miss := fit.inference.noise):
+    if "χ²" in numbers:
+        leading["χ²"] = numbers["χ²"]
+    elif fit.family.is_least_squares and not math.isnan(miss := fit.inference.noise):
         leading[_MISS] = _in_units(fit, miss)
     elif not fit.family.has_curvature:
         leading[_MISS] = _in_units(fit, fit.training_score.error)
@@ -33,10 +35,10 @@ def lead(fit: Fit) -> None:
 
 def other_numbers(fit: Fit) -> None:
     numbers, meanings = headlines(fit)
-    leading = _leading_labels(fit)
+    leading = [*_leading_labels(fit), "χ²"]
     st.subheader("More measures of the fit", anchor=False)
     show.metrics({label: numbers[label] for label in numbers if label not in leading}, meanings)
-    for said in spread_sentences(fit):
+    for said in [] if fit.design.spec.has_error_bars else spread_sentences(fit):
         show.sentence(said)
 
 

@@ -3,14 +3,12 @@
 import pandas as pd
 import streamlit as st
 
-from core import InputError
-from core.comparing import coefficient_symbols, combination
 from core.explain import lack_of_fit_sentence
 from core.models import Fit, anova, standardised_coefficients
-from core.wording import decimals, listing, number, p_value
+from core.wording import decimals, number, p_value
 
 from ...kit import intervals, show, widgets
-from ...kit.formatting import kind_of_errors, standard_units, statistic_symbol
+from ...kit.formatting import kind_of_errors, standard_units
 from ...state import derived, settings
 
 _anova = derived(doing="Testing each term")(anova)
@@ -18,7 +16,7 @@ _lack_of_fit = derived()(lack_of_fit_sentence)
 
 
 def more_tests(fit: Fit) -> None:
-    if not fit.design.encoding.terms:
+    if fit.design.spec.curve or not fit.design.encoding.terms:
         return
     title = (
         "Standardised coefficients"
@@ -37,7 +35,6 @@ def more_tests(fit: Fit) -> None:
             show.caption(about_anova(fit, sequential))
             if said := _lack_of_fit(fit):
                 show.sentence(said)
-            _combination(fit)
         table = standardised_coefficients(fit)
         shown = {"Standardised coefficient": table["estimate"].map(decimals)}
         shown |= (
@@ -55,8 +52,8 @@ def anova_rows(fit: Fit, sequential: bool) -> pd.DataFrame:
     if fit.family.is_least_squares:
         shown["Sum of squares"] = table["sum_of_squares"].map(lambda value: number(value, 6))
         shown["Mean square"] = table["mean_square"].map(lambda value: number(value, 6))
-    heading = "F" if fit.family.estimates_scale else "Likelihood ratio χ²"
-    plain_heading = "Textbook F" if fit.family.estimates_scale else "Textbook χ²"
+    heading = "F" if fit.design.spec.estimates_scale else "Likelihood ratio χ²"
+    plain_heading = "Textbook F" if fit.design.spec.estimates_scale else "Textbook χ²"
     heading = ("Wald’s F" if fit.textbook else heading) + kind_of_errors(fit)
     shown[heading] = table["statistic"].map(number)
     shown["p-value"] = table["p_value"].map(p_value)
@@ -83,28 +80,3 @@ def about_anova(fit: Fit, sequential: bool) -> str:
     if fit.family.estimates_scale and not fit.family.is_least_squares:
         return f"{said} F is the drop in deviance for each coefficient, over the estimated scale."
     return said
-
-
-def _combination(fit: Fit) -> None:
-    symbols = coefficient_symbols(fit)
-    example = " - ".join([*symbols.values()][-2:])
-    typed = widgets.text_input(
-        "Test a combination of coefficients", settings.COMBINATION, placeholder=example
-    )
-    show.caption(f"{listing((f'{b} is {label}' for label, b in symbols.items()), most=25)}.")
-    if not typed.strip():
-        return
-    try:
-        row = combination(fit, typed)
-    except InputError as error:
-        show.warning(str(error))
-        return
-    has_two_sides = "=" in typed.split("`")[0] + typed.split("`")[-1]
-    shown = {
-        "Left less right" if has_two_sides else "Estimate": number(row["estimate"], 6),
-        f"Std. error{kind_of_errors(fit)}": number(row["std_error"]),
-        statistic_symbol(fit): number(row["statistic"]),
-        "p-value, against 0": p_value(row["p_value"]),
-        "95% interval": intervals(row[["lower"]], row[["upper"]])[0],
-    }
-    show.table(pd.DataFrame([shown]))

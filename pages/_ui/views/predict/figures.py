@@ -8,15 +8,15 @@ from core.design import Inputs, read_inputs, sample_rows
 from core.models import Fit, intervals_as_drawn, linear_at, picture_for, weights_in
 from core.wording import percentage
 
-from ...kit.figures import EXACT, INK, Figure, Trace, class_figure, marks, model_figure
-from ...state import derived
+from ...kit.figures import EXACT, INK, Figure, Trace, class_figure, marks, model_figure, on_axes
+from ...state import choices, derived, settings
 
 _MOST_DRAWN = 200
 _telling = derived()(telling_features)
 
 
 def prediction_figure(fit: Fit, rows: pd.DataFrame | None, level: float) -> Figure:
-    figure = _backdrop(fit, level).copy()
+    figure = _backdrop(fit, level, choices.get(settings.AXES)).copy()
     if rows is None or not len(rows):
         return figure
     shown = rows.iloc[sample_rows(len(rows), _MOST_DRAWN)]
@@ -35,8 +35,9 @@ def prediction_figure(fit: Fit, rows: pd.DataFrame | None, level: float) -> Figu
 
 
 @derived()
-def _backdrop(fit: Fit, level: float) -> Figure:
-    return model_figure(fit, 370, level=level, in_units=True)
+def _backdrop(fit: Fit, level: float, axes: str) -> Figure:
+    figure = model_figure(fit, 370, level=level, in_units=True)
+    return on_axes(figure, fit.design.points.in_units(), axes)
 
 
 def _among_classes(fit: Fit, inputs: Inputs, n_rows: int, level: float) -> Figure:

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from core import InputError
 from core.diagnostics import is_discrete, variance_inflation
 from core.explain import (
     equations,
@@ -9,8 +10,12 @@ from core.explain import (
     model_test_sentence,
     order_question,
     overall_sentence,
+    parameter_lines,
+    quantity_sentence,
     slope_sentences,
     term_sentences,
+    unknown_meaning,
+    unknown_sentences,
 )
 from core.export import (
     Bullets,
@@ -24,8 +29,10 @@ from core.export import (
     steps_taken,
     without_cells,
 )
+from core.laboratory import can_find_x
 from core.models import Fit, solvers_for
-from core.wording import counted
+from core.steps import written
+from core.wording import counted, listing, number
 
 from ...kit import coefficient_rows, headlines
 from ...kit.figures import roc_figure
@@ -41,9 +48,11 @@ from ..fit.effects import (
     whole_figure,
 )
 from ..fit.headline import spread_sentences
+from ..fit.quantities import headline, quantity_rows, typed_quantities
 from ..fit.tests import about_anova, anova_rows
 from ..fit.unseen import about_the_test_set, score_rows
 from ..logistic import classifier, many_classes
+from ..predict import unknown
 from ..residuals import panels
 from ..residuals.closer import in_time
 from ..residuals.plots import (
@@ -59,6 +68,8 @@ from .pictures import HALF_PAGE_HEIGHT, picture_of
 
 def usual_title(bench: Workbench) -> str:
     fit = bench.fit
+    if bench.spec.curve:
+        return f"A curve fitted to {fit.target.label}"
     return f"{fit.family.called.capitalize()} regression of {fit.target.label}"
 
 
@@ -71,7 +82,7 @@ def report(bench: Workbench, everything: bool) -> Document:
     sections: dict[str, list[Part]] = {
         "": [line for line in text.splitlines() if line.strip()],
         "The result": [
-            *(Equation(*sides) for sides in equations(fit).items()),
+            *_equations(fit),
             f"{overall_sentence(fit)} {model_test_sentence(fit)}".strip(),
             _model_pictures(bench),
         ],
@@ -84,9 +95,15 @@ def report(bench: Workbench, everything: bool) -> Document:
         ],
         "How well it fits": _headlines(fit),
     }
+    if (quantities := quantity_rows(fit)) is not None:
+        found = (each for each in typed_quantities(fit) if not isinstance(each, str))
+        said = [f"{headline(each)}. {quantity_sentence(each)}" for each in found]
+        sections["Quantities"] = [Bullets(said), quantities]
+    if choices.is_made(settings.READINGS) and can_find_x(fit):
+        sections["The unknown"] = _unknown(bench)
     if fit.test_score:
         sections["On the test set"] = [score_rows(fit), about_the_test_set(bench)]
-    if fit.design.encoding.terms and not fit.model.penalty:
+    if not (bench.spec.curve or fit.model.penalty) and fit.design.encoding.terms:
         sequential = choices.get(settings.SEQUENTIAL)
         sections["ANOVA"] = [anova_rows(fit, sequential), about_anova(fit, sequential)]
     columns = columns_used(fit)
@@ -104,6 +121,30 @@ def report(bench: Workbench, everything: bool) -> Document:
     if bench.source.prepared.plan.steps:
         sections["Steps"] = [*_steps(bench, None if everything else columns)]
     return Document(choices.get(settings.REPORT_TITLE).strip() or usual_title(bench), sections)
+
+
+def _equations(fit: Fit) -> list[Part]:
+    if not (curve := fit.design.spec.curve):
+        return [Equation(*sides) for sides in equations(fit).items()]
+    meanings = "".join(
+        f", where {name} is {column}" for name, column in curve.columns if name != column
+    )
+    return [f"{fit.target.label} = {written(curve.tree)}{meanings}.", Bullets(parameter_lines(fit))]
+
+
+def _unknown(bench: Workbench) -> list[Part]:
+    fit, level = bench.fit, choices.get(settings.LEVEL) / 100
+    try:
+        readings, found = unknown.unknown_of(bench, level)
+    except InputError as error:
+        return [str(error)]
+    listed = listing((number(each, 9) for each in readings), most=20)
+    return [
+        f"Read off the fit, from {bench.spec.target} = {listed}.",
+        unknown.in_words(fit, found, level),
+        " ".join([unknown_meaning(len(readings), level), *unknown_sentences(fit, readings, found)]),
+        Gallery([picture_of(unknown.unknown_figure(fit, found, level))]),
+    ]
 
 
 def _model_pictures(bench: Workbench) -> Gallery:
@@ -195,7 +236,7 @@ def _about_the_data(bench: Workbench, everything: bool) -> list[str]:
         said += f" {source.example.credit} Licence: {source.example.licence}."
     if bench.solver_failure:
         said += f" {bench.solver_failure} This is the exact fit."
-    elif not bench.penalty:
+    elif not (bench.penalty or bench.spec.curve):
         said += f" Solver: {solvers_for(fit.family)[bench.solver].title}."
     unanswered = [question.text for question in bench.table.questions if not question.columns]
     if not everything:

@@ -1,0 +1,1 @@
+"""Local regression, and the choice of its bandwidth."""

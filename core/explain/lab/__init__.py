@@ -1,0 +1,1 @@
+"""Sentences about curves, error bars and what is worked out from them."""
