@@ -19,7 +19,9 @@ bench = with_carried_theta(bench)
 fit = bench.fit
 ask_about_order(bench)
 
-picture, controls = st.container(key="controls_first").columns([5, 2], gap="medium")
+picture, controls = st.container(key="controls_first").columns(
+    [11, 6] if can_find_x(fit) else [5, 2], gap="medium"
+)
 with controls:
     ways = ["type", "upload", "unknown"] if can_find_x(fit) else ["type", "upload"]
     with st.container(key="inline_views"):

@@ -27,8 +27,8 @@ from .target import Target
 class NeedsTerms(InputError):
     """A typed curve was asked for what only a sum of terms has."""
 
-    def __init__(self) -> None:
-        super().__init__("This needs a model that is a sum of terms, and a typed curve is not.")
+    def __init__(self, said: str = "This needs a sum of terms, and a typed curve is not one."):
+        super().__init__(said)
 
 
 class ModelShape(Protocol):

@@ -211,8 +211,8 @@ def _counting_notes(spec: ModelSpec, n_rows: int) -> Iterator[str]:
     if spec.has_error_bars:
         carried = f", carried over to {spec.response.label}" if spec.response.is_transformed else ""
         yield (
-            f"The error bars are {spec.weights}{carried}. Each is taken as one standard deviation, "
-            "and a row with a shorter bar counts for more."
+            f"The error bars come from {spec.weights}{carried}. Each is taken as one standard "
+            "deviation, and a row with a shorter bar counts for more."
         )
     elif spec.weights is not None:
         yield f"Rows are weighted by {spec.weight_label}, in the fit, its loss and its validation."

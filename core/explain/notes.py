@@ -28,8 +28,10 @@ def fit_notes(fit: Fit) -> tuple[str, ...]:
 
 def posterior_notes(posterior: Posterior, assumed: Assumptions) -> tuple[str, ...]:
     design, notes = posterior.design, []
+    if design.spec.has_error_bars:
+        notes.append("Here the bars only weight the rows. The size of the noise is set by β.")
     if assumed.prior_precision == 0:
-        return design.notes
+        return (*design.notes, *notes)
     if assumed.standardise and not design.n_cases:
         notes.append("With no rows to standardise by, the prior sits on the raw coefficients.")
     if (

@@ -64,7 +64,7 @@ class Region:
             constraints={"type": "ineq", "fun": lambda z: 1 - np.fmin(self.remoteness(z), 1e9)},
             options={"ftol": 1e-11, "maxiter": 200},
         )
-        place = found.x
+        place = np.clip(np.nan_to_num(found.x), -_FARTHEST, _FARTHEST)
         while self.remoteness(place) > 1 + 1e-6:  # it gave up outside, so go back towards the probe
             place = self.probes[lowest] + 0.9 * (place - self.probes[lowest])
         least = float(np.fmin(formula(self.at(place)), heights[lowest]))

@@ -27,7 +27,8 @@ def partners_of(design: Design, name: str) -> list[str]:
     """
     rows = design.points
     moved = {name, *followers_of(rows, name)}
-    terms = [term for term in design.encoding.terms if moved.intersection(term) and term != (name,)]
+    products = () if design.spec.curve else design.encoding.terms
+    terms = [term for term in products if moved.intersection(term) and term != (name,)]
     if not terms:
         return []
     others = [each for each in free_features(rows) if each != name]

@@ -1,7 +1,7 @@
 """How often a curve's 95% intervals hold the truth.
 
 Run it as `python -m tests.benchmarks.curve_coverage [samples]`. It prints the table in
-docs/laboratory/judging-a-curve.md.
+docs/laboratory/curves.md.
 """
 
 import sys

@@ -2,10 +2,10 @@
 
 import re
 
-import pytest
+from playwright.sync_api import expect
 
 LAPTOP = {"width": 1366, "height": 768}
-MOST_CONTROLS = {"fit": 20, "descent": 28, "residuals": 18}
+MOST_CONTROLS = {"Fit": 20, "Descent": 28, "Residuals": 18}
 MOST_IN_THE_SIDEBAR = 8
 JARGON = re.compile(r"\b(QR|HC\d|RESET|Breusch|Shapiro|Durbin)\b|std\. θ")
 
@@ -34,11 +34,24 @@ WORDS = f"""root => {{ {IS_IN_VIEW}
 }}"""
 
 
-@pytest.mark.parametrize("page", MOST_CONTROLS)
-def test_a_first_screen_has_few_controls_and_no_jargon(new_app, page):
-    app = new_app(viewport=LAPTOP).open(f"/{page}")
-    beside, within = app.sidebar.evaluate(CONTROLS), app.main.evaluate(CONTROLS)
-    assert "Data set" in beside and len(beside) <= MOST_IN_THE_SIDEBAR, beside
-    assert within and len(beside + within) <= MOST_CONTROLS[page], within
-    said = f"{app.sidebar.evaluate(WORDS)} {app.main.evaluate(WORDS)}"
-    assert "Body mass (g)" in said and not JARGON.search(said), said
+def test_a_first_visit_meets_few_controls_and_no_jargon_and_fetches_at_most_six_megabytes(new_app):
+    app = new_app(cold=True, viewport=LAPTOP)
+    app.page.add_init_script("performance.setResourceTimingBufferSize(10000)")
+    app.open()
+    for title, most in MOST_CONTROLS.items():
+        beside, within = app.go_to(title).sidebar.evaluate(CONTROLS), app.main.evaluate(CONTROLS)
+        assert "Data set" in beside and len(beside) <= MOST_IN_THE_SIDEBAR, (title, beside)
+        assert within and len(beside + within) <= most, (title, within)
+        said = f"{app.sidebar.evaluate(WORDS)} {app.main.evaluate(WORDS)}"
+        assert "Body mass (g)" in said and not JARGON.search(said), (title, said)
+    fetched = app.page.evaluate("performance.getEntriesByType('resource').map(e => e.toJSON())")
+    assert sum("plotly" in each["name"].lower() for each in fetched) == 1
+    assert sum(each["transferSize"] for each in fetched) <= 6e6
+
+
+def test_the_sidebar_fits_a_projector_at_its_fullest(app):
+    names = [f"a_long_name_{number}" for number in range(8)]
+    made = "".join(f"&sim_x={name}=normal(0,1)&features={name}" for name in names)
+    for kind in ("true", "false"):
+        app.open(f"/fit?example=synthetic&size=500&sim_binary={kind}&sim_mean={names[0]}{made}")
+        expect(app.sidebar.get_by_text("Model options")).to_be_in_viewport(ratio=1)

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 from tests.support.awkward_models import AWKWARD_MODELS, HOSTILE_X
 
 
-def test_the_sliders_answer_and_survive_a_change_of_step_term_and_model(app):
+def test_the_sliders_survive_a_change_of_step_term_and_model_and_every_step_is_typeset(app):
     app.open("/likelihood?example=loans&derivation=normal")
     expect(app.main.locator(".katex").last).to_be_in_viewport(ratio=1)
     expect(app.main).to_contain_text("log L = −48.91")
@@ -18,9 +18,7 @@ def test_the_sliders_answer_and_survive_a_change_of_step_term_and_model(app):
     app.settle().choose("Data set", "Engel’s households")
     expect(app.main).to_contain_text("RSS = 3,033,805")
 
-
-def test_every_step_is_typeset_with_literal_names_and_fits_a_phone(app):
-    app.open("/likelihood").upload("mine.csv", AWKWARD_MODELS["hostile names"]["upload"])
+    app.upload("mine.csv", AWKWARD_MODELS["hostile names"]["upload"])
     app.click("All eight steps together")
     expect(app.main.get_by_role("heading", name="8. R²")).to_be_attached()
     expect(app.main).to_contain_text(f"x₀ = 1 and {HOSTILE_X}.")

@@ -1,14 +1,16 @@
-"""Charts as files for slides, and what it costs to draw them."""
+"""Charts as files for slides."""
 
 import io
+import json
+from urllib.parse import urlencode
 from xml.etree import ElementTree
 
 import numpy as np
 from PIL import Image, ImageSequence
 from playwright.sync_api import expect
 
-from tests.support.data import as_csv, mixed_frame
 from tests.support.descent import Player
+from tests.support.files import opened_offline
 
 ORANGE = (0xE0, 0x66, 0x1A)
 
@@ -18,10 +20,6 @@ def saved(app, chart, label):
     with app.page.expect_download() as received:
         chart.get_by_label(label).click()
     return received.value.path().read_bytes()
-
-
-def from_player(app, kind):
-    return app.press("Views and tools").download(f"Save {kind.upper()}")
 
 
 def orange(image):
@@ -47,39 +45,25 @@ def test_a_saved_surface_has_the_path_so_far(app):
     assert len(end.getcolors(10**6)) > 1000  # the surface itself
 
 
-def test_a_descent_saves_as_an_animation(app):
-    Player(app, "example=engel&rate=0.5")
-    film = Image.open(io.BytesIO(from_player(app, "gif")))
+def test_a_descent_saves_as_an_animation_and_as_a_page_that_plays_offline(app, tmp_path):
+    name = "</script><b>a</b>"
+    link = {"example": "engel", "step": json.dumps(["rename", "Income", name]), "features": name}
+    Player(app, urlencode(link | {"rate": 0.5}))
+    film = Image.open(io.BytesIO(app.press("Views and tools").download("Save GIF")))
     trails = [orange(frame) for frame in ImageSequence.Iterator(film)]
     assert (film.format, film.size, len(trails)) == ("GIF", (1280, 720), 11)
     assert trails[-1] > trails[0]
 
+    with opened_offline(app, app.download("Save HTML"), tmp_path) as page:
+        expect(page.locator("[data-view=model] .xtitle")).to_have_text(name)
+        expect(page.locator("body")).not_to_contain_text("click to set", use_inner_text=True)
+        page.get_by_role("button", name="Views and tools").click()
+        page.get_by_label("Speed").select_option("8")
+        page.get_by_role("button", name="Play").click()
+        expect(page.get_by_role("slider")).to_have_value("10")
+        expect(page.locator(".slopewise-verdict")).to_be_in_viewport(ratio=1)
+
 
 def test_a_descent_of_no_steps_saves_as_one_frame(app):
-    Player(app, "example=engel&start=624.15, 251.38")
-    assert Image.open(io.BytesIO(from_player(app, "gif"))).n_frames == 1
-
-
-def test_a_descent_saves_as_a_page_that_plays_offline(app, new_app, tmp_path):
-    name = "</script><b>a</b>"
-    app.open("/descent").upload("a.csv", as_csv(mixed_frame()[[*"ay"]].rename(columns={"a": name})))
-    Player(app, None)
-    (file := tmp_path / "descent.html").write_bytes(from_player(app, "html"))
-    page = new_app(cold=True, offline=True).page
-    page.goto(file.as_uri())
-    expect(page.locator("[data-view=model] .xtitle")).to_have_text(name)
-    expect(page.locator("body")).not_to_contain_text("click to set", use_inner_text=True)
-    page.get_by_role("button", name="Views and tools").click()
-    page.get_by_label("Speed").select_option("8")
-    page.get_by_role("button", name="Play").click()
-    expect(page.get_by_role("slider")).to_have_value("66")
-    expect(page.locator(".slopewise-verdict")).to_be_in_viewport(ratio=1)
-
-
-def test_the_four_main_pages_fetch_at_most_six_megabytes(new_app):
-    app = new_app(cold=True)
-    app.page.add_init_script("performance.setResourceTimingBufferSize(10000)")
-    app.open().go_to("Fit").go_to("Descent").go_to("Residuals")
-    fetched = app.page.evaluate("performance.getEntriesByType('resource').map(e => e.toJSON())")
-    assert sum("plotly" in each["name"].lower() for each in fetched) == 1
-    assert sum(each["transferSize"] for each in fetched) <= 6e6
+    Player(app, "example=engel&start=624.15, 251.38&lead=contours")
+    assert Image.open(io.BytesIO(app.press("Views and tools").download("Save GIF"))).n_frames == 1

@@ -10,6 +10,8 @@ def test_a_window_comes_back_wiped_unless_it_was_tampered_with(windows):
     assert kept > 0 and databases == 1
     windows.take_back(app)
     assert windows.lend() is app and app.page.evaluate(HELD) == [1, 0, 0, 0]
-    app.page.add_init_script("window.isTamperedWith = true")
-    windows.take_back(app)
-    assert app.page.is_closed()
+    other = windows.lend(locale="en-GB")  # of its own kind, so that no warm window is lost
+    other.page.add_init_script("window.isTamperedWith = true")
+    for each in (app, other):
+        windows.take_back(each)
+    assert other.page.is_closed() and not app.page.is_closed()

@@ -79,6 +79,17 @@ class Case:
         return self.penalty == "none"
 
     @property
+    def has_bars(self):
+        """Whether w is each row's known σ."""
+        return self.family == "linear" and self.weight_power == -2 and self.seed % 4 > 0
+
+    @property
+    def weighting(self):
+        if self.has_bars:
+            return {"error_bars": "w" if self.seed % 2 else "2*w/2"}
+        return {"weights": "w", "weight_power": self.weight_power} if self.weight_power else {}
+
+    @property
     def link(self):
         link = {
             "target": self.target,
@@ -106,8 +117,7 @@ class Case:
         }
         if self.group == "interacting":
             link["interactions"] = '["a", "g"]'
-        if self.weight_power:
-            link |= {"weights": "w", "weight_power": self.weight_power}
+        link |= self.weighting
         return {name: value for name, value in link.items() if value != []}
 
     @property
@@ -117,8 +127,7 @@ class Case:
         options |= self.sizes
         if self.group == "interacting":
             options["interactions"] = [("a", "g")]
-        if self.weight_power:
-            options |= {"weights": "w", "weight_power": self.weight_power}
+        options |= self.weighting
         if self.family in _WITH_POWERS:
             options["target_power"] = self.power
         if self.has_errors:
@@ -297,6 +306,8 @@ def _y(case, rows):
 
 
 def _weights(case, rows):
+    if case.has_bars:  # carried over to the target as it is modelled
+        return (rows.w * (case.power or 1) * rows.y ** (case.power - 1)).to_numpy() ** -2
     trials = rows.effort.to_numpy() if "trials" in case.sizes else 1
     return trials * rows.w.to_numpy() ** case.weight_power
 
@@ -304,7 +315,7 @@ def _weights(case, rows):
 def _errors(case, rows, found, x, e):
     """The standard errors, from the weighted columns and residuals that the fit ends with."""
     if case.errors == "classical":
-        return found.bse
+        return found.bse / (found.scale**0.5 if case.has_bars else 1)
     if case.errors == "quasi":
         return found.bse * np.sqrt(found.pearson_chi2 / found.df_resid)
     if case.errors not in ("cr2", "auto"):

@@ -21,7 +21,7 @@ def chi_squared_sentence(fit: Fit) -> str:
         often = f"in {percentage(chance, 2 if chance < 0.99 else 3)} of experiments"
     if chance < _RARE:
         verdict = "So the model misses something, or the bars are too short."
-    elif chance > 1 - _RARE:
+    elif chance > 0.99:
         verdict = "So the rows agree better than their bars lead one to expect: are those too long?"
     else:
         verdict = "So the model agrees with the rows, within their bars."

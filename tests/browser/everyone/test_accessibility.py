@@ -5,9 +5,10 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from app import PAGES
+from tests.support.browser import PROJECTOR
 
-TITLES = [title for titles in PAGES.values() for title in titles]
 TAGS = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+RULES = {"light": TAGS, "dark": ["color-contrast", "link-in-text-block"]}  # only colours differ
 ZOOMED = {"width": 640, "height": 360}  # a projector's window at 200%
 # Thousands of marks that hold no text would take most of axe's time.
 MARKS = [".slopewise-plot .points", ".slopewise-plot .gridlayer"]
@@ -24,22 +25,28 @@ HAS_RING = """() => {
 }"""
 
 
-def findings(app, scheme, rules):
+def findings(app, scheme):
     app.page.emulate_media(color_scheme=scheme)
     expect(app.page.get_by_test_id("stApp")).to_have_css("color-scheme", scheme)
-    return [f"{scheme}, {each}" for each in app.settle().page.evaluate(RUN_AXE, [MARKS, rules])]
+    found = app.settle().page.evaluate(RUN_AXE, [MARKS, RULES[scheme]])
+    return [f"{app.page.title()}, {scheme}, {each}" for each in found]
 
 
-@pytest.mark.parametrize("title", TITLES)
-def test_axe_finds_nothing_serious_and_nothing_scrolls_sideways_at_double_size(new_app, title):
-    app = new_app(color_scheme="light")
-    app.page.emulate_media(color_scheme="light")
-    app.open("/" if title == TITLES[0] else f"/{title.lower()}").page.evaluate(Axe().axe_script)
-    found = findings(app, "light", TAGS)
-    found += findings(app, "dark", ["color-contrast", "link-in-text-block"])  # only colours differ
+@pytest.mark.parametrize("group", PAGES)
+def test_axe_finds_nothing_serious_and_nothing_scrolls_sideways_at_double_size(app, request, group):
+    request.addfinalizer(lambda: app.page.emulate_media(color_scheme="light"))
+    first, schemes, found = PAGES[group][0], [*RULES], []
+    app.open(f"/{first.lower()}" if group else "/").page.evaluate(Axe().axe_script)
+    for title in PAGES[group]:
+        if title != first:
+            app.page.set_viewport_size(PROJECTOR)
+            app.settle().go_to(title, group).page.mouse.move(0, 0)
+        for scheme in schemes:
+            found += findings(app, scheme)
+        schemes.reverse()  # the next page starts in the scheme that this one ends in
+        app.page.set_viewport_size(ZOOMED)
+        assert app.settle().main.evaluate(OVERFLOW) <= 0, title
     assert not found, "\n".join(found)
-    app.page.set_viewport_size(ZOOMED)
-    assert app.settle().main.evaluate(OVERFLOW) <= 0
 
 
 def test_the_focus_is_ringed_wherever_tab_takes_it(app):

@@ -9,18 +9,16 @@ import pandas as pd
 import statsmodels.formula.api as smf
 from playwright.sync_api import expect
 
-from tests.core.structure.test_finding import schools
-from tests.support.data import as_csv, mixed_frame
+from tests.support.data import mixed_frame
 
 FRAME = mixed_frame()[[*"ay"]]
 
 
-def building(app, name="class.csv", content=None):
-    app.open("/lessons").upload(name, content or as_csv(FRAME))
+def building(app):
     return app.click("Open a lesson file, or build your own").press("Build a lesson")
 
 
-def test_a_lesson_holds_only_what_it_uses_and_opens_from_the_sidebar(app, new_app):
+def test_a_lesson_holds_only_what_it_uses_opens_elsewhere_and_spares_ones_own_work(app, new_app):
     names = [f"pupil {at}" for at in range(len(FRAME))]
     with pd.ExcelWriter(book := io.BytesIO(), engine="openpyxl") as writer:
         FRAME.assign(Name=names)[["Name", "a", "y"]].to_excel(
@@ -28,9 +26,11 @@ def test_a_lesson_holds_only_what_it_uses_and_opens_from_the_sidebar(app, new_ap
         )
         pd.DataFrame({"Salary": [123456, 654321]}).to_excel(writer, sheet_name="Pay")
         writer.book["Pay"].sheet_state = "hidden"
-    building(app, "class.xlsx", book.getvalue()).go_to("Data").untick_row(2).go_to("Fit")
+    building(app.open("/lessons").upload("class.xlsx", book.getvalue()))
+    app.go_to("Data").untick_row(2).go_to("Fit").choose("Solver", "SVD")
     app.type("Words", r"Is $\text{age < 5: }R^2 < 1$?")
-    app.type("Degree", 3).reload().type("Words", "It *rises*.").click("Finish")
+    app.type("Degree", 3).reload().type("Words", "It *rises*.")
+    app.choose("Solver", "Exact").type("Degree", 2).click("Finish")
     expect(app.main).to_contain_text("class.csv: 79 rows of your 80, with a and y.")
     app.field("Title").fill("Typed just now")
     saved = app.download("Save the lesson")
@@ -38,6 +38,13 @@ def test_a_lesson_holds_only_what_it_uses_and_opens_from_the_sidebar(app, new_ap
     held = pd.read_csv(io.BytesIO(base64.b64decode(lesson["data"][0]["base64"])))
     assert (lesson["title"], [*held]) == ("Typed just now", ["a", "y"])
     np.testing.assert_allclose(held, FRAME.drop(1))
+
+    app.settle().press("Try it").press("Close").back()  # into the closed lesson
+    expect(app.field("Data set")).to_have_value("↑ class.csv (lesson)")
+    expect(app.field("Solver")).to_have_value("SVD")
+    expect(app.press("Close").field("Data set")).to_have_value("↑ class.xlsx")
+    expect(app.field("Solver")).to_have_value("Exact")
+    expect(app.field("Degree")).to_have_value("2")
 
     student = new_app().open("/")
     file = {"name": "lesson.txt", "mimeType": "text/plain", "buffer": saved}
@@ -51,24 +58,7 @@ def test_a_lesson_holds_only_what_it_uses_and_opens_from_the_sidebar(app, new_ap
     expect(bar.locator("em")).to_have_text("rises")
 
 
-def test_a_lesson_carries_the_groups_that_were_found(app):
-    frame = schools().assign(remark=[f"pupil {at}" for at in range(200)])
-    building(app, content=as_csv(frame)).go_to("Fit").type("Words", "Why?").type("Words", "So.")
-    expect(app.click("Finish").main).to_contain_text("with school, x and y.")
-    expect(app.press("Try it").press("Reveal").main).to_contain_text("20 groups by school")
-
-
-def test_back_into_a_closed_lesson_leaves_ones_own_work_alone(app):
-    building(app).go_to("Fit").choose("Solver", "SVD").type("Words", "Why?").type("Words", "So.")
-    app.choose("Solver", "Exact").type("Degree", 2).click("Finish").press("Try it").press("Close")
-    expect(app.back().field("Data set")).to_have_value("↑ class.csv (lesson)")
-    expect(app.field("Solver")).to_have_value("SVD")
-    expect(app.press("Close").field("Data set")).to_have_value("↑ class.csv")
-    expect(app.field("Solver")).to_have_value("Exact")
-    expect(app.field("Degree")).to_have_value("2")
-
-
-def test_a_double_click_is_one_click(app):
+def test_a_double_click_is_one_click_and_a_step_can_show_one_picture_of_its_page(app):
     def slow_double_click(button):
         button.click()
         app.settle()
@@ -76,14 +66,21 @@ def test_a_double_click_is_one_click(app):
         app.page.mouse.up(click_count=2)
         app.settle()
 
-    building(app).go_to("Fit")
-    for words in ("one", "two", "three", "four"):
+    building(app.open("/lessons")).go_to("Bayes", "More models")
+    for words in ("one", "two", "three"):
+        if words == "three":
+            app.choose("Students see", "Show only “beliefs”")
         app.field("Words").fill(words)
         add = app.page.get_by_role("button", name="Add this view")
         slow_double_click(add) if words == "one" else add.dblclick()
         app.settle()
     app.click("Finish")
-    expect(app.field("Answer 2, on Fit")).to_have_value("four")
+    expect(app.field("Answer 1, on Bayes")).to_have_value("two")
+    expect(app.field("Question 2, on Bayes, with only “beliefs”")).to_have_value("three")
     slow_double_click(app.main.get_by_role("button", name="Remove").first)
-    expect(app.field("Question 1, on Fit")).to_have_value("three")
-    expect(app.field("Question 2, on Fit")).to_have_count(0)
+    expect(app.field("Question 1, on Bayes, with only “beliefs”")).to_have_value("three")
+    expect(app.main.get_by_label("Question 2")).to_have_count(0)
+
+    expect(app.press("Try it").main.locator(".st-key-beliefs")).to_be_visible()
+    expect(app.main.locator(".st-key-predictive")).to_be_hidden()
+    expect(app.press("Reveal").main.locator(".st-key-predictive")).to_be_visible()

@@ -1,15 +1,15 @@
-"""The installed command, and what a freshly started server does by default."""
+"""The installed command."""
 
 import os
 import shutil
 import subprocess
 import sys
 
-import psutil
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.server import ROOT, serve
+from tests.support.sockets import assert_only_loopback
 
 PIP = [sys.executable, "-m", "pip", "--quiet"]
 OFFLINE = ["--no-deps", "--no-build-isolation", "--no-index"]
@@ -43,20 +43,3 @@ def test_a_wheel_built_from_git_installs_a_command_that_runs_outside_the_checkou
         expect(app.metric("R²")).to_have_text("0.9664")
         expect(app.go_to("Descent").page.get_by_role("button", name="Play")).to_be_visible()
         assert_only_loopback(server)
-
-
-def test_a_deep_link_is_the_first_thing_a_server_sees(new_app):
-    with serve() as server:
-        app = new_app(server.url).open("/residuals?example=nile&bins=9")
-        expect(app.page).to_have_title("Residuals · Slopewise")
-        expect(app.page.get_by_role("link", name="Descent")).to_be_visible()
-        expect(app.page.get_by_role("dialog")).to_have_count(0)
-        assert app.page.url.endswith("/residuals?example=nile&bins=9")
-        assert_only_loopback(server)
-
-
-def assert_only_loopback(server):
-    connections = psutil.Process(server.pid).net_connections()
-    assert {end.ip for each in connections for end in (each.laddr, each.raddr) if end} == {
-        "127.0.0.1"
-    }

@@ -9,8 +9,10 @@ import pandas as pd
 import statsmodels.formula.api as smf
 from playwright.sync_api import expect
 
+from tests.support.browser import PATIENCE_MS
 from tests.support.data import as_csv, mixed_frame
 from tests.support.server import FROM_CHECKOUT, free_port, serve
+from tests.support.sockets import assert_only_loopback
 
 FRAME = mixed_frame()[[*"ay"]]
 
@@ -19,14 +21,13 @@ def r_squared(frame, formula="y ~ a + I(a**2)"):
     return f"{smf.ols(formula, frame).fit().rsquared:.4f}"
 
 
-def with_work(app, frame=FRAME):
-    """An upload, a quadratic, and the second row excluded."""
-    app.open().upload("mine.csv", as_csv(frame)).type("Degree", 2)
-    return app.untick_row(2).go_to("Fit")
+def with_work(app, name="mine.csv", frame=FRAME):
+    """On the Data page: an upload, a quadratic, and the second row excluded."""
+    return app.upload(name, as_csv(frame)).type("Degree", 2).untick_row(2)
 
 
 def test_a_reload_keeps_an_upload_and_back_returns_to_it(app):
-    with_work(app).reload()
+    with_work(app.open()).go_to("Fit").reload()
     expect(app.metric("R²")).to_have_text(r_squared(FRAME.drop(1)))
     app.choose("Data set", "Loans").reload()
     expect(app.metric("R²")).to_have_text("0.9664")
@@ -37,26 +38,42 @@ def test_a_reload_keeps_an_upload_and_back_returns_to_it(app):
     other_tab = app.context.new_page()
     other_tab.goto(app.page.url)
     expect(other_tab.get_by_test_id("stMain")).to_contain_text("do not carry uploads")
+    other_tab.close()  # so that the window can serve the next test
 
 
-def test_work_outlasts_an_expired_session_and_a_restart(new_app):
+def test_from_a_servers_first_link_work_outlasts_an_expired_session_and_a_restart(new_app):
     port, forgetful = free_port(), (*FROM_CHECKOUT, "--server.disconnectedSessionTTL", "0")
+    lost = FRAME.head(60)
     with serve(forgetful, port=port) as server:
         app = new_app(server.url)
         app.page.add_init_script(
             "window.WebSocket = class extends WebSocket {"
             " constructor(...all) { super(...all); window.socket = this; } }"
         )
-        with_work(app)
+        app.open("/residuals?example=nile&bins=9")
+        expect(app.page).to_have_title("Residuals · Slopewise")
+        expect(app.page.get_by_role("link", name="Descent")).to_be_visible()
+        expect(app.page.get_by_role("dialog")).to_have_count(0)
+        assert app.page.url.endswith("/residuals?example=nile&bins=9")
+        assert_only_loopback(server)
+
+        with_work(app.go_to("Data"))
         with app.new_session():
             app.page.evaluate("socket.close()")
-        expect(app.go_to("Data").main).to_contain_text("You excluded row 2")
-        app.go_to("Fit")
+        expect(app.go_to("Fit").go_to("Data").main).to_contain_text("You excluded row 2")
+        app.page.evaluate("() => { IDBObjectStore.prototype.put = () => { throw Error('full'); }}")
+        with_work(app, "lost.csv", lost).choose("Data set", "↑ mine.csv").go_to("Fit")
     with ExitStack() as running:
         with app.new_session():
             running.enter_context(serve(port=port))
         app.type("Degree", 1)
         expect(app.metric("R²")).to_have_text(r_squared(FRAME.drop(1), "y ~ a"))
+
+        # The file that the tab could not keep is asked for again, and its work waits for it.
+        app.choose("Data set", "↑ lost.csv").reload()
+        expect(app.main).to_contain_text("could not bring back lost.csv")
+        app.upload("renamed.csv", as_csv(lost))
+        expect(app.metric("R²")).to_have_text(r_squared(lost.drop(1)))
 
 
 def files_in_the_tab(app):
@@ -99,23 +116,13 @@ def test_a_large_upload_outlasts_reloads_and_a_restart_and_can_be_removed(
         expect(app.main).to_contain_text("large.csv is removed")
         assert files_in_the_tab(app) == []
         path.write_bytes(header + b"\n" + rows * 99)
-        other = new_app(server.url).open("/fit")
-        other.sidebar.locator("input[type=file]").set_input_files(path)
-        expect(other.metric("Rows used")).to_have_text("1,336,500")
-
-
-def test_a_file_that_the_tab_could_not_keep_is_asked_for_again(new_app):
-    port = free_port()
-    with serve(port=port) as server:
-        app = new_app(server.url)
-        app.page.add_init_script(
-            "IDBObjectStore.prototype.put = () => { throw new Error('full'); }"
-        )
-        with_work(app)
-    with serve(port=port):
-        expect(app.reload().main).to_contain_text("could not bring back mine.csv")
-        app.reload().upload("renamed.csv", as_csv(FRAME))
-        expect(app.metric("R²")).to_have_text(r_squared(FRAME.drop(1)))
+        other_tab = app.context.new_page()
+        other_tab.goto(f"{server.url}/fit")
+        other_tab.locator(".st-key-page_title").wait_for(timeout=PATIENCE_MS)
+        other_tab.wait_for_function("hasSettled()", polling=25, timeout=PATIENCE_MS)
+        other_tab.get_by_test_id("stSidebar").locator("input[type=file]").set_input_files(path)
+        rows_used = other_tab.get_by_test_id("stMetric").filter(has_text="Rows used")
+        expect(rows_used).to_contain_text("1,336,500")
 
 
 def test_edits_too_many_for_an_address_survive_a_reload(app, new_app):
@@ -159,7 +166,7 @@ def test_a_browser_that_refuses_storage_still_works(app):
         " if (key.startsWith('slopewise')) throw new Error('refused');"
         " return real.call(this, key, ...rest); } }"
     )
-    expect(with_work(app).metric("R²")).to_have_text(r_squared(FRAME.drop(1)))
+    expect(with_work(app.open()).go_to("Fit").metric("R²")).to_have_text(r_squared(FRAME.drop(1)))
     expect(app.reload().main).to_contain_text("this tab does not hold that one")
 
 

@@ -2,16 +2,21 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.data import as_csv, mixed_frame
 from tests.support.descent import Player
 
 
-def test_the_sidebar_follows_the_lesson_and_closing_brings_back_the_upload(app):
+def test_the_sidebar_follows_a_lesson_and_ones_own_work_outlasts_each_way_out(app):
     data_set = app.sidebar.get_by_role("combobox", name="Data set")
-    app.open("/lessons").upload("mine.csv", as_csv(mixed_frame()[[*"ay"]]))
+    app.open("/lessons?example=nile").press("Start").back()
+    expect(app.page.locator(".st-key-lesson_bar")).to_have_count(0)
+    app.type("Degree", 4).press("Start").press("Close")
+    expect(data_set).to_have_value(re.compile("Nile"))
+    expect(app.field("Degree")).to_have_value("4")
+
+    app.upload("mine.csv", as_csv(mixed_frame()[[*"ay"]]))
     app.page.get_by_role("button", name="Start", exact=True).nth(4).click()  # Classification
     app.settle().press("Reveal").click("Coefficients")
     expect(data_set).to_have_value("Breast cancer (lesson)")
@@ -20,23 +25,13 @@ def test_the_sidebar_follows_the_lesson_and_closing_brings_back_the_upload(app):
     expect(data_set).to_have_value("↑ mine.csv")
     expect(app.metric("Rows used")).to_have_text("80")
 
-
-def test_closing_a_lesson_keeps_what_was_done_to_an_upload_meanwhile(app):
-    app.open("/lessons").upload("mine.csv", as_csv(mixed_frame()[[*"ay"]])).press("Start")
+    app.go_to("Lessons", "Use and teach").press("Start")
     app.choose("Data set", "↑ mine.csv").type("Degree", 3).press("Reveal").press("Close")
-    expect(app.field("Data set")).to_have_value("↑ mine.csv")
+    expect(data_set).to_have_value("↑ mine.csv")
     expect(app.field("Degree")).to_have_value("3")
 
 
-def test_a_lesson_left_by_back_leaves_nothing_behind(app):
-    app.open("/lessons?example=nile").press("Start").back()
-    expect(app.page.locator(".st-key-lesson_bar")).to_have_count(0)
-    app.type("Degree", 4).press("Start").press("Close")
-    expect(app.field("Data set")).to_have_value(re.compile("Nile"))
-    expect(app.field("Degree")).to_have_value("4")
-
-
-def test_presenting_keeps_the_player_and_the_bar_on_one_screen(app):
+def test_presenting_keeps_the_player_and_the_bar_on_one_screen_and_always_folds_the_sidebar(app):
     app.open("/descent?example=loans&race=optimisers&lesson=2-learning-rate&lesson_step=10")
     play, bar = app.page.get_by_role("button", name="Play"), app.page.locator(".st-key-lesson_bar")
     before = play.bounding_box()["height"]
@@ -44,15 +39,31 @@ def test_presenting_keeps_the_player_and_the_bar_on_one_screen(app):
     box = play.bounding_box()
     assert box["height"] > before
     assert box["y"] + box["height"] < bar.bounding_box()["y"] < 720
+    expect(app.sidebar).to_have_attribute("data-collapsed", "true")
+    app.page.get_by_test_id("stExpandSidebarButton").click()
+    expect(app.click("Presentation").sidebar).to_have_attribute("data-collapsed", "false")
+    expect(app.click("Presentation").sidebar).to_have_attribute("data-collapsed", "true")
+    app.page.get_by_test_id("stExpandSidebarButton").click()
+    expect(app.click("Presentation").sidebar).to_have_attribute("data-collapsed", "false")
 
 
-def test_a_phone_gets_one_column(new_app):
-    app = new_app(viewport={"width": 390, "height": 800}, is_mobile=True, has_touch=True)
-    for address in ("/?example=penguins", "/residuals", "/logistic"):
-        charts = app.open(address).main.locator(".slopewise-chart:visible").all()
+def test_a_phone_gets_one_column_and_its_sidebar_closes_on_a_new_page(new_app):
+    def assert_one_column():
+        charts = app.settle().main.locator(".slopewise-chart:visible").all()
         assert charts
         assert all(320 < chart.bounding_box()["width"] < 390 for chart in charts)
         assert app.main.evaluate("main => main.scrollWidth <= main.clientWidth")
+
+    app = new_app(viewport={"width": 390, "height": 800}, is_mobile=True, has_touch=True)
+    app.open("/?example=penguins")
+    assert_one_column()
+    app.page.get_by_test_id("stExpandSidebarButton").click()
+    app.sidebar.get_by_role("link", name="Residuals").click()
+    expect(app.page).to_have_title("Residuals · Slopewise")
+    expect(app.sidebar).to_have_attribute("data-collapsed", "true")
+    assert_one_column()
+    app.open("/logistic")
+    assert_one_column()
 
 
 def test_reveal_plays_the_descent_from_the_top_of_the_page_and_a_double_click_is_one(app):
@@ -79,30 +90,15 @@ def test_reveal_keeps_the_line_that_the_class_drew(app):
     assert "play_reveal=true" in app.press("Reveal").page.url and line in app.page.url
 
 
-def test_presentation_folds_the_sidebar_every_time(app):
-    app.open("/fit")
-    for _ in range(2):
-        expect(app.click("Presentation").sidebar).to_have_attribute("data-collapsed", "true")
-        app.page.get_by_test_id("stExpandSidebarButton").click()
-        expect(app.click("Presentation").sidebar).to_have_attribute("data-collapsed", "false")
-
-
-def test_a_phone_can_use_a_presenters_link_and_its_sidebar_closes_on_a_new_page(new_app):
+def test_a_phone_can_use_a_presenters_link_and_close_its_sidebar(new_app):
     app = new_app(viewport={"width": 390, "height": 844}, is_mobile=True, has_touch=True)
     app.open("/fit?example=longley&degree=2&present=true")
     assert app.main.evaluate("main => main.scrollWidth <= main.clientWidth")
     assert app.main.locator(".katex").first.bounding_box()["width"] < 390
-    assert "present=true" not in app.click("Presentation").page.url
-    app.page.get_by_test_id("stExpandSidebarButton").click()
-    app.sidebar.get_by_role("link", name="Residuals").click()
-    expect(app.page).to_have_title("Residuals · Slopewise")
-    expect(app.sidebar).to_have_attribute("data-collapsed", "true")
-
-
-@pytest.mark.parametrize("width", [320, 412])
-def test_a_phones_sidebar_can_be_closed(new_app, width):
-    app = new_app(viewport={"width": width, "height": 800}, is_mobile=True, has_touch=True)
-    app.open("/fit").page.get_by_test_id("stExpandSidebarButton").tap()
-    app.page.get_by_test_id("stSidebarCollapseButton").get_by_role("button").tap(timeout=5_000)
-    expect(app.sidebar).to_have_attribute("data-collapsed", "true")
-    assert "present=true" in app.click("Presentation").page.url
+    for width in (320, 412):
+        assert "present=true" not in app.click("Presentation").page.url
+        app.page.set_viewport_size({"width": width, "height": 800})
+        app.settle().page.get_by_test_id("stExpandSidebarButton").tap()
+        app.page.get_by_test_id("stSidebarCollapseButton").get_by_role("button").tap(timeout=5_000)
+        expect(app.sidebar).to_have_attribute("data-collapsed", "true")
+        assert "present=true" in app.click("Presentation").page.url

@@ -20,15 +20,6 @@ def test_a_question_keeps_its_answer_from_the_eye_and_from_a_screen_reader(app):
     expect(pictures).to_have_count(1)
 
 
-def test_the_builder_offers_the_pictures_of_the_page(app):
-    app.open("/lessons").click("Open a lesson file, or build your own").press("Build a lesson")
-    app.go_to("Bayes", "More models").choose("Students see", "Show only “beliefs”")
-    app.type("Words", "Where will it shrink to?").click("Finish").press("Try it")
-    expect(app.main.locator(".st-key-beliefs")).to_be_visible()
-    expect(app.main.locator(".st-key-predictive")).to_be_hidden()
-    expect(app.press("Reveal").main.locator(".st-key-predictive")).to_be_visible()
-
-
 def test_a_page_without_the_named_picture_stays_whole(app):
     lesson = """version = 2
 title = "Mine"

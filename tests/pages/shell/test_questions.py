@@ -2,6 +2,7 @@
 
 import pytest
 
+from pages._ui.browser import download
 from tests.support.data import CASES
 from tests.support.pages import metrics, open_page, rerun, widget, words
 
@@ -62,3 +63,20 @@ def test_names_follow_a_change_of_encoding():
     app = open_page("fit", upload=content, target="Ðîñò", features="Âåñ")
     rerun(next(each for each in app.button if "Пол" in each.label).click())
     assert (widget(app, "selectbox", "Target").value, len(app.warning)) == ("Рост", 0)
+
+
+def test_an_answer_outlasts_a_workspace_and_can_be_changed(monkeypatch):
+    sent = []
+    monkeypatch.setattr(download, "send_file", lambda make, name: sent.append(make()))
+    press(press(open_page("report", upload=CODED), "It means missing"), "Save workspace")
+    app = open_page("fit", upload=sent[0])
+    assert metrics(app)["Rows used"] == "14"
+    for kind, label, value in (
+        ("selectbox", "Column", "temp_c"),
+        ("multiselect", "Counts as missing", []),
+    ):
+        app.switch_page("pages/data.py").session_state["data tabs"] = "Columns"
+        field = widget(rerun(app), kind, label)
+        app.session_state["data tabs"] = "Columns"  # AppTest forgets a tab after each run
+        rerun(field.set_value(value))
+    assert metrics(rerun(app.switch_page("pages/fit.py")))["Rows used"] == "16"

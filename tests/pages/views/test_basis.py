@@ -167,3 +167,16 @@ def test_awkward_models(name):
         assert not app.error
         assert charts(app) or "this model has none" in words(app)
     assert "Yours" in words(app) or "this model has none" in words(app)
+
+
+def test_the_root_that_is_advised_for_engel_goes_to_fit():
+    app = open_page("basis", example="engel", basis_view="compare")
+    rerun(widget(app, "button", "Use ★").click())
+    assert "√(Income)" in words(rerun(app.switch_page("pages/fit.py")))
+
+
+def test_the_split_goes_into_the_link():
+    app = open_page("basis", example="nile")
+    (split,) = (each for each in app.segmented_control if "Last rows" in each.options)
+    link = rerun(split.set_value("ordered")).query_params
+    assert "By holding out the last 25% of the rows" in words(open_page("basis", **link))

@@ -80,3 +80,19 @@ def test_awkward_models(name):
     for app in each_view("bayes", views, **AWKWARD_MODELS[name]):
         assert not app.error
         assert charts(app)
+
+
+def test_rows_are_revealed_from_the_start_and_a_link_says_how_many():
+    app = open_page("bayes", example="loans")
+    rerun(widget(app, "button", "Start again").click())
+    assert "With no rows the posterior is the prior" in words(app)
+    assert "After 1 row," in words(rerun(widget(app, "button", "Next row").click()))
+    assert "After 2 rows," in words(open_page("bayes", example="loans", revealed=2))
+
+
+def test_on_the_sine_a_precision_is_set_by_hand_and_handed_back_to_the_evidence():
+    app = open_page("bayes", example="engel", sine="true")
+    rerun(widget(app, "number_input", "Prior precision α").set_value(0.005))
+    assert "α = 0.005, set by hand" in words(app)
+    rerun(widget(app, "number_input", "Prior precision α").set_value(None))
+    assert "set by hand" not in words(app)

@@ -122,3 +122,9 @@ def test_awkward_models(name):
     for app in each_view("regularisation", views, **AWKWARD_MODELS[name]):
         assert not app.error
         assert "At λ =" in words(app) or "has nothing else" in words(app)
+
+
+def test_the_cautious_lasso_is_adopted_for_every_page():
+    app = open_page("regularisation", example="longley", shrink="lasso")
+    rerun(button(rerun(button(app, "Within 1 SE").click()), "Use this λ on every page").click())
+    assert "A lasso penalty with λ = 22.7" in words(rerun(app.switch_page("pages/fit.py")))

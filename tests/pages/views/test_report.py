@@ -1,5 +1,6 @@
 """Every download on Report holds what the work uses, and no more unless that is asked for."""
 
+import csv
 import io
 import json
 import re
@@ -12,10 +13,11 @@ import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from plotly.offline import get_plotlyjs
 
+from core.export.workspace import Workspace, save_workspace
 from pages._ui.browser import download
-from tests.support.data import as_csv
+from tests.support.data import as_csv, mixed_frame
 from tests.support.gamma import Gamma, claims, registered
-from tests.support.pages import open_page, rerun, widget, words
+from tests.support.pages import metrics, open_page, rerun, widget, words
 
 EVERYTHING = "Include unused data"
 BUTTONS = (
@@ -129,3 +131,47 @@ def test_a_workspace_keeps_the_targets_power(monkeypatch):
     rerun(widget(app, "button", "Save workspace").click())
     later = open_page("report", sent[0])
     assert widget(later, "text_input", "Title").placeholder == "Linear regression of √cost"
+
+
+def test_a_workspace_reopens_with_its_degree(monkeypatch):
+    sent, frame = [], mixed_frame()
+    monkeypatch.setattr(download, "send_file", lambda make, name: sent.append(make()))
+    content = as_csv(frame[[*"ay"]].set_axis(["</script><b>a</b>", "=y $x$"], axis=1))
+    rerun(widget(open_page("report", content, degree=4), "button", "Save workspace").click())
+    quartic = smf.ols("y ~ a + I(a**2) + I(a**3) + I(a**4)", frame).fit()
+    assert metrics(open_page("fit", sent[0]))["R²"] == f"{quartic.rsquared:.4f}"
+
+
+def test_excluded_rows_are_counted_and_unused_cells_go_only_on_request(saved):
+    rows = "".join(f"{n}.10,0{n}1,{n},{n * n}\n" for n in range(1, 7))
+    edits = {"excluded_rows": [1], "cells": [[2, "version", "9.90"], [3, "x", "40"]]}
+    choices = {"target": ["y"], "features": ["x"], "edits": [json.dumps(edits)]}
+    workspace = Workspace("mine.csv", f"version,zip,x,y\n{rows}".encode(), choices)
+    app = open_page("report", save_workspace(workspace))
+    assert "5 of 6 rows used" in saved(app, "Download report")["report.html"]
+    files = saved(app, BUTTONS[-1])
+    assert [*files] == ["fit.py", "data.csv"]
+    data = pd.read_csv(io.StringIO(files["data.csv"]))
+    assert data.to_dict("list") == {"y": [1, 9, 16, 25, 36], "x": [1, 3, 40, 5, 6]}
+    assert "with 5 rows of y and x." in words(app)
+    rerun(widget(app, "checkbox", EVERYTHING).check())
+    assert "with 6 rows of y, x, version and zip." in words(app)
+    whole = pd.read_csv(io.StringIO(saved(app, BUTTONS[-1])["whole_table.csv"]), dtype=str)
+    assert list(whole["version"]) == ["1.10", "2.10", "9.90", "4.10", "5.10", "6.10"]
+    assert list(whole["zip"]) == ["011", "021", "031", "041", "051", "061"]
+
+
+def test_rows_uploaded_to_predict_come_back_as_written(saved):
+    lines = [
+        ["zip", "Income", "version", "id"],
+        *([f"0213{n}", f"{n}00.50", "1.10", f"123456789012345678{n}"] for n in (4, 5, 6)),
+    ]
+    app = open_page("predict", example="engel", new_rows="upload")
+    uploader = widget(app, "file_uploader", "A file with a column for each feature")
+    rerun(uploader.set_value(("new.csv", "\n".join(map(",".join, lines)).encode(), "text/csv")))
+    assert "It holds zip, Income, version, id and the predictions." in words(app)
+    (text,) = saved(app, "Download predictions").values()
+    assert [row[:4] for row in csv.reader(text.splitlines())] == lines
+    rerun(widget(app, "checkbox", "Include unused columns").uncheck())
+    (text,) = saved(app, "Download predictions").values()
+    assert text.startswith('"Income","Predicted') and "02134" not in text

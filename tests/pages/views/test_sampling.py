@@ -73,3 +73,15 @@ def test_a_logistic_model_keeps_the_simulations_and_has_a_bootstrap():
     assert len(charts(open_page("sampling", example="breast_cancer"))) == 4
     app = open_page("sampling", example="breast_cancer", sampling="bootstrap")
     assert "textbook formula 0.101. They agree" in words(app)
+
+
+def test_a_broken_assumption_changes_the_verdict_and_goes_into_the_link():
+    app = open_page("sampling")
+    rerun(widget(app, "segmented_control", "View").set_value("many"))
+    assert "within chance of the 95% promised" in words(app)
+    rerun(widget(app, "selectbox", "Assumption to break").set_value("correlated"))
+    assert "short of the 95% promised" in words(app)
+    assert words(open_page("sampling", **app.query_params)) == words(app)
+    app.session_state["every violation"] = True
+    (table,) = (each.proto.body for each in rerun(app).get("html") if "<table" in each.proto.body)
+    assert table.partition("</thead>")[2].count("<tr>") == 6

@@ -27,7 +27,14 @@ def on_axes(figure: Figure, rows: Points, axes: str) -> Figure:
             continue
         limits = padded(np.log10(values[is_drawn]), 0.08)
         figure.update_layout(
-            **{f"{axis}axis": {"type": "log", "range": [*limits], "minorloglabels": "complete"}}
+            **{
+                f"{axis}axis": {
+                    "type": "log",
+                    "range": [*limits],
+                    "tickformat": ",~g",
+                    "minorloglabels": "complete",
+                }
+            }
         )
         if hidden := int(np.sum(~is_drawn)):
             said.append(

@@ -203,8 +203,7 @@ def _residuals(fit: Fit, bins: int, seed: int) -> list[Part]:
     findings = [f"{v.check.topic}: {v.headline}. {v.explanation} {v.evidence}" for v in verdicts]
     if "leverage" in plots:
         findings.append(panels.influence_of(fit)[0])
-        factors = variance_inflation(fit.design)
-        if len(factors) > 1:
+        if not fit.design.spec.curve and len(factors := variance_inflation(fit.design)) > 1:
             findings.append(inflation_sentence(fit.design, factors))
     pictures = [picture_of(figure, TITLES[name]) for name, figure in plots.items()]
     if fit.inference.timeline and not fit.design.is_exact:

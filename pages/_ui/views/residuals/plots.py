@@ -60,6 +60,8 @@ def is_exact(fit: Fit) -> bool:
 def residual_title(fit: Fit) -> str:
     if not fit.family.is_least_squares:
         return "Quantile residual"
+    if fit.design.spec.has_error_bars:
+        return "Residual ÷ error bar"
     return "Residual" if fit.design.spec.weights is None else "Residual × √weight"
 
 

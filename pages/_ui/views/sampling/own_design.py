@@ -59,6 +59,10 @@ def own_design(bench: Workbench, controls: DeltaGenerator) -> None:
             "The samples are fitted by the curve’s tangent at your fit, so they test the errors, "
             "not the bend in its parameters. The bootstrap refits the curve itself."
         )
+    if fit.design.spec.has_error_bars:
+        show.caption(
+            "Here the error bars only weight the rows: each sample estimates its own noise."
+        )
     if found.groups:
         show.caption(_about_groups(found.groups, is_sample=bool(some)))
     if (timeline := fit.inference.timeline) and timeline.columns[1:]:
