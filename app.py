@@ -3,6 +3,7 @@
 import streamlit as st
 
 from pages._ui.browser import plotly_route
+from pages._ui.rooms import join_routes, socket_route
 from pages._ui.server import lifespan
 from pages._ui.shell.frame import navigation, run
 from pages._ui.shell.parcels import routes
@@ -12,10 +13,14 @@ PAGES = {
     "": ["Data", "Fit", "Descent", "Residuals"],
     "Why it works": ["Playground", "Likelihood", "Sampling"],
     "More models": ["Compare", "Basis", "Regularisation", "Bayes", "Logistic"],
-    "Use and teach": ["Predict", "Check", "Report", "Lessons"],
+    "Use and teach": ["Predict", "Check", "Report", "Lessons", "Class"],
 }
 
 if __name__ == "__main__":  # at each visitor's every click
     run(navigation(PAGES))
 else:  # `streamlit run` finds this, and imports the file once as it starts
-    app = st.App(__file__, lifespan=lifespan, routes=[*routes(), plotly_route()])
+    app = st.App(
+        __file__,
+        lifespan=lifespan,
+        routes=[*routes(), plotly_route(), *join_routes(), socket_route()],
+    )

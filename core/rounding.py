@@ -1,4 +1,4 @@
-"""A column of numbers with only the digits that matter, for reading and never for computing."""
+"""Numbers with only the digits that matter, for reading and never for computing."""
 
 import math
 
@@ -32,3 +32,14 @@ def _rounded(value: float, spread: float) -> float:
         return value
     places = telling_digits(value, spread) - 1 - math.floor(math.log10(abs(value)))
     return round(value, max(places, _FEWEST_PLACES))
+
+
+def round_places(low: float, high: float, fewest: float = 20) -> list[float]:
+    """Return round values within this range, which is from `fewest` to 2.5 times so many steps."""
+    if low == high:
+        return [low]
+    power = math.floor(math.log10((high - low) / fewest))
+    step = max(each for each in (1, 2, 5) if each * 10.0**power <= 1.0005 * (high - low) / fewest)
+    first, last = math.ceil(low / step / 10.0**power), math.floor(high / step / 10.0**power)
+    places = (float(f"{at * step}e{power}") for at in range(first, last + 1))
+    return [each for each in places if low <= each <= high]

@@ -26,5 +26,6 @@ from .grouped_world import GroupedSamples, GroupedWorld, sample_groups
 from .classes.calls import Calls, ClassScores, score_classes
 from .classes.regions import Regions, class_curves, class_regions, probabilities_at, slice_note
 from .classes.regions import impossible_shares, straight_shares, telling_features
-from .smoothing.local import MOST_SPOTS, Smoother, round_places, tricube
+from .smoothing.local import MOST_SPOTS, Smoother, tricube
 from .smoothing.spans import SpanSweep, sweep_spans
+from .lines import fit_lines

@@ -1,14 +1,13 @@
 """Moving a curve's parameters by hand."""
 
-import math
-
 import numpy as np
 
 from ..arrays import Floats
 from ..curves import CurveSpec
 from ..design import Observations
+from ..rounding import round_places
 
-_STOPS_A_SIDE = 20
+_FEWEST_STOPS = 30
 
 
 def sum_of_squares(rows: Observations, curve: CurveSpec, values: Floats) -> float:
@@ -27,13 +26,6 @@ def slider_stops(rows: Observations, curve: CurveSpec, values: Floats) -> list[l
         across = np.ptp(rows.y) / steepest if steepest > 1e-200 else abs(value)
         # As far as zero if that is near, and no further unless it is as good as zero already.
         reach = min(max(abs(value), across / 2), 6 * across) or 1.0
-        power = math.floor(math.log10(reach / _STOPS_A_SIDE))
-        step = max(
-            each for each in (1, 2, 5) if each * 10.0**power <= reach / (_STOPS_A_SIDE - 0.01)
-        )
-        first, last = (round(end / step / 10.0**power) for end in (value - reach, value + reach))
-        rounded = (float(f"{at * step}e{power}") for at in range(first, last + 1))
-        stops.append(
-            [float(value), *(x for x in rounded if parameter.lower <= x <= parameter.upper)]
-        )
+        low, high = max(value - reach, parameter.lower), min(value + reach, parameter.upper)
+        stops.append([float(value), *round_places(min(low, high), high, _FEWEST_STOPS)])
     return stops

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..arrays import Floats, Mask
 from ..curves import read_curve
-from ..design import Basis, CurveDesign, Log, Observations, Power, Target, Term
+from ..design import Basis, Log, Observations, Power, Target, Term
 from ..errors import InputError
 from ..models import Fit, linear_at
 from .unknowns import can_find_x
@@ -72,7 +72,6 @@ class Straightening:
         some = replace(some, y=heights, test=None).take(np.isfinite(heights) & (heights > 0))
         with suppress(InputError), np.errstate(all="ignore"):
             design = self.direct.model.design(some)
-            assert isinstance(design, CurveDesign)
             if np.abs(design.to_explain).max() < 1e-7 * np.ptp(some.y) and design.n_terms == 2:
                 # How the line's heights move with its coefficients, and so how the parameters do.
                 stretch = np.sign(line.target.power or 1) * np.exp(
@@ -81,7 +80,7 @@ class Straightening:
                 moves = line.design.encode(some.inputs, len(some)) / stretch[:, None]
                 slopes = design.conversion.matrix @ np.linalg.lstsq(design.matrix, moves)[0]
                 columns = {
-                    "estimate": design.shape.values,
+                    "estimate": design.original(design.least_squares),
                     "std_error": line.inference.errors_and_df(slopes)[0],
                 }
                 return pd.DataFrame(columns, design.labels)

@@ -9,6 +9,7 @@ from pkgutil import walk_packages
 from threadpoolctl import threadpool_limits
 
 from . import internals, views
+from .rooms import sweeping
 
 # `core` puts these off, since most programs never need them.
 _LATE_IMPORTS = ("scipy.stats", "scipy.signal")
@@ -27,4 +28,5 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     internals.send_in_batches()
     internals.keep_fragments_drawn()
     internals.free_expired_sessions()
-    yield
+    async with sweeping():
+        yield

@@ -12,6 +12,7 @@ NAMES = [
     "steps",
     "playback",
     "classroom",
+    "room",
     "cold_start",
     "first_open",
     "large_data",

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Floats
-from ...design import Observations
+from ...design import Design, Observations
 
 MOST_SPOTS = 500  # distinct values of x; beyond that, neighbours are pooled
 _MOST_PLACES = 200  # at which lines are fitted; heights between them are interpolated
@@ -46,6 +46,10 @@ class Smoother:
         return cls(
             centres, means, np.bincount(spots, rows.counts).astype(float), shares.astype(float)
         )
+
+    @classmethod
+    def along(cls, design: Design, column: str) -> "Smoother":
+        return cls.of(design.observations, column)
 
     def lines(self, places: Floats, spans: Floats) -> LocalLines:
         along = self.x - places[:, None]
@@ -87,16 +91,3 @@ def tricube(distances: Floats, reach: Floats | float) -> Floats:
     share = np.minimum(np.abs(distances), reach) / np.maximum(reach, 1e-300)
     rest = 1 - share * share * share
     return np.where(np.abs(distances) <= reach, rest * rest * rest, 0.0)
-
-
-def round_places(low: float, high: float) -> list[float]:
-    """Return 20 to 50 round values within this range, for a point to stop at."""
-    if low == high:
-        return [low]
-    power = int(np.floor(np.log10((high - low) / 20)))
-    step = max(each for each in (1, 2, 5) if each * 10.0**power <= (high - low) / 19.99)
-    first, last = (
-        int(each(end / step / 10.0**power)) for each, end in ((np.ceil, low), (np.floor, high))
-    )
-    places = (float(f"{at * step}e{power}") for at in range(first, last + 1))
-    return [each for each in places if low <= each <= high]

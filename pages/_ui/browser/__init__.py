@@ -1,6 +1,6 @@
 """The JavaScript, and the Python that mounts it."""
 
 from .download import download_button, send_file
-from .mount import Handlers, Still, encoded, mount, run_script
+from .mount import WEB, Handlers, Still, encoded, mount, run_script
 from .offline import offline_page
-from .plotly_script import plotly_route
+from .plotly_script import own_path, plotly_route

@@ -16,9 +16,13 @@ PLOTLY_NAME = f"plotly-{plotly.__version__}.js"  # changes with the file, which 
 _COMPILE_HINT = b"//# allFunctionsCalledOnLoad\n"
 
 
+def own_path(name: str) -> str:
+    """Return the path of one of our routes, under any that the app is served from."""
+    return "/".join(["", *filter(None, st.get_option("server.baseUrlPath").split("/")), name])
+
+
 def plotly_route() -> Route:
-    folders = filter(None, st.get_option("server.baseUrlPath").split("/"))
-    return Route("/".join(["", *folders, PLOTLY_NAME]), _send)
+    return Route(own_path(PLOTLY_NAME), _send)
 
 
 def _send(_: Request) -> Response:

@@ -25,6 +25,8 @@ from .detours import offer_way_back
 from .launcher import APP
 from .lessons.bar import follow_lesson, lesson_bar
 from .lessons.builder import builder_bar
+from .lessons.following import open_any_sent_view
+from .lessons.room_bar import room_bar
 from .long_work import asking_first
 from .next_steps import offer_next_step, point_to_lessons
 from .questions import ask_questions
@@ -80,9 +82,10 @@ def run(page: st.Page) -> None:
     choices.note_what_is_read()
     address.read(went_back())
     choices.end_action()
+    open_any_sent_view()
     follow_lesson()
     _dress(page.title)
-    lesson_bar(page.url_path or "data")
+    lesson = lesson_bar(page.url_path or "data")
     messages = st.container(key="messages")
     with st.sidebar, watched_work(messages.empty, may_run_long=True):
         source = choose_data()
@@ -115,6 +118,8 @@ def run(page: st.Page) -> None:
     finally:
         _bench.reset(token)
     builder_bar(page.url_path or "data", bench, mounted)
+    if menu.work().room and page.title != "Class":
+        room_bar(page.url_path or "data", bench, lesson)
     _finish(messages)
 
 

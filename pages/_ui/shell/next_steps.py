@@ -22,6 +22,7 @@ NEXT_STEPS = {
     "Check": ("Report", "take your work away"),
     "Report": ("Lessons", "take a guided tour"),
     "Lessons": ("Data", "try it on a file of your own"),
+    "Class": ("Lessons", "put a lesson’s questions to the class"),
 }
 
 

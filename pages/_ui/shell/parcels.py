@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from secrets import token_bytes
 from weakref import WeakValueDictionary
 
-import streamlit as st
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from starlette.concurrency import run_in_threadpool
@@ -19,6 +18,7 @@ from starlette.routing import Route
 
 from core.limits import MAX_FILE_BYTES
 
+from ..browser import own_path
 from ..state import File
 
 _NONCE_BYTES, _TAG_BYTES = 12, 16
@@ -41,7 +41,7 @@ def parcel_for(key: bytes, digest: str) -> Parcel:
 
 
 def address() -> str:
-    return "/".join(["", *filter(None, st.get_option("server.baseUrlPath").split("/")), "parcels/"])
+    return own_path("parcels/")
 
 
 def routes() -> list[Route]:

@@ -62,6 +62,7 @@ def keep() -> None:
         "in_use": work.in_use,
         "before_lesson": work.before_lesson,
         "attached": work.attached,
+        "room": work.room,
         "key": contact.key.hex(),
     }
     _pack(contact, work)
@@ -125,6 +126,7 @@ def _restore(held: dict[str, Any]) -> None:
             menu.keep_beside(held_before, data_set.choices)
         earlier.data_sets[drawn.in_use], earlier.in_use = data_set, drawn.in_use
         earlier.files |= drawn.files
+        earlier.room = earlier.room or drawn.room
         menu.use(data_set, data_set.choices)
     _pack(contact, earlier)
     contact.awaited = [parcel.ticket for parcel in contact.parcels.values() if not parcel.file]

@@ -21,7 +21,7 @@ _LONGEST = 8_000  # the server refuses a request of 16 KB, headers included
 def stands_alone() -> bool:
     """Return whether the view can be drawn without anything that only the tab holds."""
     names = {*st.query_params}
-    needs_the_tab = names & {"upload", "copy", "omitted", "lesson"}
+    needs_the_tab = names & {"upload", "copy", "omitted", "lesson", "follow"}
     return bool(names - {*menu.ACROSS_DATA_SETS}) and not needs_the_tab
 
 
@@ -30,7 +30,7 @@ def read(went_back: bool) -> None:
 
     It writes only into the data set that it names, which by default is Engel's.
     """
-    address = _address()
+    address = {} if "follow" in st.query_params else _address()  # that is a ticket, and no view
     is_new_session = menu.OPENING_LINK not in st.session_state
     st.session_state.setdefault(menu.OPENING_LINK, address)
     if not address or not (is_new_session or went_back):

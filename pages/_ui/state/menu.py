@@ -61,6 +61,7 @@ class Work:
     before_lesson: str
     attached: dict[str, list[str]] = field(default_factory=dict)  # other files: name and digest
     files: dict[str, File] = field(default_factory=dict)  # by digest
+    room: str = ""  # the secret that controls the room which this tab has opened
 
     @property
     def digests(self) -> set[str]:

@@ -5,9 +5,10 @@ import pandas as pd
 import pytest
 from statsmodels.nonparametric.smoothers_lowess import lowess
 
-from core.demos import Smoother, round_places, sweep_spans
+from core.demos import Smoother, sweep_spans
 from core.design import model_spec
 from core.models import Model
+from core.rounding import round_places
 from core.validation import Split
 from tests.support.data import example
 from tests.support.pages import open_page, words

@@ -44,8 +44,11 @@ def start(app, name):
     return rerun(app.button(key=f"start {name}").click())
 
 
-def test_there_are_eight():
-    assert len(LESSONS) == 8
+def test_there_are_nine_and_each_has_questions_for_a_class():
+    assert len(LESSONS) == 9
+    for path in LESSONS:
+        polls = [scene.poll for scene in read_lesson(path.read_bytes()).scenes if scene.poll]
+        assert len(polls) >= 3 and all(poll.right is not None for poll in polls)
 
 
 @pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)

@@ -1,11 +1,13 @@
 """Stepping through a lesson, from a bar that stays at the foot of every page."""
 
 from functools import cache
+from typing import NamedTuple
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core import InputError
+from core.classroom import Poll
 from core.export import options_and_edits
 
 from ...browser import run_script
@@ -103,20 +105,31 @@ def follow_lesson() -> None:
         st.switch_page(f"pages/{page}.py")
 
 
-def bar_below_the_page() -> DeltaGenerator:
+def bar_below_the_page(key: str = "lesson_bar") -> DeltaGenerator:
     """Return a lesson's bar, and tell the components, which fill the height that is left, of it."""
-    st.html("<style>body { --slopewise-below: 4.4rem; }</style>")
-    return st.container(horizontal=True, vertical_alignment="center", key="lesson_bar")
+    st.html(
+        "<style>body { --slopewise-below: calc(4.4rem + var(--slopewise-room, 0rem)); }</style>"
+    )
+    return st.container(horizontal=True, vertical_alignment="center", key=key)
 
 
-def lesson_bar(page: str) -> None:
+class InLesson(NamedTuple):
+    """What a room has to know of the step on show."""
+
+    topic: str
+    poll: Poll | None
+    is_answer: bool
+    above: DeltaGenerator  # a place over the lesson's bar
+
+
+def lesson_bar(page: str) -> InLesson | None:
     is_lost = address.take_lost_scene()
     lessons = all_lessons()[0] if choices.is_made(settings.LESSON) else {}
     name = choices.get(settings.LESSON.among(list(lessons), ""))
     if not name:
         if menu.work().in_use != menu.LESSON:  # it may have been left by Back
             menu.leave_lesson()
-        return
+        return None
     lesson = lessons[name]
     last = len(lesson.scenes) - 1
     position = choices.get(settings.LESSON_STEP.between(1, last + 1)) - 1
@@ -125,6 +138,7 @@ def lesson_bar(page: str) -> None:
         follow_lesson()
     step, is_answer = divmod(position, 2)
     scene = lesson.scenes[position]
+    above = st.bottom.container() if menu.work().room else st.bottom
     with st.bottom, bar_below_the_page():
         heading = f"{'Answer' if is_answer else 'Question'} {step + 1}/{(last + 1) // 2}"
         words = lesson_markdown(scene.words)
@@ -146,6 +160,7 @@ def lesson_bar(page: str) -> None:
         kind = "Close" if position < last else "Finish"
         st.button(kind, type="tertiary" if position < last else "primary", on_click=_close)
         run_script("lesson", {"scene": f"{name} {position}"}, {})
+    return InLesson(f"{name} {step}", lesson.scenes[2 * step].poll, bool(is_answer), above)
 
 
 def _close() -> None:

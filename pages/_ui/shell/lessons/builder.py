@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from secrets import token_hex
 
 import streamlit as st
@@ -17,7 +17,15 @@ from .spotlight import pictures_among
 
 _DRAFT, _DATA = "lesson being built", "data of the lesson being built "
 # These hold what was typed or kept for one page, and go only into a view that shows them.
-_OF_ONE_PAGE = ("kept", "report_title", "report_text", "play_points", "combination", "answer")
+_OF_ONE_PAGE = (
+    "kept",
+    "report_title",
+    "report_text",
+    "play_points",
+    "combination",
+    "answer",
+    "readings",
+)
 
 
 @dataclass
@@ -30,6 +38,7 @@ class View:
     columns: list[str] = field(default_factory=list)  # those that it uses
     id: str = field(default_factory=lambda: token_hex(4))
     picture: str = ""  # all that is on show, or with none the whole page
+    predict: str = ""  # a question's choices or number, as `Poll.typed` takes them
 
 
 @dataclass
@@ -56,7 +65,10 @@ def keep(changed: Draft | None) -> None:
 
 
 def file_of(view: View) -> tuple[str, File | None]:
-    return menu.attached(_DATA + view.digest)
+    name, file = menu.attached(_DATA + view.digest)
+    if not name and view.digest == menu.in_use().digest:  # a view that is in no draft
+        return menu.in_use().name, menu.work().files.get(view.digest)
+    return name, file
 
 
 def builder_bar(page: str, bench: Workbench, mounted: Mapping[str, str]) -> None:
@@ -100,25 +112,31 @@ def _add(place: int, page: str, key: str, picture_key: str, bench: Workbench) ->
     now, data_set, words = draft(), menu.in_use(), st.session_state[key]
     if now is None or len(now.views) != place:  # the same press again
         return
-    picture = st.session_state.get(picture_key, "")
-    made: Choices = {
-        n: texts
-        for n, texts in data_set.own_choices.items()
-        if not n.startswith(settings.SHELF.of("").name)
-    }
     if not words.strip():
         choices.warn(f"Type the {'answer' if place % 2 else 'question'} first, then add the view.")
-    elif made.get("test") == ["file"]:
-        choices.warn("That view was not added. A lesson cannot carry a second file of test rows.")
-    elif data_set.digest:
+        return
+    try:
+        view = view_on_show(page, words, bench)
+    except InputError as error:
+        choices.warn(f"That view was not added. {error}")
+        return
+    if data_set.digest:
         menu.attach(_DATA + data_set.digest, menu.work().files[data_set.digest], data_set.name)
-        made, columns = _as_shown(made, bench)
-        now.views.append(
-            View(page, made, words, digest=data_set.digest, columns=columns, picture=picture)
-        )
-    else:
-        now.views.append(View(page, made, words, example=data_set.name, picture=picture))
+    now.views.append(replace(view, picture=st.session_state.get(picture_key, "")))
     keep(now)
+
+
+def view_on_show(page: str, words: str, bench: Workbench) -> View:
+    data_set, shelved = menu.in_use(), settings.SHELF.of("").name
+    made: Choices = {
+        n: texts for n, texts in data_set.own_choices.items() if not n.startswith(shelved)
+    }
+    if made.get("test") == ["file"]:
+        raise InputError("A lesson cannot carry a second file of test rows.")
+    if not data_set.digest:
+        return View(page, made, words, example=data_set.name)
+    made, columns = _as_shown(made, bench)
+    return View(page, made, words, digest=data_set.digest, columns=columns)
 
 
 def _as_shown(made: Choices, bench: Workbench) -> tuple[Choices, list[str]]:

@@ -10,6 +10,7 @@ from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 from core import InputError
+from core.classroom import Poll
 from core.export import from_before_noise, from_before_order, from_first_lessons
 from core.tables import DATA_FOLDER, examples
 
@@ -31,6 +32,7 @@ class Scene:
     choices: dict[str, list[str]]
     words: str
     pictures: tuple[str, ...] = ()  # all that is on show, or with none the whole page
+    poll: Poll | None = None  # how a class answers it, if it is a question
 
 
 @dataclass(frozen=True)
@@ -84,12 +86,16 @@ def _scenes(lesson: dict, warnings: list[str]) -> tuple[Scene, ...]:
     scenes = []
     for number, step in enumerate(steps, start=1):
         place = f"Step {number}"
-        warnings += _misspelt(step, ("link", "show", "ask", "then", "then_show", "answer"), place)
+        warnings += _misspelt(
+            step, ("link", "show", "ask", "predict", "then", "then_show", "answer"), place
+        )
         link = _text(step, "link", place)
         question = _scene(link, _text(step, "ask", place), place, own)
         then = _text({"then": link} | step, "then", place)
         answer = _scene(then, _text(step, "answer", place), place, own)
-        scenes.append(replace(question, pictures=_pictures(step, "show", place)))
+        scenes.append(
+            replace(question, pictures=_pictures(step, "show", place), poll=_poll(step, place))
+        )
         scenes.append(replace(answer, pictures=_pictures(step, "then_show", place)))
         names = {
             re.sub(r"(?s)\..*", ".NAME", name) for each in scenes[-2:] for name in each.choices
@@ -146,6 +152,18 @@ def _pictures(step: dict, key: str, place: str) -> tuple[str, ...]:
     if not all(isinstance(name, str) for name in names):
         raise InputError(f'{place} needs a picture’s name, as in {key} = "model".')
     return tuple(names)
+
+
+def _poll(step: dict, place: str) -> Poll | None:
+    if "predict" not in step:
+        return None
+    given = step["predict"]
+    try:
+        return Poll.typed(
+            step["ask"], str(given) if type(given) in (int, float) else _text(step, "predict", "It")
+        )
+    except InputError as error:
+        raise InputError(f"{place} cannot be put to a class. {error}") from None
 
 
 def _scene(link: str, words: str, place: str, own: list[File]) -> Scene:

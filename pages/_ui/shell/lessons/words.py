@@ -38,6 +38,11 @@ def lesson_markdown(text: str) -> str:
     return "".join([*parts, _literal(text[done:])])
 
 
+def plain_words(text: str) -> str:
+    """Return the text without its marks, for a screen that shows only text."""
+    return _MARKED.sub(lambda match: match["tex"] or match["words"], " ".join(text.split()))
+
+
 def _is_safe(tex: str) -> bool:
     commands = re.findall(r"\\([A-Za-z]+|.)", tex)
     return bool(_PLAIN_TEX.fullmatch(tex)) and {*commands} <= {*_COMMANDS.split()}

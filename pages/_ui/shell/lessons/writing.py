@@ -76,6 +76,7 @@ def lesson_file(draft: Draft) -> bytes:
         question, *answers = draft.views[at : at + 2]
         lines += ["", "[[steps]]", _line("link", links[question.id]), _line("ask", question.words)]
         lines += [_line("show", question.picture)] if question.picture else []
+        lines += [_line("predict", question.predict)] if question.predict.strip() else []
         lines += [_line("then", links[answer.id]) for answer in answers]
         lines += [_line("then_show", answer.picture) for answer in answers if answer.picture]
         lines.append(_line("answer", answers[0].words if answers else ""))

@@ -5,11 +5,12 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core.arrays import Floats
-from core.demos import Smoother, SpanSweep, round_places, sweep_spans, tricube
+from core.demos import Smoother, SpanSweep, sweep_spans, tricube
 from core.design import Design
 from core.diagnostics import Judge
 from core.explain import local_notes, span_sentence, window_sentence
 from core.models import padded
+from core.rounding import round_places
 from core.wording import number
 
 from ...kit import curve_controls, html_sentence, live, show
@@ -67,9 +68,7 @@ def local_regression(bench: Workbench, contest: Contest, row: DeltaGenerator) ->
 _swept = derived(doing="Validating each bandwidth")(sweep_spans)
 
 
-@derived()
-def _smoother(design: Design, column: str) -> Smoother:
-    return Smoother.of(design.observations, column)
+_smoother = derived()(Smoother.along)
 
 
 @derived(entries=24)

@@ -8,13 +8,14 @@ from typing import Any
 import streamlit as st
 
 from core import InputError
+from core.classroom import Poll
 from core.wording import counted, listing
 
 from ...browser import download_button
 from ...kit import markdown, show, widgets
 from ...shell.lessons import builder
 from ...shell.lessons.bar import add_lesson, go_to_scene
-from ...shell.lessons.builder import Draft
+from ...shell.lessons.builder import Draft, View
 from ...shell.lessons.writing import carried_tables, lesson_file
 from ...state import File, choices
 
@@ -32,7 +33,7 @@ def draft_panel(draft: Draft) -> None:
         "then its answer. Show only a picture where the page would give the answer away. "
         "Words may have *emphasis*, **strong words** and formulas such as $R^2$."
     )
-    can_be_saved = bool(draft.views) and _say_what_it_holds(draft)
+    can_be_saved = bool(draft.views) and _are_polls_sound(draft) and _say_what_it_holds(draft)
     with st.container(horizontal=True):
         if can_be_saved:
             make = partial(lesson_file, draft)
@@ -77,10 +78,41 @@ def _step(draft: Draft, first: int) -> None:
             label = f"{'Answer' if at % 2 else 'Question'} {at // 2 + 1}, on {view.page.title()}"
             if view.picture:
                 label += f", with only “{markdown(view.picture)}”"
-            tie = widgets.bound(f"lesson words {view.id}", view.words, partial(_reword, view.id))
+            tie = widgets.bound(
+                f"lesson words {view.id}", view.words, partial(_change, view.id, "words")
+            )
             st.text_input(label, view.words, **tie)
+        _ask_the_class(views[0], first // 2 + 1)
         ids = [view.id for view in views]
         st.button("Remove", f"remove step {ids[0]}", on_click=_remove, args=(ids,))
+
+
+def _ask_the_class(view: View, step: int) -> None:
+    advice = (
+        "For a live room: choices with semicolons between, and a star before the right one. Or the "
+        "right number, or ? for any number."
+    )
+    tie = widgets.bound(
+        f"lesson poll {view.id}", view.predict, partial(_change, view.id, "predict")
+    )
+    st.text_input(
+        f"The class predicts, in step {step}",
+        view.predict,
+        help=advice,
+        placeholder="Up; *Down",
+        **tie,
+    )
+
+
+def _are_polls_sound(draft: Draft) -> bool:
+    for step, view in enumerate(draft.views[::2], start=1):
+        try:
+            if view.predict.strip():
+                Poll.typed(view.words, view.predict)
+        except InputError as error:
+            show.warning(f"Step {step} cannot be put to a class. {error}")
+            return False
+    return True
 
 
 # One click can bring several changes, so each of these starts from the draft as it then stands.
@@ -91,9 +123,9 @@ def _set(name: str, value: Any) -> None:
         builder.keep(replace(draft, **{name: value}))
 
 
-def _reword(view_id: str, words: str) -> None:
+def _change(view_id: str, part: str, text: Any) -> None:
     views = (builder.draft() or Draft()).views
-    _set("views", [replace(view, words=words) if view.id == view_id else view for view in views])
+    _set("views", [replace(view, **{part: text}) if view.id == view_id else view for view in views])
 
 
 def _remove(ids: list[str]) -> None:

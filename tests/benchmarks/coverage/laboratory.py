@@ -1,6 +1,6 @@
 """How often intervals hold with error bars, for a quantity and for an unknown.
 
-Run it as `python -m tests.benchmarks.lab_coverage`. It prints the tables in docs/laboratory.
+Run it as `python -m tests.benchmarks.coverage.laboratory`. It prints the tables in docs/laboratory.
 """
 
 from contextlib import suppress

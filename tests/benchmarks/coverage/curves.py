@@ -1,6 +1,6 @@
 """How often a curve's 95% intervals hold the truth.
 
-Run it as `python -m tests.benchmarks.curve_coverage [samples]`. It prints the table in
+Run it as `python -m tests.benchmarks.coverage.curves [samples]`. It prints the table in
 docs/laboratory/curves.md.
 """
 

@@ -1,0 +1,1 @@
+"""The Class page: the room, and each activity on the projector."""
