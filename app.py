@@ -13,7 +13,8 @@ PAGES = {
     "": ["Data", "Fit", "Descent", "Residuals"],
     "Why it works": ["Playground", "Likelihood", "Sampling"],
     "More models": ["Compare", "Basis", "Regularisation", "Bayes", "Logistic"],
-    "Use and teach": ["Predict", "Check", "Report", "Lessons", "Class"],
+    "Use": ["Predict", "Check", "Report"],
+    "Teach": ["Lessons", "Class", "Homework"],
 }
 
 if __name__ == "__main__":  # at each visitor's every click

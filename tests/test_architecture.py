@@ -12,7 +12,7 @@ from tests.support.server import ROOT
 # Each may import only from those before it.
 CORE = """errors limits arrays lazy controls wording rounding spelling progress descent families
 courses tables structure reading steps curves design solvers models validation diagnostics
-comparing laboratory checking demos classroom explain export api __init__""".split()  # noqa: SIM905
+comparing laboratory checking demos classroom explain export homework api __init__""".split()  # noqa: SIM905
 PAGES = ["internals", "state", "browser", "kit", "rooms", "shell", "views", "server"]
 SOURCE = [*(ROOT / "core").rglob("*.py"), *(ROOT / "pages").rglob("*.py")]
 

@@ -9,7 +9,7 @@ import pandas as pd
 import scipy
 
 from ..arrays import Floats
-from ..design import Design, ModelSpec, Penalty, observe, read_inputs
+from ..design import Design, Inputs, ModelSpec, Penalty, observe, read_inputs
 from ..errors import InputError
 from ..families import Family
 from ..lazy import cached_property
@@ -170,6 +170,15 @@ class Calculation:
             raise InputError("At this rate the descent runs off to infinity.")
         return theta
 
+    @cached_property
+    def new_inputs(self) -> Inputs:
+        """The row of `at`, as the model takes it."""
+        row = pd.DataFrame(dict(self.at), index=[0])
+        inputs, complete = read_inputs(self.design.points, row)
+        if not complete.all():
+            raise InputError("Give a value for each feature.")
+        return inputs | weights_in(row, self.spec)
+
     @property
     def is_share(self) -> bool:
         """Whether the quantity is a share of a whole, which may be given as a percentage."""
@@ -197,6 +206,16 @@ class Calculation:
         return row / np.sqrt(squares / (rows.n_cases - self.spec.convention.ddof))
 
 
+def subjects_of(design: Design, quantity: str) -> list[str]:
+    """Return what a quantity can be of: the coefficients, the features or the classes."""
+    needs = QUANTITIES[quantity].needs.split()
+    if "term" in needs:
+        return design.coefficient_labels
+    if "feature" in needs:
+        return [ALL_FEATURES, *map(" × ".join, design.encoding.terms)]
+    return [*(design.target.classes or ())] if "at" in needs and design.family.is_multiclass else []
+
+
 def _coefficient(c: Calculation) -> float:
     shift = c.design.target_shift * np.eye(c.design.n_coefficients)[0]
     return c.in_units @ (c.fit.working + shift)
@@ -216,11 +235,7 @@ def _r_squared(c: Calculation) -> float:
 
 
 def _predicted(c: Calculation) -> pd.Series:
-    row = pd.DataFrame(dict(c.at), index=[0])
-    inputs, complete = read_inputs(c.design.points, row)
-    if not complete.all():
-        raise InputError("Give a value for each feature.")
-    found = intervals_in_units(c.fit, inputs | weights_in(row, c.spec), 1, c.level).iloc[0]
+    found = intervals_in_units(c.fit, c.new_inputs, 1, c.level).iloc[0]
     if not c.spec.family.is_multiclass:
         return found
     if c.term not in (c.fit.target.classes or ()):

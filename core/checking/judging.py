@@ -137,15 +137,25 @@ def rivals(calculation: Calculation, progress: Progress = quietly) -> list[Match
     """Return what every slip gives. They are kept on the calculation, for the next try."""
     if (found := vars(calculation).get("rivals")) is None:
         found = []
-        for done, (name, (ways, quantities)) in enumerate(SLIPS.items()):
+        for done, (name, (_, quantities)) in enumerate(SLIPS.items()):
             progress(done / len(SLIPS))
-            for way in ways(calculation) if calculation.quantity in quantities else ():
-                with suppress(InputError), np.errstate(all="ignore"):
-                    value = (way.then or float)(way.calculation.value)
-                    if math.isfinite(value):
-                        found.append(Match(name, way.words, way.calculation, value, bool(way.then)))
+            found += slip_values(calculation, name) if calculation.quantity in quantities else []
         vars(calculation)["rivals"] = found
     return found
+
+
+def slip_values(calculation: Calculation, slip: str) -> list[Match]:
+    """Return what each way of making one slip gives. These too are kept on the calculation."""
+    kept = vars(calculation).setdefault("by slip", {})
+    if slip not in kept:
+        found = []
+        for way in SLIPS[slip][0](calculation):
+            with suppress(InputError), np.errstate(all="ignore"):
+                value = float((way.then or float)(way.calculation.value))
+                if math.isfinite(value):
+                    found.append(Match(slip, way.words, way.calculation, value, bool(way.then)))
+        kept[slip] = found
+    return kept[slip]
 
 
 def _slips_from(

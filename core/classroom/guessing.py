@@ -54,7 +54,7 @@ class GuessTheLine(Activity):
     def on(cls, design: Design) -> "GuessTheLine":
         """Return the game on some rows of a model's target and its first feature of numbers."""
         rows = design.points.sample(MOST_POINTS)
-        if not rows.numeric or rows.target.classes:
+        if not rows.numeric or rows.spec.family.has_classes:
             raise InputError("To guess a line, choose a target and a feature that hold numbers.")
         x = rows.numeric[0]
         return cls(

@@ -9,7 +9,7 @@ from .as_read import options_and_edits
 from .spreadsheets import to_csv
 from .used_steps import Preparation, steps_behind, steps_taken
 from .data_notes import data_notes, without_cells
-from .documents import EDITABLE_FORMATS, WEB_PAGE, Format, html_table
+from .documents import EDITABLE_FORMATS, WEB_PAGE, WORD, Format, html_table, printable
 from .documents import Bullets, Columns, Document, Equation, Gallery, Part, Picture
 from .excerpt import plain_file, rows_in_use
 from .earlier.version_2 import from_first_lessons

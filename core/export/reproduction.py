@@ -54,10 +54,10 @@ def reproduction_of(
     return Reproduction(python_files(recipe) | tables, n_rows, columns)
 
 
-def zipped(files: Files) -> bytes:
+def zipped(files: Mapping[str, str | bytes | pd.DataFrame]) -> bytes:
     """Return the files as one ZIP, with each table as CSV."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, content in files.items():
-            archive.writestr(name, content if isinstance(content, str) else to_csv(content))
+            archive.writestr(name, content if isinstance(content, str | bytes) else to_csv(content))
     return buffer.getvalue()

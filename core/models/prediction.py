@@ -90,7 +90,8 @@ def intervals(fit: "Fit", inputs: Inputs, n_rows: int, level: float = 0.95) -> p
 def intervals_in_units(fit: "Fit", inputs: Inputs, n_rows: int, level: float) -> pd.DataFrame:
     """Return `intervals` in the target's own units, in which they are of `target.centre`."""
     table = intervals(fit, inputs, n_rows, level)
-    table = table.apply(lambda column: fit.target.in_units(column.to_numpy())) if n_rows else table
+    if fit.target.is_transformed:
+        table = pd.DataFrame(fit.target.in_units(table.to_numpy()), table.index, table.columns)
     if fit.target.power >= 0:
         return table
     swapped = _OTHER_END | {upper: lower for lower, upper in _OTHER_END.items()}

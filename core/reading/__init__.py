@@ -3,4 +3,4 @@
 from .layout.asides import HIDDEN
 from .new_rows import NewRows, Wanted, read_new_rows
 from .read import read_table
-from .written import cells_as_written, text_columns
+from .written import cells_as_written, rows_of_text, text_columns

@@ -9,11 +9,15 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ..errors import InputError
 from ..progress import quietly
+from ..spelling import tidy
 from ..tables import STORED_NUMBER, ReadOptions, Table
 from .layout.layout import Layout, find_layout
 from .read import text_grid
-from .workbook.sheets import Workbook
+from .workbook.sheets import Workbook, is_workbook
+
+_MOST_CELLS_OF_TEXT = 500_000
 
 
 def cells_as_written(
@@ -51,3 +55,25 @@ def text_columns(
 def _as_text(cells: pa.ChunkedArray) -> pd.Series:
     unmarked = pc.replace_substring_regex(cells, rf"(\.0)?{STORED_NUMBER}$", "")
     return pd.Series(pd.array(unmarked, dtype="str"))
+
+
+def rows_of_text(content: bytes, prose: bool = False) -> list[tuple[int, list[str]]]:
+    """Return each filled row's line and tidied cells, from text or from a workbook's first sheet.
+
+    In `prose`, such as a list of names, a space parts no columns.
+    """
+    if not content.strip():
+        raise InputError("The file is empty.")
+    if is_workbook(content):
+        workbook = Workbook(content)
+        grid = workbook.grid(workbook.sheets[0], quietly)
+    else:
+        grid, separator, _ = text_grid(content, ReadOptions(), quietly)
+        if prose and separator == " ":
+            grid, _, _ = text_grid(content, ReadOptions(separator=","), quietly)
+    if not len(grid := grid.without_blank_rows()):
+        raise InputError("The file is empty.")
+    if len(grid) * len(grid.columns) > _MOST_CELLS_OF_TEXT:
+        raise InputError(f"This file can have at most {_MOST_CELLS_OF_TEXT:,} cells.")
+    columns = (_as_text(each).fillna("").map(tidy) for each in grid.columns)
+    return [*zip(grid.lines.tolist(), map(list, zip(*columns, strict=True)), strict=True)]

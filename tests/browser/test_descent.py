@@ -286,7 +286,7 @@ def test_one_step_is_one_step_far_into_a_long_run_and_its_theta_goes_to_predict(
     player.button("Back").click()
     assert player.step == 602
 
-    app.press("Use this θ").go_to("Predict", "Use and teach")
+    app.press("Use this θ").go_to("Predict", "Use")
     expect(app.main).to_contain_text("not the exact fit: it is θ after step 602 ")
     at_the_mean = 624.1501 * (1 - 0.999**602)
     expect(app.metric("Predicted Food spending")).to_have_text(f"{at_the_mean:.5g}")

@@ -91,7 +91,7 @@ def test_steps_and_test_rows_outlast_a_reload_and_reach_another_user_only_in_a_w
     assert heard
     assert not any(b"salary" in message for message in heard)
     assert "salary" not in ada.page.url
-    expect(ada.go_to("Report", "Use and teach").main).to_contain_text("salary")
+    expect(ada.go_to("Report", "Use").main).to_contain_text("salary")
 
     bo.upload("w.slopewise", ada.download("Save workspace")).go_to("Fit")
     expect(bo.metric("Test R²")).to_have_text(expected)

@@ -46,7 +46,7 @@ def test_a_download_holds_what_was_just_typed_and_the_report_opens_offline(app, 
     degree.fill("2")
     report = app.download("Download report")
 
-    field = app.settle().go_to("Predict", "Use and teach").main.get_by_role("spinbutton")
+    field = app.settle().go_to("Predict", "Use").main.get_by_role("spinbutton")
     with downloads(app.page) as files:
         for value in (3, 70, 70, 5):
             field.fill(str(value))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from .document import Bullets, Columns, Document, Equation, Gallery, Part, Picture
+from .document import Bullets, Columns, Document, Equation, Gallery, Part, Picture, printable
 from .html import html_file, html_table
 from .latex import latex_file
 from .word import word_file
@@ -17,10 +17,10 @@ class Format(NamedTuple):
     write: Callable[[Document], bytes]
 
 
-WEB_PAGE = Format("HTML", "html", html_file)
+WEB_PAGE, WORD = Format("HTML", "html", html_file), Format("Word", "docx", word_file)
 
 # Each of these gets a button beside the web page's.
 EDITABLE_FORMATS = (
-    Format("Word", "docx", word_file),
+    WORD,
     Format("LaTeX", "tex", latex_file),
 )

@@ -23,6 +23,7 @@ NEXT_STEPS = {
     "Report": ("Lessons", "take a guided tour"),
     "Lessons": ("Data", "try it on a file of your own"),
     "Class": ("Lessons", "put a lesson’s questions to the class"),
+    "Homework": ("Check", "find the slip in an answer of your own"),
 }
 
 

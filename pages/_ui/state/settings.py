@@ -460,6 +460,16 @@ CHECK_END = _one_of("check_end", "the limit checked", ENDS)
 SLIP = _optional("slip", "the slip on show", parsers.slip)
 CHECK_STEPS = _number("check_steps", "the steps checked", 1, 0, 50000)
 
+# Homework. The assignment and the answers are the tab's own files, and no link carries them.
+HOMEWORK_VIEW = _one_of(
+    "homework_view",
+    "Homework’s view",
+    {"set": "Set", "hand_out": "Hand out", "mark": "Mark", "practise": "Practise"},
+)
+PRACTICE = _one_of("practice", "the kind of problem", _titles(QUANTITIES), outdates="attempt")
+PROBLEM = _number("problem", "the problem", 1, 1, 999_999, outdates="attempt")
+ATTEMPT = _text("attempt", "your answer to the problem", "")
+
 # Playground, Likelihood and Sampling
 PLAY_FROM = _one_of(
     "play_from",
@@ -619,6 +629,7 @@ CARRIED_ALONG = (
     *("sampling", "violation", "scenario", "samples", "sample_preset", "sample_rows"),
     *("sample_sigma", "sample_bins", "sample_seed", "sample_level"),
     *("compare", "basis_view", "shrink_view", "bayes_view", "logistic_view", "check_view"),
+    "homework_view",
 )
 
 

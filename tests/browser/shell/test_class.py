@@ -106,9 +106,7 @@ def test_guesses_samples_and_a_lessons_poll(app, new_phone):
     expect(teacher.press("Rehearse").press("Reveal").main).to_contain_text("of 31 intervals missed")
     says(one, "30 simulated students")
 
-    teacher.go_to("Lessons", "Use and teach").page.get_by_role("button", name="Start").nth(
-        6
-    ).click()
+    teacher.go_to("Lessons", "Teach").page.get_by_role("button", name="Start").nth(6).click()
     tap(one, "longer bill")
     tap(other, "shorter bill")
     bar = teacher.page.get_by_test_id("stBottom")

@@ -25,7 +25,7 @@ def test_the_sidebar_follows_a_lesson_and_ones_own_work_outlasts_each_way_out(ap
     expect(data_set).to_have_value("↑ mine.csv")
     expect(app.metric("Rows used")).to_have_text("80")
 
-    app.go_to("Lessons", "Use and teach").press("Start")
+    app.go_to("Lessons", "Teach").press("Start")
     app.choose("Data set", "↑ mine.csv").type("Degree", 3).press("Reveal").press("Close")
     expect(data_set).to_have_value("↑ mine.csv")
     expect(app.field("Degree")).to_have_value("3")

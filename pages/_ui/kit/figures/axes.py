@@ -22,7 +22,7 @@ def on_axes(figure: Figure, rows: Points, axes: str) -> Figure:
         (variable,) = rows.numeric
         values = rows.inputs[variable.name] if axis == "x" else rows.as_rates().y
         name, is_drawn = variable.name if axis == "x" else rows.target.label, values > 0
-        if not is_drawn.any() or (variable.unit if axis == "x" else rows.target.classes):
+        if not is_drawn.any() or (variable.unit if axis == "x" else rows.spec.family.has_classes):
             said.append(f"{name} cannot have a log axis.")
             continue
         limits = padded(np.log10(values[is_drawn]), 0.08)

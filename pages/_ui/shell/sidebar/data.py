@@ -17,6 +17,7 @@ from ...state import (
     Source,
     Workbench,
     choices,
+    homework,
     menu,
     preparation,
     settings,
@@ -96,6 +97,8 @@ def _take_upload() -> None:
             _reopen(file)
         elif is_lesson(file.name, file.content):
             open_lesson_file(file)
+        elif file.name.lower().endswith(homework.SUFFIX):
+            homework.open_file(file)
         else:
             offer(file)
         widgets.now_holds(_uploader_key(), uploaded.file_id)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from core import InputError
-from core.checking import ALL_FEATURES, QUANTITIES, Calculation, Descent, Match, judge
+from core.checking import QUANTITIES, Calculation, Descent, Match, judge, subjects_of
 from core.descent import GradientDescent, watchable
 from core.design import Design
 from core.explain import answer_sentences, loss_of_descent
@@ -68,21 +68,12 @@ def _problem(design: Design, bench: Workbench, standardise: bool) -> ModelProble
     return problem_of(design, standardise, choices.get(course.current().loss), ridge)
 
 
-def _subjects(design: Design, needs: list[str]) -> list[str]:
-    """Return what a quantity can be of: the coefficients, the features or the classes."""
-    if "term" in needs:
-        return design.coefficient_labels
-    if "feature" in needs:
-        return [ALL_FEATURES, *map(" × ".join, design.encoding.terms)]
-    return [*(design.target.classes or ())] if "at" in needs and design.family.is_multiclass else []
-
-
 def _choose_question(bench: Workbench) -> Calculation | None:
     design = bench.fit.design
     suited = [name for name, each in QUANTITIES.items() if each.suits(design.family)]
     quantity = widgets.select("What you worked out", settings.QUANTITY.among(suited))
     needs, asked = QUANTITIES[quantity].needs.split(), dict[str, object]()
-    if subjects := _subjects(design, needs):
+    if subjects := subjects_of(design, quantity):
         asked["term"] = widgets.select("Of", settings.CHECK_TERM.among(subjects, subjects[-1]))
     if "end" in needs:
         asked["end"] = widgets.segments("Its", settings.CHECK_END, label_visibility="collapsed")

@@ -135,6 +135,7 @@ class Player {
     // The server's word counts when it changes, so that a slow reply cannot undo a later key.
     if (playback.lead !== this.playback?.lead) this.arrange(playback.lead);
     for (const part of ["status", "coefficients", "rule"]) this[part].update(playback[part]);
+    if (this.playback?.cue && !playback.cue) this.transport.stop(); // a lesson’s next question waits
     this.transport.load(playback.steps, playback.story !== this.playback?.story);
     this.playback = playback;
     await this.draw();

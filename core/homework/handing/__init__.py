@@ -1,0 +1,1 @@
+"""What leaves the app: sheets, keys, feedback, the gradebook and Moodle's questions."""

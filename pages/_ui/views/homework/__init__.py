@@ -1,0 +1,1 @@
+"""The Homework page: setting, handing out, marking and practising."""
