@@ -73,6 +73,10 @@ class Task:
     def needs(self) -> list[str]:
         return QUANTITIES[self.quantity].needs.split()
 
+    @property
+    def needs_errors(self) -> bool:
+        return "end" in self.needs or self.quantity == "std_error"
+
 
 @dataclass(frozen=True)
 class Brief:

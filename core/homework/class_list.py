@@ -1,7 +1,10 @@
 """A class list as teachers have it: pasted lines, or a file with or without headings."""
 
+import csv
+import io
 import re
 from collections import Counter
+from collections.abc import Sequence
 
 from ..errors import InputError
 from ..reading import rows_of_text
@@ -63,6 +66,17 @@ def read_class_list(content: bytes) -> list[Student]:
             "number of their own."
         )
     return students
+
+
+def class_list_text(students: Sequence[Student]) -> str:
+    """Return a list for the teacher to edit, which reads back as the same students."""
+    most = max(len(each.aliases) for each in students)
+    text = io.StringIO()
+    lines = csv.writer(text, lineterminator="\n")
+    lines.writerow(["ID", "Name", *["Login"] * most])
+    for each in students:
+        lines.writerow([each.id, each.name, *each.aliases, *[""] * (most - len(each.aliases))])
+    return text.getvalue()
 
 
 def _is_heading(cell: str) -> bool:

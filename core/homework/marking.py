@@ -168,6 +168,11 @@ def _carried(
     return ()
 
 
+def mean_total(papers: Sequence[Paper]) -> float | None:
+    totals = [each.total for each in papers if each.total is not None]
+    return sum(totals) / len(totals) if totals else None
+
+
 def commonest_slips(papers: Sequence[Paper]) -> list[tuple[str, list[tuple[Paper, int]]]]:
     """Return each slip's words, with a paper and a question for each student who made it."""
     made: dict[str, dict[Paper, int]] = {}

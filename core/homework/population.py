@@ -30,7 +30,7 @@ class Pooled:
     levels: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Population:
     columns: tuple[Pooled, ...]
     model: dict[str, Any]  # the arguments of `model_spec`, with the forms as codes
@@ -42,7 +42,7 @@ class Population:
 
     @classmethod
     def of(cls, fit: Fit, columns: list[str], true_means: pd.Series | None = None) -> "Population":
-        """Return the population of a fit. The `columns` are all that its model needs of the table."""
+        """Return a fit's population. The `columns` are all that its model needs of the table."""
         spec, rows = fit.design.spec, fit.design.points.sample(MOST_POOL)
         if spec.curve:
             raise InputError(
@@ -60,7 +60,8 @@ class Population:
 
     def as_model(self) -> Model:
         forms = {name: form_from_code(code) for name, code in self.model["forms"].items()}
-        spec = model_spec(**self.model | {"forms": forms, "convention": self.convention})
+        arguments: dict[str, Any] = self.model | {"forms": forms, "convention": self.convention}
+        spec = model_spec(**arguments)
         return Model(spec, self.penalty, errors=ErrorChoice(self.errors, NO_TIME, NO_TIME))
 
     @property

@@ -30,7 +30,7 @@ def about_model(fit: Fit, brief: Brief) -> str:
     if fit.penalty:
         said.append(f"Use λ = {number(fit.penalty.strength, 15)}.")
         said.append(loss_in_force(design, fit.penalty.kind))
-    if any("interval" in each or each == "std_error" for each in needs):
+    if any(each.needs_errors for each in brief.questions):
         said.append(f"Use {Errors(fit.model.errors.kind).title} standard errors.")
     if needs & {"loss", "theta", "loss_after"}:
         said.append(loss_of_descent(spec, brief.loss, fit.penalty.kind if fit.penalty else None))

@@ -147,7 +147,7 @@ class Walk:
         assert saved["estimate"].to_numpy() == pytest.approx(self.model.exact()[0], rel=1e-5)
 
     def visit(self, page):
-        return self.app if page in self.app.page.title() else self.app.go_to(page, "Use and teach")
+        return self.app if page in self.app.page.title() else self.app.go_to(page, "Use")
 
     def enter(self, title, model=None):
         if "(lesson)" in title:

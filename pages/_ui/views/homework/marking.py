@@ -210,7 +210,7 @@ def _show_paper(assignment: Assignment, papers: list[Paper]) -> None:
 
 
 def _ruling(paper: Paper, at: int, assignment: Assignment, place: str, title: str) -> None:
-    """Show a mark beside its points. Typing others overrules it, and emptying them takes that back."""
+    """Show a mark beside its points. Typing others overrules it, and emptying them undoes that."""
     given, student = paper.marks[at], paper.variant.student
 
     def keep(points: float | None) -> None:

@@ -64,7 +64,7 @@ def show_sections(sections: Mapping[str, Sequence[Part]]) -> None:
             if isinstance(part, str):
                 show.sentence(part)
             else:
-                show.table(part)  # type: ignore[arg-type]
+                show.table(part)
 
 
 def choose(

@@ -69,7 +69,7 @@ def _details(task: Task, at: int, brief: Brief, change: Callable[[str, Any], Non
         return widgets.bound(f"homework {name} {at}", value, keep or partial(change, name))
 
     def tolerate(name: str, value: Any) -> None:
-        parts = {"size": 3.0} if value in ("digits", "decimals") else {}
+        parts: dict[str, Any] = {"size": 3.0} if value in ("digits", "decimals") else {}
         try:
             change("tolerance", replace(task.tolerance, **parts | {name: value}))
         except InputError as error:

@@ -156,11 +156,9 @@ def _say_what_differs(assignment: Assignment, bench: Workbench) -> None:
             "tolerance, under Edit, would tell them apart."
         )
     asks_for_errors = any(each.needs_errors for each in assignment.brief.questions)
-    if asks_for_errors and assignment.population.errors == "classical":
-        if not bench.fit.errors.is_textbook:
-            notes.append(
-                "The keys use the textbook’s standard errors, and take rows as independent."
-            )
+    is_textbook = assignment.population.errors == "classical"
+    if asks_for_errors and is_textbook and not bench.fit.errors.is_textbook:
+        notes.append("The keys use the textbook’s standard errors, and take rows as independent.")
     show.notes(notes)
 
 
