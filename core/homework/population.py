@@ -68,7 +68,7 @@ class Population:
     def pool(self) -> Floats:
         return np.column_stack([each.values for each in self.columns])
 
-    def frame(self, values: Floats) -> pd.DataFrame:
+    def table(self, values: Floats) -> pd.DataFrame:
         """Return rows of numbers as a table, with the categories under their names."""
         return pd.DataFrame(
             {
@@ -81,7 +81,7 @@ class Population:
 
     def printed(self, values: Floats) -> pd.DataFrame:
         """Return the same as text, in which every number has exactly the digits that it has."""
-        return self.frame(values).map(level_name).astype(str)
+        return self.table(values).map(level_name).astype(str)
 
 
 def _column(column: pd.Series) -> Pooled:
@@ -101,7 +101,7 @@ class Sampler:
 
     def __init__(self, population: Population, is_simulated: bool, is_tidy: bool) -> None:
         self.population, self.is_simulated, self.pool = population, is_simulated, population.pool
-        self.fit = population.as_model().estimate(population.frame(self.pool))
+        self.fit = population.as_model().estimate(population.table(self.pool))
         spec, rows = self.fit.design.spec, self.fit.design.observations
         if is_simulated and spec.counts:
             raise InputError(

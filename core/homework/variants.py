@@ -107,7 +107,7 @@ class Setter:
             raise InputError(f"No draw of {self.brief.rows} rows can be used. {fault}")
 
     def _calculations(self, rows: Floats) -> list[Calculation]:
-        brief, frame = self.brief, self.population.frame(rows)
+        brief, frame = self.brief, self.population.table(rows)
         shared = Calculation("r_squared", frame, self.model, brief.loss, level=brief.level)
         return [
             replace(

@@ -28,7 +28,7 @@ def file_names(assignment: Assignment) -> dict[str, str]:
 
 
 def data_file(assignment: Assignment, variant: Variant) -> bytes:
-    frame = assignment.population.frame(np.array(variant.rows))
+    frame = assignment.population.table(np.array(variant.rows))
     whole = [
         name
         for name, each in frame.select_dtypes("number").items()

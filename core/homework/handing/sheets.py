@@ -72,7 +72,7 @@ def working_of(
     brief, population = assignment.brief, assignment.population
     if in_full and brief.is_tidy and not population.penalty:
         with suppress(InputError):
-            design = population.as_model().estimate(population.frame(np.array(variant.rows))).design
+            design = population.as_model().estimate(population.table(np.array(variant.rows))).design
             worked = worked_by_hand(
                 pose(design, as_in_course(design, brief.standardise), brief.loss), brief.rate
             )

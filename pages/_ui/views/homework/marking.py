@@ -219,7 +219,9 @@ def _ruling(paper: Paper, at: int, assignment: Assignment, place: str, title: st
             own = [] if points is None else [Overrule(student.id, at, given.answer or "", points)]
             homework.change_marking(overrules=(*kept, *own))
 
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+    with st.container(
+        horizontal=True, horizontal_alignment="distribute", vertical_alignment="center", wrap=False
+    ):
         answer = f"Given: “{given.answer[:80]}”. " if given.answer else ""
         show.titled(title, answer + feedback_on(given))
         widgets.optional_number(

@@ -58,7 +58,7 @@ def practise(bench: Workbench) -> None:
             "These rows (CSV)",
             lambda: data_file(assignment, variant),
             "problem.csv",
-            type="tertiary",
+            icon=":material/download:",
         )
 
 
@@ -68,4 +68,5 @@ def _verdict(assignment: Assignment, variant: Variant, typed: str) -> None:
     card(markdown(feedback_on(mark)), icon=f":material/{icon}:")
     with st.expander("The working"):
         sections = working_of(assignment, variant)
-        parts.show_sections(sections | {"Answers": [variant.keys[0].working]})
+        del sections["Answers"]
+        parts.show_sections({"": [variant.keys[0].working], **sections})
