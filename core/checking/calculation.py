@@ -322,6 +322,10 @@ def _has_ratios(family: Family) -> bool:
     return bool(family.link.ratio_title)
 
 
+def _has_new_row_limits(family: Family) -> bool:
+    return not family.has_classes
+
+
 def _has_deviance(family: Family) -> bool:
     """Whether its deviance is twice a log-likelihood ratio, with no scale to divide it by."""
     return not family.estimates_scale
@@ -331,13 +335,17 @@ QUANTITIES = {
     "coefficient": Quantity("A coefficient", _coefficient, "term"),
     "std_error": Quantity("A standard error", _std_error, "term"),
     "r_squared": Quantity("R²", _r_squared),
-    "sigma": Quantity("The residual standard error", lambda c: c.fit.summary.sigma * c.spread),
+    "sigma": Quantity(
+        "The residual standard error",
+        lambda c: c.fit.summary.sigma * c.spread,
+        suits=lambda family: family.is_least_squares,
+    ),
     "loss": Quantity("The least loss", lambda c: c.problem.loss.value(c.theta), page="descent"),
     "prediction": Quantity("A prediction", lambda c: _predicted(c)["prediction"], "at", "predict"),
     "coefficient_interval": Quantity("A coefficient’s interval", _coefficient_limit, "term end"),
     "confidence_interval": Quantity("A confidence interval", _limit(""), "at end", "predict"),
     "prediction_interval": Quantity(
-        "A prediction interval", _limit("prediction_"), "at end", "predict"
+        "A prediction interval", _limit("prediction_"), "at end", "predict", _has_new_row_limits
     ),
     "ratio": Quantity(
         "A rate ratio or odds ratio", lambda c: np.exp(_coefficient(c)), "term", suits=_has_ratios

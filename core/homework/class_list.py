@@ -42,6 +42,8 @@ def read_class_list(content: bytes) -> list[Student]:
     rows = [cells for _, cells in rows_of_text(content, prose=True)]
     has_headings = any(_is_heading(cell) for cell in rows[0])
     headings, rows = (rows[0], rows[1:]) if has_headings else ([""] * len(rows[0]), rows)
+    if headings == [""]:
+        headings, rows = ["", ""], [_id_and_name(cell) for (cell,) in rows]
     if not 0 < len(rows) <= MOST_STUDENTS:
         raise InputError(f"A class list has from 1 to {MOST_STUDENTS:,} students.")
     ids = _id_columns(headings, [*zip(*rows, strict=True)])
@@ -77,6 +79,12 @@ def class_list_text(students: Sequence[Student]) -> str:
     for each in students:
         lines.writerow([each.id, each.name, *each.aliases, *[""] * (most - len(each.aliases))])
     return text.getvalue()
+
+
+def _id_and_name(line: str) -> list[str]:
+    """Part a line such as “123 Ann Lee” or “Ann Lee <al@example.org>”."""
+    found = re.search(r"[^\s<(]*(@|\d\d)[^\s>)]*", line)
+    return [found[0], line.replace(found[0], "", 1).strip(" <>()")] if found else ["", line]
 
 
 def _is_heading(cell: str) -> bool:

@@ -145,17 +145,17 @@ class Sampler:
             drawn = np.argmax(np.log(chances + 1e-300) + random.gumbel(size=chances.shape), axis=1)
             y = self.fit.design.y  # each takes the value of some row of the class that was drawn
             return np.array([random.choice(self.pool[y == each, self.target]) for each in drawn])
+        if family.takes_trials:
+            trials = np.round(1 / self.scales[chosen]).astype(int)
+            shares = random.binomial(trials, family.mean(linear)) / trials
+            return np.round(shares * target.all_of(trials), 6)
         distribution = family.distribution(linear, self.scales[chosen])
         if distribution is None:
             raise InputError(
                 f"{family.called.capitalize()} noise cannot be simulated. Draw a sample of the "
                 "table."
             )
-        drawn = distribution.rvs(random_state=random)
-        if family.takes_trials:
-            trials = np.round(1 / self.scales[chosen])
-            return np.round(drawn / trials * target.all_of(trials), 6)
-        return target.in_units(drawn)
+        return target.in_units(distribution.rvs(random_state=random))
 
 
 def _places(values: Floats, is_tidy: bool) -> int:

@@ -12,7 +12,8 @@ NAMES = [
     "steps",
     "playback",
     "classroom",
-    "room",
+    "teaching.room",
+    "teaching.homework",
     "cold_start",
     "first_open",
     "large_data",
@@ -22,4 +23,5 @@ NAMES = [
 ]
 
 for name in sys.argv[1:] or NAMES:
-    import_module(f"tests.benchmarks.{name}").measure()
+    whole = next((each for each in NAMES if each.endswith(f".{name}")), name)
+    import_module(f"tests.benchmarks.{whole}").measure()
