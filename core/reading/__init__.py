@@ -1,4 +1,4 @@
-"""Bytes to a Table: text or a workbook, then its layout, then its values."""
+"""Bytes to a Table: text, a workbook or a package's file, then its layout, then its values."""
 
 from .layout.asides import HIDDEN
 from .new_rows import NewRows, Wanted, read_new_rows

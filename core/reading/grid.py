@@ -25,6 +25,8 @@ class Grid:
     separator: str | None  # None for a sheet
     notes: tuple[Note, ...] = ()  # on what it took to get the cells
     hidden: tuple[int, ...] = ()  # the rows of a sheet that are out of view
+    # If the file declares its columns: their names, each with the labels of its codes.
+    labels: dict[str, dict[str, str]] | None = None
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -35,7 +37,7 @@ class Grid:
 
     @property
     def line_word(self) -> str:
-        return "line" if self.separator else "sheet row"
+        return "line" if self.separator else "row" if self.labels else "sheet row"
 
     def rows(self, start: int, stop: int) -> list[list[str]]:
         columns = [column[start:stop].to_pylist() for column in self.columns]

@@ -15,6 +15,7 @@ from ..limits import MAX_FILE_BYTES
 from ..progress import Progress
 from ..tables import (
     Note,
+    Question,
     ReadOptions,
     Table,
     Weight,
@@ -28,6 +29,7 @@ from .formats import refuse_other_formats
 from .grid import Grid
 from .layout.asides import on_set_aside
 from .layout.layout import find_layout
+from .packages.files import PackageFile, package_format
 from .text.decoding import ask_encoding, to_utf8
 from .text.separators import find_separator, sample_lines, take_hint, unwrap_lines
 from .text.splitting import split_text
@@ -45,7 +47,7 @@ def read_table(
     to_fit: bool = True,
     excluded: Collection[int] = (),
 ) -> Table:
-    """Read delimited text or a workbook, told apart by content. A str is a path.
+    """Read text, a workbook or a statistics package's file, told by content. A str is a path.
 
     `progress` is called with rising fractions, the last of them 1. A table `to_fit` needs two
     rows and something to model; rows to predict for need neither. The `excluded` rows, known by
@@ -53,11 +55,13 @@ def read_table(
     """
     content = _content_of(source)
     report = _rising(progress)
-    read = _read_workbook if is_workbook(content) else _read_text
     with ThreadPoolExecutor(1) as background:
         digest = background.submit(digest_of, content, options)
-        table = read(content, options, excluded, report)
-    del content  # the text makes room for the full numbers
+        if book := book_in(content):
+            table = _read_book(book, options, excluded, report)
+        else:
+            table = _read_text(content, options, excluded, report)
+    del content, book  # the text makes room for the full numbers
     pa.default_memory_pool().release_unused()
     _widen(table.frame)
     if to_fit:
@@ -142,11 +146,20 @@ def _read_text(
     return replace(table, said=(*said, *table.said), questions=questions, settled=settled)
 
 
-def _read_workbook(
-    content: bytes, options: ReadOptions, excluded: Collection[int], progress: Progress
+def book_in(content: bytes) -> Workbook | PackageFile | None:
+    """Return a file's named tables, unless it is text."""
+    if format := package_format(content):
+        return PackageFile(content, format)
+    return Workbook(content) if is_workbook(content) else None
+
+
+def _read_book(
+    workbook: Workbook | PackageFile,
+    options: ReadOptions,
+    excluded: Collection[int],
+    progress: Progress,
 ) -> Table:
     """Return the chosen sheet, or else the first worth fitting, so that a cover is passed over."""
-    workbook = Workbook(content)
     sheets, read, errors = workbook.sheets, {}, []
     if options.sheet is not None and options.sheet not in sheets:
         raise InputError(f"There is no sheet called {options.sheet}; there is {listing(sheets)}.")
@@ -164,11 +177,21 @@ def _read_workbook(
     sheet = max(read, key=lambda name: _worth(read[name]))
     table = read[sheet]
     said = []
-    if len(sheets) > 1:
+    if len(sheets) > 1 and isinstance(workbook, PackageFile):
+        table = table if options.sheet else _asking_which(table, sheets)
+    elif len(sheets) > 1:
         which = f"Sheet {sheet} was read, of {len(sheets)} in the workbook."
         said = [Note(which, Weight.CHANGED), *map(Note, errors)]
     settled = replace(table.settled, sheet=sheet, separator=None, encoding=None)
     return replace(table, said=(*said, *table.said), settled=settled, sheets=sheets)
+
+
+def _asking_which(table: Table, names: tuple[str, ...]) -> Table:
+    """Return it held up by a question, since no table of a saved session is the obvious one."""
+    text = f"This file has {len(names)} tables. Which one do you want?"
+    table.frame.attrs["unsettled"] = dict.fromkeys(table.frame, text)
+    choices = tuple(zip(names, names, strict=True))
+    return replace(table, questions=(Question(text, "sheet", choices, (*table.frame,)),))
 
 
 def _worth(table: Table) -> tuple[int, int]:

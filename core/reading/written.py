@@ -12,9 +12,10 @@ import pyarrow.compute as pc
 from ..errors import InputError
 from ..progress import quietly
 from ..spelling import tidy
-from ..tables import STORED_NUMBER, ReadOptions, Table
+from ..tables import STORED_NUMBER, ReadOptions, Table, column_kind
 from .layout.layout import Layout, find_layout
-from .read import text_grid
+from .read import book_in, text_grid
+from .values.labels import with_labels
 from .workbook.sheets import Workbook, is_workbook
 
 _MOST_CELLS_OF_TEXT = 500_000
@@ -42,14 +43,19 @@ def text_columns(
     content: bytes, options: ReadOptions, table: Table
 ) -> tuple[Layout, list[pa.ChunkedArray]]:
     """Return the file's layout, and its columns of text in the rows that the table has."""
-    sheet = table.settled.sheet
-    if sheet is None:
-        grid, _, _ = text_grid(content, options, quietly)
+    if book := book_in(content):
+        grid = book.grid(str(table.settled.sheet), quietly)
     else:
-        grid = Workbook(content).grid(sheet, quietly)
+        grid, _, _ = text_grid(content, options, quietly)
     layout = find_layout(grid, options)
     aside = layout.body.rows_on([row.line for row in table.set_aside])
-    return layout, layout.body.without(aside).columns
+    columns, labels = layout.body.without(aside).columns, grid.labels or {}
+    return layout, [
+        with_labels(cells, labels[name])
+        if labels and column_kind(table.frame[name]) == "category"
+        else cells
+        for name, cells in zip(layout.names, columns, strict=True)
+    ]
 
 
 def _as_text(cells: pa.ChunkedArray) -> pd.Series:

@@ -6,7 +6,7 @@ from .columns import column_kind, describe_columns, open_questions
 from .dates import USUAL_YEAR, WrittenDate, month_and_number, read_date
 from .edits import Edits, apply_what_fits, with_typed_cell
 from .examples import DATA_FOLDER, Example, examples
-from .levels import alphabetical, in_order
+from .levels import alphabetical, in_order, is_no_answer
 from .notes import COLUMNS, Note, Weight, sentences
 from .numerals import CURRENCY, UNIT, Numeral, read_numeral
 from .options import CATEGORY_TYPES, COLUMN_TYPES, DATE_ORDERS, DECIMAL_MARKS, ENCODINGS

@@ -75,7 +75,7 @@ def in_order(levels: Iterable[str]) -> list[str]:
     if len(levels) > _MOST_ANSWERS:
         return levels
     said = {level: _plain(level) for level in levels}
-    answers = [level for level in levels if not _NO_ANSWER.fullmatch(said[level])]
+    answers = [level for level in levels if not is_no_answer(level)]
     if len(answers) < 2 or all(map(read_numeral, answers)):
         return levels
     for scale in _scales([said[level] for level in answers]):
@@ -84,6 +84,10 @@ def in_order(levels: Iterable[str]) -> list[str]:
             rest = [level for level in levels if level not in places]
             return sorted(places, key=places.__getitem__) + rest
     return levels
+
+
+def is_no_answer(level: str) -> bool:
+    return bool(_NO_ANSWER.fullmatch(_plain(level)))
 
 
 def alphabetical(levels: Iterable[str]) -> list[str]:

@@ -36,6 +36,8 @@ class Layout:
 
 
 def find_layout(grid: Grid, options: ReadOptions) -> Layout:
+    if grid.labels:
+        return Layout([*grid.labels], [*grid.labels], grid, 0, [], [], [], [])
     grid = grid.without_blank_rows()
     if not len(grid):
         raise InputError(f"The {'file' if grid.separator else 'sheet'} is empty.")

@@ -23,7 +23,7 @@ _INITIALS = {"m", "f", "y", "n", "no"}  # these mean the same in capitals, as A 
 def read_categories(column: Column, included: np.ndarray | None = None) -> None:
     """Give the column its categories. Only the `included` rows can raise a doubt."""
     start = column.cells[:20_000]
-    if len(start.unique()) > max(_MOST_LEVELS, len(start) / 2):
+    if not column.order and len(start.unique()) > max(_MOST_LEVELS, len(start) / 2):
         leave_as_text(column)
         return
     texts, codes = distinct(column.cells)
@@ -38,6 +38,9 @@ def read_categories(column: Column, included: np.ndarray | None = None) -> None:
         column.doubt, in_use = None, {labels[code] for code in np.unique(codes[included])}
         spelling |= _spellings(column, [label for label in present if label in in_use])
     levels = in_order(set(spelling.values()))
+    if column.order:
+        declared = {tidy(level): at for at, level in enumerate(column.order)}
+        levels.sort(key=declared.__getitem__)
     place = {level: index for index, level in enumerate(levels)}
     recoded = np.array([place[spelling[label]] if label in spelling else -1 for label in labels])
     column.values = pd.Categorical.from_codes(recoded[codes], pd.Index(levels, dtype="str"))

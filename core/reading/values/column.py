@@ -30,6 +30,7 @@ class Column:
     missing: tuple[str, ...] | None  # what the user says counts as missing
     values: pd.api.extensions.ExtensionArray | np.ndarray | None = None
     markers: tuple[str, ...] = ()  # the cells that did count as missing
+    order: list[str] | None = None  # of its categories, if the file declares one
     unit: str = ""  # the symbol that was removed from its numbers
     doubt: Doubt | None = None
     notes: list[Note] = field(default_factory=list)

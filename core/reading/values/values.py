@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cache
 
 import numpy as np
+import pyarrow as pa
 
 from ...lazy import cached_property
 from ...progress import Progress
@@ -23,6 +24,7 @@ from .date_columns import Dates, facts_of, read_dates, settle_orders
 from .decimal_marks import gather_evidence, settle_marks
 from .doubts import doubts_about
 from .kinds import guess_kind
+from .labels import apply_labels
 from .number_columns import Numbers, as_written, read_numbers
 from .ranges import as_ranges, look_for_ranges
 from .sentences import ask, ask_date_order, ask_decimal, on_dates, on_lost, on_numbers
@@ -49,11 +51,16 @@ class Values:
             name: Column(name, cells, chosen.get(name), missing.get(name))
             for name, cells in zip(names, grid.columns, strict=True)
         }
+        labelled = {name: each for name, each in (grid.labels or {}).items() if each}
+        unsure = {name: apply_labels(self.columns[name], each) for name, each in labelled.items()}
         kinds = {name: each.chosen or guess_kind(each) for name, each in self.columns.items()}
         self._add_numbers([n for n in names if kinds[n] not in ("date", *CATEGORY_TYPES)], progress)
         self._add_dates([name for name in names if kinds[name] == "date"])
         doubts = defaultdict(list)
         for name, column in self.columns.items():
+            if unsure.get(name):
+                column.doubt = unsure[name]
+                leave_as_text(column)
             if column.chosen == "ranges":
                 column.cells = as_ranges(column.cells)
             if column.values is None:
@@ -136,8 +143,11 @@ class Values:
             return numbers
         rows = list(aside)
         self.grid, self.set_aside = grid.without(rows), list(aside.values())
-        for column, cells in zip(self.columns.values(), self.grid.columns, strict=True):
-            column.cells = cells
+        own = pa.table({name: column.cells for name, column in self.columns.items()})
+        for name, cells in zip(
+            self.columns, replace(grid, cells=own).without(rows).columns, strict=True
+        ):
+            self.columns[name].cells = cells
         at_foot = rows[0] == len(self.grid)
         kept = slice(rows[0]) if at_foot else np.delete(np.arange(len(grid)), rows)
         return {

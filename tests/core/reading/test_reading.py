@@ -3,7 +3,6 @@
 import gzip
 import io
 import json
-import lzma
 import threading
 import zipfile
 from dataclasses import asdict
@@ -46,12 +45,6 @@ def zipped(members):
     return buffer.getvalue()
 
 
-def stata(version):
-    buffer = io.BytesIO()
-    pd.DataFrame(DATA[1:], columns=DATA[0]).to_stata(buffer, version=version)
-    return buffer.getvalue()
-
-
 @pytest.fixture
 def never_opened(monkeypatch):
     monkeypatch.setattr(workbooks, "CalamineWorkbook", None)
@@ -65,11 +58,6 @@ def never_opened(monkeypatch):
         (b" \n,,\n", "empty"),
         (bytes(range(256)), "binary"),
         (gzip.compress(b"x,y\n1,2\n3,4", mtime=0), "archive.* Unpack it"),
-        (gzip.compress(b"RDX3\nX\n\0\0\0\3", mtime=0), "an R data file.*write.csv"),
-        (lzma.compress(b"X\n\0\0\0\3\0\4"), "an R data file"),
-        (stata(114), "a Stata file.*export delimited"),
-        (stata(118), "a Stata file"),
-        (b"$FL2@(#) SPSS DATA FILE" + bytes(99), "an SPSS file.*Export"),
         (b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "has a password"),
         (zipped({"content.xml": [], "META-INF/manifest.xml": [b"encryption-data"]}), "password"),
         (b"%PDF-1.7\n1 0 obj", "PDF"),

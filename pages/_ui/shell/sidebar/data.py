@@ -46,7 +46,7 @@ def choose_data() -> Source | None:
         if menu.can_remove(key):
             _offer_removal(key, data_set.title)
     st.file_uploader(
-        "Upload a CSV, text file, workbook, saved workspace or lesson",
+        "Upload a CSV, a workbook, an SPSS, Stata, SAS or R file, or saved work",
         key=_uploader_key(),
         label_visibility="collapsed",
     )
