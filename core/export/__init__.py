@@ -5,7 +5,7 @@ from .script import has_script
 from .reproduction import Reproduction, reproduction_of, zipped
 from .spreadsheets import coefficients_csv, predictions_csv, rows_csv
 from .workspace import SUFFIX, Workspace, is_workspace, open_workspace, save_workspace
-from .as_read import options_and_edits
+from .as_read import options_and_edits, with_work
 from .spreadsheets import to_csv
 from .used_steps import Preparation, steps_behind, steps_taken
 from .data_notes import data_notes, without_cells

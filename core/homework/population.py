@@ -112,6 +112,8 @@ class Sampler:
             self.fit.linear_predictor,
             rows.scales(self.fit.summary.tested_scale),
         )
+        if is_simulated and not np.all(self.scales > 0):
+            raise InputError("This model fits its rows exactly, so it has no noise to simulate.")
         if population.means:
             self.linear = self.fit.family.link(np.array(population.means))
         exact = {spec.counts, spec.size} | (

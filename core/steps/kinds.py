@@ -62,6 +62,28 @@ class Derive(Step):
 
 
 @dataclass(frozen=True)
+class MeanAcross(Step):
+    """This step averages each row's values in some columns, if it has the `fewest` needed."""
+
+    code, title = "mean", "Row mean"
+    name: str = "Mean"
+    columns: tuple[str, ...] = ()
+    fewest: int = 0  # or 0 for all of them
+
+    @property
+    def words(self) -> str:
+        some = f", where at least {self.fewest} are there" if self.fewest > 0 else ""
+        return f"{self.name} = the mean of {listing(self.columns, most=12)}{some}"
+
+    def learn(self, scope: Scope) -> Action:
+        if len(self.columns) < max(2, self.fewest):
+            raise InputError(f"Choose at least {max(2, self.fewest)} columns.")
+        sources = [_of_kind(scope, name, "N", "numbers") for name in self.columns]
+        parts = fixed(self.fewest if self.fewest > 0 else len(sources)), *sources
+        return Action("set", _new_name(self.name), Expression("N", run=op.mean_across, parts=parts))
+
+
+@dataclass(frozen=True)
 class Keep(Step):
     code, title = "keep", "Keep rows"
     formula: str = ""
@@ -243,7 +265,10 @@ class Unreadable(Step):
         raise InputError("It is damaged. Remove it.")
 
 
-KINDS = {kind.code: kind for kind in (Derive, Keep, Rename, Cut, Merge, Baseline, Fill, AddRow)}
+KINDS = {
+    kind.code: kind
+    for kind in (Derive, Keep, Rename, Cut, Merge, Baseline, Fill, AddRow, MeanAcross)
+}
 
 
 def step_code(step: Step) -> str:
@@ -269,7 +294,7 @@ def _checked(field: str, value: object) -> Any:
             return value
         case "edges", list(items) if all(type(each) in (int, float) for each in items):
             return tuple(float(np.clip(each, -1e300, 1e300)) for each in items)
-        case "levels", list(items) if all(isinstance(each, str) for each in items):
+        case "levels" | "columns", list(items) if all(isinstance(each, str) for each in items):
             return tuple(items)
         case "cells", list(items) if all(
             isinstance(each, list) and len(each) == 2 for each in items

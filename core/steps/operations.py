@@ -121,6 +121,13 @@ def cumsum(x: Any, order: pd.DataFrame) -> Any:
     return totals.reindex(range(len(order))).to_numpy()
 
 
+def mean_across(fewest: float, *columns: Any) -> Any:
+    """Return each row's mean of the values that it has, if it has enough of them."""
+    values = np.array(np.broadcast_arrays(*columns))
+    counts = np.sum(~np.isnan(values), axis=0)
+    return np.where(counts >= fewest, np.nansum(values, axis=0) / np.maximum(counts, 1), np.nan)
+
+
 def rounded(x: Any, places: float = 0) -> Any:
     return np.round(x, int(places))
 

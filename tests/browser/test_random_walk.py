@@ -147,7 +147,8 @@ class Walk:
         assert saved["estimate"].to_numpy() == pytest.approx(self.model.exact()[0], rel=1e-5)
 
     def visit(self, page):
-        return self.app if page in self.app.page.title() else self.app.go_to(page, "Use")
+        group = "Teach" if page == "Lessons" else "Use"
+        return self.app if page in self.app.page.title() else self.app.go_to(page, group)
 
     def enter(self, title, model=None):
         if "(lesson)" in title:

@@ -26,7 +26,7 @@ _opened = derived(entries=1)(lambda file: open_assignment(file.content))
 
 
 @dataclass(frozen=True)
-class Outline:
+class HomeworkOutline:
     """What the teacher has chosen so far. The rest of the brief follows the model on show."""
 
     brief: dict[str, Any] = field(default_factory=dict)
@@ -34,10 +34,10 @@ class Outline:
     count: int = 30  # of students, if there is no list
 
 
-def outline() -> Outline:
+def outline() -> HomeworkOutline:
     # A seed that could be guessed would let a student make the others' sheets.
     seed = st.session_state.setdefault("seed of the homework", randbelow(MOST_SEED))
-    return _kept(_OUTLINE, Outline) or Outline({"seed": seed})
+    return _kept(_OUTLINE, HomeworkOutline) or HomeworkOutline({"seed": seed})
 
 
 def change_outline(**changes: Any) -> None:

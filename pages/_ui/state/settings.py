@@ -153,7 +153,11 @@ EXPLORE_Y = _name("explore_y", "the column explored")
 EXPLORE_BY = _name("explore_by", "the grouping")
 EXPLORED = _name("explored", "the columns explored", is_list=True)
 STEP = _declare("step", "the steps", step_from_code, list[Step](), is_list=True)
-STEP_KIND = _one_of("step_kind", "the kind of step", _titles(STEP_KINDS))
+STEP_KIND = _one_of(
+    "step_kind",
+    "the kind of step",
+    _titles(STEP_KINDS) | {"stack": "Stack", "summarise": "Summarise"},
+)
 TEST = _one_of(
     "test",
     "the test set",

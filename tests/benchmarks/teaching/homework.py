@@ -12,7 +12,7 @@ import statsmodels.formula.api as smf
 
 from core import homework
 from tests.benchmarks.timing import best_times
-from tests.support.homework import BRIEF, population, rows_of
+from tests.support.teaching.homework import BRIEF, population, rows_of
 
 
 def measure():

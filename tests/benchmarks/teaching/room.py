@@ -14,8 +14,8 @@ from playwright.sync_api import sync_playwright
 from websockets.asyncio.client import connect
 
 from tests.support.browser import App, launch
-from tests.support.phones import way_in
 from tests.support.server import serve
+from tests.support.teaching.phones import way_in
 
 SECONDS = 2
 ANSWERS = {

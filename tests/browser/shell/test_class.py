@@ -10,9 +10,9 @@ from playwright.sync_api import expect
 
 from tests.browser.everyone.test_accessibility import RUN_AXE, TAGS
 from tests.support.data import as_csv, mixed_frame
-from tests.support.phones import socket_to, way_in
 from tests.support.server import free_port, serve
 from tests.support.sockets import assert_only_loopback
+from tests.support.teaching.phones import socket_to, way_in
 
 PHONE = {"width": 375, "height": 667}
 MARKUP = "<img src=x onerror=alert(1)>"

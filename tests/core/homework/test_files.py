@@ -36,7 +36,7 @@ from core.homework import (
     sheets_zip,
     with_students,
 )
-from tests.support.homework import BRIEF, assignment, population, right_answers, table
+from tests.support.teaching.homework import BRIEF, assignment, population, right_answers, table
 
 HERE = Path(__file__).parent
 AWKWARD = ["=HYPERLINK(1)", "<script>x</script>", "../../etc", "CON", "a/b", "a\\b", "李雷", "?"]

@@ -19,7 +19,7 @@ from core.homework import (
     read_submissions,
     set_homework,
 )
-from tests.support.homework import BRIEF, population
+from tests.support.teaching.homework import BRIEF, population
 
 ANN = Student("00123", "Ann Lee", ("alee@example.org",))
 BO = Student("b456", "Bo Chan", ("bchan@example.org",))

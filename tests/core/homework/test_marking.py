@@ -18,7 +18,7 @@ from core.homework import (
     mean_total,
     read_submissions,
 )
-from tests.support.homework import assignment, right_answers, rows_of
+from tests.support.teaching.homework import assignment, right_answers, rows_of
 
 
 def ols(rows, formula="y ~ x"):

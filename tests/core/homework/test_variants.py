@@ -27,7 +27,7 @@ from core.homework import (
     usual_task,
     with_students,
 )
-from tests.support.homework import BRIEF, assignment, population, rows_of, table
+from tests.support.teaching.homework import BRIEF, assignment, population, rows_of, table
 
 
 def received(made, variant):

@@ -60,7 +60,7 @@ def test_only_the_declarations_give_a_setting_its_parser():
 
 def test_a_setting_takes_any_text_only_if_it_is_free_text_or_a_name_in_the_data():
     free_text = """truth sim_x sim_mean sim_noise test_rule combination report_title report_text
-    start rates batches answer play_sheet curve readings"""
+    start rates batches answer play_sheet curve readings attempt"""
     names = """lesson test_file column sort_by explore_x explore_y explore_by explored target
     features positive shaping cluster time weights counts held.NAME panels added_panels groups_of
     candidates residual_along at.NAME check_term play_x moved resampled along pair_x pair_y grow

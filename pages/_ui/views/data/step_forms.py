@@ -1,6 +1,6 @@
 """The fields of each kind of step. Each form gives a way to read it, and a line of Markdown."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -15,6 +15,7 @@ from core.steps import (
     Derive,
     Fill,
     Keep,
+    MeanAcross,
     Merge,
     Rename,
     Step,
@@ -88,6 +89,23 @@ def _derive(step: Derive, table: Table, key: str) -> Form:
         return Derive(name() or own_name, _checked(right_side, table))
 
     return read, _FORMULAS
+
+
+def _mean_across(step: MeanAcross, table: Table, key: str) -> Form:
+    name = _text("Name", step.name, key, width=150)
+    columns = number_columns("The mean of", table.frame, key, step.columns)
+    fewest = _whole("Values needed (0: all)", step.fewest, key, 0, 2_000)
+    advice = "Each row’s mean across the columns. A row with too few values gets none."
+    return lambda: MeanAcross(name(), columns(), fewest()), advice
+
+
+def number_columns(
+    label: str, frame: pd.DataFrame, key: str, chosen: Sequence[str] = ()
+) -> Callable[[], tuple[str, ...]]:
+    names = [name for name, each in frame.items() if column_kind(each) == "number"]
+    start, key = [name for name in chosen if name in names], f"{key} {label}"
+    st.multiselect(label, names, start, key=key, placeholder="Columns of numbers")
+    return lambda: (*st.session_state[key],)
 
 
 def _keep(step: Keep, table: Table, key: str) -> Form:
@@ -180,4 +198,5 @@ FORMS: dict[str, Callable[[Any, Table, str], Form]] = {
     "baseline": _baseline,
     "fill": _fill,
     "add": _add_row,
+    "mean": _mean_across,
 }

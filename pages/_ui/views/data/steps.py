@@ -14,6 +14,7 @@ from core.wording import counted, listing
 from ...kit import markdown, show, widgets
 from ...state import Source, Workbench, choices, preparation, settings
 from .ordering import order_controls
+from .reshaping import reshape
 from .step_forms import FORMS, choose_column
 
 _EDITING, _REFUSAL, _DRAFT = "step being edited", "refusal of a step", "draft of a step"
@@ -92,6 +93,9 @@ def _editor(source: Source, steps: tuple[Step, ...], at: int | None) -> None:
     table = replace(so_far.table, frame=frame)
     if at is None:
         code = widgets.segments("Add a step", settings.STEP_KIND)
+        if code not in KINDS:
+            reshape(code, source, frame.sort_index())
+            return
     step = KINDS[code]() if at is None else steps[at]
     key = widgets.key_for(_DRAFT, (source.before.digest, steps, at, step.code))
     if (step := choose_column(step, frame, key)) is None:  # type: ignore[assignment]

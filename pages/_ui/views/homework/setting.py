@@ -166,5 +166,5 @@ def _preview(setter: Setter, students: list[Student]) -> None:
     by_id = {each.id: each for each in students}
     chosen = parts.on_show("The sheet of", {each.id: each.title for each in students})
     sheet = sheet_of(setter.assignment(), _variant(setter, by_id[chosen]))
-    with st.container(border=True, height=400, key="sheet"):
+    with st.container(border=True, key="sheet"):
         parts.show_sections({sheet.title: [], **sheet.sections})
