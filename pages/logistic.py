@@ -30,5 +30,7 @@ except Separation as refusal:
     panels.separation(bench, str(refusal))
 else:
     views = MANY_CLASSES if fit.family.is_multiclass else VIEWS
-    views[widgets.views(settings.LOGISTIC_VIEW)](fit)
+    views[view := widgets.views(settings.LOGISTIC_VIEW)](fit)
+    if view == "classify":
+        classifier.leave_one_out(fit)
     panels.closing_notes(bench)

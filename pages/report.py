@@ -44,7 +44,7 @@ with preview:
     fit = bench.fit  # after the workspace, which can be saved even when the model is refused
     ask_about_order(bench)
     show.chart(whole_figure(bench, 300), "model")
-    show.formula(*equations_tex(fit, is_brief=True))
+    show.formula(*equations_tex(fit, True, choices.get(settings.EQUATION_ERRORS)))
     widgets.text_input(
         "Title", settings.REPORT_TITLE, placeholder=usual_title(bench), max_chars=200
     )
@@ -52,6 +52,8 @@ with preview:
     tie = widgets.tie(settings.REPORT_TEXT, text)
     st.text_area("Your text", text, 68, 20_000, placeholder="It opens the report.", **tie)
     show.metrics(dict(list(headlines(fit)[0].items())[:3]))
+    if not (fit.penalty or bench.spec.curve):
+        widgets.toggle("Standard errors in the equation", settings.EQUATION_ERRORS)
     say_groups(bench)
     if address.omits_some():
         show.notes(["The address has no room for all your edits: to share them, save a workspace."])
@@ -96,7 +98,4 @@ with results:
     )
     contents.offer_everything(bench)
 
-if scripts := [name for name in ("steps.py", "fit.py") if name in reproduction.files]:
-    with st.expander("The script"):
-        for name in scripts:
-            st.code(reproduction.files[name], "python")
+contents.show_code(reproduction)

@@ -12,7 +12,7 @@ from ..arrays import Floats, Mask
 from ..design import Design, Observations, with_test_rows
 from ..errors import InputError
 from ..lazy import cached_property
-from ..models import Fit, Projection, Test, deviance_test, is_known, linear_for, wald_test
+from ..models import Fit, Projection, Test, deviance_test, is_known, linear_for, score_of, wald_test
 from ..progress import Progress, quietly
 from ..validation import held_out_predictions, unit_kind, usual_split, with_shared_units
 from .nesting import is_nested
@@ -104,14 +104,26 @@ class Comparison:
     @cached_property
     def test_errors(self) -> Floats | None:
         """Each model's error on the test rows that all can predict, or None if there are none."""
+        return self._errors(*self._on_test) if self._on_test else None
+
+    @property
+    def test_accuracies(self) -> list[float] | None:
+        """The share of those rows whose likeliest class is the right one, for models of classes."""
+        if not (self._on_test and self.fits[0].family.has_classes):
+            return None
+        held, predicted = self._on_test
+        known = np.flatnonzero(np.logical_and.reduce([*map(is_known, predicted)]))
+        pairs = zip(held, predicted, strict=True)
+        return [score_of(rows.part(known), linear[known]).accuracy for rows, linear in pairs]
+
+    @cached_property
+    def _on_test(self) -> tuple[list[Observations], list[Floats]] | None:
         held = [rows for rows in (fit.design.observations.test for fit in self.fits) if rows]
         if len(held) < len(self.fits):
             return None
         held = [rows.take(kept) for rows, kept in zip(held, _common(held), strict=True)]
         pairs = zip(self.fits, held, strict=True)
-        return self._errors(
-            held, [linear_for(fit.design, fit.working, rows) for fit, rows in pairs]
-        )
+        return held, [linear_for(fit.design, fit.working, rows) for fit, rows in pairs]
 
     def _errors(self, rows: list[Observations], predicted: list[Floats]) -> Floats:
         """Return the mean error of each model's θᵀx. Weights count only if all have the same."""

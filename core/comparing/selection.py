@@ -9,7 +9,7 @@ from scipy import special
 from ..arrays import Floats
 from ..design import Design, Observations, independent_part, of_full_rank, refuse_constant_target
 from ..errors import InputError
-from ..models import Model, linear_for
+from ..models import Model, linear_for, score_of
 from ..progress import Progress, quietly
 from ..validation import Fold, deal_for_refits, each_fold, unit_kind, usual_split
 from .search import Name, search
@@ -48,6 +48,8 @@ def select(wide: Design, method: str = "best", *, progress: Progress = quietly) 
         table = pd.DataFrame([_likelihood_figures(design, names) for names in winners])
     table.insert(0, "features", [tuple(n[0] for n in names if len(n) == 1) for names in winners])
     table.insert(1, "interactions", [tuple(n for n in names if len(n) > 1) for names in winners])
+    if test := design.observations.test:
+        table["test"] = [_test_error(design, names, test) for names in winners]
     split = usual_split(design)
     design, assigned = deal_for_refits(design, split)
     totals, counts = [], []
@@ -163,6 +165,20 @@ def _likelihood_figures(design: Design, names: list[Name]) -> dict[str, float]:
     fit = Model(rows.spec).estimate(rows)
     figures = {name: getattr(fit.summary, name) for name in ("deviance", "aic", "bic")}
     return {"n_terms": fit.design.n_coefficients, **figures}
+
+
+def _test_error(design: Design, names: list[Name], test: Observations) -> float:
+    """Return the mean error of these terms' fit, on the test rows that the whole design suits."""
+    if not (names or design.spec.intercept):
+        return np.nan
+    rows = _narrowed(design, names)
+    if design.family.is_least_squares:
+        linear = design.linear(_least_squares_with(design, names)[0], test)
+    elif solved := Model(rows.spec).solve(rows):
+        linear = linear_for(*solved, test)
+    else:
+        return np.nan
+    return score_of(test, linear).error
 
 
 def _held_out_errors(fold: Fold, method: str, sizes: int) -> Floats:

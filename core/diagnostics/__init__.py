@@ -17,7 +17,7 @@ from .logistic_checks import CALIBRATION, FEWEST_PER_CLASS, check_logistic
 from .solver_comparison import compare_solvers
 from .cures import Cure, Cures, find_cures
 from .learning import errors_on_test, learning_curve
-from .classifier import Classifier, score_classifier
+from .classifier import Classifier, score_classifier, wrong_when_left_out
 from .noise.checks import checks_for
 from .noise.classes import class_calibration
 from .noise.frequencies import Frequencies, frequencies

@@ -50,3 +50,11 @@ def _on_test(fit: Fit) -> Scores | None:
         return None
     probabilities = fit.family.mean(linear_for(fit.design, fit.working, test))
     return Scores.of(test.y, probabilities, test.counts)
+
+
+def wrong_when_left_out(held_out: HeldOut, threshold: float = 0.5) -> tuple[int, int]:
+    """Return how many held-out cases are called wrongly, and how many are called at all."""
+    rows, chances = held_out.observations, held_out.predictions.to_numpy()
+    called = chances.argmax(axis=1) if rows.spec.family.is_multiclass else chances > threshold
+    is_called = held_out.is_predicted
+    return held_out.cases_in(is_called & (called != rows.y)), held_out.cases_in(is_called)

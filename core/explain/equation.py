@@ -20,33 +20,40 @@ class Addend:
     sign: str  # "+" or "−"; empty for a positive first term
     size: str  # as `number` writes it, without separators
     factors: list[tuple[str, int]]  # label and power; none for the intercept
+    error: str = ""  # the standard error, if it is to stand under the coefficient
 
 
-def equations(fit: Fit) -> dict[str, list[Addend]]:
+def equations(fit: Fit, with_errors: bool = False) -> dict[str, list[Addend]]:
     """Return each right side by its left: one, or one for each class but the baseline."""
     target = fit.target
     if not fit.family.is_multiclass:
         centre, left = fit.family.centre, target.linear_label
-        return {left if centre == "mean" else f"{centre}({left})": addends(fit)}
+        return {left if centre == "mean" else f"{centre}({left})": addends(fit, 0, with_errors)}
     baseline, *others = target.classes or ()
     return {
-        f"log-odds({name} against {baseline})": addends(fit, at) for at, name in enumerate(others)
+        f"log-odds({name} against {baseline})": addends(fit, at, with_errors)
+        for at, name in enumerate(others)
     }
 
 
-def addends(fit: Fit, predictor: int = 0) -> list[Addend]:
+def addends(fit: Fit, predictor: int = 0, with_errors: bool = False) -> list[Addend]:
     """Return the terms of θᵀx. With several classes, `predictor` says whose."""
     encoding, digits = fit.design.encoding, digits_needed(fit)
     estimates = fit.estimates.reshape(-1, fit.design.n_terms)[predictor]
     conditions = {curve.label for feature, curve in encoding.curves if feature.variable.is_category}
     found: list[Addend] = []
-    for estimate, product in zip(estimates, encoding.products, strict=True):
+    errors = np.full(len(estimates), np.nan)
+    if with_errors and not fit.penalty:
+        errors = fit.coefficients["std_error"].to_numpy().reshape(-1, len(errors))[predictor]
+    for estimate, error, product in zip(estimates, errors, encoding.products, strict=True):
         plus = "+" if found else ""
         factors = [
             (f"[{label}]" if label in conditions else label, power)
             for label, power in encoding.factors(product)
         ]
-        found.append(Addend("−" if estimate < 0 else plus, _size(abs(estimate), digits), factors))
+        sign, size = "−" if estimate < 0 else plus, _size(abs(estimate), digits)
+        below = f"({number(error).replace(',', '')})" if np.isfinite(error) else ""
+        found.append(Addend(sign, size, factors, below))
     return found
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 
 from ..design import with_error_bars
 from ..models import Fit
+from .idioms import notebook, python_lines, r_lines
 from .recipe import columns_used, recipe_of
 from .script import python_files
 from .spreadsheets import to_csv
@@ -23,6 +24,7 @@ class Reproduction(NamedTuple):
     files: Files
     n_rows: int
     columns: list[str]
+    idioms: Mapping[str, str]  # by language, the few lines that fit the model with its libraries
 
 
 def reproduction_of(
@@ -51,7 +53,12 @@ def reproduction_of(
         held.append(steps.table)
     n_rows = recipe.data.index.append([table.index for table in held]).nunique()
     columns = [*dict.fromkeys(name for table in held for name in table)]
-    return Reproduction(python_files(recipe) | tables, n_rows, columns)
+    usual = {"R": r_lines(recipe), "Python": python_lines(recipe)}
+    idioms = {language: lines for language, lines in usual.items() if lines}
+    files = python_files(recipe) | tables | ({"fit.R": idioms["R"]} if idioms else {})
+    if "fit.py" in files:
+        files["fit.ipynb"] = notebook(recipe)
+    return Reproduction(files, n_rows, columns, idioms)
 
 
 def zipped(files: Mapping[str, str | bytes | pd.DataFrame]) -> bytes:

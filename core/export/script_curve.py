@@ -2,8 +2,9 @@
 
 import ast
 import math
+from collections.abc import Mapping
 
-from ..curves import CONSTANTS, CurveSpec
+from ..curves import CurveSpec
 from ..design import Tangent
 from ..steps import Tree
 
@@ -52,7 +53,7 @@ def curve_passage(tangent: Tangent, spread: float, blanks: dict[str, str]) -> st
     return _CURVE.format(
         names=list(curve.names),
         fixed=f" | {fixed!r}  # with those that are fixed" if fixed else "",
-        heights=_as_python(curve.tree, curve),
+        heights=as_python(curve.tree, _in_the_script(curve)),
         start=tangent.values.tolist(),
         units=[float(f"{spread * each:.1e}") for each in tangent.units],
         bounds=_BOUNDS.format(*ends) if is_bounded else "",
@@ -60,19 +61,22 @@ def curve_passage(tangent: Tangent, spread: float, blanks: dict[str, str]) -> st
     )
 
 
-def _as_python(tree: Tree, curve: CurveSpec) -> str:
-    """Return the formula as Python, with no more brackets than it needs."""
-    return ast.unparse(ast.parse(_in_brackets(tree, curve)))
+def _in_the_script(curve: CurveSpec) -> dict[str, str]:
+    own = {each.name: f"b[{each.name!r}]" for each in curve.parameters}
+    return own | {name: f"x{curve.features.index(column) + 1}" for name, column in curve.columns}
 
 
-def _in_brackets(tree: Tree, curve: CurveSpec) -> str:
+def as_python(tree: Tree, names: Mapping[str, str]) -> str:
+    """Return the formula as Python, with this code for each name and the fewest brackets."""
+    return ast.unparse(ast.parse(_in_brackets(tree, names)))
+
+
+def _in_brackets(tree: Tree, names: Mapping[str, str]) -> str:
     if tree.kind == "number":
         return repr(float(tree.text)).replace("inf", "np.inf")
     if tree.kind != "call":
-        if column := dict(curve.columns).get(tree.text):
-            return f"x{curve.features.index(column) + 1}"
-        return "np.pi" if tree.text in CONSTANTS else f"b[{tree.text!r}]"
-    parts = [_in_brackets(part, curve) for part in tree.parts]
+        return names.get(tree.text, "np.pi")  # the only constant
+    parts = [_in_brackets(part, names) for part in tree.parts]
     if tree.text in _SIGNS:
         return f"(-{parts[0]})" if len(parts) == 1 else f"({_SIGNS[tree.text].join(parts)})"
     return f"{_FUNCTIONS.get(tree.text, f'np.{tree.text}')}({', '.join(parts)})"

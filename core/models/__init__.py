@@ -2,6 +2,7 @@
 
 from ..structure import NO_TIME, ROW_ORDER
 from .anova import Test, anova, deviance_test, lack_of_fit, model_test, wald_test
+from .anova import one_sided_p_values
 from .bayes import Assumptions, Posterior, fit_posterior
 from .classes.limits import missing_classes
 from .effects import average_effect, standardised_coefficients

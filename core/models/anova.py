@@ -76,6 +76,12 @@ def _wald_test_by(covariance: Covariance, mixes: Floats, values: Floats, ignored
     return Test.of(chi_square * left / df if left > 0 else np.nan, count, left)
 
 
+def one_sided_p_values(statistic: float, p_value: float) -> tuple[float, float]:
+    """Return the p-values for the alternatives "above 0" and "below 0", from a two-sided test."""
+    own_side, other_side = p_value / 2, 1 - p_value / 2
+    return (own_side, other_side) if statistic > 0 else (other_side, own_side)
+
+
 def deviance_test(fit: "Fit", drop: float, df: int) -> Test:
     """Return the likelihood-ratio test of a drop in deviance: F if the fit estimates its scale."""
     return Test.of(
@@ -113,15 +119,17 @@ def anova(fit: "Fit", sequential: bool = False, *, progress: Progress = quietly)
         later = [*terms][done + 1 :] if sequential else [n for n in terms if {*n} > {*names}]
         absent = [at for each in later for at in terms[each]]
         rest = [at for at in range(fit.design.n_terms) if at not in (*own, *absent)]
-        test, squares = _test_of_term(fit, rest, own, absent)
+        squares, left = _sums_of_squares(fit, rest, own)
+        test = _test_of_term(fit, rest, own, absent, squares)
         rows[" × ".join(names)] = (
             test.df,
             squares,
             squares / test.df,
             test.statistic,
             test.p_value,
+            squares / (squares + left or np.nan),
         )
-    columns = ["df", "sum_of_squares", "mean_square", "statistic", "p_value"]
+    columns = ["df", "sum_of_squares", "mean_square", "statistic", "p_value", "partial_r_squared"]
     return pd.DataFrame([*rows.values()], pd.Index([*rows], name="term"), columns)
 
 
@@ -143,25 +151,31 @@ def lack_of_fit(fit: "Fit") -> Test | None:
     return Test.of(weights @ means**2 / (pure / df_pure), int(df), int(df_pure))
 
 
+def _sums_of_squares(fit: "Fit", rest: Sequence[int], own: Sequence[int]) -> tuple[float, float]:
+    """Return what the `own` columns take off the RSS of the `rest`, and what is then left."""
+    if not fit.family.is_least_squares:
+        return np.nan, np.nan
+    ordered = triangle(fit.design.factor[:, [*rest, *own, -1]])
+    squares = fit.design.observations.weight_unit * ordered[len(rest) :, -1] ** 2
+    return float(squares[:-1].sum()), float(squares[-1])
+
+
 def _test_of_term(
-    fit: "Fit", rest: Sequence[int], own: Sequence[int], absent: Sequence[int]
-) -> tuple[Test, float]:
-    """Return the test of the `own` columns beside the `rest`, and any sum of squares."""
-    design, squares = fit.design, np.nan
+    fit: "Fit", rest: Sequence[int], own: Sequence[int], absent: Sequence[int], squares: float
+) -> Test:
+    """Return the test of the `own` columns beside the `rest`, given any sum of squares."""
+    design = fit.design
     tested, ignored = design.coefficients_of(own), design.coefficients_of(absent)
     df = len(tested)
-    if fit.family.is_least_squares:
-        ordered = triangle(design.factor[:, [*rest, *own, -1]])
-        squares = design.observations.weight_unit * float(np.sum(ordered[len(rest) : -1, -1] ** 2))
     if fit.inference.covariances or fit.errors.wandering:
         picks = np.eye(design.n_coefficients)[[*ignored, *tested]]
         test = wald_test(fit, picks, ignored=len(ignored))
         if test.df_residual == np.inf:  # a χ², among the other terms' F
             test = test._replace(statistic=test.statistic / df)
-        return test, squares
+        return test
     if not fit.family.is_least_squares:
-        return deviance_test(fit, _deviance(fit, rest) - _deviance(fit, [*rest, *own]), df), squares
-    return deviance_test(fit, squares, df), squares
+        return deviance_test(fit, _deviance(fit, rest) - _deviance(fit, [*rest, *own]), df)
+    return deviance_test(fit, squares, df)
 
 
 def _deviance(fit: "Fit", columns: Sequence[int]) -> float:

@@ -70,11 +70,12 @@ def _part(part: Part) -> str:
 
 def _equation(equation: Equation) -> str:
     """Return the whole equation as plain text, which can break between its terms."""
-    terms = [
-        " · ".join([f"{addend.sign} {addend.size}", *(raised(*each) for each in addend.factors)])
-        for addend in equation.addends
-    ]
-    spans = " ".join(f"<span>{escape(each)}</span>" for each in [f"{equation.left} =", *terms])
+    terms = [escape(f"{equation.left} =")]
+    for addend in equation.addends:
+        size = f"<ruby>{addend.size}<rt>{addend.error}</rt></ruby>" if addend.error else addend.size
+        factors = (escape(raised(*each)) for each in addend.factors)
+        terms.append(" · ".join([f"{addend.sign} {size}", *factors]))
+    spans = " ".join(f"<span>{each}</span>" for each in terms)
     return f'<p class="equation">{spans}</p>'
 
 

@@ -120,11 +120,16 @@ def _equation(equation: Equation) -> str:
     """Return the equation as maths within a line, where a long one can break."""
     parts = [rf"\text{{{as_latex(equation.left)}}} ="]
     for addend in equation.addends:
-        size = re.sub(r"e(-?\d+)$", r" \\times 10^{\1}", addend.size.replace("−", "-"))
+        size, error = _number(addend.size), _number(addend.error)
+        size = rf"\underset{{{error}}}{{{size}}}" if error else size
         factors = (_factor(label, power) for label, power in addend.factors)
         product = r" \cdot ".join([size, *factors])
         parts.append(f"{addend.sign.replace('−', '-')} {{{product}}}")
     return "{\\raggedright $" + "\n".join(parts) + "$\\par}"
+
+
+def _number(text: str) -> str:
+    return re.sub(r"e(-?\d+)", r" \\times 10^{\1}", text.replace("−", "-"))
 
 
 def _factor(label: str, power: int) -> str:

@@ -45,10 +45,39 @@ def _add_table(file: Any, rows: list[list[str]]) -> None:
 
 
 def _add_equation(paragraph: Any, equation: Equation) -> None:
-    paragraph.add_run(f"{printable(equation.left)} =")
+    """Add it in Office Math, which Word's equation editor can change."""
+    parts = [_run(equation.left, is_text=True), _run("=")]
     for addend in equation.addends:
-        paragraph.add_run(f" {addend.sign} {addend.size}".replace("  ", " "))
+        size = _number(addend.size)
+        if addend.error:
+            below = [_run("("), *_number(addend.error[1:-1]), _run(")")]
+            size = [_math("limLow", _math("e", *size), _math("lim", *below))]
+        parts += [_run(addend.sign), *size] if addend.sign else size
         for label, power in addend.factors:
-            paragraph.add_run(f" · {printable(label)}")
-            if power > 1:
-                paragraph.add_run(str(power)).font.superscript = True
+            factor = _run(label, is_text=True)
+            parts += [_run("·"), _raised(factor, str(power)) if power > 1 else factor]
+    paragraph._p.append(_math("oMathPara", _math("oMath", *parts)))
+
+
+def _number(text: str) -> list[Any]:
+    digits, _, exponent = text.partition("e")
+    return [_run(f"{digits}×"), _raised(_run("10"), exponent)] if exponent else [_run(digits)]
+
+
+def _raised(base: Any, power: str) -> Any:
+    return _math("sSup", _math("e", base), _math("sup", _run(power)))
+
+
+def _run(text: str, is_text: bool = False) -> Any:
+    content = _math("t")
+    content.text = printable(text)
+    content.set("{http://www.w3.org/XML/1998/namespace}space", "preserve")
+    return _math("r", _math("rPr", _math("nor")), content) if is_text else _math("r", content)
+
+
+def _math(tag: str, *children: Any) -> Any:
+    from docx.oxml import OxmlElement
+
+    element = OxmlElement(f"m:{tag}")
+    element.extend(children)
+    return element

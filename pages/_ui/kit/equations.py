@@ -37,7 +37,7 @@ def tex_number(value: float | str, digits: int = 4) -> str:
     return re.sub(r"e(-?\d+)$", r"{\\times}10^{\1}", text)
 
 
-def equations_tex(fit: Fit, is_brief: bool = False) -> list[str]:
+def equations_tex(fit: Fit, is_brief: bool = False, with_errors: bool = False) -> list[str]:
     """Return the model's equation, or one for each class. `is_brief` cuts several short."""
     if curve := fit.design.spec.curve:
         values = (_value_tex(*line.split(" = ", 1)) for line in parameter_lines(fit))
@@ -45,7 +45,7 @@ def equations_tex(fit: Fit, is_brief: bool = False) -> list[str]:
             f"{latex(fit.target.label)} = {curve_tex(curve)}",
             r",\allowbreak\quad ".join(values),
         ]
-    sides = equations(fit)
+    sides = equations(fit, with_errors)
     most = _FEWEST_ADDENDS if is_brief and len(sides) > 1 else _MOST_ADDENDS
     lines = [_equation_tex(left, terms, most) for left, terms in sides.items()]
     if is_brief and (rest := len(lines) - _MOST_EQUATIONS) > 1:
@@ -62,7 +62,10 @@ def _addend_tex(addend: Addend) -> str:
     factors = [
         latex(label) + (f"^{{{power}}}" if power > 1 else "") for label, power in addend.factors
     ]
-    product = r" \cdot ".join([tex_number(addend.size), *factors])
+    size = tex_number(addend.size)
+    if addend.error:
+        size = rf"\underset{{({tex_number(addend.error[1:-1])})}}{{{size}}}"
+    product = r" \cdot ".join([size, *factors])
     return f"{addend.sign.replace('−', '-')} {{{product}}}"
 
 

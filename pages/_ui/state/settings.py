@@ -347,6 +347,7 @@ CANDIDATES = _name("candidates", "the features searched", is_list=True, outdates
 SUBSET_SIZE = _count("subset_size", "the subset’s size", None, 0)
 REPORT_TITLE = _text("report_title", "the report’s title", "")
 REPORT_TEXT = _text("report_text", "the report’s text", "")
+EQUATION_ERRORS = _flag("equation_errors", "errors in the equation", False)
 
 # Descent
 _OPTIMISERS = optimisers_for(is_curve=True)

@@ -6,14 +6,17 @@ import subprocess
 import zipfile
 
 import docx
+import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.formula.api as smf
 
-from core.explain import Addend
+from core import fit_linear
+from core.explain import Addend, equations
 from core.export import EDITABLE_FORMATS, WEB_PAGE, Bullets, Document, Equation, Gallery, Picture
 from core.export.documents import latex_file, word_file
 from core.export.documents.latex import as_latex
-from tests.support.data import HOSTILE_NAMES
+from tests.support.data import HOSTILE_NAMES, mixed_frame
 
 TEXTS = [
     *HOSTILE_NAMES,
@@ -83,3 +86,19 @@ def test_the_latex_compiles(tmp_path):
         ["pdflatex", "-halt-on-error", "a.tex"], cwd=tmp_path, input=b"", capture_output=True
     )
     assert ran.returncode == 0, ran.stdout[-600:]
+
+
+def test_word_has_a_real_equation_with_each_error_under_its_coefficient():
+    frame = mixed_frame()
+    (sides,) = equations(fit_linear(frame, "y", ["a"], degree=2), with_errors=True).items()
+    document = Document("", {"": [Equation(*sides)]})
+    (maths,) = docx.Document(io.BytesIO(word_file(document))).element.body.iter("{*}oMath")
+    pairs = [
+        [float("".join(part.xpath(".//*[local-name()='t']/text()")).strip("()")) for part in each]
+        for each in maths.iter("{*}limLow")
+    ]
+    theirs = smf.ols("y ~ a + I(a**2)", frame).fit()
+    np.testing.assert_allclose(pairs, np.c_[theirs.params.abs(), theirs.bse], rtol=1e-3)
+    assert len([*maths.iter("{*}sSup")]) == 1
+    for kind in (WEB_PAGE, *EDITABLE_FORMATS[1:]):
+        assert f"({theirs.bse.a:.4g})".encode() in kind.write(document)

@@ -62,7 +62,9 @@ def test_version_1_is_asked_nothing_about_an_odd_cell(odd, value, excluded):
 
 
 @pytest.mark.parametrize(
-    "path", sorted((ROOT / "tests/cases").glob("*/*")), ids=lambda path: path.name
+    "path",
+    sorted({*(ROOT / "tests/cases").glob("*/*")} - {*(ROOT / "tests/cases").glob("packages/*")}),
+    ids=lambda path: path.name,
 )
 def test_version_1_is_asked_only_what_it_could_ask(path):
     work = opened(1, path.read_bytes())

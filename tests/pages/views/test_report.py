@@ -150,7 +150,7 @@ def test_excluded_rows_are_counted_and_unused_cells_go_only_on_request(saved):
     app = open_page("report", save_workspace(workspace))
     assert "5 of 6 rows used" in saved(app, "Download report")["report.html"]
     files = saved(app, BUTTONS[-1])
-    assert [*files] == ["fit.py", "data.csv"]
+    assert [*files] == ["fit.py", "data.csv", "fit.R", "fit.ipynb"]
     data = pd.read_csv(io.StringIO(files["data.csv"]))
     assert data.to_dict("list") == {"y": [1, 9, 16, 25, 36], "x": [1, 3, 40, 5, 6]}
     assert "with 5 rows of y and x." in words(app)

@@ -1,5 +1,7 @@
 """Choosing a penalty, and its strength as the course writes it."""
 
+import math
+
 from ...kit import widgets
 from ...state import Offer, choices, course, settings
 
@@ -35,4 +37,16 @@ def _choose_strength(is_inverse: bool) -> None:
         min_value=0.0,
         format="%.4g",
         placeholder="∞, for λ = 0" if is_inverse and strength == 0 else "Automatic",
+    )
+    widgets.optional_number(
+        "Or ln λ",
+        "ln lambda",
+        round(math.log(strength), 10) if strength else None,
+        lambda typed: choices.put(
+            settings.LAMBDA, None if typed is None else min(math.exp(typed), 1e300)
+        ),
+        min_value=-750.0,
+        max_value=690.7756,
+        step=1.0,
+        format="%.4g",
     )

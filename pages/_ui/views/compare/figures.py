@@ -30,18 +30,22 @@ _MOST_TERMS = 15
 _COLOURS = (MODEL, *GROUP_COLOURS[1:], DATA)
 
 
-def coefficient_figure(lineup: Lineup) -> Figure:
+def coefficient_figure(lineup: Lineup, are_alone: bool = False) -> Figure:
+    """Return each model's coefficients. Those that `are_alone`, all but the last, look alike."""
     tables = [models.standardised_coefficients(fit, lineup.fits) for fit in lineup.fits]
+    names, most = lineup.names, _MOST_TERMS
+    if are_alone:
+        tables, names, most = [pd.concat(tables[:-1]), tables[-1]], ["Alone", names[-1]], 60
     every = [*dict.fromkeys(label for table in tables for label in table.index)]
     telling = sorted(every, key=lambda label: all(label in table.index for table in tables))
-    labels = [label for label in every if label in telling[:_MOST_TERMS]]
+    labels = [label for label in every if label in telling[:most]]
     units = standard_units(lineup.fits[0])
     title = f"{units[0].upper()}{units[1:]} for one SD"
     if len({fit.target.linear_label for fit in lineup.fits}) > 1:
         title = "For one SD, on each model’s own scale"
     figure = new_figure(f"{title}, with 95% intervals", "", max(HEIGHT, 30 * len(labels)))
     figure.add_shape(type="line", yref="paper", y0=0, y1=1, x0=0, x1=0, line={"color": MUTED})
-    for at, (name, table) in enumerate(zip(lineup.names, tables, strict=True)):
+    for at, (name, table) in enumerate(zip(names, tables, strict=True)):
         table, colour = table[table.index.isin(labels)], _COLOURS[at % len(_COLOURS)]
         y = np.array([*map(labels.index, table.index)]) + 0.6 * ((at + 0.5) / len(tables) - 0.5)
         look = group_style(at) | {"color": colour, "size": 11}

@@ -101,6 +101,8 @@ def _ranks(found: Comparison, validation: Floats) -> dict[str, list[str]]:
         name: _marked(values)
         for name, values in (ranks | ({} if test is None else {"Test error": test})).items()
     }
+    if accuracies := found.test_accuracies:
+        rows["Test accuracy"] = [_or_dash(decimals(each)) for each in accuracies]
     if table["p_value"].notna().any():
         symbols = ("F" if fit.design.spec.estimates_scale else "χ²" for fit in found.fits)
         symbol = " or ".join(dict.fromkeys(symbols))
@@ -134,12 +136,27 @@ def _table(fits: Sequence[Fit], names: Sequence[str], ranks: dict[str, list[str]
         rows["Target"] = [fit.target.mean_label for fit in fits]
     rows["Errors, in brackets"] = ["–" if fit.model.penalty else fit.errors.title for fit in fits]
     rows["Rows"] = [f"{fit.design.n_cases:,}" for fit in fits]
+    if all(fit.family.is_least_squares for fit in fits):
+        rows["RSS"] = [number(fit.summary.rss, 6) for fit in fits]
     for title, name in _SHARES.items():
         shares = [_share(fit, name) for fit in fits]
         if set(shares) != {"–"}:
             rows[title] = shares
     figures = pd.DataFrame.from_dict(rows | ranks, orient="index", columns=[*names])
     return pd.concat([terms.fillna(""), figures]).rename_axis("Term")
+
+
+def alone_and_together(lineup: Lineup) -> pd.DataFrame:
+    """Return a row for each term, from a model of each feature alone and then one of them all."""
+    *singles, whole = lineup.fits
+    figures = lineup.table.loc[lineup.table.index.isin([*_SHARES, "Validation error"])]
+    parts = [
+        pd.DataFrame({"Alone": _estimates(fit), "All together": _estimates(whole)})
+        .loc[[each for each in fit.coefficients.index if not each.endswith("(Intercept)")]]
+        .assign(**{f"{title}, alone": value for title, value in figures[name].items()})
+        for name, fit in zip(lineup.names, singles, strict=False)
+    ]
+    return pd.concat(parts).fillna("").rename_axis("Term")
 
 
 def _share(fit: Fit, name: str) -> str:

@@ -17,8 +17,9 @@ from ...state.kept import MOST_KEPT, Kept, snapshot
 from ..data.overview import ranked
 from ..data.steps import store
 from . import figures
-from .lineup import Lineup, line_up
+from .lineup import Lineup, alone_and_together, line_up
 
+_MOST_ALONE, _TOGETHER = 40, "All together"
 _BINS = "On Data, under Steps, you can cut one into bins."
 
 
@@ -43,13 +44,11 @@ def each_feature(bench: Workbench) -> list[Kept]:
     alone = [
         replace(spec, terms=(term,), interactions=(), cross_terms=False) for term in spec.terms
     ]
-    if len(alone) >= MOST_KEPT:
-        show.caption(f"These are the first {MOST_KEPT - 1} features.")
-    models = [snapshot(bench, each) for each in alone[: MOST_KEPT - 1]]
+    if len(alone) > _MOST_ALONE:
+        show.caption(f"These are the first {_MOST_ALONE} features.")
+    models = [snapshot(bench, each) for each in alone[:_MOST_ALONE]]
     return (
-        [*models, snapshot(bench, name="All together")]
-        if len(models) > 1
-        else kept_and_current(bench)
+        [*models, snapshot(bench, name=_TOGETHER)] if len(models) > 1 else kept_and_current(bench)
     )
 
 
@@ -94,7 +93,10 @@ def each_group(bench: Workbench) -> list[Kept]:
 
 def side_by_side(bench: Workbench, models: list[Kept]) -> None:
     lineup = line_up(bench.source, models)
-    if lineup.fits:
+    if len(lineup.fits) > MOST_KEPT and lineup.names[-1] == _TOGETHER:  # too many for a column each
+        show.chart(figures.coefficient_figure(lineup, are_alone=True), "coefficients")
+        show.table(alone_and_together(lineup))
+    elif lineup.fits:
         overlay, coefficients = _figures(lineup)
         show.charts(
             {

@@ -24,6 +24,7 @@ _CRITERIA = {
     "bic": "BIC",
     "adj_r_squared": "Adjusted R²",
     "validation": "Validation error",
+    "test": "Test error",
 }
 _select = derived(doing="Searching, and validating the search")(select)
 
@@ -103,6 +104,8 @@ def _notes(bench: Workbench) -> list[str]:
         "Each size shows its set of least BIC, so a category pays for each of its levels.",
         "Validation repeats the search inside each fold. The winner’s own p-values flatter it.",
     ]
+    if bench.source.prepared.test is not None:
+        notes.append("The advice ignores the test rows. Choose by them, and their error flatters.")
     if not bench.spec.family.is_least_squares:
         notes.append(
             "The search goes by a quadratic that matches the full fit, so it may miss the very "

@@ -14,7 +14,7 @@ from . import figures
 from .overview import ranked
 
 _NONE = "(none)"
-_MOST_CORRELATED, _MOST_IN_MATRIX, _MOST_LEVELS = 25, 6, 30
+_MOST_CORRELATED, _MOST_IN_MATRIX, _MOST_LEVELS = 25, 12, 30
 _HEADINGS = ["Count", "Missing", "Mean", "SD", "Min", "25%", "Median", "75%", "Max"]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import combinations
+from textwrap import wrap
 
 import numpy as np
 import pandas as pd
@@ -116,18 +117,28 @@ def heat_map(found: pd.DataFrame) -> Figure:
 
 def matrix_figure(frame: pd.DataFrame) -> Figure:
     """Draw each pair of columns once, below the diagonal."""
-    shown, side = frame.iloc[sample_rows(len(frame), _POINTS_A_PANEL)], frame.shape[1] - 1
-    figure = new_figure(height=_TALL - 20).update_layout(margin_t=8)
+    side = frame.shape[1] - 1
+    shown = frame.iloc[sample_rows(len(frame), _POINTS_A_PANEL * 5 // max(side, 5))]
+    figure = new_figure(height=max(_TALL - 20, 85 * side)).update_layout(margin_t=8)
     figure.name = "Charts of each pair of columns"
     for number, (across, up) in enumerate(combinations(range(side + 1), 2), start=1):
         x, y, suffix = shown.iloc[:, across], shown.iloc[:, up], str(number) * (number > 1)
-        dots = marks.points(x, y, shown.index, size=7 if len(shown) < 40 else 4, opacity=0.6)
+        dots = marks.points(
+            x, y, shown.index, size=7 if len(shown) < 40 else 4 - side // 7, opacity=0.6
+        )
         figure.add_trace(dots.update(xaxis=f"x{suffix}", yaxis=f"y{suffix}"))
         for letter, other, place, column, is_outer in (
             ("x", "y", across, x, up == side),
             ("y", "x", side - up, y, across == 0),
         ):
-            settings = axis(str(column.name) * is_outer, nticks=4, showticklabels=is_outer)
+            title = "<br>".join(
+                map(plot_text, wrap(str(column.name), 75 // side + 4, max_lines=2, placeholder="…"))
+            )
+            settings = axis("", nticks=4 if side < 7 else 3, showticklabels=is_outer)
+            settings["title"] = {
+                "text": title if is_outer else "",
+                "font": {"size": 14 if side < 6 else 11},
+            }
             settings |= {"domain": [(place + 0.04) / side, (place + 0.96) / side]}
             settings |= {"anchor": other + suffix, "showgrid": False, "showline": True}
             figure.layout[f"{letter}axis{suffix}"] = settings | {"linecolor": MUTED}

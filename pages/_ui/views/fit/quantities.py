@@ -14,6 +14,7 @@ from core.wording import listing, number, p_value
 from ...kit import show, widgets
 from ...kit.formatting import kind_of_errors, statistic_symbol
 from ...state import choices, derived, settings
+from .tests import one_sided
 
 _MOST = 6
 _quantity = derived()(quantity)
@@ -72,6 +73,7 @@ def quantity_rows(fit: Fit) -> pd.DataFrame | None:
         if not math.isnan(each.p_value):
             rows[each.name][statistic_symbol(fit)] = number(each.statistic)
             rows[each.name]["p-value, against 0"] = p_value(each.p_value)
+            rows[each.name] |= one_sided(each.statistic, each.p_value)
     return (
         pd.DataFrame.from_dict(rows, orient="index").fillna("").rename_axis("Quantity")
         if rows

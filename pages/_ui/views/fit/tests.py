@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from core.explain import lack_of_fit_sentence
-from core.models import Fit, anova, standardised_coefficients
+from core.models import Fit, anova, one_sided_p_values, standardised_coefficients
 from core.wording import decimals, number, p_value
 
 from ...kit import intervals, show, widgets
@@ -35,6 +35,11 @@ def more_tests(fit: Fit) -> None:
             show.caption(about_anova(fit, sequential))
             if said := _lack_of_fit(fit):
                 show.sentence(said)
+            if fit.inference.has_errors:
+                tests = fit.coefficients[["statistic", "p_value"]].itertuples()
+                rows = {term: one_sided(*test) for term, *test in tests}
+                show.table(pd.DataFrame(rows).T.rename_axis("One-sided test of"))
+                show.caption("Choose the side before you see the data, or the p-value flatters it.")
         table = standardised_coefficients(fit)
         shown = {"Standardised coefficient": table["estimate"].map(decimals)}
         shown |= (
@@ -44,6 +49,11 @@ def more_tests(fit: Fit) -> None:
         )
         show.table(pd.DataFrame(shown).rename_axis("Term"))
         show.caption(f"The change, in {standard_units(fit)}, for one SD of the term.")
+
+
+def one_sided(statistic: float, two_sided: float) -> dict[str, str]:
+    above, below = map(p_value, one_sided_p_values(statistic, two_sided))
+    return {"p-value, for above 0": above, "p-value, for below 0": below}
 
 
 def anova_rows(fit: Fit, sequential: bool) -> pd.DataFrame:
@@ -63,6 +73,7 @@ def anova_rows(fit: Fit, sequential: bool) -> pd.DataFrame:
             plain = plain.where(table["p_value"].notna(), "", axis=0)
         shown[plain_heading], shown["Textbook p-value"] = plain.iloc[:, 0], plain.iloc[:, 1]
     if fit.family.is_least_squares:
+        shown.insert(3, "Partial R²", table["partial_r_squared"].map(decimals))
         rest = [f"{summary.df_residual:,}", number(summary.rss, 6), number(summary.sigma**2, 6)]
         shown = pd.concat([shown, pd.DataFrame([rest], ["Residuals"], shown.columns[:3])]).fillna(
             ""

@@ -2,19 +2,28 @@
 
 import streamlit as st
 
+from core import InputError
 from core.demos import ClassScores
-from core.diagnostics import Classifier, Confusion, is_saturated, score_classifier
+from core.diagnostics import (
+    Classifier,
+    Confusion,
+    is_saturated,
+    score_classifier,
+    wrong_when_left_out,
+)
 from core.explain import held_out_notes
 from core.families import Classes
 from core.models import Fit
+from core.progress import Progress, quietly
+from core.validation import HeldOut, Split, held_out_predictions
 from core.wording import counted, decimals, percentage
 
 from ...kit import html_sentence, html_table, live, show
 from ...kit.figures import classification as figures
 from ...kit.figures import model_figure
-from ...state import derived, settings
+from ...state import choices, derived, settings
 
-_HEIGHT = 310
+_HEIGHT, _ONE_BY_ONE = 310, Split("loo")
 _model_figure = derived()(model_figure)
 judged = derived(doing="Holding rows out")(score_classifier)
 
@@ -36,6 +45,30 @@ def decisions(fit: Fit) -> None:
         f"share of real “{classes[1]}” rows that get called so. AUC, the area under the ROC curve, "
         f"is the chance that such a row outscores one of the others. {held_out_note(scores)}"
     )
+
+
+def leave_one_out(fit: Fit) -> None:
+    panel = st.expander("Leave-one-out error rate", key="left out", on_change="rerun")
+    if not panel.open:
+        return
+    with panel:
+        try:
+            held_out = _left_out(fit)
+        except InputError as error:
+            show.warning(str(error))
+            return
+        wrong, called = wrong_when_left_out(held_out, choices.get(settings.THRESHOLD))
+        if called and not held_out.separated_folds:
+            show.sentence(
+                f"By {_ONE_BY_ONE.name(fit.design)}, {wrong:,} of {counted(called, 'row')} get the "
+                f"wrong class: an error rate of {decimals(wrong / called)}."
+            )
+        show.notes(held_out_notes(held_out))
+
+
+@derived(doing="Leaving each row out")
+def _left_out(fit: Fit, *, progress: Progress = quietly) -> HeldOut:
+    return held_out_predictions(fit.model, fit.design, _ONE_BY_ONE, progress=progress)
 
 
 def calibration_view(fit: Fit) -> None:

@@ -10,6 +10,7 @@ from core.models import Fit
 from core.reading import cells_as_written
 from core.wording import counted, listing
 
+from ...kit import show
 from ...state import Source, Workbench, derived, sources
 
 _MOST_NAMED = 12
@@ -43,7 +44,22 @@ def about_the_zip(fit: Fit, held: Reproduction) -> str:
         return (
             f"No script can repeat a {fit.family.called} model yet. It holds {rows} of {columns}."
         )
-    return f"Python that repeats the fit, with {rows} of {columns}."
+    code = "Python, R and a notebook" if held.idioms else "Python and a notebook"
+    return f"{code} that repeat the fit, with {rows} of {columns}."
+
+
+def show_code(held: Reproduction) -> None:
+    scripts = {name: str(held.files[name]) for name in ("steps.py", "fit.py") if name in held.files}
+    if not (shown := {**held.idioms, **scripts}):
+        return
+    with st.expander("The code, in R or Python"):
+        show.caption(
+            "Run any of these beside the ZIP’s data.csv. fit.py works it all out step by step."
+            if held.idioms
+            else "The usual libraries have no short way to fit this model, so there is no R script."
+        )
+        for tab, (name, code) in zip(st.tabs([*shown]), shown.items(), strict=True):
+            tab.code(code, "r" if name == "R" else "python", wrap_lines=True)
 
 
 def about_the_report(fit: Fit) -> str:

@@ -125,7 +125,10 @@ def report(bench: Workbench, everything: bool) -> Document:
 
 def _equations(fit: Fit) -> list[Part]:
     if not (curve := fit.design.spec.curve):
-        return [Equation(*sides) for sides in equations(fit).items()]
+        sides = equations(fit, choices.get(settings.EQUATION_ERRORS))
+        has_errors = any(each.error for addends in sides.values() for each in addends)
+        said = [f"In brackets are the {fit.errors.title} standard errors."] if has_errors else []
+        return [*(Equation(*each) for each in sides.items()), *said]
     meanings = "".join(
         f", where {name} is {column}" for name, column in curve.columns if name != column
     )
