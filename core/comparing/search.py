@@ -10,8 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import orth
+from scipy.linalg.blas import dger
 
-from ..arrays import Floats
+from ..arrays import Floats, Indices
 from ..errors import InputError
 
 SEARCHES = {"best": "Best subset", "forward": "Forward", "backward": "Backward"}
@@ -61,12 +62,16 @@ def search(
         raise InputError(f"The method is best, forward or backward, not {method!r}.")
     names = sorted(terms, key=lambda name: -len(terms[name]))
     gram, widths = _gram(factor, [terms[name] for name in names], forced)
-    parts = [[at for at, part in enumerate(names) if {*part} < {*name}] for name in names]
+    parts = [
+        [at for at, part in enumerate(names) if {*part} < {*name}] if name[1:] else []
+        for name in names
+    ]
     bic = Bic(rows, len(forced), _rss_of(factor, forced) if is_deviance else None)
     chosen = {"best": _best, "forward": _forward, "backward": _backward}[method](
         gram, widths, parts, bic
     )
-    return [[name for name in terms if names.index(name) in each] for each in chosen]
+    places = [(name, names.index(name)) for name in terms]
+    return [[name for name, at in places if at in each] for each in chosen]
 
 
 def _gram(
@@ -134,20 +139,31 @@ def _best(gram: Floats, widths: list[int], parts: list[list[int]], bic: Bic) -> 
 
 def _forward(gram: Floats, widths: list[int], parts: list[list[int]], bic: Bic) -> list[set[int]]:
     """Return the sets that come of adding, again and again, the term that gives the least BIC."""
-    columns, path, gram, count = _columns(widths), [set[int]()], gram.copy(), 0
+    columns, path, count = _columns(widths), [set[int]()], 0
+    gram, is_free = np.array(gram, order="F"), np.ones(len(widths), bool)
+    singles = [at for at, width in enumerate(widths) if width == 1]
+    others, places = {*range(len(widths))} - {*singles}, np.cumsum(widths)[singles] - 1
+    dependent = [at for at, needed in enumerate(parts) if needed]
 
-    def score_with(at: int) -> float:
-        own = [*columns[at], -1]
-        left, added = _swept(gram[np.ix_(own, own)], widths[at])
-        return float(bic.of(left[0, 0], count + added))
+    def scores_with(own: Indices) -> Floats:
+        """Return the BIC with each of some terms of one width, whose columns are own's rows."""
+        own = np.column_stack([own, np.full(len(own), -1)])
+        left, added = _swept(gram[own[:, :, None], own[:, None, :]], own.shape[1] - 1)
+        return bic.of(left[:, 0, 0], count + added)
 
     for _ in widths:
-        free = [at for at in range(len(widths)) if at not in path[-1] and {*parts[at]} <= path[-1]]
-        best = min(free, key=score_with)
+        scores = np.zeros(len(widths))
+        scores[singles] = scores_with(places[:, None])
+        for at in others - path[-1]:
+            scores[at] = scores_with(columns[at][None])[0]
+        scores[[at for at in dependent if not {*parts[at]} <= path[-1]]] = np.inf
+        best = int(np.flatnonzero(is_free)[scores[is_free].argmin()])
         path.append(path[-1] | {best})
+        is_free[best] = False
         for at in columns[best]:
-            if gram[at, at] > _REDUNDANT:
-                gram -= np.outer(gram[at], gram[at] / gram[at, at])
+            if gram[at, at] > _REDUNDANT:  # take it out of all the others, in place
+                row = gram[at].copy()
+                gram = dger(-1 / row[at], row, row, a=gram, overwrite_a=True)
                 count += 1
     return path
 
@@ -158,19 +174,21 @@ def _backward(gram: Floats, widths: list[int], parts: list[list[int]], bic: Bic)
     while kept := sorted(path[-1]):
         used = [column for at in kept for column in columns[at]]
         inverse = np.linalg.inv(gram[np.ix_(used, used)] + _REDUNDANT * np.eye(len(used)))
-        coefficients, scores = inverse @ gram[used, -1], {}
+        coefficients, scores = inverse @ gram[used, -1], np.zeros(len(kept))
         rss = max(gram[-1, -1] - gram[used, -1] @ coefficients, 0)
         # Each direction that the columns cannot tell apart adds 1/_REDUNDANT to the trace.
         count = len(used) - round(_REDUNDANT * np.trace(inverse))
-        for at, own in zip(kept, _columns([widths[at] for at in kept]), strict=True):
-            if not any(at in parts[other] for other in kept):
-                block = inverse[np.ix_(own, own)]
-                cost = coefficients[own] @ np.linalg.solve(block, coefficients[own])
-                freed = np.count_nonzero(np.linalg.eigvalsh(block) * _REDUNDANT < 1e-4)
-                # Of a term that frees nothing, the charge of `_swept` is given back.
-                refund = 0.0 if freed else np.log(bic.rows)
-                scores[at] = bic.of(rss + cost, count - freed) - refund
-        path.append(path[-1] - {min(scores, key=scores.__getitem__)})
+        sizes = np.take(widths, kept)
+        for width in np.unique(sizes):  # terms of one width are scored together
+            own = (np.cumsum(sizes) - width)[sizes == width, None] + np.arange(width)
+            blocks, values = inverse[own[:, :, None], own[:, None, :]], coefficients[own][..., None]
+            costs = np.sum(values * np.linalg.solve(blocks, values), axis=(1, 2))
+            freed = np.count_nonzero(np.linalg.eigvalsh(blocks) * _REDUNDANT < 1e-4, axis=1)
+            # Of a term that frees nothing, the charge of `_swept` is given back.
+            refunds = np.where(freed, 0.0, np.log(bic.rows))
+            scores[sizes == width] = bic.of(rss + costs, count - freed) - refunds
+        scores[np.isin(kept, [part for at in kept for part in parts[at]])] = np.inf
+        path.append(path[-1] - {kept[scores.argmin()]})
     return path[::-1]
 
 

@@ -1,18 +1,30 @@
 """Choosing features: the winners of a search, each with the figures that it is judged by."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 from scipy import special
 
-from ..arrays import Floats
-from ..design import Design, Observations, independent_part, of_full_rank, refuse_constant_target
+from ..arrays import Floats, inverted
+from ..design import (
+    Design,
+    Observations,
+    independent_part,
+    of_full_rank,
+    refuse_constant_target,
+    triangle,
+)
 from ..errors import InputError
 from ..models import Model, linear_for, score_of
 from ..progress import Progress, quietly
+from ..solvers import condition_number
 from ..validation import Fold, deal_for_refits, each_fold, unit_kind, usual_split
 from .search import Name, search
+
+_SOUND = 1e8  # a condition number below which no term can be redundant
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +61,7 @@ def select(wide: Design, method: str = "best", *, progress: Progress = quietly) 
     table.insert(0, "features", [tuple(n[0] for n in names if len(n) == 1) for names in winners])
     table.insert(1, "interactions", [tuple(n for n in names if len(n) > 1) for names in winners])
     if test := design.observations.test:
-        table["test"] = [_test_error(design, names, test) for names in winners]
+        table["test"] = [score_of(test, each).error for each in _predictions(design, winners, test)]
     split = usual_split(design)
     design, assigned = deal_for_refits(design, split)
     totals, counts = [], []
@@ -111,6 +123,27 @@ def _forced(design: Design) -> list[int]:
     return [0] if design.spec.intercept else []
 
 
+def _least_squares_of(design: Design, winners: list[list[Name]]) -> list[tuple[Floats, int]]:
+    """Return each winner's working coefficients and rank.
+
+    A stepwise search's winners each hold the one before, so one triangle solves them all: with the
+    columns in the order of their coming, the first k coefficients are R⁻¹[:, :k] · Qᵀy[:k].
+    """
+    terms, order, counts = design.encoding.terms, _forced(design), []
+    for before, names in pairwise([[], *winners]):
+        new = {*names}.difference(before)
+        order += [at for name in sorted(new) for at in terms[name]]
+        counts.append(len(order))
+    if order and all({*before} <= {*names} for before, names in pairwise(winners)):
+        upper = triangle(design.factor[:, [*order, -1]])
+        r = upper[:-1, :-1]
+        if np.diag(r).all() and condition_number(r) < _SOUND:
+            paths = np.zeros((design.n_terms, len(order) + 1))
+            paths[order, 1:] = np.cumsum(inverted(r) * upper[:-1, -1], axis=1)
+            return [(paths[:, count], count) for count in counts]
+    return [_least_squares_with(design, names) for names in winners]
+
+
 def _least_squares_with(design: Design, names: list[Name]) -> tuple[Floats, int]:
     """Return the working coefficients of these terms alone, and their rank, with no row read."""
     columns = [*_forced(design), *(at for name in names for at in design.encoding.terms[name])]
@@ -128,7 +161,7 @@ def _least_squares_table(
 ) -> tuple[pd.DataFrame, int | None]:
     """Return each winner's figures, and the least size that is exact, if any is."""
     rows, m = design.observations, design.n_cases
-    solved = [_least_squares_with(design, names) for names in winners]
+    solved = _least_squares_of(design, winners)
     p = pd.Series([rank for _, rank in solved])
     rss = pd.Series([design.rss(working) for working, _ in solved])
     spare = (m - p).where(p < m)
@@ -167,18 +200,15 @@ def _likelihood_figures(design: Design, names: list[Name]) -> dict[str, float]:
     return {"n_terms": fit.design.n_coefficients, **figures}
 
 
-def _test_error(design: Design, names: list[Name], test: Observations) -> float:
-    """Return the mean error of these terms' fit, on the test rows that the whole design suits."""
-    if not (names or design.spec.intercept):
-        return np.nan
-    rows = _narrowed(design, names)
+def _predictions(design: Design, winners: list[list[Name]], rows: Observations) -> Iterator[Floats]:
+    """Yield each winner's θᵀx for other rows, or NaN if it has no fit."""
     if design.family.is_least_squares:
-        linear = design.linear(_least_squares_with(design, names)[0], test)
-    elif solved := Model(rows.spec).solve(rows):
-        linear = linear_for(*solved, test)
-    else:
-        return np.nan
-    return score_of(test, linear).error
+        yield from (design.linear(each, rows) for each, _ in _least_squares_of(design, winners))
+        return
+    for names in winners:
+        own = _narrowed(design, names) if names or design.spec.intercept else None
+        solved = Model(own.spec).solve(own) if own else None
+        yield linear_for(*solved, rows) if solved else np.full(len(rows), np.nan)
 
 
 def _held_out_errors(fold: Fold, method: str, sizes: int) -> Floats:
@@ -186,9 +216,9 @@ def _held_out_errors(fold: Fold, method: str, sizes: int) -> Floats:
     design = fold.training
     try:
         if design.family.is_least_squares:
-            solved = (_least_squares_with(design, names) for names in _winners(design, method))
-            factor = fold.factor
-            errors = [np.sum((factor @ np.append(working, -1)) ** 2) for working, _ in solved]
+            solved = _least_squares_of(design, _winners(design, method))
+            misses = np.array([np.append(working, -1) for working, _ in solved]) @ fold.factor.T
+            errors = [*np.sum(misses**2, axis=1)]
         else:
             winners = _winners(independent_part(design), method)
             errors = [_refitted_error(fold, names) for names in winners]

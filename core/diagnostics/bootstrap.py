@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -20,6 +21,8 @@ from ..validation import Blocks, blocks_of, resting_on_one, tallies
 _FEWEST_USABLE = 20
 _CELLS_AT_ONCE = 2**21
 _SMALL_PRODUCT = 2**18  # BLAS keeps to one thread; on a busy machine more would wait on each other
+_SLIGHT_LEVERAGE, _FEW_TERMS = 0.01, 20  # with fewer terms, forming QᵀWQ is as quick
+_MOST_ROUNDS, _SETTLED = 30, 1e-7
 _SINGULAR = 1e-11  # beside 1, which is every eigenvalue of QᵀQ for the rows as they are
 
 
@@ -83,15 +86,17 @@ def bootstrap(fit: Fit, resamples: int, seed: int, *, progress: Progress = quiet
             "and there is no spread to show. Use fewer terms, or data with some noise."
         )
     rows, blocks, moves = design.observations, blocks_of(fit), []
-    if design.spec.curve:
-        refit, batch = _curve_moves, 1
-    elif fit.family.is_least_squares and fit.inference.is_plain:
-        refit, batch = _least_squares_moves, max(_CELLS_AT_ONCE // design.matrix.size, 1)
-    else:
-        refit, batch = _moves, 1
+    refit, batch = partial(_curve_moves if design.spec.curve else _moves, fit), 1
+    if fit.family.is_least_squares and fit.inference.is_plain and not design.spec.curve:
+        basis = design.matrix @ design.r_inverse
+        refit, batch = partial(_least_squares_moves, fit, basis), _CELLS_AT_ONCE // basis.size
+        is_even = not blocks and rows.counts is None and design.leverages.max() < _SLIGHT_LEVERAGE
+        if is_even and design.n_terms > _FEW_TERMS:
+            refit, batch = partial(_iterated_moves, fit, basis), 2 * _CELLS_AT_ONCE // len(rows)
+        batch = max(batch, 1)
     for done in range(0, resamples, batch):
         counts = draw_counts(random, min(batch, resamples - done), rows, blocks)
-        moves.append(refit(fit, counts))
+        moves.append(refit(counts))
         progress((done + len(counts)) / resamples)
     result = Bootstrap(fit, np.concatenate(moves), resamples, blocks)
     if len(result.moves) < _FEWEST_USABLE:
@@ -143,14 +148,31 @@ def _curve_moves(fit: Fit, counts: Floats) -> Floats:
     return np.reshape(moves, (-1, design.n_coefficients))
 
 
-def _least_squares_moves(fit: Fit, counts: Floats) -> Floats:
+def _least_squares_moves(fit: Fit, basis: Floats, counts: Floats) -> Floats:
     """Return the same as `_moves`, many times sooner, by fitting the residuals of all at once."""
     design = fit.design
-    basis, shares = design.matrix @ design.r_inverse, design.observations.weighted(counts.T, 1).T
+    shares = design.observations.weighted(counts.T, 1).T
     grams = _grams(basis, shares)
     usable = np.linalg.eigvalsh(grams)[:, 0] > _SINGULAR
     pulls = ((shares * fit.residuals.to_numpy()) @ basis)[usable, :, None]
     return np.linalg.solve(grams[usable], pulls)[..., 0] @ design.r_inverse.T
+
+
+def _iterated_moves(fit: Fit, basis: Floats, counts: Floats) -> Floats:
+    """Return the same with no QᵀWQ formed, by fitting what is left of the residuals a few times.
+
+    If no row has much leverage, QᵀWQ is close to I, and each round gains a digit or more.
+    """
+    shares = fit.design.observations.weighted(counts.T, 1).T
+    pulls = step = (shares * fit.residuals.to_numpy()) @ basis
+    moves = pulls.copy()
+    for _ in range(_MOST_ROUNDS):
+        heights = step @ basis.T
+        step = step - np.multiply(heights, shares, out=heights) @ basis
+        moves += step
+        if np.abs(step).max() <= _SETTLED * np.abs(pulls).max():
+            return moves @ fit.design.r_inverse.T
+    return _least_squares_moves(fit, basis, counts)
 
 
 def _grams(basis: Floats, weights: Floats) -> Floats:

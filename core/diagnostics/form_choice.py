@@ -13,7 +13,7 @@ from ..lazy import cached_property
 from ..models import Model
 from ..progress import Progress, quietly
 from ..solvers import null_linear
-from ..validation import HeldOut, Split, held_out_predictions
+from ..validation import HeldOut, OtherTerms, Split, held_out_predictions
 from .flexibility import FLEXIBLE, forms_like, size_of, usual_form, width
 
 
@@ -107,6 +107,10 @@ class Judge:
         except InputError:
             return None
 
+    @cached_property
+    def _others(self) -> OtherTerms | None:
+        return OtherTerms.of(self.model, self.design, self.column, self.split)
+
     def _rows(self, held_out: HeldOut) -> Mask:
         """Return the rows that a straight line can predict: the rest are beyond any form."""
         line = self.line
@@ -116,11 +120,16 @@ class Judge:
         score = FormScore(form)
         try:
             model = self.model_with(form)
-            wide = model.design(self.design)
-            score = replace(score, training=_training_error(model, wide))
-            score = replace(score, test=self._test_error(model, wide))
-            known = self.line if form == Basis() else None
-            held_out = known or held_out_predictions(model, wide, self.split)
+            quick = self._others.validate(form) if self._others else None
+            if not quick or self.design.observations.test:
+                wide = model.design(self.design)
+                score = replace(score, training=_training_error(model, wide))
+                score = replace(score, test=self._test_error(model, wide))
+            if quick:
+                score, held_out = replace(score, training=quick[0]), quick[1]
+            else:
+                known = self.line if form == Basis() else None
+                held_out = known or held_out_predictions(model, wide, self.split)
         except InputError as error:
             return replace(score, refusal=str(error))
         rows = self._rows(held_out)

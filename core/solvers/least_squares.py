@@ -14,6 +14,7 @@ _EPSILON = np.finfo(float).eps
 _CHEAP_CELLS = 250_000
 _MOST_PRODUCTS = 20_000_000
 _MOST_ROUNDS = 6
+_ORDINARY_CONDITION = 100  # twenty features that are all correlated at 0.99 have 45
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +94,8 @@ def _has_doubtful_digits(design: Design, solution: Solution) -> bool:
     wobble += np.sqrt(solution.rss) * condition
     errors = _EPSILON * wobble * (np.abs(conversion) @ np.linalg.norm(design.r_inverse, axis=1))
     sizes = np.abs(solution.original)
-    if condition < 10:
+    has_products = any(len(product) > 1 for product in design.encoding.products)
+    if condition < (10 if has_products else _ORDINARY_CONDITION):  # multiplying out costs digits
         # Here a coefficient is doubtful only by being near zero, where more digits say nothing.
         noise = np.hypot.reduce(conversion @ design.r_inverse, axis=1, initial=0.0)
         sizes = np.maximum(sizes, np.sqrt(solution.rss) * noise)

@@ -6,3 +6,4 @@ from .resampling import Blocks, blocks_of, resting_on_one, tallies
 from .splits import METHODS, NEVER, Split, usual_split
 from .strength import Choice, Tuning, choice_from, choose_strength, strength_grid, tune
 from .units import SamplingUnits, unit_kind, units_of, with_shared_units
+from .one_feature import OtherTerms

@@ -8,6 +8,7 @@ NAMES = [
     "families",
     "curves",
     "penalties",
+    "refitting",
     "reading",
     "steps",
     "playback",

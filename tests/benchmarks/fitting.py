@@ -11,15 +11,16 @@ from core import fit_linear
 from tests.benchmarks.timing import best_times
 
 
-def table(rows, columns=20):
+def table(rows, columns=20, correlation=0.0):
     random = np.random.default_rng(0)
-    x = pd.DataFrame(random.normal(size=(rows, columns))).add_prefix("x")
+    own, shared = random.normal(size=(rows, columns)), random.normal(size=(rows, 1))
+    x = pd.DataFrame((1 - correlation) ** 0.5 * own + correlation**0.5 * shared).add_prefix("x")
     signal = x.to_numpy() @ random.normal(size=columns)
     return x, signal + random.normal(size=rows)
 
 
-def linear():
-    x, y = table(1_000_000)
+def linear(correlation):
+    x, y = table(1_000_000, correlation=correlation)
     frame = x.assign(y=y)
 
     def ours(solver="qr"):
@@ -37,7 +38,7 @@ def linear():
     ours()
     extra = tracemalloc.get_traced_memory()[1] / frame.memory_usage().sum()
     tracemalloc.stop()
-    print(f"fit_linear, 1,000,000 x 20: {exact:.3f} s")
+    print(f"fit_linear, 1,000,000 x 20, correlated at {correlation}: {exact:.3f} s")
     print(f"  scikit-learn {sklearn:.3f} s: {sklearn / exact:.1f} times as fast (aim 3)")
     print(f"  statsmodels {theirs:.3f} s: {theirs / exact:.1f} times as fast (aim 5)")
     print(
@@ -79,6 +80,7 @@ def clustered(rows=1_000_000, n_groups=10_000):
 
 
 def measure():
-    linear()
+    linear(0.0)
+    linear(0.9)
     robust()
     clustered()
