@@ -1,8 +1,9 @@
 """Slopewise: `streamlit run app.py`."""
 
 import streamlit as st
+from starlette.middleware import Middleware
 
-from pages._ui.browser import plotly_route
+from pages._ui.browser import CompressedScripts, plotly_route
 from pages._ui.rooms import join_routes, socket_route
 from pages._ui.server import lifespan
 from pages._ui.shell.frame import navigation, run
@@ -24,4 +25,5 @@ else:  # `streamlit run` finds this, and imports the file once as it starts
         __file__,
         lifespan=lifespan,
         routes=[*routes(), plotly_route(), *join_routes(), socket_route()],
+        middleware=[Middleware(CompressedScripts)],
     )

@@ -7,7 +7,6 @@ If a release of Streamlit has changed a part, the function logs that and leaves 
 import gc
 import inspect
 import logging
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, wraps
@@ -22,7 +21,6 @@ import streamlit as st
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_LATER_SCRIPT = re.compile(r"/static/js/(?!index\.)")
 _SWEEP_SECONDS, _BATCH_SECONDS = 15, 0.035
 _failed: set[str] = set()
 
@@ -108,20 +106,6 @@ def katex_address() -> str:
     """Return where this server offers the KaTeX of `st.latex`, whose styles every page has."""
     static = Path(st.__file__).parent / "static"
     return next(static.glob("static/js/rehype-katex.*.js")).relative_to(static).as_posix()
-
-
-@_softly()
-def compress_scripts() -> None:
-    """Compress Streamlit's scripts, which it sends as they are. The grid's alone are 1.5 MB.
-
-    The first is left alone: a whole class asks for it at once, and would wait for each other.
-    """
-    from streamlit.web.server.starlette import starlette_gzip_middleware as compression
-
-    _expect(skips := compression._should_bypass_gzip, "path", "base_url")
-    compression._should_bypass_gzip = lambda path, base_url="": (
-        skips(path, base_url) and not _LATER_SCRIPT.search(path)
-    )
 
 
 @_softly()

@@ -24,7 +24,6 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     threadpool_limits(1, "blas")  # idle ones spin, and would take the cores from other students
     gc.freeze()  # the imports need never be searched for garbage
     gc.set_threshold(100_000)  # a run makes thousands of lists, and nearly all die by themselves
-    internals.compress_scripts()
     internals.send_in_batches()
     internals.keep_fragments_drawn()
     internals.free_expired_sessions()

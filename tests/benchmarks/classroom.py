@@ -11,7 +11,7 @@ import numpy as np
 from tests.benchmarks.client import Client
 from tests.support.server import serve
 
-STUDENTS, LECTURE, ROUNDS = 30, 100, 5
+STUDENTS, LECTURE, ROUNDS = 30, 200, 5
 ONE_SLIDER = """\
 import numpy, pandas, plotly.graph_objects, scipy.stats
 import streamlit as st
@@ -59,4 +59,4 @@ def measure():
         theirs = asyncio.run(slowest_twentieth(server.url, *slid))
     print(f"{STUDENTS} clients change the learning rate at once: p95 {ours:.2f} s")
     print(f"  a one-slider app {theirs:.2f} s: {ours / theirs:.2f} times as long (aim 0.5 at most)")
-    print(f"{LECTURE} clients: p95 {many:.2f} s, {many / theirs:.2f} times that app's (aim 0.75)")
+    print(f"{LECTURE} clients: p95 {many:.2f} s, {many / theirs:.2f} times that app's (aim 1)")

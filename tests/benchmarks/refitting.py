@@ -17,12 +17,16 @@ from tests.benchmarks.timing import best_times
 def bases(fit, x, y):
     judge = Judge(fit.model, fit.design, "x0", Split())
     each_basis(judge)
-    return len(judge._scores), lambda: cross_val_score(LinearRegression(), x, y, cv=10)
+    return len(judge._scores), lambda: cross_val_score(
+        LinearRegression(), x, y, cv=10, scoring="neg_mean_squared_error"
+    )
 
 
 def search(fit, x, y):
     select(fit.design, "forward")
-    return 1, lambda: cross_val_score(LinearRegression(), x, y, cv=10)
+    return 1, lambda: cross_val_score(
+        LinearRegression(), x, y, cv=10, scoring="neg_mean_squared_error"
+    )
 
 
 def resample(fit, x, y):

@@ -46,7 +46,7 @@ def test_a_first_visit_meets_few_controls_and_no_jargon_and_fetches_at_most_six_
         assert "Body mass (g)" in said and not JARGON.search(said), (title, said)
     fetched = app.page.evaluate("performance.getEntriesByType('resource').map(e => e.toJSON())")
     assert sum("plotly" in each["name"].lower() for each in fetched) == 1
-    assert sum(each["transferSize"] for each in fetched) <= 6e6
+    assert sum(each["transferSize"] for each in fetched) <= 3.3e6
 
 
 def test_the_sidebar_fits_a_projector_at_its_fullest(app):

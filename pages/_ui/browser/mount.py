@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
-from operator import add
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
@@ -59,19 +59,18 @@ class Still:
     """A part of a component's data that many runs share, and so is written as JSON once."""
 
     def __init__(self, content: Mapping[str, Any]) -> None:
-        self.text = json.dumps(content, separators=(",", ":"))
+        self.written = msgspec.Raw(_json(content))
+
+
+def _plain(value: Any) -> object:
+    return value.written if isinstance(value, Still) else value.item()  # or else it is numpy's
+
+
+_json = msgspec.json.Encoder(enc_hook=_plain).encode
 
 
 def encoded(data: Mapping[str, Any]) -> bytes:
-    stills: list[str] = []
-
-    def hold_place(still: Still) -> dict[str, None]:
-        stills.append(still.text)
-        return {"": None}
-
-    # No text can pass for that, as its quotation marks would be escaped.
-    rest = json.dumps(data, separators=(",", ":"), default=hold_place).split('{"":null}')
-    return spelt_json("".join(map(add, rest, [*stills, ""])).encode())
+    return spelt_json(_json(data))
 
 
 def styles_of(script: str) -> str:

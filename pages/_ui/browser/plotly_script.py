@@ -1,6 +1,5 @@
 """The installed package's plotly.js, served so that a browser can start it sooner."""
 
-from functools import cache
 from pathlib import Path
 
 import plotly
@@ -11,6 +10,7 @@ from starlette.routing import Route
 
 PLOTLY = Path(plotly.__file__).parent / "package_data" / "plotly.min.js"
 PLOTLY_NAME = f"plotly-{plotly.__version__}.js"  # changes with the file, which browsers keep
+KEPT = {"Cache-Control": "public, max-age=31536000, immutable"}
 
 # Chromium then compiles it in the background as it arrives, and not on the page's own thread.
 _COMPILE_HINT = b"//# allFunctionsCalledOnLoad\n"
@@ -26,10 +26,8 @@ def plotly_route() -> Route:
 
 
 def _send(_: Request) -> Response:
-    kept = {"Cache-Control": "public, max-age=31536000, immutable"}
-    return Response(_script(), media_type="text/javascript", headers=kept)
+    return Response(plotly_script(), media_type="text/javascript", headers=KEPT)
 
 
-@cache
-def _script() -> bytes:
+def plotly_script() -> bytes:
     return _COMPILE_HINT + PLOTLY.read_bytes()

@@ -192,7 +192,7 @@ def _reel(
                 k: part.plain() if isinstance(part, Figure) else part for k, part in frame.items()
             }
             frames[as_text(stop)] = _shared(plain, pieces)
-    head = json.dumps({"dial": turning.name, "name": name, "frames": frames})
+    head = json.dumps({"dial": turning.name, "name": name, "frames": frames}, ensure_ascii=False)
     return f'{head[:-1]},"pieces":[{",".join(pieces)}]}}'.encode(), reached
 
 
@@ -207,5 +207,7 @@ def _shared(value: Any, pieces: dict[str, int]) -> Any:
         return [_shared(each, pieces) for each in value]
     if not isinstance(value, dict):
         return value
-    text = json.dumps({name: _shared(each, pieces) for name, each in value.items()})
+    text = json.dumps(
+        {name: _shared(each, pieces) for name, each in value.items()}, ensure_ascii=False
+    )
     return {"piece": pieces.setdefault(text, len(pieces))}

@@ -1,6 +1,5 @@
 """The course that is followed, with the user's own overrulings."""
 
-import json
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -61,14 +60,10 @@ def spelt_tex(tex: str) -> str:
 
 
 def spelt_json(content: bytes) -> bytes:
-    for placeholder, escaped in _ESCAPED.items():
-        content = content.replace(escaped, spelt(placeholder).encode())
-    return content
+    """Return JSON in the course's symbols, if it has its letters as they are and not escaped."""
+    return spelt(content.decode()).encode() if "⟦".encode() in content else content
 
 
 def _symbols() -> str:
     offer = current()
     return offer.symbols.read(offer.made)
-
-
-_ESCAPED = {each: json.dumps(each).strip('"').encode() for each in PLACEHOLDERS}

@@ -20,7 +20,6 @@ from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.uploaded_file_manager import UploadedFileRec
 from streamlit.testing.v1 import AppTest
-from streamlit.web.server.starlette import starlette_gzip_middleware as compression
 
 from pages._ui import internals
 from tests.support.pages import components, metrics, open_page
@@ -28,7 +27,6 @@ from tests.support.server import ROOT
 
 PATCHED = [
     (net_util, "get_external_ip"),
-    (compression, "_should_bypass_gzip"),
     (AppSession, "_call_soon_on_event_loop"),
     (AppSession, "_clear_queue"),
 ]
@@ -97,26 +95,6 @@ def test_the_welcome_gives_the_address_and_opens_it(monkeypatch, capsys):
     internals.welcome()
     (url,) = cli_util.open_browser.call_args.args
     assert url.startswith("http://127.0.0.1:") and url in capsys.readouterr().out
-
-
-def test_scripts_but_the_first_are_compressed():
-    def encoding_of(path):
-        async def app(scope, receive, send):
-            headers = [(b"content-type", b"text/javascript")]
-            await send({"type": "http.response.start", "status": 200, "headers": headers})
-            await send({"type": "http.response.body", "body": b" " * 9_000})
-
-        async def send(message):
-            sent.update(message.get("headers", ()))
-
-        sent, scope = {}, {"type": "http", "path": path, "headers": [(b"accept-encoding", b"gzip")]}
-        asyncio.run(compression.SelectiveGZipMiddleware(app)(scope, None, send))
-        return sent.get(b"content-encoding")
-
-    assert encoding_of("/static/js/grid.js") is None
-    internals.compress_scripts()
-    assert encoding_of("/static/js/grid.js") == b"gzip"
-    assert encoding_of("/static/js/index.abc.js") is None
 
 
 def test_a_pages_elements_reach_the_loop_in_order_and_wake_it_once(monkeypatch):
@@ -215,7 +193,6 @@ def test_streamlit_offers_its_katex():
 SERVER, MANAGER = "the server", "its manager of sessions"
 PARTS = {
     "stay_offline": ["streamlit.net_util:get_external_ip"],
-    "compress_scripts": [f"{compression.__name__}:_should_bypass_gzip"],
     "welcome": [
         "streamlit.web.server.server_util:get_display_address",
         "streamlit.web.server.server_util:get_url",

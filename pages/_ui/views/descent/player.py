@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -127,16 +127,14 @@ def fixed(values: Floats, limits: Limits) -> Json:
 def changing(frames: Iterable[Floats], limits: Limits) -> Json:
     """Return an axis' values in each frame. Many are packed in 16 bits, finer than a pixel."""
     frames = list(frames)
+    values, edges = np.concatenate(frames), [*pairwise(accumulate(map(len, frames), initial=0))]
     if max(map(len, frames)) <= _FEW:
-        values = iter(_rounded(np.concatenate(frames), limits))
-        return {"frames": [list(islice(values, len(frame))) for frame in frames]}
+        rounded = _rounded(values, limits)
+        return {"frames": [rounded[start:stop] for start, stop in edges]}
     middle, unit = (limits[0] + limits[1]) / 2, (limits[1] - limits[0]) / _PACKED_STEPS
     reach = np.iinfo(np.int16).max * unit
-    packed = [
-        np.rint(np.clip(_finite(frame) - middle, -reach, reach) / unit).astype("<i2").tobytes()
-        for frame in frames
-    ]
-    texts = [base64.b64encode(frame).decode() for frame in packed]
+    packed = np.rint(np.clip(_finite(values) - middle, -reach, reach) / unit).astype("<i2").data
+    texts = [base64.b64encode(packed[start:stop]).decode() for start, stop in edges]
     return {"packed": texts, "middle": middle, "unit": unit}
 
 

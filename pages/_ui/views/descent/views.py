@@ -251,12 +251,15 @@ def _misses_layer(problem: ModelProblem, outline: Outline, path: Floats, behind:
         goals = outline.places[0] if outline.classes is None else np.ones(len(heights))
         rows = np.column_stack([goals, heights])
     else:
-        predictions = Outline.of_sample(problem.design, MOST_POINTS).predictions(problem, path)
+        predictions = _sample_of(problem.design, MOST_POINTS).predictions(problem, path)
         axes = [*map(player.fixed, behind.places[:-1], limits)]
         axes.append(player.changing(predictions, limits[-1]))
         rows = np.column_stack(behind.places)
     width, opacity = (2.5, 0.9) if len(rows) < 40 else (1, 0.6)
     return player.misses(axes, rows, limits, colour=RESIDUAL, width=width, opacity=opacity)
+
+
+_sample_of = derived()(Outline.of_sample)
 
 
 def _levels(outline: Outline) -> Floats:
