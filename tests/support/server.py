@@ -19,21 +19,22 @@ def free_port():
 
 
 @contextmanager
-def serve(command=FROM_CHECKOUT, cwd=ROOT, port=None):
+def serve(command=FROM_CHECKOUT, cwd=ROOT, port=None, path=""):
     """Yield the process, with its address as `url`. Settings are left to the app's own defaults."""
     port = port or free_port()
     flags = ["--server.port", str(port), "--server.headless", "true"]
+    flags += ["--server.baseUrlPath", path] if path else []
     process = subprocess.Popen([*command, *flags], cwd=cwd, stdout=subprocess.DEVNULL)
-    process.url = f"http://127.0.0.1:{port}"
+    process.url = f"http://127.0.0.1:{port}{path}"
     try:
-        _wait_until_healthy(process)
+        wait_until_healthy(process)
         yield process
     finally:
         process.kill()
         process.wait()
 
 
-def _wait_until_healthy(process):
+def wait_until_healthy(process):
     deadline = time.monotonic() + 120
     while True:
         try:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from ipaddress import ip_address
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 import ifaddr
 import streamlit as st
@@ -52,7 +52,8 @@ def joining_address() -> JoiningAddress:
         host, is_reachable = f"{own}:{page.port or 80}", True
     program = "slopewise" if "site-packages" in WEB.parts else "streamlit run app.py"
     command = f"{program} --server.address {own or 'LAPTOP_ADDRESS'}"
-    return JoiningAddress(f"{page.scheme}://{host}{own_path('join')}", is_reachable, command)
+    url = urljoin(f"{page.scheme}://{host}{page.path}", "join")  # under any path that a proxy adds
+    return JoiningAddress(url, is_reachable, command)
 
 
 def _is_loopback(host: str) -> bool:

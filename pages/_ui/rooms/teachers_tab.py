@@ -5,7 +5,7 @@ import streamlit as st
 from core import InputError
 from core.classroom import Room
 
-from ..browser import mount, own_path
+from ..browser import mount
 from ..state import choices, menu
 from .sockets import HALL
 
@@ -37,7 +37,7 @@ def attend() -> Room | None:
     room = own_room()
     data = {
         "secret": menu.work().room,
-        "path": own_path("room"),
+        "path": "room",
         "version": room.version if room else -1,
     }
     with st.container(key="unseen_room"):

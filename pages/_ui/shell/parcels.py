@@ -22,6 +22,7 @@ from ..browser import own_path
 from ..state import File
 
 _NONCE_BYTES, _TAG_BYTES = 12, 16
+ADDRESS = "parcels/"  # beside the page, under whatever path a proxy gives that
 _parcels: "WeakValueDictionary[str, Parcel]" = WeakValueDictionary()
 
 
@@ -40,12 +41,8 @@ def parcel_for(key: bytes, digest: str) -> Parcel:
     return _parcels.setdefault(ticket, Parcel(key, ticket))
 
 
-def address() -> str:
-    return own_path("parcels/")
-
-
 def routes() -> list[Route]:
-    path = address() + "{ticket}"
+    path = own_path(ADDRESS + "{ticket}")
     return [Route(path, _hand_out, methods=["GET"]), Route(path, _take_back, methods=["PUT"])]
 
 

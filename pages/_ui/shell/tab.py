@@ -87,7 +87,7 @@ def _mount(data: dict[str, Any]) -> None:
         "session": session_id(),
         "isHeard": contact.has_answered,
         "awaited": contact.awaited,
-        "address": parcels.address(),
+        "address": parcels.ADDRESS,
         # The browser calls the script only when its data changes, and an answer can get lost.
         "run": token_hex(4),
     }

@@ -11,7 +11,7 @@ from core.classroom import ACTIVITIES, GuessTheLine, Room, Round, results_of
 from core.export import to_csv
 from core.wording import counted
 
-from ...browser import download_button, own_path
+from ...browser import download_button
 from ...kit import show, widgets
 from ...rooms import JoiningAddress, attend, close_room, joining_address, open_room
 from ...state import Workbench
@@ -34,7 +34,7 @@ def invitation(bench: Workbench) -> None:
             "data, guess the line, draw their own samples and answer a lesson’s questions."
         )
         st.button("Open a room", type="primary", on_click=open_room)
-        st.link_button("I am a student, and have a code", own_path("join"), type="tertiary")
+        st.link_button("I am a student, and have a code", joining_address().url, type="tertiary")
 
 
 def _taste(bench: Workbench) -> None:
