@@ -118,6 +118,7 @@ def test_upload_fit_descend_and_check_the_residuals_in_firefox(windows, tmp_path
         press("//button[normalize-space() = 'Play' or @aria-label = 'Play']")
         assert shows("Converged")
         go_to("Residuals")
-        assert shows(f"{(ORACLE.ssr / 80) ** 0.5:.4g}") and shows("Normality")
+        assert shows(f"spread {(ORACLE.ssr / 80) ** 0.5:.3g}") and shows("bell-shaped")
     finally:
         firefox.cleanup()
+        firefox.instance.close(clean=True)
