@@ -1,7 +1,7 @@
 """Logistic: a probability for each row, and the decisions made from it."""
 
 from core.solvers import Separation
-from pages._ui.kit import widgets
+from pages._ui.kit import live, widgets
 from pages._ui.shell.frame import open_page
 from pages._ui.state import settings
 from pages._ui.views.logistic import classifier, many_classes, panels
@@ -32,5 +32,6 @@ else:
     views = MANY_CLASSES if fit.family.is_multiclass else VIEWS
     views[view := widgets.views(settings.LOGISTIC_VIEW)](fit)
     if view == "classify":
-        classifier.leave_one_out(fit)
+        with live.lagging("left out"):  # it follows the threshold
+            classifier.leave_one_out(fit)
     panels.closing_notes(bench)

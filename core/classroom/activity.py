@@ -14,7 +14,7 @@ from ..wording import number
 
 Answer = tuple[float, ...]
 Answers = Mapping[str, Answer]  # by the student's key
-Screen = dict[str, Any]  # what a phone shows, as docs/architecture.md describes it
+Screen = dict[str, Any]  # what a phone shows, as docs/reference/architecture.md describes it
 
 SIMULATED = "simulated "  # how a made-up student's key starts
 LARGEST = 1e15

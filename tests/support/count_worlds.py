@@ -1,6 +1,6 @@
 """Counts that vary more than their family's, and how often an interval holds the true slope.
 
-`python -m tests.support.count_worlds 600` prints the table in docs/intervals.md.
+`python -m tests.support.count_worlds 600` prints the table in docs/modelling/intervals.md.
 """
 
 import sys

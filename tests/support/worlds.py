@@ -1,6 +1,6 @@
 """Worlds in which x has a slope of 1, and how often automatic intervals hold it.
 
-`python -m tests.support.worlds [SAMPLES]` prints the table of docs/intervals.md.
+`python -m tests.support.worlds [SAMPLES]` prints the table of docs/modelling/intervals.md.
 """
 
 import sys

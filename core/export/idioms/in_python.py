@@ -47,7 +47,7 @@ def _reading(plan: CodeOutline) -> list[str]:
     lines = [f'data = pd.read_csv("data.csv", {options})'.replace("'", '"')]
     for name, levels in plan.levels.items():
         column, texts = f'data["{name}"]', [*map(inert, levels)]
-        if name == plan.target and plan.family == "logistic":
+        if name == plan.target and not plan.family.is_multiclass:
             lines.append(f"{column} = ({column} == {texts[1]!r}).astype(int)")
         else:
             codes = ".codes" if name == plan.target else ""
@@ -72,10 +72,10 @@ def _of_data(code: str, plan: CodeOutline) -> str:
 
 def _has_the_errors(plan: CodeOutline) -> bool:
     kind = plan.recipe.errors.kind
-    if plan.family == "linear" and not plan.recipe.tangent:
+    if plan.family.is_least_squares and not plan.recipe.tangent:
         return kind not in ("cr2", "ar1")
-    is_quasi = kind == "quasi" and plan.family not in ("softmax", "binomial")
-    return plan.family != "laplace" and (kind == "classical" or is_quasi)
+    is_quasi = kind == "quasi" and not (plan.family.is_multiclass or plan.spec.trials)
+    return plan.family.has_curvature and (kind == "classical" or is_quasi)
 
 
 def _by_formula(plan: CodeOutline) -> list[str]:
@@ -83,16 +83,16 @@ def _by_formula(plan: CodeOutline) -> list[str]:
     weights, offset = (_of_data(each, plan) for each in (plan.weights, plan.offset))
     how = _COVARIANCES.get(errors.kind, "").format(groups=plan.groups, lags=errors.lags)
     options, more = [f"{how}, use_t=True"] if how else [], ""
-    if plan.family in ("linear", "laplace") and offset:
+    if plan.family.link.is_identity and offset:
         left = f"I({left} - {plan.offset})"
-    if plan.family == "linear":
+    if plan.family.is_least_squares:
         model, more = ("wls", f", weights={weights}") if weights else ("ols", "")
         options += ['method="qr"'] if recipe.expansion else []
         if errors.is_textbook and plan.spec.has_error_bars:
             options.append('cov_type="fixed scale"')
-    elif plan.family == "laplace":
+    elif not plan.family.has_curvature:
         model, options = "quantreg", ["max_iter=10_000, p_tol=1e-10"]
-    elif plan.family == "softmax":
+    elif plan.family.is_multiclass:
         model = "mnlogit"
     else:
         model, more = "glm", f", family=sm.families.{_family(plan)}"
@@ -112,7 +112,7 @@ def _by_formula(plan: CodeOutline) -> list[str]:
 def _family(plan: CodeOutline) -> str:
     if plan.recipe.shape < math.inf:
         return f"NegativeBinomial(alpha=1 / {plan.recipe.shape:.10g})"
-    return "Poisson()" if plan.spec.family.has_shape else f"{plan.spec.family.statsmodels_name}()"
+    return "Poisson()" if plan.family.has_shape else f"{plan.family.statsmodels_name}()"
 
 
 def _curve(plan: CodeOutline) -> list[str]:
@@ -144,7 +144,7 @@ def _penalised(plan: CodeOutline) -> list[str]:
         "linear": f"Ridge(alpha={total:.10g})",
         "logistic": f"LogisticRegression(C={1 / total:.10g}, {newton})",
         "poisson": f"PoissonRegressor(alpha={strength}, {newton})",
-    }[plan.family]
+    }[plan.family.name]
     if plan.recipe.penalty and plan.recipe.penalty.kind == "lasso":
         model = f"Lasso(alpha={strength}, tol=1e-12, max_iter=10**6)"
     return [

@@ -62,7 +62,7 @@ def _reading(plan: CodeOutline) -> list[str]:
         options += f',\n  colClasses = c({classes}), na.strings = character(), encoding = "UTF-8"'
     lines = [f'data <- read.csv("data.csv", {options})']
     for name, levels in plan.levels.items():
-        if name == plan.target and plan.family == "logistic":
+        if name == plan.target and not plan.family.is_multiclass:
             lines.append(f"data${name} <- data${name} == {_string(levels[1])}")
         else:
             lines.append(f"data${name} <- factor(data${name}, {_strings(levels)})")
@@ -85,19 +85,19 @@ def _fit(plan: CodeOutline) -> str:
     right = plan.right_side + (f" + offset({plan.offset})" if plan.offset else "")
     if plan.spec.trials:
         left = f"cbind({plan.successes}, {plan.names[plan.spec.trials]} - {plan.successes})"
-    if family == "laplace":
+    if not family.has_curvature:
         left, right = f"I({left} - {plan.offset})" if plan.offset else left, plan.right_side
         return f"fit <- quantreg::rq({left} ~ {right}, data = data)"
-    if family == "softmax":
+    if family.is_multiclass:
         limits = "maxit = 1000, reltol = 1e-14, trace = FALSE"
         return f"fit <- nnet::multinom({left} ~ {right}, data, {limits})"
-    if family == "linear":
+    if family.is_least_squares:
         return (
             f"fit <- lm({left} ~ {right}, data{more}{', tol = 1e-14' if recipe.expansion else ''})"
         )
     if recipe.shape < math.inf:
         return f"fit <- MASS::glm.nb({left} ~ {right}, data{more})"
-    noise = ("quasi" if recipe.errors.kind == "quasi" else "") + _GLMS.get(family, "poisson")
+    noise = ("quasi" if recipe.errors.kind == "quasi" else "") + _GLMS.get(family.name, "poisson")
     return f"fit <- glm({left} ~ {right}, {noise}, data{more})"
 
 
@@ -120,19 +120,22 @@ def _curve(plan: CodeOutline, more: str) -> str:
 
 
 def _has_the_errors(plan: CodeOutline) -> bool:
-    kind, is_plain = plan.recipe.errors.kind, plan.family == "linear" and not plan.recipe.tangent
-    if plan.family == "laplace" or kind == "ar1":
+    kind, is_plain = (
+        plan.recipe.errors.kind,
+        plan.family.is_least_squares and not plan.recipe.tangent,
+    )
+    if not plan.family.has_curvature or kind == "ar1":
         return False
     if kind == "cr2":
         return is_plain and not plan.weights
     if kind == "quasi":
-        return plan.family != "softmax" and plan.recipe.shape == math.inf
-    return kind == "classical" or not (plan.recipe.tangent or plan.family == "softmax")
+        return not plan.family.is_multiclass and plan.recipe.shape == math.inf
+    return kind == "classical" or not (plan.recipe.tangent or plan.family.is_multiclass)
 
 
 def _summary(plan: CodeOutline) -> list[str]:
-    errors, has_sandwich = plan.recipe.errors, plan.family not in ("softmax", "laplace")
-    if plan.family == "laplace":
+    errors, has_sandwich = plan.recipe.errors, not plan.family.is_multiclass
+    if not plan.family.has_curvature:
         return ['summary(fit, se = "ker")']
     if errors.is_textbook and plan.spec.has_error_bars:
         known = "vcov(fit) / sigma(fit)^2, df = Inf)  # the error bars give the scale"
@@ -151,13 +154,13 @@ def _penalised(plan: CodeOutline) -> list[str]:
     is_ridge = plan.recipe.penalty and plan.recipe.penalty.kind == "ridge"
     lines = [f"X <- model.matrix(~ {plan.right_side}, data)", f"y <- with(data, {plan.response})"]
     strength = f"{plan.strength:.10g}"
-    if is_ridge and plan.family == "linear":
+    if is_ridge and plan.family.is_least_squares:
         lines.append("spread <- sqrt(mean((y - mean(y))^2))  # glmnet divides ridge's lambda by it")
         strength += " * spread"
     standardise = "TRUE" if plan.spec.convention.standardise else "FALSE"
     return [
         *lines,
-        f'fit <- glmnet::glmnet(X, y, "{_GLMS.get(plan.family, "gaussian")}", '
+        f'fit <- glmnet::glmnet(X, y, "{_GLMS.get(plan.family.name, "gaussian")}", '
         f"alpha = {int(not is_ridge)}, lambda = {strength},\n"
         f"  standardize = {standardise}, thresh = 1e-16, maxit = 1e7)",
         "coef(fit)[-2, ]  # less X's own column of ones",

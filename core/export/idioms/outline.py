@@ -53,7 +53,7 @@ def comments(sentences: Iterable[str]) -> list[str]:
 
 class CodeOutline:
     def __init__(self, recipe: Recipe) -> None:
-        self.recipe, self.spec, self.family = recipe, recipe.spec, recipe.spec.family.name
+        self.recipe, self.spec, self.family = recipe, recipe.spec, recipe.spec.family
         curve = recipe.tangent.curve if recipe.tangent else None
         self.own_names = [each.name for each in curve.parameters] if curve else []
         names = plain_names([*map(str, recipe.data), *self.own_names])
@@ -66,8 +66,10 @@ class CodeOutline:
         """Whether the usual libraries can fit this model in a few lines."""
         spec, convention = self.spec, self.spec.convention
         if not self.recipe.penalty:
-            is_weighted_class = spec.weights and self.family in ("softmax", "laplace")
-            return self.family in FAMILIES and not is_weighted_class
+            is_weighted_class = spec.weights and (
+                self.family.is_multiclass or not self.family.has_curvature
+            )
+            return self.family.name in FAMILIES and not is_weighted_class
         is_plain = spec.intercept and not (spec.weights or spec.has_offset)
         centres_levels = any(
             factor.shift and (self._is_category(factor) or self._curves[factor.curve][1] > 1)
@@ -76,7 +78,9 @@ class CodeOutline:
             if factors[1:]
         )
         is_usual = not (convention.penalises_intercept or centres_levels or self._is_redundant)
-        return self.family in _PENALISED and is_plain and is_usual and len(self.recipe.terms) > 1
+        return (
+            self.family.name in _PENALISED and is_plain and is_usual and len(self.recipe.terms) > 1
+        )
 
     @cached_property
     def levels(self) -> dict[str, tuple[str, ...]]:

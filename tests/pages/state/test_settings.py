@@ -15,7 +15,9 @@ from tests.support.server import ROOT
 
 def documented():
     """Each name in a `Name` column of the one reference, with its row."""
-    for table in re.findall(r"(?m)(?:^\|.*\n)+", (ROOT / "docs" / "links.md").read_text("utf-8")):
+    for table in re.findall(
+        r"(?m)(?:^\|.*\n)+", (ROOT / "docs/reference/links.md").read_text("utf-8")
+    ):
         head, _, *rows = (
             [cell.strip() for cell in line.split("|")[1:-1]] for line in table.splitlines()
         )
