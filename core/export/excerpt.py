@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 import pandas as pd
+import pyarrow as pa
 
 from ..errors import InputError
 from ..lazy import cached_property
@@ -137,6 +138,10 @@ def plain_file(frame: pd.DataFrame, style: ReadOptions) -> tuple[bytes, ReadOpti
 
 
 def _as_text(column: pd.Series, decimal: str) -> pd.Series:
+    if column.dtype == "float64" and (column % 1).any():  # Arrow writes the same digits far sooner
+        digits = pa.array(column, from_pandas=True).cast(pa.string())
+        column = pd.Series(pd.array(digits, dtype="str"), column.index)
+        return column.str.replace(".", decimal)
     text = column.astype("str").where(column.notna())
     return text.str.replace(".", decimal) if column_kind(column) == "number" else text
 

@@ -1,6 +1,7 @@
 """How often automatic errors withhold an interval for two series, or give one that misses.
 
-Run it as `python -m tests.benchmarks.wandering [samples]`. It prints the table in docs/modelling/time.md.
+Run it as `python -m tests.benchmarks.wandering [samples]`.
+It prints the table in docs/modelling/time.md.
 """
 
 import sys

@@ -358,7 +358,7 @@ def _losses(case, noise, y, linear):
 
 
 def _penalised(case, rows, noise, y, w):
-    """The table in docs/learning/courses.md, solved on the penalised terms and mapped to the raw ones."""
+    """docs/learning/courses.md, solved on the penalised terms and mapped to the raw ones."""
     raw, m, course = _columns(case, rows), len(y), case.course
     terms = _columns(case, rows, is_centred=course == "slopewise")
     if course in ("slopewise", "islr"):

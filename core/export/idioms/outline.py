@@ -87,8 +87,8 @@ class CodeOutline:
         """The levels of each column of categories, baseline first."""
         variables = (each.variable for each in self.recipe.features)
         found = {self.names[each.name]: each.levels for each in variables if each.levels}
-        classes = self.recipe.target.classes
-        return found | ({self.target: tuple(classes)} if classes else {})
+        own = {self.target: (*(self.recipe.target.classes or ()),)}
+        return found | own if self.family.has_classes else found
 
     @property
     def text_columns(self) -> list[str]:

@@ -13,7 +13,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...spelling import tidy
-from ...tables import CURRENCY, MISSING_LABELS, Numeral, is_missing_value, read_numeral
+from ...tables import (
+    CURRENCY,
+    MISSING_LABELS,
+    STORED_NUMBER,
+    Numeral,
+    is_missing_value,
+    read_numeral,
+)
 from ..grid import distinct, pick, without_cells
 from .column import Column
 from .notations import CHOSEN, PLAIN, Notation, notation_of
@@ -95,7 +102,8 @@ def _might_be_fractions(values: np.ndarray, bare: np.ndarray) -> np.ndarray:
 def _plain_numbers(chunk: pa.Array, mark: str) -> np.ndarray:
     """Return the plain numbers, converted in bulk, with NaN for every other cell."""
     chunk = chunk if mark == "." else _marks_swapped(chunk)
-    for clean in (lambda cells: cells, _without_missing, pc.ascii_trim_whitespace):
+    unmarked = partial(pc.utf8_rtrim, characters=STORED_NUMBER if mark == "." else "")
+    for clean in (lambda cells: cells, _without_missing, pc.ascii_trim_whitespace, unmarked):
         chunk = clean(chunk)
         with suppress(pa.ArrowInvalid):
             chunk[:200].cast(pa.float64())  # failing on many cells of a chunk is slow
