@@ -49,7 +49,7 @@ def choose_limits(curve: CurveSpec) -> None:
                 for title, pattern in zip(_TITLES, settings.OF_A_PARAMETER, strict=True):
                     setting = pattern.of(name)
                     value, keep = choices.get(setting), partial(choices.put, setting)
-                    label = markdown(f"{name}: {title.lower()}")
+                    label = f"{markdown(name)}: {title.lower()}"
                     widgets.optional_number(
                         label, setting.name, value, keep, format="%.6g", width=130
                     )
