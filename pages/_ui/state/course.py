@@ -1,5 +1,6 @@
 """The course that is followed, with the user's own overrulings."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -61,9 +62,12 @@ def spelt_tex(tex: str) -> str:
 
 def spelt_json(content: bytes) -> bytes:
     """Return JSON in the course's symbols, if it has its letters as they are and not escaped."""
-    return spelt(content.decode()).encode() if "⟦".encode() in content else content
+    return _PLACEHOLDER.sub(lambda found: spelt(found[0].decode()).encode(), content)
 
 
 def _symbols() -> str:
     offer = current()
     return offer.symbols.read(offer.made)
+
+
+_PLACEHOLDER = re.compile("⟦..?⟧".encode())  # a letter takes one byte or two
