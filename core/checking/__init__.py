@@ -3,4 +3,5 @@
 from .by_hand import refuse_unless_by_hand, worked_by_hand
 from .judging import Judgement, Match, judge, slip_values
 from .slips import SLIPS
-from .calculation import ALL_FEATURES, ENDS, QUANTITIES, Descent, Calculation, subjects_of
+from .calculation import ALL_FEATURES, ENDS, QUANTITIES, Descent, Calculation
+from .calculation import quantities_for, subjects_of

@@ -206,6 +206,10 @@ class Calculation:
         return row / np.sqrt(squares / (rows.n_cases - self.spec.convention.ddof))
 
 
+def quantities_for(family: Family) -> list[str]:
+    return [name for name, each in QUANTITIES.items() if each.suits(family)]
+
+
 def subjects_of(design: Design, quantity: str) -> list[str]:
     """Return what a quantity can be of: the coefficients, the features or the classes."""
     needs = QUANTITIES[quantity].needs.split()

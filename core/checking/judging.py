@@ -134,18 +134,16 @@ def right_answers(calculation: Calculation) -> list[Calculation]:
 
 
 def rivals(calculation: Calculation, progress: Progress = quietly) -> list[Match]:
-    """Return what every slip gives. They are kept on the calculation, for the next try."""
-    if (found := vars(calculation).get("rivals")) is None:
-        found = []
-        for done, (name, (_, quantities)) in enumerate(SLIPS.items()):
-            progress(done / len(SLIPS))
-            found += slip_values(calculation, name) if calculation.quantity in quantities else []
-        vars(calculation)["rivals"] = found
+    """Return what every slip gives."""
+    found = []
+    for done, (name, (_, quantities)) in enumerate(SLIPS.items()):
+        progress(done / len(SLIPS))
+        found += slip_values(calculation, name) if calculation.quantity in quantities else []
     return found
 
 
 def slip_values(calculation: Calculation, slip: str) -> list[Match]:
-    """Return what each way of making one slip gives. These too are kept on the calculation."""
+    """Return what each way of making one slip gives. It is kept on the calculation, for reuse."""
     kept = vars(calculation).setdefault("by slip", {})
     if slip not in kept:
         found = []

@@ -140,26 +140,22 @@ def _best(gram: Floats, widths: list[int], parts: list[list[int]], bic: Bic) -> 
 def _forward(gram: Floats, widths: list[int], parts: list[list[int]], bic: Bic) -> list[set[int]]:
     """Return the sets that come of adding, again and again, the term that gives the least BIC."""
     columns, path, count = _columns(widths), [set[int]()], 0
-    gram, is_free = np.array(gram, order="F"), np.ones(len(widths), bool)
-    singles = [at for at, width in enumerate(widths) if width == 1]
-    others, places = {*range(len(widths))} - {*singles}, np.cumsum(widths)[singles] - 1
-    dependent = [at for at, needed in enumerate(parts) if needed]
-
-    def scores_with(own: Indices) -> Floats:
-        """Return the BIC with each of some terms of one width, whose columns are own's rows."""
-        own = np.column_stack([own, np.full(len(own), -1)])
-        left, added = _swept(gram[own[:, :, None], own[:, None, :]], own.shape[1] - 1)
-        return bic.of(left[:, 0, 0], count + added)
-
+    gram, sizes = np.array(gram, order="F"), np.array(widths)
     for _ in widths:
-        scores = np.zeros(len(widths))
-        scores[singles] = scores_with(places[:, None])
-        for at in others - path[-1]:
-            scores[at] = scores_with(columns[at][None])[0]
-        scores[[at for at in dependent if not {*parts[at]} <= path[-1]]] = np.inf
-        best = int(np.flatnonzero(is_free)[scores[is_free].argmin()])
+        free = [
+            at
+            for at, needed in enumerate(parts)
+            if at not in path[-1] and path[-1].issuperset(needed)
+        ]
+        scores = np.zeros(len(free))
+        for width in np.unique(sizes[free]):  # terms of one width are scored together
+            is_so = sizes[free] == width
+            own = _places(sizes, width)[free][is_so]
+            own = np.column_stack([own, np.full(len(own), -1)])
+            left, added = _swept(gram[own[:, :, None], own[:, None, :]], width)
+            scores[is_so] = bic.of(left[:, 0, 0], count + added)
+        best = free[scores.argmin()]
         path.append(path[-1] | {best})
-        is_free[best] = False
         for at in columns[best]:
             if gram[at, at] > _REDUNDANT:  # take it out of all the others, in place
                 row = gram[at].copy()
@@ -180,7 +176,7 @@ def _backward(gram: Floats, widths: list[int], parts: list[list[int]], bic: Bic)
         count = len(used) - round(_REDUNDANT * np.trace(inverse))
         sizes = np.take(widths, kept)
         for width in np.unique(sizes):  # terms of one width are scored together
-            own = (np.cumsum(sizes) - width)[sizes == width, None] + np.arange(width)
+            own = _places(sizes, width)[sizes == width]
             blocks, values = inverse[own[:, :, None], own[:, None, :]], coefficients[own][..., None]
             costs = np.sum(values * np.linalg.solve(blocks, values), axis=(1, 2))
             freed = np.count_nonzero(np.linalg.eigvalsh(blocks) * _REDUNDANT < 1e-4, axis=1)
@@ -190,6 +186,11 @@ def _backward(gram: Floats, widths: list[int], parts: list[list[int]], bic: Bic)
         scores[np.isin(kept, [part for at in kept for part in parts[at]])] = np.inf
         path.append(path[-1] - {kept[scores.argmin()]})
     return path[::-1]
+
+
+def _places(sizes: Indices, width: int) -> Indices:
+    """Return a row for each term, which holds its columns if it has this width."""
+    return (np.cumsum(sizes) - width)[:, None] + np.arange(width)
 
 
 def _columns(widths: list[int]) -> list[np.ndarray]:

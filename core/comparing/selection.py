@@ -206,9 +206,17 @@ def _predictions(design: Design, winners: list[list[Name]], rows: Observations) 
         yield from (design.linear(each, rows) for each, _ in _least_squares_of(design, winners))
         return
     for names in winners:
-        own = _narrowed(design, names) if names or design.spec.intercept else None
-        solved = Model(own.spec).solve(own) if own else None
-        yield linear_for(*solved, rows) if solved else np.full(len(rows), np.nan)
+        linear = _refitted(design, names, rows)
+        yield np.full(len(rows), np.nan) if linear is None else linear
+
+
+def _refitted(design: Design, names: list[Name], rows: Observations) -> Floats | None:
+    """Return θᵀx for other rows by the fit of these terms alone, if they have one."""
+    if not (names or design.spec.intercept):
+        return None
+    own = _narrowed(design, names)
+    solved = Model(own.spec).solve(own)
+    return linear_for(*solved, rows) if solved else None
 
 
 def _held_out_errors(fold: Fold, method: str, sizes: int) -> Floats:
@@ -229,10 +237,6 @@ def _held_out_errors(fold: Fold, method: str, sizes: int) -> Floats:
 
 
 def _refitted_error(fold: Fold, names: list[Name]) -> float:
-    if not (names or fold.training.spec.intercept):
-        return np.nan
-    rows, held_out = _narrowed(fold.training, names), fold.held_out
-    solved = Model(rows.spec).solve(rows)
-    if solved is None:
-        return np.nan
-    return float(held_out.total(held_out.errors(linear_for(*solved, held_out))))
+    rows = fold.held_out
+    linear = _refitted(fold.training, names, rows)
+    return np.nan if linear is None else float(rows.total(rows.errors(linear)))

@@ -72,6 +72,10 @@ class CurveSpec:
         lower, upper = np.array([(each.lower, each.upper) for each in self.free], float).T
         return lower, upper
 
+    @property
+    def is_bounded(self) -> bool:
+        return bool(np.isfinite(self.bounds).any())
+
     def at(self, inputs: Mapping[str, Floats], values: Floats) -> Floats:
         """Return each row's height, or NaN. A stack of values gives a stack of such rows."""
         with np.errstate(all="ignore"):

@@ -91,6 +91,11 @@ class Encoding:
     def curves(self) -> list[tuple[Feature, Curve]]:
         return [(feature, curve) for feature in self.features for curve in feature.curves]
 
+    @property
+    def has_products(self) -> bool:
+        """Whether any column is a power or an interaction."""
+        return any(len(product) > 1 for product in self.products)
+
     @cached_property
     def terms(self) -> dict[tuple[str, ...], list[int]]:
         """The columns of each feature and each interaction, by the names of its features."""

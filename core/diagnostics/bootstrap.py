@@ -1,6 +1,6 @@
 """The bootstrap: refit on rows drawn with replacement, and see how far the coefficients move."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -86,14 +86,7 @@ def bootstrap(fit: Fit, resamples: int, seed: int, *, progress: Progress = quiet
             "and there is no spread to show. Use fewer terms, or data with some noise."
         )
     rows, blocks, moves = design.observations, blocks_of(fit), []
-    refit, batch = partial(_curve_moves if design.spec.curve else _moves, fit), 1
-    if fit.family.is_least_squares and fit.inference.is_plain and not design.spec.curve:
-        basis = design.matrix @ design.r_inverse
-        refit, batch = partial(_least_squares_moves, fit, basis), _CELLS_AT_ONCE // basis.size
-        is_even = not blocks and rows.counts is None and design.leverages.max() < _SLIGHT_LEVERAGE
-        if is_even and design.n_terms > _FEW_TERMS:
-            refit, batch = partial(_iterated_moves, fit, basis), 2 * _CELLS_AT_ONCE // len(rows)
-        batch = max(batch, 1)
+    refit, batch = _way_to_refit(fit, bool(blocks))
     for done in range(0, resamples, batch):
         counts = draw_counts(random, min(batch, resamples - done), rows, blocks)
         moves.append(refit(counts))
@@ -105,6 +98,20 @@ def bootstrap(fit: Fit, resamples: int, seed: int, *, progress: Progress = quiet
             "determine every coefficient. Use fewer terms, or more rows."
         )
     return result
+
+
+def _way_to_refit(fit: Fit, has_blocks: bool) -> tuple[Callable[[Floats], Floats], int]:
+    """Return the quickest function from counts to moves, and how many resamples to give it."""
+    design, rows = fit.design, fit.design.observations
+    if design.spec.curve:
+        return partial(_curve_moves, fit), 1
+    if not (fit.family.is_least_squares and fit.inference.is_plain):
+        return partial(_moves, fit), 1
+    basis = design.matrix @ design.r_inverse
+    is_wide = design.n_terms > _FEW_TERMS and not has_blocks and rows.counts is None
+    if is_wide and design.leverages.max() < _SLIGHT_LEVERAGE:
+        return partial(_iterated_moves, fit, basis), max(2 * _CELLS_AT_ONCE // len(rows), 1)
+    return partial(_least_squares_moves, fit, basis), max(_CELLS_AT_ONCE // basis.size, 1)
 
 
 def draw_counts(

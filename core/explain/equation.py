@@ -20,7 +20,7 @@ class Addend:
     sign: str  # "+" or "−"; empty for a positive first term
     size: str  # as `number` writes it, without separators
     factors: list[tuple[str, int]]  # label and power; none for the intercept
-    error: str = ""  # the standard error, if it is to stand under the coefficient
+    error: str = ""  # the standard error, if it is to stand in brackets under the coefficient
 
 
 def equations(fit: Fit, with_errors: bool = False) -> dict[str, list[Addend]]:
@@ -52,7 +52,7 @@ def addends(fit: Fit, predictor: int = 0, with_errors: bool = False) -> list[Add
             for label, power in encoding.factors(product)
         ]
         sign, size = "−" if estimate < 0 else plus, _size(abs(estimate), digits)
-        below = f"({number(error).replace(',', '')})" if np.isfinite(error) else ""
+        below = number(error).replace(",", "") if np.isfinite(error) else ""
         found.append(Addend(sign, size, factors, below))
     return found
 

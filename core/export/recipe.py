@@ -146,8 +146,7 @@ def _is_centred(fit: Fit) -> bool:
     if design.spec.curve:
         return False
     if fit.model.penalty:
-        has_products = any(len(product) > 1 for product in design.encoding.products)
-        return has_products and not design.spec.convention.charges_own_columns
+        return design.encoding.has_products and not design.spec.convention.charges_own_columns
     return condition_number(original_factor(design)) > _WORST_PLAIN_CONDITION
 
 

@@ -57,7 +57,8 @@ def reproduction_of(
     idioms = {language: lines for language, lines in usual.items() if lines}
     files = python_files(recipe) | tables | ({"fit.R": idioms["R"]} if idioms else {})
     if "fit.py" in files:
-        files["fit.ipynb"] = notebook(recipe)
+        script, is_single = str(files["fit.py"]), not fit.family.is_multiclass
+        files["fit.ipynb"] = notebook(script, usual["Python"], is_single)
     return Reproduction(files, n_rows, columns, idioms)
 
 

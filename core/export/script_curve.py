@@ -1,7 +1,6 @@
 """The passage of fit.py that fits a typed curve, and leaves its Jacobian in X."""
 
 import ast
-import math
 from collections.abc import Mapping
 
 from ..curves import CurveSpec
@@ -48,7 +47,6 @@ def curve_passage(tangent: Tangent, spread: float, blanks: dict[str, str]) -> st
     """Return Python that sets `theta` and `X`, for a target whose range is `spread`."""
     curve = tangent.curve
     fixed = {each.name: float(each.start or 0) for each in curve.parameters if each.is_fixed}
-    is_bounded = any(math.isfinite(end) for ends in curve.bounds for end in ends)
     ends = (str(each.tolist()).replace("inf", "np.inf") for each in curve.bounds)
     return _CURVE.format(
         names=list(curve.names),
@@ -56,7 +54,7 @@ def curve_passage(tangent: Tangent, spread: float, blanks: dict[str, str]) -> st
         heights=as_python(curve.tree, _in_the_script(curve)),
         start=tangent.values.tolist(),
         units=[float(f"{spread * each:.1e}") for each in tangent.units],
-        bounds=_BOUNDS.format(*ends) if is_bounded else "",
+        bounds=_BOUNDS.format(*ends) if curve.is_bounded else "",
         **blanks,
     )
 

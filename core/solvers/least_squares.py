@@ -94,8 +94,8 @@ def _has_doubtful_digits(design: Design, solution: Solution) -> bool:
     wobble += np.sqrt(solution.rss) * condition
     errors = _EPSILON * wobble * (np.abs(conversion) @ np.linalg.norm(design.r_inverse, axis=1))
     sizes = np.abs(solution.original)
-    has_products = any(len(product) > 1 for product in design.encoding.products)
-    if condition < (10 if has_products else _ORDINARY_CONDITION):  # multiplying out costs digits
+    # Multiplying powers and products out costs digits, so they are allowed less.
+    if condition < (10 if design.encoding.has_products else _ORDINARY_CONDITION):
         # Here a coefficient is doubtful only by being near zero, where more digits say nothing.
         noise = np.hypot.reduce(conversion @ design.r_inverse, axis=1, initial=0.0)
         sizes = np.maximum(sizes, np.sqrt(solution.rss) * noise)

@@ -99,10 +99,9 @@ def _can_share_columns(design: Design, is_penalised: bool) -> bool:
     """
     if design.spec.curve:  # whose columns are its slopes at one fit's parameters
         return False
-    has_products = any(len(product) > 1 for product in design.encoding.products)
     needs_sds = design.spec.convention.always_takes_sd and not design.spec.intercept
     is_weighted = design.observations.weights is not None
-    is_felt = is_penalised and (has_products or is_weighted or needs_sds)
+    is_felt = is_penalised and (design.encoding.has_products or is_weighted or needs_sds)
     return design.family.is_least_squares and not has_knots(design) and not is_felt
 
 

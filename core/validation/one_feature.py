@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg.lapack import dpocon, dpotrf, dpotrs
 
-from ..arrays import Floats, inverted
+from ..arrays import Floats, Indices, inverted
 from ..design import Basis, Design, triangle
 from ..models import Model
 from .folds import which_folds_teach
@@ -31,18 +31,17 @@ class _Added(NamedTuple):
 class OtherTerms:
     """This validates a form quickly or, where rounding or redundancy could matter, gives None."""
 
-    def __init__(self, design: Design, column: str, split: Split) -> None:
-        self.rows, self.x = design.observations, design.observations.inputs[column]
-        self.units, self.assigned = split.units(self.rows), split.assign(self.rows)
-        teaches, folds = which_folds_teach(design), range(self.assigned.max() + 1)
-        self.known = [teaches(self.assigned, fold) for fold in folds]
+    def __init__(
+        self, design: Design, column: str, split: Split, assigned: Indices, q: Floats
+    ) -> None:
+        self.rows, self.x, self.q = design.observations, design.observations.inputs[column], q
+        self.units, self.assigned = split.units(self.rows), assigned
+        teaches = which_folds_teach(design)
+        self.known = [teaches(assigned, fold) for fold in range(assigned.max() + 1)]
         self.unknown = [np.flatnonzero(~known) for known in self.known]
         self.roots = self.rows.weighted(np.ones(len(self.rows)))
-        own = design.encoding.terms[(column,)]
-        self.q = _orthonormal(self.rows.weighted(np.delete(design.matrix, own, axis=1)))
-        if self.q is not None:
-            y = self.roots * (self.rows.y_less_offset - design.target_shift)
-            self.residuals = y - self.q @ (y @ self.q)
+        y = self.roots * (self.rows.y_less_offset - design.target_shift)
+        self.residuals = y - q @ (y @ q)
 
     @classmethod
     def of(cls, model: Model, design: Design, column: str, split: Split) -> "OtherTerms | None":
@@ -54,10 +53,13 @@ class OtherTerms:
         is_small = len(rows) * (design.n_terms + 20) <= _MOST_CELLS
         if not (is_alone and is_small and spec.intercept and (column,) in design.encoding.terms):
             return None
-        if split.method == "loo" or split.assign(rows).max() >= _MOST_FOLDS or design.left_out:
+        if split.method == "loo" or design.left_out:
             return None
-        found = cls(design, column, split)
-        return None if found.q is None else found
+        if (assigned := split.assign(rows)).max() >= _MOST_FOLDS:
+            return None
+        others = np.delete(design.matrix, design.encoding.terms[(column,)], axis=1)
+        q = _orthonormal(rows.weighted(others))
+        return None if q is None else cls(design, column, split, assigned, q)
 
     def validate(self, form: Basis) -> tuple[float, HeldOut] | None:
         """Return the mean training error, and the held-out predictions."""
@@ -86,7 +88,6 @@ class OtherTerms:
         return float(np.mean(whole.residuals**2)), held_out
 
     def _added(self, form: Basis, knots: Floats) -> _Added | None:
-        assert self.q is not None
         columns = []
         for curve, values in zip(form.curves(""), form.evaluate(self.x, knots), strict=True):
             scaled = (values - values.mean()) / (np.ptp(values) or 1)
@@ -99,9 +100,8 @@ class OtherTerms:
         is_exact = residuals @ residuals <= _DISTINCT**2 * np.sum((self.roots * self.rows.y) ** 2)
         return None if is_exact else _Added(added, residuals)
 
-    def _misses(self, added: _Added, rows: np.ndarray) -> Floats | None:
+    def _misses(self, added: _Added, rows: Indices) -> Floats | None:
         """Return these rows' residuals from the fit without them: e + H(I − HᵀH)⁻¹Hᵀe."""
-        assert self.q is not None
         h, e = np.hstack([self.q[rows], added.columns[rows]]), added.residuals[rows]
         factor, has_failed = dpotrf(np.eye(h.shape[1]) - h.T @ h)
         if has_failed or dpocon(factor, 1.0)[0] < _SETTLED:

@@ -72,7 +72,9 @@ def _equation(equation: Equation) -> str:
     """Return the whole equation as plain text, which can break between its terms."""
     terms = [escape(f"{equation.left} =")]
     for addend in equation.addends:
-        size = f"<ruby>{addend.size}<rt>{addend.error}</rt></ruby>" if addend.error else addend.size
+        size = addend.size
+        if addend.error:
+            size = f"<ruby>{size}<rt>({addend.error})</rt></ruby>"
         factors = (escape(raised(*each)) for each in addend.factors)
         terms.append(" · ".join([f"{addend.sign} {size}", *factors]))
     spans = " ".join(f"<span>{each}</span>" for each in terms)

@@ -121,7 +121,7 @@ def _equation(equation: Equation) -> str:
     parts = [rf"\text{{{as_latex(equation.left)}}} ="]
     for addend in equation.addends:
         size, error = _number(addend.size), _number(addend.error)
-        size = rf"\underset{{{error}}}{{{size}}}" if error else size
+        size = rf"\underset{{({error})}}{{{size}}}" if error else size
         factors = (_factor(label, power) for label, power in addend.factors)
         product = r" \cdot ".join([size, *factors])
         parts.append(f"{addend.sign.replace('−', '-')} {{{product}}}")
@@ -129,7 +129,7 @@ def _equation(equation: Equation) -> str:
 
 
 def _number(text: str) -> str:
-    return re.sub(r"e(-?\d+)", r" \\times 10^{\1}", text.replace("−", "-"))
+    return re.sub(r"e(-?\d+)$", r" \\times 10^{\1}", text.replace("−", "-"))
 
 
 def _factor(label: str, power: int) -> str:

@@ -50,7 +50,7 @@ def _add_equation(paragraph: Any, equation: Equation) -> None:
     for addend in equation.addends:
         size = _number(addend.size)
         if addend.error:
-            below = [_run("("), *_number(addend.error[1:-1]), _run(")")]
+            below = [_run("("), *_number(addend.error), _run(")")]
             size = [_math("limLow", _math("e", *size), _math("lim", *below))]
         parts += [_run(addend.sign), *size] if addend.sign else size
         for label, power in addend.factors:

@@ -3,7 +3,6 @@
 import math
 import re
 
-from ...design import SECONDS
 from ..recipe import Recipe
 from ..spreadsheets import inert
 from .outline import CodeOutline, comments
@@ -52,12 +51,10 @@ def _reading(plan: CodeOutline) -> list[str]:
         else:
             codes = ".codes" if name == plan.target else ""
             lines.append(f"{column} = pd.Categorical({column}, {texts!r}){codes}")
-    for variable in (each.variable for each in plan.recipe.features):
-        if variable.origin is not None:
-            column, zoned = f'data["{plan.names[variable.name]}"]', bool(variable.origin.tz)
-            since = f'pd.to_datetime({column}, utc={zoned}) - pd.Timestamp("{variable.origin}")'
-            seconds = f"({since}).dt.total_seconds()"
-            lines.append(f"{column} = {seconds} / {SECONDS[variable.unit]:.0f}  # {variable.unit}")
+    for name, date in plan.dates.items():
+        column, zoned = f'data["{name}"]', bool(date.origin.tz)
+        since = f'pd.to_datetime({column}, utc={zoned}) - pd.Timestamp("{date.origin}")'
+        lines.append(f"{column} = ({since}).dt.total_seconds() / {date.seconds:.0f}  # {date.unit}")
     if plan.spec.counts:
         counts = f'data["{plan.names[plan.spec.counts]}"]'
         lines.append(f"data = data.loc[data.index.repeat({counts})]  # a row for each case")
@@ -122,7 +119,7 @@ def _curve(plan: CodeOutline) -> list[str]:
         more += f", sigma=({_of_data(plan.weights, plan)}) ** -0.5"
     if plan.spec.has_error_bars and plan.recipe.errors.is_textbook:
         more += ", absolute_sigma=True"
-    if any(math.isfinite(end) for ends in tangent.curve.bounds for end in ends):
+    if tangent.curve.is_bounded:
         bounds = str(tuple(each.tolist() for each in tangent.curve.bounds))
         more += f", bounds={bounds.replace('inf', 'np.inf')}"
     names = [plan.parameters[name] for name in tangent.curve.names]

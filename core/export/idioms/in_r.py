@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Iterable
 
-from ...design import SECONDS
 from ..recipe import Recipe
 from ..spreadsheets import inert
 from .outline import CodeOutline, comments
@@ -66,11 +65,11 @@ def _reading(plan: CodeOutline) -> list[str]:
             lines.append(f"data${name} <- data${name} == {_string(levels[1])}")
         else:
             lines.append(f"data${name} <- factor(data${name}, {_strings(levels)})")
-    for variable in (each.variable for each in plan.recipe.features):
-        if variable.origin is not None:
-            name, origin = f"data${plan.names[variable.name]}", variable.origin.timestamp()
-            seconds = f'as.numeric(as.POSIXct({name}, tz = "UTC")) - {origin:.15g}'
-            lines.append(f"{name} <- ({seconds}) / {SECONDS[variable.unit]:.0f}  # {variable.unit}")
+    for name, date in plan.dates.items():
+        seconds = (
+            f'as.numeric(as.POSIXct(data${name}, tz = "UTC")) - {date.origin.timestamp():.15g}'
+        )
+        lines.append(f"data${name} <- ({seconds}) / {date.seconds:.0f}  # {date.unit}")
     if plan.spec.counts:
         counts = f"data${plan.names[plan.spec.counts]}"
         lines.append(f"data <- data[rep(seq_len(nrow(data)), {counts}), ]  # a row for each case")
@@ -106,7 +105,7 @@ def _curve(plan: CodeOutline, more: str) -> str:
     assert tangent
     pairs = zip(tangent.curve.names, tangent.values, strict=True)
     start = ", ".join(f"{plan.parameters[name]} = {value:.10g}" for name, value in pairs)
-    if any(math.isfinite(end) for ends in tangent.curve.bounds for end in ends):
+    if tangent.curve.is_bounded:
         low, high = (
             str(each.tolist())[1:-1].replace("inf", "Inf") for each in tangent.curve.bounds
         )

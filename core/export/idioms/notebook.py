@@ -2,10 +2,6 @@
 
 import json
 
-from ..recipe import Recipe
-from ..script import script
-from .in_python import python_lines
-
 _OPENING = "# A fit made in Slopewise\n\nKeep this notebook in the folder that has `data.csv`."
 _USUAL = "## The usual way\n\nThese are the lines to learn, and to change for your own work."
 _IN_FULL = "## Step by step\n\nThis works out the very numbers that Slopewise showed."
@@ -18,14 +14,15 @@ plt.xlabel("Fitted value")
 plt.ylabel("Residual");"""
 
 
-def notebook(recipe: Recipe) -> str:
+def notebook(script: str, usual: str | None, has_one_fitted_value: bool) -> str:
+    """Return a notebook of the `usual` few lines, if there are any, and then of fit.py."""
     cells = [("markdown", _OPENING)]
-    if usual := python_lines(recipe):
+    if usual:
         imports, reading, fitting = usual.split("\n\n", 2)
         cells += [("markdown", _USUAL), ("code", f"{imports}\n\n{reading}"), ("code", fitting)]
-    whole = script(recipe).replace("Path(__file__).with_name(", "Path(", 1)
+    whole = script.replace("Path(__file__).with_name(", "Path(", 1)
     cells += [("markdown", _IN_FULL), ("code", whole)]
-    if not recipe.spec.family.is_multiclass:
+    if has_one_fitted_value:
         cells += [("markdown", "## The residuals"), ("code", _PICTURE)]
     written: list[dict[str, object]] = [
         {"id": f"cell-{at}", "cell_type": kind, "metadata": {}, "source": text.strip()}

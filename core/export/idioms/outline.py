@@ -11,10 +11,12 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from textwrap import wrap
+from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
-from ...design import Feature, Spline
+from ...design import SECONDS, Feature, Spline
 from ...lazy import cached_property
 from ..recipe import Factor, Recipe
 from ..script_curve import as_python
@@ -23,9 +25,9 @@ _TAKEN = """repeat function next TRUE FALSE NULL Inf NaN NA np pd pi C I Q bs ex
 data fit curve Intercept"""
 _RESERVED = {*keyword.kwlist, *_TAKEN.split()}
 _PENALISED = ("linear", "logistic", "poisson")  # as glmnet and scikit-learn both have them
-FAMILIES = (*_PENALISED, "binomial", "negative_binomial", "softmax", "laplace")
+_FAMILIES = (*_PENALISED, "binomial", "negative_binomial", "softmax", "laplace")
 
-OTHER_ERRORS = "These standard errors are not the page's, which this library does not have."
+_OTHER_ERRORS = "These standard errors are not the page's, which this library does not have."
 _WIDEST = "The page's standard errors can be wider, or withheld: it also allows for other doubts."
 _NO_ERRORS = "These series wander like random walks, so none of these standard errors hold."
 _CENTRED = "These coefficients are those of centred terms. The fitted values are the page's."
@@ -51,14 +53,22 @@ def comments(sentences: Iterable[str]) -> list[str]:
     return [f"# {line}" for each in sentences for line in wrap(each, 90)]
 
 
+class Elapsed(NamedTuple):
+    """This says how a date becomes a number: the time since its origin, in some unit."""
+
+    origin: pd.Timestamp
+    unit: str
+    seconds: float  # in that unit
+
+
 class CodeOutline:
     def __init__(self, recipe: Recipe) -> None:
         self.recipe, self.spec, self.family = recipe, recipe.spec, recipe.spec.family
         curve = recipe.tangent.curve if recipe.tangent else None
-        self.own_names = [each.name for each in curve.parameters] if curve else []
-        names = plain_names([*map(str, recipe.data), *self.own_names])
+        own_names = [each.name for each in curve.parameters] if curve else []
+        names = plain_names([*map(str, recipe.data), *own_names])
         self.names = dict(zip(recipe.data, names, strict=False))
-        self.parameters = dict(zip(self.own_names, names[len(self.names) :], strict=True))
+        self.parameters = dict(zip(own_names, names[len(self.names) :], strict=True))
         self.target = self.names[self.spec.target]
 
     @property
@@ -69,7 +79,7 @@ class CodeOutline:
             is_weighted_class = spec.weights and (
                 self.family.is_multiclass or not self.family.has_curvature
             )
-            return self.family.name in FAMILIES and not is_weighted_class
+            return self.family.name in _FAMILIES and not is_weighted_class
         is_plain = spec.intercept and not (spec.weights or spec.has_offset)
         centres_levels = any(
             factor.shift and (self._is_category(factor) or self._curves[factor.curve][1] > 1)
@@ -89,6 +99,14 @@ class CodeOutline:
         found = {self.names[each.name]: each.levels for each in variables if each.levels}
         own = {self.target: (*(self.recipe.target.classes or ()),)}
         return found | own if self.family.has_classes else found
+
+    @property
+    def dates(self) -> dict[str, Elapsed]:
+        return {
+            self.names[each.name]: Elapsed(each.origin, each.unit, SECONDS[each.unit])
+            for each in (feature.variable for feature in self.recipe.features)
+            if each.origin is not None
+        }
 
     @property
     def text_columns(self) -> list[str]:
@@ -211,7 +229,7 @@ class CodeOutline:
             _CLOSE: recipe.expansion,
             _TIED: recipe.corner,
             _NO_ERRORS: errors.wandering,
-            OTHER_ERRORS: not errors.wandering and (has_gaps or not has_the_errors),
+            _OTHER_ERRORS: not errors.wandering and (has_gaps or not has_the_errors),
             _WIDEST: has_the_errors
             and (is_wider or any(each.has_own_terms for each in errors.clusters)),
         }

@@ -64,7 +64,7 @@ def _addend_tex(addend: Addend) -> str:
     ]
     size = tex_number(addend.size)
     if addend.error:
-        size = rf"\underset{{({tex_number(addend.error[1:-1])})}}{{{size}}}"
+        size = rf"\underset{{({tex_number(addend.error)})}}{{{size}}}"
     product = r" \cdot ".join([size, *factors])
     return f"{addend.sign.replace('−', '-')} {{{product}}}"
 

@@ -5,7 +5,15 @@ from dataclasses import replace
 import streamlit as st
 
 from core import InputError
-from core.checking import QUANTITIES, Calculation, Descent, Match, judge, subjects_of
+from core.checking import (
+    QUANTITIES,
+    Calculation,
+    Descent,
+    Match,
+    judge,
+    quantities_for,
+    subjects_of,
+)
 from core.descent import GradientDescent, watchable
 from core.design import Design
 from core.explain import answer_sentences, loss_of_descent
@@ -70,7 +78,7 @@ def _problem(design: Design, bench: Workbench, standardise: bool) -> ModelProble
 
 def _choose_question(bench: Workbench) -> Calculation | None:
     design = bench.fit.design
-    suited = [name for name, each in QUANTITIES.items() if each.suits(design.family)]
+    suited = quantities_for(design.family)
     quantity = widgets.select("What you worked out", settings.QUANTITY.among(suited))
     needs, asked = QUANTITIES[quantity].needs.split(), dict[str, object]()
     if subjects := subjects_of(design, quantity):

@@ -24,7 +24,8 @@ _AFRESH, _KIND = "the round that is being replaced", "the activity on show"
 
 
 def invitation(bench: Workbench) -> None:
-    _say_if_unreachable(joining_address())
+    address = joining_address()
+    _say_if_unreachable(address)
     picture, words = st.columns([3, 2], gap="large", vertical_alignment="center")
     with picture:
         _taste(bench)
@@ -34,7 +35,7 @@ def invitation(bench: Workbench) -> None:
             "data, guess the line, draw their own samples and answer a lesson’s questions."
         )
         st.button("Open a room", type="primary", on_click=open_room)
-        st.link_button("I am a student, and have a code", joining_address().url, type="tertiary")
+        st.link_button("I am a student, and have a code", address.url, type="tertiary")
 
 
 def _taste(bench: Workbench) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from core import InputError
-from core.checking import QUANTITIES
+from core.checking import quantities_for
 from core.homework import (
     Assignment,
     Setter,
@@ -30,7 +30,7 @@ _variant = derived(entries=32)(lambda setter, number: Setter.variant(setter, Stu
 
 def practise(bench: Workbench) -> None:
     design = bench.fit.design
-    suited = [name for name, each in QUANTITIES.items() if each.suits(design.family)]
+    suited = quantities_for(design.family)
     problem, rows = st.columns([3, 2], gap="large")
     with problem:
         with st.container(horizontal=True, vertical_alignment="bottom"):

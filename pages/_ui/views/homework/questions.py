@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from core import InputError
-from core.checking import ENDS, QUANTITIES, subjects_of
+from core.checking import ENDS, QUANTITIES, quantities_for, subjects_of
 from core.design import Design
 from core.homework import (
     MOST_QUESTIONS,
@@ -36,10 +36,10 @@ def following(task: Task, design: Design) -> Task:
 
 
 def edit_questions(brief: Brief, design: Design, tasks: Tasks) -> None:
-    suited = {name: spelt(q.title) for name, q in QUANTITIES.items() if q.suits(design.family)}
+    suited = quantities_for(design.family)
     for at, task in enumerate(brief.questions):
         change = partial(_change, tasks, at)
-        titles = suited | {task.quantity: spelt(QUANTITIES[task.quantity].title)}
+        titles = {name: spelt(QUANTITIES[name].title) for name in (*suited, task.quantity)}
         with st.container(horizontal=True, wrap=False, gap="xsmall", vertical_alignment="center"):
             st.markdown(f"**{at + 1}**", width=18)
             keep = partial(_ask_for, change, design)
@@ -60,7 +60,7 @@ def edit_questions(brief: Brief, design: Design, tasks: Tasks) -> None:
                     args=(tasks, at, len(brief.questions)),
                 )
     if len(brief.questions) < MOST_QUESTIONS:
-        add = partial(_add, tasks, design, [*suited])
+        add = partial(_add, tasks, design, suited)
         st.button("Add a question", icon=":material/add:", type="tertiary", on_click=add)
 
 
