@@ -83,7 +83,7 @@ def class_list_text(students: Sequence[Student]) -> str:
 
 def _id_and_name(line: str) -> list[str]:
     """Part a line such as “123 Ann Lee” or “Ann Lee <al@example.org>”."""
-    found = re.search(r"[^\s<(]*(@|\d\d)[^\s>)]*", line)
+    found = re.search(r"[^\s<(]*[@\d][^\s>)]*", line)
     return [found[0], line.replace(found[0], "", 1).strip(" <>()")] if found else ["", line]
 
 

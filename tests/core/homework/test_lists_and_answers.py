@@ -38,6 +38,7 @@ def made():
         ("Lee, Ann\nChan, Bo", [("Lee Ann", "Lee Ann"), ("Chan Bo", "Chan Bo")]),
         ("00123\n00124", [("00123", ""), ("00124", "")]),
         ("Student 10\nStudent 11", [("10", "Student"), ("11", "Student")]),
+        ("c9 Cy Day\n10 Di Eng", [("c9", "Cy Day"), ("10", "Di Eng")]),
         ("Zoë Müller", [("Zoë Müller", "Zoë Müller")]),
         ("123\tAnn Lee\n124\tBo Chan", [("123", "Ann Lee"), ("124", "Bo Chan")]),
         ("123 Ann Lee\n124 Bo van Dam", [("123", "Ann Lee"), ("124", "Bo van Dam")]),
