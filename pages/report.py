@@ -52,8 +52,6 @@ with preview:
     tie = widgets.tie(settings.REPORT_TEXT, text)
     st.text_area("Your text", text, 68, 20_000, placeholder="It opens the report.", **tie)
     show.metrics(dict(list(headlines(fit)[0].items())[:3]))
-    if not (fit.penalty or bench.spec.curve):
-        widgets.toggle("Standard errors in the equation", settings.EQUATION_ERRORS)
     say_groups(bench)
     if address.omits_some():
         show.notes(["The address has no room for all your edits: to share them, save a workspace."])
@@ -63,6 +61,8 @@ with preview:
         show.notes(
             ["Links do not carry uploads, and closing the tab forgets them: save a workspace."]
         )
+    if not (fit.penalty or bench.spec.curve):
+        widgets.toggle("Standard errors in the equation", settings.EQUATION_ERRORS)
 
 with results:
     everything = contents.is_everything_asked_for(bench)
