@@ -7,6 +7,7 @@ from pages._ui.browser import CompressedScripts, plotly_route
 from pages._ui.rooms import join_routes, socket_route
 from pages._ui.server import lifespan
 from pages._ui.shell.frame import navigation, run
+from pages._ui.shell.look import styles_route
 from pages._ui.shell.parcels import routes
 
 # A page's title is the name of its file in `pages`, and so its address. The first is the home page.
@@ -24,6 +25,6 @@ else:  # `streamlit run` finds this, and imports the file once as it starts
     app = st.App(
         __file__,
         lifespan=lifespan,
-        routes=[*routes(), plotly_route(), *join_routes(), socket_route()],
+        routes=[*routes(), plotly_route(), styles_route(), *join_routes(), socket_route()],
         middleware=[Middleware(CompressedScripts)],
     )

@@ -11,6 +11,8 @@ def number(value: float, digits: int = 4) -> str:
 
     A whole part that has more digits than that is shown in full.
     """
+    if 1e-4 <= abs(value) < 10**digits - 1:  # as most are, and Python writes those unaided
+        return f"{value:,.{digits}g}".replace("-", "−")
     if math.isnan(value):
         return "undefined"
     if math.isinf(value):

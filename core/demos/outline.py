@@ -6,7 +6,7 @@ import numpy as np
 
 from .. import models
 from ..arrays import Floats, Indices
-from ..design import Design, Inputs, Observations, row_numbers
+from ..design import Design, Inputs, Observations, Points, row_numbers
 from ..solvers import ModelProblem
 
 MOST_DOTS = 120
@@ -32,6 +32,27 @@ class Outline:
         if not rows.as_rates().target.is_rate:
             return outline
         return replace(outline, offset=outline.offset - np.log(np.asarray(models.sizes_of(rows))))
+
+    @property
+    def is_straight(self) -> bool:
+        """Whether it is of straight lines over one axis, each given by its two ends."""
+        return len(self.places) == 1 and {*map(len, self.strands)} == {2}
+
+    def where_on_lines(self, design: Design, rows: Points) -> Floats:
+        """Return where each row's prediction is: at 2.5 it is midway from point 2 to point 3."""
+        if self.kind == "levels":
+            (codes,) = rows.inputs.values()
+            return 2.0 * codes
+        found = np.zeros(len(rows))
+        if self.kind == "curve":
+            x, groups = (
+                rows.inputs[rows.numeric[0].name],
+                models.category_groups(design.observations),
+            )
+            for group, ends in zip(groups, self.strands, strict=True):
+                members = group.among(rows)
+                found[members] = np.interp(x[members], self.places[0][ends], ends)
+        return found
 
     def linear(self, problem: ModelProblem, path: Floats) -> Floats:
         """Return θᵀx, with a row for each θ and a column for each point, and any classes last."""

@@ -156,6 +156,15 @@ def keep_fragments_drawn() -> None:
     AppSession._clear_queue = spare_fragments  # type: ignore[assignment]
 
 
+@_softly()
+def read_theme_once() -> None:
+    """Look the theme up once. Streamlit searches all its options for it, six times a click."""
+    from streamlit import config
+
+    _expect(config.get_options_for_section, "section")
+    config.get_options_for_section = cache(config.get_options_for_section)
+
+
 @_softly(lambda: False)
 def went_back() -> bool:
     """Return whether Back or Forward caused this run."""

@@ -26,6 +26,7 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     gc.set_threshold(100_000)  # a run makes thousands of lists, and nearly all die by themselves
     internals.send_in_batches()
     internals.keep_fragments_drawn()
+    internals.read_theme_once()
     internals.free_expired_sessions()
     async with sweeping():
         yield

@@ -21,6 +21,13 @@ def test_a_number_keeps_its_significant_digits(value, digits):
     assert read_back == pytest.approx(value, rel=5.001 * 10.0**-digits, abs=0)
 
 
+@given(st.floats(1e-4, 1e11), st.integers(1, 12))
+def test_a_number_of_ordinary_size_has_no_power_of_ten_and_no_idle_zero(value, digits):
+    whole, _, fraction = number(value, digits).partition(".")
+    assert whole == f"{int(whole.replace(',', '')):,}"
+    assert not fraction or (fraction.isdigit() and not fraction.endswith("0"))
+
+
 @pytest.mark.parametrize(
     ("text", "expected"),
     [

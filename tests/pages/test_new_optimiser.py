@@ -79,12 +79,12 @@ def test_it_is_a_solver():
 
 
 def test_it_converges_at_its_own_rate_and_shows_its_formula_and_arithmetic():
-    app = open_page("descent", optimiser="rmsprop", smoothing=0.5)
+    app = open_page("descent", optimiser="rmsprop", smoothing=0.5, lead="all")
     assert "every coefficient is within 0.1% of its exact value" in words(app)
     assert widget(app, "slider", "Smoothing ρ").value == 0.5
     heading, intercept, _ = shown(app)["rule"]
     assert RMSProp.formula in heading["parts"][0]
-    for frame in intercept["frames"]:
+    for frame in zip(*intercept["columns"], strict=True):
         theta, rate, g, scale, moved = (
             float(text.strip("()").replace("−", "-").replace(",", "")) for text in frame
         )

@@ -1,5 +1,6 @@
 """Descent problems to test on, and the player as a user sees it."""
 
+import base64
 import io
 
 import numpy as np
@@ -139,3 +140,12 @@ class Player:
 def middle(locator):
     box = locator.evaluate("node => node.getBoundingClientRect().toJSON()")
     return np.array([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])
+
+
+def frames_of(axis):
+    """The values in each frame of an axis that changes, as the player unpacks them."""
+    values = axis.get("values")
+    if values is None:
+        counts = np.frombuffer(base64.b64decode(axis["packed"]), "<i2")
+        values = axis["middle"] + axis["unit"] * counts
+    return np.split(np.array(values), np.cumsum(axis["lengths"])[:-1])

@@ -14,7 +14,7 @@ from streamlit.testing.v1 import AppTest, app_test, local_script_runner
 from tests.support.server import ROOT
 
 SIDEBAR_DOORS = ("model_options",)
-PAGE_DOORS = ("descent_settings", "descent_numbers")
+PAGE_DOORS = ("descent_settings", "descent_numbers", "player_door")
 # Each AppTest would search every installed package for components, which takes longer than a page.
 _NO_COMPONENTS = BidiComponentManager()
 

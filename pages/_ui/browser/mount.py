@@ -56,9 +56,9 @@ def run_script(name: str, data: Mapping[str, Any], on: Handlers) -> None:
 
 
 class Still:
-    """A part of a component's data that many runs share, and so is written as JSON once."""
+    """A part of a component's data that is kept between runs, and so is written as JSON once."""
 
-    def __init__(self, content: Mapping[str, Any]) -> None:
+    def __init__(self, content: object) -> None:
         self.written = msgspec.Raw(_json(content))
 
 

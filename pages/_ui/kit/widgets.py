@@ -138,9 +138,14 @@ def drawn(make: Callable[P, object]) -> Callable[P, object]:
     return make if _in_view.get() else lambda *_, **__: None
 
 
+def place(**look: Any) -> AbstractContextManager[object]:
+    """Return a container for inputs, unless their door is shut."""
+    return st.container(**look) if _in_view.get() else nullcontext()
+
+
 def row(**look: Any) -> AbstractContextManager[object]:
     """Return a container that puts inputs side by side."""
-    return st.container(horizontal=True, **look) if _in_view.get() else nullcontext()
+    return place(horizontal=True, **look)
 
 
 def tie(setting: Setting[Any], value: object, options: object = None) -> dict[str, Any]:

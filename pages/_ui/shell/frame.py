@@ -6,15 +6,13 @@ from contextlib import suppress
 from contextvars import ContextVar
 from copy import copy
 from functools import cache
-from pathlib import Path
-from typing import Literal
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core import InputError
 
-from ..browser import run_script
+from ..browser import mount
 from ..browser.mount import noting_mounts
 from ..internals import stay_offline, went_back
 from ..kit import live, markdown, presentation, show
@@ -28,6 +26,7 @@ from .lessons.builder import builder_bar
 from .lessons.following import open_any_sent_view
 from .lessons.room_bar import room_bar
 from .long_work import asking_first
+from .look import dress, link_styles
 from .next_steps import offer_next_step, point_to_lessons
 from .questions import ask_questions
 from .refusals import AlreadySaid, explain_refusal
@@ -37,7 +36,6 @@ from .sidebar.model import choose_model
 from .turns import Turns
 from .undo import offer_undo
 
-ASSETS = Path(__file__).parent / "assets"
 _SHOWN = "warnings on show"
 _turns = Turns()
 _bench: ContextVar[Workbench] = ContextVar("workbench")
@@ -60,17 +58,10 @@ def _page(title: str, is_home: bool) -> st.Page:
     return st.Page(APP.parent / "pages" / f"{title.lower()}.py", title=title, default=is_home)
 
 
-@cache
-def _styles() -> str:
-    """Return every style sheet in one, since each subject has a file of its own."""
-    sheets = (path.read_text("utf-8") for path in sorted(ASSETS.glob("*.css")))
-    return f"<style>{''.join(sheets)}</style>"
-
-
 @_turns.wait_for_one()
 def run(page: st.Page) -> None:
     """Draw the sidebar and run the page. Whatever the user can put right becomes a message."""
-    st.html(_styles())
+    link_styles()
     unseen = st.container(key="unseen_first")  # a script that changes place starts again
     if tab.may_hold_more() and not address.stands_alone():
         with unseen:
@@ -84,7 +75,7 @@ def run(page: st.Page) -> None:
     choices.end_action()
     open_any_sent_view()
     follow_lesson()
-    _dress(page.title)
+    dress(page.title)
     lesson = lesson_bar(page.url_path or "data")
     messages = st.container(key="messages")
     with st.sidebar, watched_work(messages.empty, may_run_long=True):
@@ -94,8 +85,7 @@ def run(page: st.Page) -> None:
     offer_undo()
     with unseen:
         tab.keep()
-        run_script("drop", {}, {})
-        run_script("sidebar", {"page": page.title, "isPresenting": presentation.is_on()}, {})
+        mount("page/frame", "frame", {"page": page.title, "isPresenting": presentation.is_on()}, {})
     shown = st.session_state.get(_SHOWN, []) if tab.caused_this_run() else []
     st.session_state[_SHOWN] = []
     _finish(messages, shown)  # now as well, since a page may stop early
@@ -135,14 +125,6 @@ def open_page(title: str, purpose: str) -> Workbench:
     ask_questions(bench)
     offer_counts(bench)
     return bench
-
-
-def _dress(title: str) -> None:
-    icon = str(ASSETS / "icon.svg")
-    sidebar: Literal["collapsed"] | int = "collapsed" if presentation.is_on() else 280
-    st.set_page_config(f"{title} · Slopewise", icon, "wide", initial_sidebar_state=sidebar)
-    st.logo(str(ASSETS / "logo.svg"), icon_image=icon, size="large")
-    presentation.switch()
 
 
 def _heading(title: str, purpose: str) -> None:

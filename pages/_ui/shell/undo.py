@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from ..browser import run_script
 from ..kit import markdown
 from ..state import choices
 from ..state.history import UndoStep
@@ -20,7 +19,6 @@ def offer_undo() -> None:
         if history.done or history.undone:
             _button("Undo", history.done, choices.undo, "Undone")
             _button("Redo", history.undone, choices.redo, "Redone")
-            run_script("undo", {}, {})
             st.html("<style>header { --has-undo: 1; }</style>")  # so that it makes room
     if news:  # the change may be out of sight, on another page or behind a door
         st.toast(markdown(news))

@@ -25,7 +25,8 @@ T = TypeVar("T")
 _FROM_OUTSIDE, _DROPPED = "choices are from outside", "choices dropped"
 _READ, _HISTORY = "settings that were read", "history of the choices"
 _read: ContextVar[dict[str, Any]] = ContextVar("read")
-_tried: ContextVar[dict[str, list[str]] | None] = ContextVar("tried", default=None)
+# The choices that this run reads. It asks hundreds of times, and the session's state is slow.
+_at_hand: ContextVar[dict[str, list[str]] | None] = ContextVar("at hand", default=None)
 
 
 class Notice(str):
@@ -59,6 +60,7 @@ def note_what_is_read() -> None:
     """Start a new list of the settings that are read. Callbacks come first, and see the old one."""
     _read.set(read := dict[str, Any]())
     st.session_state[_READ] = read
+    _at_hand.set(_made())
 
 
 def read_by_last_run() -> Choices:
@@ -71,12 +73,12 @@ def read_by_last_run() -> Choices:
 @contextmanager
 def trying(made: Choices) -> Iterator[None]:
     """Read other choices for a while, and leave the user's alone."""
-    token, others = _read.set({}), _tried.set(dict(made))
+    token, others = _read.set({}), _at_hand.set(dict(made))
     try:
         yield
     finally:
         _read.reset(token)
-        _tried.reset(others)
+        _at_hand.reset(others)
 
 
 def mark(values: list[str] | None) -> str:
@@ -131,6 +133,8 @@ def replace_all(made: Choices) -> None:
 def use(made: Choices, its_history: History) -> Choices:
     """Turn to a data set's choices, and return the copy of them that changes from now on."""
     st.session_state["choices"] = dict(made)
+    if _at_hand.get() is not None:
+        _at_hand.set(st.session_state["choices"])
     st.session_state[_HISTORY] = its_history
     st.session_state[_FROM_OUTSIDE] = True
     return current()
@@ -209,8 +213,8 @@ def take_word_on_dropped() -> str:
 
 
 def _made() -> dict[str, list[str]]:
-    tried = _tried.get()
-    return st.session_state.setdefault("choices", {}) if tried is None else tried
+    at_hand = _at_hand.get()
+    return st.session_state.setdefault("choices", {}) if at_hand is None else at_hand
 
 
 def _go_to(made: Choices) -> None:

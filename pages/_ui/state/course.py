@@ -52,7 +52,7 @@ def current() -> CourseOffer:
 
 def spelt(text: str) -> str:
     """Return text in the course's symbols, for the screen or for a file."""
-    return text if text.isascii() else in_symbols(text, _symbols())
+    return in_symbols(text, _symbols()) if "⟦" in text else text
 
 
 def spelt_tex(tex: str) -> str:
@@ -62,7 +62,8 @@ def spelt_tex(tex: str) -> str:
 
 def spelt_json(content: bytes) -> bytes:
     """Return JSON in the course's symbols, if it has its letters as they are and not escaped."""
-    return _PLACEHOLDER.sub(lambda found: spelt(found[0].decode()).encode(), content)
+    symbols = _symbols()
+    return _PLACEHOLDER.sub(lambda found: in_symbols(found[0].decode(), symbols).encode(), content)
 
 
 def _symbols() -> str:

@@ -75,7 +75,7 @@ def prepared(
 ) -> Prepared:
     """Return the table after the steps and the split. `original` is the table before any edits."""
     if not steps and hold_back == HoldBack():
-        return Prepared(before)
+        return _untouched(before)
     return _prepared(before, tuple(steps), hold_back, len(original.frame), chosen_order(original))
 
 
@@ -162,4 +162,5 @@ def _test_label() -> str:
     return f"test rows {choices.get(settings.TEST_FILE)}"
 
 
+_untouched = derived()(Prepared)
 _prepared = derived(entries=12)(prepare)

@@ -1,7 +1,7 @@
 """A link parameter: its name, how its text is read, and its default."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Generic, Literal, TypeVar
 
 T = TypeVar("T")
@@ -48,8 +48,7 @@ class Setting(Generic[T]):
 
     def usually(self, default: U) -> "Setting[U]":
         """Return this setting with another default."""
-        narrowed: Setting[Any] = self
-        return replace(narrowed, default=default)
+        return self._but(default=default)
 
     def only_if(self, fits: Callable[[Any], bool]) -> "Setting[T]":
         """Return this setting, refusing every value that does not fit."""
@@ -59,7 +58,7 @@ class Setting(Generic[T]):
                 raise ValueError(text)
             return value
 
-        return replace(self, parse=parse)
+        return self._but(parse=parse)
 
     def among(self, options: Iterable[U] | Mapping[U, str], default: Any = None) -> "Setting[U]":
         """Return this setting with only these options. The first is the default, if none is given.
@@ -70,18 +69,24 @@ class Setting(Generic[T]):
         if not isinstance(options, Mapping):
             options = {each: declared.get(each, str(each)) for each in options}
         usual: Any = next(iter(options), None) if default is None else default
-        return replace(self.only_if(options.__contains__).usually(usual), options=options)
+        return self.only_if(options.__contains__)._but(default=usual, options=options)
 
     def between(self, lowest: N, highest: N, default: Any = None) -> "Setting[N]":
         """Return this setting with narrower limits, and with another default if one is given."""
         usual: Any = self.default if default is None else default
         narrowed = self.only_if(lambda value: lowest <= value <= highest)
-        return replace(narrowed.usually(usual), limits=(lowest, highest))
+        return narrowed._but(default=usual, limits=(lowest, highest))
 
     def of(self, column: str) -> "Setting[T]":
         """Return the setting for one column, from a pattern such as `form.NAME`."""
         name, words = (text.replace("NAME", column) for text in (self.name, self.words))
-        return replace(self, name=name, words=words)
+        return self._but(name=name, words=words)
+
+    def _but(self, **changes: Any) -> "Setting[Any]":
+        """Do as `dataclasses.replace` does, but quickly, since a click does it many times."""
+        changed = object.__new__(Setting)
+        vars(changed).update(vars(self), **changes)
+        return changed
 
 
 def as_text(value: object) -> str:

@@ -1,8 +1,7 @@
-import base64
-
 import numpy as np
 import pytest
 
+from tests.support.descent import frames_of
 from tests.support.pages import components, open_page, rerun, widget, words
 
 WAVE = {"example": "synthetic", "sim_mean": "2*sin(3*x)", "sim_noise": 0.5, "curve": "a*sin(w*x)"}
@@ -18,13 +17,13 @@ def press(app, label):
 
 
 def test_the_wrong_valley_is_named_and_the_race_keeps_its_start():
-    app = open_page("descent", **WAVE, standardise="false")
+    app = open_page("descent", **WAVE, standardise="false", lead="all")
     assert player(app)["coefficients"][0]["parts"][0] == "a = "
     app = press(app, "Wrong valley")
     assert player(app)["verdict"]["title"] == "Wrong valley."
-    start = player(app)["coefficients"][0]["frames"][0]
+    start = [column[0] for column in player(app)["coefficients"][0]["columns"]]
     app = press(app, "Race")
-    assert player(app)["coefficients"][0]["frames"][0] == start
+    assert [column[0] for column in player(app)["coefficients"][0]["columns"]] == start
     assert [line["parts"][0].split(":")[0] for line in player(app)["status"]] == [
         "Gradient descent",
         "Gauss–Newton",
@@ -36,7 +35,7 @@ def test_the_moving_curve_is_the_formula_and_not_its_tangent():
     app = open_page("descent", **WAVE, standardise="false", start="1.5, 2", steps=1)
     (model,) = (view for view in player(app)["views"] if view["name"] == "model")
     x, y = model["layers"][-1]["axes"]
-    heights = np.frombuffer(base64.b64decode(y["packed"][0]), "<i2") * y["unit"] + y["middle"]
+    heights = frames_of(y)[0]
     assert heights == pytest.approx(1.5 * np.sin(2 * np.array(x["fixed"])), abs=0.01)
 
 

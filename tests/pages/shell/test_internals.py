@@ -12,10 +12,11 @@ from unittest.mock import Mock
 import pyarrow
 import pytest
 import streamlit as st
-from streamlit import cli_util, net_util
+from streamlit import cli_util, config, net_util
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.proto.NewSession_pb2 import CustomThemeConfig
 from streamlit.runtime import Runtime, RuntimeConfig
-from streamlit.runtime.app_session import AppSession
+from streamlit.runtime.app_session import AppSession, _populate_theme_msg
 from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.uploaded_file_manager import UploadedFileRec
@@ -29,6 +30,7 @@ PATCHED = [
     (net_util, "get_external_ip"),
     (AppSession, "_call_soon_on_event_loop"),
     (AppSession, "_clear_queue"),
+    (config, "get_options_for_section"),
 ]
 
 
@@ -137,6 +139,17 @@ def test_a_fragments_run_drops_nothing_that_the_run_before_it_drew(next_run, sen
     on_a_server(check)
 
 
+def test_the_theme_that_is_read_once_is_the_one_that_streamlit_would_send():
+    def sent():
+        _populate_theme_msg(theme := CustomThemeConfig(), "theme.light")
+        return theme
+
+    before = sent()
+    internals.read_theme_once()
+    assert sent() == sent() == before and before.primary_color
+    assert config.get_options_for_section.cache_info().hits
+
+
 def test_a_session_that_was_left_is_ended_and_one_in_use_is_not():
     async def check(server):
         left, present = visit(server, and_leave=True), visit(server)
@@ -206,6 +219,7 @@ PARTS = {
         f"{MANAGER}:_message_enqueued_callback",
     ],
     "keep_fragments_drawn": ["streamlit.runtime.app_session:AppSession._clear_queue"],
+    "read_theme_once": ["streamlit.config:get_options_for_section"],
     "free_expired_sessions": [
         "streamlit.runtime:Runtime._get_async_objs",
         f"{MANAGER}:_storage_lock",

@@ -1,4 +1,3 @@
-import base64
 import re
 
 import numpy as np
@@ -7,7 +6,7 @@ import pytest
 import statsmodels.formula.api as smf
 
 from tests.support.data import CASES, as_csv, example, mixed_frame
-from tests.support.descent import textbook_matrix
+from tests.support.descent import frames_of, textbook_matrix
 from tests.support.gamma import claims, registered
 from tests.support.pages import (
     charts,
@@ -39,7 +38,8 @@ def path_in(app, name):
 
 
 def line_at(line, frame):
-    return "".join(map("".join, zip(line["parts"], [*line["frames"][frame], ""], strict=False)))
+    numbers = [*(column[frame] for column in line["columns"]), ""]
+    return "".join(map("".join, zip(line["parts"], numbers, strict=False)))
 
 
 def wide_frame():
@@ -233,22 +233,22 @@ def test_a_scene_that_cannot_be_true_says_so_and_changes_nothing():
 def test_packed_frames_end_on_the_least_squares_predictions():
     frame = mixed_frame()[[*"abcy"]]
     moving = view(open_page("descent", as_csv(frame)), "model")["layers"][-1]["axes"][0]
-    counts = np.frombuffer(base64.b64decode(moving["packed"][-1]), "<i2")
     x = textbook_matrix(frame, "abc")
     expected = x @ np.linalg.lstsq(x, frame.y)[0]
-    assert moving["middle"] + moving["unit"] * counts == pytest.approx(expected, rel=0.003)
+    assert frames_of(moving)[-1] == pytest.approx(expected, rel=0.003)
 
 
-@pytest.mark.parametrize("features", ["a", "ab", "ag", "g"])
+@pytest.mark.parametrize("features", ["", "a", "ab", "ag", "g"])
 def test_each_residual_runs_from_its_row_to_the_least_squares_prediction(features):
     frame = mixed_frame()[[*features, "y"]]
-    misses = view(open_page("descent", as_csv(frame), features=[*features]), "model")["layers"][0]
-    assert np.array(misses["rows"])[:, -1] == pytest.approx(frame.y, abs=0.01)
-    heights = misses["axes"][-1]
-    ends = heights["middle"] + heights["unit"] * np.frombuffer(
-        base64.b64decode(heights["packed"][-1]), "<i2"
-    )
-    exact = smf.ols(f"y ~ {' + '.join(features)}", frame).fit().fittedvalues
+    misses = view(open_page("descent", as_csv(frame), features=[*features] or ""), "model")[
+        "layers"
+    ][0]
+    points, places = zip(*misses["rows"], strict=True)
+    assert np.array(points)[:, misses["axis"]] == pytest.approx(frame.y, abs=0.01)
+    heights = frames_of(misses["axes"][0])[-1]
+    ends = np.interp(places, range(len(heights)), heights)
+    exact = smf.ols(f"y ~ {' + '.join(['1', *features])}", frame).fit().fittedvalues
     assert ends == pytest.approx(exact, abs=0.003 * np.ptp(frame.y))
 
 
@@ -324,3 +324,15 @@ def test_a_log_link_starts_from_the_mean_and_every_scene_plays():
         for scene, ending in endings.items():
             app = rerun(widget(shut_sidebar_doors(app), "button", scene).click())
             assert ending in words(app) and "log-loss" not in words(app).lower()
+
+
+def test_the_other_views_and_the_arithmetic_are_sent_only_once_they_are_wanted():
+    app = open_page("descent")
+    app.session_state["player_door"] = False
+    brief = playback(rerun(app))
+    app.session_state["choices"]["lead"] = ["loss"]
+    whole = playback(rerun(app))
+    assert [each["name"] for each in brief["views"]] == ["surface", "model"]
+    assert brief["rule"] == brief["coefficients"] == []
+    assert [each["name"] for each in whole["views"]] == ["surface", "model", "contours", "loss"]
+    assert whole["rule"] and whole["coefficients"]

@@ -57,16 +57,16 @@ def choose_model(source: Source, page: str) -> Workbench:
     with solver_place:
         if is_curve:
             type_curve(offer)
-        if page == "Descent":
-            choices.get(offer.solvers)
-            widgets.select("Optimiser", optimiser_in_force(workbench_from(source, offer.made)))
-        elif is_curve:  # which has a search of its own
+        if is_curve or page == "Descent":  # each has a search of its own
             choices.get(offer.solvers)
         elif is_penalised:
             st.selectbox("Solver", ["The penalty’s own"], disabled=True)
         else:
             _choose_solver(offer)
-    return workbench_from(source, choices.current())
+        bench = workbench_from(source, choices.current())
+        if page == "Descent":
+            widgets.select("Optimiser", optimiser_in_force(bench))
+    return bench
 
 
 def _choose_features(offer: Offer) -> None:

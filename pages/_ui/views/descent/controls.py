@@ -34,7 +34,7 @@ def choose_race(bench: Workbench) -> tuple[ModelProblem, Race, widgets.Door]:
     top = st.container(horizontal=True, vertical_alignment="center", key="descent_pace")
     more = widgets.Door("More settings", "descent_settings")
     with more:
-        effort, rivals = st.container(key="descent_effort"), st.container()
+        effort, rivals = widgets.place(key="descent_effort"), widgets.place()
         standardise = _choose_scaling(design, ridge)
         convention = _choose_convention(design)
     problem = problem_of(design, standardise, convention, ridge)
@@ -75,7 +75,7 @@ def _rules(problem: ModelProblem) -> dict[str, type[descent.Optimiser]]:
 
 def _choose_convention(design: Design) -> str:
     if not design.family.is_least_squares:
-        st.caption(f"The loss J is the mean {design.family.loss_title}.")
+        widgets.drawn(st.caption)(f"The loss J is the mean {design.family.loss_title}.")
         return settings.LOSS.default
     advice = "Courses differ. All have the same minimum, but not the same stable rates."
     return widgets.segments("Loss J", course.current().loss, help=advice)
@@ -99,15 +99,13 @@ def _choose_effort(
     n_rows = problem.loss.n_cases
     usual = batch_within(n_rows, usual_batch) if usual_batch else n_rows
     most = descent.affordable_steps(problem, rule)
-    left, right = st.columns(2, gap="xsmall")
-    with left:
+    with widgets.row(gap="xsmall", wrap=False):
         setting = settings.STEPS.between(1, most)
         typed, keep = choices.get(setting), partial(choices.put, setting)
         advice = "A number is run in full. Left empty, it stops on arrival."
         look = {"min_value": 1, "max_value": most, "placeholder": "Auto", "help": advice}
         widgets.optional_number("Steps", setting.name, typed, keep, **look)
         steps = typed or min(_USUAL_STEPS, most)
-    with right:
         advice = f"Rows in each step: all {n_rows:,} is batch descent, and 1 is stochastic."
         size = widgets.number("Batch size", settings.BATCH.between(1, n_rows, usual), help=advice)
     return steps, None if size == n_rows else size

@@ -1,11 +1,9 @@
 """What the player draws, as player.js takes it: small, finite and ready to draw."""
 
-import base64
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -23,7 +21,8 @@ Limits = Sequence[float]
 _LARGEST = 1e300  # JSON has no infinity; this is as far off the chart
 _PACKED_STEPS = 2_000  # across an axis; sixteen bits then reach sixteen axes either way
 _FEW = 16
-_TO_SAVE, _WANTED = "descent to save", "step wanted"
+_BRIEF_LEADS = "surface", "model"
+_TO_SAVE, _WANTED, _OPENED = "descent to save", "step wanted", "player_door"
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,8 +32,9 @@ class Playback:
     views: list[Json]
     guide: str  # stands in the verdict's place until the run has ended
     status: list[Json]
-    coefficients: list[Json]
-    rule: list[Json]
+    # These two, and two of the views, wait until the user first asks for more.
+    coefficients: Sequence[Json] = ()
+    rule: Sequence[Json] = ()
 
 
 def play(
@@ -54,11 +54,14 @@ def play(
     def keep(asked: Json) -> None:
         st.session_state[_TO_SAVE] = asked
 
-    def keep_step(step: int) -> None:
-        st.session_state[_WANTED] = playback.story, int(step)
-
-    handlers: Handlers = {"start": on_start, "lead": _take_lead, "save": keep, "step": keep_step}
-    handlers = {**handlers, "use": on_use}
+    handlers: Handlers = {
+        "start": on_start,
+        "lead": _take_lead,
+        "open": _note_opening,
+        "save": keep,
+        "step": partial(_want_step, playback.story),
+        "use": on_use,
+    }
     mount("player/player", "player", shown, handlers)
     if asked := st.session_state.pop(_TO_SAVE, None):
         if asked["kind"] == "gif":
@@ -73,7 +76,21 @@ def step_wanted(story: str) -> int:
     return step if of == story else 0
 
 
+def may_be_brief() -> bool:
+    """Return whether the user has seen only the surface and the model, as most of a class do."""
+    return not st.session_state.get(_OPENED) and choices.get(settings.LEAD) in _BRIEF_LEADS
+
+
+def _note_opening(_: object = None) -> None:
+    st.session_state[_OPENED] = True
+
+
+def _want_step(story: str, step: int) -> None:
+    st.session_state[_WANTED] = story, int(step)
+
+
 def _take_lead(name: str) -> None:
+    _note_opening()
     choices.put(settings.LEAD, None if name == settings.LEAD.default else name)
 
 
@@ -88,7 +105,7 @@ def view(
 ) -> Json:
     """Return one of the player's charts. A 3-D one needs the `titles` of its axes."""
     caption = {"name": name, "title": title, "hint": hint, "titles": list(titles)}
-    return caption | {"figure": drawn, "layers": layers, "clickable": clickable}
+    return caption | {"figure": drawn, "layers": Still(layers), "clickable": clickable}
 
 
 def trail(path: Floats, limits: Sequence[Limits | None], **style: Any) -> Json:
@@ -96,18 +113,18 @@ def trail(path: Floats, limits: Sequence[Limits | None], **style: Any) -> Json:
 
     The limits of a logarithmic axis are given as None.
     """
-    return {"kind": "trail", "points": _points(path, limits), **style}
+    return {"kind": "trail", "points": points(path, limits), **style}
 
 
 def shadow(path: Floats, limits: Sequence[Limits], **style: Any) -> Json:
     """Return a layer for the way so far, on the floor of a 3-D view."""
     flat = np.column_stack([path[:, :2], np.full(len(path), limits[2][0])])
-    return {"kind": "shadow", "points": _points(flat, limits), **style}
+    return {"kind": "shadow", "points": points(flat, limits), **style}
 
 
 def link(starts: Floats, ends: Floats, limits: Sequence[Limits], **style: Any) -> Json:
     """Return a layer for a line or an arrow that moves."""
-    return {"kind": "link", "from": _points(starts, limits), "to": _points(ends, limits), **style}
+    return {"kind": "link", "from": points(starts, limits), "to": points(ends, limits), **style}
 
 
 def moving(axes: list[Json], **style: Any) -> Json:
@@ -115,47 +132,46 @@ def moving(axes: list[Json], **style: Any) -> Json:
     return {"kind": "moving", "axes": axes, **style}
 
 
-def misses(axes: list[Json], rows: Floats, limits: Sequence[Limits], **style: Any) -> Json:
-    """Return a layer that joins each of `rows` to its prediction, which moves on `axes`."""
-    return {"kind": "misses", "axes": axes, "rows": _points(rows, limits), **style}
+def misses(rows: Still, axis: int, ends: Json, **style: Any) -> Json:
+    """Return a layer of lines from `rows`, along an axis, to their places among changing `ends`."""
+    return {"kind": "misses", "rows": rows, "axis": axis, "axes": [ends], **style}
 
 
 def fixed(values: Floats, limits: Limits) -> Json:
     return {"fixed": _rounded(values, limits)}
 
 
-def changing(frames: Iterable[Floats], limits: Limits) -> Json:
+def changing(frames: Floats | list[Floats], limits: Limits) -> Json:
     """Return an axis' values in each frame. Many are packed in 16 bits, finer than a pixel."""
-    frames = list(frames)
-    values, edges = np.concatenate(frames), [*pairwise(accumulate(map(len, frames), initial=0))]
-    if max(map(len, frames)) <= _FEW:
-        rounded = _rounded(values, limits)
-        return {"frames": [rounded[start:stop] for start, stop in edges]}
+    values = np.concatenate(frames) if isinstance(frames, list) else frames.ravel()
+    lengths = [*map(len, frames)]
+    if max(lengths) <= _FEW:
+        return {"values": _rounded(values, limits), "lengths": lengths}
     middle, unit = (limits[0] + limits[1]) / 2, (limits[1] - limits[0]) / _PACKED_STEPS
     reach = np.iinfo(np.int16).max * unit
-    packed = np.rint(np.clip(_finite(values) - middle, -reach, reach) / unit).astype("<i2").data
-    texts = [base64.b64encode(packed[start:stop]).decode() for start, stop in edges]
-    return {"packed": texts, "middle": middle, "unit": unit}
+    counts = np.rint(_within(values - middle, reach) / unit).astype("<i2")
+    return {"packed": counts.tobytes(), "lengths": lengths, "middle": middle, "unit": unit}
 
 
-def line_of_text(parts: Sequence[str], frames: Sequence[Sequence[str]] = (), **key: str) -> Json:
-    """Return a line with each frame's numbers between its parts, after any `key` symbol."""
-    return {"parts": list(parts), "frames": frames, **key}
+def line_of_text(parts: Sequence[str], columns: Sequence[list[str]] = ()) -> Json:
+    """Return a line with a number after each part. A column holds that number for every frame."""
+    return {"parts": list(parts), "columns": Still(columns)}
 
 
-def _points(path: Floats, limits: Sequence[Limits | None]) -> list[tuple[float, ...]]:
+def points(path: Floats, limits: Sequence[Limits | None]) -> list[tuple[float, ...]]:
+    """Return each row as a point, with no more digits than its axes can show."""
     return list(zip(*map(_rounded, path.T, limits), strict=True))
 
 
 def _rounded(values: Floats, limits: Limits | None) -> list[float]:
     """Return the values to five digits of the axis' length, even far off the chart."""
     if limits is None:
-        return [float(f"{value:.6g}") for value in _finite(values)]
+        return _within(values, _LARGEST).tolist()
     places = 5 - math.ceil(math.log10(limits[1] - limits[0]))
     with np.errstate(over="ignore", invalid="ignore"):  # only far off the chart
-        rounded = np.round(finite := _finite(values), places)
+        rounded = (finite := _within(values, _LARGEST)).round(places)
     return np.where(np.isfinite(rounded), rounded, finite).tolist()
 
 
-def _finite(values: Floats) -> Floats:
-    return np.fmax(np.fmin(values, _LARGEST), -_LARGEST)  # fmin passes over NaN
+def _within(values: Floats, reach: float) -> Floats:
+    return np.fmax(np.fmin(values, reach), -reach)  # fmin passes over NaN

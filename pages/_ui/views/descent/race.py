@@ -32,6 +32,10 @@ class Race:
     def run(self) -> Run:
         return self.entrants[0].run
 
+    @property
+    def names(self) -> list[str]:
+        return [entrant.name for entrant in self.entrants]
+
 
 @derived()
 def problem_of(design: Design, standardise: bool, convention: str, ridge: float) -> ModelProblem:
@@ -77,7 +81,7 @@ def rescaled(problem: ModelProblem, standardise: bool) -> ModelProblem:
 @derived(entries=16)
 def walks_of(problem: ModelProblem, race: Race, near: int = 0) -> list[Walk]:
     """Return where each run went. A long one keeps some steps, and all those `near` one."""
-    kept = {*steps_to_keep(max(entrant.run.steps for entrant in race.entrants))}
-    kept |= {*range(near - _NEAR, near + _NEAR)}
+    last = max(entrant.run.steps for entrant in race.entrants)
+    kept = {*steps_to_keep(last), *range(near - _NEAR, near + _NEAR)}
     start = None if race.start is None else np.array(race.start)
     return [descend(problem, entrant.run, start, record=kept) for entrant in race.entrants]

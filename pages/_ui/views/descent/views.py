@@ -16,17 +16,16 @@ from ...kit.figures import (
     DASHES,
     EXACT,
     INK,
-    RESIDUAL,
     RUN_COLOURS,
     Json,
     class_style,
-    jitter,
     translucent,
 )
 from ...state import derived
 from . import figures, player
-from .backdrop import MOST_POINTS, Backdrop, backdrop
+from .backdrop import Backdrop, backdrop
 from .figures import Limits
+from .misses import levels_of, misses_layer
 from .plane import axis_titles
 
 SYMBOLS = {"circle": "●", "square": "■", "up": "▲", "down": "▼"}
@@ -123,7 +122,7 @@ def model_view(problem: ModelProblem, walks: list[Walk]) -> Json:
     elif has_class_curves:
         layers = _class_curve_layers(problem, outline, walks[0].path, behind.limits)
     elif outline.kind != "boundary":
-        layers.append(_misses_layer(problem, outline, walks[0].path, behind))
+        layers.append(misses_layer(problem, outline, behind, walks[0].path))
     dashed = "" if problem.optimum is None or outline.kind == "plane" else "dashed: the exact fit"
     hint = behind.note or _MODEL_HINTS.get(outline.kind, dashed)
     title = "Model on the data" if len(shown) == len(walks) else "First run’s model"
@@ -199,11 +198,14 @@ def _model_layer(
 ) -> Json:
     if outline.kind == "boundary":
         ends = outline.boundaries(problem, path)
-        axes = [player.changing((each[:, i] for each in ends), limits[i]) for i in range(2)]
+        axes = [player.changing([each[:, i] for each in ends], limits[i]) for i in range(2)]
         return player.moving(axes, shape="pieces", name="model", width=3, jumps=True)
     predictions = outline.predictions(problem, path)
     if outline.kind in ("fitted", "log-odds"):
-        axes = [player.changing(predictions, limits[0]), player.fixed(_levels(outline), limits[1])]
+        axes = [
+            player.changing(predictions, limits[0]),
+            player.fixed(levels_of(outline), limits[1]),
+        ]
         return player.moving(axes, shape="dots", name="model", width=6, opacity=0.8)
     axes = [*map(player.fixed, outline.places, limits), player.changing(predictions, limits[-1])]
     width = 1.5 if outline.kind == "plane" or len(outline.matrix) > 200 else 4
@@ -216,7 +218,7 @@ def _region_layers(
     """Return a layer for each class, which shades the region where it is the likeliest."""
     layers = []
     for code, frames in enumerate(zip(*outline.regions(problem, path), strict=True)):
-        axes = [player.changing((each[:, i] for each in frames), limits[i]) for i in range(2)]
+        axes = [player.changing([each[:, i] for each in frames], limits[i]) for i in range(2)]
         fill = translucent(_class_colour(code), 0.16)
         layers.append(
             player.moving(axes, shape="line", name="region", colour="none", fill=fill, jumps=True)
@@ -240,32 +242,6 @@ def _class_curve_layers(
 
 def _class_colour(code: int) -> str:
     return str(class_style(code)["color"])
-
-
-def _misses_layer(problem: ModelProblem, outline: Outline, path: Floats, behind: Backdrop) -> Json:
-    """Return the residuals: upright, or sideways where the rows themselves move."""
-    limits = behind.limits
-    if not behind.places:
-        predictions, heights = outline.predictions(problem, path), _levels(outline)
-        axes = [player.changing(predictions, limits[0]), player.fixed(heights, limits[1])]
-        goals = outline.places[0] if outline.classes is None else np.ones(len(heights))
-        rows = np.column_stack([goals, heights])
-    else:
-        predictions = _sample_of(problem.design, MOST_POINTS).predictions(problem, path)
-        axes = [*map(player.fixed, behind.places[:-1], limits)]
-        axes.append(player.changing(predictions, limits[-1]))
-        rows = np.column_stack(behind.places)
-    width, opacity = (2.5, 0.9) if len(rows) < 40 else (1, 0.6)
-    return player.misses(axes, rows, limits, colour=RESIDUAL, width=width, opacity=opacity)
-
-
-_sample_of = derived()(Outline.of_sample)
-
-
-def _levels(outline: Outline) -> Floats:
-    """Return the heights of rows that move sideways. Classes are spread, so that each is seen."""
-    (observed,) = outline.places
-    return jitter(observed, 0.25) if outline.kind == "log-odds" else observed
 
 
 @derived()

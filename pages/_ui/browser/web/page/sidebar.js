@@ -11,7 +11,7 @@ function show(isWanted) {
   document.querySelector(control)?.click();
 }
 
-export default function ({ data }) {
+export default function (data) {
   const isPhone = matchMedia("(max-width: 768px)").matches;
   if (isPhone && data.page !== last.page) show(false);
   else if (!isPhone && data.isPresenting !== last.isPresenting) show(!data.isPresenting);

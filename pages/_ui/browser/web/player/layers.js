@@ -40,9 +40,10 @@ const KINDS = {
     return [{ ...style, points: [frameAt(from, position), frameAt(to, position)] }];
   },
 
-  // A line from each of `rows` to its prediction, whose `axes` are as for `moving`.
-  misses({ axes, rows, ...style }, position) {
-    const points = pointsAt(axes, position).flatMap((predicted, i) => [rows[i], predicted]);
+  // A line from each row's point, along one `axis`, to a place among `ends`, or between two of them.
+  misses({ rows, axis, axes: [ends], ...style }, position) {
+    const now = frameAt(ends.frames, position).map((end) => [end]);
+    const points = rows.flatMap(([point, place]) => [point, point.with(axis, frameAt(now, place)[0])]);
     return [{ shape: "pieces", name: "misses", points, ...style }];
   },
 
@@ -56,16 +57,19 @@ const KINDS = {
   },
 };
 
-/** The layer with its frames as plain numbers, where they came as 16-bit integers in base 64. */
-export function unpacked(layer) {
-  const axes = layer.axes?.map(({ packed, middle, unit, ...axis }) => {
-    const frames = packed?.map((text) => {
-      const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
-      return Array.from(new Int16Array(bytes.buffer), (count) => middle + count * unit);
-    });
-    return frames ? { frames } : axis;
-  });
-  return { ...layer, axes };
+/** The layer with each axis that changes cut into its frames, which came end to end. */
+export const unpacked = (layer) => ({ ...layer, axes: layer.axes?.map((axis) => (axis.fixed ? axis : framesOf(axis))) });
+
+function framesOf({ lengths, values, ...packing }) {
+  const all = values ?? numbersIn(packing);
+  let end = 0;
+  return { frames: lengths.map((length) => all.slice(end, end += length)) };
+}
+
+// Many numbers come as 16-bit integers in base 64.
+function numbersIn({ packed, middle, unit }) {
+  const bytes = Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0));
+  return Array.from(new Int16Array(bytes.buffer), (count) => middle + count * unit);
 }
 
 export const marksAt = (layers, position) =>

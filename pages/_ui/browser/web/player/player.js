@@ -28,7 +28,7 @@ class Player {
       tabindex: -1,
     });
     this.grid = element("div", "slopewise-views", this.box);
-    this.views = new Map();
+    this.views = new Map(LEADS.all.views.map((name) => [name, this.newView(name)]));
     const row = element("div", "slopewise-standing", this.box);
     const bar = element("div", "slopewise-bar", row, { role: "group", "aria-label": "Playback" });
     this.status = new Readout(row, "slopewise-status");
@@ -95,6 +95,12 @@ class Player {
     isDoorOpen = isOpen;
     this.door.setAttribute("aria-expanded", isOpen);
     for (const part of [this.tools, this.rule.box]) part.hidden = !isOpen;
+    if (isOpen && this.isBrief) this.send("open", true);
+  }
+
+  /** Whether the server has sent only what shows with the door shut. */
+  get isBrief() {
+    return this.playback?.rule.length === 0;
   }
 
   // The button is not disabled meanwhile, as that would take the keyboard's focus from it.
@@ -131,13 +137,14 @@ class Player {
     [`${title} `, text].forEach((part, i) => write(this.verdictParts[i], part));
     this.box.dataset.tone = tone;
     this.box.toggleAttribute("data-race", playback.status.length > 1);
-    for (const view of playback.views) this.viewFor(view).update(view);
+    for (const view of playback.views) this.views.get(view.name).update(view);
     // The server's word counts when it changes, so that a slow reply cannot undo a later key.
     if (playback.lead !== this.playback?.lead) this.arrange(playback.lead);
     for (const part of ["status", "coefficients", "rule"]) this[part].update(playback[part]);
     if (this.playback?.cue && !playback.cue) this.transport.stop(); // a lesson’s next question waits
     this.transport.load(playback.steps, playback.story !== this.playback?.story);
     this.playback = playback;
+    this.setDoor(isDoorOpen);
     await this.draw();
   }
 
@@ -163,8 +170,9 @@ class Player {
   }
 
   choose(lead) {
-    this.arrange(lead);
     this.send?.("lead", lead);
+    if (this.isBrief) return; // the answer brings the view
+    this.arrange(lead);
     this.draw();
   }
 
@@ -173,13 +181,10 @@ class Player {
     for (const view of this.views.values()) view.figure.hidden = !this.shown.includes(view);
   }
 
-  viewFor({ name }) {
-    if (!this.views.has(name)) {
-      const view = new View(this.grid, name);
-      view.chart.onClick((point) => view.clickable && this.send("start", point));
-      this.views.set(name, view);
-    }
-    return this.views.get(name);
+  newView(name) {
+    const view = new View(this.grid, name);
+    view.chart.onClick((point) => view.clickable && this.send("start", point));
+    return view;
   }
 
   show(position) {

@@ -1,5 +1,5 @@
-// Lines of text that follow the step on screen. A line is {parts, frames}, perhaps with a colour:
-// `frames` holds, for each frame, the ready-made numbers that go between the parts.
+// Lines of text that follow the step on screen. A line is {parts, columns}, perhaps with a colour:
+// each column holds the ready-made number that follows a part, for every frame.
 
 import { element, write } from "../mount.js";
 
@@ -22,8 +22,8 @@ export class Readout {
   }
 
   linesAt(position) {
-    return this.lines.map(({ parts, frames, ...line }) => {
-      const numbers = frames[Math.min(Math.floor(position), frames.length - 1)] ?? [];
+    return this.lines.map(({ parts, columns, ...line }) => {
+      const numbers = columns.map((column) => column[Math.min(Math.floor(position), column.length - 1)]);
       return Object.assign(line, { text: parts.map((part, i) => part + (numbers[i] ?? "")).join("") });
     });
   }
