@@ -16,7 +16,7 @@ from .problem import Problem
 # A run is "trapped" at the bottom of a valley that is not the exact answer's.
 Outcome = Literal["converged", "trapped", "diverged", "out of steps"]
 Measure = Callable[[Problem, Floats], Floats]
-_JUDGED_AT_ONCE, _CHEAP_CELLS = 32, 1_000
+_JUDGED_AT_ONCE, _CHEAP_CELLS = 64, 1_000
 _RUNAWAY = 1e6  # times as far from exact as at the start
 
 

@@ -158,7 +158,11 @@ class SquaredError(Objective):
     def _slope(self, theta: Floats) -> Floats:
         """Return Xᵀ(Xθ − y) / m."""
         x, y = self.reduced
-        return (x.dot(theta) - y).dot(x) / self.n_cases
+        return (x.dot(theta) - y).dot(self._x_over_m)
+
+    @cached_property
+    def _x_over_m(self) -> Floats:
+        return self.reduced[0] / self.n_cases
 
     def _row_slopes(self, theta: Floats, at: Indices) -> tuple[Floats, Floats]:
         x, y = self._weighted_rows

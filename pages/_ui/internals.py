@@ -158,11 +158,22 @@ def keep_fragments_drawn() -> None:
 
 @_softly()
 def read_theme_once() -> None:
-    """Look the theme up once. Streamlit searches all its options for it, six times a click."""
-    from streamlit import config
+    """Write the theme once. Streamlit searches all its options for it, six times a click."""
+    from streamlit.proto.NewSession_pb2 import CustomThemeConfig
+    from streamlit.runtime import app_session
 
-    _expect(config.get_options_for_section, "section")
-    config.get_options_for_section = cache(config.get_options_for_section)
+    _expect(populate := app_session._populate_theme_msg, "msg", "section")
+
+    @cache
+    def written(section: str) -> CustomThemeConfig:
+        populate(theme := CustomThemeConfig(), section)
+        return theme
+
+    def copy_theme(msg: CustomThemeConfig, section: str = "theme") -> None:
+        if (theme := written(section)).ByteSize():
+            msg.MergeFrom(theme)
+
+    app_session._populate_theme_msg = copy_theme
 
 
 @_softly(lambda: False)

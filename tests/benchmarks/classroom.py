@@ -29,34 +29,36 @@ def one_slider_app():
             yield server
 
 
-async def slowest_twentieth(url, page, query, label, as_value, students=STUDENTS):
-    """Every student picks a rate that nobody has had, so that no answer comes from a cache."""
-    clients = [await Client.open(url, page, query) for _ in range(students)]
-    waits = []
-    for rates in np.random.default_rng(0).uniform(0.03, 0.5, (ROUNDS, students)).round(5):
-        pairs = zip(clients, rates, strict=True)
-        waits += await asyncio.gather(
-            *(client.run(label, **as_value(rate)) for client, rate in pairs)
-        )
-        await asyncio.sleep(2)
-    for client in clients:
+async def type_rate(client, rate):
+    return await client.run("Learning rate α", double_value=rate)
+
+
+async def slide_rate(client, rate):
+    return await client.run("Rate", double_array_value={"data": [rate]})
+
+
+async def slowest_twentieths(ours, theirs):
+    """Every student picks a rate that nobody has had, so that no answer comes from a cache.
+
+    The three classes take turns, so that a busy spell of the machine falls on all alike.
+    """
+    hall = [await Client.open(ours, "descent", "example=penguins") for _ in range(LECTURE)]
+    stock = [await Client.open(theirs) for _ in range(STUDENTS)]
+    classes = [(hall[:STUDENTS], type_rate), (hall, type_rate), (stock, slide_rate)]
+    random, waits = np.random.default_rng(0), [[] for _ in classes]
+    for _ in range(ROUNDS):
+        for (clients, change), waited in zip(classes, waits, strict=True):
+            rates = random.uniform(0.03, 0.5, len(clients)).round(5)
+            waited += await asyncio.gather(*map(change, clients, rates))
+            await asyncio.sleep(1)
+    for client in hall + stock:
         await client.socket.close()
-    return np.percentile(waits, 95)
+    return [np.percentile(waited, 95) for waited in waits]
 
 
 def measure():
-    with serve() as server:
-        typed = (
-            "descent",
-            "example=penguins",
-            "Learning rate α",
-            lambda rate: {"double_value": rate},
-        )
-        ours = asyncio.run(slowest_twentieth(server.url, *typed))
-        many = asyncio.run(slowest_twentieth(server.url, *typed, LECTURE))
-    with one_slider_app() as server:
-        slid = ("", "", "Rate", lambda rate: {"double_array_value": {"data": [rate]}})
-        theirs = asyncio.run(slowest_twentieth(server.url, *slid))
+    with serve() as server, one_slider_app() as stock:
+        ours, many, theirs = asyncio.run(slowest_twentieths(server.url, stock.url))
     print(f"{STUDENTS} clients change the learning rate at once: p95 {ours:.2f} s")
     print(f"  a one-slider app {theirs:.2f} s: {ours / theirs:.2f} times as long (aim 0.5 at most)")
     print(f"{LECTURE} clients: p95 {many:.2f} s, {many / theirs:.2f} times that app's (aim 1)")

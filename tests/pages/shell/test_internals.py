@@ -12,11 +12,11 @@ from unittest.mock import Mock
 import pyarrow
 import pytest
 import streamlit as st
-from streamlit import cli_util, config, net_util
+from streamlit import cli_util, net_util
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from streamlit.proto.NewSession_pb2 import CustomThemeConfig
-from streamlit.runtime import Runtime, RuntimeConfig
-from streamlit.runtime.app_session import AppSession, _populate_theme_msg
+from streamlit.proto.NewSession_pb2 import NewSession
+from streamlit.runtime import Runtime, RuntimeConfig, app_session
+from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.uploaded_file_manager import UploadedFileRec
@@ -30,7 +30,7 @@ PATCHED = [
     (net_util, "get_external_ip"),
     (AppSession, "_call_soon_on_event_loop"),
     (AppSession, "_clear_queue"),
-    (config, "get_options_for_section"),
+    (app_session, "_populate_theme_msg"),
 ]
 
 
@@ -141,13 +141,16 @@ def test_a_fragments_run_drops_nothing_that_the_run_before_it_drew(next_run, sen
 
 def test_the_theme_that_is_read_once_is_the_one_that_streamlit_would_send():
     def sent():
-        _populate_theme_msg(theme := CustomThemeConfig(), "theme.light")
-        return theme
+        theme = (message := NewSession()).custom_theme
+        app_session._populate_theme_msg(theme)
+        app_session._populate_theme_msg(theme.light, "theme.light")
+        app_session._populate_theme_msg(theme.sidebar, "theme.sidebar")
+        return message
 
     before = sent()
     internals.read_theme_once()
-    assert sent() == sent() == before and before.primary_color
-    assert config.get_options_for_section.cache_info().hits
+    assert sent() == sent() == before and before.custom_theme.light.primary_color
+    assert not internals._failed
 
 
 def test_a_session_that_was_left_is_ended_and_one_in_use_is_not():
@@ -219,7 +222,7 @@ PARTS = {
         f"{MANAGER}:_message_enqueued_callback",
     ],
     "keep_fragments_drawn": ["streamlit.runtime.app_session:AppSession._clear_queue"],
-    "read_theme_once": ["streamlit.config:get_options_for_section"],
+    "read_theme_once": ["streamlit.runtime.app_session:_populate_theme_msg"],
     "free_expired_sessions": [
         "streamlit.runtime:Runtime._get_async_objs",
         f"{MANAGER}:_storage_lock",

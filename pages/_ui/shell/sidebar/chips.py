@@ -13,7 +13,7 @@ from core.models import ROW_ORDER
 from core.wording import compact, listing
 
 from ...kit import markdown
-from ...state import Offer, Setting, choices, course, powers, settings
+from ...state import Choices, Offer, Setting, choices, course, powers, settings
 from ...state.model.noise import noise_title, target_kind
 from ...state.model.rows import NONE
 
@@ -35,6 +35,13 @@ class Option(NamedTuple):
     words: str  # for its value as it stands
     plain: object = None  # the setting's default, unless the data can bring another
 
+    @property
+    def off(self) -> object:
+        return self.setting.default if self.plain is None else self.plain
+
+    def is_on(self, made: Choices) -> bool:
+        return self.setting.read(made) != self.off
+
 
 def show_chips(offer: Offer) -> None:
     shape = _of_curve(offer) if offer.curve.formula else _of_terms(offer)
@@ -42,15 +49,14 @@ def show_chips(offer: Offer) -> None:
     options.append(
         Option(settings.AXES, (settings.AXES.options or {})[settings.AXES.read(offer.made)])
     )
-    with st.container(horizontal=True, gap="xsmall", key="chips"):
-        for setting, words, plain in [*options, *_of_course()]:
-            off = setting.default if plain is None else plain
-            if setting.read(offer.made) != off:
+    if switched_on := [each for each in [*options, *_of_course()] if each.is_on(offer.made)]:
+        with st.container(horizontal=True, gap="xsmall", key="chips"):
+            for option in switched_on:
                 st.button(
-                    f"*Remove* {markdown(words)}",  # the first word is for a screen reader
-                    f"chip {setting.name}",
+                    f"*Remove* {markdown(option.words)}",  # the first word is for a screen reader
+                    f"chip {option.setting.name}",
                     on_click=_switch_off,
-                    args=(setting, off),
+                    args=(option.setting, option.off),
                     icon=":material/close:",
                     icon_position="right",
                 )

@@ -116,10 +116,9 @@ def trail(path: Floats, limits: Sequence[Limits | None], **style: Any) -> Json:
     return {"kind": "trail", "points": points(path, limits), **style}
 
 
-def shadow(path: Floats, limits: Sequence[Limits], **style: Any) -> Json:
+def shadow(of_trail: Json, floor: float, **style: Any) -> Json:
     """Return a layer for the way so far, on the floor of a 3-D view."""
-    flat = np.column_stack([path[:, :2], np.full(len(path), limits[2][0])])
-    return {"kind": "shadow", "points": points(flat, limits), **style}
+    return {"kind": "shadow", "points": of_trail["points"], "floor": floor, **style}
 
 
 def link(starts: Floats, ends: Floats, limits: Sequence[Limits], **style: Any) -> Json:

@@ -1,7 +1,7 @@
 """The learning rate: typed or slid on a logarithmic scale, with the stable limit marked."""
 
 import math
-from functools import partial
+from functools import lru_cache, partial
 
 import streamlit as st
 
@@ -26,13 +26,14 @@ def choose_rate(default: float, limit: float, is_exact: bool) -> float:
         step=round_down(choices.get(setting)) / 10,
     )
     rungs = _ladder(limit if limit < math.inf else 10 * default, rate)
+    labels = dict(map(_written, rungs))
     # As text, because Streamlit takes any two floats within 5e-12 for the same option.
     slide = st.container(key="descent_ladder", gap=None)
     slide.select_slider(
         "Learning rate, on a logarithmic scale",
-        [as_text(rung) for rung in rungs],
+        list(labels),
         as_text(rate),
-        format_func=lambda text: compact(float(text), 5),
+        format_func=lambda text: labels.get(text, text),
         label_visibility="collapsed",
         **widgets.bound("rate slider", as_text(rate), partial(choices.put, settings.RATE)),
     )
@@ -43,11 +44,21 @@ def choose_rate(default: float, limit: float, is_exact: bool) -> float:
 
 def _ladder(top: float, rate: float) -> list[float]:
     """Return round rates around `top`, with the rate in use in place of the nearest."""
-    middle = round(len(_RUNGS) * math.log10(top))
-    places = (divmod(at, len(_RUNGS)) for at in range(middle - _BELOW, middle + _ABOVE + 1))
-    rungs = [float(f"{_RUNGS[rung]}e{power}") for power, rung in places]
-    nearest = min(rungs, key=lambda rung: abs(math.log(rung) - math.log(rate)))
+    rungs = _rungs_around(round(len(_RUNGS) * math.log10(top)))
+    nearest = min(rungs, key=lambda rung: max(rung / rate, rate / rung))
     return [rate if rung == nearest else rung for rung in rungs]
+
+
+@lru_cache
+def _rungs_around(middle: int) -> tuple[float, ...]:
+    places = (divmod(at, len(_RUNGS)) for at in range(middle - _BELOW, middle + _ABOVE + 1))
+    return tuple(float(f"{_RUNGS[rung]}e{power}") for power, rung in places)
+
+
+@lru_cache
+def _written(rate: float) -> tuple[str, str]:
+    """Return a rate as the slider holds it, and as it shows it."""
+    return as_text(rate), compact(rate, 5)
 
 
 def _limit_mark(rungs: list[float], limit: float, word: str) -> str:

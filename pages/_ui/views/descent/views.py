@@ -63,12 +63,12 @@ def surface_view(
         np.column_stack([shadow, landscape.loss_at(shadow) if is_slice else walk.losses])
         for shadow, walk in zip(shadows, walks, strict=True)
     ]
-    heights = _heights(landscape, paths[0][0, -1])
+    heights = _heights(landscape, float(paths[0][0, -1]))
     limits = [*window.limits, heights]
     layers = _trails(paths, limits, names, beads=True, bold=True)
     hint = "other coefficients held still" if is_slice else "lower is a better fit"
     if len(limits) == 3:
-        layers.insert(0, player.shadow(paths[0], limits, colour=INK, opacity=0.35, width=3))
+        layers.insert(0, player.shadow(layers[-1], heights[0], colour=INK, opacity=0.35, width=3))
         if (exact := exact_place(problem, window)) is not None:  # seen through the near wall too
             place = [*map(player.fixed, exact[:, None], limits)]
             style = {"symbol": "diamond", "colour": "white", "fill": EXACT, "radius": 9}
@@ -186,6 +186,7 @@ def _trails(
     return layers[::-1]
 
 
+@derived()
 def _heights(landscape: Landscape, start: float) -> Limits:
     if landscape.losses.ndim == 1:
         return padded(landscape.losses, 0.02)

@@ -30,9 +30,9 @@ const KINDS = {
   },
 
   // The way so far, flat on the floor.
-  shadow({ points, ...style }, position) {
+  shadow({ points, floor, ...style }, position) {
     const way = [...points.slice(0, Math.floor(position) + 1), frameAt(points, position)];
-    return [{ shape: "line", name: "shadow", points: way, ...style }];
+    return [{ shape: "line", name: "shadow", points: way.map((point) => point.with(2, floor)), ...style }];
   },
 
   // `from` and `to` have one point a frame, joined by a line or an arrow.
