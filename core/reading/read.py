@@ -160,15 +160,15 @@ def _read_book(
     progress: Progress,
 ) -> Table:
     """Return the chosen sheet, or else the first worth fitting, so that a cover is passed over."""
-    sheets, read, errors = workbook.sheets, {}, []
+    sheets, noun, read, errors = workbook.sheets, workbook.noun, {}, []
     if options.sheet is not None and options.sheet not in sheets:
-        raise InputError(f"There is no sheet called {options.sheet}; there is {listing(sheets)}.")
+        raise InputError(f"There is no {noun} called {options.sheet}; there is {listing(sheets)}.")
     for sheet in sheets if options.sheet is None else [options.sheet]:
         try:
             grid = workbook.grid(sheet, lambda done: progress(0.5 * done))
             read[sheet] = _read_grid(grid, options, excluded, progress)
         except InputError as error:
-            errors.append(f"Sheet {sheet}: {error}" if len(sheets) > 1 else str(error))
+            errors.append(f"{noun.title()} {sheet}: {error}" if len(sheets) > 1 else str(error))
             continue
         if _worth(read[sheet]) >= (2, 4):
             break
@@ -183,7 +183,9 @@ def _read_book(
         which = f"Sheet {sheet} was read, of {len(sheets)} in the workbook."
         said = [Note(which, Weight.CHANGED), *map(Note, errors)]
     settled = replace(table.settled, sheet=sheet, separator=None, encoding=None)
-    return replace(table, said=(*said, *table.said), settled=settled, sheets=sheets)
+    return replace(
+        table, said=(*said, *table.said), settled=settled, sheets=sheets, sheet_noun=noun
+    )
 
 
 def _asking_which(table: Table, names: tuple[str, ...]) -> Table:

@@ -62,6 +62,7 @@ class Table:
     questions: tuple[Question, ...] = field(default=(), compare=False)
     lines: np.ndarray | None = field(default=None, compare=False, repr=False)  # by index label
     truth: Truth | None = field(default=None, compare=False, repr=False)
+    sheet_noun: str = field(default="sheet", compare=False)  # what the file's own program calls one
 
     @property
     def notes(self) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ import re
 import subprocess
 import sys
 from contextlib import suppress
+from pathlib import Path
 from threading import Semaphore
 
 import numpy as np
@@ -21,8 +22,9 @@ from ...limits import MAX_DESIGN_CELLS, MAX_FILE_BYTES
 from ...progress import Progress
 from ...spelling import tidy
 from ...tables import STORED_NUMBER, Note, unique_names
+from ...wording import listing
 from ..grid import Grid, check_size
-from . import convert
+from .converter import TOO_LARGE
 
 _FORMATS = {
     "r": (rb"RD[ABX][23]\n|X\n\0\0\0", "an R data file"),
@@ -48,6 +50,8 @@ def package_format(content: bytes) -> str | None:
 class PackageFile:
     """A statistics package's tables, which are offered as a workbook's sheets are."""
 
+    noun = "table"
+
     def __init__(self, content: bytes, format: str) -> None:
         self.format, self.called = format, _FORMATS[format][1]
         written, tables = pa.BufferReader(self._converted(self._unpacked(content))), []
@@ -63,15 +67,18 @@ class PackageFile:
         table = self.tables[name]
         check_size(*table.shape)
         names = unique_names(tidy(each) or "Column" for each in table.column_names)
-        declared = json.loads(table.schema.metadata[b"labels"])
+        declared = (json.loads(column.metadata[b"labels"]) for column in table.schema)
         labels = {
-            ours: {_code_as_text(code): tidy(label) for code, label in declared.get(theirs, ())}
-            for ours, theirs in zip(names, table.column_names, strict=True)
+            name: {_code_as_text(code): tidy(label) for code, label in pairs}
+            for name, pairs in zip(names, declared, strict=True)
         }
         cells = pa.table([*map(_as_text, table.columns)], names)
         progress(1.0)
-        rows, said = np.arange(len(table)), (Note(f"This was read as {self.called}."),)
-        return Grid(cells, rows + 1, np.full(len(rows), len(names)), None, said, labels=labels)
+        rows, said = np.arange(len(table)), [Note(f"This was read as {self.called}.")]
+        if lists := json.loads(table.schema.metadata[b"lists"]):
+            words = f"Columns of lists are left out: {listing(map(tidy, lists))}."
+            said.append(Note(words))
+        return Grid(cells, rows + 1, np.full(len(rows), len(names)), None, (*said,), labels=labels)
 
     def _unpacked(self, content: bytes) -> bytes:
         if packing := _PACKINGS.get(content[:2]):
@@ -86,18 +93,24 @@ class PackageFile:
 
     def _converted(self, content: bytes) -> bytes:
         limits = map(str, (MAX_FILE_BYTES, MAX_DESIGN_CELLS))
-        command = [sys.executable, "-P", convert.__file__, self.format, *limits]
+        command = [sys.executable, "-m", "converter", self.format, *limits]
         lean = os.environ | {"OPENBLAS_NUM_THREADS": "1", "ARROW_DEFAULT_MEMORY_POOL": "system"}
+        lean.pop("PYTHONSAFEPATH", None)  # the program is found in the folder where it starts
         seconds = _SECONDS + _SECONDS_A_MEGABYTE * len(content) / 1e6
         try:
             with _TWO_AT_A_TIME:
                 done = subprocess.run(
-                    command, input=content, capture_output=True, env=lean, timeout=seconds
+                    command,
+                    input=content,
+                    capture_output=True,
+                    cwd=Path(__file__).parent,
+                    env=lean,
+                    timeout=seconds,
                 )
         except subprocess.TimeoutExpired:
             raise self._damaged() from None
         if done.returncode:
-            raise self._too_large() if done.returncode == convert.TOO_LARGE else self._damaged()
+            raise self._too_large() if done.returncode == TOO_LARGE else self._damaged()
         return done.stdout
 
     def _damaged(self) -> InputError:

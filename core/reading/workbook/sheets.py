@@ -41,6 +41,8 @@ def is_workbook(content: bytes) -> bool:
 
 
 class Workbook:
+    noun = "sheet"
+
     def __init__(self, content: bytes) -> None:
         self.content, self.ods_sheets = content, dict[str, Survey]()
         with _damage_explained():

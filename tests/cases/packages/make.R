@@ -24,6 +24,18 @@ train <- data.frame(x = 1:6, y = c(2.5, 3.9, 6.1, 8, 9.7, 12.4))
 test <- cbind(x = 7:10, y = c(14.2, 15.8, 18.3, 20))
 model <- lm(y ~ x, train)
 double <- function(x) 2 * x
-save(model, train, double, test, file = "session.rda", compress = "bzip2")
+counts <- glm(x ~ y, poisson, train)
+save(model, counts, train, double, test, file = "session.rda", compress = "bzip2")
 saveRDS(1:3, "no-table.rds")
 saveRDS(data.frame(x = 1:2e9), "two-billion-rows.rds")
+
+odd <- data.frame(
+  down = 4:1, twin = c(1, 2, 4, 8), twin = c(3, 1, 4, 1), check.names = FALSE,
+  big = bit64::as.integer64(c("3000000000", "-5", NA, "7")),
+  code = as.character(c(1.5, NA, 3, 4)),
+  kind = addNA(factor(c("b", NA, "a", "b")))
+)
+odd$when <- strptime(c("2024-07-01 09:30", NA, "2024-12-31 23:59", "1960-01-02 00:00"), "%F %R", "Asia/Tokyo")
+odd$both <- cbind(low = 1:4, high = c(2, 4, 6, 9))
+saveRDS(odd, "odd.rds")
+saveRDS(ts(c(5, 7, 6, 9, 8), start = c(2020, 2), frequency = 4), "quarters.rds")

@@ -50,6 +50,34 @@ def test_every_kind_of_r_column_keeps_its_values():
     assert frame["Row label"].tolist() == [*"abcde"] and frame.scaled.std() == pytest.approx(1)
 
 
+def test_a_column_of_lists_is_left_out_by_name():
+    assert "Columns of lists are left out: notes." in read_table(CASES / "plots.rds").notes
+
+
+def test_columns_that_r_stores_in_odd_ways_keep_their_values():
+    frame = read_table(CASES / "odd.rds").frame
+    numbers = {
+        "down": [4, 3, 2, 1],
+        "twin": [1, 2, 4, 8],
+        "twin (2)": [3, 1, 4, 1],
+        "big": [3e9, -5, np.nan, 7],
+        "code": [1.5, np.nan, 3, 4],
+        "both.low": [1, 2, 3, 4],
+        "both.high": [2, 4, 6, 9],
+    }
+    pd.testing.assert_frame_equal(frame[[*numbers]], pd.DataFrame(numbers), check_dtype=False)
+    assert frame.kind.cat.codes.tolist() == [1, -1, 0, 1]
+    typed = ["2024-07-01 09:30", None, "2024-12-31 23:59", "1960-01-02 00:00"]
+    assert frame.when.tolist() == pd.to_datetime(typed).tolist()
+
+
+def test_a_time_series_brings_its_times():
+    assert read_table(CASES / "quarters.rds").frame.to_dict("list") == {
+        "Time": [2020.25, 2020.5, 2020.75, 2021, 2021.25],
+        "Value": [5, 7, 6, 9, 8],
+    }
+
+
 def test_a_file_with_several_tables_asks_which():
     table = read_table(CASES / "session.rda")
     (question,) = table.questions
@@ -141,7 +169,7 @@ def test_a_library_that_crashes_or_hangs_harms_only_its_own_process(monkeypatch,
     monkeypatch.setattr(
         subprocess,
         "run",
-        lambda _, **rest: run([sys.executable, "-c", program], cwd=tmp_path, **rest),
+        lambda _, **rest: run([sys.executable, "-c", program], **rest | {"cwd": tmp_path}),
     )
     with pytest.raises(InputError, match="damaged"):
         read_table(CASES / "survey.sav")

@@ -19,13 +19,17 @@ def choose_sheet(bench: Workbench) -> None:
     if len(table.sheets) > 1:
         tie = widgets.bound("sheet", table.settled.sheet, partial(_turn_to, bench), table.sheets)
         st.selectbox(
-            "Sheet", table.sheets, table.sheets.index(table.settled.sheet), width=300, **tie
+            table.sheet_noun.title(),
+            table.sheets,
+            table.sheets.index(table.settled.sheet),
+            width=300,
+            **tie,
         )
 
 
 def _turn_to(bench: Workbench, sheet: str) -> None:
     assert bench.source.file is not None
-    left = bench.source.original.settled.sheet
+    left, noun = bench.source.original.settled.sheet, bench.source.original.sheet_noun
     own = menu.in_use().own_choices
     made = {
         name: own[name] for name in own if not name.startswith(settings.SHELF.of("sheet ").name)
@@ -38,9 +42,9 @@ def _turn_to(bench: Workbench, sheet: str) -> None:
     try:
         table = sources.read(bench.source.file, options) if is_new else None
     except InputError as error:
-        choices.warn(f"That sheet cannot be read, so nothing was changed. {error}")
+        choices.warn(f"That {noun} cannot be read, so nothing was changed. {error}")
         return
-    choices.name_action(f"the move to sheet {sheet}")
+    choices.name_action(f"the move to {noun} {sheet}")
     choices.pin(settings.READING, to_json(ReadOptions(sheet=left)))  # so a shelf is never empty
     choices.shelve(f"sheet {left}", [*made, "reading"])
     if table is None:
@@ -60,8 +64,9 @@ def _carry_model(bench: Workbench, made: Choices, table: Table) -> bool:
     absent = [name for name in needed if name not in table.frame]
     if absent and made.keys() - {"reading"}:
         choices.warn(
-            f"Sheet {table.settled.sheet} has no column {listing(absent, 'or')}, so it starts a "
-            f"model of its own. Your work on {bench.source.original.settled.sheet} is kept there."
+            f"{table.sheet_noun.title()} {table.settled.sheet} has no column "
+            f"{listing(absent, 'or')}, so it starts a model of its own. Your work on "
+            f"{bench.source.original.settled.sheet} is kept there."
         )
     if absent or not needed:
         return False
