@@ -6,7 +6,7 @@ from starlette.middleware import Middleware
 from pages._ui.browser import CompressedScripts, plotly_route
 from pages._ui.rooms import join_routes, socket_route
 from pages._ui.server import lifespan
-from pages._ui.shell.frame import navigation, run
+from pages._ui.shell.frame import home_route, navigation, run
 from pages._ui.shell.look import styles_route
 from pages._ui.shell.parcels import routes
 
@@ -25,6 +25,13 @@ else:  # `streamlit run` finds this, and imports the file once as it starts
     app = st.App(
         __file__,
         lifespan=lifespan,
-        routes=[*routes(), plotly_route(), styles_route(), *join_routes(), socket_route()],
+        routes=[
+            home_route(PAGES),
+            *routes(),
+            plotly_route(),
+            styles_route(),
+            *join_routes(),
+            socket_route(),
+        ],
         middleware=[Middleware(CompressedScripts)],
     )

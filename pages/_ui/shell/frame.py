@@ -8,11 +8,13 @@ from copy import copy
 from functools import cache
 
 import streamlit as st
+from starlette.responses import RedirectResponse
+from starlette.routing import Route
 from streamlit.delta_generator import DeltaGenerator
 
 from core import InputError
 
-from ..browser import mount
+from ..browser import mount, own_path
 from ..browser.mount import noting_mounts
 from ..internals import stay_offline, went_back
 from ..kit import live, markdown, presentation, show
@@ -45,12 +47,22 @@ stay_offline()
 
 def navigation(sections: dict[str, list[str]]) -> st.Page:
     """Draw the menu of these titles, and give the page that is asked for."""
-    home = next(iter(sections.values()))[0]
+    home = _home(sections)
     pages = {
         section: [copy(_page(title, title == home)) for title in titles]
         for section, titles in sections.items()
     }
     return st.navigation(pages, position="top")
+
+
+def home_route(sections: dict[str, list[str]]) -> Route:
+    """Give the home page an address like the others'. Streamlit would say that it is not found."""
+    path = own_path(_home(sections).lower())
+    return Route(path, lambda request: RedirectResponse(f"./?{request.url.query}"))
+
+
+def _home(sections: dict[str, list[str]]) -> str:
+    return next(iter(sections.values()))[0]
 
 
 @cache

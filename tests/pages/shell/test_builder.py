@@ -18,3 +18,18 @@ def test_a_lesson_carries_the_groups_that_were_found():
         press(app, f"Add this view as the {part}")
     assert "with school, x and y." in words(rerun(app.switch_page("pages/lessons.py")))
     assert "20 groups by school" in words(press(press(app, "Try it"), "Reveal"))
+
+
+def test_a_step_can_be_put_to_the_class_once_its_choices_make_sense():
+    app = press(open_page("lessons"), "Build a lesson")
+    rerun(app.switch_page("pages/fit.py"))
+    widget(app, "text_input", "Words").set_value("Which way?")
+    press(app, "Add this view as the question")
+    rerun(app.switch_page("pages/lessons.py"))
+    rerun(widget(app, "text_input", "The class predicts, in step 1").set_value("Up"))
+    assert "Step 1 cannot be put to a class" in words(app)
+    assert "Try it" not in [button.label for button in app.button]
+    rerun(widget(app, "text_input", "The class predicts, in step 1").set_value("*Up; Down"))
+    press(rerun(app.switch_page("pages/class.py")), "Open a room")
+    press(rerun(app.switch_page("pages/lessons.py")), "Try it")
+    assert "Up · Down" in words(app)

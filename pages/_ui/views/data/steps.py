@@ -92,7 +92,8 @@ def _editor(source: Source, steps: tuple[Step, ...], at: int | None) -> None:
     )
     table = replace(so_far.table, frame=frame)
     if at is None:
-        code = widgets.segments("Add a step", settings.STEP_KIND)
+        with st.container(key="step_kinds"):
+            code = widgets.segments("Add a step", settings.STEP_KIND)
         if code not in KINDS:
             reshape(code, source, frame.sort_index())
             return
