@@ -14,6 +14,7 @@ from ..steps import Action, Fill, HoldBack, Keep, OrderChoice, Step, name_in_for
 from ..tables import Edits, ReadOptions, Table, column_kind, open_questions, unique_names
 
 _GAP = "(missing)"  # fills a row that would otherwise be an empty line, and be skipped
+_MOST_LEVELS_IN_ORDER = 40  # of more, only the baseline is kept
 _SOUGHT = OrderChoice()
 
 
@@ -133,8 +134,9 @@ def plain_file(frame: pd.DataFrame, style: ReadOptions) -> tuple[bytes, ReadOpti
     read = read_table(content, options, to_fit=False).frame
     if list(read) != list(frame) or not all(_are_same(read[name], frame[name]) for name in kinds):
         raise InputError("This table cannot be written as a plain file that reads back the same.")
-    baselines = _baselines(frame[list(kinds)]).items() - _baselines(read).items()
-    return content, options, Edits(baselines=tuple(sorted(baselines)))
+    ordered = frame[list(kinds)].select_dtypes("category")
+    moves = [(name, level) for name in ordered for level in _moves(read[name], frame[name])]
+    return content, options, Edits(baselines=tuple(moves))
 
 
 def _as_text(column: pd.Series, decimal: str) -> pd.Series:
@@ -151,10 +153,13 @@ def _are_same(ours: pd.Series, theirs: pd.Series) -> bool:
     return ours.astype(kind).equals(theirs.astype(kind).reset_index(drop=True))
 
 
-def _baselines(frame: pd.DataFrame) -> dict[str, str]:
-    """Return the first level in use of each column of categories, which text cannot record."""
-    columns = frame.select_dtypes("category").items()
-    levels = {
-        name: column.cat.remove_unused_categories().cat.categories for name, column in columns
-    }
-    return {name: str(each[0]) for name, each in levels.items() if len(each)}
+def _moves(read: pd.Series, original: pd.Series) -> list[str]:
+    """Return the levels to put first, one after another, for an order that text cannot record."""
+    wanted = [*map(str, original.cat.remove_unused_categories().cat.categories)]
+    now = [*read.astype("category").cat.categories]
+    if len(wanted) > _MOST_LEVELS_IN_ORDER:
+        return [] if now[0] == wanted[0] else wanted[:1]
+    n_moved = 0
+    while [each for each in now if each in wanted[n_moved:]] != wanted[n_moved:]:
+        n_moved += 1
+    return wanted[:n_moved][::-1]

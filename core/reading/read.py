@@ -168,7 +168,9 @@ def _read_book(
             grid = workbook.grid(sheet, lambda done: progress(0.5 * done))
             read[sheet] = _read_grid(grid, options, excluded, progress)
         except InputError as error:
-            errors.append(f"{noun.title()} {sheet}: {error}" if len(sheets) > 1 else str(error))
+            errors.append(
+                f"{noun.capitalize()} {sheet}: {error}" if len(sheets) > 1 else str(error)
+            )
             continue
         if _worth(read[sheet]) >= (2, 4):
             break

@@ -1,7 +1,7 @@
 """Changes made by hand after reading: cells, excluded rows and baselines."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -29,7 +29,7 @@ class Edits:
     """Edits are the cells that a user typed, the rows left out, and the baselines chosen.
 
     A row is known by its index label. Of two edits to one cell the later wins, and None empties the
-    cell.
+    cell. Each baseline moves its level to the front, so several can put a column's levels in order.
     """
 
     cells: tuple[tuple[int, str, str | None], ...] = ()
@@ -57,6 +57,10 @@ class Edits:
         if is_used:
             return self.without(Edits(excluded_rows=(row,)))
         return self.excluding([row], n_rows)
+
+    def with_baselines(self, chosen: Mapping[str, str]) -> "Edits":
+        others = [(name, level) for name, level in self.baselines if name not in chosen]
+        return replace(self, baselines=(*others, *chosen.items()))
 
     def excluding(self, rows: Iterable[int], n_rows: int) -> "Edits":
         excluded = {*self.excluded_rows, *rows}

@@ -50,7 +50,7 @@ def package_format(content: bytes) -> str | None:
 class PackageFile:
     """A statistics package's tables, which are offered as a workbook's sheets are."""
 
-    noun = "table"
+    noun = "data frame"  # only R's files hold several
 
     def __init__(self, content: bytes, format: str) -> None:
         self.format, self.called = format, _FORMATS[format][1]

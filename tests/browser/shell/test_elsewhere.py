@@ -53,7 +53,7 @@ def test_a_fit_and_a_live_room_work_under_a_proxys_path(new_app, tmp_path, keeps
             "request",
             lambda each: each.url.startswith((url, "data:", "blob:")) or astray.append(each.url),
         )
-        expect(app.open("/data?example=loans").sidebar).to_contain_text("Loan Limit")
+        expect(app.open("/data?example=loans").sidebar).to_contain_text("Monthly Income")
         expect(app.page.get_by_role("dialog")).to_have_count(0)
         app.upload("mine.csv", as_csv(FRAME)).go_to("Fit").reload()
         expect(app.metric("R²")).to_have_text(f"{ORACLE.rsquared:.4f}")

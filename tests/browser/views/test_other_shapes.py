@@ -12,6 +12,7 @@ def test_a_column_for_each_group_is_stacked_fitted_and_kept(app):
         app.choose("Stack these columns", name)
     app.press("Make it").go_to("Fit").reload()
     expect(app.main).to_contain_text("F = 68.36 on 2 and 21 degrees of freedom")
+    expect(app.main.locator(".xtick").first.locator("..")).to_have_text("ControlLow doseHigh dose")
 
 
 def test_an_r_session_asks_which_table(app):

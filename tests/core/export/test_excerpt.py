@@ -85,3 +85,9 @@ def test_awkward_cells_come_back_as_they_were(decimal):
     assert back["code"].astype("str").equals(frame["code"].astype("str"))
     assert back["code"].cat.categories[0] == "a"
     assert back["day"].dropna().tolist() == frame["day"].dropna().tolist()
+
+
+@given(st.permutations(["Control", "Low dose", "High dose", "b", "10", "9"]))
+def test_a_plain_file_keeps_the_order_of_the_levels(levels):
+    frame = pd.DataFrame({"dose": pd.Categorical(levels, levels), "y": np.arange(6.0)})
+    assert [*read_back(frame).frame.dose.cat.categories] == levels

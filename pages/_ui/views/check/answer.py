@@ -198,9 +198,7 @@ def _choices_for(bench: Workbench, asked: Calculation, match: Match) -> Choices:
         )
     if match.slip == "other_baseline":
         firsts = {n: v.levels[0] for n, v in way.design.points.variables.items() if v.levels}
-        own["edits"] = to_json(
-            replace(edits, baselines=(*(dict(edits.baselines) | firsts).items(),))
-        )
+        own["edits"] = to_json(edits.with_baselines(firsts))
     return made | {name: [as_text(value)] for name, value in own.items()}
 
 

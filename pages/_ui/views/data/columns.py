@@ -109,9 +109,7 @@ def _rebase(bench: Workbench, name: str, level: str) -> None:
         if refusal := steps.store(source, [*others, Baseline(name, level)]):
             choices.warn(f"The baseline was not changed. {refusal}")
         return
-    edits = sources.chosen_edits()
-    baselines = dict(edits.baselines) | {name: level}
-    sources.store(replace(edits, baselines=tuple(baselines.items())))
+    sources.store(sources.chosen_edits().with_baselines({name: level}))
 
 
 @derived()

@@ -184,8 +184,9 @@ def _withdrawal_controls(edits: Edits) -> None:
         words[Edits(cells=(cell,))] = f"Row {cell[0] + 1:,}, {cell[1]}: {cell[2] or 'emptied'}"
     for row in edits.excluded_rows:
         words[Edits(excluded_rows=(row,))] = f"Row {row + 1:,}: excluded"
-    for name, level in edits.baselines:
-        words[Edits(baselines=((name, level),))] = f"Baseline of {name}: {level}"
+    for name, level in dict(edits.baselines).items():
+        moves = tuple(each for each in edits.baselines if each[0] == name)
+        words[Edits(baselines=moves)] = f"Baseline of {name}: {level}"
     st.selectbox(
         "Withdraw one edit",
         list(words),

@@ -16,10 +16,11 @@ from ...state import Choices, Workbench, choices, menu, pin_columns, settings, s
 
 def choose_sheet(bench: Workbench) -> None:
     table = bench.source.original
-    if len(table.sheets) > 1:
+    is_asked = any(question.field == "sheet" for question in table.questions)
+    if len(table.sheets) > 1 and not is_asked:
         tie = widgets.bound("sheet", table.settled.sheet, partial(_turn_to, bench), table.sheets)
         st.selectbox(
-            table.sheet_noun.title(),
+            table.sheet_noun.capitalize(),
             table.sheets,
             table.sheets.index(table.settled.sheet),
             width=300,
@@ -64,7 +65,7 @@ def _carry_model(bench: Workbench, made: Choices, table: Table) -> bool:
     absent = [name for name in needed if name not in table.frame]
     if absent and made.keys() - {"reading"}:
         choices.warn(
-            f"{table.sheet_noun.title()} {table.settled.sheet} has no column "
+            f"{table.sheet_noun.capitalize()} {table.settled.sheet} has no column "
             f"{listing(absent, 'or')}, so it starts a model of its own. Your work on "
             f"{bench.source.original.settled.sheet} is kept there."
         )
