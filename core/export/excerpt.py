@@ -1,11 +1,11 @@
 """The part of a table that some work uses, as a plain file that can be given to others."""
 
-import csv
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 import pandas as pd
 import pyarrow as pa
+from pyarrow.csv import write_csv
 
 from ..errors import InputError
 from ..lazy import cached_property
@@ -110,7 +110,9 @@ def plain_file(frame: pd.DataFrame, style: ReadOptions) -> tuple[bytes, ReadOpti
     cells = pd.DataFrame({name: _as_text(column, decimal) for name, column in frame.items()})
     is_empty, first = cells.isna().all(axis=1), frame.columns[0]
     cells.loc[is_empty, first] = _GAP
-    content = cells.to_csv(index=False, quoting=csv.QUOTE_ALL, lineterminator="\n").encode()
+    written = pa.BufferOutputStream()
+    write_csv(pa.Table.from_pandas(cells, preserve_index=False), written)  # text is quoted
+    content = written.getvalue().to_pybytes()
     kinds = {name: column_kind(frame[name]) for name in frame if name not in asked}
     missing: dict[str, tuple[str, ...]] = dict.fromkeys(kinds, ())
     if is_empty.any():
@@ -126,12 +128,14 @@ def plain_file(frame: pd.DataFrame, style: ReadOptions) -> tuple[bytes, ReadOpti
     )
     table = read_table(content, options, to_fit=False)
     in_doubt = [each.lines[0] for each in table.questions if each.field == "is_data"]
-    options = replace(
-        options,
-        keep_rows=tuple(row.line for row in table.set_aside),
-        is_data=tuple((line, True) for line in in_doubt),
-    )
-    read = read_table(content, options, to_fit=False).frame
+    if in_doubt or table.set_aside:
+        options = replace(
+            options,
+            keep_rows=tuple(row.line for row in table.set_aside),
+            is_data=tuple((line, True) for line in in_doubt),
+        )
+        table = read_table(content, options, to_fit=False)
+    read = table.frame
     if list(read) != list(frame) or not all(_are_same(read[name], frame[name]) for name in kinds):
         raise InputError("This table cannot be written as a plain file that reads back the same.")
     ordered = frame[list(kinds)].select_dtypes("category")
@@ -155,8 +159,8 @@ def _are_same(ours: pd.Series, theirs: pd.Series) -> bool:
 
 def _moves(read: pd.Series, original: pd.Series) -> list[str]:
     """Return the levels to put first, one after another, for an order that text cannot record."""
-    wanted = [*map(str, original.cat.remove_unused_categories().cat.categories)]
-    now = [*read.astype("category").cat.categories]
+    wanted = original.cat.remove_unused_categories().cat.categories.astype("str").tolist()
+    now = read.astype("category").cat.categories.tolist()
     if len(wanted) > _MOST_LEVELS_IN_ORDER:
         return [] if now[0] == wanted[0] else wanted[:1]
     n_moved = 0
