@@ -22,7 +22,7 @@ _MOST_FOR_CHEAP_HESSIAN = 10  # coefficients; with so few, it costs about as muc
 # Where a Hessian is dear, a last step this small in every row ends the search, and its Hessian
 # gives the standard errors. The rows' changes mostly cancel, so those keep about seven digits.
 _SAME = 2e-5
-_WELL_CONDITIONED = 30
+_WELL_CONDITIONED, _BLIND_SAMPLE = 30, 1e7  # condition numbers
 _MOST_QR_PRODUCTS = 500_000_000
 _SETTLED = 1e-7  # in θᵀx; Newton squares the error, so the step after it is below rounding
 # A row's curvature changes by a factor of e^change at most. So a short step must lower the loss,
@@ -224,7 +224,8 @@ def _head_start(objective: RowLoss) -> Floats:
     sample = larger.part(slice(None, None, round(stride / _LEAST_STRIDE)))
     try:
         found = _newton(sample, zero, _ROUGHLY)
-        if isinstance(found, Runaway):
+        # A sample that lacks a rare level says nothing of it, and rounding would set its θ.
+        if isinstance(found, Runaway) or np.linalg.cond(found.factor) > _BLIND_SAMPLE:
             return zero
         with np.errstate(all="ignore"):
             near = _approach(objective, found.theta, larger)

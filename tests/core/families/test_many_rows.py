@@ -30,7 +30,7 @@ def test_the_fit_is_that_of_statsmodels(family):
 
 
 @pytest.mark.parametrize("family", TARGETS)
-@pytest.mark.parametrize("n_marked", [3, 3_000])
+@pytest.mark.parametrize("n_marked", [1, 2, 3, 4, 5, 3_000])
 def test_separation_is_found_whether_or_not_the_sample_shows_it(family, n_marked):
     is_marked = np.arange(ROWS) >= ROWS - n_marked
     y = np.where(is_marked, 0, TARGETS[family][1])
