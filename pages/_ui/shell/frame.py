@@ -14,7 +14,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from core import InputError
 
-from ..browser import mount, own_path
+from ..browser import own_path, run_script
 from ..browser.mount import noting_mounts
 from ..internals import stay_offline, went_back
 from ..kit import live, markdown, presentation, show
@@ -97,7 +97,7 @@ def run(page: st.Page) -> None:
     offer_undo()
     with unseen:
         tab.keep()
-        mount("page/frame", "frame", {"page": page.title, "isPresenting": presentation.is_on()}, {})
+        run_script("frame", {"page": page.title, "isPresenting": presentation.is_on()}, {})
     shown = st.session_state.get(_SHOWN, []) if tab.caused_this_run() else []
     st.session_state[_SHOWN] = []
     _finish(messages, shown)  # now as well, since a page may stop early

@@ -29,7 +29,7 @@ def playback_of(problem: ModelProblem, race: Race, window: Window) -> Playback:
 def _brief_playback(
     problem: ModelProblem, race: Race, window: Window, story: str, near: int
 ) -> Playback:
-    walks = _walks_near(problem, race, near)
+    walks = walks_of(problem, race, near)
     drawn = [
         views.surface_view(problem, window, walks, race.names),
         views.model_view(problem, walks),
@@ -44,7 +44,7 @@ def _whole_playback(
     problem: ModelProblem, race: Race, window: Window, story: str, near: int
 ) -> Playback:
     brief = _brief_playback(problem, race, window, story, near)
-    walks = _walks_near(problem, race, near)
+    walks = walks_of(problem, race, near)
     terms = _terms_to_follow(problem, window, walks[0])
     from_above = (
         views.contour_view(problem, window, walks, race.names)
@@ -57,10 +57,6 @@ def _whole_playback(
         coefficients=[_coefficients(problem, walks[0], terms)],
         rule=_rule(problem, race, walks[0], terms),
     )
-
-
-def _walks_near(problem: ModelProblem, race: Race, step: int) -> list[Walk]:
-    return walks_of(problem, race, step) if step else walks_of(problem, race)
 
 
 def figure_text(value: float) -> str:

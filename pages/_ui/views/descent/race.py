@@ -78,9 +78,13 @@ def rescaled(problem: ModelProblem, standardise: bool) -> ModelProblem:
     return problem_of(problem.design, standardise, problem.loss.convention, 0.0)
 
 
-@derived(entries=16)
 def walks_of(problem: ModelProblem, race: Race, near: int = 0) -> list[Walk]:
     """Return where each run went. A long one keeps some steps, and all those `near` one."""
+    return _walks(problem, race, near)  # always with `near`, so that 0 and none share a result
+
+
+@derived(entries=16)
+def _walks(problem: ModelProblem, race: Race, near: int) -> list[Walk]:
     last = max(entrant.run.steps for entrant in race.entrants)
     kept = {*steps_to_keep(last), *range(near - _NEAR, near + _NEAR)}
     start = None if race.start is None else np.array(race.start)
