@@ -62,7 +62,7 @@ def _open(make: Callable[[], Reshaped], name: str) -> None:
         content, options, edits = plain_file(made.frame, ReadOptions())
         model = {
             settings.TARGET.name: [made.target],
-            settings.FEATURES.name: made.features or [""],
+            settings.FEATURES.name: made.features,
             settings.COUNTS.name: [NO_TIME],  # a group's size is no frequency of its mean
         }
         sources.add_upload(
